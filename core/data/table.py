@@ -6,9 +6,18 @@ from typing import Literal
 
 import pandas as pd
 
-from ..messages import Note
+from ..messages import InputError, Note
 
 Kind = Literal["number", "category", "date"]
+DateOrder = Literal["dmy", "mdy"]
+
+
+class ColumnError(InputError):
+    """A column that cannot be typed until the user settles it. No Table exists yet to list its name."""
+
+    def __init__(self, message: str, *, code: str, column: str = "") -> None:
+        super().__init__(message, code=code)
+        self.column = column
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class ReadOptions:
     decimal: str | None = None
     encoding: str | None = None
     kinds: tuple[tuple[str, Kind], ...] = ()
+    date_order: DateOrder | None = None  # settles 01/02/2024
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class ColumnRule:
 
     kind: Kind
     decimal: str = "."
-    date_format: str | None = None
+    date_format: str | None = None  # "%d/%m/%Y" or "%m/%d/%Y": only the order of day and month binds
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,35 @@
+"""How much data is accepted. Past a limit, input is refused before the work starts."""
+
+from ..messages import InputError
+
+MAX_BYTES = 1_000_000_000  # after unpacking
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 10_000
+MAX_CELLS = 250_000_000
+MAX_SHEET_CELLS = 50_000_000  # a workbook's cell takes several times the memory of a CSV's
+MAX_CLASSES = 100
+MAX_ENCODED_WIDTH = 10_000
+MAX_ENCODED_CELLS = 400_000_000
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"The file holds more than the limit of {MAX_BYTES / 1e6:,.0f} MB, counted after unpacking. "
+            "Save only the rows and columns that you need.",
+            code="too-large",
+        )
+
+
+def check_shape(rows: int, columns: int, max_cells: int | None = None) -> None:
+    for count, limit, noun in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, max_cells or MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"The table has {count:,} {noun} and the limit is {limit:,}. "
+                "Save only the rows and columns that you need.",
+                code="too-large",
+            )

@@ -1,0 +1,76 @@
+"""Which spellings are one category."""
+
+import re
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...messages import Note
+from .cells import PADDING, QUOTED, Column, mask, matches, quoted
+
+_WHOLE = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
+
+
+def category_key(text: str) -> str:
+    """Equal for two spellings that differ only in case, padding, enclosing quotes, or 1 against 1.0."""
+    return _fold(re.sub(QUOTED, r"\1\2", text.strip(PADDING)).strip(PADDING))
+
+
+def _fold(text: str) -> str:
+    text = unicodedata.normalize("NFC", text.casefold()).replace("\xa0", " ")
+    return re.sub(_WHOLE, r"\1", text)
+
+
+def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
+    """Categories are sorted and take their commonest spelling, so the order of rows does not matter."""
+    distinct = column.distinct
+    spellings, spelling_of = _encode(_composed(distinct.texts))
+    order = pc.sort_indices(spellings).to_numpy()
+    spellings, spelling_of = spellings.take(order), _inverse(order)[spelling_of]
+    keys, key_of = _encode(_keys(spellings))
+    winner = np.arange(len(spellings))
+    if len(keys) < len(spellings):
+        ranked = np.lexsort((-np.bincount(spelling_of, weights=distinct.counts), key_of))
+        winner = ranked[np.searchsorted(key_of[ranked], key_of)]
+    merged = winner != np.arange(len(spellings))
+    kept = ~merged & mask(pc.not_equal(spellings, ""))
+    codes = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)[winner][spelling_of]
+    names = pd.Index(pd.array(spellings.filter(kept), dtype="str"))
+    values = pd.Categorical.from_codes(codes[distinct.codes], names, validate=False)
+    if not merged.any():
+        return values, []
+    example = int(merged.argmax())
+    text = (
+        f"In column {quoted(column.name)}, spellings of one value were merged, such as "
+        f"{quoted(spellings[example].as_py())} into {quoted(spellings[winner[example]].as_py())}."
+    )
+    return values, [Note("spellings-merged", text)]
+
+
+def _encode(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    encoded = texts.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _inverse(order: np.ndarray) -> np.ndarray:
+    inverse = np.empty(len(order), np.int32)
+    inverse[order] = np.arange(len(order))
+    return inverse
+
+
+def _composed(texts: pa.Array) -> pa.Array:
+    if pc.all(pc.string_is_ascii(texts)).as_py():
+        return texts
+    return pa.array([unicodedata.normalize("NFC", text) for text in texts.to_pylist()], texts.type)
+
+
+def _keys(texts: pa.Array) -> pa.Array:
+    """`_fold` for a whole array; most cells need only lower case."""
+    special = ~mask(pc.string_is_ascii(texts))
+    ends_in_zero = mask(pc.ends_with(texts, "0"))
+    special[ends_in_zero] |= matches(texts.filter(ends_in_zero), _WHOLE)
+    folded = pa.array([_fold(text) for text in texts.filter(special).to_pylist()], texts.type)
+    return pc.replace_with_mask(pc.ascii_lower(texts), pa.array(special), folded)

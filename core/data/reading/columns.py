@@ -1,0 +1,106 @@
+"""Types all the columns of a table, letting one column settle what another leaves open."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...messages import Note
+from ..table import ColumnError, ColumnRule, Kind, ReadOptions
+from .categories import read_categories
+from .cells import Column, matches, some
+from .dates import DAY_FIRST, MONTH_FIRST
+from .kinds import Draft, draft_column
+
+_ORDERS = {"dmy": DAY_FIRST, "mdy": MONTH_FIRST}
+
+
+@dataclass(frozen=True)
+class Typed:
+    frame: pd.DataFrame
+    rules: dict[str, ColumnRule]
+    decimal: str
+    notes: list[Note]
+
+
+def type_columns(
+    columns: Sequence[Column],
+    kinds: Mapping[str, Kind],
+    options: ReadOptions,
+    trained: Mapping[str, ColumnRule] | None,
+) -> Typed:
+    """With `trained`, the other columns are only carried along, so they never stop the reading."""
+    drafts, errors = {}, []
+    for column in columns:
+        try:
+            drafts[column.name] = draft_column(column, kinds.get(column.name))
+        except ColumnError as error:
+            drafts[column.name] = Draft("category")
+            errors.append(error)
+    proved = {
+        kind: _only(frozenset().union(*(draft.marks for draft in drafts.values() if draft.kind == kind)))
+        for kind in ("number", "date")
+    }
+    told = {"number": options.decimal, "date": _ORDERS.get(options.date_order or "")}
+    values, rules, notes = {}, {}, []
+    for column in columns:
+        name, draft = column.name, drafts.pop(column.name)
+        rule = (trained or {}).get(name)
+        learnt = rule and (rule.decimal if draft.kind == "number" else rule.date_format)
+        # A column that proves both marks is not settled by its neighbours.
+        nearby = None if draft.marks else proved.get(draft.kind) or learnt
+        mark = _only(draft.marks) or told.get(draft.kind) or nearby
+        try:
+            values[name], found = _values(column, draft, mark, options.separator)
+        except ColumnError as error:
+            draft = Draft("category")
+            values[name], found = read_categories(column)
+            errors.append(error)
+        rules[name] = _rule(draft.kind, mark)
+        notes += found if trained is None or rule else []
+    _refuse([error for error in errors if trained is None or error.column in trained])
+    return Typed(pd.DataFrame(values, copy=False), rules, options.decimal or proved["number"] or ".", notes)
+
+
+def _only(marks: frozenset[str]) -> str | None:
+    return next(iter(marks)) if len(marks) == 1 else None
+
+
+def _rule(kind: Kind, mark: str | None) -> ColumnRule:
+    return ColumnRule(kind, decimal=mark or ".") if kind == "number" else ColumnRule(kind, date_format=mark)
+
+
+def _values(
+    column: Column, draft: Draft, mark: str | None, separator: str | None
+) -> tuple[np.ndarray | pd.Categorical, list[Note]]:
+    if draft.values is not None:
+        return draft.values, draft.notes
+    if draft.readings is None:
+        return read_categories(column)
+    ambiguous = draft.readings.ambiguous
+    if mark is None and ambiguous.any():
+        if draft.kind == "date":
+            raise ColumnError(
+                f"{column.first(ambiguous)}, and the file does not settle whether the day or the month "
+                "comes first. Set the date order (--date-order dmy or mdy).",
+                code="ambiguous-date",
+                column=column.name,
+            )
+        # 1.234 is taken at face value unless the file gives a reason for doubt.
+        if separator == ";" or draft.marks or matches(column.distinct.texts.filter(ambiguous), ",").any():
+            raise ColumnError(
+                f"{column.first(ambiguous)}, and the file does not settle whether that mark is for "
+                "decimals or thousands. Set the decimal mark (--decimal).",
+                code="ambiguous-number",
+                column=column.name,
+            )
+    return draft.readings.values(mark or ".")[column.distinct.codes], draft.notes
+
+
+def _refuse(errors: list[ColumnError]) -> None:
+    if errors:
+        first = errors[0]
+        others = [error.column for error in errors[1:] if error.code == first.code]
+        also = f" The same goes for {some(others)}." if others else ""
+        raise ColumnError(f"{first}{also}", code=first.code, column=first.column)

@@ -1,0 +1,153 @@
+"""Which columns are numbers, dates or categories, judged one column at a time."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...messages import Note
+from ...wording import counted
+from ..table import ColumnError, Kind
+from .cells import Column, matches, quoted, spread
+from .dates import MONTH_ONLY, Dates, dates_from_numbers, parse_dates
+from .numbers import LARGEST_EXACT, Numbers, are_codes, parse_numbers, plain_numbers
+
+_FEW_WORDS = 3
+_FEW_LEVELS = 12
+_STRAY_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A column's kind. Numbers and dates have `values`, or `readings` that wait for a mark or an order."""
+
+    kind: Kind
+    values: np.ndarray | None = None
+    readings: Numbers | Dates | None = None
+    marks: frozenset[str] = frozenset()
+    notes: list[Note] = field(default_factory=list)
+
+
+def draft_column(column: Column, kind: Kind | None) -> Draft:
+    if kind == "category" or (kind is None and column.categorical):
+        return Draft("category")
+    if not column.is_text and (stored := _stored(column, kind)):
+        return stored
+    if column.is_text and kind != "date" and (plain := plain_numbers(column)):
+        return Draft("number", plain[0], marks=plain[1])
+    return _forced(column, kind) if kind else _guessed(column)
+
+
+def _stored(column: Column, kind: Kind | None) -> Draft | None:
+    cells = column.cells
+    if pa.types.is_timestamp(cells.type):
+        return None if kind == "number" else Draft("date", np.array(cells.to_numpy()))
+    if kind == "date":
+        return None
+    if kind is None and pa.types.is_integer(cells.type):
+        extremes = pc.min_max(cells).as_py().values()
+        if any(abs(extreme or 0) > LARGEST_EXACT for extreme in extremes):
+            return Draft("category")
+    return Draft("number", np.array(cells.cast(pa.float64(), safe=False).to_numpy()))
+
+
+def _guessed(column: Column) -> Draft:
+    distinct = column.distinct
+    present = distinct.texts.filter(~distinct.absent)
+    if not len(present) or are_codes(present):
+        return Draft("category")
+    sample = spread(present)
+    if parse_numbers(sample).found.mean() >= 0.25:
+        numbers = parse_numbers(distinct.texts, column.stored_numbers)
+        if _reads_as_numbers(column, numbers):
+            return _drafted(column, "number", numbers)
+    if parse_dates(sample).found.mean() >= 0.25:
+        dates = parse_dates(distinct.texts)
+        strays = ~dates.found & ~distinct.absent
+        # Seasons such as 2012-13 only look like months.
+        if not matches(distinct.texts.filter(strays), MONTH_ONLY).any() and _mostly(column, dates.found):
+            _refuse_strays(column, "date", strays)
+            return _drafted(column, "date", dates)
+    return Draft("category")
+
+
+def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
+    distinct, found = column.distinct, numbers.found
+    strays = ~found & ~distinct.absent
+    levels = np.unique(numbers.values(".")[found])
+    if len(levels) == 1 and (~found & ~distinct.blank).any():
+        return False  # 1 and NA may be two labels
+    if strays.any():
+        whole = bool((levels == np.floor(levels)).all())
+        repeated = len(levels) <= max(2, min(_FEW_LEVELS, distinct.counts[found].sum() // 2))
+        coded = matches(distinct.texts.filter(strays), r"^(\pL+[-_/]?\d[\w-]*|\d{3,}[-_/]?\pL{1,2})$").all()
+        codes = coded or are_codes(distinct.texts.filter(found))
+        if (whole and (repeated or codes)) or not _mostly(column, found):
+            return False  # 0, 1, 2, 3+ or 536379, C536380
+        _refuse_strays(column, "number", strays)
+    unsigned = found & ~numbers.percent & (np.abs(numbers.values(".")) > 1)
+    if numbers.percent.any() and unsigned.any():
+        raise ColumnError(
+            f"{column.first(unsigned)}, among values with a per cent sign. Add the sign, or set the "
+            f"column's kind to number ({_kind_option(column, 'number')}) to read it as written.",
+            code="mixed-percent",
+            column=column.name,
+        )
+    return True
+
+
+def _mostly(column: Column, found: np.ndarray) -> bool:
+    counts, strays = column.distinct.counts, ~found & ~column.distinct.absent
+    few_words = strays.sum() <= _FEW_WORDS and found.sum() > strays.sum()
+    return bool(few_words or counts[strays].sum() <= _STRAY_SHARE * counts[found | strays].sum())
+
+
+def _refuse_strays(column: Column, kind: Kind, strays: np.ndarray) -> None:
+    if strays.any():
+        raise ColumnError(
+            f"{column.first(strays)}, but is mostly {kind}s. Correct the file, or set the column's kind: "
+            f"{kind} ({_kind_option(column, kind)}) treats "
+            f"{counted(int(column.distinct.counts[strays].sum()), 'such cell')} as missing, and "
+            f"category ({_kind_option(column, 'category')}) keeps every value as text.",
+            code="stray-text",
+            column=column.name,
+        )
+
+
+def _kind_option(column: Column, kind: Kind) -> str:
+    setting = f"{column.name}={kind}"
+    return f"--kind {setting}" if column.name.isidentifier() else f'--kind "{setting}"'
+
+
+def _forced(column: Column, kind: Kind) -> Draft:
+    distinct = column.distinct
+    readings: Numbers | Dates = parse_numbers(distinct.texts, column.stored_numbers)
+    if kind == "date":
+        written, counted_days = parse_dates(distinct.texts), dates_from_numbers(readings.values("."))
+        both = (written.day_first, written.month_first)
+        readings = Dates(*(np.where(written.found, dates, counted_days) for dates in both))
+    strays = ~readings.found & ~distinct.absent
+    if not readings.found.any() and distinct.counts[strays].sum() > 1:
+        raise ColumnError(
+            f"{column.first(strays)}. It should hold {kind}s, and no cell is one. "
+            "Check the column, or its kind (--kind).",
+            code="wrong-kind",
+            column=column.name,
+        )
+    draft = _drafted(column, kind, readings)
+    if strays.any():
+        cells = counted(int(distinct.counts[strays].sum()), "such cell")
+        text = f"{column.first(strays)}, which is not a {kind}: {cells} read as missing."
+        draft.notes.append(Note("stray-text", text, "warning"))
+    return draft
+
+
+def _drafted(column: Column, kind: Kind, readings: Numbers | Dates) -> Draft:
+    notes = []
+    if isinstance(readings, Numbers) and readings.unit:
+        notes.append(Note("unit", f"Column {quoted(column.name)} was read as numbers in {readings.unit}."))
+    if isinstance(readings, Numbers) and len(readings.currencies) > 1:
+        text = f"Column {quoted(column.name)} mixes {', '.join(readings.currencies)}. Nothing was converted."
+        notes.append(Note("mixed-currencies", text, "warning"))
+    return Draft(kind, readings=readings, marks=readings.marks, notes=notes)

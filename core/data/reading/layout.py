@@ -1,0 +1,152 @@
+"""Finds the table in a grid: its names and its rows, with a note for all that is left out."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...messages import InputError, Note
+from ...wording import counted
+from .cells import PADDING, Grid, is_blank, mask, quoted
+from .header import Header, find_header, header_at
+from .profile import Profile, Row, filled
+from .totals import find_footer, find_subtotals
+
+_HEAD_ROWS = 120
+
+
+@dataclass(frozen=True)
+class Layout:
+    header_row: int  # counted from 1; 0 for none
+    names: list[str]  # as in the file; blank where there is none
+    kept: np.ndarray  # positions of the data rows
+    notes: list[Note]
+
+
+def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = ()) -> Layout:
+    blank = _rows_equal_to(grid, [""] * len(grid.columns))
+    kept = np.flatnonzero(~blank).astype(np.int32)
+    if not len(kept):
+        raise InputError("The file is empty. Choose one that holds a table.", code="empty")
+    above, kept = _split_at(kept, header_row)
+    numbers = kept[:_HEAD_ROWS].tolist()
+    rows = grid.rows(numbers)
+    profile = Profile(rows)
+    if header_row is None:
+        header = find_header(rows, numbers, profile, expected)
+    else:
+        header = header_at(0, rows, profile) if header_row else Header(None, 0)
+    titles = [*above, *numbers[: header.first_data if header.row is None else header.row]]
+    skipped = {"title": titles, "blank": np.flatnonzero(blank)}
+    kept = kept[header.first_data :]
+    if header.row is not None:
+        skipped["units"] = numbers[header.row + 1 : header.first_data]
+        repeats = _rows_equal_to(grid, rows[header.row])[kept]
+        skipped["repeated-header"], kept = kept[repeats], kept[~repeats]
+    if not len(kept):
+        raise InputError(
+            "The file has column names but no rows under them. If its only row is data, "
+            "set the header row to 0 (--header-row 0).",
+            code="empty",
+        )
+    totals, skipped["footer"] = find_footer(grid, kept, profile)
+    kept = kept[: len(kept) - len(totals) - len(skipped["footer"])]
+    subtotals = find_subtotals(grid, kept, profile)
+    skipped["totals"], kept = totals + subtotals, kept[~np.isin(kept, subtotals)]
+    notes = [_skip_note(grid, reason, sorted(found)) for reason, found in skipped.items() if len(found)]
+    if header.row is None:
+        text = 'No row holds column names, so the columns are "column 1", "column 2" and so on. '
+        notes.append(Note("no-header", text + "If one does, set the header row (--header-row)."))
+        names = [""] * len(grid.columns)
+        return Layout(0, names, kept, notes + _check_widths(grid, kept, _usual(grid, kept)))
+    position = numbers[header.row]
+    names = [column[position].as_py() for column in grid.columns]
+    if grid.widths is not None and _has_row_names(grid, position, kept):
+        names = ["", *names[:-1]]
+        notes.append(Note("row-names", "Every row has one cell more than the header: the first is its name."))
+    elif grid.widths is not None:
+        named = max(index for index, name in enumerate(names) if name.strip(PADDING)) + 1
+        notes += _check_widths(grid, kept, named, int(grid.widths[position]))
+    return Layout(position + 1, names, kept, notes)
+
+
+def _split_at(kept: np.ndarray, header_row: int | None) -> tuple[list[int], np.ndarray]:
+    if not header_row:
+        return [], kept
+    if header_row - 1 not in kept:
+        raise InputError(
+            f"Row {header_row} is blank or outside the file, so it cannot hold the column names. "
+            "Set the header row (--header-row), counting from 1, or to 0 if there is none.",
+            code="header-row",
+        )
+    return kept[kept < header_row - 1].tolist(), kept[kept >= header_row - 1]
+
+
+def _rows_equal_to(grid: Grid, cells: Row) -> np.ndarray:
+    """Each column is searched only where the earlier ones agreed."""
+    equal = np.ones(grid.height, bool)
+    for column, cell in zip(grid.columns, cells, strict=True):
+        candidates = column if equal.all() else column.filter(equal)
+        equal[equal] = mask(pc.equal(pc.utf8_trim(candidates, PADDING), cell))
+        if not equal.any():
+            break
+    return equal
+
+
+def _usual(grid: Grid, kept: np.ndarray) -> int:
+    return 0 if grid.widths is None else int(np.bincount(grid.widths[kept]).argmax())
+
+
+def _has_row_names(grid: Grid, header: int, kept: np.ndarray) -> bool:
+    """R writes no name above its row names."""
+    assert grid.widths is not None
+    width = grid.widths[header]
+    if not (grid.widths[kept] == width + 1).all() or is_blank(grid.columns[width].take(kept)).all():
+        return False
+    return len(kept) > 1 and len(grid.columns[0].take(kept).unique()) == len(kept)
+
+
+def _check_widths(grid: Grid, kept: np.ndarray, needed: int, allowed: int = 0) -> list[Note]:
+    if grid.widths is None:
+        return []
+    allowed, widths = allowed or needed, grid.widths[kept]
+    long = kept[widths > allowed]
+    for column in grid.columns[allowed:]:
+        if len(spilt := long[~is_blank(column.take(long))]):
+            raise InputError(
+                f"Row {spilt[0] + 1} has {grid.widths[spilt[0]]} cells where {allowed} are expected, so its "
+                f"values may be in the wrong columns; it has {quoted(column[spilt[0]].as_py())} left over. "
+                "Put quotes round any value that holds the separator, or set the separator (--separator) "
+                "or the header row (--header-row).",
+                code="ragged",
+            )
+    short = kept[widths < needed]
+    if not len(short):
+        return []
+    text = f"{counted(len(short), 'row')} ended early, and the last cells were read as blank: {_numbered(short)}."
+    return [Note("short-rows", text, "warning")]
+
+
+_REASONS = {
+    "title": "above the table",
+    "blank": "with nothing in",
+    "units": "of units or descriptions under the column names",
+    "repeated-header": "repeating the column names",
+    "totals": "of totals",
+    "footer": "of remarks below the table",
+}
+
+
+def _skip_note(grid: Grid, reason: str, positions: Sequence[int]) -> Note:
+    row = grid.rows(positions[:1])[0]
+    start = f", starting {quoted(next(cell for cell in row if cell))}" if filled(row) else ""
+    text = f"Skipped {counted(len(positions), 'row')} {_REASONS[reason]}: {_numbered(positions)}{start}."
+    return Note(f"{reason}-rows", text)
+
+
+def _numbered(positions: Sequence[int] | np.ndarray) -> str:
+    shown = ", ".join(str(position + 1) for position in positions[:5])
+    return (
+        f"row {shown}" if len(positions) == 1 else f"rows {shown}{' and more' if len(positions) > 5 else ''}"
+    )

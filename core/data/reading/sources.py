@@ -1,0 +1,106 @@
+"""Any file or frame becomes the same thing: untyped columns under the user's own names."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from python_calamine import CellError
+
+from ...messages import InputError, Note
+from ..table import ReadOptions
+from .cells import Column, Grid, quoted
+from .delimited import read_delimited
+from .encoding import to_utf8
+from .layout import find_layout
+from .stored import as_text, column_from_objects, column_from_series, read_parquet
+from .unpacking import find_name, unpack
+from .workbook import read_workbook
+
+
+@dataclass(frozen=True)
+class Source:
+    columns: list[Column]
+    given: Callable[[int], pd.Series]  # by the column's position
+    reading: ReadOptions
+    notes: list[Note] = field(default_factory=list)
+    members: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+
+def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
+    file = unpack(data, options.member, options.sheet)
+    picked_member = not options.member and options.sheet and find_name(options.sheet, file.members)
+    sheet = None if picked_member else options.sheet
+    if sheet and file.members and file.format != "workbook":
+        unpack(data, options.member or sheet, None)  # refuses, listing the members
+    reading = replace(options, member=file.member, sheet=None, separator=None, encoding=None)
+    if not file.data.strip():
+        raise InputError("The file is empty. Choose one that holds a table.", code="empty")
+    if file.format == "parquet":
+        source = frame_source(read_parquet(file.data), replace(reading, header_row=None))
+    elif file.format == "workbook":
+        grid, chosen, sheets = read_workbook(file.data, sheet)
+        source = replace(_grid_source(grid, replace(reading, sheet=chosen), expected), sheets=sheets)
+        if len(sheets) > 1 and not sheet:
+            source.notes.insert(0, _choice_note("sheet", chosen, len(sheets)))
+    else:
+        text, encoding = to_utf8(file.data, options.encoding)
+        grid, separator = read_delimited(text, options.separator)
+        source = _grid_source(grid, replace(reading, separator=separator, encoding=encoding), expected)
+        if encoding == "cp1252" and not options.encoding:
+            hint = "If letters look wrong, set the encoding (--encoding)."
+            source.notes.append(Note("encoding", f"The text was read as Western European (cp1252). {hint}"))
+    if file.member and len(file.members) > 1 and not (options.member or picked_member):
+        source.notes.insert(0, _choice_note("file", file.member, len(file.members)))
+    return replace(source, members=file.members)
+
+
+def frame_source(frame: pd.DataFrame, reading: ReadOptions) -> Source:
+    if frame.empty:
+        raise InputError("The table has no rows or no columns. Give one that holds data.", code="empty")
+    rows = range(1, len(frame) + 1)
+    columns = [
+        column_from_series("" if name is None else str(name), frame.iloc[:, position], rows)
+        for position, name in enumerate(frame.columns)
+    ]
+    return Source(columns, lambda position: frame.iloc[:, position], reading)
+
+
+def _choice_note(noun: str, chosen: str, count: int) -> Note:
+    text = (
+        f"Read {quoted(chosen)}, the largest table among {count} {noun}s. You can choose another (--sheet)."
+    )
+    return Note(f"{noun}-chosen", text)
+
+
+def _grid_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -> Source:
+    layout = find_layout(grid, reading.header_row, expected)
+    reading, kept, rows = replace(reading, header_row=layout.header_row), layout.kept, layout.kept + 1
+    if grid.stored is not None:
+        stored = grid.stored[kept]
+        columns = [column_from_objects(name, stored[:, i], rows) for i, name in enumerate(layout.names)]
+        return Source(columns, lambda position: _sheet_series(stored[:, position]), reading, layout.notes)
+    texts = [_take(cells, kept) for cells in grid.columns]
+    columns = [Column(name, cells, rows) for name, cells in zip(layout.names, texts, strict=True)]
+    return Source(
+        columns, lambda position: pd.Series(pd.array(texts[position], "str")), reading, layout.notes
+    )
+
+
+def _take(cells: pa.ChunkedArray, kept: np.ndarray) -> pa.ChunkedArray:
+    unbroken = kept[-1] - kept[0] + 1 == len(kept)
+    return cells.slice(int(kept[0]), len(kept)) if unbroken else cells.take(kept)
+
+
+def _sheet_series(cells: np.ndarray) -> pd.Series:
+    """A workbook stores 7 as 7.0 but shows it as 7."""
+
+    def shown(cell: object) -> object:
+        if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+            return int(cell)
+        return as_text(cell) if isinstance(cell, CellError) else cell
+
+    series = pd.Series([shown(cell) for cell in cells], dtype=object)
+    return series if series.isna().any() else series.infer_objects()

@@ -1,0 +1,145 @@
+"""The ways in: bytes, a path or a frame, read afresh or by the rules of an earlier table."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import pandas as pd
+import pyarrow as pa
+
+from ...messages import InputError, Note
+from ...wording import counted
+from ..limits import MAX_BYTES, check_bytes
+from ..table import ColumnRule, DateOrder, Kind, ReadOptions, Table
+from .cells import is_empty, quoted, some
+from .columns import type_columns
+from .names import match_names, tidy_name, unique_names
+from .sources import Source, file_source, frame_source
+from .stored import as_pandas
+
+_DEFAULTS = ReadOptions()
+_MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
+Rules = Mapping[str, ColumnRule]
+
+
+def read_table(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Table:
+    return _from_file(data, name, options, None)
+
+
+def read_like(data: bytes, name: str, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
+    """A new file to score. The columns in `rules` take their names and kinds from them."""
+    return _from_file(data, name, options, rules)
+
+
+def read_path(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) -> Table:
+    file = Path(os.path.expanduser(path))
+    try:
+        if file.is_dir():
+            raise InputError(f"{file} is a folder. Name a file inside it.", code="no-file")
+        size = file.stat().st_size
+        check_bytes(size)
+        with file.open("rb") as stream:
+            data = stream.read(size or MAX_BYTES + 1)  # a pipe states no size
+    except FileNotFoundError:
+        raise InputError(f"There is no file {file}. Check its name and folder.", code="no-file") from None
+    except OSError as error:
+        raise InputError(f"{file} cannot be opened: {error.strerror}.", code="no-file") from None
+    return read_table(data, file.name, options)
+
+
+def table_from_frame(frame: Any, name: str = "data", kinds: Iterable[tuple[str, Kind]] = ()) -> Table:
+    """From a pandas or Polars frame, which is never changed."""
+    return _from_frame(frame, name, ReadOptions(kinds=tuple(kinds)), None)
+
+
+def frame_like(frame: Any, rules: Rules) -> Table:
+    """`read_like` for a frame."""
+    return _from_frame(frame, "data", _DEFAULTS, rules)
+
+
+def _from_file(data: bytes, name: str, options: ReadOptions, trained: Rules | None) -> Table:
+    source = file_source(data, _checked(options), trained or ())
+    digest = hashlib.sha256(repr((options, trained)).encode())
+    digest.update(data)
+    return _table(source, name, digest.hexdigest(), trained)
+
+
+def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | None) -> Table:
+    source = frame_source(as_pandas(frame), _checked(options))
+    digest = hashlib.sha256(repr((options, trained)).encode())
+    for column in source.columns:
+        digest.update(
+            repr((column.name, column.cells.type, column.categorical, sorted(column.stored_numbers))).encode()
+        )
+        for batch in pa.table([column.cells], ["cells"]).combine_chunks().to_batches():
+            digest.update(batch.serialize())
+    return _table(source, name, digest.hexdigest(), trained)
+
+
+def _checked(options: ReadOptions) -> ReadOptions:
+    if options.decimal and options.decimal not in _MARKS:
+        raise InputError(
+            f"The decimal mark (--decimal) is a point or a comma, not {quoted(options.decimal)}."
+        )
+    if options.date_order and options.date_order not in get_args(DateOrder):
+        raise InputError(f"The date order (--date-order) is dmy or mdy, not {quoted(options.date_order)}.")
+    for _, kind in options.kinds:
+        if kind not in get_args(Kind):
+            raise InputError(f"A column's kind (--kind) is number, category or date, not {quoted(kind)}.")
+    return replace(options, decimal=_MARKS.get(options.decimal or ""), encoding=options.encoding or None)
+
+
+def _table(source: Source, name: str, digest: str, trained: Rules | None) -> Table:
+    own = [column.name for column in source.columns]
+    tidied = [tidy_name(name) for name in own]
+    names = shown = unique_names(tidied)
+    if trained is None:
+        chosen = dict(source.reading.kinds)
+        kinds = {
+            found: chosen[wanted]
+            for wanted, found in match_names(chosen, names, "whose kind was set").items()
+        }
+    else:
+        renamed = {
+            found: wanted
+            for wanted, found in match_names(trained, names, "which is needed to score it").items()
+        }
+        names = [renamed.get(name, name) for name in names]
+        shown = unique_names([name if tidy else "" for name, tidy in zip(own, tidied, strict=True)])
+        kinds = {name: rule.kind for name, rule in trained.items()}
+    # A file to be scored goes back to its owner with every column that she named.
+    kept = [
+        position
+        for position, column in enumerate(source.columns)
+        if (trained is not None and (tidied[position] or names[position] in trained))
+        or not is_empty(column.cells)
+    ]
+    if not kept:
+        raise InputError("Every column is empty. Choose a table that holds data.", code="empty")
+    typed = type_columns(
+        [replace(source.columns[i], name=names[i]) for i in kept], kinds, source.reading, trained
+    )
+    cells = source.given
+    return Table(
+        name=name,
+        digest=digest,
+        frame=typed.frame,
+        rules=typed.rules,
+        given=lambda: pd.DataFrame({shown[position]: cells(position) for position in kept}),
+        reading=replace(source.reading, decimal=typed.decimal),
+        members=source.members,
+        sheets=source.sheets,
+        notes=(*source.notes, *_column_notes(tidied, names, kept), *typed.notes),
+    )
+
+
+def _column_notes(own: list[str], names: list[str], kept: list[int]) -> list[Note]:
+    notes = []
+    if empty := [names[position] for position in sorted(set(range(len(names))) - set(kept))]:
+        notes.append(Note("empty-columns", f"Skipped {counted(len(empty), 'empty column')}: {some(empty)}."))
+    if copies := [names[position] for position in kept if own[position] and own[position] in own[:position]]:
+        notes.append(Note("repeated-names", f"Columns that repeat a name were numbered: {some(copies)}."))
+    return notes
