@@ -32,6 +32,10 @@ class Task:
     def has_own_scores(self) -> bool:
         return bool(self.scores or self.class_scores)
 
+    @property
+    def score_columns(self) -> tuple[str, ...]:
+        return (*self.scores, *(column for _, column in self.class_scores))
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -46,3 +50,8 @@ class Problem:
     features: dict[str, Kind]
     left_out: dict[str, str]
     notes: tuple[Note, ...]
+
+    @property
+    def case_counts(self) -> Floats | None:
+        """How many cases each table row stands for; None where each is one."""
+        return self.weights if self.task.count else None

@@ -1,0 +1,120 @@
+"""Refuse labels that cannot be learned or judged, and warn of those that are too few."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+import numpy as np
+
+from ..arrays import Integers
+from ..messages import InputError, Note
+from ..wording import counted
+from .columns import quoted
+from .limits import MAX_CLASSES
+from .spellings import answer, label_number
+from .table import Table
+from .task import Problem, Task
+
+# One for the test rows, and enough that a fold within a fold still trains on two.
+MIN_CLASS_ROWS = 5
+FEW_CASES = 50
+
+
+def check_classes(table: Table, task: Task, classes: Sequence[str], sizes: Integers, blanks: int) -> None:
+    """`sizes` counts the rows of each class that carry any weight; `blanks`, those with no label."""
+    present = [name for name, size in zip(classes, sizes, strict=True) if size]
+    if len(present) < 2:
+        _refuse_one_class(task, present, blanks if len(classes) == 1 else 0, len(table.frame) - sizes.sum())
+    is_numbers = table.rules[task.target].kind == "number"
+    if is_numbers and not task.class_scores and _is_measurement(classes, sizes):
+        _refuse_measurement(table, task.target, len(classes))
+    if len(classes) > MAX_CLASSES:
+        refuse_many_labels(table, task.target, len(classes))
+    small = {name: size for name, size in zip(classes, sizes, strict=True) if size < MIN_CLASS_ROWS}
+    if small and not task.has_own_scores:
+        _refuse_small_classes(task.target, small, classes[int(sizes.argmax())], len(classes))
+
+
+def _refuse_one_class(task: Task, present: list[str], blanks: int, unused: int) -> NoReturn:
+    if present and blanks and answer(present[0]) is not False:
+        raise InputError(
+            f'"{task.target}" holds only {quoted(present)} and {counted(blanks, "blank")}. '
+            "If a blank means no, say so with --blank-is-no. Otherwise choose another label column.",
+            code="label-or-blank",
+        )
+    found = f"only one class, {quoted(present)}" if present else "no labels"
+    others = (
+        f", once {counted(unused, 'row')} that are blank, skipped or weightless are set aside"
+        if unused
+        else ""
+    )
+    raise InputError(
+        f'"{task.target}" has {found}{others}. A threshold needs two classes: '
+        "choose another label column, or add rows of the other class.",
+        code="one-class",
+    )
+
+
+def _is_measurement(classes: Sequence[str], sizes: Integers) -> bool:
+    values = np.array([label_number(name) for name in classes], dtype=float)
+    if len(classes) <= 2 or np.isnan(values).any():
+        return False
+    if (values != np.round(values)).any():
+        return bool(len(classes) > 10 or np.median(sizes) < MIN_CLASS_ROWS)
+    if len(classes) <= 20:
+        return bool(len(classes) > 5 and np.median(sizes) < 2)
+    # Numbered classes run 1, 2, 3, ... and are each of some size; ages and counts thin out.
+    is_numbering = np.ptp(values) < len(classes) and sizes.max() <= 20 * sizes.min()
+    return not is_numbering or bool(np.median(sizes) < MIN_CLASS_ROWS)
+
+
+def _refuse_measurement(table: Table, column: str, distinct: int) -> NoReturn:
+    values = table.frame[column]
+    above_least = values[values > values.min()]
+    example = above_least.quantile(0.5, interpolation="lower")
+    raise InputError(
+        f'"{column}" looks like a measurement, not a class: it has {distinct:,} different numbers, from '
+        f"{values.min():g} to {values.max():g}. Cut it in two, as with --cut-at {example:g}, or choose "
+        "another label column. If the numbers do name classes, set the column's kind to category.",
+        code="measurement",
+    )
+
+
+def refuse_many_labels(table: Table, column: str, distinct: int) -> NoReturn:
+    if table.rules[column].kind == "number":
+        _refuse_measurement(table, column, distinct)
+    raise InputError(
+        f'"{column}" has {distinct:,} different labels, and the limit is {MAX_CLASSES} classes. Choose '
+        "another label column, join classes with --merge A=B, or leave some out with --skip-class.",
+        code="too-many-classes",
+    )
+
+
+def _refuse_small_classes(column: str, small: dict[str, int], largest: str, classes: int) -> NoReturn:
+    first, size = next(iter(small.items()))
+    found = (
+        f'The class {quoted(small)} of "{column}" has only {counted(size, "row")}'
+        if len(small) == 1
+        else f'The classes {quoted(small)} of "{column}" have at most {counted(max(small.values()), "row")} each'
+    )
+    fix = (
+        f'Join it to another with --merge "{first}={largest}", or leave it out with --skip-class "{first}".'
+        if classes > 2 and first != largest
+        else "Add rows, or choose another label: --merge A=B and --skip-class must leave two classes."
+    )
+    raise InputError(f"{found}, and a class needs {MIN_CLASS_ROWS} to be split. {fix}", code="small-class")
+
+
+def few_cases_notes(problem: Problem) -> list[Note]:
+    counts = problem.case_counts
+    cases = np.bincount(problem.truth[problem.rows], None if counts is None else counts[problem.rows])
+    few = [name for name, size in zip(problem.classes, cases, strict=True) if size < FEW_CASES]
+    if not few:
+        return []
+    least = cases.min()
+    found = (
+        f"The class {quoted(few)} has only {counted(least, 'case')}"
+        if len(few) == 1
+        else f"The classes {quoted(few)} have fewer than {FEW_CASES} cases each"
+    )
+    text = f"{found}, so one case can move recall by {100 / least:.0f} points. Read the results as rough."
+    return [Note("few-positives", text, "warning")]

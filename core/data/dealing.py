@@ -1,0 +1,61 @@
+"""Deal rows into parts that each hold a like share of every class."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Integers
+from .columns import tally
+
+# A unit that holds more than this share of a class is placed by itself, where it fits best.
+_LARGE_SHARE = 0.01
+
+
+def deal_rows(truth: Integers, count: int, random: np.random.Generator) -> Integers:
+    """A part for each row: shuffled, sorted by class, then dealt in turn."""
+    order = random.permutation(len(truth))
+    order = order[np.argsort(truth[order].astype(np.int16), kind="stable")]
+    parts = np.empty(len(truth), dtype=np.int64)
+    parts[order] = np.arange(len(truth)) % count
+    return parts
+
+
+def deal_units(
+    truth: Integers, units: Integers, cases: Floats, count: int, random: np.random.Generator
+) -> Integers:
+    """A part for each row, the same for all rows of a unit."""
+    units = pd.factorize(units)[0]
+    totals = np.bincount(truth, cases)
+    shares = cases / np.maximum(totals, 1)[truth]
+    bulk = np.bincount(units, shares)
+    unit_parts = np.zeros(len(bulk), dtype=np.int64)
+    loads = np.zeros((count, len(totals)))
+
+    # Largest first, but loosely, or every seed would give the same parts.
+    large = np.flatnonzero(bulk > _LARGE_SHARE)
+    large = large[np.argsort(-bulk[large] * random.uniform(0.5, 1.5, len(large)))]
+    for unit, holding in zip(large, _holdings(large, units, truth, shares, len(totals)), strict=True):
+        unit_parts[unit] = np.argmin(loads @ holding + 1e-9 * loads.sum(axis=1))
+        loads[unit_parts[unit]] += holding
+
+    # The rest fill up the parts a class at a time, the rarest first.
+    waiting = np.flatnonzero(bulk[units] <= _LARGE_SHARE)
+    for label in np.argsort(totals):
+        own = waiting[truth[waiting] == label]
+        held = np.bincount(units[own], shares[own], minlength=len(bulk))
+        members = random.permutation(np.flatnonzero(held))
+        if not len(members):
+            continue
+        room = np.maximum(1 / count - loads[:, label], 1e-12).cumsum()
+        middles = (held[members].cumsum() - held[members] / 2) / held[members].sum()
+        unit_parts[members] = np.searchsorted(room[:-1] / room[-1], middles)
+        is_placed = held[units[waiting]] > 0
+        placed, waiting = waiting[is_placed], waiting[~is_placed]
+        np.add.at(loads, (unit_parts[units[placed]], truth[placed]), shares[placed])
+    return random.permutation(count)[unit_parts][units]
+
+
+def _holdings(chosen: Integers, units: Integers, truth: Integers, shares: Floats, classes: int) -> Floats:
+    """The share of each class that each chosen unit holds."""
+    place = np.full(units.max() + 1, len(chosen))
+    place[chosen] = np.arange(len(chosen))
+    return tally(place[units], truth, (len(chosen) + 1, classes), shares)[:-1]

@@ -1,0 +1,180 @@
+"""Turn the label column into classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Integers
+from ..messages import InputError
+from .checks import refuse_many_labels
+from .columns import find_column, numbers, quoted, value_codes
+from .reading import MISSING_WORDS
+from .spellings import answer, label_key, label_text, match_label, natural_order
+from .table import Table
+from .task import Problem, Task
+
+BLANK = -1
+SKIPPED = -2
+# Merging and skipping can bring this many labels within the limit on classes; more is hopeless.
+_MOST_LABELS_TO_EDIT = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    names: tuple[str, ...]
+    codes: Integers  # for each table row: an index into `names`, BLANK or SKIPPED
+    missing_words: tuple[str, ...] = ()  # spellings such as "NA" that count as blank
+
+    def renamed(self, fates: Sequence[str | int], blank: str | int = BLANK) -> "Labels":
+        """Give each name, and the blanks, a new name, or BLANK or SKIPPED."""
+        names = sorted({fate for fate in [*fates, blank] if isinstance(fate, str)}, key=natural_order)
+        return self._recoded(names, [*fates, SKIPPED, blank])
+
+    def ordered(self, names: Sequence[str]) -> "Labels":
+        """Keep only these names, in this order."""
+        return self._recoded(names, [*self.names, SKIPPED, BLANK])
+
+    def _recoded(self, names: Sequence[str], fates: Sequence[str | int]) -> "Labels":
+        place = {name: index for index, name in enumerate(names)}
+        lookup = [place.get(fate, SKIPPED) if isinstance(fate, str) else fate for fate in fates]
+        return replace(self, names=tuple(names), codes=np.array(lookup, dtype=np.int64)[self.codes])
+
+    def sizes(self) -> Integers:
+        return np.bincount(self.codes - SKIPPED, minlength=len(self.names) + 2)[2:]
+
+
+def read_labels(table: Table, task: Task) -> Labels:
+    """Each row's class after the task's cut, merges and skips, in the order to show them."""
+    if task.cut_at is not None:
+        labels = _cut(table, task.target, task.cut_at)
+    else:
+        codes, values = value_codes(table.frame[task.target])
+        if len(values) > _MOST_LABELS_TO_EDIT:
+            refuse_many_labels(table, task.target, len(values))
+        named = [*task.class_order, *(label for pair in task.merge for label in pair)]
+        named += [*task.skip_classes, *(label for label, _ in task.class_scores)]
+        labels = _as_written(table, task.target, codes, list(values), named)
+    if task.blank_is_no:
+        labels = labels.renamed(labels.names, blank=_name_for_no(labels.names))
+    if task.merge or task.skip_classes:
+        labels = labels.renamed(class_fates(labels.names, task))
+    first = dict.fromkeys(find_class(labels.names, label) for label in _ordered_names(labels.names, task))
+    if not first and task.cut_at is not None:
+        first = dict.fromkeys(name for name in _cut_names(task.cut_at) if name in labels.names)
+    return (
+        labels.ordered([*first, *(name for name in labels.names if name not in first)]) if first else labels
+    )
+
+
+def _ordered_names(classes: Sequence[str], task: Task) -> list[str]:
+    """The task's order, less the classes that were merged away or skipped."""
+    gone = [*task.skip_classes, *(label for label, _ in task.merge)]
+    return [name for name in task.class_order if match_label(classes, name) or not match_label(gone, name)]
+
+
+def _as_written(
+    table: Table, column: str, codes: Integers, values: Sequence[object], named: Sequence[str] = ()
+) -> Labels:
+    labels = Labels(tuple(label_text(value) for value in values), codes.astype(np.int64))
+    spelling: dict[str, str] = {}
+    fates = [
+        spelling.setdefault(label_key(name), name) if size else BLANK
+        for name, size in zip(labels.names, labels.sizes(), strict=True)
+    ]
+    words = _missing_words(list(spelling.values()), named)
+    blank: str | int = BLANK
+    if len(spelling) == 1 and table.rules[column].kind == "number" and (codes == BLANK).any():
+        blank = _word_behind_blanks(table, column, codes)
+    labels = labels.renamed([BLANK if fate in words else fate for fate in fates], blank)
+    return replace(labels, missing_words=tuple(words))
+
+
+def _missing_words(names: list[str], named: Sequence[str]) -> list[str]:
+    """Which of "NA", "None", "?" and the like stand for no label here."""
+    words = [name for name in names if label_key(name) in MISSING_WORDS]
+    others = [name for name in names if name not in words]
+    if len(names) == 2:
+        return []
+    if not all(answer(name) is not None for name in others):
+        # Beside "mild" and "severe", "none" is a grade.
+        words = [word for word in words if label_key(word) != "none"]
+    return [word for word in words if not match_label(named, word)]
+
+
+def _word_behind_blanks(table: Table, column: str, codes: Integers) -> str | int:
+    """A column of 1 and "None" is read as numbers with gaps, though the word is its second label."""
+    cells = table.given()[column][codes == BLANK]
+    written = {label_key(cell): label_text(cell) for cell in cells.dropna().unique()}
+    is_one_word = len(written) == 1 and "" not in written and not cells.isna().any()
+    return next(iter(written.values())) if is_one_word else BLANK
+
+
+def _cut_names(value: float) -> tuple[str, str]:
+    return f"below {label_text(float(value))}", f"{label_text(float(value))} or more"
+
+
+def _cut(table: Table, column: str, value: float) -> Labels:
+    values = numbers(table, column, "cut")
+    above, below = values >= value, values < value
+    if not (above.any() and below.any()):
+        known = values[above | below]
+        span = f", which runs from {known.min():g} to {known.max():g}" if len(known) else ""
+        raise InputError(
+            f'A cut at {value:g} does not divide "{column}"{span}. Give --cut-at a value inside its range.',
+            code="measurement",
+        )
+    return Labels(_cut_names(value), np.where(above | below, above, BLANK))
+
+
+def _name_for_no(names: Sequence[str]) -> str:
+    written = [name for name in names if answer(name) is False]
+    return written[0] if written else "0" if tuple(names) == ("1",) else "no"
+
+
+def class_fates(names: Sequence[str], task: Task) -> list[str | int]:
+    """What each label is called after the task's merges, or SKIPPED."""
+    now = dict(zip(names, names, strict=True))
+
+    def current(label: str) -> str:
+        found = find_class(list(dict.fromkeys([*now.values(), *now])), label)
+        return now.get(found, found)
+
+    for label, joins in task.merge:
+        source = current(label)
+        target = current(joins) if match_label([*now.values(), *now], joins) else joins.strip()
+        now = {name: target if fate == source else fate for name, fate in now.items()}
+    skipped = {current(label) for label in task.skip_classes}
+    return [SKIPPED if fate in skipped else fate for fate in now.values()]
+
+
+def label_counts(table: Table, column: str) -> dict[str, int]:
+    """Rows for each label as written, before any cut or merge. Blanks are not counted."""
+    column = find_column(table, column)
+    codes, values = value_codes(table.frame[column])
+    labels = _as_written(table, column, codes, list(values))
+    return dict(zip(labels.names, labels.sizes().tolist(), strict=True))
+
+
+def find_class(classes: Sequence[str], label: object) -> str:
+    found = match_label(classes, label)
+    if found is None:
+        raise InputError(
+            f'There is no class "{label_text(label)}". The classes are {quoted(classes, 20)}.',
+            code="unknown-class",
+        )
+    return found
+
+
+def default_positive(problem: Problem) -> str | None:
+    """Of two classes, the one that reads as yes, else the rarer."""
+    if len(problem.classes) != 2:
+        return None
+    for label, other in (problem.classes, problem.classes[::-1]):
+        beside_no = answer(other) is False
+        is_yes = label_key(label) in ("yes", "true") or (answer(label) and beside_no)
+        if is_yes or (problem.task.blank_is_no and beside_no):
+            return label
+    weights = None if problem.weights is None else problem.weights[problem.rows]
+    first, second = np.bincount(problem.truth[problem.rows], weights)
+    return problem.classes[0 if first < second else 1]

@@ -1,0 +1,116 @@
+"""Scores that the user brings: taken as they are, never clipped or squashed."""
+
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..messages import InputError, Note
+from .columns import find_column, numbers, quoted, value_codes
+from .labels import class_fates, find_class
+from .spellings import answer, match_label
+from .table import Table
+from .task import Problem
+
+Scale = Literal["probability", "raw"]
+
+
+def score_cells(table: Table, column: str) -> Floats:
+    """A score for every table row, NaN where blank. Predictions written as yes and no are 1 and 0."""
+    if table.rules[column].kind == "category":
+        codes, values = value_codes(table.frame[column])
+        answers = [answer(value) for value in values[:3]]
+        if len(values) <= 2 and None not in answers:
+            return np.array([*answers, np.nan], dtype=float)[codes]
+    return numbers(table, column, "score")
+
+
+def _as_given(problem: Problem, column: str) -> Floats:
+    cells = score_cells(problem.table, find_column(problem.table, column))
+    return cells if len(cells) == len(problem.rows) else cells[problem.rows]
+
+
+def _within_unit(values: Floats) -> bool:
+    return bool(values.min() >= 0 and values.max() <= 1)
+
+
+def own_values(problem: Problem, column: str) -> tuple[Floats, Scale]:
+    """The scores of `problem.rows`, turned if need be so that a high one means positive."""
+    values = _as_given(problem, column)
+    if not problem.task.lower_is_positive:
+        return values, "probability" if _within_unit(values) else "raw"
+    if _within_unit(values):
+        ordered = np.sort(values)
+        if np.count_nonzero(np.diff(_complement(ordered))) == np.count_nonzero(np.diff(ordered)):
+            return _complement(values), "probability"
+    return 0.0 - values, "raw"
+
+
+def _complement(values: Floats) -> Floats:
+    # Rounded so that 1 - 0.93 is the 0.07 that a user would type as a threshold.
+    return np.round(1 - values, 15)
+
+
+def own_class_values(problem: Problem) -> tuple[Floats, Scale]:
+    """A row for each of `problem.rows` and a column for each class."""
+    sums = []
+    for name, columns in _class_columns(problem).items():
+        parts = [_as_given(problem, column) for column in columns]
+        if len(parts) > 1 and not (problem.task.merge and all(map(_within_unit, parts))):
+            raise InputError(
+                f'The class "{name}" has more than one score column: {quoted(columns)}. Give it one; '
+                "only the probabilities of merged classes can be added up."
+            )
+        sums.append(np.sum(parts, axis=0))
+    matrix = np.column_stack(sums)
+    if problem.task.lower_is_positive:
+        return 0.0 - matrix, "raw"
+    # Probabilities saved to two places miss 1 by up to half a hundredth a class.
+    slack = min(0.005 * len(problem.classes), 0.05) + 1e-9
+    is_probability = _within_unit(matrix) and np.abs(matrix.sum(axis=1) - 1).max() <= slack
+    return matrix, "probability" if is_probability else "raw"
+
+
+def _class_columns(problem: Problem) -> dict[str, list[str]]:
+    task = problem.task
+    edited = [*task.skip_classes, *(label for pair in task.merge for label in pair)]
+    known = list(problem.classes)
+    for label in edited:
+        known += [] if match_label(known, label) else [label]
+    fates = dict(zip(known, class_fates(known, task), strict=True))
+    columns: dict[str, list[str]] = {name: [] for name in problem.classes}
+    for label, column in task.class_scores:
+        fate = fates[match_label(known, label) or find_class(problem.classes, label)]
+        if isinstance(fate, str) and fate in columns:
+            columns[fate].append(column)
+    lacking = [name for name, found in columns.items() if not found]
+    if lacking:
+        raise InputError(
+            f"There is no score column for {quoted(lacking)}. Give each class one with "
+            "--class-score LABEL=COLUMN, or leave the class out with --skip-class.",
+            code="class-without-score",
+        )
+    return columns
+
+
+def score_notes(problem: Problem, column: str) -> list[Note]:
+    values = _as_given(problem, column)
+    least, most = values.min(), values.max()
+    if least == most:
+        code = "constant-score"
+        text = f'Every score in "{column}" is {least:g}, so a threshold can only flag everyone or nobody.'
+    elif ((values == least) | (values == most)).all():
+        code = "hard-predictions"
+        text = (
+            f'"{column}" holds only {least:g} and {most:g}. These look like finished predictions, which '
+            "leave one useful threshold. Export the model's probabilities to have a choice."
+        )
+    elif least >= 0.5 and most <= 1:
+        code = "predicted-class-confidence"
+        text = (
+            f'Every score in "{column}" is 0.5 or more. If it is the confidence in whichever class was '
+            "predicted, these results are wrong: export the probability of the positive class instead."
+        )
+    else:
+        return []
+    return [Note(code, text, "warning")]

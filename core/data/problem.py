@@ -1,0 +1,144 @@
+"""Check a task against its table: which rows, classes and features it comes to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from ..messages import InputError, Note
+from ..wording import counted
+from .checks import check_classes, few_cases_notes
+from .columns import numbers, quoted, refuse_cells, value_codes, with_real_names
+from .labels import BLANK, SKIPPED, Labels, read_labels
+from .leaks import leak_notes
+from .own_scores import score_cells
+from .reading import MISSING_WORDS
+from .roles import feature_roles, role_notes
+from .spellings import label_key
+from .table import Table
+from .task import Problem, Task
+
+
+def prepare(table: Table, task: Task) -> Problem:
+    task = with_real_names(table, task)
+    _refuse_clashes(task)
+    labels = read_labels(table, task)
+    weights = _weights(table, task)
+    usable, notes = _usable_rows(table, task, labels)
+    blanks = int(np.count_nonzero(labels.codes == BLANK))
+
+    if not usable.all():
+        labels = replace(labels, codes=np.where(usable, labels.codes, BLANK))
+        labels = labels.ordered(
+            [name for name, size in zip(labels.names, labels.sizes(), strict=True) if size]
+        )
+    weighty = labels if weights is None else replace(labels, codes=labels.codes[weights > 0])
+    check_classes(table, task, labels.names, weighty.sizes(), blanks)
+
+    features, left_out = feature_roles(table, task)
+    rows = np.flatnonzero(usable)
+    problem = Problem(table, task, rows, labels.names, labels.codes, weights, features, left_out, ())
+    notes += few_cases_notes(problem)
+    if not task.has_own_scores:
+        _refuse_without_features(problem)
+        notes += [*role_notes(table, task, left_out), *_infinity_notes(problem), *leak_notes(problem)]
+    return replace(problem, notes=tuple(notes))
+
+
+def _refuse_clashes(task: Task) -> None:
+    others = [
+        *task.score_columns,
+        task.weight,
+        task.count,
+        task.split_column,
+        task.split_group,
+        task.split_time,
+    ]
+    clashes = {
+        f'"{task.target}" is the label, so it cannot also be a score, weight, count or split. '
+        "Choose another column for that.": task.target in others,
+        "Give --weight or --count, not both.": task.weight and task.count,
+        "Give --score or --class-score, not both.": task.scores and task.class_scores,
+        "Give --split-group or --split-time, not both.": task.split_group and task.split_time,
+        f"The seed is {task.seed}. Give --seed a number from 0 to {2**32 - 1}.": not 0 <= task.seed < 2**32,
+    }
+    for message, applies in clashes.items():
+        if applies:
+            raise InputError(message)
+
+
+def _weights(table: Table, task: Task) -> Floats | None:
+    column, job = (task.count, "count") if task.count else (task.weight, "weight")
+    if column is None:
+        return None
+    values = numbers(table, column, job)
+    refuse_cells((values < 0) | np.isinf(values), values, column, f"a {job} is a finite number, 0 or more")
+    if task.count:
+        refuse_cells(
+            values > np.floor(values), values, column, "a count is a whole number (a --weight need not be)"
+        )
+    return np.nan_to_num(values)
+
+
+def _usable_rows(table: Table, task: Task, labels: Labels) -> tuple[Flags, list[Note]]:
+    """A row with several gaps is counted under the first, so the notes add up."""
+    usable = np.ones(len(table.frame), dtype=bool)
+    notes = []
+    for code, lacking, why in _gaps(table, task, labels):
+        lost = int(np.count_nonzero(usable & lacking))
+        if lost:
+            notes.append(
+                Note(code, f"{counted(lost, 'row')} {'is' if lost == 1 else 'are'} left out because {why}.")
+            )
+            usable &= ~lacking
+            if not usable.any() and code not in ("blank-label", "skipped-class"):
+                raise InputError(f"No rows are left, because {why}. Choose another column.", code="no-rows")
+    return usable, notes
+
+
+def _gaps(table: Table, task: Task, labels: Labels) -> Iterator[tuple[str, Flags, str]]:
+    words = f" or reads {quoted(labels.missing_words)}" if labels.missing_words else ""
+    yield "blank-label", labels.codes == BLANK, f'the label "{task.target}" is blank{words}'
+    yield "skipped-class", labels.codes == SKIPPED, f"you chose to skip {quoted(task.skip_classes)}"
+    for job, columns in (("score", task.score_columns), ("cost", task.cost_columns)):
+        for column in columns:
+            values = score_cells(table, column) if job == "score" else numbers(table, column, job)
+            refuse_cells(np.isinf(values), values, column, f"a {job} is a finite number")
+            yield f"blank-{job}", np.isnan(values), f'the {job} "{column}" is blank'
+    for code, job, name in (
+        ("blank-weight", "weight", task.weight),
+        ("blank-weight", "count", task.count),
+        ("blank-split", "split mark", task.split_column),
+        ("blank-split", "group", task.split_group),
+        ("blank-split", "time", task.split_time),
+    ):
+        if name is not None:
+            blank = _unmarked(table, name) if job == "split mark" else table.frame[name].isna().to_numpy()
+            yield code, blank, f'the {job} "{name}" is blank'
+
+
+def _unmarked(table: Table, column: str) -> Flags:
+    codes, values = value_codes(table.frame[column])
+    words = [code for code, value in enumerate(values[:100]) if label_key(value) in MISSING_WORDS]
+    return np.isin(codes, [BLANK, *words])
+
+
+def _refuse_without_features(problem: Problem) -> None:
+    if not problem.features:
+        reasons = "".join(f' "{name}": {why}.' for name, why in list(problem.left_out.items())[:5])
+        raise InputError(
+            f'No column is left to predict "{problem.task.target}" from.{reasons} '
+            "Keep a column with --keep, or give your own scores with --score.",
+            code="no-features",
+        )
+
+
+def _infinity_notes(problem: Problem) -> list[Note]:
+    frame = problem.table.frame
+    columns = (name for name, kind in problem.features.items() if kind == "number")
+    found = {name: cells for name in columns if (cells := np.count_nonzero(np.isinf(frame[name].to_numpy())))}
+    if not found:
+        return []
+    text = f"Treated as missing: {counted(int(sum(found.values())), 'infinite value')} in {quoted(found)}."
+    return [Note("infinite-feature", text)]

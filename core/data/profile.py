@@ -1,0 +1,94 @@
+"""Each feature by class, in a form to show as a table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Integers
+from .columns import magnitudes, tally, value_codes
+from .task import Problem
+
+_BARS = 10
+_NO_VALUE = "no values"
+
+
+def feature_profile(problem: Problem) -> pd.DataFrame:
+    """A row for each feature: "Feature", "Kind", "Missing", "Shows", a column for each class, and the chart.
+
+    A class's column is headed "<target> = <class>". The last column holds a list: the share of the
+    last class in each bin from low to high, or in each of the commonest categories.
+    """
+    truth = problem.truth[problem.rows]
+    weights = np.ones(len(truth)) if problem.weights is None else problem.weights[problem.rows]
+    classes = len(problem.classes)
+    lines = []
+    for name, kind in problem.features.items():
+        column = problem.table.frame[name]
+        if kind == "category":
+            codes, values = value_codes(column)
+            line = _by_category(codes[problem.rows], values, truth, weights, classes)
+        else:
+            line = _by_size(magnitudes(column)[problem.rows], kind == "date", truth, weights, classes)
+        lines.append([name, kind, *line])
+    headings = [f"{problem.task.target} = {name}" for name in problem.classes]
+    chart = f"Share of {problem.classes[-1]}, by value"
+    return pd.DataFrame(lines, columns=["Feature", "Kind", "Missing", "Shows", *headings, chart])
+
+
+def _by_size(values: Floats, is_date: bool, truth: Integers, weights: Floats, classes: int) -> list[object]:
+    known = np.isfinite(values)
+    if not known.all():
+        values, truth, weights = values[known], truth[known], weights[known]
+    totals, sums = (np.bincount(truth, part, classes) for part in (weights, weights * values))
+    write = _date_text if is_date else _number_text
+    means = [
+        write(amount / total) if total else _NO_VALUE for amount, total in zip(sums, totals, strict=True)
+    ]
+    bins = np.zeros(len(values), dtype=np.uint8)
+    for edge in _bin_edges(values):
+        bins += values > edge
+    return [len(known) - len(values), "mean", *means, _bars(tally(bins, truth, (_BARS, classes), weights))]
+
+
+def _bin_edges(values: Floats) -> Floats:
+    """Bins of like size; a column with few values gets a bin for each."""
+    spread = np.sort(values[:: len(values) // 20_000 + 1])
+    distinct = np.unique(spread)
+    return (
+        distinct[:-1]
+        if len(distinct) <= _BARS
+        else np.unique(spread[len(spread) * np.arange(1, _BARS) // _BARS])
+    )
+
+
+def _by_category(
+    codes: Integers, names: Sequence[str], truth: Integers, weights: Floats, classes: int
+) -> list[object]:
+    known = codes >= 0
+    missing = int(np.count_nonzero(~known))
+    sizes = np.bincount(codes[known], weights[known], len(names))
+    common = np.argsort(-sizes, kind="stable")[:200]
+    if not sizes.any():
+        return [missing, "share", *[_NO_VALUE] * classes, []]
+    place = np.full(len(names) + 1, len(common))
+    place[common] = np.arange(len(common))
+    cells = tally(place[codes], truth, (len(common) + 1, classes), weights)
+    shares = cells[:-1] / np.maximum(cells.sum(axis=0), np.finfo(float).tiny)
+    # Of two categories that tell as much, name the one that goes with the last class.
+    telling = np.lexsort((shares[:, 0] - shares[:, -1], -np.ptp(shares, axis=1).round(9)))[0]
+    texts = [f"{share:.1%}" for share in shares[telling]]
+    return [missing, f"share of {names[common[telling]]}", *texts, _bars(cells[:-1][:_BARS])]
+
+
+def _bars(cells: Floats) -> list[float]:
+    filled = cells[cells.sum(axis=1) > 0]
+    return (filled[:, -1] / filled.sum(axis=1)).tolist()
+
+
+def _number_text(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def _date_text(seconds: float) -> str:
+    return str(np.datetime64(round(seconds), "s").astype("datetime64[D]"))

@@ -1,0 +1,128 @@
+"""The tables that come with the app."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from ...messages import InputError
+from ..reading import table_from_frame
+from ..table import Table
+from ..task import Task
+from .digits import IMAGE_SHAPE, digits_table
+from .fraud import fraud_frame
+
+_FOLDER = Path(__file__).parent
+_UCI = "UCI Machine Learning Repository"
+_MNIST = "MNIST, by LeCun and Cortes; CC BY-SA 3.0"
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    title: str
+    about: str
+    credit: str
+    task: Task
+    positive: str | None = None
+    costs: dict[str, float | str] = field(default_factory=dict)  # keyed tp, fp, fn, tn
+    noun: str = "cases"  # the positive class, in the plural
+    reasons: dict[str, str] = field(default_factory=dict)  # why `task.drop` leaves each column out
+    image_shape: tuple[int, int] | None = None
+
+
+def _costs(*, miss: float, false_alarm: float) -> dict[str, float | str]:
+    return {"tp": 0.0, "fp": false_alarm, "fn": miss, "tn": 0.0}
+
+
+_ALL = (
+    Sample(
+        name="bank",
+        title="Bank marketing",
+        about="A Portuguese bank phoned 45,211 clients, and about one in nine subscribed to a term deposit.",
+        credit=f"Moro, Cortez and Rita; {_UCI}; CC BY 4.0",
+        task=Task("subscribed", drop=("duration",)),
+        positive="yes",
+        costs=_costs(miss=5.0, false_alarm=1.0),
+        noun="subscribers",
+        reasons={"duration": "known only after the call"},
+    ),
+    Sample(
+        name="credit",
+        title="German credit",
+        about="Of 1,000 loans, 300 were bad risks, and a miss costs five times as much as a false alarm.",
+        credit=f"Hofmann; {_UCI}",
+        task=Task("risk"),
+        positive="bad",
+        costs=_costs(miss=5.0, false_alarm=1.0),
+        noun="bad loans",
+    ),
+    Sample(
+        name="thyroid",
+        title="Thyroid disease",
+        about="Of 3,163 patients, 151 have an underactive thyroid, and many blood tests are missing.",
+        credit=f"Quinlan; {_UCI}",
+        task=Task("diagnosis"),
+        positive="hypothyroid",
+        noun="ill patients",
+    ),
+    Sample(
+        name="fraud",
+        title="Card fraud (synthetic)",
+        about="About one in 250 of these 60,000 made-up card payments is a fraud, and each has an amount.",
+        credit="Synthetic: generated from a fixed seed",
+        task=Task("fraud"),
+        positive="yes",
+        costs=_costs(miss=200.0, false_alarm=1.0),
+        noun="frauds",
+    ),
+    Sample(
+        name="penguins",
+        title="Palmer penguins",
+        about="The bills, flippers and weights of 344 penguins tell three species apart.",
+        credit="Horst, Hill and Gorman; CC0",
+        task=Task("species"),
+        noun="penguins",
+    ),
+    Sample(
+        name="wine",
+        title="Red wine quality",
+        about="Tasters graded 1,599 red wines from 3 to 8, and a laboratory measured each one.",
+        credit=f"Cortez and others; {_UCI}; CC BY 4.0",
+        task=Task("quality"),
+        noun="wines",
+    ),
+    Sample(
+        name="digits",
+        title="Handwritten digits",
+        about="These 5,000 of MNIST's 70,000 images, 28 pixels square, hold each digit in its usual share.",
+        credit=_MNIST,
+        task=Task("digit"),
+        noun="images",
+        image_shape=IMAGE_SHAPE,
+    ),
+    Sample(
+        name="digits-full",
+        title="Handwritten digits, all 70,000",
+        about="All of MNIST, with its standard 60,000 images to train on and 10,000 to test on.",
+        credit=_MNIST,
+        task=Task("digit", split_column="split"),
+        noun="images",
+        image_shape=IMAGE_SHAPE,
+    ),
+)
+SAMPLES = {sample.name: sample for sample in _ALL}
+
+
+@cache
+def load_sample(name: str) -> Table:
+    if name not in SAMPLES:
+        raise InputError(
+            f'There is no sample "{name}". The samples are {", ".join(SAMPLES)}.', code="unknown-sample"
+        )
+    if SAMPLES[name].image_shape:
+        return digits_table(_FOLDER / "digits.parquet", name, size=5000 if name == "digits" else None)
+    return table_from_frame(
+        fraud_frame() if name == "fraud" else pd.read_parquet(_FOLDER / f"{name}.parquet"), name
+    )
