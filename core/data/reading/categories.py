@@ -12,6 +12,7 @@ from ...messages import Note
 from .cells import PADDING, QUOTED, Column, mask, matches, quoted
 
 _WHOLE = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
+_MANY_IDENTIFIERS = 10_000  # not worth sorting, if no two rows share one
 
 
 def category_key(text: str) -> str:
@@ -27,19 +28,25 @@ def _fold(text: str) -> str:
 def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
     """Categories are sorted and take their commonest spelling, so the order of rows does not matter."""
     distinct = column.distinct
-    spellings, spelling_of = _encode(_composed(distinct.texts))
-    order = pc.sort_indices(spellings).to_numpy()
-    spellings, spelling_of = spellings.take(order), _inverse(order)[spelling_of]
-    keys, key_of = _encode(_keys(spellings))
+    spellings, spelling_of = _composed(distinct.texts), np.arange(len(distinct.texts))
+    if not spellings.equals(distinct.cells):
+        spellings, spelling_of = _encode(spellings)
+    keys = _keys(spellings)
     winner = np.arange(len(spellings))
-    if len(keys) < len(spellings):
+    may_merge = not _one_to_one(spellings, keys)
+    if may_merge or not len(spellings) == len(distinct.codes) > _MANY_IDENTIFIERS:
+        order = pc.sort_indices(spellings).to_numpy()
+        spellings, keys, spelling_of = spellings.take(order), keys.take(order), _inverse(order)[spelling_of]
+    if may_merge:
+        key_of = _encode(keys)[1]
         ranked = np.lexsort((-np.bincount(spelling_of, weights=distinct.counts), key_of))
         winner = ranked[np.searchsorted(key_of[ranked], key_of)]
     merged = winner != np.arange(len(spellings))
     kept = ~merged & mask(pc.not_equal(spellings, ""))
     codes = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)[winner][spelling_of]
-    names = pd.Index(pd.array(spellings.filter(kept), dtype="str"))
-    values = pd.Categorical.from_codes(codes[distinct.codes], names, validate=False)
+    values = pd.Categorical.from_codes(
+        codes[distinct.codes], dtype=_dtype(spellings.filter(kept)), validate=False
+    )
     if not merged.any():
         return values, []
     example = int(merged.argmax())
@@ -48,6 +55,20 @@ def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
         f"{quoted(spellings[example].as_py())} into {quoted(spellings[winner[example]].as_py())}."
     )
     return values, [Note("spellings-merged", text)]
+
+
+def _dtype(spellings: pa.Array) -> pd.CategoricalDtype:
+    names = pd.Index(pd.array(spellings, dtype="str"))
+    if len(names) <= _MANY_IDENTIFIERS:
+        return pd.CategoricalDtype(names)
+    # The public way proves again that they are distinct, and keeps a Python object for each.
+    return pd.CategoricalDtype._from_fastpath(names, ordered=False)
+
+
+def _one_to_one(spellings: pa.Array, keys: pa.Array) -> bool:
+    if keys.equals(spellings) or pc.ascii_upper(keys).equals(spellings):
+        return True
+    return len(keys.unique()) == len(keys)
 
 
 def _encode(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
@@ -72,5 +93,7 @@ def _keys(texts: pa.Array) -> pa.Array:
     special = ~mask(pc.string_is_ascii(texts))
     ends_in_zero = mask(pc.ends_with(texts, "0"))
     special[ends_in_zero] |= matches(texts.filter(ends_in_zero), _WHOLE)
+    if not special.any():
+        return pc.ascii_lower(texts)
     folded = pa.array([_fold(text) for text in texts.filter(special).to_pylist()], texts.type)
     return pc.replace_with_mask(pc.ascii_lower(texts), pa.array(special), folded)

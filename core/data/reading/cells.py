@@ -1,6 +1,7 @@
 """Cells before they are typed, and what blank, padded and missing mean."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,7 @@ MISSING_WORDS = frozenset(
     {"na", "n/a", "n.a.", "n.a", "n\\a", "nan", "-nan", "nat", "none", "null", "(null)", "nil", "\\n", "<na>"}
     | {"?", "??", "-", "--", "---", "–", "—", ".", "..", "missing", "(blank)", "<null>", "[null]"}
     | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    | {"0000-00-00", "0000-00-00 00:00:00"}
 )
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 QUOTED = r"""^(?:=?"([^"]*)"|'([^']*)')$"""
@@ -26,6 +28,7 @@ class Grid:
     columns: list[pa.ChunkedArray]
     widths: np.ndarray | None = None  # cells on each line of a text file
     stored: np.ndarray | None = None  # a workbook's own values
+    bare_commas: bool = False  # an extra cell may then be half of a decimal comma
 
     @property
     def height(self) -> int:
@@ -45,8 +48,13 @@ class Grid:
 class Distinct:
     """A text column as its distinct cells, so that each is judged once."""
 
-    texts: pa.Array  # without padding or enclosing quotes, so two may now be equal
+    cells: pa.Array
     codes: np.ndarray
+
+    @cached_property
+    def texts(self) -> pa.Array:
+        """Without padding or enclosing quotes, so two may now be equal."""
+        return tidy(self.cells)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -59,6 +67,10 @@ class Distinct:
     @cached_property
     def absent(self) -> np.ndarray:
         return is_absent(self.texts)
+
+    @property
+    def present(self) -> pa.Array:
+        return self.texts.filter(~self.absent)
 
 
 @dataclass(frozen=True)
@@ -75,12 +87,18 @@ class Column:
 
     @cached_property
     def text(self) -> pa.ChunkedArray:
-        return self.cells if self.is_text else self.cells.cast(pa.string()).fill_null("")
+        if self.is_text:
+            return self.cells
+        cells = self.cells
+        if pa.types.is_floating(cells.type):
+            with suppress(pa.ArrowInvalid):  # whole numbers are spelt out, never 1.2e+10
+                cells = cells.cast(pa.int64())
+        return cells.cast(pa.string()).fill_null("")
 
     @cached_property
     def distinct(self) -> Distinct:
         encoded = self.text.dictionary_encode().combine_chunks()
-        return Distinct(tidy(encoded.dictionary), encoded.indices.to_numpy())
+        return Distinct(encoded.dictionary, encoded.indices.to_numpy())
 
     def first(self, among_distinct: np.ndarray) -> str:
         """Names the first such cell, to begin a message."""
@@ -95,6 +113,18 @@ def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
 
 def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return mask(pc.match_substring_regex(texts, pattern))
+
+
+def starts_between(texts: pa.ChunkedArray, low: str, high: str) -> np.ndarray:
+    """Whether each cell's first byte is in this range: several times as fast as Arrow's own tests."""
+    found = [np.zeros(0, bool)]
+    for chunk in filter(len, texts.chunks):
+        _, offsets, data = chunk.buffers()
+        size = np.int64 if pa.types.is_large_string(chunk.type) else np.int32
+        starts = np.frombuffer(offsets, size, len(chunk) + 1, chunk.offset * np.dtype(size).itemsize)
+        first = np.frombuffer(data or b"\0", np.uint8).take(starts[:-1], mode="clip")
+        found.append((first >= ord(low)) & (first <= ord(high)) & (starts[1:] > starts[:-1]))
+    return np.concatenate(found)
 
 
 def tidy(texts: pa.Array) -> pa.Array:

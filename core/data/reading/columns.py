@@ -47,7 +47,7 @@ def type_columns(
     for column in columns:
         name, draft = column.name, drafts.pop(column.name)
         rule = (trained or {}).get(name)
-        learnt = rule and (rule.decimal if draft.kind == "number" else rule.date_format)
+        learnt = None if rule is None else rule.decimal if draft.kind == "number" else rule.date_format
         # A column that proves both marks is not settled by its neighbours.
         nearby = None if draft.marks else proved.get(draft.kind) or learnt
         mark = _only(draft.marks) or told.get(draft.kind) or nearby

@@ -1,5 +1,6 @@
 """Dates in the usual spellings. Times with an offset become UTC."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -110,6 +111,18 @@ def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
     years = (numbers >= 1000) & (numbers < 3000)
     dates[years] = (numbers[years].astype(np.int64) - 1970).astype("datetime64[Y]")
     return dates
+
+
+def dates_under_name(name: str, numbers: np.ndarray) -> np.ndarray | None:
+    """Bare numbers are dates only if the name says so and each is a likely day."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    if not words or not {words[0].lower(), words[-1].lower()} & {"date", "datum", "fecha"}:
+        return None
+    if "to" in map(str.lower, words):  # spend to date
+        return None
+    dates, given = dates_from_numbers(numbers), ~np.isnan(numbers)
+    likely = (numbers >= 10_000) & (dates >= np.datetime64("1900")) & (dates < np.datetime64("2100"))
+    return dates if likely[given].all() else None
 
 
 def _from_parts(parts: pa.StructArray) -> tuple[np.ndarray, np.ndarray]:

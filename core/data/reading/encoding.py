@@ -33,7 +33,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 def _is_utf8(data: bytes) -> bool:
     try:
-        pa.array([data], pa.large_binary()).cast(pa.large_string())
+        ends = pa.array([0, len(data)]).buffers()[1]
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
     except pa.ArrowInvalid:
         return False
     # UTF-16 without its mark is valid UTF-8 too, but has a zero beside every line end.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .categories import category_key
+from .cells import MISSING_WORDS
 from .profile import Profile, Row, filled, is_value
 
 _UNIT = re.compile(
@@ -15,6 +16,7 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _MAX_HEADER_ROWS = 3
+_MAX_PREAMBLE = 40
 
 
 @dataclass(frozen=True)
@@ -23,21 +25,26 @@ class Header:
 
     row: int | None
     first_data: int
+    second_row: bool = False  # the row under the header holds some of the names
 
 
 def find_header(rows: list[Row], numbers: list[int], profile: Profile, expected: Collection[str]) -> Header:
     """`numbers` are the rows' places in the file, which show the blank rows between them."""
     keys = {category_key(name) for name in expected}
-    hits = [len(keys.intersection(map(category_key, row))) if keys else 0 for row in rows[:30]]
+    hits = [len(keys.intersection(map(category_key, row))) if keys else 0 for row in rows[:_MAX_PREAMBLE]]
     if max(hits) * 2 > len(keys):
         return header_at(hits.index(max(hits)), rows, profile)
     start = _after_preamble(rows, numbers, profile)
-    first = next((i for i in range(start, len(rows)) if not _is_remark(rows[i], profile)), start)
+    first = _first_full(rows, start, profile)
     if not _holds_names(rows[first], rows, profile):
-        return _among_remarks(rows, start, first, profile)
+        first = _with_thin_rows(rows, start, first, profile)
+        gappy = first > start and any(rows[first - 1][1:]) and not _is_labelled(rows[first - 1])
+        return Header(first - 1 if gappy and _holds_names(rows[first - 1], rows, profile) else None, first)
     for below in range(first + 1, min(first + _MAX_HEADER_ROWS, len(rows) - 1)):
         row = rows[below]
         if not _is_subheading(row, profile) or _is_units(row) or _variety(row) < _variety(rows[first]):
+            break
+        if _completes(row, rows[first]) and _completes(rows[first], row):
             break
         if row != rows[first]:
             first = below
@@ -46,67 +53,94 @@ def find_header(rows: list[Row], numbers: list[int], profile: Profile, expected:
 
 def header_at(position: int, rows: list[Row], profile: Profile) -> Header:
     """Also skips the units or descriptions under the names."""
-    first = position + 1
+    first, second_row = position + 1, False
     while first < min(position + _MAX_HEADER_ROWS, len(rows) - 1):
         row = rows[first]
         ruled = all(re.fullmatch(r"[-:=]{3,}|", cell) for cell in row)
         described = _is_subheading(row, profile) and (_is_units(row) or profile.fit(row).words > 1)
         if row == rows[position] or not (ruled or described):
             break
+        second_row |= first == position + 1 and not _is_units(row) and _completes(row, rows[position])
         first += 1
-    return Header(position, first)
+    return Header(position, first, second_row)
+
+
+def without_header(rows: list[Row], profile: Profile) -> Header:
+    """A table with no names can still have a title."""
+    return Header(None, _with_thin_rows(rows, 0, _first_full(rows, 0, profile), profile))
+
+
+def _first_full(rows: list[Row], start: int, profile: Profile) -> int:
+    return next((i for i in range(start, len(rows)) if not _is_remark(rows[i], profile)), start)
+
+
+def _with_thin_rows(rows: list[Row], start: int, first: int, profile: Profile) -> int:
+    """Thin rows above the first full one are data too, from the first that fits its columns."""
+    while first > start and not _is_labelled(rows[first - 1]):
+        fit = profile.fit(rows[first - 1])
+        if fit.words or not (
+            fit.cells or all(category_key(cell) in {"", *MISSING_WORDS} for cell in rows[first - 1])
+        ):
+            break
+        first -= 1
+    return first
 
 
 def _after_preamble(rows: list[Row], numbers: list[int], profile: Profile) -> int:
-    """Export details can be as wide as a narrow table; then only a blank row sets them apart."""
-    for position in range(1, min(len(rows) - 1, 30)):
-        row = rows[position]
-        apart = numbers[position] > numbers[position - 1] + 1 and row not in rows[:position]
-        if (
-            apart
-            and filled(row) >= profile.usual_fill
-            and _is_subheading(row, profile)
-            and not _is_units(row)
-        ):
-            data_above = sum(
-                not _is_remark(above, profile) and profile.fit(above).known > 0 for above in rows[:position]
-            )
-            return 0 if data_above else position
+    """Export details ("Rows,120") can be as wide as a narrow table: look past them for a row of names."""
+    fits = [profile.fit(row) for row in rows[:_MAX_PREAMBLE]]
+    details = False
+    all_odd = True
+    for position in range(1, min(len(rows) - 1, _MAX_PREAMBLE)):
+        row, above, fit = rows[position], rows[position - 1], fits[position - 1]
+        if not _is_remark(above, profile):
+            if fit.known and not (fit.words or fit.unknown):
+                break
+            details |= fit.values > 0 or not fit.words
+            all_odd &= bool(fit.words or fit.unknown)
+        apart = numbers[position] > numbers[position - 1] + 1 and position <= len(rows) // 2
+        names = filled(row) >= profile.usual_fill and _is_subheading(row, profile) and not _is_units(row)
+        if names and row not in rows[:position] and (apart or (details and all_odd)):
+            return position
     return 0
 
 
+def _completes(row: Row, other: Row) -> bool:
+    return any(cell and not beside for cell, beside in zip(row, other, strict=True))
+
+
+def _is_labelled(row: Row) -> bool:
+    return filled(row) <= 2 and (row[0].endswith(":") or row[0].lower().startswith("sep="))
+
+
 def _is_remark(row: Row, profile: Profile) -> bool:
-    labelled = filled(row) <= 2 and (row[0].endswith(":") or row[0].lower().startswith("sep="))
-    return labelled or profile.is_sparse(row)
+    return _is_labelled(row) or profile.is_sparse(row)
 
 
 def _holds_names(row: Row, rows: list[Row], profile: Profile) -> bool:
     fit = profile.fit(row)
-    if _counts_up(row) and sum(map(_counts_up, rows)) == rows.count(row):
+    if not fit.known and _counts_up(row, rows):
         return True
     if fit.words:
-        return fit.words > fit.known
+        return fit.words > fit.known or not fit.values
+    if profile.valued and all(category_key(row[index]) in MISSING_WORDS for index in profile.valued):
+        return False
     return not fit.values and 2 * fit.known < filled(row) + (not profile.valued and filled(row) == 2)
 
 
-def _counts_up(row: Row) -> bool:
-    """Names such as 0, 1, 2 or 2021, 2022, 2023."""
-    values = [cell for cell in row if is_value(cell)]
-    if len(values) < 3 or not all(cell.isdecimal() for cell in values):
+def _counts_up(row: Row, rows: list[Row]) -> bool:
+    """Names such as 0, 1, 2 or 2023, 2024, unless the data could well be that."""
+    places = [index for index, cell in enumerate(row) if is_value(cell)]
+    if len(places) < 2 or not all(row[index].isdecimal() for index in places):
         return False
-    return all(int(b) - int(a) == 1 for a, b in pairwise(values))
-
-
-def _among_remarks(rows: list[Row], start: int, first: int, profile: Profile) -> Header:
-    """The first full row is data. The thin rows above it may be data too, or a header with gaps."""
-    while first > start and (fit := profile.fit(rows[first - 1])).cells and not fit.words:
-        if rows[first - 1][0].endswith(":"):
-            break
-        first -= 1
-    above = rows[first - 1] if first > start else None
-    if above and any(above[1:]) and not above[0].endswith(":") and _holds_names(above, rows, profile):
-        return Header(first - 1, first)
-    return Header(None, first)
+    values = [int(row[index]) for index in places]
+    if any(b - a != 1 for a, b in pairwise(values)):
+        return False
+    if 1900 < values[0] < 2100:
+        return not any(re.fullmatch(r"(19|20)\d\d", other[places[0]]) for other in rows[-3:] if other != row)
+    if values[0] > 1 or len(values) < 3:
+        return False
+    return len(values) > 5 or any(not other[i].isdecimal() for other in rows[-3:] for i in places[:2])
 
 
 def _is_subheading(row: Row, profile: Profile) -> bool:

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from ...messages import Note
 from ...wording import counted
 from ..table import ColumnError, Kind
-from .cells import Column, matches, quoted, spread
-from .dates import MONTH_ONLY, Dates, dates_from_numbers, parse_dates
-from .numbers import LARGEST_EXACT, Numbers, are_codes, parse_numbers, plain_numbers
+from .cells import Column, is_absent, matches, quoted, spread
+from .dates import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates
+from .numbers import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
 
 _FEW_WORDS = 3
 _FEW_LEVELS = 12
@@ -32,19 +32,25 @@ class Draft:
 def draft_column(column: Column, kind: Kind | None) -> Draft:
     if kind == "category" or (kind is None and column.categorical):
         return Draft("category")
-    if not column.is_text and (stored := _stored(column, kind)):
-        return stored
-    if column.is_text and kind != "date" and (plain := plain_numbers(column)):
-        return Draft("number", plain[0], marks=plain[1])
-    return _forced(column, kind) if kind else _guessed(column)
+    draft = _unjudged(column, kind)
+    if draft is None:
+        return _forced(column, kind) if kind else _guessed(column)
+    if kind is None and draft.kind == "number" and draft.values is not None:
+        dates = dates_under_name(column.name, draft.values)
+        return draft if dates is None else Draft("date", dates)
+    return draft
 
 
-def _stored(column: Column, kind: Kind | None) -> Draft | None:
+def _unjudged(column: Column, kind: Kind | None) -> Draft | None:
+    """Bare numbers, and cells that their source has typed."""
     cells = column.cells
     if pa.types.is_timestamp(cells.type):
         return None if kind == "number" else Draft("date", np.array(cells.to_numpy()))
     if kind == "date":
         return None
+    if column.is_text:
+        plain = plain_numbers(column)
+        return None if plain is None else Draft("number", plain[0], marks=plain[1])
     if kind is None and pa.types.is_integer(cells.type):
         extremes = pc.min_max(cells).as_py().values()
         if any(abs(extreme or 0) > LARGEST_EXACT for extreme in extremes):
@@ -54,10 +60,10 @@ def _stored(column: Column, kind: Kind | None) -> Draft | None:
 
 def _guessed(column: Column) -> Draft:
     distinct = column.distinct
-    present = distinct.texts.filter(~distinct.absent)
-    if not len(present) or are_codes(present):
+    sample = spread(distinct.texts)
+    sample = sample.filter(~is_absent(sample))
+    if not matches(sample, r"(?i)\p{Nd}|inf").any() or (are_whole(sample) and are_codes(distinct.present)):
         return Draft("category")
-    sample = spread(present)
     if parse_numbers(sample).found.mean() >= 0.25:
         numbers = parse_numbers(distinct.texts, column.stored_numbers)
         if _reads_as_numbers(column, numbers):
@@ -76,10 +82,10 @@ def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
     distinct, found = column.distinct, numbers.found
     strays = ~found & ~distinct.absent
     levels = np.unique(numbers.values(".")[found])
-    if len(levels) == 1 and (~found & ~distinct.blank).any():
+    whole = bool((levels == np.floor(levels)).all())
+    if whole and len(levels) == 1 and (~found & ~distinct.blank).any():
         return False  # 1 and NA may be two labels
     if strays.any():
-        whole = bool((levels == np.floor(levels)).all())
         repeated = len(levels) <= max(2, min(_FEW_LEVELS, distinct.counts[found].sum() // 2))
         coded = matches(distinct.texts.filter(strays), r"^(\pL+[-_/]?\d[\w-]*|\d{3,}[-_/]?\pL{1,2})$").all()
         codes = coded or are_codes(distinct.texts.filter(found))

@@ -8,11 +8,12 @@ import pyarrow.compute as pc
 
 from ...messages import InputError, Note
 from ...wording import counted
-from .cells import PADDING, Grid, is_blank, mask, quoted
-from .header import Header, find_header, header_at
+from .cells import PADDING, Grid, is_blank, mask, quoted, starts_between
+from .header import Header, find_header, header_at, without_header
 from .profile import Profile, Row, filled
 from .totals import find_footer, find_subtotals
 
+Positions = Sequence[int] | np.ndarray
 _HEAD_ROWS = 120
 
 
@@ -25,7 +26,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = ()) -> Layout:
-    blank = _rows_equal_to(grid, [""] * len(grid.columns))
+    blank = _rows_equal_to(grid, [""] * len(grid.columns), ~starts_between(grid.columns[0], "!", "~"))
     kept = np.flatnonzero(~blank).astype(np.int32)
     if not len(kept):
         raise InputError("The file is empty. Choose one that holds a table.", code="empty")
@@ -36,13 +37,13 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     if header_row is None:
         header = find_header(rows, numbers, profile, expected)
     else:
-        header = header_at(0, rows, profile) if header_row else Header(None, 0)
+        header = header_at(0, rows, profile) if header_row else without_header(rows, profile)
     titles = [*above, *numbers[: header.first_data if header.row is None else header.row]]
-    skipped = {"title": titles, "blank": np.flatnonzero(blank)}
+    skipped: dict[str, Positions] = {"title": titles, "blank": np.flatnonzero(blank)}
     kept = kept[header.first_data :]
     if header.row is not None:
-        skipped["units"] = numbers[header.row + 1 : header.first_data]
-        repeats = _rows_equal_to(grid, rows[header.row])[kept]
+        skipped["units"] = numbers[header.row + 1 + header.second_row : header.first_data]
+        repeats = _repeats(grid, rows[header.row], numbers[header.row] + 1)[kept]
         skipped["repeated-header"], kept = kept[repeats], kept[~repeats]
     if not len(kept):
         raise InputError(
@@ -53,22 +54,37 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     totals, skipped["footer"] = find_footer(grid, kept, profile)
     kept = kept[: len(kept) - len(totals) - len(skipped["footer"])]
     subtotals = find_subtotals(grid, kept, profile)
-    skipped["totals"], kept = totals + subtotals, kept[~np.isin(kept, subtotals)]
+    skipped["totals"], kept = totals + subtotals, np.delete(kept, np.searchsorted(kept, subtotals))
     notes = [_skip_note(grid, reason, sorted(found)) for reason, found in skipped.items() if len(found)]
+    names, findings = _names(grid, header, numbers, kept)
+    return Layout(0 if header.row is None else numbers[header.row] + 1, names, kept, notes + findings)
+
+
+def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> tuple[list[str], list[Note]]:
+    """The names, once it is known that the rows line up under them."""
+    hint = "If that is wrong, set the header row (--header-row)."
     if header.row is None:
-        text = 'No row holds column names, so the columns are "column 1", "column 2" and so on. '
-        notes.append(Note("no-header", text + "If one does, set the header row (--header-row)."))
-        names = [""] * len(grid.columns)
-        return Layout(0, names, kept, notes + _check_widths(grid, kept, _usual(grid, kept)))
-    position = numbers[header.row]
+        text = f'No row holds column names, so the columns are "column 1", "column 2" and so on. {hint}'
+        return [""] * len(grid.columns), [
+            Note("no-header", text),
+            *_check_widths(grid, kept, _usual(grid, kept)),
+        ]
+    position, notes = numbers[header.row], []
     names = [column[position].as_py() for column in grid.columns]
-    if grid.widths is not None and _has_row_names(grid, position, kept):
-        names = ["", *names[:-1]]
-        notes.append(Note("row-names", "Every row has one cell more than the header: the first is its name."))
-    elif grid.widths is not None:
-        named = max(index for index, name in enumerate(names) if name.strip(PADDING)) + 1
-        notes += _check_widths(grid, kept, named, int(grid.widths[position]))
-    return Layout(position + 1, names, kept, notes)
+    if header.second_row:
+        below = numbers[header.row + 1]
+        names = [lower or upper for upper, lower in zip(names, grid.rows([below])[0], strict=True)]
+        notes.append(
+            Note("two-row-header", f"Names were taken from rows {position + 1} and {below + 1}. {hint}")
+        )
+    if grid.widths is None:
+        return names, notes
+    width = int(grid.widths[position])
+    if _has_row_names(grid, width, kept):
+        text = "Every row has one cell more than the header. As R saves it, the first was read as its name."
+        return ["", *names[:-1]], [Note("row-names", text, "warning")]
+    named = max(index for index, name in enumerate(names) if name.strip(PADDING)) + 1
+    return names, notes + _check_widths(grid, kept, named, max(width, named))
 
 
 def _split_at(kept: np.ndarray, header_row: int | None) -> tuple[list[int], np.ndarray]:
@@ -83,26 +99,31 @@ def _split_at(kept: np.ndarray, header_row: int | None) -> tuple[list[int], np.n
     return kept[kept < header_row - 1].tolist(), kept[kept >= header_row - 1]
 
 
-def _rows_equal_to(grid: Grid, cells: Row) -> np.ndarray:
+def _rows_equal_to(grid: Grid, cells: Row, candidates: np.ndarray) -> np.ndarray:
     """Each column is searched only where the earlier ones agreed."""
-    equal = np.ones(grid.height, bool)
+    equal = candidates.copy()
     for column, cell in zip(grid.columns, cells, strict=True):
-        candidates = column if equal.all() else column.filter(equal)
-        equal[equal] = mask(pc.equal(pc.utf8_trim(candidates, PADDING), cell))
         if not equal.any():
             break
+        equal[equal] = mask(pc.equal(pc.utf8_trim(column.filter(equal), PADDING), cell))
     return equal
+
+
+def _repeats(grid: Grid, names: Row, first_data: int) -> np.ndarray:
+    candidates = ~starts_between(grid.columns[0], "!", "~")  # padded, or after a byte-order mark
+    candidates |= mask(pc.starts_with(grid.columns[0], names[0]))
+    candidates[:first_data] = False
+    return _rows_equal_to(grid, names, candidates)
 
 
 def _usual(grid: Grid, kept: np.ndarray) -> int:
     return 0 if grid.widths is None else int(np.bincount(grid.widths[kept]).argmax())
 
 
-def _has_row_names(grid: Grid, header: int, kept: np.ndarray) -> bool:
-    """R writes no name above its row names."""
-    assert grid.widths is not None
-    width = grid.widths[header]
-    if not (grid.widths[kept] == width + 1).all() or is_blank(grid.columns[width].take(kept)).all():
+def _has_row_names(grid: Grid, width: int, kept: np.ndarray) -> bool:
+    if grid.widths is None or grid.bare_commas or not (grid.widths[kept] == width + 1).all():
+        return False
+    if is_blank(grid.columns[width].take(kept)).all():
         return False
     return len(kept) > 1 and len(grid.columns[0].take(kept).unique()) == len(kept)
 
@@ -124,7 +145,7 @@ def _check_widths(grid: Grid, kept: np.ndarray, needed: int, allowed: int = 0) -
     short = kept[widths < needed]
     if not len(short):
         return []
-    text = f"{counted(len(short), 'row')} ended early, and the last cells were read as blank: {_numbered(short)}."
+    text = f"{counted(len(short), 'row')} ended early, and the rest was read as blank: {_numbered(short)}."
     return [Note("short-rows", text, "warning")]
 
 
@@ -145,7 +166,7 @@ def _skip_note(grid: Grid, reason: str, positions: Sequence[int]) -> Note:
     return Note(f"{reason}-rows", text)
 
 
-def _numbered(positions: Sequence[int] | np.ndarray) -> str:
+def _numbered(positions: Positions) -> str:
     shown = ", ".join(str(position + 1) for position in positions[:5])
     return (
         f"row {shown}" if len(positions) == 1 else f"rows {shown}{' and more' if len(positions) > 5 else ''}"

@@ -7,13 +7,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import SAMPLE, Column, is_absent, mask, matches, spread, tidy
+from .cells import SAMPLE, Column, is_absent, mask, matches, starts_between, tidy
 
 LARGEST_EXACT = 2**53
 _CURRENCY = (
     r"(?:(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
 )
-_UNIT = r"(?: [\pL°][\pL°/23.]{0,9}|[kmμ]g|[kcm]m|ml|ms|lbs?|°[CF]?)"
+_UNIT = (
+    r" ?(?:[kmμ]g|[kcm]m|[md]l|ms|lbs?|oz|ft|°[CF]?|km/h|mph|kWh?|mmHg|bpm"
+    r"|[kKMG]B|m[23]|[mμ]?(?:g|mol)/[dm]?[lL])"
+    r"| (?:[gmlLsht]|in|mi|sec|min|hrs|yrs|hours|days|weeks|months|years|pcs|units)"
+)
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _GROUPED_BY_POINT = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
 
@@ -53,40 +57,59 @@ class Numbers:
 
 def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
     """The fast way, for a column of bare numbers with nothing to judge. Also gives the mark it proves."""
-    text, head = column.cells, column.cells[:SAMPLE].combine_chunks()
-    if _cast(_without_absent(tidy(head))) is None:
+    text, mark = column.cells, "."
+    if column.stored_numbers:
         return None
-    values = _cast(text) if _cast(head) is not None else None
-    if values is None:
-        text = _without_absent(tidy(text.combine_chunks()))
-        values = _cast(text)
-    if values is None:
+    if _holds(text[:SAMPLE], ",") and _bare(pc.replace_substring(text[:SAMPLE], ",", ".")) is not None:
+        if _holds(text, "."):
+            return None
+        text, mark = pc.replace_substring(text, ",", "."), ","
+    if (bare := _bare(text)) is None:
         return None
+    text, values = bare
     gaps = np.isnan(values)
     if gaps.all() or (gaps.any() and np.nanmin(values) == np.nanmax(values)):
         return None
     fractional = (np.floor(values) != values) & ~gaps
     if not fractional.any():
         return None if _may_be_codes_or_thousands(text, values) else (values, frozenset())
-    witnesses = text[: int(fractional.argmax()) + SAMPLE].filter(fractional[: fractional.argmax() + SAMPLE])
-    if column.stored_numbers:
-        return None
-    proved = not matches(witnesses, _GROUPED_BY_POINT).all()
-    if not proved and matches(text.filter(fractional), _GROUPED_BY_POINT).all():
-        return None
-    return values, frozenset(".")
+    first = slice(int(fractional.argmax()), int(fractional.argmax()) + SAMPLE)
+    for part in (first, slice(None)):
+        if not matches(text[part].filter(fractional[part]), _GROUPED_BY_POINT).all():
+            return values, frozenset(mark)
+    return None
+
+
+def _holds(text: pa.ChunkedArray, character: str) -> bool:
+    return bool(pc.any(pc.match_substring(text, character)).as_py())
+
+
+def _bare(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, np.ndarray] | None:
+    """The cells, cleared no more than need be, and their values. A failing cast is slow: try few first."""
+    for clear in (lambda cells: cells, _without_blanks, _without_absent):
+        if _cast(clear(text[:SAMPLE])) is not None:
+            cleared = clear(text)
+            if (values := _cast(cleared)) is not None:
+                return cleared, values
+    return None
 
 
 def _may_be_codes_or_thousands(text: pa.ChunkedArray, values: np.ndarray) -> bool:
-    if np.nanmax(np.abs(values)) >= LARGEST_EXACT:
+    size = np.abs(values)
+    if np.nanmax(size) >= LARGEST_EXACT:
         return True
-    longer = pc.greater(pc.binary_length(text), 1)
-    return bool(
-        pc.any(pc.and_(longer, pc.or_(pc.starts_with(text, "0"), pc.ends_with(text, ".000")))).as_py()
-    )
+    long = pc.binary_length(text).fill_null(0).to_numpy() >= len("1.000")
+    if (starts_between(text, "0", "0") & (size > 0)).any():
+        return True
+    return _holds(text.filter(long & (size < 1000)), ".000")
 
 
-def _without_absent(texts: pa.Array) -> pa.Array:
+def _without_blanks(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
+def _without_absent(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    texts = tidy(texts)
     return pc.if_else(is_absent(texts), None, texts)
 
 
@@ -97,9 +120,13 @@ def _cast(texts: pa.Array | pa.ChunkedArray) -> np.ndarray | None:
         return None
 
 
+def are_whole(texts: pa.Array) -> bool:
+    return bool(matches(texts, r"^[+-]?\d+(\.0)?$").all())
+
+
 def are_codes(texts: pa.Array) -> bool:
     """Whole numbers that would lose a leading zero or a last digit as doubles."""
-    if not matches(spread(texts), r"^[+-]?\d+(\.0)?$").all() or not matches(texts, r"^[+-]?\d+(\.0)?$").all():
+    if not are_whole(texts):
         return False
     long = texts.filter(matches(texts, r"\d{16}")).to_pylist()
     return bool(matches(texts, r"^0\d").any()) or any(
@@ -108,7 +135,8 @@ def are_codes(texts: pa.Array) -> bool:
 
 
 def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numbers:
-    digits, percent, unit, currencies = texts, np.zeros(len(texts), bool), "", ()
+    digits, percent, unit = texts, np.zeros(len(texts), bool), ""
+    currencies: tuple[str, ...] = ()
     dressed = ~matches(texts, r"^[+-]?[\d.,]*$") & ~is_absent(texts)
     if dressed.any():
         bare, percent[dressed], unit, currencies = _undress(texts.filter(dressed))
@@ -138,9 +166,9 @@ def _undress(texts: pa.Array) -> tuple[pa.Array, np.ndarray, str, tuple[str, ...
     percent = mask(pc.ends_with(texts, "%"))
     texts = pc.replace_substring_regex(texts, r" ?%$", "") if percent.any() else texts
     units = _distinct_matches(texts, rf"^[+-]?[\d.,' ]*\d(?P<found>{_UNIT})$")
-    if len({unit.strip() for unit in units}) != 1 or matches(texts, rf"\d{_UNIT}$").sum() < 2:
+    if len({unit.strip() for unit in units}) != 1 or matches(texts, rf"\d(?:{_UNIT})$").sum() < 2:
         return texts, percent, "", currencies
-    return pc.replace_substring_regex(texts, f"{_UNIT}$", ""), percent, units[0].strip(), currencies
+    return pc.replace_substring_regex(texts, f"(?:{_UNIT})$", ""), percent, units[0].strip(), currencies
 
 
 def _distinct_matches(texts: pa.Array, pattern: str) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ from .workbook import read_workbook
 @dataclass(frozen=True)
 class Source:
     columns: list[Column]
-    given: Callable[[int], pd.Series]  # by the column's position
+    given: Callable[[], list[pd.Series]]
     reading: ReadOptions
     notes: list[Note] = field(default_factory=list)
     members: tuple[str, ...] = ()
@@ -36,22 +36,15 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
     if sheet and file.members and file.format != "workbook":
         unpack(data, options.member or sheet, None)  # refuses, listing the members
     reading = replace(options, member=file.member, sheet=None, separator=None, encoding=None)
-    if not file.data.strip():
-        raise InputError("The file is empty. Choose one that holds a table.", code="empty")
     if file.format == "parquet":
         source = frame_source(read_parquet(file.data), replace(reading, header_row=None))
     elif file.format == "workbook":
         grid, chosen, sheets = read_workbook(file.data, sheet)
-        source = replace(_grid_source(grid, replace(reading, sheet=chosen), expected), sheets=sheets)
+        source = replace(_sheet_source(grid, replace(reading, sheet=chosen), expected), sheets=sheets)
         if len(sheets) > 1 and not sheet:
             source.notes.insert(0, _choice_note("sheet", chosen, len(sheets)))
     else:
-        text, encoding = to_utf8(file.data, options.encoding)
-        grid, separator = read_delimited(text, options.separator)
-        source = _grid_source(grid, replace(reading, separator=separator, encoding=encoding), expected)
-        if encoding == "cp1252" and not options.encoding:
-            hint = "If letters look wrong, set the encoding (--encoding)."
-            source.notes.append(Note("encoding", f"The text was read as Western European (cp1252). {hint}"))
+        source = _text_source(file.data, replace(options, member=file.member, sheet=None), expected)
     if file.member and len(file.members) > 1 and not (options.member or picked_member):
         source.notes.insert(0, _choice_note("file", file.member, len(file.members)))
     return replace(source, members=file.members)
@@ -65,7 +58,7 @@ def frame_source(frame: pd.DataFrame, reading: ReadOptions) -> Source:
         column_from_series("" if name is None else str(name), frame.iloc[:, position], rows)
         for position, name in enumerate(frame.columns)
     ]
-    return Source(columns, lambda position: frame.iloc[:, position], reading)
+    return Source(columns, lambda: [series for _, series in frame.items()], reading)
 
 
 def _choice_note(noun: str, chosen: str, count: int) -> Note:
@@ -75,17 +68,40 @@ def _choice_note(noun: str, chosen: str, count: int) -> Note:
     return Note(f"{noun}-chosen", text)
 
 
-def _grid_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -> Source:
+def _sheet_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -> Source:
+    assert grid.stored is not None
     layout = find_layout(grid, reading.header_row, expected)
-    reading, kept, rows = replace(reading, header_row=layout.header_row), layout.kept, layout.kept + 1
-    if grid.stored is not None:
-        stored = grid.stored[kept]
-        columns = [column_from_objects(name, stored[:, i], rows) for i, name in enumerate(layout.names)]
-        return Source(columns, lambda position: _sheet_series(stored[:, position]), reading, layout.notes)
-    texts = [_take(cells, kept) for cells in grid.columns]
-    columns = [Column(name, cells, rows) for name, cells in zip(layout.names, texts, strict=True)]
+    stored, rows = grid.stored[layout.kept].T, layout.kept + 1
     return Source(
-        columns, lambda position: pd.Series(pd.array(texts[position], "str")), reading, layout.notes
+        [column_from_objects(name, cells, rows) for name, cells in zip(layout.names, stored, strict=True)],
+        lambda: [_sheet_series(cells) for cells in stored],
+        replace(reading, header_row=layout.header_row),
+        layout.notes,
+    )
+
+
+def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
+    text, encoding = to_utf8(data, options.encoding)
+    grid, separator = read_delimited(text, options.separator)
+    layout = find_layout(grid, options.header_row, expected)
+    kept, rows, notes = layout.kept, layout.kept + 1, layout.notes
+    if encoding == "cp1252" and not options.encoding:
+        hint = "If letters look wrong, set the encoding (--encoding)."
+        notes.append(Note("encoding", f"The text was read as Western European (cp1252). {hint}"))
+
+    def given() -> list[pd.Series]:
+        # Parsed again, because the grid takes up to three times the memory of the file.
+        columns = read_delimited(text, separator)[0].columns
+        return [pd.Series(pd.array(_take(cells, kept), "str")) for cells in columns]
+
+    return Source(
+        [
+            Column(name, _take(cells, kept), rows)
+            for name, cells in zip(layout.names, grid.columns, strict=True)
+        ],
+        given,
+        replace(options, header_row=layout.header_row, separator=separator, encoding=encoding),
+        notes,
     )
 
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -122,13 +123,12 @@ def _table(source: Source, name: str, digest: str, trained: Rules | None) -> Tab
     typed = type_columns(
         [replace(source.columns[i], name=names[i]) for i in kept], kinds, source.reading, trained
     )
-    cells = source.given
     return Table(
         name=name,
         digest=digest,
         frame=typed.frame,
         rules=typed.rules,
-        given=lambda: pd.DataFrame({shown[position]: cells(position) for position in kept}),
+        given=partial(_given, source.given, {shown[position]: position for position in kept}),
         reading=replace(source.reading, decimal=typed.decimal),
         members=source.members,
         sheets=source.sheets,
@@ -136,10 +136,16 @@ def _table(source: Source, name: str, digest: str, trained: Rules | None) -> Tab
     )
 
 
+def _given(cells: Callable[[], list[pd.Series]], positions: dict[str, int]) -> pd.DataFrame:
+    columns = cells()
+    return pd.DataFrame({name: columns[position] for name, position in positions.items()})
+
+
 def _column_notes(own: list[str], names: list[str], kept: list[int]) -> list[Note]:
     notes = []
     if empty := [names[position] for position in sorted(set(range(len(names))) - set(kept))]:
         notes.append(Note("empty-columns", f"Skipped {counted(len(empty), 'empty column')}: {some(empty)}."))
-    if copies := [names[position] for position in kept if own[position] and own[position] in own[:position]]:
+    first = {name: position for position, name in reversed(list(enumerate(own)))}
+    if copies := [names[position] for position in kept if own[position] and first[own[position]] < position]:
         notes.append(Note("repeated-names", f"Columns that repeat a name were numbered: {some(copies)}."))
     return notes

@@ -3,16 +3,18 @@
 import re
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
-from .cells import Grid, matches, tidy
+from .cells import Grid, matches, starts_between, tidy
 from .numbers import parse_numbers
 from .profile import Profile, Row, filled, is_value
 
-_TOTAL = r"(?:grand |sub-? ?)?totals?|totaal|totale|totaux|total g[ée]n[ée]ral|summe|gesamt(?:summe|ergebnis)?|sum|suma|итого|合计|合計"
-_SUMMARY = re.compile(
-    rf"(?:{_TOTAL}|average|avg|mean|median|count|min|max|all|overall)\s*(?:[:(].*)?", re.IGNORECASE
+_TOTAL = (
+    "(?:grand |sub-? ?)?totals?|totaal|totale|totaux|total g[ée]n[ée]ral|(?:zwischen)?summe"
+    "|gesamt(?:summe|ergebnis)?|sum|suma|итого|合计|合計"
 )
+_CLOSING = re.compile(rf"(?i)(?:{_TOTAL}|average|avg|mean)\s*(?:[:(].*)?")
+_STATISTIC = re.compile(rf"(?i)(?:{_TOTAL}|average|avg|mean|median|count|min|max|std|all|overall)\b")
 _MENTION = rf"(?i)^\s*(?:{_TOTAL})(?:[\s:(]|$)|\stotal\s*$"
 _LAST_ROWS = 12
 _MAX_SUBTOTALS = 5000
@@ -24,60 +26,95 @@ def find_footer(grid: Grid, kept: np.ndarray, profile: Profile) -> tuple[list[in
     remarks: list[int] = []
     last = kept[1:][-_LAST_ROWS:].tolist()
     for position, row in zip(reversed(last), reversed(grid.rows(last)), strict=True):
-        fit = profile.fit(row)
-        label = next(cell for cell in row if cell)
-        if _SUMMARY.fullmatch(label) and not fit.known and len(row) > 1:
+        above = kept[kept < position]
+        if _is_summary(grid, above, row, profile) or _adds_up(grid, above, row, profile):
             totals.append(position)
-        elif profile.is_sparse(row) and not fit.cells and not is_value(label) and _is_prose(row, fit.words):
+        elif _is_remark(row, profile):
             remarks.append(position)
-        elif not fit.known and fit.values and _adds_up(grid, kept[kept < position], row, profile):
-            totals.append(position)
         else:
             break
     return totals, remarks
 
 
 def find_subtotals(grid: Grid, kept: np.ndarray, profile: Profile) -> list[int]:
-    """A firm can be called Total, so the row must also be unlike a case."""
     mentioned = np.zeros(grid.height, bool)
-    for column in grid.columns[:2]:
-        mentioned |= matches(column, _MENTION)
+    for position, column in enumerate(grid.columns[:2]):
+        # Searching every cell is slow, so look only where `_is_no_case` could hold.
+        if position in profile.valued:
+            suspects = ~starts_between(column, "!", "9")
+        elif texts := _text_columns(profile, position):
+            suspects = ~starts_between(grid.columns[texts[0]], "!", "~")
+        else:
+            continue
+        mentioned[suspects] |= matches(column.filter(suspects), _MENTION)
     positions = kept[mentioned[kept]].tolist()
     if len(positions) > min(_MAX_SUBTOTALS, len(kept) // 2):
         return []
-    return [
-        position
-        for position, row in zip(positions, grid.rows(positions), strict=True)
-        if (any(not row[index] for index in profile.always_filled if index not in profile.valued)
-        and not any(cell for index, cell in enumerate(row) if index > 1 and index not in profile.valued))
-        or any(re.search(_MENTION, cell) for index, cell in enumerate(row[:2]) if index in profile.valued)
-    ]
+    rows = grid.rows(positions)
+    return [position for position, row in zip(positions, rows, strict=True) if _is_no_case(row, profile)]
 
 
-def _is_prose(row: Row, words_among_values: int) -> bool:
-    """A lone name or code in the last row is a case with blanks."""
-    return bool(row[0]) and (
-        words_among_values > 0 or re.search(r"[:(*©#`]|\s\S+\s|^End", row[0]) is not None
+def _label(row: Row) -> str:
+    return next(cell for cell in row if cell)
+
+
+def _is_summary(grid: Grid, above: np.ndarray, row: Row, profile: Profile) -> bool:
+    if _STATISTIC.match(_label(row)) and _is_no_case(row, profile):
+        return True
+    if not _CLOSING.fullmatch(_label(row)) or profile.fit(row).known or len(row) == 1:
+        return False
+    # Still a case, if it is complete and its numbers are ordinary ones.
+    amounts = [_amounts(grid.columns[i].take(above[-200:]), row[i]) for i in sorted(profile.valued)[:20]]
+    in_range = all(len(parts) and parts.min() <= value <= parts.max() for parts, value in amounts)
+    return not (
+        filled(row) >= profile.usual_fill and in_range and any(value in parts for parts, value in amounts)
     )
 
 
+def _is_no_case(row: Row, profile: Profile) -> bool:
+    """A firm can be called Total. A case would not have that word among numbers, or lack all other text."""
+    position = row.index(_label(row))
+    if position in profile.valued and not is_value(row[position]):
+        return True
+    texts = _text_columns(profile, position)
+    return bool(texts) and not any(row[index] for index in texts)
+
+
+def _text_columns(profile: Profile, but: int) -> list[int]:
+    return [index for index in profile.always_filled if index not in profile.valued and index != but]
+
+
+def _is_remark(row: Row, profile: Profile) -> bool:
+    """A lone name or code in the last row is a case with blanks."""
+    fit, label = profile.fit(row), _label(row)
+    if is_value(label) or not profile.is_sparse(row):
+        return False
+    if label.endswith(":"):
+        return True
+    return not fit.cells and (fit.words > 0 or re.search(r"[:(*©#`]|\s\S+\s|^End\b", label) is not None)
+
+
 def _adds_up(grid: Grid, above: np.ndarray, row: Row, profile: Profile) -> bool:
-    """An unlabelled totals row: each of its numbers is the sum of its column."""
+    """A totals row under any label or none: each of its numbers is the sum of its column."""
     indexes = [index for index in sorted(profile.valued) if is_value(row[index])]
-    if len(above) < 3 or filled(row) > len(indexes) + 1:
+    labels = filled(row) - len(indexes)
+    # One sum can be chance, so the row must then look incomplete as well.
+    telling = len(indexes) > 1 or (not labels and len(above) > 5 and filled(row) < profile.usual_fill)
+    if len(above) < 3 or not indexes or labels > 1 or not telling or profile.fit(row).known:
         return False
     for index in indexes:
-        cells = grid.columns[index]
         # Most last rows are ruled out by the few rows above them.
-        for positions, whole in ((above[-20:], False), (above, True)):
-            texts = tidy(cells.take(np.append(positions, above[-1])).combine_chunks()[:-1])
-            numbers = parse_numbers(pc.cast([*texts.to_pylist(), row[index]], "string"))
-            values = numbers.values("," if numbers.marks == {","} else ".")
-            parts, total = values[:-1][np.isfinite(values[:-1])], values[-1]
-            if whole and (
-                np.count_nonzero(parts) < 2 or not np.isclose(parts.sum(), total, rtol=1e-6, atol=0)
-            ):
-                return False
-            if not whole and (parts >= 0).all() and not parts.sum() <= total * (1 + 1e-6):
-                return False
-    return bool(indexes)
+        parts, total = _amounts(grid.columns[index].take(above[-20:]), row[index])
+        if (parts >= 0).all() and not parts.sum() <= total * (1 + 1e-6):
+            return False
+    for index in indexes:
+        parts, total = _amounts(grid.columns[index].take(above), row[index])
+        if np.count_nonzero(parts) < 2 or not np.isclose(parts.sum(), total, rtol=1e-6, atol=0):
+            return False
+    return abs(total) > np.abs(parts).max() or len(indexes) > 1
+
+
+def _amounts(cells: pa.ChunkedArray, last: str) -> tuple[np.ndarray, float]:
+    numbers = parse_numbers(tidy(pa.concat_arrays([*cells.chunks, pa.array([last], cells.type)])))
+    values = numbers.values("," if numbers.marks == {","} else ".")
+    return values[:-1][np.isfinite(values[:-1])], float(values[-1])

@@ -43,7 +43,7 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
         raise InputError("The workbook has a password. Save a copy without one.", code="password") from error
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, RuntimeError) as error:
         raise InputError(
-            "The file is a damaged workbook, or another kind of document. Save the table again as xlsx or CSV.",
+            "The file is a damaged workbook, or another kind of document. Save the table as xlsx or CSV.",
             code="damaged",
         ) from error
     stored = np.array(rows, dtype=object)
@@ -59,7 +59,8 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, 
         found = find_name(wanted, names)
         if found is None:
             raise InputError(
-                f"The workbook has no sheet {quoted(wanted)}. Set the sheet (--sheet) to one of {some(names)}.",
+                f"The workbook has no sheet {quoted(wanted)}. Set the sheet (--sheet) to one of "
+                f" {some(names)}.",
                 code="no-sheet",
             )
         candidates = [found]
