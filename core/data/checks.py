@@ -90,11 +90,11 @@ def refuse_many_labels(table: Table, column: str, distinct: int) -> NoReturn:
 
 
 def _refuse_small_classes(column: str, small: dict[str, int], largest: str, classes: int) -> NoReturn:
-    first, size = next(iter(small.items()))
+    first, most = next(iter(small)), max(small.values())
     found = (
-        f'The class {quoted(small)} of "{column}" has only {counted(size, "row")}'
+        f'The class {quoted(small)} of "{column}" has only {counted(most, "row")}'
         if len(small) == 1
-        else f'The classes {quoted(small)} of "{column}" have at most {counted(max(small.values()), "row")} each'
+        else f'The classes {quoted(small)} of "{column}" have at most {counted(most, "row")} each'
     )
     fix = (
         f'Join it to another with --merge "{first}={largest}", or leave it out with --skip-class "{first}".'
@@ -116,5 +116,5 @@ def few_cases_notes(problem: Problem) -> list[Note]:
         if len(few) == 1
         else f"The classes {quoted(few)} have fewer than {FEW_CASES} cases each"
     )
-    text = f"{found}, so one case can move recall by {100 / least:.0f} points. Read the results as rough."
+    text = f"{found}, so one case can move recall by {100 / max(least, 1):.0f} points. Read the results as rough."
     return [Note("few-positives", text, "warning")]

@@ -26,7 +26,7 @@ def quoted(names: Iterable[str], most: int = 8) -> str:
 
 def name_words(name: str) -> list[str]:
     """ "customerID" and "customer_id" both give ["customer", "id"]."""
-    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).casefold())
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=.[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def find_column(table: Table, name: str) -> str:

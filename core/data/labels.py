@@ -56,7 +56,7 @@ def read_labels(table: Table, task: Task) -> Labels:
         named += [*task.skip_classes, *(label for label, _ in task.class_scores)]
         labels = _as_written(table, task.target, codes, list(values), named)
     if task.blank_is_no:
-        labels = labels.renamed(labels.names, blank=_name_for_no(labels.names))
+        labels = _blanks_as_no(labels, is_cut=task.cut_at is not None)
     if task.merge or task.skip_classes:
         labels = labels.renamed(class_fates(labels.names, task))
     first = dict.fromkeys(find_class(labels.names, label) for label in _ordered_names(labels.names, task))
@@ -92,7 +92,7 @@ def _as_written(
 
 def _missing_words(names: list[str], named: Sequence[str]) -> list[str]:
     """Which of "NA", "None", "?" and the like stand for no label here."""
-    words = [name for name in names if label_key(name) in MISSING_WORDS]
+    words = [name for name in names if _is_missing_word(name)]
     others = [name for name in names if name not in words]
     if len(names) == 2:
         return []
@@ -127,9 +127,14 @@ def _cut(table: Table, column: str, value: float) -> Labels:
     return Labels(_cut_names(value), np.where(above | below, above, BLANK))
 
 
-def _name_for_no(names: Sequence[str]) -> str:
-    written = [name for name in names if answer(name) is False]
-    return written[0] if written else "0" if tuple(names) == ("1",) else "no"
+def _blanks_as_no(labels: Labels, *, is_cut: bool) -> Labels:
+    """Blanks join the label that already says no, or the lower side of a cut."""
+    written = [name for name in labels.names if is_cut or answer(name) is False or _is_missing_word(name)]
+    return labels.renamed(labels.names, written[0] if written else "0" if labels.names == ("1",) else "no")
+
+
+def _is_missing_word(name: str) -> bool:
+    return label_key(name) in MISSING_WORDS
 
 
 def class_fates(names: Sequence[str], task: Task) -> list[str | int]:
@@ -173,7 +178,7 @@ def default_positive(problem: Problem) -> str | None:
     for label, other in (problem.classes, problem.classes[::-1]):
         beside_no = answer(other) is False
         is_yes = label_key(label) in ("yes", "true") or (answer(label) and beside_no)
-        if is_yes or (problem.task.blank_is_no and beside_no):
+        if is_yes or (problem.task.blank_is_no and (beside_no or _is_missing_word(other))):
             return label
     weights = None if problem.weights is None else problem.weights[problem.rows]
     first, second = np.bincount(problem.truth[problem.rows], weights)

@@ -30,9 +30,8 @@ def prepare(table: Table, task: Task) -> Problem:
 
     if not usable.all():
         labels = replace(labels, codes=np.where(usable, labels.codes, BLANK))
-        labels = labels.ordered(
-            [name for name, size in zip(labels.names, labels.sizes(), strict=True) if size]
-        )
+    if not (sizes := labels.sizes()).all():
+        labels = labels.ordered([name for name, size in zip(labels.names, sizes, strict=True) if size])
     weighty = labels if weights is None else replace(labels, codes=labels.codes[weights > 0])
     check_classes(table, task, labels.names, weighty.sizes(), blanks)
 

@@ -70,7 +70,7 @@ _ALL = (
     Sample(
         name="fraud",
         title="Card fraud (synthetic)",
-        about="About one in 250 of these 60,000 made-up card payments is a fraud, and each has an amount.",
+        about="About one in 200 of these 60,000 made-up card payments is a fraud, and each has an amount.",
         credit="Synthetic: generated from a fixed seed",
         task=Task("fraud"),
         positive="yes",

@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.data.problem import prepare
+from core.data.reading import read_table, table_from_frame
+from core.data.task import Task
+
+
+@pytest.fixture(scope="session")
+def public_table():
+    folder = os.environ.get("THRESHOLDLAB_PUBLIC_DATA")
+    if not folder:
+        pytest.skip("THRESHOLDLAB_PUBLIC_DATA is not set")
+    return lambda name: read_table((Path(folder) / name).read_bytes(), name)
+
+
+@pytest.fixture(scope="session")
+def problem_of():
+    """Prepare columns that hold a label "y". A column "x" of noise is added unless `noise` is False."""
+
+    def build(columns, *, noise=True, **task):
+        frame = pd.DataFrame(columns)
+        if noise:
+            frame["x"] = np.random.default_rng(0).random(len(frame))
+        return prepare(table_from_frame(frame, "made.csv"), Task("y", **task))
+
+    return build

@@ -1,0 +1,78 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.data.reading import table_from_frame
+from core.data.roles import feature_roles, guess_task, likely_score_columns
+from core.data.task import Task
+
+ROWS = 400
+RANDOM = np.random.default_rng(0)
+SPREAD_OUT = RANDOM.choice(np.arange(20_000, 900_000), ROWS, replace=False)
+COLUMNS = [
+    ("n", np.arange(ROWS), "a row number"),
+    ("shuffled", RANDOM.permutation(ROWS) + 1000, "a row number"),
+    ("restarting", np.r_[np.arange(300), np.arange(100)], "a row number"),
+    ("filtered", np.sort(RANDOM.choice(5 * ROWS, ROWS, replace=False)), "a row number"),
+    ("CustomerId", SPREAD_OUT, "an identifier"),
+    ("account number", SPREAD_OUT, "an identifier"),
+    ("customer_id", RANDOM.integers(0, 100, ROWS), "an identifier"),
+    ("parcel", [f"P-{n}" for n in SPREAD_OUT], "an identifier"),
+    ("remark", [f"rang back about order {n}" for n in SPREAD_OUT], "free text"),
+    ("country", ["UK"] * ROWS, "the same in every row"),
+    ("version", np.ones(ROWS), "the same in every row"),
+    ("income", SPREAD_OUT, None),
+    ("sorted income", np.sort(SPREAD_OUT), None),
+    ("amount paid", SPREAD_OUT, None),
+    ("number of views", SPREAD_OUT, None),
+    ("mass", np.sort(RANDOM.random(ROWS)), None),
+    ("age", RANDOM.integers(18, 90, ROWS), None),
+    ("month", np.arange(ROWS) % 12 + 1, None),
+    ("store_id", RANDOM.integers(1, 6, ROWS), None),
+    ("town", [f"town {n}" for n in RANDOM.integers(0, 60, ROWS)], None),
+    ("flag", ["Y", None] * (ROWS // 2), None),
+    ("opened", pd.date_range("2020-01-01", periods=ROWS), None),
+]
+
+
+def table_of(columns):
+    return table_from_frame(pd.DataFrame(columns), "made.csv")
+
+
+@pytest.mark.parametrize(("name", "values", "reason"), COLUMNS, ids=[name for name, _, _ in COLUMNS])
+def test_columns_are_left_out_with_a_reason_unless_kept(name, values, reason):
+    table = table_of({name: values, "y": [0] * 300 + [1] * 100})
+    assert feature_roles(table, Task("y"))[1].get(name) == reason
+    assert list(feature_roles(table, Task("y", keep=(name,)))[0]) == [name]
+
+
+def test_columns_with_another_job_are_left_out():
+    table = table_of({name: RANDOM.random(30) for name in "yabcdef"})
+    task = Task("y", weight="a", cost_columns=("b", "f"), split_group="c", drop=("d",), keep=("f",))
+    features, left_out = feature_roles(table, task)
+    assert (list(features), list(left_out)) == (["e", "f"], list("abcd"))
+
+
+@pytest.mark.parametrize(("task", "warned"), [({}, True), ({"split_group": "customer_id"}, False)])
+def test_a_repeating_identifier_suggests_a_group_split(problem_of, task, warned):
+    problem = problem_of({"y": [0, 1] * 100, "customer_id": np.arange(200) // 4}, **task)
+    assert ("repeated-identifier" in [note.code for note in problem.notes]) == warned
+
+
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [
+        (["label", "other", "predicted label"], "label"),
+        (["is_fraud", "other", "another"], "is_fraud"),
+        (["marital status", "other", "late"], "late"),
+    ],
+)
+def test_the_label_is_guessed(names, target):
+    columns = {name: RANDOM.integers(0, 2, 40) for name in names} | {"split": ["train", "test"] * 20}
+    assert guess_task(table_of(columns)) == Task(target)
+
+
+def test_likely_scores_come_likeliest_first():
+    share = RANDOM.random(40)
+    table = table_of({"y": [0, 1] * 20, "age": share * 90, "rate": share, "logit": share - 4, "prob": share})
+    assert likely_score_columns(table, "y") == ["prob", "logit", "rate"]
