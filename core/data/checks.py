@@ -116,5 +116,6 @@ def few_cases_notes(problem: Problem) -> list[Note]:
         if len(few) == 1
         else f"The classes {quoted(few)} have fewer than {FEW_CASES} cases each"
     )
-    text = f"{found}, so one case can move recall by {100 / max(least, 1):.0f} points. Read the results as rough."
+    step = 100 / max(least, 1)
+    text = f"{found}, so one case can move recall by {step:.0f} points. Read the results as rough."
     return [Note("few-positives", text, "warning")]
