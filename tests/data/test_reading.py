@@ -50,6 +50,7 @@ CLEAN = {"label": ["yes", "no", "yes", "no", "no", "no"], "score": [0.9, 0.1, 0.
         ("Label,Model output|label,score", "", "title-rows"),
         ("label,score|(text),(share)", "", "units-rows"),
         ("label,score|-----,-----", "", "units-rows"),
+        ("label,score|-,-", "", "units-rows"),
         ("label,score|label,score", "", "repeated-header-rows"),
         ("label,score", "|\ufefflabel,score", "repeated-header-rows"),
         ("label,score", "|Total,2.5", "totals-rows"),

@@ -16,6 +16,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 import xlwt
 
 from core.data import limits
@@ -44,9 +45,9 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
-def parquet(table):
+def parquet(table, **options):
     buffer = io.BytesIO()
-    pq.write_table(table, buffer)
+    pq.write_table(table, buffer, **options)
     return buffer.getvalue()
 
 
@@ -103,8 +104,8 @@ def test_a_cp1252_byte_late_in_a_file():
 
 
 def test_another_encoding_can_be_set():
-    table = read_table("город,n\nКиж,1\n".encode("cp1251"), "", ReadOptions(encoding="windows-1251"))
-    assert cells(table.frame) == {"город": ["Киж"], "n": [1]}
+    table = read_table("город,n\nлиф,1\n".encode("cp1251"), "", ReadOptions(encoding="windows-1251"))
+    assert cells(table.frame) == {"город": ["лиф"], "n": [1]}
 
 
 def test_damaged_files_are_read_or_refused_but_never_crash():
@@ -147,6 +148,14 @@ def test_the_byte_limit_counts_after_unpacking(make, monkeypatch):
     assert len(data) < 20_000
     with pytest.raises(InputError, match="limit of 1 MB"):
         read_table(data, "")
+
+
+def test_a_workbook_that_repeats_one_long_text_is_refused():
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        book.add_worksheet().write_column(0, 0, ["x" * 30_000] * 40_000)
+    with pytest.raises(InputError, match="limit of 1,000 MB"):
+        read_table(buffer.getvalue(), "")
 
 
 def test_the_limits_on_shape(monkeypatch):
@@ -226,6 +235,13 @@ def test_polars_pandas_and_parquet_agree():
         assert cells(table.frame) == expected
     shuffled = pd.DataFrame({"a": [1, 2, 3]}, index=[5, 1, 2])
     assert list(read_table(shuffled.to_parquet(), "").frame) == ["a"]
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_text_in_any_encoding(encoding):
+    table = pa.table({"a": ["x", None, "y"]})
+    data = parquet(table, use_dictionary=False, column_encoding=encoding, row_group_size=2)
+    assert cells(read_table(data, "").frame) == table.to_pydict()
 
 
 def test_a_frames_digest_covers_every_cell():

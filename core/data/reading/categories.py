@@ -12,6 +12,7 @@ from ...messages import Note
 from .cells import PADDING, QUOTED, Column, mask, matches, quoted
 
 _WHOLE = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
+_STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}  # curly quotes
 _MANY_IDENTIFIERS = 10_000  # not worth sorting, if no two rows share one
 
 
@@ -21,7 +22,7 @@ def category_key(text: str) -> str:
 
 
 def _fold(text: str) -> str:
-    text = unicodedata.normalize("NFC", text.casefold()).replace("\xa0", " ")
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_STRAIGHT)
     return re.sub(_WHOLE, r"\1", text)
 
 

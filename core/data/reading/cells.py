@@ -121,7 +121,9 @@ def starts_between(texts: pa.ChunkedArray, low: str, high: str) -> np.ndarray:
     for chunk in filter(len, texts.chunks):
         _, offsets, data = chunk.buffers()
         size = np.int64 if pa.types.is_large_string(chunk.type) else np.int32
-        starts = np.frombuffer(offsets, size, len(chunk) + 1, chunk.offset * np.dtype(size).itemsize)
+        starts: np.ndarray = np.frombuffer(
+            offsets, size, len(chunk) + 1, chunk.offset * np.dtype(size).itemsize
+        )
         first = np.frombuffer(data or b"\0", np.uint8).take(starts[:-1], mode="clip")
         found.append((first >= ord(low)) & (first <= ord(high)) & (starts[1:] > starts[:-1]))
     return np.concatenate(found)

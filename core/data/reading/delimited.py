@@ -96,7 +96,8 @@ def _find_separator(head: str) -> str:
         return tied[0]
     import clevercsv  # slow to import and seldom needed
 
-    dialect = clevercsv.Detector().detect("\n".join(lines[:20])[:20_000], delimiters=tied)
+    sample = "\n".join(lines[:20])[:20_000].replace("\0", "")
+    dialect = clevercsv.Detector().detect(sample, delimiters=tied)
     return str(dialect.delimiter) if dialect and dialect.delimiter in tied else tied[-1]
 
 

@@ -56,8 +56,9 @@ def header_at(position: int, rows: list[Row], profile: Profile) -> Header:
     first, second_row = position + 1, False
     while first < min(position + _MAX_HEADER_ROWS, len(rows) - 1):
         row = rows[first]
-        ruled = all(re.fullmatch(r"[-:=]{3,}|", cell) for cell in row)
-        described = _is_subheading(row, profile) and (_is_units(row) or profile.fit(row).words > 1)
+        ruled = all(re.fullmatch(r"[-–:=]*", cell) for cell in row)
+        fit = profile.fit(row)
+        described = fit.words > 0 and not fit.values and (_is_units(row) or (fit.words > 1 and not fit.known))
         if row == rows[position] or not (ruled or described):
             break
         second_row |= first == position + 1 and not _is_units(row) and _completes(row, rows[position])
@@ -94,7 +95,7 @@ def _after_preamble(rows: list[Row], numbers: list[int], profile: Profile) -> in
     for position in range(1, min(len(rows) - 1, _MAX_PREAMBLE)):
         row, above, fit = rows[position], rows[position - 1], fits[position - 1]
         if not _is_remark(above, profile):
-            if fit.known and not (fit.words or fit.unknown):
+            if (fit.known or fit.values > 1) and not (fit.words or fit.unknown):
                 break
             details |= fit.values > 0 or not fit.words
             all_odd &= bool(fit.words or fit.unknown)

@@ -55,7 +55,7 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     kept = kept[: len(kept) - len(totals) - len(skipped["footer"])]
     subtotals = find_subtotals(grid, kept, profile)
     skipped["totals"], kept = totals + subtotals, np.delete(kept, np.searchsorted(kept, subtotals))
-    notes = [_skip_note(grid, reason, sorted(found)) for reason, found in skipped.items() if len(found)]
+    notes = [_skip_note(grid, reason, np.sort(found)) for reason, found in skipped.items() if len(found)]
     names, findings = _names(grid, header, numbers, kept)
     return Layout(0 if header.row is None else numbers[header.row] + 1, names, kept, notes + findings)
 
@@ -159,8 +159,8 @@ _REASONS = {
 }
 
 
-def _skip_note(grid: Grid, reason: str, positions: Sequence[int]) -> Note:
-    row = grid.rows(positions[:1])[0]
+def _skip_note(grid: Grid, reason: str, positions: np.ndarray) -> Note:
+    row = grid.rows([int(positions[0])])[0]
     start = f", starting {quoted(next(cell for cell in row if cell))}" if filled(row) else ""
     text = f"Skipped {counted(len(positions), 'row')} {_REASONS[reason]}: {_numbered(positions)}{start}."
     return Note(f"{reason}-rows", text)

@@ -113,11 +113,13 @@ def read_parquet(data: bytes) -> pd.DataFrame:
         groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
         chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
         check_shape(metadata.num_rows, metadata.num_columns)
+        check_bytes(sum(chunk.num_values for chunk in chunks) * 4)  # a list holds many values in a cell
         check_bytes(sum(chunk.total_uncompressed_size for chunk in chunks))
         # Text stays packed until its full size is known: one long value can repeat on every row.
-        texts = sorted({chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"})
-        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts).read()
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+        texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
+        texts -= {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
+        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=sorted(texts)).read()
+    except (pa.ArrowException, OSError, UnicodeError, KeyError) as error:
         raise InputError(
             "The Parquet file is damaged or cut short. Save or fetch it again.", code="damaged"
         ) from error

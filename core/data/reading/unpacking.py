@@ -14,6 +14,7 @@ from ..limits import check_bytes
 from .cells import quoted, some
 
 Format = Literal["text", "workbook", "parquet"]
+ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 _MAX_NESTING = 3
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TABLE_SUFFIXES = {
@@ -67,7 +68,9 @@ def unpack(data: bytes, member: str | None, sheet: str | None) -> Unpacked:
                     return replace(file, format="workbook")
                 inner = _unzip(archive, None if file.members else member, sheet)
                 file = replace(file, data=inner.data) if file.members else inner
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, NotImplementedError, UnicodeError) as error:
+    except InputError:
+        raise
+    except ARCHIVE_ERRORS as error:
         raise InputError(
             "The archive is damaged, cut short or packed in an unusual way. "
             "Fetch it again, or unpack it and choose the table inside.",

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-import zlib
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -17,20 +17,22 @@ from python_calamine import (
 )
 
 from ...messages import InputError
-from ..limits import MAX_SHEET_CELLS, check_shape
+from ..limits import MAX_BYTES, MAX_SHEET_CELLS, check_bytes, check_shape
 from .cells import Grid, quoted, some
 from .stored import as_text
-from .unpacking import find_name
+from .unpacking import ARCHIVE_ERRORS, find_name
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_SHARED_CELL = re.compile(rb't="s"[^<>]*><v>(\d{1,9})<')
+_SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
 
 
 def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, ...]]:
     """The grid, its sheet's name and the names of all sheets."""
     try:
         if data.startswith(b"PK"):
-            _check_extents(zipfile.ZipFile(io.BytesIO(data)))
+            _check_sheets(zipfile.ZipFile(io.BytesIO(data)))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheet, names = _choose(book, wanted)
             if sheet.end is None:
@@ -41,7 +43,9 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     except PasswordError as error:
         raise InputError("The workbook has a password. Save a copy without one.", code="password") from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, RuntimeError) as error:
+    except InputError:
+        raise
+    except (CalamineError, *ARCHIVE_ERRORS) as error:
         raise InputError(
             "The file is a damaged workbook, or another kind of document. Save the table as xlsx or CSV.",
             code="damaged",
@@ -70,25 +74,43 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, 
     return max(loaded, key=lambda sheet: sheet.height * sheet.width), names
 
 
-def _check_extents(archive: zipfile.ZipFile) -> None:
-    """A sheet is loaded as a full rectangle, so one cell in a far corner could use up all memory."""
-    for name in archive.namelist():
-        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            continue
-        with archive.open(name) as stream:
-            block = stream.read(1 << 22)
-            stated = _DIMENSION.search(block[:4096])
-            if stated and _column_number(stated[1]) * int(stated[2]) <= MAX_SHEET_CELLS:
-                continue
-            # The stated size also counts cells that are only formatted.
-            rows = columns = 0
-            while block:
-                if cells := _FILLED_CELL.findall(block):
-                    rows = max(rows, int(cells[-1][1]))
-                    columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-                    check_shape(rows, columns, MAX_SHEET_CELLS)
-                following = stream.read(1 << 22)
-                block = following and block[-200:] + following
+def _check_sheets(archive: zipfile.ZipFile) -> None:
+    """A small workbook can need more memory than there is, so measure it before it is loaded."""
+    sheets = [
+        entry for entry in archive.infolist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry.filename)
+    ]
+    shared = archive.read("xl/sharedStrings.xml") if "xl/sharedStrings.xml" in archive.namelist() else b""
+    lengths = np.diff([0, *(found.end() for found in re.finditer(b"</si>|<si/>", shared))])
+    for sheet in sheets:
+        _check_extent(_blocks(archive, sheet))
+        # Text is stored once and copied into every cell that uses it.
+        if lengths.max(initial=0) * sheet.file_size // _SHORTEST_CELL > MAX_BYTES:
+            size = 0
+            for block in _blocks(archive, sheet):
+                size += int(lengths.take(list(map(int, _SHARED_CELL.findall(block))), mode="clip").sum())
+                check_bytes(size)
+
+
+def _check_extent(blocks: Iterator[bytes]) -> None:
+    """A sheet is loaded as a full rectangle, even for one cell in a far corner."""
+    rows = columns = 0
+    for block in blocks:
+        stated = _DIMENSION.search(block[:4096])
+        if stated and _column_number(stated[1]) * int(stated[2]) <= MAX_SHEET_CELLS:
+            return
+        # The stated size also counts cells that are only formatted.
+        if cells := _FILLED_CELL.findall(block):
+            rows = max(rows, int(cells[-1][1]))
+            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+            check_shape(rows, columns, MAX_SHEET_CELLS)
+
+
+def _blocks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+    """They overlap a little, so that no cell is cut in two."""
+    with archive.open(entry) as stream:
+        block = b""
+        while following := stream.read(1 << 22):
+            yield (block := block[-200:] + following)
 
 
 def _column_number(letters: bytes) -> int:

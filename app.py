@@ -1,0 +1,30 @@
+"""Threshold Lab: the navigation and the server around it."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.parts import frame, server
+
+PAGES = ("threshold", "data", "model", "imbalance", "evidence", "classes", "export", "lessons")
+
+
+def main() -> None:
+    frame.configure()
+    folder = Path(__file__).parent / "pages"
+    pages = [
+        st.Page(folder / f"{name}.py", title=name.title(), default=name == "threshold") for name in PAGES
+    ]
+    frame.show(st.navigation(pages, position="top"))
+
+
+app = st.App(
+    main,
+    middleware=[Middleware(server.Doorkeeper)],
+    lifespan=server.lifespan,
+    on_script_error=frame.apologise,
+)
+
+if __name__ == "__main__":
+    main()

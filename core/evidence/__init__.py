@@ -1,0 +1,1 @@
+"""The questions that a threshold is asked, each answered in a sentence, with the numbers behind it."""

@@ -1,0 +1,1 @@
+"""What leaves the app. The Export page, the command and the Python API all call these."""

@@ -1,0 +1,21 @@
+"""The report, the script and the model's usage lines."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+_environment = Environment(
+    loader=FileSystemLoader(Path(__file__).parent),
+    autoescape=lambda name: ".html" in (name or ""),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+# In Python, a user's words appear only as literals.
+_environment.filters["python"] = repr
+
+
+def render(name: str, **values: Any) -> str:
+    return _environment.get_template(name).render(values)

@@ -1,0 +1,1 @@
+"""A Recipe is fitted inside training folds and yields held-out scores."""

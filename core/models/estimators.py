@@ -1,0 +1,116 @@
+"""The scikit-learn estimator that a recipe asks for, with defaults that suit the table's shape."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.linalg import LinAlgWarning
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+from ..arrays import Floats, Integers
+from ..messages import InputError
+from .recipe import TREATMENT_PARAMETERS, Recipe
+
+SOLVERS = ("newton-cholesky", "lbfgs", "newton-cg", "liblinear", "sag", "saga")
+# Newton's method factorises a square matrix with a side this long: one entry for each weight.
+MOST_WEIGHTS_FOR_NEWTON = 500
+
+
+def valid_solvers(*, l1_ratio: float, penalised: bool, softmax: bool) -> list[str]:
+    if not penalised or l1_ratio == 0:
+        solvers = list(SOLVERS)
+    else:
+        solvers = ["liblinear", "saga"] if l1_ratio == 1 else ["saga"]
+    return [solver for solver in solvers if solver != "liblinear" or (penalised and not softmax)]
+
+
+def linear_settings(recipe: Recipe, width: int, classes: int) -> dict[str, Any]:
+    strength, l1_ratio = recipe.param("C", 1.0), recipe.param("l1_ratio", 0)
+    if isinstance(strength, str) or isinstance(l1_ratio, str):
+        raise InputError("C and l1_ratio must be numbers.")
+    softmax, penalised = classes > 2 and recipe.model == "logistic", strength != math.inf
+    solvers = valid_solvers(l1_ratio=l1_ratio, penalised=penalised, softmax=softmax)
+    is_wide = width * (classes if softmax else 1) > MOST_WEIGHTS_FOR_NEWTON
+    # With no penalty, one-hot columns make Newton's matrix singular; conjugate gradients do not mind.
+    fastest = "lbfgs" if is_wide else "newton-cholesky" if penalised else "newton-cg"
+    solver = recipe.param("solver", fastest if fastest in solvers else solvers[0])
+    if solver not in solvers:
+        raise InputError(
+            f'The solver "{solver}" cannot fit this penalty and number of classes. Choose from: {", ".join(solvers)}.'
+        )
+    # At scikit-learn's 1e-4, lbfgs stops quietly while probabilities are still a few hundredths out.
+    tolerance = 1e-4 if solver in ("sag", "saga", "liblinear") else 1e-5 if is_wide else 1e-6
+    return {
+        "C": strength,
+        "l1_ratio": l1_ratio if penalised else 0,
+        "solver": solver,
+        "tol": recipe.param("tol", tolerance),
+        "max_iter": recipe.param("max_iter", 1000),
+        "fit_intercept": recipe.param("fit_intercept", True),
+    }
+
+
+def tree_settings(recipe: Recipe, rows: int) -> dict[str, Any]:
+    # A leaf of one row scores only 0 or 1, which leaves no threshold to choose.
+    if recipe.model == "tree":
+        defaults = {"min_samples_leaf": max(5, round(math.sqrt(rows) / 2))}
+    else:
+        defaults = {"min_samples_leaf": max(2, round(math.sqrt(rows) / 20)), "n_estimators": 100}
+    given = {k: v for k, v in recipe.params if k not in (*TREATMENT_PARAMETERS, "class_weight")}
+    return {**defaults, **given}
+
+
+def build_estimator(recipe: Recipe, *, rows: int, width: int, classes: int, seed: int) -> Any:
+    if recipe.model == "tree":
+        from sklearn.tree import DecisionTreeClassifier
+
+        return DecisionTreeClassifier(**tree_settings(recipe, rows), random_state=seed)
+    if recipe.model == "forest":
+        from sklearn.ensemble import RandomForestClassifier
+
+        return RandomForestClassifier(**tree_settings(recipe, rows), random_state=seed, n_jobs=-1)
+    logistic = LogisticRegression(**linear_settings(recipe, width, classes), random_state=seed)
+    if recipe.model == "logistic" or classes == 2:
+        return logistic
+    from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
+
+    with config_context(enable_metadata_routing=True):
+        logistic.set_fit_request(sample_weight=True)
+    return (OneVsRestClassifier if recipe.model == "ovr" else OneVsOneClassifier)(logistic)
+
+
+def fit_estimator(estimator: Any, matrix: Floats, truth: Integers, weights: Floats | None) -> Any:
+    # Convergence is read off the fitted model and told as a note.
+    with warnings.catch_warnings(), config_context(enable_metadata_routing=True, assume_finite=True):
+        for category in (ConvergenceWarning, LinAlgWarning):
+            warnings.simplefilter("ignore", category)
+        try:
+            estimator.fit(matrix, truth, **({} if weights is None else {"sample_weight": weights}))
+        except ValueError as error:
+            raise InputError(f"The model cannot be fitted with these settings. {error}") from error
+    if "n_jobs" in estimator.get_params(deep=False):
+        # Threads add the trees' votes in no fixed order, which moves a score's last digit across a tie.
+        estimator.set_params(n_jobs=None)
+    return estimator
+
+
+def linear_parts(estimator: Any) -> list[LogisticRegression]:
+    return [
+        part
+        for part in getattr(estimator, "estimators_", [estimator])
+        if isinstance(part, LogisticRegression)
+    ]
+
+
+def has_converged(estimator: Any) -> bool:
+    return all(np.max(part.n_iter_) < part.max_iter for part in linear_parts(estimator))
+
+
+def class_values(estimator: Any, matrix: Floats) -> Floats:
+    """Probabilities or, from one-vs-one, votes."""
+    if hasattr(estimator, "predict_proba"):
+        return estimator.predict_proba(matrix)
+    return estimator.decision_function(matrix)

@@ -1,0 +1,15 @@
+"""How long work says where it has got to."""
+
+from collections.abc import Callable
+
+# Called with the share done and a few words. It may raise, which is how work is abandoned.
+Progress = Callable[[float, str], None]
+
+
+def unwatched(share: float, text: str) -> None:
+    """The progress of work that nobody is watching."""
+
+
+def portion(progress: Progress, step: int, steps: int, text: str) -> Progress:
+    """Progress for one of several equal steps."""
+    return lambda share, _: progress((step + share) / steps, text)

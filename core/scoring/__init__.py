@@ -1,0 +1,1 @@
+"""Scores become a Sweep; a Sweep becomes metrics, choices and intervals. Numbers only."""

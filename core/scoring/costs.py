@@ -1,0 +1,97 @@
+"""What each outcome costs, and what a set of decisions comes to."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..messages import InputError
+from .scores import Scores
+from .sweep import OUTCOMES, Counts
+
+LARGEST_COST = 1e15
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Each is an amount, or the name of the column that holds each row's amount."""
+
+    tp: float | str = 0.0
+    fp: float | str = 0.0
+    fn: float | str = 0.0
+    tn: float | str = 0.0
+
+    def __post_init__(self) -> None:
+        for cost in self.as_dict().values():
+            if not isinstance(cost, str) and not (math.isfinite(cost) and abs(cost) <= LARGEST_COST):
+                raise InputError(f"A cost of {cost} cannot be added up. Give a number within ±1e15.")
+
+    def as_dict(self) -> dict[str, float | str]:
+        return {outcome: getattr(self, outcome) for outcome in OUTCOMES}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(sorted({cost for cost in self.as_dict().values() if isinstance(cost, str)}))
+
+    def per_row(self, amounts: dict[str, Floats]) -> dict[str, Any]:
+        return {k: amounts[cost] if isinstance(cost, str) else cost for k, cost in self.as_dict().items()}
+
+    def regrets(self, amounts: dict[str, Floats]) -> tuple[Any, Any]:
+        """What a miss and a false alarm each cost beyond the right answer."""
+        price = self.per_row(amounts)
+        return price["fn"] - price["tp"], price["fp"] - price["tn"]
+
+
+def check_costs(costs: Costs, amounts: dict[str, Floats]) -> None:
+    miss, false_alarm = costs.regrets(amounts)
+    if np.mean(miss) <= 0:
+        raise InputError(
+            "A miss (fn) must cost more than a catch (tp), or flagging nobody is always cheapest. "
+            "Raise the cost of a miss."
+        )
+    if np.mean(false_alarm) <= 0:
+        raise InputError(
+            "A false alarm (fp) must cost more than a cleared row (tn), or flagging everyone is always "
+            "cheapest. Raise the cost of a false alarm."
+        )
+
+
+def cell_costs(scores: Scores, costs: Costs, at: Any = slice(None)) -> Counts:
+    """The cost in each cell at the given cuts."""
+    counts = scores.sweep.counts(at)
+    return Counts(
+        **{
+            cell: scores.amount_sweeps[cost].counts(at)[cell]
+            if isinstance(cost, str)
+            else cost * counts[cell]
+            for cell, cost in costs.as_dict().items()
+        }
+    )
+
+
+def total_cost(scores: Scores, costs: Costs, at: Any = slice(None)) -> Any:
+    return cell_costs(scores, costs, at).rows
+
+
+def cost_of_rows(scores: Scores, costs: Costs, flagged: Any) -> Floats:
+    price = costs.per_row(scores.amounts)
+    if_positive = np.where(flagged, price["tp"], price["fn"])
+    return np.where(scores.truth, if_positive, np.where(flagged, price["fp"], price["tn"]))
+
+
+def textbook_threshold(costs: Costs) -> float:
+    """Elkan's cheapest threshold for calibrated scores and fixed costs."""
+    miss, false_alarm = costs.regrets({})
+    return float(false_alarm / (false_alarm + miss))
+
+
+def expected_saving(probability: Floats, costs: Costs, amounts: dict[str, Floats]) -> Floats:
+    """What flagging each row is expected to save. The per-row rule flags where this is 0 or more."""
+    miss, false_alarm = costs.regrets(amounts)
+    return probability * miss - (1 - probability) * false_alarm
+
+
+def as_expected_savings(scores: Scores, costs: Costs) -> Scores:
+    return replace(scores, values=expected_saving(scores.values, costs, scores.amounts), scale="raw")

@@ -1,0 +1,112 @@
+"""Held-out scores with their truth: for one class against the rest, or for every class."""
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Integers
+from .sweep import Sweep, sweep, weighted_sweep
+
+Scale = Literal["probability", "raw", "votes"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScoredRows:
+    rows: Integers  # positions in the table
+    truth: Any
+    values: Floats
+    scale: Scale = "probability"
+    weights: Floats | None = None
+    weights_are_counts: bool = False
+    groups: Integers | None = None  # rows that are not independent share an id
+    amounts: dict[str, Floats] = field(default_factory=dict)  # the columns that hold costs
+
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(len(self.rows)) if self.weights is None else self.weights
+
+    @property
+    def rows_are_exchangeable(self) -> bool:
+        """Whether plain counts say all there is to say about sampling error."""
+        return self.groups is None and (self.weights is None or self.weights_are_counts)
+
+    def subset(self, keep: Flags | Integers) -> Self:
+        arrays: dict[str, Any] = {k: v[keep] for k, v in self._fields().items() if isinstance(v, np.ndarray)}
+        return replace(self, **arrays, amounts={name: cost[keep] for name, cost in self.amounts.items()})
+
+    def as_binary(self, truth: Flags, values: Floats) -> "Scores":
+        return Scores(**{**self._fields(), "truth": truth, "values": values})
+
+    def _fields(self) -> dict[str, Any]:
+        return {entry.name: getattr(self, entry.name) for entry in fields(self)}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scores(ScoredRows):
+    truth: Flags
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return sweep(self.truth, self.values) if self.weights is None else self._sweep_of(self.weights)
+
+    @cached_property
+    def amount_sweeps(self) -> dict[str, Sweep]:
+        """For each cost column, its total in each cell at each cut."""
+        return {name: self._sweep_of(self.row_weights * cost) for name, cost in self.amounts.items()}
+
+    @property
+    def cut_of_row(self) -> Integers:
+        return self._ranking[1]
+
+    @cached_property
+    def _ranking(self) -> tuple[Floats, Integers]:
+        distinct, cut_of_row = np.unique(self.values, return_inverse=True)
+        return np.append(distinct, np.inf), cut_of_row
+
+    def _sweep_of(self, weights: Floats) -> Sweep:
+        return weighted_sweep(*self._ranking, self.truth, weights)
+
+    def outcomes(self, threshold: float) -> dict[str, Flags]:
+        flagged, truth = self.values >= threshold, self.truth
+        return {
+            "tp": flagged & truth,
+            "fp": flagged & ~truth,
+            "fn": ~flagged & truth,
+            "tn": ~flagged & ~truth,
+        }
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ClassScores(ScoredRows):
+    """`values` has a column a class, or is one score for whichever class the user calls positive."""
+
+    truth: Integers
+
+    def against_rest(self, positive: int) -> Scores:
+        # Only the last class asked for is kept, so that sweeps do not pile up over many classes.
+        kept = self._last_against_rest
+        scores = kept.get(positive)
+        if scores is None:
+            values = self.values if self.values.ndim == 1 else np.ascontiguousarray(self.values[:, positive])
+            scores = self.as_binary(self.truth == positive, values)
+            kept.clear()
+            kept[positive] = scores
+        return scores
+
+    @cached_property
+    def _last_against_rest(self) -> dict[int, Scores]:
+        return {}
+
+
+def scores_of(truth: Any, values: Any, weights: Any = None) -> Scores:
+    """Scores from plain sequences."""
+    values = np.asarray(values, dtype=float)
+    return Scores(
+        rows=np.arange(len(values)),
+        truth=np.asarray(truth, dtype=bool),
+        values=values,
+        scale="probability" if values.min() >= 0 and values.max() <= 1 else "raw",
+        weights=None if weights is None else np.asarray(weights, dtype=float),
+    )

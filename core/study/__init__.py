@@ -1,0 +1,1 @@
+"""Joins data, models and scoring: a Run and a Decision make an Assessment."""

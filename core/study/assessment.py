@@ -1,0 +1,215 @@
+"""The one way from a Run and a Decision to a rule. Pages, the command and the exports all come through here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..messages import InputError, Note
+from ..scoring.choice import Choice, Goal, choose
+from ..scoring.classes import ClassRule, check_rule, summarise_classes
+from ..scoring.costs import as_expected_savings, check_costs, expected_saving
+from ..scoring.limits import Bound, bounds_of
+from ..scoring.metrics import roc_auc
+from ..scoring.scores import Scores
+from ..scoring.summary import summarise
+from ..wording import decimal, exact, listed
+from .decision import Decision
+from .run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """One class against the rest: a row is flagged when its score >= `threshold`."""
+
+    run: Run
+    decision: Decision
+    positive: str
+    parts: dict[str, Scores]
+    bounds: list[Bound]
+    choice: Choice  # what the goal gives, even while a fixed threshold overrules it
+    threshold: float
+
+    @property
+    def tuning(self) -> Scores:
+        return self.parts["tuning"]
+
+    @property
+    def negative(self) -> str:
+        classes = self.run.classes
+        return classes[1 - classes.index(self.positive)] if len(classes) == 2 else f"not {self.positive}"
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.decision.threshold is not None or self.decision.per_row
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.run.gives_probabilities and not self.decision.per_row
+
+    def best_for(self, goal: Goal) -> Choice:
+        return _choose(self.run, self.decision, self.positive, self.tuning, goal, self.bounds)
+
+    def score_of(self, values: Floats, amounts: dict[str, Floats]) -> Floats:
+        """The score that the threshold applies to, from a run's values for any rows."""
+        score = values if values.ndim == 1 else values[:, self.run.classes.index(self.positive)]
+        costs = self.decision.costs
+        return expected_saving(score, costs, amounts) if self.decision.per_row and costs else score
+
+    @cached_property
+    def summaries(self) -> dict[str, dict[str, Any]]:
+        judged = {name: scores for name, scores in self.parts.items() if name != "training"}
+        return {
+            name: summarise(scores, self.threshold, self.decision.costs) for name, scores in judged.items()
+        }
+
+    @property
+    def rule(self) -> str:
+        run, threshold = self.run, exact(self.threshold)
+        score = "the model's score" if run.recipe else "its score" if run.task.class_scores else run.label
+        if run.task.lower_is_positive:
+            score = f"1 − {score}" if run.parts["tuning"].scale == "probability" else f"minus {score}"
+        if self.decision.per_row:
+            score = "the expected saving from flagging it"
+        return f"Flag a row as {run.task.target} = {self.positive} when {score} is {threshold} or more."
+
+    @property
+    def reason(self) -> str:
+        if self.is_fixed:
+            return "each row's own expected cost" if self.decision.threshold is None else "fixed by hand"
+        limits = f", given {listed([bound.text for bound in self.bounds])}" if self.bounds else ""
+        return f"the {self.decision.aim.label}{limits}"
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        notes, sweep, limits = [], self.tuning.sweep, self.decision.limits
+        as_scored = self.run.parts["tuning"].against_rest(self.run.classes.index(self.positive))
+        auc = self.run.remember(("auc", self.positive), lambda: roc_auc(as_scored.sweep))
+        if self.run.recipe is None and auc < 0.5:
+            text = (
+                f'These scores rank backwards (AUC {decimal(auc)}): lower ones are more often "{self.positive}". '
+                "If that is what they mean, flip them (--lower-is-positive), or choose the other class."
+            )
+            notes.append(Note("ranks-backwards", text, "warning"))
+        if self.choice.clash:
+            notes.append(Note("limits-clash", self.choice.clash, "warning"))
+        elif not self.choice.allowed[sweep.index(self.threshold)]:
+            wanted = listed([bound.text for bound in self.bounds])
+            notes.append(Note("outside-limits", f"This threshold does not give {wanted}.", "warning"))
+        elif limits.min_recall and limits.confidence is None:
+            text = (
+                "A recall floor that is only just met here is missed on new rows half the time or more. "
+                "To be surer, hold it with 95% confidence (--confidence 0.95)."
+            )
+            notes.append(Note("recall-floor", text))
+        if len(self.run.classes) > 2:
+            text = (
+                f'Here a row is "{self.positive}" once that score reaches the threshold, even if another class '
+                "scores higher, so these counts differ from the most-likely-class matrix."
+            )
+            notes.append(Note("against-the-rest", text))
+        return tuple(notes)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassAssessment:
+    """One answer out of three or more classes."""
+
+    run: Run
+    class_rule: ClassRule
+    notes: tuple[Note, ...] = ()
+
+    def decided(self, part: str) -> Integers:
+        return self.class_rule.decide(self.run.parts[part].values)
+
+    @cached_property
+    def summaries(self) -> dict[str, dict[str, Any]]:
+        judged = {name: scores for name, scores in self.run.parts.items() if name != "training"}
+        return {
+            name: summarise_classes(scores, self.run.classes, self.class_rule)
+            for name, scores in judged.items()
+        }
+
+    @property
+    def rule(self) -> str:
+        rule = self.class_rule
+        answer = "the class of least expected cost" if rule.costs else "the most likely class"
+        if rule.min_confidence is None:
+            return f"Answer with {answer}."
+        return f"Answer with {answer} when the top score is {exact(rule.min_confidence)} or more; pass the rest to a person."
+
+
+def positive_of(run: Run, decision: Decision) -> str | None:
+    return decision.positive or run.facts.default_positive
+
+
+def assess(run: Run, decision: Decision) -> Assessment | ClassAssessment:
+    positive = positive_of(run, decision)
+    return (
+        assess_classes(run, decision.class_rule)
+        if positive is None
+        else assess_threshold(run, decision, positive)
+    )
+
+
+def assess_classes(run: Run, rule: ClassRule) -> ClassAssessment:
+    if run.parts["tuning"].values.ndim == 1:
+        raise InputError(
+            f'"{run.task.target}" has {len(run.classes)} classes and there is one score. Name the class that it '
+            "is for (--positive), or give a score for each class (--class-score)."
+        )
+    check_rule(rule, run.parts["tuning"])
+    if rule.costs and run.is_inflated:
+        raise InputError(
+            "Expected costs need probabilities, and rebalancing has inflated these scores. Undo the shift first (--calibrate prior)."
+        )
+    return ClassAssessment(run, rule)
+
+
+def assess_threshold(run: Run, decision: Decision, positive: str) -> Assessment:
+    costs = decision.costs
+    parts = {name: scores.against_rest(run.classes.index(positive)) for name, scores in run.parts.items()}
+    if not (parts["tuning"].sweep.positives and parts["tuning"].sweep.negatives):
+        raise InputError(
+            f'The tuning rows need some weight on "{positive}" and some on the rest. Check the weights.'
+        )
+    if costs:
+        check_costs(costs, parts["tuning"].amounts)
+    if decision.per_row and costs:
+        if not run.gives_probabilities:
+            raise InputError(
+                "Deciding row by row needs probabilities, which these scores are not. Calibrate them first."
+            )
+        probabilities = parts
+        parts = run.remember(
+            ("savings", positive, costs),
+            lambda: {name: as_expected_savings(scores, costs) for name, scores in probabilities.items()},
+        )
+    bounds = bounds_of(decision.limits, parts["tuning"])
+    choice = _choose(run, decision, positive, parts["tuning"], decision.aim, bounds)
+    derived = 0.0 if decision.per_row else choice.threshold
+    threshold = derived if decision.threshold is None else decision.threshold
+    _check_flipped(run, decision, parts["tuning"].sweep.cuts)
+    return Assessment(run, decision, positive, parts, bounds, choice, threshold)
+
+
+def _choose(
+    run: Run, decision: Decision, positive: str, scores: Scores, goal: Goal, bounds: list[Bound]
+) -> Choice:
+    costs = decision.costs if goal.name == "cost" or decision.per_row else None
+    key = ("choice", positive, decision.per_row, goal, tuple(bounds), costs)
+    return run.remember(key, lambda: choose(scores, goal, bounds, costs))
+
+
+def _check_flipped(run: Run, decision: Decision, cuts: Floats) -> None:
+    """A threshold on the column's own scale would quietly flag nobody once its sign is flipped."""
+    threshold = decision.threshold
+    if not run.task.lower_is_positive or threshold is None or threshold <= 0 or cuts[-2] >= 0:
+        return
+    if np.clip(-threshold, cuts[0], cuts[-2]) == -threshold:
+        raise InputError(
+            f"Low scores mean positive, so the score is minus {run.label}. To flag rows at or below "
+            f"{exact(threshold)}, set the threshold to -{exact(threshold)}."
+        )

@@ -1,0 +1,220 @@
+"""A Run: held-out scores for every class, from a model trained here or from the user's own columns."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+from ..arrays import Floats, Integers
+from ..data.labels import default_positive
+from ..data.own_scores import own_class_values, own_values, score_notes
+from ..data.problem import prepare
+from ..data.splits import Split, group_ids, split
+from ..data.table import Kind, Table
+from ..data.task import Problem, Task
+from ..messages import InputError, Note
+from ..models.recipe import Recipe
+from ..progress import Progress, unwatched
+from ..scoring.scores import ClassScores, Scale
+
+if TYPE_CHECKING:
+    from ..models.fitting import Examples, Fitted
+
+Result = TypeVar("Result")
+NO_TABLE = "This study was saved without its table, so there are scores but no rows or model."
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known of the data, even where the table itself was not kept."""
+
+    table_name: str
+    digest: str
+    rows: int
+    rows_dropped: int
+    classes: dict[str, int]
+    default_positive: str | None
+    features: dict[str, Kind]
+    left_out: dict[str, str]
+    split: str | None
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    label: str
+    facts: Facts
+    task: Task
+    recipe: Recipe | None  # None for the user's own scores
+    parts: dict[str, ClassScores]  # "tuning" and, for a trained model, "test" and "training"
+    method: str
+    notes: tuple[Note, ...] = ()
+    is_inflated: bool = False
+    fold_of_row: Integers | None = None
+    table: Table | None = None
+    ready: dict[str, Any] = field(default_factory=dict)  # problem, split and model, where already at hand
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.facts.classes)
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha256(
+            repr((self.facts.digest, self.task, self.recipe, self.label)).encode()
+        ).hexdigest()
+
+    def label_beside(self, other: "Run") -> str:
+        """Its label, with its features where they are not the other's."""
+        mine, theirs = self.facts.features, other.facts.features
+        changes = [f"with {name}" for name in mine if name not in theirs]
+        changes += [f"without {name}" for name in theirs if name not in mine]
+        return ", ".join([self.label, *changes])
+
+    def has_same_folds(self, other: "Run") -> bool:
+        """Whether the two can be compared row for row."""
+        mine, theirs = (run.parts.get("test", run.parts["tuning"]) for run in (self, other))
+        tasks = [replace(run.task, drop=(), keep=(), scores=()) for run in (self, other)]
+        same_table = self.facts.digest == other.facts.digest
+        return same_table and tasks[0] == tasks[1] and np.array_equal(mine.rows, theirs.rows)
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.parts["tuning"].scale == "probability" and not self.is_inflated
+
+    @cached_property
+    def problem(self) -> Problem:
+        if self.table is None:
+            raise InputError(NO_TABLE, code="no-table")
+        return self.ready.get("problem") or prepare(self.table, self.task)
+
+    @cached_property
+    def split(self) -> Split:
+        return self.ready.get("split") or split(self.problem)
+
+    @property
+    def examples(self) -> "Examples":
+        from ..models.training import examples_of
+
+        return examples_of(self.problem, self.split)
+
+    @property
+    def model(self) -> "Fitted":
+        """A saved study holds no model, so it is fitted again and checked against the saved scores."""
+        if self.recipe is None:
+            raise InputError("These are your own scores, so there is no model here.", code="no-model")
+        if "model" not in self.ready:
+            from ..models.fitting import fit
+
+            test = self.parts["test"]
+            model = fit(self.examples, self.parts["training"].rows, self.recipe)
+            if not np.allclose(model.score(self.problem.table.frame, test.rows), test.values, atol=1e-4):
+                raise InputError(
+                    "With the libraries installed here, the model no longer gives the scores saved in this "
+                    "study. Train it again from the Data page."
+                )
+            self.ready["model"] = model
+        return self.ready["model"]
+
+    def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Keeps a few things derived from this run for as long as the run itself lives."""
+        memory, lock = self._memory
+        with lock:
+            if key in memory:
+                return memory[key]
+        value = compute()
+        with lock:
+            memory[key] = value
+        return value
+
+    @cached_property
+    def _memory(self) -> tuple[LRUCache[Hashable, Any], threading.Lock]:
+        return LRUCache(24), threading.Lock()
+
+
+def trained_run(
+    problem: Problem, recipe: Recipe, progress: Progress = unwatched, rows: Split | None = None
+) -> Run:
+    from ..models.training import examples_of, train
+
+    rows = rows or split(problem)
+    trained = train(examples_of(problem, rows), rows, recipe, progress)
+    model, classes = trained.model, len(problem.classes)
+    scale: Scale = "votes" if recipe.model == "ovo" and classes > 2 else "probability"
+    is_inflated = model.calibrator is None and not np.allclose(model.true_shares, model.trained_shares)
+    notes = trained.notes
+    if is_inflated and scale == "probability":
+        text = "Rebalancing inflates the rare class's scores, so they are not probabilities until the shift is undone."
+        notes = (*notes, Note("inflated", text))
+    return Run(
+        label=recipe.label(classes),
+        facts=_facts(problem, rows),
+        task=problem.task,
+        recipe=recipe,
+        parts={
+            name: _scores(problem, *scored, scale, rows.groups) for name, scored in trained.scored.items()
+        },
+        method=trained.plan.method,
+        notes=notes,
+        is_inflated=is_inflated,
+        fold_of_row=trained.fold_of_row,
+        table=problem.table,
+        ready={"problem": problem, "split": rows, "model": model},
+    )
+
+
+def own_score_runs(problem: Problem) -> tuple[Run, ...]:
+    """One run for each score column, or one in all where there is a column for each class."""
+    facts, groups = _facts(problem, None), group_ids(problem)
+
+    def run(label: str, values: Floats, scale: Scale, notes: list[Note]) -> Run:
+        parts = {"tuning": _scores(problem, problem.rows, values, scale, groups)}
+        return Run(
+            label, facts, problem.task, None, parts, "as given", tuple(notes),
+            table=problem.table, ready={"problem": problem},
+        )  # fmt: skip
+
+    if problem.task.class_scores:
+        return (run("your class scores", *own_class_values(problem), []),)
+    return tuple(
+        run(name, *own_values(problem, name), score_notes(problem, name)) for name in problem.task.scores
+    )
+
+
+def _scores(
+    problem: Problem, rows: Integers, values: Floats, scale: Scale, groups: Integers | None
+) -> ClassScores:
+    frame = problem.table.frame
+    return ClassScores(
+        rows=rows,
+        truth=problem.truth[rows],
+        values=values,
+        scale=scale,
+        weights=None if problem.weights is None else problem.weights[rows],
+        weights_are_counts=problem.task.count is not None,
+        groups=None if groups is None else groups[rows],
+        amounts={name: frame[name].to_numpy()[rows].astype(float) for name in problem.task.cost_columns},
+    )
+
+
+def _facts(problem: Problem, rows: Split | None) -> Facts:
+    table, used = problem.table, problem.rows
+    cases = problem.weights[used] if problem.task.count and problem.weights is not None else None
+    sizes = np.bincount(problem.truth[used], cases, len(problem.classes)).astype(int)
+    return Facts(
+        table_name=table.name,
+        digest=table.digest,
+        rows=int(sizes.sum()),
+        rows_dropped=len(table.frame) - len(used),
+        classes=dict(zip(problem.classes, sizes.tolist(), strict=True)),
+        default_positive=default_positive(problem),
+        features=problem.features,
+        left_out=problem.left_out,
+        split=rows.description if rows else None,
+        notes=tuple(dict.fromkeys((*table.notes, *problem.notes, *(rows.notes if rows else ())))),
+    )

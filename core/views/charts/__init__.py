@@ -1,0 +1,1 @@
+"""Plotly figures. A user's words reach one only through `literal`."""

@@ -1,0 +1,91 @@
+"""What every chart shares."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+from ..palette import MUTED
+
+CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "responsive": True,
+    "modeBarButtons": [["toImage", "resetScale2d"]],
+}
+GRID = "rgba(133,140,152,0.2)"
+
+
+def literal(text: Any, most: int = 60) -> str:
+    """Plotly reads tags in text, and %{...} in a hover template."""
+    text = str(text)
+    shortened = text if len(text) <= most else f"{text[: most - 1]}…"
+    return html.escape(shortened, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def figure(title: str, x: str, y: str, *, height: int = 340) -> go.Figure:
+    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "exponentformat": "none"}
+    return go.Figure(
+        layout={
+            "template": "none",
+            "title": {
+                "text": title,
+                "x": 0,
+                "xref": "container",
+                "y": 0.98,
+                "yanchor": "top",
+                "font": {"size": 15, "weight": 600},
+            },
+            "xaxis": {**axis, "title": {"text": x, "standoff": 8}, "showgrid": False},
+            "yaxis": {**axis, "title": {"text": y, "standoff": 8}},
+            "height": height,
+            "margin": {"l": 8, "r": 12, "t": 34, "b": 8},
+            "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+            "font": {"size": 13},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+        }
+    )
+
+
+def _plain(values: Any) -> list[Any]:
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def line(chart: go.Figure, x: Any, y: Any, name: str | None, colour: str, **style: Any) -> None:
+    chart.add_scatter(
+        x=_plain(x),
+        y=_plain(y),
+        name=literal(name or ""),
+        showlegend=name is not None,
+        mode=style.pop("mode", "lines"),
+        line={"color": colour, "width": 2.2, **style},
+        hovertemplate="%{x:.4~g}, %{y:.4~g}",
+    )
+
+
+def guide(chart: go.Figure, x: Any, y: Any, name: str | None = None) -> None:
+    line(chart, x, y, name, MUTED, dash="dot", width=1.5)
+
+
+def point(chart: go.Figure, x: float, y: float, name: str, colour: str) -> None:
+    chart.add_scatter(x=[x], y=[y], name=literal(name), mode="markers", marker={"color": colour, "size": 11})
+
+
+def whiskers(values: Any, lows: Any, highs: Any) -> dict[str, Any]:
+    above = [high - value for value, high in zip(values, highs, strict=True)]
+    below = [value - low for value, low in zip(values, lows, strict=True)]
+    return {"array": above, "arrayminus": below, "thickness": 1.5, "width": 4}
+
+
+def name_rows(chart: go.Figure, labels: list[str]) -> None:
+    """Rows are numbered and then labelled, so that labels which look alike or like numbers stay apart."""
+    chart.update_yaxes(
+        tickvals=list(range(len(labels))),
+        ticktext=[literal(label, 42) for label in labels],
+        range=[len(labels) - 0.5, -0.5],
+    )
+
+
+def use_log(chart: go.Figure, axis: str) -> None:
+    chart.update_layout({f"{axis}axis": {"type": "log", "minorloglabels": "complete"}})

@@ -1,0 +1,93 @@
+"""Sentences and tables about three or more classes."""
+
+import numpy as np
+import pandas as pd
+
+from ..evidence.finding import with_interval
+from ..scoring.classes import ClassRule, confused_pairs
+from ..study.assessment import ClassAssessment
+from ..study.class_costs import least_cost_saving
+from ..study.run import Run
+from ..wording import amount, cost_against, counted, decimal, percent
+
+VOTES = (
+    "One-vs-one gives votes, not probabilities. That rules out cross-entropy, calibration, "
+    "answering only when sure, and deciding by expected cost."
+)
+
+
+def _rows(assessment: ClassAssessment, part: str) -> str:
+    return f"{amount(assessment.summaries[part]['rows'])} {part + ' ' if assessment.run.recipe else ''}rows"
+
+
+def accuracy_sentence(assessment: ClassAssessment, part: str) -> str:
+    summary, classes = assessment.summaries[part], assessment.run.classes
+    answered = (
+        ""
+        if assessment.class_rule.min_confidence is None
+        else f"{percent(summary['share_answered'])} are answered, and "
+    )
+    sentence = (
+        f"On {_rows(assessment, part)}, {answered}{with_interval(summary, 'accuracy')} of answers are right."
+    )
+    matrix = np.array(summary["matrix"])
+    for first, second in confused_pairs(matrix)[:1]:
+        times = counted(matrix[first, second] + matrix[second, first], "time")
+        sentence += f" “{classes[first]}” and “{classes[second]}” are confused most, {times}."
+    return sentence
+
+
+def saving_sentence(run: Run, rule: ClassRule) -> str:
+    saving = least_cost_saving(run, rule)
+    return (
+        f"On the {'test ' if saving['judged_on'] == 'test' else ''}rows, deciding by least expected cost changes "
+        f"{counted(saving['answers_changed'], 'answer')} and costs {amount(saving['cost'])}: "
+        f"{cost_against(saving['cost'], saving['most_likely_cost'])} taking the most likely class."
+    )
+
+
+def report_table(assessment: ClassAssessment, part: str, *, as_text: bool = False) -> pd.DataFrame:
+    summary = assessment.summaries[part]
+    answered = sum(figures["support"] for figures in summary["per_class"].values())
+    lines = [
+        *summary["per_class"].items(),
+        *(
+            (f"{kind} average", {**figures, "support": answered})
+            for kind, figures in summary["averages"].items()
+        ),
+    ]
+    table = pd.DataFrame(
+        [(label, f["precision"], f["recall"], f["f1"], f["support"]) for label, f in lines],
+        columns=["Class", "Precision", "Recall", "F1", "Rows"],
+    )
+    if as_text:
+        table = table.assign(
+            **{name: table[name].map(amount if name == "Rows" else decimal) for name in table.columns[1:]}
+        )
+    return table
+
+
+def overall_sentence(assessment: ClassAssessment, part: str) -> str:
+    summary = assessment.summaries[part]
+    top = [f"top-{k} accuracy {percent(share)}" for k, share in summary["top_k_accuracy"].items()]
+    return (
+        f"Macro F1 is {decimal(summary['macro_f1'])}; "
+        + ", ".join([f"cross-entropy {decimal(summary['cross_entropy'])}", *top])
+        + "."
+    )
+
+
+def matrix_table(assessment: ClassAssessment, part: str) -> pd.DataFrame:
+    classes = assessment.run.classes
+    table = pd.DataFrame(assessment.summaries[part]["matrix"], columns=list(classes)).map(amount)
+    table.insert(0, "True class ↓ answer →", classes, allow_duplicates=True)
+    return table
+
+
+def pairs_table(assessment: ClassAssessment, part: str) -> pd.DataFrame:
+    matrix, classes = np.array(assessment.summaries[part]["matrix"]), assessment.run.classes
+    lines = [
+        (classes[a], classes[b], matrix[a, b], matrix[b, a], matrix[a, b] + matrix[b, a])
+        for a, b in confused_pairs(matrix)
+    ]
+    return pd.DataFrame(lines, columns=["A", "B", "A as B", "B as A", "Both"])

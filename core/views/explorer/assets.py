@@ -1,0 +1,29 @@
+"""The browser code as one script and one style sheet, for the app, the report and notebooks alike."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+WEB = Path(__file__).parent / "web"
+IMPORT = re.compile(r'^import \{[^}]*\} from "(.+?)";\n', re.MULTILINE)
+
+
+@cache
+def script(entry: Path = WEB / "explorer.js") -> str:
+    """Joins a module to those it imports. Inline scripts cannot resolve imports, and there is no build step."""
+    joined: dict[Path, str] = {}
+
+    def add(path: Path) -> None:
+        source = path.read_text(encoding="utf-8")
+        for imported in IMPORT.findall(source):
+            if (module := (path.parent / imported).resolve()) not in joined:
+                add(module)
+        joined[path] = re.sub(r"^export (?!default)", "", IMPORT.sub("", source), flags=re.MULTILINE)
+
+    add(entry.resolve())
+    return "\n".join(joined.values())
+
+
+@cache
+def styles() -> str:
+    return (WEB / "explorer.css").read_text(encoding="utf-8")

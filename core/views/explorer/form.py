@@ -1,0 +1,153 @@
+"""The explorer's side panel: its fields from a Decision, and a Decision from its edits."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...messages import InputError
+from ...scoring.choice import GOAL_LABELS
+from ...scoring.costs import Costs
+from ...scoring.sweep import OUTCOMES
+from ...study import typed_values
+from ...study.assessment import Assessment
+from ...study.decision import Decision
+from ...wording import amount, capitalised, exact
+
+COST_LABELS = {
+    "fn": "A miss costs",
+    "fp": "A false alarm costs",
+    "tp": "A catch costs",
+    "tn": "A cleared row costs",
+}
+LIMIT_LABELS = {
+    "min_recall": "Recall at least",
+    "min_precision": "Precision at least",
+    "max_fpr": "False positive rate at most",
+}
+
+
+def text_field(name: str, label: str, value: Any, hint: str = "", **more: Any) -> dict[str, Any]:
+    text = "" if value is None else value if isinstance(value, str) else exact(value)
+    return {"name": name, "label": label, "kind": "text", "value": text, "hint": hint, **more}
+
+
+def _share(value: float | None) -> str | None:
+    return None if value is None else f"{value * 100:.10g}%"
+
+
+def threshold_form(
+    assessment: Assessment, cost_columns: list[str], waiting: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`waiting` holds edits that could not be accepted yet, which stay on show."""
+    decision, limits = assessment.decision, assessment.decision.limits
+    costs = decision.costs.as_dict() if decision.costs else {}
+    cost_fields = [
+        text_field(cell, label, costs.get(cell), "not set", suggestions=cost_columns)
+        for cell, label in COST_LABELS.items()
+    ]
+    goals = [["fixed", "Fixed"], *([name, capitalised(label)] for name, label in GOAL_LABELS.items())]
+    aim = "fixed" if assessment.is_fixed else decision.aim.name
+    flagged = _share(limits.max_flagged_share) or limits.max_flagged
+    more = [
+        *cost_fields[2:],
+        *(
+            text_field(name, label, _share(getattr(limits, name)), "no limit")
+            for name, label in LIMIT_LABELS.items()
+        ),
+        text_field("max_flagged", "Rows flagged at most", flagged, "500 or 5%"),
+        text_field(
+            "per_rows", "… out of every", limits.per_rows, f"{amount(assessment.tuning.sweep.rows)} rows"
+        ),
+        text_field("beta", "Beta, for F-beta", decision.beta),
+    ]
+    more.insert(
+        3,
+        {
+            "name": "confidence",
+            "label": f"Hold it with {_share(limits.confidence or 0.95)} confidence",
+            "kind": "check",
+            "value": limits.confidence is not None,
+        },
+    )
+    if decision.costs and decision.costs.columns:
+        more.append(
+            {
+                "name": "per_row",
+                "label": "Flag each row by its own expected cost",
+                "kind": "check",
+                "value": decision.per_row,
+            }
+        )
+    main = [
+        {"name": "goal", "label": "Aim for", "kind": "select", "value": aim, "options": goals},
+        *cost_fields[:2],
+    ]
+    for field in (*main, *more):
+        field["value"] = waiting.get(field["name"], field["value"])
+    return {
+        "main": main,
+        "more": more,
+        "more_label": "All four costs, limits",
+        "more_hint": "A cost may be negative, or the name of a column.",
+    }
+
+
+def edited(assessment: Assessment, edits: Mapping[str, Any]) -> Decision:
+    """Edits come in the order they were made, and are checked together: a goal may wait for its limit."""
+    decision = assessment.decision
+    changes: dict[str, Any] = {}
+    limits: dict[str, Any] = {}
+    for name, typed in edits.items():
+        if name == "threshold":
+            changes["threshold"] = typed_values.number(typed, "The threshold")
+        elif name == "goal" and typed == "fixed":
+            changes["threshold"] = assessment.threshold
+        elif name == "goal":
+            changes |= {"goal": typed, "threshold": None, "per_row": False}
+        elif name == "beta":
+            changes |= {"beta": typed_values.number(typed, "Beta"), "goal": "fbeta", "threshold": None}
+        elif name == "per_row":
+            changes |= {"per_row": bool(typed), "threshold": None}
+        elif limit := _limit(name, typed):
+            limits |= limit
+            changes["threshold"] = None
+    if limits.get("min_recall", 0) is None:
+        limits["confidence"] = None
+    if typed_costs := {cell: str(typed).strip() for cell, typed in edits.items() if cell in OUTCOMES}:
+        changes["costs"] = costs = _costs(decision.costs, typed_costs)
+        if costs is None and changes.get("goal", decision.goal) == "cost":
+            changes["goal"] = None
+        if decision.per_row and not (costs and costs.columns):
+            changes |= {"per_row": False, "threshold": None}
+    return replace(decision, **changes, limits=replace(decision.limits, **limits))
+
+
+def _limit(name: str, typed: Any) -> dict[str, float | None]:
+    if name == "confidence":
+        return {name: 0.95 if typed else None}
+    if name == "max_flagged":
+        return typed_values.flagged_limit(typed)
+    if name == "per_rows":
+        return {name: typed_values.optional_number(typed, "The number of rows")}
+    if name not in LIMIT_LABELS:
+        return {}
+    share = typed_values.optional_number(typed, f"“{LIMIT_LABELS[name]}”")
+    # The field shows percentages, so 80 means 80%.
+    return {name: share / 100 if share is not None and share > 1 and "%" not in str(typed) else share}
+
+
+def _costs(before: Costs | None, typed: dict[str, str]) -> Costs | None:
+    """The first cost typed starts from 1 for each mistake; emptying a mistake's field removes the costs."""
+    if "" in (typed.get("fn"), typed.get("fp")) or not (before or any(typed.values())):
+        return None
+    values = {cell: typed_values.cost(text or 0) for cell, text in typed.items()}
+    return replace(before or Costs(fn=1.0, fp=1.0), **values)
+
+
+def check_cost_columns(decision: Decision, available: list[str]) -> None:
+    known = {name.casefold() for name in available}
+    for column in decision.costs.columns if decision.costs else ():
+        if column.casefold() not in known:
+            raise InputError(
+                f'A cost is a number, or the name of a column of numbers; "{column}" is neither.'
+            )

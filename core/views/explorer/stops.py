@@ -1,0 +1,72 @@
+"""The thresholds that the handle can rest on, and the exact counts at each."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...scoring.scores import Scores
+from ...scoring.sweep import Sweep
+from ...scoring.thresholds import threshold_at
+
+ALL_CUTS_UP_TO = 10_000
+THINNED_CUTS = 3_000
+
+
+def stops_for(scores: Scores, all_cuts_up_to: int = ALL_CUTS_UP_TO) -> Floats:
+    """Round numbers, so that a drag lands on one, and a threshold for every cut or for a spread of them."""
+    sweep = scores.sweep
+    size = len(sweep.cuts)
+    cuts = np.arange(size) if size <= all_cuts_up_to else sweep.thinned(min(THINNED_CUTS, all_cuts_up_to))
+    thresholds = np.array([threshold_at(scores, int(cut)) for cut in cuts])
+    if scores.scale != "probability":
+        return np.union1d(thresholds, round_numbers(thresholds[0], thresholds[-1], 400))
+    if size <= 50 and sweep.cuts[-2] > 0.1:
+        return np.union1d(thresholds, np.arange(101) / 100)
+    smallest = max(float(thresholds[thresholds > 0][0]), 1e-15)
+    small = [
+        float(f"{digits}e{power}")
+        for power in range(math.floor(math.log10(smallest)) - 1, -3)
+        for digits in range(10, 100)
+    ]
+    near_one = [round(1 - gap, 12) for gap in small if gap >= 1e-6]
+    return np.unique(np.concatenate([thresholds, np.arange(1001) / 1000, small, near_one]))
+
+
+def round_numbers(low: float, high: float, at_least: int) -> Floats:
+    """Multiples of 1, 2 or 5 times a power of ten."""
+    widest = (high - low) / at_least
+    power = math.floor(math.log10(widest))
+    step = max(factor for factor in (1, 2, 5) if factor == 1 or factor * 10.0**power <= widest)
+    unit = step * 10.0**power
+    multiples = range(math.ceil(low / unit), math.floor(high / unit) + 1)
+    return np.array([float(f"{multiple * step}e{power}") for multiple in multiples])
+
+
+def table_at(parts: dict[str, Scores], stops: Floats) -> dict[str, Any]:
+    return {
+        "stops": stops.tolist(),
+        "parts": {
+            name: {
+                **_flagged(scores.sweep, stops),
+                "amounts": {column: _flagged(sweep, stops) for column, sweep in scores.amount_sweeps.items()},
+            }
+            for name, scores in parts.items()
+        },
+    }
+
+
+def _flagged(sweep: Sweep, stops: Floats) -> dict[str, Any]:
+    at = sweep.index(stops)
+    return {
+        "tp": compact(sweep.tp[at]),
+        "fp": compact(sweep.fp[at]),
+        "positives": sweep.positives,
+        "negatives": sweep.negatives,
+    }
+
+
+def compact(values: Floats) -> list[float]:
+    whole = values.astype(np.int64)
+    return (whole if (whole == values).all() else values).tolist()

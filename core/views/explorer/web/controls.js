@@ -1,0 +1,110 @@
+// Everything that is clicked or typed in, around the pictures.
+
+import { html, segments, write } from "./dom.js";
+import { createFields } from "./fields.js";
+import { amountText } from "./format.js";
+import { pointFor, valueOf } from "./lookup.js";
+
+/** @import {Actions, Piece, View} from "./types.js" */
+
+/** @param {View} view @param {Actions} actions @returns {Piece} */
+export function createToolbar(view, actions) {
+  const caption = html("span", { class: "caption" });
+  const rows = segments("Rows shown", (part) => actions.flip({ part }));
+  const fields = createFields(actions);
+  const element = html("div", { class: "toolbar" }, caption, rows.element, fields.element);
+
+  function refresh() {
+    const parts = Object.entries(view.scene.parts);
+    write(caption, view.part.caption);
+    caption.title = view.part.caption;
+    caption.classList.toggle("other-rows", view.switches.part !== parts[0][0]);
+    rows.show(parts.map(([name, part]) => [name, part.label]), view.switches.part);
+    fields.show(view.state.toolbar ?? [], view.part.locked);
+    element.hidden = !view.part.caption && !view.state.toolbar;
+  }
+  return { element, refresh, move() {} };
+}
+
+/** @param {View} view @param {Actions} actions @returns {Piece} */
+export function createMessage(view, actions) {
+  const [text, fields] = [html("span", { role: "alert" }), createFields(actions)];
+  const element = html("div", { class: "message" }, text, fields.element);
+
+  function refresh() {
+    const { message } = view.state;
+    element.hidden = !message;
+    element.classList.toggle("warning", Boolean(message?.warning));
+    write(text, message?.text ?? "");
+    fields.show(message?.action ? [message.action] : [], false);
+  }
+  return { element, refresh, move() {} };
+}
+
+/** @param {View} view @param {Actions} actions @returns {Piece} */
+export function createSide(view, actions) {
+  const typed = html("input", { type: "text", name: "threshold", autocomplete: "off" });
+  const [main, more] = [createFields(actions), createFields(actions)];
+  const [summary, hint] = [html("summary"), html("p")];
+  const details = html("details", {}, summary, html("div", { class: "more" }, more.element, hint));
+  const threshold = html("label", { class: "field" }, html("span", {}, "Threshold"), typed);
+  const element = html("div", { class: "side" }, threshold, main.element, details);
+  let isBeingTyped = false;
+  typed.oninput = () => (isBeingTyped = true);
+  typed.onblur = () => (isBeingTyped = false);
+  typed.onchange = () => {
+    isBeingTyped = false;
+    actions.type(typed.value);
+  };
+  details.onkeydown = ({ key }) => key === "Escape" && (details.open = false);
+
+  function refresh() {
+    const { form } = view.state;
+    element.hidden = !form;
+    typed.disabled = view.part.locked;
+    main.show(form?.main ?? [], view.part.locked);
+    more.show(form?.more ?? [], view.part.locked);
+    details.hidden = !form?.more.length;
+    write(summary, form?.more_label ?? "");
+    write(hint, form?.more_hint ?? "");
+  }
+
+  function move() {
+    if (!isBeingTyped) typed.value = String(view.point.threshold);
+  }
+  return { element, refresh, move };
+}
+
+/** The thresholds worth comparing with, each with its cost, and the switches. @param {View} view @param {Actions} actions @returns {Piece} */
+export function createShortcuts(view, actions) {
+  const marks = html("div", { class: "marks" });
+  const axes = segments("Axis", (axis) => actions.flip({ axis }));
+  const panels = segments("Charts", (choice) => actions.flip({ otherPanels: choice === "other" }));
+  const element = html("div", { class: "shortcuts" }, marks, axes.element, panels.element);
+  /** @type {HTMLButtonElement[]} */
+  let buttons = [];
+
+  function refresh() {
+    const { scene, state, switches } = view;
+    if (buttons.length !== state.marks.length) {
+      buttons = state.marks.map(() => html("button", { type: "button" }));
+      marks.replaceChildren(...buttons);
+    }
+    state.marks.forEach(({ label, threshold, goal }, index) => {
+      const point = pointFor(view, threshold);
+      const cost = point && state.costs ? [html("span", {}, ` costs ${amountText(valueOf(view, "cost", point))}`)] : [];
+      const button = Object.assign(buttons[index], { className: goal ? `goal goal-${goal}` : "", disabled: view.part.locked });
+      button.replaceChildren(html("b", {}, goal ? `${label} ${threshold}` : label), ...cost);
+      button.onclick = () => actions.jump(threshold, goal);
+    });
+    const { switches: hasSwitches, other_panels: others } = scene.layout;
+    axes.show(hasSwitches ? scene.axes.map(({ name }) => [name, name]) : [], view.axis.name);
+    panels.show(hasSwitches && others.length ? [["first", "Curves"], ["other", "By threshold"]] : [], switches.otherPanels ? "other" : "first");
+    element.hidden = !buttons.length && !hasSwitches;
+  }
+
+  function move() {
+    view.state.marks.forEach(({ threshold }, index) => buttons[index].classList.toggle("here", threshold === view.point.threshold));
+  }
+  return { element, refresh, move };
+}

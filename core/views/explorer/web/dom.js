@@ -1,0 +1,90 @@
+// Elements are built from text nodes, never from markup, so a user's words stay words.
+
+/** @typedef {Record<string, string | number>} Attributes */
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ */
+export function set(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} [attributes]
+ * @param {...(Node | string)} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  const element = set(document.createElement(tag), attributes);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} [attributes]
+ * @param {...(Node | string)} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const element = set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  element.append(...children);
+  return element;
+}
+
+/** @param {Element} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {Element} element */
+export function measure(element) {
+  const em = parseFloat(getComputedStyle(element).fontSize) || 13;
+  return { width: element.clientWidth, height: element.clientHeight, em };
+}
+
+/**
+ * Buttons of which one is pressed.
+ * @param {string} label
+ * @param {(value: string) => void} choose
+ */
+export function segments(label, choose) {
+  const element = html("div", { class: "segments", role: "group", "aria-label": label });
+  let shown = "";
+  /** @param {string[][]} options value and label @param {string} chosen */
+  function show(options, chosen) {
+    if (shown !== JSON.stringify(options)) {
+      shown = JSON.stringify(options);
+      element.replaceChildren(...options.map(([value, text]) => html("button", { type: "button", value }, text)));
+    }
+    element.hidden = options.length < 2;
+    for (const button of element.querySelectorAll("button")) {
+      set(button, { "aria-pressed": String(button.value === chosen) }).onclick = () => choose(button.value);
+    }
+  }
+  return { element, show };
+}
+
+/**
+ * Follows a mouse, pen or finger from press to release.
+ * @param {HTMLElement | SVGElement} element
+ * @param {(x: number, y: number) => void} follow
+ * @param {() => void} release
+ */
+export function draggable(element, follow, release) {
+  element.onpointerdown = (press) => {
+    if (press.button !== 0) return;
+    const { left, top } = element.getBoundingClientRect();
+    element.setPointerCapture(press.pointerId);
+    element.onpointermove = (move) => follow(move.clientX - left, move.clientY - top);
+    element.onpointerup = element.onpointercancel = () => {
+      element.onpointermove = element.onpointerup = element.onpointercancel = null;
+      release();
+    };
+    follow(press.clientX - left, press.clientY - top);
+  };
+}

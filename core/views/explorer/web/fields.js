@@ -1,0 +1,57 @@
+// Form fields from Python's descriptions. They are kept between updates, so typing is never interrupted.
+
+import { html, write } from "./dom.js";
+
+/** @import {Actions, Field} from "./types.js" */
+
+/** @param {Field} field @param {Actions} actions */
+function createField(field, actions) {
+  const { name, kind } = field;
+  const label = html("span");
+  if (kind === "button") {
+    const element = html("button", { type: "button", class: "button", name }, label);
+    element.onclick = () => actions.edit(name, true);
+    return { element, show: (/** @type {Field} */ next) => write(label, next.label) };
+  }
+  const options = (field.options ?? []).map(([value, text]) => html("option", { value }, text));
+  const input = kind === "select" ? html("select", { name }, ...options) : html("input", { name, type: kind === "check" ? "checkbox" : "text", autocomplete: "off" });
+  const suggestions = html("datalist", { id: `suggest-${name}` }, ...(field.suggestions ?? []).map((value) => html("option", { value })));
+  if (field.suggestions?.length) input.setAttribute("list", suggestions.id);
+  const isCheck = input instanceof HTMLInputElement && kind === "check";
+  let isBeingTyped = false;
+  input.oninput = () => (isBeingTyped = kind === "text");
+  input.onblur = () => (isBeingTyped = false);
+  input.onchange = () => {
+    isBeingTyped = false;
+    actions.edit(name, isCheck ? input.checked : input.value);
+  };
+
+  /** @param {Field} next @param {boolean} isLocked */
+  function show(next, isLocked) {
+    write(label, next.label);
+    input.setAttribute("aria-label", next.label);
+    input.disabled = isLocked || kind === "fact";
+    if (input instanceof HTMLInputElement) input.placeholder = next.hint ?? "";
+    if (isCheck) input.checked = Boolean(next.value);
+    else if (!isBeingTyped) input.value = String(next.value ?? "");
+  }
+  return { element: html("label", { class: `field ${kind}` }, label, input, suggestions), show };
+}
+
+/** @param {Actions} actions */
+export function createFields(actions) {
+  const element = html("div", { class: "fields" });
+  /** @type {Map<string, ReturnType<typeof createField>>} */
+  let built = new Map();
+
+  /** @param {Field[]} fields @param {boolean} isLocked */
+  function show(fields, isLocked) {
+    const keys = fields.map(({ name, kind, options, suggestions }) => JSON.stringify([name, kind, options, suggestions]));
+    if (keys.join() !== [...built.keys()].join()) {
+      built = new Map(keys.map((key, index) => [key, built.get(key) ?? createField(fields[index], actions)]));
+      element.replaceChildren(...[...built.values()].map((field) => field.element));
+    }
+    keys.forEach((key, index) => built.get(key)?.show(fields[index], isLocked));
+  }
+  return { element, show };
+}

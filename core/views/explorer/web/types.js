@@ -1,0 +1,100 @@
+// What Python sends (see scene.py), and what the explorer's pieces share.
+
+/** @typedef {"tp" | "fp" | "fn" | "tn"} Cell */
+/** @typedef {Record<Cell, number>} Cells */
+/** @typedef {{tp: number[], fp: number[], positives: number, negatives: number}} Flagged */
+/** @typedef {Flagged & {amounts: Record<string, Flagged>}} Column */
+/** @typedef {{stops: number[], parts: Record<string, Column>, resting?: number[]}} Table */
+/** @typedef {{name: string, logit: boolean, knots: number[], ticks: [number, string][]}} Axis */
+/** @typedef {{label: string, above: Partial<Cells>, below: Partial<Cells>, undefined_when: string, as_percent: boolean}} Ratio */
+/** @typedef {{title: string, x: string, y: string[]}} Curve */
+
+/**
+ * Rows that enter a many-class matrix as the threshold comes down: at which stop, in which cell, how many.
+ * @typedef {{labels: string[], stop: number[], cell: number[], rows: number[]}} Grid
+ */
+
+/**
+ * @typedef {object} Part
+ * @property {string} label
+ * @property {string} caption
+ * @property {boolean} locked
+ * @property {Record<string, {positive: number[], negative: number[]}>} histograms
+ * @property {[number, boolean][]} dots
+ * @property {Record<string, string>} asides
+ * @property {Record<string, [number, number]>} guides
+ * @property {Grid} [grid]
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {Table} table
+ * @property {(Table & {label: string}) | null} ghost
+ * @property {Axis[]} axes
+ * @property {Record<string, Part>} parts
+ * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, cells: Record<Cell, string>}} words
+ * @property {{panels: string[], other_panels: string[], tiles: string[], switches: boolean, dots: boolean, trail: boolean, fractions: boolean}} layout
+ * @property {Record<string, Ratio>} ratios
+ * @property {Record<string, Curve>} curves
+ * @property {boolean} complete whether the table has every cut
+ */
+
+/**
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {string} label
+ * @property {"text" | "select" | "check" | "button" | "fact"} kind
+ * @property {string | boolean} [value]
+ * @property {string} [hint]
+ * @property {[string, string][]} [options]
+ * @property {string[]} [suggestions]
+ */
+
+/**
+ * @typedef {object} State
+ * @property {number} threshold
+ * @property {Table} exact counts at the thresholds named here, which need not be stops
+ * @property {{text?: string, slot?: string, noun?: string}[]} sentence
+ * @property {Record<Cell, number | string> | null} costs
+ * @property {{label: string, threshold: number, goal: string | null}[]} marks
+ * @property {number | null} reference
+ * @property {[number, number][] | null} [allowed]
+ * @property {{main: Field[], more: Field[], more_label?: string, more_hint?: string}} [form]
+ * @property {Field[]} [toolbar]
+ * @property {{text: string, warning: boolean, action?: Field} | null} [message]
+ * @property {boolean} [large] for a projector
+ * @property {string} [height]
+ */
+
+/** @typedef {Cells & {threshold: number, costs: Cells}} Point */
+/** @typedef {{part: string, axis: string, matrix: string, otherPanels: boolean}} Switches */
+
+/**
+ * @typedef {object} View
+ * @property {Scene} scene
+ * @property {State} state
+ * @property {Switches} switches
+ * @property {Part} part
+ * @property {Axis} axis
+ * @property {Point[]} points one for each stop that the handle can rest on
+ * @property {Point[]} ghost
+ * @property {Point} point where the handle is
+ */
+
+/**
+ * @typedef {object} Actions
+ * @property {(point: Point) => void} drag
+ * @property {(wait?: number) => void} release
+ * @property {(text: string) => void} type
+ * @property {(threshold: number, goal: string | null) => void} jump
+ * @property {(name: string, value: string | boolean) => void} edit
+ * @property {(change: Partial<Switches>) => void} flip
+ * @property {(cells: Ratio | null) => void} light
+ */
+
+/**
+ * `refresh` redraws after new data or a new size. `move` runs on every frame of a drag, and reads no layout.
+ * @typedef {{element: HTMLElement, refresh: () => void, move: () => void}} Piece
+ */
+
+export {};

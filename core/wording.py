@@ -1,0 +1,59 @@
+"""Numbers as they are written in sentences."""
+
+import math
+import re
+from collections.abc import Sequence
+
+UNDEFINED = "undefined"
+
+
+def amount(value: float | None) -> str:
+    """A count or a cost: whole where it is whole or large, else with the decimals that matter."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    if abs(value) >= 1000 or value == round(value):
+        return f"{round(value):,}"
+    return f"{value:.2f}" if abs(value) >= 1 else f"{value:.3g}"
+
+
+def percent(value: float | None, decimals: int = 1) -> str:
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    return f"{value * 100:.2g}%" if 0 < abs(value) < 0.01 else f"{value:.{decimals}%}"
+
+
+def decimal(value: float | None, decimals: int = 3) -> str:
+    return UNDEFINED if value is None or math.isnan(value) else f"{value:.{decimals}f}"
+
+
+def exact(value: float) -> str:
+    """Every digit that the value has, so that it can be typed back in."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def rough(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def cost_against(cost: float, other: float) -> str:
+    """Completes "That costs ... flagging nobody"."""
+    if math.isclose(cost, other, rel_tol=1e-12, abs_tol=1e-12):
+        return "the same as"
+    return f"{amount(abs(other - cost))} {'less' if cost < other else 'more'} than"
+
+
+def without_flags(message: str) -> str:
+    """A message for a page, where the command's options in brackets would only be in the way."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", message)
+
+
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]

@@ -1,0 +1,53 @@
+"""Slow work runs on a thread of its own, so that a page stays usable and the work can be abandoned."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from core.messages import InputError
+from core.progress import Progress
+
+
+class Abandoned(Exception):
+    pass
+
+
+class Job:
+    """It stops at its next report of progress once nobody is waiting for it."""
+
+    def __init__(self, work: Callable[[Progress], Any], waiter: object) -> None:
+        self.waiters = {waiter}
+        self.done = threading.Event()
+        self.share, self.step = 0.0, ""
+        self.value: Any = None
+        self.error: InputError | None = None
+        self.was_abandoned = False
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def result(self) -> Any:
+        if self.error:
+            raise InputError(str(self.error), code=self.error.code)
+        return self.value
+
+    def _report(self, share: float, step: str) -> None:
+        if not self.waiters:
+            self.was_abandoned = True
+            raise Abandoned
+        self.share, self.step = share, step
+
+    def _run(self, work: Callable[[Progress], Any]) -> None:
+        # Errors are kept without their tracebacks, which would hold on to every matrix on the stack.
+        try:
+            self.value = work(self._report)
+        except Abandoned:
+            self.error = InputError("The work was stopped.")
+        except InputError as error:
+            self.error = InputError(str(error), code=error.code)
+        except MemoryError:
+            self.error = InputError("This machine ran out of memory. Use fewer rows or columns.")
+        except Exception:
+            logging.getLogger("thresholdlab").exception("A job failed")
+            self.error = InputError("That failed, through a fault of ours. Your last result is unchanged.")
+        finally:
+            self.done.set()

@@ -1,0 +1,30 @@
+"""With three or more classes, a page about one threshold first needs one class."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.study.assessment import Assessment
+from core.study.study import Study
+
+from . import session, text
+
+
+def choose(label: str | None) -> None:
+    study = session.study()
+    session.decide(replace(study.decision, positive=label, threshold=None))
+
+
+def against_rest(study: Study, purpose: str) -> Assessment:
+    if isinstance(study.assessment, Assessment):
+        return study.assessment
+    classes = study.run.classes
+    text.answer(
+        f"“{study.run.task.target}” has {len(classes)} classes. {purpose}, so first pick a class to set against the rest."
+    )
+    label = st.selectbox("Class to flag", classes, index=None, width=320, key="class-to-flag")
+    st.page_link("pages/classes.py", label="Or see all the classes together on the Classes page →")
+    if label is not None:
+        choose(label)
+        st.rerun()
+    raise session.NotReady

@@ -1,0 +1,42 @@
+"""Sentences on a page. Streamlit reads its own labels as Markdown, so anything with a user's words comes here."""
+
+import html
+from collections.abc import Iterable
+
+import streamlit as st
+
+from core.messages import Note
+from core.wording import without_flags
+
+
+def _paragraph(kind: str, words: str, role: str = "") -> None:
+    st.html(f'<p class="{kind}" {role}>{html.escape(words)}</p>')
+
+
+def answer(words: str) -> None:
+    _paragraph("answer", words)
+
+
+def plain(words: str) -> None:
+    _paragraph("plain", words)
+
+
+def aside(words: str) -> None:
+    _paragraph("aside", without_flags(words))
+
+
+def info(words: str) -> None:
+    _paragraph("info", without_flags(words))
+
+
+def warning(words: str) -> None:
+    _paragraph("warning", without_flags(words))
+
+
+def problem(words: str) -> None:
+    _paragraph("problem", without_flags(words), 'role="alert"')
+
+
+def notes(found: Iterable[Note]) -> None:
+    for note in sorted(found, key=lambda note: note.severity != "warning"):
+        (warning if note.severity == "warning" else aside)(note.text)

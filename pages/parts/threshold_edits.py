@@ -1,0 +1,135 @@
+"""What the Threshold page does with each thing that is done to its explorer."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.messages import InputError
+from core.models.recipe import TREATMENTS
+from core.study.assessment import Assessment
+from core.study.decision import Decision
+from core.study.options import sample_setup
+from core.study.study import Study
+from core.views.explorer.form import check_cost_columns, edited
+from core.wording import capitalised, without_flags
+
+from . import frame, room, server, session
+
+ACTIONS = ("rows", "imbalance", "flip", "present", "reset", "upload", "invite", "hold")
+# The notes that bear on the choice, most pressing first. The rest are under the explorer.
+URGENT = ("limits-clash", "outside-limits", "ranks-backwards", "recall-floor")
+
+
+def cost_columns(study: Study) -> list[str]:
+    run = study.run
+    if run.table is None:
+        return list(run.task.cost_columns)
+    taken = (run.task.target, *run.task.scores)
+    return [name for name, rule in run.table.rules.items() if rule.kind == "number" and name not in taken]
+
+
+def apply(edits: dict[str, Any]) -> None:
+    study = session.study()
+    if fields := {name: value for name, value in edits.items() if name not in ACTIONS} | (
+        {"confidence": True} if "hold" in edits else {}
+    ):
+        _edit_decision(study, fields)
+    if edits.get("rows") == "test":
+        session.saw_test_rows()
+    if "imbalance" in edits:
+        session.retrain(recipe=study.setup.recipe.changed(imbalance=edits["imbalance"]))
+    if "flip" in edits:
+        session.retrain(task=replace(study.run.task, lower_is_positive=not study.run.task.lower_is_positive))
+    if "reset" in edits:
+        _reset(study)
+    if "invite" in edits:
+        room.invitation()
+    if "upload" in edits:
+        st.switch_page("pages/data.py")
+    if "present" in edits:
+        frame.set_presenting(not frame.is_presenting())
+        st.rerun()
+
+
+def _edit_decision(study: Study, fields: dict[str, Any]) -> None:
+    """Edits that cannot stand yet, such as a goal that needs a limit, wait in the form for the next."""
+    if not isinstance(study.assessment, Assessment):
+        return
+    waiting = {} if "threshold" in fields else waiting_edits()[0]
+    together = {**{name: value for name, value in waiting.items() if name not in fields}, **fields}
+    try:
+        decision = edited(study.assessment, together)
+        check_cost_columns(decision, cost_columns(study))
+        session.decide(decision)
+        st.session_state.pop("waiting", None)
+    except InputError as error:
+        together.pop("threshold", None)
+        st.session_state["waiting"] = (study.run.key, study.decision, together, str(error))
+
+
+def waiting_edits() -> tuple[dict[str, Any], str | None]:
+    key, decision, edits, reason = st.session_state.get("waiting", (None, None, {}, None))
+    study = session.study()
+    return (edits, reason) if (key, decision) == (study.run.key, study.decision) else ({}, None)
+
+
+def _reset(study: Study) -> None:
+    st.session_state.pop("waiting", None)
+    if study.sample:
+        own = sample_setup(study.sample)
+        session.want(
+            replace(
+                own, decision=replace(own.decision, positive=own.decision.positive or study.decision.positive)
+            )
+        )
+    else:
+        session.decide(Decision(study.decision.positive, study.decision.costs))
+
+
+def _button(name: str, label: str) -> dict[str, Any]:
+    return {"name": name, "label": label, "kind": "button"}
+
+
+def toolbar(study: Study) -> list[dict[str, Any]]:
+    fields, wanted = [], session.workspace().wanted
+    if (recipe := study.run.recipe) and study.run.table:
+        chosen = (wanted.recipe if wanted else recipe).imbalance
+        options = [
+            [name, capitalised(TREATMENTS[name])]
+            for name in dict.fromkeys(("none", "smote", "weights", chosen))
+        ]
+        fields.append(
+            {
+                "name": "imbalance",
+                "label": "Imbalance treatment",
+                "kind": "select",
+                "value": chosen,
+                "options": options,
+            }
+        )
+    if server.settings.is_open_to_room:
+        fields.append(_button("invite", "QR code"))
+    if frame.is_presenting():
+        return [*fields, _button("reset", "Reset"), _button("present", "Exit")]
+    return [*fields, _button("upload", "Use my file"), _button("present", "Present")]
+
+
+def message(study: Study) -> dict[str, Any] | None:
+    problems = [*session.take_messages(), *filter(None, [waiting_edits()[1]])]
+    if problems:
+        return {"text": without_flags(" ".join(problems)), "warning": True}
+    pressing = [note for code in URGENT for note in study.notes if note.code == code]
+    pressing += [note for note in study.notes if note.severity == "warning"]
+    if not pressing:
+        return None
+    actions = {
+        "ranks-backwards": _button("flip", "Flip the scores"),
+        "recall-floor": _button("hold", "Hold it"),
+    }
+    note = pressing[0]
+    return {
+        "text": without_flags(note.text),
+        "warning": note.severity == "warning",
+        "action": actions.get(note.code),
+    }

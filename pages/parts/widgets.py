@@ -1,0 +1,80 @@
+"""Widgets whose values outlive a page switch and a reload, and tables and charts that can be saved."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.exports.spreadsheets import to_csv
+from core.views.charts.base import CONFIG
+
+from . import session
+
+Option = TypeVar("Option")
+
+
+def pick(label: str, options: Sequence[Option], key: str, *, default: int = 0, **more: Any) -> Option:
+    """A select box, whose options are shown as typed."""
+    choices = session.workspace().choices
+    index = options.index(choices[key]) if key in choices and choices[key] in options else default
+    choices[key] = st.selectbox(label, options, index, key=f"{key}-{hash(tuple(options))}", **more)
+    return choices[key]
+
+
+def switch(label: str, options: Sequence[str], key: str) -> str:
+    """Buttons in a row. Their labels are read as Markdown, so they hold our words only."""
+    choices = session.workspace().choices
+    default = choices[key] if choices.get(key) in options else options[0]
+    chosen = st.segmented_control(
+        label,
+        options,
+        default=default,
+        required=True,
+        key=f"{key}-{len(options)}",
+        label_visibility="collapsed",
+    )
+    choices[key] = chosen
+    return str(chosen)
+
+
+def kept(widget: Callable[..., Option], label: str, key: str, default: Any, **more: Any) -> Option:
+    """Any widget that takes `value`."""
+    choices = session.workspace().choices
+    choices[key] = widget(label, value=choices.get(key, default), key=key, **more)
+    return choices[key]
+
+
+def chart(figure: go.Figure, key: str, **more: Any) -> Any:
+    config = {**CONFIG, "toImageButtonOptions": {"filename": key, "scale": 3}}
+    return st.plotly_chart(figure, key=f"chart-{key}", config=config, **more)
+
+
+def table(frame: pd.DataFrame, key: str, *, formats: dict[str, Any] | None = None, **more: Any) -> Any:
+    """The grid's own download is off, since it would let a cell such as =1+1 run as a formula."""
+    numbers = {name: _number_format(frame[name]) for name in frame.select_dtypes("float")}
+    shown = st.dataframe(
+        frame,
+        key=f"table-{key}",
+        hide_index=True,
+        placeholder="undefined",
+        column_config={**numbers, **(formats or {})},
+        **more,
+    )
+    download("Save as CSV", lambda: to_csv(frame), f"{key}.csv", type="tertiary")
+    return shown
+
+
+def _number_format(column: pd.Series) -> Any:
+    known = column.dropna()
+    is_whole = (known == known.round()).all() or known.abs().median() >= 1000
+    return st.column_config.NumberColumn(
+        format="%,.0f" if is_whole else "%.3f" if known.abs().max() >= 0.01 else "%.3g"
+    )
+
+
+def download(label: str, make: Callable[[], bytes | str], file_name: str, **more: Any) -> None:
+    st.download_button(
+        label, make, file_name, key=f"save-{file_name}", on_click=more.pop("on_click", "ignore"), **more
+    )

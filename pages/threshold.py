@@ -1,0 +1,59 @@
+"""The explorer, on the study in hand."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.messages import InputError
+from core.views.explorer.form import threshold_form
+from core.views.explorer.scene import pack
+from core.views.explorer.threshold import threshold_scene, threshold_state
+from pages.parts import address, explorer, frame, positive, session, text, threshold_edits
+
+address.follow()
+try:
+    threshold_edits.apply(explorer.new_edits("threshold"))
+except InputError as error:
+    session.tell(str(error))
+address.write()
+with st.container(key="offer"):
+    address.ask_before_replacing()
+
+study = session.study()
+run = study.run
+assessment = positive.against_rest(study, "A threshold parts two")
+
+plain = None
+if run.recipe and run.recipe.is_rebalanced:
+    plain = next((kept for kept in study.kept if kept.recipe == run.recipe.plain), None)
+    if plain is None and run.table:
+        plain = session.run_for(replace(study.setup, recipe=run.recipe.plain))
+
+row_costs = study.decision.costs if study.decision.per_row else None
+scene = run.remember(
+    ("scene", assessment.positive, row_costs, plain and plain.key, study.title),
+    lambda: pack(threshold_scene(study, assessment, plain)),
+)
+state = threshold_state(
+    study,
+    assessment,
+    form=threshold_form(assessment, threshold_edits.cost_columns(study), threshold_edits.waiting_edits()[0]),
+    toolbar=threshold_edits.toolbar(study),
+    message=threshold_edits.message(study),
+    large=frame.is_presenting(),
+    height="max(680px, 100vh - 22px)" if frame.is_presenting() else "clamp(600px, 100vh - 70px, 920px)",
+)
+explorer.show("threshold", scene, state, subject=f"{run.facts.digest}{assessment.positive}")
+
+with st.container(key="small-print", gap="xsmall"):
+    text.plain(f"{assessment.rule} It is {assessment.reason}.")
+    if len(run.classes) > 2 and run.parts["tuning"].values.ndim > 1:
+        st.button("Pick another class", on_click=positive.choose, args=(None,))
+    text.notes(study.notes)
+    if about := study.about:
+        left_out = [
+            f"“{name}” is left out: it is {why}."
+            for name, why in about.reasons.items()
+            if name in study.left_out
+        ]
+        text.aside(" ".join([about.about, *left_out, f"Data: {about.credit}."]))
