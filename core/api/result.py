@@ -32,7 +32,9 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
     labels, and `scores` an array of scores. The keywords are the command's options, with underscores.
     """
     given: dict[str, Any] = {
-        name: value for name, value in options.items() if value is not None and value is not False
+        name: value
+        for name, value in options.items()
+        if value is not None and (value is not False or name == "positive")
     }
     if scores is not None:
         data, given = _from_arrays(data, scores, given)
@@ -53,7 +55,8 @@ def _from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.
     labels, scores = np.asarray(labels), np.asarray(scores)
     if labels.ndim != 1 or scores.ndim not in (1, 2) or len(labels) != len(scores):
         raise InputError(
-            f"There must be one label and one score for each row; their shapes are {labels.shape} and {scores.shape}."
+            f"There must be one label and one score for each row; their shapes are {labels.shape} and"
+            f" {scores.shape}."
         )
     if scores.ndim == 1:
         frame, roles = pd.DataFrame({"label": labels, "score": scores}), {"score": "score"}
@@ -61,7 +64,8 @@ def _from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.
         classes = sorted(pd.Series(labels).dropna().unique().tolist())
         if len(classes) != scores.shape[1] or len(classes) == 2:
             raise InputError(
-                "For two classes give the positive class's scores alone; for more, a column for each class in sorted order."
+                "For two classes give the positive class's scores alone; for more, a column for each class in"
+                " sorted order."
             )
         frame = pd.DataFrame(
             {"label": labels, **{f"score {label}": scores[:, i] for i, label in enumerate(classes)}}
@@ -140,7 +144,10 @@ class Result:
         from ..exports.report import explorer_page
 
         page = html.escape(explorer_page(self.study))
-        return f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads" title="Threshold Lab" style="width:100%;height:670px;border:0"></iframe>'
+        return (
+            f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads" title="Threshold Lab"'
+            ' style="width:100%;height:670px;border:0"></iframe>'
+        )
 
     def _write(self, outputs: Outputs) -> None:
         check_destinations(outputs, self._inputs)

@@ -10,7 +10,9 @@ Flags = dict[str, str]
 ANALYSIS: Flags = {
     "--target COLUMN": "The label.",
     "--positive LABEL": "The class to flag. Default: the one that reads as yes, else the rarer.",
-    "--score COLUMN...": "Use these scores and train nothing. The first is judged; others are compared with it.",
+    "--score COLUMN...": (
+        "Use these scores and train nothing. The first is judged; others are compared with it."
+    ),
     "--lower-is-positive": "Low scores mean the positive class.",
     "--class-score LABEL=COLUMN...": "Your own scores for three or more classes, once a class.",
     "--weight COLUMN": "Sampling weights.",
@@ -36,7 +38,9 @@ ANALYSIS: Flags = {
     "--model NAME": "logistic (default), ovr, ovo, tree or forest.",
     "--param NAME=VALUE...": "A parameter of the model or treatment.",
     "--search": "Choose C, or the depth, by cross-validation inside each fold.",
-    "--imbalance NAME": "none (default), weights, over, under, smote, smotenc, borderline, adasyn, smote-tomek or smote-enn.",
+    "--imbalance NAME": (
+        "none (default), weights, over, under, smote, smotenc, borderline, adasyn, smote-tomek or smote-enn."
+    ),
     "--calibrate NAME": "prior, sigmoid or isotonic.",
     "--cost COSTS": "As in tp=-1,fn=100,fp=1,tn=0. One not named is 0; a value may be a column.",
     "--threshold T": "A fixed threshold.",
@@ -49,7 +53,9 @@ ANALYSIS: Flags = {
     "--max-flagged MOST": "The most rows flagged: a count, or a share such as 5%.",
     "--per-rows ROWS": "What that count is out of. Default: the tuning rows.",
     "--confidence C": "Hold the recall floor with this confidence, such as 0.95.",
-    "--class-cost MATRIX": "Decide among classes by least expected cost: equal, distance, or rows as in 0,1,4;2,0,1;8,2,0.",
+    "--class-cost MATRIX": (
+        "Decide among classes by least expected cost: equal, distance, or rows as in 0,1,4;2,0,1;8,2,0."
+    ),
     "--min-confidence C": "Answer only when the top class scores this or more.",
     "--pass-cost COST": "What passing a case to a person costs. Default: 0.3.",
     "--by COLUMN": "Also report each subgroup.",

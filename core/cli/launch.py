@@ -116,7 +116,8 @@ def _free_place(host: str, port: int | None) -> tuple[ipaddress.IPv4Address | ip
                 os.strerror(error.errno) if error.errno and error.errno > 0 else "the address is not known"
             )
     raise InputError(
-        f"The app cannot listen on {host}, port {candidate}: {reason.lower()}. Choose another --port or --host."
+        f"The app cannot listen on {host}, port {candidate}: {reason.lower()}. Choose another --port or"
+        " --host."
     )
 
 

@@ -10,7 +10,7 @@ from .columns import find_column, numbers, quoted, value_codes
 from .labels import class_fates, find_class
 from .spellings import answer, match_label
 from .table import Table
-from .task import Problem
+from .task import Problem, Task
 
 Scale = Literal["probability", "raw"]
 
@@ -46,6 +46,10 @@ def own_values(problem: Problem, column: str) -> tuple[Floats, Scale]:
     return 0.0 - values, "raw"
 
 
+def flipped(values: Floats, scale: str) -> Floats:
+    return _complement(values) if scale == "probability" else 0.0 - values
+
+
 def _complement(values: Floats) -> Floats:
     # Rounded so that 1 - 0.93 is the 0.07 that a user would type as a threshold.
     return np.round(1 - values, 15)
@@ -54,7 +58,7 @@ def _complement(values: Floats) -> Floats:
 def own_class_values(problem: Problem) -> tuple[Floats, Scale]:
     """A row for each of `problem.rows` and a column for each class."""
     sums = []
-    for name, columns in _class_columns(problem).items():
+    for name, columns in class_columns(problem.task, problem.classes).items():
         parts = [_as_given(problem, column) for column in columns]
         if len(parts) > 1 and not (problem.task.merge and all(map(_within_unit, parts))):
             raise InputError(
@@ -71,16 +75,15 @@ def own_class_values(problem: Problem) -> tuple[Floats, Scale]:
     return matrix, "probability" if is_probability else "raw"
 
 
-def _class_columns(problem: Problem) -> dict[str, list[str]]:
-    task = problem.task
+def class_columns(task: Task, classes: tuple[str, ...]) -> dict[str, list[str]]:
     edited = [*task.skip_classes, *(label for pair in task.merge for label in pair)]
-    known = list(problem.classes)
+    known = list(classes)
     for label in edited:
         known += [] if match_label(known, label) else [label]
     fates = dict(zip(known, class_fates(known, task), strict=True))
-    columns: dict[str, list[str]] = {name: [] for name in problem.classes}
+    columns: dict[str, list[str]] = {name: [] for name in classes}
     for label, column in task.class_scores:
-        fate = fates[match_label(known, label) or find_class(problem.classes, label)]
+        fate = fates[match_label(known, label) or find_class(classes, label)]
         if isinstance(fate, str) and fate in columns:
             columns[fate].append(column)
     lacking = [name for name, found in columns.items() if not found]

@@ -23,7 +23,7 @@ def benefit(assessment: Assessment) -> Finding:
     gain = {"flagged": RATIOS["flagged"](along), "recall": RATIOS["recall"](along)}
 
     risks = np.arange(1, 100) / 100 if share > 0.02 else np.geomspace(share / 10, 0.99, 99)
-    # Scores that are not probabilities cannot be cut at each risk, so the curve is that of the rule as it stands.
+    # Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it stands.
     at_each_risk = sweep.counts(sweep.index(risks)) if assessment.gives_probabilities else counts
     numbers: dict[str, Any] = {
         "flagged": flagged,
@@ -39,11 +39,17 @@ def benefit(assessment: Assessment) -> Finding:
     }
     answer = "This rule flags nobody, so it is the same as doing nothing."
     if flagged:
-        answer = f"Flagging {percent(flagged)} of rows catches {percent(recall)} of the positives, {rough(lift)} times what chance would"
+        answer = (
+            f"Flagging {percent(flagged)} of rows catches {percent(recall)} of the positives, {rough(lift)}"
+            " times what chance would"
+        )
         if costs:
             cost, everyone, nobody = total_cost(scores, costs, [at, 0, -1])
             verdict = "Yes" if cost < min(everyone, nobody) else "No"
-            answer = f"{verdict}. {answer}, and costs {cost_against(cost, nobody)} flagging nobody and {cost_against(cost, everyone)} flagging everyone"
+            answer = (
+                f"{verdict}. {answer}, and costs {cost_against(cost, nobody)} flagging nobody and"
+                f" {cost_against(cost, everyone)} flagging everyone"
+            )
         answer += "."
     if more := numbers["one_more_flag"]:
         answer += f" One more flag would catch {rough(more['catches'])} of a positive"
@@ -53,8 +59,8 @@ def benefit(assessment: Assessment) -> Finding:
             else "."
         )
     method = (
-        "On the tuning rows. Net benefit is catches per row, less false alarms priced at the odds of the risk at "
-        "which you would act. One more flag is the average over the next 2% of rows."
+        "On the tuning rows. Net benefit is catches per row, less false alarms priced at the odds of the risk"
+        " at which you would act. One more flag is the average over the next 2% of rows."
     )
     return Finding("benefit", QUESTION, answer, numbers, method=method)
 

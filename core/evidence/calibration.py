@@ -22,7 +22,10 @@ def _calibration(assessment: Assessment) -> Finding:
     run = assessment.run
     scores = run.parts["tuning"].against_rest(run.classes.index(assessment.positive))
     if scores.scale != "probability":
-        answer = "No: they are not on a scale from 0 to 1. They still rank rows, which is all that a threshold needs."
+        answer = (
+            "No: they are not on a scale from 0 to 1. They still rank rows, which is all that a threshold"
+            " needs."
+        )
         return Finding("calibration", QUESTION, answer)
     sweep, (slope, intercept) = scores.sweep, slope_and_intercept(scores)
     share, mean_score = sweep.positives / sweep.rows, mean_of(scores, scores.values)

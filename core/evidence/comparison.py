@@ -62,9 +62,13 @@ def comparison(assessment: Assessment, rivals: tuple[Run, ...]) -> Finding:
         {
             "B": label,
             "B's threshold": exact(pair["threshold"]),
-            "AUC, A − B": f"{decimal(pair['roc_auc']['difference'])} ({span(pair['roc_auc']['interval'], decimal)})",
+            "AUC, A − B": (
+                f"{decimal(pair['roc_auc']['difference'])} ({span(pair['roc_auc']['interval'], decimal)})"
+            ),
             "p": decimal(pair["roc_auc"]["p"]),
-            f"{unit}, A − B": f"{amount(pair['cost']['difference'])} ({span(pair['cost']['interval'], amount)})",
+            f"{unit}, A − B": (
+                f"{amount(pair['cost']['difference'])} ({span(pair['cost']['interval'], amount)})"
+            ),
         }
         for label, pair in numbers.items()
     )
@@ -74,7 +78,10 @@ def comparison(assessment: Assessment, rivals: tuple[Run, ...]) -> Finding:
         if part == "test"
         else "the rows that both thresholds were chosen on, which flatters both costs"
     )
-    method = f"A is {first.run.label}. Paired 95% intervals on {rows}; each model has its own threshold for the {decision.aim.label}."
+    method = (
+        f"A is {first.run.label}. Paired 95% intervals on {rows}; each model has its own threshold for the"
+        f" {decision.aim.label}."
+    )
     return Finding(
         "comparison",
         QUESTION,
@@ -96,7 +103,10 @@ def _answer(first: str, second: str, pair: dict[str, Any], has_costs: bool) -> s
         if _is_clear(auc["interval"])
         else "within noise of"
     )
-    answer = f"“{first}” ranks rows {ranks} “{second}”: AUC {decimal(auc['first'])} against {decimal(auc['second'])}."
+    answer = (
+        f"“{first}” ranks rows {ranks} “{second}”: AUC {decimal(auc['first'])} against"
+        f" {decimal(auc['second'])}."
+    )
     if not has_costs:
         return answer
     return f"{answer} It costs {cost_against(cost['first'], cost['second'])} that one, {_noise(cost)}."
@@ -118,8 +128,9 @@ def per_row(assessment: Assessment, costs: Costs) -> Finding:
     cost = paired_cost(by_row, single, costs)
     rows = "test rows" if _judged(single) == "test" else "these rows"
     answer = (
-        f"On {rows}, flagging each row by its own expected cost comes to {amount(cost['first'])}: "
-        f"{cost_against(cost['first'], cost['second'])} the best single threshold, {exact(single.threshold)}, {_noise(cost)}."
+        f"On {rows}, flagging each row by its own expected cost comes to {amount(cost['first'])}:"
+        f" {cost_against(cost['first'], cost['second'])} the best single threshold,"
+        f" {exact(single.threshold)}, {_noise(cost)}."
     )
     numbers = {
         "single_threshold": single.threshold,
@@ -128,5 +139,8 @@ def per_row(assessment: Assessment, costs: Costs) -> Finding:
         "saving": -cost["difference"],
         "saving_interval": cost["interval"] and [-cost["interval"][1], -cost["interval"][0]],
     }
-    method = "A row is flagged when its probability times the cost of missing it reaches the chance of a false alarm times that cost. It takes the scores as calibrated, and ignores limits."
+    method = (
+        "A row is flagged when its probability times the cost of missing it reaches the chance of a false"
+        " alarm times that cost. It takes the scores as calibrated, and ignores limits."
+    )
     return Finding("per_row", PER_ROW_QUESTION, answer, numbers, method=method)

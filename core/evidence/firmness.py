@@ -53,12 +53,18 @@ def firmness(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
             "value": merit[grid] * (-1 if goal.name == "cost" else 1),
         },
     }
-    answer = f"Any threshold from {exact(near[0])} to {exact(near[1])} comes within {NEARLY_AS_GOOD:.0%} of the {goal.label}"
+    answer = (
+        f"Any threshold from {exact(near[0])} to {exact(near[1])} comes within {NEARLY_AS_GOOD:.0%} of the"
+        f" {goal.label}"
+    )
     if first == last:
         answer = f"No cut next to {exact(near[0])} comes within {NEARLY_AS_GOOD:.0%} of the {goal.label}"
     answer += " and meets the limits." if assessment.bounds and not assessment.choice.clash else "."
     if rechoices is None:
-        method = "Groups, weights or per-row costs mean that rows must be resampled, which is done on request (--resample-rows)."
+        method = (
+            "Groups, weights or per-row costs mean that rows must be resampled, which is done on request"
+            " (--resample-rows)."
+        )
         return Finding("firmness", QUESTION, answer, numbers, method=method)
 
     cuts, times = np.unique(rechoices.chosen, return_counts=True)
@@ -70,9 +76,15 @@ def firmness(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
         "cuts": rechoices.cuts,
         "chosen": {"threshold": thresholds, "times": times},
     }
-    answer = f"Chosen again on resampled rows, it lands between {rough(spread[0])} and {rough(spread[1])} 95% of the time. {answer}"
+    answer = (
+        f"Chosen again on resampled rows, it lands between {rough(spread[0])} and {rough(spread[1])} 95% of"
+        f" the time. {answer}"
+    )
     unit = "counts" if not is_slow(assessment) else "rows" if scores.groups is None else "groups"
-    method = f"{ROUNDS:,} resamples of the tuning rows' {unit}, each choosing among {rechoices.cuts:,} cuts. The model is not refitted."
+    method = (
+        f"{ROUNDS:,} resamples of the tuning rows' {unit}, each choosing among {rechoices.cuts:,} cuts. The"
+        " model is not refitted."
+    )
     return Finding("firmness", QUESTION, answer, numbers, method=method)
 
 

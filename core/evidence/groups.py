@@ -49,7 +49,8 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
         labels = [exact(value) if kind == "number" else str(value) for value in values]
     if len(labels) > MOST_GROUPS:
         raise InputError(
-            f'"{name}" has {len(labels):,} values, and the limit is {MOST_GROUPS} groups. Choose another column.'
+            f'"{name}" has {len(labels):,} values, and the limit is {MOST_GROUPS} groups. Choose another'
+            " column."
         )
     return np.where(codes < 0, len(labels), codes), [*labels, "(blank)"]
 
@@ -64,9 +65,9 @@ def groups(assessment: Assessment, by: str) -> Finding:
         fewest = min(members.sweep.positives, members.sweep.negatives)
         found[labels[code]] = {
             **summarise(members, assessment.threshold, decision.costs),
-            "own_best_threshold": choose(members, decision.aim, assessment.bounds, decision.costs).threshold
-            if fewest
-            else None,
+            "own_best_threshold": (
+                choose(members, decision.aim, assessment.bounds, decision.costs).threshold if fewest else None
+            ),
             "small": bool(
                 min(_cases(members.truth, members), _cases(~members.truth, members)) < FEWEST_OF_A_CLASS
             ),
@@ -87,13 +88,16 @@ def groups(assessment: Assessment, by: str) -> Finding:
                 name.capitalize(): with_interval(group, name)
                 for name in ("recall", "precision", "specificity")
             },
-            "Own best threshold": "undefined"
-            if group["own_best_threshold"] is None
-            else exact(group["own_best_threshold"]),
+            "Own best threshold": (
+                "undefined" if group["own_best_threshold"] is None else exact(group["own_best_threshold"])
+            ),
         }
         for label, group in found.items()
     ]
-    method = f"On the tuning rows, by “{by}”, with 95% intervals. A small group has fewer than {FEWEST_OF_A_CLASS} rows of a class."
+    method = (
+        f"On the tuning rows, by “{by}”, with 95% intervals. A small group has fewer than {FEWEST_OF_A_CLASS}"
+        " rows of a class."
+    )
     return Finding("groups", QUESTION, _answer(found), found, pd.DataFrame(rows), method)
 
 

@@ -50,7 +50,10 @@ def holding(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
         f"{chosen} the {assessment.decision.aim.label}, the threshold flatters itself: on new rows expect "
         f"{label} to be about {write(corrected[judged])}, not {write(tuning[judged])}."
     )
-    method = f"Optimism is the mean gap, over {ROUNDS:,} resamples, between each one's figure and that of its choice on the real rows. "
+    method = (
+        f"Optimism is the mean gap, over {ROUNDS:,} resamples, between each one's figure and that of its"
+        " choice on the real rows. "
+    )
     numbers |= {"optimism": rechoices.optimism, "corrected": corrected}
     return Finding("holding", QUESTION, answer, numbers, table, method + _method(assessment))
 

@@ -29,7 +29,10 @@ def _grid(assessment: Assessment) -> tuple[Integers, int]:
 
 
 def _method(assessment: Assessment, grid: Integers) -> str:
-    return f"On the tuning rows, choosing among {len(grid):,} cuts{' within your limits' if assessment.bounds else ''}."
+    return (
+        f"On the tuning rows, choosing among {len(grid):,}"
+        f" cuts{' within your limits' if assessment.bounds else ''}."
+    )
 
 
 def cost_ratio(assessment: Assessment) -> Finding:
@@ -121,10 +124,19 @@ def prevalence(assessment: Assessment) -> Finding:
             cost_per_1000=cost[:, hers], cost_per_1000_at_best=cost[np.arange(len(best)), best]
         )
     before, after = lines.iloc[0], lines.iloc[1]
-    answer = f"At {percent(asked)} positives rather than {percent(now)}, precision goes from {percent(before.precision)} to {percent(after.precision)}"
+    answer = (
+        f"At {percent(asked)} positives rather than {percent(now)}, precision goes from"
+        f" {percent(before.precision)} to {percent(after.precision)}"
+    )
     if cost is not None:
-        answer += f" and the cost per 1,000 rows from {amount(before.cost_per_1000)} to {amount(after.cost_per_1000)}"
+        answer += (
+            f" and the cost per 1,000 rows from {amount(before.cost_per_1000)} to"
+            f" {amount(after.cost_per_1000)}"
+        )
     answer += f"; the threshold for the {decision.aim.label} becomes {exact(after.best_threshold)}."
     numbers = {"now": before.to_dict(), "asked": after.to_dict(), "curve": lines.iloc[2:].to_dict("list")}
-    method = f"{_method(assessment, grid)} Each class is assumed to keep its spread of scores, so recall does not change."
+    method = (
+        f"{_method(assessment, grid)} Each class is assumed to keep its spread of scores, so recall does not"
+        " change."
+    )
     return Finding("prevalence", PREVALENCE_QUESTION, answer, numbers, method=method)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..data.own_scores import flipped
+from ..data.own_scores import class_columns, flipped
 from ..data.table import ColumnRule, Table
 from ..evidence.rows import unused_name
 from ..scoring.classes import PASSED
@@ -55,8 +55,8 @@ def _decide(study: Study, values: Floats, amounts: dict[str, Floats]) -> tuple[F
     assessment = study.assessment
     if isinstance(assessment, Assessment):
         score = assessment.score_of(values, amounts)
-        labels = np.array([assessment.negative, assessment.positive], dtype=object)
-        return score, np.where(np.isnan(score), None, labels[(score >= assessment.threshold).astype(int)])
+        labels = np.array([assessment.negative, assessment.positive, None], dtype=object)
+        return score, labels[np.where(np.isnan(score), 2, score >= assessment.threshold)]
     decided = assessment.class_rule.decide(values)
     return values.max(axis=1), np.where(
         decided == PASSED, PASSED_LABEL, np.array(study.run.classes, dtype=object)[decided]
@@ -93,7 +93,11 @@ def _added(size: int, decided: list[tuple[Integers, Floats, np.ndarray]]) -> dic
 def own_columns(study: Study) -> list[str]:
     """The columns that hold the user's scores, in the order of the run's values."""
     run = study.run
-    return [run.label] if run.task.scores else class_columns(run.task, run.classes)
+    return (
+        [run.label]
+        if run.task.scores
+        else [c for cs in class_columns(run.task, run.classes).values() for c in cs]
+    )
 
 
 def needed_columns(study: Study) -> dict[str, ColumnRule]:

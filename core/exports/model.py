@@ -164,11 +164,13 @@ def check_model(study: Study) -> None:
     _ = study.run.problem
     if study.decision.per_row:
         raise InputError(
-            "A scikit-learn model cannot carry a rule that uses each row's own cost. The SQL and the decisions can."
+            "A scikit-learn model cannot carry a rule that uses each row's own cost. The SQL and the"
+            " decisions can."
         )
     if not isinstance(study.assessment, Assessment) and study.decision.class_rule.min_confidence is not None:
         raise InputError(
-            "A scikit-learn model cannot pass a case to a person. The SQL and the decisions can; or answer every row."
+            "A scikit-learn model cannot pass a case to a person. The SQL and the decisions can; or answer"
+            " every row."
         )
 
 
@@ -191,8 +193,9 @@ def _check_against_study(model: Any, study: Study) -> None:
     if differs.any():
         row, position = np.argwhere(differs)[0]
         raise InputError(
-            f'An exported model has only pandas to read with, which reads "{run.model.encoder.source_columns[position]}" '
-            f"differently in row {rows[row] + 1}. Write that column plainly, or score new files here (--apply)."
+            "An exported model has only pandas to read with, which reads"
+            f' "{run.model.encoder.source_columns[position]}" differently in row {rows[row] + 1}. Write that'
+            " column plainly, or score new files here (--apply)."
         )
 
 

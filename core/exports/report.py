@@ -104,15 +104,17 @@ def _threshold_memo(study: Study, assessment: Assessment, resample_rows: bool) -
         else "rows, the same that it was chosen on"
     )
     paragraphs = [
-        f"On {rows}, it catches {amount(summary['tp'])} of {amount(summary['tp'] + summary['fn'])} "
-        f"“{assessment.positive}” rows, at the price of {counted(summary['fp'], 'false alarm')}. Recall is "
-        f"{with_interval(summary, 'recall')} and precision {with_interval(summary, 'precision')}; brackets hold 95% intervals."
+        f"On {rows}, it catches {amount(summary['tp'])} of {amount(summary['tp'] + summary['fn'])}"
+        f" “{assessment.positive}” rows, at the price of {counted(summary['fp'], 'false alarm')}. Recall is"
+        f" {with_interval(summary, 'recall')} and precision {with_interval(summary, 'precision')}; brackets"
+        " hold 95% intervals."
     ]
     if costs:
         everyone, nobody = total_cost(assessment.parts[part], costs, [0, -1])
         paragraphs.append(
-            f"On those rows it costs {amount(summary['cost'])} ({span(summary['intervals']['cost'], amount)}): "
-            f"{cost_against(summary['cost'], nobody)} flagging nobody, and {cost_against(summary['cost'], everyone)} flagging everyone."
+            f"On those rows it costs {amount(summary['cost'])}"
+            f" ({span(summary['intervals']['cost'], amount)}): {cost_against(summary['cost'], nobody)}"
+            f" flagging nobody, and {cost_against(summary['cost'], everyone)} flagging everyone."
         )
     sections = [
         {
@@ -166,11 +168,13 @@ def _provenance(study: Study) -> dict[str, str]:
     entries = {
         "Data": f"{study.title}: {counted(facts.rows, 'row')} used, {amount(facts.rows_dropped)} left out",
         "Credit": study.about.credit if study.about else "",
-        "Label": f"{run.task.target}: {_some([f'{name} ({size:,})' for name, size in facts.classes.items()])}",
+        "Label": (
+            f"{run.task.target}: {_some([f'{name} ({size:,})' for name, size in facts.classes.items()])}"
+        ),
         "Features": _some(list(facts.features)),
-        "Left out": _some([f"{name} ({reason})" for name, reason in study.left_out.items()])
-        if run.recipe
-        else "",
+        "Left out": (
+            _some([f"{name} ({reason})" for name, reason in study.left_out.items()]) if run.recipe else ""
+        ),
         "Scores": run.label,
         "Test rows": facts.split or "none: the scores were given",
         "Tuning rows": run.method,

@@ -62,7 +62,8 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
         sheet.write(row, column, cell)
     elif len(str(cell)) > XLSX_CHARACTERS:
         raise InputError(
-            f"Row {row} has a cell longer than a worksheet's {XLSX_CHARACTERS:,} characters. Save these as CSV."
+            f"Row {row} has a cell longer than a worksheet's {XLSX_CHARACTERS:,} characters. Save these as"
+            " CSV."
         )
     else:
         sheet.write_string(row, column, str(cell))

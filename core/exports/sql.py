@@ -11,7 +11,10 @@ from .decisions import PASSED_LABEL, own_columns
 from .sql_terms import Columns, real, text
 
 DIALECTS = ("standard", "sqlite")
-PREAMBLE = "-- Gives each row's decision: SELECT <this> AS decision FROM your_table.\n-- Numbers and dates must be stored as such.\n"
+PREAMBLE = (
+    "-- Gives each row's decision: SELECT <this> AS decision FROM your_table.\n-- Numbers and dates must be"
+    " stored as such.\n"
+)
 # SQLite refuses an expression more than 1,000 operators deep.
 TERMS_IN_A_SUM = 50
 PROBABILITY = "thresholdlab_probability"
@@ -96,7 +99,10 @@ def _class_values(study: Study, columns: Columns) -> str:
     shift = model.true_shares / model.trained_shares if model.calibrator else np.ones(len(classes))
     powers = ",\n  ".join(f"{real(shift[k])} * EXP{_log_odds(study, columns, k)} AS e{k}" for k in classes)
     total = " + ".join(f"e{k}" for k in classes)
-    return f"(SELECT {', '.join(f'e{k} / ({total}) AS p{k}' for k in classes)} FROM (SELECT\n  {powers}) AS powers) AS scores"
+    return (
+        f"(SELECT {', '.join(f'e{k} / ({total}) AS p{k}' for k in classes)} FROM (SELECT\n  {powers}) AS"
+        " powers) AS scores"
+    )
 
 
 def _threshold_rule(study: Study, assessment: Assessment, columns: Columns) -> str:
@@ -104,7 +110,10 @@ def _threshold_rule(study: Study, assessment: Assessment, columns: Columns) -> s
     positive, negative = text(assessment.positive), text(assessment.negative)
     is_two_class_model = run.recipe is not None and len(run.classes) == 2
     if is_two_class_model and not study.decision.per_row:
-        return f"CASE WHEN {_log_odds_condition(study, assessment, columns)}\nTHEN {positive} ELSE {negative} END"
+        return (
+            f"CASE WHEN {_log_odds_condition(study, assessment, columns)}\nTHEN {positive} ELSE"
+            f" {negative} END"
+        )
     if is_two_class_model:
         score = _two_class_probability(study, assessment, columns)
     elif run.task.scores:
@@ -116,10 +125,16 @@ def _threshold_rule(study: Study, assessment: Assessment, columns: Columns) -> s
             cell: columns.number(cost) if isinstance(cost, str) else real(cost)
             for cell, cost in costs.as_dict().items()
         }
-        saving = f"{PROBABILITY} * ({price['fn']} - {price['tp']}) - (1 - {PROBABILITY}) * ({price['fp']} - {price['tn']})"
+        saving = (
+            f"{PROBABILITY} * ({price['fn']} - {price['tp']}) - (1 - {PROBABILITY}) * ({price['fp']} -"
+            f" {price['tn']})"
+        )
         score = f"(SELECT {saving} FROM (SELECT {score} AS {PROBABILITY}) AS scored)"
     # A row with no score gets no decision.
-    return f"CASE {score} >= {real(assessment.threshold)} WHEN TRUE THEN {positive} WHEN FALSE THEN {negative} END"
+    return (
+        f"CASE {score} >= {real(assessment.threshold)} WHEN TRUE THEN {positive} WHEN FALSE THEN"
+        f" {negative} END"
+    )
 
 
 def _class_rule(study: Study, rule: ClassRule, columns: Columns) -> str:
@@ -132,13 +147,17 @@ def _class_rule(study: Study, rule: ClassRule, columns: Columns) -> str:
     cases = [f"WHEN {' + '.join(f'p{k}' for k in classes)} IS NULL THEN NULL"]
     if rule.min_confidence is not None:
         cases.append(
-            f"WHEN {' AND '.join(f'p{k} < {real(rule.min_confidence)}' for k in classes)} THEN {text(PASSED_LABEL)}"
+            f"WHEN {' AND '.join(f'p{k} < {real(rule.min_confidence)}' for k in classes)} THEN"
+            f" {text(PASSED_LABEL)}"
         )
     for k in classes[:-1]:
         cases.append(
             f"WHEN {' AND '.join(f'l{k} <= l{other}' for other in classes[k + 1 :])} THEN {text(labels[k])}"
         )
-    priced = f"(SELECT scores.*, {', '.join(f'{loss} AS l{k}' for k, loss in enumerate(losses))} FROM {_class_values(study, columns)}) AS priced"
+    priced = (
+        f"(SELECT scores.*, {', '.join(f'{loss} AS l{k}' for k, loss in enumerate(losses))} FROM"
+        f" {_class_values(study, columns)}) AS priced"
+    )
     return "(SELECT CASE\n  " + "\n  ".join(cases) + f"\n  ELSE {text(labels[-1])} END\nFROM {priced})"
 
 
@@ -149,13 +168,15 @@ def check_sql(study: Study) -> None:
     _ = study.run.problem
     if not recipe.is_linear or (is_many and recipe.model != "logistic"):
         raise InputError(
-            f"SQL carries a logistic or softmax model, or your own scores, but not {recipe.description}. Export the model instead."
+            f"SQL carries a logistic or softmax model, or your own scores, but not {recipe.description}."
+            " Export the model instead."
         )
     if (is_many and recipe.calibrate in ("sigmoid", "isotonic")) or (
         study.decision.per_row and recipe.calibrate == "isotonic"
     ):
         raise InputError(
-            f"SQL cannot carry {recipe.calibrate} calibration with this kind of rule. The decisions export can."
+            f"SQL cannot carry {recipe.calibrate} calibration with this kind of rule. The decisions export"
+            " can."
         )
 
 

@@ -37,7 +37,10 @@ class Columns:
         if self.table is None or self.given is None or not (gaps := self.table.frame[column].isna()).any():
             return value
         blanks = {"", *self.given[column][gaps.to_numpy()].dropna().astype("str").str.strip().unique()}
-        return f"CASE WHEN TRIM(CAST({name(column)} AS TEXT)) NOT IN ({', '.join(map(text, sorted(blanks)))}) THEN {value} END"
+        return (
+            f"CASE WHEN TRIM(CAST({name(column)} AS TEXT)) NOT IN ({', '.join(map(text, sorted(blanks)))})"
+            f" THEN {value} END"
+        )
 
     def date_part(self, column: str, part: str) -> str:
         if self.dialect == "sqlite":
@@ -45,7 +48,10 @@ class Columns:
                 return f"(julianday({name(column)}) - 2440587.5)"
             return f"CAST(strftime('{'%m' if part == 'month' else '%w'}', {name(column)}) AS INTEGER)"
         field = {"days": "EPOCH", "month": "MONTH", "weekday": "DOW"}[part]
-        return f"(EXTRACT({field} FROM CAST({name(column)} AS TIMESTAMP)){' / 86400e0' if part == 'days' else ''})"
+        return (
+            f"(EXTRACT({field} FROM CAST({name(column)} AS"
+            f" TIMESTAMP)){' / 86400e0' if part == 'days' else ''})"
+        )
 
     def number_term(self, term: NumberTerm, weight: float) -> str:
         value = self.date_part(term.column, "days") if term.part == "days" else self.number(term.column)
@@ -70,7 +76,10 @@ class Columns:
                 (str(numbers.get(level, -1)), weight)
                 for level, weight in zip(term.levels, weights, strict=True)
             ]
-        return f"CASE {subject} {' '.join(f'WHEN {match} THEN {real(weight)}' for match, weight in cases)} ELSE 0 END"
+        return (
+            f"CASE {subject} {' '.join(f'WHEN {match} THEN {real(weight)}' for match, weight in cases)} ELSE"
+            " 0 END"
+        )
 
     def _spellings(self, term: CategoryTerm) -> dict[str, list[str]]:
         """Every spelling seen that SQL's own folding, which in SQLite is for ASCII alone, would not join."""

@@ -99,7 +99,7 @@ def study_bytes(study: Study, *, with_table: bool = True) -> bytes:
             for r in runs
         ),
         tuple([run.key for run in runs].index(run.key) for run in study.kept),
-        table and StoredTable(table.name, table.rules, table.reading, table.notes),
+        StoredTable(table.name, table.rules, table.reading, table.notes) if table else None,
         study.sample,
         study.first_rule_tested,
     )
@@ -129,7 +129,7 @@ def _parquet(frame: pd.DataFrame) -> bytes:
 
 
 def _arrays(run: Run) -> dict[str, np.ndarray]:
-    arrays = {"folds": run.fold_of_row}
+    arrays: dict[str, Any] = {"folds": run.fold_of_row}
     for part, scores in run.parts.items():
         arrays |= {f"{part}/{name}": getattr(scores, name) for name in ARRAYS}
         arrays |= {
@@ -160,11 +160,11 @@ def _study(archive: zipfile.ZipFile, digest: str) -> Study:
     contents = json.loads(archive.read(MANIFEST))
     if contents["format_version"] > FORMAT_VERSION:
         raise InputError(
-            f"This study is in format {contents['format_version']}, from a newer Threshold Lab; this one reads "
-            f"up to format {FORMAT_VERSION}. Upgrade to open it."
+            f"This study is in format {contents['format_version']}, from a newer Threshold Lab; this one"
+            f" reads up to format {FORMAT_VERSION}. Upgrade to open it."
         )
     manifest: Manifest = _adapter().validate_python(contents)
-    table, sample = manifest.table and _table(archive, manifest.table, digest), manifest.sample
+    table, sample = _table(archive, manifest.table, digest) if manifest.table else None, manifest.sample
     # A sample's runs are shared between visitors, so only the bundled table itself may pass for one.
     if sample in SAMPLES and table and load_sample(sample).frame.equals(table.frame):
         table = load_sample(sample)

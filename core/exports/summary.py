@@ -97,7 +97,8 @@ def as_text(study: Study) -> str:
     left_out = [f"{name} ({reason})" for name, reason in study.left_out.items()]
     if left_out and run.recipe:
         lines.append(
-            f"Left out: {', '.join(left_out[:10])}{f' and {len(left_out) - 10} more' if len(left_out) > 10 else ''}."
+            "Left out:"
+            f" {', '.join(left_out[:10])}{f' and {len(left_out) - 10} more' if len(left_out) > 10 else ''}."
         )
     lines += [f"{'Warning' if note.severity == 'warning' else 'Note'}: {note.text}" for note in study.notes]
     # Control characters in a name or a label would be commands to a terminal.

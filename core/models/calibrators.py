@@ -1,4 +1,4 @@
-"""A last step that turns a model's scores into probabilities, made of scikit-learn parts so that it exports."""
+"""A last step that turns scores into probabilities, made of scikit-learn parts so that it exports."""
 
 from functools import partial
 

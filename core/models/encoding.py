@@ -1,6 +1,7 @@
 """Columns become a matrix, by rules learnt from training rows alone and kept as plain data."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -62,7 +63,7 @@ class Encoder:
     def blocks(self) -> list[slice]:
         """Where each category's columns lie, after those of the numbers."""
         edges = np.cumsum([len(self.numbers), *(len(term.levels) for term in self.categories)]).tolist()
-        return [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+        return [slice(start, stop) for start, stop in pairwise(edges)]
 
     @property
     def names(self) -> list[str]:

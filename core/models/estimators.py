@@ -39,7 +39,8 @@ def linear_settings(recipe: Recipe, width: int, classes: int) -> dict[str, Any]:
     solver = recipe.param("solver", fastest if fastest in solvers else solvers[0])
     if solver not in solvers:
         raise InputError(
-            f'The solver "{solver}" cannot fit this penalty and number of classes. Choose from: {", ".join(solvers)}.'
+            f'The solver "{solver}" cannot fit this penalty and number of classes. Choose from:'
+            f" {', '.join(solvers)}."
         )
     # At scikit-learn's 1e-4, lbfgs stops quietly while probabilities are still a few hundredths out.
     tolerance = 1e-4 if solver in ("sag", "saga", "liblinear") else 1e-5 if is_wide else 1e-6

@@ -136,7 +136,10 @@ def _synthesise(
     origin = np.append(real.origin, np.full(len(truth) - len(real.truth), MADE_UP))
     grown = TrainingSet(matrix, truth, None, origin, real.notes)
     if blocks and recipe.imbalance != "smotenc":
-        text = "Synthetic rows lie between encoded rows, so their categories are fractions. SMOTE-NC keeps them whole."
+        text = (
+            "Synthetic rows lie between encoded rows, so their categories are fractions. SMOTE-NC keeps them"
+            " whole."
+        )
         grown = grown.noted("fractional-categories", text)
     return _cleaned(grown, recipe) if recipe.imbalance in ("smote-tomek", "smote-enn") else grown
 

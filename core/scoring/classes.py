@@ -75,7 +75,7 @@ def class_matrix(scores: ClassScores, decided: Integers) -> Floats:
     """A row for each true class. Rows passed to a person are in no cell."""
     size, answered = scores.values.shape[1], decided != PASSED
     cells = (scores.truth.astype(int) * size + decided)[answered]
-    return np.bincount(cells, scores.row_weights[answered], size * size).reshape(size, size)
+    return np.bincount(cells, scores.row_weights[answered], size * size).reshape(size, size).astype(float)
 
 
 def row_shares(matrix: Floats) -> Floats:

@@ -35,7 +35,7 @@ def sum_of_squares(scores: ScoredRows, per_row: Any) -> float:
 
 
 def has_too_few_groups(scores: ScoredRows) -> bool:
-    return scores.groups is not None and np.count_nonzero(np.bincount(scores.groups)) < FEWEST_GROUPS
+    return scores.groups is not None and int(np.count_nonzero(np.bincount(scores.groups))) < FEWEST_GROUPS
 
 
 def clopper_pearson(rate: float, size: float) -> Interval:

@@ -1,4 +1,4 @@
-"""The one way from a Run and a Decision to a rule. Pages, the command and the exports all come through here."""
+"""The one way from a Run and a Decision to a rule. Pages, command and exports all come through here."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,8 +89,9 @@ class Assessment:
         auc = self.run.remember(("auc", self.positive), lambda: roc_auc(as_scored.sweep))
         if self.run.recipe is None and auc < 0.5:
             text = (
-                f'These scores rank backwards (AUC {decimal(auc)}): lower ones are more often "{self.positive}". '
-                "If that is what they mean, flip them (--lower-is-positive), or choose the other class."
+                f"These scores rank backwards (AUC {decimal(auc)}): lower ones are more often"
+                f' "{self.positive}". If that is what they mean, flip them (--lower-is-positive), or choose'
+                " the other class."
             )
             notes.append(Note("ranks-backwards", text, "warning"))
         if self.choice.clash:
@@ -106,8 +107,8 @@ class Assessment:
             notes.append(Note("recall-floor", text))
         if len(self.run.classes) > 2:
             text = (
-                f'Here a row is "{self.positive}" once that score reaches the threshold, even if another class '
-                "scores higher, so these counts differ from the most-likely-class matrix."
+                f'Here a row is "{self.positive}" once that score reaches the threshold, even if another'
+                " class scores higher, so these counts differ from the most-likely-class matrix."
             )
             notes.append(Note("against-the-rest", text))
         return tuple(notes)
@@ -138,7 +139,10 @@ class ClassAssessment:
         answer = "the class of least expected cost" if rule.costs else "the most likely class"
         if rule.min_confidence is None:
             return f"Answer with {answer}."
-        return f"Answer with {answer} when the top score is {exact(rule.min_confidence)} or more; pass the rest to a person."
+        return (
+            f"Answer with {answer} when the top score is {exact(rule.min_confidence)} or more; pass the rest"
+            " to a person."
+        )
 
 
 def positive_of(run: Run, decision: Decision) -> str | None:
@@ -157,13 +161,14 @@ def assess(run: Run, decision: Decision) -> Assessment | ClassAssessment:
 def assess_classes(run: Run, rule: ClassRule) -> ClassAssessment:
     if run.parts["tuning"].values.ndim == 1:
         raise InputError(
-            f'"{run.task.target}" has {len(run.classes)} classes and there is one score. Name the class that it '
-            "is for (--positive), or give a score for each class (--class-score)."
+            f'"{run.task.target}" has {len(run.classes)} classes and there is one score. Name the class that'
+            " it is for (--positive), or give a score for each class (--class-score)."
         )
     check_rule(rule, run.parts["tuning"])
     if rule.costs and run.is_inflated:
         raise InputError(
-            "Expected costs need probabilities, and rebalancing has inflated these scores. Undo the shift first (--calibrate prior)."
+            "Expected costs need probabilities, and rebalancing has inflated these scores. Undo the shift"
+            " first (--calibrate prior)."
         )
     return ClassAssessment(run, rule)
 

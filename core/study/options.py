@@ -108,7 +108,7 @@ def with_options(setup: Setup, options: Mapping[str, Any]) -> Setup:
             f"With your own scores nothing is trained, so --{min(training)} does not apply. Leave it out."
         )
     decision = decision_with(
-        decision, options, lambda: read_labels(setup.table, with_real_names(setup.table, task)).classes
+        decision, options, lambda: read_labels(setup.table, with_real_names(setup.table, task)).names
     )
     return replace(setup, task=task, recipe=_recipe(setup.recipe, options), decision=decision)
 

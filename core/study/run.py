@@ -149,7 +149,10 @@ def trained_run(
     is_inflated = model.calibrator is None and not np.allclose(model.true_shares, model.trained_shares)
     notes = trained.notes
     if is_inflated and scale == "probability":
-        text = "Rebalancing inflates the rare class's scores, so they are not probabilities until the shift is undone."
+        text = (
+            "Rebalancing inflates the rare class's scores, so they are not probabilities until the shift is"
+            " undone."
+        )
         notes = (*notes, Note("inflated", text))
     return Run(
         label=recipe.label(classes),

@@ -40,9 +40,9 @@ def accuracy_sentence(assessment: ClassAssessment, part: str) -> str:
 def saving_sentence(run: Run, rule: ClassRule) -> str:
     saving = least_cost_saving(run, rule)
     return (
-        f"On the {'test ' if saving['judged_on'] == 'test' else ''}rows, deciding by least expected cost changes "
-        f"{counted(saving['answers_changed'], 'answer')} and costs {amount(saving['cost'])}: "
-        f"{cost_against(saving['cost'], saving['most_likely_cost'])} taking the most likely class."
+        f"On the {'test ' if saving['judged_on'] == 'test' else ''}rows, deciding by least expected cost"
+        f" changes {counted(saving['answers_changed'], 'answer')} and costs {amount(saving['cost'])}:"
+        f" {cost_against(saving['cost'], saving['most_likely_cost'])} taking the most likely class."
     )
 
 

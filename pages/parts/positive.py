@@ -20,7 +20,8 @@ def against_rest(study: Study, purpose: str) -> Assessment:
         return study.assessment
     classes = study.run.classes
     text.answer(
-        f"“{study.run.task.target}” has {len(classes)} classes. {purpose}, so first pick a class to set against the rest."
+        f"“{study.run.task.target}” has {len(classes)} classes. {purpose}, so first pick a class to set"
+        " against the rest."
     )
     label = st.selectbox("Class to flag", classes, index=None, width=320, key="class-to-flag")
     st.page_link("pages/classes.py", label="Or see all the classes together on the Classes page →")

@@ -44,7 +44,7 @@ def choose_source(draft: Draft) -> None:
         index=list(SAMPLES).index(sample) if sample else None,
         format_func=lambda name: f"{name} · {SAMPLES[name].title}",
         key=key,
-        on_change=lambda: st.session_state[key] and drafts.use_sample(st.session_state[key]),
+        on_change=lambda: drafts.use_sample(st.session_state[key] or "bank"),
     )
     if sample:
         text.aside(f"{SAMPLES[sample].about} Data: {SAMPLES[sample].credit}.")

@@ -219,14 +219,14 @@ class TaskForm:
     def _split(self, columns: list[str]) -> None:
         fields = [field for field in SPLITS if field]
         in_force = next((field for field in fields if getattr(self.task, field)), None)
-        key = f"task-split-{self.edition}"
+        ways, key = list(SPLITS), f"task-split-{self.edition}"
         way = st.selectbox(
             "Split",
-            list(SPLITS),
-            list(SPLITS).index(in_force),
-            SPLITS.get,
+            ways,
+            ways.index(in_force),
+            lambda field: SPLITS[field],
             key,
-            on_change=lambda: st.session_state[key] or self.change(**dict.fromkeys(fields)),
+            on_change=lambda: None if st.session_state[key] else self.change(**dict.fromkeys(fields)),
         )
         if way:
             hook = self._hook(

@@ -1,4 +1,4 @@
-"""Sentences on a page. Streamlit reads its own labels as Markdown, so anything with a user's words comes here."""
+"""Sentences on a page. Streamlit reads its labels as Markdown, so a user's words all come here."""
 
 import html
 from collections.abc import Iterable

@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,11 +8,8 @@ from core.data.task import Task
 
 
 @pytest.fixture(scope="session")
-def public_table():
-    folder = os.environ.get("THRESHOLDLAB_PUBLIC_DATA")
-    if not folder:
-        pytest.skip("THRESHOLDLAB_PUBLIC_DATA is not set")
-    return lambda name: read_table((Path(folder) / name).read_bytes(), name)
+def public_table(public):
+    return lambda name: read_table((public / name).read_bytes(), name)
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ IMPORT = re.compile(r'^import \{[^}]*\} from "(.+?)";\n', re.MULTILINE)
 
 @cache
 def script(entry: Path = WEB / "explorer.js") -> str:
-    """Joins a module to those it imports. Inline scripts cannot resolve imports, and there is no build step."""
+    """Joins a module to those it imports. An inline script cannot import, and there is no build step."""
     joined: dict[Path, str] = {}
 
     def add(path: Path) -> None:

@@ -96,7 +96,10 @@ def confidence_state(study: Study, **more: Any) -> dict[str, Any]:
         "kind": "fact",
         "value": "as in the matrix" if rule.costs else "1",
     }
-    template = "Answering only when {threshold} sure or more, you answer {answered} and get {accuracy} of those right. That costs {saving} answering all."
+    template = (
+        "Answering only when {threshold} sure or more, you answer {answered} and get {accuracy} of those"
+        " right. That costs {saving} answering all."
+    )
     return state(
         parts,
         rule.min_confidence or 0.0,

@@ -59,7 +59,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Mark:
-    """A threshold that is one click away. `goal` is what the click asks for, where it is more than a number."""
+    """A threshold that is one click away. The click asks for `goal`, where there is one."""
 
     label: str
     threshold: float
@@ -83,8 +83,10 @@ def scene(
     axes = axes_for(tuning, resting, words.score)
     return {
         "table": table_at(parts, resting if stops is None else stops),
-        "ghost": ghost
-        and {"label": ghost[0], **table_at(ghost[1], stops_for(ghost[1]["tuning"], GHOST_CUTS)[::3])},
+        "ghost": (
+            ghost
+            and {"label": ghost[0], **table_at(ghost[1], stops_for(ghost[1]["tuning"], GHOST_CUTS)[::3])}
+        ),
         "axes": axes,
         "parts": {
             name: _part(name, scores, axes, words, layout, captions or {}) for name, scores in parts.items()
@@ -98,7 +100,7 @@ def scene(
 
 
 def with_every_cut(base: dict[str, Any], parts: dict[str, Scores]) -> dict[str, Any]:
-    """Where there is no server to ask, a scene that can answer any typed threshold, if that is not too large."""
+    """A scene that can answer any typed threshold with no server, if that is not too large."""
     cuts = [scores.sweep.cuts[:-1] for scores in parts.values()]
     if sum(map(len, cuts)) > 1.5 * ALL_CUTS_UP_TO:
         return base

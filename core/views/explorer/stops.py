@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...scoring.scores import Scores
 from ...scoring.sweep import Sweep
 from ...scoring.thresholds import threshold_at
@@ -67,6 +67,6 @@ def _flagged(sweep: Sweep, stops: Floats) -> dict[str, Any]:
     }
 
 
-def compact(values: Floats) -> list[float]:
+def compact(values: Floats | Integers) -> list[float]:
     whole = values.astype(np.int64)
     return (whole if (whole == values).all() else values).tolist()

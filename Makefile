@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Two test processes, each with one numeric thread, finish sooner than threads that fight for cores.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+
+.PHONY: run test lint bench screenshots chromium
+
+run: .venv/app-installed
+	$(BIN)/python -m core $(ARGS)
+
+test: .venv/tools-installed chromium
+	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/tools-installed node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --no-install tsc
+
+bench: .venv/tools-installed chromium
+	$(BIN)/python -m compileall -q core pages
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: .venv/tools-installed chromium
+	$(BIN)/python -m scripts.screenshots
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/app-installed: requirements.txt | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt
+	touch $@
+
+.venv/tools-installed: pyproject.toml .venv/app-installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt --group dev
+	touch $@
+
+node_modules: package.json
+	npm install --silent --no-audit --no-fund --no-package-lock
+	touch $@
+
+# The system's Chromium if there is one; else Debian's, where we may install it; else Playwright's.
+chromium: .venv/tools-installed
+	@test -n "$$THRESHOLDLAB_CHROMIUM" || command -v chromium || command -v chromium-browser \
+		|| command -v google-chrome \
+		|| { test "$$(id -u)" = 0 && grep -qs '^ID=debian' /etc/os-release && apt-get update -qq \
+			&& DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+				chromium fonts-dejavu-core >/dev/null; } \
+		|| $(BIN)/playwright install --with-deps chromium

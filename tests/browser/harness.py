@@ -1,0 +1,157 @@
+"""A real server and a real Chromium, for the browser tests, the benchmarks and the screenshots."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+SCREEN = {"width": 1280, "height": 720}
+PATIENCE = 90_000
+expect.set_options(timeout=PATIENCE)
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    log: Path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, cwd=ROOT, patience=120):
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
+        process = subprocess.Popen(command, cwd=cwd, stdout=log, stderr=subprocess.STDOUT)
+        server = Server(f"http://127.0.0.1:{port}", process, Path(log.name))
+        try:
+            _wait_for(server, time.monotonic() + patience)
+            yield server
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _wait_for(server, deadline):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    while server.process.poll() is None:
+        try:
+            return direct.open(server.url, timeout=5).close()
+        except OSError:
+            if time.monotonic() > deadline:
+                raise TimeoutError(server.log.read_text()) from None
+            time.sleep(0.05)
+    raise RuntimeError(server.log.read_text())
+
+
+def serving(*arguments, program=(sys.executable, "-m", "core"), cwd=ROOT):
+    """The app, started as its command starts it."""
+    port = free_port()
+    return running([*program, *map(str, arguments), "--port", str(port), "--no-browser"], port, cwd)
+
+
+@contextmanager
+def chromium():
+    """The one that THRESHOLDLAB_CHROMIUM names, or the system's, or else Playwright's own."""
+    installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    path = os.environ.get("THRESHOLDLAB_CHROMIUM") or next(installed, None)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+def new_visitor(browser, **options):
+    """A page with cookies of its own. `page.requested` and `page.errors` collect what it does."""
+    page = browser.new_context(**{"viewport": SCREEN, **options}).new_page()
+    page.set_default_timeout(PATIENCE)
+    page.requested, page.errors = [], []
+    page.on("request", lambda request: page.requested.append(request.url))
+    page.on("websocket", lambda connection: page.requested.append(connection.url))
+    page.on("pageerror", lambda error: page.errors.append(str(error)))
+    return page
+
+
+def settle(page, quiet=400):
+    """Waits until the script has stopped running, and has stayed so."""
+    page.wait_for_function(
+        """quiet => {
+            const app = document.querySelector('[data-testid=stApp]');
+            const isBusy = app?.dataset.testScriptState !== 'notRunning'
+                || document.querySelector('[data-testid=stSkeleton]');
+            if (isBusy || !window.idleSince) window.idleSince = performance.now();
+            return performance.now() - window.idleSince > quiet && delete window.idleSince;
+        }""",
+        arg=quiet,
+    )
+
+
+def visit(page, url):
+    page.goto(url)
+    page.locator("[data-testid=stMain] [data-testid=stElementContainer]").first.wait_for(state="attached")
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+    settle(page)
+
+
+def upload(page, path):
+    with page.expect_response(lambda response: "upload_file" in response.url):
+        page.locator("input[type=file]").first.set_input_files(path)
+    settle(page)
+
+
+def choose(page, label, option):
+    """Picks from one of Streamlit's select boxes."""
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).or_(
+        page.get_by_role("radio", name=name, exact=True)
+    ).first.click()
+    settle(page)
+
+
+def type_in(page, label, value):
+    field = page.get_by_label(label, exact=True)
+    field.fill(str(value))
+    field.press("Enter")
+    settle(page)
+
+
+def metric(page, name):
+    value = page.locator(f"[data-metric={name}]").first.get_attribute("data-value")
+    return float(value) if value else None
+
+
+def counts(page):
+    return {cell: metric(page, cell) for cell in ("tp", "fp", "fn", "tn")}
+
+
+def handle(page):
+    return page.get_by_role("slider", name="Decision threshold")
+
+
+def point_on(element, share):
+    box = element.bounding_box()
+    return box["x"] + share * box["width"], box["y"] + box["height"] / 2
