@@ -1,0 +1,33 @@
+"""Choose the model, and see what it has learnt."""
+
+import streamlit as st
+
+from core.views.model import fit_sentence, model_sentence
+from pages.parts import kept_runs, model_form, model_trials, model_views, session, text, widgets
+
+study = session.study()
+run = study.run
+
+if run.recipe is None or run.table is None:
+    text.no_model(run, "set or explain")
+    kept_runs.show(study)
+    raise session.NotReady
+
+settings, results = st.columns([3, 8], gap="large")
+with settings:
+    model_form.show(study)
+with results:
+    with st.container(gap="xsmall"):
+        text.answer(model_sentence(study))
+        text.aside(fit_sentence(study))
+    model_form.offer_convergence(study)
+    if run.recipe.is_linear:
+        views = {"Coefficients": model_views.coefficients, "Path": model_trials.path}
+    else:
+        views = {"Tree": model_views.tree, "Importance": model_trials.importance}
+    views |= {"One row": model_views.one_row, "Boundary": model_views.boundary, "Search": model_trials.search}
+    if run.recipe.is_linear:
+        views["Solvers"] = model_trials.solvers
+    views["Compare runs"] = kept_runs.show
+    views[widgets.switch("View", list(views), "model-view")](study)
+    text.notes(note for note in run.notes if note.code != "not-converged")

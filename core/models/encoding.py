@@ -48,6 +48,10 @@ class CategoryTerm:
     def name(self) -> str:
         return self.column if self.part == "value" else f"{self.column} ({self.part})"
 
+    @property
+    def level_names(self) -> list[str]:
+        return [level or "(blank)" for level in self.levels]
+
     def level_of_rows(self, frame: pd.DataFrame, rows: Integers) -> Integers:
         codes, labels = _codes(frame[self.column], self.part, rows)
         position = {category_key(level): index for index, level in enumerate(self.levels)}
@@ -67,7 +71,7 @@ class Encoder:
 
     @property
     def names(self) -> list[str]:
-        levels = [f"{term.name} = {level or '(blank)'}" for term in self.categories for level in term.levels]
+        levels = [f"{term.name} = {level}" for term in self.categories for level in term.level_names]
         return [term.name for term in self.numbers] + levels
 
     @property
@@ -125,6 +129,9 @@ def _number_term(column: pd.Series, part: Part, rows: Integers, scale: bool) -> 
     values = numbers_of(column, part, rows)
     known = np.isfinite(values)
     fill = float(np.median(values[known], overwrite_input=True)) if known.any() else 0.0
+    if not known.all() and (values[known] == fill).all():
+        # The only value beside blanks, as in "1 or nothing": the median would make the column a constant.
+        fill = 0.0 if fill else -1.0
     if not scale:
         return NumberTerm(column.name, part, fill, 0.0, 1.0)
     values[~known] = fill

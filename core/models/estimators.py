@@ -19,21 +19,25 @@ SOLVERS = ("newton-cholesky", "lbfgs", "newton-cg", "liblinear", "sag", "saga")
 MOST_WEIGHTS_FOR_NEWTON = 500
 
 
-def valid_solvers(*, l1_ratio: float, penalised: bool, softmax: bool) -> list[str]:
-    if not penalised or l1_ratio == 0:
-        solvers = list(SOLVERS)
-    else:
-        solvers = ["liblinear", "saga"] if l1_ratio == 1 else ["saga"]
-    return [solver for solver in solvers if solver != "liblinear" or (penalised and not softmax)]
+def _is_softmax(recipe: Recipe, classes: int) -> bool:
+    return classes > 2 and recipe.model == "logistic"
+
+
+def solvers_for(recipe: Recipe, classes: int) -> list[str]:
+    if recipe.penalty == "elasticnet":
+        return ["saga"]
+    solvers = ["liblinear", "saga"] if recipe.penalty == "l1" else list(SOLVERS)
+    if recipe.penalty == "none" or _is_softmax(recipe, classes):
+        solvers.remove("liblinear")
+    return solvers
 
 
 def linear_settings(recipe: Recipe, width: int, classes: int) -> dict[str, Any]:
     strength, l1_ratio = recipe.param("C", 1.0), recipe.param("l1_ratio", 0)
     if isinstance(strength, str) or isinstance(l1_ratio, str):
         raise InputError("C and l1_ratio must be numbers.")
-    softmax, penalised = classes > 2 and recipe.model == "logistic", strength != math.inf
-    solvers = valid_solvers(l1_ratio=l1_ratio, penalised=penalised, softmax=softmax)
-    is_wide = width * (classes if softmax else 1) > MOST_WEIGHTS_FOR_NEWTON
+    solvers, penalised = solvers_for(recipe, classes), recipe.penalty != "none"
+    is_wide = width * (classes if _is_softmax(recipe, classes) else 1) > MOST_WEIGHTS_FOR_NEWTON
     # With no penalty, one-hot columns make Newton's matrix singular; conjugate gradients do not mind.
     fastest = "lbfgs" if is_wide else "newton-cholesky" if penalised else "newton-cg"
     solver = recipe.param("solver", fastest if fastest in solvers else solvers[0])

@@ -97,7 +97,7 @@ def fit(examples: Examples, rows: Integers, recipe: Recipe, progress: Progress =
     curve = search_curve(examples, rows, recipe, progress) if recipe.search else None
     if curve:
         recipe = recipe.changed({curve.parameter: curve.best}, search=False)
-    fitted = replace(_estimate(examples, recipe, *training_set(examples, rows, recipe)), search=curve)
+    fitted = replace(estimate(examples, recipe, *training_set(examples, rows, recipe)), search=curve)
     if recipe.calibrate == "prior":
         return _with_shift_undone(fitted)
     if recipe.calibrate is None:
@@ -120,7 +120,7 @@ def _with_shift_undone(fitted: Fitted) -> Fitted:
     return replace(fitted, calibrator=undo_shift(fitted.true_shares, fitted.trained_shares))
 
 
-def _estimate(
+def estimate(
     examples: Examples, recipe: Recipe, encoder: Encoder, real: TrainingSet, treated: TrainingSet
 ) -> Fitted:
     classes = len(examples.classes)
@@ -155,7 +155,7 @@ def search_curve(
         sides = [(real.matrix, train), (encoder.transform(examples.frame, held), held)]
         for step, value in enumerate(values):
             progress((fold + step / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
-            fitted = _estimate(examples, recipe.changed({parameter: value}), encoder, real, treated)
+            fitted = estimate(examples, recipe.changed({parameter: value}), encoder, real, treated)
             losses[fold, step] = [_loss(fitted, examples, matrix, side) for matrix, side in sides]
     training, validation = losses.mean(axis=0).T
     return SearchCurve(parameter, values, tuple(training.tolist()), tuple(validation.tolist()))

@@ -31,6 +31,7 @@ TREATMENTS = {
 CALIBRATIONS = {"prior": "shift undone", "sigmoid": "sigmoid calibration", "isotonic": "isotonic calibration"}
 SYNTHETIC = ("smote", "smotenc", "borderline", "adasyn", "smote-tomek", "smote-enn")
 
+SLOW_TREATMENTS = SYNTHETIC[1:]
 LINEAR_PARAMETERS = ("C", "l1_ratio", "solver", "tol", "max_iter", "fit_intercept", "class_weight", "scale")
 TREE_PARAMETERS = (
     *("max_depth", "min_samples_leaf", "min_samples_split", "max_features", "max_leaf_nodes"),
@@ -75,6 +76,19 @@ class Recipe:
     @property
     def is_linear(self) -> bool:
         return self.model not in ("tree", "forest")
+
+    @property
+    def penalty(self) -> str:
+        if self.param("C") == math.inf:
+            return "none"
+        return {0: "l2", 1: "l1"}.get(self.param("l1_ratio", 0), "elasticnet")
+
+    @property
+    def remedy(self) -> str:
+        """What is done about imbalance and calibration, in a few words."""
+        steps = [TREATMENTS[self.imbalance]] * (self.imbalance != "none")
+        steps += [CALIBRATIONS[self.calibrate]] if self.calibrate else []
+        return " + ".join(steps) or TREATMENTS["none"]
 
     @property
     def parameter_names(self) -> tuple[str, ...]:

@@ -104,15 +104,21 @@ class Run:
         return examples_of(self.problem, self.split)
 
     @property
-    def model(self) -> "Fitted":
-        """A saved study holds no model, so it is fitted again and checked against the saved scores."""
+    def model_recipe(self) -> Recipe:
+        """For work that needs a model."""
         if self.recipe is None:
             raise InputError("These are your own scores, so there is no model here.", code="no-model")
+        return self.recipe
+
+    @property
+    def model(self) -> "Fitted":
+        """A saved study holds no model, so it is fitted again and checked against the saved scores."""
+        recipe = self.model_recipe
         if "model" not in self.ready:
             from ..models.fitting import fit
 
             test = self.parts["test"]
-            model = fit(self.examples, self.parts["training"].rows, self.recipe)
+            model = fit(self.examples, self.parts["training"].rows, recipe)
             if not np.allclose(model.score(self.problem.table.frame, test.rows), test.values, atol=1e-4):
                 raise InputError(
                     "With the libraries installed here, the model no longer gives the scores saved in this "

@@ -15,6 +15,19 @@ def choose(label: str | None) -> None:
     session.decide(replace(study.decision, positive=label, threshold=None))
 
 
+def menu(study: Study) -> None:
+    with st.popover("One class against the rest"):
+        label = st.selectbox("Class to flag", study.run.classes, width=300)
+        if st.button("Open on the Threshold page", type="primary"):
+            choose(label)
+            st.switch_page("pages/threshold.py")
+        if study.decision.positive:
+            text.aside(
+                f"The other pages and the exports are on “{study.decision.positive}” against the rest."
+            )
+            st.button("Put them back on all classes", on_click=choose, args=(None,))
+
+
 def against_rest(study: Study, purpose: str) -> Assessment:
     if isinstance(study.assessment, Assessment):
         return study.assessment

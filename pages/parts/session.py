@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from core.messages import InputError
+from core.models.recipe import Recipe
 from core.progress import Progress
 from core.study.decision import Decision
 from core.study.options import sample_setup
@@ -115,6 +116,26 @@ def retrain(**changes: Any) -> None:
     want(replace(setup, **changes, decision=replace(setup.decision, threshold=None)))
 
 
+def try_recipe(recipe: Recipe) -> None:
+    """Trains with other settings, and keeps the present run to compare with."""
+    update(lambda present: present.keeping(present.run))
+    retrain(recipe=recipe)
+
+
+def switch_to(run: Run) -> None:
+    present = study()
+    if run.key == present.run.key:
+        return
+    if run.recipe is None and run.table:
+        retrain(task=replace(run.task, scores=tuple(dict.fromkeys([run.label, *run.task.scores]))))
+        return
+    decision = replace(
+        present.decision, threshold=None, per_row=present.decision.per_row and run.gives_probabilities
+    )
+    update(lambda old: replace(old.keeping(old.run, run), run=run, decision=decision))
+    workspace().draft = None
+
+
 def saw_test_rows() -> None:
     if (present := study()).with_test_seen() is not present:
         workspace().study = present.with_test_seen()
@@ -123,18 +144,50 @@ def saw_test_rows() -> None:
 def run_for(setup: Setup, *, begin: bool = True) -> Run | None:
     """A run beside the study's own, or None while it is not ready."""
     space, key = workspace(), runs.run_key(setup)
+    for run in (space.study.run, *space.study.kept) if space.study else ():
+        if (run.table, run.task, run.recipe) == (setup.table, setup.full_task, setup.recipe):
+            return run
     job = runs.find(space, key, shared=setup.sample is not None)
     if begin and key not in space.stopped:
         job = runs.start_run(space, setup)
     return job.result()[0] if job and job.done.is_set() else None
 
 
+def begin_runs(setups: list[Setup]) -> None:
+    for setup in setups:
+        workspace().stopped.discard(runs.run_key(setup))
+        run_for(setup)
+
+
+def is_training(setup: Setup) -> bool:
+    return runs.run_key(setup) in workspace().awaited
+
+
+def drop_others(purpose: str, setups: list[Setup]) -> None:
+    """Abandons the runs last wanted for this purpose, so that moving a slider does not pile them up."""
+    space, keys = workspace(), set(map(runs.run_key, setups))
+    for key in space.choices.get(f"runs for {purpose}", set()) - keys:
+        runs.abandon(space, key)
+    space.choices[f"runs for {purpose}"] = keys
+
+
+def _request_key(name: Hashable) -> Hashable:
+    return name, study().run.facts.digest, study().run.key
+
+
+def is_working(name: Hashable) -> bool:
+    return _request_key(name) in workspace().awaited
+
+
+def was_stopped(name: Hashable) -> bool:
+    return _request_key(name) in workspace().stopped
+
+
 def on_request(
     name: Hashable, label: str, work: Callable[[Progress], Result], *, begin: bool
 ) -> Result | None:
     """The result of slow work on the present run, or None until it has been asked for and has ended."""
-    space, present = workspace(), study()
-    key = (name, present.run.facts.digest, present.run.key)
+    space, key = workspace(), _request_key(name)
     job = runs.start(space, key, label, work, shared=False) if begin else runs.find(space, key, shared=False)
     if begin and job:
         job.done.wait(MOMENT)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from core.messages import Note
+from core.study.run import NO_TABLE, Run
 from core.wording import without_flags
 
 
@@ -35,6 +36,15 @@ def warning(words: str) -> None:
 
 def problem(words: str) -> None:
     _paragraph("problem", without_flags(words), 'role="alert"')
+
+
+def no_model(run: Run, purpose: str) -> None:
+    answer(
+        f"These are your own scores, so there is no model here to {purpose}."
+        if run.recipe is None
+        else NO_TABLE
+    )
+    st.page_link("pages/data.py", label="Train one on the Data page →")
 
 
 def notes(found: Iterable[Note]) -> None:

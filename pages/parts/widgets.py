@@ -1,6 +1,6 @@
 """Widgets whose values outlive a page switch and a reload, and tables and charts that can be saved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -8,6 +8,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.exports.spreadsheets import to_csv
+from core.progress import Progress
+from core.study.run import Run
 from core.views.charts.base import CONFIG
 
 from . import session
@@ -46,6 +48,34 @@ def kept(widget: Callable[..., Option], label: str, key: str, default: Any, **mo
     return choices[key]
 
 
+def rows_shown(run: Run) -> str:
+    if "test" not in run.parts:
+        return "tuning"
+    part = switch("Rows shown", ["Tuning", "Test"], "rows-shown").lower()
+    if part == "test":
+        session.saw_test_rows()
+    return part
+
+
+def on_request(
+    label: str, name: Hashable, work: Callable[[Progress], Option], *, unasked: bool = False
+) -> Option | None:
+    """The result of slow work, or a button that starts it."""
+
+    def begin() -> None:
+        session.on_request(name, label, work, begin=True)
+
+    result = session.on_request(name, label, work, begin=unasked and not session.was_stopped(name))
+    if result is None and not session.is_working(name):
+        st.button(label, type="primary", on_click=begin)
+    return result
+
+
+def selected_points(key: str) -> list[dict[str, Any]]:
+    state = st.session_state.get(f"chart-{key}")
+    return state["selection"]["points"] if state else []
+
+
 def chart(figure: go.Figure, key: str, **more: Any) -> Any:
     config = {**CONFIG, "toImageButtonOptions": {"filename": key, "scale": 3}}
     return st.plotly_chart(figure, key=f"chart-{key}", config=config, **more)
@@ -68,9 +98,11 @@ def table(frame: pd.DataFrame, key: str, *, formats: dict[str, Any] | None = Non
 
 def _number_format(column: pd.Series) -> Any:
     known = column.dropna()
-    is_whole = (known == known.round()).all() or known.abs().median() >= 1000
+    if (known == known.round()).all() or known.abs().median() >= 1000:
+        return st.column_config.NumberColumn(format="%,.0f")
+    largest = known.abs().max()
     return st.column_config.NumberColumn(
-        format="%,.0f" if is_whole else "%.3f" if known.abs().max() >= 0.01 else "%.3g"
+        format="%.1f" if largest >= 100 else "%.3f" if largest >= 0.01 else "%.2g"
     )
 
 

@@ -42,6 +42,7 @@ def figure(title: str, x: str, y: str, *, height: int = 340) -> go.Figure:
             "margin": {"l": 8, "r": 12, "t": 34, "b": 8},
             "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
             "font": {"size": 13},
+            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": MUTED},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
         }
@@ -70,6 +71,14 @@ def guide(chart: go.Figure, x: Any, y: Any, name: str | None = None) -> None:
 
 def point(chart: go.Figure, x: float, y: float, name: str, colour: str) -> None:
     chart.add_scatter(x=[x], y=[y], name=literal(name), mode="markers", marker={"color": colour, "size": 11})
+
+
+def dots(chart: go.Figure, places: Any, name: str, colour: str, **marker: Any) -> None:
+    """`places` has a row for each dot."""
+    if len(places):
+        x, y = places.T.tolist()
+        style = {"color": colour, "size": 6, "opacity": 0.65, **marker}
+        chart.add_scatter(x=x, y=y, name=literal(name), mode="markers", marker=style, hoverinfo="skip")
 
 
 def whiskers(values: Any, lows: Any, highs: Any) -> dict[str, Any]:

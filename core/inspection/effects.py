@@ -1,0 +1,120 @@
+"""What an imbalance treatment does, beside its rival: the plain model with its threshold moved."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..scoring.intervals import paired_auc
+from ..scoring.metrics import brier, mean_of, roc_auc
+from ..scoring.summary import figures_at
+from ..scoring.thresholds import threshold_at
+from ..study.assessment import Assessment
+from ..wording import amount, capitalised, cost_against, decimal, exact, percent
+
+JUST_MOVE = "Just move the threshold"
+SLIGHT_CHANGE_IN_AUC = 0.01
+FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "precision": ("Precision", percent),
+    "recall": ("Recall", percent),
+    "f1": ("F1", decimal),
+    "cost": ("Total cost", amount),
+}
+
+
+def effects_table(plain: Assessment, treated: Assessment) -> pd.DataFrame:
+    """Both at 0.5, at their own best thresholds, and at the recall that the treated model has at 0.5."""
+    name, best = capitalised(treated.run.model_recipe.remedy), f"At the {plain.decision.aim.label}"
+    recall = figures_at(treated.tuning, 0.5, None)["recall"]
+    lines = [
+        ("At 0.5", "Plain model", plain, 0.5),
+        ("At 0.5", name, treated, 0.5),
+        (best, JUST_MOVE, plain, plain.threshold),
+        (best, name, treated, treated.threshold),
+        ("At equal recall", JUST_MOVE, plain, threshold_for_recall(plain, recall)),
+        ("At equal recall", name, treated, 0.5),
+    ]
+    return pd.DataFrame(
+        {
+            "Compared": way,
+            "Model": model,
+            "Threshold": exact(threshold),
+            **_with_spread(assessment, threshold),
+        }
+        for way, model, assessment, threshold in lines
+    )
+
+
+def threshold_for_recall(assessment: Assessment, recall: float) -> float:
+    """The highest that reaches it."""
+    sweep = assessment.tuning.sweep
+    return threshold_at(
+        assessment.tuning, int(np.flatnonzero(sweep.tp / sweep.positives >= recall - 1e-12)[-1])
+    )
+
+
+def _with_spread(assessment: Assessment, threshold: float) -> dict[str, str]:
+    run, scores, costs = assessment.run, assessment.tuning, assessment.decision.costs
+    folds = run.remember(
+        ("folds", assessment.positive),
+        lambda: [scores.subset(run.fold_of_row == fold) for fold in np.unique(np.asarray(run.fold_of_row))],
+    )
+    whole = figures_at(scores, threshold, costs)
+    each = pd.DataFrame(figures_at(fold, threshold, costs) for fold in folds).astype(float)
+    each["cost"] *= whole["rows"] / each["rows"]
+    spread = each.std()
+    return {
+        label: write(whole[name]) + ("" if np.isnan(spread[name]) else f" ± {_rounded(spread[name], write)}")
+        for name, (label, write) in FIGURES.items()
+        if name != "cost" or costs
+    }
+
+
+def _rounded(spread: float, write: Callable[[Any], str]) -> str:
+    return f"{spread:.1%}" if write is percent else write(float(f"{spread:.2g}"))
+
+
+def verdict(plain: Assessment, treated: Assessment) -> str:
+    name = capitalised(treated.run.model_recipe.remedy)
+    if np.array_equal(plain.tuning.values, treated.tuning.values):
+        return f"{name} changes nothing here: every score is the plain model's."
+    return (
+        f"{name} {_ranking(plain, treated)}, and {_payoff(plain, treated)}. {_probabilities(plain, treated)}"
+    )
+
+
+def _ranking(plain: Assessment, treated: Assessment) -> str:
+    paired = paired_auc(treated.tuning, plain.tuning)
+    gap, interval = paired["difference"], paired["interval"]
+    figures = f"(AUC {decimal(roc_auc(treated.tuning.sweep))} against {decimal(roc_auc(plain.tuning.sweep))})"
+    if interval is None or interval[0] <= 0 <= interval[1]:
+        return f"changes the ranking by no more than noise {figures}"
+    size = "slightly " if abs(gap) < SLIGHT_CHANGE_IN_AUC else ""
+    return f"ranks rows {size}{'better' if gap > 0 else 'worse'}, by more than noise {figures}"
+
+
+def _payoff(plain: Assessment, treated: Assessment) -> str:
+    costs = plain.decision.costs
+    mine, theirs = (figures_at(each.tuning, each.threshold, costs) for each in (treated, plain))
+    if costs:
+        return (
+            f"at its own best threshold costs {cost_against(mine['cost'], theirs['cost'])} just moving the"
+            " threshold"
+        )
+    return (
+        f"at its own best threshold has F1 {decimal(mine['f1'])}, against {decimal(theirs['f1'])} from just"
+        " moving the threshold"
+    )
+
+
+def _probabilities(plain: Assessment, treated: Assessment) -> str:
+    scores = treated.tuning
+    if scores.scale != "probability":
+        return "One-vs-one gives votes, so there are no probabilities to be off."
+    average = (
+        f"Its scores average {percent(mean_of(scores, scores.values))} where "
+        f"{percent(scores.sweep.positives / scores.sweep.rows)} of rows are positive"
+    )
+    meaning = ", so they are not probabilities" if treated.run.is_inflated else ""
+    return f"{average}{meaning} (Brier {decimal(brier(scores))} against {decimal(brier(plain.tuning))})."

@@ -1,0 +1,21 @@
+"""The digits' rows and weights as pictures."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Integers
+from ..data.samples.digits import IMAGE_SHAPE, PIXELS
+from ..study.run import Run
+from .coefficients import weights_for
+
+
+def row_images(run: Run, rows: Integers) -> Floats:
+    pixels = run.problem.table.frame.iloc[rows][list(PIXELS)]
+    return pixels.to_numpy(dtype=float).reshape(-1, *IMAGE_SHAPE)
+
+
+def weight_images(run: Run) -> Floats:
+    """One for each class. A pixel that was left out weighs nothing."""
+    weights = [weights_for(run.model, index)[0] for index in range(len(run.classes))]
+    by_pixel = pd.DataFrame(np.array(weights), columns=run.model.encoder.source_columns)
+    return by_pixel.reindex(columns=PIXELS, fill_value=0).to_numpy().reshape(-1, *IMAGE_SHAPE)

@@ -1,0 +1,57 @@
+"""The classic mistake, made on purpose: resampling before the split.
+
+Only a few figures leave this module, never scores or a Run, so no other page can show them.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold
+
+from ..messages import InputError
+from ..models.fitting import estimate, training_set
+from ..progress import Progress, unwatched
+from ..scoring.metrics import average_precision, roc_auc
+from ..scoring.scores import Scores, scores_of
+from ..scoring.summary import figures_at
+from ..study.run import Run
+
+WRONG, RIGHT = "Wrong: resampled, then split", "Right: split, then resampled"
+
+
+def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.DataFrame:
+    """`run` is the treatment done properly."""
+    index = run.classes.index(positive)
+    wrong, right = _leaked_scores(run, index, progress), run.parts["tuning"].against_rest(index)
+    return pd.DataFrame({WRONG: _figures(wrong), RIGHT: _figures(right)}).reset_index(names="Figure")
+
+
+def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
+    recipe, examples = replace(run.model_recipe, search=False), run.examples
+    progress(0, "Resampling")
+    encoder, _, mixed = training_set(examples, run.split.tuning, recipe)
+    folds = min(5, int(np.bincount(mixed.truth).min()))
+    if folds < 2:
+        raise InputError("After resampling, a class has too few rows to split.")
+    values = np.empty(len(mixed.truth))
+    dealer = StratifiedKFold(folds, shuffle=True, random_state=examples.seed)
+    for fold, (train, held) in enumerate(dealer.split(mixed.matrix, mixed.truth)):
+        progress(fold / folds, f"Training fold {fold + 1} of {folds}")
+        rows = mixed.taken(train)
+        values[held] = estimate(examples, recipe, encoder, rows, rows).score_matrix(mixed.matrix[held])[
+            :, index
+        ]
+    return scores_of(mixed.truth == index, values, mixed.weights)
+
+
+def _figures(scores: Scores) -> dict[str, float]:
+    sweep, at_half = scores.sweep, figures_at(scores, 0.5, None)
+    return {
+        "AUC": roc_auc(sweep),
+        "Average precision": average_precision(sweep),
+        "Precision at 0.5": at_half["precision"],
+        "Recall at 0.5": at_half["recall"],
+        "F1 at 0.5": at_half["f1"],
+        "Share of judged rows that are positive": sweep.positives / sweep.rows,
+    }

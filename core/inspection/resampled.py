@@ -1,0 +1,102 @@
+"""The training rows before and after a treatment: how many of each class, and some of them to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.decomposition import PCA
+
+from ..arrays import Floats, Integers
+from ..models.encoding import Encoder
+from ..models.fitting import training_set
+from ..models.recipe import Recipe
+from ..models.treatments import MADE_UP, TrainingSet
+from ..study.run import Run
+
+MOST_POINTS = 2400
+CANDIDATE_PARENTS = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    encoder: Encoder
+    counts: pd.DataFrame
+    share_drawn: float
+    matrix: Floats  # the rows to draw, encoded
+    truth: Integers
+    kinds: np.ndarray  # "real", "copied", "synthetic" or "removed"
+    projection: PCA
+    rare: TrainingSet  # every real row of the classes that were added to; `origin` is the table's row
+    interpolated: slice  # the encoded columns in which a synthetic row lies between two real ones
+
+    def coordinates(self, matrix: Floats, axes: tuple[str, str] | None) -> Floats:
+        """On two numeric features, in their own units, or else on the two principal components."""
+        if axes is None:
+            projected = self.projection.transform(matrix)
+            return np.pad(projected, [(0, 0), (0, 2 - projected.shape[1])])
+        terms = {term.name: (index, term) for index, term in enumerate(self.encoder.numbers)}
+        return np.column_stack(
+            [matrix[:, at] * term.spread + term.centre for at, term in map(terms.__getitem__, axes)]
+        )
+
+    @property
+    def synthetic_in_the_open(self) -> int | None:
+        """One that lies away from the crowd, where it can be seen."""
+        made = np.flatnonzero(self.kinds == "synthetic")
+        if len(made) == 0:
+            return None
+        remoteness = np.linalg.norm(self.projection.transform(self.matrix[made]), axis=1)
+        return int(made[np.argsort(remoteness)[len(made) * 98 // 100]])
+
+    def parents(self, point: int) -> tuple[TrainingSet, float] | None:
+        """The two real rows that a synthetic one lies between, and how far along it is.
+
+        imbalanced-learn does not say, so they are found as the nearest pair in opposite directions.
+        """
+        family = np.flatnonzero(self.rare.truth == self.truth[point])
+        offsets = (self.rare.matrix[family] - self.matrix[point])[:, self.interpolated].astype(float)
+        if offsets.shape[1] == 0:
+            return None
+        distances = np.linalg.norm(offsets, axis=1)
+        near = np.argsort(distances, kind="stable")[:CANDIDATE_PARENTS]
+        if distances[near[0]] < 1e-9:
+            return self.rare.taken(family[near[:2]]), 0.0
+        directions, reach = offsets[near] / distances[near, None], distances[near]
+        cosines = directions @ directions.T
+        if cosines.min() > -1 + 1e-5:
+            return None
+        lengths = np.where(cosines <= cosines.min() + 1e-12, reach[:, None] + reach, np.inf)
+        first, second = np.unravel_index(lengths.argmin(), lengths.shape)
+        return self.rare.taken(family[near[[first, second]]]), float(reach[first] / lengths.min())
+
+
+def resampled(run: Run, recipe: Recipe) -> Resampled:
+    """The treatment as the final model meets it."""
+    rows = run.parts["training"].rows
+    encoder, real, treated = training_set(run.examples, rows, recipe)
+    is_made_up = treated.origin == MADE_UP
+    kinds = np.select([is_made_up, pd.Series(treated.origin).duplicated()], ["synthetic", "copied"], "real")
+    removed = np.setdiff1d(real.origin, treated.origin)
+    # One share of every kind is drawn, so that the picture keeps the proportions.
+    share = min(1.0, MOST_POINTS / (len(kinds) + len(removed)))
+    random = np.random.default_rng(run.task.seed)
+    picked = np.flatnonzero(random.random(len(kinds)) < share)
+    kept, gone = treated.taken(picked), real.taken(removed[random.random(len(removed)) < share])
+    matrix = np.vstack([kept.matrix, gone.matrix])
+    is_rare = np.isin(real.truth, treated.truth[is_made_up])
+    return Resampled(
+        encoder=encoder,
+        counts=_counts(run.classes, real, treated),
+        share_drawn=share,
+        matrix=matrix,
+        truth=np.append(kept.truth, gone.truth),
+        kinds=np.append(kinds[picked], ["removed"] * len(gone.truth)),
+        projection=PCA(min(2, encoder.width), random_state=0).fit(matrix),
+        rare=TrainingSet(real.matrix[is_rare], real.truth[is_rare], None, rows[is_rare]),
+        interpolated=slice(len(encoder.numbers) if recipe.imbalance == "smotenc" else None),
+    )
+
+
+def _counts(classes: tuple[str, ...], real: TrainingSet, treated: TrainingSet) -> pd.DataFrame:
+    before, after = (np.bincount(rows.truth, rows.weights, len(classes)) for rows in (real, treated))
+    return pd.DataFrame({"Class": classes, "Before": before, "After": after})

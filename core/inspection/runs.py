@@ -1,0 +1,60 @@
+"""Several runs in one table."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..scoring.classes import cross_entropy
+from ..scoring.metrics import average_precision, brier, mean_of, roc_auc
+from ..scoring.summary import figures_at
+from ..study.assessment import Assessment, assess_threshold, positive_of
+from ..study.decision import Decision
+from ..study.run import Run
+from ..wording import exact
+
+
+def at_own_best(run: Run, decision: Decision, positive: str) -> Assessment:
+    """A threshold fixed on one model's scores means nothing on another's, so each meets the goal anew."""
+    return assess_threshold(run, replace(decision, threshold=None, per_row=False), positive)
+
+
+def runs_table(runs: Mapping[str, Run], decision: Decision) -> pd.DataFrame:
+    def figures(run: Run) -> dict[str, Any]:
+        positive = positive_of(run, decision)
+        return _many_classes(run) if positive is None else _one_class(at_own_best(run, decision, positive))
+
+    return pd.DataFrame({"Run": name, **figures(run)} for name, run in runs.items())
+
+
+def _one_class(assessment: Assessment) -> dict[str, Any]:
+    tuning, costs = assessment.tuning, assessment.decision.costs
+    at_best = figures_at(tuning, assessment.threshold, costs)
+    training = assessment.parts.get("training")
+    return {
+        **({"Training AUC": roc_auc(training.sweep)} if training else {}),
+        "Tuning AUC": roc_auc(tuning.sweep),
+        "AP": average_precision(tuning.sweep),
+        "Brier": brier(tuning),
+        "Mean score": mean_of(tuning, tuning.values),
+        "F1 at 0.5": figures_at(tuning, 0.5, None)["f1"] if tuning.scale == "probability" else np.nan,
+        "Own best threshold": exact(assessment.threshold),
+        "F1 there": at_best["f1"],
+        # A single tree has fewer tuning rows than other runs, so totals would not compare.
+        **({"Cost per 1,000": at_best["cost"] * 1000 / at_best["rows"]} if costs else {}),
+    }
+
+
+def _many_classes(run: Run) -> dict[str, Any]:
+    parts = {name.capitalize(): run.parts[name] for name in ("training", "tuning") if name in run.parts}
+    return {
+        **{
+            f"{name} accuracy": np.average(
+                scores.values.argmax(axis=1) == scores.truth, weights=scores.weights
+            )
+            for name, scores in parts.items()
+        },
+        **{f"{name} cross-entropy": cross_entropy(scores) for name, scores in parts.items()},
+    }

@@ -1,0 +1,107 @@
+"""Experiments on one training fold, judged on its held-out rows. The test rows take no part."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import log_loss
+
+from ..arrays import Floats, Integers
+from ..models.estimators import has_converged, linear_parts, solvers_for
+from ..models.fitting import estimate, fit, training_set
+from ..models.recipe import Recipe
+from ..models.training import plan_for
+from ..progress import Progress, unwatched
+from ..scoring.metrics import roc_auc
+from ..scoring.scores import scores_of
+from ..study.run import Run
+
+STRATEGIES = {"logistic": "Softmax", "ovr": "One-vs-rest", "ovo": "One-vs-one"}
+SHUFFLES = 3
+MOST_ROWS_SHUFFLED = 10_000
+
+
+def trial_rows(run: Run) -> tuple[Integers, Integers]:
+    return plan_for(run.examples, run.split, run.model_recipe).folds[-1]
+
+
+def _trials(run: Run, recipes: dict[str, Recipe], progress: Progress) -> pd.DataFrame:
+    """The recipes differ in their estimator alone, so the rows are encoded and treated once."""
+    examples, (train, held) = run.examples, trial_rows(run)
+    encoder, real, treated = training_set(examples, train, next(iter(recipes.values())))
+    held_matrix, lines = encoder.transform(examples.frame, held), []
+    for step, (name, recipe) in enumerate(recipes.items()):
+        progress(step / len(recipes), name)
+        start = time.perf_counter()
+        model = estimate(examples, recipe, encoder, real, treated)
+        seconds, parts = time.perf_counter() - start, linear_parts(model.estimator)
+        is_right = model.score_matrix(held_matrix).argmax(axis=1) == examples.truth[held]
+        loss = np.nan
+        if recipe.model != "ovo" or len(run.classes) == 2:
+            loss = log_loss(treated.truth, model.score_matrix(treated.matrix), sample_weight=treated.weights)
+        lines.append(
+            {
+                "Name": name,
+                "Models": len(parts),
+                "Seconds": seconds,
+                "Iterations": max(int(np.max(part.n_iter_)) for part in parts),
+                "Converged": "yes" if has_converged(model.estimator) else "no",
+                "Training loss": loss,
+                "Held-out accuracy": np.average(is_right, weights=examples.weights_of(held)),
+            }
+        )
+    return pd.DataFrame(lines)
+
+
+def _as_fitted(run: Run) -> Recipe:
+    search, recipe = run.model.search, replace(run.model_recipe, search=False, calibrate=None)
+    return recipe.changed({search.parameter: search.best}) if search else recipe
+
+
+def compare_solvers(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
+    recipe = _as_fitted(run)
+    recipes = {solver: recipe.changed({"solver": solver}) for solver in solvers_for(recipe, len(run.classes))}
+    return _trials(run, recipes, progress).rename(columns={"Name": "Solver"}).drop(columns="Models")
+
+
+def compare_strategies(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
+    recipe = _as_fitted(run).changed({"solver": None}, model="logistic")
+    table = _trials(run, {name: recipe.changed(model=model) for model, name in STRATEGIES.items()}, progress)
+    return table.rename(columns={"Name": "Strategy"})[["Strategy", "Held-out accuracy", "Models", "Seconds"]]
+
+
+def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd.DataFrame, int]:
+    """How far AUC, or with many classes accuracy, falls when a column is shuffled; and on how many rows."""
+    examples, (train, held) = run.examples, trial_rows(run)
+    random = np.random.default_rng(examples.seed)
+    held = random.permutation(held)[:MOST_ROWS_SHUFFLED]
+    progress(0, "Fitting")
+    model = fit(examples, train, _as_fitted(run))
+    matrix, truth, weights = (
+        model.encoder.transform(examples.frame, held),
+        examples.truth[held],
+        examples.weights_of(held),
+    )
+
+    def merit() -> Any:
+        values: Floats = model.score_matrix(matrix)
+        if len(run.classes) == 2:
+            return roc_auc(scores_of(truth, values[:, 1], weights).sweep)
+        return np.average(values.argmax(axis=1) == truth, weights=weights)
+
+    whole, sources, lines = merit(), np.array(model.encoder.source_columns), []
+    columns = list(dict.fromkeys(sources.tolist()))
+    for step, column in enumerate(columns):
+        progress(step / len(columns), "Shuffling each column")
+        # A category's one-hot columns move together, so every shuffled row is one that could exist.
+        own, falls = sources == column, []
+        original = matrix[:, own]
+        for _ in range(SHUFFLES):
+            matrix[:, own] = random.permutation(original)
+            falls.append(whole - merit())
+        matrix[:, own] = original
+        lines.append((column, np.mean(falls), np.std(falls, ddof=1)))
+    table = pd.DataFrame(lines, columns=["Column", "Fall", "Spread"])
+    return table.sort_values("Fall", ascending=False, ignore_index=True), len(held)

@@ -1,0 +1,65 @@
+"""A few levels of a tree, drawn from left to right so that its conditions can be read."""
+
+from itertools import count
+
+import plotly.graph_objects as go
+
+from ...inspection.branches import Branch
+from ...wording import percent
+from ..palette import CAUGHT, CLEARED, MUTED
+from .base import figure, line, literal
+
+LEVELS = 3
+
+
+def tree_chart(
+    tree: dict[int, Branch], top: int, classes: tuple[str, ...], positive: str | None, threshold: float
+) -> go.Figure:
+    chart, next_row = figure("", "", "", height=440), count()
+
+    def draw(node: int, level: int) -> float:
+        branch = tree[node]
+        children = [draw(child, level + 1) for child in branch.children] if level < LEVELS else []
+        row = sum(children) / 2 if children else next(next_row)
+        for child in children:
+            line(
+                chart,
+                [level, level + 0.5, level + 0.5, level + 1],
+                [row, row, child, child],
+                None,
+                MUTED,
+                width=1,
+            )
+        index = int(branch.shares.argmax()) if positive is None else classes.index(positive)
+        column, test = branch.conditions[-1] if branch.conditions else ("All rows", "")
+        more = " …" if branch.children and not children else ""
+        chart.add_annotation(
+            x=level,
+            y=row,
+            text=(
+                f"<b>{literal(column, max(12, 27 - len(test)))} {literal(test, 20)}</b><br>{branch.rows:,}"
+                f" rows, {percent(branch.shares[index], 0)} {literal(classes[index], 12)}{more}"
+            ),
+            hovertext=literal(f"{column} {test}", 200),
+            showarrow=False,
+            bgcolor=CAUGHT if positive and branch.shares[index] >= threshold else CLEARED,
+            borderpad=3,
+            font={"color": "#1A1A1A", "size": 12.5},
+        )
+        return row
+
+    draw(top, 0)
+    chart.update_xaxes(visible=False, range=[-0.45, LEVELS + 0.5], fixedrange=True)
+    chart.update_yaxes(visible=False, range=[next(next_row) - 0.5, -0.5], fixedrange=True)
+    return chart.update_layout(hovermode=False, margin={"t": 4, "b": 4})
+
+
+def deeper_branches(tree: dict[int, Branch], most: int = 40) -> dict[int, str]:
+    """The largest of those at which a drawing stops, each named by the way to it."""
+    stops = [
+        node for node, branch in tree.items() if branch.children and len(branch.conditions) % LEVELS == 0
+    ]
+    largest = sorted(stops, key=lambda node: -tree[node].rows)[:most]
+    return {0: "The root"} | {
+        node: " → ".join(map(" ".join, tree[node].conditions)) for node in largest if node
+    }

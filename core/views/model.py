@@ -1,0 +1,102 @@
+"""Sentences and tables about a model."""
+
+import pandas as pd
+
+from ..inspection.boundary import Plane
+from ..inspection.contributions import Contributions
+from ..models.estimators import has_converged, linear_parts
+from ..scoring.metrics import roc_auc
+from ..study.assessment import Assessment
+from ..study.run import Run
+from ..study.study import Study
+from ..wording import amount, capitalised, counted, decimal, exact, percent, rough
+
+
+def model_sentence(study: Study) -> str:
+    run, assessment = study.run, study.assessment
+    if isinstance(assessment, Assessment):
+        tuning, training = (
+            run.parts[part].against_rest(run.classes.index(assessment.positive))
+            for part in ("tuning", "training")
+        )
+        figures = (
+            f"AUC {decimal(roc_auc(tuning.sweep))} on rows it never saw, {decimal(roc_auc(training.sweep))}"
+            " on its own"
+        )
+    else:
+        figures = f"{percent(assessment.summaries['tuning']['accuracy'])} right on rows it never saw"
+    return f"{capitalised(run.label)}: {figures}."
+
+
+def fit_sentence(study: Study) -> str:
+    run, estimator = study.run, study.run.model.estimator
+    fitted = (
+        f"Fitted on {amount(len(run.parts['training'].rows))} rows by"
+        f" {counted(run.model.encoder.width, 'encoded column')}"
+    )
+    if parts := linear_parts(estimator):
+        ending = "converged in" if has_converged(estimator) else "was stopped after"
+        return (
+            f"{fitted}; {parts[0].solver} {ending}"
+            f" {counted(max(part.n_iter_.max() for part in parts), 'iteration')}."
+        )
+    trees = getattr(estimator, "estimators_", [estimator])
+    return (
+        f"{fitted}: {counted(len(trees), 'tree')}, up to {max(tree.get_depth() for tree in trees)} deep, with"
+        f" at least {counted(estimator.min_samples_leaf, 'row')} a leaf."
+    )
+
+
+def changes(coefficients: pd.DataFrame) -> list[str]:
+    return [
+        "one unit more" if pd.isna(level) else f"{level}, against {against}"
+        for level, against in zip(coefficients["level"], coefficients["against"], strict=True)
+    ]
+
+
+def effects(coefficients: pd.DataFrame) -> pd.Series:
+    names = coefficients["column"] + (" = " + coefficients["level"].astype("str")).fillna("")
+    return coefficients["effect"].set_axis(names)
+
+
+def coefficient_table(coefficients: pd.DataFrame) -> pd.DataFrame:
+    named = coefficients.assign(level=changes(coefficients))
+    titles = {"column": "Column", "level": "Change", "odds_ratio": "Odds ratio", "coefficient": "Log-odds"}
+    return named[list(titles)].rename(columns=titles)
+
+
+def strongest_sentence(coefficients: pd.DataFrame, label: str) -> str:
+    top = coefficients.iloc[0]
+    change = (
+        f"One more unit of “{top.column}”"
+        if pd.isna(top.level)
+        else f"“{top.column}” being {top.level}, not {top.against},"
+    )
+    return (
+        f"{change} multiplies the odds of “{label}” by {top.odds_ratio:.4g}, with the other columns held"
+        " still."
+    )
+
+
+def plane_sentence(run: Run, plane: Plane, threshold: float | None) -> str:
+    sentences = [
+        "The ground shows the most likely class."
+        if threshold is None
+        else f"Orange ground is flagged at {exact(threshold)}."
+    ]
+    if len(run.facts.features) > 2:
+        sentences.append(
+            f"It is a slice, with the other features as in row {plane.anchor + 1:,}, a borderline case; the"
+            " dots keep their own."
+        )
+    if len(plane.truth) < (rows := len(run.parts["tuning"].rows)):
+        sentences.append(f"To keep it readable, {len(plane.truth):,} of {rows:,} tuning rows are drawn.")
+    return " ".join(sentences)
+
+
+def row_sentence(found: Contributions, row: int, label: str, is_linear: bool) -> str:
+    unit, total = "log-odds" if is_linear else "score", found.start + found.by_column.sum()
+    return (
+        f"The final model scores row {row + 1:,} at {rough(found.score)} for “{label}”. Its columns take the "
+        f"{unit} from an average row's {decimal(found.start, 2)} to {decimal(total, 2)}."
+    )
