@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Integers
 from ..messages import InputError, Note
 from ..wording import counted
-from .columns import quoted
 from .limits import MAX_CLASSES
+from .quoting import as_argument, quoted
 from .spellings import answer, label_number
 from .table import Table
 from .task import Problem, Task
@@ -38,7 +38,7 @@ def _refuse_one_class(task: Task, present: list[str], blanks: int, unused: int) 
     if present and blanks and answer(present[0]) is not False:
         raise InputError(
             f'"{task.target}" holds only {quoted(present)} and {counted(blanks, "blank")}. '
-            "If a blank means no, say so with --blank-is-no. Otherwise choose another label column.",
+            "If a blank means no, say so (--blank-is-no). Otherwise choose another label column.",
             code="label-or-blank",
         )
     found = f"only one class, {quoted(present)}" if present else "no labels"
@@ -72,9 +72,10 @@ def _refuse_measurement(table: Table, column: str, distinct: int) -> NoReturn:
     above_least = values[values > values.min()]
     example = above_least.quantile(0.5, interpolation="lower")
     raise InputError(
-        f'"{column}" looks like a measurement, not a class: it has {distinct:,} different numbers, from '
-        f"{values.min():g} to {values.max():g}. Cut it in two, as with --cut-at {example:g}, or choose "
-        "another label column. If the numbers do name classes, set the column's kind to category.",
+        f'"{column}" looks like a measurement, not a class: it has {distinct:,} different numbers, from'
+        f" {values.min():g} to {values.max():g}. Cut it in two, say at {example:g} (--cut-at {example:g}), or"
+        " choose another label column. If the numbers do name classes, set the column's kind to category"
+        " (--kind).",
         code="measurement",
     )
 
@@ -84,22 +85,24 @@ def refuse_many_labels(table: Table, column: str, distinct: int) -> NoReturn:
         _refuse_measurement(table, column, distinct)
     raise InputError(
         f'"{column}" has {distinct:,} different labels, and the limit is {MAX_CLASSES} classes. Choose '
-        "another label column, join classes with --merge A=B, or leave some out with --skip-class.",
+        "another label column, merge classes (--merge A=B), or leave some out (--skip-class).",
         code="too-many-classes",
     )
 
 
 def _refuse_small_classes(column: str, small: dict[str, int], largest: str, classes: int) -> NoReturn:
     first, most = next(iter(small)), max(small.values())
+    them, label = "it" if len(small) == 1 else "them", as_argument(first, "LABEL")
     found = (
         f'The class {quoted(small)} of "{column}" has only {counted(most, "row")}'
         if len(small) == 1
         else f'The classes {quoted(small)} of "{column}" have at most {counted(most, "row")} each'
     )
     fix = (
-        f'Join it to another with --merge "{first}={largest}", or leave it out with --skip-class "{first}".'
+        f"Merge {them} into another (--merge {label}={as_argument(largest, 'OTHER')}), "
+        f"or leave {them} out (--skip-class {label})."
         if classes > 2 and first != largest
-        else "Add rows, or choose another label: --merge A=B and --skip-class must leave two classes."
+        else "Add rows, or choose another label column."
     )
     raise InputError(f"{found}, and a class needs {MIN_CLASS_ROWS} to be split. {fix}", code="small-class")
 

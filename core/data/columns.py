@@ -1,7 +1,7 @@
 """Find the columns that a task names, and read them for the job that they are given."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -10,18 +10,10 @@ import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
-from ..wording import counted, listed
+from ..wording import counted
+from .quoting import quoted
 from .table import Table
 from .task import Task
-
-
-def quoted(names: Iterable[str], most: int = 8) -> str:
-    """Names in quotes for a message, cut short when there are many."""
-    every = list(names)
-    shown = [f'"{name if len(name) <= 60 else name[:59] + "…"}"' for name in every[:most]]
-    if len(every) > most:
-        shown.append(f"{len(every) - most:,} more")
-    return listed(shown)
 
 
 def name_words(name: str) -> list[str]:
@@ -92,7 +84,7 @@ def numbers(table: Table, column: str, job: str) -> Floats:
     codes, values = value_codes(cells)
     is_text = pd.to_numeric(values.astype(str), errors="coerce").isna()
     odd = np.flatnonzero(np.append(is_text, False)[codes])
-    where = f": data row {odd[0] + 1:,} holds {quoted([str(cells.iloc[odd[0]])])}" if len(odd) else ""
+    where = f": data row {odd[0] + 1:,} holds {quoted(str(cells.iloc[odd[0]]))}" if len(odd) else ""
     raise InputError(
         f'The {job} column "{column}" is not read as numbers{where}. '
         "Choose a column of numbers, or correct this one.",

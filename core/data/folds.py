@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
-from .columns import quoted, tally
+from .columns import tally
 from .dealing import deal_rows, deal_units
+from .quoting import quoted
 
 Fold = tuple[Integers, Integers]  # the rows to train on, and the rows held out
 
@@ -66,8 +67,8 @@ class Scheme:
         names = [name for name, is_faulty in zip(self.classes, faulty, strict=True) if is_faulty]
         subject = f"The class {quoted(names)} has" if len(names) == 1 else f"The classes {quoted(names)} have"
         return InputError(
-            f"{subject} {lack}. Split another way, join classes with --merge A=B, "
-            "or leave one out with --skip-class.",
+            f"{subject} {lack}. Split another way, merge classes (--merge A=B), "
+            "or leave one out (--skip-class).",
             code="small-class",
         )
 

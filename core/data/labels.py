@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Integers
 from ..messages import InputError
 from .checks import refuse_many_labels
-from .columns import find_column, numbers, quoted, value_codes
+from .columns import find_column, numbers, value_codes
+from .quoting import quoted
 from .reading import MISSING_WORDS
 from .spellings import answer, label_key, label_text, match_label, natural_order
 from .table import Table
@@ -121,7 +122,7 @@ def _cut(table: Table, column: str, value: float) -> Labels:
         known = values[above | below]
         span = f", which runs from {known.min():g} to {known.max():g}" if len(known) else ""
         raise InputError(
-            f'A cut at {value:g} does not divide "{column}"{span}. Give --cut-at a value inside its range.',
+            f'A cut at {value:g} does not divide "{column}"{span}. Cut it inside its range (--cut-at).',
             code="measurement",
         )
     return Labels(_cut_names(value), np.where(above | below, above, BLANK))

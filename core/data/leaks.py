@@ -5,7 +5,8 @@ import pandas as pd
 
 from ..arrays import Floats, Integers
 from ..messages import Note
-from .columns import magnitudes, quoted, tally, value_codes
+from .columns import magnitudes, tally, value_codes
+from .quoting import quoted
 from .task import Problem
 
 # The mean recall of a rule on one column. Strong, honest laboratory tests stay just under this.
@@ -29,7 +30,7 @@ def leak_notes(problem: Problem) -> list[Note]:
     )
     text = (
         f'{subject} "{problem.task.target}" away. If it is known only after the outcome, '
-        "leave it out with --drop, or the results will not hold on new cases."
+        "leave it out (--drop), or the results will not hold on new cases."
     )
     return [Note("leak", text, "warning")]
 

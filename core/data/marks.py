@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Flags, Integers
 from ..messages import InputError, Note
 from ..wording import counted
-from .columns import name_words, quoted, value_codes
+from .columns import name_words, value_codes
+from .quoting import quoted
 from .spellings import answer, label_text
 from .table import Table
 
@@ -40,7 +41,7 @@ def marked_as_test(table: Table, column: str, rows: Integers) -> tuple[Flags, li
         raise InputError(
             f'The split column "{column}" holds {quoted(marks.values())}. '
             'Mark each row "train" or "test", with some of each, '
-            "or use --split-group to keep rows of the same value together.",
+            "or split by group (--split-group) to keep rows of the same value together.",
             code="split-marks",
         )
     test_side = "test" if "test" in found else "validation"

@@ -9,10 +9,11 @@ from ..arrays import Flags, Floats
 from ..messages import InputError, Note
 from ..wording import counted
 from .checks import check_classes, few_cases_notes
-from .columns import numbers, quoted, refuse_cells, value_codes, with_real_names
+from .columns import numbers, refuse_cells, value_codes, with_real_names
 from .labels import BLANK, SKIPPED, Labels, read_labels
 from .leaks import leak_notes
 from .own_scores import score_cells
+from .quoting import quoted
 from .reading import MISSING_WORDS
 from .roles import feature_roles, role_notes
 from .spellings import label_key
@@ -57,10 +58,12 @@ def _refuse_clashes(task: Task) -> None:
     clashes = {
         f'"{task.target}" is the label, so it cannot also be a score, weight, count or split. '
         "Choose another column for that.": task.target in others,
-        "Give --weight or --count, not both.": task.weight and task.count,
-        "Give --score or --class-score, not both.": task.scores and task.class_scores,
-        "Give --split-group or --split-time, not both.": task.split_group and task.split_time,
-        f"The seed is {task.seed}. Give --seed a number from 0 to {2**32 - 1}.": not 0 <= task.seed < 2**32,
+        "Choose a weight (--weight) or a count (--count), not both.": task.weight and task.count,
+        "Choose one score (--score) or a score for each class (--class-score), not both.": task.scores
+        and task.class_scores,
+        "Split by group (--split-group) or by time (--split-time), not both.": task.split_group
+        and task.split_time,
+        f"The seed is {task.seed}. Set it (--seed) from 0 to {2**32 - 1}.": not 0 <= task.seed < 2**32,
     }
     for message, applies in clashes.items():
         if applies:
@@ -75,7 +78,7 @@ def _weights(table: Table, task: Task) -> Floats | None:
     refuse_cells((values < 0) | np.isinf(values), values, column, f"a {job} is a finite number, 0 or more")
     if task.count:
         refuse_cells(
-            values > np.floor(values), values, column, "a count is a whole number (a --weight need not be)"
+            values > np.floor(values), values, column, "a count is a whole number (a weight need not be)"
         )
     return np.nan_to_num(values)
 
@@ -128,7 +131,7 @@ def _refuse_without_features(problem: Problem) -> None:
         reasons = "".join(f' "{name}": {why}.' for name, why in list(problem.left_out.items())[:5])
         raise InputError(
             f'No column is left to predict "{problem.task.target}" from.{reasons} '
-            "Keep a column with --keep, or give your own scores with --score.",
+            "Keep a column (--keep), or use your own scores (--score).",
             code="no-features",
         )
 

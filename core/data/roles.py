@@ -5,9 +5,10 @@ import pandas as pd
 
 from ..messages import Note
 from ..wording import counted
-from .columns import find_column, name_words, quoted, value_codes, with_real_names
+from .columns import find_column, name_words, value_codes, with_real_names
 from .identifiers import EMPTY, IDENTIFIER, is_named_as_identifier, reason_to_leave_out
 from .marks import looks_like_marks
+from .quoting import quoted
 from .spellings import answer
 from .table import Kind, Table
 from .task import Task
@@ -82,12 +83,14 @@ def role_notes(table: Table, task: Task, left_out: dict[str, str]) -> list[Note]
         f"{quoted(names) if len(names) <= 4 else counted(len(names), 'column')} ({reason})"
         for reason, names in unasked.items()
     ]
-    notes = [Note("left-out", f"Not used as features: {'; '.join(parts)}. Use --keep to keep one.")]
+    notes = [
+        Note("left-out", f"Not used as features: {'; '.join(parts)}. You can keep any of them (--keep).")
+    ]
     repeated = [name for name in unasked.get(IDENTIFIER, []) if _repeats(table, name)]
     if repeated and task.split_group is None:
         text = (
             f"Values of {quoted(repeated)} repeat, so one of them can be both trained and tested on. "
-            "To judge the model on unseen ones, split by that column with --split-group."
+            "To judge the model on unseen ones, split by group on that column (--split-group)."
         )
         notes.append(Note("repeated-identifier", text, "warning"))
     return notes

@@ -8,10 +8,11 @@ import pandas as pd
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError, Note
 from ..wording import counted
-from .columns import magnitudes, quoted, value_codes
+from .columns import magnitudes, value_codes
 from .copies import copy_ids
 from .folds import Fold, Scheme, nearest_end
 from .marks import marked_as_test
+from .quoting import quoted
 from .task import Problem
 
 FOLDS = 5

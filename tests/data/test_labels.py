@@ -59,7 +59,7 @@ def test_labels_become_classes(labels, task, expected):
         (["a", "b"] * 9, {"merge": (("a", "b"),)}, "one-class", '"b"'),
         (["Y", ""] * 9, {}, "label-or-blank", "--blank-is-no"),
         (["1", ""] * 9, {}, "label-or-blank", "--blank-is-no"),
-        (["a", "b"] * 9 + ["odd"] * 4, {}, "small-class", '--skip-class "odd"'),
+        (["a", "b"] * 9 + ["odd"] * 4, {}, "small-class", "--skip-class odd"),
         ([n / 7 for n in range(40)], {}, "measurement", "--cut-at"),
         ([n / 7 for n in range(3000)], {}, "measurement", "--cut-at"),
         (np.random.default_rng(0).poisson(40, 3000), {}, "measurement", "--cut-at"),

@@ -136,7 +136,7 @@ def test_quoting():
         ("a,b|1,2", {"separator": "::"}, "--separator"),
         ("a,b|1,2", {"decimal": ";"}, "--decimal"),
         ("a,b|1,2", {"encoding": "klingon"}, "--encoding"),
-        ("a,b|é,2", {"encoding": "ascii"}, "Line 2"),
+        ("a,b|é,2", {"encoding": "ascii"}, 'as "ascii" text'),
         ("a,b|1,2", {"kinds": (("c", "number"),)}, '"c"'),
         ("a,b|1,2", {"kinds": (("a", "float"),)}, "--kind"),
         ("a,b|x,2|y,3", {"kinds": (("a", "number"),)}, "no cell is one"),

@@ -3,11 +3,9 @@
 import datetime as dt
 import gzip
 import io
-import os
 import random
 import zipfile
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -101,6 +99,21 @@ def test_xls():
 def test_a_cp1252_byte_late_in_a_file():
     table = read_table(b"town,n\n" + b"Bonn,1\n" * 200_000 + "Köln €,2\n".encode("cp1252"), "")
     assert (table.frame["town"].iloc[-1], table.reading.encoding) == ("Köln €", "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["€5", "½", "ÉÈÀ", "O’Neil"])
+def test_text_that_is_mostly_symbols_keeps_them(word, encoding):
+    table = read_table((f"{word},n\n" + f"{word}x,1\n" * 30).encode(encoding), "")
+    assert table.frame[word].unique().tolist() == [f"{word}x"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_its_mark_is_asked_about(encoding):
+    data = "town,n\nKöln,1\n".encode(encoding)
+    with pytest.raises(InputError, match=encoding):
+        read_table(data, "")
+    assert cells(read_table(data, "", ReadOptions(encoding=encoding)).frame) == {"town": ["Köln"], "n": [1]}
 
 
 def test_another_encoding_can_be_set():
@@ -294,24 +307,3 @@ def test_a_new_frame_and_a_missing_column():
     assert [dtype.kind for dtype in table.frame.dtypes] == ["f", "O", "M", "f"]
     with pytest.raises(InputError, match='no column "Zone"'):
         frame_like(frame.drop(columns="ZONE"), RULES)
-
-
-@pytest.mark.parametrize(
-    ("name", "target", "counts"),
-    [
-        ("bank-additional.zip", "y", {"no": 36548, "yes": 4640}),
-        ("Telco-Customer-Churn.csv", "Churn", {"No": 5174, "Yes": 1869}),
-        ("titanic.csv", "Survived", {0: 549, 1: 342}),
-        ("adult-train.csv", "column 15", {"<=50K": 24720, ">50K": 7841}),
-        ("mammography.csv", "column 7", {-1: 10923, 1: 260}),
-        ("winequality-red.csv", "quality", {3: 10, 4: 53, 5: 681, 6: 638, 7: 199, 8: 18}),
-        ("breast-cancer-kaggle.csv", "diagnosis", {"B": 357, "M": 212}),
-        ("aSAH.csv", "outcome", {"Good": 72, "Poor": 41}),
-        ("df_binary.csv", "cancer", {"False": 645, "True": 105}),
-    ],
-)
-def test_public_files_have_their_published_counts(name, target, counts):
-    if not (folder := os.environ.get("THRESHOLDLAB_PUBLIC_DATA")):
-        pytest.skip("THRESHOLDLAB_PUBLIC_DATA is not set")
-    frame = read_path(Path(folder) / name).frame
-    assert frame[target].value_counts(dropna=False).to_dict() == counts

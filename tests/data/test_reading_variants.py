@@ -90,8 +90,8 @@ def as_text(chance, rows):
         lineterminator=chance.choice(["\n", "\r\n", "\r"]),
         quoting=chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     ).writerows(rows)
-    encoding = chance.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-    return text.getvalue().encode(encoding)
+    encoding = chance.choice(["utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-be", "cp1252"])
+    return (("\ufeff" if encoding == "utf-16-be" else "") + text.getvalue()).encode(encoding)
 
 
 def as_workbook(rows):

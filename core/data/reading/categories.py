@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...messages import Note
-from .cells import PADDING, QUOTED, Column, mask, matches, quoted
+from ..quoting import quoted
+from .cells import PADDING, QUOTED, Column, mask, matches
 
 _WHOLE = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
 _STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}  # curly quotes

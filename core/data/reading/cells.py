@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..quoting import quoted
+
 # As category_key spells them.
 MISSING_WORDS = frozenset(
     {"na", "n/a", "n.a.", "n.a", "n\\a", "nan", "-nan", "nat", "none", "null", "(null)", "nil", "\\n", "<na>"}
@@ -153,13 +155,3 @@ def is_empty(cells: pa.ChunkedArray) -> bool:
 def spread(texts: pa.Array) -> pa.Array:
     """A sample from the whole length."""
     return texts if len(texts) <= SAMPLE else texts.take(np.linspace(0, len(texts) - 1, SAMPLE, dtype=int))
-
-
-def quoted(text: str) -> str:
-    text = " ".join(text.split())
-    return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
-
-
-def some(items: Sequence[str], shown: int = 8) -> str:
-    more = f" and {len(items) - shown:,} more" if len(items) > shown else ""
-    return ", ".join(quoted(item) for item in items[:shown]) + more

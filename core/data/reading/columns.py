@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ...messages import Note
+from ..quoting import quoted
 from ..table import ColumnError, ColumnRule, Kind, ReadOptions
 from .categories import read_categories
-from .cells import Column, matches, some
+from .cells import Column, matches
 from .dates import DAY_FIRST, MONTH_FIRST
 from .kinds import Draft, draft_column
 
@@ -102,5 +103,5 @@ def _refuse(errors: list[ColumnError]) -> None:
     if errors:
         first = errors[0]
         others = [error.column for error in errors[1:] if error.code == first.code]
-        also = f" The same goes for {some(others)}." if others else ""
+        also = f" The same goes for {quoted(others)}." if others else ""
         raise ColumnError(f"{first}{also}", code=first.code, column=first.column)

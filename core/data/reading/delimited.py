@@ -13,7 +13,8 @@ import pyarrow.csv as arrow_csv
 
 from ...messages import InputError
 from ..limits import check_shape
-from .cells import Grid, quoted
+from ..quoting import quoted
+from .cells import Grid
 from .unpacking import not_a_table
 
 _SEPARATORS = (",", ";", "\t", "|")
@@ -64,6 +65,12 @@ def _refuse_other_text(head: str) -> None:
         raise not_a_table("a web page or XML")
     if head.startswith("version https://git-lfs"):
         raise not_a_table("a Git LFS pointer in place of the data")
+    if "\0\n\0" in head or "\0\r\0" in head:
+        raise InputError(
+            "The file has a zero byte beside each line end, as UTF-16 without a byte-order mark does. "
+            "Set the encoding (--encoding) to utf-16-le or utf-16-be.",
+            code="encoding",
+        )
     if len(re.findall(r"[\x01-\x08\x0e-\x19]", head[:4096])) > 0.1 * len(head[:4096]):
         raise not_a_table("not text")
 

@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from ...messages import Note
 from ...wording import counted
+from ..quoting import as_argument, quoted
 from ..table import ColumnError, Kind
-from .cells import Column, is_absent, matches, quoted, spread
+from .cells import Column, is_absent, matches, spread
 from .dates import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates
 from .numbers import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
 
@@ -122,8 +123,7 @@ def _refuse_strays(column: Column, kind: Kind, strays: np.ndarray) -> None:
 
 
 def _kind_option(column: Column, kind: Kind) -> str:
-    setting = f"{column.name}={kind}"
-    return f"--kind {setting}" if column.name.isidentifier() else f'--kind "{setting}"'
+    return f"--kind {as_argument(column.name, 'COLUMN')}={kind}"
 
 
 def _forced(column: Column, kind: Kind) -> Draft:

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from ...messages import InputError, Note
 from ...wording import counted
-from .cells import PADDING, Grid, is_blank, mask, quoted, starts_between
+from ..quoting import quoted
+from .cells import PADDING, Grid, is_blank, mask, starts_between
 from .header import Header, find_header, header_at, without_header
 from .profile import Profile, Row, filled
 from .totals import find_footer, find_subtotals

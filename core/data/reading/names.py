@@ -4,8 +4,9 @@ import unicodedata
 from collections.abc import Collection, Sequence
 
 from ...messages import InputError
+from ..quoting import quoted
 from .categories import category_key
-from .cells import PADDING, quoted, some
+from .cells import PADDING
 
 
 def tidy_name(name: str) -> str:
@@ -38,13 +39,13 @@ def match_names(wanted: Collection[str], names: Sequence[str], purpose: str) -> 
         fits = [name] if name in exact else loose.pop(_key(name), [])
         if len(fits) > 1:
             raise InputError(
-                f"Columns {some(fits)} could each be {quoted(name)}. Rename all but one.", code="no-column"
+                f"Columns {quoted(fits)} could each be {quoted(name)}. Rename all but one.", code="no-column"
             )
         if fits:
             found[name] = fits[0]
     if missing := [name for name in wanted if name not in found]:
         raise InputError(
-            f"The table has no column {some(missing)}, {purpose}. Its columns are {some(names, 30)}.",
+            f"The table has no column {quoted(missing)}, {purpose}. Its columns are {quoted(names, 30)}.",
             code="no-column",
         )
     return found

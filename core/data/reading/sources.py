@@ -9,8 +9,9 @@ import pyarrow as pa
 from python_calamine import CellError
 
 from ...messages import InputError, Note
+from ..quoting import quoted
 from ..table import ReadOptions
-from .cells import Column, Grid, quoted
+from .cells import Column, Grid
 from .delimited import read_delimited
 from .encoding import to_utf8
 from .layout import find_layout
@@ -91,7 +92,7 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
 
     def given() -> list[pd.Series]:
         # Parsed again, because the grid takes up to three times the memory of the file.
-        columns = read_delimited(text, separator)[0].columns
+        columns = read_delimited(to_utf8(data, options.encoding)[0], separator)[0].columns
         return [pd.Series(pd.array(_take(cells, kept), "str")) for cells in columns]
 
     return Source(

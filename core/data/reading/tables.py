@@ -14,8 +14,9 @@ import pyarrow as pa
 from ...messages import InputError, Note
 from ...wording import counted
 from ..limits import MAX_BYTES, check_bytes
+from ..quoting import quoted
 from ..table import ColumnRule, DateOrder, Kind, ReadOptions, Table
-from .cells import is_empty, quoted, some
+from .cells import is_empty
 from .columns import type_columns
 from .names import match_names, tidy_name, unique_names
 from .sources import Source, file_source, frame_source
@@ -144,8 +145,10 @@ def _given(cells: Callable[[], list[pd.Series]], positions: dict[str, int]) -> p
 def _column_notes(own: list[str], names: list[str], kept: list[int]) -> list[Note]:
     notes = []
     if empty := [names[position] for position in sorted(set(range(len(names))) - set(kept))]:
-        notes.append(Note("empty-columns", f"Skipped {counted(len(empty), 'empty column')}: {some(empty)}."))
+        notes.append(
+            Note("empty-columns", f"Skipped {counted(len(empty), 'empty column')}: {quoted(empty)}.")
+        )
     first = {name: position for position, name in reversed(list(enumerate(own)))}
     if copies := [names[position] for position in kept if own[position] and first[own[position]] < position]:
-        notes.append(Note("repeated-names", f"Columns that repeat a name were numbered: {some(copies)}."))
+        notes.append(Note("repeated-names", f"Columns that repeat a name were numbered: {quoted(copies)}."))
     return notes

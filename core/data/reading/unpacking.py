@@ -11,7 +11,7 @@ from typing import Literal
 
 from ...messages import InputError
 from ..limits import check_bytes
-from .cells import quoted, some
+from ..quoting import quoted
 
 Format = Literal["text", "workbook", "parquet"]
 ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
@@ -130,7 +130,7 @@ def _unzip(archive: zipfile.ZipFile, member: str | None, sheet: str | None) -> U
     chosen = find_name(member or sheet or "", names)
     if member and not chosen:
         raise InputError(
-            f"The zip file has no {quoted(member)}. Choose one of {some(names)}.", code="no-member"
+            f"The zip file has no {quoted(member)}. Choose one of {quoted(names)}.", code="no-member"
         )
     tables = [name for name in names if PurePosixPath(name).suffix.lower() in _TABLE_SUFFIXES]
     entry = entries[chosen or max(tables or names, key=lambda name: entries[name].file_size)]

@@ -18,7 +18,8 @@ from python_calamine import (
 
 from ...messages import InputError
 from ..limits import MAX_BYTES, MAX_SHEET_CELLS, check_bytes, check_shape
-from .cells import Grid, quoted, some
+from ..quoting import quoted
+from .cells import Grid
 from .stored import as_text
 from .unpacking import ARCHIVE_ERRORS, find_name
 
@@ -64,7 +65,7 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, 
         if found is None:
             raise InputError(
                 f"The workbook has no sheet {quoted(wanted)}. Set the sheet (--sheet) to one of "
-                f" {some(names)}.",
+                f"{quoted(names)}.",
                 code="no-sheet",
             )
         candidates = [found]
