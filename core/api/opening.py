@@ -1,44 +1,78 @@
 """Opens whatever the user names: a sample, a table or a saved study."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from ..data.limits import check_bytes
+from ..data.limits import MAX_BYTES, check_bytes
 from ..exports.study_file import is_study, read_study
 from ..messages import InputError
-from ..study.options import FOR_MANY_CLASSES, FOR_ONE_CLASS, Options, decision_with, with_options
+from ..study.assessment import positive_of
+from ..study.options import refuse_reading, with_options
+from ..study.rule_options import FOR_MANY_CLASSES, FOR_ONE_CLASS, decision_with
 from ..study.sources import is_path, sample_named, setup_of
-from ..study.study import Setup, Study, settled
+from ..study.study import Setup, Study, build_study, settled
+from .keywords import Options
 
-WITHOUT_TRAINING = {*FOR_ONE_CLASS, *FOR_MANY_CLASSES, "positive", "resample_rows"}
+WITHOUT_TRAINING = {*FOR_ONE_CLASS, *FOR_MANY_CLASSES, "positive", "resample_rows", "encoding", "date_order"}
 
 
 def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Setup | Study:
     """A Study where the scores are already there; otherwise the Setup that will make one."""
-    if unknown := set(options) - set(Options.__annotations__):
-        raise InputError(
-            f'"{min(unknown)}" is not an option. They are: {", ".join(Options.__annotations__)}.'
-        )
-    saved = _saved_study(Path(source)) if is_path(source) and sample_named(source) is None else None
-    if saved is None:
-        return setup_of(source, options, guess_target=guess_target)
+    _check_names(options)
+    saved = _saved_study(source)
+    return _revised(saved, options) if saved else setup_of(source, options, guess_target=guess_target)
+
+
+def open_study(source: Any, options: Mapping[str, Any]) -> Study:
+    """Trains where need be. A saved study that is trained again remembers a look at its test rows."""
+    _check_names(options)
+    saved = _saved_study(source)
+    opened = _revised(saved, options) if saved else setup_of(source, options)
+    if isinstance(opened, Study):
+        return opened
+    study = build_study(opened)
+    if saved and saved.run.task.target == study.run.task.target and "test" in study.run.parts:
+        return replace(study, first_rule_tested=saved.first_rule_tested)
+    return study
+
+
+def as_path(name: Any) -> Path:
+    return Path(os.path.expanduser(name))
+
+
+def file_bytes(path: Path, most: int = MAX_BYTES + 1) -> bytes:
+    try:
+        check_bytes(size := path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(min(size, most) or most)  # a pipe states no size
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}. Check its name and folder.") from error
+
+
+def _check_names(options: Mapping[str, Any]) -> None:
+    known = list(Options.__annotations__)
+    if unknown := set(options) - set(known):
+        near = get_close_matches(min(unknown), known) or known
+        raise InputError(f'"{min(unknown)}" is not an option. Choose from: {", ".join(near)}.')
+
+
+def _saved_study(source: Any) -> Study | None:
+    if not is_path(source) or sample_named(source) is not None or not os.path.isfile(path := as_path(source)):
+        return None
+    return read_study(file_bytes(path)) if is_study(file_bytes(path, 100), path.name) else None
+
+
+def _revised(saved: Study, options: Mapping[str, Any]) -> Setup | Study:
+    refuse_reading(options, "A saved study")
+    run, decision = saved.run, saved.decision
     if set(options) <= WITHOUT_TRAINING:
-        decision = settled(decision_with(saved.decision, options, lambda: saved.run.classes), saved.run)
-        if set(decision.costs.columns if decision.costs else ()) <= set(saved.run.task.cost_columns):
+        if "positive" in options:
+            decision = replace(decision, positive=positive_of(run, decision))
+        decision = settled(decision_with(decision, options, lambda: run.classes), run)
+        if set(decision.costs.columns if decision.costs else ()) <= set(run.task.cost_columns):
             return replace(saved, decision=decision)
     return with_options(saved.setup, options)
-
-
-def _saved_study(path: Path) -> Study | None:
-    try:
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
-            if not is_study(file.read(100), path.name):
-                return None
-        check_bytes(path.stat().st_size)
-        return read_study(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error

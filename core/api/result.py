@@ -1,26 +1,30 @@
 """`evaluate`, and what it returns."""
 
 import html
-from dataclasses import dataclass, replace
+import warnings
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-import numpy as np
 import pandas as pd
 
-from ..data.columns import find_column
+from ..evidence.groups import groups
 from ..exports import summary
+from ..exports.decisions import Decisions, held_out_decisions
 from ..exports.files import check_destinations, write_all
+from ..exports.new_rows import decisions_for_file, decisions_for_frame
 from ..exports.study_file import study_bytes
 from ..messages import InputError, Note
 from ..scoring.summary import threshold_table
 from ..study.assessment import Assessment
-from ..study.options import Options
+from ..study.options import read_options
 from ..study.sources import is_path
-from ..study.study import Study, build_study
-from .opening import open_source
-from .outputs import Outputs, decision_files, decisions_for, model_files, script_files
+from ..study.study import Study
+from .arrays import BESIDE_SCORES, from_arrays
+from .keywords import Options
+from .opening import as_path, file_bytes, open_study
+from .outputs import Outputs, decision_files, model_files, script_files
 
 File = str | PathLike[str]
 
@@ -31,59 +35,30 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
     `data` is a pandas or Polars frame, a path, a saved study or "sample:NAME"; or it is an array of
     labels, and `scores` an array of scores. The keywords are the command's options, with underscores.
     """
-    given: dict[str, Any] = {
-        name: value
-        for name, value in options.items()
-        if value is not None and (value is not False or name == "positive")
-    }
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in given.items() if value is not False or name == "positive"}
     if scores is not None:
-        data, given = _from_arrays(data, scores, given)
+        data, given = from_arrays(data, scores, given)
     elif not (is_path(data) or hasattr(data, "columns")):
         raise InputError("Give a data frame or a path, or an array of labels followed by an array of scores.")
-    opened = open_source(data, given)
-    study = opened if isinstance(opened, Study) else build_study(opened)
-    assessment = study.assessment
-    if isinstance(assessment, Assessment) and assessment.choice.clash:
-        raise InputError(assessment.choice.clash, code="limits-clash")
-    if by := given.get("by"):
-        find_column(study.run.problem.table, by)
-    inputs = (Path(data),) if is_path(data) else ()
-    return Result(study.with_test_seen(), inputs, bool(given.get("resample_rows")))
-
-
-def _from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
-    labels, scores = np.asarray(labels), np.asarray(scores)
-    if labels.ndim != 1 or scores.ndim not in (1, 2) or len(labels) != len(scores):
-        raise InputError(
-            f"There must be one label and one score for each row; their shapes are {labels.shape} and"
-            f" {scores.shape}."
-        )
-    if scores.ndim == 1:
-        frame, roles = pd.DataFrame({"label": labels, "score": scores}), {"score": "score"}
-    else:
-        classes = sorted(pd.Series(labels).dropna().unique().tolist())
-        if len(classes) != scores.shape[1] or len(classes) == 2:
-            raise InputError(
-                "For two classes give the positive class's scores alone; for more, a column for each class in"
-                " sorted order."
-            )
-        frame = pd.DataFrame(
-            {"label": labels, **{f"score {label}": scores[:, i] for i, label in enumerate(classes)}}
-        )
-        roles = {"class_score": {label: f"score {label}" for label in classes}}  # type: ignore[dict-item]
-    for name in ("weight", "count", "by", "split_group"):
-        if name in options and not isinstance(options[name], str):
-            if len(options[name]) != len(frame):
-                raise InputError(f"{name} must have one value for each row.")
-            frame[name], options = np.asarray(options[name]), {**options, name: name}
-    return frame, {**options, "target": "label", **roles}
+    elif arrays := [name for name in BESIDE_SCORES if not pd.api.types.is_scalar(given.get(name))]:
+        raise InputError(f"With a table, {arrays[0]} is the name of one of its columns.")
+    study = open_study(data, given)
+    if isinstance(assessment := study.assessment, Assessment):
+        if assessment.choice.clash:
+            raise InputError(assessment.choice.clash, code="limits-clash")
+        if "by" in given:
+            groups(assessment, str(given["by"]))  # a bad column is refused here, not on some later call
+    return Result(study.with_test_seen(), given, (as_path(data),) if is_path(data) else ())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """No method writes over a file that was read, and a failed write leaves every file as it was."""
+
     study: Study
-    _inputs: tuple[Path, ...] = ()
-    _resample_rows: bool = False
+    _options: dict[str, Any]
+    _inputs: tuple[Path, ...]
 
     @property
     def threshold(self) -> float | None:
@@ -96,7 +71,7 @@ class Result:
         return self.study.notes
 
     def to_dict(self) -> dict[str, Any]:
-        return summary.as_dict(self.study, resample_rows=self._resample_rows)
+        return summary.as_dict(self.study, resample_rows="resample_rows" in self._options)
 
     def thresholds(self) -> pd.DataFrame:
         """The counts and rates at every cut of the tuning rows."""
@@ -107,12 +82,21 @@ class Result:
 
     def decisions(self, apply: Any = None) -> pd.DataFrame:
         """The input's rows, or those of a new frame or file, with their scores and decisions."""
-        return decisions_for(self.study, apply).frame()
+        return _with_warnings(self.decide(apply)).frame()
+
+    def decide(self, apply: Any = None) -> Decisions:
+        """The same, with the notes on how new rows were read."""
+        if apply is None:
+            return held_out_decisions(self.study)
+        if not is_path(apply):
+            return decisions_for_frame(self.study, apply)
+        path = as_path(apply)
+        return decisions_for_file(self.study, file_bytes(path), path.name, read_options(self._options))
 
     def to_html(self, path: File | None = None) -> str:
         from ..exports.report import report
 
-        return self._written(path, report(self.study, resample_rows=self._resample_rows))
+        return self._written(path, report(self.study, resample_rows="resample_rows" in self._options))
 
     def to_sql(self, path: File | None = None, *, dialect: str = "standard") -> str:
         from ..exports.sql import sql
@@ -121,21 +105,19 @@ class Result:
 
     def to_decisions(self, path: File, *, apply: Any = None) -> None:
         """As xlsx if the name ends so, and otherwise as CSV."""
-        read_too = (Path(apply),) if is_path(apply) else ()
-        replace(self, _inputs=(*self._inputs, *read_too))._write(
-            decision_files(decisions_for(self.study, apply), Path(path))
-        )
+        files = decision_files(_with_warnings(self.decide(apply)), as_path(path))
+        self._write(files, *([as_path(apply)] if is_path(apply) else []))
 
     def export_model(self, path: File) -> None:
         """Writes the model, and beside it PATH.py, which shows how to use it."""
-        self._write(model_files(self.study, Path(path)))
+        self._write(model_files(self.study, as_path(path)))
 
     def to_script(self, path: File) -> None:
         """Writes the script, and beside it PATH.csv, the rows that it reads."""
-        self._write(script_files(self.study, Path(path)))
+        self._write(script_files(self.study, as_path(path)))
 
     def save(self, path: File, *, table: bool = True) -> None:
-        self._write({Path(path): study_bytes(self.study, with_table=table)})
+        self._write({as_path(path): study_bytes(self.study, with_table=table)})
 
     def __repr__(self) -> str:
         return summary.as_text(self.study)
@@ -149,11 +131,18 @@ class Result:
             ' style="width:100%;height:670px;border:0"></iframe>'
         )
 
-    def _write(self, outputs: Outputs) -> None:
-        check_destinations(outputs, self._inputs)
+    def _write(self, outputs: Outputs, *read_too: Path) -> None:
+        check_destinations(outputs, (*self._inputs, *read_too))
         write_all(outputs)
 
     def _written(self, path: File | None, text: str) -> str:
         if path is not None:
-            self._write({Path(path): text})
+            self._write({as_path(path): text})
         return text
+
+
+def _with_warnings(decisions: Decisions) -> Decisions:
+    for note in decisions.notes:
+        if note.severity == "warning":
+            warnings.warn(note.text, stacklevel=3)
+    return decisions

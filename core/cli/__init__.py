@@ -9,6 +9,7 @@ from ..messages import InputError
 from ..version import __version__
 from .flags import ANALYSIS, OUTPUT, SERVER, given, with_flags
 from .launch import launch
+from .terminal import say
 
 
 @click.group(
@@ -61,8 +62,10 @@ def main(arguments: list[str] | None = None) -> None:
         _refuse("This machine ran out of memory. Use fewer rows or columns.")
     except click.Abort:
         sys.exit(130)
+    except Exception as error:
+        _refuse(f"That failed, through a fault of ours ({type(error).__name__}: {error}).", status=1)
 
 
-def _refuse(message: str) -> None:
-    click.echo(f"thresholdlab: {''.join(char if char.isprintable() else ' ' for char in message)}", err=True)
-    sys.exit(2)
+def _refuse(message: str, status: int = 2) -> None:
+    say(f"thresholdlab: {' '.join(message.splitlines())}", err=True)
+    sys.exit(status)

@@ -4,12 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-import click
-
-from ..api.opening import open_source
-from ..api.outputs import Outputs, decision_files, decisions_for, model_files, script_files
+from ..api.opening import as_path, open_source
+from ..api.outputs import Outputs, decision_files, model_files, script_files
 from ..api.result import Result, evaluate
-from ..data.labels import find_class
 from ..data.problem import prepare
 from ..exports.files import check_destinations, write_all
 from ..exports.spreadsheets import to_csv
@@ -17,9 +14,11 @@ from ..exports.study_file import study_bytes
 from ..messages import InputError
 from ..scoring.costs import check_costs
 from ..study.study import Setup
-from ..wording import counted
+from ..study.typed_values import flag
+from .terminal import say
 
 FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
+COMPANIONS = {"export_model": ".py", "script": ".csv"}
 BELONGS_TO = {"apply": "decisions", "no_table": "save", "sql_dialect": "sql"}
 
 
@@ -28,50 +27,38 @@ def check_before_opening(file: str, options: dict[str, Any]) -> None:
     if not isinstance(opened, Setup):
         _ = opened.assessment
     elif "target" in options or opened.sample:
-        problem, decision = prepare(opened.table, opened.full_task), opened.decision
-        if decision.positive is not None:
-            find_class(problem.classes, decision.positive)
-        if decision.costs and not decision.costs.columns:
-            check_costs(decision.costs, {})
+        prepare(opened.table, opened.full_task)
+        if (costs := opened.decision.costs) and not costs.columns:
+            check_costs(costs, {})
 
 
 def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
-    for flag, owner in BELONGS_TO.items():
-        if flag in output and owner not in output:
-            raise InputError(
-                f"--{flag.replace('_', '-')} has no effect without --{owner}. Add --{owner} FILE."
-            )
-    paths = {name: Path(output[name]) for name in FILE_OUTPUTS if name in output}
-    inputs = [Path(file), *([Path(output["apply"])] if "apply" in output else [])]
-    companions = [
-        Path(f"{paths[name]}{suffix}")
-        for name, suffix in (("export_model", ".py"), ("script", ".csv"))
-        if name in paths
-    ]
-    check_destinations([*paths.values(), *companions], inputs)
+    for option, owner in BELONGS_TO.items():
+        if option in output and owner not in output:
+            raise InputError(f"{flag(option)} has no effect without --{owner}. Add --{owner} FILE.")
+    paths = {name: as_path(output[name]) for name in FILE_OUTPUTS if name in output}
+    companions = [Path(f"{paths[name]}{suffix}") for name, suffix in COMPANIONS.items() if name in paths]
+    # Checked before the slow work, and written only once every export has been made.
+    check_destinations([*paths.values(), *companions], map(as_path, [file, output.get("apply", file)]))
 
     result = evaluate(file, **options)
     printed = json.dumps(result.to_dict(), allow_nan=False) if "json" in output else repr(result)
-    files = _files(result, paths, output)
+    decisions = result.decide(output.get("apply")) if "decisions" in paths else None
+    files = _files(result, paths, output) | (
+        decision_files(decisions, paths["decisions"]) if decisions else {}
+    )
     write_all(files)
-    click.echo(printed)
+    say(printed)
+    for note in decisions.notes if decisions else ():
+        say(f"{output['apply']}: {note.text}", err=True)
     if files and "json" not in output:
-        click.echo(f"Wrote {', '.join(map(str, files))}.")
+        say(f"Wrote {', '.join(map(str, files))}.")
 
 
 def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Outputs:
     study, files = result.study, Outputs()
     if path := paths.get("html"):
         files[path] = result.to_html()
-    if path := paths.get("decisions"):
-        decisions = decisions_for(study, output.get("apply"))
-        files |= decision_files(decisions, path)
-        if "apply" in output:
-            blanks = [
-                f"{counted(decisions.undecided, 'row')} had no score or cost, and got no decision."
-            ] * bool(decisions.undecided)
-            for remark in (*(note.text for note in decisions.table.notes), *blanks):
-                click.echo(f"{output['apply']}: {remark}", err=True)
     if path := paths.get("thresholds"):
         files[path] = to_csv(result.thresholds())
     if path := paths.get("export_model"):

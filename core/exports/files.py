@@ -1,25 +1,36 @@
 """Writing files so that a failure leaves no half file and harms no existing one."""
 
+import io
 import os
 import secrets
 import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ..messages import InputError
 
 
+def zipped(members: Iterable[tuple[str, bytes | str]]) -> bytes:
+    with ZipFile(output := io.BytesIO(), "w") as archive:
+        for name, data in members:
+            # A bare ZipInfo has a fixed date, so the same members give the same bytes.
+            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED, compresslevel=1)
+    return output.getvalue()
+
+
 def check_destinations(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
-    taken = [path for path in inputs if path.exists()]
+    taken = [path for path in inputs if os.path.exists(path)]
     written = set()
     for path in paths:
-        if path.exists() and any(path.samefile(source) for source in taken):
+        exists, place = os.path.exists(path), os.path.realpath(path)
+        if exists and any(path.samefile(source) for source in taken):
             raise InputError(f"{path} is an input, and is never written over. Choose another name.")
-        if path.resolve() in written:
+        if place in written:
             raise InputError(f"{path} is named for two outputs. Give each its own name.")
-        if not path.resolve().parent.is_dir() or (path.exists() and not path.is_file()):
+        if not os.path.isdir(os.path.dirname(place)) or (exists and not path.is_file()):
             raise InputError(f"{path} cannot be written: it must be a file in a folder that exists.")
-        written.add(path.resolve())
+        written.add(place)
 
 
 def write_all(contents: Mapping[Path, bytes | str]) -> None:
@@ -27,7 +38,7 @@ def write_all(contents: Mapping[Path, bytes | str]) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
-            place = path.resolve()
+            place = Path(os.path.realpath(path))
             drafts[place] = draft = place.with_name(f".thresholdlab-{secrets.token_hex(6)}.part")
             draft.write_bytes(data.encode() if isinstance(data, str) else data)
             if place.exists():

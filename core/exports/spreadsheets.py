@@ -11,7 +11,11 @@ from ..messages import InputError
 
 FORMULA_START = r"\s*[=+\-@]|[\t\r]"
 SIGNED_NUMBER = r"\s*[+-]\s?[$€£]?[\d.,' ]*(?:\d[eE][+-]?\d+)?\s?[%$€£]?\s*"
-XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767
+# Each cell is held in memory, at some hundreds of bytes.
+XLSX_CELLS = 10_000_000
+# The time of writing would make the same input give another file.
+XLSX_CREATED = datetime.datetime(2000, 1, 1)
 
 
 def _defused(cells: pd.Series) -> pd.Series:
@@ -36,13 +40,14 @@ def to_csv(frame: pd.DataFrame, *, decimal: str = ".") -> bytes:
 def to_xlsx(frame: pd.DataFrame) -> bytes:
     from xlsxwriter import Workbook
 
-    if len(frame) > XLSX_ROWS or frame.shape[1] > XLSX_COLUMNS:
+    if len(frame) > XLSX_ROWS or frame.size > XLSX_CELLS:
         raise InputError(
-            f"A worksheet holds {XLSX_ROWS:,} rows by {XLSX_COLUMNS:,} columns at most. Save these as CSV."
+            f"A workbook is written for up to {XLSX_ROWS:,} rows and {XLSX_CELLS:,} cells. Save these as CSV."
         )
     output = io.BytesIO()
     options = {"in_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
     with Workbook(output, options) as book:
+        book.set_properties({"created": XLSX_CREATED})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         for column, (name, cells) in enumerate(frame.items()):
@@ -54,16 +59,16 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
 def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
     if pd.api.types.is_scalar(cell) and (pd.isna(cell) or cell == ""):
         return
-    if isinstance(cell, datetime.date) or (
-        isinstance(cell, int | float)
-        and math.isfinite(cell)
-        and (isinstance(cell, float) or abs(cell) < 1e15)
-    ):
+    if _has_cell_type(cell):
         sheet.write(row, column, cell)
-    elif len(str(cell)) > XLSX_CHARACTERS:
-        raise InputError(
-            f"Row {row} has a cell longer than a worksheet's {XLSX_CHARACTERS:,} characters. Save these as"
-            " CSV."
-        )
-    else:
+    elif len(str(cell)) <= XLSX_CHARACTERS:
         sheet.write_string(row, column, str(cell))
+    else:
+        raise InputError(f"A cell in row {row} has over {XLSX_CHARACTERS:,} characters. Save these as CSV.")
+
+
+def _has_cell_type(cell: Any) -> bool:
+    """A worksheet has no infinity, no 16-digit whole number and no day before 1900."""
+    if isinstance(cell, datetime.date):
+        return cell.year >= 1900
+    return math.isfinite(cell) if isinstance(cell, float) else isinstance(cell, int) and abs(cell) < 1e15

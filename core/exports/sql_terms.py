@@ -1,12 +1,31 @@
 """A table's names, values and columns, written safely in SQL."""
 
-from typing import Any
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
 
 from ..data.reading import category_key
+from ..data.spellings import answer
 from ..data.table import Table
 from ..models.encoding import DATE_PARTS, CategoryTerm, NumberTerm
 
-ALSO_STORED_AS = {"true": "1", "false": "0"}
+DATE_FIELDS = {
+    "standard": {
+        "days": "EXTRACT(EPOCH FROM CAST({} AS TIMESTAMP)) / 86400e0",
+        "month": "EXTRACT(MONTH FROM CAST({} AS TIMESTAMP))",
+        "weekday": "EXTRACT(ISODOW FROM CAST({} AS TIMESTAMP))",
+    },
+    "sqlite": {
+        "days": "julianday({}) - 2440587.5",
+        "month": "CAST(strftime('%m', {}) AS INTEGER)",
+        "weekday": "(strftime('%w', {}) + 6) % 7 + 1",
+    },
+}
+# A database may load yes and no as booleans, which then read back as these.
+STORED_ANSWERS = {True: ("true", "1"), False: ("false", "0")}
 
 
 def name(column: str) -> str:
@@ -18,10 +37,30 @@ def text(value: str) -> str:
 
 
 def real(value: float) -> str:
-    """With an exponent, or DuckDB and PostgreSQL would take it for a decimal."""
-    written = repr(float(value))
-    written += "" if "e" in written else "e0"
+    """With an exponent, or a database may take it for a decimal."""
+    written = repr(float(value) + 0.0)
+    written = written if "e" in written else f"{written.removesuffix('.0')}e0"
     return f"({written})" if value < 0 else written
+
+
+def _as_words(column: str) -> str:
+    return f"LOWER(TRIM(COALESCE(CAST({name(column)} AS TEXT), '')))"
+
+
+def _lowered(spellings: Iterable[str]) -> list[str]:
+    """Databases differ on the lower case of letters beyond ASCII, so those are left to each."""
+    return sorted({text(each.lower()) if each.isascii() else f"LOWER({text(each)})" for each in spellings})
+
+
+def _stored_forms(level: str) -> tuple[str, ...]:
+    """How a value reads back once a database has taken its column for numbers or booleans."""
+    as_number = (str(int(level)), f"{int(level)}.0") if re.fullmatch(r"-?[0-9]{1,15}", level) else ()
+    return (*as_number, *(() if (said := answer(level)) is None else STORED_ANSWERS[said]))
+
+
+def _lookup(subject: str, cases: Iterable[tuple[str, float]], otherwise: str) -> str:
+    lines = "".join(f"\n        WHEN {match} THEN {real(value)}" for match, value in cases)
+    return f"CASE {subject}{lines}\n        ELSE {otherwise} END"
 
 
 class Columns:
@@ -29,66 +68,50 @@ class Columns:
 
     def __init__(self, table: Table | None, dialect: str) -> None:
         self.table, self.dialect = table, dialect
-        self.given = table.given() if table else None
 
     def number(self, column: str) -> str:
-        """A column with blanks or N/A among its numbers is often loaded as text."""
-        value = f"CAST({name(column)} AS DOUBLE PRECISION)"
-        if self.table is None or self.given is None or not (gaps := self.table.frame[column].isna()).any():
-            return value
-        blanks = {"", *self.given[column][gaps.to_numpy()].dropna().astype("str").str.strip().unique()}
-        return (
-            f"CASE WHEN TRIM(CAST({name(column)} AS TEXT)) NOT IN ({', '.join(map(text, sorted(blanks)))})"
-            f" THEN {value} END"
-        )
+        return self._unless_blank(column, f"CAST({name(column)} AS DOUBLE PRECISION)")
 
-    def date_part(self, column: str, part: str) -> str:
-        if self.dialect == "sqlite":
-            if part == "days":
-                return f"(julianday({name(column)}) - 2440587.5)"
-            return f"CAST(strftime('{'%m' if part == 'month' else '%w'}', {name(column)}) AS INTEGER)"
-        field = {"days": "EPOCH", "month": "MONTH", "weekday": "DOW"}[part]
-        return (
-            f"(EXTRACT({field} FROM CAST({name(column)} AS"
-            f" TIMESTAMP)){' / 86400e0' if part == 'days' else ''})"
-        )
+    def yes_or_no(self, column: str) -> str:
+        levels = list(self.table.frame[column].cat.categories) if self.table else []
+        levels += [word for word in ("yes", "no") if answer(word) not in map(answer, levels)]
+        return self._by_level(column, levels, [bool(answer(level)) for level in levels], "NULL")
 
     def number_term(self, term: NumberTerm, weight: float) -> str:
-        value = self.date_part(term.column, "days") if term.part == "days" else self.number(term.column)
+        value = self._date_field(term.column, "days") if term.part == "days" else self.number(term.column)
         return f"{real(weight / term.spread)} * (COALESCE({value}, {real(term.fill)}) - {real(term.centre)})"
 
-    def category_term(self, term: CategoryTerm, weights: Any) -> str:
+    def category_term(self, term: CategoryTerm, weights: Sequence[float]) -> str:
         if term.part == "value":
-            subject = f"LOWER(TRIM(COALESCE(CAST({name(term.column)} AS TEXT), '')))"
-            spellings = self._spellings(term)
-            cases = [
-                (f"LOWER({text(s)})", weight)
-                for level, weight in zip(term.levels, weights, strict=True)
-                for s in spellings[category_key(level)]
-            ]
-        else:
-            subject = f"COALESCE({self.date_part(term.column, term.part)}, -1)"
-            numbers = {
-                label: index + 1 if term.part == "month" else (index + 1) % 7
-                for index, label in enumerate(DATE_PARTS[term.part])
-            }
-            cases = [
-                (str(numbers.get(level, -1)), weight)
-                for level, weight in zip(term.levels, weights, strict=True)
-            ]
-        return (
-            f"CASE {subject} {' '.join(f'WHEN {match} THEN {real(weight)}' for match, weight in cases)} ELSE"
-            " 0 END"
-        )
+            return self._by_level(term.column, term.levels, weights, "0")
+        numbers = [DATE_PARTS[term.part].index(level) + 1 if level else 0 for level in term.levels]
+        subject = f"COALESCE({self._date_field(term.column, term.part)}, 0)"
+        return _lookup(subject, zip(map(str, numbers), weights, strict=True), "0")
 
-    def _spellings(self, term: CategoryTerm) -> dict[str, list[str]]:
-        """Every spelling seen that SQL's own folding, which in SQLite is for ASCII alone, would not join."""
-        assert self.given is not None
-        seen = self.given[term.column].dropna().astype("str").str.strip(" ").unique().tolist()
-        found: dict[str, dict[bytes, str]] = {category_key(level): {} for level in term.levels}
-        for spelling in (*term.levels, *seen):
-            found.get(category_key(spelling), {}).setdefault(spelling.encode().lower(), spelling)
-        for key, number in ALSO_STORED_AS.items():
-            if key in found and number not in found:
-                found[key][number.encode()] = number
-        return {key: list(spellings.values()) for key, spellings in found.items()}
+    @cached_property
+    def _given(self) -> pd.DataFrame:
+        return self.table.given() if self.table else pd.DataFrame()
+
+    def _spellings(self, column: str, rows: np.ndarray | slice) -> list[str]:
+        cells = self._given[column][rows] if self.table else pd.Series()
+        return cells.dropna().astype("str").str.strip(" ").unique().tolist()
+
+    def _date_field(self, column: str, part: str) -> str:
+        return self._unless_blank(column, DATE_FIELDS[self.dialect][part].format(name(column)))
+
+    def _unless_blank(self, column: str, value: str) -> str:
+        """A column with blanks or N/A among its values is often loaded as text, which SQLite casts to 0."""
+        gaps = ~np.isfinite(self.table.frame[column].to_numpy()) if self.table else np.zeros(0, bool)
+        blanks = _lowered(["", *(self._spellings(column, gaps) if gaps.any() else [])])
+        return f"CASE WHEN {_as_words(column)} NOT IN ({', '.join(blanks)}) THEN {value} END"
+
+    def _by_level(self, column: str, levels: Sequence[str], values: Sequence[float], otherwise: str) -> str:
+        seen: dict[str, list[str]] = {}
+        for spelling in (*levels, *self._spellings(column, slice(None))):
+            seen.setdefault(category_key(spelling), []).append(spelling)
+        cases = []
+        for level, value in zip(levels, values, strict=True):
+            own = category_key(level)
+            stored = [f for f in _stored_forms(own) if category_key(f) == own or category_key(f) not in seen]
+            cases += [(match, value) for match in _lowered([*seen[own], *stored])]
+        return _lookup(_as_words(column), cases, otherwise)

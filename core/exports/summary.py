@@ -1,12 +1,14 @@
 """A study's results as plain data, and as a few readable lines."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from ..evidence.dossier import findings
+from ..evidence.finding import FIGURES
 from ..evidence.groups import groups
 from ..evidence.rows import NEAREST, ranked_rows
 from ..scoring.sweep import OUTCOMES
@@ -16,6 +18,16 @@ from ..study.study import Study
 from ..wording import amount, counted, decimal, percent
 
 ROWS_LISTED = 10
+PRINTED: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "rows": ("Rows", amount),
+    "tp": ("Caught (TP)", amount),
+    "fn": ("Missed (FN)", amount),
+    "fp": ("False alarms (FP)", amount),
+    "tn": ("Cleared (TN)", amount),
+    "share_answered": ("Answered", percent),
+    "macro_f1": ("Macro F1", decimal),
+    **FIGURES,
+}
 
 
 def as_dict(study: Study, *, resample_rows: bool = False) -> dict[str, Any]:
@@ -75,65 +87,39 @@ def plain(value: Any) -> Any:
 
 
 def as_text(study: Study) -> str:
-    run, assessment = study.run, study.assessment
-    facts = run.facts
+    run, assessment, facts = study.run, study.assessment, study.run.facts
     dropped = f" ({amount(facts.rows_dropped)} left out)" if facts.rows_dropped else ""
     source = (
         f"{run.label} on {counted(len(facts.features), 'column')}"
         if run.recipe
         else f"scores from {run.label}"
     )
-    lines = [f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.", assessment.rule]
-    if isinstance(assessment, Assessment):
-        lines[-1] += f" It is {assessment.reason}."
-    lines += ["", *_figure_lines(assessment), ""]
+    blocks = [
+        [f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.", rule_with_reason(assessment)],
+        _figure_lines(assessment),
+    ]
     if isinstance(assessment, Assessment) and (by := study.decision.questions.by) and run.table:
         finding = groups(assessment, by)
-        lines += [
-            finding.answer,
-            finding.table.to_string(index=False) if finding.table is not None else "",
-            "",
-        ]
-    left_out = [f"{name} ({reason})" for name, reason in study.left_out.items()]
-    if left_out and run.recipe:
-        lines.append(
-            "Left out:"
-            f" {', '.join(left_out[:10])}{f' and {len(left_out) - 10} more' if len(left_out) > 10 else ''}."
-        )
-    lines += [f"{'Warning' if note.severity == 'warning' else 'Note'}: {note.text}" for note in study.notes]
-    # Control characters in a name or a label would be commands to a terminal.
-    return "".join(char if char.isprintable() or char == "\n" else "?" for char in "\n".join(lines).rstrip())
+        blocks += [[finding.answer], [] if finding.table is None else [finding.table.to_string(index=False)]]
+    blocks.append([f"{'Warning' if n.severity == 'warning' else 'Note'}: {n.text}" for n in study.notes])
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+
+
+def rule_with_reason(assessment: Assessment | ClassAssessment) -> str:
+    if not isinstance(assessment, Assessment):
+        return assessment.rule
+    if assessment.decision.threshold is not None:
+        return f"{assessment.rule} That threshold was fixed by hand."
+    if assessment.decision.per_row:
+        return assessment.rule
+    return f"{assessment.rule} That threshold was chosen for {assessment.reason}."
 
 
 def _figure_lines(assessment: Assessment | ClassAssessment) -> list[str]:
-    writers: dict[str, Any] = {
-        "rows": amount,
-        "accuracy": percent,
-        "macro_f1": decimal,
-        "share_answered": percent,
-        "cost": amount,
-    }
-    if isinstance(assessment, Assessment):
-        writers = dict.fromkeys(("rows", *OUTCOMES), amount) | dict.fromkeys(
-            ("precision", "recall", "specificity", "accuracy"), percent
-        )
-        writers |= {"f1": decimal, "roc_auc": decimal} | (
-            {"cost": amount} if assessment.decision.costs else {}
-        )
-    names = {
-        "tp": "caught (TP)",
-        "fp": "false alarms (FP)",
-        "fn": "missed (FN)",
-        "tn": "cleared (TN)",
-        "f1": "F1",
-        "macro_f1": "macro F1",
-        "roc_auc": "AUC",
-    }
     summaries = assessment.summaries
-    lines = [" " * 18 + "".join(f"{part if len(summaries) > 1 else 'all rows':>14}" for part in summaries)]
-    for key, write in writers.items():
-        lines.append(
-            f"{names.get(key, key.replace('_', ' ')):<18}"
-            + "".join(f"{write(summary[key]):>14}" for summary in summaries.values())
-        )
-    return lines
+    heads = list(summaries) if len(summaries) > 1 else ["all rows"]
+    lines = [("", heads)]
+    for key, (name, write) in PRINTED.items():
+        if summaries["tuning"].get(key) is not None:
+            lines.append((name, [write(summary[key]) for summary in summaries.values()]))
+    return [f"{name:<18}{''.join(f'{cell:>14}' for cell in cells)}" for name, cells in lines]

@@ -10,7 +10,7 @@ from ..data.task import Task
 from ..messages import InputError
 from ..models.recipe import Recipe
 from .decision import Decision
-from .options import read_options, sample_setup, with_options
+from .options import read_options, refuse_reading, sample_setup, with_options
 from .study import Setup
 
 SAMPLE_PREFIX = "sample:"
@@ -30,6 +30,7 @@ def is_path(source: Any) -> bool:
 
 def setup_of(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Setup:
     if (name := sample_named(source)) is not None:
+        refuse_reading(options, "A sample")
         return with_options(sample_setup(name), options)
     reading = read_options(options)
     table = read_path(source, reading) if is_path(source) else table_from_frame(source, kinds=reading.kinds)

@@ -16,6 +16,10 @@ DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
 WORDS: dict[str, Value] = {"none": None, "true": True, "false": False}
 
 
+def flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"
+
+
 def number(typed: Any, name: str) -> float:
     text = str(typed).strip().replace("−", "-").lstrip("$€£")
     digits = text.removesuffix("%").strip()
@@ -37,7 +41,7 @@ def optional_number(typed: Any, name: str) -> float | None:
 
 
 def flagged_limit(typed: Any) -> dict[str, float | None]:
-    """ "500" is a count; "5%" and "0.05" are shares."""
+    """500 is a count; 5% and 0.05 are shares."""
     value = optional_number(typed, "The most rows flagged")
     is_share = value is not None and (str(typed).strip().endswith("%") or 0 < value < 1)
     return {"max_flagged": None if is_share else value, "max_flagged_share": value if is_share else None}
@@ -53,8 +57,8 @@ def cost(typed: Any) -> float | str:
 
 def costs(typed: str | Mapping[str, Any]) -> Costs:
     # A comma starts a new outcome only before its name, so "fn=1,000" and names with commas stay whole.
-    named = pairs(re.split(r",\s*(?=\w+\s*=)", typed), "--cost") if isinstance(typed, str) else dict(typed)
-    named = {str(outcome).lower(): value for outcome, value in named.items()}
+    named = pairs(re.split(r",\s*(?=\w+\s*=)", typed) if isinstance(typed, str) else typed, "--cost")
+    named = {outcome.lower(): value for outcome, value in named.items()}
     if unknown := set(named) - set(OUTCOMES):
         raise InputError(
             f'"{min(unknown)}" is not an outcome. Costs are for tp, fp, fn and tn, as in fn=5,fp=1.'
@@ -67,7 +71,7 @@ def pairs(typed: Any, option: str, *, split_at_last: bool = False) -> dict[str, 
     if isinstance(typed, Mapping):
         return {str(name): value for name, value in typed.items()}
     found = {}
-    for entry in [typed] if isinstance(typed, str) else typed or ():
+    for entry in map(str, typed if isinstance(typed, list | tuple) else [typed]):
         name, equals, value = entry.rpartition("=") if split_at_last else entry.partition("=")
         if not (equals and name.strip() and value.strip()):
             raise InputError(f'{option} takes NAME=VALUE; it was given "{entry}".')

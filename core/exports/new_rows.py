@@ -1,0 +1,95 @@
+"""Decisions for rows that have no label, read by the rules of the table that was trained on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.columns import quoted
+from ..data.own_scores import class_columns, flipped, score_cells
+from ..data.reading import category_key, frame_like, read_like
+from ..data.table import ColumnRule, ReadOptions, Table
+from ..messages import Note
+from ..study.run import Run
+from ..study.study import Study
+from ..wording import counted
+from .decisions import Decisions, decide
+
+# The reader tells these apart by itself. Any other encoding was named by the user, and so carries over.
+FOUND_UNAIDED = ("utf", "cp1252")
+
+
+def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> Decisions:
+    """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
+    trained = study.run.table.reading if study.run.table else ReadOptions()
+    named_encoding = None if (trained.encoding or "").startswith(FOUND_UNAIDED) else trained.encoding
+    reading = ReadOptions(
+        header_row=0 if trained.header_row == 0 else None,
+        encoding=asked.encoding or named_encoding,
+        date_order=asked.date_order or trained.date_order,
+    )
+    return _decisions(study, read_like(data, name, needed_columns(study), reading))
+
+
+def decisions_for_frame(study: Study, frame: Any) -> Decisions:
+    return _decisions(study, frame_like(frame, needed_columns(study)))
+
+
+def needed_columns(study: Study) -> dict[str, ColumnRule]:
+    run = study.run
+    if run.recipe:
+        rules = {name: run.problem.table.rules[name] for name in run.facts.features}
+    else:
+        rules = {name: score_rule(run, name) for columns in score_columns(run) for name in columns}
+    known = run.table.rules if run.table else {}
+    return rules | {name: known.get(name, ColumnRule("number")) for name in _cost_columns(study)}
+
+
+def score_columns(run: Run) -> list[list[str]]:
+    """For each of a run's own scores, the columns that add up to it."""
+    return [[run.label]] if run.task.scores else list(class_columns(run.task, run.classes).values())
+
+
+def score_rule(run: Run, column: str) -> ColumnRule:
+    """With no table to ask, scores that are all 0 or 1 are read as words, which may be yes and no."""
+    if run.table:
+        return run.table.rules[column]
+    return ColumnRule("category" if np.isin(run.parts["tuning"].values, (0, 1)).all() else "number")
+
+
+def _cost_columns(study: Study) -> tuple[str, ...]:
+    costs = study.decision.costs
+    return costs.columns if costs and study.decision.per_row else ()
+
+
+def _decisions(study: Study, table: Table) -> Decisions:
+    run, size = study.run, len(table.frame)
+    values = run.model.score(table.frame, np.arange(size)) if run.recipe else _own_values(run, table)
+    amounts = {name: table.frame[name].to_numpy() for name in _cost_columns(study)}
+    rows = np.flatnonzero(np.isfinite(np.column_stack([values, *amounts.values()])).all(axis=1))
+    added = decide(study, values[rows], {name: amount[rows] for name, amount in amounts.items()})
+    notes = [*table.notes, *_unseen_notes(run, table)]
+    if len(rows) < size:
+        text = f"No decision for {counted(size - len(rows), 'row')} whose score or cost is blank."
+        notes.append(Note("undecided", text, "warning"))
+    return Decisions(table, added.set_axis(rows), tuple(notes))
+
+
+def _own_values(run: Run, table: Table) -> Floats:
+    sums = [np.sum([score_cells(table, name) for name in names], axis=0) for names in score_columns(run)]
+    values = sums[0] if run.task.scores else np.column_stack(sums)
+    return flipped(values, run.parts["tuning"].scale) if run.task.lower_is_positive else values
+
+
+def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:
+    categories = [name for name, kind in run.facts.features.items() if kind == "category"]
+    for name in categories:
+        seen = set(map(category_key, run.problem.table.frame[name].cat.categories))
+        column = table.frame[name]
+        if unseen := [value for value in column.cat.categories if category_key(value) not in seen]:
+            text = (
+                f'In {counted(int(column.isin(unseen).sum()), "row")}, "{name}" has a value that the model'
+                f" never saw, which is scored as a rare one: {quoted(unseen, 3)}."
+            )
+            yield Note("unseen-values", text, "warning")

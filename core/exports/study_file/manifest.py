@@ -1,0 +1,64 @@
+"""What a study file holds. Every field reached from Manifest is part of the format, and a test pins them."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from ...data.table import ColumnRule, ReadOptions
+from ...data.task import Task
+from ...messages import Note
+from ...models.recipe import Recipe
+from ...scoring.scores import Scale
+from ...study.decision import Decision
+from ...study.run import Facts
+
+FORMAT_VERSION = 1
+SUFFIX = ".tlstudy"
+MANIFEST = "thresholdlab-study.json"
+TYPED_TABLE, GIVEN_TABLE = "table.parquet", "given.parquet"
+ARRAYS = ("rows", "truth", "values", "weights", "groups")
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    label: str
+    facts: Facts
+    task: Task
+    recipe: Recipe | None
+    method: str
+    notes: tuple[Note, ...]
+    is_inflated: bool
+    scale: Scale
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    name: str
+    rules: dict[str, ColumnRule]
+    reading: ReadOptions
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format_version: int
+    written_by: str
+    decision: Decision
+    runs: tuple[StoredRun, ...]  # the run in hand comes first
+    kept: tuple[int, ...]
+    table: StoredTable | None
+    sample: str | None
+    first_rule_tested: str | None
+    changed_since_test: bool
+
+
+@cache
+def adapter() -> Any:
+    from pydantic import TypeAdapter  # slow to import
+
+    return TypeAdapter(Manifest)
+
+
+def array_member(run: int, name: str) -> str:
+    return f"runs/{run}/{name}.npy"
