@@ -1,0 +1,15 @@
+"""The questions that a threshold must answer: all of them at a glance, or one in depth."""
+
+from pages.parts import evidence_views, positive, session, text
+from pages.parts.evidence_findings import Findings
+
+study = session.study()
+assessment = positive.against_rest(study, "The evidence is for one threshold")
+findings = Findings(study, assessment)
+
+if key := evidence_views.choose_question(findings):
+    evidence_views.in_depth(findings, key)
+else:
+    evidence_views.overview(findings)
+
+text.notes(note for note in study.notes if note.severity == "warning" or note.code == "changed-after-test")

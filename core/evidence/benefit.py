@@ -1,76 +1,88 @@
 """Is the rule better than doing nothing, and what would more capacity buy?"""
 
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
 
 from ..scoring.costs import total_cost
 from ..scoring.metrics import RATIOS, divide, net_benefit
+from ..scoring.sweep import Counts
 from ..study.assessment import Assessment
-from ..wording import amount, cost_against, percent, rough
+from ..wording import amount, cost_against, counted, percent, rough
 from .finding import Finding
+from .holding import baselines
 
-QUESTION = "Is it better than doing nothing?"
+MORE_CAPACITY = 0.2  # of the rows flagged now
+METHOD = (
+    "On the tuning rows. Net benefit is catches per row, less false alarms priced at the odds of the risk at"
+    f" which you would act. More capacity is valued on the next {MORE_CAPACITY:.0%} of flags."
+)
 
 
 def benefit(assessment: Assessment) -> Finding:
-    scores, costs = assessment.tuning, assessment.decision.costs
-    sweep, at = scores.sweep, scores.sweep.index(assessment.threshold)
-    counts, share = sweep.counts(at), sweep.positives / sweep.rows
-    flagged, recall = RATIOS["flagged"](counts), RATIOS["recall"](counts)
-    lift = divide(recall, flagged)
-    along = sweep.counts(sweep.thinned(200)[::-1])
-    gain = {"flagged": RATIOS["flagged"](along), "recall": RATIOS["recall"](along)}
+    sweep = assessment.tuning.sweep
+    at = int(sweep.index(assessment.threshold))
+    numbers = {
+        **_gain(sweep.counts(at)),
+        "gain": _gain(sweep.counts(sweep.thinned(200)[::-1])),
+        "decision_curve": _decision_curve(assessment, at),
+        "more_flags": _more_flags(assessment, at),
+    }
+    answer = _answer(assessment, at, numbers)
+    if more := numbers["more_flags"]:
+        answer += f"; {counted(more['flags'], 'more flag')} would catch {amount(more['catches'])} more"
+        if (saving := more["saving_per_flag"]) is not None:
+            answer += f" and {'save' if saving >= 0 else 'lose'} {rough(abs(saving))} a flag"
+    return Finding("benefit", f"{answer}.", numbers, baselines(assessment, "tuning"), METHOD)
 
+
+def _gain(counts: Counts) -> dict[str, Any]:
+    flagged, recall = RATIOS["flagged"](counts), RATIOS["recall"](counts)
+    return {"flagged": flagged, "recall": recall, "lift": divide(recall, flagged)}
+
+
+def _decision_curve(assessment: Assessment, at: int) -> dict[str, Any]:
+    sweep = assessment.tuning.sweep
+    share = sweep.positives / sweep.rows
     risks = np.arange(1, 100) / 100 if share > 0.02 else np.geomspace(share / 10, 0.99, 99)
     # Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it stands.
-    at_each_risk = sweep.counts(sweep.index(risks)) if assessment.gives_probabilities else counts
-    numbers: dict[str, Any] = {
-        "flagged": flagged,
-        "recall": recall,
-        "lift": lift,
-        "gain": {**gain, "lift": divide(gain["recall"], gain["flagged"])},
-        "decision_curve": {
-            "risk": risks,
-            "model": net_benefit(at_each_risk, risks),
-            "everyone": net_benefit(sweep.counts(0), risks),
-        },
-        "one_more_flag": _one_more_flag(assessment, int(at)),
+    counts = sweep.counts(sweep.index(risks) if assessment.gives_probabilities else at)
+    return {
+        "risk": risks,
+        "model": net_benefit(counts, risks),
+        "everyone": net_benefit(sweep.counts(0), risks),
     }
-    answer = "This rule flags nobody, so it is the same as doing nothing."
-    if flagged:
-        answer = (
-            f"Flagging {percent(flagged)} of rows catches {percent(recall)} of the positives, {rough(lift)}"
-            " times what chance would"
-        )
-        if costs:
-            cost, everyone, nobody = total_cost(scores, costs, [at, 0, -1])
-            verdict = "Yes" if cost < min(everyone, nobody) else "No"
-            answer = (
-                f"{verdict}. {answer}, and costs {cost_against(cost, nobody)} flagging nobody and"
-                f" {cost_against(cost, everyone)} flagging everyone"
-            )
-        answer += "."
-    if more := numbers["one_more_flag"]:
-        answer += f" One more flag would catch {rough(more['catches'])} of a positive"
-        answer += (
-            f" and {'save' if more['saving'] >= 0 else 'lose'} {amount(abs(more['saving']))}."
-            if costs
-            else "."
-        )
-    method = (
-        "On the tuning rows. Net benefit is catches per row, less false alarms priced at the odds of the risk"
-        " at which you would act. One more flag is the average over the next 2% of rows."
-    )
-    return Finding("benefit", QUESTION, answer, numbers, method=method)
 
 
-def _one_more_flag(assessment: Assessment, at: int) -> dict[str, Any] | None:
-    scores, costs = assessment.tuning, assessment.decision.costs
-    sweep = scores.sweep
-    flagged = sweep.tp + sweep.fp
-    further = max(0, int(np.searchsorted(-flagged, -(flagged[at] + 0.02 * sweep.rows), side="right")) - 1)
-    if (added := flagged[further] - flagged[at]) <= 0:
+def _more_flags(assessment: Assessment, at: int) -> dict[str, Any] | None:
+    scores, costs, sweep = assessment.tuning, assessment.decision.costs, assessment.tuning.sweep
+
+    def flagged(cut: int) -> float:
+        return float(sweep.tp[cut] + sweep.fp[cut])
+
+    wanted = flagged(at) + MORE_CAPACITY * (flagged(at) or sweep.positives)
+    further = max(0, bisect_left(range(at), True, key=lambda cut: flagged(cut) < wanted) - 1)
+    if (added := flagged(further) - flagged(at)) <= 0:
         return None
     saving = (total_cost(scores, costs, at) - total_cost(scores, costs, further)) / added if costs else None
-    return {"catches": (sweep.tp[further] - sweep.tp[at]) / added, "saving": saving}
+    return {"flags": added, "catches": sweep.tp[further] - sweep.tp[at], "saving_per_flag": saving}
+
+
+def _answer(assessment: Assessment, at: int, numbers: dict[str, Any]) -> str:
+    if numbers["flagged"] in (0, 1):
+        return f"No: this rule flags {'everyone' if numbers['flagged'] else 'nobody'}, which takes no model"
+    intervals = assessment.summaries["tuning"]["intervals"]
+    recall, specificity = intervals["recall"], intervals["specificity"]
+    beats_chance = recall and specificity and recall[0] + specificity[0] > 1
+    verdict = "Yes" if beats_chance else "Not clearly"
+    answer = (
+        f"flagging {percent(numbers['flagged'])} of rows catches {percent(numbers['recall'])} of the"
+        f" positives, {rough(numbers['lift'])} times what chance would"
+    )
+    if costs := assessment.decision.costs:
+        cost, everyone, nobody = total_cost(assessment.tuning, costs, [at, 0, -1])
+        cheaper, name = min((nobody, "nobody"), (everyone, "everyone"))
+        answer += f", and costs {cost_against(cost, cheaper)} flagging {name}"
+        verdict = verdict if cost < cheaper else "No"
+    return f"{verdict}: {answer}"

@@ -1,82 +1,76 @@
 """Can the scores be read as probabilities?"""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ..scoring.calibration import reliability, slope_and_intercept
 from ..scoring.metrics import brier, log_loss, mean_of
+from ..scoring.sampling import class_sizes
+from ..scoring.scores import Scores
 from ..study.assessment import Assessment
 from ..wording import decimal, percent
 from .finding import Finding
 
-QUESTION = "Are the scores probabilities?"
 FEWEST_TO_JUDGE = 30
+FAIR_INTERCEPT = 0.25
+FAIR_SLOPES = (0.8, 1.25)
+METHOD = (
+    "On the tuning rows, in up to ten bins of equal size, with 95% intervals. A slope under 1 means scores"
+    " too extreme, and an intercept under 0 scores too high."
+)
 
 
 def calibration(assessment: Assessment) -> Finding:
-    run, positive = assessment.run, assessment.positive
-    return run.remember(("calibration", positive), lambda: _calibration(assessment))
+    run, scores = assessment.run, assessment.as_scored("tuning")
+    return run.remember(("calibration", assessment.positive), lambda: _calibration(scores, run.is_inflated))
 
 
-def _calibration(assessment: Assessment) -> Finding:
-    run = assessment.run
-    scores = run.parts["tuning"].against_rest(run.classes.index(assessment.positive))
+def _calibration(scores: Scores, is_inflated: bool) -> Finding:
     if scores.scale != "probability":
-        answer = (
-            "No: they are not on a scale from 0 to 1. They still rank rows, which is all that a threshold"
-            " needs."
+        what = "votes" if scores.scale == "votes" else "not on a scale from 0 to 1"
+        return Finding(
+            "calibration", f"No, they are {what}, but they rank rows, which is all a threshold needs."
         )
-        return Finding("calibration", QUESTION, answer)
-    sweep, (slope, intercept) = scores.sweep, slope_and_intercept(scores)
-    share, mean_score = sweep.positives / sweep.rows, mean_of(scores, scores.values)
+    slope, intercept = slope_and_intercept(scores)
     numbers = {
         "brier": brier(scores),
         "log_loss": log_loss(scores),
         "slope": slope,
         "intercept": intercept,
-        "mean_score": mean_score,
-        "share_positive": share,
+        "mean_score": mean_of(scores, scores.values),
+        "share_positive": scores.sweep.positives / scores.sweep.rows,
         "bins": reliability(scores).to_dict("list"),
     }
-    if run.is_inflated:
-        verdict = "No, rebalancing has inflated them"
-    elif min(sweep.positives, sweep.negatives) < FEWEST_TO_JUDGE:
-        verdict = "There are too few rows to tell"
-    elif abs(intercept) > 0.25:
-        verdict = f"No, they run too {'high' if intercept < 0 else 'low'}"
-    elif np.isnan(slope):
-        verdict = "Their spread cannot be judged"
-    else:
-        verdict = (
-            "Roughly, but they are too extreme"
-            if slope < 0.8
-            else "Roughly, but they are too timid"
-            if slope > 1.25
-            else "Yes, closely"
-        )
+    verdict = "No, rebalancing has inflated them" if is_inflated else _verdict(scores, slope, intercept)
     answer = (
-        f"{verdict}: they average {percent(mean_score)} where {percent(share)} of rows are positive, "
-        f"and the calibration slope is {decimal(slope, 2)}."
+        f"{verdict}: they average {percent(numbers['mean_score'])} where"
+        f" {percent(numbers['share_positive'])} of rows are positive, and the calibration slope is"
+        f" {decimal(slope, 2)}."
     )
-    constant_loss = -(share * np.log(share) + (1 - share) * np.log(1 - share))
-    table = pd.DataFrame(
-        [
-            (
-                "Brier score",
-                decimal(numbers["brier"], 4),
-                f"under {decimal(share * (1 - share), 4)}, a constant's",
-            ),
-            ("Log loss", decimal(numbers["log_loss"], 4), f"under {decimal(constant_loss, 4)}, a constant's"),
-            ("Slope", decimal(slope, 2), "1"),
-            ("Intercept", decimal(intercept, 2), "0"),
-        ],
-        columns=["Figure", "Value", "Should be"],
-    )
-    return Finding(
-        "calibration",
-        QUESTION,
-        answer,
-        numbers,
-        table,
-        "On the tuning rows, in up to ten bins of equal size, with 95% intervals.",
-    )
+    return Finding("calibration", answer, numbers, _table(numbers), METHOD)
+
+
+def _verdict(scores: Scores, slope: float, intercept: float) -> str:
+    if min(class_sizes(scores)) < FEWEST_TO_JUDGE:
+        return "There are too few rows of a class to tell"
+    if abs(intercept) > FAIR_INTERCEPT:
+        return f"No, they run too {'high' if intercept < 0 else 'low'}"
+    if np.isnan(slope):
+        return "Only their average can be judged"
+    if FAIR_SLOPES[0] <= slope <= FAIR_SLOPES[1]:
+        return "Yes, closely"
+    return f"Only on average, for they are too {'extreme' if slope < 1 else 'timid'}"
+
+
+def _table(numbers: dict[str, Any]) -> pd.DataFrame:
+    shares = np.array([numbers["share_positive"], 1 - numbers["share_positive"]])
+    constant = "under {}, which a constant score gets".format
+    rows = [
+        ("Brier score", decimal(numbers["brier"], 4), constant(decimal(shares.prod(), 4))),
+        ("Log loss", decimal(numbers["log_loss"], 4), constant(decimal(-shares @ np.log(shares), 4))),
+        ("Slope", decimal(numbers["slope"], 2), "near 1"),
+        ("Intercept", decimal(round(numbers["intercept"], 2) + 0.0, 2), "near 0"),
+    ]
+    return pd.DataFrame(rows, columns=["Figure", "Value", "Should be"])

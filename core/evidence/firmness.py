@@ -1,92 +1,144 @@
 """How far would the threshold move on other rows, and how much would it matter?"""
 
+import math
+from collections.abc import Hashable
+from typing import Any
+
 import numpy as np
 
+from ..arrays import Flags, Floats
 from ..progress import Progress, unwatched
 from ..scoring.bootstrap import ROUNDS, Rechoices, needs_rows, rechoose
+from ..scoring.choice import cost_to_minimise
 from ..scoring.costs import total_cost
-from ..scoring.thresholds import threshold_at
+from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
+from ..scoring.scores import Scores
+from ..scoring.thresholds import shortest_decimal, threshold_at
 from ..study.assessment import Assessment
-from ..wording import exact, rough
-from .finding import Finding
+from ..wording import exact
+from .finding import Finding, rules_table
 
-QUESTION = "How firm is the threshold?"
-NEARLY_AS_GOOD = 0.02
+MOST_ROWS_DRAWN_UNASKED = 50_000
+NEAR_IN_COST = 0.02  # of what the best threshold's mistakes cost
+NEAR_IN_RATE = 0.01
+POINTS_DRAWN = 300
 
 
 def is_slow(assessment: Assessment) -> bool:
-    return needs_rows(assessment.tuning, assessment.decision.costs)
+    scores = assessment.tuning
+    return needs_rows(scores, assessment.decision.costs) and len(scores.rows) > MOST_ROWS_DRAWN_UNASKED
+
+
+def resampling_key(assessment: Assessment) -> Hashable:
+    """All that the resampling depends on, so that a drag does not undo it."""
+    decision = assessment.decision
+    return "rechoices", assessment.positive, decision.aim, decision.limits, decision.costs, decision.per_row
 
 
 def rechoices_of(assessment: Assessment, progress: Progress = unwatched) -> Rechoices:
-    decision = assessment.decision
-    return rechoose(
-        assessment.tuning,
-        decision.aim,
-        assessment.bounds,
-        decision.costs,
-        threshold=assessment.choice.threshold,
-        seed=assessment.run.task.seed,
-        progress=progress,
+    decision, run = assessment.decision, assessment.run
+    return run.remember(
+        resampling_key(assessment),
+        lambda: rechoose(
+            assessment.tuning,
+            decision.aim,
+            assessment.bounds,
+            decision.costs,
+            threshold=assessment.choice.threshold,
+            seed=run.task.seed,
+            progress=progress,
+        ),
     )
 
 
 def firmness(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
     scores, goal, costs = assessment.tuning, assessment.decision.aim, assessment.decision.costs
-    sweep, best_at = scores.sweep, int(scores.sweep.index(assessment.choice.threshold))
-    merit = goal.merit(sweep.counts(), total_cost(scores, costs) if costs and goal.name == "cost" else None)
-    is_near = (merit >= merit[best_at] - NEARLY_AS_GOOD * abs(merit[best_at])) & assessment.choice.allowed
-    is_near[best_at] = True
-    # The unbroken run around the best, so that every threshold in the stated range is nearly as good.
-    first, last = (
-        best_at - _run_length(is_near[best_at::-1]) + 1,
-        best_at + _run_length(is_near[best_at:]) - 1,
-    )
-    near = [threshold_at(scores, first), threshold_at(scores, last)]
-    grid = np.union1d(sweep.thinned(300), [best_at])
-    numbers = {
-        "goal": goal.label,
-        "best": assessment.choice.threshold,
-        "nearly_as_good": near,
-        "curve": {
-            "threshold": [threshold_at(scores, int(cut)) for cut in grid],
-            "value": merit[grid] * (-1 if goal.name == "cost" else 1),
-        },
-    }
-    answer = (
-        f"Any threshold from {exact(near[0])} to {exact(near[1])} comes within {NEARLY_AS_GOOD:.0%} of the"
-        f" {goal.label}"
-    )
-    if first == last:
-        answer = f"No cut next to {exact(near[0])} comes within {NEARLY_AS_GOOD:.0%} of the {goal.label}"
-    answer += " and meets the limits." if assessment.bounds and not assessment.choice.clash else "."
-    if rechoices is None:
-        method = (
-            "Groups, weights or per-row costs mean that rows must be resampled, which is done on request"
-            " (--resample-rows)."
-        )
-        return Finding("firmness", QUESTION, answer, numbers, method=method)
+    best = assessment.choice.threshold
+    merit = goal.merit(scores.sweep.counts(), cost_to_minimise(scores, goal, costs))
+    low, high = _nearly_as_good(assessment, merit)
+    numbers: dict[str, Any] = {"goal": goal.label, "best": best, "nearly_as_good": [low, high]}
+    margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
+    near = f"within {margin} of the {goal.label}" + " and meets the limits" * bool(assessment.bounds)
+    answer = f"any threshold from {exact(low)} to {exact(high)} comes {near}"
+    if low == high:
+        answer = f"neither cut beside {exact(best)} comes {near}"
 
+    if rechoices is None:
+        answer = f"On these rows, {answer}."
+        method = "Groups, weights and per-row costs need rows resampled, on request (--resample-rows)."
+    elif has_too_few_groups(scores):
+        answer = f"On these rows, {answer}."
+        method = (
+            f"With fewer than {FEWEST_GROUPS} groups, resampling them cannot be trusted to give a spread."
+        )
+    else:
+        numbers |= _spread(scores, rechoices)
+        answer = f"Chosen again on resampled rows, it {_landing(*numbers['spread'])}, and {answer}."
+        method = (
+            f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
+            f" choosing among {rechoices.cuts:,} cuts. The model is not refitted."
+        )
+    if goal.name == "cost":
+        method += " Nearness is a share of what the mistakes cost."
+    numbers["curve"] = _curve(
+        assessment, merit, [low, high, assessment.threshold, *numbers.get("spread", [])]
+    )
+    places = {"Low end": low, "Best": best, "High end": high} if low < high else {"Best": best}
+    if assessment.threshold != best:
+        places["This threshold"] = assessment.threshold
+    table = rules_table({f"{name}, {exact(at)}": (scores, at) for name, at in places.items()}, costs)
+    return Finding("firmness", answer, numbers, table, method)
+
+
+def _nearly_as_good(assessment: Assessment, merit: Floats) -> tuple[float, float]:
+    """The unbroken run around the best, so that every threshold in the stated range is nearly as good."""
+    scores, best = assessment.tuning, assessment.choice.threshold
+    at = int(scores.sweep.index(best))
+    margin = NEAR_IN_COST * abs(merit[at]) if assessment.decision.aim.name == "cost" else NEAR_IN_RATE
+    is_near = (merit >= merit[at] - margin) & assessment.choice.allowed
+    first, last = at - _run_length(is_near[:at][::-1]), at + _run_length(is_near[at + 1 :])
+    low, high = threshold_at(scores, first), threshold_at(scores, last)
+    # Each end gives up a little of the range to be a short number.
+    slack = high / 20 - low / 20
+    if low < min(low + slack, best):
+        low = -shortest_decimal(-min(low + slack, best), -low) + 0.0
+    if high > max(high - slack, best):
+        high = shortest_decimal(max(high - slack, best), high)
+    return low, high
+
+
+def _run_length(flags: Flags) -> int:
+    return len(flags) if flags.all() else int(flags.argmin())
+
+
+def _spread(scores: Scores, rechoices: Rechoices) -> dict[str, Any]:
     cuts, times = np.unique(rechoices.chosen, return_counts=True)
     thresholds = np.array([threshold_at(scores, int(cut)) for cut in cuts])
-    spread = np.quantile(np.repeat(thresholds, times), [0.025, 0.975], method="closest_observation")
-    numbers |= {
-        "spread": spread,
+    return {
+        "spread": np.quantile(thresholds, [0.025, 0.975], weights=times, method="inverted_cdf"),
         "rounds": ROUNDS,
         "cuts": rechoices.cuts,
         "chosen": {"threshold": thresholds, "times": times},
     }
-    answer = (
-        f"Chosen again on resampled rows, it lands between {rough(spread[0])} and {rough(spread[1])} 95% of"
-        f" the time. {answer}"
-    )
-    unit = "counts" if not is_slow(assessment) else "rows" if scores.groups is None else "groups"
-    method = (
-        f"{ROUNDS:,} resamples of the tuning rows' {unit}, each choosing among {rechoices.cuts:,} cuts. The"
-        " model is not refitted."
-    )
-    return Finding("firmness", QUESTION, answer, numbers, method=method)
 
 
-def _run_length(flags: np.ndarray) -> int:
-    return len(flags) if flags.all() else int(flags.argmin())
+def _landing(low: float, high: float) -> str:
+    if low == high:
+        return f"lands on {exact(low)} at least 95% of the time"
+    digits = 2 + math.ceil(math.log10(max(abs(low), abs(high), high - low) / (high - low)))
+    ends = [exact(float(f"{end:.{digits}g}")) for end in (low, high)]
+    return f"lands between {ends[0]} and {ends[1]} in 95% of them"
+
+
+def _curve(assessment: Assessment, merit: Floats, thresholds: list[float]) -> dict[str, Any]:
+    """The goal's value over these thresholds, and as far again to each side."""
+    scores, decision = assessment.tuning, assessment.decision
+    low, high = min(thresholds), max(thresholds)
+    evenly = scores.sweep.index(np.linspace(low - (high - low), high + (high - low), POINTS_DRAWN))
+    beside_best = scores.sweep.index(assessment.choice.threshold) + np.arange(-3, 4)
+    cuts = np.union1d(evenly, beside_best.clip(0, len(merit) - 1))
+    costs = decision.costs if decision.aim.name == "cost" else None
+    return {
+        "threshold": [threshold_at(scores, int(cut)) for cut in cuts],
+        "value": total_cost(scores, costs, cuts) if costs else merit[cuts],
+    }

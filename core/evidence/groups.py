@@ -5,18 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Integers
+from ..arrays import Integers
 from ..data.columns import find_column
 from ..data.table import Table
 from ..messages import InputError
 from ..scoring.choice import choose
+from ..scoring.sampling import class_sizes
 from ..scoring.scores import Scores
 from ..scoring.summary import summarise
 from ..study.assessment import Assessment
-from ..wording import amount, exact, percent
-from .finding import Finding, with_interval
+from ..wording import UNDEFINED, exact, percent
+from .finding import FIGURES, Finding, with_interval, written_cells
 
-QUESTION = "Who bears the errors?"
+RATES = ("recall", "precision", "specificity")
 MOST_GROUPS = 100
 MOST_NUMBERS_AS_GROUPS = 12
 FEWEST_OF_A_CLASS = 30
@@ -56,65 +57,60 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
 
 
 def groups(assessment: Assessment, by: str) -> Finding:
-    table, scores, decision = assessment.run.problem.table, assessment.tuning, assessment.decision
+    table, scores = assessment.run.problem.table, assessment.tuning
     by = find_column(table, by)
     codes, labels = group_of_rows(table, by, scores.rows)
-    found: dict[str, dict[str, Any]] = {}
-    for code in np.unique(codes[scores.row_weights > 0]):
-        members = scores.subset(codes == code)
-        fewest = min(members.sweep.positives, members.sweep.negatives)
-        found[labels[code]] = {
-            **summarise(members, assessment.threshold, decision.costs),
-            "own_best_threshold": (
-                choose(members, decision.aim, assessment.bounds, decision.costs).threshold if fewest else None
-            ),
-            "small": bool(
-                min(_cases(members.truth, members), _cases(~members.truth, members)) < FEWEST_OF_A_CLASS
-            ),
-        }
-    rows = [
-        {
-            "Group": label + (" (small)" if group["small"] else ""),
-            **{
-                title: amount(group[cell])
-                for cell, title in (
-                    ("rows", "Rows"),
-                    ("tp", "Caught"),
-                    ("fn", "Missed"),
-                    ("fp", "False alarms"),
-                )
-            },
-            **{
-                name.capitalize(): with_interval(group, name)
-                for name in ("recall", "precision", "specificity")
-            },
-            "Own best threshold": (
-                "undefined" if group["own_best_threshold"] is None else exact(group["own_best_threshold"])
-            ),
-        }
-        for label, group in found.items()
-    ]
+    found = {
+        labels[code]: _figures(assessment, scores.subset(np.flatnonzero(codes == code)))
+        for code in np.flatnonzero(np.bincount(codes, scores.row_weights))
+    }
     method = (
         f"On the tuning rows, by “{by}”, with 95% intervals. A small group has fewer than {FEWEST_OF_A_CLASS}"
-        " rows of a class."
+        " rows of a class. A group's own best is for the same goal and limits, and is as unsure as it is"
+        " small."
     )
-    return Finding("groups", QUESTION, _answer(found), found, pd.DataFrame(rows), method)
+    rows = pd.DataFrame(_row(label, group) for label, group in found.items())
+    return Finding("groups", _answer(by, found), found, rows, method)
 
 
-def _cases(members: Flags, scores: Scores) -> float:
-    return float(np.dot(members, scores.row_weights) if scores.weights_are_counts else members.sum())
+def _figures(assessment: Assessment, members: Scores) -> dict[str, Any]:
+    decision, fewest = assessment.decision, min(class_sizes(members))
+    best = choose(members, decision.aim, assessment.bounds, decision.costs).threshold if fewest else None
+    figures = summarise(members, assessment.threshold, decision.costs)
+    return {**figures, "own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
 
 
-def _answer(found: dict[str, dict[str, Any]]) -> str:
+def marked(label: str, group: dict[str, Any]) -> str:
+    return f"{label} (small)" if group["small"] else label
+
+
+def _row(label: str, group: dict[str, Any]) -> dict[str, str]:
+    best = group["own_best_threshold"]
+    return {
+        "Group": marked(label, group),
+        **written_cells(group),
+        **{FIGURES[name][0]: with_interval(group, name) for name in RATES},
+        "Own best threshold": UNDEFINED if best is None else exact(best),
+    }
+
+
+def _answer(by: str, found: dict[str, dict[str, Any]]) -> str:
     large = {label: group for label, group in found.items() if not group["small"]}
     if len(large) < 2:
-        return "Fewer than two groups are large enough to compare."
-    lowest, highest = (pick(large, key=lambda label: large[label]["recall"]) for pick in (min, max))
-    below, above = large[lowest]["intervals"]["recall"], large[highest]["intervals"]["recall"]
-    gap = "beyond their intervals" if below and above and below[1] < above[0] else "within their intervals"
-    alarmed = min(large, key=lambda label: large[label]["specificity"])
-    return (
-        f"Misses fall hardest on “{lowest}”, with recall {percent(large[lowest]['recall'])} against "
-        f"{percent(large[highest]['recall'])} for “{highest}”, a gap {gap}. False alarms fall hardest on "
-        f"“{alarmed}”: {percent(1 - large[alarmed]['specificity'])} of its negatives are flagged."
-    )
+        return (
+            f"By “{by}”, fewer than two groups have the {FEWEST_OF_A_CLASS} rows of each class that it takes"
+            " to compare them."
+        )
+    among = "" if len(large) == len(found) else " and leaving small groups aside"
+    misses = _burden(large, "recall", "misses", "positives")
+    return f"By “{by}”{among}, {misses}; {_burden(large, 'specificity', 'false alarms', 'negatives')}."
+
+
+def _burden(found: dict[str, dict[str, Any]], rate: str, errors: str, of: str) -> str:
+    worst, best = (pick(found, key=lambda label: found[label][rate]) for pick in (min, max))
+    most, least = (percent(1 - found[label][rate]) for label in (worst, best))
+    if most == least:
+        return f"{errors} fall evenly, on {most} of {of}"
+    below, above = found[worst]["intervals"][rate], found[best]["intervals"][rate]
+    noise = "" if below and above and below[1] < above[0] else ", which could be noise"
+    return f"{errors} fall hardest on “{worst}” ({most} of its {of}, against {least} for “{best}”{noise})"

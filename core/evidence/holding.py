@@ -1,101 +1,142 @@
 """Does the threshold hold on rows that it was not chosen on?"""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..scoring.bootstrap import ROUNDS, Rechoices
-from ..scoring.costs import total_cost
-from ..scoring.intervals import FEWEST_FOR_ROW_COSTS, FEWEST_GROUPS, has_too_few_groups, row_costs_are_too_few
+from ..scoring.cost_intervals import FEWEST_FOR_ROW_COSTS, row_costs_are_too_few
+from ..scoring.limits import bounds_of
+from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..study.assessment import Assessment
-from ..wording import amount, percent
-from .finding import FIGURES, Finding, span, with_interval
+from ..wording import amount, listed, percent
+from .finding import FIGURES, Finding, bracketed, rules_table, with_interval
 
-QUESTION = "Does it hold on new rows?"
+TOO_WIDE_TO_TELL = 0.4
+# Parts differ in size, so their costs are compared per 1,000 rows.
+SHOWN = {**FIGURES, "cost_per_1000": ("Cost per 1,000 rows", amount)}
 
 
 def holding(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
-    summaries = assessment.summaries
-    names = [name for name in FIGURES if name != "cost" or assessment.decision.costs]
-    table = pd.DataFrame({"Figure": [FIGURES[name][0] for name in names]})
-    for part, summary in summaries.items():
-        rows = f"{amount(summary['rows'])} {part if 'test' in summaries else 'scored'} rows"
-        table[f"{rows} (95% interval)"] = [with_interval(summary, name) for name in names]
-    numbers: dict[str, Any] = {
-        part: {name: summary[name] for name in names} for part, summary in summaries.items()
-    }
-    numbers["intervals"] = {part: summary["intervals"] for part, summary in summaries.items()}
-    if assessment.decision.costs:
-        table.loc[len(table)] = ["Cost per 1,000 rows", *map(_cost_per_thousand, summaries.values())]
-    if "test" in summaries:
-        return Finding("holding", QUESTION, _against_test(assessment), numbers, table, _method(assessment))
-    if rechoices is None:
+    names = [name for name in SHOWN if assessment.decision.costs or not name.startswith("cost")]
+    parts = {part: _with_cost_per_1000(summary) for part, summary in assessment.summaries.items()}
+    numbers: dict[str, Any] = {part: {name: found[name] for name in names} for part, found in parts.items()}
+    numbers["intervals"] = {part: found["intervals"] for part, found in parts.items()}
+    table = pd.DataFrame({"Figure": [SHOWN[name][0] for name in names]})
+    for part, found in parts.items():
+        title = f"{amount(found['rows'])} {part if 'test' in parts else 'scored'} rows"
+        table[title] = [bracketed(found[name], found["intervals"][name], SHOWN[name][1]) for name in names]
+
+    method = _method(assessment)
+    if "test" in parts:
+        answer = _against_test(assessment, parts["tuning"], parts["test"])
+    elif not _may_be_tuned(assessment, rechoices):
+        recall, precision = (with_interval(parts["tuning"], name) for name in ("recall", "precision"))
         answer = (
-            "Your own scores leave no test rows. Resampling can estimate how much the choice flatters itself."
+            "There are no test rows, but nor was this threshold tuned to these ones, so expect recall of"
+            f" {recall} and precision of {precision}."
         )
-        return Finding("holding", QUESTION, answer, numbers, table, _method(assessment))
-
-    tuning = summaries["tuning"]
-    corrected = {name: tuning[name] - gap for name, gap in rechoices.optimism.items()}
-    written = [FIGURES[name][1](corrected[name]) if name in corrected else "not chosen on" for name in names]
-    table["Corrected for optimism"] = written + (
-        [amount(corrected["cost"] * 1000 / tuning["rows"])] if "cost" in corrected else []
-    )
-    judged = "cost" if "cost" in corrected else "f1"
-    write, label = FIGURES[judged][1], "the cost" if judged == "cost" else "F1"
-    chosen = (
-        "If it was picked by eye for" if assessment.is_fixed else "Having been chosen on these same rows for"
-    )
-    answer = (
-        f"{chosen} the {assessment.decision.aim.label}, the threshold flatters itself: on new rows expect "
-        f"{label} to be about {write(corrected[judged])}, not {write(tuning[judged])}."
-    )
-    method = (
-        f"Optimism is the mean gap, over {ROUNDS:,} resamples, between each one's figure and that of its"
-        " choice on the real rows. "
-    )
-    numbers |= {"optimism": rechoices.optimism, "corrected": corrected}
-    return Finding("holding", QUESTION, answer, numbers, table, method + _method(assessment))
+    elif rechoices is None:
+        answer = (
+            "Your own scores leave no test rows, but resampling can say how much the choice flatters itself."
+        )
+    else:
+        corrected = _corrected(parts["tuning"], rechoices)
+        numbers |= {"optimism": rechoices.optimism, "corrected": corrected}
+        table["Less optimism"] = [SHOWN[name][1](corrected[name]) for name in names]
+        answer = _against_optimism(assessment, parts["tuning"], corrected)
+        method = (
+            f"Your own scores leave no test rows. Optimism is the mean gap, over {ROUNDS:,} resamples,"
+            f" between each one's figure and that of its choice on the real rows. {method}"
+        )
+    return Finding("holding", answer, numbers, table, method)
 
 
-def _cost_per_thousand(summary: dict[str, Any]) -> str:
-    scale, interval = 1000 / summary["rows"], summary["intervals"]["cost"]
+def _with_cost_per_1000(summary: dict[str, Any]) -> dict[str, Any]:
+    if summary["cost"] is None:
+        return summary
+    scale, interval = 1000 / (summary["rows"] or np.nan), summary["intervals"]["cost"]
+    intervals = {**summary["intervals"], "cost_per_1000": interval and [end * scale for end in interval]}
+    return {**summary, "cost_per_1000": summary["cost"] * scale, "intervals": intervals}
+
+
+def _may_be_tuned(assessment: Assessment, rechoices: Rechoices | None) -> bool:
+    """A threshold fixed by hand may have been picked by eye, unless it is far from where tuning puts it."""
+    if assessment.decision.threshold is None:
+        return not assessment.decision.per_row
+    if rechoices is None:
+        return True
+    low, high = np.quantile(rechoices.chosen, [0.025, 0.975])
+    return bool(low <= assessment.tuning.sweep.index(assessment.threshold) <= high)
+
+
+def _corrected(tuning: dict[str, Any], rechoices: Rechoices) -> dict[str, float]:
+    corrected = {"roc_auc": tuning["roc_auc"]}  # no threshold bears on it
+    for name, gap in rechoices.optimism.items():
+        corrected[name] = tuning[name] - gap if name == "cost" else float(np.clip(tuning[name] - gap, 0, 1))
+    if "cost" in corrected:
+        corrected["cost_per_1000"] = corrected["cost"] * 1000 / tuning["rows"]
+    return corrected
+
+
+def _against_optimism(assessment: Assessment, tuning: dict[str, Any], corrected: dict[str, float]) -> str:
+    goal = assessment.decision.aim
+    name = goal.name if goal.name in corrected else "cost" if "cost" in corrected else "f1"
+    label, write = {"cost": "a total cost", "f1": "an F1"}.get(name, name), FIGURES[name][1]
+    expected, seen = write(corrected[name]), write(tuning[name])
+    if expected == seen:
+        return (
+            f"Resampling finds no flattery from choosing it on these rows: expect {label} near {seen} again."
+        )
+    forecast = f"on as many new rows expect {label} near {expected}, not {seen}"
+    if assessment.is_fixed:
+        return f"If it was fixed beforehand these figures stand; if it was tuned on these rows, {forecast}."
+    return f"It was chosen on the same rows that judge it, so {forecast}."
+
+
+def _against_test(assessment: Assessment, tuning: dict[str, Any], test: dict[str, Any]) -> str:
+    figures = " and ".join(
+        f"{name} is {with_interval(test, name)} against {percent(tuning[name])}"
+        + " in tuning" * (name == "recall")
+        for name in ("recall", "precision")
+    )
+    sweep = assessment.parts["test"].sweep
+    counts = sweep.counts(sweep.index(assessment.threshold))
+    stated = bounds_of(replace(assessment.decision.limits, confidence=None), assessment.tuning)
+    unmet = [bound.text for bound in stated if not bound.holds(counts)]
+    shortfall = f", which misses your limit of {listed(unmet)}" if unmet else ""
     return (
-        f"{amount(summary['cost'] * scale)} ({span(interval and [end * scale for end in interval], amount)})"
+        f"{_verdict(tuning, test, bool(unmet))}: on {amount(test['rows'])} test rows, {figures}{shortfall}."
     )
 
 
-def _against_test(assessment: Assessment) -> str:
-    tuning, test = assessment.summaries["tuning"], assessment.summaries["test"]
-    intervals = test["intervals"]
-    fell = [name for name in ("recall", "precision") if intervals[name] and intervals[name][1] < tuning[name]]
-    widths = [
-        intervals[name][1] - intervals[name][0] if intervals[name] else 1 for name in ("recall", "precision")
-    ]
-    verdict = "Yes, within the intervals"
-    if fell:
-        verdict = f"Not fully, as {' and '.join(fell)} fell by more than the interval allows"
-    elif max(widths) > 0.4:
-        verdict = "The test rows are too few to be sure"
-    return (
-        f"{verdict}: on {amount(test['rows'])} test rows, recall is {with_interval(test, 'recall')} against "
-        f"{percent(tuning['recall'])} in tuning, and precision {with_interval(test, 'precision')} against "
-        f"{percent(tuning['precision'])}."
-    )
+def _verdict(tuning: dict[str, Any], test: dict[str, Any], misses_a_limit: bool) -> str:
+    intervals = {name: found for name in ("recall", "precision") if (found := test["intervals"][name])}
+    worse = [name for name, (_, high) in intervals.items() if high < tuning[name]]
+    if (cost := test["intervals"].get("cost_per_1000")) and cost[0] > tuning["cost_per_1000"]:
+        worse.append("cost")
+    if worse:
+        return f"Not fully, for {listed(worse)} came out worse than chance explains"
+    if not intervals or max(high - low for low, high in intervals.values()) > TOO_WIDE_TO_TELL:
+        return "The test rows are too few to be sure"
+    return "Nearly" if misses_a_limit else "Yes, within the intervals"
 
 
 def _method(assessment: Assessment) -> str:
     task, costs = assessment.run.task, assessment.decision.costs
-    judged = assessment.parts.get("test", assessment.tuning)
-    sentences = ["Intervals are Clopper-Pearson for rates, DeLong for AUC and gamma for cost."]
+    judged = assessment.parts[assessment.judged_part]
+    sentences = ["Brackets hold 95% intervals: Clopper-Pearson for rates, DeLong for AUC and gamma for cost."]
     if task.count:
         sentences.append(f"“{task.count}” holds counts: each row stands for that many independent cases.")
     if task.weight:
         sentences.append(
             f"“{task.weight}” holds sampling weights, not counts, so uneven weights widen the intervals."
         )
-    if task.split_group:
-        sentences.append(f"Rows that share a “{task.split_group}” count as one unit.")
+    if judged.groups is not None:
+        alike = f"share a “{task.split_group}”" if task.split_group else "are copies of each other"
+        sentences.append(f"Rows that {alike} count as one unit.")
     if has_too_few_groups(judged):
         sentences.append(f"With fewer than {FEWEST_GROUPS} groups no interval can be trusted.")
     if costs and row_costs_are_too_few(judged, costs):
@@ -105,22 +146,9 @@ def _method(assessment: Assessment) -> str:
     return " ".join(sentences)
 
 
-def baselines(assessment: Assessment) -> pd.DataFrame:
+def baselines(assessment: Assessment, part: str | None = None) -> pd.DataFrame:
     """The rule beside 0.5, flagging everyone and flagging nobody, on test rows where there are any."""
-    scores, costs = assessment.parts.get("test", assessment.tuning), assessment.decision.costs
-    rules = {
-        "This rule": assessment.threshold,
-        "At 0.5": 0.5,
-        "Flag everyone": -float("inf"),
-        "Flag nobody": float("inf"),
-    }
-    if scores.scale != "probability":
-        del rules["At 0.5"]
-    at = scores.sweep.index(list(rules.values()))
-    counts = scores.sweep.counts(at)
-    columns = {"Caught": counts.tp, "Missed": counts.fn, "False alarms": counts.fp, "Cleared": counts.tn}
-    if costs:
-        columns["Total cost"] = total_cost(scores, costs, at)
-    return pd.DataFrame(
-        {"Rule": list(rules), **{name: [amount(v) for v in values] for name, values in columns.items()}}
-    )
+    scores = assessment.parts[part or assessment.judged_part]
+    half = {"At 0.5": 0.5} if scores.scale == "probability" else {}
+    rules = {"This rule": assessment.threshold, **half, "Flag everyone": -np.inf, "Flag nobody": np.inf}
+    return rules_table({name: (scores, at) for name, at in rules.items()}, assessment.decision.costs)

@@ -4,25 +4,66 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
+from ..scoring.scores import Scores
 from ..study.assessment import Assessment
 from ..study.run import Run
+from ..wording import counted
+from .finding import CELLS, Finding
 
-QUESTION = "Which rows?"
 NEAREST = "nearest"
+OUTCOME_WORDS = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "cleared"}
+MOST_SHOWN = 200
 
 
 def ranked_rows(assessment: Assessment, part: str, which: str, most: int) -> tuple[Integers, Floats, int]:
     """Table positions, their scores, and how many there are in all. A cell's surest rows come first."""
     scores = assessment.parts[part]
-    distance = np.abs(scores.values - assessment.threshold)
+    picked, total = _ranked(scores, assessment.threshold, which, most)
+    return scores.rows[picked], scores.values[picked], total
+
+
+def _ranked(scores: Scores, threshold: float, which: str, most: int) -> tuple[Integers, int]:
+    distance = np.abs(scores.values - threshold)
     if which == NEAREST:
         members, order_by = np.arange(len(distance)), distance
     else:
-        members = np.flatnonzero(scores.outcomes(assessment.threshold)[which])
+        members = np.flatnonzero(scores.outcomes(threshold)[which])
         order_by = -distance[members]
     first = np.argpartition(order_by, most)[:most] if len(members) > most else np.arange(len(members))
-    picked = members[first[np.lexsort((first, order_by[first]))]]
-    return scores.rows[picked], scores.values[picked], len(members)
+    return members[first[np.lexsort((first, order_by[first]))]], len(members)
+
+
+def which_rows(assessment: Assessment, part: str, which: str) -> Finding:
+    scores = assessment.parts[part]
+    picked, total = _ranked(scores, assessment.threshold, which, MOST_SHOWN)
+    shown = scores.subset(picked)
+    table = rows_table(assessment.run, shown.rows, shown.values)
+    cells = shown.outcomes(assessment.threshold)
+    outcomes = np.select([cells[cell] for cell in OUTCOME_WORDS], list(OUTCOME_WORDS.values()), "")
+    table.insert(2, unused_name("outcome", table.columns), outcomes)
+
+    noun = "row" if len(assessment.parts) == 1 else f"{part} row"
+    if which == NEAREST:
+        wrong = int(np.count_nonzero(cells["fn"] | cells["fp"]))
+        answer = (
+            f"The {counted(len(picked), noun)} nearest the threshold lie within"
+            f" {np.abs(shown.values - assessment.threshold).max():.3g} of it, and it gets {wrong:,} of"
+            " them wrong."
+        )
+    elif total:
+        answer = (
+            f"“{CELLS[which]}” holds {counted(total, noun)}, and the farthest from the threshold is row"
+            f" {shown.rows[0] + 1:,}, with a score of {shown.values[0]:.4g}."
+        )
+    else:
+        answer = f"“{CELLS[which]}” holds no {noun}."
+    order = "nearest the threshold" if which == NEAREST else "farthest from the threshold"
+    method = f"The rows {order} come first. Row 1 is the first row of the table as read."
+    if total > len(picked):
+        method += f" These are {len(picked):,} of {total:,}; the Export page saves them all."
+    if scores.weights is not None:
+        method += " Each row is listed once, whatever its weight or count."
+    return Finding("rows", answer, table=table if total else None, method=method)
 
 
 def rows_table(run: Run, rows: Integers, scores: Floats) -> pd.DataFrame:

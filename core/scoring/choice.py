@@ -1,16 +1,17 @@
 """The exact best cut for a goal, within limits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from ..arrays import Flags
-from .costs import Costs, total_cost
+from .costs import Costs, mistake_costs
 from .limits import ROUNDING, Bound, allowed_by, describe_clash
 from .metrics import RATIOS, f_beta, mcc, youden
 from .scores import Scores
-from .sweep import Counts
+from .sweep import Counts, Sweep
 from .thresholds import threshold_at
 
 GoalName = Literal["cost", "f1", "f2", "fbeta", "youden", "mcc", "accuracy", "precision", "recall"]
@@ -55,7 +56,13 @@ class Goal:
 class Choice:
     threshold: float
     allowed: Flags  # for each cut
-    clash: str | None  # when no cut is allowed, and `threshold` is the one that falls least short
+    sweep: Sweep
+    bounds: list[Bound]
+
+    @cached_property
+    def clash(self) -> str | None:
+        """Why no cut is allowed, if none is. `threshold` is then the one that falls least short."""
+        return None if self.allowed.any() else describe_clash(self.bounds, self.sweep.counts())
 
 
 def best_cut(goal: Goal, bounds: list[Bound], counts: Counts, cost: Any) -> Any:
@@ -66,24 +73,22 @@ def best_cut(goal: Goal, bounds: list[Bound], counts: Counts, cost: Any) -> Any:
     """
     merit = np.fmax(goal.merit(counts, cost), -1e300)  # undefined ranks last, yet ahead of forbidden
     if bounds:
-        allowed = allowed_by(bounds, counts)
-        if not allowed.any(axis=-1).all():
-            shortfall: Any = sum(bound.shortfall(counts) for bound in bounds)
-            allowed = shortfall <= shortfall.min(axis=-1, keepdims=True) + ROUNDING
-        merit[~allowed] = -np.inf
+        shortfall: Any = sum(bound.shortfall(counts) for bound in bounds)
+        merit = np.where(shortfall <= shortfall.min(axis=-1, keepdims=True) + ROUNDING, merit, -np.inf)
     best = merit.max(axis=-1, keepdims=True)
-    tied = merit >= best - ROUNDING * np.abs(best)
+    scale = np.abs(best) if goal.name == "cost" else np.maximum(np.abs(best), 1.0)
+    tied = merit >= best - ROUNDING * scale
     if goal.name == "precision":
         tied &= counts.tp == np.where(tied, counts.tp, -1).max(axis=-1, keepdims=True)
     return merit.shape[-1] - 1 - np.argmax(tied[..., ::-1], axis=-1)
 
 
+def cost_to_minimise(scores: Scores, goal: Goal, costs: Costs | None) -> Any:
+    """The total cost less a constant, so that a large price on right answers cannot drown the differences."""
+    return np.add(*mistake_costs(scores, costs)) if costs and goal.name == "cost" else None
+
+
 def choose(scores: Scores, goal: Goal, bounds: list[Bound], costs: Costs | None) -> Choice:
     counts = scores.sweep.counts()
-    cost = total_cost(scores, costs) if costs and goal.name == "cost" else None
-    allowed = allowed_by(bounds, counts)
-    return Choice(
-        threshold_at(scores, int(best_cut(goal, bounds, counts, cost))),
-        allowed,
-        None if allowed.any() else describe_clash(bounds, counts),
-    )
+    best = int(best_cut(goal, bounds, counts, cost_to_minimise(scores, goal, costs)))
+    return Choice(threshold_at(scores, best), allowed_by(bounds, counts), scores.sweep, bounds)

@@ -58,21 +58,31 @@ def check_costs(costs: Costs, amounts: dict[str, Floats]) -> None:
         )
 
 
+def _priced(scores: Scores, price: float | str, cell: str, at: Any) -> Any:
+    """What the rows in a cell come to at this price, at the given cuts."""
+    if isinstance(price, str):
+        return scores.amount_sweeps[price].cell(cell, at)
+    return price * scores.sweep.cell(cell, at)
+
+
 def cell_costs(scores: Scores, costs: Costs, at: Any = slice(None)) -> Counts:
     """The cost in each cell at the given cuts."""
-    counts = scores.sweep.counts(at)
-    return Counts(
-        **{
-            cell: scores.amount_sweeps[cost].counts(at)[cell]
-            if isinstance(cost, str)
-            else cost * counts[cell]
-            for cell, cost in costs.as_dict().items()
-        }
-    )
+    return Counts(**{cell: _priced(scores, price, cell, at) for cell, price in costs.as_dict().items()})
 
 
 def total_cost(scores: Scores, costs: Costs, at: Any = slice(None)) -> Any:
     return cell_costs(scores, costs, at).rows
+
+
+def mistake_costs(scores: Scores, costs: Costs, at: Any = slice(None)) -> tuple[Any, Any]:
+    """What the misses, and the false alarms, cost beyond getting every row right."""
+    if not costs.columns:
+        miss, false_alarm = costs.regrets({})
+        return _priced(scores, miss, "fn", at), _priced(scores, false_alarm, "fp", at)
+    return (
+        _priced(scores, costs.fn, "fn", at) - _priced(scores, costs.tp, "fn", at),
+        _priced(scores, costs.fp, "fp", at) - _priced(scores, costs.tn, "fp", at),
+    )
 
 
 def cost_of_rows(scores: Scores, costs: Costs, flagged: Any) -> Floats:

@@ -1,7 +1,10 @@
 """Limits on a choice: which cuts they allow, and which of them clash."""
 
 import math
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 from typing import Any
 
@@ -10,6 +13,7 @@ import numpy as np
 from ..messages import InputError
 from ..wording import amount, listed, percent
 from .metrics import RATIOS
+from .sampling import effective_size, unseen_weight
 from .scores import Scores
 from .sweep import Counts
 
@@ -55,9 +59,10 @@ class Bound:
     text: str
 
     def shortfall(self, counts: Counts) -> Any:
+        """From 0, where it holds, to 1, where the rate is undefined."""
         rate = RATIOS[self.ratio](counts)
         gap = self.value - rate if self.is_floor else rate - self.value
-        return np.nan_to_num(gap, nan=1.0).clip(0)
+        return np.maximum(np.fmin(gap, 1.0, out=gap), 0.0, out=gap)
 
     def holds(self, counts: Counts) -> Any:
         rate = RATIOS[self.ratio](counts)
@@ -94,12 +99,17 @@ def allowed_by(bounds: list[Bound], counts: Counts) -> Any:
 
 def describe_clash(bounds: list[Bound], counts: Counts) -> str:
     """Names the smallest set of limits that no cut meets, and the best that each can be beside the rest."""
-    sets = (list(some) for size in range(1, len(bounds) + 1) for some in combinations(bounds, size))
-    clashing = next(some for some in sets if not allowed_by(some, counts).any())
+    holds = {bound: bound.holds(counts) for bound in bounds}
+
+    def meeting(some: Iterable[Bound]) -> Any:
+        return reduce(np.logical_and, (holds[bound] for bound in some), np.ones(len(counts.tp), dtype=bool))
+
+    sets = (some for size in range(1, len(bounds) + 1) for some in combinations(bounds, size))
+    clashing = next(some for some in sets if not meeting(some).any())
     nearest = []
     for bound in clashing:
         others = [other for other in clashing if other is not bound]
-        reachable = RATIOS[bound.ratio](counts)[allowed_by(others, counts)]
+        reachable = RATIOS[bound.ratio](counts)[meeting(others)]
         reachable = reachable[~np.isnan(reachable)]
         if len(reachable):
             best = percent(reachable.max() if bound.is_floor else reachable.min())
@@ -110,12 +120,11 @@ def describe_clash(bounds: list[Bound], counts: Counts) -> str:
 
 
 def independent_positives(scores: Scores) -> float:
-    """Kish's effective number of positives, a whole group counting as one weighted row."""
+    """Fewer than there are where they come in groups, or where those missed might weigh more."""
+    positives = scores.sweep.positives
     if scores.rows_are_exchangeable:
-        return scores.sweep.positives
-    weights = scores.row_weights * scores.truth
-    totals = weights if scores.groups is None else np.bincount(scores.groups, weights)
-    return float(totals.sum() ** 2 / np.dot(totals, totals))
+        return positives
+    return min(effective_size(scores, scores.truth), positives / unseen_weight(scores, scores.truth))
 
 
 def positives_needed(recall: float, confidence: float) -> float:
@@ -126,7 +135,7 @@ def positives_needed(recall: float, confidence: float) -> float:
 
 def confident_floor(recall: float, confidence: float, positives: float) -> float:
     """The recall to demand of these positives so that the true recall is `recall` or more."""
-    from scipy.stats import binom
+    from scipy.special import bdtr
 
     needed, size = positives_needed(recall, confidence), math.floor(positives + 1e-9)
     if size < needed:
@@ -135,4 +144,8 @@ def confident_floor(recall: float, confidence: float, positives: float) -> float
             f"Recall of {recall * 100:g}% cannot be promised with {confidence * 100:g}% confidence: {takes}, "
             f"and the tuning rows hold {size:,} independent ones. Lower the floor or drop the confidence."
         )
-    return min(1.0, float(binom.ppf(confidence, size, recall) + 1) / size) if recall > 0 else 0.0
+    if recall == 0:
+        return 0.0
+    # A threshold at the kth highest positive has that recall unless k or more of them reach it by luck.
+    lucky = bisect_left(range(size), confidence, key=lambda caught: bdtr(caught, size, recall))
+    return min(1.0, (lucky + 1) / size)

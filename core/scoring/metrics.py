@@ -1,6 +1,8 @@
 """Every formula on counts and on rankings. What is undefined is NaN."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -31,7 +33,8 @@ class Ratio:
 
 
 def weighted_sum(weights: dict[str, float], counts: Counts) -> Any:
-    return sum(weight * counts[cell] for cell, weight in weights.items())
+    terms = (counts[cell] if weight == 1 else weight * counts[cell] for cell, weight in weights.items())
+    return reduce(add, terms)
 
 
 def f_beta(beta: float) -> Ratio:

@@ -29,7 +29,8 @@ def figures_at(scores: Scores, threshold: float, costs: Costs | None) -> dict[st
 
 def summarise(scores: Scores, threshold: float, costs: Costs | None) -> dict[str, Any]:
     # scipy takes a while to import, and the first screen needs no interval.
-    from .intervals import auc_interval, cost_interval, rate_intervals
+    from .cost_intervals import cost_interval
+    from .intervals import auc_interval, rate_intervals
 
     sweep = scores.sweep
     benefit = net_benefit(sweep.counts(sweep.index(threshold)), threshold)

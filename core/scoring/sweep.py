@@ -57,9 +57,12 @@ class Sweep:
         """The cut that makes the same decisions as this threshold, or as each of many."""
         return np.searchsorted(self.cuts, threshold, side="left")
 
+    def cell(self, outcome: str, at: Any = slice(None)) -> Any:
+        of_class = self.tp if outcome in ("tp", "fn") else self.fp
+        return of_class[at] if outcome in ("tp", "fp") else of_class[0] - of_class[at]
+
     def counts(self, at: Any = slice(None)) -> Counts:
-        tp, fp = self.tp[at], self.fp[at]
-        return Counts(tp, fp, self.positives - tp, self.negatives - fp)
+        return Counts(*(self.cell(outcome, at) for outcome in OUTCOMES))
 
     def thinned(self, most: int) -> Integers:
         """About `most` cuts, even over each class's ranks and denser in the tails; both ends included."""

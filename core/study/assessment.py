@@ -12,12 +12,16 @@ from ..scoring.choice import Choice, Goal, choose
 from ..scoring.classes import ClassRule, check_rule, summarise_classes
 from ..scoring.costs import as_expected_savings, check_costs, expected_saving
 from ..scoring.limits import Bound, bounds_of
-from ..scoring.metrics import roc_auc
 from ..scoring.scores import Scores
 from ..scoring.summary import summarise
-from ..wording import decimal, exact, listed
+from ..wording import exact, listed
+from .cautions import threshold_notes
 from .decision import Decision
 from .run import Run
+
+NEEDS_PROBABILITIES = (
+    "Deciding row by row needs probabilities, which these scores are not. Calibrate them first."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,14 @@ class Assessment:
     @property
     def gives_probabilities(self) -> bool:
         return self.run.gives_probabilities and not self.decision.per_row
+
+    @property
+    def judged_part(self) -> str:
+        return "test" if "test" in self.parts else "tuning"
+
+    def as_scored(self, part: str) -> Scores:
+        """The run's own scores, even where `parts` holds each row's expected saving."""
+        return self.run.parts[part].against_rest(self.run.classes.index(self.positive))
 
     def best_for(self, goal: Goal) -> Choice:
         return _choose(self.run, self.decision, self.positive, self.tuning, goal, self.bounds)
@@ -84,34 +96,7 @@ class Assessment:
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        notes, sweep, limits = [], self.tuning.sweep, self.decision.limits
-        as_scored = self.run.parts["tuning"].against_rest(self.run.classes.index(self.positive))
-        auc = self.run.remember(("auc", self.positive), lambda: roc_auc(as_scored.sweep))
-        if self.run.recipe is None and auc < 0.5:
-            text = (
-                f"These scores rank backwards (AUC {decimal(auc)}): lower ones are more often"
-                f' "{self.positive}". If that is what they mean, flip them (--lower-is-positive), or choose'
-                " the other class."
-            )
-            notes.append(Note("ranks-backwards", text, "warning"))
-        if self.choice.clash:
-            notes.append(Note("limits-clash", self.choice.clash, "warning"))
-        elif not self.choice.allowed[sweep.index(self.threshold)]:
-            wanted = listed([bound.text for bound in self.bounds])
-            notes.append(Note("outside-limits", f"This threshold does not give {wanted}.", "warning"))
-        elif limits.min_recall and limits.confidence is None:
-            text = (
-                "A recall floor that is only just met here is missed on new rows half the time or more. "
-                "To be surer, hold it with 95% confidence (--confidence 0.95)."
-            )
-            notes.append(Note("recall-floor", text))
-        if len(self.run.classes) > 2:
-            text = (
-                f'Here a row is "{self.positive}" once that score reaches the threshold, even if another'
-                " class scores higher, so these counts differ from the most-likely-class matrix."
-            )
-            notes.append(Note("against-the-rest", text))
-        return tuple(notes)
+        return tuple(threshold_notes(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,9 +169,7 @@ def assess_threshold(run: Run, decision: Decision, positive: str) -> Assessment:
         check_costs(costs, parts["tuning"].amounts)
     if decision.per_row and costs:
         if not run.gives_probabilities:
-            raise InputError(
-                "Deciding row by row needs probabilities, which these scores are not. Calibrate them first."
-            )
+            raise InputError(NEEDS_PROBABILITIES)
         probabilities = parts
         parts = run.remember(
             ("savings", positive, costs),

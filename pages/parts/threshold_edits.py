@@ -11,14 +11,14 @@ from core.study.assessment import Assessment
 from core.study.decision import Decision
 from core.study.options import sample_setup
 from core.study.study import Study
-from core.views.explorer.form import check_cost_columns, edited
+from core.views.explorer.form import PER_ROW, check_cost_columns, edited
 from core.wording import capitalised, without_flags
 
 from . import frame, room, server, session
 
-ACTIONS = ("rows", "imbalance", "flip", "present", "reset", "upload", "invite", "hold")
+ACTIONS = ("rows", "imbalance", "flip", "present", "reset", "upload", "invite")
 # The notes that bear on the choice, most pressing first. The rest are under the explorer.
-URGENT = ("limits-clash", "outside-limits", "ranks-backwards", "recall-floor")
+URGENT = ("limits-clash", "outside-limits", "ranks-backwards", "recall-floor", "confident-floor")
 
 
 def cost_columns(study: Study) -> list[str]:
@@ -31,9 +31,7 @@ def cost_columns(study: Study) -> list[str]:
 
 def apply(edits: dict[str, Any]) -> None:
     study = session.study()
-    if fields := {name: value for name, value in edits.items() if name not in ACTIONS} | (
-        {"confidence": True} if "hold" in edits else {}
-    ):
+    if fields := {name: value for name, value in edits.items() if name not in ACTIONS}:
         _edit_decision(study, fields)
     if edits.get("rows") == "test":
         session.saw_test_rows()
@@ -122,10 +120,10 @@ def message(study: Study) -> dict[str, Any] | None:
     pressing = [note for code in URGENT for note in study.notes if note.code == code]
     pressing += [note for note in study.notes if note.severity == "warning"]
     if not pressing:
-        return None
+        return _row_by_row(study)
     actions = {
         "ranks-backwards": _button("flip", "Flip the scores"),
-        "recall-floor": _button("hold", "Hold it"),
+        "recall-floor": _button("confidence", "Hold it"),
     }
     note = pressing[0]
     return {
@@ -133,3 +131,17 @@ def message(study: Study) -> dict[str, Any] | None:
         "warning": note.severity == "warning",
         "action": actions.get(note.code),
     }
+
+
+def _row_by_row(study: Study) -> dict[str, Any] | None:
+    assessment, costs = study.assessment, study.decision.costs
+    if not (isinstance(assessment, Assessment) and costs and costs.columns and study.run.gives_probabilities):
+        return None
+    # Its intervals bring in scipy, which the first screen can do without.
+    from core.evidence.per_row import tuning_comparison
+
+    text = study.run.remember(
+        ("row by row", assessment.positive, costs), lambda: tuning_comparison(assessment, costs)
+    )
+    action = None if study.decision.per_row else _button(PER_ROW, "Decide row by row")
+    return {"text": text, "warning": False, "action": action}

@@ -6,94 +6,88 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ...evidence.finding import FIGURES, NEARLY, Finding
-from ..palette import GOOD, NEGATIVE, POSITIVE
-from .base import figure, guide, line, name_rows, point, use_log, whiskers
+from ...evidence.cost_ratio import SMALL_REGRET
+from ...evidence.finding import Finding
+from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
+from . import forests
+from .base import figure, guide, line, literal, point, use_log, whiskers
 
 Numbers = dict[str, Any]
-BAND = {"fillcolor": GOOD, "opacity": 0.14, "line_width": 0, "showlegend": True}
+HEIGHT = 285
+BAND = {"fillcolor": GOOD, "opacity": 0.14, "line_width": 0, "showlegend": True, "layer": "below"}
+# Below this share of positives, most of a chart of probabilities would crowd into one corner.
+RARE = 0.02
 
 
 def charts_of(finding: Finding, threshold: float) -> list[go.Figure]:
-    draw = CHARTS.get(finding.key)
-    return draw(finding.numbers, threshold) if draw and finding.numbers else []
+    return CHARTS[finding.key](finding.numbers, threshold) if finding.numbers else []
 
 
-def _forest(title: str, x: str, labels: list[str], series: dict[str, list[tuple[Any, Any]]]) -> go.Figure:
-    """A dot and its interval for each label, in one or two series."""
-    chart = figure(title, x, "", height=max(200, 110 + 36 * len(labels)))
-    for index, ((name, entries), colour) in enumerate(
-        zip(series.items(), (NEGATIVE, POSITIVE), strict=False)
-    ):
-        values = [value for value, _ in entries]
-        lows, highs = zip(*(interval or (value, value) for value, interval in entries), strict=True)
-        rows = np.arange(len(labels)) + 0.3 * (index - (len(series) - 1) / 2)
-        chart.add_scatter(
-            x=values, y=rows.tolist(), name=name, mode="markers", marker={"color": colour, "size": 9},
-            error_x=whiskers(values, lows, highs), showlegend=len(series) > 1, hovertemplate="%{x:.4~g}",
-        )  # fmt: skip
-    name_rows(chart, labels)
-    return chart.update_xaxes(showgrid=True).update_yaxes(showgrid=False)
+def _figure(title: str, x: str, y: str = "") -> go.Figure:
+    return figure(title, x, y, height=HEIGHT)
 
 
-def _holding(numbers: Numbers, _: float) -> list[go.Figure]:
-    names = [name for name in FIGURES if name != "cost"]
-    series = {
-        f"{part.capitalize()} rows": [(numbers[part][name], intervals[name]) for name in names]
-        for part, intervals in numbers["intervals"].items()
-    }
-    return [_forest("With 95% intervals", "", [FIGURES[name][0] for name in names], series)]
+def _upright(chart: go.Figure, x: float, name: str, **style: Any) -> None:
+    chart.add_shape(
+        type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=style, name=name, showlegend=True, opacity=1
+    )
+
+
+def _band(chart: go.Figure, ends: list[float], name: str) -> None:
+    chart.add_shape(type="rect", x0=ends[0], x1=ends[1], y0=0, y1=1, yref="paper", name=name, **BAND)
 
 
 def _firmness(numbers: Numbers, threshold: float) -> list[go.Figure]:
     goal = numbers["goal"].split(maxsplit=1)[1]
-    x, y = np.array(numbers["curve"]["threshold"]), np.array(numbers["curve"]["value"])
-    low, high = np.sort([*numbers["nearly_as_good"], *numbers.get("spread", []), threshold])[[0, -1]]
-    reach = 1.5 * (high - low) or np.ptp(x) / 4
-    shown = (x >= low - reach) & (x <= high + reach)
-    curve = figure(f"The {goal} around the best threshold", "threshold", goal)
-    line(curve, x[shown], y[shown], None, NEGATIVE)
-    curve.add_vrect(*numbers["nearly_as_good"], name="nearly as good", **BAND)
+    curve = _figure(f"The {goal} around the best threshold", "threshold", goal)
+    line(curve, numbers["curve"]["threshold"], numbers["curve"]["value"], None, NEGATIVE)
+    _band(curve, numbers["nearly_as_good"], "nearly as good")
     charts = [curve]
-    if "chosen" in numbers:
-        spread = figure("Where each resample puts it", "threshold", "resamples")
-        chosen = numbers["chosen"]
-        spread.add_histogram(
-            x=np.repeat(chosen["threshold"], chosen["times"]).tolist(),
-            nbinsx=40,
-            marker_color=NEGATIVE,
-            showlegend=False,
-        )
+    if chosen := numbers.get("chosen"):
+        spread = _figure("Where each resample puts it", "threshold", "resamples")
+        thresholds = np.repeat(chosen["threshold"], chosen["times"]).tolist()
+        spread.add_histogram(x=thresholds, nbinsx=40, marker_color=NEGATIVE, showlegend=False)
+        _band(spread, numbers["spread"], "95% of resamples")
         charts.append(spread.update_layout(bargap=0.1))
     for chart in charts:
-        chart.add_vline(
-            threshold, line={"color": POSITIVE, "width": 2}, name="this threshold", showlegend=True
-        )
+        _upright(chart, threshold, "this threshold", color=POSITIVE, width=2)
     return charts
 
 
 def _cost_ratio(numbers: Numbers, threshold: float) -> list[go.Figure]:
     ratios, axis = numbers["ratio"], "cost of a miss ÷ cost of a false alarm"
-    best = figure("The best threshold at each ratio", axis, "threshold")
+    best = _figure("The best threshold at each ratio", axis, "threshold")
     line(best, ratios, numbers["best_threshold"], "measured", NEGATIVE, shape="hvh")
     if numbers["textbook"] is not None:
         guide(best, ratios, numbers["textbook"], "textbook")
     line(best, ratios[[0, -1]], [threshold] * 2, "this threshold", POSITIVE)
-    regret = figure("Regret from keeping this threshold", axis, "extra cost")
+    regret = _figure("Regret from keeping this threshold", axis, "extra cost")
     line(regret, ratios, numbers["regret"], None, NEGATIVE)
     if holds := numbers["holds_between"]:
-        regret.add_vrect(*holds, name=f"within {NEARLY:.0%}", **BAND)
-    regret.update_yaxes(tickformat=".0%", range=[-0.01, 0.6])
+        _band(regret, holds, f"within {SMALL_REGRET:.0%}")
+        regret.update_yaxes(range=[-0.01, 0.6])
+    regret.update_yaxes(tickformat=".0%")
     for chart in (best, regret):
         use_log(chart, "x")
         if numbers["assumed_ratio"]:
-            chart.add_vline(
-                numbers["assumed_ratio"],
-                line={"color": GOOD, "width": 1.5, "dash": "dash"},
-                name="your costs",
-                showlegend=True,
-            )
+            _upright(chart, numbers["assumed_ratio"], "your costs", color=MUTED, width=1.5, dash="dash")
     return [best, regret]
+
+
+def _per_row(numbers: Numbers, _: float) -> list[go.Figure]:
+    saving = [(numbers["saving"], numbers["saving_interval"])]
+    charts = [
+        forests.differences(
+            "Saving, with its 95% interval", "right of 0, row by row is cheaper", [""], saving
+        )
+    ]
+    if (own := numbers["own_threshold"]) and len(own["amount"]):
+        chart = _figure("The probability at which a row is flagged", literal(own["column"]), "threshold")
+        line(chart, own["amount"], own["threshold"], "row by row", NEGATIVE)
+        line(chart, own["amount"][[0, -1]], [numbers["single_threshold"]] * 2, "one threshold", POSITIVE)
+        use_log(chart, "y")
+        charts.insert(0, chart)
+    return charts
 
 
 def _prevalence(numbers: Numbers, _: float) -> list[go.Figure]:
@@ -103,23 +97,24 @@ def _prevalence(numbers: Numbers, _: float) -> list[go.Figure]:
         "cost_per_1000": "Cost per 1,000 rows",
         "best_threshold": "The best threshold",
     }
-    for name, title in titles.items():
-        if name in curve:
-            chart = figure(title, "share of rows that are positive", "")
-            line(chart, curve["prevalence"], curve[name], None, NEGATIVE)
-            if name == "cost_per_1000":
-                guide(chart, curve["prevalence"], curve["cost_per_1000_at_best"], "if chosen again")
-            for when, label, colour in (("now", "now", NEGATIVE), ("asked", "in production", POSITIVE)):
-                point(chart, numbers[when]["prevalence"], numbers[when][name], label, colour)
-            charts.append(chart.update_xaxes(type="log", tickformat=".2~%", minorloglabels="complete"))
+    for name in (name for name in titles if name in curve):
+        chart = _figure(titles[name], "share of rows that are positive")
+        line(chart, curve["prevalence"], curve[name], None, NEGATIVE)
+        if name == "cost_per_1000":
+            guide(chart, curve["prevalence"], curve["cost_per_1000_at_best"], "chosen again")
+        for when, label, colour in (("now", "now", NEGATIVE), ("asked", "production", POSITIVE)):
+            point(chart, numbers[when]["prevalence"], numbers[when][name], label, colour)
+        use_log(chart, "x")
+        charts.append(chart.update_xaxes(tickformat=".3~%"))
+    charts[0].update_yaxes(tickformat=".3~%")
     return charts
 
 
 def _calibration(numbers: Numbers, _: float) -> list[go.Figure]:
     bins = numbers["bins"]
-    chart = figure("Reliability", "mean score", "share positive")
-    top = 1.05 * max(*bins["high"], *bins["mean_score"])
-    guide(chart, [0, top], [0, top], "perfectly calibrated")
+    chart = figure("Reliability, with 95% intervals", "mean score", "share positive", height=400)
+    reach = [0, min(1.0, 1.05 * np.nanmax([*bins["high"], *bins["share"], *bins["mean_score"]]))]
+    guide(chart, reach, reach, "perfectly calibrated")
     line(chart, bins["mean_score"], bins["share"], "these scores", NEGATIVE, mode="lines+markers")
     chart.data[-1].error_y = whiskers(bins["share"], bins["low"], bins["high"])
     return [chart]
@@ -127,56 +122,37 @@ def _calibration(numbers: Numbers, _: float) -> list[go.Figure]:
 
 def _benefit(numbers: Numbers, _: float) -> list[go.Figure]:
     curve, gain = numbers["decision_curve"], numbers["gain"]
-    decision = figure("Decision curve", "risk at which you would act", "net benefit")
-    line(decision, curve["risk"], curve["model"], "the model", NEGATIVE)
-    line(decision, curve["risk"], curve["everyone"], "flag everyone", POSITIVE)
-    guide(decision, [0, 1], [0, 0], "flag nobody")
+    decision = _figure("Decision curve", "risk at which you would act", "net benefit")
+    line(decision, curve["risk"], curve["model"], "model", NEGATIVE)
+    line(decision, curve["risk"], curve["everyone"], "flag all", POSITIVE)
+    guide(decision, curve["risk"][[0, -1]], [0, 0], "flag none")
     top = max(curve["model"].max(), curve["everyone"].max(), 1e-6)
-    charts = [decision.update_yaxes(range=[-0.15 * top, 1.05 * top])]
+    if top < RARE:
+        decision.update_xaxes(type="log", dtick=1)
+    charts = [decision.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")]
     for name, title, axis, chance in (
-        ("recall", "Gain", "share of positives caught", [0, 1]),
+        ("recall", "Gain", "positives caught", [0, 1]),
         ("lift", "Lift", "times better than chance", [1, 1]),
     ):
-        chart = figure(title, "share of rows flagged", axis)
-        line(chart, gain["flagged"], gain[name], None, NEGATIVE)
+        chart = _figure(title, "share of rows flagged", axis)
+        # Over the first few rows the lift is mostly luck.
+        shown = gain["flagged"] >= (min(0.01, numbers["flagged"] or 1) if name == "lift" else 0)
+        line(chart, gain["flagged"][shown], gain[name][shown], None, NEGATIVE)
         guide(chart, [0, 1], chance, "chance")
         point(chart, numbers["flagged"], numbers[name], "this threshold", POSITIVE)
         charts.append(chart.update_xaxes(tickformat=".0%"))
-    return charts
-
-
-def _groups(numbers: Numbers, _: float) -> list[go.Figure]:
-    labels = [label + (" (small)" if group["small"] else "") for label, group in numbers.items()]
-    return [
-        _forest(
-            FIGURES[name][0],
-            "",
-            labels,
-            {name: [(group[name], group["intervals"][name]) for group in numbers.values()]},
-        ).update_xaxes(tickformat=".0%")
-        for name in ("recall", "precision", "specificity")
-    ]
-
-
-def _comparison(numbers: Numbers, _: float) -> list[go.Figure]:
-    charts = []
-    for name, title, axis in (
-        ("roc_auc", "AUC, A − B", "right of 0, A is better"),
-        ("cost", "Cost or mistakes, A − B", "left of 0, A is better"),
-    ):
-        entries = [(pair[name]["difference"], pair[name]["interval"]) for pair in numbers.values()]
-        chart = _forest(title, axis, list(numbers), {name: entries})
-        charts.append(chart.update_xaxes(zeroline=True, zerolinecolor=POSITIVE, rangemode="tozero"))
+    charts[1].update_yaxes(tickformat=".0%")
     return charts
 
 
 CHARTS: dict[str, Callable[[Numbers, float], list[go.Figure]]] = {
-    "holding": _holding,
+    "holding": forests.holding,
     "firmness": _firmness,
     "cost_ratio": _cost_ratio,
+    "per_row": _per_row,
     "prevalence": _prevalence,
     "calibration": _calibration,
     "benefit": _benefit,
-    "groups": _groups,
-    "comparison": _comparison,
+    "groups": forests.groups,
+    "comparison": forests.comparison,
 }

@@ -13,6 +13,8 @@ from ...study.assessment import Assessment
 from ...study.decision import Decision
 from ...wording import amount, capitalised, exact
 
+PER_ROW = "per_row"
+CONFIDENCE = 0.95
 COST_LABELS = {
     "fn": "A miss costs",
     "fp": "A false alarm costs",
@@ -31,57 +33,22 @@ def text_field(name: str, label: str, value: Any, hint: str = "", **more: Any) -
     return {"name": name, "label": label, "kind": "text", "value": text, "hint": hint, **more}
 
 
-def _share(value: float | None) -> str | None:
-    return None if value is None else f"{value * 100:.10g}%"
+def share_text(value: float | None) -> str:
+    return "" if value is None else f"{value * 100:.10g}%"
 
 
 def threshold_form(
     assessment: Assessment, cost_columns: list[str], waiting: Mapping[str, Any]
 ) -> dict[str, Any]:
     """`waiting` holds edits that could not be accepted yet, which stay on show."""
-    decision, limits = assessment.decision, assessment.decision.limits
+    decision = assessment.decision
     costs = decision.costs.as_dict() if decision.costs else {}
-    cost_fields = [
+    miss, false_alarm, *right_answers = (
         text_field(cell, label, costs.get(cell), "not set", suggestions=cost_columns)
         for cell, label in COST_LABELS.items()
-    ]
-    goals = [["fixed", "Fixed"], *([name, capitalised(label)] for name, label in GOAL_LABELS.items())]
-    aim = "fixed" if assessment.is_fixed else decision.aim.name
-    flagged = _share(limits.max_flagged_share) or limits.max_flagged
-    more = [
-        *cost_fields[2:],
-        *(
-            text_field(name, label, _share(getattr(limits, name)), "no limit")
-            for name, label in LIMIT_LABELS.items()
-        ),
-        text_field("max_flagged", "Rows flagged at most", flagged, "500 or 5%"),
-        text_field(
-            "per_rows", "… out of every", limits.per_rows, f"{amount(assessment.tuning.sweep.rows)} rows"
-        ),
-        text_field("beta", "Beta, for F-beta", decision.beta),
-    ]
-    more.insert(
-        3,
-        {
-            "name": "confidence",
-            "label": f"Hold it with {_share(limits.confidence or 0.95)} confidence",
-            "kind": "check",
-            "value": limits.confidence is not None,
-        },
     )
-    if decision.costs and decision.costs.columns:
-        more.append(
-            {
-                "name": "per_row",
-                "label": "Flag each row by its own expected cost",
-                "kind": "check",
-                "value": decision.per_row,
-            }
-        )
-    main = [
-        {"name": "goal", "label": "Aim for", "kind": "select", "value": aim, "options": goals},
-        *cost_fields[:2],
-    ]
+    main = [_goal_field(decision), miss, false_alarm]
+    more = [*right_answers, *_limit_fields(assessment), text_field("beta", "Beta, for F-beta", decision.beta)]
     for field in (*main, *more):
         field["value"] = waiting.get(field["name"], field["value"])
     return {
@@ -90,6 +57,33 @@ def threshold_form(
         "more_label": "All four costs, limits",
         "more_hint": "A cost may be negative, or the name of a column.",
     }
+
+
+def _goal_field(decision: Decision) -> dict[str, Any]:
+    goals = [["fixed", "Fixed"], *([name, capitalised(label)] for name, label in GOAL_LABELS.items())]
+    if decision.costs and decision.costs.columns:
+        goals.insert(2, [PER_ROW, "Row by row"])
+    aim = "fixed" if decision.threshold is not None else PER_ROW if decision.per_row else decision.aim.name
+    return {"name": "goal", "label": "Aim for", "kind": "select", "value": aim, "options": goals}
+
+
+def _limit_fields(assessment: Assessment) -> list[dict[str, Any]]:
+    limits = assessment.decision.limits
+    recall, *other_rates = (
+        text_field(name, label, share_text(getattr(limits, name)), "no limit")
+        for name, label in LIMIT_LABELS.items()
+    )
+    hold = f"Hold it with {share_text(limits.confidence or CONFIDENCE)} confidence"
+    flagged = share_text(limits.max_flagged_share) or limits.max_flagged
+    return [
+        recall,
+        {"name": "confidence", "label": hold, "kind": "check", "value": limits.confidence is not None},
+        *other_rates,
+        text_field("max_flagged", "Rows flagged at most", flagged, "500 or 5%"),
+        text_field(
+            "per_rows", "… out of every", limits.per_rows, f"{amount(assessment.tuning.sweep.rows)} rows"
+        ),
+    ]
 
 
 def edited(assessment: Assessment, edits: Mapping[str, Any]) -> Decision:
@@ -102,12 +96,12 @@ def edited(assessment: Assessment, edits: Mapping[str, Any]) -> Decision:
             changes["threshold"] = typed_values.number(typed, "The threshold")
         elif name == "goal" and typed == "fixed":
             changes["threshold"] = assessment.threshold
+        elif name == PER_ROW or (name, typed) == ("goal", PER_ROW):
+            changes |= {"goal": "cost", "threshold": None, "per_row": True}
         elif name == "goal":
             changes |= {"goal": typed, "threshold": None, "per_row": False}
         elif name == "beta":
             changes |= {"beta": typed_values.number(typed, "Beta"), "goal": "fbeta", "threshold": None}
-        elif name == "per_row":
-            changes |= {"per_row": bool(typed), "threshold": None}
         elif limit := _limit(name, typed):
             limits |= limit
             changes["threshold"] = None
@@ -124,7 +118,7 @@ def edited(assessment: Assessment, edits: Mapping[str, Any]) -> Decision:
 
 def _limit(name: str, typed: Any) -> dict[str, float | None]:
     if name == "confidence":
-        return {name: 0.95 if typed else None}
+        return {name: CONFIDENCE if typed else None}
     if name == "max_flagged":
         return typed_values.flagged_limit(typed)
     if name == "per_rows":

@@ -1,0 +1,87 @@
+"""What if the share of positives is not what it was in the data?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..scoring.choice import best_cut
+from ..scoring.costs import cell_costs
+from ..scoring.metrics import RATIOS
+from ..scoring.sweep import Counts
+from ..study.assessment import Assessment
+from ..wording import amount, exact, listed, percent
+from .finding import Finding
+from .what_if import Candidates, candidates
+
+COLUMNS: dict[str, tuple[str, Any]] = {
+    "prevalence": ("Positives", percent),
+    "precision": ("Precision", percent),
+    "flagged": ("Rows flagged", percent),
+    "cost_per_1000": ("Cost per 1,000 rows", amount),
+    "best_threshold": ("Best threshold", exact),
+    "cost_per_1000_at_best": ("Cost per 1,000 at the best", amount),
+}
+
+
+def asked_prevalence(assessment: Assessment) -> float:
+    """Half the present share, until another is given."""
+    sweep = assessment.tuning.sweep
+    return assessment.decision.questions.prevalence or float(f"{sweep.positives / sweep.rows / 2:.2g}")
+
+
+def prevalence(assessment: Assessment) -> Finding:
+    sweep, among = assessment.tuning.sweep, candidates(assessment, assessment.choice.threshold)
+    now, asked = sweep.positives / sweep.rows, asked_prevalence(assessment)
+    swept = np.geomspace(min(now, asked) / 5, max(min(0.9, 5 * now), now, asked), 40)
+    lines = _at_each_share(among, np.concatenate([[now, asked], swept]))
+    before, after = lines.iloc[0], lines.iloc[1]
+
+    changes = [_change("precision", percent(before.precision), percent(after.precision))]
+    if not before.flagged:
+        changes = ["this threshold still flags nobody"]
+    if "cost_per_1000" in lines:
+        changes.append(
+            _change("the cost per 1,000 rows", amount(before.cost_per_1000), amount(after.cost_per_1000))
+        )
+    best = f"the threshold for the {assessment.decision.aim.label}"
+    changes.append(_change(best, exact(before.best_threshold), exact(after.best_threshold)))
+    answer = f"At {percent(asked)} positives rather than {percent(now)}, {listed(changes)}."
+    table = pd.DataFrame(
+        {"Rows": ["As in the data", "In production"]}
+        | {title: [*map(write, lines[name][:2])] for name, (title, write) in COLUMNS.items() if name in lines}
+    )
+    numbers = {"now": before.to_dict(), "asked": after.to_dict(), "curve": lines.iloc[2:].to_dict("list")}
+    method = f"{among.method} Each class is assumed to keep its spread of scores, so recall does not change."
+    return Finding("prevalence", answer, numbers, table, method)
+
+
+def _change(figure: str, before: str, after: str) -> str:
+    return f"{figure} stays at {before}" if before == after else f"{figure} goes from {before} to {after}"
+
+
+def _at_each_share(among: Candidates, shares: Floats) -> pd.DataFrame:
+    assessment = among.assessment
+    scores, costs, sweep = assessment.tuning, assessment.decision.costs, assessment.tuning.sweep
+    per_positive, per_negative = shares[:, None] / sweep.positives, (1 - shares[:, None]) / sweep.negatives
+
+    def per_row(cells: Counts) -> Counts:
+        """A row of cuts for each share."""
+        tp, fn = cells.tp * per_positive, cells.fn * per_positive
+        return Counts(tp=tp, fn=fn, fp=cells.fp * per_negative, tn=cells.tn * per_negative)
+
+    counts = per_row(sweep.counts(among.cuts))
+    cost = 1000 * per_row(cell_costs(scores, costs, among.cuts)).rows if costs else None
+    best = best_cut(assessment.decision.aim, assessment.bounds, counts, cost)
+    lines = pd.DataFrame(
+        {
+            "prevalence": shares,
+            **{name: RATIOS[name](counts)[:, among.present] for name in ("precision", "flagged")},
+            "best_threshold": among.thresholds(best),
+        }
+    )
+    if cost is None:
+        return lines
+    at_best = cost[np.arange(len(shares)), best]
+    return lines.assign(cost_per_1000=cost[:, among.present], cost_per_1000_at_best=at_best)

@@ -1,0 +1,97 @@
+"""95% intervals on a total cost, whose dear rows may be rare and skewed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaincinv
+
+from ..arrays import Flags, Floats
+from .costs import Costs, cost_of_rows
+from .intervals import TAIL, Interval, group_widening
+from .sampling import class_sizes, has_too_few_groups, typical, units, unseen_weights
+from .scores import Scores
+
+FEWEST_FOR_ROW_COSTS = 30
+
+
+class _Total(NamedTuple):
+    value: float
+    below: float  # how far its interval reaches each way
+    above: float
+
+
+def row_costs_are_too_few(scores: Scores, costs: Costs) -> bool:
+    """With amounts from a column, a few rows say too little about the large amounts not yet seen."""
+    positives, negatives = class_sizes(scores)
+    priced = {"tp": positives, "fn": positives, "fp": negatives, "tn": negatives}
+    from_columns = [cell for cell, cost in costs.as_dict().items() if isinstance(cost, str)]
+    return any(priced[cell] < FEWEST_FOR_ROW_COSTS for cell in from_columns)
+
+
+def cost_interval(scores: Scores, costs: Costs, threshold: float) -> Interval | None:
+    if row_costs_are_too_few(scores, costs) or has_too_few_groups(scores):
+        return None
+    if scores.rows_are_exchangeable and not costs.columns:
+        scores, threshold = _four_cells(scores, threshold), 1.0
+    flagged = scores.values >= threshold
+    # A price that every row pays is certain, so costs are measured from that of a cleared row.
+    base = 0.0 if isinstance(costs.tn, str) else costs.tn
+    paid, otherwise = (cost_of_rows(scores, costs, flags) - base for flags in (flagged, ~flagged))
+    low, high = _total_interval(scores, paid, otherwise)
+    return low + base * scores.sweep.rows, high + base * scores.sweep.rows
+
+
+def difference_interval(scores: Scores, costs: Costs, first: Flags, second: Flags) -> Interval | None:
+    """On the cost of one set of flags less that of another, on the same rows."""
+    if row_costs_are_too_few(scores, costs) or has_too_few_groups(scores):
+        return None
+    if_flagged = cost_of_rows(scores, costs, True) - cost_of_rows(scores, costs, False)
+    difference = if_flagged * (first.astype(float) - second)
+    # The next row that they differ on may have a typical stake, even if none so far has.
+    stakes = np.abs(if_flagged)
+    at_stake = np.where(scores.truth, typical(stakes[scores.truth]), typical(stakes[~scores.truth]))
+    return _total_interval(scores, difference, at_stake, -at_stake)
+
+
+def _four_cells(scores: Scores, threshold: float) -> Scores:
+    """The same decisions as four counted rows, flagged at a threshold of 1."""
+    counts = scores.sweep.counts(scores.sweep.index(threshold))
+    return Scores(
+        rows=np.arange(4),
+        truth=np.array([True, False, True, False]),
+        values=np.array([1.0, 1.0, 0.0, 0.0]),
+        weights=np.array([counts.tp, counts.fp, counts.fn, counts.tn]),
+        weights_are_counts=True,
+    )
+
+
+def _total_interval(scores: Scores, amounts: Floats, *might_have_been: Floats) -> Interval:
+    """Losses and gains are bounded apart, and their errors added in squares."""
+    weights = np.where(scores.truth, *unseen_weights(scores)) * (scores.row_weights > 0)
+    if not scores.weights_are_counts:
+        weights = np.maximum(weights, scores.row_weights)
+    possible = np.array([amounts, *might_have_been]) * weights
+    has_one_sign = amounts.min() >= 0 or amounts.max() <= 0
+    loss = _gamma_total(scores, amounts.clip(0), possible.max(), has_one_sign)
+    gain = _gamma_total(scores, (-amounts).clip(0), -possible.min(), has_one_sign)
+    total = loss.value - gain.value
+    return total - math.hypot(loss.below, gain.above), total + math.hypot(loss.above, gain.below)
+
+
+def _gamma_total(scores: Scores, amounts: Floats, dearest: float, is_whole_total: bool) -> _Total:
+    """Fay and Feuer's interval, which allows for one more row as dear as the dearest that was possible."""
+    totals, times = units(scores, amounts)
+    total, variance = float(np.dot(times, totals)), float(np.dot(times, totals * totals))
+    if is_whole_total:  # the number of rows is given, which takes away that much of a Poisson variance
+        variance = max(variance - total**2 / times.sum(), variance * 1e-9)
+    variance *= group_widening(scores) ** 2
+    if dearest <= 0:
+        return _Total(0.0, 0.0, 0.0)
+    low = _gamma_quantile(total, variance, TAIL)
+    high = _gamma_quantile(total + dearest, variance + dearest**2, 1 - TAIL)
+    return _Total(total, total - low, high - total)
+
+
+def _gamma_quantile(mean: float, variance: float, level: float) -> float:
+    return float(gammaincinv(mean**2 / variance, level) * variance / mean) if variance > 0 else 0.0

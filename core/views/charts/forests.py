@@ -1,0 +1,73 @@
+"""The evidence's charts of a dot and its interval for each row."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...evidence.finding import FIGURES
+from ...evidence.groups import RATES, marked
+from ..palette import MUTED, NEGATIVE, POSITIVE
+from .base import figure, name_rows, whiskers
+
+Estimates = list[tuple[Any, Any]]  # each value with its interval, or None
+
+
+def _forest(title: str, x: str, labels: list[str], series: dict[str, Estimates]) -> go.Figure:
+    row_height = 12 * len(series) + 16
+    chart = figure(title, x, "", height=max(180, 100 + row_height * len(labels)))
+    for index, (name, estimates) in enumerate(series.items()):
+        values = [value for value, _ in estimates]
+        lows, highs = zip(*(interval or (value, value) for value, interval in estimates), strict=True)
+        chart.add_scatter(
+            x=values,
+            y=(np.arange(len(labels)) + 0.3 * (index - (len(series) - 1) / 2)).tolist(),
+            name=name,
+            mode="markers",
+            marker={"color": (NEGATIVE, POSITIVE)[index], "size": 9},
+            error_x=whiskers(values, lows, highs),
+            showlegend=len(series) > 1,
+            hovertemplate="%{x:.4~g}",
+        )
+    name_rows(chart, labels)
+    return chart.update_xaxes(showgrid=True).update_yaxes(showgrid=False)
+
+
+def differences(title: str, x: str, labels: list[str], estimates: Estimates) -> go.Figure:
+    chart = _forest(title, x, labels, {"difference": estimates})
+    # A point at 0 keeps the line in view, with a margin on both sides.
+    chart.add_scatter(x=[0], y=[0], opacity=0, showlegend=False, hoverinfo="skip")
+    return chart.update_xaxes(zeroline=True, zerolinecolor=MUTED, zerolinewidth=2)
+
+
+def holding(numbers: dict[str, Any], _: float) -> list[go.Figure]:
+    names = [name for name in FIGURES if name != "cost"]
+    series = {
+        f"{part} rows" if "test" in numbers else "as scored": [
+            (numbers[part][n], intervals[n]) for n in names
+        ]
+        for part, intervals in numbers["intervals"].items()
+    }
+    if corrected := numbers.get("corrected"):
+        series["less optimism"] = [(corrected[name], None) for name in names]
+    return [_forest("Each figure, with its 95% interval", "", [FIGURES[name][0] for name in names], series)]
+
+
+def groups(numbers: dict[str, Any], _: float) -> list[go.Figure]:
+    labels, charts = [marked(label, group) for label, group in numbers.items()], []
+    for name in RATES:
+        estimates = [(group[name], group["intervals"][name]) for group in numbers.values()]
+        charts.append(
+            _forest(FIGURES[name][0], "", labels, {name: estimates}).update_xaxes(tickformat=".3~%")
+        )
+    return charts
+
+
+def comparison(numbers: dict[str, Any], _: float) -> list[go.Figure]:
+    def estimates(name: str) -> Estimates:
+        return [(pair[name]["difference"], pair[name]["interval"]) for pair in numbers.values()]
+
+    return [
+        differences("AUC, A − B", "right of 0, A is better", list(numbers), estimates("roc_auc")),
+        differences("Cost of mistakes, A − B", "left of 0, A is better", list(numbers), estimates("cost")),
+    ]
