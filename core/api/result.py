@@ -15,8 +15,8 @@ from ..exports.decisions import Decisions, held_out_decisions
 from ..exports.files import check_destinations, write_all
 from ..exports.new_rows import decisions_for_file, decisions_for_frame
 from ..exports.study_file import study_bytes
+from ..exports.thresholds import thresholds
 from ..messages import InputError, Note
-from ..scoring.summary import threshold_table
 from ..study.assessment import Assessment
 from ..study.options import read_options
 from ..study.sources import is_path
@@ -75,10 +75,7 @@ class Result:
 
     def thresholds(self) -> pd.DataFrame:
         """The counts and rates at every cut of the tuning rows."""
-        assessment = self.study.assessment
-        if not isinstance(assessment, Assessment):
-            raise InputError("A table of thresholds is for one class against the rest. Name it (--positive).")
-        return threshold_table(assessment.tuning, self.study.decision.costs)
+        return thresholds(self.study)
 
     def decisions(self, apply: Any = None) -> pd.DataFrame:
         """The input's rows, or those of a new frame or file, with their scores and decisions."""

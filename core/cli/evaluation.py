@@ -9,8 +9,8 @@ from ..api.outputs import Outputs, decision_files, model_files, script_files
 from ..api.result import Result, evaluate
 from ..data.problem import prepare
 from ..exports.files import check_destinations, write_all
-from ..exports.spreadsheets import to_csv
 from ..exports.study_file import study_bytes
+from ..exports.thresholds import thresholds_csv
 from ..messages import InputError
 from ..scoring.costs import check_costs
 from ..study.study import Setup
@@ -60,7 +60,7 @@ def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Ou
     if path := paths.get("html"):
         files[path] = result.to_html()
     if path := paths.get("thresholds"):
-        files[path] = to_csv(result.thresholds())
+        files[path] = thresholds_csv(study)
     if path := paths.get("export_model"):
         files |= model_files(study, path)
     if path := paths.get("sql"):

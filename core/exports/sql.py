@@ -34,6 +34,11 @@ def check_sql(study: Study) -> None:
         )
 
 
+def has_dates(study: Study) -> bool:
+    """The dialects differ on nothing else."""
+    return "date" in study.run.facts.features.values()
+
+
 def sql(study: Study, dialect: str = "standard") -> str:
     if dialect not in DIALECTS:
         raise InputError(f'"{dialect}" is not a known SQL dialect. Choose from: {", ".join(DIALECTS)}.')

@@ -95,7 +95,10 @@ def as_text(study: Study) -> str:
         else f"scores from {run.label}"
     )
     blocks = [
-        [f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.", rule_with_reason(assessment)],
+        [
+            f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.",
+            f"{assessment.rule} {reason_sentence(assessment)}".strip(),
+        ],
         _figure_lines(assessment),
     ]
     if isinstance(assessment, Assessment) and (by := study.decision.questions.by) and run.table:
@@ -105,14 +108,14 @@ def as_text(study: Study) -> str:
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
-def rule_with_reason(assessment: Assessment | ClassAssessment) -> str:
+def reason_sentence(assessment: Assessment | ClassAssessment) -> str:
     if not isinstance(assessment, Assessment):
-        return assessment.rule
+        return ""
     if assessment.decision.threshold is not None:
-        return f"{assessment.rule} That threshold was fixed by hand."
+        return "The threshold was fixed by hand."
     if assessment.decision.per_row:
-        return assessment.rule
-    return f"{assessment.rule} That threshold was chosen for {assessment.reason}."
+        return "Each row is judged by its own costs."
+    return f"The threshold was chosen for {assessment.reason}."
 
 
 def _figure_lines(assessment: Assessment | ClassAssessment) -> list[str]:

@@ -15,6 +15,8 @@ _environment = Environment(
 )
 # In Python, a user's words appear only as literals.
 _environment.filters["python"] = repr
+# The explorer opens on the first set of rows that it is given, so keys keep their order.
+_environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render(name: str, **values: Any) -> str:
