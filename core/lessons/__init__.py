@@ -1,1 +1,1 @@
-"""The course: one file a lesson, on one shared frame."""
+"""The course: a file for each lesson, on one frame, with the arithmetic apart from the drawing."""

@@ -20,13 +20,20 @@ def new_edits(key: str) -> dict[str, Any]:
     return st.session_state.pop(f"edits-{key}", {})
 
 
-def show(key: str, scene: Packed, state: dict[str, Any], *, subject: str = "") -> None:
-    """When `subject` changes, the explorer's own switches go back to their defaults."""
-    carry_scene = st.components.v2.component(
-        "scene", js=script(Path(__file__).with_name("explorer_mount.js"))
-    )
+def show(
+    key: str,
+    scene: Packed,
+    state: dict[str, Any],
+    *,
+    subject: str = "",
+    mount: str = "explorer_mount",
+    more_styles: str = "",
+) -> None:
+    """When `subject` changes, the switches go back to their defaults. A lesson brings its own `mount`."""
+    carry_scene = st.components.v2.component(mount, js=script(Path(__file__).with_name(f"{mount}.js")))
     carry_state = st.components.v2.component("explorer", js=STATE_SCRIPT)
-    carry_scene(key=f"scene-{key}", data={"key": key, "id": scene.id, "json": scene.json, "css": styles()})
+    css = styles() + more_styles
+    carry_scene(key=f"scene-{key}", data={"key": key, "id": scene.id, "json": scene.json, "css": css})
     heard = st.session_state.get(f"heard-{key}")
     message = {"key": key, "scene": scene.id, "subject": subject, "state": state, "heard": heard}
     carry_state(key=f"explorer-{key}", data=message, on_edits_change=lambda: _hear(key))

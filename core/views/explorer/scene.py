@@ -189,6 +189,6 @@ class Packed:
     json: str
 
 
-def pack(contents: dict[str, Any]) -> Packed:
+def pack(contents: dict[str, Any] | list[Any]) -> Packed:
     text = json.dumps(contents, separators=(",", ":"), allow_nan=False)
     return Packed(hashlib.sha256(text.encode()).hexdigest()[:16], text)

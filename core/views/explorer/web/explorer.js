@@ -26,7 +26,12 @@ export function createExplorer(host, send, switches = { part: "", axis: "", matr
   /** @type {Record<string, Piece>} */
   let panels = {};
   let [builtFor, isMoving, releaseTimer] = ["", false, 0];
-  const move = () => pieces.forEach((piece) => piece.element.hidden || piece.move());
+
+  /** The host hears of each move, so that a lesson's picture can follow the handle. */
+  function move() {
+    for (const piece of pieces) if (!piece.element.hidden) piece.move();
+    host.dispatchEvent(new CustomEvent("threshold", { detail: view.point.threshold }));
+  }
 
   /** @type {Actions} */
   const actions = {

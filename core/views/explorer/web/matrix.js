@@ -49,7 +49,7 @@ export function createMatrix(view, actions) {
       const box = CELLS.indexOf(outcomeOf(score, isPositive, view.point.threshold));
       const seat = seated[Number(isPositive)]++;
       dots[index].style.left = `${(box % 2) * 50.5 + 4.5 + (seat % DOTS_IN_A_ROW) * 4.5}%`;
-      dots[index].style.top = `${(box >> 1) * 51 + 6 + Math.floor(seat / DOTS_IN_A_ROW) * 7}%`;
+      dots[index].style.top = `${(box >> 1) * 51 + 12 + Math.floor(seat / DOTS_IN_A_ROW) * 7}%`;
     });
   }
 

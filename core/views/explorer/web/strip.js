@@ -69,7 +69,8 @@ export function createStrip(view, actions) {
 
   /** @param {number} em */
   function drawDots(em) {
-    const [middle, radius] = [plot.bottom / 2, Math.min(0.85 * em, plot.width / 70)];
+    const radius = Math.max(1, Math.min(0.85 * em, plot.width / 44, (plot.bottom - 1.5 * em) / 5));
+    const middle = (plot.bottom + 1.3 * em) / 2;
     /** @type {number[][]} */
     const lastInRow = [[], []];
     dots = view.part.dots.map(([score, isPositive]) => {

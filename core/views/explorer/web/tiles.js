@@ -51,7 +51,7 @@ export function createTile(view, actions, name) {
     }
     write(number, rateText(value, ratio.as_percent));
     const fraction = `${sumText(ratio.above, point)} / ${sumText(ratio.below, point)}`;
-    write(working, Number.isNaN(value) ? `${fraction}: ${ratio.undefined_when}` : fraction);
+    write(working, Number.isNaN(value) ? `${fraction} (${ratio.undefined_when})` : fraction);
   }
 
   return { element, refresh, move };

@@ -1,0 +1,61 @@
+"""Finds the lessons, and the step that an address asks for."""
+
+import importlib
+import pkgutil
+from dataclasses import dataclass
+from functools import cache
+
+from . import course
+from .lesson import Lesson, Step
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    number: int  # of the step, from 1
+
+    @property
+    def lesson(self) -> Lesson:
+        return lessons()[self.name]
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number - 1]
+
+    @property
+    def title(self) -> str:
+        return f"{list(lessons()).index(self.name) + 1}. {self.lesson.title}"
+
+    @property
+    def address(self) -> str:
+        return f"lesson={self.name}" + (f"&step={self.number}" if self.number > 1 else "")
+
+
+@cache
+def lessons() -> dict[str, Lesson]:
+    """In the course's order, by the name of the file."""
+    found = {
+        module.name.replace("_", "-"): importlib.import_module(f"{course.__name__}.{module.name}").lesson
+        for module in pkgutil.iter_modules(course.__path__)
+    }
+    return dict(sorted(found.items(), key=lambda named: named[1].position))
+
+
+def places() -> list[Place]:
+    return [
+        Place(name, index + 1) for name, lesson in lessons().items() for index in range(len(lesson.steps))
+    ]
+
+
+def find(name: str | None, step: str | None) -> tuple[Place | None, str]:
+    """The place, or None for the index, and a complaint about what had to be passed over."""
+    if name is None:
+        return None, ""
+    if name not in lessons():
+        return None, f"There is no lesson “{name[:40]}”, so here is the whole course."
+    count = len(lessons()[name].steps)
+    if step is None or step in map(str, range(1, count + 1)):
+        return Place(name, int(step or 1)), ""
+    return Place(
+        name, 1
+    ), f"This lesson has steps 1 to {count} and no step “{step[:40]}”, so here is the first."

@@ -1,0 +1,127 @@
+"""The confusion matrix and its ratios, on cases that can be counted by eye."""
+
+from typing import Any
+
+from ...scoring.choice import Goal, choose
+from ...scoring.summary import figures_at
+from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED
+from ...wording import decimal, percent
+from ..lesson import WORKED_EXAMPLE, Lesson
+from ..maths.data import TWENTY
+from ..stage.explorer import HUNDREDTHS, Explorer
+from ..stage.marks import dots, line
+from ..stage.panels import Axes, Listing, Plot, shares
+from ..stage.play import Frame, Play, handle, play, steps
+
+COUNTED = "At {threshold} you catch {tp} of {positives} positives, with {fp:false alarm}."
+ENDS = {"Flag everyone": 0, "Flag nobody": 1}
+TWENTIETHS = steps(0, 1, 0.05)
+
+
+def picture() -> Plot:
+    colours = {"tp": CAUGHT, "fn": MISSED, "fp": FALSE_ALARM, "tn": CLEARED}
+    cases = [
+        dots(TWENTY.values[rows], 0.36 + 0.28 * TWENTY.truth[rows], colours[cell], size=1.2)
+        for cell, rows in TWENTY.outcomes(0.6).items()
+    ]
+    return Axes("", shares(""), shares("")).plot(*cases, line(0.6, [0, 1]))
+
+
+lesson = Lesson(
+    7,
+    "Twenty cases",
+    "The confusion matrix, precision, recall and F1, counted by eye.",
+    picture,
+    "/?sample=credit&cost=none&goal=f1",
+)
+
+
+def at(threshold: float) -> dict[str, Any]:
+    return figures_at(TWENTY, threshold, None)
+
+
+@lesson.step("Drag the threshold. Where does a case go when the line passes it?", WORKED_EXAMPLE)
+def matrix() -> Play:
+    explorer = Explorer(TWENTY, ("matrix",), dots=True)
+    return play(
+        lambda: Frame(explorer=explorer.at(0.7, COUNTED)),
+        answer=(
+            "It moves sideways, never up or down: its row is the truth, and only its column is your decision."
+            " Lowering the threshold turns misses into catches, and cleared cases into false alarms."
+        ),
+    )
+
+
+@lesson.step("Can precision and recall both reach 100%?", WORKED_EXAMPLE)
+def precision_and_recall() -> Play:
+    explorer = Explorer(TWENTY, ("matrix", "rates"), ("precision", "recall"), dots=True)
+    says = "Precision is the share of flags that are right. Recall is the share of positives that are caught."
+    return play(
+        lambda: Frame(explorer=explorer.at(0.7, says, ENDS)),
+        answer=(
+            f"Not while the classes overlap. At 0.9 precision is *{percent(at(0.9)['precision'], 0)}* but"
+            f" recall *{percent(at(0.9)['recall'], 0)}*; full recall leaves precision"
+            f" *{percent(at(0.05)['precision'], 0)}*. With nothing flagged, precision is 0 / 0: undefined,"
+            " not 100%."
+        ),
+    )
+
+
+@lesson.step("Which threshold gives the best F1?", WORKED_EXAMPLE)
+def f1() -> Play:
+    explorer = Explorer(TWENTY, ("matrix", "rates"), ("f1", "specificity"), dots=True)
+    says = (
+        "F1 is high only if precision and recall both are. Specificity is the share of negatives that are"
+        " cleared."
+    )
+    best = choose(TWENTY, Goal("f1"), [], None).threshold
+    return play(
+        lambda: Frame(explorer=explorer.at(0.8, says)),
+        answer=(
+            f"*{best:g}*, where F1 is *{decimal(at(best)['f1'])}* and specificity"
+            f" *{percent(at(best)['specificity'], 0)}*. F1 never looks at the cleared cases, and it knows"
+            " nothing of what a mistake costs."
+        ),
+    )
+
+
+@lesson.step("You need 80% recall. How high can the threshold go?", WORKED_EXAMPLE)
+def on_the_line() -> Play:
+    stops = sorted({*HUNDREDTHS, *TWENTY.values.tolist()})
+    explorer = Explorer(TWENTY, ("matrix", "rates"), ("recall", "precision"), stops=stops, dots=True)
+    highest = max(stop for stop in stops if at(stop)["recall"] >= 0.8)
+    strictly = (TWENTY.values[TWENTY.truth] > highest).mean()
+    return play(
+        lambda: Frame(explorer=explorer.at(0.3, COUNTED)),
+        answer=(
+            f"To *{highest:g}*, a case's own score, since we flag when score ≥ threshold. Write > by mistake"
+            f" and recall is *{percent(strictly, 0)}*. On new cases a threshold this tight often falls short,"
+            " so leave a margin."
+        ),
+    )
+
+
+@lesson.step("How many different decisions can twenty scores give?", WORKED_EXAMPLE)
+def every_threshold() -> Play:
+    explorer = Explorer(TWENTY, stops=TWENTIETHS, dots=True).at(0.7, COUNTED)
+    falling = TWENTIETHS[::-1]
+    rows = [
+        [f"{cut:.2f}", *(str(row[cell]) for cell in ("tp", "fp"))]
+        + [decimal(row[ratio], 2) for ratio in ("precision", "recall", "f1")]
+        for cut, row in zip(falling, map(at, falling), strict=True)
+    ]
+
+    def draw(threshold: float) -> Frame:
+        head, lit = ("Cut", "TP", "FP", "Precision", "Recall", "F1"), falling.index(threshold)
+        return Frame(
+            [Listing("", head, rows[top : top + 7], lit - top) for top in (0, 7, 14)], explorer=explorer
+        )
+
+    return play(
+        draw,
+        handle(TWENTIETHS, start=0.7),
+        answer=(
+            f"*{len(TWENTY.sweep.cuts)}*: flag nobody, and then one case more each time. Every threshold"
+            " gives one of these rows, and every curve in the next lesson is this table, drawn."
+        ),
+    )

@@ -1,0 +1,57 @@
+"""What a lesson's file declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from ..data.samples import SAMPLES
+from .maths.data import Points
+from .stage.panels import Plot
+from .stage.play import Play
+
+Build = TypeVar("Build", bound=Callable[..., Play])
+SYNTHETIC = "Synthetic data."
+WORKED_EXAMPLE = "A made-up example."
+
+
+def credit(sample: str) -> str:
+    return f"{SAMPLES[sample].title}. Data: {SAMPLES[sample].credit}."
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    question: str
+    source: str
+    build: Callable[..., Play]
+    runs: tuple[str, ...]
+    points: Points | None
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    position: float  # lessons are ordered by it
+    title: str
+    about: str
+    picture: Callable[[], Plot]  # for the index, which must not wait for a model
+    real_data: str  # an address in the app, such as "/model?sample=credit"
+    steps: list[Step] = field(default_factory=list)
+
+    def step(
+        self,
+        question: str,
+        source: str = SYNTHETIC,
+        *,
+        runs: tuple[str, ...] = (),
+        points: Points | None = None,
+    ) -> Callable[[Build], Build]:
+        """Adds the function below as the next step.
+
+        It is given a trained Run for each link in `runs`, such as "sample=bank"; or else its `points`,
+        again each time that a student moves one.
+        """
+
+        def add(build: Build) -> Build:
+            self.steps.append(Step(question, source, build, runs, points))
+            return build
+
+        return add

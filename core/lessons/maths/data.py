@@ -1,0 +1,83 @@
+"""The classroom's examples, and synthetic points from fixed seeds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, ndtri
+from sklearn.datasets import make_blobs, make_circles, make_moons
+
+from ...arrays import Flags, Floats, Integers
+from ...scoring.scores import Scores, scores_of
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    xy: Floats  # a column for each feature
+    labels: Integers
+
+    def of_class(self, label: int) -> Floats:
+        return self.xy[self.labels == label]
+
+    def taken(self, rows: Integers | Flags | slice) -> "Points":
+        return Points(self.xy[rows], self.labels[rows])
+
+
+def days(temperatures: list[float], biked: list[int]) -> Points:
+    return Points(np.array(temperatures, dtype=float)[:, None], np.array(biked))
+
+
+BIKE = days([10, 15, 20, 25, 30], [0, 0, 1, 1, 1])
+# No temperature parts these, so their best weights are finite with no penalty.
+EIGHT_DAYS = days([8, 12, 15, 18, 21, 23, 27, 31], [0, 0, 1, 0, 1, 0, 1, 1])
+BLOBS = Points(*make_blobs(200, centers=((1, 1.5), (0, 0.5)), cluster_std=0.3, random_state=42))
+TWENTY: Scores = scores_of(
+    [mark == "+" for mark in "++-+++-++++-------+-"], (975 - 50 * np.arange(20)) / 1000
+)
+
+
+def sixty_days() -> Points:
+    random = np.random.RandomState(3)
+    temperatures = random.uniform(4, 34, 60).round(1)
+    return Points(temperatures[:, None], (random.rand(60) < expit((temperatures - 17) / 4.5)).astype(int))
+
+
+def clusters(centres: list[tuple[float, float]], sizes: list[int], spread: float, seed: int) -> Points:
+    return Points(*make_blobs(sizes, centers=centres, cluster_std=spread, random_state=seed))
+
+
+def blobs(count: int, seed: int = 1) -> Points:
+    return clusters([(-0.75, -0.3), (0.75, 0.3)], [count // 2] * 2, 0.55, seed)
+
+
+def moons(count: int, seed: int = 1, noise: float = 0.2) -> Points:
+    xy, labels = make_moons(count, noise=noise, random_state=seed)
+    return Points((xy - (0.5, 0.25)) * 1.2, labels)
+
+
+def circles(count: int, seed: int = 1) -> Points:
+    xy, labels = make_circles(count, noise=0.13, factor=0.45, random_state=seed)
+    return Points(xy * 1.2, labels)
+
+
+def one_in_ten(count: int, seed: int = 2) -> Points:
+    """Two overlapping clusters, of which the second is rare."""
+    return clusters([(-0.45, -0.1), (0.7, 0.25)], [count - count // 10, count // 10], 0.55, seed)
+
+
+def scattered(count: int, seed: int) -> Floats:
+    """Evenly over the plane that the shapes are drawn on."""
+    return np.random.RandomState(seed).uniform((-2.3, -1.5), (2.3, 1.5), (count, 2))
+
+
+def slanted(count: int, degrees: float, seed: int) -> Points:
+    """Two classes either side of a straight line, which leans this far from upright."""
+    xy, angle = scattered(count, seed), np.radians(degrees)
+    return Points(xy, (xy @ (np.cos(angle), np.sin(angle)) > 0).astype(int))
+
+
+def scores_at(prevalence: float, each: int = 400) -> Scores:
+    """The same two bells of scores, weighted so that this share of the cases is positive."""
+    bell, truth = ndtri((np.arange(each) + 0.5) / each), np.repeat([True, False], each)
+    return scores_of(
+        truth, expit(np.append(bell + 0.8, bell - 0.8)), np.where(truth, prevalence, 1 - prevalence)
+    )

@@ -1,0 +1,54 @@
+"""The live explorer, cut down to what a step needs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...scoring.costs import Costs
+from ...scoring.scores import Scores
+from ...study.run import Run
+from ...views.explorer.scene import CURVES, Layout, Mark, Words, scene, sentence, state
+from .play import steps
+
+HUNDREDTHS = steps(0, 1, 0.01)
+CLASSES = Words("positive", "negative")
+YES_OR_NO = Words("yes", "no")
+
+
+class Explorer:
+    """`panels` are "matrix", "pr", "roc", "cost", or "rates" for the `tiles` against the threshold."""
+
+    def __init__(
+        self,
+        scores: Scores,
+        panels: tuple[str, ...] = (),
+        tiles: tuple[str, ...] = (),
+        *,
+        words: Words = CLASSES,
+        stops: Sequence[float] = HUNDREDTHS,
+        dots: bool = False,
+        trail: bool = False,
+    ) -> None:
+        self.parts = {"tuning": scores}
+        layout = Layout(panels, (), tiles, switches=False, dots=dots, trail=trail, fractions=True)
+        curves = {**CURVES, "rates": {"title": "By threshold", "x": "threshold", "y": list(tiles)}}
+        self.scene = scene(self.parts, words, layout, curves=curves, stops=np.array(stops))
+
+    def at(
+        self,
+        threshold: float,
+        says: str,
+        marks: Mapping[str, float] | None = None,
+        costs: Costs | None = None,
+    ) -> dict[str, Any]:
+        """Slots in `says`, such as {tp} or {recall}, follow the handle. `marks` are one click away."""
+        shortcuts = tuple(Mark(name, float(value)) for name, value in (marks or {}).items())
+        return {
+            "scene": self.scene,
+            "state": state(self.parts, threshold, sentence(says), costs=costs, marks=shortcuts),
+        }
+
+
+def held_out(run: Run, positive: str = "yes") -> Scores:
+    return run.parts["tuning"].against_rest(run.classes.index(positive))

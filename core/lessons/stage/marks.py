@@ -1,0 +1,91 @@
+"""What can be drawn on a plot, in the plot's own units. web/marks.js draws it."""
+
+import base64
+import io
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ...arrays import Floats, Integers
+
+INK = "var(--ink)"
+
+
+@dataclass(frozen=True)
+class Look:
+    shape: str
+    colour: str
+    size: float = 1
+    opacity: float = 1
+    dashed: bool = False
+    anchor: str = ""  # of a label: "start" or "end", where it is not centred
+    name: str = ""  # a named mark is in the legend
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    look: Look
+    x: Floats
+    y: Floats
+    text: str = ""
+    count: int | None = None
+
+    def first(self, count: int) -> "Mark":
+        """Only its first points. A growing path is then sent once, and not once a frame."""
+        return replace(self, count=count)
+
+
+def _mark(look: Look, x: Any, y: Any, text: str = "") -> Mark:
+    across, up = np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
+    return Mark(look, across.ravel(), up.ravel(), text)
+
+
+def dots(x: Any, y: Any, colour: str = INK, **look: Any) -> Mark:
+    return _mark(Look("dots", colour, **look), x, y)
+
+
+def rings(x: Any, y: Any, colour: str = INK, **look: Any) -> Mark:
+    return _mark(Look("rings", colour, **look), x, y)
+
+
+def line(x: Any, y: Any, colour: str = INK, **look: Any) -> Mark:
+    """A NaN leaves a gap."""
+    return _mark(Look("line", colour, **look), x, y)
+
+
+def area(x: Any, y: Any, colour: str = INK, **look: Any) -> Mark:
+    return _mark(Look("area", colour, **look), x, y)
+
+
+def _apart(*corners: Any) -> Floats:
+    return np.column_stack(np.broadcast_arrays(*corners, np.nan))
+
+
+def strokes(x0: Any, y0: Any, x1: Any, y1: Any, colour: str = INK, **look: Any) -> Mark:
+    return line(_apart(x0, x1), _apart(y0, y1), colour, **look)
+
+
+def boxes(x0: Any, y0: Any, x1: Any, y1: Any, colour: str = INK, **look: Any) -> Mark:
+    return area(_apart(x0, x1, x1, x0), _apart(y0, y0, y1, y1), colour, **look)
+
+
+def label(x: float, y: float, text: str, colour: str = INK, **look: Any) -> Mark:
+    """Words with a halo, which can be read over anything."""
+    return _mark(Look("label", colour, **look), x, y, text)
+
+
+def stamp(x: float, y: float, text: str, colour: str = INK, **look: Any) -> Mark:
+    """Words in exactly this colour, for a filled box."""
+    return _mark(Look("stamp", colour, **look), x, y, text)
+
+
+def image(x: tuple[float, float], y: tuple[float, float], pixels: Integers, palette: Any) -> Mark:
+    """`pixels`, from the top row down, are positions in a `palette` of red, green, blue and alpha."""
+    picture, file = Image.fromarray(pixels.astype(np.uint8)), io.BytesIO()
+    picture.putpalette(np.asarray(palette, dtype=np.uint8).tobytes(), "RGBA")
+    picture.save(file, "PNG")
+    return _mark(
+        Look("image", INK), x, y, f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    )

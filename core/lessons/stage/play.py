@@ -1,0 +1,79 @@
+"""A step as frames, one for each setting of its controls. web/player.js shows the one in force."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from .numbers import plain
+from .panels import Listing, Plot
+
+
+@dataclass(frozen=True)
+class Control:
+    kind: str
+    label: str
+    values: Sequence[Any]
+    texts: Sequence[str]
+    start: int = 0
+    along: str = ""
+
+
+def steps(low: float, high: float, step: float) -> list[float]:
+    """Evenly spaced numbers with both ends, free of rounding dust."""
+    return (np.round(np.arange(low, high + step / 2, step), 9) + 0).tolist()
+
+
+def slider(
+    label: str,
+    values: Iterable[Any],
+    *,
+    start: float = -np.inf,
+    text: Callable[[Any], str] = plain,
+    along: str = "",
+) -> Control:
+    """One that runs `along` "x" or "y" also follows the pointer on the axes that steer."""
+    listed = list(values)
+    nearest = int(np.abs(np.array(listed) - max(start, min(listed))).argmin())
+    return Control("slider", label, listed, [text(value) for value in listed], nearest, along)
+
+
+def timeline(label: str, values: Iterable[Any], **options: Any) -> Control:
+    """A slider that can be played, paused and stepped."""
+    return replace(slider(label, values, **options), kind="timeline")
+
+
+def handle(values: Iterable[float], *, start: float) -> Control:
+    """The explorer's own handle, for pictures that follow the threshold."""
+    return replace(slider("", values, start=start), kind="handle")
+
+
+def choice(label: str, names: Iterable[str]) -> Control:
+    listed = list(names)
+    return Control("choice", label, listed, listed)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    panels: Sequence[Plot | Listing] = ()
+    says: str = ""
+    explorer: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Play:
+    controls: Sequence[Control]
+    frames: Sequence[Frame]
+    answer: str
+    columns: int
+    beside: bool = False  # the panels are beside the explorer, and not under it
+    cloud: dict[str, Any] | None = None
+
+
+def play(draw: Callable[..., Frame], *controls: Control, answer: str, beside: bool = False) -> Play:
+    """`draw` is given a value of each control. Its frames must all have the same kinds of panel."""
+    frames = [draw(*values) for values in product(*(control.values for control in controls))]
+    panels = len(frames[0].panels)
+    return Play(controls, frames, answer, panels if panels <= 4 else (panels + 1) // 2, beside)
