@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from .columns import magnitudes, name_words, value_codes
+from .marks import looks_like_marks
 from .table import Kind
 
 EMPTY = "empty"
@@ -13,6 +14,7 @@ IDENTIFIER = "an identifier"
 ROW_NUMBER = "a row number"
 FREE_TEXT = "free text"
 MOSTLY_DIFFERENT = "too many different values"
+MARKS = "train and test marks"
 
 _ID_WORDS = {"id", "ids", "uid", "uuid", "guid", "identifier"}
 # These also end the names of measurements ("atomic number"), so the values must all differ too.
@@ -70,6 +72,8 @@ def _text_reason(name: str, column: pd.Series) -> str | None:
     distinct, filled = int(np.count_nonzero(sizes)), int(sizes.sum())
     if distinct <= 1:
         return EMPTY if not filled else CONSTANT if filled == len(column) else None
+    if distinct <= 3 and looks_like_marks(values):
+        return MARKS
     all_differ = _all_differ(distinct, filled)
     if distinct <= _FEW_VALUES and not all_differ:
         return None

@@ -173,10 +173,14 @@ def find_class(classes: Sequence[str], label: object) -> str:
 
 
 def default_positive(problem: Problem) -> str | None:
-    """Of two classes, the one that reads as yes, else the rarer."""
+    """Of two classes, "spam" beside "not spam", or the one that reads as yes, else the rarer."""
     if len(problem.classes) != 2:
         return None
-    for label, other in (problem.classes, problem.classes[::-1]):
+    pairs = (problem.classes, problem.classes[::-1])
+    for label, other in pairs:
+        if label_key(other) == label_key(f"not {label}"):
+            return label
+    for label, other in pairs:
         beside_no = answer(other) is False
         is_yes = label_key(label) in ("yes", "true") or (answer(label) and beside_no)
         if is_yes or (problem.task.blank_is_no and (beside_no or _is_missing_word(other))):

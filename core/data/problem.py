@@ -8,12 +8,13 @@ import numpy as np
 from ..arrays import Flags, Floats
 from ..messages import InputError, Note
 from ..wording import counted
+from .buckets import bucket_task
 from .checks import check_classes, few_cases_notes
 from .columns import numbers, refuse_cells, value_codes, with_real_names
 from .labels import BLANK, SKIPPED, Labels, read_labels
 from .leaks import leak_notes
 from .own_scores import score_cells
-from .quoting import quoted
+from .quoting import as_argument, quoted
 from .reading import MISSING_WORDS
 from .roles import feature_roles, role_notes
 from .spellings import label_key
@@ -24,9 +25,10 @@ from .task import Problem, Task
 def prepare(table: Table, task: Task) -> Problem:
     task = with_real_names(table, task)
     _refuse_clashes(task)
+    _refuse_misread_buckets(table, task)
     labels = read_labels(table, task)
     weights = _weights(table, task)
-    usable, notes = _usable_rows(table, task, labels)
+    usable, notes = _usable_rows(table, task, labels, weights if task.count else None)
     blanks = int(np.count_nonzero(labels.codes == BLANK))
 
     if not usable.all():
@@ -70,6 +72,19 @@ def _refuse_clashes(task: Task) -> None:
             raise InputError(message)
 
 
+def _refuse_misread_buckets(table: Table, task: Task) -> None:
+    """In any other roles, a bucket of a million rows would count as one."""
+    roles = bucket_task(table)
+    if roles and (task.target, task.scores, task.count) != (roles.target, roles.scores, roles.count):
+        target, score = as_argument(roles.target, "COLUMN"), as_argument(roles.scores[0], "COLUMN")
+        raise InputError(
+            f"This table is the result of the warehouse query. Use {quoted(roles.target)} as the label "
+            f"(--target {target}), {quoted(roles.scores)} as the only score (--score {score}) and "
+            f'"{roles.count}" as the count (--count {roles.count}).',
+            code="buckets",
+        )
+
+
 def _weights(table: Table, task: Task) -> Floats | None:
     column, job = (task.count, "count") if task.count else (task.weight, "weight")
     if column is None:
@@ -83,16 +98,16 @@ def _weights(table: Table, task: Task) -> Floats | None:
     return np.nan_to_num(values)
 
 
-def _usable_rows(table: Table, task: Task, labels: Labels) -> tuple[Flags, list[Note]]:
+def _usable_rows(table: Table, task: Task, labels: Labels, counts: Floats | None) -> tuple[Flags, list[Note]]:
     """A row with several gaps is counted under the first, so the notes add up."""
     usable = np.ones(len(table.frame), dtype=bool)
     notes = []
     for code, lacking, why in _gaps(table, task, labels):
         lost = int(np.count_nonzero(usable & lacking))
         if lost:
-            notes.append(
-                Note(code, f"{counted(lost, 'row')} {'is' if lost == 1 else 'are'} left out because {why}.")
-            )
+            cases = 0 if counts is None else counts[usable & lacking].sum()
+            rows = counted(lost, "row") + (f", standing for {counted(cases, 'case')}," if cases else "")
+            notes.append(Note(code, f"{rows} {'is' if lost == 1 else 'are'} left out because {why}."))
             usable &= ~lacking
             if not usable.any() and code not in ("blank-label", "skipped-class"):
                 raise InputError(f"No rows are left, because {why}. Choose another column.", code="no-rows")

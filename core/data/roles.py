@@ -1,43 +1,21 @@
 """Which column is the label, which are features, and why the rest are not."""
 
-import numpy as np
-import pandas as pd
+from dataclasses import replace
 
 from ..messages import Note
 from ..wording import counted
-from .columns import find_column, name_words, value_codes, with_real_names
-from .identifiers import EMPTY, IDENTIFIER, is_named_as_identifier, reason_to_leave_out
-from .marks import looks_like_marks
+from .buckets import bucket_task
+from .columns import with_real_names
+from .guessing import columns_named_for, holds_shares, is_named_as_score, likely_label, likely_score_columns
+from .identifiers import EMPTY, IDENTIFIER, MARKS, is_named_as_identifier, reason_to_leave_out
+from .labels import label_counts
+from .limits import MAX_CLASSES
 from .quoting import quoted
-from .spellings import answer
 from .table import Kind, Table
 from .task import Task
 
-DROPPED = "left out by choice"
-
-_LABEL_WORDS = {"target", "label", "labels", "class", "y", "outcome", "truth", "actual", "response"}
-_OUTCOME_WORDS = {
-    *("churn", "churned", "exited", "attrition", "fraud", "fraudulent", "default", "defaulted", "survived"),
-    *("diagnosis", "disease", "converted", "subscribed", "clicked", "purchased", "approved", "spam"),
-    *("species", "result", "status", "quality"),
-}
-_SCORE_WORDS = {
-    *(
-        "score",
-        "scores",
-        "prob",
-        "proba",
-        "probability",
-        "p",
-        "pred",
-        "predicted",
-        "prediction",
-        "yhat",
-        "hat",
-    ),
-    *("logit", "odds", "margin", "risk", "confidence", "propensity", "likelihood"),
-}
-_ROWS_TO_GUESS_FROM = 20_000
+DROPPED = "your choice"
+_COUNT_NAMES = {"count", "counts", "n", "freq", "frequency", "cases", "rows"}
 
 
 def feature_roles(table: Table, task: Task) -> tuple[dict[str, Kind], dict[str, str]]:
@@ -71,7 +49,7 @@ def _other_jobs(task: Task) -> dict[str | None, str]:
 
 
 def role_notes(table: Table, task: Task, left_out: dict[str, str]) -> list[Note]:
-    """One note for all that was left out unasked, and one for identifiers that could be groups."""
+    """One note for all that was left out unasked, and one for each kind of column that could set the split."""
     unasked: dict[str, list[str]] = {}
     jobs = _other_jobs(task)
     for name, reason in left_out.items():
@@ -93,6 +71,9 @@ def role_notes(table: Table, task: Task, left_out: dict[str, str]) -> list[Note]
             "To judge the model on unseen ones, split by group on that column (--split-group)."
         )
         notes.append(Note("repeated-identifier", text, "warning"))
+    if MARKS in unasked and not (task.split_column or task.split_group or task.split_time):
+        text = f"The split is at random. To follow {quoted(unasked[MARKS])}, split by it (--split-column)."
+        notes.append(Note("unused-marks", text, "warning"))
     return notes
 
 
@@ -102,57 +83,30 @@ def _repeats(table: Table, name: str) -> bool:
 
 
 def guess_task(table: Table) -> Task:
-    """Take as the label the column whose name, place and values most suggest one."""
-    sample = table.frame.iloc[:: len(table.frame) // _ROWS_TO_GUESS_FROM + 1]
-    names = [name for name in sample.columns if not _is_marks_or_empty(table.frame[name])] or [
-        *sample.columns
-    ]
-
-    def merit(name: str) -> float:
-        if sample[name].nunique() > 50 or table.rules[name].kind == "date":
-            return -10 + _name_merit(name) + (name == names[-1])
-        codes, values = value_codes(table.frame[name])
-        distinct = len(values) + (len(values) == 1 and bool((codes < 0).any()))
-        if distinct < 2 or distinct > max(2, len(codes) / 2):
-            return -10 + _name_merit(name)
-        is_text = table.rules[name].kind == "category"
-        shape = 1.5 * (distinct == 2) + 0.25 * is_text - (distinct > 20) + _yes_or_no_merit(values)
-        return _name_merit(name) + shape + 2.25 * (name == names[-1])
-
-    return Task(target=max(names, key=merit))
+    return bucket_task(table) or _with_evident_scores(table, Task(likely_label(table)))
 
 
-def _yes_or_no_merit(values: pd.Index) -> float:
-    return 0.5 if len(values) <= 2 and all(answer(value) is not None for value in values) else 0
-
-
-def _is_marks_or_empty(column: pd.Series) -> bool:
-    return not column.count() or (column.dtype == "category" and looks_like_marks(column.cat.categories))
-
-
-def _name_merit(name: str) -> float:
-    words = set(name_words(name))
-    if words & _SCORE_WORDS - {"risk"}:
-        return -2
-    if words and words <= _LABEL_WORDS | {"true"}:
-        return 4.5
-    # These name an outcome only alone: not in "marital status" or "position y".
-    alone = {"y", "class", "status", "quality", "default"} if len(words) > 1 else set()
-    return 2.5 if words & (_LABEL_WORDS | _OUTCOME_WORDS) - alone else 0
-
-
-def likely_score_columns(table: Table, target: str) -> list[str]:
-    """Columns of numbers that are named like a score or lie within 0 to 1, the likeliest first."""
-    merits = {}
-    for name in table.frame.columns.drop(find_column(table, target)):
-        if table.rules[name].kind != "number":
-            continue
-        values = table.frame[name].to_numpy()
-        least, most = np.fmin.reduce(values), np.fmax.reduce(values)
-        is_share = 0 <= least < most <= 1 and bool(((values > 0) & (values < 1)).any())
-        is_named = bool(_SCORE_WORDS & set(name_words(name))) or any(
-            stem in name.casefold() for stem in ("pred", "proba", "score")
+def _with_evident_scores(table: Table, task: Task) -> Task:
+    """A table that holds nothing but scores to learn from is one of scores to judge."""
+    frame, numbers = table.frame, [name for name, rule in table.rules.items() if rule.kind == "number"]
+    if len(frame.columns) > MAX_CLASSES + 3 or frame[task.target].nunique() > MAX_CLASSES:
+        return task
+    scores = likely_score_columns(table, task.target)
+    if not scores:
+        return task
+    count = next((name for name in numbers if name.casefold() in _COUNT_NAMES - {task.target}), None)
+    others = frame.columns.drop([task.target, *scores, *filter(None, [count])])
+    if not all(reason_to_leave_out(name, frame[name], table.rules[name].kind) for name in others):
+        return task
+    classes = list(label_counts(table, task.target))
+    if len(classes) > 2:
+        named = columns_named_for(classes, scores)
+        return (
+            replace(task, class_scores=tuple(named.items()), count=count)
+            if len(named) == len(classes)
+            else task
         )
-        if is_named or is_share:
-            merits[name] = 2 * is_named + is_share
-    return sorted(merits, key=lambda name: -merits[name])
+    is_evident = all(
+        is_named_as_score(name) and (len(scores) == 1 or holds_shares(frame[name])) for name in scores
+    )
+    return replace(task, scores=tuple(scores), count=count) if is_evident else task

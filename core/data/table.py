@@ -7,6 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from ..messages import InputError, Note
+from .quoting import quoted
 
 Kind = Literal["number", "category", "date"]
 DateOrder = Literal["dmy", "mdy"]
@@ -32,6 +33,18 @@ class ReadOptions:
     encoding: str | None = None
     kinds: tuple[tuple[str, Kind], ...] = ()
     date_order: DateOrder | None = None  # settles 01/02/2024
+
+
+class PartError(ColumnError):
+    """One table of several in a zip or workbook cannot be read. She may have meant another."""
+
+    def __init__(
+        self, cause: InputError, reading: ReadOptions, members: tuple[str, ...], sheets: tuple[str, ...]
+    ) -> None:
+        part = reading.sheet if len(sheets) > 1 else reading.member
+        column = cause.column if isinstance(cause, ColumnError) else ""
+        super().__init__(f"In {quoted(part or '')}: {cause}", code=cause.code, column=column)
+        self.reading, self.members, self.sheets = reading, members, sheets
 
 
 @dataclass(frozen=True)

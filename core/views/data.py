@@ -2,10 +2,34 @@
 
 import numpy as np
 
+from ..data.table import Table
 from ..data.task import Problem
-from ..wording import amount, counted, listed, percent
+from ..wording import amount, capitalised, counted, listed, percent
 
 MOST_CLASSES_LISTED = 12
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
+
+
+def size_line(table: Table) -> str:
+    rows, columns = table.frame.shape
+    place = " / ".join(filter(None, [table.name, table.reading.member, table.reading.sheet]))
+    return f"{place}: {counted(rows, 'row')}, {counted(columns, 'column')}"
+
+
+def reading_line(table: Table) -> str:
+    """How the file was read. Empty for a table that came with its own names and types."""
+    reading, how = table.reading, []
+    if reading.header_row is not None:
+        how.append(f"names in row {reading.header_row}" if reading.header_row else "no row of names")
+    if reading.separator and reading.encoding:
+        how += [
+            f"{SEPARATORS.get(reading.separator, reading.separator)}-separated",
+            "decimal comma" if reading.decimal == "," else "decimal point",
+            reading.encoding.replace("utf", "UTF"),
+        ]
+    orders = {rule.date_format for rule in table.rules.values() if rule.date_format}
+    how += sorted("day before month" if order.startswith("%d") else "month before day" for order in orders)
+    return capitalised(" · ".join(how))
 
 
 def task_sentence(problem: Problem, positive: str | None) -> str:
@@ -19,12 +43,18 @@ def task_sentence(problem: Problem, positive: str | None) -> str:
 
 
 def class_counts(problem: Problem) -> str:
+    task = problem.task
     weights = None if problem.weights is None else problem.weights[problem.rows]
     sizes = np.bincount(problem.truth[problem.rows], weights, len(problem.classes))
     each = [
-        f"{name}: {amount(size)} ({percent(size / sizes.sum())})"
+        f"“{name}”: {amount(size)} ({percent(size / sizes.sum())})"
         for name, size in zip(problem.classes, sizes, strict=True)
     ]
     if len(each) > MOST_CLASSES_LISTED:
         each = [f"from {amount(sizes.min())} to {amount(sizes.max())} in a class"]
-    return " · ".join([counted(len(problem.rows), "row") + ("" if weights is None else ", weighted"), *each])
+    rows = counted(len(problem.rows), "row")
+    if task.count:
+        rows = f"{counted(sizes.sum(), 'case')}, counted by {task.count}"
+    elif task.weight:
+        rows += f", weighted by {task.weight}"
+    return " · ".join([rows, *each])

@@ -1,114 +1,121 @@
 """The Data page's first step: which table, and how it is read."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
 from core.data.samples import SAMPLES
-from core.data.table import ReadOptions
+from core.data.table import Kind, ReadOptions
+from core.views.data import SEPARATORS
 
 from . import draft as drafts
 from . import room, text
 from .workspace import Draft
 
-SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
-DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-DATE_ORDERS = {"dmy": "1 February", "mdy": "2 January"}
+DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+DATE_ORDERS = {"dmy": "day first: 31/01/2024", "mdy": "month first: 01/31/2024"}
 ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "mac-roman",
-    "shift_jis",
-    "gb18030",
-    "big5",
-    "euc-kr",
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251", "mac-roman"),
+    *("shift_jis", "gb18030", "big5", "euc_kr"),
 )
 
 
 def choose_source(draft: Draft) -> None:
-    st.file_uploader(
-        "Upload CSV, TSV, Excel or Parquet (zipped or not), or a saved study",
-        key="upload",
-        on_change=drafts.use_upload,
-        args=("upload",),
-    )
-    text.aside(room.whose_machine())
-    sample, key = draft.setup and draft.setup.sample, f"sample-{draft.edition}"
+    with st.container(gap="xsmall"):
+        st.file_uploader(
+            "Upload CSV, TSV, Excel or Parquet (zipped or not), or a saved study",
+            key="upload",
+            on_change=drafts.use_upload,
+            args=("upload",),
+        )
+        text.aside(room.whose_machine())
     st.selectbox(
         "Or pick a sample",
         list(SAMPLES),
-        index=list(SAMPLES).index(sample) if sample else None,
-        format_func=lambda name: f"{name} · {SAMPLES[name].title}",
-        key=key,
-        on_change=lambda: drafts.use_sample(st.session_state[key] or "bank"),
+        None,
+        lambda name: f"{name} · {SAMPLES[name].title}",
+        **drafts.bound("sample", draft.setup and draft.setup.sample, drafts.use_sample),
     )
-    if sample:
-        text.aside(f"{SAMPLES[sample].about} Data: {SAMPLES[sample].credit}.")
+
+
+def choose_part(draft: Draft) -> None:
+    members, sheets = drafts.parts(draft)
+    asked, found = draft.corrections, _found(draft)
+    if len(members) > 1:
+        member = drafts.bound(
+            "member", asked.member or found.member, lambda name: drafts.reread(ReadOptions(member=name))
+        )
+        st.selectbox("File in the zip", members, **member)
+    if len(sheets) > 1:
+        sheet = found.sheet if asked.sheet not in sheets else asked.sheet
+        st.selectbox(
+            "Sheet",
+            sheets,
+            **drafts.bound("sheet", sheet, lambda name: drafts.reread(ReadOptions(asked.member, name))),
+        )
+
+
+def _found(draft: Draft) -> ReadOptions:
+    return draft.setup.table.reading if draft.setup and not draft.error else ReadOptions()
 
 
 def correct_reading(draft: Draft) -> None:
-    table = draft.setup.table if draft.setup else None
-    found, asked = table.reading if table else ReadOptions(), draft.corrections
+    asked, found = draft.corrections, _found(draft)
+    untouched = ReadOptions(asked.member, asked.sheet)
 
-    def correct(name: str, key: str) -> None:
-        change: dict[str, Any] = {name: st.session_state[key]}
-        is_other_table = name in ("member", "sheet")
-        drafts.reread(
-            ReadOptions(**{"member": asked.member, **change}) if is_other_table else replace(asked, **change)
-        )
+    def correction(name: str) -> dict[str, Any]:
+        value = getattr(found if getattr(asked, name) is None else asked, name)
+        return drafts.bound(name, value, lambda value: drafts.reread(replace(asked, **{name: value})))
 
-    def choice(label: str, name: str, options: Any, **more: Any) -> None:
-        labels = options if isinstance(options, dict) else {option: option for option in options}
-        value, key = getattr(asked, name) or getattr(found, name), f"read-{name}-{draft.edition}"
-        values = list(dict.fromkeys([*labels, *filter(None, [value])]))
-        index = values.index(value) if value else None
+    def choice(label: str, name: str, options: Iterable[str], **more: Any) -> None:
+        words = options if isinstance(options, dict) else {}
+        values = dict.fromkeys([*options, *filter(None, [getattr(asked, name), getattr(found, name)])])
         st.selectbox(
-            label, values, index, lambda v: labels.get(v, v), key, on_change=correct, args=(name, key), **more
+            label,
+            list(values),
+            None,
+            lambda value: words.get(value, value),
+            placeholder="work it out",
+            **correction(name),
+            **more,
         )
 
-    if table and len(table.members) > 1:
-        choice("File in the zip", "member", table.members)
-    if table and len(table.sheets) > 1:
-        choice("Sheet", "sheet", table.sheets)
-    with st.expander("How the file was read", expanded=draft.error is not None):
+    with st.expander("Correct the reading", expanded=bool(draft.error) or asked != untouched):
+        _correct_kind(draft)
         left, right = st.columns(2)
         with left:
-            key = f"read-header-{draft.edition}"
-            row = found.header_row if asked.header_row is None else asked.header_row
-            st.number_input(
-                "Header row (0: none)", 0, None, row, key=key, on_change=correct, args=("header_row", key)
-            )
+            choice("Date order", "date_order", DATE_ORDERS)
             choice("Decimal mark", "decimal", DECIMALS)
-        with right:
-            choice("Separator", "separator", SEPARATORS, accept_new_options=True)
-            choice("Encoding", "encoding", ENCODINGS, accept_new_options=True)
-            choice("01/02/2024 is", "date_order", DATE_ORDERS)
-        _correct_kind(draft, list(table.frame) if table else [])
-        if asked != ReadOptions():
-            st.button("Undo my corrections", on_click=drafts.reread, args=(ReadOptions(),))
+            st.number_input(
+                "Header row (0: none)", 0, value=None, placeholder="work it out", **correction("header_row")
+            )
+        if not (found.sheet or asked.sheet in drafts.parts(draft)[1]):
+            with right:
+                choice("Separator", "separator", SEPARATORS, accept_new_options=True)
+                choice("Encoding", "encoding", ENCODINGS, accept_new_options=True)
+        if asked != untouched:
+            st.button("Undo my corrections", on_click=drafts.reread, args=(untouched,))
 
 
-def _correct_kind(draft: Draft, columns: list[str]) -> None:
+def _correct_kind(draft: Draft) -> None:
+    rules = draft.setup.table.rules if draft.setup else {}
+    kinds = dict(draft.corrections.kinds)
+    columns = list(dict.fromkeys([*filter(None, [draft.unsettled_column]), *kinds, *rules]))
+    if not columns:
+        return
     left, right = st.columns(2)
-    columns = list(dict.fromkeys([*filter(None, [draft.unsettled_column]), *columns]))
     first = 0 if draft.unsettled_column else None
-    column = left.selectbox("Read the column", columns, first, key=f"kind-column-{draft.unsettled_column}")
-    rule = draft.setup.table.rules.get(column or "") if draft.setup else None
-    kinds, key = ["number", "category", "date"], f"kind-{column}-{draft.edition}"
-
-    def correct() -> None:
-        changed = {**dict(draft.corrections.kinds), str(column): st.session_state[key]}
-        drafts.reread(replace(draft.corrections, kinds=tuple(pair for pair in changed.items() if pair[1])))
-
-    right.selectbox(
-        "as a",
-        kinds,
-        kinds.index(rule.kind) if rule else None,
-        key=key,
-        on_change=correct,
-        disabled=not column,
+    column = left.selectbox(
+        "Read the column", columns, first, key=f"kind-column-{draft.unsettled_column}-{draft.edition}"
     )
+
+    def correct(kind: Kind | None) -> None:
+        changed = {**kinds, str(column): kind}
+        settled = tuple((name, kind) for name, kind in changed.items() if kind)
+        drafts.reread(replace(draft.corrections, kinds=settled))
+
+    rule = rules.get(column or "") if not draft.error else None
+    kind = drafts.bound("kind", kinds.get(column or "") or (rule and rule.kind), correct)
+    right.selectbox("As this kind", get_args(Kind), None, disabled=not column, **kind)

@@ -1,15 +1,17 @@
 """The Data page's look at the table."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from core.data.profile import feature_profile
-from core.data.samples import SAMPLES
 from core.data.task import Problem
 from core.study.study import Setup
 from core.wording import counted
 
 from . import text, widgets
+from .feature_form import reasons
 
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 60
@@ -25,26 +27,37 @@ def show(setup: Setup, problem: Problem | None) -> None:
 def _preview(setup: Setup, problem: Problem | None) -> None:
     frame = setup.table.frame
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    text.aside(
-        f"{setup.table.name}: {counted(len(frame), 'row')} by {counted(frame.shape[1], 'column')}. "
-        f"Here are the first {len(shown):,} by {shown.shape[1]}, as they were read."
-    )
     # A categorical would bring all of its levels along, which for an identifier is the whole column.
     st.dataframe(
         shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str")),
         hide_index=True,
-        height=280,
+        height=280 if len(shown) > 7 else "auto",
         placeholder="",
+        column_config={name: found for name, column in shown.items() if (found := _format(column))},
     )
+    if shown.shape != frame.shape:
+        columns = f" and {shown.shape[1]} columns" if shown.shape[1] < frame.shape[1] else ""
+        text.aside(f"The first {counted(len(shown), 'row')}{columns}, as they were read.")
+
+
+def _format(column: pd.Series) -> Any:
+    """Left to itself, the grid shows a score of 1e-9 as 0, and midnight on every date."""
+    if column.dtype == "category":
+        return None
+    if column.dtype.kind != "M":
+        return st.column_config.NumberColumn(format="%.15g")
+    known = column.dropna()
+    return st.column_config.DateColumn() if (known == known.dt.normalize()).all() else None
 
 
 def _columns(setup: Setup, problem: Problem | None) -> None:
-    roles = {setup.task.target: "the label", **dict.fromkeys(setup.task.scores, "a score")}
+    task = setup.task
+    roles = {task.target: "the label", task.count: "the count", task.weight: "the weight"}
+    roles |= dict.fromkeys(task.score_columns, "a score")
     if problem:
-        reasons = SAMPLES[setup.sample].reasons if setup.sample else {}
         roles |= dict.fromkeys(problem.features, "a feature")
-        roles |= {name: f"left out: {reasons.get(name, why)}" for name, why in problem.left_out.items()}
-    rows = [(name, rule.kind, roles.get(name, "")) for name, rule in setup.table.rules.items()]
+        roles |= {name: f"left out: {why}" for name, why in reasons(setup, problem.left_out).items()}
+    rows = [(name, rule.kind, roles.get(name, "not used")) for name, rule in setup.table.rules.items()]
     widgets.table(pd.DataFrame(rows, columns=["Column", "Read as", "Role"]), "columns")
 
 

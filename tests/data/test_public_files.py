@@ -1,8 +1,9 @@
 import pytest
 
+from core.data.guessing import likely_score_columns
 from core.data.labels import default_positive, label_counts
 from core.data.problem import prepare
-from core.data.roles import guess_task, likely_score_columns
+from core.data.roles import guess_task
 from core.data.splits import split
 
 WINE = {"3": 10, "4": 53, "5": 681, "6": 638, "7": 199, "8": 18}

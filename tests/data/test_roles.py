@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.data.guessing import likely_score_columns
 from core.data.reading import table_from_frame
-from core.data.roles import feature_roles, guess_task, likely_score_columns
+from core.data.roles import feature_roles, guess_task
 from core.data.task import Task
 
 ROWS = 400

@@ -1,6 +1,7 @@
 """Any file or frame becomes the same thing: untyped columns under the user's own names."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from python_calamine import CellError
 
 from ...messages import InputError, Note
 from ..quoting import quoted
-from ..table import ReadOptions
+from ..table import PartError, ReadOptions
 from .cells import Column, Grid
 from .delimited import read_delimited
 from .encoding import to_utf8
@@ -36,19 +37,36 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
     sheet = None if picked_member else options.sheet
     if sheet and file.members and file.format != "workbook":
         unpack(data, options.member or sheet, None)  # refuses, listing the members
-    reading = replace(options, member=file.member, sheet=None, separator=None, encoding=None)
-    if file.format == "parquet":
-        source = frame_source(read_parquet(file.data), replace(reading, header_row=None))
-    elif file.format == "workbook":
+    reading = replace(options, member=file.member, sheet=None)
+    stored = replace(reading, separator=None, encoding=None)
+    if file.format == "workbook":
         grid, chosen, sheets = read_workbook(file.data, sheet)
-        source = replace(_sheet_source(grid, replace(reading, sheet=chosen), expected), sheets=sheets)
+        stored = replace(stored, sheet=chosen)
+        with naming_the_part(stored, file.members, sheets):
+            source = replace(_sheet_source(grid, stored, expected), sheets=sheets)
         if len(sheets) > 1 and not sheet:
             source.notes.insert(0, _choice_note("sheet", chosen, len(sheets)))
     else:
-        source = _text_source(file.data, replace(options, member=file.member, sheet=None), expected)
+        with naming_the_part(reading, file.members, ()):
+            if file.format == "parquet":
+                source = frame_source(read_parquet(file.data), replace(stored, header_row=None))
+            else:
+                source = _text_source(file.data, reading, expected)
     if file.member and len(file.members) > 1 and not (options.member or picked_member):
         source.notes.insert(0, _choice_note("file", file.member, len(file.members)))
     return replace(source, members=file.members)
+
+
+@contextmanager
+def naming_the_part(
+    reading: ReadOptions, members: tuple[str, ...], sheets: tuple[str, ...]
+) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if len(members) > 1 or len(sheets) > 1:
+            raise PartError(error, reading, members, sheets) from error
+        raise
 
 
 def frame_source(frame: pd.DataFrame, reading: ReadOptions) -> Source:
@@ -63,8 +81,9 @@ def frame_source(frame: pd.DataFrame, reading: ReadOptions) -> Source:
 
 
 def _choice_note(noun: str, chosen: str, count: int) -> Note:
+    option = "--sheet" if noun == "sheet" else "--member"
     text = (
-        f"Read {quoted(chosen)}, the largest table among {count} {noun}s. You can choose another (--sheet)."
+        f"Read {quoted(chosen)}, the largest table among {count} {noun}s. You can choose another ({option})."
     )
     return Note(f"{noun}-chosen", text)
 

@@ -19,7 +19,7 @@ from ..table import ColumnRule, DateOrder, Kind, ReadOptions, Table
 from .cells import is_empty
 from .columns import type_columns
 from .names import match_names, tidy_name, unique_names
-from .sources import Source, file_source, frame_source
+from .sources import Source, file_source, frame_source, naming_the_part
 from .stored import as_pandas
 
 _DEFAULTS = ReadOptions()
@@ -66,7 +66,8 @@ def _from_file(data: bytes, name: str, options: ReadOptions, trained: Rules | No
     source = file_source(data, _checked(options), trained or ())
     digest = hashlib.sha256(repr((options, trained)).encode())
     digest.update(data)
-    return _table(source, name, digest.hexdigest(), trained)
+    with naming_the_part(source.reading, source.members, source.sheets):
+        return _table(source, name, digest.hexdigest(), trained)
 
 
 def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | None) -> Table:
