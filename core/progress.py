@@ -8,8 +8,3 @@ Progress = Callable[[float, str], None]
 
 def unwatched(share: float, text: str) -> None:
     """The progress of work that nobody is watching."""
-
-
-def portion(progress: Progress, step: int, steps: int, text: str) -> Progress:
-    """Progress for one of several equal steps."""
-    return lambda share, _: progress((step + share) / steps, text)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..scoring.classes import cross_entropy
+from ..scoring.classes import cross_entropy, top_k_accuracy
 from ..scoring.metrics import average_precision, brier, mean_of, roc_auc
 from ..scoring.summary import figures_at
 from ..study.assessment import Assessment, assess_threshold, positive_of
@@ -50,11 +50,6 @@ def _one_class(assessment: Assessment) -> dict[str, Any]:
 def _many_classes(run: Run) -> dict[str, Any]:
     parts = {name.capitalize(): run.parts[name] for name in ("training", "tuning") if name in run.parts}
     return {
-        **{
-            f"{name} accuracy": np.average(
-                scores.values.argmax(axis=1) == scores.truth, weights=scores.weights
-            )
-            for name, scores in parts.items()
-        },
+        **{f"{name} accuracy": top_k_accuracy(scores, 1) for name, scores in parts.items()},
         **{f"{name} cross-entropy": cross_entropy(scores) for name, scores in parts.items()},
     }

@@ -83,12 +83,14 @@ class Encoder:
         return len(self.numbers) + sum(len(term.levels) for term in self.categories)
 
     def transform(self, frame: pd.DataFrame, rows: Integers, dtype: Any = np.float64) -> Floats:
-        # Filled a column at a time, so each column lies together in memory.
-        matrix = np.zeros((len(rows), self.width), dtype=dtype, order="F")
+        # Numbers are worked out a column at a time, but scikit-learn wants each row together in memory.
+        by_column = np.empty((len(self.numbers), len(rows)), dtype=dtype)
         for index, number in enumerate(self.numbers):
             values = numbers_of(frame[number.column], number.part, rows)
             values[~np.isfinite(values)] = number.fill
-            matrix[:, index] = (values - number.centre) / number.spread
+            by_column[index] = (values - number.centre) / number.spread
+        matrix = np.zeros((len(rows), self.width), dtype=dtype)
+        matrix[:, : len(self.numbers)] = by_column.T
         for category, block in zip(self.categories, self.blocks, strict=True):
             level = category.level_of_rows(frame, rows)
             known = np.flatnonzero(level >= 0)
@@ -120,7 +122,7 @@ def _codes(column: pd.Series, part: Part, rows: Integers) -> tuple[Integers, lis
         codes, labels = column.array.codes[rows], column.cat.categories.tolist()
     else:
         dates = column.iloc[rows].dt
-        codes = (dates.month - 1 if part == "month" else dates.weekday).fillna(-1).to_numpy(dtype=int)
+        codes = (dates.month - 1 if part == "month" else dates.day_of_week).fillna(-1).to_numpy(dtype=int)
         labels = list(DATE_PARTS[part])
     return np.where(codes < 0, len(labels), codes.astype(int)), [*labels, BLANK]
 

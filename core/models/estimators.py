@@ -2,6 +2,8 @@
 
 import math
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,12 @@ from scipy.linalg import LinAlgWarning
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Integers
 from ..messages import InputError
-from .recipe import TREATMENT_PARAMETERS, Recipe
+from .recipe import SOLVERS, TREATMENT_PARAMETERS, Recipe
 
-SOLVERS = ("newton-cholesky", "lbfgs", "newton-cg", "liblinear", "sag", "saga")
 # Newton's method factorises a square matrix with a side this long: one entry for each weight.
 MOST_WEIGHTS_FOR_NEWTON = 500
 
@@ -34,8 +36,6 @@ def solvers_for(recipe: Recipe, classes: int) -> list[str]:
 
 def linear_settings(recipe: Recipe, width: int, classes: int) -> dict[str, Any]:
     strength, l1_ratio = recipe.param("C", 1.0), recipe.param("l1_ratio", 0)
-    if isinstance(strength, str) or isinstance(l1_ratio, str):
-        raise InputError("C and l1_ratio must be numbers.")
     solvers, penalised = solvers_for(recipe, classes), recipe.penalty != "none"
     is_wide = width * (classes if _is_softmax(recipe, classes) else 1) > MOST_WEIGHTS_FOR_NEWTON
     # With no penalty, one-hot columns make Newton's matrix singular; conjugate gradients do not mind.
@@ -87,11 +87,25 @@ def build_estimator(recipe: Recipe, *, rows: int, width: int, classes: int, seed
     return (OneVsRestClassifier if recipe.model == "ovr" else OneVsOneClassifier)(logistic)
 
 
-def fit_estimator(estimator: Any, matrix: Floats, truth: Integers, weights: Floats | None) -> Any:
-    # Convergence is read off the fitted model and told as a note.
-    with warnings.catch_warnings(), config_context(enable_metadata_routing=True, assume_finite=True):
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Convergence is read off the fitted model and told as a note."""
+    with warnings.catch_warnings():
         for category in (ConvergenceWarning, LinAlgWarning):
             warnings.simplefilter("ignore", category)
+        yield
+
+
+@contextmanager
+def one_thread_a_fit() -> Iterator[None]:
+    """Folds side by side are faster than threads within one, and their sums do not vary with the cores."""
+    # Warning filters are global, so they are set around all the threads as well as within each.
+    with _quietly(), threadpool_limits(1, "blas"):
+        yield
+
+
+def fit_estimator(estimator: Any, matrix: Floats, truth: Integers, weights: Floats | None) -> Any:
+    with _quietly(), config_context(enable_metadata_routing=True, assume_finite=True):
         try:
             estimator.fit(matrix, truth, **({} if weights is None else {"sample_weight": weights}))
         except ValueError as error:

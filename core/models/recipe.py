@@ -45,6 +45,15 @@ PENALTIES: dict[str, dict[str, Value]] = {
     "l1": {"l1_ratio": 1},
     "elasticnet": {"l1_ratio": 0.5},
 }
+SOLVERS = ("newton-cholesky", "lbfgs", "newton-cg", "liblinear", "sag", "saga")
+RANGES = {
+    "C": (1e-300, math.inf, "a number above 0"),
+    "l1_ratio": (0, 1, "a number from 0 to 1"),
+    "tol": (0, 1e6, "a small number, such as 0.0001"),
+    "sampling_strategy": (1e-9, 1, "the rare class's size over the common one's: above 0, up to 1"),
+    "max_depth": (1, 10_000, "a whole number from 1 to 10,000"),
+    "max_leaf_nodes": (2, 10_000_000, "a whole number from 2 to 10,000,000"),
+}
 LARGEST = {"n_estimators": 2000, "max_iter": 100_000, "k_neighbors": 100}
 
 
@@ -63,13 +72,7 @@ class Recipe:
             _require(self.calibrate, CALIBRATIONS, "calibration")
         for name, value in self.params:
             _require(name, self.parameter_names, f"parameter of {self.description}")
-            if name in LARGEST and not (isinstance(value, int) and 1 <= value <= LARGEST[name]):
-                raise InputError(f"{name} must be a whole number from 1 to {LARGEST[name]:,}; it is {value}.")
-        ratio = self.param("sampling_strategy", 1)
-        if isinstance(ratio, str) or not 0 < ratio <= 1:
-            raise InputError(
-                "sampling_strategy is the rare class's size over the common one's: above 0, up to 1."
-            )
+            _check_value(name, value)
         if self.imbalance == "weights" and self.param("class_weight"):
             raise InputError("Class weights are set twice. Keep either the treatment or class_weight.")
 
@@ -151,6 +154,20 @@ def _by_own_names(params: Mapping[str, Value]) -> dict[str, Value]:
     penalty = str(named.pop("penalty")).lower()
     _require(penalty, PENALTIES, "penalty")
     return {**named, **PENALTIES[penalty]} if penalty != "elasticnet" else {**PENALTIES[penalty], **named}
+
+
+def _check_value(name: str, value: Value) -> None:
+    """The commonest slips are caught before any training; scikit-learn names the rest."""
+    if name == "solver":
+        _require(str(value), SOLVERS, "solver")
+    if name in LARGEST and not (isinstance(value, int) and 1 <= value <= LARGEST[name]):
+        raise InputError(f"{name} must be a whole number from 1 to {LARGEST[name]:,}; it is {value}.")
+    if name in ("scale", "fit_intercept", "bootstrap") and not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false; it is {value}.")
+    if name in RANGES:
+        low, high, meaning = RANGES[name]
+        if not (isinstance(value, int | float) and low <= value <= high):
+            raise InputError(f"{name} must be {meaning}; it is {value}.")
 
 
 def _require(name: str, choices: Any, what: str) -> None:

@@ -1,20 +1,25 @@
 """Scores every row with a model that never saw it."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
+from joblib import cpu_count
 
 from ..arrays import Floats, Integers
 from ..data.splits import Split
 from ..data.task import Problem
 from ..messages import Note
-from ..progress import Progress, portion, unwatched
+from ..progress import Progress, unwatched
 from .encoding import fit_encoder
+from .estimators import one_thread_a_fit
 from .fitting import Examples, Fitted, Folds, fit
 from .recipe import Recipe
 
 # Rows x encoded columns x classes, past which a many-class fit is validated once rather than five times.
 MOST_WORK_FOR_FIVE_FOLDS = 200_000_000
+# Each fit in progress holds a matrix of its own, so past this many rows x features only two run at once.
+MOST_CELLS_ON_EVERY_CORE = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,28 +85,35 @@ def _last_two_folds(folds: Folds, examples: Examples) -> tuple[Integers, Integer
 
 def train(examples: Examples, split: Split, recipe: Recipe, progress: Progress = unwatched) -> Trained:
     plan = plan_for(examples, split, recipe)
-    needs_final_fit = plan.final_rows is not plan.folds[-1][0]
-    steps = len(plan.folds) + needs_final_fit
-    notes, held_out = list(plan.notes), []
+    final = {"test": split.test, "training": plan.final_rows}
+    # The rows to fit on, and the rows that this model then scores.
+    steps = [(train_rows, {"tuning": held_rows}) for train_rows, held_rows in plan.folds]
+    if plan.final_rows is plan.folds[-1][0]:
+        steps[-1][1].update(final)
+    else:
+        steps.append((plan.final_rows, final))
+    shares = [0.0] * len(steps)
 
-    def fit_step(step: int, rows: Integers, text: str) -> Fitted:
-        progress(step / steps, text)
-        fitted = fit(examples, rows, recipe, portion(progress, step, steps, text))
-        notes.extend(fitted.notes)
-        return fitted
+    def run_step(step: int) -> tuple[Fitted, dict[str, Floats]]:
+        def report(share: float, _: str) -> None:
+            shares[step] = share
+            progress(sum(shares) / len(steps), f"{shares.count(1)} of {len(steps)} fits done")
 
-    for step, (train_rows, held_rows) in enumerate(plan.folds):
-        model = fit_step(step, train_rows, f"Training fold {step + 1} of {len(plan.folds)}")
-        held_out.append(model.score(examples.frame, held_rows))
-    if needs_final_fit:
-        model = fit_step(steps - 1, plan.final_rows, "Training the final model")
+        report(0, "")
+        fitted = fit(examples, steps[step][0], recipe, report)
+        values = {part: fitted.score(examples.frame, rows) for part, rows in steps[step][1].items()}
+        report(1, "")
+        return fitted, values
 
+    is_large = len(split.tuning) * len(examples.features) > MOST_CELLS_ON_EVERY_CORE
+    with one_thread_a_fit(), ThreadPoolExecutor(min(cpu_count(), 2 if is_large else len(steps))) as pool:
+        models, values = zip(*pool.map(run_step, range(len(steps))), strict=True)
+
+    held_out = [each["tuning"] for each in values[: len(plan.folds)]]
     rows = np.concatenate([held for _, held in plan.folds])
     order = np.argsort(rows)
-    scored = {
-        "tuning": (rows[order], np.concatenate(held_out)[order]),
-        "test": (split.test, model.score(examples.frame, split.test)),
-        "training": (plan.final_rows, model.score(examples.frame, plan.final_rows)),
-    }
-    fold_of_row = np.repeat(np.arange(len(held_out), dtype=np.int8), [len(values) for values in held_out])
-    return Trained(model, plan, scored, fold_of_row[order], tuple(dict.fromkeys(notes)))
+    scored = {"tuning": (rows[order], np.concatenate(held_out)[order])}
+    scored |= {part: (final[part], values[-1][part]) for part in final}
+    fold_of_row = np.repeat(np.arange(len(held_out), dtype=np.int8), [len(fold) for fold in held_out])
+    notes = dict.fromkeys([*plan.notes, *(note for model in models for note in model.notes)])
+    return Trained(models[-1], plan, scored, fold_of_row[order], tuple(notes))

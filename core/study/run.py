@@ -11,6 +11,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from ..arrays import Floats, Integers
+from ..data.buckets import bucket_task
 from ..data.labels import default_positive
 from ..data.own_scores import own_class_values, own_values, score_notes
 from ..data.problem import prepare
@@ -21,6 +22,7 @@ from ..messages import InputError, Note
 from ..models.recipe import Recipe
 from ..progress import Progress, unwatched
 from ..scoring.scores import ClassScores, Scale
+from .buckets import bucket_values
 
 if TYPE_CHECKING:
     from ..models.fitting import Examples, Fitted
@@ -115,10 +117,12 @@ class Run:
         """A saved study holds no model, so it is fitted again and checked against the saved scores."""
         recipe = self.model_recipe
         if "model" not in self.ready:
+            from ..models.estimators import one_thread_a_fit
             from ..models.fitting import fit
 
             test = self.parts["test"]
-            model = fit(self.examples, self.parts["training"].rows, recipe)
+            with one_thread_a_fit():
+                model = fit(self.examples, self.parts["training"].rows, recipe)
             if not np.allclose(model.score(self.problem.table.frame, test.rows), test.values, atol=1e-4):
                 raise InputError(
                     "With the libraries installed here, the model no longer gives the scores saved in this "
@@ -188,6 +192,8 @@ def own_score_runs(problem: Problem) -> tuple[Run, ...]:
             table=problem.table, ready={"problem": problem},
         )  # fmt: skip
 
+    if bucket_task(problem.table):
+        return (run(problem.task.scores[0], *bucket_values(problem)),)
     if problem.task.class_scores:
         return (run("your class scores", *own_class_values(problem), []),)
     return tuple(
@@ -213,13 +219,14 @@ def _scores(
 
 def _facts(problem: Problem, rows: Split | None) -> Facts:
     table, used = problem.table, problem.rows
-    cases = problem.weights[used] if problem.task.count and problem.weights is not None else None
-    sizes = np.bincount(problem.truth[used], cases, len(problem.classes)).astype(int)
+    cases = problem.case_counts
+    sizes = np.bincount(problem.truth[used], None if cases is None else cases[used], len(problem.classes))
+    sizes = sizes.astype(int)
     return Facts(
         table_name=table.name,
         digest=table.digest,
         rows=int(sizes.sum()),
-        rows_dropped=len(table.frame) - len(used),
+        rows_dropped=int((len(table.frame) if cases is None else cases.sum()) - sizes.sum()),
         classes=dict(zip(problem.classes, sizes.tolist(), strict=True)),
         default_positive=default_positive(problem),
         features=problem.features,

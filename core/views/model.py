@@ -5,6 +5,7 @@ import pandas as pd
 from ..inspection.boundary import Plane
 from ..inspection.contributions import Contributions
 from ..models.estimators import has_converged, linear_parts
+from ..scoring.classes import top_k_accuracy
 from ..scoring.metrics import roc_auc
 from ..study.assessment import Assessment
 from ..study.run import Run
@@ -24,7 +25,8 @@ def model_sentence(study: Study) -> str:
             " on its own"
         )
     else:
-        figures = f"{percent(assessment.summaries['tuning']['accuracy'])} right on rows it never saw"
+        held_out, own = (percent(top_k_accuracy(run.parts[part], 1)) for part in ("tuning", "training"))
+        figures = f"{held_out} right on rows it never saw, {own} on its own"
     return f"{capitalised(run.label)}: {figures}."
 
 

@@ -75,7 +75,10 @@ def _rows(assessment: ClassAssessment, part: str, cell: Cell) -> None:
     cut = f" Here are the first {MOST_ROWS}." if len(rows) > MOST_ROWS else ""
     text.plain(f"{counted(len(rows), 'row')}, the most confident first.{cut}")
     widgets.table(
-        rows_table(assessment.run, rows[:MOST_ROWS], scores[:MOST_ROWS]), "rows-in-cell", height=360
+        rows_table(assessment.run, rows[:MOST_ROWS], scores[:MOST_ROWS]),
+        "rows-in-cell",
+        rounded=False,
+        height=360,
     )
 
 

@@ -18,6 +18,14 @@ ROOT = Path(__file__).resolve().parents[2]
 SCREEN = {"width": 1280, "height": 720}
 PATIENCE = 90_000
 expect.set_options(timeout=PATIENCE)
+# Notes when the page last spoke to the server or heard from it, and whether it awaits an answer.
+LISTEN = """window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+        super(...given);
+        this.addEventListener('message', () => Object.assign(window, {awaits: false, heardAt: performance.now()}));
+    }
+    send(data) { window.awaits = true; super.send(data); }
+};"""
 
 
 @dataclass
@@ -78,6 +86,7 @@ def new_visitor(browser, **options):
     """A page with cookies of its own. `page.requested` and `page.errors` collect what it does."""
     page = browser.new_context(**{"viewport": SCREEN, **options}).new_page()
     page.set_default_timeout(PATIENCE)
+    page.add_init_script(LISTEN)
     page.requested, page.errors = [], []
     page.on("request", lambda request: page.requested.append(request.url))
     page.on("websocket", lambda connection: page.requested.append(connection.url))
@@ -90,10 +99,11 @@ def settle(page, quiet=400):
     page.wait_for_function(
         """quiet => {
             const app = document.querySelector('[data-testid=stApp]');
-            const isBusy = app?.dataset.testScriptState !== 'notRunning'
+            const isBusy = app?.dataset.testScriptState !== 'notRunning' || window.awaits
                 || document.querySelector('[data-testid=stSkeleton]');
             if (isBusy || !window.idleSince) window.idleSince = performance.now();
-            return performance.now() - window.idleSince > quiet && delete window.idleSince;
+            const since = Math.max(window.idleSince, window.heardAt ?? 0);
+            return performance.now() - since > quiet && delete window.idleSince;
         }""",
         arg=quiet,
     )

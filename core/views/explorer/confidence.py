@@ -97,8 +97,8 @@ def confidence_state(study: Study, **more: Any) -> dict[str, Any]:
         "value": "as in the matrix" if rule.costs else "1",
     }
     template = (
-        "Answering only when {threshold} sure or more, you answer {answered} and get {accuracy} of those"
-        " right. That costs {saving} answering all."
+        "At {threshold} sure or more you answer {answered}, with {accuracy} right. That costs {saving}"
+        " answering all."
     )
     return state(
         parts,
@@ -107,7 +107,7 @@ def confidence_state(study: Study, **more: Any) -> dict[str, Any]:
         costs=costs,
         marks=_marks(parts, costs),
         reference=0.0,
-        form={"main": [text_field("pass_cost", "Passing one on costs", rule.pass_cost), mistake], "more": []},
+        form={"main": [text_field("pass_cost", "Passing on costs", rule.pass_cost), mistake], "more": []},
         **more,
     )
 

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from sklearn.metrics import precision_score, recall_score
+
+from core.inspection.effects import JUST_MOVE, effects_table, verdict
+from core.inspection.resampled import resampled
+from core.inspection.runs import at_own_best
+from core.scoring.costs import Costs
+from core.study.decision import Decision
+from tests.made_up import mixed, run_of
+
+FRAME = mixed(800)
+DECISION = Decision(costs=Costs(fn=5, fp=1))
+
+
+def assessed(**recipe):
+    return at_own_best(run_of(FRAME, **recipe), DECISION, "yes")
+
+
+def test_each_row_of_the_effects_table_is_a_scikit_learn_count():
+    plain, treated = assessed(), assessed(imbalance="smote")
+    table = effects_table(plain, treated)
+    assert JUST_MOVE in table.Model.tolist()
+    for line in table.itertuples():
+        model = treated if line.Model == "SMOTE" else plain
+        truth, flagged, folds = (
+            model.tuning.truth,
+            model.tuning.values >= float(line.Threshold),
+            model.run.fold_of_row,
+        )
+        spread = np.std([recall_score(truth[folds == k], flagged[folds == k]) for k in range(5)], ddof=1)
+        assert line.Recall == f"{recall_score(truth, flagged):.1%} ± {spread:.1%}"
+        assert line.Precision.startswith(f"{precision_score(truth, flagged):.1%}")
+    assert len({recall.split()[0] for recall in table.Recall[table.Compared == "At equal recall"]}) == 1
+
+
+def test_the_verdict_follows_the_numbers():
+    plain = assessed()
+    assert "no more than noise" in verdict(plain, assessed(imbalance="weights"))
+    assert "not probabilities" in verdict(plain, assessed(imbalance="weights"))
+    assert "not probabilities" not in verdict(plain, assessed(imbalance="weights", calibrate="prior"))
+    assert "changes nothing" in verdict(plain, plain)
+    blind = at_own_best(run_of(FRAME, task={"drop": ("age",)}, imbalance="weights"), DECISION, "yes")
+    assert "worse, by more than noise" in verdict(plain, blind)
+
+
+@pytest.mark.parametrize("treatment", ["smote", "smotenc", "borderline", "adasyn", "smote-enn"])
+def test_a_synthetic_row_lies_between_the_two_rows_named(treatment):
+    run = run_of(FRAME, imbalance=treatment)
+    rows = resampled(run, run.recipe)
+    made = np.flatnonzero(rows.kinds == "synthetic")[:20]
+    assert len(made) == 20
+    for point in made:
+        parents, along = rows.parents(point)
+        first, second = FRAME.loc[parents.origin, ["age", "spend"]].to_numpy()
+        assert (FRAME.y[parents.origin] == "yes").all()
+        assert rows.coordinates(rows.matrix[[point]], ("age", "spend"))[0] == pytest.approx(
+            first + along * (second - first)
+        )
+
+
+@pytest.mark.parametrize(
+    ("treatment", "kind"), [("over", "copied"), ("under", "removed"), ("smote", "synthetic")]
+)
+def test_the_kinds_of_row_account_for_the_counts(treatment, kind):
+    run = run_of(FRAME, imbalance=treatment)
+    rows = resampled(run, run.recipe)
+    assert rows.counts.After.nunique() == 1
+    assert (rows.kinds == kind).sum() == abs(rows.counts.After.sum() - rows.counts.Before.sum())

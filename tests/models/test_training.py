@@ -1,0 +1,143 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.datasets import make_blobs
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from core.data.problem import prepare
+from core.data.reading import table_from_frame
+from core.data.task import Task
+from core.inspection.coefficients import coefficients
+from core.messages import InputError
+from core.models.estimators import solvers_for
+from core.models.fitting import Examples, fit
+from core.models.recipe import PENALTIES, Recipe
+from core.study.run import trained_run
+from tests.made_up import mixed, run_of, scores
+
+
+def test_held_out_scores_equal_a_scikit_learn_pipeline_on_the_same_folds():
+    frame = mixed()
+    frame.loc[::17, "age"] = np.nan
+    run = run_of(frame)
+    numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    columns = make_column_transformer((numbers, ["age", "spend"]), (OneHotEncoder(), ["plan"]))
+    pipeline = make_pipeline(columns, LogisticRegression(tol=1e-10))
+    tuning, test = frame.iloc[scores(run).rows], frame.iloc[scores(run, "test").rows]
+
+    held_out = cross_val_predict(
+        pipeline, tuning, tuning.y, cv=PredefinedSplit(run.fold_of_row), method="predict_proba"
+    )
+
+    assert scores(run).values == pytest.approx(held_out[:, 1], abs=1e-4)
+    assert scores(run, "test").values == pytest.approx(
+        pipeline.fit(tuning, tuning.y).predict_proba(test)[:, 1], abs=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        {},
+        {"imbalance": "smote"},
+        {"calibrate": "isotonic"},
+        {"search": True},
+        {"model": "tree", "search": True},
+    ],
+    ids=str,
+)
+def test_no_row_helps_to_score_itself_and_test_rows_help_nothing(recipe):
+    frame = mixed(250)
+    frame["part"] = np.where(frame.index < 200, "train", "test")
+    before = run_of(frame, task={"split_column": "part"}, **recipe)
+    row = scores(before).rows[0]
+    frame.loc[200:, ["age", "spend"]] *= 50
+    frame.loc[200:, "y"] = frame.loc[200:, "y"].to_numpy()[::-1]
+    frame.loc[row, "age"] = 1e4
+
+    after = run_of(frame, task={"split_column": "part"}, **recipe)
+
+    fold_mates = (before.fold_of_row == before.fold_of_row[0]) & (scores(before).rows != row)
+    assert np.array_equal(scores(before).values[fold_mates], scores(after).values[fold_mates])
+
+
+def test_a_single_tree_is_tuned_on_its_own_scores():
+    run = run_of(mixed(), model="tree")
+    tuning = scores(run)
+    assert np.array_equal(run.model.score(run.table.frame, tuning.rows)[:, 1], tuning.values)
+    assert not set(tuning.rows) & set(run.parts["training"].rows)
+    assert len(np.unique(tuning.values)) > 4
+
+
+def fitted_on_all(frame, truth):
+    table, rows = table_from_frame(frame), np.arange(len(frame))
+    examples = Examples(table.frame, dict.fromkeys(frame, "number"), ("0", "1"), np.array(truth), folds=None)
+    model = fit(examples, rows, Recipe().changed({"scale": False}))
+    found, intercept = coefficients(model, table.frame, rows, 1)
+    return model.score(table.frame, rows)[:, 1], intercept, found.set_index("column")["coefficient"]
+
+
+def test_the_bike_example():
+    values, intercept, slopes = fitted_on_all(pd.DataFrame({"t": [10, 15, 20, 25, 30]}), [0, 0, 1, 1, 1])
+    assert (intercept, slopes["t"], values[2]) == pytest.approx((-12.94, 0.74, 0.864), abs=0.006)
+
+
+def test_the_blob_example():
+    points, truth = make_blobs(200, centers=((1, 1.5), (0, 0.5)), cluster_std=0.3, random_state=42)
+    _, intercept, slopes = fitted_on_all(pd.DataFrame(points, columns=["a", "b"]), truth)
+    assert (intercept, slopes["a"], slopes["b"]) == pytest.approx(
+        (5.32908555, -3.55797637, -3.48339265), abs=0.005
+    )
+
+
+@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize("classes", [2, 3])
+def test_every_solver_on_offer_fits_and_they_agree(penalty, classes):
+    frame = mixed(300)
+    if classes == 3:
+        frame.loc[frame.spend > 30, "y"] = "maybe"
+        frame["spend"] = np.random.default_rng(1).permutation(frame.spend)
+    solvers = solvers_for(Recipe().changed({"penalty": penalty}), classes)
+    found = [scores(run_of(frame, {"penalty": penalty, "solver": solver})).values for solver in solvers]
+    assert np.ptp(found, axis=0).max() < 0.04
+
+
+def test_a_solver_that_cannot_fit_the_penalty_is_refused():
+    with pytest.raises(InputError, match="liblinear, saga"):
+        run_of(mixed(), {"penalty": "l1", "solver": "lbfgs"})
+
+
+def test_a_fit_that_stops_early_says_so():
+    codes = [note.code for note in run_of(mixed(), {"solver": "sag", "max_iter": 2, "scale": False}).notes]
+    assert codes == ["not-converged"]
+    assert run_of(mixed()).notes == ()
+
+
+def test_a_column_of_one_value_or_blank_is_learnt_from():
+    frame = mixed(strength=0)
+    frame["marked"] = np.where((frame.y == "yes") ^ (frame.index % 8 == 0), 1.0, np.nan)
+    assert roc_auc_score(scores(run := run_of(frame)).truth, scores(run).values) > 0.8
+
+
+def test_counts_train_like_repeated_rows():
+    frame = mixed(200).assign(n=np.random.default_rng(0).integers(1, 4, 200))
+    frame["part"] = np.where(frame.index < 150, "train", "test")
+    repeated = frame.loc[frame.index.repeat(np.where(frame.part == "train", frame.n, 1))].drop(columns="n")
+    counted = run_of(frame, {"scale": False}, {"count": "n", "split_column": "part"})
+    plain = run_of(repeated, {"scale": False}, {"split_column": "part"})
+    assert scores(counted, "test").values == pytest.approx(scores(plain, "test").values, abs=1e-5)
+
+
+def test_training_stops_when_its_progress_is_refused():
+    def refuse(share, text):
+        if share > 0:
+            raise KeyError(text)
+
+    with pytest.raises(KeyError, match="of 6 fits"):
+        trained_run(prepare(table_from_frame(mixed()), Task("y")), Recipe(), refuse)

@@ -1,0 +1,88 @@
+"""One contract, for every treatment on every shape of table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import brier_score_loss, roc_auc_score
+
+from core.messages import InputError
+from core.models.recipe import SYNTHETIC, TREATMENTS
+from tests.made_up import mixed, run_of, scores
+
+REAL_TREATMENTS = list(TREATMENTS)[1:]
+
+
+def tables():
+    frame = mixed(200)
+    rank = frame.age.rank()
+    return {
+        "numeric": frame.drop(columns="plan"),
+        "mixed": frame,
+        "text": frame.assign(
+            age=pd.qcut(frame.age, 4, list("abcd")), spend=pd.qcut(frame.spend, 3, list("xyz"))
+        ),
+        "tiny": frame[:40].assign(y=np.where(frame.index[:40] < 7, "yes", "no")),
+        "separable": frame.assign(age=frame.age + 500 * (rank > 160), y=np.where(rank > 160, "yes", "no")),
+        "balanced": frame.assign(y=np.where(rank > 100, "yes", "no")),
+        "three classes": frame.assign(y=np.select([rank > 175, rank > 125], ["yes", "maybe"], "no")),
+    }
+
+
+@pytest.mark.parametrize("shape", tables())
+@pytest.mark.parametrize("treatment", REAL_TREATMENTS)
+def test_it_works_or_says_why_it_has_nothing_to_do(treatment, shape):
+    plain, treated = run_of(tables()[shape]), run_of(tables()[shape], imbalance=treatment)
+
+    for part in ("tuning", "test"):
+        assert np.array_equal(treated.parts[part].rows, plain.parts[part].rows)
+        assert treated.parts[part].values.sum(axis=1) == pytest.approx(1)
+    did_something = not np.array_equal(scores(treated).values, scores(plain).values)
+    assert did_something or "nothing-to-do" in [note.code for note in treated.notes]
+    if shape in ("numeric", "mixed"):
+        assert scores(treated).values.mean() > scores(plain).values.mean() + 0.1
+        assert not treated.gives_probabilities
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [*({"imbalance": name} for name in TREATMENTS), {"search": True}, {"model": "tree", "search": True}],
+    ids=str,
+)
+def test_nothing_is_learnt_from_noise(recipe):
+    aucs = []
+    for seed in range(2):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame(random.normal(size=(1000, 12))).add_prefix("x")
+        held_out = scores(run_of(frame.assign(y=np.where(random.random(1000) < 0.2, "yes", "no")), **recipe))
+        aucs.append(roc_auc_score(held_out.truth, held_out.values))
+    assert np.mean(aucs) < 0.55
+
+
+@pytest.mark.parametrize("treatment", ["weights", "over", "under", "smote"])
+def test_the_ratio_sets_the_shares_that_the_model_sees(treatment):
+    shares = run_of(mixed(), {"sampling_strategy": 0.5}, imbalance=treatment).model.trained_shares
+    assert shares[1] / shares[0] == pytest.approx(0.5, abs=0.01)
+
+
+@pytest.mark.parametrize("method", ["prior", "sigmoid", "isotonic"])
+def test_calibration_brings_the_probabilities_back(method):
+    frame = mixed(2000)
+    plain, repaired = scores(run_of(frame)), run_of(frame, imbalance="smote", calibrate=method)
+    assert repaired.gives_probabilities
+    assert scores(repaired).values.mean() == pytest.approx(plain.truth.mean(), abs=0.015)
+    assert (
+        brier_score_loss(plain.truth, scores(repaired).values)
+        < brier_score_loss(plain.truth, plain.values) + 0.003
+    )
+
+
+@pytest.mark.parametrize("treatment", SYNTHETIC)
+def test_with_row_weights_class_weights_are_offered_instead(treatment):
+    with pytest.raises(InputError, match="class weights"):
+        run_of(mixed().assign(w=2.5), task={"weight": "w"}, imbalance=treatment)
+
+
+def test_typed_class_weights_are_used():
+    model = run_of(mixed(), {"class_weight": "YES:3"}).model
+    odds = [shares[1] / shares[0] for shares in (model.true_shares, model.trained_shares)]
+    assert odds[1] == pytest.approx(3 * odds[0])

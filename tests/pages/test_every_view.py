@@ -1,0 +1,131 @@
+"""Each view of the Model, Imbalance and Classes pages works, or says why not, for each kind of study."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.testing.v1 import AppTest
+
+from core import evaluate
+from core.exports.study_file import read_study, study_bytes
+from pages.parts.workspace import workspace_of
+from tests.browser.harness import ROOT
+from tests.made_up import mixed
+
+SLOW_BUTTONS = ("Trace the path", "Compare solvers", "Shuffle each column", "Compare the three")
+FRAME = mixed(240)
+THREE = FRAME.assign(y=np.where(FRAME.spend > 28, "maybe", FRAME.y))
+STUDIES = {
+    "dates and blanks": (
+        FRAME.assign(
+            day=pd.date_range("2024-01-01", periods=240)[::-1], age=FRAME.age.mask(FRAME.index % 9 == 0)
+        ),
+        {"split_group": "spend"},
+    ),
+    "forest with weights": (
+        FRAME.assign(w=1 + FRAME.index % 3),
+        {"model": "forest", "weight": "w", "param": {"n_estimators": 5}},
+    ),
+    "tree, all text": (FRAME[["plan", "y"]], {"model": "tree"}),
+    "one feature, searched": (FRAME[["age", "y"]], {"search": True, "param": {"penalty": "l1"}}),
+    "per-row costs": (
+        FRAME,
+        {"cost": "fn=spend,fp=5", "per_row": True, "imbalance": "smote", "calibrate": "prior"},
+    ),
+    "softmax": (THREE, {"class_cost": "distance", "min_confidence": 0.5}),
+    "one-vs-one": (THREE, {"model": "ovo"}),
+    "one-vs-one against the rest": (THREE, {"model": "ovo", "positive": "yes"}),
+    "own scores": (FRAME, {"score": ["age", "spend"]}),
+    "own class scores": (
+        THREE.assign(n=FRAME.age / 2),
+        {"class_score": {"yes": "age", "maybe": "spend", "no": "n"}},
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def own_navigation(monkeypatch):
+    """st.App keeps the folder named pages from taking over the navigation, and AppTest does not."""
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
+
+
+def opened(study, name):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    app.session_state["visitor"] = name
+    workspace_of(name).study = study
+    return app.run()
+
+
+def words(app):
+    assert not app.exception
+    text = " ".join(element.proto.body for element in app.get("html") if "<style>" not in element.proto.body)
+    assert "fault of ours" not in text
+    return text
+
+
+def walk(app):
+    for page in ("threshold", "model", "imbalance", "classes"):
+        assert words(app.switch_page(f"pages/{page}.py").run())
+        for view in next((group.options for group in app.button_group if group.label == "View"), ()):
+            next(group for group in app.button_group if group.label == "View").set_value(view).run()
+            for button in app.button:
+                if button.label in SLOW_BUTTONS:
+                    button.click().run()
+            assert words(app)
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_every_view(name):
+    frame, options = STUDIES[name]
+    walk(opened(evaluate(frame, target="y", **options).study, name))
+
+
+@pytest.mark.parametrize("with_table", [True, False])
+def test_every_view_of_a_reopened_study(with_table):
+    study = read_study(study_bytes(evaluate(THREE, target="y", positive="yes").study, with_table=with_table))
+    walk(opened(study, f"reopened {with_table}"))
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+
+
+def select(app, label, option):
+    next(box for box in app.selectbox if box.label == label).select(option).run()
+
+
+def test_a_run_is_kept_and_returning_to_it_does_not_retrain():
+    app, space = opened(evaluate(FRAME, target="y").study, "keeps"), workspace_of("keeps")
+    app.switch_page("pages/model.py").run()
+    trained = []
+    for model in ("tree", "logistic", "tree"):
+        select(app, "Model", model)
+        click(app, "Train")
+        trained.append(space.study.run)
+    assert trained[0] is trained[2]
+    assert [run.label for run in space.study.rivals] == ["logistic regression"]
+
+
+def test_only_solvers_that_fit_the_penalty_are_offered():
+    app = opened(evaluate(FRAME, target="y").study, "solvers").switch_page("pages/model.py").run()
+    for penalty, solvers in (("l1", ["liblinear", "saga"]), ("elasticnet", ["saga"])):
+        select(app, "Penalty", penalty)
+        assert next(box for box in app.selectbox if box.label == "Solver").options[1:] == solvers
+
+
+def test_a_fit_that_did_not_converge_is_fixed_in_one_click():
+    study = evaluate(FRAME, target="y", param={"solver": "sag", "max_iter": 2}).study
+    app = opened(study, "stalled").switch_page("pages/model.py").run()
+    assert "before it converged" in words(app)
+    click(app, "Fix it")
+    assert "converged in" in words(app)
+
+
+def test_the_imbalance_page_leaves_the_study_alone_until_asked():
+    study = evaluate(FRAME, target="y").study
+    app = opened(study, "leak").switch_page("pages/imbalance.py").run()
+    app.button_group[0].set_value("What if I resample before splitting?").run()
+    assert "shown here only" in words(app)
+    assert workspace_of("leak").study is study
+    click(app, "Use on the Threshold page")
+    assert workspace_of("leak").study.run.recipe.imbalance == "smote"

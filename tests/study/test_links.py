@@ -1,0 +1,50 @@
+import pytest
+
+from core.study.links import link_to, setup_from
+from core.study.options import sample_setup, with_options
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"keep": "duration", "drop": "age", "seed": 3},
+        {"model": "tree", "param": {"max_depth": 3}, "imbalance": "smote", "calibrate": "prior"},
+        {"param": {"penalty": "none"}, "search": True},
+        {"cost": "tp=-1,fn=100,fp=1", "threshold": 0.0026},
+        {"cost": "fn=balance,fp=1", "per_row": True},
+        {"goal": "precision", "min_recall": 0.8, "confidence": 0.95, "max_flagged": "40%"},
+        {"beta": 3, "positive": "no"},
+    ],
+    ids=str,
+)
+def test_a_link_gives_back_its_setup(options):
+    setup = with_options(sample_setup("bank"), options)
+    opened, complaints = setup_from(link_to(setup))
+    assert (opened.task, opened.recipe, opened.decision, complaints) == (
+        setup.task,
+        setup.recipe,
+        setup.decision,
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("sample", value) for value in ("nope", "../../etc/passwd")),
+        *(("threshold", value) for value in ("abc", "nan", "1e999")),
+        *(("cost", value) for value in ("fn=-5,fp=1", "zz", "fn=nothing,fp=1")),
+        ("model", "svm"),
+        ("param", "max_iter=99999999999"),
+        ("param", "C=abc"),
+        ("param", "solver=mine"),
+        ("positive", "maybe"),
+        ("drop", "nothing"),
+        ("seed", "-1"),
+    ],
+)
+def test_a_bad_value_is_passed_over_with_a_message(name, value):
+    setup, complaints = setup_from({"sample": ["bank"], "imbalance": ["smote"], name: [value]})
+    assert len(complaints) == 1
+    assert link_to(setup) == {"sample": ["bank"], "imbalance": ["smote"]}
