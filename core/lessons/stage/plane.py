@@ -8,6 +8,7 @@ from PIL import ImageColor
 
 from ...arrays import Floats
 from ...views.palette import NEGATIVE, POSITIVE, SERIES
+from ..maths import logistic
 from ..maths.data import Points
 from .marks import INK, Mark, area, boxes, dots, image, line
 from .panels import Axes, Scale
@@ -53,6 +54,11 @@ def shading(axes: Axes, chances: Callable[[Floats], Floats], across: int = 150) 
     return image(
         (axes.x.low, axes.x.high), (axes.y.low, axes.y.high), pixels.reshape(grid.shape[:2]), palette
     )
+
+
+def graded(axes: Axes, weights: Floats) -> Mark:
+    """The shading for a logistic model's weights."""
+    return shading(axes, lambda xy: logistic.chances(np.array([-weights, weights]), xy).T)
 
 
 def regions(axes: Axes, model: Any, across: int = 210) -> Mark:

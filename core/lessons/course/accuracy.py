@@ -1,0 +1,123 @@
+"""Why accuracy misleads when one class is rare, and why a score can be too good."""
+
+import numpy as np
+
+from ...data.samples import load_sample
+from ...scoring.metrics import RATIOS, roc_auc
+from ...scoring.summary import figures_at
+from ...scoring.sweep import Counts
+from ...study.run import Run
+from ...views.palette import CLEARED, MISSED, MUTED, POSITIVE
+from ...wording import amount, decimal, percent
+from ..lesson import WORKED_EXAMPLE, Lesson, credit
+from ..stage.explorer import YES_OR_NO, Explorer, held_out
+from ..stage.marks import dots
+from ..stage.panels import Axes, Plot, Scale, scale, slots
+from ..stage.play import Frame, Play, choice, play, slider
+
+BANK, LEAKY = "sample=bank", "sample=bank&keep=duration"
+CAUGHT = "At {threshold} you catch {tp} of {positives} subscribers, with {fp:false alarm}."
+
+
+def crowd(positives: int, across: int, down: int, size: float) -> Plot:
+    x, y = np.divmod(np.arange(across * down), down)
+    return Axes("The model says no to everyone", Scale("", -1, across), Scale("", -1, down)).plot(
+        dots(x[:positives], y[:positives], MISSED, size=size, name="positive: missed"),
+        dots(x[positives:], y[positives:], CLEARED, size=size, name="negative: cleared"),
+    )
+
+
+lesson = Lesson(
+    6,
+    "Why accuracy lies",
+    "Always saying no, and a feature too good to be true.",
+    lambda: crowd(9, 13, 6, 1.3),
+    f"/?{BANK}&threshold=0.5",
+)
+
+
+@lesson.step("How accurate is a model that always says no?", WORKED_EXAMPLE)
+def always_no() -> Play:
+    def draw(positives: int) -> Frame:
+        counts = Counts(tp=0, fp=0, fn=positives, tn=200 - positives)
+        return Frame(
+            [crowd(positives, 25, 8, 2.3)],
+            f"accuracy = *{counts.tn}* / 200 = *{percent(RATIOS['accuracy'](counts))}*       "
+            f"recall = *0* / {positives} = *{percent(RATIOS['recall'](counts), 0)}*",
+        )
+
+    return play(
+        draw,
+        slider("Positives among 200", range(1, 101), start=60),
+        answer=(
+            "As accurate as the positives are rare. With 2 in 200 it scores *99%*, and finds nobody. An"
+            " accuracy means nothing until you know what always saying no would get."
+        ),
+    )
+
+
+@lesson.step(
+    "A bank wants to find subscribers. Can its model beat always saying no?", credit("bank"), runs=(BANK,)
+)
+def bank(run: Run) -> Play:
+    scores = held_out(run)
+    explorer = Explorer(scores, ("matrix", "rates"), ("accuracy", "recall"), words=YES_OR_NO)
+    half, nobody, low = (figures_at(scores, threshold, None) for threshold in (0.5, 1, 0.15))
+    return play(
+        lambda: Frame(explorer=explorer.at(0.5, CAUGHT, {"At 0.5": 0.5, "Always say no": 1})),
+        answer=(
+            f"On accuracy, barely: *{percent(half['accuracy'])}* against *{percent(nobody['accuracy'])}*. At"
+            f" 0.15 accuracy falls to *{percent(low['accuracy'])}*, yet it finds *{amount(low['tp'])}*"
+            f" subscribers, not *{amount(half['tp'])}*. The useful model looks like the worse one."
+        ),
+    )
+
+
+@lesson.step(
+    "One more column, the length of the call. Should we keep it?", credit("bank"), runs=(BANK, LEAKY)
+)
+def leak(honest: Run, leaky: Run) -> Play:
+    scores = {"Without duration": held_out(honest), "With duration": held_out(leaky)}
+    without, leaked = (decimal(roc_auc(each.sweep)) for each in scores.values())
+    return play(
+        lambda name: Frame(
+            explorer=Explorer(scores[name], ("matrix", "pr", "roc"), words=YES_OR_NO).at(0.2, CAUGHT)
+        ),
+        choice("Features", scores),
+        answer=(
+            f"No, though AUC leaps from *{without}* to *{leaked}*. The model is to choose whom to call, and a"
+            " call's length is known only once it is over. That is a leak, and holding rows out does not"
+            " catch it."
+        ),
+    )
+
+
+@lesson.step("Why does the length of the call give the answer away?", credit("bank"))
+def duration() -> Play:
+    frame = load_sample("bank").frame
+    minutes, said_yes = (
+        np.minimum(frame["duration"].to_numpy() // 60, 14).astype(int),
+        frame["subscribed"] == "yes",
+    )
+    calls, subscribers = np.bincount(minutes), np.bincount(minutes, said_yes)
+    rates, names = subscribers / calls, [*map(str, range(14)), "14+"]
+    axes = Axes(
+        "Share who subscribed", slots(names, "whole minutes on the phone"), scale("", 0, 0.7, {}), steers=True
+    )
+
+    def draw(at: int) -> Frame:
+        colours = [POSITIVE if bar == at else MUTED for bar in range(len(names))]
+        return Frame(
+            [axes.plot(*axes.bars(rates, colours, [percent(rate, 0) for rate in rates]))],
+            f"*{amount(subscribers[at])}* of these *{amount(calls[at])}* calls ended in a subscription.",
+        )
+
+    return play(
+        draw,
+        slider("Minutes", range(len(names)), text=names.__getitem__, along="x"),
+        answer=(
+            f"The answer causes it. People who refuse hang up: under a minute, *{percent(rates[0])}*"
+            " subscribe. Signing up takes time. Ask of every column: would I have known this at the moment"
+            " of deciding?"
+        ),
+    )

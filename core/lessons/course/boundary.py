@@ -1,0 +1,143 @@
+"""Where a logistic model changes its mind, on two blobs."""
+
+import numpy as np
+from sklearn.model_selection import train_test_split
+
+from ...scoring.scores import scores_of
+from ...views.explorer.scene import Words
+from ...views.palette import GOOD, MUTED
+from ...wording import percent
+from ..lesson import Lesson
+from ..maths.data import BLOBS, Points
+from ..maths.logistic import chances, fitted, log_odds, mistakes
+from ..stage.explorer import Explorer
+from ..stage.marks import dots, line, rings
+from ..stage.numbers import fixed, live, plain, term
+from ..stage.panels import Axes, Plot, scale, shares
+from ..stage.plane import boundary, graded, scatter, sides
+from ..stage.play import Frame, Play, handle, play, slider, steps
+
+X1, X2 = scale("x₁", -1.6, 2.6), scale("x₂", -0.4, 2.4)
+PLANE = Axes("The blobs", X1, X2, equal=True)
+CLOUD = scatter(BLOBS, size=0.8)
+
+
+def picture() -> Plot:
+    return PLANE.plot(*sides(np.array([1.5, -1, -1])), *scatter(BLOBS, size=0.55))
+
+
+lesson = Lesson(
+    3,
+    "The decision boundary",
+    "Move the weights, then the threshold, then the points.",
+    picture,
+    "/model?sample=penguins&positive=Chinstrap",
+)
+
+
+@lesson.step("Two weights make a line. Can you find a pair that parts the blobs?")
+def weights() -> Play:
+    best, choices = fitted(BLOBS), steps(-8, 2, 0.5)
+    pad = Axes("The weights: drag here", scale("w₁", -8.4, 2.4), scale("w₂", -8.4, 2.4), steers=True)
+    cross = pad.level(0), pad.upright(0)
+
+    def draw(w1: float, w2: float) -> Frame:
+        tried = np.array([best[0], w1, w2])
+        arrow = line([0, w1], [0, w2]), dots(w1, w2, size=1.8)
+        return Frame(
+            [pad.plot(*cross, *arrow), PLANE.plot(*sides(tried), *CLOUD)],
+            f"Orange where {fixed(best[0])} {term(w1, 1)} x₁ {term(w2, 1)} x₂ ≥ 0.   Wrong:"
+            f" *{mistakes(tried, BLOBS)}* of 200.",
+        )
+
+    return play(
+        draw,
+        slider("w₁", choices, start=1, along="x"),
+        slider("w₂", choices, start=-5, along="y"),
+        answer=(
+            f"scikit-learn finds w₁ = {live(best[1])} and w₂ = {live(best[2])}, with the intercept"
+            f" {live(best[0])}. The weights are an arrow that points to the orange side, and the boundary"
+            " always lies square across it."
+        ),
+    )
+
+
+@lesson.step(
+    "Keep the weights, and move the threshold. What does the line do?",
+    "Synthetic data: the points that the model was fitted to.",
+)
+def threshold() -> Play:
+    best, stops = fitted(BLOBS), steps(0.01, 0.99, 0.01)
+    scores = scores_of(BLOBS.labels, chances(best, BLOBS.xy))
+    explorer = Explorer(scores, ("matrix",), words=Words("orange", "blue"), stops=stops)
+    shown = explorer.at(0.5, "At {threshold}: {tp} of {positives} orange caught, {fp:false alarm}.")
+    half = boundary(best, MUTED, dashed=True, size=0.7, name="at 0.5")
+
+    def draw(cut: float) -> Frame:
+        z = np.log(cut / (1 - cut))
+        return Frame(
+            [PLANE.plot(half, *sides(best, z), *CLOUD)],
+            f"p ≥ *{cut:g}* wherever {fixed(best[0])} − {fixed(-best[1])} x₁ − {fixed(-best[2])} x₂ ≥"
+            f" log(*{cut:g}* / *{1 - cut:.2g}*) = {live(z)}",
+            shown,
+        )
+
+    return play(
+        draw,
+        handle(stops, start=0.5),
+        beside=True,
+        answer=(
+            "It slides, and never turns. A new threshold is the same as a new intercept, so nothing has to be"
+            " trained again: the model ranks the points as before, and you cut the ranking elsewhere."
+        ),
+    )
+
+
+@lesson.step("Probe any point. Where is the model least sure?")
+def probe() -> Play:
+    training, test = (BLOBS.taken(rows) for rows in train_test_split(np.arange(200), random_state=42))
+    best = fitted(training)
+    axes = Axes("Point anywhere", X1, X2, equal=True, steers=True)
+    curve = Axes("The sigmoid", scale("z", -13, 13), shares("p"))
+    ground = [graded(axes, best), boundary(best), *scatter(training, size=0.8)]
+    bend = line(curve.x.spread(), chances(np.array([0, 1]), curve.x.spread()), MUTED)
+
+    def draw(x1: float, x2: float) -> Frame:
+        (z,), (p,) = log_odds(best, (x1, x2)), chances(best, (x1, x2))
+        return Frame(
+            [axes.plot(*ground, rings(x1, x2, size=2.2)), curve.plot(bend, dots(z, p, GOOD, size=1.6))],
+            f"z = {fixed(best[0])} − {fixed(-best[1])} × *{plain(x1)}* − {fixed(-best[2])} × *{plain(x2)}* ="
+            f" {live(z)}     p = {live(p, 3)}",
+        )
+
+    near, between, far = chances(best, [(0, 0), (0.5, 1), (1, 1.5)])
+    right = [percent(1 - mistakes(best, part) / len(part.labels), 0) for part in (training, test)]
+    return play(
+        draw,
+        slider("x₁", steps(-1.5, 2.5, 0.125), start=0, along="x"),
+        slider("x₂", steps(-0.25, 2.25, 0.125), start=0, along="y"),
+        answer=(
+            f"On the line. The chance of orange is {live(near, 3)} at (0, 0), {live(between, 3)} at (0.5, 1)"
+            f" and {live(far, 3)} at (1, 1.5). This model saw 150 points and gets *{right[0]}* of them right,"
+            f" and *{right[1]}* of the other 50."
+        ),
+    )
+
+
+@lesson.step(
+    "Which points hold the line in place? Move some, or add your own.", points=BLOBS.taken(slice(24))
+)
+def refit(points: Points) -> Play:
+    best, axes = fitted(points), Axes("Fitted again as you drag", X1, X2, equal=True, editable=True)
+    before = boundary(fitted(BLOBS.taken(slice(24))), MUTED, dashed=True, size=0.7, name="at the start")
+    says = (
+        f"z = {live(best[0])} {term(best[1])} x₁ {term(best[2])} x₂       Wrong: *{mistakes(best, points)}*"
+        f" of {len(points.labels)}."
+    )
+    return play(
+        lambda: Frame([axes.plot(graded(axes, best), before, boundary(best))], says),
+        answer=(
+            "Those near it, and above all those on its wrong side. A point pulls by the gap between its label"
+            " and its probability, so one that is safely right hardly pulls at all."
+        ),
+    )

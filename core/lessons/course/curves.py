@@ -1,0 +1,162 @@
+"""ROC and precision-recall curves, and what the area under them means."""
+
+from itertools import product
+
+import numpy as np
+
+from ...scoring.metrics import RATIOS, average_precision, roc_auc
+from ...scoring.scores import Scores
+from ...scoring.summary import figures_at
+from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
+from ...wording import decimal, percent
+from ..lesson import WORKED_EXAMPLE, Lesson
+from ..maths.data import TWENTY, scores_at
+from ..stage.explorer import Explorer
+from ..stage.marks import INK, Mark, area, boxes, dots, line, rings
+from ..stage.panels import Axes, Plot, Scale, scale, shares
+from ..stage.play import Frame, Play, play, slider, timeline
+
+ROC = Axes("ROC", shares("false positive rate"), shares("recall"))
+PR = Axes("Precision against recall", shares("recall"), shares("precision"))
+
+
+def curve(scores: Scores, across: str, up: str, colour: str = INK, **look: bool) -> Mark:
+    counts = scores.sweep.counts(scores.sweep.thinned(120))
+    return line(RATIOS[across](counts), RATIOS[up](counts), colour, **look)
+
+
+def picture() -> Plot:
+    roc = curve(TWENTY, "fpr", "recall")
+    return ROC.plot(
+        area([*roc.x, 1], [*roc.y, 0], GOOD, opacity=0.3), roc, line([0, 1], [0, 1], MUTED, dashed=True)
+    )
+
+
+lesson = Lesson(
+    8,
+    "Drawing the curves",
+    "ROC and precision-recall, point by point, and what AUC means.",
+    picture,
+    "/?sample=thyroid",
+)
+
+
+@lesson.step("Lower the threshold past each case. Which way does the ROC curve go?", WORKED_EXAMPLE)
+def roc() -> Play:
+    explorer = Explorer(TWENTY, ("matrix", "roc"), ("recall", "fpr"), dots=True, trail=True)
+    return play(
+        lambda: Frame(
+            explorer=explorer.at(
+                0.8, "At {threshold} the curve has gone {tp:step} up and {fp:step} to the right."
+            )
+        ),
+        answer=(
+            "Up for each positive, and right for each negative. A perfect ranking goes all the way up first,"
+            " and a random one keeps near the diagonal. Each point is one threshold; the curve belongs to the"
+            " ranking."
+        ),
+    )
+
+
+@lesson.step("And the precision-recall curve: why is it a saw?", WORKED_EXAMPLE)
+def precision_recall() -> Play:
+    explorer = Explorer(TWENTY, ("matrix", "pr"), ("recall", "precision"), dots=True, trail=True)
+    return play(
+        lambda: Frame(
+            explorer=explorer.at(0.8, "At {threshold} the flagged cases are {tp:positive} and {fp:negative}.")
+        ),
+        answer=(
+            "A negative drops precision and leaves recall alone; a positive lifts both. The curve ends at"
+            " the share of positives. The mean of the precisions at each catch is the average precision,"
+            f" *{decimal(average_precision(TWENTY.sweep))}*."
+        ),
+    )
+
+
+@lesson.step("Pick one positive and one negative. How often is the positive ranked higher?", WORKED_EXAMPLE)
+def pairs() -> Play:
+    positives, negatives = TWENTY.values[TWENTY.truth], TWENTY.values[~TWENTY.truth]
+    row, column = np.array(list(product(range(10), repeat=2))).T
+    is_right = positives[row] > negatives[column]
+    cases = Axes("The pair", scale("score", 0, 1), Scale("", -0.8, 1.8))
+    grid = Axes(
+        "Every pair", scale("negatives, highest first", 0, 1, {}), scale("positives, highest first", 0, 1, {})
+    )
+    scored = (
+        dots(positives, 1, POSITIVE, size=1.7, name="positive"),
+        dots(negatives, 0, NEGATIVE, size=1.7, name="negative"),
+    )
+    outline = curve(TWENTY, "fpr", "recall")
+
+    def squares(which: np.ndarray, colour: str, name: str) -> Mark:
+        x, y = column[which] / 10, row[which] / 10
+        return boxes(x + 0.004, y + 0.006, x + 0.096, y + 0.094, colour, opacity=0.7, name=name)
+
+    right, wrong = squares(is_right, GOOD, "right"), squares(~is_right, MISSED, "wrong")
+
+    def draw(seen: int) -> Frame:
+        won, last = int(is_right[:seen].sum()), seen - 1
+        ends = [positives[row[last]], negatives[column[last]]], [1, 0]
+        link = line(*ends, GOOD if is_right[last] else MISSED, size=1.4), rings(*ends, size=2.4)
+        return Frame(
+            [
+                cases.plot(*link, *scored),
+                grid.plot(right.first(5 * won), wrong.first(5 * (seen - won)), *[outline] * (seen == 100)),
+            ],
+            f"*{ends[0][0]:g}* is {'above' if is_right[last] else 'below'} *{ends[0][1]:g}*.   "
+            f"Ranked right so far: *{won}* / {seen} = *{decimal(won / seen, 2)}*",
+        )
+
+    return play(
+        draw,
+        timeline("Pairs", range(1, 101)),
+        answer=(
+            f"In *{is_right.sum()}* of the 100 pairs. Play to the end: the right pairs are exactly the area"
+            f" under the ROC curve. So an AUC of *{decimal(roc_auc(TWENTY.sweep), 2)}* is the chance of"
+            " ranking a random pair right."
+        ),
+    )
+
+
+@lesson.step("Keep the model, and make the positives rare. Which curve notices?")
+def prevalence() -> Play:
+    even = scores_at(0.5)
+    before = curve(even, "recall", "precision", MUTED, dashed=True)
+
+    def draw(share: float) -> Frame:
+        scores = scores_at(share)
+        at_half = figures_at(scores, 0.5, None)
+        recall, precision = at_half["recall"], at_half["precision"]
+        return Frame(
+            [
+                ROC.plot(
+                    curve(scores, "fpr", "recall"),
+                    dots(1 - at_half["specificity"], recall, POSITIVE, size=1.5, name="at 0.5"),
+                ),
+                PR.plot(
+                    before,
+                    PR.level(share, name="guessing"),
+                    curve(scores, "recall", "precision"),
+                    dots(recall, precision, POSITIVE, size=1.5),
+                ),
+            ],
+            f"AUC *{decimal(roc_auc(scores.sweep))}*       average precision"
+            f" *{decimal(average_precision(scores.sweep))}*       At 0.5: recall *{percent(recall)}*,"
+            f" precision *{percent(precision)}*",
+        )
+
+    common, rare = (percent(figures_at(scores_at(share), 0.5, None)["precision"]) for share in (0.5, 0.01))
+    return play(
+        draw,
+        slider(
+            "Positives",
+            [0.002, 0.005, *(np.arange(1, 51) / 100)],
+            start=0.5,
+            text=lambda share: percent(share, 0),
+        ),
+        answer=(
+            "Only precision-recall. ROC's two rates are each measured within one class, so the mix cannot"
+            f" move them. Precision compares the classes: at the same threshold it falls from *{common}* to"
+            f" *{rare}* when 1% are positive."
+        ),
+    )

@@ -1,0 +1,238 @@
+"""From two classes to many: softmax, its loss, other strategies, and how to average."""
+
+import numpy as np
+from scipy.special import softmax
+
+from ...inspection.images import row_images
+from ...models.estimators import build_estimator
+from ...models.recipe import Recipe
+from ...scoring.classes import (
+    ClassRule,
+    class_matrix,
+    class_report,
+    confused_pairs,
+    cross_entropy,
+    row_shares,
+)
+from ...scoring.scores import ClassScores
+from ...study.run import Run
+from ...views.palette import GOOD, MISSED, MUTED, SERIES
+from ...wording import percent
+from ..lesson import WORKED_EXAMPLE, Lesson, credit
+from ..maths.data import Points, clusters
+from ..maths.logistic import weights_of
+from ..stage.marks import boxes, dots, image, label, line, rings, stamp
+from ..stage.numbers import fixed, live, plain
+from ..stage.panels import Axes, Listing, Plot, Scale, scale, slots
+from ..stage.plane import boundary, plane, regions, scatter
+from ..stage.play import Frame, Play, play, slider, steps
+
+CLASSES, COLOURS = slots(["A", "B", "C"]), SERIES[:3]
+CHANCES = Axes("Probabilities", CLASSES, scale("", 0, 1.12, {0: "0", 0.5: "0.5", 1: "1"}))
+THREE = clusters([(-1.3, -0.55), (0, 0.65), (1.3, -0.55)], [15] * 3, 0.42, seed=2)
+STRATEGIES = {
+    "logistic": "Softmax: one model",
+    "ovr": "One-vs-rest: one a class",
+    "ovo": "One-vs-one: one a pair",
+}
+
+lesson = Lesson(
+    12,
+    "Many classes",
+    "Softmax, one-vs-rest, averages, and the digits' mistakes.",
+    lambda: plane("").plot(*scatter(THREE)),
+    "/classes?sample=digits",
+)
+
+
+def chance_bars(chances: np.ndarray, decimals: int) -> Plot:
+    return CHANCES.plot(*CHANCES.bars(chances, COLOURS, [fixed(chance, decimals) for chance in chances]))
+
+
+@lesson.step("Three classes have three scores. How do they become probabilities?", WORKED_EXAMPLE)
+def to_probabilities() -> Play:
+    raw, raised = (
+        Axes("Scores, z", CLASSES, scale("", -2.3, 8), steers=True),
+        Axes("exp(z)", CLASSES, scale("", 0, 60)),
+    )
+
+    def draw(third: float) -> Frame:
+        z = np.array([1, 2, third])
+        grown, chances = np.exp(z), softmax(z)
+        return Frame(
+            [
+                raw.plot(*raw.bars(z, COLOURS, list(map(plain, z)))),
+                raised.plot(
+                    *raised.bars(
+                        grown.clip(max=53),
+                        COLOURS,
+                        [fixed(each, 1) + " ↑" * int(each > 53) for each in grown],
+                    )
+                ),
+                chance_bars(chances, 3),
+            ],
+            f"p(C) = exp(*{plain(third)}*) / (exp(1) + exp(2) + exp(*{plain(third)}*)) = {live(grown[2], 1)}"
+            f" / {live(grown.sum(), 1)} = {live(chances[2], 3)}",
+        )
+
+    return play(
+        draw,
+        slider("The score of C", steps(-2, 7, 0.1), start=3, along="y"),
+        answer=(
+            "Softmax makes each positive with exp, and divides by their sum. So scores of 1, 2 and 6 give"
+            f" {', '.join(live(each, 3) for each in softmax([1, 2, 6]))}. What one class gains, the others"
+            " lose."
+        ),
+    )
+
+
+@lesson.step("The true class is B. What should this answer cost?", WORKED_EXAMPLE)
+def its_loss() -> Play:
+    axes = Axes("Cross-entropy", scale("probability of B", 0, 1), scale("", -0.2, 5), steers=True)
+    given = np.geomspace(0.005, 1, 80)
+    curve = line(given, -np.log(given), MUTED)
+
+    def answer_with(p: float) -> tuple[np.ndarray, float]:
+        chances = np.array([0.75 * (1 - p), p, 0.25 * (1 - p)])
+        return chances, cross_entropy(
+            ClassScores(rows=np.array([0]), truth=np.array([1]), values=chances[None])
+        )
+
+    def draw(p: float) -> Frame:
+        chances, cost = answer_with(p)
+        a, b, c = map(fixed, chances)
+        return Frame(
+            [chance_bars(chances, 2), axes.plot(curve, dots(p, cost, COLOURS[1], size=1.6))],
+            f"cross-entropy = −(0 × log {a} + 1 × log *{b}* + 0 × log {c}) = {live(cost, 4)}",
+        )
+
+    return play(
+        draw,
+        slider("Probability of B", steps(0.01, 0.99, 0.01), start=0.6, text=fixed, along="x"),
+        answer=(
+            f"Minus the log of the probability given to the truth: {live(answer_with(0.6)[1], 4)} for (0.3,"
+            " 0.6, 0.1). How the rest is shared out does not matter. With two classes, this is log loss."
+        ),
+    )
+
+
+@lesson.step("Three ways to use straight lines. Add green points on the far left: who copes?", points=THREE)
+def strategies(points: Points) -> Play:
+    plots, right = [], []
+    for name, title in STRATEGIES.items():
+        model = build_estimator(Recipe(name), rows=len(points.labels), width=2, classes=3, seed=0).fit(
+            points.xy, points.labels
+        )
+        parts = getattr(model, "estimators_", [])
+        colours = COLOURS if name == "ovr" else [MUTED] * len(parts)
+        lines = [
+            boundary(weights_of(part), colour, dashed=True, size=0.7)
+            for part, colour in zip(parts, colours, strict=True)
+        ]
+        plots.append((axes := plane(title, editable=True)).plot(regions(axes, model), *lines))
+        right.append(
+            f"{title.partition(':')[0].lower()} *{percent(model.score(points.xy, points.labels), 0)}*"
+        )
+    return play(
+        lambda: Frame(
+            plots, f"Each dashed line is a two-class model.   Right on these points: {', '.join(right)}."
+        ),
+        answer=(
+            "None can: each gives a class one patch. One-vs-rest takes the surest of its models, and"
+            " one-vs-one holds a vote, so ten classes need 10 and 45 models. Softmax fits every class"
+            " together, in one."
+        ),
+    )
+
+
+@lesson.step("The model loses its grip on a rare class. Which average notices?", WORKED_EXAMPLE)
+def averages() -> Play:
+    names = ("A", "B", "rare")
+    axes = Axes("Recall", slots([*names, "micro", "macro"]), CHANCES.y)
+
+    def recalls(caught: int) -> tuple[np.ndarray, list[float]]:
+        matrix = np.array([[475, 25, 0], [24, 456, 0], [20 - caught, 0, caught]])
+        each, means = class_report(matrix)
+        return matrix, [*each["recall"], means["micro"]["recall"], means["macro"]["recall"]]
+
+    def draw(caught: int) -> Frame:
+        matrix, (*each, micro, macro) = recalls(caught)
+        rows = [[name, *map(str, row)] for name, row in zip(names, matrix, strict=True)]
+        bars = axes.bars(
+            [*each, micro, macro], [*COLOURS, MUTED, MUTED], [fixed(value) for value in (*each, micro, macro)]
+        )
+        return Frame(
+            [
+                Listing("Confusion matrix", ("Truth", *(f"said {name}" for name in names)), rows, 2),
+                axes.plot(*bars),
+            ],
+            f"micro = ({matrix[0, 0]} + {matrix[1, 1]} + *{caught}*) / {matrix.sum():,} = {live(micro, 3)}   "
+            f"    macro = ({fixed(each[0])} + {fixed(each[1])} + {live(each[2])}) / 3 = {live(macro, 3)}",
+        )
+
+    *_, micro, macro = recalls(0)[1]
+    return play(
+        draw,
+        slider("Rare cases caught", range(21), start=19),
+        answer=(
+            f"Macro, which gives each class one vote: with none caught it is {live(macro)}, while micro is"
+            f" still {live(micro)}. With one label a row, the micro-average is just accuracy again, and hides"
+            " rare classes as well."
+        ),
+    )
+
+
+@lesson.step("Which handwritten digits does softmax mix up?", credit("digits"), runs=("sample=digits",))
+def digits(run: Run) -> Play:
+    scores = run.parts["tuning"]
+    said = ClassRule().decide(scores.values)
+    matrix = class_matrix(scores, said)
+    shares, pairs = row_shares(matrix), confused_pairs(matrix)[:8]
+    ten = [str(digit) for digit in range(10)]
+    grid = Axes("Percent of each true digit", slots(ten, "the model said"), slots(ten[::-1], "truth"))
+    cells = [
+        mark
+        for (true, answer), share in np.ndenumerate(shares)
+        if share >= 0.005
+        for mark in (
+            boxes(
+                answer - 0.48,
+                8.52 - true,
+                answer + 0.48,
+                9.48 - true,
+                GOOD if true == answer else MISSED,
+                opacity=0.3 if true == answer else round(min(0.6, 9 * share), 2),
+            ),
+            stamp(answer, 9 - true, f"{share * 100:.0f}"),
+        )
+    ]
+    gallery = Axes("Its surest mistakes", Scale("", 0, 6), Scale("", 0, 3), equal=True)
+    grey = np.column_stack([np.linspace(255, 0, 16)] * 3 + [np.full(16, 255)])
+
+    def draw(rank: int) -> Frame:
+        marks = []
+        for bottom, (true, answer) in zip((1.55, 0.05), (pairs[rank], pairs[rank][::-1]), strict=True):
+            wrong = np.flatnonzero((scores.truth == true) & (said == answer))
+            surest = scores.rows[wrong[np.argsort(-scores.values[wrong, answer])][:6]]
+            marks.append(
+                label(0.05, bottom + 1.17, f"{true}, read as {answer}: {len(wrong)} times", anchor="start")
+            )
+            marks += [
+                image((at + 0.04, at + 0.96), (bottom, bottom + 0.92), pixels // 16, grey)
+                for at, pixels in enumerate(row_images(run, surest))
+            ]
+        first, second = pairs[rank]
+        return Frame(
+            [grid.plot(*cells, rings([second, first], [9 - first, 9 - second], size=3)), gallery.plot(*marks)]
+        )
+
+    named = [f"{first} and {second}" for first, second in pairs]
+    return play(
+        draw,
+        slider("Pairs, most confused first", range(len(pairs)), text=named.__getitem__),
+        answer=(
+            f"Those that share strokes: *{named[0]}*, *{named[1]}*, *{named[2]}*. Each row is divided by its"
+            " own total. In NumPy, matrix / matrix.sum(axis=1) divides along the wrong axis; it needs"
+            " keepdims=True."
+        ),
+    )

@@ -1,0 +1,222 @@
+"""Holding the weights back, and choosing how hard."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...data.samples import load_sample
+from ...views.palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
+from ..lesson import Lesson, credit
+from ..maths.data import Points, moons
+from ..maths.logistic import standardised
+from ..maths.resampling import folds_of
+from ..maths.tuning import curvy_model, loss_on, weight_path
+from ..stage.marks import boxes, dots, line, rings
+from ..stage.numbers import live
+from ..stage.panels import Axes, Plot, Scale, scale, slots
+from ..stage.plane import plane, scatter, shading
+from ..stage.play import Control, Frame, Play, choice, play, slider, steps, timeline
+
+TRAINING, FRESH = moons(60, seed=3, noise=0.3), moons(1000, seed=4, noise=0.3)
+LOG_CS = steps(-3, 5, 0.25)
+PENALTIES = {"L2": 0, "L1": 1, "Elastic net": 0.5}
+TRAINED, VALIDATED = SERIES[4], GOOD
+
+
+def c_text(log_c: float) -> str:
+    return f"{float(f'{10**log_c:.2g}'):,g}"
+
+
+def c_scale(low: int, high: int, every: int) -> Scale:
+    return scale(
+        "C: the larger, the weaker the penalty",
+        low,
+        high,
+        {power: c_text(power) for power in range(low + 1, high, every)},
+    )
+
+
+def c_slider(log_cs: list[float], start: float) -> Control:
+    return slider("C", log_cs, start=start, text=c_text, along="x")
+
+
+LOSSES = Axes("Log loss", c_scale(-3, 5, 2), scale("", 0, 1.2), steers=True)
+
+
+def picture() -> Plot:
+    x = np.linspace(0, 1, 40)
+    ends = enumerate(zip((0.9, -0.7, 0.5, 0.25, -0.35), (0.05, 0.2, 0.35, 0.6, 0.5), strict=True))
+    paths = [line(x, end * np.tanh(4 * (x - start).clip(0)), SERIES[index]) for index, (end, start) in ends]
+    return Axes("", Scale("", 0, 1), Scale("", -0.8, 1)).plot(*paths)
+
+
+lesson = Lesson(
+    11,
+    "Regularisation and tuning",
+    "L1, L2 and elastic net, and five folds to choose C.",
+    picture,
+    "/model?sample=credit&search=1",
+)
+
+
+@cache
+def model_at(log_c: float) -> Any:
+    return curvy_model(TRAINING, log_c)
+
+
+@cache
+def fit_at(log_c: float) -> Plot:
+    axes = plane("The fit")
+    return axes.plot(shading(axes, model_at(log_c).predict_proba, across=120), *scatter(TRAINING))
+
+
+@lesson.step("With 35 features and 60 points, what stops the model fitting the noise?")
+def penalty() -> Play:
+    axes = Axes("The 35 weights", scale("powers and products of x₁ and x₂", -1, 35, {}), scale("", -12, 12))
+
+    def draw(log_c: float) -> Frame:
+        model, at = model_at(log_c), np.arange(35)
+        weights = model[-1].coef_[0]
+        summed = loss_on(TRAINING, model) * len(TRAINING.labels)
+        return Frame(
+            [fit_at(log_c), axes.plot(axes.level(0), boxes(at - 0.4, 0, at + 0.4, weights, TRAINED))],
+            f"It minimises  C × total log loss + ½ Σ w²  =  *{c_text(log_c)}* × {live(summed)} + ½ ×"
+            f" {live(weights @ weights)}",
+        )
+
+    return play(
+        draw,
+        c_slider(LOG_CS, start=4),
+        answer=(
+            "A price on large weights. Wild bends need huge weights that cancel each other, so lowering C"
+            " smooths the boundary. Lower it too far, and every weight is crushed and every answer is a"
+            " shrug."
+        ),
+    )
+
+
+@lesson.step("Which penalty throws features away? The label: is the wine graded 6 or more?", credit("wine"))
+def paths() -> Play:
+    frame, log_cs = load_sample("wine").frame, steps(-3.5, 0.5, 0.125)
+    features = frame.drop(columns="quality")
+    wines = standardised(Points(features.to_numpy(float), (frame["quality"].astype(int) >= 6).to_numpy(int)))
+    found = {name: weight_path(wines, l1_ratio, log_cs) for name, l1_ratio in PENALTIES.items()}
+    order = np.abs(found["L2"][-1]).argsort()
+    weights, colours = (
+        scale("weight", -0.7, 1.05),
+        [POSITIVE if last > 0 else NEGATIVE for last in found["L2"][-1, order]],
+    )
+    along = Axes(
+        "Each weight's path",
+        scale("C: the larger, the weaker the penalty", -3.5, 0.5, {at: c_text(at) for at in range(-3, 1)}),
+        weights,
+        steers=True,
+    )
+    now = Axes("The weights at this C", weights, slots(list(features.columns[order])))
+    lines = {
+        name: [
+            line(log_cs, each, colour, size=0.7) for each, colour in zip(path.T[order], colours, strict=True)
+        ]
+        for name, path in found.items()
+    }
+
+    def draw(name: str, log_c: float) -> Frame:
+        here, at = found[name][log_cs.index(log_c), order], np.arange(len(order))
+        bars = [
+            boxes(0, at[rows] - 0.35, here[rows], at[rows] + 0.35, colour)
+            for rows, colour in ((here > 0, POSITIVE), (here < 0, NEGATIVE))
+        ]
+        price = {"L2": "½ Σ w²", "L1": "Σ |w|", "Elastic net": "½ Σ |w| + ¼ Σ w²"}[name]
+        return Frame(
+            [
+                along.plot(along.upright(log_c), *lines[name]),
+                now.plot(now.upright(0), *bars, rings(0, at[here == 0], MUTED, name="exactly 0")),
+            ],
+            f"penalty = {price}       Weights that are exactly 0: *{(here == 0).sum()}* of {len(here)}",
+        )
+
+    kept = {name: np.count_nonzero(path[log_cs.index(-2)]) for name, path in found.items()}
+    return play(
+        draw,
+        choice("Penalty", PENALTIES),
+        c_slider(log_cs, start=-2),
+        answer=(
+            f"L1. At C = 0.01 it keeps *{kept['L1']}* features, and sets the rest to exactly 0. L2 shrinks"
+            f" all *{kept['L2']}* and drops none. Elastic net mixes the two, and keeps"
+            f" *{kept['Elastic net']}*. Standardise first, or the units decide."
+        ),
+    )
+
+
+@lesson.step("Can the training loss tell you which C is best?")
+def validation() -> Play:
+    trained, validated = (
+        [loss_on(points, model_at(log_c)) for log_c in LOG_CS] for points in (TRAINING, FRESH)
+    )
+    curves = (
+        line(LOG_CS, trained, TRAINED, name="training"),
+        line(LOG_CS, validated, VALIDATED, name="validation"),
+    )
+
+    def draw(log_c: float) -> Frame:
+        at = LOG_CS.index(log_c)
+        markers = dots(log_c, trained[at], TRAINED, size=1.5), dots(log_c, validated[at], VALIDATED, size=1.5)
+        return Frame(
+            [fit_at(log_c), LOSSES.plot(LOSSES.upright(log_c), *curves, *markers)],
+            f"On the 60 training points: {live(trained[at], 3)}       On 1,000 points that it never saw:"
+            f" {live(validated[at], 3)}",
+        )
+
+    return play(
+        draw,
+        c_slider(LOG_CS, start=-2),
+        answer=(
+            "No: it only ever falls as C grows. The loss on unseen points is lowest at C ="
+            f" *{c_text(LOG_CS[int(np.argmin(validated))])}*. To the left the model underfits, and to the"
+            " right it overfits."
+        ),
+    )
+
+
+@lesson.step("You have only these 60 points. How do you choose C without new ones?")
+def five_folds() -> Play:
+    log_cs, folds = LOG_CS[::2], folds_of(TRAINING)
+    losses = np.array(
+        [
+            [loss_on(TRAINING.taken(held), curvy_model(TRAINING.taken(rest), log_c)) for log_c in log_cs]
+            for rest, held in folds
+        ]
+    )
+    axes, cloud = Axes("Held-out log loss", LOSSES.x, LOSSES.y), scatter(TRAINING)
+
+    def best_after(count: int) -> int:
+        return int(losses[:count].mean(axis=0).argmin())
+
+    def draw(count: int) -> Frame:
+        mean, best = losses[:count].mean(axis=0), best_after(count)
+        earlier = [line(log_cs, each, MUTED, size=0.5) for each in losses[: count - 1]]
+        latest = (
+            line(log_cs, losses[count - 1], size=0.7, name="this fold"),
+            line(log_cs, mean, VALIDATED, size=1.5, name="mean so far"),
+        )
+        return Frame(
+            [
+                plane(f"Fold {count} of 5").plot(
+                    *cloud, rings(*TRAINING.xy[folds[count - 1][1]].T, size=2, name="held out")
+                ),
+                axes.plot(*earlier, *latest, dots(log_cs[best], mean[best], VALIDATED, size=1.7)),
+            ],
+            f"This fold alone would choose C = *{c_text(log_cs[losses[count - 1].argmin()])}*.       The mean"
+            f" so far chooses C = *{c_text(log_cs[best])}*.",
+        )
+
+    return play(
+        draw,
+        timeline("Fold", range(1, 6)),
+        answer=(
+            "Hold out a fifth, fit on the rest, and take turns. One fold is noisy; the mean of five chooses"
+            f" C = *{c_text(log_cs[best_after(5)])}*. Having chosen on these points, judge the result on"
+            " others."
+        ),
+    )

@@ -1,0 +1,168 @@
+"""From linear to logistic regression, on five days of biking to work."""
+
+import numpy as np
+
+from ...views.palette import GOOD, MISSED, MUTED
+from ...wording import rough
+from ..lesson import WORKED_EXAMPLE, Lesson
+from ..maths.data import BIKE, days
+from ..maths.logistic import centred_on, chances, fitted, least_squares, log_odds, mistakes
+from ..stage.days import RIDING, WARMTH, day_dots, degrees, sigmoid
+from ..stage.marks import Mark, boxes, dots, label, line
+from ..stage.numbers import fixed, live, term
+from ..stage.panels import Axes, Plot, scale, shares
+from ..stage.play import Frame, Play, play, slider, steps
+
+DAYS = day_dots(BIKE)
+TODAY = slider("Temperature", steps(0, 40, 0.5), start=20, text=degrees, along="x")
+ENDS = WARMTH.spread(2)
+
+
+def picture() -> Plot:
+    return RIDING.plot(sigmoid(centred_on(18, 0.4)), *DAYS)
+
+
+lesson = Lesson(
+    2,
+    "From a line to a probability",
+    "The sigmoid, odds and log-odds, on a bike ride.",
+    picture,
+    "/model?sample=credit",
+)
+
+
+@lesson.step("Can a straight line give the chance that you bike to work?", WORKED_EXAMPLE)
+def straight_line() -> Play:
+    weights = least_squares(BIKE)
+    axes = Axes("Linear regression", WARMTH, scale("prediction", -0.8, 2, {0: "0", 1: "1"}), steers=True)
+    fixed_marks = [
+        boxes(0, [-0.8, 1], 40, [0, 2], MISSED, opacity=0.13),
+        label(1, 1.75, "more than certain", anchor="start"),
+        label(39, -0.55, "less than impossible", anchor="end"),
+        line(ENDS, log_odds(weights, ENDS)),
+        *DAYS,
+    ]
+
+    def draw(today: float) -> Frame:
+        (value,) = log_odds(weights, today)
+        says = f"prediction = {fixed(weights[0])} + {fixed(weights[1])} × *{today:g}* = {live(value)}"
+        return Frame([axes.plot(*fixed_marks, axes.upright(today), dots(today, value, size=1.4))], says)
+
+    cold, hot = log_odds(weights, (5, 35))
+    return play(
+        draw,
+        TODAY,
+        answer=(
+            f"No. It says {live(cold)} at 5 °C and {live(hot)} at 35 °C, and a probability lies between 0 and"
+            " 1. We need something that levels off at both ends."
+        ),
+    )
+
+
+@lesson.step("The hottest day was typed in Fahrenheit. Which fit does that drag?", WORKED_EXAMPLE)
+def outlier() -> Play:
+    wide, tall = scale("temperature", 0, 105), scale("", -0.3, 1.3, {0: "0", 0.5: "0.5", 1: "1"})
+    linear, logistic = (
+        Axes(f"{name} regression", wide, tall, steers=True) for name in ("Linear", "Logistic")
+    )
+
+    def draw(hottest: float) -> Frame:
+        week = days([10, 15, 20, 25, hottest], BIKE.labels.tolist())
+        straight, curved = least_squares(week), fitted(week)
+        # Shifted down by a half, the line is positive where it says "bike", as log-odds are.
+        rules = straight - (0.5, 0), curved
+        cuts = [-rule[0] / rule[1] for rule in rules]
+
+        def marks(axes: Axes, fit: Mark, cut: float) -> Plot:
+            return axes.plot(axes.level(0.5), axes.upright(cut, GOOD), fit, *day_dots(week))
+
+        fit = line(wide.spread(2), log_odds(straight, wide.spread(2)))
+        return Frame(
+            [marks(linear, fit, cuts[0]), marks(logistic, sigmoid(curved, axes=logistic), cuts[1])],
+            f"The line says bike from {live(cuts[0], 1)} °C, and gets *{mistakes(rules[0], week)}* of 5 days"
+            f" wrong. The sigmoid says bike from {live(cuts[1], 1)} °C, and gets *{mistakes(rules[1], week)}*"
+            " wrong.",
+        )
+
+    return play(
+        draw,
+        slider("The hottest day", range(30, 101), along="x"),
+        answer=(
+            "The line. Squared error punishes it for saying far more than 1 on that day, so it tilts, until"
+            " it gets the 20 °C day wrong. The sigmoid is already at 1 there, and has nothing to gain by"
+            " moving."
+        ),
+    )
+
+
+@lesson.step("The sigmoid bends a line into a probability. What does the slope do?", WORKED_EXAMPLE)
+def slope() -> Play:
+    best = fitted(BIKE)
+    middle = -best[0] / best[1]
+    straight = Axes("A line, z", WARMTH, scale("z", -12, 12))
+
+    def draw(w: float) -> Frame:
+        weights = centred_on(middle, w)
+        (z,), (p,) = log_odds(weights, 20), chances(weights, 20)
+        return Frame(
+            [
+                straight.plot(
+                    straight.level(0), line(ENDS, log_odds(weights, ENDS)), dots(20, z, GOOD, size=1.4)
+                ),
+                RIDING.titled("Its sigmoid, p").plot(
+                    RIDING.level(0.5), sigmoid(weights), *DAYS, dots(20, p, GOOD, size=1.4)
+                ),
+            ],
+            f"At 20 °C:   z = {live(weights[0])} {term(w)} × 20 = {live(z)}       p = 1 / (1 + exp(−z)) ="
+            f" {live(p, 3)}",
+        )
+
+    return play(
+        draw,
+        slider("Slope", steps(-0.5, 1.5, 0.02), start=0.2, text=fixed),
+        answer=(
+            "It sets how fast no turns into yes; at 0 every day is a coin toss. Where z is 0, p is 0.5. With"
+            f" C = 1, scikit-learn chooses the slope {live(best[1])} and the intercept {live(best[0])}."
+        ),
+    )
+
+
+@lesson.step("One degree warmer: what changes by the same amount every time?", WORKED_EXAMPLE)
+def odds() -> Play:
+    weights, near = fitted(BIKE), scale("temperature, °C", 11, 23)
+    views = [
+        (Axes("Probability, p", near, shares(""), steers=True), lambda at: chances(weights, at)),
+        (
+            Axes("Odds, p / (1 − p)", near, scale("", -1.5, 30), steers=True),
+            lambda at: np.exp(log_odds(weights, at)),
+        ),
+        (Axes("Log-odds, z", near, scale("", -5, 4.5), steers=True), lambda at: log_odds(weights, at)),
+    ]
+    curves = [line(near.spread(), value(near.spread()), MUTED) for _, value in views]
+
+    def draw(today: float) -> Frame:
+        p, ratio, z = pairs = [value((today, today + 1)) for _, value in views]
+        plots = [
+            axes.plot(
+                curve,
+                line([today, today + 1, today + 1], pair[[0, 0, 1]], GOOD, size=1.3),
+                dots(today, pair[0], size=1.3),
+            )
+            for (axes, _), curve, pair in zip(views, curves, pairs, strict=True)
+        ]
+        return Frame(
+            plots,
+            f"z = {fixed(weights[0])} + {fixed(weights[1])} × *{today:g}* = {live(z[0])}       odds = exp(z)"
+            f" = *{rough(ratio[0])}*       p = odds / (1 + odds) = {live(p[0], 3)}\nOne degree more:   z"
+            f" {term(z[1] - z[0])}       odds × {live(ratio[1] / ratio[0])}       p {term(p[1] - p[0], 3)}",
+        )
+
+    return play(
+        draw,
+        slider("Temperature", steps(12, 21, 0.25), start=20, text=degrees, along="x"),
+        answer=(
+            f"The log-odds: always by the slope, {live(weights[1])}. So each degree multiplies the odds by"
+            f" {live(np.exp(weights[1]))}, while the probability moves most near 0.5 and hardly at all near 0"
+            " or 1."
+        ),
+    )

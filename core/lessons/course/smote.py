@@ -1,0 +1,196 @@
+"""Resampling a rare class: how it works, what it buys, and how it fools people."""
+
+import numpy as np
+
+from ...models.treatments import MADE_UP
+from ...scoring.metrics import roc_auc
+from ...scoring.scores import Scores, scores_of
+from ...scoring.summary import figures_at
+from ...views.explorer.scene import Words
+from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
+from ...wording import decimal, percent
+from ..lesson import Lesson
+from ..maths.data import Points, one_in_ten, scattered
+from ..maths.logistic import chances, fitted
+from ..maths.resampling import births, neighbour_scores, resampled
+from ..stage.explorer import Explorer
+from ..stage.marks import Mark, dots, line, rings, strokes
+from ..stage.numbers import fixed, live
+from ..stage.panels import Axes, Listing, Plot, Scale, scale
+from ..stage.plane import plane, scatter, sides
+from ..stage.play import Frame, Play, choice, play, slider, steps, timeline
+
+TRAINING, FRESH = one_in_ten(200), one_in_ten(5000, seed=3)
+TREATMENTS = {"None": "none", "Undersample": "under", "Oversample": "over", "SMOTE": "smote"}
+FEW = one_in_ten(120, seed=6)
+CLOSE_UP = Axes("", Scale("", -2.6, 3), Scale("", -0.9, 1.3), equal=True)
+
+
+def picture() -> Plot:
+    made = births(FEW.of_class(1), 30)
+    ends = np.array([[*birth.parent, *birth.partner] for birth in made]).T
+    children = np.array([birth.child for birth in made]).T
+    return Axes("", Scale("", -0.6, 2), CLOSE_UP.y).plot(
+        strokes(*ends, MUTED, size=0.4),
+        rings(*children, POSITIVE, size=0.8),
+        dots(*FEW.of_class(1).T, POSITIVE, size=1.2),
+    )
+
+
+lesson = Lesson(
+    10,
+    "SMOTE",
+    "Making up rare cases, and whether it helps.",
+    picture,
+    "/imbalance?sample=thyroid&imbalance=smote",
+)
+
+
+def after(points: Points, origin: np.ndarray, size: float = 0.8) -> list[Mark]:
+    """Real rows as dots, larger where they were copied, and made-up rows as rings."""
+    rows, first, copies = np.unique(origin, return_index=True, return_counts=True)
+    copied = points.xy[first[(copies > 1) & (rows != MADE_UP)]]
+    made = points.xy[origin == MADE_UP]
+    return [
+        *[rings(*made.T, POSITIVE, size=0.7 * size, name="made up")] * bool(len(made)),
+        *[dots(*copied.T, POSITIVE, size=2.4, opacity=0.4, name="copied")] * bool(len(copied)),
+        *scatter(points.taken(first[rows != MADE_UP]), size=size),
+    ]
+
+
+def on_fresh_points(weights: np.ndarray) -> Scores:
+    return scores_of(FRESH.labels, chances(weights, FRESH.xy))
+
+
+@lesson.step("SMOTE makes up new cases of the rare class. Where does it put them?")
+def one_at_a_time() -> Play:
+    rare, common = FEW.of_class(1), FEW.of_class(0)
+    made = births(rare, 60)
+    children = rings(*np.array([birth.child for birth in made]).T, POSITIVE, name="made up")
+    real = (
+        dots(*common.T, NEGATIVE, opacity=0.55, name="common"),
+        dots(*rare.T, POSITIVE, size=1.4, name="rare"),
+    )
+
+    def spot(xy: np.ndarray) -> str:
+        return f"({fixed(xy[0])}, {fixed(xy[1])})"
+
+    def draw(count: int) -> Frame:
+        birth = made[count - 1]
+        reach = strokes(*birth.parent, *birth.neighbours.T, MUTED, size=0.6, dashed=True)
+        chosen = strokes(*birth.parent, *birth.partner), rings(*birth.parent, size=2.1)
+        plot = CLOSE_UP.titled("One rare case, one of its five nearest, and a spot between them").plot(
+            reach, *chosen, children.first(count - 1), *real, dots(*birth.child, GOOD, size=1.6, name="new")
+        )
+        return Frame(
+            [plot],
+            f"new = {spot(birth.parent)} + {live(birth.share)} × ({spot(birth.partner)} −"
+            f" {spot(birth.parent)}) = *{spot(birth.child)}*",
+        )
+
+    return play(
+        draw,
+        timeline("Made up", range(1, len(made) + 1)),
+        answer=(
+            "Only on straight lines between rare cases that we already have, even where those lines run"
+            " through the common class. It fills in the gaps, and brings no news about where other rare cases"
+            " may be."
+        ),
+    )
+
+
+@lesson.step("Three ways to even out the classes. Which one ranks new cases better?")
+def treatments() -> Play:
+    axes, rows, plots = plane("What the model is trained on"), [], {}
+    for name, imbalance in TREATMENTS.items():
+        points, origin = resampled(TRAINING, imbalance)
+        scores = on_fresh_points(weights := fitted(points))
+        at_half = figures_at(scores, 0.5, None)
+        sizes = np.bincount(points.labels)
+        rows.append(
+            [
+                name,
+                percent(at_half["recall"], 0),
+                percent(at_half["precision"], 0),
+                decimal(roc_auc(scores.sweep)),
+            ]
+        )
+        plots[name] = (
+            axes.plot(*sides(weights), *after(points, origin)),
+            f"Trained on *{sizes[0]}* common and *{sizes[1]}* rare cases.",
+        )
+
+    def draw(name: str) -> Frame:
+        plot, says = plots[name]
+        head = ("Treatment", "Recall", "Precision", "AUC")
+        return Frame(
+            [plot, Listing("On 5,000 new cases, cut at 0.5", head, rows, list(plots).index(name))], says
+        )
+
+    return play(
+        draw,
+        choice("Treatment", TREATMENTS),
+        answer=(
+            f"None of them. Each slides the line towards the common class, so recall rises (*{rows[0][1]}* to"
+            f" *{rows[-1][1]}* with SMOTE) and precision falls. AUC, which judges the ranking, goes from"
+            f" *{rows[0][3]}* to *{rows[-1][3]}*."
+        ),
+    )
+
+
+@lesson.step("Can you match SMOTE with the plain model, just by moving its threshold?")
+def rival() -> Play:
+    plain = on_fresh_points(fitted(TRAINING))
+    target = figures_at(on_fresh_points(fitted(resampled(TRAINING, "smote")[0])), 0.5, None)
+    explorer = Explorer(plain, ("matrix", "pr"), ("recall", "precision"), words=Words("rare", "common"))
+    says = (
+        f"To match: SMOTE at 0.5 has recall {percent(target['recall'])} and precision"
+        f" {percent(target['precision'])}. You are at {{threshold}}."
+    )
+    cut = min(
+        steps(0, 1, 0.01), key=lambda cut: abs(figures_at(plain, cut, None)["recall"] - target["recall"])
+    )
+    matched = figures_at(plain, cut, None)
+    return play(
+        lambda: Frame(explorer=explorer.at(0.5, says)),
+        answer=(
+            f"Yes. At *{cut:g}* it has recall *{percent(matched['recall'])}* and precision"
+            f" *{percent(matched['precision'])}*, with no made-up rows, and with scores that are still"
+            " probabilities. Always try this before you resample."
+        ),
+    )
+
+
+@lesson.step("These labels are pure chance. How good can SMOTE make a model look?")
+def before_the_split() -> Play:
+    noise = Points(scattered(400, seed=1), (np.arange(400) < 40).astype(int))
+    ratios = [0.112, *steps(0.2, 1, 0.1)]
+    grown = [resampled(noise, "smote", ratio) for ratio in ratios]
+    added = [len(origin) - 400 for _, origin in grown]
+    wrong = [roc_auc(neighbour_scores(points).sweep) for points, _ in grown]
+    right = [roc_auc(neighbour_scores(noise, "smote", ratio).sweep) for ratio in ratios]
+    axes = Axes("AUC in five folds", scale("cases made up", -10, 330), scale("", 0.4, 1), steers=True)
+    curves = (
+        axes.level(0.5),
+        line(added, wrong, MISSED, name="SMOTE, then split"),
+        line(added, right, GOOD, name="split first"),
+    )
+
+    def draw(count: int) -> Frame:
+        at = added.index(count)
+        markers = dots(count, wrong[at], MISSED, size=1.5), dots(count, right[at], GOOD, size=1.5)
+        return Frame(
+            [plane("Nothing to learn").plot(*after(*grown[at])), axes.plot(*curves, *markers)],
+            f"Three nearest neighbours.   SMOTE, then split: AUC {live(wrong[at])}       Split first: AUC"
+            f" {live(right[at])}",
+        )
+
+    return play(
+        draw,
+        slider("Cases made up", added, along="x"),
+        answer=(
+            f"AUC {live(wrong[-1])}, from nothing. Resample before the split, and the test folds fill with"
+            " made-up cases whose relatives were trained on. Resample the training folds alone, and the"
+            f" truth shows: {live(right[-1])}."
+        ),
+    )
