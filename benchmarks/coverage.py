@@ -47,7 +47,9 @@ def independent(random: Random, rows: int) -> Scores:
 
 
 def _with_amounts(random: Random, truth: Flags, noise: Floats) -> Scores:
-    amounts = {f"{skew}": 100 * random.lognormal(-(skew**2) / 2, skew, len(truth)) for skew in SKEWS}
+    amounts: dict[str, Floats] = {
+        f"{skew}": 100 * random.lognormal(-(skew**2) / 2, skew, len(truth)) for skew in SKEWS
+    }
     return replace(scores_of(truth, noise + GAP * truth), amounts=amounts)
 
 
@@ -130,7 +132,8 @@ def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]
 
 def coverage(design: str, positives: int, samples: int = SAMPLES) -> dict[str, list[bool]]:
     """For each figure, whether it held in each sample that was given an interval."""
-    random, found = np.random.default_rng(0), defaultdict(list)
+    random = np.random.default_rng(0)
+    found: dict[str, list[bool]] = defaultdict(list)
     for _ in range(samples):
         for name, held in verdicts(DESIGNS[design](random, round(positives / PREVALENCE)), random):
             found[name] += [] if held is None else [held]

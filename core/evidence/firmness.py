@@ -134,7 +134,9 @@ def _curve(assessment: Assessment, merit: Floats, thresholds: list[float]) -> di
     """The goal's value over these thresholds, and as far again to each side."""
     scores, decision = assessment.tuning, assessment.decision
     low, high = min(thresholds), max(thresholds)
-    evenly = scores.sweep.index(np.linspace(low - (high - low), high + (high - low), POINTS_DRAWN))
+    # Near a probability of 0 the value changes so fast that it would flatten the rest of the curve.
+    start = max(low - (high - low), low / 2 if scores.scale == "probability" else -np.inf)
+    evenly = scores.sweep.index(np.linspace(start, high + (high - low), POINTS_DRAWN))
     beside_best = scores.sweep.index(assessment.choice.threshold) + np.arange(-3, 4)
     cuts = np.union1d(evenly, beside_best.clip(0, len(merit) - 1))
     costs = decision.costs if decision.aim.name == "cost" else None

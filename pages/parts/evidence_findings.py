@@ -16,7 +16,7 @@ from . import session, widgets
 
 ON_TEST_ROWS = {"holding", "per_row", "comparison"}
 # Above this the answers are worked out in the background, so that the page still opens at once.
-MOST_ROWS_AT_ONCE = 100_000
+MOST_ROWS_AT_ONCE = 40_000
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from .base import figure, guide, line, literal, point, use_log, whiskers
 Numbers = dict[str, Any]
 HEIGHT = 285
 BAND = {"fillcolor": GOOD, "opacity": 0.14, "line_width": 0, "showlegend": True, "layer": "below"}
-# Below this share of positives, most of a chart of probabilities would crowd into one corner.
+# Probabilities under this would crowd into one corner of a chart without a log axis.
 RARE = 0.02
 
 
@@ -61,6 +61,8 @@ def _cost_ratio(numbers: Numbers, threshold: float) -> list[go.Figure]:
     if numbers["textbook"] is not None:
         guide(best, ratios, numbers["textbook"], "textbook")
     line(best, ratios[[0, -1]], [threshold] * 2, "this threshold", POSITIVE)
+    if 0 < threshold < RARE and min(numbers["best_threshold"]) > 0:
+        use_log(best, "y")
     regret = _figure("Regret from keeping this threshold", axis, "extra cost")
     line(regret, ratios, numbers["regret"], None, NEGATIVE)
     if holds := numbers["holds_between"]:

@@ -1,0 +1,92 @@
+"""Input that breaks formulas still gets a sentence, its charts and valid JSON."""
+
+import json
+import re
+
+import pytest
+
+from core import evaluate
+from core.evidence.dossier import findings
+from core.evidence.rows import which_rows
+from core.views.charts.evidence import charts_of
+
+pytestmark = pytest.mark.filterwarnings("error")
+COST = "fn=5,fp=1"
+# For each: new columns, options, and words that some answer must hold.
+CASES = {
+    "constant": ({"risk": 0.3}, {"cost": COST}, "flags everyone, which takes no model"),
+    "two scores": ({"risk": lambda f: (f["risk"] > 0.3) * 1.0}, {}, "lands on 1"),
+    "separated": (
+        {"risk": lambda f: (f["label"] + f["risk"]) / 2},
+        {"cost": COST},
+        "precision stays at 100.0%",
+    ),
+    "three positives": ({"label": lambda f: (f.index < 3) * 1}, {"goal": "mcc"}, "too few rows of a class"),
+    "raw": ({"risk": lambda f: 1e15 + 1e4 * f["risk"]}, {"cost": COST}, "not on a scale from 0 to 1"),
+    "vast": ({"risk": lambda f: 1e300 * (f["risk"] - 0.3)}, {"goal": "youden"}, "e+298"),
+    "gains": ({}, {"cost": "tp=-100,fp=10,tn=-1"}, "total cost near -"),
+    "zero weights": ({}, {"weight": "times", "min_recall": 0.8, "confidence": 0.95}, "meets the limits"),
+    "counts": (
+        {},
+        {"count": "times", "cost": "fn=amount,fp=5", "score": ["risk", "rival"]},
+        "own expected cost",
+    ),
+    "groups": ({}, {"split_group": "client", "score": ["risk", "rival"]}, "lands between"),
+    "three groups": (
+        {},
+        {"split_group": "region", "cost": COST, "score": ["risk", "rival"]},
+        "for an interval",
+    ),
+    "nobody flagged": ({}, {"threshold": 2, "cost": COST}, "still flags nobody"),
+    "same scores": (
+        {"rival": lambda f: f["risk"]},
+        {"score": ["risk", "rival"], "cost": COST},
+        "costs the same",
+    ),
+    "row by row": ({}, {"cost": "fn=amount,fp=5", "per_row": True}, "nor was this threshold tuned"),
+    "raw by amount": ({"risk": lambda f: 9 * f["risk"]}, {"cost": "fn=amount,fp=5"}, "needs probabilities"),
+    "two cost columns": ({}, {"cost": "fn=amount,fp=times"}, "own expected cost"),
+}
+
+
+def answers(result):
+    json.dumps(result.to_dict(), allow_nan=False)
+    study = result.study
+    found = findings(study, study.assessment) + [
+        which_rows(study.assessment, "tuning", which) for which in ("nearest", "fn")
+    ]
+    for finding in found:
+        assert all(chart.data for chart in charts_of(finding, result.threshold))
+        written = (
+            f"{finding.answer} {finding.method}"
+            f" {'' if finding.table is None or finding.key == 'rows' else finding.table.to_csv()}"
+        )
+        assert not re.search(r"\b(nan|inf|None)\b", written)
+        assert finding.answer.endswith(".")
+        assert len(finding.answer) < 330
+    return " ".join(finding.answer for finding in found)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_own_scores(frame, case):
+    columns, options, words = CASES[case]
+    roles = {"target": "label", "score": "risk", "by": "region"}
+    assert words in answers(evaluate(frame.assign(**columns), **(roles | options)))
+
+
+@pytest.mark.parametrize(
+    ("sample", "options", "words"),
+    [
+        ("credit", {"model": "tree", "min_recall": 0.8}, "on 200 test rows"),
+        ("penguins", {"model": "ovo", "positive": "Chinstrap", "by": "sex"}, "they are votes"),
+        ("credit", {"imbalance": "weights"}, "rebalancing has inflated them"),
+    ],
+)
+def test_trained_models(sample, options, words):
+    assert words in answers(evaluate(f"sample:{sample}", **options))
+
+
+def test_a_study_saved_without_its_table_gives_the_same_answers(tmp_path):
+    result, path = evaluate("sample:credit"), tmp_path / "credit.study"
+    result.save(path, table=False)
+    assert answers(evaluate(path)) == answers(result)

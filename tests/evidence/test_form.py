@@ -1,0 +1,75 @@
+"""Goals, limits and costs as they are typed beside the explorer."""
+
+import pytest
+
+from core import InputError, evaluate
+from core.scoring.costs import Costs
+from core.scoring.limits import Limits
+from core.study.assessment import assess
+from core.views.explorer.form import edited, threshold_form
+
+
+@pytest.fixture(scope="module")
+def start(frame):
+    return evaluate(
+        frame, target="label", score="risk", cost="fn=amount,fp=5", threshold=0.4
+    ).study.assessment
+
+
+def after(assessment, **edits):
+    return assess(assessment.run, edited(assessment, edits))
+
+
+@pytest.mark.parametrize("typed", ["80", "80%", "0.8", "0,8"])
+def test_a_share_is_read_however_it_is_typed(start, typed):
+    decision = edited(start, {"min_recall": typed})
+    assert (decision.limits, decision.threshold) == (Limits(min_recall=0.8), None)
+
+
+def test_the_form_typed_back_changes_nothing(start):
+    chosen = after(
+        start,
+        min_recall="70.5",
+        confidence=True,
+        max_fpr="90%",
+        max_flagged="80",
+        per_rows="100",
+        tp="-1",
+        beta="3",
+    )
+    form = threshold_form(chosen, ["amount"], {})
+    assert (
+        edited(start, {field["name"]: field["value"] for field in form["main"] + form["more"]})
+        == chosen.decision
+    )
+
+
+def test_a_goal_that_needs_a_limit_is_accepted_with_one(start):
+    with pytest.raises(InputError, match="Add a limit"):
+        edited(start, {"goal": "recall"})
+    assert after(start, goal="recall", max_flagged="60").summaries["tuning"]["fp"] < 60
+
+
+def test_clearing_the_recall_floor_clears_its_confidence(start):
+    assert after(after(start, min_recall="80", confidence=True), min_recall="").decision.limits == Limits()
+
+
+def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
+    by_row = after(start, goal="per_row")
+    assert by_row.threshold == 0
+    assert threshold_form(by_row, [], {})["main"][0]["value"] == "per_row"
+    fixed = edited(by_row, {"fn": "20"})
+    assert (fixed.per_row, fixed.costs) == (False, Costs(fn=20, fp=5))
+
+
+@pytest.mark.parametrize(
+    ("edits", "code"),
+    [
+        ({"min_recall": "80"}, "recall-floor"),
+        ({"min_recall": "80", "confidence": True}, "confident-floor"),
+        ({"min_recall": "80", "threshold": "0.9"}, "outside-limits"),
+        ({"min_recall": "80", "min_precision": "90"}, "limits-clash"),
+    ],
+)
+def test_what_is_said_beside_a_limit(start, edits, code):
+    assert [note.code for note in after(start, **edits).notes] == [code]

@@ -1,0 +1,141 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import beta
+
+from core.messages import InputError
+from core.scoring.choice import GOAL_LABELS, Goal, choose
+from core.scoring.costs import Costs
+from core.scoring.limits import Limits, bounds_of, confident_floor, independent_positives, positives_needed
+from core.scoring.scores import scores_of
+from tests.scoring.strategies import binormal, counted, exactly, priced, scored
+
+SHARE = st.none() | st.integers(0, 10).map(lambda tenths: tenths / 10)
+LIMITS = st.just(Limits()) | st.builds(
+    Limits, SHARE, SHARE, SHARE, SHARE, st.none() | st.integers(0, 12), st.sampled_from([None, 10])
+)
+COSTS = st.sampled_from(
+    [
+        Costs(fn=1, fp=1),
+        Costs(tp=-1, fn=2, fp=1.5, tn=0.5),
+        Costs(fn="amount", fp=10),
+        Costs(tp=1, fn=30, fp="amount"),
+    ]
+)
+
+
+def merit(name, tp, fp, fn, tn):
+    """Raises ZeroDivisionError where it is undefined."""
+
+    def f(beta):
+        return (1 + beta**2) * tp / ((1 + beta**2) * tp + beta**2 * fn + fp)
+
+    agreement = tp * tn - fp * fn
+    return {
+        "f1": lambda: f(1),
+        "f2": lambda: f(2),
+        "fbeta": lambda: f(Fraction(1, 2)),
+        "youden": lambda: tp / (tp + fn) + tn / (tn + fp) - 1,
+        "mcc": lambda: agreement * abs(agreement) / ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)),
+        "accuracy": lambda: (tp + tn) / (tp + fp + fn + tn),
+        "precision": lambda: (tp / (tp + fp), tp),
+        "recall": lambda: tp / (tp + fn),
+    }[name]()
+
+
+def is_allowed(limits, tp, fp, fn, tn):
+    rows = tp + fp + fn + tn
+    checks = [
+        (limits.min_recall, lambda least: tp >= least * (tp + fn)),
+        (limits.min_precision, lambda least: tp + fp > 0 and tp >= least * (tp + fp)),
+        (limits.max_fpr, lambda most: fp <= most * (fp + tn)),
+        (limits.max_flagged_share, lambda most: tp + fp <= most * rows),
+        (limits.max_flagged, lambda most: (tp + fp) / rows <= most / (limits.per_rows or rows)),
+    ]
+    return all(check(exactly(limit)) for limit, check in checks if limit is not None)
+
+
+@pytest.mark.parametrize("name", GOAL_LABELS)
+@settings(max_examples=60)
+@given(scores=scored(), limits=LIMITS, costs=COSTS)
+def test_each_goal_within_any_limits_equals_brute_force(name, scores, limits, costs):
+    def rank(cut):
+        """Ties go to the highest cut, which flags fewest rows."""
+        try:
+            return (
+                1,
+                -priced(scores, costs, cut) if name == "cost" else merit(name, **counted(scores, cut)),
+                cut,
+            )
+        except ZeroDivisionError:
+            return 0, 0, cut
+
+    cuts = [*sorted(set(scores.values)), np.inf]
+    allowed = [cut for cut in cuts if is_allowed(limits, **counted(scores, cut))]
+    choice = choose(scores, Goal(name, beta=0.5), bounds_of(limits, scores), costs)
+    assert scores.sweep.cuts[choice.allowed].tolist() == allowed
+    assert (choice.clash is None) == bool(allowed)
+    if allowed:
+        assert cuts[scores.sweep.index(choice.threshold)] == max(allowed, key=rank)
+
+
+def test_a_vast_price_on_right_answers_does_not_move_the_choice():
+    scores = binormal(5000)
+    plain, shifted = Costs(fn=5, fp=1), Costs(tp=-1e14, fn=5 - 1e14, fp=1)
+    assert len({choose(scores, Goal("cost"), [], costs).threshold for costs in (plain, shifted)}) == 1
+
+
+def test_a_clash_names_only_the_limits_at_odds_and_what_is_nearest():
+    scores = scores_of([1, 0, 0, 1, 0, 0], [0.1, 0.2, 0.3, 0.9, 0.5, 0.05])
+    bounds = bounds_of(Limits(min_recall=1, min_precision=0.9, max_flagged=6), scores)
+    assert (
+        choose(scores, Goal("f1"), bounds, None).clash
+        == "No threshold gives recall of at least 100% and precision of at least 90%. The nearest is recall"
+        " 50.0% with precision of at least 90%, or precision 40.0% with recall of at least 100%. Loosen a"
+        " limit."
+    )
+
+
+def test_95_percent_recall_takes_59_positives():
+    assert positives_needed(0.95, 0.95) == 59
+    assert confident_floor(0.95, 0.95, 59) == 1
+    with pytest.raises(InputError, match=r"it takes 59 positives.* 58 "):
+        confident_floor(0.95, 0.95, 58)
+    with pytest.raises(InputError, match="no number of positives"):
+        confident_floor(1, 0.95, 10**6)
+
+
+@given(st.integers(100, 5000), st.sampled_from([0.5, 0.8, 0.95]), st.sampled_from([0.9, 0.95, 0.99]))
+def test_the_confident_floor_is_the_lowest_order_statistic_that_keeps_the_promise(size, recall, confidence):
+    caught = round(size * confident_floor(recall, confidence, size))
+    assert (
+        beta.sf(recall, caught, size - caught + 1)
+        >= confidence
+        > beta.sf(recall, caught - 1, size - caught + 2)
+    )
+
+
+def test_positives_count_for_less_in_groups_but_not_when_only_negatives_were_sampled():
+    scores = scores_of(np.arange(200) < 100, np.linspace(1, 0, 200))
+    assert independent_positives(replace(scores, groups=np.arange(200) // 5)) == 20
+    assert independent_positives(replace(scores, weights=np.where(scores.truth, 1.0, 30.0))) == 100
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"min_recall": 80},
+        {"max_fpr": -0.1},
+        {"max_flagged": -1},
+        {"per_rows": 0},
+        {"confidence": 0.95},
+        {"min_recall": 0.8, "confidence": 1},
+    ],
+)
+def test_an_impossible_limit_is_refused(limits):
+    with pytest.raises(InputError):
+        Limits(**limits)

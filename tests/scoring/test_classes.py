@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn import metrics as reference
+
+from core.messages import InputError
+from core.scoring.classes import (
+    PASSED,
+    ClassRule,
+    check_rule,
+    class_matrix,
+    confidence_scores,
+    confused_pairs,
+    cross_entropy,
+    row_shares,
+    rule_cost,
+    summarise_classes,
+)
+from core.scoring.costs import Costs, total_cost
+from core.scoring.scores import ClassScores
+
+CLASSES = ("a", "b", "c", "d")
+
+
+@st.composite
+def class_scores(draw):
+    random, rows = np.random.default_rng(draw(st.integers(0, 999))), draw(st.integers(1, 30))
+    weights = random.uniform(0.1, 3, rows) if draw(st.booleans()) else None
+    values = random.dirichlet(np.ones(4), rows)
+    return ClassScores(
+        rows=np.arange(rows), truth=random.integers(4, size=rows), values=values, weights=weights
+    )
+
+
+COST_MATRICES = st.lists(st.integers(0, 9), min_size=16, max_size=16).map(
+    lambda cells: tuple(map(tuple, np.reshape(cells, (4, 4)) * (1 - np.eye(4))))
+)
+
+
+@settings(max_examples=30)
+@given(class_scores())
+def test_the_report_equals_scikit_learns(scores):
+    found, said = summarise_classes(scores, CLASSES, ClassRule()), scores.values.argmax(axis=1)
+    weighted, every = {"sample_weight": scores.weights}, {"labels": range(4), "sample_weight": scores.weights}
+    report = reference.classification_report(
+        scores.truth, said, output_dict=True, zero_division=0, **weighted
+    )
+    ours = {str(CLASSES.index(label)): figures for label, figures in found["per_class"].items()}
+    ours |= {f"{name} avg": found["averages"][name] for name in ("macro", "weighted")}
+    assert found["accuracy"] == pytest.approx(report.pop("accuracy"))
+    assert found["averages"]["micro"]["f1"] == pytest.approx(found["accuracy"])
+    for row, expected in report.items():
+        figures = np.nan_to_num([ours[row][name] for name in ("precision", "recall", "f1")])
+        assert figures == pytest.approx([expected[name] for name in ("precision", "recall", "f1-score")])
+    np.testing.assert_allclose(found["matrix"], reference.confusion_matrix(scores.truth, said, **every))
+    assert found["cross_entropy"] == pytest.approx(reference.log_loss(scores.truth, scores.values, **every))
+    assert found["top_k_accuracy"]["2"] == pytest.approx(
+        reference.top_k_accuracy_score(scores.truth, scores.values, **every)
+    )
+
+
+@given(class_scores())
+def test_each_true_classes_shares_sum_to_one(scores):
+    sums = row_shares(class_matrix(scores, scores.values.argmax(axis=1))).sum(axis=1)
+    assert sums == pytest.approx([1 if index in scores.truth else np.nan for index in range(4)], nan_ok=True)
+
+
+@given(class_scores(), COST_MATRICES)
+def test_the_answer_is_the_one_of_least_expected_cost(scores, costs):
+    for chances, answer in zip(scores.values, ClassRule(costs).decide(scores.values), strict=True):
+        expected = [sum(chances[true] * costs[true][said] for true in range(4)) for said in range(4)]
+        assert expected[answer] == pytest.approx(min(expected))
+
+
+@given(class_scores(), st.none() | COST_MATRICES, st.floats(0.2, 0.9))
+def test_passing_cases_on_costs_the_same_seen_as_a_threshold(scores, costs, least):
+    rule = ClassRule(costs, least, pass_cost=0.4)
+    decided, binary = rule.decide(scores.values), confidence_scores(scores, rule)
+    assert ((decided == PASSED) == (scores.values.max(axis=1) < least)).all()
+    as_threshold = total_cost(binary, Costs("answer", "answer", 0.4, 0.4), binary.sweep.index(least))
+    assert rule_cost(scores, rule, decided) == pytest.approx(as_threshold, abs=1e-9)
+
+
+def test_textbook_cross_entropy():
+    scores = ClassScores(rows=np.arange(1), truth=np.array([1]), values=np.array([[0.3, 0.6, 0.1]]))
+    assert cross_entropy(scores) == pytest.approx(0.5108, abs=5e-5)
+
+
+def test_confused_pairs_add_both_directions():
+    assert confused_pairs(np.array([[9, 3, 0], [0, 9, 2], [0, 2, 9]])) == [(1, 2), (0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("scale", "rule", "cause"),
+    [
+        ("votes", ClassRule(min_confidence=0.5), "votes"),
+        ("probability", ClassRule(((0, 1), (1, 0))), "3 rows"),
+        ("probability", ClassRule(((2, 1, 1),) * 3), "less than the right answer"),
+    ],
+)
+def test_a_rule_that_cannot_work_is_refused(scale, rule, cause):
+    with pytest.raises(InputError, match=cause):
+        check_rule(rule, ClassScores(rows=np.arange(3), truth=np.arange(3), values=np.eye(3), scale=scale))

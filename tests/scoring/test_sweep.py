@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn import metrics as reference
+
+from core.scoring import metrics
+from core.scoring.costs import Costs, mistake_costs, total_cost
+from core.scoring.scores import scores_of
+from core.scoring.summary import summarise, threshold_table
+from core.scoring.thresholds import shortest_decimal, threshold_at
+from core.wording import exact
+from tests.scoring.strategies import ANY, TIED, binormal, counted, priced, scored
+
+
+@given(scored(TIED | ANY))
+def test_every_cut_counts_the_rows_at_or_above_it(scores):
+    assert scores.sweep.cuts.tolist() == [*sorted(set(scores.values)), np.inf]
+    for at, cut in enumerate(scores.sweep.cuts):
+        assert scores.sweep.counts(at).as_dict() == pytest.approx(counted(scores, cut))
+
+
+def test_a_large_sweep_equals_scikit_learns():
+    scores = binormal(20_000)
+    scores = replace(scores, values=scores.values.round(4))
+    _, false_alarms, _, caught, cuts = reference.confusion_matrix_at_thresholds(scores.truth, scores.values)
+    sweep = scores.sweep
+    np.testing.assert_array_equal(
+        np.array([sweep.cuts, sweep.tp, sweep.fp])[:, -2::-1], [cuts, caught, false_alarms]
+    )
+
+
+@given(scored(TIED | ANY))
+def test_a_threshold_typed_back_gives_the_same_cut(scores):
+    for at in range(len(scores.sweep.cuts)):
+        assert scores.sweep.index(float(exact(threshold_at(scores, at)))) == at
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (0.1612, 0.1789, 0.17),
+        (0.19, 0.2, 0.2),
+        (0.2, 0.21, 0.21),
+        (-3, 4, 0),
+        (1e-10, 9e-10, 5e-10),
+        (0.3, 0.1 + 0.2, 0.1 + 0.2),
+    ],
+)
+def test_a_threshold_is_the_shortest_decimal_in_its_gap(low, high, expected):
+    assert shortest_decimal(low, high) == expected
+
+
+@settings(max_examples=40)
+@given(scored(), TIED)
+def test_figures_equal_scikit_learns(scores, threshold):
+    truth, flagged, weighted = scores.truth, scores.values >= threshold, {"sample_weight": scores.weights}
+    found = summarise(scores, threshold, None)
+    expected = {
+        "accuracy": reference.accuracy_score(truth, flagged, **weighted),
+        "precision": reference.precision_score(truth, flagged, zero_division=np.nan, **weighted),
+        "recall": reference.recall_score(truth, flagged, **weighted),
+        "f1": reference.f1_score(truth, flagged, **weighted),
+        "roc_auc": reference.roc_auc_score(truth, scores.values, **weighted),
+        "average_precision": reference.average_precision_score(truth, scores.values, **weighted),
+        "brier": reference.brier_score_loss(truth, scores.values, **weighted),
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, nan_ok=True)
+    assert metrics.log_loss(scores) == pytest.approx(reference.log_loss(truth, scores.values, **weighted))
+
+
+@given(scored(weights=["whole"]), TIED, st.sampled_from([Costs(fn=5, fp=1), Costs(tp=-9, fn=2, fp=3, tn=1)]))
+def test_counts_equal_repeated_rows(scores, threshold, costs):
+    times = scores.weights.astype(int)
+    repeated = scores_of(scores.truth.repeat(times), scores.values.repeat(times))
+    found, expected = (summarise(each, threshold, costs) for each in (scores, repeated))
+    for name, interval in expected.pop("intervals").items():
+        assert found["intervals"][name] == pytest.approx(interval)
+    assert {name: found[name] for name in expected} == pytest.approx(expected, nan_ok=True)
+
+
+@given(scored(), st.builds(Costs, *[st.sampled_from([0.0, -2.0, 7.5, "amount"])] * 4))
+def test_the_cost_of_each_cut_is_the_sum_over_its_rows(scores, costs):
+    expected = np.array([priced(scores, costs, cut) for cut in scores.sweep.cuts], dtype=float)
+    assert total_cost(scores, costs) == pytest.approx(expected, abs=1e-9)
+    assert np.ptp(expected - np.add(*mistake_costs(scores, costs))) < 1e-9
+
+
+def test_thinning_keeps_both_ends_and_leaves_no_wide_gap_in_either_class():
+    sweep = binormal(50_000, share=0.05).sweep
+    kept = sweep.thinned(500)
+    assert (kept[0], kept[-1]) == (0, 50_000)
+    assert len(kept) <= 510
+    assert -np.diff(sweep.tp[kept]).min() < 0.01 * sweep.positives
+    assert -np.diff(sweep.fp[kept]).min() < 0.01 * sweep.negatives
+
+
+def test_the_table_of_thresholds_ends_by_flagging_nobody():
+    table = threshold_table(scores_of([0, 1, 1], [0.2, 0.2, 0.7]), Costs(fn=5, fp=1))
+    assert table[["threshold", "tp", "fp", "cost"]].to_numpy().tolist() == [
+        [0.2, 2, 1, 1],
+        [0.7, 1, 0, 5],
+        [1, 0, 0, 10],
+    ]
+    assert np.isnan(table["precision"].iloc[-1])
