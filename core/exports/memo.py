@@ -2,6 +2,7 @@
 
 import platform
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -49,12 +50,12 @@ def threshold_memo(study: Study, assessment: Assessment) -> Memo:
     rows = f"{amount(summary['rows'])} {'test ' if part == 'test' else ''}rows"
     rows += f" (weighted by {study.run.task.weight})" if study.run.task.weight else ""
     paragraphs = [
-        " ".join(filter(None, [reason_sentence(assessment), costs and f"It assumes that {prices(costs)}."])),
+        reason_sentence(assessment) + (f" It assumes that {_prices(costs)}." if costs else ""),
         f"On {rows}{_standing(study, assessment)}, it catches {amount(summary['tp'])} of the"
         f" {amount(summary['tp'] + summary['fn'])} {positive} rows, and raises"
         f" {counted(summary['fp'], 'false alarm')}.",
     ]
-    figures = {
+    figures: dict[str, tuple[Callable[[float], str], str]] = {
         "recall": (percent, f"of {positive} rows are caught (recall)"),
         "precision": (percent, "of flags are right (precision)"),
         "specificity": (percent, "of the other rows are cleared (specificity)"),
@@ -95,7 +96,7 @@ def named_costs(costs: Costs | None) -> dict[str, str]:
     return {cell: cost if isinstance(cost, str) else exact(cost) for cell, cost in given.items() if cost}
 
 
-def prices(costs: Costs) -> str:
+def _prices(costs: Costs) -> str:
     return listed(
         [
             f"{COST_LABELS[cell].lower()} {f'its “{cost}”' if cost in costs.columns else cost}"

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
+
+import numpy as np
 
 from ..data.columns import with_real_names
 from ..data.labels import read_labels
@@ -19,6 +20,7 @@ from .rule_options import decision_with
 from .study import Setup
 
 READING = ("member", "sheet", "header_row", "separator", "decimal", "encoding", "date_order", "kind")
+FOR_TRAINING = ("model", "param", "imbalance", "calibrate", "search", "split_column", "split_time")
 # Hundreds of standardised pixels overfit at C = 1, and take many times as long to converge.
 C_FOR_IMAGES = 0.01
 
@@ -58,12 +60,9 @@ def with_options(setup: Setup, options: Mapping[str, Any]) -> Setup:
         decision = replace(decision, threshold=None)
     if task.lower_is_positive and not task.has_own_scores:
         raise InputError("--lower-is-positive flips your own scores. Name their column with --score.")
-    if task.has_own_scores and (
-        training := {"model", "param", "imbalance", "calibrate", "search"} & set(options)
-    ):
-        raise InputError(
-            f"With your own scores nothing is trained, so --{min(training)} does not apply. Leave it out."
-        )
+    if task.has_own_scores and (idle := set(FOR_TRAINING) & set(options)):
+        flag = typed_values.flag(min(idle))
+        raise InputError(f"With your own scores nothing is trained, so {flag} does not apply. Leave it out.")
     decision = decision_with(
         decision, options, lambda: read_labels(setup.table, with_real_names(setup.table, task)).names
     )
@@ -102,7 +101,7 @@ def _task(task: Task, options: Mapping[str, Any]) -> Task:
     if "cut_at" in options:
         changes["cut_at"] = typed_values.number(options["cut_at"], "--cut-at")
     seed = options.get("seed", task.seed)
-    if not (isinstance(seed, Integral) and 0 <= seed < 2**32):
+    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
         raise InputError("The seed must be a whole number from 0 to 4,294,967,295.")
     keep = _names(options.get("keep", ()))
     drop = (
@@ -117,6 +116,7 @@ def _recipe(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
     params = {
         name: value if name == "penalty" else typed_values.parameter(value) for name, value in typed.items()
     }
-    return recipe.changed(
-        params, **{k: options[k] for k in ("model", "imbalance", "calibrate", "search") if k in options}
-    )
+    changes: dict[str, Any] = {
+        k: str(options[k]) for k in ("model", "imbalance", "calibrate") if k in options
+    }
+    return recipe.changed(params, **changes, search=bool(options.get("search", recipe.search)))

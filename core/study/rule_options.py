@@ -15,6 +15,7 @@ FOR_ONE_CLASS = (
     *("min_recall", "min_precision", "max_fpr", "max_flagged", "per_rows", "confidence"),
 )
 FOR_MANY_CLASSES = ("class_cost", "min_confidence", "pass_cost")
+ABOVE_EVERY_SCORE = 1.01  # the threshold that passes every row on
 
 
 def decision_with(
@@ -37,7 +38,9 @@ def decision_with(
     is_other_class = decision.positive not in (None, changes.get("positive", decision.positive))
     if limits or is_other_class or {"goal", "beta", "per_row"} & set(options):
         changes["threshold"] = None
-    changes |= numbers("threshold", "beta") | {k: options[k] for k in ("goal", "per_row") if k in options}
+    changes |= numbers("threshold", "beta") | {
+        k: kind(options[k]) for k, kind in (("goal", str), ("per_row", bool)) if k in options
+    }
     if "beta" in options and options.get("goal", "fbeta") != "fbeta":
         raise InputError("--beta belongs to --goal fbeta. Leave one of them out.")
     if "beta" in options:
@@ -45,6 +48,8 @@ def decision_with(
     if "cost" in options:
         changes["costs"] = typed_values.costs(options["cost"])
     rule = replace(decision.class_rule, **numbers("min_confidence", "pass_cost"))
+    if not 0 <= (rule.min_confidence or 0) <= ABOVE_EVERY_SCORE:
+        raise InputError("--min-confidence must lie between 0 and 1, such as 0.8 or 80%.")
     if "class_cost" in options:
         rule = replace(rule, costs=_class_costs(options["class_cost"], len(classes())))
     _check_kind_of_rule(options, decision, classes)

@@ -75,6 +75,8 @@ def pairs(typed: Any, option: str, *, split_at_last: bool = False) -> dict[str, 
         name, equals, value = entry.rpartition("=") if split_at_last else entry.partition("=")
         if not (equals and name.strip() and value.strip()):
             raise InputError(f'{option} takes NAME=VALUE; it was given "{entry}".')
+        if name.strip() in found:
+            raise InputError(f'{option} gives "{name.strip()}" twice. Keep one.')
         found[name.strip()] = value.strip()
     return found
 
