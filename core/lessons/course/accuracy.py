@@ -38,20 +38,22 @@ lesson = Lesson(
 
 @lesson.step("How accurate is a model that always says no?", WORKED_EXAMPLE)
 def always_no() -> Play:
+    def figure(name: str, positives: int) -> str:
+        return percent(RATIOS[name](Counts(tp=0, fp=0, fn=positives, tn=200 - positives)))
+
     def draw(positives: int) -> Frame:
-        counts = Counts(tp=0, fp=0, fn=positives, tn=200 - positives)
         return Frame(
             [crowd(positives, 25, 8, 2.3)],
-            f"accuracy = *{counts.tn}* / 200 = *{percent(RATIOS['accuracy'](counts))}*       "
-            f"recall = *0* / {positives} = *{percent(RATIOS['recall'](counts), 0)}*",
+            f"accuracy = *{200 - positives}* / 200 = *{figure('accuracy', positives)}*       "
+            f"recall = 0 / *{positives}* = *{figure('recall', positives)}*",
         )
 
     return play(
         draw,
         slider("Positives among 200", range(1, 101), start=60),
         answer=(
-            "As accurate as the positives are rare. With 2 in 200 it scores *99%*, and finds nobody. An"
-            " accuracy means nothing until you know what always saying no would get."
+            f"As accurate as the positives are rare. With 2 in 200 it scores *{figure('accuracy', 2)}*, and"
+            " finds nobody. An accuracy means nothing until you know what always saying no would get."
         ),
     )
 
@@ -114,7 +116,7 @@ def duration() -> Play:
 
     return play(
         draw,
-        slider("Minutes", range(len(names)), text=names.__getitem__, along="x"),
+        slider("Minutes", range(len(names)), start=5, text=names.__getitem__, along="x"),
         answer=(
             f"The answer causes it. People who refuse hang up: under a minute, *{percent(rates[0])}*"
             " subscribe. Signing up takes time. Ask of every column: would I have known this at the moment"

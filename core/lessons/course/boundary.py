@@ -9,7 +9,7 @@ from ...views.palette import GOOD, MUTED
 from ...wording import percent
 from ..lesson import Lesson
 from ..maths.data import BLOBS, Points
-from ..maths.logistic import chances, fitted, log_odds, mistakes
+from ..maths.logistic import chances, fitted, given_to_truth, log_odds, mistakes
 from ..stage.explorer import Explorer
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live, plain, term
@@ -20,6 +20,7 @@ from ..stage.play import Frame, Play, handle, play, slider, steps
 X1, X2 = scale("x₁", -1.6, 2.6), scale("x₂", -0.4, 2.4)
 PLANE = Axes("The blobs", X1, X2, equal=True)
 CLOUD = scatter(BLOBS, size=0.8)
+FEW = BLOBS.taken(slice(24))
 
 
 def picture() -> Plot:
@@ -38,7 +39,9 @@ lesson = Lesson(
 @lesson.step("Two weights make a line. Can you find a pair that parts the blobs?")
 def weights() -> Play:
     best, choices = fitted(BLOBS), steps(-8, 2, 0.5)
-    pad = Axes("The weights: drag here", scale("w₁", -8.4, 2.4), scale("w₂", -8.4, 2.4), steers=True)
+    pad = Axes(
+        "The weights: drag here", scale("w₁", -8.4, 2.4), scale("w₂", -8.4, 2.4), equal=True, steers=True
+    )
     cross = pad.level(0), pad.upright(0)
 
     def draw(w1: float, w2: float) -> Frame:
@@ -124,18 +127,24 @@ def probe() -> Play:
     )
 
 
-@lesson.step(
-    "Which points hold the line in place? Move some, or add your own.", points=BLOBS.taken(slice(24))
-)
+@lesson.step("Which points hold the line in place? Move some, or add your own.", points=FEW)
 def refit(points: Points) -> Play:
-    best, axes = fitted(points), Axes("Fitted again as you drag", X1, X2, equal=True, editable=True)
-    before = boundary(fitted(BLOBS.taken(slice(24))), MUTED, dashed=True, size=0.7, name="at the start")
+    best, axes = fitted(points), Axes("Fitted as you drag", X1, X2, equal=True, editable=True)
+    before = boundary(fitted(FEW), MUTED, dashed=True, size=0.7, name="at the start")
+    pulls = Axes("How hard each point pulls", scale("z", -6, 6), shares("|label − p|"))
+    pulling = Points(
+        np.column_stack([log_odds(best, points.xy), 1 - given_to_truth(best, points)]), points.labels
+    )
+    plots = [
+        axes.plot(graded(axes, best), before, boundary(best)),
+        pulls.plot(pulls.upright(0), *scatter(pulling, size=1.2)),
+    ]
     says = (
-        f"z = {live(best[0])} {term(best[1])} x₁ {term(best[2])} x₂       Wrong: *{mistakes(best, points)}*"
-        f" of {len(points.labels)}."
+        f"z = {live(best[0])} {term(best[1])} x₁ {term(best[2])} x₂       "
+        f"Wrong: *{mistakes(best, points)}* of {len(points.labels)}."
     )
     return play(
-        lambda: Frame([axes.plot(graded(axes, best), before, boundary(best))], says),
+        lambda: Frame(plots, says),
         answer=(
             "Those near it, and above all those on its wrong side. A point pulls by the gap between its label"
             " and its probability, so one that is safely right hardly pulls at all."

@@ -9,15 +9,15 @@ from ...scoring.scores import Scores
 from ...scoring.summary import figures_at
 from ...scoring.sweep import Counts
 from ...study.run import Run
-from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, GOOD, MISSED, MUTED, SERIES
+from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED, MUTED, SERIES
 from ...wording import amount, percent
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import one_in_ten
 from ..maths.logistic import chances, fitted
 from ..stage.explorer import YES_OR_NO, Explorer, held_out
-from ..stage.marks import boxes, dots, line, stamp
+from ..stage.marks import boxes, dots, label, line, stamp
 from ..stage.numbers import live
-from ..stage.panels import Axes, Plot, scale, shares, slots
+from ..stage.panels import Axes, Plot, scale, shares
 from ..stage.plane import boundary, plane, scatter, sides
 from ..stage.play import Frame, Play, play, slider, steps
 
@@ -67,28 +67,33 @@ def two_models() -> Play:
         matrix(f"Model {name}: {percent(RATIOS['accuracy'](counts), 0)} accurate", counts)
         for name, counts in MODELS.items()
     ]
-    axes = Axes("Total cost", slots(list(MODELS)), scale("", -300, 5000, {0: "0"}))
+    axes = Axes("A's cost, less B's", scale("a miss costs", 0, 104), scale("", -380, 200), steers=True)
+    gaps = {miss: cost_of(MODELS["A"], miss) - cost_of(MODELS["B"], miss) for miss in range(1, 101)}
+    ground = (
+        axes.level(0),
+        line(list(gaps), list(gaps.values()), MUTED),
+        label(100, 60, "B is cheaper", anchor="end"),
+        label(4, -200, "A is cheaper", anchor="start"),
+    )
 
     def draw(miss: int) -> Frame:
-        totals = [cost_of(counts, miss) for counts in MODELS.values()]
-        colours = [GOOD if total == min(totals) else MUTED for total in totals]
         sums = (
-            f"{name}:  {counts.fn} × *{miss}* + {counts.fp} − {counts.tp} = {live(total, 0)}"
-            for (name, counts), total in zip(MODELS.items(), totals, strict=True)
+            f"{name} costs {counts.fn} × *{miss}* + {counts.fp} − {counts.tp} ="
+            f" {live(cost_of(counts, miss), 0)}"
+            for name, counts in MODELS.items()
         )
         return Frame(
-            [*matrices, axes.plot(*axes.bars(totals, colours, list(map(amount, totals))))],
-            "           ".join(sums),
+            [*matrices, axes.plot(*ground, dots(miss, gaps[miss], size=1.5))], "           ".join(sums)
         )
 
-    even = next(miss for miss in range(101) if cost_of(MODELS["A"], miss) <= cost_of(MODELS["B"], miss))
     return play(
         draw,
-        slider("A miss costs", range(1, 101), start=10),
+        slider("A miss costs", gaps, start=10, along="x"),
         answer=(
-            f"Only while a miss costs less than *{even}*. At 100, the 80% model costs"
-            f" *{amount(cost_of(MODELS['A'], 100))}* and the 90% model *{amount(cost_of(MODELS['B'], 100))}*."
-            " Accuracy is the cost you get by pricing every mistake alike."
+            f"Only while a miss costs less than *{min(miss for miss, gap in gaps.items() if gap <= 0)}*. At"
+            f" 100, model A costs *{amount(cost_of(MODELS['A'], 100))}* and the more accurate B"
+            f" *{amount(cost_of(MODELS['B'], 100))}*. Accuracy is the cost you get by pricing every mistake"
+            " alike."
         ),
     )
 
@@ -146,7 +151,7 @@ def by_formula(run: Run) -> Play:
 def class_weights() -> Play:
     points = one_in_ten(300)
     plain, cloud = fitted(points), scatter(points, size=0.8)
-    axes, weighted_colour = plane("The boundary"), SERIES[3]
+    axes, weighted_colour = plane("Weighted, cut at 0.5"), SERIES[3]
     inflation = Axes("Each point's score", shares("plain model"), shares("weighted model"))
     some = points.xy[::3]
 
@@ -163,7 +168,7 @@ def class_weights() -> Play:
         agree = (chances(weighted, points.xy) >= 0.5) == (chances(plain, points.xy) >= 1 / (1 + weight))
         return Frame(
             [
-                axes.titled("Weighted, cut at 0.5").plot(*sides(weighted), moved, *cloud),
+                axes.plot(*sides(weighted), moved, *cloud),
                 inflation.plot(
                     line([0, 1], [0, 1], MUTED, dashed=True, size=0.6),
                     dots(chances(plain, some), chances(weighted, some), size=0.7),

@@ -1,26 +1,27 @@
 """ROC and precision-recall curves, and what the area under them means."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 
-from ...scoring.metrics import RATIOS, average_precision, roc_auc
+from ...scoring.metrics import RATIOS, average_precision, roc_auc, weighted_sum
 from ...scoring.scores import Scores
 from ...scoring.summary import figures_at
 from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
 from ...wording import decimal, percent
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY, scores_at
-from ..stage.explorer import Explorer
-from ..stage.marks import INK, Mark, area, boxes, dots, line, rings
+from ..stage.explorer import HUNDREDTHS, Explorer
+from ..stage.marks import INK, Mark, Trail, area, boxes, dots, line, rings
 from ..stage.panels import Axes, Plot, Scale, scale, shares
-from ..stage.play import Frame, Play, play, slider, timeline
+from ..stage.play import Frame, Play, handle, play, slider, timeline
 
 ROC = Axes("ROC", shares("false positive rate"), shares("recall"))
 PR = Axes("Precision against recall", shares("recall"), shares("precision"))
 
 
-def curve(scores: Scores, across: str, up: str, colour: str = INK, **look: bool) -> Mark:
+def curve(scores: Scores, across: str, up: str, colour: str = INK, **look: Any) -> Mark:
     counts = scores.sweep.counts(scores.sweep.thinned(120))
     return line(RATIOS[across](counts), RATIOS[up](counts), colour, **look)
 
@@ -41,36 +42,50 @@ lesson = Lesson(
 )
 
 
+def point_by_point(axes: Axes, across: str, up: str, guide: Mark, answer: str) -> Play:
+    """The curve as far as the threshold has come down, beside the explorer that moves it."""
+    explorer = Explorer(TWENTY, ("matrix",), dots=True).at(
+        0.8, "At {threshold} you flag {tp:positive} and {fp:negative}."
+    )
+    sweep = TWENTY.sweep
+    falling = sweep.counts(slice(None, None, -1))
+    trail = Trail(RATIOS[across](falling), RATIOS[up](falling))
+
+    def draw(threshold: float) -> Frame:
+        cut = sweep.index(threshold)
+        counts = sweep.counts(cut)
+        workings = (
+            f"{ratio.label.lower()} = *{weighted_sum(ratio.above, counts):.0f}* /"
+            f" {weighted_sum(ratio.below, counts):.0f} = *{decimal(ratio(counts), 2)}*"
+            for ratio in (RATIOS[across], RATIOS[up])
+        )
+        return Frame(
+            [axes.plot(guide, *trail.to(len(sweep.cuts) - 1 - cut))], "       ".join(workings), explorer
+        )
+
+    return play(draw, handle(HUNDREDTHS, start=0.8), beside=True, answer=answer)
+
+
 @lesson.step("Lower the threshold past each case. Which way does the ROC curve go?", WORKED_EXAMPLE)
 def roc() -> Play:
-    explorer = Explorer(TWENTY, ("matrix", "roc"), ("recall", "fpr"), dots=True, trail=True)
-    return play(
-        lambda: Frame(
-            explorer=explorer.at(
-                0.8, "At {threshold} the curve has gone {tp:step} up and {fp:step} to the right."
-            )
-        ),
-        answer=(
-            "Up for each positive, and right for each negative. A perfect ranking goes all the way up first,"
-            " and a random one keeps near the diagonal. Each point is one threshold; the curve belongs to the"
-            " ranking."
-        ),
+    answer = (
+        "Up for each positive, and right for each negative. A perfect ranking goes all the way up first, and"
+        " a random one keeps near the diagonal. Each point is one threshold; the curve belongs to the"
+        " ranking."
+    )
+    return point_by_point(
+        ROC, "fpr", "recall", line([0, 1], [0, 1], MUTED, size=0.6, dashed=True, name="guessing"), answer
     )
 
 
 @lesson.step("And the precision-recall curve: why is it a saw?", WORKED_EXAMPLE)
 def precision_recall() -> Play:
-    explorer = Explorer(TWENTY, ("matrix", "pr"), ("recall", "precision"), dots=True, trail=True)
-    return play(
-        lambda: Frame(
-            explorer=explorer.at(0.8, "At {threshold} the flagged cases are {tp:positive} and {fp:negative}.")
-        ),
-        answer=(
-            "A negative drops precision and leaves recall alone; a positive lifts both. The curve ends at"
-            " the share of positives. The mean of the precisions at each catch is the average precision,"
-            f" *{decimal(average_precision(TWENTY.sweep))}*."
-        ),
+    answer = (
+        "A negative drops precision and leaves recall alone; a positive lifts both. The curve ends at the"
+        " share of positives. The mean of the precisions at each catch is the average precision,"
+        f" *{decimal(average_precision(TWENTY.sweep))}*."
     )
+    return point_by_point(PR, "recall", "precision", PR.level(TWENTY.truth.mean(), name="guessing"), answer)
 
 
 @lesson.step("Pick one positive and one negative. How often is the positive ranked higher?", WORKED_EXAMPLE)

@@ -3,22 +3,21 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...views.palette import GOOD, POSITIVE, SERIES
+from ...views.palette import POSITIVE
 from ..lesson import Lesson
 from ..maths.data import sixty_days
 from ..maths.logistic import gradient, loss, rescaled, standardised
 from ..maths.optimisers import bfgs, gradient_descent, newton, safe_rate, steps_to_arrive, stochastic_descent
 from ..stage.days import day_dots, sigmoid
-from ..stage.marks import INK, strokes
+from ..stage.marks import Trail, link, x_and_y
 from ..stage.numbers import fixed, live
 from ..stage.panels import Axes, Plot, scale, shares
 from ..stage.play import Frame, Play, play, slider, timeline
-from ..stage.surface import Surface, Trail, progress_axes
+from ..stage.surface import Race, Surface
 
 SOURCE = "Synthetic data: sixty days of biking, or not."
 DAYS = sixty_days()
 START = np.array([-2.5, -1.5])
-THIRD = SERIES[3]
 
 
 def bowl() -> Surface:
@@ -27,7 +26,9 @@ def bowl() -> Surface:
 
 def picture() -> Plot:
     surface = bowl()
-    return surface.axes.plot(*surface.map, *Trail(*gradient_descent(surface.points, START, 9, 8).T).to(8))
+    return surface.axes.plot(
+        *surface.map, *Trail(*x_and_y(gradient_descent(surface.points, START, 17, 8))).to(8)
+    )
 
 
 lesson = Lesson(
@@ -40,7 +41,7 @@ lesson = Lesson(
 
 
 def pair(values: Floats, decimals: int = 2) -> str:
-    return f"({live(values[0], decimals)}, {live(values[1], decimals)})"
+    return f"({live(values[0], decimals)},\N{NO-BREAK SPACE}{live(values[1], decimals)})"
 
 
 def update(surface: Surface, weights: Floats, rate: float) -> str:
@@ -50,14 +51,14 @@ def update(surface: Surface, weights: Floats, rate: float) -> str:
 
 @lesson.step("Blindfolded on a hill, how do you find the bottom?", SOURCE)
 def downhill() -> Play:
-    surface, rate = bowl(), 3
+    surface, rate = bowl(), 4
     path = gradient_descent(surface.points, START, rate, 41)
-    trail, cases = Trail(*path.T), day_dots(surface.points, size=1)
+    trail, cases = Trail(*x_and_y(path)), day_dots(surface.points, size=1)
     fit = Axes("The fit so far", scale("temperature x, standardised", -2, 2), shares("p"))
 
     def draw(step: int) -> Frame:
         here = path[step]
-        ahead = strokes(*here, *path[step + 1], POSITIVE, size=1.6, name="next step")
+        ahead = link(here, path[step + 1], POSITIVE, size=1.6, name="next step")
         return Frame(
             [
                 surface.axes.plot(*surface.map, ahead, *trail.to(step)),
@@ -81,18 +82,14 @@ def downhill() -> Play:
 @lesson.step("Longer steps get there sooner. How long is too long?", SOURCE)
 def learning_rate() -> Play:
     surface, last, rates = bowl(), 24, (0.1, 0.3, 1, 3, 6, 10, 15, 20, 30, 50, 100, 200)
-    progress = progress_axes(scale("step", 0, last))
     paths = {rate: gradient_descent(surface.points, START, rate, last) for rate in rates}
-    trails = {
-        rate: (Trail(*path.T), Trail(np.arange(last + 1.0), surface.excess(path)))
-        for rate, path in paths.items()
-    }
+    races = {rate: Race(surface, scale("step", 0, last), {"": path}) for rate, path in paths.items()}
+    losses = {rate: loss(path, surface.points) for rate, path in paths.items()}
 
     def draw(rate: float, step: int) -> Frame:
-        (walk, fall), here = trails[rate], paths[rate][step]
         return Frame(
-            [surface.axes.plot(*surface.map, *walk.to(step)), progress.plot(*fall.to(step))],
-            f"loss = {live(loss(here, surface.points), 4)}       {update(surface, here, rate)}",
+            races[rate].at(step),
+            f"loss = {live(losses[rate][step], 4)}       {update(surface, paths[rate][step], rate)}",
         )
 
     quickest = min(
@@ -104,9 +101,8 @@ def learning_rate() -> Play:
         timeline("Step", range(last + 1), start=last),
         answer=(
             f"Of these, *{quickest}* arrives first. Much less, and it crawls. Much more, and each step"
-            f" overshoots the valley: at {rates[-1]} it flies off the map, and the loss climbs from"
-            f" {live(loss(START, surface.points))} to as much as"
-            f" {live(loss(paths[rates[-1]], surface.points).max())}."
+            " overshoots the valley: at 200 it flies off the map, and the loss climbs from"
+            f" {live(losses[200][0])} to as much as {live(losses[200].max())}."
         ),
     )
 
@@ -114,41 +110,24 @@ def learning_rate() -> Play:
 @lesson.step("Must you read every row before you take a step?", SOURCE)
 def stochastic() -> Play:
     surface, passes, rate = bowl(), 4, 0.7
-    batches = {60: ("all 60", INK), 10: ("10", THIRD), 1: ("1", POSITIVE)}
-    progress = progress_axes(scale("rows read", 0, 60 * passes))
-    paths = {size: stochastic_descent(surface.points, START, rate, size, passes) for size in batches}
-    walks = {size: Trail(*paths[size].T, colour, beads=size > 1) for size, (_, colour) in batches.items()}
-    falls = {
-        size: Trail(
-            size * np.arange(len(paths[size]), dtype=float),
-            surface.excess(paths[size]),
-            colour,
-            name,
-            size > 1,
-        )
-        for size, (name, colour) in batches.items()
+    sizes = {"one row": 1, "ten rows": 10, "all sixty": 60}
+    paths = {
+        name: stochastic_descent(surface.points, START, rate, size, passes + 1)
+        for name, size in sizes.items()
     }
+    race = Race(surface, scale("rows read", 0, 60 * passes), paths, sizes)
 
     def draw(read: int) -> Frame:
-        walked, fallen = (
-            [mark for size in (1, 10, 60) for mark in trails[size].to(read // size)]
-            for trails in (walks, falls)
-        )
-        losses = (
-            f"{name}: {live(loss(paths[size][read // size], surface.points), 3)}"
-            for size, (name, _) in batches.items()
-        )
+        (here, ahead), slowed = paths["one row"][read : read + 2], rate / (1 + read // 60)
         return Frame(
-            [
-                surface.axes.plot(*surface.map, *walked),
-                progress.titled("Loss above the least, by rows a step").plot(*fallen),
-            ],
-            f"The loss, with rows a step       {'       '.join(losses)}",
+            race.at(read),
+            f"From one row:   gradient = (p − y) × (1, x) = {pair((here - ahead) / slowed, 3)}\n"
+            f"next (b, w) = {pair(here)} − {slowed:.3g} × {pair((here - ahead) / slowed, 3)} = {pair(ahead)}",
         )
 
     return play(
         draw,
-        timeline("Rows read", range(0, 60 * passes + 1, 2)),
+        timeline("Rows read", range(60 * passes + 1)),
         answer=(
             "No. One row gives a rough gradient, but stochastic descent has taken 60 steps by the time batch"
             " descent takes its first. It jitters near the bottom, so its rate must shrink; small batches are"
@@ -159,30 +138,24 @@ def stochastic() -> Play:
 
 @lesson.step("In a narrow valley, gradient descent zigzags. Can anything do better?", SOURCE)
 def curvature() -> Play:
-    surface, start, last = Surface(rescaled(DAYS, 0, 10), (-5.5, 1), (-0.8, 3.4)), np.array([0.0, -0.3]), 30
-    points, rate = surface.points, 2.6
+    points, start, last = rescaled(DAYS, 10), np.array([0.0, -0.3]), 30
+    surface = Surface(points, (-6.8, 1.2), (-0.7, 4.3))
     paths = {
-        "gradient descent": gradient_descent(points, start, rate, 2000),
-        "BFGS": bfgs(points, start, last),
-        "Newton": newton(points, start, last),
+        "Newton": newton(points, start, last + 1),
+        "BFGS": bfgs(points, start, last + 1),
+        "Descent": gradient_descent(points, start, 2.6, 500),
     }
-    progress, colours = progress_axes(scale("step", 0, last)), (INK, THIRD, POSITIVE)
-    shown = [
-        (name, path[: last + 1], colour) for (name, path), colour in zip(paths.items(), colours, strict=True)
-    ]
-    walks = [Trail(*path.T, colour) for _, path, colour in shown]
-    falls = [Trail(np.arange(last + 1.0), surface.excess(path), colour, name) for name, path, colour in shown]
+    race = Race(surface, scale("step", 0, last), paths)
 
     def draw(step: int) -> Frame:
-        walked, fallen = ([mark for trail in trails for mark in trail.to(step)] for trails in (walks, falls))
-        here, ahead = paths["Newton"][[step, min(step + 1, last)]]
-        return Frame(
-            [surface.axes.plot(*surface.map, *walked), progress.plot(*fallen)],
-            f"Gradient descent:   {update(surface, paths['gradient descent'][step], rate)}\nNewton:   next"
-            f" (b, w) = {pair(here)} − Hessian⁻¹ × {pair(gradient(here, points), 3)} = {pair(ahead)}",
+        rules = (
+            f"{name}:   next (b, w) = {pair(path[step])} − {times} × {pair(gradient(path[step], points), 3)}"
+            f" = {pair(path[step + 1])}"
+            for (name, path), times in zip(paths.items(), ("Hessian⁻¹", "estimate of it", "2.6"), strict=True)
         )
+        return Frame(race.at(step), "\n".join(rules))
 
-    slow, guessed, quick = (steps_to_arrive(path, points, surface.best) for path in paths.values())
+    quick, guessed, slow = (steps_to_arrive(path, points, surface.best) for path in paths.values())
     return play(
         draw,
         timeline("Step", range(last + 1)),
@@ -196,41 +169,33 @@ def curvature() -> Play:
 
 @lesson.step("The same days, in other units. Why standardise before descending?", SOURCE)
 def standardising() -> Play:
-    surfaces = {
-        "In °C": Surface(DAYS, (-4.5, 1), (-0.12, 0.36)),
-        "Standardised": Surface(standardised(DAYS), (-1.5, 2.5), (-0.8, 3.4)),
-    }
-    last, rates = 40, {name: safe_rate(surface.points) for name, surface in surfaces.items()}
+    raw, scaled = (
+        Surface(DAYS, (-6.5, 1), (-0.1, 0.45)),
+        Surface(standardised(DAYS), (-1.2, 2.4), (-0.5, 3.6)),
+    )
     paths = {
-        name: gradient_descent(surface.points, np.zeros(2), rates[name], 20_000)
-        for name, surface in surfaces.items()
+        each: gradient_descent(each.points, np.zeros(2), safe_rate(each.points), 1000)
+        for each in (raw, scaled)
     }
-    trails = {
-        name: Trail(*path[: last + 1].T, GOOD if name == "Standardised" else INK)
-        for name, path in paths.items()
-    }
+    trails = {each: Trail(*x_and_y(path[:41])) for each, path in paths.items()}
 
     def draw(step: int) -> Frame:
+        plots, losses = [], []
+        for name, each in (("In °C", raw), ("Standardised", scaled)):
+            axes = each.axes.titled(f"{name}: a safe rate is {safe_rate(each.points):.2g}")
+            plots.append(axes.plot(*each.map, *trails[each].to(step)))
+            losses.append(f"{name}: loss = {live(loss(paths[each][step], each.points), 4)}")
         return Frame(
-            [
-                each.axes.titled(f"{name}: a safe rate is {rates[name]:.2g}").plot(
-                    *each.map, *trails[name].to(step)
-                )
-                for name, each in surfaces.items()
-            ],
-            "       ".join(
-                f"{name}: loss = {live(loss(paths[name][step], each.points), 4)}"
-                for name, each in surfaces.items()
-            )
-            + f"       The least is {fixed(loss(surfaces['In °C'].best, DAYS), 4)} for both.",
+            plots, "       ".join([*losses, f"The least is {fixed(loss(raw.best, DAYS), 4)} for both."])
         )
 
-    raw, scaled = (steps_to_arrive(paths[name], each.points, each.best) for name, each in surfaces.items())
     return play(
         draw,
-        timeline("Step", range(last + 1)),
+        timeline("Step", range(41)),
         answer=(
-            "It makes the bowl round. In °C the valley is so steep across that only tiny steps are safe, and"
-            f" descent needs *{raw:,}* of them. Standardised, it reaches the very same curve in *{scaled}*."
+            "It rounds out the bowl, and descent arrives in"
+            f" *{steps_to_arrive(paths[scaled], scaled.points, scaled.best)}* steps. In °C the valley is so"
+            " steep across that only tiny steps are safe: after 1,000 of them the loss is still"
+            f" {live(loss(paths[raw][-1], DAYS), 4)}."
         ),
     )

@@ -19,10 +19,10 @@ from ..maths.logistic import chances, fitted
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live
 from ..stage.panels import Axes, Listing, Plot, scale
-from ..stage.plane import graded, plane, regions, scatter, sides
+from ..stage.plane import graded, plane, regions, scatter, sides, square
 from ..stage.play import Frame, Play, choice, play, slider, steps
 
-SHAPES = {"Blobs": data.blobs, "Moons": data.moons, "Circles": data.circles}
+SHAPES = {"Moons": data.moons, "Circles": data.circles, "Blobs": data.blobs}
 
 
 def picture() -> Plot:
@@ -52,7 +52,7 @@ def classifiers() -> dict[str, Any]:
 
 @lesson.step("The same emails, five ways to label them. What changes?", "Synthetic emails.")
 def problems() -> Play:
-    words, links = (data.scattered(70, seed=4) * (100, 3) + (250, 5)).round().T
+    words, links = (data.scattered(70, seed=7) * (100, 3) + (250, 5)).round().T
     is_spam, is_long = links > 3 + words / 90, words > 280
     folder = np.where(is_spam, 1, np.where(is_long, 2, 0))
     urgency = np.digitize(words + 30 * links, (300, 480))
@@ -185,9 +185,7 @@ def one_point(points: Points) -> Play:
         "One nearest neighbour": KNeighborsClassifier(1),
     }
     plots = [
-        (axes := plane(name, editable=True)).plot(
-            regions(axes, model.fit(points.xy, points.labels), across=150)
-        )
+        (axes := square(name)).plot(regions(axes, model.fit(points.xy, points.labels), across=150))
         for name, model in models.items()
     ]
     right = ", ".join(

@@ -1,9 +1,11 @@
 """What a fit is trying to make small."""
 
+from typing import Any
+
 import numpy as np
 
 from ...arrays import Floats
-from ...views.palette import GOOD, MISSED, MUTED, SERIES
+from ...views.palette import GOOD, MUTED, SERIES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import EIGHT_DAYS
 from ..maths.logistic import centred_on, chances, given_to_truth, loss, mistakes, unpenalised
@@ -65,7 +67,7 @@ def staircase() -> Play:
     left = Axes(RIDING.title, WARMTH, RIDING.y, steers=True)
     right = Axes("Mean loss", scale("where the curve crosses 0.5, °C", 0, 40), scale("", 0, 2), steers=True)
 
-    def losses(middle: float | Floats) -> tuple[Floats, Floats]:
+    def losses(middle: float | Floats) -> tuple[Any, Any]:
         weights = centred_on(middle, slope)
         return mistakes(weights, EIGHT_DAYS) / 8, loss(weights, EIGHT_DAYS)
 
@@ -82,7 +84,7 @@ def staircase() -> Play:
 
     return play(
         draw,
-        slider("Slide the curve", steps(0.25, 39.75, 0.5), start=33, text=degrees, along="x"),
+        slider("Slide the curve", steps(0, 40, 0.5), start=33, text=degrees, along="x"),
         answer=(
             "The count is a staircase: flat almost everywhere, so it never says which way to go. Log loss is"
             " one smooth bowl. From anywhere, downhill leads to its bottom, at"
@@ -100,7 +102,7 @@ def likelihood() -> Play:
         "Likelihood", slopes, scale("", 0, 0.025, {0: "0", 0.01: "0.01", 0.02: "0.02"}), steers=True
     )
     logged = Axes("Log loss", slopes, scale("", 0.4, 1), steers=True)
-    hill = line(slopes.spread(), given_to_truth(tried, EIGHT_DAYS).prod(axis=1), MISSED)
+    hill = line(slopes.spread(), given_to_truth(tried, EIGHT_DAYS).prod(axis=1), SERIES[3])
     bowl = line(slopes.spread(), loss(tried, EIGHT_DAYS), LOGGED)
 
     def draw(slope: float) -> Frame:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
+from ...inspection.cells import rows_in_cell
 from ...inspection.images import row_images
 from ...models.estimators import build_estimator
 from ...models.recipe import Recipe
@@ -15,16 +16,18 @@ from ...scoring.classes import (
     row_shares,
 )
 from ...scoring.scores import ClassScores
+from ...study.assessment import ClassAssessment
 from ...study.run import Run
-from ...views.palette import GOOD, MISSED, MUTED, SERIES
-from ...wording import percent
+from ...views.palette import MUTED, SERIES
+from ...wording import counted, percent
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import Points, clusters
 from ..maths.logistic import weights_of
-from ..stage.marks import boxes, dots, image, label, line, rings, stamp
+from ..stage.digits import GRID, cells, gallery, ringed
+from ..stage.marks import dots, line
 from ..stage.numbers import fixed, live, plain
-from ..stage.panels import Axes, Listing, Plot, Scale, scale, slots
-from ..stage.plane import boundary, plane, regions, scatter
+from ..stage.panels import Axes, Listing, Plot, scale, slots
+from ..stage.plane import boundary, plane, regions, scatter, square
 from ..stage.play import Frame, Play, play, slider, steps
 
 CLASSES, COLOURS = slots(["A", "B", "C"]), SERIES[:3]
@@ -116,7 +119,7 @@ def its_loss() -> Play:
     )
 
 
-@lesson.step("Three ways to use straight lines. Add green points on the far left: who copes?", points=THREE)
+@lesson.step("Three ways to part three classes with straight lines. Where do they differ?", points=THREE)
 def strategies(points: Points) -> Play:
     plots, right = [], []
     for name, title in STRATEGIES.items():
@@ -129,7 +132,7 @@ def strategies(points: Points) -> Play:
             boundary(weights_of(part), colour, dashed=True, size=0.7)
             for part, colour in zip(parts, colours, strict=True)
         ]
-        plots.append((axes := plane(title, editable=True)).plot(regions(axes, model), *lines))
+        plots.append((axes := square(title)).plot(regions(axes, model), *lines))
         right.append(
             f"{title.partition(':')[0].lower()} *{percent(model.score(points.xy, points.labels), 0)}*"
         )
@@ -138,9 +141,9 @@ def strategies(points: Points) -> Play:
             plots, f"Each dashed line is a two-class model.   Right on these points: {', '.join(right)}."
         ),
         answer=(
-            "None can: each gives a class one patch. One-vs-rest takes the surest of its models, and"
-            " one-vs-one holds a vote, so ten classes need 10 and 45 models. Softmax fits every class"
-            " together, in one."
+            "Mostly where classes meet. One-vs-rest takes the surest of its models, and one-vs-one holds a"
+            " vote, so ten classes need 10 and 45 models. Softmax fits every class together, and its"
+            " probabilities sum to 1."
         ),
     )
 
@@ -184,47 +187,18 @@ def averages() -> Play:
 
 @lesson.step("Which handwritten digits does softmax mix up?", credit("digits"), runs=("sample=digits",))
 def digits(run: Run) -> Play:
-    scores = run.parts["tuning"]
-    said = ClassRule().decide(scores.values)
-    matrix = class_matrix(scores, said)
-    shares, pairs = row_shares(matrix), confused_pairs(matrix)[:8]
-    ten = [str(digit) for digit in range(10)]
-    grid = Axes("Percent of each true digit", slots(ten, "the model said"), slots(ten[::-1], "truth"))
-    cells = [
-        mark
-        for (true, answer), share in np.ndenumerate(shares)
-        if share >= 0.005
-        for mark in (
-            boxes(
-                answer - 0.48,
-                8.52 - true,
-                answer + 0.48,
-                9.48 - true,
-                GOOD if true == answer else MISSED,
-                opacity=0.3 if true == answer else round(min(0.6, 9 * share), 2),
-            ),
-            stamp(answer, 9 - true, f"{share * 100:.0f}"),
-        )
-    ]
-    gallery = Axes("Its surest mistakes", Scale("", 0, 6), Scale("", 0, 3), equal=True)
-    grey = np.column_stack([np.linspace(255, 0, 16)] * 3 + [np.full(16, 255)])
+    assessment = ClassAssessment(run, ClassRule())
+    matrix = class_matrix(run.parts["tuning"], assessment.decided("tuning"))
+    filled, pairs = cells(row_shares(matrix)), confused_pairs(matrix)[:8]
 
     def draw(rank: int) -> Frame:
-        marks = []
-        for bottom, (true, answer) in zip((1.55, 0.05), (pairs[rank], pairs[rank][::-1]), strict=True):
-            wrong = np.flatnonzero((scores.truth == true) & (said == answer))
-            surest = scores.rows[wrong[np.argsort(-scores.values[wrong, answer])][:6]]
-            marks.append(
-                label(0.05, bottom + 1.17, f"{true}, read as {answer}: {len(wrong)} times", anchor="start")
+        mistakes = {
+            f"{true}, read as {said}: {counted(matrix[true, said], 'time')}": row_images(
+                run, rows_in_cell(assessment, "tuning", true, said)[0]
             )
-            marks += [
-                image((at + 0.04, at + 0.96), (bottom, bottom + 0.92), pixels // 16, grey)
-                for at, pixels in enumerate(row_images(run, surest))
-            ]
-        first, second = pairs[rank]
-        return Frame(
-            [grid.plot(*cells, rings([second, first], [9 - first, 9 - second], size=3)), gallery.plot(*marks)]
-        )
+            for true, said in (pairs[rank], pairs[rank][::-1])
+        }
+        return Frame([GRID.plot(*filled, ringed(*pairs[rank])), gallery(mistakes)])
 
     named = [f"{first} and {second}" for first, second in pairs]
     return play(

@@ -12,14 +12,14 @@ from ..maths.data import Points, moons
 from ..maths.logistic import standardised
 from ..maths.resampling import folds_of
 from ..maths.tuning import curvy_model, loss_on, weight_path
-from ..stage.marks import boxes, dots, line, rings
+from ..stage.marks import boxes, dots, line, rings, x_and_y
 from ..stage.numbers import live
 from ..stage.panels import Axes, Plot, Scale, scale, slots
 from ..stage.plane import plane, scatter, shading
 from ..stage.play import Control, Frame, Play, choice, play, slider, steps, timeline
 
 TRAINING, FRESH = moons(60, seed=3, noise=0.3), moons(1000, seed=4, noise=0.3)
-LOG_CS = steps(-3, 5, 0.25)
+LOG_CS = steps(-3, 4, 0.25)
 PENALTIES = {"L2": 0, "L1": 1, "Elastic net": 0.5}
 TRAINED, VALIDATED = SERIES[4], GOOD
 
@@ -41,14 +41,17 @@ def c_slider(log_cs: list[float], start: float) -> Control:
     return slider("C", log_cs, start=start, text=c_text, along="x")
 
 
-LOSSES = Axes("Log loss", c_scale(-3, 5, 2), scale("", 0, 1.2), steers=True)
+LOSSES = Axes("Log loss", c_scale(-3, 4, 2), scale("", 0, 1.2), steers=True)
 
 
 def picture() -> Plot:
-    x = np.linspace(0, 1, 40)
-    ends = enumerate(zip((0.9, -0.7, 0.5, 0.25, -0.35), (0.05, 0.2, 0.35, 0.6, 0.5), strict=True))
-    paths = [line(x, end * np.tanh(4 * (x - start).clip(0)), SERIES[index]) for index, (end, start) in ends]
-    return Axes("", Scale("", 0, 1), Scale("", -0.8, 1)).plot(*paths)
+    """With uncorrelated features, L1 takes the same amount off every weight, down to 0."""
+    log_cs = np.linspace(0, 2, 40)
+    paths = [
+        line(log_cs, np.sign(weight) * (abs(weight) - 10**-log_cs).clip(0), colour)
+        for weight, colour in zip((0.9, -0.7, 0.5, 0.2, -0.3), SERIES, strict=False)
+    ]
+    return Axes("", Scale("", 0, 2), Scale("", -0.8, 1)).plot(*paths)
 
 
 lesson = Lesson(
@@ -73,7 +76,7 @@ def fit_at(log_c: float) -> Plot:
 
 @lesson.step("With 35 features and 60 points, what stops the model fitting the noise?")
 def penalty() -> Play:
-    axes = Axes("The 35 weights", scale("powers and products of x₁ and x₂", -1, 35, {}), scale("", -12, 12))
+    axes = Axes("The 35 weights", scale("powers and products of x₁ and x₂", -1, 35, {}), scale("", -45, 45))
 
     def draw(log_c: float) -> Frame:
         model, at = model_at(log_c), np.arange(35)
@@ -96,7 +99,7 @@ def penalty() -> Play:
     )
 
 
-@lesson.step("Which penalty throws features away? The label: is the wine graded 6 or more?", credit("wine"))
+@lesson.step("To predict which wines are graded 6 or more: which penalty drops features?", credit("wine"))
 def paths() -> Play:
     frame, log_cs = load_sample("wine").frame, steps(-3.5, 0.5, 0.125)
     features = frame.drop(columns="quality")
@@ -203,7 +206,7 @@ def five_folds() -> Play:
         return Frame(
             [
                 plane(f"Fold {count} of 5").plot(
-                    *cloud, rings(*TRAINING.xy[folds[count - 1][1]].T, size=2, name="held out")
+                    *cloud, rings(*x_and_y(TRAINING.xy[folds[count - 1][1]]), size=2, name="held out")
                 ),
                 axes.plot(*earlier, *latest, dots(log_cs[best], mean[best], VALIDATED, size=1.7)),
             ],

@@ -14,7 +14,7 @@ from ..maths.data import Points, one_in_ten, scattered
 from ..maths.logistic import chances, fitted
 from ..maths.resampling import births, neighbour_scores, resampled
 from ..stage.explorer import Explorer
-from ..stage.marks import Mark, dots, line, rings, strokes
+from ..stage.marks import Mark, dots, line, link, rings, x_and_y
 from ..stage.numbers import fixed, live
 from ..stage.panels import Axes, Listing, Plot, Scale, scale
 from ..stage.plane import plane, scatter, sides
@@ -23,17 +23,17 @@ from ..stage.play import Frame, Play, choice, play, slider, steps, timeline
 TRAINING, FRESH = one_in_ten(200), one_in_ten(5000, seed=3)
 TREATMENTS = {"None": "none", "Undersample": "under", "Oversample": "over", "SMOTE": "smote"}
 FEW = one_in_ten(120, seed=6)
-CLOSE_UP = Axes("", Scale("", -2.6, 3), Scale("", -0.9, 1.3), equal=True)
+CLOSE_UP = Axes("", Scale("", -3.4, 3.6), Scale("", -1.6, 1.6), equal=True)
 
 
 def picture() -> Plot:
     made = births(FEW.of_class(1), 30)
-    ends = np.array([[*birth.parent, *birth.partner] for birth in made]).T
-    children = np.array([birth.child for birth in made]).T
-    return Axes("", Scale("", -0.6, 2), CLOSE_UP.y).plot(
-        strokes(*ends, MUTED, size=0.4),
-        rings(*children, POSITIVE, size=0.8),
-        dots(*FEW.of_class(1).T, POSITIVE, size=1.2),
+    links = [link(birth.parent, birth.partner, MUTED, size=0.4) for birth in made]
+    children = np.array([birth.child for birth in made])
+    return Axes("", Scale("", -0.1, 1.6), Scale("", -0.7, 1.5)).plot(
+        *links,
+        rings(*x_and_y(children), POSITIVE, size=0.8),
+        dots(*x_and_y(FEW.of_class(1)), POSITIVE, size=1.2),
     )
 
 
@@ -52,8 +52,8 @@ def after(points: Points, origin: np.ndarray, size: float = 0.8) -> list[Mark]:
     copied = points.xy[first[(copies > 1) & (rows != MADE_UP)]]
     made = points.xy[origin == MADE_UP]
     return [
-        *[rings(*made.T, POSITIVE, size=0.7 * size, name="made up")] * bool(len(made)),
-        *[dots(*copied.T, POSITIVE, size=2.4, opacity=0.4, name="copied")] * bool(len(copied)),
+        *[rings(*x_and_y(made), POSITIVE, size=0.7 * size, name="made up")] * bool(len(made)),
+        *[dots(*x_and_y(copied), POSITIVE, size=2.4, opacity=0.4, name="copied")] * bool(len(copied)),
         *scatter(points.taken(first[rows != MADE_UP]), size=size),
     ]
 
@@ -66,10 +66,10 @@ def on_fresh_points(weights: np.ndarray) -> Scores:
 def one_at_a_time() -> Play:
     rare, common = FEW.of_class(1), FEW.of_class(0)
     made = births(rare, 60)
-    children = rings(*np.array([birth.child for birth in made]).T, POSITIVE, name="made up")
+    children = rings(*x_and_y(np.array([birth.child for birth in made])), POSITIVE, name="made up")
     real = (
-        dots(*common.T, NEGATIVE, opacity=0.55, name="common"),
-        dots(*rare.T, POSITIVE, size=1.4, name="rare"),
+        dots(*x_and_y(common), NEGATIVE, opacity=0.55, name="common"),
+        dots(*x_and_y(rare), POSITIVE, size=1.4, name="rare"),
     )
 
     def spot(xy: np.ndarray) -> str:
@@ -77,10 +77,14 @@ def one_at_a_time() -> Play:
 
     def draw(count: int) -> Frame:
         birth = made[count - 1]
-        reach = strokes(*birth.parent, *birth.neighbours.T, MUTED, size=0.6, dashed=True)
-        chosen = strokes(*birth.parent, *birth.partner), rings(*birth.parent, size=2.1)
+        reach = link(birth.parent, birth.neighbours, MUTED, size=0.6, dashed=True)
+        chosen = link(birth.parent, birth.partner), rings(*birth.parent, size=2.1)
         plot = CLOSE_UP.titled("One rare case, one of its five nearest, and a spot between them").plot(
-            reach, *chosen, children.first(count - 1), *real, dots(*birth.child, GOOD, size=1.6, name="new")
+            reach,
+            *chosen,
+            children.first(count - 1),
+            *real,
+            dots(*x_and_y(birth.child), GOOD, size=1.6, name="new"),
         )
         return Frame(
             [plot],
@@ -163,7 +167,7 @@ def rival() -> Play:
 
 @lesson.step("These labels are pure chance. How good can SMOTE make a model look?")
 def before_the_split() -> Play:
-    noise = Points(scattered(400, seed=1), (np.arange(400) < 40).astype(int))
+    noise = Points(scattered(400, seed=3), (np.arange(400) < 40).astype(int))
     ratios = [0.112, *steps(0.2, 1, 0.1)]
     grown = [resampled(noise, "smote", ratio) for ratio in ratios]
     added = [len(origin) - 400 for _, origin in grown]
@@ -187,7 +191,7 @@ def before_the_split() -> Play:
 
     return play(
         draw,
-        slider("Cases made up", added, along="x"),
+        slider("Cases made up", added, start=100, along="x"),
         answer=(
             f"AUC {live(wrong[-1])}, from nothing. Resample before the split, and the test folds fill with"
             " made-up cases whose relatives were trained on. Resample the training folds alone, and the"

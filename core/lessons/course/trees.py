@@ -1,6 +1,5 @@
 """Trees, forests, and when a straight line is better than either."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,17 +10,16 @@ from sklearn.tree import DecisionTreeClassifier
 from ...views.palette import GOOD, MUTED, SERIES
 from ...wording import percent
 from ..lesson import Lesson
-from ..maths.data import Points, moons, slanted
+from ..maths.data import Points, mislabelled, moons, slanted
 from ..maths.logistic import weights_of
-from ..stage.marks import Mark, boxes, dots, label, line, strokes
-from ..stage.numbers import fixed
+from ..stage.marks import dots, line, link, x_and_y
 from ..stage.panels import Axes, Plot, Scale, scale
-from ..stage.plane import ACROSS, UP, grid_of, plane, scatter, shading, sides
+from ..stage.plane import grid_of, plane, scatter, shading, sides
 from ..stage.play import Frame, Play, play, slider, timeline
+from ..stage.tree import diagram, patches
 
-TRAINING, FRESH = moons(200, seed=5, noise=0.33), moons(2000, seed=6, noise=0.33)
+TRAINING, FRESH = mislabelled(moons(200, seed=3)), mislabelled(moons(2000, seed=6))
 CLOUD = scatter(TRAINING, size=0.8)
-LEAF = -1
 
 
 def picture() -> Plot:
@@ -31,7 +29,7 @@ def picture() -> Plot:
     )
     leaves = [dots(children[2 + side :: 2, 0], 0, SERIES[side], size=2.4) for side in (0, 1)]
     return Axes("", Scale("", -0.3, 7.3), Scale("", -0.4, 2.3)).plot(
-        strokes(*parents.T, *children.T, MUTED), dots(*parents.T, size=1.2), *leaves
+        link(parents, children, MUTED), dots(*x_and_y(parents), size=1.2), *leaves
     )
 
 
@@ -52,55 +50,11 @@ def accuracy(model: Any, points: Points = FRESH) -> float:
     return model.score(points.xy, points.labels)
 
 
-def leaves(
-    nodes: Any, node: int = 0, box: Any = (ACROSS.low, UP.low, ACROSS.high, UP.high)
-) -> Iterator[tuple[Any, int]]:
-    """Each leaf's lower and upper corners, and its answer."""
-    if nodes.children_left[node] == LEAF:
-        yield box, int(nodes.value[node].argmax())
-        return
-    for child, edge in ((nodes.children_left[node], 2), (nodes.children_right[node], 0)):
-        part = list(box)
-        part[edge + nodes.feature[node]] = nodes.threshold[node]
-        yield from leaves(nodes, child, part)
-
-
-def patches(tree: Any) -> list[Mark]:
-    corners, answers = (np.array(each) for each in zip(*leaves(tree.tree_), strict=True))
-    x0, y0, x1, y1 = corners.T
-    fills = [boxes(*corners[answers == side].T, SERIES[side], opacity=0.25) for side in (0, 1)]
-    return [*fills, strokes([*x0, *x0], [*y0, *y0], [*x1, *x0], [*y0, *y1], MUTED, size=0.4)]
-
-
-def diagram(nodes: Any) -> list[Mark]:
-    """Nodes stand in their left-to-right order, so that no two questions overlap."""
-    branches, words = [], []
-
-    def place(node: int, depth: int, left: int) -> tuple[float, int]:
-        if nodes.children_left[node] == LEAF:
-            words.append(dots(left, -depth, SERIES[int(nodes.value[node].argmax())], size=2.2))
-            return left, left + 1
-        yes, middle = place(nodes.children_left[node], depth + 1, left)
-        no, right = place(nodes.children_right[node], depth + 1, middle)
-        branches.append(line([yes, yes, no, no], -depth - np.array([1, 0, 0, 1]), MUTED, size=0.6))
-        words.append(
-            label(
-                (yes + no) / 2,
-                0.27 - depth,
-                f"x{'₁₂'[nodes.feature[node]]} ≤ {fixed(nodes.threshold[node], 1)}",
-            )
-        )
-        return (yes + no) / 2, right
-
-    place(0, 0, 0)
-    return [*branches, *words]
-
-
 @lesson.step("A tree asks one question at a time. What shapes can it make?")
 def questions() -> Play:
     def draw(count: int) -> Frame:
         tree = tree_on(TRAINING, max_leaf_nodes=count + 1, max_depth=4)
-        axes = Axes("The tree: yes goes left", Scale("", -0.7, count + 0.7), Scale("", -4.4, 0.6))
+        axes = Axes("The tree: yes goes left", Scale("", -0.7, count + 0.7), Scale("", -4.1, 0.6))
         return Frame(
             [plane("x₁ across, x₂ up").plot(*patches(tree), *CLOUD), axes.plot(*diagram(tree.tree_))],
             f"*{tree.get_n_leaves()}* leaves, right on *{percent(accuracy(tree, TRAINING))}* of the training"
@@ -124,7 +78,7 @@ def depth() -> Play:
         {depth: accuracy(tree, points) for depth, tree in trees.items()} for points in (TRAINING, FRESH)
     )
     straight = accuracy(LogisticRegression().fit(TRAINING.xy, TRAINING.labels))
-    axes = Axes("Accuracy", scale("depth", 0.5, 12.5), scale("", 0.75, 1.02), steers=True)
+    axes = Axes("Accuracy", scale("depth", 0.5, 12.5), scale("", 0.68, 1.02), steers=True)
     curves = (
         line(list(trees), list(trained.values()), SERIES[4], name="training"),
         line(list(trees), list(fresh.values()), GOOD, name="new points"),
@@ -156,15 +110,15 @@ def depth() -> Play:
 
 @lesson.step("Each of these trees overfits. What happens when they vote?")
 def forest() -> Play:
-    trees = RandomForestClassifier(40, random_state=0).fit(TRAINING.xy, TRAINING.labels).estimators_
+    trees = RandomForestClassifier(30, random_state=0).fit(TRAINING.xy, TRAINING.labels).estimators_
     axes = plane("")
 
     def running_vote(xy: np.ndarray) -> np.ndarray:
-        return np.cumsum([tree.predict_proba(xy) for tree in trees], axis=0) / np.arange(1, 41)[:, None, None]
+        return np.cumsum([tree.predict_proba(xy) for tree in trees], axis=0) / np.arange(1, 31)[:, None, None]
 
     votes = running_vote(grid_of(axes).reshape(-1, 2))
     together = (running_vote(FRESH.xy).argmax(axis=2) == FRESH.labels).mean(axis=1)
-    alone = [accuracy(tree) for tree in trees]
+    alone = np.array([accuracy(tree) for tree in trees])
 
     def draw(count: int) -> Frame:
         return Frame(
@@ -178,10 +132,10 @@ def forest() -> Play:
 
     return play(
         draw,
-        timeline("Trees", range(1, 41)),
+        timeline("Trees", range(1, 31)),
         answer=(
             "Their quirks cancel. Each tree gets its own resample of the points and a random pick of"
-            f" features, so they err in different places. Alone they average *{percent(np.mean(alone))}*;"
+            f" features, so they err in different places. Alone they average *{percent(alone.mean())}*;"
             f" together they get *{percent(together[-1])}*."
         ),
     )
@@ -209,7 +163,7 @@ def slant() -> Play:
     by_tree, by_line = fits(45)[3]
     return play(
         draw,
-        slider("Tilt", range(0, 91, 3), text=lambda degrees: f"{degrees}°"),
+        slider("Tilt", range(0, 91, 3), start=9, text=lambda degrees: f"{degrees}°"),
         answer=(
             f"The tree. It cuts only along the axes, so at 45° it builds a staircase and gets *{by_tree}*,"
             f" against *{by_line}*. Trees win on curves and interactions, and a line where effects simply add"

@@ -9,6 +9,8 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 from ...arrays import Flags, Floats, Integers
 from ...scoring.scores import Scores, scores_of
 
+EXTENT = np.array([2.3, 1.5])
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
@@ -41,8 +43,13 @@ def sixty_days() -> Points:
     return Points(temperatures[:, None], (random.rand(60) < expit((temperatures - 17) / 4.5)).astype(int))
 
 
+def _in_view(xy: Floats, labels: Integers) -> Points:
+    """The odd stray is drawn in to the edge, so that no point that counts is off the picture."""
+    return Points(xy.clip(-EXTENT, EXTENT), labels)
+
+
 def clusters(centres: list[tuple[float, float]], sizes: list[int], spread: float, seed: int) -> Points:
-    return Points(*make_blobs(sizes, centers=centres, cluster_std=spread, random_state=seed))
+    return _in_view(*make_blobs(sizes, centers=centres, cluster_std=spread, random_state=seed))
 
 
 def blobs(count: int, seed: int = 1) -> Points:
@@ -51,12 +58,17 @@ def blobs(count: int, seed: int = 1) -> Points:
 
 def moons(count: int, seed: int = 1, noise: float = 0.2) -> Points:
     xy, labels = make_moons(count, noise=noise, random_state=seed)
-    return Points((xy - (0.5, 0.25)) * 1.2, labels)
+    return _in_view((xy - (0.5, 0.25)) * 1.2, labels)
+
+
+def mislabelled(points: Points) -> Points:
+    """With every tenth label wrong."""
+    return Points(points.xy, points.labels ^ (np.arange(len(points.labels)) % 10 == 0))
 
 
 def circles(count: int, seed: int = 1) -> Points:
     xy, labels = make_circles(count, noise=0.13, factor=0.45, random_state=seed)
-    return Points(xy * 1.2, labels)
+    return _in_view(xy * 1.2, labels)
 
 
 def one_in_ten(count: int, seed: int = 2) -> Points:
@@ -66,7 +78,7 @@ def one_in_ten(count: int, seed: int = 2) -> Points:
 
 def scattered(count: int, seed: int) -> Floats:
     """Evenly over the plane that the shapes are drawn on."""
-    return np.random.RandomState(seed).uniform((-2.3, -1.5), (2.3, 1.5), (count, 2))
+    return np.random.RandomState(seed).uniform(-EXTENT, EXTENT, (count, 2))
 
 
 def slanted(count: int, degrees: float, seed: int) -> Points:

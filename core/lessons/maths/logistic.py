@@ -66,8 +66,8 @@ def centred_on(middle: Any, slope: Any) -> Floats:
     return np.stack(np.broadcast_arrays(-np.multiply(slope, middle), slope), axis=-1)
 
 
-def rescaled(points: Points, centre: float, unit: float) -> Points:
-    return Points((points.xy - centre) / unit, points.labels)
+def rescaled(points: Points, unit: float) -> Points:
+    return Points(points.xy / unit, points.labels)
 
 
 def standardised(points: Points) -> Points:

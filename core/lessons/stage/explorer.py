@@ -28,10 +28,9 @@ class Explorer:
         words: Words = CLASSES,
         stops: Sequence[float] = HUNDREDTHS,
         dots: bool = False,
-        trail: bool = False,
     ) -> None:
         self.parts = {"tuning": scores}
-        layout = Layout(panels, (), tiles, switches=False, dots=dots, trail=trail, fractions=True)
+        layout = Layout(panels, (), tiles, switches=False, dots=dots, fractions=True)
         curves = {**CURVES, "rates": {"title": "By threshold", "x": "threshold", "y": list(tiles)}}
         self.scene = scene(self.parts, words, layout, curves=curves, stops=np.array(stops))
 

@@ -11,6 +11,7 @@ from PIL import Image
 from ...arrays import Floats, Integers
 
 INK = "var(--ink)"
+MOST_BEADS = 50
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ class Mark:
     def first(self, count: int) -> "Mark":
         """Only its first points. A growing path is then sent once, and not once a frame."""
         return replace(self, count=count)
+
+
+def x_and_y(xy: Floats) -> tuple[Floats, Floats]:
+    """Of one point, or of a row for each."""
+    return xy[..., 0], xy[..., 1]
 
 
 def _mark(look: Look, x: Any, y: Any, text: str = "") -> Mark:
@@ -67,6 +73,11 @@ def strokes(x0: Any, y0: Any, x1: Any, y1: Any, colour: str = INK, **look: Any) 
     return line(_apart(x0, x1), _apart(y0, y1), colour, **look)
 
 
+def link(start: Floats, end: Floats, colour: str = INK, **look: Any) -> Mark:
+    """Strokes between points."""
+    return strokes(*x_and_y(start), *x_and_y(end), colour, **look)
+
+
 def boxes(x0: Any, y0: Any, x1: Any, y1: Any, colour: str = INK, **look: Any) -> Mark:
     return area(_apart(x0, x1, x1, x0), _apart(y0, y0, y1, y1), colour, **look)
 
@@ -89,3 +100,17 @@ def image(x: tuple[float, float], y: tuple[float, float], pixels: Integers, pale
     return _mark(
         Look("image", INK), x, y, f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
     )
+
+
+class Trail:
+    """A path, to be drawn as far as some step."""
+
+    def __init__(self, x: Floats, y: Floats, colour: str = INK, name: str = "") -> None:
+        self.whole = [
+            line(x, y, colour, size=0.75, name=name),
+            *[dots(x, y, colour, size=0.65)] * (len(x) <= MOST_BEADS),
+        ]
+        self.heads = [dots(across, up, colour, size=1.3) for across, up in zip(x, y, strict=True)]
+
+    def to(self, step: int) -> list[Mark]:
+        return [*(mark.first(step + 1) for mark in self.whole), self.heads[step]]

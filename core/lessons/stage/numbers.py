@@ -1,14 +1,12 @@
 """Numbers as a lesson writes them. Between stars, a number is bold."""
 
-from ...wording import decimal
-
 
 def plain(value: float) -> str:
     return f"{value + 0:,g}".replace("-", "−")
 
 
 def fixed(value: float, decimals: int = 2) -> str:
-    return decimal(round(float(value), decimals) + 0, decimals).replace("-", "−")
+    return f"{round(float(value), decimals) + 0:,.{decimals}f}".replace("-", "−")
 
 
 def live(value: float, decimals: int = 2) -> str:

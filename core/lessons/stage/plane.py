@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...views.palette import NEGATIVE, POSITIVE, SERIES
 from ..maths import logistic
 from ..maths.data import Points
-from .marks import INK, Mark, area, boxes, dots, image, line
+from .marks import INK, Mark, area, boxes, dots, image, line, x_and_y
 from .panels import Axes, Scale
 
 CLASS_NAMES = ("blue", "orange", "green")
@@ -21,13 +21,18 @@ REACH = 50
 ACROSS, UP = Scale("", -2.4, 2.4), Scale("", -1.6, 1.6)
 
 
-def plane(title: str, **options: bool) -> Axes:
-    return Axes(title, ACROSS, UP, equal=True, **options)
+def plane(title: str, *, steers: bool = False) -> Axes:
+    return Axes(title, ACROSS, UP, equal=True, steers=steers)
+
+
+def square(title: str) -> Axes:
+    """For three editable planes in a row."""
+    return Axes(title, ACROSS, Scale("", -2.2, 2.2), equal=True, editable=True)
 
 
 def scatter(points: Points, names: tuple[str, ...] = ("", "", ""), **look: Any) -> list[Mark]:
     return [
-        dots(*points.of_class(index).T, SERIES[index], name=names[index], **look)
+        dots(*x_and_y(points.of_class(index)), SERIES[index], name=names[index], **look)
         for index in np.unique(points.labels)
     ]
 
@@ -77,7 +82,7 @@ def _edge(weights: Floats, log_odds: float) -> tuple[Floats, Floats]:
 def boundary(weights: Floats, colour: str = INK, log_odds: float = 0, **look: Any) -> Mark:
     """`weights` are the intercept and two slopes. With no slope there is no line."""
     ends = _edge(weights, log_odds)[0] if weights[1:].any() else np.empty((0, 2))
-    return line(*ends.T, colour, **look)
+    return line(*x_and_y(ends), colour, **look)
 
 
 def sides(weights: Floats, log_odds: float = 0) -> list[Mark]:
@@ -88,7 +93,7 @@ def sides(weights: Floats, log_odds: float = 0) -> list[Mark]:
         ]
     ends, towards = _edge(weights, log_odds)
     halves = [
-        area(*np.vstack([ends, ends[::-1] + sign * REACH * towards]).T, colour, opacity=0.2)
+        area(*x_and_y(np.vstack([ends, ends[::-1] + sign * REACH * towards])), colour, opacity=0.2)
         for sign, colour in ((-1, NEGATIVE), (1, POSITIVE))
     ]
     return [*halves, boundary(weights, log_odds=log_odds)]

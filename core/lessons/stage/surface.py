@@ -3,14 +3,15 @@
 import numpy as np
 
 from ...arrays import Floats
-from ...views.palette import NEGATIVE
+from ...views.palette import NEGATIVE, POSITIVE, SERIES
 from ..maths.data import Points
 from ..maths.logistic import loss, unpenalised
 from ..maths.optimisers import ARRIVED, contours
-from .marks import INK, Mark, area, dots, line, rings
-from .panels import Axes, Scale, scale
+from .marks import INK, Trail, area, rings, x_and_y
+from .panels import Axes, Plot, Scale, scale
 
 RISES = 0.012 * np.arange(1, 12) ** 2
+POWERS = scale("", -6.3, 1.6, {1: "10", 0: "1", -2: "0.01", -4: "10⁻⁴", -6: "10⁻⁶"})
 
 
 class Surface:
@@ -19,25 +20,29 @@ class Surface:
         self.axes = Axes(
             "Log loss: darker is lower", scale("intercept b", *intercepts), scale("slope w", *slopes)
         )
-        bands = [area(*loop.T, NEGATIVE, opacity=0.085) for loop in contours(points, self.best, RISES)]
+        bands = [area(*x_and_y(loop), NEGATIVE, opacity=0.085) for loop in contours(points, self.best, RISES)]
         self.map = [*bands, rings(*self.best, size=1.6, name="best")]
 
-    def excess(self, path: Floats) -> Floats:
-        """Powers of ten by which the loss is above its least, down to where a path has arrived."""
-        return np.log10((loss(path, self.points) - loss(self.best, self.points)).clip(ARRIVED))
 
+class Race:
+    """Paths on the map, beside how far above the least loss each is. The last is drawn in ink."""
 
-def progress_axes(steps: Scale) -> Axes:
-    ticks = {1: "10", 0: "1", -2: "0.01", -4: "10⁻⁴", -6: "10⁻⁶"}
-    return Axes("Loss above the least", steps, scale("", -6.3, 1.4, ticks))
+    def __init__(
+        self, surface: Surface, clock: Scale, paths: dict[str, Floats], paces: dict[str, int] | None = None
+    ) -> None:
+        """`paces` are the ticks of the clock that one step of each path takes, where that is not 1."""
+        self.surface, self.progress = surface, Axes("Loss above the least", clock, POWERS)
+        self.runners = []
+        for (name, whole), colour in zip(
+            paths.items(), (POSITIVE, SERIES[3], INK)[-len(paths) :], strict=True
+        ):
+            pace = (paces or {}).get(name, 1)
+            path = whole[: int(clock.high) // pace + 1]
+            above = (loss(path, surface.points) - loss(surface.best, surface.points)).clip(ARRIVED)
+            fall = Trail(pace * np.arange(len(path), dtype=float), np.log10(above), colour, name)
+            self.runners.append((pace, Trail(*x_and_y(path), colour), fall))
 
-
-class Trail:
-    """A path, to be drawn as far as some step."""
-
-    def __init__(self, x: Floats, y: Floats, colour: str = INK, name: str = "", beads: bool = True) -> None:
-        self.whole = [line(x, y, colour, size=0.75, name=name), *[dots(x, y, colour, size=0.65)] * beads]
-        self.heads = [dots(across, up, colour, size=1.3) for across, up in zip(x, y, strict=True)]
-
-    def to(self, step: int) -> list[Mark]:
-        return [*(mark.first(step + 1) for mark in self.whole), self.heads[step]]
+    def at(self, time: int) -> list[Plot]:
+        walks = [mark for pace, walk, _ in self.runners for mark in walk.to(time // pace)]
+        falls = [mark for pace, _, fall in self.runners for mark in fall.to(time // pace)]
+        return [self.surface.axes.plot(*self.surface.map, *walks), self.progress.plot(*falls)]

@@ -88,7 +88,7 @@ export function createLesson(host, send) {
     const present = pushButton(page.large ? "Exit" : "Present", () => send("present", !page.large));
     player = step && contents.frames ? createPlayer(contents, page.large, refit) : null;
     if (!step) return root.replaceChildren(message, createCourse(contents, link, present));
-    const waiting = html("p", { class: "waiting", role: "status" }, "The model for this step is being trained, once for everyone.");
+    const waiting = html("p", { class: "waiting", role: "status" }, "This step's model is trained once, for everyone. If you stop it, Reset starts it again.");
     const body = player ? [player.element, createAnswer(contents, step.at === step.first + step.count - 1)] : [waiting];
     root.replaceChildren(createHeader(step, present), message, html("h1", {}, step.question), ...body, html("p", { class: "source" }, step.source));
     player?.show(contents);

@@ -31,7 +31,7 @@ export function createPlot(follow, release = () => {}) {
   /** @param {Axes} axes */
   function layOut({ x, y, equal }) {
     const { width, height, em } = measure(body);
-    const tickRoom = y.ticks.length ? (0.5 * Math.max(...y.ticks.map(([, text]) => text.length)) + 0.7) * em : 1;
+    const tickRoom = y.ticks.length ? (0.5 * Math.max(...y.ticks.map(([, text]) => text.length)) + 0.7) * em : x.ticks.length ? 0.5 * em : 1;
     const left = tickRoom + (y.label ? 1.3 * em : 0);
     const [top, right] = [y.ticks.length ? 0.5 * em : 1, x.ticks.length ? em : 1];
     let [across, down] = [width - left - right, height - top - 1 - (x.ticks.length ? 1.4 * em : 0) - (x.label ? 1.3 * em : 0)];

@@ -42,7 +42,6 @@ class Layout:
     tiles: tuple[str, ...] = ("cost", "precision", "recall", "f1", "specificity", "accuracy")
     switches: bool = True
     dots: bool = False  # a dot for each case in place of the histogram, for a few dozen cases
-    trail: bool = False  # curves are drawn only as far as the threshold has come down
     fractions: bool = False  # tiles always show their working
 
 

@@ -105,11 +105,9 @@ export function createCurve(view, actions, key) {
   }
 
   function move() {
-    for (const { name, line, marker } of series) {
+    for (const { name, marker } of series) {
       const [cx, cy] = placeOf(view.point, name);
       set(marker, Number.isNaN(cx + cy) ? { visibility: "hidden" } : { cx, cy: Math.max(cy, plot.top / 2), visibility: "visible" });
-      if (!view.scene.layout.trail) continue;
-      set(line, { d: outline([view.point, ...view.points.filter((point) => point.threshold > view.point.threshold)], name) });
     }
   }
 

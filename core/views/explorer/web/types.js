@@ -33,7 +33,7 @@
  * @property {Axis[]} axes
  * @property {Record<string, Part>} parts
  * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, cells: Record<Cell, string>}} words
- * @property {{panels: string[], other_panels: string[], tiles: string[], switches: boolean, dots: boolean, trail: boolean, fractions: boolean}} layout
+ * @property {{panels: string[], other_panels: string[], tiles: string[], switches: boolean, dots: boolean, fractions: boolean}} layout
  * @property {Record<string, Ratio>} ratios
  * @property {Record<string, Curve>} curves
  * @property {boolean} complete whether the table has every cut
