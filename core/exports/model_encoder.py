@@ -18,6 +18,7 @@ from ..data.reading import category_key
 from ..data.table import ColumnRule, Table
 from ..messages import InputError
 from ..models.encoding import DATE_PARTS, EPOCH, CategoryTerm, Encoder, NumberTerm
+from .new_rows import word_for_missing
 
 Steps = list[FunctionTransformer]
 CELLS_CHECKED = 400_000
@@ -34,7 +35,7 @@ def portable_encoder(encoder: Encoder, table: Table) -> ColumnTransformer:
     for (rule, _), group in groupby(encoder.numbers, how_read):
         terms = list(group)
         steps.append((_numbers(terms, rule), [term.column for term in terms]))
-    steps += [(_one_hot(term, table.rules[term.column]), [term.column]) for term in encoder.categories]
+    steps += [(_one_hot(term, table), [term.column]) for term in encoder.categories]
     blank_row = pd.DataFrame({column: [""] for _, columns in steps for column in columns}, dtype=object)
     portable = ColumnTransformer([(f"columns {k}", *step) for k, step in enumerate(steps)]).fit(blank_row)
     _check_agreement(portable, encoder, table)
@@ -99,11 +100,11 @@ def _read_numbers(rule: ColumnRule) -> Steps:
     ]
 
 
-def _read_categories() -> Steps:
+def _read_categories(missing: str) -> Steps:
     """The steps of `category_key`."""
     return [
         _call("astype", "str"),
-        _call("fillna", ""),
+        _call("fillna", missing),
         _call("map", partial(unicodedata.normalize, "NFKC")),
         _call("map", str.strip),
         _replace(r"""^=?"([^"]*)"$|^'([^']*)'$""", r"\1\2"),
@@ -124,10 +125,11 @@ def _numbers(terms: list[NumberTerm], rule: ColumnRule) -> Pipeline:
     return make_pipeline(*reading, _call("to_numpy"), FrozenEstimator(imputer), FrozenEstimator(scaler))
 
 
-def _one_hot(term: CategoryTerm, rule: ColumnRule) -> Pipeline:
+def _one_hot(term: CategoryTerm, table: Table) -> Pipeline:
     if term.part == "value":
-        reading, levels = _read_categories(), [category_key(level) for level in term.levels]
+        reading = _read_categories(word_for_missing(table.frame[term.column]))
+        levels = [category_key(level) for level in term.levels]
     else:
-        reading, levels = _read_date_part(rule, term.part), list(term.levels)
+        reading, levels = _read_date_part(table.rules[term.column], term.part), list(term.levels)
     one_hot = OneHotEncoder(categories=[levels], handle_unknown="ignore", sparse_output=False)
     return make_pipeline(*reading, _call("to_numpy", dtype=object), one_hot)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats
 from ..data.columns import quoted
 from ..data.own_scores import class_columns, flipped, score_cells
-from ..data.reading import category_key, frame_like, read_like
+from ..data.reading import MISSING_WORDS, category_key, frame_like, read_like
 from ..data.table import ColumnRule, ReadOptions, Table
 from ..messages import Note
 from ..study.run import Run
@@ -56,6 +57,12 @@ def score_rule(run: Run, column: str) -> ColumnRule:
     if run.table:
         return run.table.rules[column]
     return ColumnRule("category" if np.isin(run.parts["tuning"].values, (0, 1)).all() else "number")
+
+
+def word_for_missing(column: pd.Series) -> str:
+    """A category such as "N/A" in a column with no blanks, which other programs load as a missing value."""
+    words = (category_key(value) for value in ([] if column.hasnans else column.cat.categories))
+    return next((word for word in words if word in MISSING_WORDS), "")
 
 
 def _cost_columns(study: Study) -> tuple[str, ...]:

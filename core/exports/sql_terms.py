@@ -11,6 +11,7 @@ from ..data.reading import category_key
 from ..data.spellings import answer
 from ..data.table import Table
 from ..models.encoding import DATE_PARTS, CategoryTerm, NumberTerm
+from .new_rows import word_for_missing
 
 DATE_FIELDS = {
     "standard": {
@@ -109,6 +110,8 @@ class Columns:
         seen: dict[str, list[str]] = {}
         for spelling in (*levels, *self._spellings(column, slice(None))):
             seen.setdefault(category_key(spelling), []).append(spelling)
+        if self.table and (word := word_for_missing(self.table.frame[column])):
+            seen.setdefault(word, []).append("")
         cases = []
         for level, value in zip(levels, values, strict=True):
             own = category_key(level)

@@ -34,7 +34,7 @@ def show(study: Study) -> None:
         return
     found = _decided(study, upload, ReadOptions())
     if isinstance(found, InputError) and found.code == "ambiguous-date":
-        order: Any = st.selectbox("01/02/2024 is", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__)
+        order: Any = st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__)
         found = _decided(study, upload, ReadOptions(date_order=order))
     if isinstance(found, InputError):
         text.problem(str(found))

@@ -1,0 +1,59 @@
+import io
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from core import evaluate
+from tests.browser.harness import counts, handle, metric, point_on
+from tests.exports import kit
+
+
+def drag(page, start, end):
+    handle(page).scroll_into_view_if_needed()
+    page.mouse.move(*point_on(handle(page), start))
+    page.mouse.down()
+    page.mouse.move(*point_on(handle(page), end), steps=4)
+    page.mouse.up()
+
+
+def test_the_report_drags_offline_and_hostile_names_stay_text(visitor, tmp_path):
+    target = '![x](http://127.0.0.1:9/x) <img src="x" onerror="throw 1">'
+    rows = kit.customers(300).rename(columns={"left": target})
+    result = evaluate(rows, **kit.TWO | {"target": target}, cost="fn=5,fp=1", by=kit.NAME)
+    result.to_html(tmp_path / "report.html")
+    page = visitor(offline=True)
+    page.goto((tmp_path / "report.html").as_uri())
+
+    expect(page.locator(".headline")).to_contain_text(f"{target} = {kit.YES}")
+    expect(page.locator("[data-chart]:not(.js-plotly-plot)")).to_have_count(0)
+    assert page.locator("img").count() == 0
+    assert metric(page, "threshold") == result.threshold
+    drag(page, result.threshold, 0.7)
+    expect(page.locator("[data-metric=threshold]").first).not_to_have_attribute(
+        "data-value", str(result.threshold)
+    )
+    moved = metric(page, "threshold")
+    tuning = result.decisions().query("split == 'tuning'")
+    real, flagged = tuning[target] == kit.YES, tuning["score"] >= moved
+    assert moved == pytest.approx(0.7, abs=0.05)
+    assert list(counts(page).values()) == [
+        sum(cell) for cell in (real & flagged, ~real & flagged, real & ~flagged, ~real & ~flagged)
+    ]
+
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save as CSV").first.click()
+    assert (
+        pd.read_csv(io.BytesIO(saved.value.path().read_bytes()))["Caught"][0]
+        == result.to_dict()["test"]["tp"]
+    )
+    assert [url for url in page.requested if not url.startswith(("blob:", "data:"))] == [page.url]
+
+
+def test_a_notebook_shows_a_live_explorer_for_many_classes_too(page):
+    page.set_content(evaluate(kit.customers(200), **kit.OWN_MANY)._repr_html_())
+    frame = page.frame_locator("iframe")
+    answered = frame.locator("[data-metric=answered]").first
+    expect(answered).to_have_attribute("data-value", "1")
+    frame.get_by_role("slider").press("End")
+    expect(answered).not_to_have_attribute("data-value", "1")

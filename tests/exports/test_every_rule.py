@@ -1,0 +1,108 @@
+"""Every export, on every kind of rule, gives the app's decisions or refuses."""
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import InputError, evaluate
+from core.exports.decisions import PASSED_LABEL
+from tests.exports import kit
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|No decision)")
+TABLE = kit.customers(300)
+
+
+def new_rows():
+    """Other rows, with unseen and differently spelt categories, an outlier and a blank cost."""
+    rows = kit.customers(120, seed=1)
+    rows.loc[:5, "plan"] = ["unseen", " BASIC ", "o'brien", None, "Ünï", "=1+1"]
+    rows.loc[6, "age"], rows.loc[7, "amount"] = 1_000_000, np.nan
+    return rows
+
+
+NEW = new_rows()
+
+
+@pytest.fixture(scope="module", params=kit.RULES)
+def case(request):
+    options, refusing = kit.RULES[request.param]
+    result = evaluate(TABLE, **options)
+    return result, refusing, kit.labels(result.decisions(NEW)["decision"])
+
+
+def test_held_out_decisions_add_up_to_the_reported_counts(case):
+    result, rows = case[0], case[0].decisions()
+    run, assessment = result.study.run, result.study.assessment
+    truth = np.array(run.classes)[run.problem.truth]
+    weights = np.ones(len(rows)) if run.problem.weights is None else run.problem.weights
+    for part, summary in assessment.summaries.items():
+        kept = weights * (rows["split"] == part if run.recipe else rows["decision"].notna())
+        if result.threshold is None:
+            assert set(rows["decision"].dropna()) <= {*run.classes, PASSED_LABEL}
+            found = [
+                kept @ ((truth == a) & (rows["decision"] == b)) for a in run.classes for b in run.classes
+            ]
+        else:
+            real, flagged = truth == assessment.positive, rows["decision"] == assessment.positive
+            found = [
+                kept @ cell for cell in (flagged & real, flagged & ~real, ~flagged & real, ~flagged & ~real)
+            ]
+        assert found == pytest.approx(kit.counts_of(summary))
+
+
+def test_judged_rows_given_as_new_ones_get_the_same_decisions(case):
+    held_out = case[0].decisions()
+    judged = held_out["split"] == "test" if "split" in held_out else slice(None)
+    again = case[0].decisions(TABLE.drop(columns=["left", "grade"]))
+    pd.testing.assert_frame_equal(
+        again[judged][["score", "decision"]], held_out[judged][["score", "decision"]]
+    )
+
+
+def test_sql(case):
+    result, refusing, expected = case
+    if "sql" in refusing:
+        with pytest.raises(InputError, match="SQL"):
+            result.to_sql()
+        return
+    assert kit.on_sqlite(result.to_sql(dialect="sqlite"), NEW) == expected
+    assert kit.on_duckdb(result.to_sql(), NEW) == expected
+
+
+def test_model(case, tmp_path):
+    result, refusing, expected = case
+    if "model" in refusing:
+        with pytest.raises(InputError, match="model"):
+            result.export_model(tmp_path / "model")
+        assert not list(tmp_path.iterdir())
+        return
+    result.export_model(tmp_path / "model")
+    assert list(joblib.load(tmp_path / "model").predict(NEW)) == expected
+
+
+def test_script(case, tmp_path):
+    result, refusing, _ = case
+    if "script" in refusing:
+        with pytest.raises(InputError, match="script cannot repeat"):
+            result.to_script(tmp_path / "run.py")
+        return
+    kit.check_script(result, tmp_path)
+
+
+@pytest.mark.parametrize("training", kit.TRAININGS)
+def test_script_repeats_each_way_of_training(training, tmp_path):
+    kit.check_script(evaluate(TABLE, **kit.TWO, **kit.TRAININGS[training]), tmp_path)
+
+
+def test_script_follows_a_forests_leaf_size_from_fold_to_fold(tmp_path):
+    rows = kit.customers(3400)[["age", "amount", "plan", "left"]]
+    kit.check_script(evaluate(rows, target="left", model="forest", param={"n_estimators": 2}), tmp_path)
+
+
+def test_study(case, tmp_path):
+    result, _, expected = case
+    result.save(tmp_path / "study")
+    reopened = evaluate(tmp_path / "study")
+    assert (reopened.study.decision, repr(reopened)) == (result.study.decision, repr(result))
+    assert kit.labels(reopened.decisions(NEW)["decision"]) == expected

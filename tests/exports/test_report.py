@@ -1,0 +1,55 @@
+import html
+import re
+
+import pytest
+
+from core import evaluate
+from tests.exports import kit
+
+
+def words(page):
+    body = page[page.index("<main>") : page.index("</main>")]
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+
+def test_the_memo_gives_the_rule_its_test_figures_and_the_alternatives():
+    result = evaluate("sample:credit")
+    text, test = words(result.to_html()), result.to_dict()["test"]
+    low, high = test["intervals"]["recall"]
+    assert text.startswith(
+        "Decision rule for German credit Flag a row as risk = bad when the model's score is"
+        f" {result.threshold}"
+    )
+    assert f"that played no part in choosing it, it catches {test['tp']} of the 60 “bad” rows" in text
+    assert f"95% interval: {low:.1%} to {high:.1%}" in text
+    assert f"{5 * 60 - test['cost']:.0f} less than flagging nobody" in text
+    for part in ("a miss costs 5", "At 0.5", "Flag everyone", "Does it hold", "Seed 0", "scikit-learn"):
+        assert part in text
+    assert "Which rows?" not in text
+
+
+def test_it_says_when_the_rule_was_changed_after_the_test_rows_were_seen(tmp_path):
+    evaluate(kit.customers(200)[["age", "left"]], target="left").save(tmp_path / "study")
+    assert "was changed after" not in words(evaluate(tmp_path / "study").to_html())
+    for change in ({"threshold": 0.9}, {"model": "tree"}):
+        text = words(evaluate(tmp_path / "study", **change).to_html())
+        assert "was changed after the test rows" in text and "played no part" not in text
+
+
+def test_it_holds_no_cell_of_the_table(tmp_path):
+    rows = kit.customers(300)[["id", "age", "chance", "left"]].astype({"age": object})
+    rows.loc[:1, "id"], rows.loc[5, "age"] = ["Secret@a.example", "secret@a.example"], "secret age"
+    (tmp_path / "in.csv").write_text("Secret title\n" + rows.to_csv(index=False))
+    result = evaluate(tmp_path / "in.csv", target="left", score="chance", kind={"age": "number"})
+    assert sum("secret" in note.text.lower() for note in result.notes) == 3
+    page = result.to_html()
+    assert not re.search("secret[@ ]|C0-0", page, re.IGNORECASE)
+    assert 'Column "age" has text in row 8' in words(page)
+
+
+@pytest.mark.parametrize("rule", ["own, per row", "own, raw", "own classes", "own classes, flipped"])
+def test_other_rules_get_a_report_in_which_names_stay_text(rule):
+    result = evaluate(kit.customers(200), **kit.RULES[rule][0])
+    page = result.to_html()
+    assert result.study.assessment.rule in words(page)
+    assert kit.YES not in page and "<img src=x" not in page

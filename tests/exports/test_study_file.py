@@ -1,0 +1,120 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from core import InputError, evaluate
+from core.data.samples import load_sample
+from core.exports.files import zipped
+from core.exports.study_file import read_study, study_bytes
+from core.exports.study_file.manifest import MANIFEST, adapter
+from core.exports.summary import as_dict
+from tests.exports import kit
+
+ROOT = Path(__file__).parents[2]
+FIXTURE = ROOT / "tests/fixtures/format-1.tlstudy"
+
+
+def members(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_format_1_opens_with_the_numbers_that_it_was_saved_with():
+    result, saved = evaluate(FIXTURE), json.loads(FIXTURE.with_suffix(".json").read_text())
+    found = result.to_dict()
+    assert (found["threshold"], found["classes"]) == (saved["threshold"], saved["classes"])
+    for part in ("tuning", "test"):
+        assert {key: found[part][key] for key in saved[part]} == pytest.approx(saved[part])
+    assert list(found["groups"]) == saved["groups"]
+    assert [run.label for run in result.study.kept] == saved["kept"]
+    assert result.study.changed_since_test
+    assert result.decisions()["decision"].tolist() == saved["decisions"]
+    assert len(result.decisions(kit.customers(20))) == 20  # the model is fitted again, and checked
+
+
+def test_what_is_written_has_not_drifted_from_format_1():
+    """A field that is renamed, removed or added changes the format: see docs/study-format.md."""
+    stored = members(FIXTURE.read_bytes())
+    written = members(study_bytes(read_study(FIXTURE.read_bytes())))
+    assert list(written) == list(stored)
+    manifests = [json.loads(each[MANIFEST]) for each in (written, stored)]
+    for manifest in manifests:
+        manifest["written_by"] = None
+        for run in manifest["runs"]:
+            run["facts"]["digest"] = None
+    assert manifests[0] == manifests[1]
+
+
+def test_every_stored_field_is_documented():
+    schema, page = adapter().json_schema(), (ROOT / "docs/study-format.md").read_text()
+    fields = {name for part in (schema, *schema["$defs"].values()) for name in part["properties"]}
+    assert {name for name in fields if f"`{name}`" not in page} == set()
+
+
+def test_a_reopened_study_gives_the_same_json_and_decisions():
+    result = evaluate(
+        kit.customers(200), **kit.OWN, score=["chance", "p0"], by="member", cost="fn=amount,fp=3"
+    )
+    data = study_bytes(result.study)
+    reopened = replace(result, study=read_study(data))
+    assert reopened.to_dict() == result.to_dict()
+    assert reopened.decide().csv() == result.decide().csv()
+    assert study_bytes(result.study) == data
+
+
+def test_a_sample_is_known_again():
+    study = read_study(study_bytes(evaluate("sample:penguins", param={"penalty": "none"}).study))
+    assert study.run.table is load_sample("penguins") and study.run.recipe.param("C") == np.inf
+
+
+def test_without_its_table_a_study_keeps_its_numbers_and_none_of_its_rows(tmp_path):
+    result = evaluate(FIXTURE)
+    result.save(tmp_path / "bare", table=False)
+    assert not any(
+        b"C0-0" in data or name.endswith("parquet")
+        for name, data in members((tmp_path / "bare").read_bytes()).items()
+    )
+    bare = evaluate(tmp_path / "bare")
+    assert as_dict(bare.study)["test"] == as_dict(result.study)["test"]
+    for export in (bare.decisions, bare.to_sql, lambda: evaluate(tmp_path / "bare", model="tree")):
+        with pytest.raises(InputError, match="without its table"):
+            export()
+
+
+def test_own_scores_need_no_table_to_decide_new_rows(tmp_path):
+    rows = kit.customers(60)
+    evaluate(rows, **kit.OWN, score="guess", threshold=0.5).save(tmp_path / "bare", table=False)
+    bare, expected = evaluate(tmp_path / "bare"), [kit.YES if g == "yes" else kit.NO for g in rows["guess"]]
+    assert bare.decisions(rows)["decision"].tolist() == kit.on_sqlite(bare.to_sql(), rows) == expected
+
+
+def as_npy(array):
+    np.save(buffer := io.BytesIO(), array)
+    return buffer.getvalue()
+
+
+DAMAGE = {
+    "bad manifest": {MANIFEST: b'{"format_version": 1}'},
+    "bad table": {"table.parquet": b"nothing"},
+    "short scores": {"runs/0/test/values.npy": as_npy(np.zeros((3, 2)))},
+    "a pickle": {"runs/0/test/truth.npy": as_npy(np.array([{}], dtype=object))},
+}
+
+
+@pytest.mark.parametrize("damage", [*DAMAGE, "cut short"])
+def test_a_damaged_study_is_refused(damage, tmp_path):
+    data = FIXTURE.read_bytes()
+    data = zipped((members(data) | DAMAGE[damage]).items()) if damage in DAMAGE else data[:3000]
+    (tmp_path / "study").write_bytes(data)
+    with pytest.raises(InputError, match="study file is damaged"):
+        evaluate(tmp_path / "study")
+
+
+def test_a_newer_study_is_refused():
+    with pytest.raises(InputError, match="format 2, from a newer"):
+        read_study(zipped([(MANIFEST, '{"format_version": 2}')]))
