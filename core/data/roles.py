@@ -49,7 +49,7 @@ def _other_jobs(task: Task) -> dict[str | None, str]:
 
 
 def role_notes(table: Table, task: Task, left_out: dict[str, str]) -> list[Note]:
-    """One note for all that was left out unasked, and one for each kind of column that could set the split."""
+    """One note for all that was left out unasked, and others for columns that could set the split."""
     unasked: dict[str, list[str]] = {}
     jobs = _other_jobs(task)
     for name, reason in left_out.items():
