@@ -7,9 +7,6 @@ from pages.parts import address, class_matrix, class_rules, class_views, positiv
 
 SAMPLES = ("penguins", "wine", "digits")
 
-address.follow()
-address.write()
-address.ask_before_replacing()
 study = session.study()
 run = study.run
 

@@ -8,16 +8,12 @@ from core.messages import InputError
 from core.views.explorer.form import threshold_form
 from core.views.explorer.scene import pack
 from core.views.explorer.threshold import threshold_scene, threshold_state
-from pages.parts import address, explorer, frame, positive, session, text, threshold_edits
+from pages.parts import explorer, frame, positive, session, text, threshold_edits
 
-address.follow()
 try:
     threshold_edits.apply(explorer.new_edits("threshold"))
 except InputError as error:
     session.tell(str(error))
-address.write()
-with st.container(key="offer"):
-    address.ask_before_replacing()
 
 study = session.study()
 run = study.run

@@ -8,6 +8,7 @@ from ..data.columns import with_real_names
 from ..data.labels import find_class, label_counts
 from ..messages import InputError
 from ..models.recipe import Recipe
+from ..scoring.classes import ClassRule
 from ..scoring.costs import check_costs
 from ..wording import exact
 from .options import sample_setup, with_options
@@ -21,7 +22,7 @@ LIMITS = ("min_recall", "min_precision", "max_fpr", "max_flagged", "per_rows", "
 NAMES = (
     *("keep", "drop", "seed", "model", "imbalance", "param", "calibrate", "search", "positive", "cost"),
     *LIMITS,
-    *("goal", "beta", "per_row", "threshold"),
+    *("goal", "beta", "per_row", "threshold", "class_cost", "pass_cost", "min_confidence"),
 )
 
 
@@ -54,11 +55,20 @@ def link_to(setup: Setup) -> Link | None:
         "beta": decision.beta if decision.goal == "fbeta" else None,
         "per_row": decision.per_row or None,
         "threshold": decision.threshold,
+        **({} if decision.positive else _class_rule(decision.class_rule)),
     }
     if decision.costs == own.decision.costs:
         del values["cost"]
     given = {name: value for name, value in values.items() if value is not None and value != []}
     return {"sample": [setup.sample], **{k: v if k in LISTS else [_text(v)] for k, v in given.items()}}
+
+
+def _class_rule(rule: ClassRule) -> dict[str, Any]:
+    return {
+        "class_cost": rule.costs and ";".join(",".join(map(exact, row)) for row in rule.costs),
+        "pass_cost": rule.pass_cost if rule.pass_cost != ClassRule().pass_cost else None,
+        "min_confidence": rule.min_confidence,
+    }
 
 
 def _text(value: Any) -> str:

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.messages import InputError
 
-from . import session, text
+from . import address, session, text
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
@@ -36,11 +36,19 @@ def show(page: st.Page) -> None:
     progress = st.container(key="progress").empty()
     notices = st.container(key="notices")
     session.settle()
+    # A lesson has an address of its own; on every other page the address holds the study.
+    holds_study = page.url_path != "lessons"
+    if holds_study:
+        address.follow()
+        with notices:
+            address.ask_before_replacing()
     with st.container(), suppress(session.NotReady):
         try:
             page.run()
         except InputError as error:
             text.problem(str(error))
+    if holds_study:
+        address.write()
     with notices:
         for message in session.take_messages():
             text.problem(message)

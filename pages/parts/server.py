@@ -15,6 +15,7 @@ from typing import Any
 from urllib.parse import urlparse
 
 from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -22,6 +23,7 @@ from starlette.websockets import WebSocketClose
 
 from core.api.opening import open_source
 from core.cli.launch import Launch, launch_settings
+from core.data.limits import MAX_BYTES
 from core.data.reading import read_path
 from core.messages import InputError
 from core.study.options import read_options, sample_setup
@@ -141,6 +143,8 @@ async def _tidy() -> None:
 async def lifespan(app: Any) -> AsyncIterator[None]:
     # Warning filters are global, so those that a fit sets for itself can be undone by another thread's.
     warnings.filterwarnings("ignore", module="sklearn")
+    # Starlette would spool an upload of over 1 MB to disk on its way in.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
     threading.Thread(target=_warm_up, daemon=True).start()
     settings.announce()
     tidying = asyncio.create_task(_tidy())

@@ -155,8 +155,7 @@ def run_for(setup: Setup, *, begin: bool = True) -> Run | None:
 
 def begin_runs(setups: list[Setup]) -> None:
     for setup in setups:
-        workspace().stopped.discard(runs.run_key(setup))
-        run_for(setup)
+        runs.start_run(workspace(), setup)
 
 
 def is_training(setup: Setup) -> bool:
@@ -183,14 +182,17 @@ def was_stopped(name: Hashable) -> bool:
     return _request_key(name) in workspace().stopped
 
 
+def request(name: Hashable, label: str, work: Callable[[Progress], Any]) -> None:
+    runs.start(workspace(), _request_key(name), label, work, shared=False).done.wait(MOMENT)
+
+
 def on_request(
     name: Hashable, label: str, work: Callable[[Progress], Result], *, begin: bool
 ) -> Result | None:
     """The result of slow work on the present run, or None until it has been asked for and has ended."""
-    space, key = workspace(), _request_key(name)
-    job = runs.start(space, key, label, work, shared=False) if begin else runs.find(space, key, shared=False)
-    if begin and job:
-        job.done.wait(MOMENT)
+    if begin:
+        request(name, label, work)
+    job = runs.find(workspace(), _request_key(name), shared=False)
     return job.result() if job and job.done.is_set() else None
 
 

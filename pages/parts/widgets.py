@@ -62,12 +62,9 @@ def on_request(
 ) -> Option | None:
     """The result of slow work, or a button that starts it."""
 
-    def begin() -> None:
-        session.on_request(name, label, work, begin=True)
-
     result = session.on_request(name, label, work, begin=unasked and not session.was_stopped(name))
     if result is None and not session.is_working(name):
-        st.button(label, type="primary", on_click=begin)
+        st.button(label, type="primary", on_click=session.request, args=(name, label, work))
     return result
 
 

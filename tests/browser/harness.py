@@ -22,7 +22,9 @@ expect.set_options(timeout=PATIENCE)
 LISTEN = """window.WebSocket = class extends WebSocket {
     constructor(...given) {
         super(...given);
-        this.addEventListener('message', () => Object.assign(window, {awaits: false, heardAt: performance.now()}));
+        this.addEventListener('message', () => {
+            Object.assign(window, {awaits: false, heardAt: performance.now()});
+        });
     }
     send(data) { window.awaits = true; super.send(data); }
 };"""

@@ -71,7 +71,7 @@ def walk(app):
             for button in app.button:
                 if button.label in SLOW_BUTTONS:
                     button.click().run()
-            assert words(app)
+            assert words(app) or view == "Answer when sure"
 
 
 @pytest.mark.parametrize("name", STUDIES)

@@ -29,6 +29,13 @@ def test_a_link_gives_back_its_setup(options):
     )
 
 
+def test_a_link_holds_a_rule_over_many_classes():
+    setup = with_options(
+        sample_setup("wine"), {"class_cost": "distance", "min_confidence": 0.6, "pass_cost": 0.2}
+    )
+    assert setup_from(link_to(setup))[0].decision == setup.decision
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
