@@ -26,7 +26,7 @@ def _scores(rows: int) -> Scores:
 
 def _resample(scores: Scores) -> None:
     unswept = replace(scores)
-    rechoose(unswept, Goal("cost"), [], Costs(fn=5, fp=1), threshold=1 / 6, seed=0)
+    rechoose(unswept, Goal("cost"), [], Costs(fn=5, fp=1), seed=0)
 
 
 def run() -> Iterator[Line]:

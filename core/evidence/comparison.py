@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..arrays import Flags
@@ -13,7 +14,7 @@ from ..scoring.metrics import roc_auc
 from ..scoring.scores import Scores
 from ..study.assessment import Assessment, assess_threshold
 from ..study.run import Run
-from ..wording import amount, cost_against, decimal, exact
+from ..wording import UNDEFINED, amount, cost_against, decimal, exact
 from .finding import Finding, bracketed
 
 
@@ -79,7 +80,11 @@ def _pair(first: Assessment, second: Assessment) -> dict[str, Any]:
 
 
 def _fine(value: float) -> str:
-    return decimal(value, 4)
+    return (
+        np.format_float_positional(value, precision=3, fractional=False, trim="-")
+        if np.isfinite(value)
+        else UNDEFINED
+    )
 
 
 def _p_value(p: float | None) -> str:

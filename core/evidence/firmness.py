@@ -44,7 +44,6 @@ def rechoices_of(assessment: Assessment, progress: Progress = unwatched) -> Rech
             decision.aim,
             assessment.bounds,
             decision.costs,
-            threshold=assessment.choice.threshold,
             seed=run.task.seed,
             progress=progress,
         ),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Integers
+from ..arrays import Floats, Integers
 from ..data.columns import find_column
 from ..data.table import Table
 from ..messages import InputError
@@ -40,11 +40,11 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
         column = column.dt.to_period("Y" if column.dt.year.nunique() > 2 else "M")
     if kind == "number" and column.nunique() > MOST_NUMBERS_AS_GROUPS:
         quartiles = np.unique(column[np.isfinite(column)].quantile([0.25, 0.5, 0.75], interpolation="lower"))
-        codes, quarters = pd.factorize(pd.cut(column, [-np.inf, *quartiles, np.inf]), sort=True)
-        spans = column.groupby(codes).agg(["min", "max"])
-        labels = [
-            f"{exact(spans['min'][code])} to {exact(spans['max'][code])}" for code in range(len(quarters))
-        ]
+        codes, _ = pd.factorize(pd.cut(column, [-np.inf, *quartiles, np.inf]), sort=True)
+        ends = _shortened(
+            column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"]).to_numpy().ravel()
+        )
+        labels = [f"{low} to {high}" for low, high in zip(ends[::2], ends[1::2], strict=True)]
     else:
         codes, values = pd.factorize(column, sort=True)
         labels = [exact(value) if kind == "number" else str(value) for value in values]
@@ -54,6 +54,17 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
             " column."
         )
     return np.where(codes < 0, len(labels), codes), [*labels, "(blank)"]
+
+
+def _shortened(values: Floats) -> list[str]:
+    """Fractions keep only the digits that tell them apart."""
+    for digits in range(4, 18):
+        short = [
+            value if value.is_integer() else float(f"{value:.{digits}g}") for value in map(float, values)
+        ]
+        if len(set(short)) == len(set(values)):
+            break
+    return list(map(exact, short))
 
 
 def groups(assessment: Assessment, by: str) -> Finding:

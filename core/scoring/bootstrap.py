@@ -16,6 +16,7 @@ from .scores import Scores
 from .sweep import Counts, at_or_above
 
 ROUNDS = 1000
+PILOT_ROUNDS = 50
 MOST_CUTS = 1000
 
 
@@ -37,32 +38,55 @@ def rechoose(
     bounds: list[Bound],
     costs: Costs | None,
     *,
-    threshold: float,
     seed: int,
     rounds: int = ROUNDS,
     progress: Progress = unwatched,
 ) -> Rechoices:
     sweep, random = scores.sweep, np.random.default_rng(seed)
-    grid = np.union1d(sweep.thinned(MOST_CUTS), sweep.index(threshold))
-    if needs_rows(scores, costs):
-        draws = np.stack(list(_draw_rows(scores, costs, grid, random, rounds, progress)), axis=1)
-        counts, cost = _counts(draws[0], draws[1]), draws[2]
-    else:
-        per_cut = -np.diff([sweep.tp[grid], sweep.fp[grid]], append=0)
-        drawn = random.multinomial(round(sweep.rows), per_cut.ravel() / sweep.rows, size=rounds)
-        counts = _counts(at_or_above(drawn[:, : len(grid)]), at_or_above(drawn[:, len(grid) :]))
-        cost = weighted_sum(costs.per_row({}), counts) if costs else None
+    grid = np.arange(len(sweep.cuts))
+    if len(grid) > MOST_CUTS:
+        # A few rounds on a coarse grid show where the choices fall, and half of the cuts are spent there.
+        coarse = sweep.thinned(MOST_CUTS // 2)
+        pilot = best_cut(goal, bounds, *_draw(scores, costs, coarse, random, PILOT_ROUNDS, unwatched))
+        first, last = coarse.take([pilot.min() - 1, pilot.max() + 1], mode="clip")
+        grid = np.union1d(coarse, np.linspace(first, last, MOST_CUTS // 2).astype(int))
 
+    counts, cost = _draw(scores, costs, grid, random, rounds, progress)
     best = best_cut(goal, bounds, counts, cost)
-    each_round = np.arange(rounds), best
-    seen, real = Counts(*(cell[each_round] for cell in counts.as_dict().values())), sweep.counts(grid[best])
-    gaps = {name: RATIOS[name](seen) - RATIOS[name](real) for name in REPORTED_RATIOS}
-    if costs:
-        gaps["cost"] = cost[each_round] - total_cost(scores, costs, grid[best])
-    optimism = {
-        name: float(np.nanmean(gap)) if np.isfinite(gap).any() else np.nan for name, gap in gaps.items()
-    }
+
+    def flattery(chosen: Integers) -> dict[str, Floats]:
+        at = np.arange(rounds), chosen
+        seen, real = Counts(*(cell[at] for cell in counts.as_dict().values())), sweep.counts(grid[chosen])
+        gaps = {name: RATIOS[name](seen) - RATIOS[name](real) for name in REPORTED_RATIOS}
+        return gaps | ({"cost": cost[at] - total_cost(scores, costs, grid[chosen])} if costs else {})
+
+    # One cut kept for every round is not flattered, so its gap is the luck of the draw, and is taken off.
+    luck = flattery(np.full(rounds, int(np.median(best))))
+    optimism = {name: _mean_where_defined(gap - luck[name]) for name, gap in flattery(best).items()}
     return Rechoices(len(grid), grid[best], optimism)
+
+
+def _mean_where_defined(values: Floats) -> float:
+    return float(np.nanmean(values)) if np.isfinite(values).any() else np.nan
+
+
+def _draw(
+    scores: Scores,
+    costs: Costs | None,
+    grid: Integers,
+    random: np.random.Generator,
+    rounds: int,
+    progress: Progress,
+) -> tuple[Counts, Any]:
+    """The counts and the cost, with a row for each round and a column for each cut of the grid."""
+    if needs_rows(scores, costs):
+        tp, fp, cost = np.stack(list(_draw_rows(scores, costs, grid, random, rounds, progress)), axis=1)
+        return _counts(tp, fp), cost
+    sweep = scores.sweep
+    between_cuts = -np.diff([sweep.tp[grid], sweep.fp[grid]], append=0)
+    drawn = random.multinomial(round(sweep.rows), between_cuts.ravel() / sweep.rows, size=rounds)
+    counts = _counts(at_or_above(drawn[:, : len(grid)]), at_or_above(drawn[:, len(grid) :]))
+    return counts, weighted_sum(costs.per_row({}), counts) if costs else None
 
 
 def _counts(tp: Floats, fp: Floats) -> Counts:

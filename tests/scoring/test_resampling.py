@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.scoring import bootstrap
 from core.scoring.bootstrap import rechoose
 from core.scoring.choice import Goal, choose
 from core.scoring.costs import Costs
@@ -14,7 +15,7 @@ ROWS = 300
 
 
 def resampled(scores, costs=COSTS, **more):
-    return rechoose(scores, Goal("cost"), [], costs, threshold=0.2, seed=0, **more)
+    return rechoose(scores, Goal("cost"), [], costs, seed=0, **more)
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +45,17 @@ def test_every_way_of_drawing_agrees_with_drawing_rows_by_hand(by_hand, changes,
     found = resampled(scores, costs)
     assert scores.sweep.cuts[found.chosen].mean() == pytest.approx(by_hand[0], abs=0.01)
     assert found.optimism["cost"] == pytest.approx(by_hand[1], abs=2.5)
+
+
+def test_a_grid_of_cuts_spreads_as_every_cut_does(monkeypatch):
+    scores = binormal(6000)
+    monkeypatch.setattr(bootstrap, "MOST_CUTS", 10_000)
+    exact = resampled(scores, rounds=500)
+    monkeypatch.setattr(bootstrap, "MOST_CUTS", 300)
+    thinned = resampled(scores, rounds=500)
+    assert thinned.cuts <= 300
+    assert thinned.chosen.std() == pytest.approx(exact.chosen.std(), rel=0.15)
+    assert thinned.optimism["cost"] == pytest.approx(exact.optimism["cost"], rel=0.2)
 
 
 def test_copies_drawn_as_groups_spread_as_widely_as_the_originals():
