@@ -32,7 +32,10 @@ ROWS, BATCH = 100_000_000, 1_000_000
 ROWS_CHECKED = 200_000
 LABEL, POSITIVE, SCORE = 'the "label`', "it's \\ fraud", "Model's score"
 
-_DUCKDB = "import duckdb, sys; duckdb.sql(sys.argv[1]).write_csv(sys.argv[2])"
+_DUCKDB = (
+    "import duckdb, sys; duckdb.sql('PRAGMA disable_progress_bar');"
+    " duckdb.sql(sys.argv[1]).write_csv(sys.argv[2])"
+)
 _SPARK = """
 import json, sys
 from pyspark.sql import SparkSession

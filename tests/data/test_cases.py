@@ -1,16 +1,12 @@
+"""Inputs that trip other tools, each through `evaluate` from end to end."""
+
 import json
+from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 
-from core.data.labels import default_positive, find_class
-from core.data.own_scores import own_values, score_notes
-from core.data.problem import prepare
-from core.data.reading import read_path
-from core.data.splits import split
-from core.data.task import Task
+from core import evaluate
 from core.messages import InputError
 
 FOLDER = Path(__file__).parent.parent / "cases"
@@ -20,65 +16,59 @@ SCORED, TRAINED = (
     [name for name, case in CASES.items() if case["kind"] == kind and name not in REFUSED]
     for kind in ("scores", "train")
 )
-SCORE_WARNINGS = {
-    "constant_score.csv": ["constant-score"],
-    "hard_predictions.csv": ["hard-predictions"],
-    "confidence_of_predicted_class.csv": ["predicted-class-confidence"],
+POINTED_OUT = {
+    "constant_score.csv": "constant-score",
+    "hard_predictions.csv": "hard-predictions",
+    "confidence_of_predicted_class.csv": "predicted-class-confidence",
+    "reversed_score.csv": "ranks-backwards",
+    "blank_label_and_score.csv": "blank-score",
+    "separable_classes.csv": "leak",
 }
 
 
-def prepared(name, **task):
-    case = CASES[name]
-    scores = (case["score"],) if "score" in case else ()
-    return prepare(read_path(FOLDER / name), Task(case["target"], scores=scores, **task))
+@cache
+def result_of(name, **more):
+    options = {
+        key: CASES[name][key] for key in ("target", "score", "positive", "threshold") if key in CASES[name]
+    }
+    return evaluate(FOLDER / name, **options, **more).to_dict()
 
 
-def measured(name, problem):
-    case = CASES[name]
-    positive = find_class(problem.classes, case.get("positive") or default_positive(problem))
-    truth = problem.truth[problem.rows] == problem.classes.index(positive)
-    found = {"rows": len(truth), "positives": truth.sum()}
-    if "score" in case:
-        values, _ = own_values(problem, case["score"])
-        weights = {"sample_weight": None if problem.weights is None else problem.weights[problem.rows]}
-        cells = confusion_matrix(truth, values >= case["threshold"], **weights).ravel()
-        found |= dict(zip(("tn", "fp", "fn", "tp"), cells, strict=True))
-        found["roc_auc"] = roc_auc_score(truth, values, **weights)
-        found["average_precision"] = average_precision_score(truth, values, **weights)
-    return found
+def assert_numbers(result, expected):
+    found = {**result["tuning"], "rows": result["rows"], "positives": result["classes"][result["positive"]]}
+    assert {key: found[key] for key in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("name", SCORED + TRAINED)
-def test_case_gives_its_numbers(name):
-    found, expected = measured(name, prepared(name)), CASES[name]["expect"]
-    assert {key: found[key] for key in expected} == pytest.approx(expected)
+def test_case_gives_its_numbers_and_only_its_own_warning(name):
+    result = result_of(name)
+    assert_numbers(result, CASES[name]["expect"])
+    codes = [note["code"] for note in result["notes"] if note["code"] in POINTED_OUT.values()]
+    assert codes == ([POINTED_OUT[name]] if name in POINTED_OUT else [])
+
+
+@pytest.mark.parametrize("name", TRAINED)
+def test_training_case_holds_with_smote(name):
+    result = result_of(name, imbalance="smote")
+    assert_numbers(result, CASES[name]["expect"])
+    assert result["tuning"]["rows"] + result["test"]["rows"] == result["rows"]
+    assert result["tuning"]["mean_score"] != result_of(name)["tuning"]["mean_score"]
 
 
 def test_weights_count_once_chosen():
     name = "weight_column.csv"
-    found, expected = measured(name, prepared(name, weight="weight")), CASES[name]["expect_weighted"]
-    assert {key: found[key] for key in expected} == pytest.approx(expected)
+    assert_numbers(result_of(name, weight="weight"), CASES[name]["expect_weighted"])
 
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_case_is_refused_by_name(name):
     with pytest.raises(InputError, match=CASES[name]["expect"]["refuse"]):
-        prepared(name)
+        result_of(name)
 
 
-@pytest.mark.parametrize("name", SCORED)
-def test_only_odd_scores_are_pointed_out(name):
-    notes = score_notes(prepared(name), CASES[name]["score"])
-    assert [note.code for note in notes] == SCORE_WARNINGS.get(name, [])
-
-
-@pytest.mark.parametrize("name", TRAINED)
-def test_training_case_splits_and_leaks_only_when_separable(name):
-    problem = prepared(name)
-    sides = split(problem)
-    assert all(np.bincount(problem.truth[train]).min() >= 4 for train, _ in sides.folds(sides.tuning))
-    assert ("leak" in [note.code for note in problem.notes]) == (name == "separable_classes.csv")
+def test_precision_is_undefined_when_nothing_is_flagged():
+    assert result_of("nothing_flagged.csv")["tuning"]["precision"] is None
 
 
 def test_identifiers_are_not_features():
-    assert list(prepared("id_columns.csv").left_out) == ["row_id", "parcel_id"]
+    assert list(result_of("id_columns.csv")["left_out"]) == ["row_id", "parcel_id"]

@@ -19,7 +19,7 @@ import xlwt
 
 from core.data import limits
 from core.data.reading import frame_like, read_like, read_path, read_table, table_from_frame
-from core.data.table import ColumnRule, ReadOptions
+from core.data.table import ColumnRule, PartError, ReadOptions
 from core.messages import InputError
 
 SMALL, LARGE = b"a,b\n1,2\n", b"a,b\n1,2\n3,4\n5,7\n"
@@ -74,6 +74,16 @@ def test_sheets_are_chosen_likewise_even_inside_an_archive():
     for sheet, words in (("Sheet", "empty"), ("Other", "Notes")):
         with pytest.raises(InputError, match=words):
             read_table(data, "", ReadOptions(sheet=sheet))
+
+
+def test_a_part_that_cannot_be_read_is_named_beside_the_others():
+    data = workbook(Small=[["a"], [1]], Large=[["a", "day"], [1, "01/02/2024"], [2, "03/04/2024"]])
+    with pytest.raises(PartError, match='In "Large": Column "day"') as refusal:
+        read_table(data, "")
+    assert (refusal.value.sheets, refusal.value.column) == (("Sheet", "Small", "Large"), "day")
+    with pytest.raises(PartError, match=r'In "large\.csv": Row 5') as refusal:
+        read_table(zipped({"small.csv": SMALL, "large.csv": LARGE + b"1,2,3"}), "")
+    assert refusal.value.members == ("small.csv", "large.csv")
 
 
 def test_a_workbook_keeps_its_types():

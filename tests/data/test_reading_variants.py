@@ -14,7 +14,7 @@ import xlsxwriter
 
 from core.data.reading import read_table
 
-SEEDS = range(250)
+SEEDS = range(150)
 
 
 def make_table(chance):

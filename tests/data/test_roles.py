@@ -77,3 +77,36 @@ def test_likely_scores_come_likeliest_first():
     share = RANDOM.random(40)
     table = table_of({"y": [0, 1] * 20, "age": share * 90, "rate": share, "logit": share - 4, "prob": share})
     assert likely_score_columns(table, "y") == ["prob", "logit", "rate"]
+
+
+SHARES = np.random.default_rng(0).random((3, 60))
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"id": range(60), "score": SHARES[0] * 9}, {"scores": ("score",)}),
+        ({"p_old": SHARES[0], "p_new": SHARES[1]}, {"scores": ("p_old", "p_new")}),
+        ({"score": SHARES[0], "n": [3, 5, 9] * 20}, {"scores": ("score",), "count": "n"}),
+        ({"score": SHARES[0], "income": SHARES[1] * 9}, {}),
+        ({"math score": SHARES[0] * 99, "reading score": SHARES[1] * 99}, {}),
+        ({"width": SHARES[0]}, {}),
+        (
+            {"label": ["a", "b", "c"] * 20, "p_c": SHARES[0], "p_a": SHARES[1], "p_b": SHARES[2]},
+            {"class_scores": (("a", "p_a"), ("b", "p_b"), ("c", "p_c"))},
+        ),
+    ],
+)
+def test_a_table_of_nothing_but_scores_is_taken_for_one(columns, expected):
+    table = table_from_frame(pd.DataFrame({"label": [0, 1] * 30} | columns))
+    assert guess_task(table) == Task("label", **expected)
+
+
+def test_train_and_test_marks_are_pointed_out_and_not_learnt_from(problem_of):
+    columns = {"y": [0, 1] * 30, "part": ["train", "train", "test"] * 20}
+    unused, used = problem_of(columns), problem_of(columns, split_column="part")
+    assert unused.left_out == {"part": "train and test marks"}
+    assert ["unused-marks" in [note.code for note in found.notes] for found in (unused, used)] == [
+        True,
+        False,
+    ]

@@ -10,11 +10,10 @@ import pyarrow.compute as pc
 
 from ...messages import Note
 from ..quoting import quoted
-from .cells import PADDING, QUOTED, Column, mask, matches
+from .cells import MANY_IDENTIFIERS, PADDING, QUOTED, Column, mask, matches
 
 _WHOLE = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
 _STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}  # curly quotes
-_MANY_IDENTIFIERS = 10_000  # not worth sorting, if no two rows share one
 
 
 def category_key(text: str) -> str:
@@ -36,7 +35,7 @@ def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
     keys = _keys(spellings)
     winner = np.arange(len(spellings))
     may_merge = not _one_to_one(spellings, keys)
-    if may_merge or not len(spellings) == len(distinct.codes) > _MANY_IDENTIFIERS:
+    if may_merge or not len(spellings) == len(distinct.codes) > MANY_IDENTIFIERS:
         order = pc.sort_indices(spellings).to_numpy()
         spellings, keys, spelling_of = spellings.take(order), keys.take(order), _inverse(order)[spelling_of]
     if may_merge:
@@ -61,7 +60,7 @@ def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
 
 def _dtype(spellings: pa.Array) -> pd.CategoricalDtype:
     names = pd.Index(pd.array(spellings, dtype="str"))
-    if len(names) <= _MANY_IDENTIFIERS:
+    if len(names) <= MANY_IDENTIFIERS:
         return pd.CategoricalDtype(names)
     # The public way proves again that they are distinct, and keeps a Python object for each.
     return pd.CategoricalDtype._from_fastpath(names, ordered=False)

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..quoting import quoted
+from .buffers import all_differ, starts_between
 
 # As category_key spells them.
 MISSING_WORDS = frozenset(
@@ -21,6 +22,7 @@ MISSING_WORDS = frozenset(
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 QUOTED = r"""^(?:=?"([^"]*)"|'([^']*)')$"""
 SAMPLE = 200
+MANY_IDENTIFIERS = 10_000  # from here a column in which no two rows agree takes short cuts
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,11 @@ class Grid:
     @property
     def height(self) -> int:
         return len(self.columns[0])
+
+    @cached_property
+    def starts_oddly(self) -> np.ndarray:
+        """For each row, whether its first cell may be blank or padded. Few rows then need a closer look."""
+        return ~starts_between(self.columns[0], "!", "~")
 
     def rows(self, positions: Sequence[int]) -> list[list[str]]:
         """A few rows, unpadded."""
@@ -99,6 +106,8 @@ class Column:
 
     @cached_property
     def distinct(self) -> Distinct:
+        if len(self.text) > MANY_IDENTIFIERS and all_differ(self.text):
+            return Distinct(self.text.combine_chunks(), np.arange(len(self.text), dtype=np.int32))
         encoded = self.text.dictionary_encode().combine_chunks()
         return Distinct(encoded.dictionary, encoded.indices.to_numpy())
 
@@ -115,20 +124,6 @@ def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
 
 def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return mask(pc.match_substring_regex(texts, pattern))
-
-
-def starts_between(texts: pa.ChunkedArray, low: str, high: str) -> np.ndarray:
-    """Whether each cell's first byte is in this range: several times as fast as Arrow's own tests."""
-    found = [np.zeros(0, bool)]
-    for chunk in filter(len, texts.chunks):
-        _, offsets, data = chunk.buffers()
-        size = np.int64 if pa.types.is_large_string(chunk.type) else np.int32
-        starts: np.ndarray = np.frombuffer(
-            offsets, size, len(chunk) + 1, chunk.offset * np.dtype(size).itemsize
-        )
-        first = np.frombuffer(data or b"\0", np.uint8).take(starts[:-1], mode="clip")
-        found.append((first >= ord(low)) & (first <= ord(high)) & (starts[1:] > starts[:-1]))
-    return np.concatenate(found)
 
 
 def tidy(texts: pa.Array) -> pa.Array:

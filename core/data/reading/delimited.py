@@ -138,7 +138,7 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
         arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(_BLOCK, width << 15)),
         arrow_csv.ParseOptions(
             delimiter=separator,
-            newlines_in_values=True,
+            newlines_in_values=b'"' in text,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),

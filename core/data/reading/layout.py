@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ...messages import InputError, Note
 from ...wording import counted
 from ..quoting import quoted
-from .cells import PADDING, Grid, is_blank, mask, starts_between
+from .cells import PADDING, Grid, is_blank, mask
 from .header import Header, find_header, header_at, without_header
 from .profile import Profile, Row, filled
 from .totals import find_footer, find_subtotals
@@ -27,7 +27,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = ()) -> Layout:
-    blank = _rows_equal_to(grid, [""] * len(grid.columns), ~starts_between(grid.columns[0], "!", "~"))
+    blank = _rows_equal_to(grid, [""] * len(grid.columns), grid.starts_oddly)
     kept = np.flatnonzero(~blank).astype(np.int32)
     if not len(kept):
         raise InputError("The file is empty. Choose one that holds a table.", code="empty")
@@ -111,8 +111,7 @@ def _rows_equal_to(grid: Grid, cells: Row, candidates: np.ndarray) -> np.ndarray
 
 
 def _repeats(grid: Grid, names: Row, first_data: int) -> np.ndarray:
-    candidates = ~starts_between(grid.columns[0], "!", "~")  # padded, or after a byte-order mark
-    candidates |= mask(pc.starts_with(grid.columns[0], names[0]))
+    candidates = grid.starts_oddly | mask(pc.starts_with(grid.columns[0], names[0]))
     candidates[:first_data] = False
     return _rows_equal_to(grid, names, candidates)
 

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import SAMPLE, Column, is_absent, mask, matches, starts_between, tidy
+from .buffers import may_hold, starts_between
+from .cells import SAMPLE, Column, is_absent, mask, matches, tidy
 
 LARGEST_EXACT = 2**53
 _CURRENCY = (
@@ -68,9 +69,9 @@ def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
         return None
     text, values = bare
     gaps = np.isnan(values)
-    if gaps.all() or (gaps.any() and np.nanmin(values) == np.nanmax(values)):
+    if gaps.any() and not np.fmin.reduce(values) < np.fmax.reduce(values):
         return None
-    fractional = (np.floor(values) != values) & ~gaps
+    fractional = np.floor(values) < values
     if not fractional.any():
         return None if _may_be_codes_or_thousands(text, values) else (values, frozenset())
     first = slice(int(fractional.argmax()), int(fractional.argmax()) + SAMPLE)
@@ -80,8 +81,8 @@ def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
     return None
 
 
-def _holds(text: pa.ChunkedArray, character: str) -> bool:
-    return bool(pc.any(pc.match_substring(text, character)).as_py())
+def _holds(text: pa.ChunkedArray, part: str) -> bool:
+    return may_hold(text, part[0]) and bool(pc.any(pc.match_substring(text, part)).as_py())
 
 
 def _bare(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, np.ndarray] | None:
@@ -95,13 +96,11 @@ def _bare(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, np.ndarray] | None:
 
 
 def _may_be_codes_or_thousands(text: pa.ChunkedArray, values: np.ndarray) -> bool:
-    size = np.abs(values)
-    if np.nanmax(size) >= LARGEST_EXACT:
+    if max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= LARGEST_EXACT:
         return True
-    long = pc.binary_length(text).fill_null(0).to_numpy() >= len("1.000")
-    if (starts_between(text, "0", "0") & (size > 0)).any():
+    if (starts_between(text, "0", "0") & (values > 0)).any():
         return True
-    return _holds(text.filter(long & (size < 1000)), ".000")
+    return may_hold(text, ".") and _holds(text.filter(np.abs(values) < 1000), ".000")
 
 
 def _without_blanks(texts: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -12,7 +12,7 @@ _VALUE = re.compile(
     r"""["'(<>≤≥~]?=?[-+−]?(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)? ?[-−]?[.,]?\d[\d.,:/'’\s+-]*"""
     r"""(?:[eET][-+]?\d[\d:.+-]*Z?)?\s?(?:[%$€£]|[AP]M|UTC|USD|EUR|GBP|CHF)?["')]?|[-+]?[iI]nf"""
 )
-_WIDEST = 300  # columns looked at from each end
+_WIDEST = 50  # columns looked at from each end
 
 
 def is_value(cell: str) -> bool:

@@ -67,7 +67,10 @@ def _from_file(data: bytes, name: str, options: ReadOptions, trained: Rules | No
     digest = hashlib.sha256(repr((options, trained)).encode())
     digest.update(data)
     with naming_the_part(source.reading, source.members, source.sheets):
-        return _table(source, name, digest.hexdigest(), trained)
+        table = _table(source, name, digest.hexdigest(), trained)
+    del source
+    pa.default_memory_pool().release_unused()  # or Arrow holds on to the room that the text took
+    return table
 
 
 def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | None) -> Table:

@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from .cells import Grid, matches, starts_between, tidy
+from .buffers import starts_between
+from .cells import Grid, matches, tidy
 from .numbers import parse_numbers
 from .profile import Profile, Row, filled, is_value
 
