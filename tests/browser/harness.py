@@ -146,7 +146,8 @@ def press(page, name):
 
 def type_in(page, label, value):
     field = page.get_by_label(label, exact=True)
-    field.fill(str(value))
+    field.select_text()
+    field.press_sequentially(str(value))
     field.press("Enter")
     settle(page)
 

@@ -13,16 +13,9 @@ from tests.browser.harness import (
     metric,
     press,
     serving,
-    settle,
     type_in,
     visit,
 )
-
-
-def enter(page, label, value):
-    page.get_by_label(label, exact=True).fill(value)
-    page.get_by_label(label, exact=True).blur()
-    settle(page)
 
 
 def answer(page):
@@ -36,18 +29,18 @@ def test_goals_and_limits_and_then_their_evidence(server, page):
     page.get_by_label("Aim for").select_option("precision")
     expect(message).to_contain_text("Add a limit")
     page.get_by_text("All four costs, limits").click()
-    enter(page, "Recall at least", "80")
+    type_in(page, "Recall at least", "80")
     expect(message).to_contain_text("half the time or more")
     assert counts(page)["tp"] >= 0.8 * 240
 
     press(page, "Hold it")
     expect(message).to_contain_text("with 95% confidence, it must reach")
-    enter(page, "Recall at least", "99")
+    type_in(page, "Recall at least", "99")
     expect(message).to_contain_text("it takes 299 positives")
-    enter(page, "Recall at least", "80")
-    enter(page, "Precision at least", "90")
+    type_in(page, "Recall at least", "80")
+    type_in(page, "Precision at least", "90")
     expect(message).to_contain_text("No threshold gives")
-    enter(page, "Precision at least", "40")
+    type_in(page, "Precision at least", "40")
     expect(message).to_contain_text("it must reach")
     wishes = {"goal": "precision", "min_recall": 0.8, "confidence": 0.95, "min_precision": 0.4}
     result = evaluate("sample:credit", **wishes, prevalence=0.02, by="housing")

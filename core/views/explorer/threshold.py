@@ -57,7 +57,15 @@ def threshold_state(study: Study, assessment: Assessment, **more: Any) -> dict[s
     nobody = max(threshold_at(part, len(part.sweep.cuts) - 1) for part in assessment.parts.values())
     everyone = min(threshold_at(part, 0) for part in assessment.parts.values())
     goals = [Goal("cost")] * bool(costs) + [Goal("f1")]
-    marks = [Mark(capitalised(goal.label), assessment.best_for(goal).threshold, goal.name) for goal in goals]
+    # Asking for a goal leaves the row-by-row rule, so there a mark is only a number.
+    marks = [
+        Mark(
+            capitalised(goal.label),
+            assessment.best_for(goal).threshold,
+            None if assessment.decision.per_row else goal.name,
+        )
+        for goal in goals
+    ]
     marks += [Mark("0.5", 0.5)] * has_half + [Mark("Everyone", everyone), Mark("Nobody", nobody)]
     template = "At {threshold} you catch {tp} of {positives} {cases}, with {fp:false alarm}."
     if costs:

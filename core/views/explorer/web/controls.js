@@ -56,7 +56,9 @@ export function createSide(view, actions) {
     isBeingTyped = false;
     actions.type(typed.value);
   };
-  details.onkeydown = ({ key }) => key === "Escape" && (details.open = false);
+  details.onkeydown = ({ key }) => {
+    if (key === "Escape") details.open = false;
+  };
 
   function refresh() {
     const { form } = view.state;
