@@ -76,7 +76,7 @@ def _decisions(study: Study, table: Table) -> Decisions:
     amounts = {name: table.frame[name].to_numpy() for name in _cost_columns(study)}
     rows = np.flatnonzero(np.isfinite(np.column_stack([values, *amounts.values()])).all(axis=1))
     added = decide(study, values[rows], {name: amount[rows] for name, amount in amounts.items()})
-    notes = [*table.notes, *_unseen_notes(run, table)]
+    notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table)]
     if len(rows) < size:
         text = f"No decision for {counted(size - len(rows), 'row')} whose score or cost is blank."
         notes.append(Note("undecided", text, "warning"))
@@ -100,3 +100,14 @@ def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:
                 f" never saw, which is scored as a rare one: {quoted(unseen, 3)}."
             )
             yield Note("unseen-values", text, "warning")
+
+
+def _blank_notes(run: Run, table: Table) -> Iterator[Note]:
+    for name in run.facts.features:
+        blanks = int(table.frame[name].isna().sum())
+        if blanks and not run.problem.table.frame[name].hasnans:
+            text = (
+                f'"{name}" is blank in {counted(blanks, "row")}, and never was in training, so the score'
+                " there is less sure."
+            )
+            yield Note("unseen-blanks", text, "warning")

@@ -12,7 +12,7 @@ from .spreadsheets import to_csv
 def check_thresholds(study: Study) -> Assessment:
     if not isinstance(study.assessment, Assessment):
         raise InputError(
-            "A table of thresholds is for one class against the rest. Pick a class (--positive)."
+            "A table of thresholds is for one class against the rest. Pick the class to flag (--positive)."
         )
     return study.assessment
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import InputError, evaluate
-from core.exports import spreadsheets
+from core.exports import spreadsheets, sql_terms
 from tests.exports import kit
 
 SCORED = (
@@ -124,6 +124,8 @@ def test_a_missing_column_is_refused_by_name(trained):
 def test_unseen_values_are_pointed_out(trained):
     with pytest.warns(UserWarning, match='In 20 rows, "plan" has a value that the model never saw.*"gold"'):
         trained.decisions(kit.customers(20).assign(plan="gold"))
+    with pytest.warns(UserWarning, match='"age" is blank in 20 rows'):
+        trained.decisions(kit.customers(20).assign(age=None))
 
 
 def test_a_named_encoding_and_a_missing_header_carry_over(tmp_path):
@@ -154,3 +156,11 @@ def test_sql_can_flag_everyone_or_nobody(threshold, label):
     rows = kit.customers(100)[["age", "left"]]
     result = evaluate(rows, target="left", positive=kit.YES, threshold=threshold)
     assert set(kit.on_sqlite(result.to_sql(), rows)) == {label}
+
+
+@settings(max_examples=40)
+@given(st.text("'\"`[];-\\\n?% aé", min_size=1, max_size=8), st.floats(-1e12, 1e12))
+def test_any_name_text_and_number_is_quoted_safely(words, number):
+    rows = pd.DataFrame({words: [7]})
+    assert kit.on_sqlite(f"{sql_terms.text(words)} || {sql_terms.name(words)}", rows) == [f"{words}7"]
+    assert kit.on_sqlite(f"0 -{sql_terms.real(number)}", rows) == [pytest.approx(-number, rel=1e-15)]

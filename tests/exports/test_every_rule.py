@@ -9,7 +9,7 @@ from core import InputError, evaluate
 from core.exports.decisions import PASSED_LABEL
 from tests.exports import kit
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|No decision)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|never was|No decision)")
 TABLE = kit.customers(300)
 
 
