@@ -13,7 +13,6 @@ from core.exports.report import report
 from core.exports.script import check_script
 from core.exports.sql import check_sql, has_dates, sql
 from core.exports.study_file import SUFFIX, study_bytes
-from core.exports.summary import reason_sentence
 from core.exports.thresholds import check_thresholds, thresholds_csv
 from pages.parts import export_new_file, session, text, widgets
 from pages.parts.export_offers import download, file_stem, offer
@@ -25,7 +24,7 @@ def as_zip(files: Outputs) -> bytes:
 
 study = session.study()
 stem = file_stem(study.run.facts.table_name)
-text.answer(f"{study.assessment.rule} {reason_sentence(study.assessment)}")
+text.answer(f"{study.assessment.rule} {study.assessment.why}")
 if study.changed_since_test:
     text.aside("The rule was changed after the test rows were looked at, and the report will say so.")
 elif "test" in study.run.parts:

@@ -42,7 +42,7 @@ state = threshold_state(
 explorer.show("threshold", scene, state, subject=f"{run.facts.digest}{assessment.positive}")
 
 with st.container(key="small-print", gap="xsmall"):
-    text.plain(f"{assessment.rule} It is {assessment.reason}.")
+    text.plain(f"{assessment.rule} {assessment.why}")
     if len(run.classes) > 2 and run.parts["tuning"].values.ndim > 1:
         st.button("Pick another class", on_click=positive.choose, args=(None,))
     text.notes(study.notes)

@@ -17,7 +17,6 @@ from ..version import __version__
 from ..views.classes import accuracy_sentence, report_table, saving_sentence
 from ..views.explorer.form import COST_LABELS
 from ..wording import amount, cost_against, counted, exact, listed, percent, without_flags
-from .summary import reason_sentence
 
 LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
 MOST_NAMES = 40
@@ -50,7 +49,7 @@ def threshold_memo(study: Study, assessment: Assessment) -> Memo:
     rows = f"{amount(summary['rows'])} {'test ' if part == 'test' else ''}rows"
     rows += f" (weighted by {study.run.task.weight})" if study.run.task.weight else ""
     paragraphs = [
-        reason_sentence(assessment) + (f" It assumes that {_prices(costs)}." if costs else ""),
+        assessment.why + (f" It assumes that {_prices(costs)}." if costs else ""),
         f"On {rows}{_standing(study, assessment)}, it catches {amount(summary['tp'])} of the"
         f" {amount(summary['tp'] + summary['fn'])} {positive} rows, and raises"
         f" {counted(summary['fp'], 'false alarm')}.",

@@ -83,8 +83,7 @@ def _explorer(study: Study) -> dict[str, Any]:
         "scene": scene,
         "state": plain(state),
         "script": Markup(assets.script()),
-        # Paper is narrow, but the report is scaled to fit it and so keeps the wide layout.
-        "styles": Markup(assets.styles().replace("@media (max-width", "@media screen and (max-width")),
+        "styles": Markup(assets.styles()),
     }
 
 

@@ -97,7 +97,7 @@ def as_text(study: Study) -> str:
     blocks = [
         [
             f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.",
-            f"{assessment.rule} {reason_sentence(assessment)}".strip(),
+            f"{assessment.rule} {assessment.why}".strip(),
         ],
         _figure_lines(assessment),
     ]
@@ -106,16 +106,6 @@ def as_text(study: Study) -> str:
         blocks += [[finding.answer], [] if finding.table is None else [finding.table.to_string(index=False)]]
     blocks.append([f"{'Warning' if n.severity == 'warning' else 'Note'}: {n.text}" for n in study.notes])
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
-
-
-def reason_sentence(assessment: Assessment | ClassAssessment) -> str:
-    if not isinstance(assessment, Assessment):
-        return ""
-    if assessment.decision.threshold is not None:
-        return "The threshold was fixed by hand."
-    if assessment.decision.per_row:
-        return "Each row is judged by its own costs."
-    return f"The threshold was chosen for {assessment.reason}."
 
 
 def _figure_lines(assessment: Assessment | ClassAssessment) -> list[str]:

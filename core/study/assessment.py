@@ -88,6 +88,14 @@ class Assessment:
         return f"Flag a row as {run.task.target} = {self.positive} when {score} is {threshold} or more."
 
     @property
+    def why(self) -> str:
+        if self.decision.threshold is not None:
+            return "The threshold was fixed by hand."
+        if self.decision.per_row:
+            return "Each row is judged by its own costs."
+        return f"The threshold was chosen for {self.reason}."
+
+    @property
     def reason(self) -> str:
         if self.is_fixed:
             return "each row's own expected cost" if self.decision.threshold is None else "fixed by hand"
@@ -106,6 +114,7 @@ class ClassAssessment:
     run: Run
     class_rule: ClassRule
     notes: tuple[Note, ...] = ()
+    why: str = ""  # the rule over many classes says it all
 
     def decided(self, part: str) -> Integers:
         return self.class_rule.decide(self.run.parts[part].values)

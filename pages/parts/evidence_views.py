@@ -5,7 +5,6 @@ from pathlib import Path
 import streamlit as st
 
 from core.evidence.finding import QUESTIONS, Finding
-from core.exports.summary import reason_sentence
 from core.study.run import NO_TABLE
 from core.views.charts.evidence import charts_of
 from core.wording import without_flags
@@ -76,7 +75,7 @@ def in_depth(findings: Findings, key: str) -> None:
 
 
 def _rule(findings: Findings) -> str:
-    return f"{findings.assessment.rule} {reason_sentence(findings.assessment)}"
+    return f"{findings.assessment.rule} {findings.assessment.why}"
 
 
 def _ask_and_find(findings: Findings, key: str) -> Finding | None:

@@ -97,4 +97,7 @@ def name_rows(chart: go.Figure, labels: list[str]) -> None:
 
 
 def use_log(chart: go.Figure, axis: str) -> None:
-    chart.update_layout({f"{axis}axis": {"type": "log", "minorloglabels": "complete"}})
+    """Call it after the lines are drawn: their span decides between ticks at 1, 2, 5 and powers of ten."""
+    values = [value for trace in chart.data for value in trace[axis] if value and value > 0] or [1]
+    step = "D2" if max(values) < 300 * min(values) else 1
+    chart.update_layout({f"{axis}axis": {"type": "log", "minorloglabels": "complete", "dtick": step}})

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from ...inspection.boundary import Plane
 from ...models.fitting import SearchCurve
 from ..palette import MUTED, NEGATIVE, POSITIVE, SERIES
-from .base import dots, figure, line, literal, name_rows, point
+from .base import dots, figure, line, literal, name_rows, point, use_log
 
 MOST_BARS = 15
 MOST_NAMED_PATHS = 8
@@ -41,7 +41,8 @@ def path_chart(path: pd.DataFrame, strength: float) -> go.Figure:
         line(chart, path.index, weights, str(name), colour)
     if path.index[0] <= strength <= path.index[-1]:
         chart.add_vline(strength, line={"color": MUTED, "dash": "dash"}, name="this model", showlegend=True)
-    return chart.update_xaxes(type="log", dtick=1)
+    use_log(chart, "x")
+    return chart
 
 
 def search_chart(curve: SearchCurve) -> go.Figure:
@@ -50,7 +51,9 @@ def search_chart(curve: SearchCurve) -> go.Figure:
     line(chart, curve.values, curve.training_loss, "training", NEGATIVE, mode="lines+markers")
     line(chart, curve.values, curve.validation_loss, "validation", POSITIVE, mode="lines+markers")
     point(chart, curve.best, min(curve.validation_loss), "chosen", SERIES[2])
-    return chart.update_xaxes(type="log", dtick=1) if curve.parameter == "C" else chart
+    if curve.parameter == "C":
+        use_log(chart, "x")
+    return chart
 
 
 def boundary_chart(

@@ -90,7 +90,7 @@ export function createCurve(view, actions, key) {
     aside.replaceChildren(...(series.length > 1 ? legend : [view.part.asides[key] ?? ""]), ...ghostKey);
 
     const { width, height, em } = measure(body);
-    const left = (isCost ? 3 : 2.1) * em;
+    const left = (isCost ? 3.5 : 2.1) * em;
     const range = isCost ? costRange() : { low: 0, high: 1 };
     plot = { left, top: 0.6 * em, width: Math.max(1, width - left - 0.7 * em), height: Math.max(1, height - 3.2 * em), ...range };
     const nobody = valueOf(view, "cost", view.points[view.points.length - 1]);
