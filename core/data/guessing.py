@@ -39,7 +39,9 @@ def likely_label(table: Table) -> str:
             return -10 + _name_merit(name)
         is_text = table.rules[name].kind == "category"
         shape = 1.5 * (distinct == 2) + 0.25 * is_text - (distinct > 20) + _yes_or_no_merit(values)
-        return _name_merit(name) + shape + 2.25 * (name == names[-1])
+        # A label is seldom missing, unless it is a mark or a blank.
+        has_gaps = len(values) > 1 and (codes < 0).mean() > 0.05
+        return _name_merit(name) + shape + 2.25 * (name == names[-1]) - 2 * has_gaps
 
     return max(names, key=merit)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..messages import Note
 from ..wording import counted
 from .buckets import bucket_task
-from .columns import with_real_names
+from .columns import name_words, with_real_names
 from .guessing import columns_named_for, holds_shares, is_named_as_score, likely_label, likely_score_columns
 from .identifiers import EMPTY, IDENTIFIER, MARKS, is_named_as_identifier, reason_to_leave_out
 from .labels import label_counts
@@ -95,18 +95,19 @@ def _with_evident_scores(table: Table, task: Task) -> Task:
     if not scores:
         return task
     count = next((name for name in numbers if name.casefold() in _COUNT_NAMES - {task.target}), None)
-    others = frame.columns.drop([task.target, *scores, *filter(None, [count])])
+    others = [
+        name
+        for name in frame.columns.drop([task.target, *scores, *filter(None, [count])])
+        if not is_named_as_score(name) and name_words(name)[-1:] != ["weight"]
+    ]
     if not all(reason_to_leave_out(name, frame[name], table.rules[name].kind) for name in others):
         return task
     classes = list(label_counts(table, task.target))
     if len(classes) > 2:
-        named = columns_named_for(classes, scores)
-        return (
-            replace(task, class_scores=tuple(named.items()), count=count)
-            if len(named) == len(classes)
-            else task
-        )
-    is_evident = all(
-        is_named_as_score(name) and (len(scores) == 1 or holds_shares(frame[name])) for name in scores
-    )
-    return replace(task, scores=tuple(scores), count=count) if is_evident else task
+        pairs = tuple(columns_named_for(classes, scores).items())
+        return replace(task, class_scores=pairs, count=count) if len(pairs) == len(classes) else task
+    if not all(map(is_named_as_score, scores)):
+        return task
+    # Of several, only probabilities are taken: "math score" and "reading score" are features.
+    judged = tuple(name for name in scores if len(scores) == 1 or holds_shares(frame[name]))
+    return replace(task, scores=judged, count=count) if judged else task

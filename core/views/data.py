@@ -1,5 +1,7 @@
 """Sentences about a table and its task."""
 
+from pathlib import PurePosixPath
+
 import numpy as np
 
 from ..data.table import Table
@@ -12,7 +14,9 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spa
 
 def size_line(table: Table) -> str:
     rows, columns = table.frame.shape
-    place = " / ".join(filter(None, [table.name, table.reading.member, table.reading.sheet]))
+    place = " / ".join(
+        filter(None, [table.name, PurePosixPath(table.reading.member or "").name, table.reading.sheet])
+    )
     return f"{place}: {counted(rows, 'row')}, {counted(columns, 'column')}"
 
 

@@ -90,6 +90,7 @@ SHARES = np.random.default_rng(0).random((3, 60))
         ({"score": SHARES[0], "n": [3, 5, 9] * 20}, {"scores": ("score",), "count": "n"}),
         ({"score": SHARES[0], "income": SHARES[1] * 9}, {}),
         ({"math score": SHARES[0] * 99, "reading score": SHARES[1] * 99}, {}),
+        ({"predicted": [1, 1, 0] * 20, "score": SHARES[0], "weight": SHARES[1] * 9}, {"scores": ("score",)}),
         ({"width": SHARES[0]}, {}),
         (
             {"label": ["a", "b", "c"] * 20, "p_c": SHARES[0], "p_a": SHARES[1], "p_b": SHARES[2]},
