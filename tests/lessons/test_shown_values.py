@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.lessons.course.descent import valley
 from core.lessons.maths.data import TWENTY
+from core.lessons.maths.logistic import gradient, hessian
 
 
 def frame_at(play, *values):
@@ -85,6 +87,16 @@ def test_the_update_rule_on_screen_adds_up(built):
     for frame in built("descent", 1).frames:
         b, w, rate, slope_b, slope_w, *ahead = numbers(frame.says.splitlines()[1].replace("− ", ""))
         assert ahead == pytest.approx([b - rate * slope_b, w - rate * slope_w], abs=0.013)
+
+
+def test_newtons_rule_on_screen_is_the_whole_step(built):
+    points = valley().points
+    for frame in built("descent", 4).frames[:5]:
+        b, w, _, _, *ahead = numbers(frame.says.splitlines()[0])
+        here = np.array([b, w])
+        assert ahead == pytest.approx(
+            here - np.linalg.solve(hessian(here, points), gradient(here, points)), abs=0.03
+        )
 
 
 def test_newton_beats_bfgs_which_beats_descent(built):

@@ -11,7 +11,7 @@ from ...views.palette import CLEARED, MISSED, MUTED, POSITIVE
 from ...wording import amount, decimal, percent
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..stage.explorer import YES_OR_NO, Explorer, held_out
-from ..stage.marks import dots
+from ..stage.marks import BOX, boxes
 from ..stage.panels import Axes, Plot, Scale, scale, slots
 from ..stage.play import Frame, Play, choice, play, slider
 
@@ -19,11 +19,13 @@ BANK, LEAKY = "sample=bank", "sample=bank&keep=duration"
 CAUGHT = "At {threshold} you catch {tp} of {positives} subscribers, with {fp:false alarm}."
 
 
-def crowd(positives: int, across: int, down: int, size: float) -> Plot:
+def crowd(positives: int, across: int, down: int) -> Plot:
+    """Everyone is drawn as cleared, and then the positives over them."""
     x, y = np.divmod(np.arange(across * down), down)
-    return Axes("The model says no to everyone", Scale("", -1, across), Scale("", -1, down)).plot(
-        dots(x[:positives], y[:positives], MISSED, size=size, name="positive: missed"),
-        dots(x[positives:], y[positives:], CLEARED, size=size, name="negative: cleared"),
+    squares = x + 0.1, y + 0.1, x + 0.9, y + 0.9
+    return Axes("The model says no to everyone", Scale("", 0, across), Scale("", 0, down)).plot(
+        boxes(*squares, CLEARED, name="negative: cleared"),
+        boxes(*squares, MISSED, name="positive: missed").first(BOX * positives),
     )
 
 
@@ -31,7 +33,7 @@ lesson = Lesson(
     6,
     "Why accuracy lies",
     "Always saying no, and a feature too good to be true.",
-    lambda: crowd(9, 13, 6, 1.3),
+    lambda: crowd(9, 11, 6),
     f"/?{BANK}&threshold=0.5",
 )
 
@@ -43,7 +45,7 @@ def always_no() -> Play:
 
     def draw(positives: int) -> Frame:
         return Frame(
-            [crowd(positives, 25, 8, 2.3)],
+            [crowd(positives, 25, 8)],
             f"accuracy = *{200 - positives}* / 200 = *{figure('accuracy', positives)}*       "
             f"recall = 0 / *{positives}* = *{figure('recall', positives)}*",
         )
@@ -104,13 +106,22 @@ def duration() -> Play:
     calls, subscribers = np.bincount(minutes), np.bincount(minutes, said_yes)
     rates, names = subscribers / calls, [*map(str, range(14)), "14+"]
     axes = Axes(
-        "Share who subscribed", slots(names, "whole minutes on the phone"), scale("", 0, 0.7, {}), steers=True
+        "Share who subscribed",
+        slots(names, "whole minutes on the phone"),
+        scale("", 0, 0.7, {share: percent(share, 0) for share in (0, 0.2, 0.4, 0.6)}),
+        steers=True,
     )
 
     def draw(at: int) -> Frame:
         colours = [POSITIVE if bar == at else MUTED for bar in range(len(names))]
         return Frame(
-            [axes.plot(*axes.bars(rates, colours, [percent(rate, 0) for rate in rates]))],
+            [
+                axes.plot(
+                    *axes.bars(
+                        rates, colours, [percent(rate, 0) * (bar == at) for bar, rate in enumerate(rates)]
+                    )
+                )
+            ],
             f"*{amount(subscribers[at])}* of these *{amount(calls[at])}* calls ended in a subscription.",
         )
 

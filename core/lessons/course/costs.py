@@ -150,13 +150,12 @@ def by_formula(run: Run) -> Play:
 @lesson.step("Class weights make a miss count for more in training. Is that any different?")
 def class_weights() -> Play:
     points = one_in_ten(300)
-    plain, cloud = fitted(points), scatter(points, size=0.8)
+    plain, cloud = fitted(points, C=np.inf), scatter(points, size=0.8)
     axes, weighted_colour = plane("Weighted, cut at 0.5"), SERIES[3]
     inflation = Axes("Each point's score", shares("plain model"), shares("weighted model"))
-    some = points.xy[::3]
 
     def draw(weight: float) -> Frame:
-        weighted = fitted(points, class_weight={0: 1, 1: weight})
+        weighted = fitted(points, C=np.inf, class_weight={0: 1, 1: weight})
         moved = boundary(
             plain,
             weighted_colour,
@@ -171,7 +170,7 @@ def class_weights() -> Play:
                 axes.plot(*sides(weighted), moved, *cloud),
                 inflation.plot(
                     line([0, 1], [0, 1], MUTED, dashed=True, size=0.6),
-                    dots(chances(plain, some), chances(weighted, some), size=0.7),
+                    dots(chances(plain, points.xy), chances(weighted, points.xy), size=0.7),
                 ),
             ],
             f"The two agree on *{agree.sum()}* of {len(agree)} points.       Mean score:"

@@ -13,7 +13,7 @@ from ...wording import decimal, percent
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY, scores_at
 from ..stage.explorer import HUNDREDTHS, Explorer
-from ..stage.marks import INK, Mark, Trail, area, boxes, dots, line, rings
+from ..stage.marks import BOX, INK, Mark, Trail, area, boxes, dots, line, rings
 from ..stage.panels import Axes, Plot, Scale, scale, shares
 from ..stage.play import Frame, Play, handle, play, slider, timeline
 
@@ -22,7 +22,7 @@ PR = Axes("Precision against recall", shares("recall"), shares("precision"))
 
 
 def curve(scores: Scores, across: str, up: str, colour: str = INK, **look: Any) -> Mark:
-    counts = scores.sweep.counts(scores.sweep.thinned(120))
+    counts = scores.sweep.counts()
     return line(RATIOS[across](counts), RATIOS[up](counts), colour, **look)
 
 
@@ -116,7 +116,9 @@ def pairs() -> Play:
         return Frame(
             [
                 cases.plot(*link, *scored),
-                grid.plot(right.first(5 * won), wrong.first(5 * (seen - won)), *[outline] * (seen == 100)),
+                grid.plot(
+                    right.first(BOX * won), wrong.first(BOX * (seen - won)), *[outline] * (seen == 100)
+                ),
             ],
             f"*{ends[0][0]:g}* is {'above' if is_right[last] else 'below'} *{ends[0][1]:g}*.   "
             f"Ranked right so far: *{won}* / {seen} = *{decimal(won / seen, 2)}*",

@@ -6,7 +6,7 @@ from ...arrays import Floats
 from ...views.palette import POSITIVE
 from ..lesson import Lesson
 from ..maths.data import sixty_days
-from ..maths.logistic import gradient, loss, rescaled, standardised
+from ..maths.logistic import gradient, loss, rescaled, standardised, unpenalised
 from ..maths.optimisers import bfgs, gradient_descent, newton, safe_rate, steps_to_arrive, stochastic_descent
 from ..stage.days import day_dots, sigmoid
 from ..stage.marks import Trail, link, x_and_y
@@ -18,17 +18,21 @@ from ..stage.surface import Race, Surface
 SOURCE = "Synthetic data: sixty days of biking, or not."
 DAYS = sixty_days()
 START = np.array([-2.5, -1.5])
+VALLEY_START, VALLEY_RATE = np.array([0.0, -0.3]), 2.6
 
 
 def bowl() -> Surface:
     return Surface(standardised(DAYS), (-4.5, 5), (-2.5, 6.5))
 
 
+def valley() -> Surface:
+    return Surface(rescaled(DAYS, 10), (-6.8, 1.2), (-0.7, 4.3))
+
+
 def picture() -> Plot:
-    surface = bowl()
-    return surface.axes.plot(
-        *surface.map, *Trail(*x_and_y(gradient_descent(surface.points, START, 17, 8))).to(8)
-    )
+    surface = valley()
+    path = gradient_descent(surface.points, VALLEY_START, VALLEY_RATE, 60)
+    return surface.axes.plot(*surface.map, *Trail(*x_and_y(path)).to(60))
 
 
 lesson = Lesson(
@@ -74,7 +78,7 @@ def downhill() -> Play:
         answer=(
             "Feel the slope, step against it, and repeat. The steps shrink by themselves as the ground"
             f" levels out. After 40 we are at {pair(path[40])}; scikit-learn, with no penalty, gives"
-            f" {pair(surface.best)}."
+            f" {pair(unpenalised(surface.points))}."
         ),
     )
 
@@ -83,7 +87,7 @@ def downhill() -> Play:
 def learning_rate() -> Play:
     surface, last, rates = bowl(), 24, (0.1, 0.3, 1, 3, 6, 10, 15, 20, 30, 50, 100, 200)
     paths = {rate: gradient_descent(surface.points, START, rate, last) for rate in rates}
-    races = {rate: Race(surface, scale("step", 0, last), {"": path}) for rate, path in paths.items()}
+    races = {rate: Race(surface, "step", last, {"": path}) for rate, path in paths.items()}
     losses = {rate: loss(path, surface.points) for rate, path in paths.items()}
 
     def draw(rate: float, step: int) -> Frame:
@@ -115,7 +119,7 @@ def stochastic() -> Play:
         name: stochastic_descent(surface.points, START, rate, size, passes + 1)
         for name, size in sizes.items()
     }
-    race = Race(surface, scale("rows read", 0, 60 * passes), paths, sizes)
+    race = Race(surface, "rows read", 60 * passes, paths, sizes)
 
     def draw(read: int) -> Frame:
         (here, ahead), slowed = paths["one row"][read : read + 2], rate / (1 + read // 60)
@@ -138,20 +142,22 @@ def stochastic() -> Play:
 
 @lesson.step("In a narrow valley, gradient descent zigzags. Can anything do better?", SOURCE)
 def curvature() -> Play:
-    points, start, last = rescaled(DAYS, 10), np.array([0.0, -0.3]), 30
-    surface = Surface(points, (-6.8, 1.2), (-0.7, 4.3))
+    surface, last = valley(), 30
+    points = surface.points
     paths = {
-        "Newton": newton(points, start, last + 1),
-        "BFGS": bfgs(points, start, last + 1),
-        "Descent": gradient_descent(points, start, 2.6, 500),
+        "Newton": newton(points, VALLEY_START, last + 1),
+        "BFGS": bfgs(points, VALLEY_START, last + 1),
+        "Descent": gradient_descent(points, VALLEY_START, VALLEY_RATE, 500),
     }
-    race = Race(surface, scale("step", 0, last), paths)
+    race = Race(surface, "step", last, paths)
 
     def draw(step: int) -> Frame:
         rules = (
             f"{name}:   next (b, w) = {pair(path[step])} − {times} × {pair(gradient(path[step], points), 3)}"
             f" = {pair(path[step + 1])}"
-            for (name, path), times in zip(paths.items(), ("Hessian⁻¹", "estimate of it", "2.6"), strict=True)
+            for (name, path), times in zip(
+                paths.items(), ("Hessian⁻¹", "estimate of it", VALLEY_RATE), strict=True
+            )
         )
         return Frame(race.at(step), "\n".join(rules))
 

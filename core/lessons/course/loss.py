@@ -18,7 +18,7 @@ from ..stage.play import Frame, Play, play, slider, steps
 COUNTED, LOGGED = SERIES[4], GOOD
 ONE_CASE = Axes(
     "The loss on one case",
-    scale("probability given to the true class", 0, 1),
+    scale("probability given to the true class", 0, 1.02),
     scale("loss", -0.2, 5),
     steers=True,
 )
@@ -63,9 +63,9 @@ def one_case() -> Play:
 
 @lesson.step("Why not simply fit by counting mistakes?", WORKED_EXAMPLE)
 def staircase() -> Play:
-    slope, middles = unpenalised(EIGHT_DAYS)[1], WARMTH.spread(401)
+    slope, middles = unpenalised(EIGHT_DAYS)[1], WARMTH.spread(421)
     left = Axes(RIDING.title, WARMTH, RIDING.y, steers=True)
-    right = Axes("Mean loss", scale("where the curve crosses 0.5, °C", 0, 40), scale("", 0, 2), steers=True)
+    right = Axes("Mean loss", scale("where the curve crosses 0.5, °C", -1, 41), scale("", 0, 2), steers=True)
 
     def losses(middle: float | Floats) -> tuple[Any, Any]:
         weights = centred_on(middle, slope)
@@ -95,13 +95,13 @@ def staircase() -> Play:
 
 @lesson.step("Which slope makes these eight days most likely?", WORKED_EXAMPLE)
 def likelihood() -> Play:
-    best, slopes = unpenalised(EIGHT_DAYS), scale("slope", -0.1, 0.9)
+    best, slopes = unpenalised(EIGHT_DAYS), scale("slope", -0.13, 0.93)
     middle = -best[0] / best[1]
     tried = centred_on(middle, slopes.spread())
     likely = Axes(
         "Likelihood", slopes, scale("", 0, 0.025, {0: "0", 0.01: "0.01", 0.02: "0.02"}), steers=True
     )
-    logged = Axes("Log loss", slopes, scale("", 0.4, 1), steers=True)
+    logged = Axes("Log loss", slopes, scale("", 0.4, 1.1), steers=True)
     hill = line(slopes.spread(), given_to_truth(tried, EIGHT_DAYS).prod(axis=1), SERIES[3])
     bowl = line(slopes.spread(), loss(tried, EIGHT_DAYS), LOGGED)
 

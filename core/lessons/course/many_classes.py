@@ -91,7 +91,7 @@ def to_probabilities() -> Play:
 
 @lesson.step("The true class is B. What should this answer cost?", WORKED_EXAMPLE)
 def its_loss() -> Play:
-    axes = Axes("Cross-entropy", scale("probability of B", 0, 1), scale("", -0.2, 5), steers=True)
+    axes = Axes("Cross-entropy", scale("probability of B", 0, 1.02), scale("", -0.2, 5), steers=True)
     given = np.geomspace(0.005, 1, 80)
     curve = line(given, -np.log(given), MUTED)
 
@@ -103,7 +103,7 @@ def its_loss() -> Play:
 
     def draw(p: float) -> Frame:
         chances, cost = answer_with(p)
-        a, b, c = map(fixed, chances)
+        a, b, c = map(plain, chances)
         return Frame(
             [chance_bars(chances, 2), axes.plot(curve, dots(p, cost, COLOURS[1], size=1.6))],
             f"cross-entropy = −(0 × log {a} + 1 × log *{b}* + 0 × log {c}) = {live(cost, 4)}",

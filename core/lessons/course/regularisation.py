@@ -1,5 +1,6 @@
 """Holding the weights back, and choosing how hard."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..maths.logistic import standardised
 from ..maths.resampling import folds_of
 from ..maths.tuning import curvy_model, loss_on, weight_path
 from ..stage.marks import boxes, dots, line, rings, x_and_y
-from ..stage.numbers import live
+from ..stage.numbers import live, plain
 from ..stage.panels import Axes, Plot, Scale, scale, slots
 from ..stage.plane import plane, scatter, shading
 from ..stage.play import Control, Frame, Play, choice, play, slider, steps, timeline
@@ -28,20 +29,16 @@ def c_text(log_c: float) -> str:
     return f"{float(f'{10**log_c:.2g}'):,g}"
 
 
-def c_scale(low: int, high: int, every: int) -> Scale:
-    return scale(
-        "C: the larger, the weaker the penalty",
-        low,
-        high,
-        {power: c_text(power) for power in range(low + 1, high, every)},
-    )
+def c_scale(low: float, high: float, powers: Iterable[int]) -> Scale:
+    ticks = {power: c_text(power) for power in powers}
+    return scale("C: the larger, the weaker the penalty", low - 0.1, high + 0.1, ticks)
 
 
 def c_slider(log_cs: list[float], start: float) -> Control:
     return slider("C", log_cs, start=start, text=c_text, along="x")
 
 
-LOSSES = Axes("Log loss", c_scale(-3, 4, 2), scale("", 0, 1.2), steers=True)
+LOSSES = Axes("Log loss", c_scale(-3, 4, (-2, 0, 2)), scale("", 0, 1.55), steers=True)
 
 
 def picture() -> Plot:
@@ -76,14 +73,19 @@ def fit_at(log_c: float) -> Plot:
 
 @lesson.step("With 35 features and 60 points, what stops the model fitting the noise?")
 def penalty() -> Play:
-    axes = Axes("The 35 weights", scale("powers and products of x₁ and x₂", -1, 35, {}), scale("", -45, 45))
+    # Nearly a log scale, so that small and huge weights both show.
+    sizes = scale("", -7.5, 7.5, {np.arcsinh(10 * size): plain(size) for size in (-50, -1, 0, 1, 50)})
+    axes = Axes("The 35 weights", scale("powers and products of x₁ and x₂", -1, 35, {}), sizes)
 
     def draw(log_c: float) -> Frame:
         model, at = model_at(log_c), np.arange(35)
         weights = model[-1].coef_[0]
         summed = loss_on(TRAINING, model) * len(TRAINING.labels)
         return Frame(
-            [fit_at(log_c), axes.plot(axes.level(0), boxes(at - 0.4, 0, at + 0.4, weights, TRAINED))],
+            [
+                fit_at(log_c),
+                axes.plot(axes.level(0), boxes(at - 0.4, 0, at + 0.4, np.arcsinh(10 * weights), TRAINED)),
+            ],
             f"It minimises  C × total log loss + ½ Σ w²  =  *{c_text(log_c)}* × {live(summed)} + ½ ×"
             f" {live(weights @ weights)}",
         )
@@ -112,7 +114,7 @@ def paths() -> Play:
     )
     along = Axes(
         "Each weight's path",
-        scale("C: the larger, the weaker the penalty", -3.5, 0.5, {at: c_text(at) for at in range(-3, 1)}),
+        c_scale(-3.5, 0.5, range(-3, 1)),
         weights,
         steers=True,
     )

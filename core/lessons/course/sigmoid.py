@@ -36,7 +36,7 @@ def straight_line() -> Play:
     weights = least_squares(BIKE)
     axes = Axes("Linear regression", WARMTH, scale("prediction", -0.8, 2, {0: "0", 1: "1"}), steers=True)
     fixed_marks = [
-        boxes(0, [-0.8, 1], 40, [0, 2], MISSED, opacity=0.13),
+        boxes(ENDS[0], [-0.8, 1], ENDS[1], [0, 2], MISSED, opacity=0.13),
         label(1, 1.75, "more than certain", anchor="start"),
         label(39, -0.55, "less than impossible", anchor="end"),
         line(ENDS, log_odds(weights, ENDS)),

@@ -7,7 +7,7 @@ from ...scoring.metrics import roc_auc
 from ...scoring.scores import Scores, scores_of
 from ...scoring.summary import figures_at
 from ...views.explorer.scene import Words
-from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
+from ...views.palette import GOOD, MUTED, POSITIVE, SERIES
 from ...wording import decimal, percent
 from ..lesson import Lesson
 from ..maths.data import Points, one_in_ten, scattered
@@ -23,14 +23,14 @@ from ..stage.play import Frame, Play, choice, play, slider, steps, timeline
 TRAINING, FRESH = one_in_ten(200), one_in_ten(5000, seed=3)
 TREATMENTS = {"None": "none", "Undersample": "under", "Oversample": "over", "SMOTE": "smote"}
 FEW = one_in_ten(120, seed=6)
-CLOSE_UP = Axes("", Scale("", -3.4, 3.6), Scale("", -1.6, 1.6), equal=True)
+CLOSE_UP = Axes("Close up: one rare case", Scale("", -0.85, 2.45), Scale("", -0.7, 1.5), equal=True)
 
 
 def picture() -> Plot:
     made = births(FEW.of_class(1), 30)
     links = [link(birth.parent, birth.partner, MUTED, size=0.4) for birth in made]
     children = np.array([birth.child for birth in made])
-    return Axes("", Scale("", -0.1, 1.6), Scale("", -0.7, 1.5)).plot(
+    return Axes("", Scale("", -0.1, 1.6), CLOSE_UP.y).plot(
         *links,
         rings(*x_and_y(children), POSITIVE, size=0.8),
         dots(*x_and_y(FEW.of_class(1)), POSITIVE, size=1.2),
@@ -64,32 +64,27 @@ def on_fresh_points(weights: np.ndarray) -> Scores:
 
 @lesson.step("SMOTE makes up new cases of the rare class. Where does it put them?")
 def one_at_a_time() -> Play:
-    rare, common = FEW.of_class(1), FEW.of_class(0)
-    made = births(rare, 60)
+    made = births(FEW.of_class(1), 60)
     children = rings(*x_and_y(np.array([birth.child for birth in made])), POSITIVE, name="made up")
-    real = (
-        dots(*x_and_y(common), NEGATIVE, opacity=0.55, name="common"),
-        dots(*x_and_y(rare), POSITIVE, size=1.4, name="rare"),
-    )
+    real, enlarged = scatter(FEW, ("common", "rare")), scatter(FEW, size=1.4)
 
     def spot(xy: np.ndarray) -> str:
         return f"({fixed(xy[0])}, {fixed(xy[1])})"
 
     def draw(count: int) -> Frame:
         birth = made[count - 1]
-        reach = link(birth.parent, birth.neighbours, MUTED, size=0.6, dashed=True)
-        chosen = link(birth.parent, birth.partner), rings(*birth.parent, size=2.1)
-        plot = CLOSE_UP.titled("One rare case, one of its five nearest, and a spot between them").plot(
-            reach,
-            *chosen,
-            children.first(count - 1),
-            *real,
-            dots(*x_and_y(birth.child), GOOD, size=1.6, name="new"),
-        )
+        working = [
+            link(birth.parent, birth.neighbours, MUTED, size=0.6, dashed=True, name="its five nearest"),
+            link(birth.parent, birth.partner),
+            *enlarged,
+            rings(*x_and_y(birth.parent), size=2.2),
+            dots(*x_and_y(birth.child), GOOD, size=1.7, name="new"),
+        ]
+        parent = spot(birth.parent)
         return Frame(
-            [plot],
-            f"new = {spot(birth.parent)} + {live(birth.share)} × ({spot(birth.partner)} −"
-            f" {spot(birth.parent)}) = *{spot(birth.child)}*",
+            [plane("So far").plot(children.first(count), *real), CLOSE_UP.plot(*working)],
+            f"new = {parent} + {live(birth.share)} × ({spot(birth.partner)} − {parent}) ="
+            f" *{spot(birth.child)}*",
         )
 
     return play(
@@ -176,13 +171,13 @@ def before_the_split() -> Play:
     axes = Axes("AUC in five folds", scale("cases made up", -10, 330), scale("", 0.4, 1), steers=True)
     curves = (
         axes.level(0.5),
-        line(added, wrong, MISSED, name="SMOTE, then split"),
+        line(added, wrong, SERIES[3], name="SMOTE, then split"),
         line(added, right, GOOD, name="split first"),
     )
 
     def draw(count: int) -> Frame:
         at = added.index(count)
-        markers = dots(count, wrong[at], MISSED, size=1.5), dots(count, right[at], GOOD, size=1.5)
+        markers = dots(count, wrong[at], SERIES[3], size=1.5), dots(count, right[at], GOOD, size=1.5)
         return Frame(
             [plane("Nothing to learn").plot(*after(*grown[at])), axes.plot(*curves, *markers)],
             f"Three nearest neighbours.   SMOTE, then split: AUC {live(wrong[at])}       Split first: AUC"

@@ -163,7 +163,7 @@ def slant() -> Play:
     by_tree, by_line = fits(45)[3]
     return play(
         draw,
-        slider("Tilt", range(0, 91, 3), start=9, text=lambda degrees: f"{degrees}°"),
+        slider("Tilt", range(0, 91, 3), start=21, text=lambda degrees: f"{degrees}°"),
         answer=(
             f"The tree. It cuts only along the axes, so at 45° it builds a staircase and gets *{by_tree}*,"
             f" against *{by_line}*. Trees win on curves and interactions, and a line where effects simply add"

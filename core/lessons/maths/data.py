@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import expit, softmax
 from sklearn.datasets import make_blobs, make_circles, make_moons
 
 from ...arrays import Flags, Floats, Integers
@@ -87,9 +87,9 @@ def slanted(count: int, degrees: float, seed: int) -> Points:
     return Points(xy, (xy @ (np.cos(angle), np.sin(angle)) > 0).astype(int))
 
 
-def scores_at(prevalence: float, each: int = 400) -> Scores:
+def scores_at(prevalence: float) -> Scores:
     """The same two bells of scores, weighted so that this share of the cases is positive."""
-    bell, truth = ndtri((np.arange(each) + 0.5) / each), np.repeat([True, False], each)
-    return scores_of(
-        truth, expit(np.append(bell + 0.8, bell - 0.8)), np.where(truth, prevalence, 1 - prevalence)
-    )
+    z = np.linspace(-5, 5, 110)
+    bells = softmax(-((z - np.array([[0.8], [-0.8]])) ** 2) / 2, axis=1)
+    weights = bells * [[prevalence], [1 - prevalence]]
+    return scores_of(np.repeat([True, False], len(z)), expit(np.tile(z, 2)), weights.ravel())

@@ -7,7 +7,7 @@ from ..maths.logistic import chances
 from .marks import INK, Mark, dots, line
 from .panels import Axes, scale, shares
 
-WARMTH = scale("temperature, °C", 0, 40)
+WARMTH = scale("temperature, °C", -1, 41)
 RIDING = Axes("Chance of biking", WARMTH, shares("probability"))
 
 

@@ -12,6 +12,7 @@ from ...arrays import Floats, Integers
 
 INK = "var(--ink)"
 MOST_BEADS = 50
+BOX = 5  # points: four corners and a gap
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def diagram(nodes: Any) -> list[Mark]:
             label(
                 (yes + no) / 2,
                 0.27 - depth,
-                f"x{'₁₂'[nodes.feature[node]]} ≤ {fixed(nodes.threshold[node], 1)}",
+                f"x{'₁₂'[nodes.feature[node]]} ≤ {fixed(nodes.threshold[node])}",
             )
         )
         return (yes + no) / 2, right
