@@ -26,4 +26,5 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if match is None:
         tried = quoted(encoding) if encoding else "UTF-8, UTF-16 or cp1252"
         raise InputError(f"The file cannot be read as {tried} text. {_FIX}", code="encoding")
-    return match.output().removeprefix(codecs.BOM_UTF8), codecs.lookup(match.encoding).name
+    text = data if match.encoding == "utf_8" else match.output()  # spares a copy
+    return text.removeprefix(codecs.BOM_UTF8), codecs.lookup(match.encoding).name
