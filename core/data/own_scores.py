@@ -6,8 +6,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..messages import InputError, Note
-from .columns import find_column, numbers, quoted, value_codes
+from .columns import find_column, numbers, value_codes
 from .labels import class_fates, find_class
+from .quoting import quoted
 from .spellings import answer, match_label
 from .table import Table
 from .task import Problem, Task
@@ -89,8 +90,8 @@ def class_columns(task: Task, classes: tuple[str, ...]) -> dict[str, list[str]]:
     lacking = [name for name, found in columns.items() if not found]
     if lacking:
         raise InputError(
-            f"There is no score column for {quoted(lacking)}. Give each class one with "
-            "--class-score LABEL=COLUMN, or leave the class out with --skip-class.",
+            f"There is no score column for {quoted(lacking)}. Give each class one "
+            "(--class-score LABEL=COLUMN), or leave the class out (--skip-class).",
             code="class-without-score",
         )
     return columns

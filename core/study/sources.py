@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from ..data.buckets import bucket_task
 from ..data.reading import read_path, table_from_frame
 from ..data.roles import guess_task
 from ..data.task import Task
@@ -34,9 +35,9 @@ def setup_of(source: Any, options: Mapping[str, Any], *, guess_target: bool = Fa
         return with_options(sample_setup(name), options)
     reading = read_options(options)
     table = read_path(source, reading) if is_path(source) else table_from_frame(source, kinds=reading.kinds)
-    if "target" in options:
-        return with_options(Setup(table, Task(str(options["target"])), Recipe(), Decision()), options)
-    task = guess_task(table)
-    if not guess_target:
-        raise InputError(f'Name the column that holds the label, as in --target "{task.target}".')
+    task = bucket_task(table) or (Task(str(options["target"])) if "target" in options else None)
+    if task is None:
+        task = guess_task(table)
+        if not guess_target:
+            raise InputError(f'Name the column that holds the label, as in --target "{task.target}".')
     return with_options(Setup(table, task, Recipe(), Decision()), options)

@@ -88,7 +88,7 @@ def test_a_saved_study_offers_the_same_thresholds():
 
 def test_the_json_states_the_error_and_other_roles_are_refused(tmp_path):
     (path := tmp_path / "grouped.csv").write_bytes(grouped(scored_rows("six decimals", 5000)))
-    notes = evaluate(path, target="label", score="score", count="bucket_rows").to_dict()["notes"]
+    notes = evaluate(path).to_dict()["notes"]
     assert any("AUC is off by at most" in note["text"] for note in notes)
     with pytest.raises(InputError, match=r"--score score.*--count bucket_rows"):
         evaluate(path, target="label", score="bucket_highest")
