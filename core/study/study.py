@@ -15,7 +15,8 @@ from ..progress import Progress, unwatched
 from ..scoring.costs import Costs
 from .assessment import Assessment, ClassAssessment, assess
 from .decision import Decision
-from .run import Run, own_score_runs, trained_run
+from .making import own_score_runs, trained_run
+from .run import Run
 
 MOST_KEPT_RUNS = 8
 

@@ -19,8 +19,8 @@ from core.messages import InputError, Note
 from core.models.recipe import Recipe
 from core.study.assessment import assess, positive_of
 from core.study.decision import Decision
+from core.study.making import own_score_runs
 from core.study.options import sample_setup
-from core.study.run import own_score_runs
 from core.study.study import Setup
 
 from . import server, session

@@ -18,7 +18,7 @@ from core.messages import InputError
 from core.models.estimators import solvers_for
 from core.models.fitting import Examples, fit
 from core.models.recipe import PENALTIES, Recipe
-from core.study.run import trained_run
+from core.study.making import trained_run
 from tests.made_up import mixed, run_of, scores
 
 
