@@ -5,17 +5,19 @@ import streamlit as st
 from core.lessons import catalogue, screens
 from pages.parts import explorer, frame, lesson_edits, session
 
-lesson_edits.apply(explorer.new_edits("lesson"))
-with st.container(key="offer"):
-    lesson_edits.leave_when_agreed()
-
+edits = explorer.new_edits("lesson")
+lesson_edits.apply(edits)
 place, complaint = catalogue.find(st.query_params.get("lesson"), st.query_params.get("step"))
+if place and "try" in edits:
+    lesson_edits.open_real_data(place)
+
+points = lesson_edits.moved_points(edits)
 scene = screens.screen(place.step, session.run_for) if place else screens.index()
 large = frame.is_presenting()
 state = {
     **screens.surroundings(place),
     "message": complaint,
-    "refit": lesson_edits.refit_for(place),
+    "refit": screens.refit(place.step, points) if place and points else None,
     "large": large,
     "height": "max(680px, 100vh - 22px)" if large else "clamp(600px, 100vh - 72px, 920px)",
 }

@@ -101,7 +101,7 @@ def test_a_picture_follows_the_pointer_with_no_word_to_the_server(page, server):
     ground, before = page.locator(".ground"), len(sent)
     page.mouse.move(*point_on(ground, 0.5))
     page.mouse.down()
-    page.mouse.move(*point_on(ground, 0.875), steps=4)
+    page.mouse.move(*point_on(ground, 36 / 42), steps=4)
     expect(page.locator(".says")).to_contain_text("× 35 = 1.50")
     assert len(sent) == before
     page.mouse.up()

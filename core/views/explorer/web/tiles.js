@@ -28,9 +28,10 @@ export function createTile(view, actions, name) {
   const element = html("div", { class: `tile tile-${name}`, tabindex: 0 }, label, number, working);
   const ratio = view.scene.ratios[name];
 
-  element.onpointerenter = element.onfocus = () => {
+  // A pointer that merely rests where the page has opened lights nothing.
+  element.onpointermove = element.onfocus = () => {
     const priced = Object.fromEntries(CELLS.map((cell) => [cell, view.state.costs?.[cell] ? 1 : 0]));
-    actions.light(ratio ?? { above: priced, below: priced });
+    actions.light(ratio ?? (view.state.costs && { above: priced, below: priced }));
   };
   element.onpointerleave = element.onblur = () => actions.light(null);
 
