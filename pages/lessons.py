@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.lessons import catalogue, screens
-from pages.parts import explorer, frame, lesson_edits, session
+from pages.parts import explorer, frame, lesson_edits, side_work
 
 edits = explorer.new_edits("lesson")
 lesson_edits.apply(edits)
@@ -12,7 +12,7 @@ if place and "try" in edits:
     lesson_edits.open_real_data(place)
 
 points = lesson_edits.moved_points(edits)
-scene = screens.screen(place.step, session.run_for) if place else screens.index()
+scene = screens.screen(place.step, side_work.run_for) if place else screens.index()
 large = frame.is_presenting()
 state = {
     **screens.surroundings(place),

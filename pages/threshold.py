@@ -8,7 +8,7 @@ from core.messages import InputError
 from core.views.explorer.form import threshold_form
 from core.views.explorer.scene import pack
 from core.views.explorer.threshold import threshold_scene, threshold_state
-from pages.parts import explorer, frame, positive, session, text, threshold_edits
+from pages.parts import explorer, frame, positive, session, side_work, text, threshold_edits
 
 try:
     threshold_edits.apply(explorer.new_edits("threshold"))
@@ -23,7 +23,7 @@ plain = None
 if run.recipe and run.recipe.is_rebalanced:
     plain = next((kept for kept in study.kept if kept.recipe == run.recipe.plain), None)
     if plain is None and run.table:
-        plain = session.run_for(replace(study.setup, recipe=run.recipe.plain))
+        plain = side_work.run_for(replace(study.setup, recipe=run.recipe.plain))
 
 row_costs = study.decision.costs if study.decision.per_row else None
 scene = run.remember(

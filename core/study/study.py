@@ -32,6 +32,10 @@ class Setup:
     sample: str | None = None
 
     @property
+    def title(self) -> str:
+        return SAMPLES[self.sample].title if self.sample else self.table.name
+
+    @property
     def full_task(self) -> Task:
         """A column that holds a cost is no feature, so the task has to know of it."""
         return replace(self.task, cost_columns=self.decision.costs.columns if self.decision.costs else ())

@@ -14,8 +14,12 @@ def _in_address() -> Link:
 
 def follow() -> None:
     """Opens an address that we did not write ourselves: a link, or a step back in the history."""
-    link = _in_address()
-    if link and link != st.session_state.get("address"):
+    link, space = _in_address(), session.workspace()
+    tab = st.session_state.setdefault("tab", object())
+    # Tabs share one study, so one that holds a sample's link takes it back from another that does.
+    is_overtaken = space.last_tab not in (None, tab) and not space.has_own_table
+    space.last_tab = tab
+    if link and (is_overtaken or link != st.session_state.get("address")):
         st.session_state["address"] = link
         open_link(link)
 
@@ -24,8 +28,7 @@ def open_link(link: Link) -> None:
     setup, complaints = setup_from(link)
     session.tell(*complaints)
     space = session.workspace()
-    has_own_work = (space.study and not space.study.sample) or (space.wanted and not space.wanted.sample)
-    if has_own_work:
+    if space.has_own_table:
         st.session_state["offered"] = setup
     elif not (space.study and link_to(space.study.setup) == link_to(setup) and space.study.sample):
         session.want(setup)

@@ -12,7 +12,7 @@ from core.scoring.bootstrap import ROUNDS, Rechoices
 from core.study.assessment import Assessment
 from core.study.study import Study
 
-from . import session, widgets
+from . import session, side_work, widgets
 
 ON_TEST_ROWS = {"holding", "per_row", "comparison"}
 # Above this the answers are worked out in the background, so that the page still opens at once.
@@ -46,7 +46,7 @@ class Findings:
         if ON_TEST_ROWS.intersection(keys):
             session.saw_test_rows()
         work = partial(rechoices_of, self.assessment)
-        requested = session.on_request(resampling_key(self.assessment), "", work, begin=False)
+        requested = side_work.on_request(resampling_key(self.assessment), "", work, begin=False)
         asked = ("findings", study.decision, tuple(run.key for run in study.rivals), requested is None)
         known: dict[str, Finding] = study.run.remember(asked, dict)
 

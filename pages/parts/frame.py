@@ -1,7 +1,6 @@
 """What surrounds every page: its look, its messages, and the progress of slow work."""
 
 import logging
-from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -42,9 +41,12 @@ def show(page: st.Page) -> None:
         address.follow()
         with notices:
             address.ask_before_replacing()
-    with st.container(), suppress(session.NotReady):
+    with st.container():
         try:
             page.run()
+        except session.NotReady:
+            if holds_study and (wanted := session.workspace().wanted):
+                text.answer(f"Working on {wanted.title}…")
         except InputError as error:
             text.problem(str(error))
     if holds_study:
@@ -76,6 +78,9 @@ def _watch(slot: DeltaGenerator) -> None:
 
 
 def apologise(error: Exception) -> bool:
+    if isinstance(error, InputError):
+        text.problem(str(error))
+        return True
     logging.getLogger("thresholdlab").error("A page failed", exc_info=error)
     text.problem(
         "This page failed, through a fault of ours. Your work is safe, and the other pages still have it."

@@ -14,7 +14,7 @@ from core.study.assessment import Assessment
 from core.views.charts import curves
 from core.wording import capitalised
 
-from . import session, text, widgets
+from . import session, side_work, text, widgets
 from .treatment_form import is_quick, treatments_for
 
 CHARTS = (curves.precision_recall, curves.roc, curves.histograms, curves.reliability_curves)
@@ -42,20 +42,20 @@ def all_treatments(plain: Assessment, treated: Assessment) -> None:
         setup = replace(study.setup, recipe=recipe.changed(imbalance=name))
         try:
             # One at a time, so that each row appears as soon as it can.
-            run = session.run_for(setup, begin=not is_busy and is_quick(plain.run, setup.recipe))
+            run = side_work.run_for(setup, begin=not is_busy and is_quick(plain.run, setup.recipe))
         except InputError as error:
             text.warning(f"{capitalised(TREATMENTS[name])}: {error}")
             continue
         if run:
             runs[capitalised(TREATMENTS[name])] = run
-        elif session.is_training(setup):
+        elif side_work.is_training(setup):
             is_busy = True
         elif name in SLOW_TREATMENTS or not is_busy:
             unasked.append(setup)
     widgets.table(runs_table(runs, study.decision).drop(columns="Training AUC"), "treatments")
     with st.container(horizontal=True, vertical_alignment="center"):
         for setup in unasked:
-            st.button(f"Add {setup.recipe.remedy}", on_click=session.begin_runs, args=([setup],))
+            st.button(f"Add {setup.recipe.remedy}", on_click=side_work.begin_runs, args=([setup],))
     text.aside(
         "On the tuning rows, each with even classes and five neighbours. Slow treatments wait to be asked."
     )

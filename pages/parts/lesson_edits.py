@@ -7,14 +7,14 @@ import streamlit as st
 
 from core.lessons import catalogue
 
-from . import frame, session
+from . import frame, side_work
 
 
 def apply(edits: dict[str, Any]) -> None:
     if "go" in edits:
         st.query_params.from_dict({**dict(parse_qsl(str(edits["go"]))), **_presenting()})
     if edits.keys() & {"go", "reset"}:
-        session.resume()
+        side_work.resume()
     if "present" in edits:
         frame.set_presenting(bool(edits["present"]))
         st.rerun()

@@ -1,15 +1,14 @@
 """The visitor's study, and the only ways to change it."""
 
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from core.messages import InputError
 from core.models.recipe import Recipe
-from core.progress import Progress
 from core.study.decision import Decision
 from core.study.options import sample_setup
 from core.study.run import Run
@@ -18,7 +17,6 @@ from core.study.study import Setup, Study, build_study
 from . import runs, server
 from .workspace import Workspace, workspace_of
 
-Result = TypeVar("Result")
 # Work that ends this soon is waited for, so that the page is not drawn twice.
 MOMENT = 0.15
 
@@ -42,7 +40,8 @@ def study() -> Study:
         settle()
         if space.study is None and space.wanted is None:
             want(sample_setup("bank"))
-    if space.study is None:
+    # While another table is being trained on, the last one's results would pass for its own.
+    if space.study is None or (space.wanted and space.wanted.table is not space.study.run.table):
         raise NotReady
     return space.study
 
@@ -132,68 +131,14 @@ def switch_to(run: Run) -> None:
     decision = replace(
         present.decision, threshold=None, per_row=present.decision.per_row and run.gives_probabilities
     )
-    update(lambda old: replace(old.keeping(old.run, run), run=run, decision=decision))
-    workspace().draft = None
+    switched = replace(present.keeping(present.run, run), run=run, decision=decision)
+    _ = switched.assessment
+    adopt(switched)
 
 
 def saw_test_rows() -> None:
     if (present := study()).with_test_seen() is not present:
         workspace().study = present.with_test_seen()
-
-
-def run_for(setup: Setup, *, begin: bool = True) -> Run | None:
-    """A run beside the study's own, or None while it is not ready."""
-    space, key = workspace(), runs.run_key(setup)
-    for run in (space.study.run, *space.study.kept) if space.study else ():
-        if (run.table, run.task, run.recipe) == (setup.table, setup.full_task, setup.recipe):
-            return run
-    job = runs.find(space, key, shared=setup.sample is not None)
-    if begin and key not in space.stopped:
-        job = runs.start_run(space, setup)
-    return job.result()[0] if job and job.done.is_set() else None
-
-
-def begin_runs(setups: list[Setup]) -> None:
-    for setup in setups:
-        runs.start_run(workspace(), setup)
-
-
-def is_training(setup: Setup) -> bool:
-    return runs.run_key(setup) in workspace().awaited
-
-
-def drop_others(purpose: str, setups: list[Setup]) -> None:
-    """Abandons the runs last wanted for this purpose, so that moving a slider does not pile them up."""
-    space, keys = workspace(), set(map(runs.run_key, setups))
-    for key in space.choices.get(f"runs for {purpose}", set()) - keys:
-        runs.abandon(space, key)
-    space.choices[f"runs for {purpose}"] = keys
-
-
-def _request_key(name: Hashable) -> Hashable:
-    return name, study().run.facts.digest, study().run.key
-
-
-def is_working(name: Hashable) -> bool:
-    return _request_key(name) in workspace().awaited
-
-
-def was_stopped(name: Hashable) -> bool:
-    return _request_key(name) in workspace().stopped
-
-
-def request(name: Hashable, label: str, work: Callable[[Progress], Any]) -> None:
-    runs.start(workspace(), _request_key(name), label, work, shared=False).done.wait(MOMENT)
-
-
-def on_request(
-    name: Hashable, label: str, work: Callable[[Progress], Result], *, begin: bool
-) -> Result | None:
-    """The result of slow work on the present run, or None until it has been asked for and has ended."""
-    if begin:
-        request(name, label, work)
-    job = runs.find(workspace(), _request_key(name), shared=False)
-    return job.result() if job and job.done.is_set() else None
 
 
 def stop_waiting() -> None:
@@ -202,10 +147,6 @@ def stop_waiting() -> None:
     for key in list(space.awaited):
         space.stopped.add(key)
         runs.abandon(space, key)
-
-
-def resume() -> None:
-    workspace().stopped.clear()
 
 
 def take_messages() -> list[str]:

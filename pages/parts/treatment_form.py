@@ -9,7 +9,7 @@ from core.study.run import Run
 from core.study.study import Study
 from core.wording import capitalised
 
-from . import session, text, widgets
+from . import session, side_work, text, widgets
 
 CALIBRATORS = {"No": None, "Sigmoid": "sigmoid", "Isotonic": "isotonic"}
 MOST_CELLS_UNASKED = 2_000_000
@@ -89,14 +89,16 @@ def chosen_recipe(study: Study) -> Recipe:
 def trained(study: Study, recipe: Recipe) -> tuple[Run, Run]:
     """The plain run and the treated one. While they train, the last pair stays on show."""
     setups = [replace(study.setup, recipe=each) for each in (recipe.plain, recipe)]
-    session.drop_others("imbalance", setups)
-    plain, treated = (session.run_for(setup, begin=is_quick(study.run, recipe)) for setup in setups)
+    side_work.drop_others("imbalance", setups)
+    plain, treated = (side_work.run_for(setup, begin=is_quick(study.run, recipe)) for setup in setups)
     choices = session.workspace().choices
     if plain and treated:
         choices["compared"] = plain, treated
         return plain, treated
-    if not any(map(session.is_training, setups)):
-        st.button(f"Train with {recipe.remedy}", type="primary", on_click=session.begin_runs, args=(setups,))
+    if not any(map(side_work.is_training, setups)):
+        st.button(
+            f"Train with {recipe.remedy}", type="primary", on_click=side_work.begin_runs, args=(setups,)
+        )
         text.aside("This takes a while on these rows, so it waits to be asked.")
     last = choices.get("compared")
     if not (last and last[0].recipe == recipe.plain and last[0].task == study.run.task):

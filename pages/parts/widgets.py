@@ -12,7 +12,7 @@ from core.progress import Progress
 from core.study.run import Run
 from core.views.charts.base import CONFIG
 
-from . import session
+from . import session, side_work
 
 Option = TypeVar("Option")
 
@@ -62,9 +62,9 @@ def on_request(
 ) -> Option | None:
     """The result of slow work, or a button that starts it."""
 
-    result = session.on_request(name, label, work, begin=unasked and not session.was_stopped(name))
-    if result is None and not session.is_working(name):
-        st.button(label, type="primary", on_click=session.request, args=(name, label, work))
+    result = side_work.on_request(name, label, work, begin=unasked and not side_work.was_stopped(name))
+    if result is None and not side_work.is_working(name):
+        st.button(label, type="primary", on_click=side_work.request, args=(name, label, work))
     return result
 
 

@@ -45,7 +45,12 @@ class Workspace:
     choices: dict[str, Any] = field(default_factory=dict)
     messages: list[str] = field(default_factory=list)
     is_host: bool = False
+    last_tab: object = None
     lock: Any = field(default_factory=threading.RLock)  # two tabs share a workspace
+
+    @property
+    def has_own_table(self) -> bool:
+        return any(held and not held.sample for held in (self.study, self.wanted))
 
     def size(self) -> int:
         """A rough count of the bytes that only this visitor holds."""

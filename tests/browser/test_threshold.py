@@ -121,6 +121,15 @@ def test_a_link_gives_another_visitor_the_same_screen(credit, visitor):
     assert metric(other, "threshold") == 0.4321
 
 
+def test_each_tab_stays_on_its_own_sample(credit, server):
+    other = credit.context.new_page()
+    visit(other, f"{server.url}/?sample=thyroid")
+    expect(other.locator(".caption")).to_contain_text("Thyroid")
+    type_in(credit, "Threshold", 0.6)
+    assert counts(credit) == counted("credit", 0.6)
+    expect(credit).to_have_url(re.compile("sample=credit&threshold=0.6"))
+
+
 def test_a_bad_link_falls_back_with_a_message(page, server):
     visit(page, f"{server.url}/?sample=credit&model=magic&threshold=0.3")
     expect(page.get_by_text("model was passed over")).to_be_visible()
