@@ -9,6 +9,7 @@ run: .venv/app-installed
 	$(BIN)/python -m core $(ARGS)
 
 test: .venv/tools-installed chromium
+	$(BIN)/python -m compileall -q core pages
 	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/tools-installed node_modules
@@ -43,9 +44,9 @@ node_modules: package.json
 
 # The system's Chromium if there is one; else Debian's, where we may install it; else Playwright's.
 chromium: .venv/tools-installed
-	@test -n "$$THRESHOLDLAB_CHROMIUM" || command -v chromium || command -v chromium-browser \
-		|| command -v google-chrome \
+	@test -n "$$THRESHOLDLAB_CHROMIUM" || command -v chromium-headless-shell || command -v chromium \
+		|| command -v chromium-browser || command -v google-chrome \
 		|| { test "$$(id -u)" = 0 && grep -qs '^ID=debian' /etc/os-release && apt-get update -qq \
 			&& DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-				chromium fonts-dejavu-core >/dev/null; } \
+				chromium-headless-shell fonts-dejavu-core >/dev/null; } \
 		|| $(BIN)/playwright install --with-deps chromium

@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).resolve().parents[2]
 SCREEN = {"width": 1280, "height": 720}
 PATIENCE = 90_000
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 expect.set_options(timeout=PATIENCE)
 # Notes when the page last spoke to the server or heard from it, and whether it awaits an answer.
 LISTEN = """window.WebSocket = class extends WebSocket {
@@ -76,10 +77,10 @@ def serving(*arguments, program=(sys.executable, "-m", "core"), cwd=ROOT):
 @contextmanager
 def chromium():
     """The one that THRESHOLDLAB_CHROMIUM names, or the system's, or else Playwright's own."""
-    installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    installed = filter(None, map(shutil.which, BROWSERS))
     path = os.environ.get("THRESHOLDLAB_CHROMIUM") or next(installed, None)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         yield browser
         browser.close()
 
