@@ -6,7 +6,9 @@ Our time includes checking the columns, splitting, choosing the threshold and it
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 
 import pandas as pd
 from sklearn.compose import make_column_selector, make_column_transformer
@@ -42,6 +44,14 @@ def ours(setup: Setup, repeats: int) -> float:
     return seconds(lambda: build_study(setup).assessment.summaries, repeats)
 
 
+def on_mixed_rows(rows: int) -> tuple[float, float, float]:
+    """Our seconds and peak megabytes, the frame included, and the pipeline's seconds."""
+    frame = mixed_table(rows)
+    with peak_memory(os.getpid()) as peak:
+        mine = ours(Setup(table_from_frame(frame), Task("y"), Recipe(), Decision()), 1)
+    return mine, peak.megabytes, seconds(lambda: default_pipeline(frame.drop(columns="y"), frame["y"]), 1)
+
+
 def run() -> Iterator[Line]:
     bank = sample_setup("bank")
     frame, mine = bank.table.frame, ours(bank, 5)
@@ -62,17 +72,12 @@ def run() -> Iterator[Line]:
     yield Line("Plain, weights, over, under and SMOTE on bank", f"{took:.1f} s", "", "15 s", took <= 15)
 
     for rows in (100_000, 1_000_000):
-        frame = mixed_table(rows)
-        with peak_memory(os.getpid()) as peak:
-            mine = ours(Setup(table_from_frame(frame), Task("y"), Recipe(), Decision()), 1)
-        theirs = seconds(lambda frame=frame: default_pipeline(frame.drop(columns="y"), frame["y"]), 1)  # type: ignore[misc]
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            mine, megabytes, theirs = fresh.submit(on_mixed_rows, rows).result()
         line = Line(
             f"Train and assess {rows:,} rows by 30 mixed columns",
-            f"{mine:.1f} s, {peak.megabytes:,.0f} MB",
+            f"{mine:.1f} s, {megabytes:,.0f} MB",
             f"{theirs:.1f} s: {theirs / mine:.1f}×",
         )
-        yield (
-            line
-            if rows < 1e6
-            else replace(line, target="2×, under 3 GB", holds=theirs >= 2 * mine and peak.megabytes < 3000)
-        )
+        holds = theirs >= 2 * mine and megabytes < 3000
+        yield line if rows < 1e6 else replace(line, target="2×, under 3 GB", holds=holds)

@@ -110,6 +110,15 @@ def fit_encoder(frame: pd.DataFrame, features: dict[str, Kind], rows: Integers, 
     return encoder
 
 
+def greatest_width(frame: pd.DataFrame, features: dict[str, Kind]) -> int:
+    """About what any rows would be encoded to, found without reading them."""
+    widths = {"number": 1, "date": 1 + sum(map(len, DATE_PARTS.values()))}
+    return sum(
+        widths.get(kind) or min(MOST_LEVELS, len(frame[name].cat.categories))
+        for name, kind in features.items()
+    )
+
+
 def numbers_of(column: pd.Series, part: Part, rows: Integers) -> Floats:
     if part == "days":
         return np.array((column.iloc[rows] - EPOCH) / pd.Timedelta(days=1), dtype=float)

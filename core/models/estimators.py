@@ -1,9 +1,10 @@
 """The scikit-learn estimator that a recipe asks for, with defaults that suit the table's shape."""
 
 import math
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,10 @@ from .recipe import SOLVERS, TREATMENT_PARAMETERS, Recipe
 
 # Newton's method factorises a square matrix with a side this long: one entry for each weight.
 MOST_WEIGHTS_FOR_NEWTON = 500
+ROWS_FOR_A_HEAD_START = 100_000
+# A solver works on a copy of its matrix, so the largest fits queue while the next one is being encoded.
+MOST_CELLS_UNQUEUED = 50_000_000
+_large_fit = threading.Lock()
 
 
 def _is_softmax(recipe: Recipe, classes: int) -> bool:
@@ -105,15 +110,28 @@ def one_thread_a_fit() -> Iterator[None]:
 
 
 def fit_estimator(estimator: Any, matrix: Floats, truth: Integers, weights: Floats | None) -> Any:
-    with _quietly(), config_context(enable_metadata_routing=True, assume_finite=True):
+    turn = _large_fit if matrix.size > MOST_CELLS_UNQUEUED else nullcontext()
+    with turn, _quietly(), config_context(enable_metadata_routing=True, assume_finite=True):
         try:
+            if getattr(estimator, "solver", None) == "newton-cholesky" and len(truth) > ROWS_FOR_A_HEAD_START:
+                _head_start(estimator, matrix, truth, weights)
             estimator.fit(matrix, truth, **({} if weights is None else {"sample_weight": weights}))
         except ValueError as error:
             raise InputError(f"The model cannot be fitted with these settings. {error}") from error
+    if getattr(estimator, "warm_start", False):
+        estimator.warm_start = False
     if "n_jobs" in estimator.get_params(deep=False):
         # Threads add the trees' votes in no fixed order, which moves a score's last digit across a tie.
         estimator.set_params(n_jobs=None)
     return estimator
+
+
+def _head_start(estimator: Any, matrix: Floats, truth: Integers, weights: Floats | None) -> None:
+    """A fit on some of the same rows saves half of Newton's steps, and leads to the same optimum."""
+    some = np.random.default_rng(0).choice(len(truth), len(truth) // 16, replace=False)
+    some_weights = None if weights is None else weights[some]
+    if np.bincount(truth[some], some_weights, truth.max() + 1).all():
+        estimator.set_params(warm_start=True).fit(matrix[some], truth[some], some_weights)
 
 
 def linear_parts(estimator: Any) -> list[LogisticRegression]:

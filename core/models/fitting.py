@@ -13,13 +13,13 @@ from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from .calibrators import LINEAR_MARGIN, TREE_MARGIN, fit_calibrator, undo_shift
 from .encoding import Encoder, fit_encoder
-from .estimators import build_estimator, class_values, fit_estimator, has_converged
+from .estimators import MOST_WEIGHTS_FOR_NEWTON, build_estimator, class_values, fit_estimator, has_converged
 from .recipe import Recipe
 from .treatments import TrainingSet, treat
 
 Folds = list[tuple[Integers, Integers]]
 CELLS_AT_A_TIME = 8_000_000
-# Past this many cells the training matrix is held in single precision, at half the memory and time.
+# Past this many cells a training matrix may be held in single precision, at half the memory and time.
 MOST_CELLS_IN_DOUBLE = 25_000_000
 C_VALUES = (0.0001, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 DEPTHS = (1, 2, 3, 4, 6, 8, 12, 20)
@@ -85,7 +85,9 @@ def training_set(
     # Trees need no scaling, but a treatment that measures distances does.
     scale = bool(recipe.param("scale", True))
     encoder = fit_encoder(examples.frame, examples.features, rows, scale=scale)
-    dtype = np.float32 if len(rows) * encoder.width > MOST_CELLS_IN_DOUBLE else np.float64
+    # In single precision Newton's matrix is singular, and scikit-learn falls back to a rougher fit.
+    needs_double = recipe.is_linear and encoder.width <= MOST_WEIGHTS_FOR_NEWTON
+    dtype = np.float64 if needs_double or len(rows) * encoder.width <= MOST_CELLS_IN_DOUBLE else np.float32
     matrix = encoder.transform(examples.frame, rows, dtype)
     real = TrainingSet(matrix, examples.truth[rows], examples.weights_of(rows), np.arange(len(rows)))
     return encoder, real, treat(real, recipe, examples.classes, encoder.blocks, examples.seed)

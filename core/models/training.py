@@ -11,15 +11,15 @@ from ..data.splits import Split
 from ..data.task import Problem
 from ..messages import Note
 from ..progress import Progress, unwatched
-from .encoding import fit_encoder
+from .encoding import greatest_width
 from .estimators import one_thread_a_fit
 from .fitting import Examples, Fitted, Folds, fit
 from .recipe import Recipe
 
 # Rows x encoded columns x classes, past which a many-class fit is validated once rather than five times.
 MOST_WORK_FOR_FIVE_FOLDS = 200_000_000
-# Each fit in progress holds a matrix of its own, so past this many rows x features only two run at once.
-MOST_CELLS_ON_EVERY_CORE = 5_000_000
+# Each fit in progress holds a matrix of its own, so fewer of the large ones run at once.
+MOST_CELLS_AT_ONCE = 160_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,16 +61,21 @@ def plan_for(examples: Examples, split: Split, recipe: Recipe) -> Plan:
             f"threshold is tuned on {len(held):,} that it never saw."
         )
         return Plan([(train, held)], train, "held out from the tree", (Note("single-tree", text),))
-    if len(examples.classes) > 2:
-        width = fit_encoder(examples.frame, examples.features, split.tuning, scale=False).width
-        if len(split.tuning) * width * len(examples.classes) > MOST_WORK_FOR_FIVE_FOLDS:
-            train, held = folds[-1]
-            text = (
-                f"On a table this large one validation split replaces five folds: {len(held):,} tuning rows "
-                f"are scored by a model fitted on the other {len(train):,}."
-            )
-            return Plan(folds[-1:], split.tuning, "one validation split", (Note("one-split", text),))
+    if (
+        len(examples.classes) > 2
+        and _cells(examples, split) * len(examples.classes) > MOST_WORK_FOR_FIVE_FOLDS
+    ):
+        train, held = folds[-1]
+        text = (
+            f"On a table this large one validation split replaces five folds: {len(held):,} tuning rows "
+            f"are scored by a model fitted on the other {len(train):,}."
+        )
+        return Plan(folds[-1:], split.tuning, "one validation split", (Note("one-split", text),))
     return Plan(folds, split.tuning, "scored out of fold")
+
+
+def _cells(examples: Examples, split: Split) -> int:
+    return len(split.tuning) * greatest_width(examples.frame, examples.features)
 
 
 def _last_two_folds(folds: Folds, examples: Examples) -> tuple[Integers, Integers]:
@@ -105,8 +110,8 @@ def train(examples: Examples, split: Split, recipe: Recipe, progress: Progress =
         report(1, "")
         return fitted, values
 
-    is_large = len(split.tuning) * len(examples.features) > MOST_CELLS_ON_EVERY_CORE
-    with one_thread_a_fit(), ThreadPoolExecutor(min(cpu_count(), 2 if is_large else len(steps))) as pool:
+    side_by_side = min(cpu_count(), max(1, MOST_CELLS_AT_ONCE // max(1, _cells(examples, split))))
+    with one_thread_a_fit(), ThreadPoolExecutor(side_by_side) as pool:
         models, values = zip(*pool.map(run_step, range(len(steps))), strict=True)
 
     held_out = [each["tuning"] for each in values[: len(plan.folds)]]

@@ -4,9 +4,11 @@ import asyncio
 import gc
 import hashlib
 import hmac
+import importlib
 import logging
 import secrets
 import threading
+import time
 import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -35,6 +37,13 @@ from .workspace import Draft, Workspace, forget_idle, workspace_of
 
 COOKIE = "thresholdlab_visitor"
 TIDY_SECONDS = 20
+FIRST_SCREEN_SECONDS = 3
+SLOW_IMPORTS = (
+    "core.exports.model",
+    "core.exports.report",
+    "core.inspection.trials",
+    "imblearn.over_sampling",
+)
 _SIGNING_KEY = secrets.token_bytes(32)
 _opening_lock = threading.Lock()
 _server_itself = Workspace()
@@ -127,9 +136,13 @@ def welcome(space: Workspace) -> None:
 def _warm_up() -> None:
     try:
         if isinstance(start := opened(), Setup):
-            runs.start_run(_server_itself, start)
+            runs.start_run(_server_itself, start).done.wait()
     except InputError as error:
         logging.getLogger("thresholdlab").error(error)
+    # Once the first screen has had the cores to itself, so that the next pages need not wait for these.
+    time.sleep(FIRST_SCREEN_SECONDS)
+    for module in SLOW_IMPORTS:
+        importlib.import_module(module)
 
 
 async def _tidy() -> None:

@@ -108,6 +108,16 @@ def test_every_solver_on_offer_fits_and_they_agree(penalty, classes):
     assert np.ptp(found, axis=0).max() < 0.04
 
 
+def test_a_large_table_is_fitted_as_exactly_as_a_small_one(monkeypatch):
+    frame = mixed(3000)
+    small = scores(run_of(frame)).values
+    monkeypatch.setattr("core.models.fitting.MOST_CELLS_IN_DOUBLE", 1)
+    monkeypatch.setattr("core.models.estimators.ROWS_FOR_A_HEAD_START", 1)
+    large = run_of(frame)
+    assert scores(large).values == pytest.approx(small, abs=1e-5)
+    assert (large.model.estimator.coef_.dtype, large.model.estimator.warm_start) == (np.float64, False)
+
+
 def test_a_solver_that_cannot_fit_the_penalty_is_refused():
     with pytest.raises(InputError, match="liblinear, saga"):
         run_of(mixed(), {"penalty": "l1", "solver": "lbfgs"})
