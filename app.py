@@ -5,7 +5,8 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.parts import frame, server
+from pages.parts import frame, upkeep
+from pages.parts.doorkeeper import Doorkeeper
 
 PAGES = ("threshold", "data", "model", "imbalance", "evidence", "classes", "export", "lessons")
 
@@ -21,8 +22,8 @@ def main() -> None:
 
 app = st.App(
     main,
-    middleware=[Middleware(server.Doorkeeper)],
-    lifespan=server.lifespan,
+    middleware=[Middleware(Doorkeeper)],
+    lifespan=upkeep.lifespan,
     on_script_error=frame.apologise,
 )
 

@@ -1,4 +1,4 @@
-"""Thirty visitors arrive within 10 s at a server that has just shown the teacher its first screen.
+"""Thirty visitors arrive within 10 s at a server that is open to the room and has said that it is ready.
 
 Each fetches the files that Chromium would, works through a lesson, and then changes the bank example's
 costs, threshold and treatment, pausing 1 to 3 s between steps. One more keeps a slow fit running.
@@ -51,7 +51,11 @@ def slow_student(url: str) -> None:
 
 
 def run() -> Iterator[Line]:
-    with serving() as server:
+    with serving("--host", "0.0.0.0") as server:
+        began = time.perf_counter()
+        while "ready" not in server.log.read_text():
+            time.sleep(0.5)
+        yield Line("Getting ready for a room", f"{time.perf_counter() - began:.0f} s")
         with chromium() as browser:
             teacher = new_visitor(browser)
             visit(teacher, server.url)

@@ -92,10 +92,17 @@ def launch(
         str(APP),
         *(f"--{name}={value}" for name, value in config.items()),
     ]
-    environment = {**os.environ, VARIABLE: json.dumps(asdict(settings))}
+    environment = {**_thread_limits(settings), **os.environ, VARIABLE: json.dumps(asdict(settings))}
     if os.name == "nt":
         sys.exit(subprocess.call(command, env=environment))
     os.execve(sys.executable, command, environment)
+
+
+def _thread_limits(settings: Launch) -> dict[str, str]:
+    """Idle BLAS threads spin, and in a room no student's fit may take more than half of the cores."""
+    half = str(max(1, (os.cpu_count() or 1) // 2))
+    in_a_room = {"LOKY_MAX_CPU_COUNT": half, "OMP_NUM_THREADS": half} if settings.is_open_to_room else {}
+    return {"OPENBLAS_NUM_THREADS": "1", **in_a_room}
 
 
 def _url(host: str, port: int) -> str:

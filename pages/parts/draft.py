@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.data.problem import prepare
 from core.data.reading import read_table
@@ -60,11 +61,12 @@ def use_sample(name: str | None) -> None:
         _begin(Draft(sample_setup(name)))
 
 
-def use_upload(key: str) -> None:
-    upload = st.session_state[key]
+def use_upload() -> None:
+    upload = st.session_state.get(upload_key())
     if upload is None:
         return
     data, name = upload.getvalue(), PurePath(upload.name).name
+    _release_uploads()
     try:
         if is_study(data, name):
             _open_study(data)
@@ -78,6 +80,17 @@ def use_upload(key: str) -> None:
         _begin(draft)
     except InputError as error:
         session.tell(f"{name} was not opened, and your work is as it was. {error}")
+
+
+def upload_key() -> str:
+    return f"upload-{st.session_state.get('uploads', 0)}"
+
+
+def _release_uploads() -> None:
+    """Streamlit would keep every file until the tab closes, outside the workspace's limits."""
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def _open_study(data: bytes) -> None:

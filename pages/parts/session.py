@@ -14,7 +14,7 @@ from core.study.options import sample_setup
 from core.study.run import Run
 from core.study.study import Setup, Study, build_study
 
-from . import runs, server
+from . import doorkeeper, runs, server
 from .workspace import Workspace, workspace_of
 
 # Work that ends this soon is waited for, so that the page is not drawn twice.
@@ -26,8 +26,8 @@ class NotReady(Exception):
 
 
 def workspace() -> Workspace:
-    visitor = st.context.cookies.get(server.COOKIE)
-    if not (isinstance(visitor, str) and server.is_visitor(visitor)):
+    visitor = st.context.cookies.get(doorkeeper.COOKIE)
+    if not (isinstance(visitor, str) and doorkeeper.is_visitor(visitor)):
         visitor = st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
     return workspace_of(visitor)
 

@@ -26,9 +26,8 @@ def choose_source(draft: Draft) -> None:
     with st.container(gap="xsmall"):
         st.file_uploader(
             "Upload CSV, TSV, Excel or Parquet (zipped or not), or a saved study",
-            key="upload",
+            key=drafts.upload_key(),
             on_change=drafts.use_upload,
-            args=("upload",),
         )
         text.aside(room.whose_machine())
     st.selectbox(
