@@ -7,7 +7,6 @@ from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.data.problem import prepare
 from core.data.reading import read_table
@@ -24,7 +23,7 @@ from core.study.making import own_score_runs
 from core.study.options import sample_setup
 from core.study.study import Setup
 
-from . import server, session
+from . import leftovers, server, session
 from .workspace import Draft
 
 # No correction of the reading can mend these, so such a file does not take the last one's place.
@@ -66,7 +65,8 @@ def use_upload() -> None:
     if upload is None:
         return
     data, name = upload.getvalue(), PurePath(upload.name).name
-    _release_uploads()
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    leftovers.release_uploads()
     try:
         if is_study(data, name):
             _open_study(data)
@@ -84,13 +84,6 @@ def use_upload() -> None:
 
 def upload_key() -> str:
     return f"upload-{st.session_state.get('uploads', 0)}"
-
-
-def _release_uploads() -> None:
-    """Streamlit would keep every file until the tab closes, outside the workspace's limits."""
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def _open_study(data: bytes) -> None:

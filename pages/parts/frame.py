@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.messages import InputError
 
-from . import address, session, text
+from . import address, leftovers, session, text
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
@@ -54,6 +54,7 @@ def show(page: st.Page) -> None:
     with notices:
         for message in session.take_messages():
             text.problem(message)
+    leftovers.release_old_widgets()
     _watch(progress)
 
 

@@ -1,5 +1,8 @@
 """Each view of the Model, Imbalance and Classes pages works, or says why not, for each kind of study."""
 
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -129,3 +132,15 @@ def test_the_imbalance_page_leaves_the_study_alone_until_asked():
     assert workspace_of("leak").study is study
     click(app, "Use on the Threshold page")
     assert workspace_of("leak").study.run.recipe.imbalance == "smote"
+
+
+def test_a_table_that_was_replaced_is_freed():
+    app = opened(evaluate(THREE, target="y").study, "frees")
+    table = weakref.ref(workspace_of("frees").study.run.table)
+    for page in ("data", "classes", "model"):
+        app.switch_page(f"pages/{page}.py").run()
+    workspace_of("frees").wanted = evaluate(FRAME, target="y").study.setup
+    for page in ("data", "classes", "model", "threshold"):
+        app.switch_page(f"pages/{page}.py").run()
+    gc.collect()
+    assert table() is None
