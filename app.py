@@ -5,8 +5,9 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.parts import frame, upkeep
-from pages.parts.doorkeeper import Doorkeeper
+from pages.parts import frame
+from pages.parts.hosting import upkeep
+from pages.parts.hosting.doorkeeper import Doorkeeper
 
 PAGES = ("threshold", "data", "model", "imbalance", "evidence", "classes", "export", "lessons")
 

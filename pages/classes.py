@@ -3,7 +3,9 @@
 import streamlit as st
 
 from core.study.assessment import assess_classes
-from pages.parts import address, class_matrix, class_rules, class_views, positive, session, text, widgets
+from pages.parts import positive, text, widgets
+from pages.parts.classes import class_matrix, class_rules, class_views
+from pages.parts.state import address, session
 
 SAMPLES = ("penguins", "wine", "digits")
 

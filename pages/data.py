@@ -8,8 +8,9 @@ from core.data.task import Problem
 from core.messages import InputError
 from core.study.study import Setup
 from core.views.data import class_counts, reading_line, size_line, task_sentence
-from pages.parts import draft as drafts
-from pages.parts import (
+from pages.parts import text
+from pages.parts.data import draft as drafts
+from pages.parts.data import (
     feature_form,
     label_form,
     score_form,
@@ -17,7 +18,6 @@ from pages.parts import (
     split_form,
     table_views,
     task_form,
-    text,
     warehouse_form,
 )
 

@@ -1,7 +1,9 @@
 """The questions that a threshold must answer: all of them at a glance, or one in depth."""
 
-from pages.parts import evidence_views, positive, session, text
-from pages.parts.evidence_findings import Findings
+from pages.parts import positive, text
+from pages.parts.evidence import evidence_views
+from pages.parts.evidence.evidence_findings import Findings
+from pages.parts.state import session
 
 study = session.study()
 assessment = positive.against_rest(study, "The evidence is for one threshold")

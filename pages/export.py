@@ -14,8 +14,10 @@ from core.exports.script import check_script
 from core.exports.sql import check_sql, has_dates, sql
 from core.exports.study_file import SUFFIX, study_bytes
 from core.exports.thresholds import check_thresholds, thresholds_csv
-from pages.parts import export_new_file, session, text, widgets
-from pages.parts.export_offers import download, file_stem, offer
+from pages.parts import text, widgets
+from pages.parts.export import export_new_file
+from pages.parts.export.export_offers import download, file_stem, offer
+from pages.parts.state import session
 
 
 def as_zip(files: Outputs) -> bytes:

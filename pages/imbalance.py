@@ -4,7 +4,9 @@ import streamlit as st
 
 from core.inspection.effects import verdict
 from core.inspection.runs import at_own_best
-from pages.parts import imbalance_views, positive, resampling_view, session, text, treatment_form, widgets
+from pages.parts import positive, text, widgets
+from pages.parts.imbalance import imbalance_views, resampling_view, treatment_form
+from pages.parts.state import session
 
 study = session.study()
 if study.run.recipe is None or study.run.table is None:

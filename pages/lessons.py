@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core.lessons import catalogue, screens
-from pages.parts import explorer, frame, lesson_edits, side_work
+from pages.parts import explorer, frame, lesson_edits
+from pages.parts.state import side_work
 
 edits = explorer.new_edits("lesson")
 lesson_edits.apply(edits)

@@ -8,7 +8,8 @@ from core.messages import InputError
 from core.views.explorer.form import threshold_form
 from core.views.explorer.scene import pack
 from core.views.explorer.threshold import threshold_scene, threshold_state
-from pages.parts import explorer, frame, positive, session, side_work, text, threshold_edits
+from pages.parts import explorer, frame, positive, text, threshold_edits
+from pages.parts.state import session, side_work
 
 try:
     threshold_edits.apply(explorer.new_edits("threshold"))

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.messages import InputError
-
-from . import address, leftovers, session, text
+from pages.parts import text
+from pages.parts.state import address, leftovers, session
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1

@@ -6,8 +6,8 @@ from urllib.parse import parse_qs, parse_qsl, urlsplit
 import streamlit as st
 
 from core.lessons import catalogue
-
-from . import frame, side_work
+from pages.parts import frame
+from pages.parts.state import side_work
 
 
 def apply(edits: dict[str, Any]) -> None:

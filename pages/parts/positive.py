@@ -6,8 +6,8 @@ import streamlit as st
 
 from core.study.assessment import Assessment
 from core.study.study import Study
-
-from . import session, text
+from pages.parts import text
+from pages.parts.state import session
 
 
 def choose(label: str | None) -> None:

@@ -13,8 +13,9 @@ from core.study.options import sample_setup
 from core.study.study import Study
 from core.views.explorer.form import PER_ROW, check_cost_columns, edited
 from core.wording import capitalised, without_flags
-
-from . import frame, room, server, session
+from pages.parts import frame
+from pages.parts.hosting import room, server
+from pages.parts.state import session
 
 ACTIONS = ("rows", "imbalance", "flip", "present", "reset", "upload", "invite")
 # The notes that bear on the choice, most pressing first. The rest are under the explorer.

@@ -11,8 +11,7 @@ from core.exports.spreadsheets import to_csv
 from core.progress import Progress
 from core.study.run import Run
 from core.views.charts.base import CONFIG
-
-from . import session, side_work
+from pages.parts.state import session, side_work
 
 Option = TypeVar("Option")
 

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 
 from core import evaluate
 from core.exports.study_file import read_study, study_bytes
-from pages.parts.workspace import workspace_of
+from pages.parts.state.workspace import workspace_of
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
 

@@ -1,0 +1,1 @@
+"""The Classes page's parts."""

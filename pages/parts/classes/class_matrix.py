@@ -1,0 +1,94 @@
+"""The Classes page's matrix, and the rows behind one of its cells."""
+
+import numpy as np
+import streamlit as st
+
+from core.evidence.rows import rows_table
+from core.exports.spreadsheets import to_csv
+from core.inspection.cells import rows_in_cell
+from core.inspection.images import row_images
+from core.scoring.classes import confused_pairs
+from core.study.assessment import ClassAssessment
+from core.views.charts.base import literal
+from core.views.charts.classes import MATRIX_VIEWS, gallery, matrix_chart
+from core.views.classes import accuracy_sentence, matrix_table, pairs_table
+from core.wording import counted
+from pages.parts import text, widgets
+from pages.parts.state import session
+
+MOST_ROWS = 500
+GALLERY = (7, 4)
+Cell = tuple[int, int]
+
+
+def show(assessment: ClassAssessment) -> None:
+    run, sentence = assessment.run, st.container()
+    left, right = st.columns(2, gap="large")
+    with left, st.container(horizontal=True, horizontal_alignment="distribute"):
+        view = widgets.switch("Show the matrix as", MATRIX_VIEWS, "matrix-view")
+        part = widgets.rows_shown(run)
+    with sentence:
+        text.answer(accuracy_sentence(assessment, part))
+    matrix = np.array(assessment.summaries[part]["matrix"])
+    with right:
+        cell = _chosen_cell(run.classes, matrix)
+        about = session.study().about
+        (_galleries if about and about.image_shape and run.table else _rows)(assessment, part, cell)
+    with left:
+        widgets.chart(
+            matrix_chart(matrix, run.classes, view, cell),
+            "matrix",
+            on_select=_take_click,
+            selection_mode="points",
+        )
+        widgets.download(
+            "Save as CSV", lambda: to_csv(matrix_table(assessment, part)), "matrix.csv", type="tertiary"
+        )
+    st.markdown("#### The most confused pairs")
+    widgets.table(pairs_table(assessment, part), "confused-pairs", width=620)
+
+
+def _take_click() -> None:
+    for point in widgets.selected_points("matrix"):
+        session.workspace().choices["cell"] = (point["y"], point["x"])
+
+
+def _chosen_cell(classes: tuple[str, ...], matrix: np.ndarray) -> Cell:
+    """The largest mistake, until another cell is clicked or picked."""
+    first, second = next(iter(confused_pairs(matrix)), (0, 1))
+    largest = (first, second) if matrix[first, second] >= matrix[second, first] else (second, first)
+    choices = session.workspace().choices
+    cell = choices["cell"] if max(choices.get("cell", [len(classes)])) < len(classes) else largest
+    with st.container(horizontal=True):
+        true, said = (
+            classes.index(st.selectbox(label, classes, index))
+            for label, index in zip(("True class", "Answered as"), cell, strict=True)
+        )
+    if (true, said) != cell:
+        choices["cell"] = true, said
+        st.rerun()
+    return cell
+
+
+def _rows(assessment: ClassAssessment, part: str, cell: Cell) -> None:
+    rows, scores = rows_in_cell(assessment, part, *cell)
+    cut = f" Here are the first {MOST_ROWS}." if len(rows) > MOST_ROWS else ""
+    text.plain(f"{counted(len(rows), 'row')}, the most confident first.{cut}")
+    widgets.table(
+        rows_table(assessment.run, rows[:MOST_ROWS], scores[:MOST_ROWS]),
+        "rows-in-cell",
+        rounded=False,
+        height=360,
+    )
+
+
+def _galleries(assessment: ClassAssessment, part: str, cell: Cell) -> None:
+    run, pair = assessment.run, list(dict.fromkeys(cell))
+    for true in pair:
+        for place, said in zip(st.columns(2), pair, strict=False):
+            rows, _ = rows_in_cell(assessment, part, true, said)
+            title = f"{literal(run.classes[true])} as {literal(run.classes[said])}: {len(rows):,}"
+            with place:
+                images = row_images(run, rows[: GALLERY[0] * GALLERY[1]])
+                widgets.chart(gallery(title, images, *GALLERY, height=190), f"gallery-{true}-as-{said}")
+    text.aside(f"Up to {GALLERY[0] * GALLERY[1]} of each, the most confident first.")

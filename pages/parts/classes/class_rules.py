@@ -1,0 +1,126 @@
+"""The Classes page's ways to change the rule: a least confidence, a cost matrix, and the classes' order."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.messages import InputError
+from core.scoring.classes import ClassRule, CostMatrix, distance_costs, equal_costs
+from core.study.assessment import ClassAssessment
+from core.study.run import Run
+from core.views.classes import VOTES, saving_sentence
+from core.views.explorer.confidence import confidence_scene, confidence_state, confidence_stops, edited_rule
+from core.views.explorer.scene import pack
+from pages.parts import explorer, text
+from pages.parts.state import session
+
+
+def _use(rule: ClassRule) -> None:
+    """A rule over all the classes takes the place of one class against the rest."""
+    try:
+        session.decide(replace(session.study().decision, class_rule=rule, positive=None, threshold=None))
+    except InputError as error:
+        session.tell(str(error))
+
+
+def _has_probabilities(run: Run) -> bool:
+    scale = run.parts["tuning"].scale
+    if scale != "probability":
+        text.info(
+            VOTES if scale == "votes" else "This needs probabilities, and these scores do not sum to 1."
+        )
+    return scale == "probability"
+
+
+def confidence(assessment: ClassAssessment) -> None:
+    if not _has_probabilities(assessment.run):
+        return
+    edits = explorer.new_edits("confidence")
+    if edits.pop("rows", None) == "test":
+        session.saw_test_rows()
+    try:
+        if edits:
+            _use(edited_rule(session.study(), edits))
+    except InputError as error:
+        session.tell(str(error))
+    study = session.study()
+    stops, costs = confidence_stops(study), study.decision.class_rule.costs
+    scene = study.run.remember(
+        ("confidence scene", stops, costs), lambda: pack(confidence_scene(study, stops))
+    )
+    state = confidence_state(study, height="clamp(560px, 100vh - 124px, 860px)")
+    explorer.show("confidence", scene, state, subject=study.run.facts.digest)
+
+
+def costs(assessment: ClassAssessment) -> None:
+    run, rule, size = assessment.run, assessment.class_rule, len(assessment.run.classes)
+    if not _has_probabilities(run):
+        return
+    if rule.costs:
+        if "test" in run.parts:
+            session.saw_test_rows()
+        text.answer(saving_sentence(run, rule))
+    else:
+        text.answer(
+            "Each row gets its most likely class. Say what mistakes cost, and it gets the class of least"
+            " expected cost."
+        )
+    presets: dict[str, CostMatrix | None] = {
+        "Equal costs": equal_costs(size),
+        "Cost by distance": distance_costs(size),
+        "Most likely class": None,
+    }
+    with st.container(horizontal=True):
+        for label, matrix in presets.items():
+            st.button(
+                label, on_click=_use, args=(replace(rule, costs=matrix),), disabled=matrix == rule.costs
+            )
+    _cost_editor(run, rule)
+    text.aside(
+        "A row for each true class, and a column for each answer. Distance suits classes that have an order."
+    )
+
+
+def _cost_editor(run: Run, rule: ClassRule) -> None:
+    matrix, key = rule.cost_matrix(len(run.classes)), f"class-costs-{hash(rule.costs)}"
+
+    def take_edits() -> None:
+        for row, cells in st.session_state[key]["edited_rows"].items():
+            for column, cost in cells.items():
+                matrix[int(row), int(column)] = cost or 0
+        _use(replace(rule, costs=tuple(map(tuple, matrix.tolist()))))
+
+    names = {
+        str(index): st.column_config.NumberColumn(f"as {label}") for index, label in enumerate(run.classes)
+    }
+    table = pd.DataFrame(matrix, pd.Index(run.classes, name="True class"), list(names))
+    st.data_editor(
+        table, column_config=names, disabled=["_index"], key=key, on_change=take_edits, width="content"
+    )
+
+
+def order(run: Run) -> None:
+    if run.table is None:
+        return
+
+    def use(labels: list[str]) -> None:
+        study, places = session.study(), [run.classes.index(label) for label in labels]
+        rule = study.decision.class_rule
+        if rule.costs:
+            rule = replace(
+                rule, costs=tuple(map(tuple, np.array(rule.costs)[np.ix_(places, places)].tolist()))
+            )
+        task, decision = (
+            replace(run.task, class_order=tuple(labels)),
+            replace(study.decision, class_rule=rule),
+        )
+        session.want(replace(study.setup, task=task, decision=decision))
+
+    with st.popover("Order"):
+        first = st.multiselect(
+            "Pick the classes in order; any others follow", run.classes, key=f"order-{run.key}", width=360
+        )
+        labels = list(dict.fromkeys([*first, *run.classes]))
+        st.button("Use this order", on_click=use, args=(labels,), disabled=tuple(labels) == run.classes)

@@ -1,0 +1,80 @@
+"""The Classes page's views of each class, and of the ways to fit many."""
+
+import streamlit as st
+
+from core.inspection.images import weight_images
+from core.inspection.trials import compare_strategies
+from core.study.assessment import ClassAssessment
+from core.views.charts import curves
+from core.views.charts.base import literal
+from core.views.charts.classes import gallery
+from core.views.classes import VOTES, overall_sentence, report_table
+from core.views.palette import SERIES
+from pages.parts import text, widgets
+
+IMAGES_ACROSS = 5
+
+
+def report(assessment: ClassAssessment) -> None:
+    run, sentence = assessment.run, st.container()
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        part = widgets.rows_shown(run)
+        table = report_table(assessment, part)
+        widgets.table(table, "class-report", row_height=29, height=min(460, 38 + 29 * len(table)))
+    with sentence:
+        text.answer(overall_sentence(assessment, part))
+    with right:
+        hardest = table[: len(run.classes)].sort_values("F1")["Class"].head(len(SERIES)).tolist()
+        shown = st.multiselect(
+            "Each class against the rest",
+            run.classes,
+            [label for label in run.classes if label in hardest],
+            max_selections=len(SERIES),
+            key=f"curves-{run.key}",
+        )
+        named = {label: run.parts[part].against_rest(run.classes.index(label)) for label in shown}
+        for place, draw in zip(st.columns(2), (curves.roc, curves.precision_recall), strict=True):
+            with place:
+                widgets.chart(draw(named, 400), f"classes-{draw.__name__}")
+    text.aside(
+        "With one label a row the micro average equals accuracy, so it hides rare classes. An undefined"
+        " figure counts as 0 in an average."
+    )
+    if run.parts[part].scale == "votes":
+        text.info(VOTES)
+
+
+def strategies(assessment: ClassAssessment) -> None:
+    run = assessment.run
+    if run.recipe is None or run.table is None:
+        text.no_model(run, "fit in other ways")
+        return
+    text.answer(
+        "Softmax fits all classes at once; one-vs-rest fits a model for each class, and one-vs-one for each"
+        " pair."
+    )
+    found = widgets.on_request(
+        "Compare the three", "strategies", lambda progress: compare_strategies(run, progress)
+    )
+    if found is not None:
+        widgets.table(found, "strategies", width=620)
+        text.aside("Each is fitted on one training fold and judged on its held-out rows.")
+    text.info(VOTES)
+    st.page_link("pages/model.py", label="Choose one on the Model page →")
+
+
+def weights(assessment: ClassAssessment) -> None:
+    run = assessment.run
+    if not run.model_recipe.is_linear:
+        text.info("Trees have no weights. Choose softmax or one-vs-rest on the Model page.")
+        return
+    images = weight_images(run)
+    text.answer("Ink on an orange pixel counts for that class, and ink on a blue one against it.")
+    for start in range(0, len(images), IMAGES_ACROSS):
+        for place, index in zip(st.columns(IMAGES_ACROSS), range(start, len(images)), strict=False):
+            with place:
+                widgets.chart(
+                    gallery(literal(run.classes[index]), images[[index]], 1, 1, height=240),
+                    f"weights-{index}",
+                )

@@ -1,0 +1,64 @@
+"""The columns that are left out, each with its reason and a way to keep it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.data.roles import feature_roles
+from core.data.samples import SAMPLES
+from core.data.task import Problem
+from core.study.study import Setup
+from core.wording import counted
+from pages.parts import text
+from pages.parts.data import draft as drafts
+
+MOST_NAMED = 5  # for one reason
+
+
+def reasons(setup: Setup, left_out: dict[str, str]) -> dict[str, str]:
+    own = SAMPLES[setup.sample].reasons if setup.sample else {}
+    return {name: own.get(name, reason) for name, reason in left_out.items()}
+
+
+def choose_features(setup: Setup, problem: Problem | None) -> None:
+    task = setup.task
+    features, left_out = (
+        (problem.features, problem.left_out) if problem else feature_roles(setup.table, setup.full_task)
+    )
+
+    def move(name: str | None, *, keep: bool) -> None:
+        if name is not None:
+            kept, dropped = (tuple(n for n in names if n != name) for names in (task.keep, task.drop))
+            drafts.change_task(
+                keep=(*kept, name) if keep else kept, drop=dropped if keep else (*dropped, name)
+            )
+
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in reasons(setup, left_out).items():
+        by_reason.setdefault(reason, []).append(name)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for reason, names in by_reason.items():
+            if len(names) > MOST_NAMED:
+                text.aside(f"{counted(len(names), 'column')} are left out: {reason}")
+                _pick("Keep one of them", names, f"keep-{reason}", partial(move, keep=True))
+                continue
+            for name in names:
+                with st.container(
+                    horizontal=True, vertical_alignment="center", gap="xsmall", width=340, wrap=False
+                ):
+                    st.button("Keep", f"keep-column-{name}", on_click=partial(move, name, keep=True))
+                    text.aside(f"“{name}” is left out: {reason}")
+        _pick("Leave out a column", list(features), "drop", partial(move, keep=False))
+
+
+def _pick(label: str, columns: list[str], key: str, react: Callable[[str | None], None]) -> None:
+    st.selectbox(
+        label,
+        columns,
+        None,
+        placeholder=label,
+        label_visibility="collapsed",
+        width=200,
+        **drafts.bound(key, None, react),
+    )

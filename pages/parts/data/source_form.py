@@ -1,0 +1,120 @@
+"""The Data page's first step: which table, and how it is read."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, get_args
+
+import streamlit as st
+
+from core.data.samples import SAMPLES
+from core.data.table import Kind, ReadOptions
+from core.views.data import SEPARATORS
+from pages.parts import text
+from pages.parts.data import draft as drafts
+from pages.parts.hosting import room
+from pages.parts.state.workspace import Draft
+
+DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+DATE_ORDERS = {"dmy": "day first: 31/01/2024", "mdy": "month first: 01/31/2024"}
+ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251", "mac-roman"),
+    *("shift_jis", "gb18030", "big5", "euc_kr"),
+)
+
+
+def choose_source(draft: Draft) -> None:
+    with st.container(gap="xsmall"):
+        st.file_uploader(
+            "Upload CSV, TSV, Excel or Parquet (zipped or not), or a saved study",
+            key=drafts.upload_key(),
+            on_change=drafts.use_upload,
+        )
+        text.aside(room.whose_machine())
+    st.selectbox(
+        "Or pick a sample",
+        list(SAMPLES),
+        None,
+        lambda name: f"{name} · {SAMPLES[name].title}",
+        **drafts.bound("sample", draft.setup and draft.setup.sample, drafts.use_sample),
+    )
+
+
+def choose_part(draft: Draft) -> None:
+    members, sheets = drafts.parts(draft)
+    asked, found = draft.corrections, _found(draft)
+    if len(members) > 1:
+        member = drafts.bound(
+            "member", asked.member or found.member, lambda name: drafts.reread(ReadOptions(member=name))
+        )
+        st.selectbox("File in the zip", members, **member)
+    if len(sheets) > 1:
+        sheet = found.sheet if asked.sheet not in sheets else asked.sheet
+        st.selectbox(
+            "Sheet",
+            sheets,
+            **drafts.bound("sheet", sheet, lambda name: drafts.reread(ReadOptions(asked.member, name))),
+        )
+
+
+def _found(draft: Draft) -> ReadOptions:
+    return draft.setup.table.reading if draft.setup and not draft.error else ReadOptions()
+
+
+def correct_reading(draft: Draft) -> None:
+    asked, found = draft.corrections, _found(draft)
+    untouched = ReadOptions(asked.member, asked.sheet)
+
+    def correction(name: str) -> dict[str, Any]:
+        value = getattr(found if getattr(asked, name) is None else asked, name)
+        return drafts.bound(name, value, lambda value: drafts.reread(replace(asked, **{name: value})))
+
+    def choice(label: str, name: str, options: Iterable[str], **more: Any) -> None:
+        words = options if isinstance(options, dict) else {}
+        values = dict.fromkeys([*options, *filter(None, [getattr(asked, name), getattr(found, name)])])
+        st.selectbox(
+            label,
+            list(values),
+            None,
+            lambda value: words.get(value, value),
+            placeholder="work it out",
+            **correction(name),
+            **more,
+        )
+
+    with st.expander("Correct the reading", expanded=bool(draft.error) or asked != untouched):
+        _correct_kind(draft)
+        left, right = st.columns(2)
+        with left:
+            choice("Date order", "date_order", DATE_ORDERS)
+            choice("Decimal mark", "decimal", DECIMALS)
+            st.number_input(
+                "Header row (0: none)", 0, value=None, placeholder="work it out", **correction("header_row")
+            )
+        if not (found.sheet or asked.sheet in drafts.parts(draft)[1]):
+            with right:
+                choice("Separator", "separator", SEPARATORS, accept_new_options=True)
+                choice("Encoding", "encoding", ENCODINGS, accept_new_options=True)
+        if asked != untouched:
+            st.button("Undo my corrections", on_click=drafts.reread, args=(untouched,))
+
+
+def _correct_kind(draft: Draft) -> None:
+    rules = draft.setup.table.rules if draft.setup else {}
+    kinds = dict(draft.corrections.kinds)
+    columns = list(dict.fromkeys([*filter(None, [draft.unsettled_column]), *kinds, *rules]))
+    if not columns:
+        return
+    left, right = st.columns(2)
+    first = 0 if draft.unsettled_column else None
+    column = left.selectbox(
+        "Read the column", columns, first, key=f"kind-column-{draft.unsettled_column}-{draft.edition}"
+    )
+
+    def correct(kind: Kind | None) -> None:
+        changed = {**kinds, str(column): kind}
+        settled = tuple((name, kind) for name, kind in changed.items() if kind)
+        drafts.reread(replace(draft.corrections, kinds=settled))
+
+    rule = rules.get(column or "") if not draft.error else None
+    kind = drafts.bound("kind", kinds.get(column or "") or (rule and rule.kind), correct)
+    right.selectbox("As this kind", get_args(Kind), None, disabled=not column, **kind)

@@ -1,0 +1,70 @@
+"""The Data page's look at the table."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.data.profile import feature_profile
+from core.data.task import Problem
+from core.study.study import Setup
+from core.wording import counted
+from pages.parts import text, widgets
+from pages.parts.data.feature_form import reasons
+
+PREVIEW_ROWS = 100
+PREVIEW_COLUMNS = 60
+
+
+def show(setup: Setup, problem: Problem | None) -> None:
+    views = {"Preview": _preview, "Columns": _columns}
+    if problem and problem.features:
+        views["Features by class"] = _profile
+    views[widgets.switch("View", list(views), "data-view")](setup, problem)
+
+
+def _preview(setup: Setup, problem: Problem | None) -> None:
+    frame = setup.table.frame
+    shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    # A categorical would bring all of its levels along, which for an identifier is the whole column.
+    st.dataframe(
+        shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str")),
+        hide_index=True,
+        height=280 if len(shown) > 7 else "auto",
+        placeholder="",
+        column_config={name: found for name, column in shown.items() if (found := _format(column))},
+    )
+    if shown.shape != frame.shape:
+        columns = f" and {shown.shape[1]} columns" if shown.shape[1] < frame.shape[1] else ""
+        text.aside(f"The first {counted(len(shown), 'row')}{columns}, as they were read.")
+
+
+def _format(column: pd.Series) -> Any:
+    """Left to itself, the grid shows a score of 1e-9 as 0, and midnight on every date."""
+    if column.dtype == "category":
+        return None
+    if column.dtype.kind != "M":
+        return st.column_config.NumberColumn(format="%.15g")
+    known = column.dropna()
+    return st.column_config.DateColumn() if (known == known.dt.normalize()).all() else None
+
+
+def _columns(setup: Setup, problem: Problem | None) -> None:
+    task = setup.task
+    roles = {task.target: "the label", task.count: "the count", task.weight: "the weight"}
+    roles |= dict.fromkeys(task.score_columns, "a score")
+    if problem:
+        roles |= dict.fromkeys(problem.features, "a feature")
+        roles |= {name: f"left out: {why}" for name, why in reasons(setup, problem.left_out).items()}
+    rows = [(name, rule.kind, roles.get(name, "not used")) for name, rule in setup.table.rules.items()]
+    widgets.table(pd.DataFrame(rows, columns=["Column", "Read as", "Role"]), "columns")
+
+
+def _profile(setup: Setup, problem: Problem | None) -> None:
+    assert problem
+    profile = feature_profile(problem)
+    widgets.table(
+        profile,
+        "features-by-class",
+        formats={profile.columns[-1]: st.column_config.BarChartColumn(y_min=0, color="orange")},
+    )

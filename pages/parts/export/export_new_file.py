@@ -1,0 +1,71 @@
+"""Decisions for a file that has no label."""
+
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from core.data.table import ReadOptions
+from core.exports.decisions import Decisions, check_table
+from core.exports.new_rows import decisions_for_file
+from core.messages import InputError
+from core.study.study import Study
+from core.wording import counted, listed
+from pages.parts import text
+from pages.parts.data.source_form import DATE_ORDERS
+from pages.parts.export.export_offers import download, file_stem
+
+MOST_LABELS = 6
+
+
+def show(study: Study) -> None:
+    st.markdown("**Decide new rows**")
+    try:
+        if study.run.recipe:
+            check_table(study)
+    except InputError as error:
+        text.aside(str(error))
+        return
+    needs = "features" if study.run.recipe else "score columns"
+    upload = st.file_uploader(f"A file with the same {needs}. It needs no label.", key="new-rows")
+    if upload is None:
+        st.session_state.pop("new-decisions", None)
+        return
+    found = _decided(study, upload, ReadOptions())
+    if isinstance(found, InputError) and found.code == "ambiguous-date":
+        order: Any = st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__)
+        found = _decided(study, upload, ReadOptions(date_order=order))
+    if isinstance(found, InputError):
+        text.problem(str(found))
+        return
+    text.plain(_tally(found))
+    row, stem = st.container(horizontal=True), f"{file_stem(upload.name)}-new-decisions"
+    download(row, "CSV", found.csv, f"{stem}.csv", type="primary")
+    download(row, "Excel", found.xlsx, f"{stem}.xlsx")
+    text.notes(found.notes)
+
+
+def _decided(study: Study, upload: Any, reading: ReadOptions) -> Decisions | InputError:
+    """Kept until the file or the rule changes, since every click draws the page again."""
+    asked = (upload.file_id, study.run.key, study.decision)
+    if st.session_state.get("new-decisions", (None,))[0] != asked:
+        st.session_state["new-decisions"] = (asked, {})
+    by_reading = st.session_state["new-decisions"][1]
+    if reading not in by_reading:
+        try:
+            with st.spinner("Deciding"):
+                by_reading[reading] = decisions_for_file(
+                    study, upload.getvalue(), PurePath(upload.name).name, reading
+                )
+        except InputError as error:
+            by_reading[reading] = InputError(str(error), code=error.code)
+    return by_reading[reading]
+
+
+def _tally(decisions: Decisions) -> str:
+    counts = decisions.added["decision"].value_counts()
+    parts = [f"{count:,} “{label}”" for label, count in counts[:MOST_LABELS].items()]
+    parts += (
+        [counted(rest, "other")] if (rest := len(decisions.table.frame) - counts[:MOST_LABELS].sum()) else []
+    )
+    return f"{counted(len(decisions.table.frame), 'row')}: {listed(parts)}."

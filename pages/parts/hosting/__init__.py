@@ -1,0 +1,1 @@
+"""Who a browser is, what the host opened, and the server's upkeep."""

@@ -1,0 +1,54 @@
+"""What the host started the server on, and who may see it."""
+
+import threading
+from functools import cache, partial
+
+from core.api.opening import open_source
+from core.cli.launch import Launch, launch_settings
+from core.data.reading import read_path
+from core.messages import InputError
+from core.study.options import read_options, sample_setup
+from core.study.sources import sample_named
+from core.study.study import Setup, Study
+from pages.parts.state import runs
+from pages.parts.state.workspace import Draft, Workspace
+
+settings: Launch = launch_settings()
+# Holds the run of what the host opened, which begins before any visitor has come.
+host_space = Workspace()
+_opening_lock = threading.Lock()
+
+
+@cache
+def _opened() -> Setup | Study:
+    if settings.source is None:
+        return sample_setup("bank")
+    return open_source(settings.source, settings.options, guess_target=True)
+
+
+def opened() -> Setup | Study:
+    with _opening_lock:
+        return _opened()
+
+
+def welcome(space: Workspace) -> None:
+    """Starts a new visitor on what the host opened, if that is theirs to see."""
+    is_sample = settings.source is None or sample_named(settings.source) is not None
+    if not (is_sample or space.is_host or settings.is_shared):
+        return
+    try:
+        start = opened()
+    except InputError as error:
+        space.messages.append(str(error))
+        return
+    if isinstance(start, Study):
+        space.study = start
+        return
+    space.wanted = start
+    if not is_sample:
+        if job := runs.find(host_space, runs.run_key(start), shared=False):
+            space.jobs[runs.run_key(start)] = job
+        # Reading again with other options could show sheets or zip members that were never shared.
+        may_reread = space.is_host or not settings.is_open_to_room
+        reread = partial(read_path, settings.source or "") if may_reread else None
+        space.draft = space.draft or Draft(start, reread, read_options(settings.options))

@@ -1,0 +1,83 @@
+"""What the server does by itself: it gets ready for visitors, and tidies up after them."""
+
+import asyncio
+import gc
+import importlib
+import threading
+import time
+import warnings
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from starlette.formparsers import MultiPartParser
+
+from core.data.limits import MAX_BYTES
+from core.messages import InputError
+from core.models.recipe import Recipe
+from core.study.options import sample_setup
+from core.study.run import Run
+from core.study.study import Setup
+from pages.parts.hosting.server import host_space, opened, settings
+from pages.parts.state import runs
+from pages.parts.state.workspace import forget_idle
+
+TIDY_SECONDS = 20
+FIRST_SCREEN_SECONDS = 3
+SLOW_IMPORTS = (
+    "core.exports.model",
+    "core.exports.report",
+    "core.inspection.trials",
+    "imblearn.over_sampling",
+)
+
+
+def _trained(setup: Setup) -> Run:
+    job = runs.start_run(host_space, setup)
+    job.done.wait()
+    return job.result()[0]
+
+
+def _warm_up() -> None:
+    # A visitor who meets the same refusal is told of it.
+    with suppress(InputError):
+        if isinstance(start := opened(), Setup):
+            _trained(start)
+    # Once the first screen has had the cores to itself, so that the next pages need not wait for these.
+    time.sleep(FIRST_SCREEN_SECONDS)
+    for module in SLOW_IMPORTS:
+        importlib.import_module(module)
+    if settings.is_open_to_room:
+        _prepare_for_a_class()
+
+
+def _prepare_for_a_class() -> None:
+    from core.lessons import catalogue, screens
+
+    screens.index()
+    for treatment in ("none", "weights", "smote"):
+        _trained(replace(sample_setup("bank"), recipe=Recipe(imbalance=treatment)))
+    for place in catalogue.places():
+        screens.screen(place.step, _trained)
+    print("The lessons are ready.", flush=True)
+
+
+async def _tidy() -> None:
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        forget_idle()
+        gc.collect()
+
+
+@asynccontextmanager
+async def lifespan(app: Any) -> AsyncIterator[None]:
+    # Warning filters are global, so those that a fit sets for itself can be undone by another thread's.
+    warnings.filterwarnings("ignore", module="sklearn")
+    # Starlette would spool an upload of over 1 MB to disk on its way in.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    threading.Thread(target=_warm_up, daemon=True).start()
+    settings.announce()
+    tidying = asyncio.create_task(_tidy())
+    yield
+    tidying.cancel()

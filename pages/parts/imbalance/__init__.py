@@ -1,0 +1,1 @@
+"""The Imbalance page's parts."""

@@ -1,0 +1,44 @@
+"""Runs on the same folds, side by side."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.inspection.runs import runs_table
+from core.study.assessment import Assessment
+from core.study.run import Run
+from core.study.study import MOST_KEPT_RUNS, Study
+from core.views.charts import curves
+from pages.parts import text, widgets
+from pages.parts.state import session
+
+
+def show(study: Study) -> None:
+    runs = {run.label_beside(study.run): run for run in (study.run, *study.rivals)}
+    widgets.table(runs_table(runs, study.decision), "runs")
+    if study.rivals:
+        _actions(study, runs)
+    else:
+        more = (
+            "Train with other settings" if study.run.recipe else "Choose more score columns on the Data page"
+        )
+        text.aside(f"{more}, and up to {MOST_KEPT_RUNS} runs are compared here.")
+    if isinstance(study.assessment, Assessment):
+        index = study.run.classes.index(study.assessment.positive)
+        named = {name: run.parts["tuning"].against_rest(index) for name, run in runs.items()}
+        for place, draw in zip(st.columns(2), (curves.precision_recall, curves.roc), strict=True):
+            with place:
+                widgets.chart(draw(named, 260 + 20 * len(runs)), f"runs-{draw.__name__}")
+
+
+def _actions(study: Study, runs: dict[str, Run]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run = runs[widgets.pick("Run", list(runs), "kept-run", default=1, label_visibility="collapsed")]
+        if st.button("Send to the Threshold page", type="primary"):
+            session.switch_to(run)
+            st.switch_page("pages/threshold.py")
+        if run.recipe and st.button("Forget it", disabled=run is study.run):
+            session.update(
+                lambda old: replace(old, kept=tuple(kept for kept in old.kept if kept.key != run.key))
+            )
+            st.rerun()

@@ -1,0 +1,77 @@
+"""The Model page's views that fit more models, and so wait to be asked."""
+
+import streamlit as st
+
+from core.inspection.coefficients import coefficient_path
+from core.inspection.trials import SHUFFLES, compare_solvers, permutation_importance
+from core.study.study import Study
+from core.views.charts.model import bars, path_chart, search_chart
+from pages.parts import text, widgets
+from pages.parts.model.model_views import class_to_explain
+from pages.parts.state import session
+
+
+def path(study: Study) -> None:
+    run, index = study.run, class_to_explain(study)
+    text.plain("A strong penalty pulls every weight to 0. Those that survive longest matter most.")
+    found = widgets.on_request(
+        "Trace the path", ("path", index), lambda progress: coefficient_path(run, index, progress)
+    )
+    if found is not None:
+        widgets.chart(path_chart(found, run.model_recipe.param("C", 1.0)), "path")
+
+
+def importance(study: Study) -> None:
+    measure = "AUC" if len(study.run.classes) == 2 else "accuracy"
+    text.plain(f"How far does {measure} fall on held-out rows when one column is shuffled?")
+    if found := widgets.on_request(
+        "Shuffle each column", "importance", lambda progress: permutation_importance(study.run, progress)
+    ):
+        falls, rows = found
+        left, right = st.columns([3, 2])
+        with left:
+            widgets.chart(
+                bars("Permutation importance", f"fall in {measure}", falls.set_index("Column")["Fall"]),
+                "importance",
+            )
+        with right:
+            widgets.table(falls, "importance", height=390)
+        text.aside(
+            f"The mean of {SHUFFLES} shuffles, on {rows:,} held-out rows of one fold: more would only be"
+            " slower."
+        )
+
+
+def solvers(study: Study) -> None:
+    text.plain(
+        "Every solver that can fit this penalty, on one training fold. Those that converge reach the same"
+        " loss."
+    )
+    found = widgets.on_request(
+        "Compare solvers", "solvers", lambda progress: compare_solvers(study.run, progress)
+    )
+    if found is not None:
+        widgets.table(
+            found, "solvers", formats={"Training loss": st.column_config.NumberColumn(format="%.5f")}
+        )
+
+
+def search(study: Study) -> None:
+    recipe, curve = study.run.model_recipe, study.run.model.search
+    name = "C" if recipe.is_linear else "the depth"
+    if curve is None:
+        text.plain(
+            f"Let five-fold cross-validation choose {name}. The search is repeated inside each training fold,"
+            " so the tuning rows stay honest, and the test rows take no part."
+        )
+        searched = recipe.changed({"C" if recipe.is_linear else "max_depth": None}, search=True)
+        st.button(f"Search for {name}", on_click=session.try_recipe, args=(searched,), type="primary")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.plain(
+            f"Validation loss is lowest at {curve.parameter} = {curve.best:g}, which the final model uses."
+        )
+        by_hand = recipe.changed({curve.parameter: curve.best}, search=False)
+        st.button(f"Set {name} by hand", on_click=session.try_recipe, args=(by_hand,))
+    widgets.chart(search_chart(curve), "search")
+    text.aside("The loss is log loss or, for one-vs-one's votes, the share of mistakes.")

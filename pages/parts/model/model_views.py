@@ -1,0 +1,134 @@
+"""The Model page's views that need no more training."""
+
+import numpy as np
+import streamlit as st
+
+from core.inspection import coefficients as linear
+from core.inspection.boundary import numeric_features, plane
+from core.inspection.branches import branches
+from core.inspection.contributions import contributions
+from core.study.assessment import Assessment
+from core.study.study import Study
+from core.views import model as words
+from core.views.charts.model import bars, boundary_chart
+from core.views.charts.tree import deeper_branches, tree_chart
+from core.wording import exact
+from pages.parts import text, widgets
+
+
+def class_to_explain(study: Study) -> int:
+    classes = study.run.classes
+    if isinstance(study.assessment, Assessment):
+        return classes.index(study.assessment.positive)
+    return classes.index(widgets.pick("Class", classes, "explained-class", width=240))
+
+
+def _rule(study: Study) -> tuple[str | None, float]:
+    """The class and threshold to draw. A rule by each row's own cost has no one line, so 0.5 stands in."""
+    assessment = study.assessment
+    if not isinstance(assessment, Assessment):
+        return None, 0.5
+    return assessment.positive, 0.5 if study.decision.per_row else assessment.threshold
+
+
+def coefficients(study: Study) -> None:
+    run, index = study.run, class_to_explain(study)
+    found, intercept = run.remember(
+        ("coefficients", index),
+        lambda: linear.coefficients(run.model, run.problem.table.frame, run.parts["training"].rows, index),
+    )
+    if len(found):
+        text.plain(words.strongest_sentence(found, run.classes[index]))
+    left, right = st.columns([3, 4])
+    with left:
+        widgets.chart(
+            bars("Log-odds", "numbers: per standard deviation", words.effects(found)),
+            "coefficients",
+        )
+    with right:
+        digits = st.column_config.NumberColumn(format="%.4g")
+        widgets.table(
+            words.coefficient_table(found),
+            "coefficients",
+            formats={"Log-odds": digits, "Odds ratio": digits},
+            height=390,
+        )
+    against = (
+        " Odds are against the average class."
+        if len(run.classes) > 2 and run.model_recipe.model == "logistic"
+        else ""
+    )
+    text.aside(
+        f"The intercept is {intercept:.4g}: the log-odds with every number at 0 and every category at its"
+        f" commonest.{against}"
+    )
+
+
+def tree(study: Study) -> None:
+    run, (positive, threshold) = study.run, _rule(study)
+    found = run.remember("branches", lambda: branches(run.model))
+    starts = deeper_branches(found)
+    top = widgets.pick(
+        "Start from", list(starts), f"branch-{run.key}", format_func=starts.get, label_visibility="collapsed"
+    )
+    widgets.chart(tree_chart(found, top, run.classes, positive, threshold), "tree")
+    flagged = f"Orange is a share of {exact(threshold)} or more. " if positive else ""
+    forest = " This is the forest's first tree." if run.model_recipe.model == "forest" else ""
+    text.aside(f"{flagged}A box with … goes deeper: pick it above.{forest}")
+
+
+def one_row(study: Study) -> None:
+    run, tuning = study.run, study.run.parts["tuning"]
+    with st.container(horizontal=True):
+        index = class_to_explain(study)
+        high = (
+            int(tuning.rows[np.argpartition(-tuning.values[:, index], rank := len(tuning.rows) // 50)[rank]])
+            + 1
+        )
+        size = len(run.problem.truth)
+        row = (
+            widgets.kept(
+                st.number_input,
+                "Row",
+                f"row-{run.facts.digest}",
+                high,
+                min_value=1,
+                max_value=size,
+                width=160,
+            )
+            - 1
+        )
+    found, is_linear = contributions(run, row, index), run.model_recipe.is_linear
+    text.plain(words.row_sentence(found, row, run.classes[index], is_linear))
+    cells = run.problem.table.frame.iloc[row]
+    named = found.by_column.rename(
+        lambda name: (
+            f"{name} = {exact(cells[name]) if isinstance(cells[name], float) else cells[name]}".replace(
+                "= nan", "is blank"
+            )
+        )
+    )
+    widgets.chart(
+        bars("What each column adds", "log-odds" if is_linear else "score", named).update_layout(height=340),
+        "one-row",
+    )
+    text.aside(
+        "These are before any calibration. A tuning row's held-out score comes from its fold's model, so it"
+        " can differ."
+    )
+
+
+def boundary(study: Study) -> None:
+    run, numbers = study.run, numeric_features(study.run)
+    if len(numbers) < 2:
+        text.info(f"A boundary is drawn over two numeric features, and this model has {len(numbers)}.")
+        return
+    with st.container(horizontal=True):
+        across = widgets.pick("Across", numbers, "boundary-across")
+        up = widgets.pick("Up", [name for name in numbers if name != across], "boundary-up")
+    positive, threshold = _rule(study)
+    found = run.remember(
+        ("plane", across, up, positive, threshold), lambda: plane(run, (across, up), positive, threshold)
+    )
+    widgets.chart(boundary_chart(found, run.classes, positive, threshold), "boundary")
+    text.aside(words.plane_sentence(run, found, threshold if positive else None))

@@ -1,0 +1,65 @@
+"""Starts and finds a visitor's jobs. A sample's runs are trained once and shared; an upload's never are."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any
+
+from cachetools import LRUCache
+
+from core.progress import Progress
+from core.study.study import Setup, make_runs
+from pages.parts.state.jobs import Job
+from pages.parts.state.workspace import Workspace
+
+_shared: LRUCache[Hashable, Job] = LRUCache(40)
+_lock = threading.Lock()
+
+
+def run_key(setup: Setup) -> Hashable:
+    return (
+        "run",
+        setup.table.digest,
+        setup.table.name,
+        replace(setup.full_task, keep=tuple(sorted(setup.task.keep))),
+        setup.recipe,
+    )
+
+
+def find(workspace: Workspace, key: Hashable, *, shared: bool) -> Job | None:
+    with _lock:
+        job = (_shared if shared else workspace.jobs).get(key)
+    return None if job is None or job.was_abandoned else job
+
+
+def start(
+    workspace: Workspace, key: Hashable, label: str, work: Callable[[Progress], Any], *, shared: bool
+) -> Job:
+    """Joins the job if it is already running or done."""
+    with _lock:
+        jobs = _shared if shared else workspace.jobs
+        job = jobs.get(key)
+        if job is None or job.was_abandoned:
+            job = jobs[key] = Job(work, id(workspace))
+        job.waiters.add(id(workspace))
+        workspace.forget_old_runs()
+    workspace.stopped.discard(key)
+    if not job.done.is_set():
+        workspace.awaited[key] = label, job
+    return job
+
+
+def start_run(workspace: Workspace, setup: Setup) -> Job:
+    label = "Reading the scores" if setup.task.has_own_scores else f"Training {setup.recipe.description}"
+    return start(
+        workspace,
+        run_key(setup),
+        label,
+        lambda progress: make_runs(setup.table, setup.full_task, setup.recipe, progress),
+        shared=setup.sample is not None,
+    )
+
+
+def abandon(workspace: Workspace, key: Hashable) -> None:
+    if awaited := workspace.awaited.pop(key, None):
+        awaited[1].waiters.discard(id(workspace))
