@@ -19,7 +19,8 @@ GRID = "rgba(133,140,152,0.2)"
 def literal(text: Any, most: int = 60) -> str:
     """Plotly reads tags in text, and %{...} in a hover template."""
     text = str(text)
-    shortened = text if len(text) <= most else f"{text[: most - 1]}…"
+    # Cut in the middle, since long names often differ only at the end.
+    shortened = text if len(text) <= most else f"{text[: most - 1 - most // 3]}…{text[-(most // 3) :]}"
     return html.escape(shortened, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 

@@ -27,7 +27,7 @@ def matrix_chart(matrix: Floats, classes: tuple[str, ...], view: str, cell: tupl
         (percent(v, 0 if size > 6 else 1) if view == "Shares" else amount(v)) if v else ""
         for v in values.ravel().tolist()
     ]
-    chart = figure("", "answered as", "true class", height=max(430, 120 + 15 * size))
+    chart = figure("", "answered as", "true class", height=max(430, 140 + 15 * size))
     scale = [[0, "rgba(59,139,208,0.8)"], [0.5, CLEAR], [1, "rgba(217,130,11,0.7)"]]
     chart.add_heatmap(
         z=shade.tolist(), zmin=-1, zmax=1, colorscale=scale, showscale=False, xgap=1, ygap=1, hoverinfo="skip"

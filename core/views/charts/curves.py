@@ -10,7 +10,7 @@ from ...scoring.calibration import reliability
 from ...scoring.metrics import RATIOS
 from ...scoring.scores import Scores
 from ..palette import SERIES
-from .base import figure, guide, line, literal
+from .base import figure, guide, line
 
 POINTS = 300
 BINS = 25
@@ -46,7 +46,7 @@ def reliability_curves(named: Mapping[str, Scores], height: int = 300) -> go.Fig
 
 def histograms(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
     """Positives above the line and negatives below it, each as shares of its own class."""
-    chart = figure("Scores of each class", "score", "", height=height)
+    chart = figure("Scores of each class", "score", "negative | positive", height=height)
     top = max(1.0, *(float(scores.sweep.cuts[-2]) for scores in named.values()))
     edges = np.linspace(0, top, BINS + 1)
     for (name, scores), colour in zip(named.items(), cycle(SERIES)):
@@ -55,8 +55,6 @@ def histograms(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
             shares = -sign * np.diff(flagged[at]) / flagged[0]
             line(chart, edges, [*shares, shares[-1]], name if sign > 0 else None, colour, shape="hv")
             chart.data[-1].update(fill="tozeroy", line_width=1.5, fillcolor=_see_through(colour))
-    for text, y in (("positive rows", 1), ("negative rows", 0)):
-        chart.add_annotation(text=literal(text), x=1, y=y, xref="paper", yref="paper", showarrow=False)
     return chart.update_yaxes(showticklabels=False, showgrid=False)
 
 

@@ -9,7 +9,7 @@ from ...models.fitting import SearchCurve
 from ..palette import MUTED, NEGATIVE, POSITIVE, SERIES
 from .base import dots, figure, line, literal, name_rows, point, use_log
 
-MOST_BARS = 15
+MOST_BARS = 12
 MOST_NAMED_PATHS = 8
 MOST_PATHS = 60
 

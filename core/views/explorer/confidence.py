@@ -97,7 +97,7 @@ def confidence_state(study: Study, **more: Any) -> dict[str, Any]:
         "value": "as in the matrix" if rule.costs else "1",
     }
     template = (
-        "At {threshold} sure or more you answer {answered}, with {accuracy} right. That costs {saving}"
+        "From a confidence of {threshold} you answer {answered}, with {accuracy} right. That costs {saving}"
         " answering all."
     )
     return state(

@@ -10,7 +10,7 @@ from core.inspection.images import row_images
 from core.scoring.classes import confused_pairs
 from core.study.assessment import ClassAssessment
 from core.views.charts.base import literal
-from core.views.charts.classes import MATRIX_VIEWS, gallery, matrix_chart
+from core.views.charts.classes import MATRIX_VIEWS, MOST_CLASSES_WITH_NUMBERS, gallery, matrix_chart
 from core.views.classes import accuracy_sentence, matrix_table, pairs_table
 from core.wording import counted
 from pages.parts import text, widgets
@@ -23,7 +23,8 @@ Cell = tuple[int, int]
 
 def show(assessment: ClassAssessment) -> None:
     run, sentence = assessment.run, st.container()
-    left, right = st.columns(2, gap="large")
+    is_wide = len(run.classes) > MOST_CLASSES_WITH_NUMBERS
+    left, right = (st.container(), st.container()) if is_wide else st.columns(2, gap="large")
     with left, st.container(horizontal=True, horizontal_alignment="distribute"):
         view = widgets.switch("Show the matrix as", MATRIX_VIEWS, "matrix-view")
         part = widgets.rows_shown(run)
@@ -78,7 +79,7 @@ def _rows(assessment: ClassAssessment, part: str, cell: Cell) -> None:
         rows_table(assessment.run, rows[:MOST_ROWS], scores[:MOST_ROWS]),
         "rows-in-cell",
         rounded=False,
-        height=360,
+        row_height=32,
     )
 
 

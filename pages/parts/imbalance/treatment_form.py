@@ -13,6 +13,7 @@ from pages.parts.state import session, side_work
 
 CALIBRATORS = {"No": None, "Sigmoid": "sigmoid", "Isotonic": "isotonic"}
 MOST_CELLS_UNASKED = 2_000_000
+FEW_ROWS = 2000
 
 
 def treatments_for(run: Run) -> list[str]:
@@ -90,18 +91,23 @@ def trained(study: Study, recipe: Recipe) -> tuple[Run, Run]:
     """The plain run and the treated one. While they train, the last pair stays on show."""
     setups = [replace(study.setup, recipe=each) for each in (recipe.plain, recipe)]
     side_work.drop_others("imbalance", setups)
-    plain, treated = (side_work.run_for(setup, begin=is_quick(study.run, recipe)) for setup in setups)
+    is_tiny = len(study.run.parts["tuning"].rows) <= FEW_ROWS and not recipe.search
+    plain, treated = (
+        side_work.run_for(setup, begin=is_tiny or is_quick(study.run, recipe)) for setup in setups
+    )
     choices = session.workspace().choices
     if plain and treated:
         choices["compared"] = plain, treated
         return plain, treated
-    if not any(map(side_work.is_training, setups)):
-        st.button(
-            f"Train with {recipe.remedy}", type="primary", on_click=side_work.begin_runs, args=(setups,)
-        )
-        text.aside("This takes a while on these rows, so it waits to be asked.")
     last = choices.get("compared")
-    if not (last and last[0].recipe == recipe.plain and last[0].task == study.run.task):
-        raise session.NotReady
-    text.aside(f"Below is the last result, for {last[1].model_recipe.remedy}.")
+    is_comparable = last and last[0].recipe == recipe.plain and last[0].task == study.run.task
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not any(map(side_work.is_training, setups)):
+            st.button(
+                f"Train with {recipe.remedy}", type="primary", on_click=side_work.begin_runs, args=(setups,)
+            )
+            text.aside("This takes a while on these rows, so it waits to be asked.")
+        if not (last and is_comparable):
+            raise session.NotReady
+        text.aside(f"Below is the last result, for {last[1].model_recipe.remedy}.")
     return last

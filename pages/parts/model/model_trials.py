@@ -35,7 +35,7 @@ def importance(study: Study) -> None:
                 "importance",
             )
         with right:
-            widgets.table(falls, "importance", height=390)
+            widgets.table(falls, "importance", row_height=29)
         text.aside(
             f"The mean of {SHUFFLES} shuffles, on {rows:,} held-out rows of one fold: more would only be"
             " slower."

@@ -39,20 +39,14 @@ def coefficients(study: Study) -> None:
     )
     if len(found):
         text.plain(words.strongest_sentence(found, run.classes[index]))
-    left, right = st.columns([3, 4])
-    with left:
-        widgets.chart(
-            bars("Log-odds", "numbers: per standard deviation", words.effects(found)),
-            "coefficients",
-        )
-    with right:
-        digits = st.column_config.NumberColumn(format="%.4g")
-        widgets.table(
-            words.coefficient_table(found),
-            "coefficients",
-            formats={"Log-odds": digits, "Odds ratio": digits},
-            height=390,
-        )
+    chart = bars(
+        "Effect on the log-odds", "a number's effect is that of one standard deviation", words.effects(found)
+    )
+    widgets.chart(chart, "coefficients")
+    digits = st.column_config.NumberColumn(format="%.4g")
+    widgets.table(
+        words.coefficient_table(found), "coefficients", formats={"Log-odds": digits, "Odds ratio": digits}
+    )
     against = (
         " Odds are against the average class."
         if len(run.classes) > 2 and run.model_recipe.model == "logistic"

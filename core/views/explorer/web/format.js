@@ -23,7 +23,8 @@ export function rateText(value, asPercent) {
   return value > 0.9995 && value < 1 ? ">99.9%" : `${(value * 100).toFixed(1)}%`;
 }
 
-/** @param {string} text @param {number} most */
+/** Cut in the middle, since long names often differ only at the end. @param {string} text @param {number} most */
 export function clipped(text, most) {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  const tail = Math.floor(most / 3);
+  return text.length > most ? `${text.slice(0, most - 1 - tail)}…${text.slice(text.length - tail)}` : text;
 }

@@ -49,12 +49,13 @@ export function createGrid(view) {
     const [across, down] = [(width - left) / labels.length, (height - 1.4 * em) / labels.length];
     frame = { left, top: 1.4 * em, across, down, em, ink: style.color, most };
     Object.assign(pen, { font: `${em}px ${style.fontFamily}`, fillStyle: frame.ink, textBaseline: "middle" });
+    const every = Math.ceil((0.95 * em) / down);
     labels.forEach((label, index) => {
-      if (index % Math.ceil((0.95 * em) / down)) return;
+      if (index % every) return;
       pen.textAlign = "right";
       pen.fillText(clipped(label, 12), left - 6, frame.top + (index + 0.5) * down);
       pen.textAlign = "center";
-      pen.fillText(clipped(label, Math.max(3, Math.floor(across / em / 0.5))), left + (index + 0.5) * across, 0.7 * em);
+      pen.fillText(clipped(label, Math.max(3, Math.floor((every * across) / em / 0.62))), left + (index + 0.5) * across, 0.7 * em);
     });
     pen.textAlign = "center";
   }

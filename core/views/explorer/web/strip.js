@@ -63,8 +63,7 @@ export function createStrip(view, actions) {
         .join("");
     const [above, below] = [outline(positive, -1), outline(negative, 1)];
     flaggedSide.replaceChildren(svg("path", { class: "tp", d: above }), svg("path", { class: "fp", d: below }));
-    const scale = svg("text", { x: plot.left + plot.width - 6, y: plot.bottom - 6, class: "end aside" }, "rows, on one square-root scale");
-    return { middle, marks: [svg("path", { class: "fn", d: above }), svg("path", { class: "tn", d: below }), flaggedSide, scale] };
+    return { middle, marks: [svg("path", { class: "fn", d: above }), svg("path", { class: "tn", d: below }), flaggedSide] };
   }
 
   /** @param {number} em */
@@ -108,6 +107,7 @@ export function createStrip(view, actions) {
       svg("text", { x: 0, y, class: "name" }, clipped(text, Math.floor(left / em / 0.55)), svg("title", {}, text)),
       svg("text", { x: 0, y: y + 1.15 * em }, `${amountText(rows)} rows`),
     ];
+    const scale = view.part.dots.length || width < 500 ? [] : [svg("tspan", { class: "aside" }, "rows, on one square-root scale · ")];
     const half = view.state.marks.filter((mark) => mark.label === "0.5").map(() => xOf(0.5));
     set(chart, { width, height }).replaceChildren(
       set(shade, { y: 0, height: Math.max(0, plot.bottom) }),
@@ -115,7 +115,7 @@ export function createStrip(view, actions) {
       ...marks,
       ...name(words.positive, positives, middle - 1.65 * em),
       ...name(words.negative, negatives, middle + 1.25 * em),
-      svg("text", { x: plot.left + plot.width - 6, y: 1.2 * em, class: "end" }, `${words.flagged} →`),
+      svg("text", { x: plot.left + plot.width - 6, y: plot.bottom - 6, class: "end" }, ...scale, `${words.flagged} →`),
       ...drawTrack(em),
       set(line, { y1: 0, y2: plot.bottom + 12 }),
     );
