@@ -149,7 +149,7 @@ def search_curve(
     examples: Examples, rows: Integers, recipe: Recipe, progress: Progress = unwatched
 ) -> SearchCurve:
     """Five-fold log loss at each C or depth, strongest penalty first so that ties go to the simpler model."""
-    parameter, values = ("C", C_VALUES) if recipe.is_linear else ("max_depth", DEPTHS)
+    parameter, values = recipe.searched_parameter, C_VALUES if recipe.is_linear else DEPTHS
     folds = examples.folds(rows, 5)
     losses = np.zeros((len(folds), len(values), 2))
     for fold, (train, held) in enumerate(folds):
@@ -157,7 +157,9 @@ def search_curve(
         sides = [(real.matrix, train), (encoder.transform(examples.frame, held), held)]
         for step, value in enumerate(values):
             progress((fold + step / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
-            fitted = estimate(examples, recipe.changed({parameter: value}), encoder, real, treated)
+            fitted = estimate(
+                examples, recipe.changed({parameter: value}, search=False), encoder, real, treated
+            )
             losses[fold, step] = [_loss(fitted, examples, matrix, side) for matrix, side in sides]
     training, validation = losses.mean(axis=0).T
     return SearchCurve(parameter, values, tuple(training.tolist()), tuple(validation.tolist()))

@@ -73,12 +73,21 @@ class Recipe:
         for name, value in self.params:
             _require(name, self.parameter_names, f"parameter of {self.description}")
             _check_value(name, value)
+        if self.search and self.param(self.searched_parameter) is not None:
+            raise InputError(
+                f"The search chooses {self.searched_parameter}, so it cannot also be set. Leave one of them"
+                " out."
+            )
         if self.imbalance == "weights" and self.param("class_weight"):
             raise InputError("Class weights are set twice. Keep either the treatment or class_weight.")
 
     @property
     def is_linear(self) -> bool:
         return self.model not in ("tree", "forest")
+
+    @property
+    def searched_parameter(self) -> str:
+        return "C" if self.is_linear else "max_depth"
 
     @property
     def penalty(self) -> str:
@@ -122,6 +131,7 @@ class Recipe:
         imbalance = changes.get("imbalance", self.imbalance)
         names = set(parameter_names(changes.get("model", self.model), imbalance))
         names -= {"class_weight"} if imbalance == "weights" else set()
+        names -= {self.searched_parameter} if changes.get("search") else set()
         merged = {
             **{name: value for name, value in self.params if name in names},
             **_by_own_names(params or {}),

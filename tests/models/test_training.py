@@ -123,6 +123,12 @@ def test_a_solver_that_cannot_fit_the_penalty_is_refused():
         run_of(mixed(), {"penalty": "l1", "solver": "lbfgs"})
 
 
+def test_a_search_replaces_an_earlier_c_and_refuses_one_given_with_it():
+    assert Recipe().changed({"C": 5}).changed(search=True).params == ()
+    with pytest.raises(InputError, match="search chooses C"):
+        Recipe().changed({"C": 5}, search=True)
+
+
 def test_a_fit_that_stops_early_says_so():
     codes = [note.code for note in run_of(mixed(), {"solver": "sag", "max_iter": 2, "scale": False}).notes]
     assert codes == ["not-converged"]

@@ -80,7 +80,7 @@ class Form:
 
     def linear(self) -> None:
         left, right = st.columns(2)
-        penalties = list(PENALTY_LABELS)
+        penalties = [name for name in PENALTY_LABELS if not (self.recipe.search and name == "none")]
         penalty = left.selectbox(
             "Penalty",
             penalties,

@@ -64,7 +64,7 @@ def search(study: Study) -> None:
             f"Let five-fold cross-validation choose {name}. The search is repeated inside each training fold,"
             " so the tuning rows stay honest, and the test rows take no part."
         )
-        searched = recipe.changed({"C" if recipe.is_linear else "max_depth": None}, search=True)
+        searched = recipe.changed(search=True)
         st.button(f"Search for {name}", on_click=session.try_recipe, args=(searched,), type="primary")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
