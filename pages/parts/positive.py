@@ -12,12 +12,14 @@ from pages.parts.state import session
 
 def choose(label: str | None) -> None:
     study = session.study()
-    session.decide(replace(study.decision, positive=label, threshold=None))
+    if label != study.decision.positive:
+        session.decide(replace(study.decision, positive=label, threshold=None))
 
 
 def menu(study: Study) -> None:
     with st.popover("One class against the rest"):
-        label = st.selectbox("Class to flag", study.run.classes, width=300)
+        classes, chosen = study.run.classes, study.decision.positive
+        label = st.selectbox("Class to flag", classes, classes.index(chosen) if chosen else 0, width=300)
         if st.button("Open on the Threshold page", type="primary"):
             choose(label)
             st.switch_page("pages/threshold.py")

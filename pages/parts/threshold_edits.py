@@ -37,7 +37,9 @@ def apply(edits: dict[str, Any]) -> None:
     if edits.get("rows") == "test":
         session.saw_test_rows()
     if "imbalance" in edits:
-        session.retrain(recipe=study.setup.recipe.changed(imbalance=edits["imbalance"]))
+        session.retrain(
+            recipe=study.setup.recipe.changed({"class_weight": None}, imbalance=edits["imbalance"])
+        )
     if "flip" in edits:
         session.retrain(task=replace(study.run.task, lower_is_positive=not study.run.task.lower_is_positive))
     if "reset" in edits:
@@ -93,7 +95,8 @@ def _button(name: str, label: str) -> dict[str, Any]:
 def toolbar(study: Study) -> list[dict[str, Any]]:
     fields, wanted = [], session.workspace().wanted
     if (recipe := study.run.recipe) and study.run.table:
-        chosen = (wanted.recipe if wanted else recipe).imbalance
+        recipe = wanted.recipe if wanted else recipe
+        chosen = "weights" if recipe.is_rebalanced and recipe.imbalance == "none" else recipe.imbalance
         options = [
             [name, capitalised(TREATMENTS[name])]
             for name in dict.fromkeys(("none", "smote", "weights", chosen))

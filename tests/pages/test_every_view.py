@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -107,6 +108,23 @@ def test_a_run_is_kept_and_returning_to_it_does_not_retrain():
         trained.append(space.study.run)
     assert trained[0] is trained[2]
     assert [run.label for run in space.study.rivals] == ["logistic regression"]
+
+
+def test_kept_runs_on_other_folds_are_let_go_with_a_word():
+    study = evaluate(FRAME, target="y").study.keeping(evaluate(FRAME, target="y", model="tree").study.run)
+    app = opened(study, "lets go")
+    workspace_of("lets go").wanted = replace(study.setup, task=replace(study.run.task, seed=1))
+    app.switch_page("pages/model.py").run()
+    assert "no longer be compared: decision tree" in words(app)
+    assert (workspace_of("lets go").study.run.task.seed, workspace_of("lets go").study.rivals) == (1, ())
+
+
+def test_a_search_stays_with_the_model_it_was_asked_for():
+    app = opened(evaluate(FRAME, target="y", search=True).study, "search").switch_page("pages/model.py").run()
+    assert "None" not in next(box for box in app.selectbox if box.label == "Penalty").options
+    select(app, "Model", "tree")
+    click(app, "Train")
+    assert workspace_of("search").study.run.label == "decision tree"
 
 
 def test_only_solvers_that_fit_the_penalty_are_offered():

@@ -18,6 +18,10 @@ def show(study: Study) -> None:
     widgets.table(runs_table(runs, study.decision), "runs")
     if study.rivals:
         _actions(study, runs)
+        if len(study.kept) == MOST_KEPT_RUNS:
+            text.warning(
+                f"Only {MOST_KEPT_RUNS} runs are kept. Forget one, or the oldest gives way to the next."
+            )
     else:
         more = (
             "Train with other settings" if study.run.recipe else "Choose more score columns on the Data page"

@@ -76,7 +76,8 @@ class Form:
         names |= {"logistic": "Softmax"} if is_many else {}
         index = list(names).index(self.recipe.model) if self.recipe.model in names else 0
         chosen = st.selectbox("Model", list(names), index, names.__getitem__, self.key("model"))
-        self.recipe = self.recipe.changed(model=chosen)
+        if chosen != self.recipe.model:
+            self.recipe = self.recipe.changed(model=chosen, search=False)
 
     def linear(self) -> None:
         left, right = st.columns(2)

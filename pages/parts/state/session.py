@@ -74,6 +74,8 @@ def adopt(new: Study) -> None:
     old, space.study = space.study, new
     if old and old.run.facts.digest == new.run.facts.digest:
         comparable = [run for run in old.kept if run.recipe and run.has_same_folds(new.run)]
+        if lost := [run.label for run in old.rivals if run.recipe and run not in comparable]:
+            tell(f"The rows or folds have changed, so these can no longer be compared: {'; '.join(lost)}.")
         same_label = old.run.task.target == new.run.task.target
         tested = new.first_rule_tested or (old.first_rule_tested if same_label else None)
         space.study = replace(new.keeping(*comparable), first_rule_tested=tested)
@@ -106,7 +108,7 @@ def decide(decision: Decision) -> None:
         return
     update(lambda study: replace(study, decision=decision))
     if space.wanted and space.wanted.table is present.run.table:
-        space.wanted = replace(space.wanted, decision=decision)
+        space.wanted = replace(space.wanted, decision=replace(decision, threshold=None))
 
 
 def retrain(**changes: Any) -> None:
@@ -122,7 +124,10 @@ def try_recipe(recipe: Recipe) -> None:
 
 
 def switch_to(run: Run) -> None:
-    present = study()
+    space, present = workspace(), study()
+    if space.wanted:
+        runs.abandon(space, runs.run_key(space.wanted))
+        space.wanted = None
     if run.key == present.run.key:
         return
     if run.recipe is None and run.table:

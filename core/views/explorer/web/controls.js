@@ -72,7 +72,7 @@ export function createSide(view, actions) {
   }
 
   function move() {
-    if (!isBeingTyped) typed.value = String(view.point.threshold);
+    if (!isBeingTyped && typed.value !== String(view.point.threshold)) typed.value = String(view.point.threshold);
   }
   return { element, refresh, move };
 }

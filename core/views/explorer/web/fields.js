@@ -33,7 +33,7 @@ function createField(field, actions) {
     input.disabled = isLocked || kind === "fact";
     if (input instanceof HTMLInputElement) input.placeholder = next.hint ?? "";
     if (isCheck) input.checked = Boolean(next.value);
-    else if (!isBeingTyped) input.value = String(next.value ?? "");
+    else if (!isBeingTyped && input.value !== String(next.value ?? "")) input.value = String(next.value ?? "");
   }
   return { element: html("label", { class: `field ${kind}` }, label, input, suggestions), show };
 }
