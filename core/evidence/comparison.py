@@ -1,6 +1,5 @@
 """Is one rule better than another? Both are judged on the same rows, pair by pair."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from ..scoring.costs import Costs, cost_of_rows
 from ..scoring.intervals import Interval, paired_auc
 from ..scoring.metrics import roc_auc
 from ..scoring.scores import Scores
-from ..study.assessment import Assessment, assess_threshold
+from ..study.assessment import Assessment, at_own_best
 from ..study.run import Run
 from ..wording import UNDEFINED, amount, cost_against, decimal, exact
 from .finding import Finding, bracketed
@@ -37,11 +36,8 @@ def beside_noise(interval: Interval | None) -> str:
 
 
 def comparison(assessment: Assessment, rivals: tuple[Run, ...]) -> Finding:
-    # A threshold fixed on one model's scores means nothing on another's, so each takes its own best.
-    decision = replace(assessment.decision, threshold=None, per_row=False)
-    first, *others = (
-        assess_threshold(run, decision, assessment.positive) for run in (assessment.run, *rivals)
-    )
+    decision = assessment.decision
+    first, *others = (at_own_best(run, decision, assessment.positive) for run in (assessment.run, *rivals))
     numbers = {second.run.label_beside(first.run): _pair(first, second) for second in others}
     unit = "Cost" if decision.costs else "Mistakes"
     table = pd.DataFrame(

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..models.encoding import EPOCH, Encoder
+from ..models.estimators import members
 from ..models.fitting import Fitted
 
 LEAF = -1
@@ -21,7 +22,7 @@ class Branch:
 
 def branches(model: Fitted) -> dict[int, Branch]:
     """By node, with the root at 0. Of a forest, its first tree."""
-    nodes = getattr(model.estimator, "estimators_", [model.estimator])[0].tree_
+    nodes = members(model.estimator)[0].tree_
     found: dict[int, Branch] = {}
     conditions: dict[int, tuple[tuple[str, str], ...]] = {0: ()}
     # scikit-learn numbers every node after its parent.

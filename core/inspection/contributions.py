@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..models.estimators import members
 from ..study.run import Run
 from .coefficients import weights_for
 
@@ -33,7 +34,7 @@ def contributions(run: Run, row: int, index: int) -> Contributions:
         )
         start, parts = intercept + weights @ average, weights * (encoded[0] - average)
     else:
-        trees = getattr(model.estimator, "estimators_", [model.estimator])
+        trees = members(model.estimator)
         start = np.mean([tree.tree_.value[0, 0, index] for tree in trees])
         parts = np.mean([_along_path(tree, encoded, index) for tree in trees], axis=0)
     by_column = pd.Series(parts).groupby(model.encoder.source_columns).sum()

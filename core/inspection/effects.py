@@ -6,21 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..evidence.comparison import is_clear
+from ..evidence.finding import FIGURES
 from ..scoring.intervals import paired_auc
+from ..scoring.limits import ROUNDING
 from ..scoring.metrics import brier, mean_of, roc_auc
 from ..scoring.summary import figures_at
 from ..scoring.thresholds import threshold_at
 from ..study.assessment import Assessment
-from ..wording import amount, capitalised, cost_against, decimal, exact, percent
+from ..wording import capitalised, cost_against, decimal, exact, percent
 
 JUST_MOVE = "Just move the threshold"
 SLIGHT_CHANGE_IN_AUC = 0.01
-FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
-    "precision": ("Precision", percent),
-    "recall": ("Recall", percent),
-    "f1": ("F1", decimal),
-    "cost": ("Total cost", amount),
-}
 
 
 def effects_table(plain: Assessment, treated: Assessment) -> pd.DataFrame:
@@ -50,7 +47,7 @@ def threshold_for_recall(assessment: Assessment, recall: float) -> float:
     """The highest that reaches it."""
     sweep = assessment.tuning.sweep
     return threshold_at(
-        assessment.tuning, int(np.flatnonzero(sweep.tp / sweep.positives >= recall - 1e-12)[-1])
+        assessment.tuning, int(np.flatnonzero(sweep.tp / sweep.positives >= recall - ROUNDING)[-1])
     )
 
 
@@ -64,11 +61,12 @@ def _with_spread(assessment: Assessment, threshold: float) -> dict[str, str]:
     each = pd.DataFrame(figures_at(fold, threshold, costs) for fold in folds).astype(float)
     each["cost"] *= whole["rows"] / each["rows"]
     spread = each.std()
-    return {
-        label: write(whole[name]) + ("" if np.isnan(spread[name]) else f" ± {_rounded(spread[name], write)}")
-        for name, (label, write) in FIGURES.items()
-        if name != "cost" or costs
-    }
+    written = {}
+    for name in ("precision", "recall", "f1", *(["cost"] if costs else [])):
+        label, write = FIGURES[name]
+        margin = "" if np.isnan(spread[name]) else f" ± {_rounded(spread[name], write)}"
+        written[label] = write(whole[name]) + margin
+    return written
 
 
 def _rounded(spread: float, write: Callable[[Any], str]) -> str:
@@ -88,7 +86,7 @@ def _ranking(plain: Assessment, treated: Assessment) -> str:
     paired = paired_auc(treated.tuning, plain.tuning)
     gap, interval = paired["difference"], paired["interval"]
     figures = f"(AUC {decimal(roc_auc(treated.tuning.sweep))} against {decimal(roc_auc(plain.tuning.sweep))})"
-    if interval is None or interval[0] <= 0 <= interval[1]:
+    if not is_clear(interval):
         return f"changes the ranking by no more than noise {figures}"
     size = "slightly " if abs(gap) < SLIGHT_CHANGE_IN_AUC else ""
     return f"ranks rows {size}{'better' if gap > 0 else 'worse'}, by more than noise {figures}"

@@ -22,8 +22,8 @@ WRONG, RIGHT = "Wrong: resampled, then split", "Right: split, then resampled"
 
 def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.DataFrame:
     """`run` is the treatment done properly."""
-    index = run.classes.index(positive)
-    wrong, right = _leaked_scores(run, index, progress), run.parts["tuning"].against_rest(index)
+    wrong = _leaked_scores(run, run.classes.index(positive), progress)
+    right = run.against_rest("tuning", positive)
     return pd.DataFrame({WRONG: _figures(wrong), RIGHT: _figures(right)}).reset_index(names="Figure")
 
 

@@ -1,7 +1,6 @@
 """Several runs in one table."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,10 @@ import pandas as pd
 from ..scoring.classes import cross_entropy, top_k_accuracy
 from ..scoring.metrics import average_precision, brier, mean_of, roc_auc
 from ..scoring.summary import figures_at
-from ..study.assessment import Assessment, assess_threshold, positive_of
+from ..study.assessment import Assessment, at_own_best, positive_of
 from ..study.decision import Decision
 from ..study.run import Run
 from ..wording import exact
-
-
-def at_own_best(run: Run, decision: Decision, positive: str) -> Assessment:
-    """A threshold fixed on one model's scores means nothing on another's, so each meets the goal anew."""
-    return assess_threshold(run, replace(decision, threshold=None, per_row=False), positive)
 
 
 def runs_table(runs: Mapping[str, Run], decision: Decision) -> pd.DataFrame:

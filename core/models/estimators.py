@@ -134,12 +134,13 @@ def _head_start(estimator: Any, matrix: Floats, truth: Integers, weights: Floats
         estimator.set_params(warm_start=True).fit(matrix[some], truth[some], some_weights)
 
 
+def members(estimator: Any) -> list[Any]:
+    """A forest's trees, or the models of one-vs-rest and one-vs-one; else the estimator alone."""
+    return list(getattr(estimator, "estimators_", [estimator]))
+
+
 def linear_parts(estimator: Any) -> list[LogisticRegression]:
-    return [
-        part
-        for part in getattr(estimator, "estimators_", [estimator])
-        if isinstance(part, LogisticRegression)
-    ]
+    return [part for part in members(estimator) if isinstance(part, LogisticRegression)]
 
 
 def has_converged(estimator: Any) -> bool:

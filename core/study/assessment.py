@@ -1,6 +1,6 @@
 """The one way from a Run and a Decision to a rule. Pages, command and exports all come through here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -59,7 +59,7 @@ class Assessment:
 
     def as_scored(self, part: str) -> Scores:
         """The run's own scores, even where `parts` holds each row's expected saving."""
-        return self.run.parts[part].against_rest(self.run.classes.index(self.positive))
+        return self.run.against_rest(part, self.positive)
 
     def best_for(self, goal: Goal) -> Choice:
         return _choose(self.run, self.decision, self.positive, self.tuning, goal, self.bounds)
@@ -169,7 +169,7 @@ def assess_classes(run: Run, rule: ClassRule) -> ClassAssessment:
 
 def assess_threshold(run: Run, decision: Decision, positive: str) -> Assessment:
     costs = decision.costs
-    parts = {name: scores.against_rest(run.classes.index(positive)) for name, scores in run.parts.items()}
+    parts = {name: run.against_rest(name, positive) for name in run.parts}
     if not (parts["tuning"].sweep.positives and parts["tuning"].sweep.negatives):
         raise InputError(
             f'The tuning rows need some weight on "{positive}" and some on the rest. Check the weights.'
@@ -190,6 +190,11 @@ def assess_threshold(run: Run, decision: Decision, positive: str) -> Assessment:
     threshold = derived if decision.threshold is None else decision.threshold
     _check_flipped(run, decision, parts["tuning"].sweep.cuts)
     return Assessment(run, decision, positive, parts, bounds, choice, threshold)
+
+
+def at_own_best(run: Run, decision: Decision, positive: str) -> Assessment:
+    """A threshold fixed on one model's scores means nothing on another's, so each meets the goal anew."""
+    return assess_threshold(run, replace(decision, threshold=None, per_row=False), positive)
 
 
 def _choose(

@@ -17,7 +17,7 @@ from ..data.table import Kind, Table
 from ..data.task import Problem, Task
 from ..messages import InputError, Note
 from ..models.recipe import Recipe
-from ..scoring.scores import ClassScores
+from ..scoring.scores import ClassScores, Scores
 
 if TYPE_CHECKING:
     from ..models.fitting import Examples, Fitted
@@ -65,6 +65,9 @@ class Run:
         return hashlib.sha256(
             repr((self.facts.digest, self.task, self.recipe, self.label)).encode()
         ).hexdigest()
+
+    def against_rest(self, part: str, label: str) -> Scores:
+        return self.parts[part].against_rest(self.classes.index(label))
 
     def label_beside(self, other: "Run") -> str:
         """Its label, with its features where they are not the other's."""

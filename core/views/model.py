@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..inspection.boundary import Plane
 from ..inspection.contributions import Contributions
-from ..models.estimators import has_converged, linear_parts
+from ..models.estimators import has_converged, linear_parts, members
 from ..scoring.classes import top_k_accuracy
 from ..scoring.metrics import roc_auc
 from ..study.assessment import Assessment
@@ -16,10 +16,7 @@ from ..wording import amount, capitalised, counted, decimal, exact, percent, rou
 def model_sentence(study: Study) -> str:
     run, assessment = study.run, study.assessment
     if isinstance(assessment, Assessment):
-        tuning, training = (
-            run.parts[part].against_rest(run.classes.index(assessment.positive))
-            for part in ("tuning", "training")
-        )
+        tuning, training = assessment.as_scored("tuning"), assessment.as_scored("training")
         figures = (
             f"AUC {decimal(roc_auc(tuning.sweep))} on rows it never saw, {decimal(roc_auc(training.sweep))}"
             " on its own"
@@ -42,7 +39,7 @@ def fit_sentence(study: Study) -> str:
             f"{fitted}; {parts[0].solver} {ending}"
             f" {counted(max(part.n_iter_.max() for part in parts), 'iteration')}."
         )
-    trees = getattr(estimator, "estimators_", [estimator])
+    trees = members(estimator)
     return (
         f"{fitted}: {counted(len(trees), 'tree')}, up to {max(tree.get_depth() for tree in trees)} deep, with"
         f" at least {counted(estimator.min_samples_leaf, 'row')} a leaf."

@@ -4,8 +4,8 @@ from sklearn.metrics import precision_score, recall_score
 
 from core.inspection.effects import JUST_MOVE, effects_table, verdict
 from core.inspection.resampled import resampled
-from core.inspection.runs import at_own_best
 from core.scoring.costs import Costs
+from core.study.assessment import at_own_best
 from core.study.decision import Decision
 from tests.made_up import mixed, run_of
 

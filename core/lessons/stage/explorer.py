@@ -50,4 +50,4 @@ class Explorer:
 
 
 def held_out(run: Run, positive: str = "yes") -> Scores:
-    return run.parts["tuning"].against_rest(run.classes.index(positive))
+    return run.against_rest("tuning", positive)

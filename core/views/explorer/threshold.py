@@ -27,8 +27,7 @@ def threshold_scene(study: Study, assessment: Assessment, plain: Run | None = No
     )
     ghost = None
     if plain and not assessment.decision.per_row:
-        positive = run.classes.index(assessment.positive)
-        ghost = ("plain model", {name: scores.against_rest(positive) for name, scores in plain.parts.items()})
+        ghost = ("plain model", {name: plain.against_rest(name, assessment.positive) for name in plain.parts})
     return scene(
         assessment.parts,
         Words(assessment.positive, assessment.negative, score_word),

@@ -33,7 +33,7 @@ def report(assessment: ClassAssessment) -> None:
             max_selections=len(SERIES),
             key=f"curves-{run.key}",
         )
-        named = {label: run.parts[part].against_rest(run.classes.index(label)) for label in shown}
+        named = {label: run.against_rest(part, label) for label in shown}
         for place, draw in zip(st.columns(2), (curves.roc, curves.precision_recall), strict=True):
             with place:
                 widgets.chart(draw(named, 400), f"classes-{draw.__name__}")

@@ -28,8 +28,7 @@ def show(study: Study) -> None:
         )
         text.aside(f"{more}, and up to {MOST_KEPT_RUNS} runs are compared here.")
     if isinstance(study.assessment, Assessment):
-        index = study.run.classes.index(study.assessment.positive)
-        named = {name: run.parts["tuning"].against_rest(index) for name, run in runs.items()}
+        named = {name: run.against_rest("tuning", study.assessment.positive) for name, run in runs.items()}
         for place, draw in zip(st.columns(2), (curves.precision_recall, curves.roc), strict=True):
             with place:
                 widgets.chart(draw(named, 260 + 20 * len(runs)), f"runs-{draw.__name__}")
