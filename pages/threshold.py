@@ -22,7 +22,9 @@ assessment = positive.against_rest(study, "A threshold parts two")
 
 plain = None
 if run.recipe and run.recipe.is_rebalanced:
-    plain = next((kept for kept in study.kept if kept.recipe == run.recipe.plain), None)
+    plain = next(
+        (kept for kept in study.kept if (kept.task, kept.recipe) == (run.task, run.recipe.plain)), None
+    )
     if plain is None and run.table:
         plain = side_work.run_for(replace(study.setup, recipe=run.recipe.plain))
 
