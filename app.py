@@ -6,8 +6,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.parts import frame
-from pages.parts.hosting import upkeep
-from pages.parts.hosting.doorkeeper import Doorkeeper
+from pages.parts.hosting import lifespan
+from pages.parts.hosting.middleware import VisitorMiddleware
 
 PAGES = ("threshold", "data", "model", "imbalance", "evidence", "classes", "export", "lessons")
 
@@ -23,8 +23,8 @@ def main() -> None:
 
 app = st.App(
     main,
-    middleware=[Middleware(Doorkeeper)],
-    lifespan=upkeep.lifespan,
+    middleware=[Middleware(VisitorMiddleware)],
+    lifespan=lifespan.lifespan,
     on_script_error=frame.apologise,
 )
 

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from core.scoring.bootstrap import ROUNDS, rechoose
+from core.scoring.bootstrap import ROUNDS, bootstrap_choice
 from core.scoring.choice import Goal
 from core.scoring.costs import Costs
 from core.scoring.scores import Scores, scores_of
@@ -26,7 +26,7 @@ def _scores(rows: int) -> Scores:
 
 def _resample(scores: Scores) -> None:
     unswept = replace(scores)
-    rechoose(unswept, Goal("cost"), [], Costs(fn=5, fp=1), seed=0)
+    bootstrap_choice(unswept, Goal("cost"), [], Costs(fn=5, fp=1), seed=0)
 
 
 def run() -> Iterator[Line]:

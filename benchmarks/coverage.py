@@ -42,15 +42,15 @@ Random = np.random.Generator
 
 
 def independent(random: Random, rows: int) -> Scores:
-    truth = random.random(rows) < PREVALENCE
-    return _with_amounts(random, truth, random.normal(size=rows))
+    y_true = random.random(rows) < PREVALENCE
+    return _with_amounts(random, y_true, random.normal(size=rows))
 
 
-def _with_amounts(random: Random, truth: Flags, noise: Floats) -> Scores:
+def _with_amounts(random: Random, y_true: Flags, noise: Floats) -> Scores:
     amounts: dict[str, Floats] = {
-        f"{skew}": 100 * random.lognormal(-(skew**2) / 2, skew, len(truth)) for skew in SKEWS
+        f"{skew}": 100 * random.lognormal(-(skew**2) / 2, skew, len(y_true)) for skew in SKEWS
     }
-    return replace(scores_of(truth, noise + GAP * truth), amounts=amounts)
+    return replace(scores_of(y_true, noise + GAP * y_true), amounts=amounts)
 
 
 def weighted(random: Random, rows: int) -> Scores:
@@ -60,23 +60,23 @@ def weighted(random: Random, rows: int) -> Scores:
 def sampled_by_score(random: Random, rows: int) -> Scores:
     """Only one in five of the rows with low scores was ever labelled, so the misses weigh most."""
     scores = independent(random, rows)
-    weights = np.where(scores.values < THRESHOLD + 0.2, 5.0, 1.0)
+    weights = np.where(scores.y_score < THRESHOLD + 0.2, 5.0, 1.0)
     return replace(scores, weights=weights).subset(random.random(rows) < 1 / weights)
 
 
 def sampled_by_class(random: Random, rows: int) -> Scores:
     """Only one negative in five was kept."""
     scores = independent(random, rows)
-    weights = np.where(scores.truth, 1.0, 5.0)
+    weights = np.where(scores.y_true, 1.0, 5.0)
     return replace(scores, weights=weights).subset(random.random(rows) < 1 / weights)
 
 
 def grouped(random: Random, rows: int) -> Scores:
     """Twenty groups. A third of the scores' variance is shared within a group's class."""
-    truth, groups = random.random(rows) < PREVALENCE, random.integers(20, size=rows)
-    shared = random.normal(size=40)[2 * groups + truth]
+    y_true, groups = random.random(rows) < PREVALENCE, random.integers(20, size=rows)
+    shared = random.normal(size=40)[2 * groups + y_true]
     noise = np.sqrt(1 / 3) * shared + np.sqrt(2 / 3) * random.normal(size=rows)
-    return replace(_with_amounts(random, truth, noise), groups=groups)
+    return replace(_with_amounts(random, y_true, noise), groups=groups)
 
 
 DESIGNS: dict[str, Callable[[Random, int], Scores]] = {
@@ -100,8 +100,8 @@ def true_cost(costs: Costs, shares: Counts) -> float:
     return float(weighted_sum(costs.per_row(dict.fromkeys(costs.columns, np.array(100.0))), shares))
 
 
-def _covers(interval: Interval | None, truth: float) -> bool | None:
-    return None if interval is None else bool(interval[0] <= truth <= interval[1])
+def _covers(interval: Interval | None, y_true: float) -> bool | None:
+    return None if interval is None else bool(interval[0] <= y_true <= interval[1])
 
 
 def _floor_holds(scores: Scores) -> bool | None:
@@ -120,13 +120,13 @@ def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]
     yield "AUC", _covers(auc_interval(scores), AUC)
     yield "confident recall floor", _floor_holds(scores)
 
-    rival = replace(scores, values=scores.values + RIVAL_NOISE * random.normal(size=len(scores.rows)))
+    rival = replace(scores, y_score=scores.y_score + RIVAL_NOISE * random.normal(size=len(scores.rows)))
     spread = np.hypot(1, RIVAL_NOISE)
     yield "paired AUC", _covers(paired_auc(scores, rival)["interval"], AUC - ndtr(ndtri(AUC) / spread))
     for name, costs in PRICES.items():
         cost = true_cost(costs, shares)
         yield name, _covers(cost_interval(scores, costs, THRESHOLD), rows * cost)
-        paired = difference_interval(scores, costs, scores.values >= THRESHOLD, rival.values >= THRESHOLD)
+        paired = difference_interval(scores, costs, scores.y_score >= THRESHOLD, rival.y_score >= THRESHOLD)
         yield f"paired {name}", _covers(paired, rows * (cost - true_cost(costs, true_shares(spread))))
 
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.data.problem import prepare
+from core.data.preparation import prepare
 from core.data.splits import split
 from core.models.fitting import fit
-from core.models.recipe import Recipe
+from core.models.spec import ModelSpec
 from core.models.training import examples_of
-from core.study.options import sample_setup
+from core.study.options import sample_config
 from tests.browser.harness import chromium, new_visitor, press, serving, visit
 
 from .measure import Line, peak_memory
@@ -49,15 +49,17 @@ def in_the_app() -> Iterator[Line]:
 
 
 def published() -> Iterator[Line]:
-    setup = sample_setup("digits-full")
-    problem = prepare(setup.table, setup.task)
-    rows = split(problem)
-    examples = examples_of(problem, rows)
+    config = sample_config("digits-full")
+    dataset = prepare(config.table, config.spec)
+    rows = split(dataset)
+    examples = examples_of(dataset, rows)
     for model, expected in PUBLISHED.items():
-        recipe = Recipe(model).changed({"scale": False, "solver": "lbfgs", "max_iter": 100, "tol": 1e-4})
-        fitted = fit(examples, rows.tuning, recipe)
+        model_spec = ModelSpec(model).changed(
+            {"scale": False, "solver": "lbfgs", "max_iter": 100, "tol": 1e-4}
+        )
+        fitted = fit(examples, rows.tuning, model_spec)
         found = [
-            np.mean(fitted.score(examples.frame, part).argmax(axis=1) == examples.truth[part])
+            np.mean(fitted.score(examples.frame, part).argmax(axis=1) == examples.y_true[part])
             for part in (rows.tuning, rows.test)
         ]
         holds = bool(np.allclose(found, expected, atol=0.003, rtol=0))

@@ -1,7 +1,7 @@
 """Thirty visitors arrive within 10 s at a server that is open to the room and has said that it is ready.
 
 Each fetches the files that Chromium would, works through a lesson, and then changes the bank example's
-costs, threshold and treatment, pausing 1 to 3 s between steps. One more keeps a slow fit running.
+costs, threshold and sampler, pausing 1 to 3 s between steps. One more keeps a slow fit running.
 The visitors run on the same cores as the server.
 """
 

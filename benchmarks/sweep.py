@@ -21,8 +21,8 @@ def run() -> Iterator[Line]:
     for rows in (1_000_000, 10_000_000):
         random = np.random.default_rng(0)
         values = random.random(rows) ** 9
-        truth = random.random(rows) < values
-        ours, theirs = partial(sweep, truth, values), partial(confusion_matrix_at_thresholds, truth, values)
+        y_true = random.random(rows) < values
+        ours, theirs = partial(sweep, y_true, values), partial(confusion_matrix_at_thresholds, y_true, values)
         found, (_, false_alarms, _, caught, _) = ours(), theirs()
         assert np.array_equal(found.tp[-2::-1], caught) and np.array_equal(found.fp[-2::-1], false_alarms)
         our_time, their_time = seconds(ours), seconds(theirs)

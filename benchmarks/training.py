@@ -18,12 +18,12 @@ from sklearn.model_selection import cross_val_predict, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from core.data.dataset import DataSpec
 from core.data.reading import table_from_frame
-from core.data.task import Task
-from core.models.recipe import Recipe
-from core.study.decision import Decision
-from core.study.options import sample_setup
-from core.study.study import Setup, build_study
+from core.models.spec import ModelSpec
+from core.study.objective import Objective
+from core.study.options import sample_config
+from core.study.study import StudyConfig, build_study
 
 from .made_up import mixed_table
 from .measure import Line, peak_memory, seconds
@@ -35,25 +35,25 @@ def default_pipeline(features: pd.DataFrame, label: pd.Series) -> None:
         (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number")),
     )
     pipeline = make_pipeline(columns, LogisticRegression())
-    train, test, truth, _ = train_test_split(features, label, test_size=0.2, stratify=label, random_state=0)
-    cross_val_predict(pipeline, train, truth, cv=5, method="predict_proba")
-    pipeline.fit(train, truth).predict_proba(test)
+    train, test, y_true, _ = train_test_split(features, label, test_size=0.2, stratify=label, random_state=0)
+    cross_val_predict(pipeline, train, y_true, cv=5, method="predict_proba")
+    pipeline.fit(train, y_true).predict_proba(test)
 
 
-def ours(setup: Setup, repeats: int) -> float:
-    return seconds(lambda: build_study(setup).assessment.summaries, repeats)
+def ours(config: StudyConfig, repeats: int) -> float:
+    return seconds(lambda: build_study(config).evaluation.summaries, repeats)
 
 
 def on_mixed_rows(rows: int) -> tuple[float, float, float]:
     """Our seconds and peak megabytes, the frame included, and the pipeline's seconds."""
     frame = mixed_table(rows)
     with peak_memory(os.getpid()) as peak:
-        mine = ours(Setup(table_from_frame(frame), Task("y"), Recipe(), Decision()), 1)
+        mine = ours(StudyConfig(table_from_frame(frame), DataSpec("y"), ModelSpec(), Objective()), 1)
     return mine, peak.megabytes, seconds(lambda: default_pipeline(frame.drop(columns="y"), frame["y"]), 1)
 
 
 def run() -> Iterator[Line]:
-    bank = sample_setup("bank")
+    bank = sample_config("bank")
     frame, mine = bank.table.frame, ours(bank, 5)
     theirs = seconds(
         lambda: default_pipeline(
@@ -66,7 +66,7 @@ def run() -> Iterator[Line]:
     )
 
     took = sum(
-        ours(replace(bank, recipe=Recipe(imbalance=name)), 1)
+        ours(replace(bank, model_spec=ModelSpec(imbalance=name)), 1)
         for name in ("none", "weights", "over", "under", "smote")
     )
     yield Line("Plain, weights, over, under and SMOTE on bank", f"{took:.1f} s", "", "15 s", took <= 15)

@@ -79,11 +79,11 @@ def _duckdb_at_scale() -> Iterator[Line]:
     yield Line(f"DuckDB: group {ROWS:,} Parquet rows", ours, "", "under 60 s and 2 GB", holds)
 
     study = opened(result.read_bytes())
-    sweep, thresholds = study.assessment.tuning.sweep, offered_thresholds(study)
+    sweep, thresholds = study.evaluation.tuning.sweep, offered_thresholds(study)
     flagged = np.zeros((2, len(thresholds)))
     for batch in pq.ParquetFile(source).iter_batches(BATCH):
-        truth, scores = (column.to_numpy(zero_copy_only=False) for column in batch.columns)
-        for side, own in enumerate((scores[truth], scores[~truth])):
+        y_true, scores = (column.to_numpy(zero_copy_only=False) for column in batch.columns)
+        for side, own in enumerate((scores[y_true], scores[~y_true])):
             flagged[side] += len(own) - np.searchsorted(np.sort(own), thresholds)
     wrong = np.count_nonzero(
         (flagged != np.array([sweep.tp, sweep.fp])[:, sweep.index(thresholds)]).any(axis=0)

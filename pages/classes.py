@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.study.assessment import assess_classes
+from core.study.evaluation import assess_classes
 from pages.parts import positive, text, widgets
 from pages.parts.classes import class_matrix, class_rules, class_views
 from pages.parts.state import address, session
@@ -13,14 +13,14 @@ study = session.study()
 run = study.run
 
 if len(run.classes) == 2:
-    text.answer(f"This page is for three or more classes, and “{run.task.target}” has two.")
+    text.answer(f"This page is for three or more classes, and “{run.spec.target}” has two.")
     text.plain("Pick a label with more on the Data page, or try a sample.")
     with st.container(horizontal=True):
         for name in SAMPLES:
             st.button(name.capitalize(), on_click=address.open_link, args=({"sample": [name]},))
     raise session.NotReady
 
-assessment = assess_classes(run, study.decision.class_rule)
+evaluation = assess_classes(run, study.objective.class_rule)
 views = {
     "Matrix": class_matrix.show,
     "Report": class_views.report,
@@ -35,5 +35,5 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
     with st.container(horizontal=True, width="content"):
         class_rules.order(run)
         positive.menu(study)
-views[view](assessment)
+views[view](evaluation)
 text.notes(run.notes)

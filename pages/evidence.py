@@ -6,8 +6,8 @@ from pages.parts.evidence.evidence_findings import Findings
 from pages.parts.state import session
 
 study = session.study()
-assessment = positive.against_rest(study, "The evidence is for one threshold")
-findings = Findings(study, assessment)
+evaluation = positive.against_rest(study, "The evidence is for one threshold")
+findings = Findings(study, evaluation)
 
 if key := evidence_views.choose_question(findings):
     evidence_views.in_depth(findings, key)

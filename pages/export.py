@@ -26,10 +26,10 @@ def as_zip(files: Outputs) -> bytes:
 
 study = session.study()
 stem = file_stem(study.run.facts.table_name)
-text.answer(f"{study.assessment.rule} {study.assessment.why}")
+text.answer(f"{study.evaluation.rule} {study.evaluation.why}")
 if study.changed_since_test:
     text.aside("The rule was changed after the test rows were looked at, and the report will say so.")
-elif "test" in study.run.parts:
+elif "test" in study.run.splits:
     text.aside("The report, the decisions and the script show the test rows, so settle the rule first.")
 
 offers, new_file = st.columns([5, 2], gap="medium")

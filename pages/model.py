@@ -10,7 +10,7 @@ from pages.parts.state import session
 study = session.study()
 run = study.run
 
-if run.recipe is None or run.table is None:
+if run.model_spec is None or run.table is None:
     text.no_model(run, "set or explain")
     kept_runs.show(study)
     raise session.NotReady
@@ -23,12 +23,12 @@ with results:
         text.answer(model_sentence(study))
         text.aside(fit_sentence(study))
     model_form.offer_convergence(study)
-    if run.recipe.is_linear:
+    if run.model_spec.is_linear:
         views = {"Coefficients": model_views.coefficients, "Path": model_trials.path}
     else:
         views = {"Tree": model_views.tree, "Importance": model_trials.importance}
     views |= {"One row": model_views.one_row, "Boundary": model_views.boundary, "Search": model_trials.search}
-    if run.recipe.is_linear:
+    if run.model_spec.is_linear:
         views["Solvers"] = model_trials.solvers
     views["Compare runs"] = kept_runs.show
     views[widgets.switch("View", list(views), "model-view")](study)

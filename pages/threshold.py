@@ -18,35 +18,36 @@ except InputError as error:
 
 study = session.study()
 run = study.run
-assessment = positive.against_rest(study, "A threshold parts two")
+evaluation = positive.against_rest(study, "A threshold parts two")
 
 plain = None
-if run.recipe and run.recipe.is_rebalanced:
+if run.model_spec and run.model_spec.is_rebalanced:
     plain = next(
-        (kept for kept in study.kept if (kept.task, kept.recipe) == (run.task, run.recipe.plain)), None
+        (kept for kept in study.kept if (kept.spec, kept.model_spec) == (run.spec, run.model_spec.plain)),
+        None,
     )
     if plain is None and run.table:
-        plain = side_work.run_for(replace(study.setup, recipe=run.recipe.plain))
+        plain = side_work.run_for(replace(study.config, model_spec=run.model_spec.plain))
 
-row_costs = study.decision.costs if study.decision.per_row else None
+row_costs = study.objective.costs if study.objective.per_row else None
 scene = run.remember(
-    ("scene", assessment.positive, row_costs, plain and plain.key, study.title),
-    lambda: pack(threshold_scene(study, assessment, plain)),
+    ("scene", evaluation.positive, row_costs, plain and plain.key, study.title),
+    lambda: pack(threshold_scene(study, evaluation, plain)),
 )
 state = threshold_state(
     study,
-    assessment,
-    form=threshold_form(assessment, threshold_edits.cost_columns(study), threshold_edits.waiting_edits()[0]),
+    evaluation,
+    form=threshold_form(evaluation, threshold_edits.cost_columns(study), threshold_edits.waiting_edits()[0]),
     toolbar=threshold_edits.toolbar(study),
     message=threshold_edits.message(study),
     large=frame.is_presenting(),
     height="max(680px, 100vh - 22px)" if frame.is_presenting() else "clamp(600px, 100vh - 70px, 920px)",
 )
-explorer.show("threshold", scene, state, subject=f"{run.facts.digest}{assessment.positive}")
+explorer.show("threshold", scene, state, subject=f"{run.facts.digest}{evaluation.positive}")
 
 with st.container(key="small-print", gap="xsmall"):
-    text.plain(f"{assessment.rule} {assessment.why}")
-    if len(run.classes) > 2 and run.parts["tuning"].values.ndim > 1:
+    text.plain(f"{evaluation.rule} {evaluation.why}")
+    if len(run.classes) > 2 and run.splits["tuning"].y_score.ndim > 1:
         st.button("Pick another class", on_click=positive.choose, args=(None,))
     text.notes(study.notes)
     if about := study.about:

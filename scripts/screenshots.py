@@ -16,10 +16,10 @@ PICTURES = {
 }
 
 
-def main(scheme: str = "light", folder: Path | str = ROOT / "docs" / "images") -> None:
+def main(splitter: str = "light", folder: Path | str = ROOT / "docs" / "images") -> None:
     with serving() as server, chromium() as browser:
         for name, address in PICTURES.items():
-            page = new_visitor(browser, color_scheme=scheme)
+            page = new_visitor(browser, color_scheme=splitter)
             visit(page, server.url + address)
             page.wait_for_timeout(1500)  # charts are drawn after the script has ended
             page.screenshot(path=Path(folder) / f"{name}.png")

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from core.data.dataset import DataSpec
 from core.data.reading import table_from_frame
-from core.data.task import Task
-from core.models.recipe import Recipe
+from core.models.spec import ModelSpec
 from core.study.study import make_runs
 
 
@@ -21,10 +21,10 @@ def mixed(rows=500, seed=0, strength=1.0):
     )
 
 
-def run_of(frame, params=None, task=None, **recipe):
+def run_of(frame, params=None, spec=None, **model_spec):
     table = table_from_frame(frame, "made.csv")
-    return make_runs(table, Task("y", **task or {}), Recipe().changed(params, **recipe))[0]
+    return make_runs(table, DataSpec("y", **spec or {}), ModelSpec().changed(params, **model_spec))[0]
 
 
 def scores(run, part="tuning", positive="yes"):
-    return run.parts[part].against_rest(run.classes.index(positive))
+    return run.splits[part].against_rest(run.classes.index(positive))

@@ -10,32 +10,34 @@ from typing import Any
 from ..data.limits import MAX_BYTES, check_bytes
 from ..exports.study_file import is_study, read_study
 from ..messages import InputError
-from ..study.assessment import positive_of
+from ..study.evaluation import positive_of
 from ..study.options import refuse_reading, with_options
-from ..study.rule_options import FOR_MANY_CLASSES, FOR_ONE_CLASS, decision_with
-from ..study.sources import is_path, sample_named, setup_of
-from ..study.study import Setup, Study, build_study, settled
+from ..study.rule_options import FOR_MANY_CLASSES, FOR_ONE_CLASS, objective_with
+from ..study.sources import config_of, is_path, sample_named
+from ..study.study import Study, StudyConfig, build_study, settled
 from .keywords import Options
 
 WITHOUT_TRAINING = {*FOR_ONE_CLASS, *FOR_MANY_CLASSES, "positive", "resample_rows", "encoding", "date_order"}
 
 
-def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Setup | Study:
-    """A Study where the scores are already there; otherwise the Setup that will make one."""
+def open_source(
+    source: Any, options: Mapping[str, Any], *, guess_target: bool = False
+) -> StudyConfig | Study:
+    """A Study where the scores are already there; otherwise the StudyConfig that will make one."""
     _check_names(options)
     saved = _saved_study(source)
-    return _revised(saved, options) if saved else setup_of(source, options, guess_target=guess_target)
+    return _revised(saved, options) if saved else config_of(source, options, guess_target=guess_target)
 
 
 def open_study(source: Any, options: Mapping[str, Any]) -> Study:
     """Trains where need be. A saved study that is trained again remembers a look at its test rows."""
     _check_names(options)
     saved = _saved_study(source)
-    opened = _revised(saved, options) if saved else setup_of(source, options)
+    opened = _revised(saved, options) if saved else config_of(source, options)
     if isinstance(opened, Study):
         return opened
     study = build_study(opened)
-    if saved and saved.run.task.target == study.run.task.target and "test" in study.run.parts:
+    if saved and saved.run.spec.target == study.run.spec.target and "test" in study.run.splits:
         return replace(study, first_rule_tested=saved.first_rule_tested)
     return study
 
@@ -66,13 +68,13 @@ def _saved_study(source: Any) -> Study | None:
     return read_study(file_bytes(path)) if is_study(file_bytes(path, 100), path.name) else None
 
 
-def _revised(saved: Study, options: Mapping[str, Any]) -> Setup | Study:
+def _revised(saved: Study, options: Mapping[str, Any]) -> StudyConfig | Study:
     refuse_reading(options, "A saved study")
-    run, decision = saved.run, saved.decision
+    run, objective = saved.run, saved.objective
     if set(options) <= WITHOUT_TRAINING:
         if "positive" in options:
-            decision = replace(decision, positive=positive_of(run, decision))
-        decision = settled(decision_with(decision, options, lambda: run.classes), run)
-        if set(decision.costs.columns if decision.costs else ()) <= set(run.task.cost_columns):
-            return replace(saved, decision=decision)
-    return with_options(saved.setup, options)
+            objective = replace(objective, positive=positive_of(run, objective))
+        objective = settled(objective_with(objective, options, lambda: run.classes), run)
+        if set(objective.costs.columns if objective.costs else ()) <= set(run.spec.cost_columns):
+            return replace(saved, objective=objective)
+    return with_options(saved.config, options)

@@ -17,7 +17,7 @@ from ..exports.new_rows import decisions_for_file, decisions_for_frame
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds
 from ..messages import InputError, Note
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.options import read_options
 from ..study.sources import is_path
 from ..study.study import Study
@@ -44,11 +44,11 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
     elif arrays := [name for name in BESIDE_SCORES if not pd.api.types.is_scalar(given.get(name))]:
         raise InputError(f"With a table, {arrays[0]} is the name of one of its columns.")
     study = open_study(data, given)
-    if isinstance(assessment := study.assessment, Assessment):
-        if assessment.choice.clash:
-            raise InputError(assessment.choice.clash, code="limits-clash")
+    if isinstance(evaluation := study.evaluation, Evaluation):
+        if evaluation.choice.clash:
+            raise InputError(evaluation.choice.clash, code="limits-clash")
         if "by" in given:
-            groups(assessment, str(given["by"]))  # a bad column is refused here, not on some later call
+            groups(evaluation, str(given["by"]))  # a bad column is refused here, not on some later call
     return Result(study.with_test_seen(), given, (as_path(data),) if is_path(data) else ())
 
 
@@ -63,8 +63,8 @@ class Result:
     @property
     def threshold(self) -> float | None:
         """A row is positive when its score >= this. None for a choice among three or more classes."""
-        assessment = self.study.assessment
-        return assessment.threshold if isinstance(assessment, Assessment) else None
+        evaluation = self.study.evaluation
+        return evaluation.threshold if isinstance(evaluation, Evaluation) else None
 
     @property
     def notes(self) -> tuple[Note, ...]:

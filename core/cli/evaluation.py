@@ -7,13 +7,13 @@ from typing import Any
 from ..api.opening import as_path, open_source
 from ..api.outputs import Outputs, decision_files, model_files, script_files
 from ..api.result import Result, evaluate
-from ..data.problem import prepare
+from ..data.preparation import prepare
 from ..exports.files import check_destinations, write_all
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds_csv
 from ..messages import InputError
 from ..scoring.costs import check_costs
-from ..study.study import Setup
+from ..study.study import StudyConfig
 from ..study.typed_values import flag
 from .terminal import say
 
@@ -24,11 +24,11 @@ BELONGS_TO = {"apply": "decisions", "no_table": "save", "sql_dialect": "sql"}
 
 def check_before_opening(file: str, options: dict[str, Any]) -> None:
     opened = open_source(file, options, guess_target=True)
-    if not isinstance(opened, Setup):
-        _ = opened.assessment
+    if not isinstance(opened, StudyConfig):
+        _ = opened.evaluation
     elif "target" in options or opened.sample:
-        prepare(opened.table, opened.full_task)
-        if (costs := opened.decision.costs) and not costs.columns:
+        prepare(opened.table, opened.full_spec)
+        if (costs := opened.objective.costs) and not costs.columns:
             check_costs(costs, {})
 
 

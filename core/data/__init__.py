@@ -1,1 +1,1 @@
-"""Bytes become a Table; a Table and a Task become a Problem and its Split."""
+"""Bytes become a Table; a Table and a DataSpec become a Dataset and its Split."""

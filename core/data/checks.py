@@ -8,36 +8,36 @@ import numpy as np
 from ..arrays import Integers
 from ..messages import InputError, Note
 from ..wording import counted
+from .dataset import Dataset, DataSpec
 from .limits import MAX_CLASSES
 from .quoting import as_argument, quoted
 from .spellings import answer, label_number
 from .table import Table
-from .task import Problem, Task
 
 # One for the test rows, and enough that a fold within a fold still trains on two.
 MIN_CLASS_ROWS = 5
 FEW_CASES = 50
 
 
-def check_classes(table: Table, task: Task, classes: Sequence[str], sizes: Integers, blanks: int) -> None:
+def check_classes(table: Table, spec: DataSpec, classes: Sequence[str], sizes: Integers, blanks: int) -> None:
     """`sizes` counts the rows of each class that carry any weight; `blanks`, those with no label."""
     present = [name for name, size in zip(classes, sizes, strict=True) if size]
     if len(present) < 2:
-        _refuse_one_class(task, present, blanks if len(classes) == 1 else 0, len(table.frame) - sizes.sum())
-    is_numbers = table.rules[task.target].kind == "number"
-    if is_numbers and not task.class_scores and _is_measurement(classes, sizes):
-        _refuse_measurement(table, task.target, len(classes))
+        _refuse_one_class(spec, present, blanks if len(classes) == 1 else 0, len(table.frame) - sizes.sum())
+    is_numbers = table.rules[spec.target].kind == "number"
+    if is_numbers and not spec.class_scores and _is_measurement(classes, sizes):
+        _refuse_measurement(table, spec.target, len(classes))
     if len(classes) > MAX_CLASSES:
-        refuse_many_labels(table, task.target, len(classes))
+        refuse_many_labels(table, spec.target, len(classes))
     small = {name: size for name, size in zip(classes, sizes, strict=True) if size < MIN_CLASS_ROWS}
-    if small and not task.has_own_scores:
-        _refuse_small_classes(task.target, small, classes[int(sizes.argmax())], len(classes))
+    if small and not spec.has_own_scores:
+        _refuse_small_classes(spec.target, small, classes[int(sizes.argmax())], len(classes))
 
 
-def _refuse_one_class(task: Task, present: list[str], blanks: int, unused: int) -> NoReturn:
+def _refuse_one_class(spec: DataSpec, present: list[str], blanks: int, unused: int) -> NoReturn:
     if present and blanks and answer(present[0]) is not False:
         raise InputError(
-            f'"{task.target}" holds only {quoted(present)} and {counted(blanks, "blank")}. '
+            f'"{spec.target}" holds only {quoted(present)} and {counted(blanks, "blank")}. '
             "If a blank means no, say so (--blank-is-no). Otherwise choose another label column.",
             code="label-or-blank",
         )
@@ -48,7 +48,7 @@ def _refuse_one_class(task: Task, present: list[str], blanks: int, unused: int) 
         else ""
     )
     raise InputError(
-        f'"{task.target}" has {found}{others}. A threshold needs two classes: '
+        f'"{spec.target}" has {found}{others}. A threshold needs two classes: '
         "choose another label column, or add rows of the other class.",
         code="one-class",
     )
@@ -107,10 +107,10 @@ def _refuse_small_classes(column: str, small: dict[str, int], largest: str, clas
     raise InputError(f"{found}, and a class needs {MIN_CLASS_ROWS} to be split. {fix}", code="small-class")
 
 
-def few_cases_notes(problem: Problem) -> list[Note]:
-    counts = problem.case_counts
-    cases = np.bincount(problem.truth[problem.rows], None if counts is None else counts[problem.rows])
-    few = [name for name, size in zip(problem.classes, cases, strict=True) if size < FEW_CASES]
+def few_cases_notes(dataset: Dataset) -> list[Note]:
+    counts = dataset.case_counts
+    cases = np.bincount(dataset.y_true[dataset.rows], None if counts is None else counts[dataset.rows])
+    few = [name for name, size in zip(dataset.classes, cases, strict=True) if size < FEW_CASES]
     if not few:
         return []
     least = cases.min()

@@ -1,4 +1,4 @@
-"""Find the columns that a task names, and read them for the job that they are given."""
+"""Find the columns that a data spec names, and read them for the job that they are given."""
 
 import re
 from collections.abc import Sequence
@@ -11,9 +11,9 @@ import pandas as pd
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
 from ..wording import counted
+from .dataset import DataSpec
 from .quoting import quoted
 from .table import Table
-from .task import Task
 
 
 def name_words(name: str) -> list[str]:
@@ -39,7 +39,7 @@ def _plain(name: str) -> str:
     return " ".join(str(name).split()).casefold()
 
 
-def with_real_names(table: Table, task: Task) -> Task:
+def with_real_names(table: Table, spec: DataSpec) -> DataSpec:
     def optional(name: str | None) -> str | None:
         return None if name is None else find_column(table, name)
 
@@ -47,18 +47,18 @@ def with_real_names(table: Table, task: Task) -> Task:
         return tuple(dict.fromkeys(find_column(table, name) for name in names))
 
     return replace(
-        task,
-        target=find_column(table, task.target),
-        drop=each(task.drop),
-        keep=each(task.keep),
-        scores=each(task.scores),
-        class_scores=tuple((label, find_column(table, name)) for label, name in task.class_scores),
-        weight=optional(task.weight),
-        count=optional(task.count),
-        cost_columns=each(task.cost_columns),
-        split_column=optional(task.split_column),
-        split_group=optional(task.split_group),
-        split_time=optional(task.split_time),
+        spec,
+        target=find_column(table, spec.target),
+        drop=each(spec.drop),
+        keep=each(spec.keep),
+        scores=each(spec.scores),
+        class_scores=tuple((label, find_column(table, name)) for label, name in spec.class_scores),
+        weight=optional(spec.weight),
+        count=optional(spec.count),
+        cost_columns=each(spec.cost_columns),
+        split_column=optional(spec.split_column),
+        split_group=optional(spec.split_group),
+        split_time=optional(spec.split_time),
     )
 
 
@@ -103,7 +103,7 @@ def refuse_cells(faulty: Flags, values: Floats, column: str, rule: str) -> None:
         )
 
 
-def tally(codes: Integers, truth: Integers, shape: tuple[int, int], weights: Floats | None = None) -> Floats:
+def tally(codes: Integers, y_true: Integers, shape: tuple[int, int], weights: Floats | None = None) -> Floats:
     """Rows, or their weight, for each code (down) and class (across)."""
-    cells = codes.astype(np.int64) * shape[1] + truth
+    cells = codes.astype(np.int64) * shape[1] + y_true
     return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape).astype(float)

@@ -1,4 +1,4 @@
-"""Cut any rows of a problem into folds, by the same scheme that held out its test rows."""
+"""Cut any rows of a dataset into folds, by the same splitter that held out its test rows."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
 from .columns import tally
-from .dealing import deal_rows, deal_units
 from .quoting import quoted
+from .stratification import stratify_rows, stratify_units
 
 Fold = tuple[Integers, Integers]  # the rows to train on, and the rows held out
 
@@ -17,11 +17,11 @@ _DRAWS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Scheme:
+class Splitter:
     """The arrays have an entry for every table row."""
 
     classes: tuple[str, ...]
-    truth: Integers
+    y_true: Integers
     weighty: Flags  # a row of weight 0 teaches nothing, so it does not stand for its class
     cases: Floats
     seed: int
@@ -40,14 +40,14 @@ class Scheme:
     def parts(self, rows: Integers, count: int, stream: int) -> Integers:
         """A part for each row, such that no part holds the whole of a class."""
         random = np.random.default_rng([self.seed, stream])
-        truth = self.truth[rows]
+        y_true = self.y_true[rows]
         for _ in range(_DRAWS):
             if self.units is None:
                 # Weightless rows are dealt as classes of their own, to spread the others evenly.
-                parts = deal_rows(truth + len(self.classes) * ~self.weighty[rows], count, random)
+                parts = stratify_rows(y_true + len(self.classes) * ~self.weighty[rows], count, random)
             else:
-                parts = deal_units(
-                    truth, self.units[rows], self.cases[rows] * self.weighty[rows], count, random
+                parts = stratify_units(
+                    y_true, self.units[rows], self.cases[rows] * self.weighty[rows], count, random
                 )
             confined = np.count_nonzero(self.holdings(rows, parts, count), axis=0) == 1
             if not confined.any():
@@ -57,11 +57,11 @@ class Scheme:
     def holdings(self, rows: Integers, parts: Integers, count: int) -> Flags:
         """For each part and class, whether the part holds the class."""
         return (
-            tally(parts, self.truth[rows], (count, len(self.classes)), self.weighty[rows].astype(float)) > 0
+            tally(parts, self.y_true[rows], (count, len(self.classes)), self.weighty[rows].astype(float)) > 0
         )
 
     def class_sizes(self, rows: Integers) -> Integers:
-        return np.bincount(self.truth[rows[self.weighty[rows]]], minlength=len(self.classes))
+        return np.bincount(self.y_true[rows[self.weighty[rows]]], minlength=len(self.classes))
 
     def refusal(self, faulty: Flags, lack: str) -> InputError:
         names = [name for name, is_faulty in zip(self.classes, faulty, strict=True) if is_faulty]
@@ -90,7 +90,7 @@ class Scheme:
         seen, enough = np.zeros((2, len(self.classes)), dtype=np.int64)
         last = moment.max()
         for label in np.flatnonzero(self.class_sizes(rows)):
-            own = np.sort(moment[(self.truth[rows] == label) & self.weighty[rows]])
+            own = np.sort(moment[(self.y_true[rows] == label) & self.weighty[rows]])
             early = own[: min(5, (len(own) + 1) // 2)]
             seen[label], enough[label] = own[0], early[early < last].max(initial=0)
         if (seen == last).any():

@@ -9,11 +9,11 @@ from ..arrays import Integers
 from ..messages import InputError
 from .checks import refuse_many_labels
 from .columns import find_column, numbers, value_codes
+from .dataset import Dataset, DataSpec
 from .quoting import quoted
 from .reading import MISSING_WORDS
 from .spellings import answer, label_key, label_text, match_label, natural_order
 from .table import Table
-from .task import Problem, Task
 
 BLANK = -1
 SKIPPED = -2
@@ -45,33 +45,33 @@ class Labels:
         return np.bincount(self.codes - SKIPPED, minlength=len(self.names) + 2)[2:]
 
 
-def read_labels(table: Table, task: Task) -> Labels:
-    """Each row's class after the task's cut, merges and skips, in the order to show them."""
-    if task.cut_at is not None:
-        labels = _cut(table, task.target, task.cut_at)
+def read_labels(table: Table, spec: DataSpec) -> Labels:
+    """Each row's class after the data spec's cut, merges and skips, in the order to show them."""
+    if spec.cut_at is not None:
+        labels = _cut(table, spec.target, spec.cut_at)
     else:
-        codes, values = value_codes(table.frame[task.target])
+        codes, values = value_codes(table.frame[spec.target])
         if len(values) > _MOST_LABELS_TO_EDIT:
-            refuse_many_labels(table, task.target, len(values))
-        named = [*task.class_order, *(label for pair in task.merge for label in pair)]
-        named += [*task.skip_classes, *(label for label, _ in task.class_scores)]
-        labels = _as_written(table, task.target, codes, list(values), named)
-    if task.blank_is_no:
-        labels = _blanks_as_no(labels, is_cut=task.cut_at is not None)
-    if task.merge or task.skip_classes:
-        labels = labels.renamed(class_fates(labels.names, task))
-    first = dict.fromkeys(find_class(labels.names, label) for label in _ordered_names(labels.names, task))
-    if not first and task.cut_at is not None:
-        first = dict.fromkeys(name for name in _cut_names(task.cut_at) if name in labels.names)
+            refuse_many_labels(table, spec.target, len(values))
+        named = [*spec.class_order, *(label for pair in spec.merge for label in pair)]
+        named += [*spec.skip_classes, *(label for label, _ in spec.class_scores)]
+        labels = _as_written(table, spec.target, codes, list(values), named)
+    if spec.blank_is_no:
+        labels = _blanks_as_no(labels, is_cut=spec.cut_at is not None)
+    if spec.merge or spec.skip_classes:
+        labels = labels.renamed(class_fates(labels.names, spec))
+    first = dict.fromkeys(find_class(labels.names, label) for label in _ordered_names(labels.names, spec))
+    if not first and spec.cut_at is not None:
+        first = dict.fromkeys(name for name in _cut_names(spec.cut_at) if name in labels.names)
     return (
         labels.ordered([*first, *(name for name in labels.names if name not in first)]) if first else labels
     )
 
 
-def _ordered_names(classes: Sequence[str], task: Task) -> list[str]:
+def _ordered_names(classes: Sequence[str], spec: DataSpec) -> list[str]:
     """The task's order, less the classes that were merged away or skipped."""
-    gone = [*task.skip_classes, *(label for label, _ in task.merge)]
-    return [name for name in task.class_order if match_label(classes, name) or not match_label(gone, name)]
+    gone = [*spec.skip_classes, *(label for label, _ in spec.merge)]
+    return [name for name in spec.class_order if match_label(classes, name) or not match_label(gone, name)]
 
 
 def _as_written(
@@ -138,19 +138,19 @@ def _is_missing_word(name: str) -> bool:
     return label_key(name) in MISSING_WORDS
 
 
-def class_fates(names: Sequence[str], task: Task) -> list[str | int]:
-    """What each label is called after the task's merges, or SKIPPED."""
+def class_fates(names: Sequence[str], spec: DataSpec) -> list[str | int]:
+    """What each label is called after the data spec's merges, or SKIPPED."""
     now = dict(zip(names, names, strict=True))
 
     def current(label: str) -> str:
         found = find_class(list(dict.fromkeys([*now.values(), *now])), label)
         return now.get(found, found)
 
-    for label, joins in task.merge:
+    for label, joins in spec.merge:
         source = current(label)
         target = current(joins) if match_label([*now.values(), *now], joins) else joins.strip()
         now = {name: target if fate == source else fate for name, fate in now.items()}
-    skipped = {current(label) for label in task.skip_classes}
+    skipped = {current(label) for label in spec.skip_classes}
     return [SKIPPED if fate in skipped else fate for fate in now.values()]
 
 
@@ -172,19 +172,19 @@ def find_class(classes: Sequence[str], label: object) -> str:
     return found
 
 
-def default_positive(problem: Problem) -> str | None:
+def default_positive(dataset: Dataset) -> str | None:
     """Of two classes, "spam" beside "not spam", or the one that reads as yes, else the rarer."""
-    if len(problem.classes) != 2:
+    if len(dataset.classes) != 2:
         return None
-    pairs = (problem.classes, problem.classes[::-1])
+    pairs = (dataset.classes, dataset.classes[::-1])
     for label, other in pairs:
         if label_key(other) == label_key(f"not {label}"):
             return label
     for label, other in pairs:
         beside_no = answer(other) is False
         is_yes = label_key(label) in ("yes", "true") or (answer(label) and beside_no)
-        if is_yes or (problem.task.blank_is_no and (beside_no or _is_missing_word(other))):
+        if is_yes or (dataset.spec.blank_is_no and (beside_no or _is_missing_word(other))):
             return label
-    weights = None if problem.weights is None else problem.weights[problem.rows]
-    first, second = np.bincount(problem.truth[problem.rows], weights)
-    return problem.classes[0 if first < second else 1]
+    weights = None if dataset.weights is None else dataset.weights[dataset.rows]
+    first, second = np.bincount(dataset.y_true[dataset.rows], weights)
+    return dataset.classes[0 if first < second else 1]

@@ -7,11 +7,11 @@ import numpy as np
 from ..arrays import Floats
 from ..messages import InputError, Note
 from .columns import find_column, numbers, value_codes
+from .dataset import Dataset, DataSpec
 from .labels import class_fates, find_class
 from .quoting import quoted
 from .spellings import answer, match_label
 from .table import Table
-from .task import Problem, Task
 
 Scale = Literal["probability", "raw"]
 
@@ -26,64 +26,47 @@ def score_cells(table: Table, column: str) -> Floats:
     return numbers(table, column, "score")
 
 
-def _as_given(problem: Problem, column: str) -> Floats:
-    cells = score_cells(problem.table, find_column(problem.table, column))
-    return cells if len(cells) == len(problem.rows) else cells[problem.rows]
+def _as_given(dataset: Dataset, column: str) -> Floats:
+    cells = score_cells(dataset.table, find_column(dataset.table, column))
+    return cells if len(cells) == len(dataset.rows) else cells[dataset.rows]
 
 
 def _within_unit(values: Floats) -> bool:
     return bool(values.min() >= 0 and values.max() <= 1)
 
 
-def own_values(problem: Problem, column: str) -> tuple[Floats, Scale]:
-    """The scores of `problem.rows`, turned if need be so that a high one means positive."""
-    values = _as_given(problem, column)
-    if not problem.task.lower_is_positive:
-        return values, "probability" if _within_unit(values) else "raw"
-    if _within_unit(values):
-        ordered = np.sort(values)
-        if np.count_nonzero(np.diff(_complement(ordered))) == np.count_nonzero(np.diff(ordered)):
-            return _complement(values), "probability"
-    return 0.0 - values, "raw"
+def own_values(dataset: Dataset, column: str) -> tuple[Floats, Scale]:
+    """The scores of `dataset.rows`, in their own units and direction."""
+    values = _as_given(dataset, column)
+    return values, "probability" if _within_unit(values) else "raw"
 
 
-def flipped(values: Floats, scale: str) -> Floats:
-    return _complement(values) if scale == "probability" else 0.0 - values
-
-
-def _complement(values: Floats) -> Floats:
-    # Rounded so that 1 - 0.93 is the 0.07 that a user would type as a threshold.
-    return np.round(1 - values, 15)
-
-
-def own_class_values(problem: Problem) -> tuple[Floats, Scale]:
-    """A row for each of `problem.rows` and a column for each class."""
+def own_class_values(dataset: Dataset) -> tuple[Floats, Scale]:
+    """A row for each of `dataset.rows` and a column for each class."""
     sums = []
-    for name, columns in class_columns(problem.task, problem.classes).items():
-        parts = [_as_given(problem, column) for column in columns]
-        if len(parts) > 1 and not (problem.task.merge and all(map(_within_unit, parts))):
+    for name, columns in class_columns(dataset.spec, dataset.classes).items():
+        parts = [_as_given(dataset, column) for column in columns]
+        if len(parts) > 1 and not (dataset.spec.merge and all(map(_within_unit, parts))):
             raise InputError(
                 f'The class "{name}" has more than one score column: {quoted(columns)}. Give it one; '
                 "only the probabilities of merged classes can be added up."
             )
         sums.append(np.sum(parts, axis=0))
     matrix = np.column_stack(sums)
-    if problem.task.lower_is_positive:
-        return 0.0 - matrix, "raw"
     # Probabilities saved to two places miss 1 by up to half a hundredth a class.
-    slack = min(0.005 * len(problem.classes), 0.05) + 1e-9
+    slack = min(0.005 * len(dataset.classes), 0.05) + 1e-9
     is_probability = _within_unit(matrix) and np.abs(matrix.sum(axis=1) - 1).max() <= slack
     return matrix, "probability" if is_probability else "raw"
 
 
-def class_columns(task: Task, classes: tuple[str, ...]) -> dict[str, list[str]]:
-    edited = [*task.skip_classes, *(label for pair in task.merge for label in pair)]
+def class_columns(spec: DataSpec, classes: tuple[str, ...]) -> dict[str, list[str]]:
+    edited = [*spec.skip_classes, *(label for pair in spec.merge for label in pair)]
     known = list(classes)
     for label in edited:
         known += [] if match_label(known, label) else [label]
-    fates = dict(zip(known, class_fates(known, task), strict=True))
+    fates = dict(zip(known, class_fates(known, spec), strict=True))
     columns: dict[str, list[str]] = {name: [] for name in classes}
-    for label, column in task.class_scores:
+    for label, column in spec.class_scores:
         fate = fates[match_label(known, label) or find_class(classes, label)]
         if isinstance(fate, str) and fate in columns:
             columns[fate].append(column)
@@ -97,8 +80,8 @@ def class_columns(task: Task, classes: tuple[str, ...]) -> dict[str, list[str]]:
     return columns
 
 
-def score_notes(problem: Problem, column: str) -> list[Note]:
-    values = _as_given(problem, column)
+def score_notes(dataset: Dataset, column: str) -> list[Note]:
+    values = _as_given(dataset, column)
     least, most = values.min(), values.max()
     if least == most:
         code = "constant-score"

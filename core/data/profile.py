@@ -7,40 +7,40 @@ import pandas as pd
 
 from ..arrays import Floats, Integers
 from .columns import magnitudes, tally, value_codes
-from .task import Problem
+from .dataset import Dataset
 
 _BARS = 10
 _NO_VALUE = "no values"
 
 
-def feature_profile(problem: Problem) -> pd.DataFrame:
+def feature_profile(dataset: Dataset) -> pd.DataFrame:
     """A row for each feature: "Feature", "Kind", "Missing", "Shows", a column for each class, and the chart.
 
     A class's column is headed "<target> = <class>". The last column holds a list: the share of the
     last class in each bin from low to high, or in each of the commonest categories.
     """
-    truth = problem.truth[problem.rows]
-    weights = np.ones(len(truth)) if problem.weights is None else problem.weights[problem.rows]
-    classes = len(problem.classes)
+    y_true = dataset.y_true[dataset.rows]
+    weights = np.ones(len(y_true)) if dataset.weights is None else dataset.weights[dataset.rows]
+    classes = len(dataset.classes)
     lines = []
-    for name, kind in problem.features.items():
-        column = problem.table.frame[name]
+    for name, kind in dataset.features.items():
+        column = dataset.table.frame[name]
         if kind == "category":
             codes, values = value_codes(column)
-            line = _by_category(codes[problem.rows], values, truth, weights, classes)
+            line = _by_category(codes[dataset.rows], values, y_true, weights, classes)
         else:
-            line = _by_size(magnitudes(column)[problem.rows], kind == "date", truth, weights, classes)
+            line = _by_size(magnitudes(column)[dataset.rows], kind == "date", y_true, weights, classes)
         lines.append([name, kind, *line])
-    headings = [f"{problem.task.target} = {name}" for name in problem.classes]
-    chart = f"Share of {problem.classes[-1]}, by value"
+    headings = [f"{dataset.spec.target} = {name}" for name in dataset.classes]
+    chart = f"Share of {dataset.classes[-1]}, by value"
     return pd.DataFrame(lines, columns=["Feature", "Kind", "Missing", "Shows", *headings, chart])
 
 
-def _by_size(values: Floats, is_date: bool, truth: Integers, weights: Floats, classes: int) -> list[object]:
+def _by_size(values: Floats, is_date: bool, y_true: Integers, weights: Floats, classes: int) -> list[object]:
     known = np.isfinite(values)
     if not known.all():
-        values, truth, weights = values[known], truth[known], weights[known]
-    totals, sums = (np.bincount(truth, part, classes) for part in (weights, weights * values))
+        values, y_true, weights = values[known], y_true[known], weights[known]
+    totals, sums = (np.bincount(y_true, part, classes) for part in (weights, weights * values))
     write = _date_text if is_date else _number_text
     means = [
         write(amount / total) if total else _NO_VALUE for amount, total in zip(sums, totals, strict=True)
@@ -48,7 +48,7 @@ def _by_size(values: Floats, is_date: bool, truth: Integers, weights: Floats, cl
     bins = np.zeros(len(values), dtype=np.uint8)
     for edge in _bin_edges(values):
         bins += values > edge
-    return [len(known) - len(values), "mean", *means, _bars(tally(bins, truth, (_BARS, classes), weights))]
+    return [len(known) - len(values), "mean", *means, _bars(tally(bins, y_true, (_BARS, classes), weights))]
 
 
 def _bin_edges(values: Floats) -> Floats:
@@ -63,7 +63,7 @@ def _bin_edges(values: Floats) -> Floats:
 
 
 def _by_category(
-    codes: Integers, names: Sequence[str], truth: Integers, weights: Floats, classes: int
+    codes: Integers, names: Sequence[str], y_true: Integers, weights: Floats, classes: int
 ) -> list[object]:
     known = codes >= 0
     missing = int(np.count_nonzero(~known))
@@ -73,7 +73,7 @@ def _by_category(
         return [missing, "share", *[_NO_VALUE] * classes, []]
     place = np.full(len(names) + 1, len(common))
     place[common] = np.arange(len(common))
-    cells = tally(place[codes], truth, (len(common) + 1, classes), weights)
+    cells = tally(place[codes], y_true, (len(common) + 1, classes), weights)
     shares = cells[:-1] / np.maximum(cells.sum(axis=0), np.finfo(float).tiny)
     # Of two categories that tell as much, name the one that goes with the last class.
     telling = np.lexsort((shares[:, 0] - shares[:, -1], -np.ptp(shares, axis=1).round(9)))[0]

@@ -16,8 +16,8 @@ DateOrder = Literal["dmy", "mdy"]
 class ColumnError(InputError):
     """A column that cannot be typed until the user settles it. No Table exists yet to list its name."""
 
-    def __init__(self, message: str, *, code: str, column: str = "") -> None:
-        super().__init__(message, code=code)
+    def __init__(self, text: str, *options: str, code: str, column: str = "") -> None:
+        super().__init__(text, *options, code=code)
         self.column = column
 
 
@@ -43,7 +43,9 @@ class PartError(ColumnError):
     ) -> None:
         part = reading.sheet if len(sheets) > 1 else reading.member
         column = cause.column if isinstance(cause, ColumnError) else ""
-        super().__init__(f"In {quoted(part or '')}: {cause}", code=cause.code, column=column)
+        super().__init__(
+            f"In {quoted(part or '')}: {cause.text}", *cause.options, code=cause.code, column=column
+        )
         self.reading, self.members, self.sheets = reading, members, sheets
 
 

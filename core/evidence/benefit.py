@@ -8,10 +8,10 @@ import numpy as np
 from ..scoring.costs import total_cost
 from ..scoring.metrics import RATIOS, divide, net_benefit
 from ..scoring.sweep import Counts
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import amount, cost_against, counted, percent, rough
 from .finding import Finding
-from .holding import baselines
+from .generalisation import baselines
 
 MORE_CAPACITY = 0.2  # of the rows flagged now
 METHOD = (
@@ -20,21 +20,21 @@ METHOD = (
 )
 
 
-def benefit(assessment: Assessment) -> Finding:
-    sweep = assessment.tuning.sweep
-    at = int(sweep.index(assessment.threshold))
+def benefit(evaluation: Evaluation) -> Finding:
+    sweep = evaluation.tuning.sweep
+    at = int(sweep.index(evaluation.threshold))
     numbers = {
         **_gain(sweep.counts(at)),
         "gain": _gain(sweep.counts(sweep.thinned(200)[::-1])),
-        "decision_curve": _decision_curve(assessment, at),
-        "more_flags": _more_flags(assessment, at),
+        "decision_curve": _decision_curve(evaluation, at),
+        "more_flags": _more_flags(evaluation, at),
     }
-    answer = _answer(assessment, at, numbers)
+    answer = _answer(evaluation, at, numbers)
     if more := numbers["more_flags"]:
         answer += f"; {counted(more['flags'], 'more flag')} would catch {amount(more['catches'])} more"
         if (saving := more["saving_per_flag"]) is not None:
             answer += f" and {'save' if saving >= 0 else 'lose'} {rough(abs(saving))} a flag"
-    return Finding("benefit", f"{answer}.", numbers, baselines(assessment, "tuning"), METHOD)
+    return Finding("benefit", f"{answer}.", numbers, baselines(evaluation, "tuning"), METHOD)
 
 
 def _gain(counts: Counts) -> dict[str, Any]:
@@ -42,12 +42,12 @@ def _gain(counts: Counts) -> dict[str, Any]:
     return {"flagged": flagged, "recall": recall, "lift": divide(recall, flagged)}
 
 
-def _decision_curve(assessment: Assessment, at: int) -> dict[str, Any]:
-    sweep = assessment.tuning.sweep
+def _decision_curve(evaluation: Evaluation, at: int) -> dict[str, Any]:
+    sweep = evaluation.tuning.sweep
     share = sweep.positives / sweep.rows
     risks = np.arange(1, 100) / 100 if share > 0.02 else np.geomspace(share / 10, 0.99, 99)
     # Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it stands.
-    counts = sweep.counts(sweep.index(risks) if assessment.gives_probabilities else at)
+    counts = sweep.counts(sweep.index(risks) if evaluation.gives_probabilities else at)
     return {
         "risk": risks,
         "model": net_benefit(counts, risks),
@@ -55,8 +55,8 @@ def _decision_curve(assessment: Assessment, at: int) -> dict[str, Any]:
     }
 
 
-def _more_flags(assessment: Assessment, at: int) -> dict[str, Any] | None:
-    scores, costs, sweep = assessment.tuning, assessment.decision.costs, assessment.tuning.sweep
+def _more_flags(evaluation: Evaluation, at: int) -> dict[str, Any] | None:
+    scores, costs, sweep = evaluation.tuning, evaluation.objective.costs, evaluation.tuning.sweep
 
     def flagged(cut: int) -> float:
         return float(sweep.tp[cut] + sweep.fp[cut])
@@ -69,10 +69,10 @@ def _more_flags(assessment: Assessment, at: int) -> dict[str, Any] | None:
     return {"flags": added, "catches": sweep.tp[further] - sweep.tp[at], "saving_per_flag": saving}
 
 
-def _answer(assessment: Assessment, at: int, numbers: dict[str, Any]) -> str:
+def _answer(evaluation: Evaluation, at: int, numbers: dict[str, Any]) -> str:
     if numbers["flagged"] in (0, 1):
         return f"No: this rule flags {'everyone' if numbers['flagged'] else 'nobody'}, which takes no model"
-    intervals = assessment.summaries["tuning"]["intervals"]
+    intervals = evaluation.summaries["tuning"]["intervals"]
     recall, specificity = intervals["recall"], intervals["specificity"]
     beats_chance = recall and specificity and recall[0] + specificity[0] > 1
     verdict = "Yes" if beats_chance else "Not clearly"
@@ -80,8 +80,8 @@ def _answer(assessment: Assessment, at: int, numbers: dict[str, Any]) -> str:
         f"flagging {percent(numbers['flagged'])} of rows catches {percent(numbers['recall'])} of the"
         f" positives, {rough(numbers['lift'])} times what chance would"
     )
-    if costs := assessment.decision.costs:
-        cost, everyone, nobody = total_cost(assessment.tuning, costs, [at, 0, -1])
+    if costs := evaluation.objective.costs:
+        cost, everyone, nobody = total_cost(evaluation.tuning, costs, [at, 0, -1])
         cheaper, name = min((nobody, "nobody"), (everyone, "everyone"))
         answer += f", and costs {cost_against(cost, cheaper)} flagging {name}"
         verdict = verdict if cost < cheaper else "No"

@@ -9,7 +9,7 @@ from ..scoring.calibration import reliability, slope_and_intercept
 from ..scoring.metrics import brier, log_loss, mean_of
 from ..scoring.sampling import class_sizes
 from ..scoring.scores import Scores
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import decimal, percent
 from .finding import Finding
 
@@ -22,9 +22,9 @@ METHOD = (
 )
 
 
-def calibration(assessment: Assessment) -> Finding:
-    run, scores = assessment.run, assessment.as_scored("tuning")
-    return run.remember(("calibration", assessment.positive), lambda: _calibration(scores, run.is_inflated))
+def calibration(evaluation: Evaluation) -> Finding:
+    run, scores = evaluation.run, evaluation.as_scored("tuning")
+    return run.remember(("calibration", evaluation.positive), lambda: _calibration(scores, run.is_inflated))
 
 
 def _calibration(scores: Scores, is_inflated: bool) -> Finding:
@@ -39,7 +39,7 @@ def _calibration(scores: Scores, is_inflated: bool) -> Finding:
         "log_loss": log_loss(scores),
         "slope": slope,
         "intercept": intercept,
-        "mean_score": mean_of(scores, scores.values),
+        "mean_score": mean_of(scores, scores.y_score),
         "share_positive": scores.sweep.positives / scores.sweep.rows,
         "bins": reliability(scores).to_dict("list"),
     }

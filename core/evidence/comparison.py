@@ -11,7 +11,7 @@ from ..scoring.costs import Costs, cost_of_rows
 from ..scoring.intervals import Interval, paired_auc
 from ..scoring.metrics import roc_auc
 from ..scoring.scores import Scores
-from ..study.assessment import Assessment, at_own_best
+from ..study.evaluation import Evaluation, at_own_best
 from ..study.run import Run
 from ..wording import UNDEFINED, amount, cost_against, decimal, exact
 from .finding import Finding, bracketed
@@ -35,11 +35,11 @@ def beside_noise(interval: Interval | None) -> str:
     return "which is more than noise" if is_clear(interval) else "which could be noise"
 
 
-def comparison(assessment: Assessment, rivals: tuple[Run, ...]) -> Finding:
-    decision = assessment.decision
-    first, *others = (at_own_best(run, decision, assessment.positive) for run in (assessment.run, *rivals))
+def comparison(evaluation: Evaluation, rivals: tuple[Run, ...]) -> Finding:
+    objective = evaluation.objective
+    first, *others = (at_own_best(run, objective, evaluation.positive) for run in (evaluation.run, *rivals))
     numbers = {second.run.label_beside(first.run): _pair(first, second) for second in others}
-    unit = "Cost" if decision.costs else "Mistakes"
+    unit = "Cost" if objective.costs else "Mistakes"
     table = pd.DataFrame(
         {
             "B": label,
@@ -52,18 +52,18 @@ def comparison(assessment: Assessment, rivals: tuple[Run, ...]) -> Finding:
         for label, pair in numbers.items()
     )
     strongest = max(numbers, key=lambda label: numbers[label]["roc_auc"]["second"])
-    answer = _answer(first.run.label, strongest, numbers[strongest], bool(decision.costs))
-    rows = "the test rows" if first.judged_part == "test" else "the rows that chose the thresholds"
+    answer = _answer(first.run.label, strongest, numbers[strongest], bool(objective.costs))
+    rows = "the test rows" if first.judged_split == "test" else "the rows that chose the thresholds"
     method = (
         f"A is {first.run.label}, at {exact(first.threshold)}. Each model has its own threshold for the"
-        f" {decision.aim.label}. Brackets hold paired 95% intervals on {rows}, each taken alone."
+        f" {objective.aim.label}. Brackets hold paired 95% intervals on {rows}, each taken alone."
     )
     return Finding("comparison", answer, numbers, table, method)
 
 
-def _pair(first: Assessment, second: Assessment) -> dict[str, Any]:
-    mine, theirs = first.parts[first.judged_part], second.parts[first.judged_part]
-    costs = first.decision.costs or Costs(fn=1.0, fp=1.0)
+def _pair(first: Evaluation, second: Evaluation) -> dict[str, Any]:
+    mine, theirs = first.splits[first.judged_split], second.splits[first.judged_split]
+    costs = first.objective.costs or Costs(fn=1.0, fp=1.0)
     return {
         "threshold": second.threshold,
         "roc_auc": {
@@ -71,7 +71,7 @@ def _pair(first: Assessment, second: Assessment) -> dict[str, Any]:
             "second": roc_auc(theirs.sweep),
             **paired_auc(mine, theirs),
         },
-        "cost": paired_cost(mine, costs, mine.values >= first.threshold, theirs.values >= second.threshold),
+        "cost": paired_cost(mine, costs, mine.y_score >= first.threshold, theirs.y_score >= second.threshold),
     }
 
 

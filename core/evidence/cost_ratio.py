@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..scoring.choice import Goal, best_cut
 from ..scoring.costs import Costs, mistake_costs, textbook_threshold
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import exact, percent, rough
 from .finding import Finding
 from .what_if import candidates
@@ -16,10 +16,10 @@ SMALL_REGRET = 0.05
 STEPS_TO_DOUBLE = 16
 
 
-def cost_ratio(assessment: Assessment) -> Finding:
-    scores, costs, sweep = assessment.tuning, assessment.decision.costs, assessment.tuning.sweep
-    measured = assessment.best_for(Goal("cost")).threshold if costs else None
-    among = candidates(assessment, assessment.threshold if measured is None else measured)
+def cost_ratio(evaluation: Evaluation) -> Finding:
+    scores, costs, sweep = evaluation.tuning, evaluation.objective.costs, evaluation.tuning.sweep
+    measured = evaluation.best_for(Goal("cost")).threshold if costs else None
+    among = candidates(evaluation, evaluation.threshold if measured is None else measured)
     misses, alarms = mistake_costs(scores, costs or Costs(fn=1.0, fp=1.0), among.cuts)
     if misses[-1] <= 0 or alarms[0] <= 0:
         return Finding(
@@ -29,7 +29,7 @@ def cost_ratio(assessment: Assessment) -> Finding:
     halvings, doublings = (4, 4) if costs else (4, 10)
     factors = 2 ** (np.arange(-halvings * STEPS_TO_DOUBLE, doublings * STEPS_TO_DOUBLE + 1) / STEPS_TO_DOUBLE)
     totals = factors[:, None] * misses + alarms  # a row for each ratio
-    best = best_cut(Goal("cost"), assessment.bounds, sweep.counts(among.cuts), totals)
+    best = best_cut(Goal("cost"), evaluation.bounds, sweep.counts(among.cuts), totals)
     lowest = totals[np.arange(len(factors)), best]
     excess = (totals[:, among.present] - lowest).clip(0)
     regret = np.divide(excess, lowest, out=np.where(excess > 0, np.nan, 0.0), where=lowest > 0)
@@ -38,7 +38,7 @@ def cost_ratio(assessment: Assessment) -> Finding:
     holds = ratios[
         regret <= SMALL_REGRET
     ]  # one unbroken range, since the lowest cost is concave in the ratio
-    has_formula = assessment.gives_probabilities and not (costs and costs.columns)
+    has_formula = evaluation.gives_probabilities and not (costs and costs.columns)
     numbers = {
         "assumed_ratio": assumed if costs else None,
         "holds_between": [holds[0], holds[-1]] if len(holds) else None,
@@ -55,7 +55,7 @@ def cost_ratio(assessment: Assessment) -> Finding:
     )
     if has_formula:
         method += " The textbook threshold, 1 ÷ (1 + ratio), takes the scores as calibrated."
-    return Finding("cost_ratio", _answer(assessment.threshold, numbers), numbers, _table(numbers), method)
+    return Finding("cost_ratio", _answer(evaluation.threshold, numbers), numbers, _table(numbers), method)
 
 
 def _answer(threshold: float, numbers: dict[str, Any]) -> str:

@@ -13,7 +13,7 @@ from ..scoring.choice import choose
 from ..scoring.sampling import class_sizes
 from ..scoring.scores import Scores
 from ..scoring.summary import summarise
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import UNDEFINED, exact, percent
 from .finding import FIGURES, Finding, with_interval, written_cells
 
@@ -67,12 +67,12 @@ def _shortened(values: Floats) -> list[str]:
     return list(map(exact, short))
 
 
-def groups(assessment: Assessment, by: str) -> Finding:
-    table, scores = assessment.run.problem.table, assessment.tuning
+def groups(evaluation: Evaluation, by: str) -> Finding:
+    table, scores = evaluation.run.dataset.table, evaluation.tuning
     by = find_column(table, by)
     codes, labels = group_of_rows(table, by, scores.rows)
     found = {
-        labels[code]: _figures(assessment, scores.subset(np.flatnonzero(codes == code)))
+        labels[code]: _figures(evaluation, scores.subset(np.flatnonzero(codes == code)))
         for code in np.flatnonzero(np.bincount(codes, scores.row_weights))
     }
     method = (
@@ -84,10 +84,10 @@ def groups(assessment: Assessment, by: str) -> Finding:
     return Finding("groups", _answer(by, found), found, rows, method)
 
 
-def _figures(assessment: Assessment, members: Scores) -> dict[str, Any]:
-    decision, fewest = assessment.decision, min(class_sizes(members))
-    best = choose(members, decision.aim, assessment.bounds, decision.costs).threshold if fewest else None
-    figures = summarise(members, assessment.threshold, decision.costs)
+def _figures(evaluation: Evaluation, members: Scores) -> dict[str, Any]:
+    objective, fewest = evaluation.objective, min(class_sizes(members))
+    best = choose(members, objective.aim, evaluation.bounds, objective.costs).threshold if fewest else None
+    figures = summarise(members, evaluation.threshold, objective.costs)
     return {**figures, "own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..scoring.costs import Costs, as_expected_savings, cost_of_rows, total_cost
 from ..scoring.limits import Limits
 from ..scoring.scores import Scores
-from ..study.assessment import NEEDS_PROBABILITIES, Assessment, assess_threshold
+from ..study.evaluation import NEEDS_PROBABILITIES, Evaluation, assess_threshold
 from ..wording import amount, cost_against, exact
 from .comparison import beside_noise, paired_cost
 from .finding import Finding, rules_table, span
@@ -19,15 +19,15 @@ METHOD = (
 )
 
 
-def _single_threshold(assessment: Assessment) -> float:
-    decision = replace(assessment.decision, goal="cost", limits=Limits(), threshold=None, per_row=False)
-    return assess_threshold(assessment.run, decision, assessment.positive).threshold
+def _single_threshold(evaluation: Evaluation) -> float:
+    objective = replace(evaluation.objective, goal="cost", limits=Limits(), threshold=None, per_row=False)
+    return assess_threshold(evaluation.run, objective, evaluation.positive).threshold
 
 
-def tuning_comparison(assessment: Assessment, costs: Costs) -> str:
+def tuning_comparison(evaluation: Evaluation, costs: Costs) -> str:
     """For the Threshold page, which leaves the test rows unseen."""
-    scores, single = assessment.as_scored("tuning"), _single_threshold(assessment)
-    by_row = scores.row_weights @ cost_of_rows(scores, costs, as_expected_savings(scores, costs).values >= 0)
+    scores, single = evaluation.as_scored("tuning"), _single_threshold(evaluation)
+    by_row = scores.row_weights @ cost_of_rows(scores, costs, as_expected_savings(scores, costs).y_score >= 0)
     against = cost_against(float(by_row), float(total_cost(scores, costs, scores.sweep.index(single))))
     return (
         f"On these rows, flagging each by its own expected cost comes to {against} the best single threshold,"
@@ -35,12 +35,12 @@ def tuning_comparison(assessment: Assessment, costs: Costs) -> str:
     )
 
 
-def per_row(assessment: Assessment, costs: Costs) -> Finding:
-    if not assessment.run.gives_probabilities:
+def per_row(evaluation: Evaluation, costs: Costs) -> Finding:
+    if not evaluation.run.gives_probabilities:
         return Finding("per_row", NEEDS_PROBABILITIES)
-    scores, single = assessment.as_scored(assessment.judged_part), _single_threshold(assessment)
+    scores, single = evaluation.as_scored(evaluation.judged_split), _single_threshold(evaluation)
     savings = as_expected_savings(scores, costs)
-    pair = paired_cost(scores, costs, scores.values >= single, savings.values >= 0)
+    pair = paired_cost(scores, costs, scores.y_score >= single, savings.y_score >= 0)
     numbers = {
         "single_threshold": single,
         "single_cost": pair["first"],
@@ -50,7 +50,7 @@ def per_row(assessment: Assessment, costs: Costs) -> Finding:
         "own_threshold": _own_thresholds(scores, costs),
     }
     answer = (
-        f"On {'the test' if assessment.judged_part == 'test' else 'these'} rows, flagging each by its own"
+        f"On {'the test' if evaluation.judged_split == 'test' else 'these'} rows, flagging each by its own"
         f" expected cost comes to {amount(pair['second'])}: {cost_against(pair['second'], pair['first'])} the"
         f" best single threshold, {exact(single)}, {beside_noise(pair['interval'])}."
     )

@@ -10,7 +10,7 @@ from ..scoring.choice import best_cut
 from ..scoring.costs import cell_costs
 from ..scoring.metrics import RATIOS
 from ..scoring.sweep import Counts
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import amount, exact, listed, percent
 from .finding import Finding
 from .what_if import Candidates, candidates
@@ -25,15 +25,15 @@ COLUMNS: dict[str, tuple[str, Any]] = {
 }
 
 
-def asked_prevalence(assessment: Assessment) -> float:
+def asked_prevalence(evaluation: Evaluation) -> float:
     """Half the present share, until another is given."""
-    sweep = assessment.tuning.sweep
-    return assessment.decision.questions.prevalence or float(f"{sweep.positives / sweep.rows / 2:.2g}")
+    sweep = evaluation.tuning.sweep
+    return evaluation.objective.questions.prevalence or float(f"{sweep.positives / sweep.rows / 2:.2g}")
 
 
-def prevalence(assessment: Assessment) -> Finding:
-    sweep, among = assessment.tuning.sweep, candidates(assessment, assessment.choice.threshold)
-    now, asked = sweep.positives / sweep.rows, asked_prevalence(assessment)
+def prevalence(evaluation: Evaluation) -> Finding:
+    sweep, among = evaluation.tuning.sweep, candidates(evaluation, evaluation.choice.threshold)
+    now, asked = sweep.positives / sweep.rows, asked_prevalence(evaluation)
     swept = np.geomspace(min(now, asked) / 5, max(min(0.9, 5 * now), now, asked), 40)
     lines = _at_each_share(among, np.concatenate([[now, asked], swept]))
     before, after = lines.iloc[0], lines.iloc[1]
@@ -45,7 +45,7 @@ def prevalence(assessment: Assessment) -> Finding:
         changes.append(
             _change("the cost per 1,000 rows", amount(before.cost_per_1000), amount(after.cost_per_1000))
         )
-    best = f"the threshold for the {assessment.decision.aim.label}"
+    best = f"the threshold for the {evaluation.objective.aim.label}"
     changes.append(_change(best, exact(before.best_threshold), exact(after.best_threshold)))
     answer = f"At {percent(asked)} positives rather than {percent(now)}, {listed(changes)}."
     table = pd.DataFrame(
@@ -62,8 +62,8 @@ def _change(figure: str, before: str, after: str) -> str:
 
 
 def _at_each_share(among: Candidates, shares: Floats) -> pd.DataFrame:
-    assessment = among.assessment
-    scores, costs, sweep = assessment.tuning, assessment.decision.costs, assessment.tuning.sweep
+    evaluation = among.evaluation
+    scores, costs, sweep = evaluation.tuning, evaluation.objective.costs, evaluation.tuning.sweep
     per_positive, per_negative = shares[:, None] / sweep.positives, (1 - shares[:, None]) / sweep.negatives
 
     def per_row(cells: Counts) -> Counts:
@@ -73,7 +73,7 @@ def _at_each_share(among: Candidates, shares: Floats) -> pd.DataFrame:
 
     counts = per_row(sweep.counts(among.cuts))
     cost = 1000 * per_row(cell_costs(scores, costs, among.cuts)).rows if costs else None
-    best = best_cut(assessment.decision.aim, assessment.bounds, counts, cost)
+    best = best_cut(evaluation.objective.aim, evaluation.bounds, counts, cost)
     lines = pd.DataFrame(
         {
             "prevalence": shares,

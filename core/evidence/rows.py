@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..arrays import Floats, Integers
 from ..scoring.scores import Scores
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..wording import counted
 from .finding import CELLS, Finding
@@ -15,15 +15,15 @@ OUTCOME_WORDS = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "cle
 MOST_SHOWN = 200
 
 
-def ranked_rows(assessment: Assessment, part: str, which: str, most: int) -> tuple[Integers, Floats, int]:
+def ranked_rows(evaluation: Evaluation, split: str, which: str, most: int) -> tuple[Integers, Floats, int]:
     """Table positions, their scores, and how many there are in all. A cell's surest rows come first."""
-    scores = assessment.parts[part]
-    picked, total = _ranked(scores, assessment.threshold, which, most)
-    return scores.rows[picked], scores.values[picked], total
+    scores = evaluation.splits[split]
+    picked, total = _ranked(scores, evaluation.threshold, which, most)
+    return scores.rows[picked], scores.y_score[picked], total
 
 
 def _ranked(scores: Scores, threshold: float, which: str, most: int) -> tuple[Integers, int]:
-    distance = np.abs(scores.values - threshold)
+    distance = np.abs(scores.y_score - threshold)
     if which == NEAREST:
         members, order_by = np.arange(len(distance)), distance
     else:
@@ -33,27 +33,27 @@ def _ranked(scores: Scores, threshold: float, which: str, most: int) -> tuple[In
     return members[first[np.lexsort((first, order_by[first]))]], len(members)
 
 
-def which_rows(assessment: Assessment, part: str, which: str) -> Finding:
-    scores = assessment.parts[part]
-    picked, total = _ranked(scores, assessment.threshold, which, MOST_SHOWN)
+def which_rows(evaluation: Evaluation, split: str, which: str) -> Finding:
+    scores = evaluation.splits[split]
+    picked, total = _ranked(scores, evaluation.threshold, which, MOST_SHOWN)
     shown = scores.subset(picked)
-    table = rows_table(assessment.run, shown.rows, shown.values)
-    cells = shown.outcomes(assessment.threshold)
+    table = rows_table(evaluation.run, shown.rows, shown.y_score)
+    cells = shown.outcomes(evaluation.threshold)
     outcomes = np.select([cells[cell] for cell in OUTCOME_WORDS], list(OUTCOME_WORDS.values()), "")
     table.insert(2, unused_name("outcome", table.columns), outcomes)
 
-    noun = "row" if len(assessment.parts) == 1 else f"{part} row"
+    noun = "row" if len(evaluation.splits) == 1 else f"{split} row"
     if which == NEAREST:
         wrong = int(np.count_nonzero(cells["fn"] | cells["fp"]))
         answer = (
             f"The {counted(len(picked), noun)} nearest the threshold lie within"
-            f" {np.abs(shown.values - assessment.threshold).max():.3g} of it, and it gets {wrong:,} of"
+            f" {np.abs(shown.y_score - evaluation.threshold).max():.3g} of it, and it gets {wrong:,} of"
             " them wrong."
         )
     elif total:
         answer = (
             f"“{CELLS[which]}” holds {counted(total, noun)}, and the farthest from the threshold is row"
-            f" {shown.rows[0] + 1:,}, with a score of {shown.values[0]:.4g}."
+            f" {shown.rows[0] + 1:,}, with a score of {shown.y_score[0]:.4g}."
         )
     else:
         answer = f"“{CELLS[which]}” holds no {noun}."

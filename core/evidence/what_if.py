@@ -6,29 +6,29 @@ import numpy as np
 
 from ..arrays import Integers
 from ..scoring.thresholds import threshold_at
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 
 MOST_CUTS = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    assessment: Assessment
+    evaluation: Evaluation
     cuts: Integers
     present: int  # where the threshold in force is among them
 
     def thresholds(self, chosen: Integers) -> list[float]:
-        return [threshold_at(self.assessment.tuning, int(cut)) for cut in self.cuts[chosen]]
+        return [threshold_at(self.evaluation.tuning, int(cut)) for cut in self.cuts[chosen]]
 
     @property
     def method(self) -> str:
-        limits = " within your limits" if self.assessment.bounds else ""
+        limits = " within your limits" if self.evaluation.bounds else ""
         return f"On the tuning rows, choosing among {len(self.cuts):,} cuts{limits}."
 
 
-def candidates(assessment: Assessment, best: float) -> Candidates:
+def candidates(evaluation: Evaluation, best: float) -> Candidates:
     """They include `best`, so that imagining no change gives the exact answer."""
-    sweep = assessment.tuning.sweep
-    present, exact_best = sweep.index([assessment.threshold, best])
+    sweep = evaluation.tuning.sweep
+    present, exact_best = sweep.index([evaluation.threshold, best])
     cuts = np.union1d(sweep.thinned(MOST_CUTS), [present, exact_best])
-    return Candidates(assessment, cuts, int(np.searchsorted(cuts, present)))
+    return Candidates(evaluation, cuts, int(np.searchsorted(cuts, present)))

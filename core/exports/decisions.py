@@ -10,7 +10,7 @@ from ..data.table import Table
 from ..evidence.rows import unused_name
 from ..messages import InputError, Note
 from ..scoring.classes import PASSED
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.run import NO_TABLE
 from ..study.study import Study
 from .spreadsheets import to_csv, to_xlsx
@@ -51,14 +51,14 @@ def check_table(study: Study) -> None:
 
 def decide(study: Study, values: Floats, amounts: dict[str, Floats]) -> pd.DataFrame:
     """The score that the rule applies to, and the label that it gives, for a run's values on any rows."""
-    assessment = study.assessment
-    if isinstance(assessment, Assessment):
-        score = assessment.score_of(values, amounts)
-        labels = [assessment.negative, assessment.positive]
-        picked = (score >= assessment.threshold).astype(int)
+    evaluation = study.evaluation
+    if isinstance(evaluation, Evaluation):
+        score = evaluation.score_of(values, amounts)
+        labels = [evaluation.negative, evaluation.positive]
+        picked = (score >= evaluation.threshold).astype(int)
     else:
         score, labels = values.max(axis=1), [*study.run.classes, PASSED_LABEL]
-        answers = assessment.class_rule.decide(values)
+        answers = evaluation.class_rule.decide(values)
         picked = np.where(answers == PASSED, len(labels) - 1, answers)
     return pd.DataFrame({"score": score, "decision": pd.array(labels, dtype="str").take(picked)})
 
@@ -66,12 +66,12 @@ def decide(study: Study, values: Floats, amounts: dict[str, Floats]) -> pd.DataF
 def held_out_decisions(study: Study) -> Decisions:
     """A row that was only ever trained on has no honest score, so it gets none."""
     run = study.run
-    judged = {name: scores for name, scores in run.parts.items() if name != "training"}
+    judged = {name: scores for name, scores in run.splits.items() if name != "training"}
     added = pd.concat(
-        decide(study, scores.values, scores.amounts).set_axis(scores.rows).assign(split=name)
+        decide(study, scores.y_score, scores.amounts).set_axis(scores.rows).assign(split=name)
         for name, scores in judged.items()
     )
-    if run.recipe is None:
-        return Decisions(run.problem.table, added.drop(columns="split"))
-    only_trained = pd.DataFrame({"split": "training"}, np.setdiff1d(run.parts["training"].rows, added.index))
-    return Decisions(run.problem.table, pd.concat([added, only_trained]))
+    if run.model_spec is None:
+        return Decisions(run.dataset.table, added.drop(columns="split"))
+    only_trained = pd.DataFrame({"split": "training"}, np.setdiff1d(run.splits["training"].rows, added.index))
+    return Decisions(run.dataset.table, pd.concat([added, only_trained]))

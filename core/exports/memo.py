@@ -9,9 +9,9 @@ from importlib.metadata import version
 import pandas as pd
 
 from ..evidence.finding import span
-from ..evidence.holding import baselines
+from ..evidence.generalisation import baselines
 from ..scoring.costs import Costs, total_cost
-from ..study.assessment import Assessment, ClassAssessment
+from ..study.evaluation import ClassEvaluation, Evaluation
 from ..study.study import Study
 from ..version import __version__
 from ..views.classes import accuracy_sentence, report_table, saving_sentence
@@ -39,18 +39,18 @@ class Memo:
     caption: str
 
 
-def judged_part(study: Study) -> str:
-    return "test" if "test" in study.run.parts else "tuning"
+def judged_split(study: Study) -> str:
+    return "test" if "test" in study.run.splits else "tuning"
 
 
-def threshold_memo(study: Study, assessment: Assessment) -> Memo:
-    part, costs = judged_part(study), study.decision.costs
-    summary, positive = assessment.summaries[part], f"“{assessment.positive}”"
-    rows = f"{amount(summary['rows'])} {'test ' if part == 'test' else ''}rows"
-    rows += f" (weighted by {study.run.task.weight})" if study.run.task.weight else ""
+def threshold_memo(study: Study, evaluation: Evaluation) -> Memo:
+    split, costs = judged_split(study), study.objective.costs
+    summary, positive = evaluation.summaries[split], f"“{evaluation.positive}”"
+    rows = f"{amount(summary['rows'])} {'test ' if split == 'test' else ''}rows"
+    rows += f" (weighted by {study.run.spec.weight})" if study.run.spec.weight else ""
     paragraphs = [
-        assessment.why + (f" It assumes that {_prices(costs)}." if costs else ""),
-        f"On {rows}{_standing(study, assessment)}, it catches {amount(summary['tp'])} of the"
+        evaluation.why + (f" It assumes that {_prices(costs)}." if costs else ""),
+        f"On {rows}{_standing(study, evaluation)}, it catches {amount(summary['tp'])} of the"
         f" {amount(summary['tp'] + summary['fn'])} {positive} rows, and raises"
         f" {counted(summary['fp'], 'false alarm')}.",
     ]
@@ -61,28 +61,28 @@ def threshold_memo(study: Study, assessment: Assessment) -> Memo:
     }
     if costs:
         figures["cost"] = (amount, f"is the total cost on {rows}")
-        paragraphs[-1] += f" That costs {_against_baselines(assessment, part, costs)}."
+        paragraphs[-1] += f" That costs {_against_baselines(evaluation, split, costs)}."
     tiles = [
         Tile(write(summary[name]), label, _interval(span(summary["intervals"][name], write)))
         for name, (write, label) in figures.items()
     ]
-    return Memo(paragraphs, tiles, baselines(assessment), f"Against the alternatives, on {rows}")
+    return Memo(paragraphs, tiles, baselines(evaluation), f"Against the alternatives, on {rows}")
 
 
 def _interval(ends: str) -> str:
     return f"95% interval: {ends}" if " to " in ends else ends
 
 
-def _standing(study: Study, assessment: Assessment) -> str:
-    if judged_part(study) == "test":
+def _standing(study: Study, evaluation: Evaluation) -> str:
+    if judged_split(study) == "test":
         return "" if study.changed_since_test else " that played no part in choosing it"
-    return "" if assessment.is_fixed else ", the same that it was chosen on"
+    return "" if evaluation.is_fixed else ", the same that it was chosen on"
 
 
-def _against_baselines(assessment: Assessment, part: str, costs: Costs) -> str:
-    scores, cost = assessment.parts[part], assessment.summaries[part]["cost"]
+def _against_baselines(evaluation: Evaluation, split: str, costs: Costs) -> str:
+    scores, cost = evaluation.splits[split], evaluation.summaries[split]["cost"]
     cuts = {"flagging everyone": 0, "flagging nobody": -1}
-    if scores.scale == "probability" and assessment.threshold != 0.5:
+    if scores.scale == "probability" and evaluation.threshold != 0.5:
         cuts = {"the usual threshold of 0.5": scores.sweep.index(0.5), **cuts}
     return listed(
         [f"{cost_against(cost, total_cost(scores, costs, at))} {name}" for name, at in cuts.items()]
@@ -104,14 +104,14 @@ def _prices(costs: Costs) -> str:
     )
 
 
-def classes_memo(study: Study, assessment: ClassAssessment) -> Memo:
-    part, rule = judged_part(study), assessment.class_rule
-    paragraphs = [f"{accuracy_sentence(assessment, part)} Brackets hold a 95% interval."]
+def classes_memo(study: Study, evaluation: ClassEvaluation) -> Memo:
+    split, rule = judged_split(study), evaluation.class_rule
+    paragraphs = [f"{accuracy_sentence(evaluation, split)} Brackets hold a 95% interval."]
     if rule.costs:
         every_row = "" if rule.min_confidence is None else " That is with every row answered."
         paragraphs.append(saving_sentence(study.run, rule) + every_row)
     caption = "Each class" if rule.min_confidence is None else "Each class, among the rows answered"
-    return Memo(paragraphs, [], report_table(assessment, part, as_text=True), caption)
+    return Memo(paragraphs, [], report_table(evaluation, split, as_text=True), caption)
 
 
 def remarks(study: Study) -> tuple[list[str], list[str]]:
@@ -129,19 +129,19 @@ def remarks(study: Study) -> tuple[list[str], list[str]]:
 def provenance(study: Study) -> dict[str, str]:
     run, facts = study.run, study.run.facts
     classes = [f"{name} ({size:,})" for name, size in facts.classes.items()]
-    left_out = [f"{name} ({reason})" for name, reason in study.left_out.items() if run.recipe]
+    left_out = [f"{name} ({reason})" for name, reason in study.left_out.items() if run.model_spec]
     versions = {"Threshold Lab": __version__, "Python": platform.python_version()}
     versions |= {name: version(name) for name in LIBRARIES}
     entries = {
         "Data": f"{study.title}: {counted(facts.rows, 'row')} used, {amount(facts.rows_dropped)} left out",
         "Credit": study.about.credit if study.about else "",
-        "Label": f"{run.task.target}: {_some(classes)}",
+        "Label": f"{run.spec.target}: {_some(classes)}",
         "Features": _some(list(facts.features)),
         "Left out": _some(left_out),
-        "Model" if run.recipe else "Scores": run.label,
+        "Model" if run.model_spec else "Scores": run.label,
         "Test rows": facts.split or "none, since the scores were given",
-        "Tuning rows": run.method if run.recipe else "",
-        "Seed": str(run.task.seed),
+        "Tuning rows": run.method if run.model_spec else "",
+        "Seed": str(run.spec.seed),
         "Versions": ", ".join(f"{name} {number}" for name, number in versions.items()),
     }
     return {name: text for name, text in entries.items() if text}

@@ -15,7 +15,7 @@ from sklearn.preprocessing import FunctionTransformer
 from ..messages import InputError
 from ..models.calibrators import fixed_logistic
 from ..scoring.classes import ClassRule
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
@@ -26,22 +26,22 @@ NEEDED = ("scikit-learn", "pandas", "numpy", "scipy", "joblib")
 
 
 def check_model(study: Study) -> None:
-    if study.run.recipe is None:
+    if study.run.model_spec is None:
         raise InputError("These are your own scores, so there is no model. The SQL carries the rule.")
     check_table(study)
-    if study.decision.per_row:
+    if study.objective.per_row:
         raise InputError("A scikit-learn model cannot use each row's own cost. The decisions can.")
-    if not isinstance(study.assessment, Assessment) and study.decision.class_rule.min_confidence is not None:
+    if not isinstance(study.evaluation, Evaluation) and study.objective.class_rule.min_confidence is not None:
         raise InputError("A scikit-learn model cannot pass a case to a person. The decisions can.")
 
 
 def model_bytes(study: Study) -> bytes:
     check_model(study)
-    run, assessment = study.run, study.assessment
-    if isinstance(assessment, Assessment):
-        model = _with_threshold(_scoring_steps(run), assessment)
+    run, evaluation = study.run, study.evaluation
+    if isinstance(evaluation, Evaluation):
+        model = _with_threshold(_scoring_steps(run), evaluation)
     else:
-        model = _with_class_rule(_scoring_steps(run), assessment.class_rule, run.classes)
+        model = _with_class_rule(_scoring_steps(run), evaluation.class_rule, run.classes)
     joblib.dump(model, output := io.BytesIO(), compress=3)
     return output.getvalue()
 
@@ -49,7 +49,7 @@ def model_bytes(study: Study) -> bytes:
 def _scoring_steps(run: Run) -> list[Any]:
     """From the user's cells to a classifier that scores every class."""
     fitted = run.model
-    encoder = portable_encoder(fitted.encoder, run.problem.table)
+    encoder = portable_encoder(fitted.encoder, run.dataset.table)
     if fitted.calibrator is None:
         return [encoder, fitted.estimator]
     return [encoder, _as_transformer(fitted.estimator), *(step for _, step in fitted.calibrator.steps)]
@@ -66,20 +66,20 @@ def _labelled(classifier: Any, classes: tuple[str, ...]) -> Any:
     return classifier
 
 
-def _with_threshold(steps: list[Any], assessment: Assessment) -> FixedThresholdClassifier:
+def _with_threshold(steps: list[Any], evaluation: Evaluation) -> FixedThresholdClassifier:
     *before, classifier = steps
-    classes = assessment.run.classes
+    classes = evaluation.run.classes
     if len(classes) == 2:
         method, ending = "predict_proba", [_labelled(classifier, classes)]
     else:
         # scikit-learn takes a threshold on two classes only, so a last step picks out the one score.
-        picker = fixed_logistic(np.eye(len(classes))[[classes.index(assessment.positive)]], np.zeros(1))
-        sides = (assessment.negative, assessment.positive)
+        picker = fixed_logistic(np.eye(len(classes))[[classes.index(evaluation.positive)]], np.zeros(1))
+        sides = (evaluation.negative, evaluation.positive)
         method, ending = "decision_function", [_as_transformer(classifier), _labelled(picker, sides)]
     return FixedThresholdClassifier(
         make_pipeline(*before, *ending),
-        threshold=assessment.threshold,
-        pos_label=assessment.positive,
+        threshold=evaluation.threshold,
+        pos_label=evaluation.positive,
         response_method=method,
     )
 
@@ -95,7 +95,7 @@ def _with_class_rule(steps: list[Any], rule: ClassRule, classes: tuple[str, ...]
 
 def usage(study: Study, model_name: str) -> str:
     """The few lines that read a file like the user's and decide its rows."""
-    table = study.run.problem.table
+    table = study.run.dataset.table
     is_parquet = (table.reading.member or table.name).lower().endswith(".parquet")
     return render(
         "usage.py.jinja",

@@ -8,10 +8,11 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..data.columns import quoted
-from ..data.own_scores import class_columns, flipped, score_cells
+from ..data.own_scores import class_columns, score_cells
 from ..data.reading import MISSING_WORDS, category_key, frame_like, read_like
 from ..data.table import ColumnRule, ReadOptions, Table
 from ..messages import Note
+from ..study.build_run import flipped
 from ..study.run import Run
 from ..study.study import Study
 from ..wording import counted
@@ -39,8 +40,8 @@ def decisions_for_frame(study: Study, frame: Any) -> Decisions:
 
 def needed_columns(study: Study) -> dict[str, ColumnRule]:
     run = study.run
-    if run.recipe:
-        rules = {name: run.problem.table.rules[name] for name in run.facts.features}
+    if run.model_spec:
+        rules = {name: run.dataset.table.rules[name] for name in run.facts.features}
     else:
         rules = {name: score_rule(run, name) for columns in score_columns(run) for name in columns}
     known = run.table.rules if run.table else {}
@@ -49,14 +50,14 @@ def needed_columns(study: Study) -> dict[str, ColumnRule]:
 
 def score_columns(run: Run) -> list[list[str]]:
     """For each of a run's own scores, the columns that add up to it."""
-    return [[run.label]] if run.task.scores else list(class_columns(run.task, run.classes).values())
+    return [[run.label]] if run.spec.scores else list(class_columns(run.spec, run.classes).values())
 
 
 def score_rule(run: Run, column: str) -> ColumnRule:
     """With no table to ask, scores that are all 0 or 1 are read as words, which may be yes and no."""
     if run.table:
         return run.table.rules[column]
-    return ColumnRule("category" if np.isin(run.parts["tuning"].values, (0, 1)).all() else "number")
+    return ColumnRule("category" if np.isin(run.splits["tuning"].y_score, (0, 1)).all() else "number")
 
 
 def word_for_missing(column: pd.Series) -> str:
@@ -66,13 +67,13 @@ def word_for_missing(column: pd.Series) -> str:
 
 
 def _cost_columns(study: Study) -> tuple[str, ...]:
-    costs = study.decision.costs
-    return costs.columns if costs and study.decision.per_row else ()
+    costs = study.objective.costs
+    return costs.columns if costs and study.objective.per_row else ()
 
 
 def _decisions(study: Study, table: Table) -> Decisions:
     run, size = study.run, len(table.frame)
-    values = run.model.score(table.frame, np.arange(size)) if run.recipe else _own_values(run, table)
+    values = run.model.score(table.frame, np.arange(size)) if run.model_spec else _own_values(run, table)
     amounts = {name: table.frame[name].to_numpy() for name in _cost_columns(study)}
     rows = np.flatnonzero(np.isfinite(np.column_stack([values, *amounts.values()])).all(axis=1))
     added = decide(study, values[rows], {name: amount[rows] for name, amount in amounts.items()})
@@ -85,14 +86,14 @@ def _decisions(study: Study, table: Table) -> Decisions:
 
 def _own_values(run: Run, table: Table) -> Floats:
     sums = [np.sum([score_cells(table, name) for name in names], axis=0) for names in score_columns(run)]
-    values = sums[0] if run.task.scores else np.column_stack(sums)
-    return flipped(values, run.parts["tuning"].scale) if run.task.lower_is_positive else values
+    values = sums[0] if run.spec.scores else np.column_stack(sums)
+    return flipped(values, run.splits["tuning"].scale) if run.spec.lower_is_positive else values
 
 
 def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:
     categories = [name for name, kind in run.facts.features.items() if kind == "category"]
     for name in categories:
-        seen = set(map(category_key, run.problem.table.frame[name].cat.categories))
+        seen = set(map(category_key, run.dataset.table.frame[name].cat.categories))
         column = table.frame[name]
         if unseen := [value for value in column.cat.categories if category_key(value) not in seen]:
             text = (
@@ -105,7 +106,7 @@ def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:
 def _blank_notes(run: Run, table: Table) -> Iterator[Note]:
     for name in run.facts.features:
         blanks = int(table.frame[name].isna().sum())
-        if blanks and not run.problem.table.frame[name].hasnans:
+        if blanks and not run.dataset.table.frame[name].hasnans:
             text = (
                 f'"{name}" is blank in {counted(blanks, "row")}, and never was in training, so the score'
                 " there is less sure."

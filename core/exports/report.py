@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from ..evidence.dossier import findings
-from ..study.assessment import Assessment, ClassAssessment
+from ..evidence.checks import findings
+from ..study.evaluation import ClassEvaluation, Evaluation
 from ..study.study import Study
 from ..views.charts.base import CONFIG
 from ..views.charts.evidence import charts_of
@@ -20,7 +20,7 @@ from ..views.explorer.form import COST_LABELS
 from ..views.explorer.scene import with_every_cut
 from ..views.explorer.threshold import threshold_scene, threshold_state
 from ..wording import exact, without_flags
-from .memo import classes_memo, judged_part, named_costs, provenance, remarks, threshold_memo
+from .memo import classes_memo, judged_split, named_costs, provenance, remarks, threshold_memo
 from .spreadsheets import to_csv
 from .summary import plain
 from .templates import render
@@ -41,18 +41,18 @@ def explorer_page(study: Study) -> str:
 
 
 def report(study: Study, *, resample_rows: bool = False) -> str:
-    assessment, plotly = study.assessment, ""
-    if isinstance(assessment, Assessment):
-        memo, sections = threshold_memo(study, assessment), _evidence(study, assessment, resample_rows)
+    evaluation, plotly = study.evaluation, ""
+    if isinstance(evaluation, Evaluation):
+        memo, sections = threshold_memo(study, evaluation), _evidence(study, evaluation, resample_rows)
         plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     else:
-        memo, sections = classes_memo(study, assessment), _class_tables(study, assessment)
+        memo, sections = classes_memo(study, evaluation), _class_tables(study, evaluation)
     cautions, notes = remarks(study)
     return render(
         "report.html.jinja",
-        rule=assessment.rule,
+        rule=evaluation.rule,
         memo=memo,
-        has_test=judged_part(study) == "test",
+        has_test=judged_split(study) == "test",
         csv_address=lambda table: f"data:text/csv;base64,{b64encode(to_csv(table)).decode()}",
         cautions=cautions,
         sections=sections,
@@ -66,16 +66,16 @@ def report(study: Study, *, resample_rows: bool = False) -> str:
 
 def _explorer(study: Study) -> dict[str, Any]:
     """With no server to work out new costs, they are shown as facts and not as fields."""
-    assessment = study.assessment
+    evaluation = study.evaluation
     scene = state = None
-    if isinstance(assessment, Assessment):
+    if isinstance(evaluation, Evaluation):
         facts = [
             {"name": cell, "label": COST_LABELS[cell], "kind": "fact", "value": cost}
-            for cell, cost in named_costs(study.decision.costs).items()
+            for cell, cost in named_costs(study.objective.costs).items()
         ]
-        scene = with_every_cut(threshold_scene(study, assessment), assessment.parts)
-        state = threshold_state(study, assessment, form={"main": facts, "more": []})
-    elif study.run.parts["tuning"].scale == "probability":
+        scene = with_every_cut(threshold_scene(study, evaluation), evaluation.splits)
+        state = threshold_state(study, evaluation, form={"main": facts, "more": []})
+    elif study.run.splits["tuning"].scale == "probability":
         scene, state = confidence_scene(study, confidence_stops(study)), confidence_state(study)
         state["form"]["main"] = [{**entry, "kind": "fact"} for entry in state["form"]["main"]]
     return {
@@ -87,24 +87,24 @@ def _explorer(study: Study) -> dict[str, Any]:
     }
 
 
-def _evidence(study: Study, assessment: Assessment, resample_rows: bool) -> list[Section]:
+def _evidence(study: Study, evaluation: Evaluation, resample_rows: bool) -> list[Section]:
     return [
         Section(
             finding.question,
             without_flags(finding.answer),
             finding.table,
-            [plain(chart.to_plotly_json()) for chart in charts_of(finding, assessment.threshold)],
+            [plain(chart.to_plotly_json()) for chart in charts_of(finding, evaluation.threshold)],
             without_flags(finding.method),
         )
-        for finding in findings(study, assessment, resample_rows=resample_rows)
+        for finding in findings(study, evaluation, resample_rows=resample_rows)
     ]
 
 
-def _class_tables(study: Study, assessment: ClassAssessment) -> list[Section]:
-    matrix = matrix_table(assessment, judged_part(study))
+def _class_tables(study: Study, evaluation: ClassEvaluation) -> list[Section]:
+    matrix = matrix_table(evaluation, judged_split(study))
     layout = "Each row is a true class, and each column an answer."
     sections = [Section("Which classes are mistaken for which?", layout, matrix)]
-    if costs := assessment.class_rule.costs:
+    if costs := evaluation.class_rule.costs:
         rows = [[label, *map(exact, row)] for label, row in zip(study.run.classes, costs, strict=True)]
         sections.append(
             Section("What does each answer cost?", layout, pd.DataFrame(rows, None, matrix.columns))

@@ -9,7 +9,7 @@ from ..data.reading import category_key
 from ..evidence.rows import unused_name
 from ..messages import InputError
 from ..models.encoding import CategoryTerm, numbers_of
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
@@ -19,15 +19,15 @@ from .templates import render
 
 
 def check_script(study: Study) -> None:
-    recipe = study.run.recipe
-    if recipe is None:
+    model_spec = study.run.model_spec
+    if model_spec is None:
         return
     check_table(study)
     was_skipped = any(note.code in ("nothing-to-do", "not-cleaned") for note in study.run.notes)
     steps = {
-        "SMOTE-NC": recipe.imbalance == "smotenc",
-        f"{recipe.calibrate} calibration": recipe.calibrate in ("sigmoid", "isotonic"),
-        "a treatment that was skipped in some folds": was_skipped and recipe.imbalance in SAMPLERS,
+        "SMOTE-NC": model_spec.imbalance == "smotenc",
+        f"{model_spec.calibrate} calibration": model_spec.calibrate in ("sigmoid", "isotonic"),
+        "a treatment that was skipped in some folds": was_skipped and model_spec.imbalance in SAMPLERS,
     }
     for step, applies in steps.items():
         if applies:
@@ -36,9 +36,9 @@ def check_script(study: Study) -> None:
 
 def script(study: Study, rows_name: str) -> tuple[str, bytes]:
     check_script(study)
-    run, assessment = study.run, study.assessment
+    run, evaluation = study.run, study.evaluation
     ours = _bookkeeping(study)
-    numbers, categories = _features(run, ours.index.to_numpy()) if run.recipe else (_own_scores(run), {})
+    numbers, categories = _features(run, ours.index.to_numpy()) if run.model_spec else (_own_scores(run), {})
     inputs = pd.DataFrame({**numbers, **categories}, index=ours.index)
     names = {name: unused_name(name, inputs.columns) for name in ours}
     source = render(
@@ -48,33 +48,33 @@ def script(study: Study, rows_name: str) -> tuple[str, bytes]:
         numbers=list(numbers),
         categories=list(categories),
         classes=list(run.classes),
-        rule=assessment if isinstance(assessment, Assessment) else None,
-        class_rule=study.decision.class_rule,
-        training=run.recipe and training_values(run, run.recipe),
+        rule=evaluation if isinstance(evaluation, Evaluation) else None,
+        class_rule=study.objective.class_rule,
+        training=run.model_spec and training_values(run, run.model_spec),
     )
     return source, to_csv(ours.rename(columns=names).join(inputs))
 
 
 def _bookkeeping(study: Study) -> pd.DataFrame:
     """What the script needs to know of each row in use, beside its features."""
-    run, costs, parts = study.run, study.decision.costs, []
-    for part, scores in run.parts.items():
-        columns: dict[str, Any] = {"class": scores.truth}
+    run, costs, splits = study.run, study.objective.costs, []
+    for split, scores in run.splits.items():
+        columns: dict[str, Any] = {"class": scores.y_true}
         if run.fold_of_row is not None:
-            columns["fold"] = {"tuning": run.fold_of_row + 1, "test": -1, "training": 0}[part]
+            columns["fold"] = {"tuning": run.fold_of_row + 1, "test": -1, "training": 0}[split]
         if scores.weights is not None:
             columns["weight"] = scores.weights
-        if costs and study.decision.per_row:
+        if costs and study.objective.per_row:
             columns["miss"], columns["false_alarm"] = costs.regrets(scores.amounts)
-        parts.append(pd.DataFrame(columns, index=scores.rows))
-    rows = pd.concat(parts)
+        splits.append(pd.DataFrame(columns, index=scores.rows))
+    rows = pd.concat(splits)
     # A tuning row is among the final model's training rows too, but its fold is what counts.
     return rows[~rows.index.duplicated()].sort_index()
 
 
 def _features(run: Run, rows: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:
     """Dates become days, month and weekday, as the app encodes them."""
-    frame, encoder = run.problem.table.frame, run.model.encoder
+    frame, encoder = run.dataset.table.frame, run.model.encoder
     numbers = {term.name: numbers_of(frame[term.column], term.part, rows) for term in encoder.numbers}
     return (
         {name: np.where(np.isfinite(values), values, np.nan) for name, values in numbers.items()},
@@ -90,5 +90,5 @@ def _levels(column: pd.Series, term: CategoryTerm) -> pd.Series:
 
 
 def _own_scores(run: Run) -> dict[str, Any]:
-    values = run.parts["tuning"].values
+    values = run.splits["tuning"].y_score
     return {"score": values} if values.ndim == 1 else {f"score {k}": each for k, each in enumerate(values.T)}

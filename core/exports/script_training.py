@@ -1,4 +1,4 @@
-"""A recipe as the lines of Python that the script's template puts together."""
+"""A model spec as the lines of Python that the script's template puts together."""
 
 import inspect
 from typing import Any
@@ -7,8 +7,8 @@ import numpy as np
 
 from ..models.encoding import MOST_LEVELS
 from ..models.fitting import MOST_CELLS_IN_DOUBLE
-from ..models.recipe import Recipe
-from ..models.treatments import typed_class_weights
+from ..models.samplers import typed_class_weights
+from ..models.spec import ModelSpec
 from ..study.run import Run
 
 SAMPLERS = {
@@ -25,38 +25,38 @@ CLEANERS = {"smote-tomek": "TomekLinks", "smote-enn": "EditedNearestNeighbours"}
 FOREST_LEAF = "max(2, round(len(rows) ** 0.5 / 20))"
 
 
-def training_values(run: Run, recipe: Recipe) -> dict[str, Any]:
+def training_values(run: Run, model_spec: ModelSpec) -> dict[str, Any]:
     estimator = run.model.estimator
-    is_wrapped = recipe.is_linear and hasattr(estimator, "estimators_")
-    has_default_leaf = recipe.model == "forest" and recipe.param("min_samples_leaf") is None
-    cells = len(run.parts["training"].rows) * run.model.encoder.width
+    is_wrapped = model_spec.is_linear and hasattr(estimator, "estimators_")
+    has_default_leaf = model_spec.model == "forest" and model_spec.param("min_samples_leaf") is None
+    cells = len(run.splits["training"].rows) * run.model.encoder.width
     return {
-        "imports": _imports(recipe, [estimator, estimator.estimator] if is_wrapped else [estimator]),
+        "imports": _imports(model_spec, [estimator, estimator.estimator] if is_wrapped else [estimator]),
         "estimator": _constructor(estimator, {"min_samples_leaf": FOREST_LEAF} if has_default_leaf else {}),
         "is_wrapped": is_wrapped,
         "method": "predict_proba" if hasattr(estimator, "predict_proba") else "decision_function",
-        "scale": recipe.param("scale", True),
+        "scale": model_spec.param("scale", True),
         "most_levels": MOST_LEVELS,
-        "sampler": SAMPLERS.get(recipe.imbalance),
-        "cleaner": CLEANERS.get(recipe.imbalance),
-        "neighbours": recipe.param("k_neighbors", 5),
-        "ratio": recipe.param("sampling_strategy", 1),
-        "class_weights": _class_weights(recipe, run.classes),
+        "sampler": SAMPLERS.get(model_spec.imbalance),
+        "cleaner": CLEANERS.get(model_spec.imbalance),
+        "neighbours": model_spec.param("k_neighbors", 5),
+        "ratio": model_spec.param("sampling_strategy", 1),
+        "class_weights": _class_weights(model_spec, run.classes),
         "undo_shift": run.model.calibrator is not None,
-        "counts": run.task.count is not None,
-        "forward": run.task.split_time is not None,
-        "single_tree": recipe.model == "tree",
-        "searched": recipe.search,
+        "counts": run.spec.count is not None,
+        "forward": run.spec.split_time is not None,
+        "single_tree": model_spec.model == "tree",
+        "searched": model_spec.search,
         "single_precision": cells > MOST_CELLS_IN_DOUBLE,
-        "seed": run.task.seed,
+        "seed": run.spec.seed,
     }
 
 
-def _imports(recipe: Recipe, estimators: list[Any]) -> list[str]:
+def _imports(model_spec: ModelSpec, estimators: list[Any]) -> list[str]:
     found = [(type(each).__module__.split("._")[0], type(each).__name__) for each in estimators]
-    if sampler := SAMPLERS.get(recipe.imbalance):
-        found.append((f"imblearn.{'under' if recipe.imbalance == 'under' else 'over'}_sampling", sampler))
-    if cleaner := CLEANERS.get(recipe.imbalance):
+    if sampler := SAMPLERS.get(model_spec.imbalance):
+        found.append((f"imblearn.{'under' if model_spec.imbalance == 'under' else 'over'}_sampling", sampler))
+    if cleaner := CLEANERS.get(model_spec.imbalance):
         found.append(("imblearn.under_sampling", cleaner))
     return [f"from {module} import {name}" for module, name in found]
 
@@ -75,6 +75,6 @@ def _literal(value: Any) -> str:
     return "np.inf" if value == np.inf else repr(value)
 
 
-def _class_weights(recipe: Recipe, classes: tuple[str, ...]) -> str | list[float] | None:
-    typed = recipe.param("class_weight", "balanced" if recipe.imbalance == "weights" else None)
+def _class_weights(model_spec: ModelSpec, classes: tuple[str, ...]) -> str | list[float] | None:
+    typed = model_spec.param("class_weight", "balanced" if model_spec.imbalance == "weights" else None)
     return typed if typed in (None, "balanced") else typed_class_weights(typed, classes).tolist()

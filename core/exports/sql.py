@@ -3,7 +3,7 @@
 from ..messages import InputError
 from ..scoring.classes import ClassRule
 from ..scoring.costs import Costs
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import PASSED_LABEL, check_table
@@ -18,19 +18,19 @@ PREAMBLE = """\
 
 
 def check_sql(study: Study) -> None:
-    recipe, is_many = study.run.recipe, len(study.run.classes) > 2
-    if recipe is None:
+    model_spec, is_many = study.run.model_spec, len(study.run.classes) > 2
+    if model_spec is None:
         return
     check_table(study)
-    if not recipe.is_linear or (is_many and recipe.model != "logistic"):
+    if not model_spec.is_linear or (is_many and model_spec.model != "logistic"):
         raise InputError(
-            f"SQL carries a logistic or softmax model, or your own scores, but not {recipe.description}."
+            f"SQL carries a logistic or softmax model, or your own scores, but not {model_spec.description}."
             " Export the model or the decisions instead."
         )
-    beyond_sql = ("sigmoid", "isotonic") if is_many else ("isotonic",) if study.decision.per_row else ()
-    if recipe.calibrate in beyond_sql:
+    beyond_sql = ("sigmoid", "isotonic") if is_many else ("isotonic",) if study.objective.per_row else ()
+    if model_spec.calibrate in beyond_sql:
         raise InputError(
-            f"SQL cannot carry {recipe.calibrate} calibration with this kind of rule. The decisions can."
+            f"SQL cannot carry {model_spec.calibrate} calibration with this kind of rule. The decisions can."
         )
 
 
@@ -43,24 +43,24 @@ def sql(study: Study, dialect: str = "standard") -> str:
     if dialect not in DIALECTS:
         raise InputError(f'"{dialect}" is not a known SQL dialect. Choose from: {", ".join(DIALECTS)}.')
     check_sql(study)
-    assessment, columns = study.assessment, Columns(study.run.table, dialect)
-    if isinstance(assessment, Assessment):
-        return f"{PREAMBLE}{_threshold_rule(assessment, columns)}\n"
-    return f"{PREAMBLE}{_class_rule(study.run, assessment.class_rule, columns)}\n"
+    evaluation, columns = study.evaluation, Columns(study.run.table, dialect)
+    if isinstance(evaluation, Evaluation):
+        return f"{PREAMBLE}{_threshold_rule(evaluation, columns)}\n"
+    return f"{PREAMBLE}{_class_rule(study.run, evaluation.class_rule, columns)}\n"
 
 
-def _threshold_rule(assessment: Assessment, columns: Columns) -> str:
-    run, decision = assessment.run, assessment.decision
-    positive = run.classes.index(assessment.positive)
-    if run.recipe and len(run.classes) == 2 and not decision.per_row:
-        condition = two_class_condition(run, columns, positive, assessment.threshold)
+def _threshold_rule(evaluation: Evaluation, columns: Columns) -> str:
+    run, objective = evaluation.run, evaluation.objective
+    positive = run.classes.index(evaluation.positive)
+    if run.model_spec and len(run.classes) == 2 and not objective.per_row:
+        condition = two_class_condition(run, columns, positive, evaluation.threshold)
     else:
         score = positive_score(run, columns, positive)
-        if decision.per_row and decision.costs:
-            score = _expected_saving(score, decision.costs, columns)
-        condition = f"{score} >= {real(assessment.threshold)}"
+        if objective.per_row and objective.costs:
+            score = _expected_saving(score, objective.costs, columns)
+        condition = f"{score} >= {real(evaluation.threshold)}"
     # With no ELSE, a row that has no score gets no decision.
-    flagged, cleared = text(assessment.positive), text(assessment.negative)
+    flagged, cleared = text(evaluation.positive), text(evaluation.negative)
     return f"CASE {condition}\nWHEN TRUE THEN {flagged} WHEN FALSE THEN {cleared} END"
 
 

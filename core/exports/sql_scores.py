@@ -65,9 +65,9 @@ def two_class_condition(run: Run, columns: Columns, positive: int, threshold: fl
 
 
 def positive_score(run: Run, columns: Columns, positive: int) -> str:
-    if run.task.scores:
+    if run.spec.scores:
         return _own_scores(run, columns)[0]
-    if run.recipe is None or len(run.classes) > 2:
+    if run.model_spec is None or len(run.classes) > 2:
         return f"(SELECT tl_p{positive} FROM {class_scores(run, columns)})"
     # Undoing a shift and sigmoid calibration are both straight lines in the log-odds.
     at_zero, at_one = (logit(_score_at(run, positive, log_odds)) for log_odds in (0.0, 1.0))
@@ -76,7 +76,7 @@ def positive_score(run: Run, columns: Columns, positive: int) -> str:
 
 def class_scores(run: Run, columns: Columns) -> str:
     """A subquery with the columns tl_p0, tl_p1 and so on."""
-    if run.recipe is None:
+    if run.model_spec is None:
         return select("p", _own_scores(run, columns))
     model, classes = run.model, range(len(run.classes))
     shifts = np.log(model.true_shares / model.trained_shares) * (model.calibrator is not None)
@@ -92,8 +92,8 @@ def _own_scores(run: Run, columns: Columns) -> list[str]:
         return columns.yes_or_no(column) if is_words else columns.number(column)
 
     scores = [_sum([read(column) for column in summed]) for summed in score_columns(run)]
-    if not run.task.lower_is_positive:
+    if not run.spec.lower_is_positive:
         return scores
-    if run.parts["tuning"].scale == "probability":
+    if run.splits["tuning"].scale == "probability":
         return [f"(ROUND((1 - {score}) * 1e15) / 1e15)" for score in scores]
     return [f"(-{score})" for score in scores]

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ..evidence.dossier import findings
+from ..evidence.checks import findings
 from ..evidence.finding import FIGURES
 from ..evidence.groups import groups
 from ..evidence.rows import NEAREST, ranked_rows
 from ..scoring.sweep import OUTCOMES
-from ..study.assessment import Assessment, ClassAssessment
 from ..study.class_costs import least_cost_saving
+from ..study.evaluation import ClassEvaluation, Evaluation
 from ..study.study import Study
 from ..wording import amount, counted, decimal, percent
 
@@ -31,44 +31,44 @@ PRINTED: dict[str, tuple[str, Callable[[Any], str]]] = {
 
 
 def as_dict(study: Study, *, resample_rows: bool = False) -> dict[str, Any]:
-    run, assessment = study.run, study.assessment
+    run, evaluation = study.run, study.evaluation
     result = {
         "rows": run.facts.rows,
         "rows_dropped": run.facts.rows_dropped,
-        "target": run.task.target,
+        "target": run.spec.target,
         "classes": run.facts.classes,
         "positive": None,
         "features": run.facts.features,
         "left_out": study.left_out,
         "model": run.label,
         "scores_are_probabilities": run.gives_probabilities,
-        "seed": run.task.seed,
+        "seed": run.spec.seed,
         "threshold": None,
-        "rule": assessment.rule,
-        "tuning": assessment.summaries["tuning"],
-        "test": assessment.summaries.get("test"),
+        "rule": evaluation.rule,
+        "tuning": evaluation.summaries["tuning"],
+        "test": evaluation.summaries.get("test"),
     }
-    if isinstance(assessment, Assessment):
-        result |= _threshold_parts(study, assessment, resample_rows)
-    elif assessment.class_rule.costs:
-        result["least_cost"] = least_cost_saving(run, assessment.class_rule)
+    if isinstance(evaluation, Evaluation):
+        result |= _threshold_parts(study, evaluation, resample_rows)
+    elif evaluation.class_rule.costs:
+        result["least_cost"] = least_cost_saving(run, evaluation.class_rule)
     return plain({**result, "notes": [asdict(note) for note in study.notes]})
 
 
-def _threshold_parts(study: Study, assessment: Assessment, resample_rows: bool) -> dict[str, Any]:
-    found = findings(study, assessment, resample_rows=resample_rows)
+def _threshold_parts(study: Study, evaluation: Evaluation, resample_rows: bool) -> dict[str, Any]:
+    found = findings(study, evaluation, resample_rows=resample_rows)
     evidence: dict[str, Any] = {
         f.key: {"question": f.question, "answer": f.answer, "method": f.method, "numbers": f.numbers}
         for f in found
     }
     evidence["rows"] = {
-        which: ranked_rows(assessment, "tuning", which, ROWS_LISTED)[0] + 1 for which in (NEAREST, *OUTCOMES)
+        which: ranked_rows(evaluation, "tuning", which, ROWS_LISTED)[0] + 1 for which in (NEAREST, *OUTCOMES)
     }
-    costs = study.decision.costs
+    costs = study.objective.costs
     return {
-        "positive": assessment.positive,
-        "threshold": assessment.threshold,
-        "chosen_by": assessment.reason,
+        "positive": evaluation.positive,
+        "threshold": evaluation.threshold,
+        "chosen_by": evaluation.reason,
         "costs": costs and costs.as_dict(),
         **({"groups": evidence["groups"].pop("numbers")} if "groups" in evidence else {}),
         "evidence": evidence,
@@ -87,29 +87,29 @@ def plain(value: Any) -> Any:
 
 
 def as_text(study: Study) -> str:
-    run, assessment, facts = study.run, study.assessment, study.run.facts
+    run, evaluation, facts = study.run, study.evaluation, study.run.facts
     dropped = f" ({amount(facts.rows_dropped)} left out)" if facts.rows_dropped else ""
     source = (
         f"{run.label} on {counted(len(facts.features), 'column')}"
-        if run.recipe
+        if run.model_spec
         else f"scores from {run.label}"
     )
     blocks = [
         [
             f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.",
-            f"{assessment.rule} {assessment.why}".strip(),
+            f"{evaluation.rule} {evaluation.why}".strip(),
         ],
-        _figure_lines(assessment),
+        _figure_lines(evaluation),
     ]
-    if isinstance(assessment, Assessment) and (by := study.decision.questions.by) and run.table:
-        finding = groups(assessment, by)
+    if isinstance(evaluation, Evaluation) and (by := study.objective.questions.by) and run.table:
+        finding = groups(evaluation, by)
         blocks += [[finding.answer], [] if finding.table is None else [finding.table.to_string(index=False)]]
     blocks.append([f"{'Warning' if n.severity == 'warning' else 'Note'}: {n.text}" for n in study.notes])
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
-def _figure_lines(assessment: Assessment | ClassAssessment) -> list[str]:
-    summaries = assessment.summaries
+def _figure_lines(evaluation: Evaluation | ClassEvaluation) -> list[str]:
+    summaries = evaluation.summaries
     heads = list(summaries) if len(summaries) > 1 else ["all rows"]
     lines = [("", heads)]
     for key, (name, write) in PRINTED.items():

@@ -4,21 +4,21 @@ import pandas as pd
 
 from ..messages import InputError
 from ..scoring.summary import threshold_table
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.study import Study
 from .spreadsheets import to_csv
 
 
-def check_thresholds(study: Study) -> Assessment:
-    if not isinstance(study.assessment, Assessment):
+def check_thresholds(study: Study) -> Evaluation:
+    if not isinstance(study.evaluation, Evaluation):
         raise InputError(
             "A table of thresholds is for one class against the rest. Pick the class to flag (--positive)."
         )
-    return study.assessment
+    return study.evaluation
 
 
 def thresholds(study: Study) -> pd.DataFrame:
-    return threshold_table(check_thresholds(study).tuning, study.decision.costs)
+    return threshold_table(check_thresholds(study).tuning, study.objective.costs)
 
 
 def thresholds_csv(study: Study) -> bytes:

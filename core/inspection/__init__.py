@@ -1,1 +1,1 @@
-"""Looks inside a run: what its model has learnt, and what a treatment or another setting does to it."""
+"""Looks inside a run: what its model has learnt, and what a sampler or another setting does to it."""

@@ -18,7 +18,7 @@ class Plane:
     up: Floats
     values: Floats  # by up, across and class
     points: Floats  # some tuning rows
-    truth: Integers
+    y_true: Integers
     anchor: int  # the row that gives the other features their values
 
 
@@ -28,8 +28,8 @@ def numeric_features(run: Run) -> list[str]:
 
 def plane(run: Run, names: tuple[str, str], positive: str | None, threshold: float) -> Plane:
     """Any other features are held at the values of a borderline row, so that the boundary is in view."""
-    frame, tuning = run.problem.table.frame, run.parts["tuning"]
-    picked = np.random.default_rng(run.task.seed).permutation(len(tuning.rows))[:MOST_POINTS]
+    frame, tuning = run.dataset.table.frame, run.splits["tuning"]
+    picked = np.random.default_rng(run.spec.seed).permutation(len(tuning.rows))[:MOST_POINTS]
     rows = tuning.rows[picked]
     scores = run.model.score(frame, rows)
     if positive is None:
@@ -41,7 +41,7 @@ def plane(run: Run, names: tuple[str, str], positive: str | None, threshold: flo
     grid = frame[list(run.facts.features)].iloc[np.full(GRID**2, anchor)]
     grid[names[0]], grid[names[1]] = np.tile(across, GRID), np.repeat(up, GRID)
     values = run.model.score(grid, np.arange(GRID**2)).reshape(GRID, GRID, -1)
-    return Plane(names, across, up, values, points, tuning.truth[picked], anchor)
+    return Plane(names, across, up, values, points, tuning.y_true[picked], anchor)
 
 
 def _span(values: Floats) -> Floats:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..study.assessment import ClassAssessment
+from ..study.evaluation import ClassEvaluation
 
 
-def rows_in_cell(assessment: ClassAssessment, part: str, true: int, said: int) -> tuple[Integers, Floats]:
+def rows_in_cell(evaluation: ClassEvaluation, split: str, true: int, said: int) -> tuple[Integers, Floats]:
     """Table positions, and each one's score for the answer given, the most confident first."""
-    scores = assessment.run.parts[part]
-    members = np.flatnonzero((scores.truth == true) & (assessment.decided(part) == said))
-    ranked = members[np.argsort(-scores.values[members, said], kind="stable")]
-    return scores.rows[ranked], scores.values[ranked, said]
+    scores = evaluation.run.splits[split]
+    members = np.flatnonzero((scores.y_true == true) & (evaluation.decided(split) == said))
+    ranked = members[np.argsort(-scores.y_score[members, said], kind="stable")]
+    return scores.rows[ranked], scores.y_score[ranked, said]

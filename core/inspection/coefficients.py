@@ -60,11 +60,11 @@ def coefficients(
 
 def coefficient_path(run: Run, index: int, progress: Progress = unwatched) -> pd.DataFrame:
     """A row for each C and a column for each encoded column, on the final model's rows."""
-    recipe, examples = replace(run.model_recipe, search=False), run.examples
-    encoder, real, treated = training_set(examples, run.parts["training"].rows, recipe)
+    model_spec, examples = replace(run.required_model_spec, search=False), run.examples
+    encoder, real, rebalanced = training_set(examples, run.splits["training"].rows, model_spec)
     path = []
     for step, strength in enumerate(PATH_C.tolist()):
         progress(step / len(PATH_C), f"C = {strength:.2g}")
-        model = estimate(examples, recipe.changed({"C": strength}), encoder, real, treated)
+        model = estimate(examples, model_spec.changed({"C": strength}), encoder, real, rebalanced)
         path.append(weights_for(model, index)[0])
     return pd.DataFrame(path, index=PATH_C, columns=encoder.names)

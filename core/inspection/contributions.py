@@ -24,11 +24,11 @@ class Contributions:
 
 
 def contributions(run: Run, row: int, index: int) -> Contributions:
-    model, frame = run.model, run.problem.table.frame
+    model, frame = run.model, run.dataset.table.frame
     encoded = model.encoder.transform(frame, np.array([row]))
-    if run.model_recipe.is_linear:
+    if run.required_model_spec.is_linear:
         weights, intercept = weights_for(model, index)
-        training = run.parts["training"].rows
+        training = run.splits["training"].rows
         average = model.encoder.transform(frame, training[:: 1 + len(training) // ROWS_FOR_THE_AVERAGE]).mean(
             0
         )

@@ -1,4 +1,4 @@
-"""What an imbalance treatment does, beside its rival: the plain model with its threshold moved."""
+"""What an imbalance sampler does, beside its rival: the plain model with its threshold moved."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,48 +13,51 @@ from ..scoring.limits import ROUNDING
 from ..scoring.metrics import brier, mean_of, roc_auc
 from ..scoring.summary import figures_at
 from ..scoring.thresholds import threshold_at
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import capitalised, cost_against, decimal, exact, percent
 
 JUST_MOVE = "Just move the threshold"
 SLIGHT_CHANGE_IN_AUC = 0.01
 
 
-def effects_table(plain: Assessment, treated: Assessment) -> pd.DataFrame:
+def effects_table(plain: Evaluation, rebalanced: Evaluation) -> pd.DataFrame:
     """Both at 0.5, at their own best thresholds, and at the recall that the treated model has at 0.5."""
-    name, best = capitalised(treated.run.model_recipe.remedy), f"At the {plain.decision.aim.label}"
-    recall = figures_at(treated.tuning, 0.5, None)["recall"]
+    name, best = (
+        capitalised(rebalanced.run.required_model_spec.rebalancing),
+        f"At the {plain.objective.aim.label}",
+    )
+    recall = figures_at(rebalanced.tuning, 0.5, None)["recall"]
     lines = [
         ("At 0.5", "Plain model", plain, 0.5),
-        ("At 0.5", name, treated, 0.5),
+        ("At 0.5", name, rebalanced, 0.5),
         (best, JUST_MOVE, plain, plain.threshold),
-        (best, name, treated, treated.threshold),
+        (best, name, rebalanced, rebalanced.threshold),
         ("At equal recall", JUST_MOVE, plain, threshold_for_recall(plain, recall)),
-        ("At equal recall", name, treated, 0.5),
+        ("At equal recall", name, rebalanced, 0.5),
     ]
     return pd.DataFrame(
         {
             "Compared": way,
             "Model": model,
             "Threshold": exact(threshold),
-            **_with_spread(assessment, threshold),
+            **_with_spread(evaluation, threshold),
         }
-        for way, model, assessment, threshold in lines
+        for way, model, evaluation, threshold in lines
     )
 
 
-def threshold_for_recall(assessment: Assessment, recall: float) -> float:
+def threshold_for_recall(evaluation: Evaluation, recall: float) -> float:
     """The highest that reaches it."""
-    sweep = assessment.tuning.sweep
+    sweep = evaluation.tuning.sweep
     return threshold_at(
-        assessment.tuning, int(np.flatnonzero(sweep.tp / sweep.positives >= recall - ROUNDING)[-1])
+        evaluation.tuning, int(np.flatnonzero(sweep.tp / sweep.positives >= recall - ROUNDING)[-1])
     )
 
 
-def _with_spread(assessment: Assessment, threshold: float) -> dict[str, str]:
-    run, scores, costs = assessment.run, assessment.tuning, assessment.decision.costs
+def _with_spread(evaluation: Evaluation, threshold: float) -> dict[str, str]:
+    run, scores, costs = evaluation.run, evaluation.tuning, evaluation.objective.costs
     folds = run.remember(
-        ("folds", assessment.positive),
+        ("folds", evaluation.positive),
         lambda: [scores.subset(run.fold_of_row == fold) for fold in np.unique(np.asarray(run.fold_of_row))],
     )
     whole = figures_at(scores, threshold, costs)
@@ -73,28 +76,29 @@ def _rounded(spread: float, write: Callable[[Any], str]) -> str:
     return f"{spread:.1%}" if write is percent else write(float(f"{spread:.2g}"))
 
 
-def verdict(plain: Assessment, treated: Assessment) -> str:
-    name = capitalised(treated.run.model_recipe.remedy)
-    if np.array_equal(plain.tuning.values, treated.tuning.values):
+def verdict(plain: Evaluation, rebalanced: Evaluation) -> str:
+    name = capitalised(rebalanced.run.required_model_spec.rebalancing)
+    if np.array_equal(plain.tuning.y_score, rebalanced.tuning.y_score):
         return f"{name} changes nothing here: every score is the plain model's."
-    return (
-        f"{name} {_ranking(plain, treated)}, and {_payoff(plain, treated)}. {_probabilities(plain, treated)}"
-    )
+    runs = plain, rebalanced
+    return f"{name} {_ranking(*runs)}, and {_payoff(*runs)}. {_probabilities(*runs)}"
 
 
-def _ranking(plain: Assessment, treated: Assessment) -> str:
-    paired = paired_auc(treated.tuning, plain.tuning)
+def _ranking(plain: Evaluation, rebalanced: Evaluation) -> str:
+    paired = paired_auc(rebalanced.tuning, plain.tuning)
     gap, interval = paired["difference"], paired["interval"]
-    figures = f"(AUC {decimal(roc_auc(treated.tuning.sweep))} against {decimal(roc_auc(plain.tuning.sweep))})"
+    figures = (
+        f"(AUC {decimal(roc_auc(rebalanced.tuning.sweep))} against {decimal(roc_auc(plain.tuning.sweep))})"
+    )
     if not is_clear(interval):
         return f"changes the ranking by no more than noise {figures}"
     size = "slightly " if abs(gap) < SLIGHT_CHANGE_IN_AUC else ""
     return f"ranks rows {size}{'better' if gap > 0 else 'worse'}, by more than noise {figures}"
 
 
-def _payoff(plain: Assessment, treated: Assessment) -> str:
-    costs = plain.decision.costs
-    mine, theirs = (figures_at(each.tuning, each.threshold, costs) for each in (treated, plain))
+def _payoff(plain: Evaluation, rebalanced: Evaluation) -> str:
+    costs = plain.objective.costs
+    mine, theirs = (figures_at(each.tuning, each.threshold, costs) for each in (rebalanced, plain))
     if costs:
         return (
             f"at its own best threshold costs {cost_against(mine['cost'], theirs['cost'])} just moving the"
@@ -106,13 +110,13 @@ def _payoff(plain: Assessment, treated: Assessment) -> str:
     )
 
 
-def _probabilities(plain: Assessment, treated: Assessment) -> str:
-    scores = treated.tuning
+def _probabilities(plain: Evaluation, rebalanced: Evaluation) -> str:
+    scores = rebalanced.tuning
     if scores.scale != "probability":
         return "One-vs-one gives votes, so there are no probabilities to be off."
     average = (
-        f"Its scores average {percent(mean_of(scores, scores.values))} where "
+        f"Its scores average {percent(mean_of(scores, scores.y_score))} where "
         f"{percent(scores.sweep.positives / scores.sweep.rows)} of rows are positive"
     )
-    meaning = ", so they are not probabilities" if treated.run.is_inflated else ""
+    meaning = ", so they are not probabilities" if rebalanced.run.is_inflated else ""
     return f"{average}{meaning} (Brier {decimal(brier(scores))} against {decimal(brier(plain.tuning))})."

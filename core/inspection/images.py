@@ -10,7 +10,7 @@ from .coefficients import weights_for
 
 
 def row_images(run: Run, rows: Integers) -> Floats:
-    pixels = run.problem.table.frame.iloc[rows][list(PIXELS)]
+    pixels = run.dataset.table.frame.iloc[rows][list(PIXELS)]
     return pixels.to_numpy(dtype=float).reshape(-1, *IMAGE_SHAPE)
 
 

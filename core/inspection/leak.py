@@ -21,28 +21,28 @@ WRONG, RIGHT = "Wrong: resampled, then split", "Right: split, then resampled"
 
 
 def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.DataFrame:
-    """`run` is the treatment done properly."""
+    """`run` is the sampler done properly."""
     wrong = _leaked_scores(run, run.classes.index(positive), progress)
     right = run.against_rest("tuning", positive)
     return pd.DataFrame({WRONG: _figures(wrong), RIGHT: _figures(right)}).reset_index(names="Figure")
 
 
 def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
-    recipe, examples = replace(run.model_recipe, search=False), run.examples
+    model_spec, examples = replace(run.required_model_spec, search=False), run.examples
     progress(0, "Resampling")
-    encoder, _, mixed = training_set(examples, run.split.tuning, recipe)
-    folds = min(5, int(np.bincount(mixed.truth).min()))
+    encoder, _, mixed = training_set(examples, run.split.tuning, model_spec)
+    folds = min(5, int(np.bincount(mixed.y_true).min()))
     if folds < 2:
         raise InputError("After resampling, a class has too few rows to split.")
-    values = np.empty(len(mixed.truth))
+    values = np.empty(len(mixed.y_true))
     dealer = StratifiedKFold(folds, shuffle=True, random_state=examples.seed)
-    for fold, (train, held) in enumerate(dealer.split(mixed.matrix, mixed.truth)):
+    for fold, (train, held) in enumerate(dealer.split(mixed.matrix, mixed.y_true)):
         progress(fold / folds, f"Training fold {fold + 1} of {folds}")
         rows = mixed.taken(train)
-        values[held] = estimate(examples, recipe, encoder, rows, rows).score_matrix(mixed.matrix[held])[
+        values[held] = estimate(examples, model_spec, encoder, rows, rows).score_matrix(mixed.matrix[held])[
             :, index
         ]
-    return scores_of(mixed.truth == index, values, mixed.weights)
+    return scores_of(mixed.y_true == index, values, mixed.weights)
 
 
 def _figures(scores: Scores) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The training rows before and after a treatment: how many of each class, and some of them to draw."""
+"""The training rows before and after a sampler: how many of each class, and some of them to draw."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from sklearn.decomposition import PCA
 from ..arrays import Floats, Integers
 from ..models.encoding import Encoder
 from ..models.fitting import training_set
-from ..models.recipe import Recipe
-from ..models.treatments import MADE_UP, TrainingSet
+from ..models.samplers import MADE_UP, TrainingSet
+from ..models.spec import ModelSpec
 from ..study.run import Run
 
 MOST_POINTS = 2400
@@ -23,7 +23,7 @@ class Resampled:
     counts: pd.DataFrame
     share_drawn: float
     matrix: Floats  # the rows to draw, encoded
-    truth: Integers
+    y_true: Integers
     kinds: np.ndarray  # "real", "copied", "synthetic" or "removed"
     projection: PCA
     rare: TrainingSet  # every real row of the classes that were added to; `origin` is the table's row
@@ -53,7 +53,7 @@ class Resampled:
 
         imbalanced-learn does not say, so they are found as the nearest pair in opposite directions.
         """
-        family = np.flatnonzero(self.rare.truth == self.truth[point])
+        family = np.flatnonzero(self.rare.y_true == self.y_true[point])
         offsets = (self.rare.matrix[family] - self.matrix[point])[:, self.interpolated].astype(float)
         if offsets.shape[1] == 0:
             return None
@@ -70,33 +70,35 @@ class Resampled:
         return self.rare.taken(family[near[[first, second]]]), float(reach[first] / lengths.min())
 
 
-def resampled(run: Run, recipe: Recipe) -> Resampled:
-    """The treatment as the final model meets it."""
-    rows = run.parts["training"].rows
-    encoder, real, treated = training_set(run.examples, rows, recipe)
-    is_made_up = treated.origin == MADE_UP
-    kinds = np.select([is_made_up, pd.Series(treated.origin).duplicated()], ["synthetic", "copied"], "real")
-    removed = np.setdiff1d(real.origin, treated.origin)
+def resampled(run: Run, model_spec: ModelSpec) -> Resampled:
+    """The sampler as the final model meets it."""
+    rows = run.splits["training"].rows
+    encoder, real, rebalanced = training_set(run.examples, rows, model_spec)
+    is_made_up = rebalanced.origin == MADE_UP
+    kinds = np.select(
+        [is_made_up, pd.Series(rebalanced.origin).duplicated()], ["synthetic", "copied"], "real"
+    )
+    removed = np.setdiff1d(real.origin, rebalanced.origin)
     # One share of every kind is drawn, so that the picture keeps the proportions.
     share = min(1.0, MOST_POINTS / (len(kinds) + len(removed)))
-    random = np.random.default_rng(run.task.seed)
+    random = np.random.default_rng(run.spec.seed)
     picked = np.flatnonzero(random.random(len(kinds)) < share)
-    kept, gone = treated.taken(picked), real.taken(removed[random.random(len(removed)) < share])
+    kept, gone = rebalanced.taken(picked), real.taken(removed[random.random(len(removed)) < share])
     matrix = np.vstack([kept.matrix, gone.matrix])
-    is_rare = np.isin(real.truth, treated.truth[is_made_up])
+    is_rare = np.isin(real.y_true, rebalanced.y_true[is_made_up])
     return Resampled(
         encoder=encoder,
-        counts=_counts(run.classes, real, treated),
+        counts=_counts(run.classes, real, rebalanced),
         share_drawn=share,
         matrix=matrix,
-        truth=np.append(kept.truth, gone.truth),
-        kinds=np.append(kinds[picked], ["removed"] * len(gone.truth)),
+        y_true=np.append(kept.y_true, gone.y_true),
+        kinds=np.append(kinds[picked], ["removed"] * len(gone.y_true)),
         projection=PCA(min(2, encoder.width), random_state=0).fit(matrix),
-        rare=TrainingSet(real.matrix[is_rare], real.truth[is_rare], None, rows[is_rare]),
-        interpolated=slice(len(encoder.numbers) if recipe.imbalance == "smotenc" else None),
+        rare=TrainingSet(real.matrix[is_rare], real.y_true[is_rare], None, rows[is_rare]),
+        interpolated=slice(len(encoder.numbers) if model_spec.imbalance == "smotenc" else None),
     )
 
 
-def _counts(classes: tuple[str, ...], real: TrainingSet, treated: TrainingSet) -> pd.DataFrame:
-    before, after = (np.bincount(rows.truth, rows.weights, len(classes)) for rows in (real, treated))
+def _counts(classes: tuple[str, ...], real: TrainingSet, rebalanced: TrainingSet) -> pd.DataFrame:
+    before, after = (np.bincount(rows.y_true, rows.weights, len(classes)) for rows in (real, rebalanced))
     return pd.DataFrame({"Class": classes, "Before": before, "After": after})

@@ -9,32 +9,32 @@ import pandas as pd
 from ..scoring.classes import cross_entropy, top_k_accuracy
 from ..scoring.metrics import average_precision, brier, mean_of, roc_auc
 from ..scoring.summary import figures_at
-from ..study.assessment import Assessment, at_own_best, positive_of
-from ..study.decision import Decision
+from ..study.evaluation import Evaluation, at_own_best, positive_of
+from ..study.objective import Objective
 from ..study.run import Run
 from ..wording import exact
 
 
-def runs_table(runs: Mapping[str, Run], decision: Decision) -> pd.DataFrame:
+def runs_table(runs: Mapping[str, Run], objective: Objective) -> pd.DataFrame:
     def figures(run: Run) -> dict[str, Any]:
-        positive = positive_of(run, decision)
-        return _many_classes(run) if positive is None else _one_class(at_own_best(run, decision, positive))
+        positive = positive_of(run, objective)
+        return _many_classes(run) if positive is None else _one_class(at_own_best(run, objective, positive))
 
     return pd.DataFrame({"Run": name, **figures(run)} for name, run in runs.items())
 
 
-def _one_class(assessment: Assessment) -> dict[str, Any]:
-    tuning, costs = assessment.tuning, assessment.decision.costs
-    at_best = figures_at(tuning, assessment.threshold, costs)
-    training = assessment.parts.get("training")
+def _one_class(evaluation: Evaluation) -> dict[str, Any]:
+    tuning, costs = evaluation.tuning, evaluation.objective.costs
+    at_best = figures_at(tuning, evaluation.threshold, costs)
+    training = evaluation.splits.get("training")
     return {
         **({"Training AUC": roc_auc(training.sweep)} if training else {}),
         "Tuning AUC": roc_auc(tuning.sweep),
         "AP": average_precision(tuning.sweep),
         "Brier": brier(tuning),
-        "Mean score": mean_of(tuning, tuning.values),
+        "Mean score": mean_of(tuning, tuning.y_score),
         "F1 at 0.5": figures_at(tuning, 0.5, None)["f1"] if tuning.scale == "probability" else np.nan,
-        "Own best threshold": exact(assessment.threshold),
+        "Own best threshold": exact(evaluation.threshold),
         "F1 there": at_best["f1"],
         # A single tree has fewer tuning rows than other runs, so totals would not compare.
         **({"Cost per 1,000": at_best["cost"] * 1000 / at_best["rows"]} if costs else {}),
@@ -42,8 +42,8 @@ def _one_class(assessment: Assessment) -> dict[str, Any]:
 
 
 def _many_classes(run: Run) -> dict[str, Any]:
-    parts = {name.capitalize(): run.parts[name] for name in ("training", "tuning") if name in run.parts}
+    splits = {name.capitalize(): run.splits[name] for name in ("training", "tuning") if name in run.splits}
     return {
-        **{f"{name} accuracy": top_k_accuracy(scores, 1) for name, scores in parts.items()},
-        **{f"{name} cross-entropy": cross_entropy(scores) for name, scores in parts.items()},
+        **{f"{name} accuracy": top_k_accuracy(scores, 1) for name, scores in splits.items()},
+        **{f"{name} cross-entropy": cross_entropy(scores) for name, scores in splits.items()},
     }

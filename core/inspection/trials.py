@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss
 from ..arrays import Floats, Integers
 from ..models.estimators import has_converged, linear_parts, solvers_for
 from ..models.fitting import estimate, fit, training_set
-from ..models.recipe import Recipe
+from ..models.spec import ModelSpec
 from ..models.training import plan_for
 from ..progress import Progress, unwatched
 from ..scoring.metrics import roc_auc
@@ -24,23 +24,25 @@ MOST_ROWS_SHUFFLED = 10_000
 
 
 def trial_rows(run: Run) -> tuple[Integers, Integers]:
-    return plan_for(run.examples, run.split, run.model_recipe).folds[-1]
+    return plan_for(run.examples, run.split, run.required_model_spec).folds[-1]
 
 
-def _trials(run: Run, recipes: dict[str, Recipe], progress: Progress) -> pd.DataFrame:
+def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> pd.DataFrame:
     """The recipes differ in their estimator alone, so the rows are encoded and treated once."""
     examples, (train, held) = run.examples, trial_rows(run)
-    encoder, real, treated = training_set(examples, train, next(iter(recipes.values())))
+    encoder, real, rebalanced = training_set(examples, train, next(iter(model_specs.values())))
     held_matrix, lines = encoder.transform(examples.frame, held), []
-    for step, (name, recipe) in enumerate(recipes.items()):
-        progress(step / len(recipes), name)
+    for step, (name, model_spec) in enumerate(model_specs.items()):
+        progress(step / len(model_specs), name)
         start = time.perf_counter()
-        model = estimate(examples, recipe, encoder, real, treated)
+        model = estimate(examples, model_spec, encoder, real, rebalanced)
         seconds, parts = time.perf_counter() - start, linear_parts(model.estimator)
-        is_right = model.score_matrix(held_matrix).argmax(axis=1) == examples.truth[held]
+        is_right = model.score_matrix(held_matrix).argmax(axis=1) == examples.y_true[held]
         loss = np.nan
-        if recipe.model != "ovo" or len(run.classes) == 2:
-            loss = log_loss(treated.truth, model.score_matrix(treated.matrix), sample_weight=treated.weights)
+        if model_spec.model != "ovo" or len(run.classes) == 2:
+            loss = log_loss(
+                rebalanced.y_true, model.score_matrix(rebalanced.matrix), sample_weight=rebalanced.weights
+            )
         lines.append(
             {
                 "Name": name,
@@ -55,20 +57,24 @@ def _trials(run: Run, recipes: dict[str, Recipe], progress: Progress) -> pd.Data
     return pd.DataFrame(lines)
 
 
-def _as_fitted(run: Run) -> Recipe:
-    search, recipe = run.model.search, replace(run.model_recipe, search=False, calibrate=None)
-    return recipe.changed({search.parameter: search.best}) if search else recipe
+def _as_fitted(run: Run) -> ModelSpec:
+    search, model_spec = run.model.search, replace(run.required_model_spec, search=False, calibrate=None)
+    return model_spec.changed({search.parameter: search.best}) if search else model_spec
 
 
 def compare_solvers(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
-    recipe = _as_fitted(run)
-    recipes = {solver: recipe.changed({"solver": solver}) for solver in solvers_for(recipe, len(run.classes))}
-    return _trials(run, recipes, progress).rename(columns={"Name": "Solver"}).drop(columns="Models")
+    model_spec = _as_fitted(run)
+    model_specs = {
+        solver: model_spec.changed({"solver": solver}) for solver in solvers_for(model_spec, len(run.classes))
+    }
+    return _trials(run, model_specs, progress).rename(columns={"Name": "Solver"}).drop(columns="Models")
 
 
 def compare_strategies(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
-    recipe = _as_fitted(run).changed({"solver": None}, model="logistic")
-    table = _trials(run, {name: recipe.changed(model=model) for model, name in STRATEGIES.items()}, progress)
+    model_spec = _as_fitted(run).changed({"solver": None}, model="logistic")
+    table = _trials(
+        run, {name: model_spec.changed(model=model) for model, name in STRATEGIES.items()}, progress
+    )
     return table.rename(columns={"Name": "Strategy"})[["Strategy", "Held-out accuracy", "Models", "Seconds"]]
 
 
@@ -79,17 +85,17 @@ def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd
     held = random.permutation(held)[:MOST_ROWS_SHUFFLED]
     progress(0, "Fitting")
     model = fit(examples, train, _as_fitted(run))
-    matrix, truth, weights = (
+    matrix, y_true, weights = (
         model.encoder.transform(examples.frame, held),
-        examples.truth[held],
+        examples.y_true[held],
         examples.weights_of(held),
     )
 
     def merit() -> Any:
         values: Floats = model.score_matrix(matrix)
         if len(run.classes) == 2:
-            return roc_auc(scores_of(truth, values[:, 1], weights).sweep)
-        return np.average(values.argmax(axis=1) == truth, weights=weights)
+            return roc_auc(scores_of(y_true, values[:, 1], weights).sweep)
+        return np.average(values.argmax(axis=1) == y_true, weights=weights)
 
     whole, sources, lines = merit(), np.array(model.encoder.source_columns), []
     columns = list(dict.fromkeys(sources.tolist()))

@@ -11,9 +11,9 @@ from urllib.parse import parse_qs
 
 import numpy as np
 
-from ..study.links import setup_from
+from ..study.links import config_from
 from ..study.run import Run
-from ..study.study import Setup
+from ..study.study import StudyConfig
 from ..views.explorer.scene import Packed, pack
 from .catalogue import Place, lessons, places
 from .lesson import Step
@@ -47,10 +47,10 @@ def index() -> Packed:
     return pack(pooled(cards))
 
 
-def screen(step: Step, run_for: Callable[[Setup], Run | None]) -> Packed:
+def screen(step: Step, run_for: Callable[[StudyConfig], Run | None]) -> Packed:
     """WAITING, until `run_for` has every run that the step needs."""
     if step not in _made:
-        runs = [run_for(setup_from(parse_qs(link))[0]) for link in step.runs]
+        runs = [run_for(config_from(parse_qs(link))[0]) for link in step.runs]
         if None in runs:
             return WAITING
         with _locks[step]:

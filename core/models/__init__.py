@@ -1,1 +1,1 @@
-"""A Recipe is fitted inside training folds and yields held-out scores."""
+"""A ModelSpec is fitted inside training folds and yields held-out scores."""

@@ -26,7 +26,7 @@ def undo_shift(true_shares: Floats, trained_shares: Floats) -> Pipeline:
 
 
 def fit_calibrator(
-    method: str, held_out: Floats, truth: Integers, weights: Floats | None, margin: float
+    method: str, held_out: Floats, y_true: Integers, weights: Floats | None, margin: float
 ) -> Pipeline:
     from sklearn.calibration import CalibratedClassifierCV
     from sklearn.frozen import FrozenEstimator
@@ -38,9 +38,9 @@ def fit_calibrator(
     ]
     weights_of_identity = np.eye(classes)[1:] if classes == 2 else np.eye(classes)
     identity = fixed_logistic(weights_of_identity, np.zeros(len(weights_of_identity)))
-    every_row = np.arange(len(truth))
+    every_row = np.arange(len(y_true))
     calibrator = CalibratedClassifierCV(FrozenEstimator(identity), method=method, cv=[(every_row, every_row)])
-    calibrator.fit(logit(held_out.clip(margin, 1 - margin)), truth, sample_weight=weights)
+    calibrator.fit(logit(held_out.clip(margin, 1 - margin)), y_true, sample_weight=weights)
     calibrator.cv = None  # row numbers have no place in an exported model
     return make_pipeline(*to_log_odds, calibrator)
 

@@ -14,8 +14,8 @@ from ..progress import Progress, unwatched
 from .calibrators import LINEAR_MARGIN, TREE_MARGIN, fit_calibrator, undo_shift
 from .encoding import Encoder, fit_encoder
 from .estimators import MOST_WEIGHTS_FOR_NEWTON, build_estimator, class_values, fit_estimator, has_converged
-from .recipe import Recipe
-from .treatments import TrainingSet, treat
+from .samplers import TrainingSet, rebalance
+from .spec import ModelSpec
 
 Folds = list[tuple[Integers, Integers]]
 CELLS_AT_A_TIME = 8_000_000
@@ -27,12 +27,12 @@ DEPTHS = (1, 2, 3, 4, 6, 8, 12, 20)
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """What there is to learn from. `truth` and `weights` have an entry for each row of `frame`."""
+    """What there is to learn from. `y_true` and `weights` have an entry for each row of `frame`."""
 
     frame: pd.DataFrame
     features: dict[str, Kind]
     classes: tuple[str, ...]
-    truth: Integers
+    y_true: Integers
     folds: Callable[[Integers, int], Folds]
     weights: Floats | None = None
     weights_are_counts: bool = False
@@ -79,39 +79,43 @@ class Fitted:
 
 
 def training_set(
-    examples: Examples, rows: Integers, recipe: Recipe
+    examples: Examples, rows: Integers, model_spec: ModelSpec
 ) -> tuple[Encoder, TrainingSet, TrainingSet]:
-    """The encoder, and the rows before and after the treatment."""
-    # Trees need no scaling, but a treatment that measures distances does.
-    scale = bool(recipe.param("scale", True))
+    """The encoder, and the rows before and after the sampler."""
+    # Trees need no scaling, but a sampler that measures distances does.
+    scale = bool(model_spec.param("scale", True))
     encoder = fit_encoder(examples.frame, examples.features, rows, scale=scale)
     # In single precision Newton's matrix is singular, and scikit-learn falls back to a rougher fit.
-    needs_double = recipe.is_linear and encoder.width <= MOST_WEIGHTS_FOR_NEWTON
+    needs_double = model_spec.is_linear and encoder.width <= MOST_WEIGHTS_FOR_NEWTON
     dtype = np.float64 if needs_double or len(rows) * encoder.width <= MOST_CELLS_IN_DOUBLE else np.float32
     matrix = encoder.transform(examples.frame, rows, dtype)
-    real = TrainingSet(matrix, examples.truth[rows], examples.weights_of(rows), np.arange(len(rows)))
-    return encoder, real, treat(real, recipe, examples.classes, encoder.blocks, examples.seed)
+    real = TrainingSet(matrix, examples.y_true[rows], examples.weights_of(rows), np.arange(len(rows)))
+    return encoder, real, rebalance(real, model_spec, examples.classes, encoder.blocks, examples.seed)
 
 
-def fit(examples: Examples, rows: Integers, recipe: Recipe, progress: Progress = unwatched) -> Fitted:
-    if recipe.model == "ovo" and len(examples.classes) > 2 and recipe.calibrate:
+def fit(examples: Examples, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched) -> Fitted:
+    if model_spec.model == "ovo" and len(examples.classes) > 2 and model_spec.calibrate:
         raise InputError("One-vs-one gives votes, which cannot be calibrated. Use softmax or one-vs-rest.")
-    curve = search_curve(examples, rows, recipe, progress) if recipe.search else None
+    curve = search_curve(examples, rows, model_spec, progress) if model_spec.search else None
     if curve:
-        recipe = recipe.changed({curve.parameter: curve.best}, search=False)
-    fitted = replace(estimate(examples, recipe, *training_set(examples, rows, recipe)), search=curve)
-    if recipe.calibrate == "prior":
+        model_spec = model_spec.changed({curve.parameter: curve.best}, search=False)
+    fitted = replace(estimate(examples, model_spec, *training_set(examples, rows, model_spec)), search=curve)
+    if model_spec.calibrate == "prior":
         return _with_shift_undone(fitted)
-    if recipe.calibrate is None:
+    if model_spec.calibrate is None:
         return fitted
-    inner, uncalibrated = examples.folds(rows, 3), replace(recipe, calibrate=None)
+    inner, uncalibrated = examples.folds(rows, 3), replace(model_spec, calibrate=None)
     held_out = [fit(examples, train, uncalibrated).score(examples.frame, held) for train, held in inner]
     held = np.concatenate([held for _, held in inner])
-    if len(np.unique(examples.truth[held])) < len(examples.classes):
+    if len(np.unique(examples.y_true[held])) < len(examples.classes):
         raise InputError("A class has too few rows to calibrate on. Merge it, or leave calibration off.")
-    margin = LINEAR_MARGIN if recipe.is_linear else TREE_MARGIN
+    margin = LINEAR_MARGIN if model_spec.is_linear else TREE_MARGIN
     calibrator = fit_calibrator(
-        recipe.calibrate, np.concatenate(held_out), examples.truth[held], examples.weights_of(held), margin
+        model_spec.calibrate,
+        np.concatenate(held_out),
+        examples.y_true[held],
+        examples.weights_of(held),
+        margin,
     )
     return replace(fitted, calibrator=calibrator)
 
@@ -123,7 +127,7 @@ def _with_shift_undone(fitted: Fitted) -> Fitted:
 
 
 def estimate(
-    examples: Examples, recipe: Recipe, encoder: Encoder, real: TrainingSet, treated: TrainingSet
+    examples: Examples, model_spec: ModelSpec, encoder: Encoder, real: TrainingSet, rebalanced: TrainingSet
 ) -> Fitted:
     classes = len(examples.classes)
     if not real.shares(classes).all():
@@ -132,33 +136,33 @@ def estimate(
             f'A training fold has no row of "{absent}" with a weight above 0. Merge or leave out that class.'
         )
     estimator = build_estimator(
-        recipe, rows=len(real.truth), width=encoder.width, classes=classes, seed=examples.seed
+        model_spec, rows=len(real.y_true), width=encoder.width, classes=classes, seed=examples.seed
     )
-    fit_estimator(estimator, treated.matrix, treated.truth, treated.weights)
-    notes = treated.notes
+    fit_estimator(estimator, rebalanced.matrix, rebalanced.y_true, rebalanced.weights)
+    notes = rebalanced.notes
     if not has_converged(estimator):
         text = (
             "The fit stopped before it converged, so its scores may be off. "
             "Turn scaling on, use the default solver, or raise max_iter."
         )
         notes = (*notes, Note("not-converged", text, "warning"))
-    return Fitted(encoder, estimator, real.shares(classes), treated.shares(classes), notes)
+    return Fitted(encoder, estimator, real.shares(classes), rebalanced.shares(classes), notes)
 
 
 def search_curve(
-    examples: Examples, rows: Integers, recipe: Recipe, progress: Progress = unwatched
+    examples: Examples, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched
 ) -> SearchCurve:
     """Five-fold log loss at each C or depth, strongest penalty first so that ties go to the simpler model."""
-    parameter, values = recipe.searched_parameter, C_VALUES if recipe.is_linear else DEPTHS
+    parameter, values = model_spec.searched_parameter, C_VALUES if model_spec.is_linear else DEPTHS
     folds = examples.folds(rows, 5)
     losses = np.zeros((len(folds), len(values), 2))
     for fold, (train, held) in enumerate(folds):
-        encoder, real, treated = training_set(examples, train, recipe)
+        encoder, real, rebalanced = training_set(examples, train, model_spec)
         sides = [(real.matrix, train), (encoder.transform(examples.frame, held), held)]
         for step, value in enumerate(values):
             progress((fold + step / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
             fitted = estimate(
-                examples, recipe.changed({parameter: value}, search=False), encoder, real, treated
+                examples, model_spec.changed({parameter: value}, search=False), encoder, real, rebalanced
             )
             losses[fold, step] = [_loss(fitted, examples, matrix, side) for matrix, side in sides]
     training, validation = losses.mean(axis=0).T
@@ -166,8 +170,8 @@ def search_curve(
 
 
 def _loss(fitted: Fitted, examples: Examples, matrix: Floats, rows: Integers) -> float:
-    truth, weights = examples.truth[rows], examples.weights_of(rows)
+    y_true, weights = examples.y_true[rows], examples.weights_of(rows)
     if not hasattr(fitted.estimator, "predict_proba"):
-        return float(np.average(fitted.score_matrix(matrix).argmax(axis=1) != truth, weights=weights))
-    given_to_truth = _with_shift_undone(fitted).score_matrix(matrix)[np.arange(len(rows)), truth]
-    return float(np.average(-np.log(given_to_truth.clip(TREE_MARGIN)), weights=weights))
+        return float(np.average(fitted.score_matrix(matrix).argmax(axis=1) != y_true, weights=weights))
+    true_class_score = _with_shift_undone(fitted).score_matrix(matrix)[np.arange(len(rows)), y_true]
+    return float(np.average(-np.log(true_class_score.clip(TREE_MARGIN)), weights=weights))

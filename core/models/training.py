@@ -7,14 +7,14 @@ import numpy as np
 from joblib import cpu_count
 
 from ..arrays import Floats, Integers
+from ..data.dataset import Dataset
 from ..data.splits import Split
-from ..data.task import Problem
 from ..messages import Note
 from ..progress import Progress, unwatched
 from .encoding import greatest_width
 from .estimators import one_thread_a_fit
 from .fitting import Examples, Fitted, Folds, fit
-from .recipe import Recipe
+from .spec import ModelSpec
 
 # Rows x encoded columns x classes, past which a many-class fit is validated once rather than five times.
 MOST_WORK_FOR_FIVE_FOLDS = 200_000_000
@@ -39,22 +39,22 @@ class Trained:
     notes: tuple[Note, ...]
 
 
-def examples_of(problem: Problem, split: Split) -> Examples:
+def examples_of(dataset: Dataset, split: Split) -> Examples:
     return Examples(
-        frame=problem.table.frame,
-        features=problem.features,
-        classes=problem.classes,
-        truth=problem.truth,
+        frame=dataset.table.frame,
+        features=dataset.features,
+        classes=dataset.classes,
+        y_true=dataset.y_true,
         folds=split.folds,
-        weights=problem.weights,
-        weights_are_counts=problem.task.count is not None,
-        seed=problem.task.seed,
+        weights=dataset.weights,
+        weights_are_counts=dataset.spec.count is not None,
+        seed=dataset.spec.seed,
     )
 
 
-def plan_for(examples: Examples, split: Split, recipe: Recipe) -> Plan:
+def plan_for(examples: Examples, split: Split, model_spec: ModelSpec) -> Plan:
     folds = split.folds(split.tuning, 5)
-    if recipe.model == "tree":
+    if model_spec.model == "tree":
         train, held = _last_two_folds(folds, examples)
         text = (
             f"Another tree would give other scores, so one tree is grown on {len(train):,} rows and its "
@@ -83,13 +83,13 @@ def _last_two_folds(folds: Folds, examples: Examples) -> tuple[Integers, Integer
     if len(folds) > 2:
         held = np.union1d(folds[-2][1], folds[-1][1])
         train = np.setdiff1d(folds[-2][0], held)
-        if len(np.unique(examples.truth[train])) == len(examples.classes):
+        if len(np.unique(examples.y_true[train])) == len(examples.classes):
             return train, held
     return folds[-1]
 
 
-def train(examples: Examples, split: Split, recipe: Recipe, progress: Progress = unwatched) -> Trained:
-    plan = plan_for(examples, split, recipe)
+def train(examples: Examples, split: Split, model_spec: ModelSpec, progress: Progress = unwatched) -> Trained:
+    plan = plan_for(examples, split, model_spec)
     final = {"test": split.test, "training": plan.final_rows}
     # The rows to fit on, and the rows that this model then scores.
     steps = [(train_rows, {"tuning": held_rows}) for train_rows, held_rows in plan.folds]
@@ -105,8 +105,8 @@ def train(examples: Examples, split: Split, recipe: Recipe, progress: Progress =
             progress(sum(shares) / len(steps), f"{shares.count(1)} of {len(steps)} fits done")
 
         report(0, "")
-        fitted = fit(examples, steps[step][0], recipe, report)
-        values = {part: fitted.score(examples.frame, rows) for part, rows in steps[step][1].items()}
+        fitted = fit(examples, steps[step][0], model_spec, report)
+        values = {name: fitted.score(examples.frame, rows) for name, rows in steps[step][1].items()}
         report(1, "")
         return fitted, values
 
@@ -118,7 +118,7 @@ def train(examples: Examples, split: Split, recipe: Recipe, progress: Progress =
     rows = np.concatenate([held for _, held in plan.folds])
     order = np.argsort(rows)
     scored = {"tuning": (rows[order], np.concatenate(held_out)[order])}
-    scored |= {part: (final[part], values[-1][part]) for part in final}
+    scored |= {name: (final[name], values[-1][name]) for name in final}
     fold_of_row = np.repeat(np.arange(len(held_out), dtype=np.int8), [len(fold) for fold in held_out])
     notes = dict.fromkeys([*plan.notes, *(note for model in models for note in model.notes)])
     return Trained(models[-1], plan, scored, fold_of_row[order], tuple(notes))

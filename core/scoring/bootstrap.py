@@ -21,7 +21,7 @@ MOST_CUTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Rechoices:
+class Bootstrap:
     cuts: int  # how many the choice was made among
     chosen: Integers  # a cut of the full sweep for each round
     optimism: dict[str, float]  # mean of (figure on the resample - figure on the real rows)
@@ -32,7 +32,7 @@ def needs_rows(scores: Scores, costs: Costs | None) -> bool:
     return not scores.rows_are_exchangeable or bool(costs and costs.columns)
 
 
-def rechoose(
+def bootstrap_choice(
     scores: Scores,
     goal: Goal,
     bounds: list[Bound],
@@ -41,7 +41,7 @@ def rechoose(
     seed: int,
     rounds: int = ROUNDS,
     progress: Progress = unwatched,
-) -> Rechoices:
+) -> Bootstrap:
     sweep, random = scores.sweep, np.random.default_rng(seed)
     grid = np.arange(len(sweep.cuts))
     if len(grid) > MOST_CUTS:
@@ -54,16 +54,16 @@ def rechoose(
     counts, cost = _draw(scores, costs, grid, random, rounds, progress)
     best = best_cut(goal, bounds, counts, cost)
 
-    def flattery(chosen: Integers) -> dict[str, Floats]:
+    def optimism_of(chosen: Integers) -> dict[str, Floats]:
         at = np.arange(rounds), chosen
         seen, real = Counts(*(cell[at] for cell in counts.as_dict().values())), sweep.counts(grid[chosen])
         gaps = {name: RATIOS[name](seen) - RATIOS[name](real) for name in REPORTED_RATIOS}
         return gaps | ({"cost": cost[at] - total_cost(scores, costs, grid[chosen])} if costs else {})
 
     # One cut kept for every round is not flattered, so its gap is the luck of the draw, and is taken off.
-    luck = flattery(np.full(rounds, int(np.median(best))))
-    optimism = {name: _mean_where_defined(gap - luck[name]) for name, gap in flattery(best).items()}
-    return Rechoices(len(grid), grid[best], optimism)
+    luck = optimism_of(np.full(rounds, int(np.median(best))))
+    optimism = {name: _mean_where_defined(gap - luck[name]) for name, gap in optimism_of(best).items()}
+    return Bootstrap(len(grid), grid[best], optimism)
 
 
 def _mean_where_defined(values: Floats) -> float:
@@ -103,7 +103,7 @@ def _draw_rows(
 ) -> Iterator[Floats]:
     """TP, FP and cost at each cut of the grid, for each round."""
     bins = np.searchsorted(grid, scores.cut_of_row, side="right") - 1
-    cells = 2 * bins + scores.truth
+    cells = 2 * bins + scores.y_true
     unflagged = cost_of_rows(scores, costs or Costs(), False)
     added_by_flag = cost_of_rows(scores, costs or Costs(), True) - unflagged
     groups = None if scores.groups is None else np.unique(scores.groups, return_inverse=True)[1]

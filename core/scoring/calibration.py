@@ -25,9 +25,9 @@ def reliability(scores: Scores, bins: int = 10) -> pd.DataFrame:
     if scores.rows_are_exchangeable:
         intervals = list(map(clopper_pearson, positives, negatives))
     else:
-        bin_of_row = np.searchsorted(sweep.cuts[edges], scores.values, side="right") - 1
+        bin_of_row = np.searchsorted(sweep.cuts[edges], scores.y_score, side="right") - 1
         members = (bin_of_row == number for number in range(len(rows)))
-        intervals = [share_interval(scores, scores.truth & among, among) for among in members]
+        intervals = [share_interval(scores, scores.y_true & among, among) for among in members]
     low, high = np.transpose([interval or (np.nan, np.nan) for interval in intervals])
     return pd.DataFrame(
         {"mean_score": score_totals / rows, "share": positives / rows, "rows": rows, "low": low, "high": high}

@@ -47,7 +47,7 @@ def distance_costs(classes: int) -> CostMatrix:
 
 
 def check_rule(rule: ClassRule, scores: ClassScores) -> None:
-    classes = scores.values.shape[1]
+    classes = scores.y_score.shape[1]
     if scores.scale != "probability" and (rule.costs or rule.min_confidence is not None):
         kind = (
             "One-vs-one gives votes"
@@ -73,8 +73,8 @@ def check_rule(rule: ClassRule, scores: ClassScores) -> None:
 
 def class_matrix(scores: ClassScores, decided: Integers) -> Floats:
     """A row for each true class. Rows passed to a person are in no cell."""
-    size, answered = scores.values.shape[1], decided != PASSED
-    cells = (scores.truth.astype(int) * size + decided)[answered]
+    size, answered = scores.y_score.shape[1], decided != PASSED
+    cells = (scores.y_true.astype(int) * size + decided)[answered]
     return np.bincount(cells, scores.row_weights[answered], size * size).reshape(size, size).astype(float)
 
 
@@ -105,13 +105,13 @@ def class_report(matrix: Floats) -> tuple[dict[str, Floats], dict[str, dict[str,
 def cross_entropy(scores: ClassScores) -> float:
     if scores.scale != "probability":
         return np.nan
-    given_to_truth = scores.values[np.arange(len(scores.truth)), scores.truth]
-    return float(np.average(-np.log(given_to_truth.clip(np.finfo(float).eps)), weights=scores.weights))
+    true_class_score = scores.y_score[np.arange(len(scores.y_true)), scores.y_true]
+    return float(np.average(-np.log(true_class_score.clip(np.finfo(float).eps)), weights=scores.weights))
 
 
 def top_k_accuracy(scores: ClassScores, k: int) -> float:
-    ranked = np.argsort(-scores.values, axis=1, kind="stable")[:, :k]
-    return float(np.average((ranked == scores.truth[:, None]).any(axis=1), weights=scores.weights))
+    ranked = np.argsort(-scores.y_score, axis=1, kind="stable")[:, :k]
+    return float(np.average((ranked == scores.y_true[:, None]).any(axis=1), weights=scores.weights))
 
 
 def confused_pairs(matrix: Floats) -> list[tuple[int, int]]:
@@ -122,22 +122,22 @@ def confused_pairs(matrix: Floats) -> list[tuple[int, int]]:
 
 
 def rule_cost(scores: ClassScores, rule: ClassRule, decided: Integers) -> float:
-    answer_costs = rule.cost_matrix(scores.values.shape[1])[scores.truth, decided]
+    answer_costs = rule.cost_matrix(scores.y_score.shape[1])[scores.y_true, decided]
     return float(np.dot(np.where(decided == PASSED, rule.pass_cost, answer_costs), scores.row_weights))
 
 
 def confidence_scores(scores: ClassScores, rule: ClassRule) -> Scores:
     """Passing cases on as a two-class choice: flagged means answered, and positive means right."""
-    answers = rule.answers(scores.values)
-    binary = scores.as_binary(answers == scores.truth, scores.values.max(axis=1))
-    answer_costs = rule.cost_matrix(scores.values.shape[1])[scores.truth, answers]
+    answers = rule.answers(scores.y_score)
+    binary = scores.as_binary(answers == scores.y_true, scores.y_score.max(axis=1))
+    answer_costs = rule.cost_matrix(scores.y_score.shape[1])[scores.y_true, answers]
     return replace(binary, amounts={"answer": answer_costs})
 
 
 def summarise_classes(scores: ClassScores, classes: tuple[str, ...], rule: ClassRule) -> dict[str, Any]:
     from .intervals import share_interval
 
-    decided = rule.decide(scores.values)
+    decided = rule.decide(scores.y_score)
     matrix, rows = class_matrix(scores, decided), scores.row_weights.sum()
     figures, averages = class_report(matrix)
     whole = int if scores.weights is None or scores.weights_are_counts else float
@@ -153,5 +153,5 @@ def summarise_classes(scores: ClassScores, classes: tuple[str, ...], rule: Class
         "top_k_accuracy": {str(k): top_k_accuracy(scores, k) for k in (2, 3, 5) if k < len(classes)},
         "share_answered": float(matrix.sum() / rows),
         "cost": rule_cost(scores, rule, decided),
-        "intervals": {"accuracy": share_interval(scores, decided == scores.truth, decided != PASSED)},
+        "intervals": {"accuracy": share_interval(scores, decided == scores.y_true, decided != PASSED)},
     }

@@ -17,8 +17,8 @@ FEWEST_FOR_ROW_COSTS = 30
 
 class _Total(NamedTuple):
     value: float
-    below: float  # how far its interval reaches each way
-    above: float
+    denominator: float  # how far its interval reaches each way
+    numerator: float
 
 
 def row_costs_are_too_few(scores: Scores, costs: Costs) -> bool:
@@ -34,7 +34,7 @@ def cost_interval(scores: Scores, costs: Costs, threshold: float) -> Interval | 
         return None
     if scores.rows_are_exchangeable and not costs.columns:
         scores, threshold = _four_cells(scores, threshold), 1.0
-    flagged = scores.values >= threshold
+    flagged = scores.y_score >= threshold
     # A price that every row pays is certain, so costs are measured from that of a cleared row.
     base = 0.0 if isinstance(costs.tn, str) else costs.tn
     paid, otherwise = (cost_of_rows(scores, costs, flags) - base for flags in (flagged, ~flagged))
@@ -50,7 +50,7 @@ def difference_interval(scores: Scores, costs: Costs, first: Flags, second: Flag
     difference = if_flagged * (first.astype(float) - second)
     # The next row that they differ on may have a typical stake, even if none so far has.
     stakes = np.abs(if_flagged)
-    at_stake = np.where(scores.truth, typical(stakes[scores.truth]), typical(stakes[~scores.truth]))
+    at_stake = np.where(scores.y_true, typical(stakes[scores.y_true]), typical(stakes[~scores.y_true]))
     return _total_interval(scores, difference, at_stake, -at_stake)
 
 
@@ -59,8 +59,8 @@ def _four_cells(scores: Scores, threshold: float) -> Scores:
     counts = scores.sweep.counts(scores.sweep.index(threshold))
     return Scores(
         rows=np.arange(4),
-        truth=np.array([True, False, True, False]),
-        values=np.array([1.0, 1.0, 0.0, 0.0]),
+        y_true=np.array([True, False, True, False]),
+        y_score=np.array([1.0, 1.0, 0.0, 0.0]),
         weights=np.array([counts.tp, counts.fp, counts.fn, counts.tn]),
         weights_are_counts=True,
     )
@@ -68,7 +68,7 @@ def _four_cells(scores: Scores, threshold: float) -> Scores:
 
 def _total_interval(scores: Scores, amounts: Floats, *might_have_been: Floats) -> Interval:
     """Losses and gains are bounded apart, and their errors added in squares."""
-    weights = np.where(scores.truth, *unseen_weights(scores)) * (scores.row_weights > 0)
+    weights = np.where(scores.y_true, *unseen_weights(scores)) * (scores.row_weights > 0)
     if not scores.weights_are_counts:
         weights = np.maximum(weights, scores.row_weights)
     possible = np.array([amounts, *might_have_been]) * weights
@@ -76,7 +76,9 @@ def _total_interval(scores: Scores, amounts: Floats, *might_have_been: Floats) -
     loss = _gamma_total(scores, amounts.clip(0), possible.max(), has_one_sign)
     gain = _gamma_total(scores, (-amounts).clip(0), -possible.min(), has_one_sign)
     total = loss.value - gain.value
-    return total - math.hypot(loss.below, gain.above), total + math.hypot(loss.above, gain.below)
+    return total - math.hypot(loss.denominator, gain.numerator), total + math.hypot(
+        loss.numerator, gain.denominator
+    )
 
 
 def _gamma_total(scores: Scores, amounts: Floats, dearest: float, is_whole_total: bool) -> _Total:

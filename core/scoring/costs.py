@@ -88,7 +88,7 @@ def mistake_costs(scores: Scores, costs: Costs, at: Any = slice(None)) -> tuple[
 def cost_of_rows(scores: Scores, costs: Costs, flagged: Any) -> Floats:
     price = costs.per_row(scores.amounts)
     if_positive = np.where(flagged, price["tp"], price["fn"])
-    return np.where(scores.truth, if_positive, np.where(flagged, price["fp"], price["tn"]))
+    return np.where(scores.y_true, if_positive, np.where(flagged, price["fp"], price["tn"]))
 
 
 def textbook_threshold(costs: Costs) -> float:
@@ -104,4 +104,4 @@ def expected_saving(probability: Floats, costs: Costs, amounts: dict[str, Floats
 
 
 def as_expected_savings(scores: Scores, costs: Costs) -> Scores:
-    return replace(scores, values=expected_saving(scores.values, costs, scores.amounts), scale="raw")
+    return replace(scores, y_score=expected_saving(scores.y_score, costs, scores.amounts), scale="raw")

@@ -70,14 +70,16 @@ def rate_intervals(scores: Scores, threshold: float) -> dict[str, Interval | Non
     counts = scores.sweep.counts(scores.sweep.index(threshold))
     rows_in = None if scores.rows_are_exchangeable else scores.outcomes(threshold)
 
-    def interval(above: dict[str, float], below: dict[str, float]) -> Interval | None:
+    def interval(numerator: dict[str, float], denominator: dict[str, float]) -> Interval | None:
         if rows_in is None:
-            hits = sum(counts[cell] for cell in above)
-            return clopper_pearson(hits, sum(counts[cell] for cell in below) - hits)
-        hit, among = (np.logical_or.reduce([rows_in[cell] for cell in side]) for side in (above, below))
+            hits = sum(counts[cell] for cell in numerator)
+            return clopper_pearson(hits, sum(counts[cell] for cell in denominator) - hits)
+        hit, among = (
+            np.logical_or.reduce([rows_in[cell] for cell in side]) for side in (numerator, denominator)
+        )
         return share_interval(scores, hit, among)
 
-    found = {name: interval(RATIOS[name].above, RATIOS[name].below) for name in REPORTED_RATIOS}
+    found = {name: interval(RATIOS[name].numerator, RATIOS[name].denominator) for name in REPORTED_RATIOS}
     # F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a plain share, which is what was just bounded.
     if (share := found["f1"]) is not None:
         found["f1"] = (2 * share[0] / (1 + share[0]), 2 * share[1] / (1 + share[1]))
@@ -98,7 +100,7 @@ def _influence_at_cuts(scores: Scores) -> tuple[Floats, Floats]:
 
 def auc_influence(scores: Scores) -> Floats:
     of_positive, of_negative = _influence_at_cuts(scores)
-    return np.where(scores.truth, of_positive[scores.cut_of_row], of_negative[scores.cut_of_row])
+    return np.where(scores.y_true, of_positive[scores.cut_of_row], of_negative[scores.cut_of_row])
 
 
 def _has_auc_variance(scores: Scores) -> bool:
@@ -118,7 +120,7 @@ def auc_variance(scores: Scores) -> float:
 def _smaller_class(scores: Scores) -> float:
     if scores.rows_are_exchangeable:
         return min(class_sizes(scores))
-    return max(2.0, min(effective_size(scores, scores.truth), effective_size(scores, ~scores.truth)))
+    return max(2.0, min(effective_size(scores, scores.y_true), effective_size(scores, ~scores.y_true)))
 
 
 def auc_interval(scores: Scores) -> Interval | None:

@@ -124,7 +124,7 @@ def independent_positives(scores: Scores) -> float:
     positives = scores.sweep.positives
     if scores.rows_are_exchangeable:
         return positives
-    return min(effective_size(scores, scores.truth), positives / unseen_weight(scores, scores.truth))
+    return min(effective_size(scores, scores.y_true), positives / unseen_weight(scores, scores.y_true))
 
 
 def positives_needed(recall: float, confidence: float) -> float:

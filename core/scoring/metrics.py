@@ -13,9 +13,9 @@ from .sweep import Counts, Sweep
 EVERY_CELL = {"tp": 1.0, "fp": 1.0, "fn": 1.0, "tn": 1.0}
 
 
-def divide(above: Any, below: Any) -> Any:
+def divide(numerator: Any, denominator: Any) -> Any:
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.divide(above, below)
+        return np.divide(numerator, denominator)
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,13 @@ class Ratio:
     """A weighted sum of cells over another. The explorer is sent these weights, and holds no formula."""
 
     label: str
-    above: dict[str, float]
-    below: dict[str, float]
+    numerator: dict[str, float]
+    denominator: dict[str, float]
     undefined_when: str = "there are no rows"
     as_percent: bool = True
 
     def __call__(self, counts: Counts) -> Any:
-        return divide(weighted_sum(self.above, counts), weighted_sum(self.below, counts))
+        return divide(weighted_sum(self.numerator, counts), weighted_sum(self.denominator, counts))
 
 
 def weighted_sum(weights: dict[str, float], counts: Counts) -> Any:
@@ -94,11 +94,11 @@ def mean_of(scores: Scores, per_row: Any) -> float:
 
 
 def brier(scores: Scores) -> float:
-    return mean_of(scores, (scores.values - scores.truth) ** 2) if scores.scale == "probability" else np.nan
+    return mean_of(scores, (scores.y_score - scores.y_true) ** 2) if scores.scale == "probability" else np.nan
 
 
 def log_loss(scores: Scores) -> float:
     if scores.scale != "probability":
         return np.nan
-    given_to_truth = np.where(scores.truth, scores.values, 1 - scores.values)
-    return mean_of(scores, -np.log(given_to_truth.clip(np.finfo(float).eps)))
+    true_class_score = np.where(scores.y_true, scores.y_score, 1 - scores.y_score)
+    return mean_of(scores, -np.log(true_class_score.clip(np.finfo(float).eps)))

@@ -39,7 +39,7 @@ def class_sizes(scores: Scores) -> tuple[float, float]:
     if scores.weights is None or scores.weights_are_counts:
         return scores.sweep.positives, scores.sweep.negatives
     counted = scores.weights > 0
-    return float((scores.truth & counted).sum()), float((~scores.truth & counted).sum())
+    return float((scores.y_true & counted).sum()), float((~scores.y_true & counted).sum())
 
 
 def effective_size(scores: ScoredRows, among: Any) -> float:
@@ -62,4 +62,4 @@ def unseen_weight(scores: ScoredRows, among: Flags) -> float:
 
 
 def unseen_weights(scores: Scores) -> tuple[float, float]:
-    return unseen_weight(scores, scores.truth), unseen_weight(scores, ~scores.truth)
+    return unseen_weight(scores, scores.y_true), unseen_weight(scores, ~scores.y_true)

@@ -15,8 +15,8 @@ Scale = Literal["probability", "raw", "votes"]
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ScoredRows:
     rows: Integers  # positions in the table
-    truth: Any
-    values: Floats
+    y_true: Any
+    y_score: Floats
     scale: Scale = "probability"
     weights: Floats | None = None
     weights_are_counts: bool = False
@@ -36,8 +36,8 @@ class ScoredRows:
         arrays: dict[str, Any] = {k: v[keep] for k, v in self._fields().items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays, amounts={name: cost[keep] for name, cost in self.amounts.items()})
 
-    def as_binary(self, truth: Flags, values: Floats) -> "Scores":
-        return Scores(**{**self._fields(), "truth": truth, "values": values})
+    def as_binary(self, y_true: Flags, values: Floats) -> "Scores":
+        return Scores(**{**self._fields(), "y_true": y_true, "y_score": values})
 
     def _fields(self) -> dict[str, Any]:
         return {entry.name: getattr(self, entry.name) for entry in fields(self)}
@@ -45,11 +45,11 @@ class ScoredRows:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scores(ScoredRows):
-    truth: Flags
+    y_true: Flags
 
     @cached_property
     def sweep(self) -> Sweep:
-        return sweep(self.truth, self.values) if self.weights is None else self._sweep_of(self.weights)
+        return sweep(self.y_true, self.y_score) if self.weights is None else self._sweep_of(self.weights)
 
     @cached_property
     def amount_sweeps(self) -> dict[str, Sweep]:
@@ -62,35 +62,37 @@ class Scores(ScoredRows):
 
     @cached_property
     def _ranking(self) -> tuple[Floats, Integers]:
-        distinct, cut_of_row = np.unique(self.values, return_inverse=True)
+        distinct, cut_of_row = np.unique(self.y_score, return_inverse=True)
         return np.append(distinct, np.inf), cut_of_row
 
     def _sweep_of(self, weights: Floats) -> Sweep:
-        return weighted_sweep(*self._ranking, self.truth, weights)
+        return weighted_sweep(*self._ranking, self.y_true, weights)
 
     def outcomes(self, threshold: float) -> dict[str, Flags]:
-        flagged, truth = self.values >= threshold, self.truth
+        flagged, y_true = self.y_score >= threshold, self.y_true
         return {
-            "tp": flagged & truth,
-            "fp": flagged & ~truth,
-            "fn": ~flagged & truth,
-            "tn": ~flagged & ~truth,
+            "tp": flagged & y_true,
+            "fp": flagged & ~y_true,
+            "fn": ~flagged & y_true,
+            "tn": ~flagged & ~y_true,
         }
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ClassScores(ScoredRows):
-    """`values` has a column a class, or is one score for whichever class the user calls positive."""
+    """`y_score` has a column a class, or is one score for whichever class the user calls positive."""
 
-    truth: Integers
+    y_true: Integers
 
     def against_rest(self, positive: int) -> Scores:
         # Only the last class asked for is kept, so that sweeps do not pile up over many classes.
         kept = self._last_against_rest
         scores = kept.get(positive)
         if scores is None:
-            values = self.values if self.values.ndim == 1 else np.ascontiguousarray(self.values[:, positive])
-            scores = self.as_binary(self.truth == positive, values)
+            values = (
+                self.y_score if self.y_score.ndim == 1 else np.ascontiguousarray(self.y_score[:, positive])
+            )
+            scores = self.as_binary(self.y_true == positive, values)
             kept.clear()
             kept[positive] = scores
         return scores
@@ -100,13 +102,13 @@ class ClassScores(ScoredRows):
         return {}
 
 
-def scores_of(truth: Any, values: Any, weights: Any = None) -> Scores:
+def scores_of(y_true: Any, values: Any, weights: Any = None) -> Scores:
     """Scores from plain sequences."""
     values = np.asarray(values, dtype=float)
     return Scores(
         rows=np.arange(len(values)),
-        truth=np.asarray(truth, dtype=bool),
-        values=values,
+        y_true=np.asarray(y_true, dtype=bool),
+        y_score=values,
         scale="probability" if values.min() >= 0 and values.max() <= 1 else "raw",
         weights=None if weights is None else np.asarray(weights, dtype=float),
     )

@@ -39,7 +39,7 @@ def summarise(scores: Scores, threshold: float, costs: Costs | None) -> dict[str
         "roc_auc": roc_auc(sweep),
         "average_precision": average_precision(sweep),
         "brier": brier(scores),
-        "mean_score": mean_of(scores, scores.values),
+        "mean_score": mean_of(scores, scores.y_score),
         "net_benefit": float(benefit) if scores.scale == "probability" else None,
         "intervals": {
             **rate_intervals(scores, threshold),

@@ -77,7 +77,7 @@ class Sweep:
         return np.unique(np.concatenate(picks))
 
 
-def sweep(truth: Flags, values: Floats) -> Sweep:
+def sweep(y_true: Flags, values: Floats) -> Sweep:
     """Sorts the values themselves, which is several times as fast as sorting their indices."""
     size = len(values)
     cuts = np.empty(size + 1)
@@ -92,8 +92,8 @@ def sweep(truth: Flags, values: Floats) -> Sweep:
         starts = np.flatnonzero(is_first)
         cuts, flagged = cuts[starts], np.subtract(size, starts, dtype=float)
 
-    positives_are_rarer = 2 * np.count_nonzero(truth) <= size
-    rarer = values.compress(truth if positives_are_rarer else ~truth)
+    positives_are_rarer = 2 * np.count_nonzero(y_true) <= size
+    rarer = values.compress(y_true if positives_are_rarer else ~y_true)
     rarer.sort()
     # The rarer class's count falls by one just past each of its scores, and is level between them.
     run_lengths = np.diff(np.searchsorted(cuts, rarer), prepend=-1, append=len(cuts) - 1)
@@ -102,8 +102,8 @@ def sweep(truth: Flags, values: Floats) -> Sweep:
     return Sweep(cuts, rare, common) if positives_are_rarer else Sweep(cuts, common, rare)
 
 
-def weighted_sweep(cuts: Floats, cut_of_row: Integers, truth: Flags, weights: Floats) -> Sweep:
-    totals = np.bincount(2 * cut_of_row + truth, weights, minlength=2 * len(cuts))
+def weighted_sweep(cuts: Floats, cut_of_row: Integers, y_true: Flags, weights: Floats) -> Sweep:
+    totals = np.bincount(2 * cut_of_row + y_true, weights, minlength=2 * len(cuts))
     return Sweep(cuts, at_or_above(totals[1::2]), at_or_above(totals[0::2]))
 
 

@@ -6,28 +6,28 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Integers
 from ..data.columns import numbers, refuse_cells, tally
-from ..data.task import Problem
+from ..data.dataset import Dataset
 from ..messages import Note
 from ..scoring.scores import Scale
 from ..scoring.thresholds import shortest_decimal
 from ..wording import counted
 
 
-def bucket_values(problem: Problem) -> tuple[Floats, Scale, list[Note]]:
+def bucket_values(dataset: Dataset) -> tuple[Floats, Scale, list[Note]]:
     """A score for each of `problem.rows`: the lowest in its bucket, whichever label holds that."""
-    table, rows = problem.table, problem.rows
+    table, rows = dataset.table, dataset.rows
     names = table.frame.columns[-3:-1]
     lowest, highest = (numbers(table, name, "score") for name in names)
-    is_unsound = (problem.truth >= 0) & ~(np.isfinite(highest) & (highest >= lowest))
+    is_unsound = (dataset.y_true >= 0) & ~(np.isfinite(highest) & (highest >= lowest))
     refuse_cells(is_unsound, highest, names[1], f'it must be finite, and no less than "{names[0]}"')
     lowest, highest = lowest[rows], highest[rows]
     # 1 - score would be rounded, which could carry a score over the edge of its bucket.
-    is_flipped = problem.task.lower_is_positive
+    is_flipped = dataset.spec.lower_is_positive
     if is_flipped:
         lowest, highest = 0.0 - highest, 0.0 - lowest
     is_probability = not is_flipped and lowest.min() >= 0 and highest.max() <= 1
     bucket, starts, ends = _joined(lowest, highest)
-    return starts[bucket], "probability" if is_probability else "raw", [_note(problem, bucket, starts < ends)]
+    return starts[bucket], "probability" if is_probability else "raw", [_note(dataset, bucket, starts < ends)]
 
 
 def _joined(lowest: Floats, highest: Floats) -> tuple[Integers, Floats, Floats]:
@@ -46,11 +46,11 @@ def _joined(lowest: Floats, highest: Floats) -> tuple[Integers, Floats, Floats]:
     return bucket, np.array(starts), np.array(ends)
 
 
-def _note(problem: Problem, bucket: Integers, has_width: Flags) -> Note:
+def _note(dataset: Dataset, bucket: Integers, has_width: Flags) -> Note:
     """A pair within one bucket counts as a tie, worth a half, and is truly worth from 0 to 1."""
-    assert problem.weights is not None
-    shape = (len(has_width), len(problem.classes))
-    cells = tally(bucket, problem.truth[problem.rows], shape, problem.weights[problem.rows])
+    assert dataset.weights is not None
+    shape = (len(has_width), len(dataset.classes))
+    cells = tally(bucket, dataset.y_true[dataset.rows], shape, dataset.weights[dataset.rows])
     others = cells.sum(axis=1, keepdims=True) - cells
     pairs = np.maximum(cells.sum(axis=0) * others.sum(axis=0), 1)
     unordered = (cells * others)[has_width].sum(axis=0) / pairs

@@ -8,12 +8,12 @@ from .run import Run
 
 def least_cost_saving(run: Run, rule: ClassRule) -> dict[str, Any]:
     """On test rows where there are any, with every row answered."""
-    part = "test" if "test" in run.parts else "tuning"
-    scores, answering = run.parts[part], ClassRule(rule.costs)
-    cheapest, likeliest = answering.answers(scores.values), ClassRule().answers(scores.values)
+    split = "test" if "test" in run.splits else "tuning"
+    scores, answering = run.splits[split], ClassRule(rule.costs)
+    cheapest, likeliest = answering.answers(scores.y_score), ClassRule().answers(scores.y_score)
     cost, usual_cost = (rule_cost(scores, answering, decided) for decided in (cheapest, likeliest))
     return {
-        "judged_on": part,
+        "judged_on": split,
         "cost": cost,
         "most_likely_cost": usual_cost,
         "saving": usual_cost - cost,

@@ -1,4 +1,4 @@
-"""The options of the command and of `evaluate`, and how they change a Setup."""
+"""The options of the command and of `evaluate`, and how they change a StudyConfig."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from ..data.columns import with_real_names
+from ..data.dataset import DataSpec
 from ..data.labels import read_labels
 from ..data.samples import SAMPLES, load_sample
 from ..data.table import ReadOptions, Table
-from ..data.task import Task
 from ..messages import InputError
-from ..models.recipe import Recipe
+from ..models.spec import ModelSpec
 from ..scoring.costs import Costs
 from . import typed_values
-from .decision import Decision
-from .rule_options import decision_with
-from .study import Setup
+from .objective import Objective
+from .rule_options import objective_with
+from .study import StudyConfig
 
 READING = ("member", "sheet", "header_row", "separator", "decimal", "encoding", "date_order", "kind")
 FOR_TRAINING = ("model", "param", "imbalance", "calibrate", "search", "split_column", "split_time")
@@ -25,11 +25,11 @@ FOR_TRAINING = ("model", "param", "imbalance", "calibrate", "search", "split_col
 C_FOR_IMAGES = 0.01
 
 
-def sample_setup(name: str) -> Setup:
+def sample_config(name: str) -> StudyConfig:
     table, sample = load_sample(name), SAMPLES[name]
-    recipe = Recipe().changed({"C": C_FOR_IMAGES} if sample.image_shape else {})
-    decision = Decision(sample.positive, Costs(**sample.costs) if sample.costs else None)
-    return Setup(table, sample.task, recipe, decision, name)
+    model_spec = ModelSpec().changed({"C": C_FOR_IMAGES} if sample.image_shape else {})
+    objective = Objective(sample.positive, Costs(**sample.costs) if sample.costs else None)
+    return StudyConfig(table, sample.spec, model_spec, objective, name)
 
 
 def read_options(options: Mapping[str, Any]) -> ReadOptions:
@@ -48,25 +48,25 @@ def refuse_reading(options: Mapping[str, Any], source: str) -> None:
         )
 
 
-def with_options(setup: Setup, options: Mapping[str, Any]) -> Setup:
-    task, decision = _task(setup.task, options), setup.decision
+def with_options(config: StudyConfig, options: Mapping[str, Any]) -> StudyConfig:
+    spec, objective = _data_spec(config.spec, options), config.objective
     if "class_score" in options:
-        task = replace(task, class_scores=_class_scores(options["class_score"], setup.table))
-    recipe = _recipe(setup.recipe, options)
-    if setup.task.target.casefold() != task.target.casefold():
-        decision = Decision()
-    elif (task, recipe) != (setup.task, setup.recipe):
+        spec = replace(spec, class_scores=_class_scores(options["class_score"], config.table))
+    model_spec = _model_spec(config.model_spec, options)
+    if config.spec.target.casefold() != spec.target.casefold():
+        objective = Objective()
+    elif (spec, model_spec) != (config.spec, config.model_spec):
         # A threshold fixed on one model's scores means nothing on another's.
-        decision = replace(decision, threshold=None)
-    if task.lower_is_positive and not task.has_own_scores:
+        objective = replace(objective, threshold=None)
+    if spec.lower_is_positive and not spec.has_own_scores:
         raise InputError("--lower-is-positive flips your own scores. Name their column with --score.")
-    if task.has_own_scores and (idle := set(FOR_TRAINING) & set(options)):
+    if spec.has_own_scores and (idle := set(FOR_TRAINING) & set(options)):
         flag = typed_values.flag(min(idle))
         raise InputError(f"With your own scores nothing is trained, so {flag} does not apply. Leave it out.")
-    decision = decision_with(
-        decision, options, lambda: read_labels(setup.table, with_real_names(setup.table, task)).names
+    objective = objective_with(
+        objective, options, lambda: read_labels(config.table, with_real_names(config.table, spec)).names
     )
-    return replace(setup, task=task, recipe=recipe, decision=decision)
+    return replace(config, spec=spec, model_spec=model_spec, objective=objective)
 
 
 def _names(typed: Any) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ def _class_scores(typed: Any, table: Table) -> tuple[tuple[str, str], ...]:
     return tuple(found)
 
 
-def _task(task: Task, options: Mapping[str, Any]) -> Task:
+def _data_spec(spec: DataSpec, options: Mapping[str, Any]) -> DataSpec:
     splits = ("split_column", "split_group", "split_time")
     changes: dict[str, Any] = dict.fromkeys(splits) if set(splits) & set(options) else {}
     changes |= {k: str(options[k]) for k in ("target", "weight", "count", *splits) if k in options}
@@ -100,18 +100,18 @@ def _task(task: Task, options: Mapping[str, Any]) -> Task:
         changes["merge"] = _text_pairs(options["merge"], "--merge")
     if "cut_at" in options:
         changes["cut_at"] = typed_values.number(options["cut_at"], "--cut-at")
-    seed = options.get("seed", task.seed)
+    seed = options.get("seed", spec.seed)
     if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
         raise InputError("The seed must be a whole number from 0 to 4,294,967,295.")
     keep = _names(options.get("keep", ()))
     drop = (
-        *(name for name in task.drop if name.casefold() not in map(str.casefold, keep)),
+        *(name for name in spec.drop if name.casefold() not in map(str.casefold, keep)),
         *_names(options.get("drop", ())),
     )
-    return replace(task, **changes, seed=int(seed), keep=(*task.keep, *keep), drop=drop)
+    return replace(spec, **changes, seed=int(seed), keep=(*spec.keep, *keep), drop=drop)
 
 
-def _recipe(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
+def _model_spec(model_spec: ModelSpec, options: Mapping[str, Any]) -> ModelSpec:
     typed = typed_values.pairs(options.get("param", ()), "--param")
     params = {
         name: value if name == "penalty" else typed_values.parameter(value) for name, value in typed.items()
@@ -119,4 +119,4 @@ def _recipe(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
     changes: dict[str, Any] = {
         k: str(options[k]) for k in ("model", "imbalance", "calibrate") if k in options
     }
-    return recipe.changed(params, **changes, search=bool(options.get("search", recipe.search)))
+    return model_spec.changed(params, **changes, search=bool(options.get("search", model_spec.search)))

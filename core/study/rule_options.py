@@ -1,4 +1,4 @@
-"""The options that change a Decision, and so need no training."""
+"""The options that change an Objective, and so need no training."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from ..data.labels import find_class
 from ..messages import InputError
 from ..scoring.classes import CostMatrix, distance_costs, equal_costs
 from . import typed_values
-from .decision import Decision
+from .objective import Objective
 
 FOR_ONE_CLASS = (
     *("cost", "threshold", "goal", "beta", "per_row", "by", "prevalence"),
@@ -18,9 +18,9 @@ FOR_MANY_CLASSES = ("class_cost", "min_confidence", "pass_cost")
 ABOVE_EVERY_SCORE = 1.01  # the threshold that passes every row on
 
 
-def decision_with(
-    decision: Decision, options: Mapping[str, Any], classes: Callable[[], Sequence[str]]
-) -> Decision:
+def objective_with(
+    objective: Objective, options: Mapping[str, Any], classes: Callable[[], Sequence[str]]
+) -> Objective:
     if "threshold" in options and "goal" in options:
         raise InputError("Give either a fixed --threshold or a --goal that chooses one, not both.")
     if options.get("per_row") and options.get("goal", "cost") != "cost":
@@ -35,7 +35,7 @@ def decision_with(
     changes: dict[str, Any] = {}
     if "positive" in options:
         changes["positive"] = find_class(classes(), options["positive"])
-    is_other_class = decision.positive not in (None, changes.get("positive", decision.positive))
+    is_other_class = objective.positive not in (None, changes.get("positive", objective.positive))
     if limits or is_other_class or {"goal", "beta", "per_row"} & set(options):
         changes["threshold"] = None
     changes |= numbers("threshold", "beta") | {
@@ -47,24 +47,24 @@ def decision_with(
         changes["goal"] = "fbeta"
     if "cost" in options:
         changes["costs"] = typed_values.costs(options["cost"])
-    rule = replace(decision.class_rule, **numbers("min_confidence", "pass_cost"))
+    rule = replace(objective.class_rule, **numbers("min_confidence", "pass_cost"))
     if not 0 <= (rule.min_confidence or 0) <= ABOVE_EVERY_SCORE:
         raise InputError("--min-confidence must lie between 0 and 1, such as 0.8 or 80%.")
     if "class_cost" in options:
         rule = replace(rule, costs=_class_costs(options["class_cost"], len(classes())))
-    _check_kind_of_rule(options, decision, classes)
-    by = str(options["by"]) if "by" in options else decision.questions.by
-    questions = replace(decision.questions, **numbers("prevalence"), by=by)
-    limited = replace(decision.limits, **limits)
-    return replace(decision, **changes, limits=limited, class_rule=rule, questions=questions)
+    _check_kind_of_rule(options, objective, classes)
+    by = str(options["by"]) if "by" in options else objective.questions.by
+    questions = replace(objective.questions, **numbers("prevalence"), by=by)
+    limited = replace(objective.limits, **limits)
+    return replace(objective, **changes, limits=limited, class_rule=rule, questions=questions)
 
 
 def _check_kind_of_rule(
-    options: Mapping[str, Any], decision: Decision, classes: Callable[[], Sequence[str]]
+    options: Mapping[str, Any], objective: Objective, classes: Callable[[], Sequence[str]]
 ) -> None:
     """An option for the other kind of rule would be ignored, so it is refused."""
     for_one, for_many = (sorted(set(names) & set(options)) for names in (FOR_ONE_CLASS, FOR_MANY_CLASSES))
-    has_positive = bool("positive" in options or decision.positive)
+    has_positive = bool("positive" in options or objective.positive)
     if for_many and (has_positive or len(classes()) == 2):
         raise InputError(
             f"{typed_values.flag(for_many[0])} is for three or more classes, with no --positive."

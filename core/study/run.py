@@ -11,12 +11,12 @@ import numpy as np
 from cachetools import LRUCache
 
 from ..arrays import Integers
-from ..data.problem import prepare
+from ..data.dataset import Dataset, DataSpec
+from ..data.preparation import prepare
 from ..data.splits import Split, split
 from ..data.table import Kind, Table
-from ..data.task import Problem, Task
 from ..messages import InputError, Note
-from ..models.recipe import Recipe
+from ..models.spec import ModelSpec
 from ..scoring.scores import ClassScores, Scores
 
 if TYPE_CHECKING:
@@ -46,9 +46,9 @@ class Facts:
 class Run:
     label: str
     facts: Facts
-    task: Task
-    recipe: Recipe | None  # None for the user's own scores
-    parts: dict[str, ClassScores]  # "tuning" and, for a trained model, "test" and "training"
+    spec: DataSpec
+    model_spec: ModelSpec | None  # None for the user's own scores
+    splits: dict[str, ClassScores]  # "tuning" and, for a trained model, "test" and "training"
     method: str
     notes: tuple[Note, ...] = ()
     is_inflated: bool = False
@@ -63,11 +63,11 @@ class Run:
     @cached_property
     def key(self) -> str:
         return hashlib.sha256(
-            repr((self.facts.digest, self.task, self.recipe, self.label)).encode()
+            repr((self.facts.digest, self.spec, self.model_spec, self.label)).encode()
         ).hexdigest()
 
-    def against_rest(self, part: str, label: str) -> Scores:
-        return self.parts[part].against_rest(self.classes.index(label))
+    def against_rest(self, split: str, label: str) -> Scores:
+        return self.splits[split].against_rest(self.classes.index(label))
 
     def label_beside(self, other: "Run") -> str:
         """Its label, with its features where they are not the other's."""
@@ -78,50 +78,50 @@ class Run:
 
     def has_same_folds(self, other: "Run") -> bool:
         """Whether the two can be compared row for row."""
-        mine, theirs = (run.parts.get("test", run.parts["tuning"]) for run in (self, other))
-        tasks = [replace(run.task, drop=(), keep=(), scores=()) for run in (self, other)]
+        mine, theirs = (run.splits.get("test", run.splits["tuning"]) for run in (self, other))
+        specs = [replace(run.spec, drop=(), keep=(), scores=()) for run in (self, other)]
         same_table = self.facts.digest == other.facts.digest
-        return same_table and tasks[0] == tasks[1] and np.array_equal(mine.rows, theirs.rows)
+        return same_table and specs[0] == specs[1] and np.array_equal(mine.rows, theirs.rows)
 
     @property
     def gives_probabilities(self) -> bool:
-        return self.parts["tuning"].scale == "probability" and not self.is_inflated
+        return self.splits["tuning"].scale == "probability" and not self.is_inflated
 
     @cached_property
-    def problem(self) -> Problem:
+    def dataset(self) -> Dataset:
         if self.table is None:
             raise InputError(NO_TABLE, code="no-table")
-        return self.ready.get("problem") or prepare(self.table, self.task)
+        return self.ready.get("problem") or prepare(self.table, self.spec)
 
     @cached_property
     def split(self) -> Split:
-        return self.ready.get("split") or split(self.problem)
+        return self.ready.get("split") or split(self.dataset)
 
     @property
     def examples(self) -> "Examples":
         from ..models.training import examples_of
 
-        return examples_of(self.problem, self.split)
+        return examples_of(self.dataset, self.split)
 
     @property
-    def model_recipe(self) -> Recipe:
+    def required_model_spec(self) -> ModelSpec:
         """For work that needs a model."""
-        if self.recipe is None:
+        if self.model_spec is None:
             raise InputError("These are your own scores, so there is no model here.", code="no-model")
-        return self.recipe
+        return self.model_spec
 
     @property
     def model(self) -> "Fitted":
         """A saved study holds no model, so it is fitted again and checked against the saved scores."""
-        recipe = self.model_recipe
+        model_spec = self.required_model_spec
         if "model" not in self.ready:
             from ..models.estimators import one_thread_a_fit
             from ..models.fitting import fit
 
-            test = self.parts["test"]
+            test = self.splits["test"]
             with one_thread_a_fit():
-                model = fit(self.examples, self.parts["training"].rows, recipe)
-            if not np.allclose(model.score(self.problem.table.frame, test.rows), test.values, atol=1e-4):
+                model = fit(self.examples, self.splits["training"].rows, model_spec)
+            if not np.allclose(model.score(self.dataset.table.frame, test.rows), test.y_score, atol=1e-4):
                 raise InputError(
                     "With the libraries installed here, the model no longer gives the scores saved in this "
                     "study. Train it again from the Data page."

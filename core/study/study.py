@@ -4,31 +4,31 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ..data.dataset import DataSpec
 from ..data.labels import find_class
-from ..data.problem import prepare
+from ..data.preparation import prepare
 from ..data.samples import SAMPLES, Sample
 from ..data.table import Table
-from ..data.task import Task
 from ..messages import Note
-from ..models.recipe import Recipe
+from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
 from ..scoring.costs import Costs
-from .assessment import Assessment, ClassAssessment, assess
-from .decision import Decision
-from .making import own_score_runs, trained_run
+from .build_run import own_score_runs, trained_run
+from .evaluation import ClassEvaluation, Evaluation, assess
+from .objective import Objective
 from .run import Run
 
 MOST_KEPT_RUNS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Setup:
+class StudyConfig:
     """Everything that a study is made from."""
 
     table: Table
-    task: Task
-    recipe: Recipe
-    decision: Decision
+    spec: DataSpec
+    model_spec: ModelSpec
+    objective: Objective
     sample: str | None = None
 
     @property
@@ -36,22 +36,22 @@ class Setup:
         return SAMPLES[self.sample].title if self.sample else self.table.name
 
     @property
-    def full_task(self) -> Task:
-        """A column that holds a cost is no feature, so the task has to know of it."""
-        return replace(self.task, cost_columns=self.decision.costs.columns if self.decision.costs else ())
+    def full_spec(self) -> DataSpec:
+        """A column that holds a cost is no feature, so the data spec has to know of it."""
+        return replace(self.spec, cost_columns=self.objective.costs.columns if self.objective.costs else ())
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
     run: Run
-    decision: Decision
+    objective: Objective
     kept: tuple[Run, ...] = ()  # on the same rows and folds as `run`
     sample: str | None = None
     first_rule_tested: str | None = None  # the rule in force when the test rows were first looked at
 
     @cached_property
-    def assessment(self) -> Assessment | ClassAssessment:
-        return assess(self.run, self.decision)
+    def evaluation(self) -> Evaluation | ClassEvaluation:
+        return assess(self.run, self.objective)
 
     @property
     def about(self) -> Sample | None:
@@ -62,9 +62,11 @@ class Study:
         return self.about.title if self.about else self.run.facts.table_name
 
     @property
-    def setup(self) -> Setup:
+    def config(self) -> StudyConfig:
         run = self.run
-        return Setup(run.problem.table, run.task, run.recipe or Recipe(), self.decision, self.sample)
+        return StudyConfig(
+            run.dataset.table, run.spec, run.model_spec or ModelSpec(), self.objective, self.sample
+        )
 
     @property
     def rivals(self) -> tuple[Run, ...]:
@@ -77,7 +79,7 @@ class Study:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        notes = (*self.run.facts.notes, *self.run.notes, *self.assessment.notes)
+        notes = (*self.run.facts.notes, *self.run.notes, *self.evaluation.notes)
         if not self.changed_since_test:
             return notes
         text = "The rule was changed after the test rows were looked at, so their figures may flatter it."
@@ -89,14 +91,16 @@ class Study:
 
     @property
     def _rule_in_force(self) -> str:
-        class_costs = self.decision.class_rule.costs if isinstance(self.assessment, ClassAssessment) else None
-        row_costs = self.decision.costs if self.decision.per_row else None
+        class_costs = (
+            self.objective.class_rule.costs if isinstance(self.evaluation, ClassEvaluation) else None
+        )
+        row_costs = self.objective.costs if self.objective.per_row else None
         return repr(
-            (self.run.label, sorted(self.run.facts.features), self.assessment.rule, class_costs, row_costs)
+            (self.run.label, sorted(self.run.facts.features), self.evaluation.rule, class_costs, row_costs)
         )
 
     def with_test_seen(self) -> "Study":
-        if self.first_rule_tested or "test" not in self.run.parts:
+        if self.first_rule_tested or "test" not in self.run.splits:
             return self
         return replace(self, first_rule_tested=self._rule_in_force)
 
@@ -105,28 +109,30 @@ class Study:
         return replace(self, kept=tuple(by_key.values())[-MOST_KEPT_RUNS:])
 
 
-def make_runs(table: Table, task: Task, recipe: Recipe, progress: Progress = unwatched) -> tuple[Run, ...]:
-    problem = prepare(table, task)
-    return own_score_runs(problem) if task.has_own_scores else (trained_run(problem, recipe, progress),)
+def make_runs(
+    table: Table, spec: DataSpec, model_spec: ModelSpec, progress: Progress = unwatched
+) -> tuple[Run, ...]:
+    dataset = prepare(table, spec)
+    return own_score_runs(dataset) if spec.has_own_scores else (trained_run(dataset, model_spec, progress),)
 
 
 def build_study(
-    setup: Setup, runs_for: Callable[[Table, Task, Recipe], tuple[Run, ...]] = make_runs
+    config: StudyConfig, runs_for: Callable[[Table, DataSpec, ModelSpec], tuple[Run, ...]] = make_runs
 ) -> Study:
-    runs = runs_for(setup.table, setup.full_task, setup.recipe)
-    study = Study(runs[0], settled(setup.decision, runs[0]), runs if len(runs) > 1 else (), setup.sample)
-    _ = study.assessment  # a decision that cannot be met is refused here, not on some later page
+    runs = runs_for(config.table, config.full_spec, config.model_spec)
+    study = Study(runs[0], settled(config.objective, runs[0]), runs if len(runs) > 1 else (), config.sample)
+    _ = study.evaluation  # a decision that cannot be met is refused here, not on some later page
     return study
 
 
-def settled(decision: Decision, run: Run) -> Decision:
+def settled(objective: Objective, run: Run) -> Objective:
     """The decision, with its class and cost columns spelt as the run spells them."""
-    costs = decision.costs
+    costs = objective.costs
     if costs and costs.columns:
-        spelt = {name.strip().casefold(): name for name in run.task.cost_columns}
+        spelt = {name.strip().casefold(): name for name in run.spec.cost_columns}
         cells = costs.as_dict().items()
         costs = Costs(
             **{k: spelt.get(v.strip().casefold(), v) if isinstance(v, str) else v for k, v in cells}
         )
-    positive = None if decision.positive is None else find_class(run.classes, decision.positive)
-    return replace(decision, positive=positive, costs=costs)
+    positive = None if objective.positive is None else find_class(run.classes, objective.positive)
+    return replace(objective, positive=positive, costs=costs)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from ..messages import InputError
-from ..models.recipe import Value
+from ..models.spec import Value
 from ..scoring.costs import Costs
 from ..scoring.sweep import OUTCOMES
 

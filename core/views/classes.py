@@ -5,8 +5,8 @@ import pandas as pd
 
 from ..evidence.finding import with_interval
 from ..scoring.classes import ClassRule, confused_pairs
-from ..study.assessment import ClassAssessment
 from ..study.class_costs import least_cost_saving
+from ..study.evaluation import ClassEvaluation
 from ..study.run import Run
 from ..wording import amount, cost_against, counted, decimal, percent
 
@@ -16,19 +16,20 @@ VOTES = (
 )
 
 
-def _rows(assessment: ClassAssessment, part: str) -> str:
-    return f"{amount(assessment.summaries[part]['rows'])} {part + ' ' if assessment.run.recipe else ''}rows"
+def _rows(evaluation: ClassEvaluation, split: str) -> str:
+    which = f"{split} " if len(evaluation.summaries) > 1 else ""
+    return f"{amount(evaluation.summaries[split]['rows'])} {which}rows"
 
 
-def accuracy_sentence(assessment: ClassAssessment, part: str) -> str:
-    summary, classes = assessment.summaries[part], assessment.run.classes
+def accuracy_sentence(evaluation: ClassEvaluation, split: str) -> str:
+    summary, classes = evaluation.summaries[split], evaluation.run.classes
     answered = (
         ""
-        if assessment.class_rule.min_confidence is None
+        if evaluation.class_rule.min_confidence is None
         else f"{percent(summary['share_answered'])} are answered, and "
     )
     sentence = (
-        f"On {_rows(assessment, part)}, {answered}{with_interval(summary, 'accuracy')} of answers are right."
+        f"On {_rows(evaluation, split)}, {answered}{with_interval(summary, 'accuracy')} of answers are right."
     )
     matrix = np.array(summary["matrix"])
     for first, second in confused_pairs(matrix)[:1]:
@@ -46,8 +47,8 @@ def saving_sentence(run: Run, rule: ClassRule) -> str:
     )
 
 
-def report_table(assessment: ClassAssessment, part: str, *, as_text: bool = False) -> pd.DataFrame:
-    summary = assessment.summaries[part]
+def report_table(evaluation: ClassEvaluation, split: str, *, as_text: bool = False) -> pd.DataFrame:
+    summary = evaluation.summaries[split]
     answered = sum(figures["support"] for figures in summary["per_class"].values())
     lines = [
         *summary["per_class"].items(),
@@ -67,8 +68,8 @@ def report_table(assessment: ClassAssessment, part: str, *, as_text: bool = Fals
     return table
 
 
-def overall_sentence(assessment: ClassAssessment, part: str) -> str:
-    summary = assessment.summaries[part]
+def overall_sentence(evaluation: ClassEvaluation, split: str) -> str:
+    summary = evaluation.summaries[split]
     top = [f"top-{k} accuracy {percent(share)}" for k, share in summary["top_k_accuracy"].items()]
     return (
         f"Macro F1 is {decimal(summary['macro_f1'])}; "
@@ -77,15 +78,15 @@ def overall_sentence(assessment: ClassAssessment, part: str) -> str:
     )
 
 
-def matrix_table(assessment: ClassAssessment, part: str) -> pd.DataFrame:
-    classes = assessment.run.classes
-    table = pd.DataFrame(assessment.summaries[part]["matrix"], columns=list(classes)).map(amount)
+def matrix_table(evaluation: ClassEvaluation, split: str) -> pd.DataFrame:
+    classes = evaluation.run.classes
+    table = pd.DataFrame(evaluation.summaries[split]["matrix"], columns=list(classes)).map(amount)
     table.insert(0, "True class ↓ answer →", classes, allow_duplicates=True)
     return table
 
 
-def pairs_table(assessment: ClassAssessment, part: str) -> pd.DataFrame:
-    matrix, classes = np.array(assessment.summaries[part]["matrix"]), assessment.run.classes
+def pairs_table(evaluation: ClassEvaluation, split: str) -> pd.DataFrame:
+    matrix, classes = np.array(evaluation.summaries[split]["matrix"]), evaluation.run.classes
     lines = [
         (classes[a], classes[b], matrix[a, b], matrix[b, a], matrix[a, b] + matrix[b, a])
         for a, b in confused_pairs(matrix)

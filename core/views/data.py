@@ -4,8 +4,8 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
+from ..data.dataset import Dataset
 from ..data.table import Table
-from ..data.task import Problem
 from ..wording import amount, capitalised, counted, listed, percent
 
 MOST_CLASSES_LISTED = 12
@@ -36,29 +36,29 @@ def reading_line(table: Table) -> str:
     return capitalised(" · ".join(how))
 
 
-def task_sentence(problem: Problem, positive: str | None) -> str:
-    task = problem.task
-    label = f"{task.target} = {positive}" if positive else f"{task.target} ({len(problem.classes)} classes)"
-    if task.class_scores:
+def spec_sentence(dataset: Dataset, positive: str | None) -> str:
+    spec = dataset.spec
+    label = f"{spec.target} = {positive}" if positive else f"{spec.target} ({len(dataset.classes)} classes)"
+    if spec.class_scores:
         return f"Judge a score for each class against {label}."
-    if task.scores:
-        return f"Judge {listed(task.scores)} against {label}."
-    return f"Predict {label} from {counted(len(problem.features), 'column')}."
+    if spec.scores:
+        return f"Judge {listed(spec.scores)} against {label}."
+    return f"Predict {label} from {counted(len(dataset.features), 'column')}."
 
 
-def class_counts(problem: Problem) -> str:
-    task = problem.task
-    weights = None if problem.weights is None else problem.weights[problem.rows]
-    sizes = np.bincount(problem.truth[problem.rows], weights, len(problem.classes))
+def class_counts(dataset: Dataset) -> str:
+    spec = dataset.spec
+    weights = None if dataset.weights is None else dataset.weights[dataset.rows]
+    sizes = np.bincount(dataset.y_true[dataset.rows], weights, len(dataset.classes))
     each = [
         f"“{name}”: {amount(size)} ({percent(size / sizes.sum())})"
-        for name, size in zip(problem.classes, sizes, strict=True)
+        for name, size in zip(dataset.classes, sizes, strict=True)
     ]
     if len(each) > MOST_CLASSES_LISTED:
         each = [f"from {amount(sizes.min())} to {amount(sizes.max())} in a class"]
-    rows = counted(len(problem.rows), "row")
-    if task.count:
-        rows = f"{counted(sizes.sum(), 'case')}, counted by {task.count}"
-    elif task.weight:
-        rows += f", weighted by {task.weight}"
+    rows = counted(len(dataset.rows), "row")
+    if spec.count:
+        rows = f"{counted(sizes.sum(), 'case')}, counted by {spec.count}"
+    elif spec.weight:
+        rows += f", weighted by {spec.weight}"
     return " · ".join([rows, *each])

@@ -7,22 +7,22 @@ from ..inspection.contributions import Contributions
 from ..models.estimators import has_converged, linear_parts, members
 from ..scoring.classes import top_k_accuracy
 from ..scoring.metrics import roc_auc
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
 from ..wording import amount, capitalised, counted, decimal, exact, percent, rough
 
 
 def model_sentence(study: Study) -> str:
-    run, assessment = study.run, study.assessment
-    if isinstance(assessment, Assessment):
-        tuning, training = assessment.as_scored("tuning"), assessment.as_scored("training")
+    run, evaluation = study.run, study.evaluation
+    if isinstance(evaluation, Evaluation):
+        tuning, training = evaluation.as_scored("tuning"), evaluation.as_scored("training")
         figures = (
             f"AUC {decimal(roc_auc(tuning.sweep))} on rows it never saw, {decimal(roc_auc(training.sweep))}"
             " on its own"
         )
     else:
-        held_out, own = (percent(top_k_accuracy(run.parts[part], 1)) for part in ("tuning", "training"))
+        held_out, own = (percent(top_k_accuracy(run.splits[part], 1)) for part in ("tuning", "training"))
         figures = f"{held_out} right on rows it never saw, {own} on its own"
     return f"{capitalised(run.label)}: {figures}."
 
@@ -30,7 +30,7 @@ def model_sentence(study: Study) -> str:
 def fit_sentence(study: Study) -> str:
     run, estimator = study.run, study.run.model.estimator
     fitted = (
-        f"Fitted on {amount(len(run.parts['training'].rows))} rows by"
+        f"Fitted on {amount(len(run.splits['training'].rows))} rows by"
         f" {counted(run.model.encoder.width, 'encoded column')}"
     )
     if parts := linear_parts(estimator):
@@ -88,8 +88,8 @@ def plane_sentence(run: Run, plane: Plane, threshold: float | None) -> str:
             f"It is a slice, with the other features as in row {plane.anchor + 1:,}, a borderline case; the"
             " dots keep their own."
         )
-    if len(plane.truth) < (rows := len(run.parts["tuning"].rows)):
-        sentences.append(f"To keep it readable, {len(plane.truth):,} of {rows:,} tuning rows are drawn.")
+    if len(plane.y_true) < (rows := len(run.splits["tuning"].rows)):
+        sentences.append(f"To keep it readable, {len(plane.y_true):,} of {rows:,} tuning rows are drawn.")
     return " ".join(sentences)
 
 

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.messages import InputError
 from pages.parts import text
-from pages.parts.state import address, leftovers, session
+from pages.parts.state import address, cleanup, session
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
@@ -48,13 +48,13 @@ def show(page: st.Page) -> None:
             if holds_study and (wanted := session.workspace().wanted):
                 text.answer(f"Working on {wanted.title}…")
         except InputError as error:
-            text.problem(str(error))
+            text.error(str(error))
     if holds_study:
         address.write()
     with notices:
         for message in session.take_messages():
-            text.problem(message)
-    leftovers.release_old_widgets()
+            text.error(message)
+    cleanup.release_old_widgets()
     _watch(progress)
 
 
@@ -80,10 +80,10 @@ def _watch(slot: DeltaGenerator) -> None:
 
 def apologise(error: Exception) -> bool:
     if isinstance(error, InputError):
-        text.problem(str(error))
+        text.error(str(error))
         return True
     logging.getLogger("thresholdlab").error("A page failed", exc_info=error)
-    text.problem(
+    text.error(
         "This page failed, through a fault of ours. Your work is safe, and the other pages still have it."
     )
     return True

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.study.assessment import Assessment
+from core.study.evaluation import Evaluation
 from core.study.study import Study
 from pages.parts import text
 from pages.parts.state import session
@@ -12,30 +12,30 @@ from pages.parts.state import session
 
 def choose(label: str | None) -> None:
     study = session.study()
-    if label != study.decision.positive:
-        session.decide(replace(study.decision, positive=label, threshold=None))
+    if label != study.objective.positive:
+        session.decide(replace(study.objective, positive=label, threshold=None))
 
 
 def menu(study: Study) -> None:
     with st.popover("One class against the rest"):
-        classes, chosen = study.run.classes, study.decision.positive
+        classes, chosen = study.run.classes, study.objective.positive
         label = st.selectbox("Class to flag", classes, classes.index(chosen) if chosen else 0, width=300)
         if st.button("Open on the Threshold page", type="primary"):
             choose(label)
             st.switch_page("pages/threshold.py")
-        if study.decision.positive:
+        if study.objective.positive:
             text.aside(
-                f"The other pages and the exports are on “{study.decision.positive}” against the rest."
+                f"The other pages and the exports are on “{study.objective.positive}” against the rest."
             )
             st.button("Put them back on all classes", on_click=choose, args=(None,))
 
 
-def against_rest(study: Study, purpose: str) -> Assessment:
-    if isinstance(study.assessment, Assessment):
-        return study.assessment
+def against_rest(study: Study, purpose: str) -> Evaluation:
+    if isinstance(study.evaluation, Evaluation):
+        return study.evaluation
     classes = study.run.classes
     text.answer(
-        f"“{study.run.task.target}” has {len(classes)} classes. {purpose}, so first pick a class to set"
+        f"“{study.run.spec.target}” has {len(classes)} classes. {purpose}, so first pick a class to set"
         " against the rest."
     )
     label = st.selectbox("Class to flag", classes, index=None, width=320, key="class-to-flag")

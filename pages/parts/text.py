@@ -34,14 +34,14 @@ def warning(words: str) -> None:
     _paragraph("warning", without_flags(words))
 
 
-def problem(words: str) -> None:
+def error(words: str) -> None:
     _paragraph("problem", without_flags(words), 'role="alert"')
 
 
 def no_model(run: Run, purpose: str) -> None:
     answer(
         f"These are your own scores, so there is no model here to {purpose}."
-        if run.recipe is None
+        if run.model_spec is None
         else NO_TABLE
     )
     st.page_link("pages/data.py", label="Train one on the Data page →")

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from core.messages import InputError
-from core.models.recipe import TREATMENTS
-from core.study.assessment import Assessment
-from core.study.decision import Decision
-from core.study.options import sample_setup
+from core.models.spec import SAMPLERS
+from core.study.evaluation import Evaluation
+from core.study.objective import Objective
+from core.study.options import sample_config
 from core.study.study import Study
 from core.views.explorer.form import PER_ROW, check_cost_columns, edited
 from core.wording import capitalised, without_flags
@@ -25,23 +25,23 @@ URGENT = ("limits-clash", "outside-limits", "ranks-backwards", "recall-floor", "
 def cost_columns(study: Study) -> list[str]:
     run = study.run
     if run.table is None:
-        return list(run.task.cost_columns)
-    taken = (run.task.target, *run.task.scores)
+        return list(run.spec.cost_columns)
+    taken = (run.spec.target, *run.spec.scores)
     return [name for name, rule in run.table.rules.items() if rule.kind == "number" and name not in taken]
 
 
 def apply(edits: dict[str, Any]) -> None:
     study = session.study()
     if fields := {name: value for name, value in edits.items() if name not in ACTIONS}:
-        _edit_decision(study, fields)
+        _edit_objective(study, fields)
     if edits.get("rows") == "test":
         session.saw_test_rows()
     if "imbalance" in edits:
         session.retrain(
-            recipe=study.setup.recipe.changed({"class_weight": None}, imbalance=edits["imbalance"])
+            model_spec=study.config.model_spec.changed({"class_weight": None}, imbalance=edits["imbalance"])
         )
     if "flip" in edits:
-        session.retrain(task=replace(study.run.task, lower_is_positive=not study.run.task.lower_is_positive))
+        session.retrain(spec=replace(study.run.spec, lower_is_positive=not study.run.spec.lower_is_positive))
     if "reset" in edits:
         _reset(study)
     if "invite" in edits:
@@ -53,39 +53,40 @@ def apply(edits: dict[str, Any]) -> None:
         st.rerun()
 
 
-def _edit_decision(study: Study, fields: dict[str, Any]) -> None:
+def _edit_objective(study: Study, fields: dict[str, Any]) -> None:
     """Edits that cannot stand yet, such as a goal that needs a limit, wait in the form for the next."""
-    if not isinstance(study.assessment, Assessment):
+    if not isinstance(study.evaluation, Evaluation):
         return
     waiting = {} if "threshold" in fields else waiting_edits()[0]
     together = {**{name: value for name, value in waiting.items() if name not in fields}, **fields}
     try:
-        decision = edited(study.assessment, together)
-        check_cost_columns(decision, cost_columns(study))
-        session.decide(decision)
+        objective = edited(study.evaluation, together)
+        check_cost_columns(objective, cost_columns(study))
+        session.decide(objective)
         st.session_state.pop("waiting", None)
     except InputError as error:
         together.pop("threshold", None)
-        st.session_state["waiting"] = (study.run.key, study.decision, together, str(error))
+        st.session_state["waiting"] = (study.run.key, study.objective, together, str(error))
 
 
 def waiting_edits() -> tuple[dict[str, Any], str | None]:
-    key, decision, edits, reason = st.session_state.get("waiting", (None, None, {}, None))
+    key, objective, edits, reason = st.session_state.get("waiting", (None, None, {}, None))
     study = session.study()
-    return (edits, reason) if (key, decision) == (study.run.key, study.decision) else ({}, None)
+    return (edits, reason) if (key, objective) == (study.run.key, study.objective) else ({}, None)
 
 
 def _reset(study: Study) -> None:
     st.session_state.pop("waiting", None)
     if study.sample:
-        own = sample_setup(study.sample)
+        own = sample_config(study.sample)
         session.want(
             replace(
-                own, decision=replace(own.decision, positive=own.decision.positive or study.decision.positive)
+                own,
+                objective=replace(own.objective, positive=own.objective.positive or study.objective.positive),
             )
         )
     else:
-        session.decide(Decision(study.decision.positive, study.decision.costs))
+        session.decide(Objective(study.objective.positive, study.objective.costs))
 
 
 def _button(name: str, label: str) -> dict[str, Any]:
@@ -94,11 +95,13 @@ def _button(name: str, label: str) -> dict[str, Any]:
 
 def toolbar(study: Study) -> list[dict[str, Any]]:
     fields, wanted = [], session.workspace().wanted
-    if (recipe := study.run.recipe) and study.run.table:
-        recipe = wanted.recipe if wanted else recipe
-        chosen = "weights" if recipe.is_rebalanced and recipe.imbalance == "none" else recipe.imbalance
+    if (model_spec := study.run.model_spec) and study.run.table:
+        model_spec = wanted.model_spec if wanted else model_spec
+        chosen = (
+            "weights" if model_spec.is_rebalanced and model_spec.imbalance == "none" else model_spec.imbalance
+        )
         options = [
-            [name, capitalised(TREATMENTS[name])]
+            [name, capitalised(SAMPLERS[name])]
             for name in dict.fromkeys(("none", "smote", "weights", chosen))
         ]
         fields.append(
@@ -138,14 +141,14 @@ def message(study: Study) -> dict[str, Any] | None:
 
 
 def _row_by_row(study: Study) -> dict[str, Any] | None:
-    assessment, costs = study.assessment, study.decision.costs
-    if not (isinstance(assessment, Assessment) and costs and costs.columns and study.run.gives_probabilities):
+    evaluation, costs = study.evaluation, study.objective.costs
+    if not (isinstance(evaluation, Evaluation) and costs and costs.columns and study.run.gives_probabilities):
         return None
     # Its intervals bring in scipy, which the first screen can do without.
     from core.evidence.per_row import tuning_comparison
 
     text = study.run.remember(
-        ("row by row", assessment.positive, costs), lambda: tuning_comparison(assessment, costs)
+        ("row by row", evaluation.positive, costs), lambda: tuning_comparison(evaluation, costs)
     )
-    action = None if study.decision.per_row else _button(PER_ROW, "Decide row by row")
+    action = None if study.objective.per_row else _button(PER_ROW, "Decide row by row")
     return {"text": text, "warning": False, "action": action}

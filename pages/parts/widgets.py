@@ -48,12 +48,12 @@ def kept(widget: Callable[..., Option], label: str, key: str, default: Any, **mo
 
 
 def rows_shown(run: Run) -> str:
-    if "test" not in run.parts:
+    if "test" not in run.splits:
         return "tuning"
-    part = switch("Rows shown", ["Tuning", "Test"], "rows-shown").lower()
-    if part == "test":
+    split = switch("Rows shown", ["Tuning", "Test"], "rows-shown").lower()
+    if split == "test":
         session.saw_test_rows()
-    return part
+    return split
 
 
 def on_request(

@@ -94,13 +94,13 @@ def test_page_command_and_scikit_learn_agree_on_telco(command, page, public, tmp
         page.mouse.up()
         type_in(page, "A miss costs", 4)
 
-        for treatment, thresholds in (("none", (0.1, 0.31, 0.5)), ("smote", (0.4, 0.777))):
-            page.get_by_label("Imbalance treatment").select_option(treatment)
+        for sampler, thresholds in (("none", (0.1, 0.31, 0.5)), ("smote", (0.4, 0.777))):
+            page.get_by_label("Imbalance treatment").select_option(sampler)
             settle(page)
             for threshold in thresholds:
                 type_in(page, "Threshold", threshold)
                 result = evaluate(
-                    "--imbalance", treatment, "--threshold", str(threshold), "--decisions", "rows.csv"
+                    "--imbalance", sampler, "--threshold", str(threshold), "--decisions", "rows.csv"
                 )
                 rows = pd.read_csv(tmp_path / "rows.csv").query("split == 'tuning'")
                 tn, fp, fn, tp = confusion_matrix(rows.Churn == "Yes", rows.score >= threshold).ravel()

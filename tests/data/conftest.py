@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.problem import prepare
+from core.data.dataset import DataSpec
+from core.data.preparation import prepare
 from core.data.reading import read_table, table_from_frame
-from core.data.task import Task
 
 
 @pytest.fixture(scope="session")
@@ -13,13 +13,13 @@ def public_table(public):
 
 
 @pytest.fixture(scope="session")
-def problem_of():
+def dataset_of():
     """Prepare columns that hold a label "y". A column "x" of noise is added unless `noise` is False."""
 
-    def build(columns, *, noise=True, **task):
+    def build(columns, *, noise=True, **spec):
         frame = pd.DataFrame(columns)
         if noise:
             frame["x"] = np.random.default_rng(0).random(len(frame))
-        return prepare(table_from_frame(frame, "made.csv"), Task("y", **task))
+        return prepare(table_from_frame(frame, "made.csv"), DataSpec("y", **spec))
 
     return build

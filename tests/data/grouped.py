@@ -8,12 +8,12 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from core.data.reading import read_table
-from core.data.roles import guess_task
-from core.models.recipe import Recipe
+from core.data.roles import guess_spec
+from core.models.spec import ModelSpec
 from core.scoring.metrics import roc_auc
 from core.scoring.thresholds import threshold_at
-from core.study.decision import Decision
-from core.study.study import Setup, build_study
+from core.study.objective import Objective
+from core.study.study import StudyConfig, build_study
 from core.views.explorer.stops import stops_for
 
 THREE_DIGITS = np.array(
@@ -56,13 +56,13 @@ def scored_rows(kind, rows, seed=0):
     return pd.DataFrame({"label": labels, "score": scores}).mask(random.random((rows, 2)) < 0.01)
 
 
-def opened(result, **task):
+def opened(result, **spec):
     table = read_table(result, "grouped.csv")
-    return build_study(Setup(table, replace(guess_task(table), **task), Recipe(), Decision()))
+    return build_study(StudyConfig(table, replace(guess_spec(table), **spec), ModelSpec(), Objective()))
 
 
 def offered_thresholds(study):
-    scores = study.assessment.tuning
+    scores = study.evaluation.tuning
     between = [threshold_at(scores, cut) for cut in range(len(scores.sweep.cuts))]
     return np.unique(
         [*between, *stops_for(scores), *scores.sweep.cuts[:-1], *THREE_DIGITS, *-THREE_DIGITS, 0]
@@ -77,13 +77,16 @@ def stated_auc_error(study):
 def faults(result, rows, *, flipped=False):
     """Every way in which the query's result, opened in the app, differs from the rows themselves."""
     study, whole = opened(result, lower_is_positive=flipped), rows.dropna()
-    truth, values = (whole["label"] == "fraud").to_numpy(), whole["score"].to_numpy() * (-1 if flipped else 1)
-    sweep, thresholds = study.assessment.tuning.sweep, offered_thresholds(study)
+    y_true, values = (
+        (whole["label"] == "fraud").to_numpy(),
+        whole["score"].to_numpy() * (-1 if flipped else 1),
+    )
+    sweep, thresholds = study.evaluation.tuning.sweep, offered_thresholds(study)
     found = []
-    for counted, own in ((sweep.tp, values[truth]), (sweep.fp, values[~truth])):
+    for counted, own in ((sweep.tp, values[y_true]), (sweep.fp, values[~y_true])):
         wrong = counted[sweep.index(thresholds)] != len(own) - np.searchsorted(np.sort(own), thresholds)
         found += [f"counts at {threshold!r}" for threshold in thresholds[wrong][:3]]
-    if abs(roc_auc(sweep) - roc_auc_score(truth, values)) > stated_auc_error(study) + 1e-12:
+    if abs(roc_auc(sweep) - roc_auc_score(y_true, values)) > stated_auc_error(study) + 1e-12:
         found.append("AUC")
     if (study.run.facts.rows, study.run.facts.rows_dropped) != (len(whole), len(rows) - len(whole)):
         found.append("rows")

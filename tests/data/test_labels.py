@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from core.data.dataset import DataSpec
 from core.data.labels import default_positive, find_class, label_counts
-from core.data.problem import prepare
+from core.data.preparation import prepare
 from core.data.reading import read_table
 from core.data.table import ReadOptions
-from core.data.task import Task
 from core.messages import InputError
 
 
@@ -14,14 +14,14 @@ def table_of(labels):
     return read_table("\n".join(["y,x", *lines]).encode(), "labels.csv", ReadOptions(header_row=1))
 
 
-def classes_of(labels, **task):
-    problem = prepare(table_of(labels * 6), Task("y", **task))
-    sizes = np.bincount(problem.truth[problem.rows]) // 6
-    return list(zip(problem.classes, sizes.tolist(), strict=True))
+def classes_of(labels, **spec):
+    dataset = prepare(table_of(labels * 6), DataSpec("y", **spec))
+    sizes = np.bincount(dataset.y_true[dataset.rows]) // 6
+    return list(zip(dataset.classes, sizes.tolist(), strict=True))
 
 
 @pytest.mark.parametrize(
-    ("labels", "task", "expected"),
+    ("labels", "spec", "expected"),
     [
         (["1.0", "0", "1", "0.0"], {}, [("0", 2), ("1", 2)]),
         (["fraud", "None"], {}, [("fraud", 1), ("None", 1)]),
@@ -46,12 +46,12 @@ def classes_of(labels, **task):
         (["1", ""], {"blank_is_no": True}, [("0", 1), ("1", 1)]),
     ],
 )
-def test_labels_become_classes(labels, task, expected):
-    assert classes_of(labels, **task) == expected
+def test_labels_become_classes(labels, spec, expected):
+    assert classes_of(labels, **spec) == expected
 
 
 @pytest.mark.parametrize(
-    ("labels", "task", "code", "words"),
+    ("labels", "spec", "code", "words"),
     [
         (["0"] * 9, {}, "one-class", '"y" has only one class'),
         (["N", ""] * 9, {}, "one-class", '"N"'),
@@ -69,9 +69,9 @@ def test_labels_become_classes(labels, task, expected):
         (["a", "b"] * 9, {"merge": (("c", "a"),)}, "unknown-class", '"a" and "b"'),
     ],
 )
-def test_unusable_labels_are_refused(labels, task, code, words):
+def test_unusable_labels_are_refused(labels, spec, code, words):
     with pytest.raises(InputError, match=words) as refusal:
-        prepare(table_of(labels), Task("y", **task))
+        prepare(table_of(labels), DataSpec("y", **spec))
     assert refusal.value.code == code
 
 
@@ -80,7 +80,7 @@ def test_fifty_numbered_classes_are_not_a_measurement():
 
 
 @pytest.mark.parametrize(
-    ("labels", "task", "positive"),
+    ("labels", "spec", "positive"),
     [
         (["Yes", "Yes", "No"], {}, "Yes"),
         (["Y", "Y", "N"], {}, "Y"),
@@ -93,13 +93,13 @@ def test_fifty_numbered_classes_are_not_a_measurement():
         (["a", "b", "c"], {}, None),
     ],
 )
-def test_default_positive(labels, task, positive):
-    assert default_positive(prepare(table_of(labels * 6), Task("y", **task))) == positive
+def test_default_positive(labels, spec, positive):
+    assert default_positive(prepare(table_of(labels * 6), DataSpec("y", **spec))) == positive
 
 
-def test_the_rarer_class_is_by_cases_in_a_grouped_table(problem_of):
-    problem = problem_of({"y": ["ok", "bad", "bad"], "n": [90, 2, 3]}, scores=("x",), count="n")
-    assert default_positive(problem) == "bad"
+def test_the_rarer_class_is_by_cases_in_a_grouped_table(dataset_of):
+    dataset = dataset_of({"y": ["ok", "bad", "bad"], "n": [90, 2, 3]}, scores=("x",), count="n")
+    assert default_positive(dataset) == "bad"
 
 
 @pytest.mark.parametrize(

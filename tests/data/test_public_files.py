@@ -2,8 +2,8 @@ import pytest
 
 from core.data.guessing import likely_score_columns
 from core.data.labels import default_positive, label_counts
-from core.data.problem import prepare
-from core.data.roles import guess_task
+from core.data.preparation import prepare
+from core.data.roles import guess_spec
 from core.data.splits import split
 
 WINE = {"3": 10, "4": 53, "5": 681, "6": 638, "7": 199, "8": 18}
@@ -23,18 +23,18 @@ FILES = [
 @pytest.mark.parametrize(("name", "target", "classes", "positive", "features", "left_out"), FILES)
 def test_file_is_understood_untouched(public_table, name, target, classes, positive, features, left_out):
     table = public_table(name)
-    problem = prepare(table, guess_task(table))
-    assert (problem.task.target, default_positive(problem)) == (target, positive)
+    dataset = prepare(table, guess_spec(table))
+    assert (dataset.spec.target, default_positive(dataset)) == (target, positive)
     assert label_counts(table, target) == classes
-    assert (len(problem.features), list(problem.left_out)) == (features, left_out)
+    assert (len(dataset.features), list(dataset.left_out)) == (features, left_out)
     # aSAH's outcome is its column gos6, cut in two.
-    assert ("leak" in [note.code for note in problem.notes]) == (name == "aSAH.csv")
-    assert len(split(problem).test) / sum(classes.values()) == pytest.approx(0.2, abs=0.005)
+    assert ("leak" in [note.code for note in dataset.notes]) == (name == "aSAH.csv")
+    assert len(split(dataset).test) / sum(classes.values()) == pytest.approx(0.2, abs=0.005)
 
 
 def test_the_mammography_block_is_split_as_usual(public_table):
     table = public_table("mammography.csv")
-    sides = split(prepare(table, guess_task(table)))
+    sides = split(prepare(table, guess_spec(table)))
     features = table.frame.iloc[:, :6]
     in_block = (features.to_numpy() == features.value_counts().index[0]).all(axis=1)
     assert in_block.sum() == 3329

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.data.dataset import DataSpec
 from core.data.guessing import likely_score_columns
 from core.data.reading import table_from_frame
-from core.data.roles import feature_roles, guess_task
-from core.data.task import Task
+from core.data.roles import feature_roles, guess_spec
 
 ROWS = 400
 RANDOM = np.random.default_rng(0)
@@ -43,21 +43,21 @@ def table_of(columns):
 @pytest.mark.parametrize(("name", "values", "reason"), COLUMNS, ids=[name for name, _, _ in COLUMNS])
 def test_columns_are_left_out_with_a_reason_unless_kept(name, values, reason):
     table = table_of({name: values, "y": [0] * 300 + [1] * 100})
-    assert feature_roles(table, Task("y"))[1].get(name) == reason
-    assert list(feature_roles(table, Task("y", keep=(name,)))[0]) == [name]
+    assert feature_roles(table, DataSpec("y"))[1].get(name) == reason
+    assert list(feature_roles(table, DataSpec("y", keep=(name,)))[0]) == [name]
 
 
 def test_columns_with_another_job_are_left_out():
     table = table_of({name: RANDOM.random(30) for name in "yabcdef"})
-    task = Task("y", weight="a", cost_columns=("b", "f"), split_group="c", drop=("d",), keep=("f",))
-    features, left_out = feature_roles(table, task)
+    spec = DataSpec("y", weight="a", cost_columns=("b", "f"), split_group="c", drop=("d",), keep=("f",))
+    features, left_out = feature_roles(table, spec)
     assert (list(features), list(left_out)) == (["e", "f"], list("abcd"))
 
 
-@pytest.mark.parametrize(("task", "warned"), [({}, True), ({"split_group": "customer_id"}, False)])
-def test_a_repeating_identifier_suggests_a_group_split(problem_of, task, warned):
-    problem = problem_of({"y": [0, 1] * 100, "customer_id": np.arange(200) // 4}, **task)
-    assert ("repeated-identifier" in [note.code for note in problem.notes]) == warned
+@pytest.mark.parametrize(("spec", "warned"), [({}, True), ({"split_group": "customer_id"}, False)])
+def test_a_repeating_identifier_suggests_a_group_split(dataset_of, spec, warned):
+    dataset = dataset_of({"y": [0, 1] * 100, "customer_id": np.arange(200) // 4}, **spec)
+    assert ("repeated-identifier" in [note.code for note in dataset.notes]) == warned
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_a_repeating_identifier_suggests_a_group_split(problem_of, task, warned)
 )
 def test_the_label_is_guessed(names, target):
     columns = {name: RANDOM.integers(0, 2, 40) for name in names} | {"split": ["train", "test"] * 20}
-    assert guess_task(table_of(columns)) == Task(target)
+    assert guess_spec(table_of(columns)) == DataSpec(target)
 
 
 def test_likely_scores_come_likeliest_first():
@@ -100,12 +100,12 @@ SHARES = np.random.default_rng(0).random((3, 60))
 )
 def test_a_table_of_nothing_but_scores_is_taken_for_one(columns, expected):
     table = table_from_frame(pd.DataFrame({"label": [0, 1] * 30} | columns))
-    assert guess_task(table) == Task("label", **expected)
+    assert guess_spec(table) == DataSpec("label", **expected)
 
 
-def test_train_and_test_marks_are_pointed_out_and_not_learnt_from(problem_of):
+def test_train_and_test_marks_are_pointed_out_and_not_learnt_from(dataset_of):
     columns = {"y": [0, 1] * 30, "part": ["train", "train", "test"] * 20}
-    unused, used = problem_of(columns), problem_of(columns, split_column="part")
+    unused, used = dataset_of(columns), dataset_of(columns, split_column="part")
     assert unused.left_out == {"part": "train and test marks"}
     assert ["unused-marks" in [note.code for note in found.notes] for found in (unused, used)] == [
         True,

@@ -60,7 +60,7 @@ def test_missing_labels_and_scores_are_counted():
 )
 def test_the_positive_value_is_the_one_flagged_whatever_its_type(labels, positive):
     study = opened(grouped(pd.DataFrame({"label": labels, "score": [0.9, 0.8, 0.1]}), positive=positive))
-    assert (study.assessment.positive, study.assessment.tuning.sweep.positives) == (positive, 2)
+    assert (study.evaluation.positive, study.evaluation.tuning.sweep.positives) == (positive, 2)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_the_positive_value_is_the_one_flagged_whatever_its_type(labels, positiv
 def test_names_and_values_stay_text(label, score):
     rows = pd.DataFrame({label: ["it's", "other", "it's"], score: [0.9, 0.1, 0.4]})
     study = opened(grouped(rows, table='my "table"', label=label, positive="it's", score=score))
-    assert (study.run.task.target, study.run.label) == (label, score)
+    assert (study.run.spec.target, study.run.label) == (label, score)
     assert study.run.facts.classes == {"it's": 2, "not it's": 1}
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from core import evaluate
-from core.evidence.dossier import findings
+from core.evidence.checks import findings
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +31,6 @@ def ask(frame):
     def found(data=frame, **options):
         roles = {} if isinstance(data, str) else {"target": "label", "score": "risk"}
         study = evaluate(data, **(roles | options)).study
-        return {finding.key: finding for finding in findings(study, study.assessment)}
+        return {finding.key: finding for finding in findings(study, study.evaluation)}
 
     return found

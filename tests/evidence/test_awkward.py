@@ -6,7 +6,7 @@ import re
 import pytest
 
 from core import evaluate
-from core.evidence.dossier import findings
+from core.evidence.checks import findings
 from core.evidence.rows import which_rows
 from core.views.charts.evidence import charts_of
 
@@ -52,8 +52,8 @@ CASES = {
 def answers(result):
     json.dumps(result.to_dict(), allow_nan=False)
     study = result.study
-    found = findings(study, study.assessment) + [
-        which_rows(study.assessment, "tuning", which) for which in ("nearest", "fn")
+    found = findings(study, study.evaluation) + [
+        which_rows(study.evaluation, "tuning", which) for which in ("nearest", "fn")
     ]
     for finding in found:
         assert all(chart.data for chart in charts_of(finding, result.threshold))

@@ -7,8 +7,8 @@ from scipy.special import expit, logit
 from sklearn.metrics import recall_score, roc_auc_score
 
 from core import evaluate
-from core.evidence import firmness
-from core.evidence.holding import holding
+from core.evidence import stability
+from core.evidence.generalisation import generalisation
 from core.evidence.rows import which_rows
 
 COST = {"fn": 5, "fp": 1}
@@ -31,9 +31,9 @@ def test_the_corrected_f1_is_nearer_that_on_new_rows():
     new = random.beta(1, 3, 20_000)
     for _ in range(40):
         risk = random.beta(1, 3, 100)
-        assessment = evaluate(random.random(100) < risk, risk).study.assessment
-        numbers = holding(assessment, firmness.rechoices_of(assessment)).numbers
-        flagged = new >= assessment.threshold
+        evaluation = evaluate(random.random(100) < risk, risk).study.evaluation
+        numbers = generalisation(evaluation, stability.bootstrap_of(evaluation)).numbers
+        flagged = new >= evaluation.threshold
         true_f1 = 2 * new[flagged].sum() / (flagged.sum() + new.sum())
         gaps.append([numbers[name]["f1"] - true_f1 for name in ("tuning", "corrected")])
     as_seen, corrected = np.mean(gaps, axis=0)
@@ -70,7 +70,7 @@ def test_every_threshold_in_the_stated_range_is_nearly_as_good(ask, frame):
 
 
 def test_many_rows_in_groups_are_resampled_only_on_request(frame, monkeypatch):
-    monkeypatch.setattr(firmness, "MOST_ROWS_DRAWN_UNASKED", 100)
+    monkeypatch.setattr(stability, "MOST_ROWS_DRAWN_UNASKED", 100)
     for asked in (False, True):
         result = evaluate(frame, target="label", score="risk", split_group="client", resample_rows=asked)
         assert ("spread" in result.to_dict()["evidence"]["firmness"]["numbers"]) == asked
@@ -173,10 +173,10 @@ def test_the_saving_from_deciding_row_by_row_ignores_limits(ask, frame):
 
 
 def test_which_rows(frame):
-    assessment = evaluate(frame, target="label", score="risk", threshold=0.3).study.assessment
+    evaluation = evaluate(frame, target="label", score="risk", threshold=0.3).study.evaluation
     missed = frame[(frame["label"] == 1) & (frame["risk"] < 0.3)].sort_values("risk")
-    table = which_rows(assessment, "tuning", "fn").table
+    table = which_rows(evaluation, "tuning", "fn").table
     assert (table["row"] - 1).tolist() == missed.index.tolist()
     assert set(table["outcome"]) == {"missed"}
-    nearest = which_rows(assessment, "tuning", "nearest").table
+    nearest = which_rows(evaluation, "tuning", "nearest").table
     assert (nearest["row"] - 1).tolist() == (frame["risk"] - 0.3).abs().nsmallest(200).index.tolist()

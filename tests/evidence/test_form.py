@@ -5,7 +5,7 @@ import pytest
 from core import InputError, evaluate
 from core.scoring.costs import Costs
 from core.scoring.limits import Limits
-from core.study.assessment import assess
+from core.study.evaluation import assess
 from core.views.explorer.form import edited, threshold_form
 
 
@@ -13,17 +13,17 @@ from core.views.explorer.form import edited, threshold_form
 def start(frame):
     return evaluate(
         frame, target="label", score="risk", cost="fn=amount,fp=5", threshold=0.4
-    ).study.assessment
+    ).study.evaluation
 
 
-def after(assessment, **edits):
-    return assess(assessment.run, edited(assessment, edits))
+def after(evaluation, **edits):
+    return assess(evaluation.run, edited(evaluation, edits))
 
 
 @pytest.mark.parametrize("typed", ["80", "80%", "0.8", "0,8"])
 def test_a_share_is_read_however_it_is_typed(start, typed):
-    decision = edited(start, {"min_recall": typed})
-    assert (decision.limits, decision.threshold) == (Limits(min_recall=0.8), None)
+    objective = edited(start, {"min_recall": typed})
+    assert (objective.limits, objective.threshold) == (Limits(min_recall=0.8), None)
 
 
 def test_the_form_typed_back_changes_nothing(start):
@@ -40,7 +40,7 @@ def test_the_form_typed_back_changes_nothing(start):
     form = threshold_form(chosen, ["amount"], {})
     assert (
         edited(start, {field["name"]: field["value"] for field in form["main"] + form["more"]})
-        == chosen.decision
+        == chosen.objective
     )
 
 
@@ -51,7 +51,7 @@ def test_a_goal_that_needs_a_limit_is_accepted_with_one(start):
 
 
 def test_clearing_the_recall_floor_clears_its_confidence(start):
-    assert after(after(start, min_recall="80", confidence=True), min_recall="").decision.limits == Limits()
+    assert after(after(start, min_recall="80", confidence=True), min_recall="").objective.limits == Limits()
 
 
 def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):

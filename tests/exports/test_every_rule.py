@@ -33,18 +33,18 @@ def case(request):
 
 def test_held_out_decisions_add_up_to_the_reported_counts(case):
     result, rows = case[0], case[0].decisions()
-    run, assessment = result.study.run, result.study.assessment
-    truth = np.array(run.classes)[run.problem.truth]
-    weights = np.ones(len(rows)) if run.problem.weights is None else run.problem.weights
-    for part, summary in assessment.summaries.items():
-        kept = weights * (rows["split"] == part if run.recipe else rows["decision"].notna())
+    run, evaluation = result.study.run, result.study.evaluation
+    y_true = np.array(run.classes)[run.dataset.y_true]
+    weights = np.ones(len(rows)) if run.dataset.weights is None else run.dataset.weights
+    for split, summary in evaluation.summaries.items():
+        kept = weights * (rows["split"] == split if run.model_spec else rows["decision"].notna())
         if result.threshold is None:
             assert set(rows["decision"].dropna()) <= {*run.classes, PASSED_LABEL}
             found = [
-                kept @ ((truth == a) & (rows["decision"] == b)) for a in run.classes for b in run.classes
+                kept @ ((y_true == a) & (rows["decision"] == b)) for a in run.classes for b in run.classes
             ]
         else:
-            real, flagged = truth == assessment.positive, rows["decision"] == assessment.positive
+            real, flagged = y_true == evaluation.positive, rows["decision"] == evaluation.positive
             found = [
                 kept @ cell for cell in (flagged & real, flagged & ~real, ~flagged & real, ~flagged & ~real)
             ]
@@ -104,5 +104,5 @@ def test_study(case, tmp_path):
     result, _, expected = case
     result.save(tmp_path / "study")
     reopened = evaluate(tmp_path / "study")
-    assert (reopened.study.decision, repr(reopened)) == (result.study.decision, repr(result))
+    assert (reopened.study.objective, repr(reopened)) == (result.study.objective, repr(result))
     assert kit.labels(reopened.decisions(NEW)["decision"]) == expected

@@ -23,8 +23,8 @@ def test_the_memo_gives_the_rule_its_test_figures_and_the_alternatives():
     assert f"that played no part in choosing it, it catches {test['tp']} of the 60 “bad” rows" in text
     assert f"95% interval: {low:.1%} to {high:.1%}" in text
     assert f"{5 * 60 - test['cost']:.0f} less than flagging nobody" in text
-    for part in ("a miss costs 5", "At 0.5", "Flag everyone", "Does it hold", "Seed 0", "scikit-learn"):
-        assert part in text
+    for split in ("a miss costs 5", "At 0.5", "Flag everyone", "Does it hold", "Seed 0", "scikit-learn"):
+        assert split in text
     assert "Which rows?" not in text
 
 
@@ -51,5 +51,5 @@ def test_it_holds_no_cell_of_the_table(tmp_path):
 def test_other_rules_get_a_report_in_which_names_stay_text(rule):
     result = evaluate(kit.customers(200), **kit.RULES[rule][0])
     page = result.to_html()
-    assert result.study.assessment.rule in words(page)
+    assert result.study.evaluation.rule in words(page)
     assert kit.YES not in page and "<img src=x" not in page

@@ -9,7 +9,7 @@ from core.inspection.branches import branches
 from core.inspection.coefficients import coefficient_path, coefficients
 from core.inspection.contributions import contributions
 from core.inspection.trials import compare_solvers, compare_strategies, permutation_importance
-from core.study.options import sample_setup
+from core.study.options import sample_config
 from core.study.study import build_study
 from tests.made_up import mixed, run_of
 
@@ -19,7 +19,7 @@ FRAME = mixed(1500)
 @pytest.mark.parametrize(("index", "sign"), [(1, 1), (0, -1)])
 def test_coefficients_are_those_of_a_fit_in_the_columns_own_units(index, sign):
     run = run_of(FRAME, {"penalty": "none"})
-    rows = run.parts["training"].rows
+    rows = run.splits["training"].rows
     raw = pd.get_dummies(FRAME.drop(columns="y"), drop_first=True).iloc[rows]
     reference = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10).fit(raw, FRAME.y[rows])
 
@@ -51,7 +51,7 @@ def test_a_rows_contributions_add_up_to_its_score(model):
 
 def test_a_branchs_conditions_select_its_rows():
     run = run_of(FRAME, {"max_depth": 3}, model="tree")
-    training = FRAME.iloc[run.parts["training"].rows]
+    training = FRAME.iloc[run.splits["training"].rows]
     for branch in branches(run.model).values():
         rows = training
         for column, test in branch.conditions:
@@ -83,6 +83,6 @@ def test_all_six_solvers_reach_one_loss():
 
 
 def test_strategies_count_their_models():
-    table = compare_strategies(build_study(sample_setup("wine")).run)
+    table = compare_strategies(build_study(sample_config("wine")).run)
     assert table.Models.tolist() == [1, 6, 15]
     assert table["Held-out accuracy"].between(0.5, 0.7).all()

@@ -5,32 +5,32 @@ from sklearn.metrics import precision_score, recall_score
 from core.inspection.effects import JUST_MOVE, effects_table, verdict
 from core.inspection.resampled import resampled
 from core.scoring.costs import Costs
-from core.study.assessment import at_own_best
-from core.study.decision import Decision
+from core.study.evaluation import at_own_best
+from core.study.objective import Objective
 from tests.made_up import mixed, run_of
 
 FRAME = mixed(800)
-DECISION = Decision(costs=Costs(fn=5, fp=1))
+DECISION = Objective(costs=Costs(fn=5, fp=1))
 
 
-def assessed(**recipe):
-    return at_own_best(run_of(FRAME, **recipe), DECISION, "yes")
+def assessed(**model_spec):
+    return at_own_best(run_of(FRAME, **model_spec), DECISION, "yes")
 
 
 def test_each_row_of_the_effects_table_is_a_scikit_learn_count():
-    plain, treated = assessed(), assessed(imbalance="smote")
-    table = effects_table(plain, treated)
+    plain, rebalanced = assessed(), assessed(imbalance="smote")
+    table = effects_table(plain, rebalanced)
     assert JUST_MOVE in table.Model.tolist()
     for line in table.itertuples():
-        model = treated if line.Model == "SMOTE" else plain
-        truth, flagged, folds = (
-            model.tuning.truth,
-            model.tuning.values >= float(line.Threshold),
+        model = rebalanced if line.Model == "SMOTE" else plain
+        y_true, flagged, folds = (
+            model.tuning.y_true,
+            model.tuning.y_score >= float(line.Threshold),
             model.run.fold_of_row,
         )
-        spread = np.std([recall_score(truth[folds == k], flagged[folds == k]) for k in range(5)], ddof=1)
-        assert line.Recall == f"{recall_score(truth, flagged):.1%} ± {spread:.1%}"
-        assert line.Precision.startswith(f"{precision_score(truth, flagged):.1%}")
+        spread = np.std([recall_score(y_true[folds == k], flagged[folds == k]) for k in range(5)], ddof=1)
+        assert line.Recall == f"{recall_score(y_true, flagged):.1%} ± {spread:.1%}"
+        assert line.Precision.startswith(f"{precision_score(y_true, flagged):.1%}")
     assert len({recall.split()[0] for recall in table.Recall[table.Compared == "At equal recall"]}) == 1
 
 
@@ -40,14 +40,14 @@ def test_the_verdict_follows_the_numbers():
     assert "not probabilities" in verdict(plain, assessed(imbalance="weights"))
     assert "not probabilities" not in verdict(plain, assessed(imbalance="weights", calibrate="prior"))
     assert "changes nothing" in verdict(plain, plain)
-    blind = at_own_best(run_of(FRAME, task={"drop": ("age",)}, imbalance="weights"), DECISION, "yes")
+    blind = at_own_best(run_of(FRAME, spec={"drop": ("age",)}, imbalance="weights"), DECISION, "yes")
     assert "worse, by more than noise" in verdict(plain, blind)
 
 
-@pytest.mark.parametrize("treatment", ["smote", "smotenc", "borderline", "adasyn", "smote-enn"])
-def test_a_synthetic_row_lies_between_the_two_rows_named(treatment):
-    run = run_of(FRAME, imbalance=treatment)
-    rows = resampled(run, run.recipe)
+@pytest.mark.parametrize("sampler", ["smote", "smotenc", "borderline", "adasyn", "smote-enn"])
+def test_a_synthetic_row_lies_between_the_two_rows_named(sampler):
+    run = run_of(FRAME, imbalance=sampler)
+    rows = resampled(run, run.model_spec)
     made = np.flatnonzero(rows.kinds == "synthetic")[:20]
     assert len(made) == 20
     for point in made:
@@ -60,10 +60,10 @@ def test_a_synthetic_row_lies_between_the_two_rows_named(treatment):
 
 
 @pytest.mark.parametrize(
-    ("treatment", "kind"), [("over", "copied"), ("under", "removed"), ("smote", "synthetic")]
+    ("sampler", "kind"), [("over", "copied"), ("under", "removed"), ("smote", "synthetic")]
 )
-def test_the_kinds_of_row_account_for_the_counts(treatment, kind):
-    run = run_of(FRAME, imbalance=treatment)
-    rows = resampled(run, run.recipe)
+def test_the_kinds_of_row_account_for_the_counts(sampler, kind):
+    run = run_of(FRAME, imbalance=sampler)
+    rows = resampled(run, run.model_spec)
     assert rows.counts.After.nunique() == 1
     assert (rows.kinds == kind).sum() == abs(rows.counts.After.sum() - rows.counts.Before.sum())

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from core.lessons.catalogue import Place
-from core.study.links import setup_from
+from core.study.links import config_from
 from core.study.study import build_study
 
 
@@ -12,7 +12,7 @@ from core.study.study import build_study
 def trained(link):
     # Five folds of the digits are slow, and one tree gives the step the same kind of scores.
     quicker = "&model=tree" * ("digits" in link)
-    return build_study(setup_from(parse_qs(link + quicker))[0]).run
+    return build_study(config_from(parse_qs(link + quicker))[0]).run
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from core.lessons import catalogue, course, screens
 from core.lessons.catalogue import Place, find, lessons, places
 from core.lessons.stage.packing import pooled
-from core.study.links import setup_from
+from core.study.links import config_from
 
 ROOT = Path(__file__).parents[2]
 EDITABLE = [place.step for place in places() if place.step.points]
@@ -54,7 +54,7 @@ def test_a_step_is_small_and_every_frame_fits_the_same_panels(built, place):
 def test_real_data_is_a_page_and_a_link_that_the_app_accepts(name):
     address = urlsplit(lessons()[name].real_data)
     assert (ROOT / "pages" / f"{address.path.strip('/') or 'threshold'}.py").exists()
-    assert setup_from(parse_qs(address.query))[1] == []
+    assert config_from(parse_qs(address.query))[1] == []
 
 
 def test_the_index_trains_nothing(monkeypatch):
@@ -91,7 +91,7 @@ def test_a_room_shares_one_computation_of_a_step():
 
 
 def test_a_step_waits_for_its_model():
-    assert screens.screen(replace(Place("accuracy", 2).step), lambda setup: None) is screens.WAITING
+    assert screens.screen(replace(Place("accuracy", 2).step), lambda config: None) is screens.WAITING
 
 
 @given(

@@ -62,7 +62,7 @@ def test_a_live_formula_comes_to_the_textbook_value(built, name, number, setting
 
 def test_the_twenty_cases_and_their_table(built):
     cases = pd.read_csv(Path(__file__).parents[1] / "cases" / "twenty_cases.csv")
-    assert (TWENTY.values.tolist(), TWENTY.truth.tolist()) == (
+    assert (TWENTY.y_score.tolist(), TWENTY.y_true.tolist()) == (
         list(cases["score"]),
         list(cases["label"] == 1),
     )

@@ -7,7 +7,7 @@ from core import evaluate
 from core.inspection.leak import RIGHT, WRONG, leak_table
 from core.inspection.runs import runs_table
 from core.scoring.metrics import brier
-from core.study.options import sample_setup
+from core.study.options import sample_config
 from core.study.study import build_study
 from tests.made_up import scores
 
@@ -28,7 +28,7 @@ SLACK = 0.012
 def test_public_files_reach_their_auc(public, name, target, low, high):
     assert (
         low - SLACK
-        < evaluate(public / name, target=target).study.assessment.summaries["tuning"]["roc_auc"]
+        < evaluate(public / name, target=target).study.evaluation.summaries["tuning"]["roc_auc"]
         < high + SLACK
     )
 
@@ -44,12 +44,14 @@ def test_public_files_reach_their_auc(public, name, target, low, high):
     ],
 )
 def test_samples_reach_their_figure(name, figure, low, high):
-    assert low - SLACK < build_study(sample_setup(name)).assessment.summaries["tuning"][figure] < high + SLACK
+    assert (
+        low - SLACK < build_study(sample_config(name)).evaluation.summaries["tuning"][figure] < high + SLACK
+    )
 
 
 def test_copied_wines_do_not_flatter_a_forest():
-    tuning = evaluate("sample:wine", cut_at=7, model="forest").study.assessment.tuning
-    assert 0.84 < roc_auc_score(tuning.truth, tuning.values) < 0.90
+    tuning = evaluate("sample:wine", cut_at=7, model="forest").study.evaluation.tuning
+    assert 0.84 < roc_auc_score(tuning.y_true, tuning.y_score) < 0.90
 
 
 def test_the_imbalance_table(public):
@@ -57,7 +59,7 @@ def test_the_imbalance_table(public):
         return evaluate(public / "bank-additional.zip", target="y", drop="duration", **options).study
 
     studies = {name: study(imbalance=name) for name in ("none", "weights", "smote")}
-    table = runs_table({name: each.run for name, each in studies.items()}, studies["none"].decision)
+    table = runs_table({name: each.run for name, each in studies.items()}, studies["none"].objective)
     figures = table[["Tuning AUC", "AP", "Brier", "Mean score", "F1 at 0.5", "F1 there"]].to_numpy()
     assert figures.tolist() == [
         pytest.approx(row, abs=0.015)

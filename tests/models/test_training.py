@@ -10,15 +10,15 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from core.data.problem import prepare
+from core.data.dataset import DataSpec
+from core.data.preparation import prepare
 from core.data.reading import table_from_frame
-from core.data.task import Task
 from core.inspection.coefficients import coefficients
 from core.messages import InputError
 from core.models.estimators import solvers_for
 from core.models.fitting import Examples, fit
-from core.models.recipe import PENALTIES, Recipe
-from core.study.making import trained_run
+from core.models.spec import PENALTIES, ModelSpec
+from core.study.build_run import trained_run
 from tests.made_up import mixed, run_of, scores
 
 
@@ -35,14 +35,14 @@ def test_held_out_scores_equal_a_scikit_learn_pipeline_on_the_same_folds():
         pipeline, tuning, tuning.y, cv=PredefinedSplit(run.fold_of_row), method="predict_proba"
     )
 
-    assert scores(run).values == pytest.approx(held_out[:, 1], abs=1e-4)
-    assert scores(run, "test").values == pytest.approx(
+    assert scores(run).y_score == pytest.approx(held_out[:, 1], abs=1e-4)
+    assert scores(run, "test").y_score == pytest.approx(
         pipeline.fit(tuning, tuning.y).predict_proba(test)[:, 1], abs=1e-4
     )
 
 
 @pytest.mark.parametrize(
-    "recipe",
+    "model_spec",
     [
         {},
         {"imbalance": "smote"},
@@ -52,33 +52,33 @@ def test_held_out_scores_equal_a_scikit_learn_pipeline_on_the_same_folds():
     ],
     ids=str,
 )
-def test_no_row_helps_to_score_itself_and_test_rows_help_nothing(recipe):
+def test_no_row_helps_to_score_itself_and_test_rows_help_nothing(model_spec):
     frame = mixed(250)
     frame["part"] = np.where(frame.index < 200, "train", "test")
-    before = run_of(frame, task={"split_column": "part"}, **recipe)
+    before = run_of(frame, spec={"split_column": "part"}, **model_spec)
     row = scores(before).rows[0]
     frame.loc[200:, ["age", "spend"]] *= 50
     frame.loc[200:, "y"] = frame.loc[200:, "y"].to_numpy()[::-1]
     frame.loc[row, "age"] = 1e4
 
-    after = run_of(frame, task={"split_column": "part"}, **recipe)
+    after = run_of(frame, spec={"split_column": "part"}, **model_spec)
 
     fold_mates = (before.fold_of_row == before.fold_of_row[0]) & (scores(before).rows != row)
-    assert np.array_equal(scores(before).values[fold_mates], scores(after).values[fold_mates])
+    assert np.array_equal(scores(before).y_score[fold_mates], scores(after).y_score[fold_mates])
 
 
 def test_a_single_tree_is_tuned_on_its_own_scores():
     run = run_of(mixed(), model="tree")
     tuning = scores(run)
-    assert np.array_equal(run.model.score(run.table.frame, tuning.rows)[:, 1], tuning.values)
-    assert not set(tuning.rows) & set(run.parts["training"].rows)
-    assert len(np.unique(tuning.values)) > 4
+    assert np.array_equal(run.model.score(run.table.frame, tuning.rows)[:, 1], tuning.y_score)
+    assert not set(tuning.rows) & set(run.splits["training"].rows)
+    assert len(np.unique(tuning.y_score)) > 4
 
 
-def fitted_on_all(frame, truth):
+def fitted_on_all(frame, y_true):
     table, rows = table_from_frame(frame), np.arange(len(frame))
-    examples = Examples(table.frame, dict.fromkeys(frame, "number"), ("0", "1"), np.array(truth), folds=None)
-    model = fit(examples, rows, Recipe().changed({"scale": False}))
+    examples = Examples(table.frame, dict.fromkeys(frame, "number"), ("0", "1"), np.array(y_true), folds=None)
+    model = fit(examples, rows, ModelSpec().changed({"scale": False}))
     found, intercept = coefficients(model, table.frame, rows, 1)
     return model.score(table.frame, rows)[:, 1], intercept, found.set_index("column")["coefficient"]
 
@@ -89,8 +89,8 @@ def test_the_bike_example():
 
 
 def test_the_blob_example():
-    points, truth = make_blobs(200, centers=((1, 1.5), (0, 0.5)), cluster_std=0.3, random_state=42)
-    _, intercept, slopes = fitted_on_all(pd.DataFrame(points, columns=["a", "b"]), truth)
+    points, y_true = make_blobs(200, centers=((1, 1.5), (0, 0.5)), cluster_std=0.3, random_state=42)
+    _, intercept, slopes = fitted_on_all(pd.DataFrame(points, columns=["a", "b"]), y_true)
     assert (intercept, slopes["a"], slopes["b"]) == pytest.approx(
         (5.32908555, -3.55797637, -3.48339265), abs=0.005
     )
@@ -103,18 +103,18 @@ def test_every_solver_on_offer_fits_and_they_agree(penalty, classes):
     if classes == 3:
         frame.loc[frame.spend > 30, "y"] = "maybe"
         frame["spend"] = np.random.default_rng(1).permutation(frame.spend)
-    solvers = solvers_for(Recipe().changed({"penalty": penalty}), classes)
-    found = [scores(run_of(frame, {"penalty": penalty, "solver": solver})).values for solver in solvers]
+    solvers = solvers_for(ModelSpec().changed({"penalty": penalty}), classes)
+    found = [scores(run_of(frame, {"penalty": penalty, "solver": solver})).y_score for solver in solvers]
     assert np.ptp(found, axis=0).max() < 0.04
 
 
 def test_a_large_table_is_fitted_as_exactly_as_a_small_one(monkeypatch):
     frame = mixed(3000)
-    small = scores(run_of(frame)).values
+    small = scores(run_of(frame)).y_score
     monkeypatch.setattr("core.models.fitting.MOST_CELLS_IN_DOUBLE", 1)
     monkeypatch.setattr("core.models.estimators.ROWS_FOR_A_HEAD_START", 1)
     large = run_of(frame)
-    assert scores(large).values == pytest.approx(small, abs=1e-5)
+    assert scores(large).y_score == pytest.approx(small, abs=1e-5)
     assert (large.model.estimator.coef_.dtype, large.model.estimator.warm_start) == (np.float64, False)
 
 
@@ -124,9 +124,9 @@ def test_a_solver_that_cannot_fit_the_penalty_is_refused():
 
 
 def test_a_search_replaces_an_earlier_c_and_refuses_one_given_with_it():
-    assert Recipe().changed({"C": 5}).changed(search=True).params == ()
+    assert ModelSpec().changed({"C": 5}).changed(search=True).params == ()
     with pytest.raises(InputError, match="search chooses C"):
-        Recipe().changed({"C": 5}, search=True)
+        ModelSpec().changed({"C": 5}, search=True)
 
 
 def test_a_fit_that_stops_early_says_so():
@@ -138,7 +138,7 @@ def test_a_fit_that_stops_early_says_so():
 def test_a_column_of_one_value_or_blank_is_learnt_from():
     frame = mixed(strength=0)
     frame["marked"] = np.where((frame.y == "yes") ^ (frame.index % 8 == 0), 1.0, np.nan)
-    assert roc_auc_score(scores(run := run_of(frame)).truth, scores(run).values) > 0.8
+    assert roc_auc_score(scores(run := run_of(frame)).y_true, scores(run).y_score) > 0.8
 
 
 def test_counts_train_like_repeated_rows():
@@ -147,7 +147,7 @@ def test_counts_train_like_repeated_rows():
     repeated = frame.loc[frame.index.repeat(np.where(frame.part == "train", frame.n, 1))].drop(columns="n")
     counted = run_of(frame, {"scale": False}, {"count": "n", "split_column": "part"})
     plain = run_of(repeated, {"scale": False}, {"split_column": "part"})
-    assert scores(counted, "test").values == pytest.approx(scores(plain, "test").values, abs=1e-5)
+    assert scores(counted, "test").y_score == pytest.approx(scores(plain, "test").y_score, abs=1e-5)
 
 
 def test_training_stops_when_its_progress_is_refused():
@@ -156,4 +156,4 @@ def test_training_stops_when_its_progress_is_refused():
             raise KeyError(text)
 
     with pytest.raises(KeyError, match="of 6 fits"):
-        trained_run(prepare(table_from_frame(mixed()), Task("y")), Recipe(), refuse)
+        trained_run(prepare(table_from_frame(mixed()), DataSpec("y")), ModelSpec(), refuse)

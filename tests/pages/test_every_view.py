@@ -113,10 +113,10 @@ def test_a_run_is_kept_and_returning_to_it_does_not_retrain():
 def test_kept_runs_on_other_folds_are_let_go_with_a_word():
     study = evaluate(FRAME, target="y").study.keeping(evaluate(FRAME, target="y", model="tree").study.run)
     app = opened(study, "lets go")
-    workspace_of("lets go").wanted = replace(study.setup, task=replace(study.run.task, seed=1))
+    workspace_of("lets go").wanted = replace(study.config, spec=replace(study.run.spec, seed=1))
     app.switch_page("pages/model.py").run()
     assert "no longer be compared: decision tree" in words(app)
-    assert (workspace_of("lets go").study.run.task.seed, workspace_of("lets go").study.rivals) == (1, ())
+    assert (workspace_of("lets go").study.run.spec.seed, workspace_of("lets go").study.rivals) == (1, ())
 
 
 def test_a_search_stays_with_the_model_it_was_asked_for():
@@ -149,7 +149,7 @@ def test_the_imbalance_page_leaves_the_study_alone_until_asked():
     assert "shown here only" in words(app)
     assert workspace_of("leak").study is study
     click(app, "Use on the Threshold page")
-    assert workspace_of("leak").study.run.recipe.imbalance == "smote"
+    assert workspace_of("leak").study.run.model_spec.imbalance == "smote"
 
 
 def test_a_table_that_was_replaced_is_freed():
@@ -157,7 +157,7 @@ def test_a_table_that_was_replaced_is_freed():
     table = weakref.ref(workspace_of("frees").study.run.table)
     for page in ("data", "classes", "model"):
         app.switch_page(f"pages/{page}.py").run()
-    workspace_of("frees").wanted = evaluate(FRAME, target="y").study.setup
+    workspace_of("frees").wanted = evaluate(FRAME, target="y").study.config
     for page in ("data", "classes", "model", "threshold"):
         app.switch_page(f"pages/{page}.py").run()
     gc.collect()

@@ -17,11 +17,11 @@ ANY = st.floats(-1e300, 1e300)
 def scored(draw, values=TIED, weights=(None, "whole", "fractions")):
     """Both classes carry weight, though a row may have none."""
     row = st.tuples(st.booleans(), values, st.integers(0, 4), st.integers(1, 50))
-    truth, scores, times, amounts = map(
+    y_true, scores, times, amounts = map(
         np.array, zip(*draw(st.lists(row, min_size=2, max_size=16)), strict=True)
     )
     kind = draw(st.sampled_from(weights))
-    found = scores_of(truth, scores, {None: None, "whole": times, "fractions": times / 10}[kind])
+    found = scores_of(y_true, scores, {None: None, "whole": times, "fractions": times / 10}[kind])
     assume(found.sweep.positives and found.sweep.negatives)
     return replace(found, amounts={"amount": amounts * 1.0}, weights_are_counts=kind == "whole")
 
@@ -33,7 +33,7 @@ def exactly(number):
 def outcome_of_rows(scores, threshold):
     names = {(True, True): "tp", (True, False): "fp", (False, True): "fn", (False, False): "tn"}
     return [
-        names[value >= threshold, truth] for value, truth in zip(scores.values, scores.truth, strict=True)
+        names[value >= threshold, y_true] for value, y_true in zip(scores.y_score, scores.y_true, strict=True)
     ]
 
 
@@ -58,6 +58,6 @@ def priced(scores, costs, threshold):
 def binormal(rows, seed=0, share=0.2):
     """Calibrated probabilities, with an AUC near 0.8."""
     random = np.random.default_rng(seed)
-    truth = random.random(rows) < share
-    log_odds = 1.2 * (random.normal(size=rows) + 1.2 * truth - 0.6) + np.log(share / (1 - share))
-    return scores_of(truth, 1 / (1 + np.exp(-log_odds)))
+    y_true = random.random(rows) < share
+    log_odds = 1.2 * (random.normal(size=rows) + 1.2 * y_true - 0.6) + np.log(share / (1 - share))
+    return scores_of(y_true, 1 / (1 + np.exp(-log_odds)))

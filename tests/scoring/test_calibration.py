@@ -17,12 +17,12 @@ from tests.scoring.strategies import binormal
 )
 def test_slope_and_intercept_equal_a_library_fit(rows, stretch, shift):
     scores, weights = binormal(rows), np.random.default_rng(0).integers(0, 3, rows) * 1.0
-    log_odds = stretch * logit(scores.values) + shift
+    log_odds = stretch * logit(scores.y_score) + shift
     fitted = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10).fit(
-        log_odds[:, None], scores.truth, weights
+        log_odds[:, None], scores.y_true, weights
     )
-    intercept = brentq(lambda by: weights @ (expit(log_odds + by) - scores.truth), -30, 30)
-    found = slope_and_intercept(replace(scores, values=expit(log_odds), weights=weights))
+    intercept = brentq(lambda by: weights @ (expit(log_odds + by) - scores.y_true), -30, 30)
+    found = slope_and_intercept(replace(scores, y_score=expit(log_odds), weights=weights))
     assert found == pytest.approx((fitted.coef_[0, 0], intercept), abs=1e-4)
 
 
@@ -35,7 +35,7 @@ def test_the_slope_is_undefined_where_the_classes_do_not_overlap(values):
 
 def test_reliability_equals_scikit_learns():
     scores = binormal(1000)
-    shares, means = calibration_curve(scores.truth, scores.values, n_bins=10, strategy="quantile")
+    shares, means = calibration_curve(scores.y_true, scores.y_score, n_bins=10, strategy="quantile")
     np.testing.assert_allclose(reliability(scores)[["share", "mean_score"]].T, [shares, means])
 
 

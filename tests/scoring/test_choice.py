@@ -74,7 +74,7 @@ def test_each_goal_within_any_limits_equals_brute_force(name, scores, limits, co
         except ZeroDivisionError:
             return 0, 0, cut
 
-    cuts = [*sorted(set(scores.values)), np.inf]
+    cuts = [*sorted(set(scores.y_score)), np.inf]
     allowed = [cut for cut in cuts if is_allowed(limits, **counted(scores, cut))]
     choice = choose(scores, Goal(name, beta=0.5), bounds_of(limits, scores), costs)
     assert scores.sweep.cuts[choice.allowed].tolist() == allowed
@@ -122,7 +122,7 @@ def test_the_confident_floor_is_the_lowest_order_statistic_that_keeps_the_promis
 def test_positives_count_for_less_in_groups_but_not_when_only_negatives_were_sampled():
     scores = scores_of(np.arange(200) < 100, np.linspace(1, 0, 200))
     assert independent_positives(replace(scores, groups=np.arange(200) // 5)) == 20
-    assert independent_positives(replace(scores, weights=np.where(scores.truth, 1.0, 30.0))) == 100
+    assert independent_positives(replace(scores, weights=np.where(scores.y_true, 1.0, 30.0))) == 100
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def class_scores(draw):
     weights = random.uniform(0.1, 3, rows) if draw(st.booleans()) else None
     values = random.dirichlet(np.ones(4), rows)
     return ClassScores(
-        rows=np.arange(rows), truth=random.integers(4, size=rows), values=values, weights=weights
+        rows=np.arange(rows), y_true=random.integers(4, size=rows), y_score=values, weights=weights
     )
 
 
@@ -41,10 +41,10 @@ COST_MATRICES = st.lists(st.integers(0, 9), min_size=16, max_size=16).map(
 @settings(max_examples=30)
 @given(class_scores())
 def test_the_report_equals_scikit_learns(scores):
-    found, said = summarise_classes(scores, CLASSES, ClassRule()), scores.values.argmax(axis=1)
+    found, said = summarise_classes(scores, CLASSES, ClassRule()), scores.y_score.argmax(axis=1)
     weighted, every = {"sample_weight": scores.weights}, {"labels": range(4), "sample_weight": scores.weights}
     report = reference.classification_report(
-        scores.truth, said, output_dict=True, zero_division=0, **weighted
+        scores.y_true, said, output_dict=True, zero_division=0, **weighted
     )
     ours = {str(CLASSES.index(label)): figures for label, figures in found["per_class"].items()}
     ours |= {f"{name} avg": found["averages"][name] for name in ("macro", "weighted")}
@@ -53,22 +53,22 @@ def test_the_report_equals_scikit_learns(scores):
     for row, expected in report.items():
         figures = np.nan_to_num([ours[row][name] for name in ("precision", "recall", "f1")])
         assert figures == pytest.approx([expected[name] for name in ("precision", "recall", "f1-score")])
-    np.testing.assert_allclose(found["matrix"], reference.confusion_matrix(scores.truth, said, **every))
-    assert found["cross_entropy"] == pytest.approx(reference.log_loss(scores.truth, scores.values, **every))
+    np.testing.assert_allclose(found["matrix"], reference.confusion_matrix(scores.y_true, said, **every))
+    assert found["cross_entropy"] == pytest.approx(reference.log_loss(scores.y_true, scores.y_score, **every))
     assert found["top_k_accuracy"]["2"] == pytest.approx(
-        reference.top_k_accuracy_score(scores.truth, scores.values, **every)
+        reference.top_k_accuracy_score(scores.y_true, scores.y_score, **every)
     )
 
 
 @given(class_scores())
 def test_each_true_classes_shares_sum_to_one(scores):
-    sums = row_shares(class_matrix(scores, scores.values.argmax(axis=1))).sum(axis=1)
-    assert sums == pytest.approx([1 if index in scores.truth else np.nan for index in range(4)], nan_ok=True)
+    sums = row_shares(class_matrix(scores, scores.y_score.argmax(axis=1))).sum(axis=1)
+    assert sums == pytest.approx([1 if index in scores.y_true else np.nan for index in range(4)], nan_ok=True)
 
 
 @given(class_scores(), COST_MATRICES)
 def test_the_answer_is_the_one_of_least_expected_cost(scores, costs):
-    for chances, answer in zip(scores.values, ClassRule(costs).decide(scores.values), strict=True):
+    for chances, answer in zip(scores.y_score, ClassRule(costs).decide(scores.y_score), strict=True):
         expected = [sum(chances[true] * costs[true][said] for true in range(4)) for said in range(4)]
         assert expected[answer] == pytest.approx(min(expected))
 
@@ -76,14 +76,14 @@ def test_the_answer_is_the_one_of_least_expected_cost(scores, costs):
 @given(class_scores(), st.none() | COST_MATRICES, st.floats(0.2, 0.9))
 def test_passing_cases_on_costs_the_same_seen_as_a_threshold(scores, costs, least):
     rule = ClassRule(costs, least, pass_cost=0.4)
-    decided, binary = rule.decide(scores.values), confidence_scores(scores, rule)
-    assert ((decided == PASSED) == (scores.values.max(axis=1) < least)).all()
+    decided, binary = rule.decide(scores.y_score), confidence_scores(scores, rule)
+    assert ((decided == PASSED) == (scores.y_score.max(axis=1) < least)).all()
     as_threshold = total_cost(binary, Costs("answer", "answer", 0.4, 0.4), binary.sweep.index(least))
     assert rule_cost(scores, rule, decided) == pytest.approx(as_threshold, abs=1e-9)
 
 
 def test_textbook_cross_entropy():
-    scores = ClassScores(rows=np.arange(1), truth=np.array([1]), values=np.array([[0.3, 0.6, 0.1]]))
+    scores = ClassScores(rows=np.arange(1), y_true=np.array([1]), y_score=np.array([[0.3, 0.6, 0.1]]))
     assert cross_entropy(scores) == pytest.approx(0.5108, abs=5e-5)
 
 
@@ -101,4 +101,4 @@ def test_confused_pairs_add_both_directions():
 )
 def test_a_rule_that_cannot_work_is_refused(scale, rule, cause):
     with pytest.raises(InputError, match=cause):
-        check_rule(rule, ClassScores(rows=np.arange(3), truth=np.arange(3), values=np.eye(3), scale=scale))
+        check_rule(rule, ClassScores(rows=np.arange(3), y_true=np.arange(3), y_score=np.eye(3), scale=scale))

@@ -44,8 +44,8 @@ def test_copies_in_one_group_add_nothing_to_what_is_known():
 
 def test_delongs_variance_equals_that_over_all_pairs():
     scores = binormal(150)
-    scores = replace(scores, values=scores.values.round(1))
-    wins = (np.sign(scores.values[scores.truth, None] - scores.values[~scores.truth]) + 1) / 2
+    scores = replace(scores, y_score=scores.y_score.round(1))
+    wins = (np.sign(scores.y_score[scores.y_true, None] - scores.y_score[~scores.y_true]) + 1) / 2
     expected = sum(wins.mean(axis).var(ddof=1) / wins.shape[1 - axis] for axis in (0, 1))
     assert auc_variance(scores) == pytest.approx(expected)
     assert auc_variance(replace(scores, groups=np.arange(150))) == pytest.approx(expected)
@@ -63,7 +63,7 @@ def test_an_interval_holds_its_own_estimate(scores, threshold):
 def test_no_mistakes_seen_still_leaves_room_for_some():
     scores = scores_of([0] * 50 + [1] * 50, np.linspace(0, 1, 100))
     assert cost_interval(scores, COSTS, 0.5) == pytest.approx((0, 5 * 3.689), abs=0.01)
-    flags = scores.values >= 0.5
+    flags = scores.y_score >= 0.5
     low, high = difference_interval(scores, COSTS, flags, flags)
     assert -low == high > 5
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.scoring import bootstrap
-from core.scoring.bootstrap import rechoose
+from core.scoring.bootstrap import bootstrap_choice
 from core.scoring.choice import Goal, choose
 from core.scoring.costs import Costs
 from core.scoring.summary import figures_at
@@ -15,7 +15,7 @@ ROWS = 300
 
 
 def resampled(scores, costs=COSTS, **more):
-    return rechoose(scores, Goal("cost"), [], costs, seed=0, **more)
+    return bootstrap_choice(scores, Goal("cost"), [], costs, seed=0, **more)
 
 
 @pytest.fixture(scope="module")

@@ -17,15 +17,15 @@ from tests.scoring.strategies import ANY, TIED, binormal, counted, priced, score
 
 @given(scored(TIED | ANY))
 def test_every_cut_counts_the_rows_at_or_above_it(scores):
-    assert scores.sweep.cuts.tolist() == [*sorted(set(scores.values)), np.inf]
+    assert scores.sweep.cuts.tolist() == [*sorted(set(scores.y_score)), np.inf]
     for at, cut in enumerate(scores.sweep.cuts):
         assert scores.sweep.counts(at).as_dict() == pytest.approx(counted(scores, cut))
 
 
 def test_a_large_sweep_equals_scikit_learns():
     scores = binormal(20_000)
-    scores = replace(scores, values=scores.values.round(4))
-    _, false_alarms, _, caught, cuts = reference.confusion_matrix_at_thresholds(scores.truth, scores.values)
+    scores = replace(scores, y_score=scores.y_score.round(4))
+    _, false_alarms, _, caught, cuts = reference.confusion_matrix_at_thresholds(scores.y_true, scores.y_score)
     sweep = scores.sweep
     np.testing.assert_array_equal(
         np.array([sweep.cuts, sweep.tp, sweep.fp])[:, -2::-1], [cuts, caught, false_alarms]
@@ -56,25 +56,25 @@ def test_a_threshold_is_the_shortest_decimal_in_its_gap(low, high, expected):
 @settings(max_examples=40)
 @given(scored(), TIED)
 def test_figures_equal_scikit_learns(scores, threshold):
-    truth, flagged, weighted = scores.truth, scores.values >= threshold, {"sample_weight": scores.weights}
+    y_true, flagged, weighted = scores.y_true, scores.y_score >= threshold, {"sample_weight": scores.weights}
     found = summarise(scores, threshold, None)
     expected = {
-        "accuracy": reference.accuracy_score(truth, flagged, **weighted),
-        "precision": reference.precision_score(truth, flagged, zero_division=np.nan, **weighted),
-        "recall": reference.recall_score(truth, flagged, **weighted),
-        "f1": reference.f1_score(truth, flagged, **weighted),
-        "roc_auc": reference.roc_auc_score(truth, scores.values, **weighted),
-        "average_precision": reference.average_precision_score(truth, scores.values, **weighted),
-        "brier": reference.brier_score_loss(truth, scores.values, **weighted),
+        "accuracy": reference.accuracy_score(y_true, flagged, **weighted),
+        "precision": reference.precision_score(y_true, flagged, zero_division=np.nan, **weighted),
+        "recall": reference.recall_score(y_true, flagged, **weighted),
+        "f1": reference.f1_score(y_true, flagged, **weighted),
+        "roc_auc": reference.roc_auc_score(y_true, scores.y_score, **weighted),
+        "average_precision": reference.average_precision_score(y_true, scores.y_score, **weighted),
+        "brier": reference.brier_score_loss(y_true, scores.y_score, **weighted),
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected, nan_ok=True)
-    assert metrics.log_loss(scores) == pytest.approx(reference.log_loss(truth, scores.values, **weighted))
+    assert metrics.log_loss(scores) == pytest.approx(reference.log_loss(y_true, scores.y_score, **weighted))
 
 
 @given(scored(weights=["whole"]), TIED, st.sampled_from([Costs(fn=5, fp=1), Costs(tp=-9, fn=2, fp=3, tn=1)]))
 def test_counts_equal_repeated_rows(scores, threshold, costs):
     times = scores.weights.astype(int)
-    repeated = scores_of(scores.truth.repeat(times), scores.values.repeat(times))
+    repeated = scores_of(scores.y_true.repeat(times), scores.y_score.repeat(times))
     found, expected = (summarise(each, threshold, costs) for each in (scores, repeated))
     for name, interval in expected.pop("intervals").items():
         assert found["intervals"][name] == pytest.approx(interval)

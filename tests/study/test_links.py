@@ -1,7 +1,7 @@
 import pytest
 
-from core.study.links import link_to, setup_from
-from core.study.options import sample_setup, with_options
+from core.study.links import config_from, link_to
+from core.study.options import sample_config, with_options
 
 
 @pytest.mark.parametrize(
@@ -20,21 +20,21 @@ from core.study.options import sample_setup, with_options
     ids=str,
 )
 def test_a_link_gives_back_its_setup(options):
-    setup = with_options(sample_setup("bank"), options)
-    opened, complaints = setup_from(link_to(setup))
-    assert (opened.task, opened.recipe, opened.decision, complaints) == (
-        setup.task,
-        setup.recipe,
-        setup.decision,
+    config = with_options(sample_config("bank"), options)
+    opened, complaints = config_from(link_to(config))
+    assert (opened.spec, opened.model_spec, opened.objective, complaints) == (
+        config.spec,
+        config.model_spec,
+        config.objective,
         [],
     )
 
 
 def test_a_link_holds_a_rule_over_many_classes():
-    setup = with_options(
-        sample_setup("wine"), {"class_cost": "distance", "min_confidence": 0.6, "pass_cost": 0.2}
+    config = with_options(
+        sample_config("wine"), {"class_cost": "distance", "min_confidence": 0.6, "pass_cost": 0.2}
     )
-    assert setup_from(link_to(setup))[0].decision == setup.decision
+    assert config_from(link_to(config))[0].objective == config.objective
 
 
 @pytest.mark.parametrize(
@@ -53,6 +53,6 @@ def test_a_link_holds_a_rule_over_many_classes():
     ],
 )
 def test_a_bad_value_is_passed_over_with_a_message(name, value):
-    setup, complaints = setup_from({"sample": ["bank"], "imbalance": ["smote"], name: [value]})
+    config, complaints = config_from({"sample": ["bank"], "imbalance": ["smote"], name: [value]})
     assert len(complaints) == 1
-    assert link_to(setup) == {"sample": ["bank"], "imbalance": ["smote"]}
+    assert link_to(config) == {"sample": ["bank"], "imbalance": ["smote"]}

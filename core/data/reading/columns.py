@@ -12,7 +12,7 @@ from ..table import ColumnError, ColumnRule, Kind, ReadOptions
 from .categories import read_categories
 from .cells import Column, matches
 from .dates import DAY_FIRST, MONTH_FIRST
-from .kinds import Draft, draft_column
+from .kinds import ColumnGuess, draft_column
 
 _ORDERS = {"dmy": DAY_FIRST, "mdy": MONTH_FIRST}
 
@@ -37,7 +37,7 @@ def type_columns(
         try:
             drafts[column.name] = draft_column(column, kinds.get(column.name))
         except ColumnError as error:
-            drafts[column.name] = Draft("category")
+            drafts[column.name] = ColumnGuess("category")
             errors.append(error)
     proved = {
         kind: _only(frozenset().union(*(draft.marks for draft in drafts.values() if draft.kind == kind)))
@@ -55,7 +55,7 @@ def type_columns(
         try:
             values[name], found = _values(column, draft, mark, options.separator)
         except ColumnError as error:
-            draft = Draft("category")
+            draft = ColumnGuess("category")
             values[name], found = read_categories(column)
             errors.append(error)
         rules[name] = _rule(draft.kind, mark)
@@ -73,7 +73,7 @@ def _rule(kind: Kind, mark: str | None) -> ColumnRule:
 
 
 def _values(
-    column: Column, draft: Draft, mark: str | None, separator: str | None
+    column: Column, draft: ColumnGuess, mark: str | None, separator: str | None
 ) -> tuple[np.ndarray | pd.Categorical, list[Note]]:
     if draft.values is not None:
         return draft.values, draft.notes

@@ -20,7 +20,7 @@ _STRAY_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class Draft:
+class ColumnGuess:
     """A column's kind. Numbers and dates have `values`, or `readings` that wait for a mark or an order."""
 
     kind: Kind
@@ -30,41 +30,41 @@ class Draft:
     notes: list[Note] = field(default_factory=list)
 
 
-def draft_column(column: Column, kind: Kind | None) -> Draft:
+def draft_column(column: Column, kind: Kind | None) -> ColumnGuess:
     if kind == "category" or (kind is None and column.categorical):
-        return Draft("category")
+        return ColumnGuess("category")
     draft = _unjudged(column, kind)
     if draft is None:
         return _forced(column, kind) if kind else _guessed(column)
     if kind is None and draft.kind == "number" and draft.values is not None:
         dates = dates_under_name(column.name, draft.values)
-        return draft if dates is None else Draft("date", dates)
+        return draft if dates is None else ColumnGuess("date", dates)
     return draft
 
 
-def _unjudged(column: Column, kind: Kind | None) -> Draft | None:
+def _unjudged(column: Column, kind: Kind | None) -> ColumnGuess | None:
     """Bare numbers, and cells that their source has typed."""
     cells = column.cells
     if pa.types.is_timestamp(cells.type):
-        return None if kind == "number" else Draft("date", np.array(cells.to_numpy()))
+        return None if kind == "number" else ColumnGuess("date", np.array(cells.to_numpy()))
     if kind == "date":
         return None
     if column.is_text:
         plain = plain_numbers(column)
-        return None if plain is None else Draft("number", plain[0], marks=plain[1])
+        return None if plain is None else ColumnGuess("number", plain[0], marks=plain[1])
     if kind is None and pa.types.is_integer(cells.type):
         extremes = pc.min_max(cells).as_py().values()
         if any(abs(extreme or 0) > LARGEST_EXACT for extreme in extremes):
-            return Draft("category")
-    return Draft("number", np.array(cells.cast(pa.float64(), safe=False).to_numpy()))
+            return ColumnGuess("category")
+    return ColumnGuess("number", np.array(cells.cast(pa.float64(), safe=False).to_numpy()))
 
 
-def _guessed(column: Column) -> Draft:
+def _guessed(column: Column) -> ColumnGuess:
     distinct = column.distinct
     sample = spread(distinct.texts)
     sample = sample.filter(~is_absent(sample))
     if not matches(sample, r"(?i)\p{Nd}|inf").any() or (are_whole(sample) and are_codes(distinct.present)):
-        return Draft("category")
+        return ColumnGuess("category")
     if parse_numbers(sample).found.mean() >= 0.25:
         numbers = parse_numbers(distinct.texts, column.stored_numbers)
         if _reads_as_numbers(column, numbers):
@@ -76,7 +76,7 @@ def _guessed(column: Column) -> Draft:
         if not matches(distinct.texts.filter(strays), MONTH_ONLY).any() and _mostly(column, dates.found):
             _refuse_strays(column, "date", strays)
             return _drafted(column, "date", dates)
-    return Draft("category")
+    return ColumnGuess("category")
 
 
 def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
@@ -126,7 +126,7 @@ def _kind_option(column: Column, kind: Kind) -> str:
     return f"--kind {as_argument(column.name, 'COLUMN')}={kind}"
 
 
-def _forced(column: Column, kind: Kind) -> Draft:
+def _forced(column: Column, kind: Kind) -> ColumnGuess:
     distinct = column.distinct
     readings: Numbers | Dates = parse_numbers(distinct.texts, column.stored_numbers)
     if kind == "date":
@@ -149,11 +149,11 @@ def _forced(column: Column, kind: Kind) -> Draft:
     return draft
 
 
-def _drafted(column: Column, kind: Kind, readings: Numbers | Dates) -> Draft:
+def _drafted(column: Column, kind: Kind, readings: Numbers | Dates) -> ColumnGuess:
     notes = []
     if isinstance(readings, Numbers) and readings.unit:
         notes.append(Note("unit", f"Column {quoted(column.name)} was read as numbers in {readings.unit}."))
     if isinstance(readings, Numbers) and len(readings.currencies) > 1:
         text = f"Column {quoted(column.name)} mixes {', '.join(readings.currencies)}. Nothing was converted."
         notes.append(Note("mixed-currencies", text, "warning"))
-    return Draft(kind, readings=readings, marks=readings.marks, notes=notes)
+    return ColumnGuess(kind, readings=readings, marks=readings.marks, notes=notes)

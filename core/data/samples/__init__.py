@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from ...messages import InputError
+from ..dataset import DataSpec
 from ..reading import table_from_frame
 from ..table import Table
-from ..task import Task
 from .digits import IMAGE_SHAPE, digits_table
 from .fraud import fraud_frame
 
@@ -24,7 +24,7 @@ class Sample:
     title: str
     about: str
     credit: str
-    task: Task
+    spec: DataSpec
     positive: str | None = None
     costs: dict[str, float | str] = field(default_factory=dict)  # keyed tp, fp, fn, tn
     noun: str = "cases"  # the positive class, in the plural
@@ -42,7 +42,7 @@ _ALL = (
         title="Bank marketing",
         about="A Portuguese bank phoned 45,211 clients, and about one in nine subscribed to a term deposit.",
         credit=f"Moro, Cortez and Rita; {_UCI}; CC BY 4.0",
-        task=Task("subscribed", drop=("duration",)),
+        spec=DataSpec("subscribed", drop=("duration",)),
         positive="yes",
         costs=_costs(miss=5.0, false_alarm=1.0),
         noun="subscribers",
@@ -53,7 +53,7 @@ _ALL = (
         title="German credit",
         about="Of 1,000 loans, 300 were bad risks, and a miss costs five times as much as a false alarm.",
         credit=f"Hofmann; {_UCI}",
-        task=Task("risk"),
+        spec=DataSpec("risk"),
         positive="bad",
         costs=_costs(miss=5.0, false_alarm=1.0),
         noun="bad loans",
@@ -63,7 +63,7 @@ _ALL = (
         title="Thyroid disease",
         about="Of 3,163 patients, 151 have an underactive thyroid, and many blood tests are missing.",
         credit=f"Quinlan; {_UCI}",
-        task=Task("diagnosis"),
+        spec=DataSpec("diagnosis"),
         positive="hypothyroid",
         noun="ill patients",
     ),
@@ -72,7 +72,7 @@ _ALL = (
         title="Card fraud (synthetic)",
         about="About one in 200 of these 60,000 made-up card payments is a fraud, and each has an amount.",
         credit="Synthetic: generated from a fixed seed",
-        task=Task("fraud"),
+        spec=DataSpec("fraud"),
         positive="yes",
         costs=_costs(miss=200.0, false_alarm=1.0),
         noun="frauds",
@@ -82,7 +82,7 @@ _ALL = (
         title="Palmer penguins",
         about="The bills, flippers and weights of 344 penguins tell three species apart.",
         credit="Horst, Hill and Gorman; CC0",
-        task=Task("species"),
+        spec=DataSpec("species"),
         noun="penguins",
     ),
     Sample(
@@ -90,7 +90,7 @@ _ALL = (
         title="Red wine quality",
         about="Tasters graded 1,599 red wines from 3 to 8, and a laboratory measured each one.",
         credit=f"Cortez and others; {_UCI}; CC BY 4.0",
-        task=Task("quality"),
+        spec=DataSpec("quality"),
         noun="wines",
     ),
     Sample(
@@ -98,7 +98,7 @@ _ALL = (
         title="Handwritten digits",
         about="These 5,000 of MNIST's 70,000 images, 28 pixels square, hold each digit in its usual share.",
         credit=_MNIST,
-        task=Task("digit"),
+        spec=DataSpec("digit"),
         noun="images",
         image_shape=IMAGE_SHAPE,
     ),
@@ -107,7 +107,7 @@ _ALL = (
         title="Handwritten digits, all 70,000",
         about="All of MNIST, with its standard 60,000 images to train on and 10,000 to test on.",
         credit=_MNIST,
-        task=Task("digit", split_column="split"),
+        spec=DataSpec("digit", split_column="split"),
         noun="images",
         image_shape=IMAGE_SHAPE,
     ),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from ..dealing import deal_rows
+from ..stratification import stratify_rows
 from ..table import ColumnRule, Table
 
 IMAGE_SHAPE = (28, 28)
@@ -21,7 +21,9 @@ def digits_table(path: Path, name: str, size: int | None) -> Table:
     images = stored["image"].combine_chunks()
     pixels = np.frombuffer(images.buffers()[1], np.uint8, len(images) * len(PIXELS)).reshape(len(images), -1)
     if size is not None:
-        parts = deal_rows(labels["digit"].cat.codes.to_numpy(), len(labels) // size, np.random.default_rng(0))
+        parts = stratify_rows(
+            labels["digit"].cat.codes.to_numpy(), len(labels) // size, np.random.default_rng(0)
+        )
         pixels, labels = pixels[parts == 0], labels.loc[parts == 0, ["digit"]].reset_index(drop=True)
     frame = pd.concat([pd.DataFrame(np.asfortranarray(pixels), columns=PIXELS, copy=False), labels], axis=1)
     rules = dict.fromkeys(PIXELS, ColumnRule("number")) | dict.fromkeys(labels, ColumnRule("category"))

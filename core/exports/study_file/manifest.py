@@ -4,27 +4,27 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from ...data.dataset import DataSpec
 from ...data.table import ColumnRule, ReadOptions
-from ...data.task import Task
 from ...messages import Note
-from ...models.recipe import Recipe
+from ...models.spec import ModelSpec
 from ...scoring.scores import Scale
-from ...study.decision import Decision
+from ...study.objective import Objective
 from ...study.run import Facts
 
 FORMAT_VERSION = 1
 SUFFIX = ".tlstudy"
 MANIFEST = "thresholdlab-study.json"
 TYPED_TABLE, GIVEN_TABLE = "table.parquet", "given.parquet"
-ARRAYS = ("rows", "truth", "values", "weights", "groups")
+ARRAYS = {"rows": "rows", "truth": "y_true", "values": "y_score", "weights": "weights", "groups": "groups"}
 
 
 @dataclass(frozen=True)
 class StoredRun:
     label: str
     facts: Facts
-    task: Task
-    recipe: Recipe | None
+    task: DataSpec
+    recipe: ModelSpec | None
     method: str
     notes: tuple[Note, ...]
     is_inflated: bool
@@ -44,7 +44,7 @@ class StoredTable:
 class Manifest:
     format_version: int
     written_by: str
-    decision: Decision
+    decision: Objective
     runs: tuple[StoredRun, ...]  # the run in hand comes first
     kept: tuple[int, ...]
     table: StoredTable | None

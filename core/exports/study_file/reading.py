@@ -45,7 +45,7 @@ def read_study(data: bytes) -> Study:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
                 raise InputError(f"This study unpacks past the limit of {MOST_UNPACKED_BYTES / 1e6:,.0f} MB.")
             study = _study(archive, _manifest(archive), hashlib.sha256(data).hexdigest())
-            _ = study.assessment
+            _ = study.evaluation
             return study
     except InputError:
         raise
@@ -110,21 +110,21 @@ def _run(archive: ZipFile, index: int, stored: StoredRun, table: Table | None, d
             return None
         return np.load(io.BytesIO(archive.read(array_member(index, name))), allow_pickle=False)
 
-    parts = {}
-    for part in stored.parts:
-        parts[part] = ClassScores(
-            **{name: array(f"{part}/{name}") for name in ARRAYS},
+    splits = {}
+    for split in stored.parts:
+        splits[split] = ClassScores(
+            **{field: array(f"{split}/{name}") for name, field in ARRAYS.items()},
             scale=stored.scale,
             weights_are_counts=stored.task.count is not None,
-            amounts={name: array(f"{part}/cost{k}") for k, name in enumerate(stored.task.cost_columns)},
+            amounts={name: array(f"{split}/cost{k}") for k, name in enumerate(stored.task.cost_columns)},
         )
-        _check_scores(parts[part], len(stored.facts.classes), table)
+        _check_scores(splits[split], len(stored.facts.classes), table)
     return Run(
         label=stored.label,
         facts=replace(stored.facts, digest=digest),
-        task=stored.task,
-        recipe=stored.recipe,
-        parts=parts,
+        spec=stored.task,
+        model_spec=stored.recipe,
+        splits=splits,
         method=stored.method,
         notes=stored.notes,
         is_inflated=stored.is_inflated,
@@ -134,11 +134,11 @@ def _run(archive: ZipFile, index: int, stored: StoredRun, table: Table | None, d
 
 
 def _check_scores(scores: ClassScores, classes: int, table: Table | None) -> None:
-    columns = (scores.rows, scores.truth, scores.values, scores.row_weights, *scores.amounts.values())
+    columns = (scores.rows, scores.y_true, scores.y_score, scores.row_weights, *scores.amounts.values())
     is_sound = (
         len(set(map(len, columns))) == 1
         and all(np.isfinite(column).all() for column in columns)
-        and 0 <= scores.truth.min() <= scores.truth.max() < classes
+        and 0 <= scores.y_true.min() <= scores.y_true.max() < classes
         and 0 <= scores.rows.min() <= scores.rows.max() < (len(table.frame) if table else np.inf)
     )
     if not is_sound:

@@ -37,7 +37,7 @@ def _members(study: Study, table: Table | None) -> Iterator[tuple[str, bytes | s
     manifest = Manifest(
         format_version=FORMAT_VERSION,
         written_by=__version__,
-        decision=study.decision,
+        decision=study.objective,
         runs=tuple(map(_stored, runs)),
         kept=tuple(keys.index(run.key) for run in study.kept),
         table=StoredTable(table.name, table.rules, table.reading, table.notes) if table else None,
@@ -59,21 +59,21 @@ def _stored(run: Run) -> StoredRun:
     return StoredRun(
         label=run.label,
         facts=run.facts,
-        task=run.task,
-        recipe=run.recipe,
+        task=run.spec,
+        recipe=run.model_spec,
         method=run.method,
         notes=run.notes,
         is_inflated=run.is_inflated,
-        scale=run.parts["tuning"].scale,
-        parts=tuple(run.parts),
+        scale=run.splits["tuning"].scale,
+        parts=tuple(run.splits),
     )
 
 
 def _arrays(run: Run) -> dict[str, np.ndarray]:
     arrays: dict[str, Any] = {"folds": run.fold_of_row}
-    for part, scores in run.parts.items():
-        arrays |= {f"{part}/{name}": getattr(scores, name) for name in ARRAYS}
-        arrays |= {f"{part}/cost{k}": scores.amounts[name] for k, name in enumerate(run.task.cost_columns)}
+    for split, scores in run.splits.items():
+        arrays |= {f"{split}/{name}": getattr(scores, field) for name, field in ARRAYS.items()}
+        arrays |= {f"{split}/cost{k}": scores.amounts[name] for k, name in enumerate(run.spec.cost_columns)}
     return {name: array for name, array in arrays.items() if array is not None}
 
 

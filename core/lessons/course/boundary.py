@@ -9,7 +9,7 @@ from ...views.palette import GOOD, MUTED
 from ...wording import percent
 from ..lesson import Lesson
 from ..maths.data import BLOBS, Points
-from ..maths.logistic import chances, fitted, given_to_truth, log_odds, mistakes
+from ..maths.logistic import chances, fitted, log_odds, mistakes, true_class_score
 from ..stage.explorer import Explorer
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live, plain, term
@@ -133,7 +133,7 @@ def refit(points: Points) -> Play:
     before = boundary(fitted(FEW), MUTED, dashed=True, size=0.7, name="at the start")
     pulls = Axes("How hard each point pulls", scale("z", -6, 6), shares("|label − p|"))
     pulling = Points(
-        np.column_stack([log_odds(best, points.xy), 1 - given_to_truth(best, points)]), points.labels
+        np.column_stack([log_odds(best, points.xy), 1 - true_class_score(best, points)]), points.labels
     )
     plots = [
         axes.plot(graded(axes, best), before, boundary(best)),

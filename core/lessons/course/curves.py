@@ -55,8 +55,8 @@ def point_by_point(axes: Axes, across: str, up: str, guide: Mark, answer: str) -
         cut = sweep.index(threshold)
         counts = sweep.counts(cut)
         workings = (
-            f"{ratio.label.lower()} = *{weighted_sum(ratio.above, counts):.0f}* /"
-            f" {weighted_sum(ratio.below, counts):.0f} = *{decimal(ratio(counts), 2)}*"
+            f"{ratio.label.lower()} = *{weighted_sum(ratio.numerator, counts):.0f}* /"
+            f" {weighted_sum(ratio.denominator, counts):.0f} = *{decimal(ratio(counts), 2)}*"
             for ratio in (RATIOS[across], RATIOS[up])
         )
         return Frame(
@@ -85,12 +85,12 @@ def precision_recall() -> Play:
         " share of positives. The mean of the precisions at each catch is the average precision,"
         f" *{decimal(average_precision(TWENTY.sweep))}*."
     )
-    return point_by_point(PR, "recall", "precision", PR.level(TWENTY.truth.mean(), name="guessing"), answer)
+    return point_by_point(PR, "recall", "precision", PR.level(TWENTY.y_true.mean(), name="guessing"), answer)
 
 
 @lesson.step("Pick one positive and one negative. How often is the positive ranked higher?", WORKED_EXAMPLE)
 def pairs() -> Play:
-    positives, negatives = TWENTY.values[TWENTY.truth], TWENTY.values[~TWENTY.truth]
+    positives, negatives = TWENTY.y_score[TWENTY.y_true], TWENTY.y_score[~TWENTY.y_true]
     row, column = np.array(list(product(range(10), repeat=2))).T
     is_right = positives[row] > negatives[column]
     cases = Axes("The pair", scale("score", 0, 1), Scale("", -0.8, 1.8))

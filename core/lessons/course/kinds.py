@@ -114,7 +114,7 @@ def problems() -> Play:
 
     return play(
         draw,
-        choice("Problem", kinds),
+        choice("Dataset", kinds),
         answer=(
             "Only the label. The features stay as they are, and the shape of the answer decides the model,"
             " the loss and what counts as a mistake. Most of these can be built from binary classifiers."

@@ -8,7 +8,7 @@ from ...arrays import Floats
 from ...views.palette import GOOD, MUTED, SERIES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import EIGHT_DAYS
-from ..maths.logistic import centred_on, chances, given_to_truth, loss, mistakes, unpenalised
+from ..maths.logistic import centred_on, chances, loss, mistakes, true_class_score, unpenalised
 from ..stage.days import RIDING, WARMTH, day_dots, degrees, sigmoid
 from ..stage.marks import dots, line, strokes
 from ..stage.numbers import fixed, live
@@ -102,12 +102,12 @@ def likelihood() -> Play:
         "Likelihood", slopes, scale("", 0, 0.025, {0: "0", 0.01: "0.01", 0.02: "0.02"}), steers=True
     )
     logged = Axes("Log loss", slopes, scale("", 0.4, 1.1), steers=True)
-    hill = line(slopes.spread(), given_to_truth(tried, EIGHT_DAYS).prod(axis=1), SERIES[3])
+    hill = line(slopes.spread(), true_class_score(tried, EIGHT_DAYS).prod(axis=1), SERIES[3])
     bowl = line(slopes.spread(), loss(tried, EIGHT_DAYS), LOGGED)
 
     def draw(slope: float) -> Frame:
         weights = centred_on(middle, slope)
-        each, mean = given_to_truth(weights, EIGHT_DAYS), loss(weights, EIGHT_DAYS)
+        each, mean = true_class_score(weights, EIGHT_DAYS), loss(weights, EIGHT_DAYS)
         return Frame(
             [
                 fit_to_days(weights, RIDING.titled("Eight days")),

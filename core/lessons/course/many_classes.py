@@ -6,7 +6,7 @@ from scipy.special import softmax
 from ...inspection.cells import rows_in_cell
 from ...inspection.images import row_images
 from ...models.estimators import build_estimator
-from ...models.recipe import Recipe
+from ...models.spec import ModelSpec
 from ...scoring.classes import (
     ClassRule,
     class_matrix,
@@ -16,7 +16,7 @@ from ...scoring.classes import (
     row_shares,
 )
 from ...scoring.scores import ClassScores
-from ...study.assessment import ClassAssessment
+from ...study.evaluation import ClassEvaluation
 from ...study.run import Run
 from ...views.palette import MUTED, SERIES
 from ...wording import counted, percent
@@ -98,7 +98,7 @@ def its_loss() -> Play:
     def answer_with(p: float) -> tuple[np.ndarray, float]:
         chances = np.array([0.75 * (1 - p), p, 0.25 * (1 - p)])
         return chances, cross_entropy(
-            ClassScores(rows=np.array([0]), truth=np.array([1]), values=chances[None])
+            ClassScores(rows=np.array([0]), y_true=np.array([1]), y_score=chances[None])
         )
 
     def draw(p: float) -> Frame:
@@ -123,7 +123,7 @@ def its_loss() -> Play:
 def strategies(points: Points) -> Play:
     plots, right = [], []
     for name, title in STRATEGIES.items():
-        model = build_estimator(Recipe(name), rows=len(points.labels), width=2, classes=3, seed=0).fit(
+        model = build_estimator(ModelSpec(name), rows=len(points.labels), width=2, classes=3, seed=0).fit(
             points.xy, points.labels
         )
         parts = getattr(model, "estimators_", [])
@@ -187,14 +187,14 @@ def averages() -> Play:
 
 @lesson.step("Which handwritten digits does softmax mix up?", credit("digits"), runs=("sample=digits",))
 def digits(run: Run) -> Play:
-    assessment = ClassAssessment(run, ClassRule())
-    matrix = class_matrix(run.parts["tuning"], assessment.decided("tuning"))
+    evaluation = ClassEvaluation(run, ClassRule())
+    matrix = class_matrix(run.splits["tuning"], evaluation.decided("tuning"))
     filled, pairs = cells(row_shares(matrix)), confused_pairs(matrix)[:8]
 
     def draw(rank: int) -> Frame:
         mistakes = {
             f"{true}, read as {said}: {counted(matrix[true, said], 'time')}": row_images(
-                run, rows_in_cell(assessment, "tuning", true, said)[0]
+                run, rows_in_cell(evaluation, "tuning", true, said)[0]
             )
             for true, said in (pairs[rank], pairs[rank][::-1])
         }

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...models.treatments import MADE_UP
+from ...models.samplers import MADE_UP
 from ...scoring.metrics import roc_auc
 from ...scoring.scores import Scores, scores_of
 from ...scoring.summary import figures_at
@@ -21,7 +21,7 @@ from ..stage.plane import plane, scatter, sides
 from ..stage.play import Frame, Play, choice, play, slider, steps, timeline
 
 TRAINING, FRESH = one_in_ten(200), one_in_ten(5000, seed=3)
-TREATMENTS = {"None": "none", "Undersample": "under", "Oversample": "over", "SMOTE": "smote"}
+SAMPLERS = {"None": "none", "Undersample": "under", "Oversample": "over", "SMOTE": "smote"}
 FEW = one_in_ten(120, seed=6)
 CLOSE_UP = Axes("Close up: one rare case", Scale("", -0.85, 2.45), Scale("", -0.7, 1.5), equal=True)
 
@@ -99,9 +99,9 @@ def one_at_a_time() -> Play:
 
 
 @lesson.step("Three ways to even out the classes. Which one ranks new cases better?")
-def treatments() -> Play:
+def samplers() -> Play:
     axes, rows, plots = plane("What the model is trained on"), [], {}
-    for name, imbalance in TREATMENTS.items():
+    for name, imbalance in SAMPLERS.items():
         points, origin = resampled(TRAINING, imbalance)
         scores = on_fresh_points(weights := fitted(points))
         at_half = figures_at(scores, 0.5, None)
@@ -128,7 +128,7 @@ def treatments() -> Play:
 
     return play(
         draw,
-        choice("Treatment", TREATMENTS),
+        choice("Treatment", SAMPLERS),
         answer=(
             f"None of them. Each slides the line towards the common class, so recall rises (*{rows[0][1]}* to"
             f" *{rows[-1][1]}* with SMOTE) and precision falls. AUC, which judges the ranking, goes from"

@@ -21,7 +21,7 @@ TWENTIETHS = steps(0, 1, 0.05)
 def picture() -> Plot:
     colours = {"tp": CAUGHT, "fn": MISSED, "fp": FALSE_ALARM, "tn": CLEARED}
     cases = [
-        dots(TWENTY.values[rows], 0.36 + 0.28 * TWENTY.truth[rows], colours[cell], size=1.2)
+        dots(TWENTY.y_score[rows], 0.36 + 0.28 * TWENTY.y_true[rows], colours[cell], size=1.2)
         for cell, rows in TWENTY.outcomes(0.6).items()
     ]
     return Axes("", shares(""), shares("")).plot(*cases, line(0.6, [0, 1]))
@@ -87,10 +87,10 @@ def f1() -> Play:
 
 @lesson.step("You need 80% recall. How high can the threshold go?", WORKED_EXAMPLE)
 def on_the_line() -> Play:
-    stops = sorted({*HUNDREDTHS, *TWENTY.values.tolist()})
+    stops = sorted({*HUNDREDTHS, *TWENTY.y_score.tolist()})
     explorer = Explorer(TWENTY, ("matrix", "rates"), ("recall", "precision"), stops=stops, dots=True)
     highest = max(stop for stop in stops if at(stop)["recall"] >= 0.8)
-    strictly = (TWENTY.values[TWENTY.truth] > highest).mean()
+    strictly = (TWENTY.y_score[TWENTY.y_true] > highest).mean()
     return play(
         lambda: Frame(explorer=explorer.at(0.3, COUNTED)),
         answer=(

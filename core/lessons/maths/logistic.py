@@ -22,7 +22,7 @@ def chances(weights: Floats, xy: Any) -> Floats:
     return expit(log_odds(weights, xy))
 
 
-def given_to_truth(weights: Floats, points: Points) -> Floats:
+def true_class_score(weights: Floats, points: Points) -> Floats:
     return expit(log_odds(weights, points.xy) * (2 * points.labels - 1))
 
 

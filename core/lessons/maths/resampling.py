@@ -1,4 +1,4 @@
-"""SMOTE by hand, and the app's own treatments on points in a plane."""
+"""SMOTE by hand, and the app's own samplers on points in a plane."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 
 from ...arrays import Floats, Integers
-from ...models.recipe import Recipe
-from ...models.treatments import TrainingSet, treat
+from ...models.samplers import TrainingSet, rebalance
+from ...models.spec import ModelSpec
 from ...scoring.scores import Scores, scores_of
 from .data import Points
 
@@ -39,10 +39,12 @@ def births(rare: Floats, count: int) -> list[Birth]:
 
 def resampled(points: Points, imbalance: str, ratio: float = 1.0) -> tuple[Points, Integers]:
     """The new rows, and which of the old each is, or MADE_UP."""
-    recipe = Recipe(imbalance=imbalance).changed({} if imbalance == "none" else {"sampling_strategy": ratio})
+    model_spec = ModelSpec(imbalance=imbalance).changed(
+        {} if imbalance == "none" else {"sampling_strategy": ratio}
+    )
     real = TrainingSet(points.xy, points.labels, None, np.arange(len(points.labels)))
-    treated = treat(real, recipe, ("common", "rare"), [], seed=0)
-    return Points(treated.matrix, treated.truth), treated.origin
+    rebalanced = rebalance(real, model_spec, ("common", "rare"), [], seed=0)
+    return Points(rebalanced.matrix, rebalanced.y_true), rebalanced.origin
 
 
 def folds_of(points: Points) -> list[tuple[Integers, Integers]]:
@@ -50,11 +52,11 @@ def folds_of(points: Points) -> list[tuple[Integers, Integers]]:
 
 
 def neighbour_scores(points: Points, imbalance: str = "none", ratio: float = 1.0) -> Scores:
-    """Out-of-fold scores from three nearest neighbours, with the treatment on training folds alone."""
+    """Out-of-fold scores from three nearest neighbours, with the sampler on training folds alone."""
     values = np.empty(len(points.labels))
     for training, held in folds_of(points):
-        treated, _ = resampled(points.taken(training), imbalance, ratio)
+        rebalanced, _ = resampled(points.taken(training), imbalance, ratio)
         values[held] = (
-            KNeighborsClassifier(3).fit(treated.xy, treated.labels).predict_proba(points.xy[held])[:, 1]
+            KNeighborsClassifier(3).fit(rebalanced.xy, rebalanced.labels).predict_proba(points.xy[held])[:, 1]
         )
     return scores_of(points.labels, values)

@@ -8,7 +8,7 @@ import numpy as np
 from ...scoring.costs import Costs
 from ...scoring.scores import Scores
 from ...study.run import Run
-from ...views.explorer.scene import CURVES, Layout, Mark, Words, scene, sentence, state
+from ...views.explorer.scene import CURVES, Arrangement, Shortcut, Words, scene, sentence, state
 from .play import steps
 
 HUNDREDTHS = steps(0, 1, 0.01)
@@ -29,10 +29,10 @@ class Explorer:
         stops: Sequence[float] = HUNDREDTHS,
         dots: bool = False,
     ) -> None:
-        self.parts = {"tuning": scores}
-        layout = Layout(panels, (), tiles, switches=False, dots=dots, fractions=True)
+        self.splits = {"tuning": scores}
+        arrangement = Arrangement(panels, (), tiles, switches=False, dots=dots, fractions=True)
         curves = {**CURVES, "rates": {"title": "By threshold", "x": "threshold", "y": list(tiles)}}
-        self.scene = scene(self.parts, words, layout, curves=curves, stops=np.array(stops))
+        self.scene = scene(self.splits, words, arrangement, curves=curves, stops=np.array(stops))
 
     def at(
         self,
@@ -42,10 +42,10 @@ class Explorer:
         costs: Costs | None = None,
     ) -> dict[str, Any]:
         """Slots in `says`, such as {tp} or {recall}, follow the handle. `marks` are one click away."""
-        shortcuts = tuple(Mark(name, float(value)) for name, value in (marks or {}).items())
+        shortcuts = tuple(Shortcut(name, float(value)) for name, value in (marks or {}).items())
         return {
             "scene": self.scene,
-            "state": state(self.parts, threshold, sentence(says), costs=costs, marks=shortcuts),
+            "state": state(self.splits, threshold, sentence(says), costs=costs, marks=shortcuts),
         }
 
 

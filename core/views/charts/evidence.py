@@ -37,7 +37,7 @@ def _band(chart: go.Figure, ends: list[float], name: str) -> None:
     chart.add_shape(type="rect", x0=ends[0], x1=ends[1], y0=0, y1=1, yref="paper", name=name, **BAND)
 
 
-def _firmness(numbers: Numbers, threshold: float) -> list[go.Figure]:
+def _stability(numbers: Numbers, threshold: float) -> list[go.Figure]:
     goal = numbers["goal"].split(maxsplit=1)[1]
     curve = _figure(f"The {goal} around the best threshold", "threshold", goal)
     line(curve, numbers["curve"]["threshold"], numbers["curve"]["value"], None, NEGATIVE)
@@ -124,14 +124,14 @@ def _calibration(numbers: Numbers, _: float) -> list[go.Figure]:
 
 def _benefit(numbers: Numbers, _: float) -> list[go.Figure]:
     curve, gain = numbers["decision_curve"], numbers["gain"]
-    decision = _figure("Decision curve", "risk at which you would act", "net benefit")
-    line(decision, curve["risk"], curve["model"], "model", NEGATIVE)
-    line(decision, curve["risk"], curve["everyone"], "flag all", POSITIVE)
-    guide(decision, curve["risk"][[0, -1]], [0, 0], "flag none")
+    objective = _figure("Decision curve", "risk at which you would act", "net benefit")
+    line(objective, curve["risk"], curve["model"], "model", NEGATIVE)
+    line(objective, curve["risk"], curve["everyone"], "flag all", POSITIVE)
+    guide(objective, curve["risk"][[0, -1]], [0, 0], "flag none")
     top = max(curve["model"].max(), curve["everyone"].max(), 1e-6)
     if top < RARE:
-        decision.update_xaxes(type="log", dtick=1)
-    charts = [decision.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")]
+        objective.update_xaxes(type="log", dtick=1)
+    charts = [objective.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")]
     for name, title, axis, chance in (
         ("recall", "Gain", "positives caught", [0, 1]),
         ("lift", "Lift", "times better than chance", [1, 1]),
@@ -149,7 +149,7 @@ def _benefit(numbers: Numbers, _: float) -> list[go.Figure]:
 
 CHARTS: dict[str, Callable[[Numbers, float], list[go.Figure]]] = {
     "holding": forests.holding,
-    "firmness": _firmness,
+    "firmness": _stability,
     "cost_ratio": _cost_ratio,
     "per_row": _per_row,
     "prevalence": _prevalence,

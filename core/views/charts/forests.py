@@ -43,10 +43,10 @@ def differences(title: str, x: str, labels: list[str], estimates: Estimates) -> 
 def holding(numbers: dict[str, Any], _: float) -> list[go.Figure]:
     names = [name for name in FIGURES if name != "cost"]
     series = {
-        f"{part} rows" if "test" in numbers else "as scored": [
-            (numbers[part][n], intervals[n]) for n in names
+        f"{split} rows" if "test" in numbers else "as scored": [
+            (numbers[split][n], intervals[n]) for n in names
         ]
-        for part, intervals in numbers["intervals"].items()
+        for split, intervals in numbers["intervals"].items()
     }
     if corrected := numbers.get("corrected"):
         series["less optimism"] = [(corrected[name], None) for name in names]

@@ -66,10 +66,10 @@ def boundary_chart(
         scale = [[index / (len(classes) - 1), colour] for index, colour in enumerate(colours)]
         answers = plane.values.argmax(axis=2).tolist()
         chart.add_heatmap(**grid, z=answers, zmin=0, zmax=len(classes) - 1, colorscale=scale, opacity=0.22)
-        groups = [(label, plane.truth == index, colours[index]) for index, label in enumerate(classes)]
+        groups = [(label, plane.y_true == index, colours[index]) for index, label in enumerate(classes)]
     else:
         index = classes.index(positive)
-        scores, is_positive = plane.values[:, :, index], plane.truth == index
+        scores, is_positive = plane.values[:, :, index], plane.y_true == index
         sides = [[0, NEGATIVE], [1, POSITIVE]]
         chart.add_heatmap(
             **grid, z=(1 * (scores >= threshold)).tolist(), zmin=0, zmax=1, colorscale=sides, opacity=0.18

@@ -1,4 +1,4 @@
-"""Training rows before and after a treatment."""
+"""Training rows before and after a sampler."""
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,7 @@ def scatter(
     """`names` are those of the positive class and the rest. A synthetic point carries its own number."""
     titles = axes or ("first principal component", "second component")
     chart = figure("Training rows after the treatment", *map(literal, titles), height=380)
-    places, is_positive, kinds = rows.coordinates(rows.matrix, axes), rows.truth == positive, rows.kinds
+    places, is_positive, kinds = rows.coordinates(rows.matrix, axes), rows.y_true == positive, rows.kinds
     dots(
         chart,
         places[kinds == "removed"],

@@ -1,4 +1,4 @@
-"""The explorer's side panel: its fields from a Decision, and a Decision from its edits."""
+"""The explorer's side panel: its fields from an Objective, and an Objective from its edits."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,8 +9,8 @@ from ...scoring.choice import GOAL_LABELS
 from ...scoring.costs import Costs
 from ...scoring.sweep import OUTCOMES
 from ...study import typed_values
-from ...study.assessment import Assessment
-from ...study.decision import Decision
+from ...study.evaluation import Evaluation
+from ...study.objective import Objective
 from ...wording import amount, capitalised, exact
 
 PER_ROW = "per_row"
@@ -38,17 +38,21 @@ def share_text(value: float | None) -> str:
 
 
 def threshold_form(
-    assessment: Assessment, cost_columns: list[str], waiting: Mapping[str, Any]
+    evaluation: Evaluation, cost_columns: list[str], waiting: Mapping[str, Any]
 ) -> dict[str, Any]:
     """`waiting` holds edits that could not be accepted yet, which stay on show."""
-    decision = assessment.decision
-    costs = decision.costs.as_dict() if decision.costs else {}
+    objective = evaluation.objective
+    costs = objective.costs.as_dict() if objective.costs else {}
     miss, false_alarm, *right_answers = (
         text_field(cell, label, costs.get(cell), "not set", suggestions=cost_columns)
         for cell, label in COST_LABELS.items()
     )
-    main = [_goal_field(decision), miss, false_alarm]
-    more = [*right_answers, *_limit_fields(assessment), text_field("beta", "Beta, for F-beta", decision.beta)]
+    main = [_goal_field(objective), miss, false_alarm]
+    more = [
+        *right_answers,
+        *_limit_fields(evaluation),
+        text_field("beta", "Beta, for F-beta", objective.beta),
+    ]
     for field in (*main, *more):
         field["value"] = waiting.get(field["name"], field["value"])
     return {
@@ -59,16 +63,16 @@ def threshold_form(
     }
 
 
-def _goal_field(decision: Decision) -> dict[str, Any]:
+def _goal_field(objective: Objective) -> dict[str, Any]:
     goals = [["fixed", "Fixed"], *([name, capitalised(label)] for name, label in GOAL_LABELS.items())]
-    if decision.costs and decision.costs.columns:
+    if objective.costs and objective.costs.columns:
         goals.insert(2, [PER_ROW, "Row by row"])
-    aim = "fixed" if decision.threshold is not None else PER_ROW if decision.per_row else decision.aim.name
+    aim = "fixed" if objective.threshold is not None else PER_ROW if objective.per_row else objective.aim.name
     return {"name": "goal", "label": "Aim for", "kind": "select", "value": aim, "options": goals}
 
 
-def _limit_fields(assessment: Assessment) -> list[dict[str, Any]]:
-    limits = assessment.decision.limits
+def _limit_fields(evaluation: Evaluation) -> list[dict[str, Any]]:
+    limits = evaluation.objective.limits
     recall, *other_rates = (
         text_field(name, label, share_text(getattr(limits, name)), "no limit")
         for name, label in LIMIT_LABELS.items()
@@ -81,21 +85,21 @@ def _limit_fields(assessment: Assessment) -> list[dict[str, Any]]:
         *other_rates,
         text_field("max_flagged", "Rows flagged at most", flagged, "500 or 5%"),
         text_field(
-            "per_rows", "… out of every", limits.per_rows, f"{amount(assessment.tuning.sweep.rows)} rows"
+            "per_rows", "… out of every", limits.per_rows, f"{amount(evaluation.tuning.sweep.rows)} rows"
         ),
     ]
 
 
-def edited(assessment: Assessment, edits: Mapping[str, Any]) -> Decision:
+def edited(evaluation: Evaluation, edits: Mapping[str, Any]) -> Objective:
     """Edits come in the order they were made, and are checked together: a goal may wait for its limit."""
-    decision = assessment.decision
+    objective = evaluation.objective
     changes: dict[str, Any] = {}
     limits: dict[str, Any] = {}
     for name, typed in edits.items():
         if name == "threshold":
             changes["threshold"] = typed_values.number(typed, "The threshold")
         elif name == "goal" and typed == "fixed":
-            changes["threshold"] = assessment.threshold
+            changes["threshold"] = evaluation.threshold
         elif name == PER_ROW or (name, typed) == ("goal", PER_ROW):
             changes |= {"goal": "cost", "threshold": None, "per_row": True}
         elif name == "goal":
@@ -108,12 +112,12 @@ def edited(assessment: Assessment, edits: Mapping[str, Any]) -> Decision:
     if limits.get("min_recall", 0) is None:
         limits["confidence"] = None
     if typed_costs := {cell: str(typed).strip() for cell, typed in edits.items() if cell in OUTCOMES}:
-        changes["costs"] = costs = _costs(decision.costs, typed_costs)
-        if costs is None and changes.get("goal", decision.goal) == "cost":
+        changes["costs"] = costs = _costs(objective.costs, typed_costs)
+        if costs is None and changes.get("goal", objective.goal) == "cost":
             changes["goal"] = None
-        if decision.per_row and not (costs and costs.columns):
+        if objective.per_row and not (costs and costs.columns):
             changes |= {"per_row": False, "threshold": None}
-    return replace(decision, **changes, limits=replace(decision.limits, **limits))
+    return replace(objective, **changes, limits=replace(objective.limits, **limits))
 
 
 def _limit(name: str, typed: Any) -> dict[str, float | None]:
@@ -138,9 +142,9 @@ def _costs(before: Costs | None, typed: dict[str, str]) -> Costs | None:
     return replace(before or Costs(fn=1.0, fp=1.0), **values)
 
 
-def check_cost_columns(decision: Decision, available: list[str]) -> None:
+def check_cost_columns(objective: Objective, available: list[str]) -> None:
     known = {name.casefold() for name in available}
-    for column in decision.costs.columns if decision.costs else ():
+    for column in objective.costs.columns if objective.costs else ():
         if column.casefold() not in known:
             raise InputError(
                 f'A cost is a number, or the name of a column of numbers; "{column}" is neither.'

@@ -34,7 +34,7 @@ CURVES = {
 
 
 @dataclass(frozen=True)
-class Layout:
+class Arrangement:
     """Which pieces are shown. The defaults are the Threshold page."""
 
     panels: tuple[str, ...] = ("matrix", "pr", "roc", "cost")
@@ -57,7 +57,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class Mark:
+class Shortcut:
     """A threshold that is one click away. The click asks for `goal`, where there is one."""
 
     label: str
@@ -66,9 +66,9 @@ class Mark:
 
 
 def scene(
-    parts: dict[str, Scores],
+    splits: dict[str, Scores],
     words: Words,
-    layout: Layout = Layout(),
+    arrangement: Arrangement = Arrangement(),
     *,
     captions: dict[str, str] | None = None,
     ghost: tuple[str, dict[str, Scores]] | None = None,
@@ -77,54 +77,57 @@ def scene(
     stops: Any = None,
 ) -> dict[str, Any]:
     """The first of `parts` is the one that the handle works on."""
-    tuning = next(iter(parts.values()))
+    tuning = next(iter(splits.values()))
     resting = stops_for(tuning)
     axes = axes_for(tuning, resting, words.score)
     return {
-        "table": table_at(parts, resting if stops is None else stops),
+        "table": table_at(splits, resting if stops is None else stops),
         "ghost": (
             ghost
             and {"label": ghost[0], **table_at(ghost[1], stops_for(ghost[1]["tuning"], GHOST_CUTS)[::3])}
         ),
         "axes": axes,
         "parts": {
-            name: _part(name, scores, axes, words, layout, captions or {}) for name, scores in parts.items()
+            name: _split(name, scores, axes, words, arrangement, captions or {})
+            for name, scores in splits.items()
         },
         "words": asdict(words),
-        "layout": asdict(layout),
+        "layout": asdict(arrangement),
         "ratios": {name: asdict(ratio) for name, ratio in ratios.items()},
         "curves": curves,
         "complete": False,
     }
 
 
-def with_every_cut(base: dict[str, Any], parts: dict[str, Scores]) -> dict[str, Any]:
+def with_every_cut(base: dict[str, Any], splits: dict[str, Scores]) -> dict[str, Any]:
     """A scene that can answer any typed threshold with no server, if that is not too large."""
-    cuts = [scores.sweep.cuts[:-1] for scores in parts.values()]
+    cuts = [scores.sweep.cuts[:-1] for scores in splits.values()]
     if sum(map(len, cuts)) > 1.5 * ALL_CUTS_UP_TO:
         return base
     stops = np.unique(np.concatenate([base["table"]["stops"], *cuts]))
     return {
         **base,
         "table": {
-            **table_at(parts, stops),
+            **table_at(splits, stops),
             "resting": np.searchsorted(stops, base["table"]["stops"]).tolist(),
         },
         "complete": True,
     }
 
 
-def _part(
+def _split(
     name: str,
     scores: Scores,
     axes: list[dict[str, Any]],
     words: Words,
-    layout: Layout,
+    arrangement: Arrangement,
     captions: dict[str, str],
 ) -> dict[str, Any]:
     sweep = scores.sweep
     prevalence = sweep.positives / sweep.rows if sweep.rows else 0.0
-    dots = sorted(zip(scores.values.tolist(), scores.truth.tolist(), strict=True)) if layout.dots else []
+    dots = (
+        sorted(zip(scores.y_score.tolist(), scores.y_true.tolist(), strict=True)) if arrangement.dots else []
+    )
     return {
         "label": name.capitalize(),
         "caption": captions.get(name, ""),
@@ -141,12 +144,12 @@ def _part(
 
 
 def state(
-    parts: dict[str, Scores],
+    splits: dict[str, Scores],
     threshold: float,
     sentence: list[dict[str, str]],
     *,
     costs: Costs | None = None,
-    marks: tuple[Mark, ...] = (),
+    marks: tuple[Shortcut, ...] = (),
     reference: float | None = None,
     **more: Any,
 ) -> dict[str, Any]:
@@ -156,7 +159,7 @@ def state(
     )
     return {
         "threshold": threshold,
-        "exact": table_at(parts, exact),
+        "exact": table_at(splits, exact),
         "sentence": sentence,
         "costs": costs and costs.as_dict(),
         "marks": [asdict(mark) for mark in marks],

@@ -44,7 +44,7 @@ def round_numbers(low: float, high: float, at_least: int) -> Floats:
     return np.array([float(f"{multiple * step}e{power}") for multiple in multiples])
 
 
-def table_at(parts: dict[str, Scores], stops: Floats) -> dict[str, Any]:
+def table_at(splits: dict[str, Scores], stops: Floats) -> dict[str, Any]:
     return {
         "stops": stops.tolist(),
         "parts": {
@@ -52,7 +52,7 @@ def table_at(parts: dict[str, Scores], stops: Floats) -> dict[str, Any]:
                 **_flagged(scores.sweep, stops),
                 "amounts": {column: _flagged(sweep, stops) for column, sweep in scores.amount_sweeps.items()},
             }
-            for name, scores in parts.items()
+            for name, scores in splits.items()
         },
     }
 

@@ -7,82 +7,85 @@ import numpy as np
 from ...scoring.choice import Goal
 from ...scoring.scores import Scores
 from ...scoring.thresholds import threshold_at
-from ...study.assessment import Assessment
+from ...study.evaluation import Evaluation
 from ...study.run import Run
 from ...study.study import Study
 from ...wording import amount, capitalised
-from .scene import Mark, Words, scene, sentence, state
+from .scene import Shortcut, Words, scene, sentence, state
 
 MOST_RANGES = 60
 
 
-def threshold_scene(study: Study, assessment: Assessment, plain: Run | None = None) -> dict[str, Any]:
+def threshold_scene(study: Study, evaluation: Evaluation, plain: Run | None = None) -> dict[str, Any]:
     run = study.run
     score_word = (
         "Expected saving"
-        if assessment.decision.per_row
+        if evaluation.objective.per_row
         else "Probability"
         if run.gives_probabilities
         else "Score"
     )
     ghost = None
-    if plain and not assessment.decision.per_row:
-        ghost = ("plain model", {name: plain.against_rest(name, assessment.positive) for name in plain.parts})
+    if plain and not evaluation.objective.per_row:
+        ghost = (
+            "plain model",
+            {name: plain.against_rest(name, evaluation.positive) for name in plain.splits},
+        )
     return scene(
-        assessment.parts,
-        Words(assessment.positive, assessment.negative, score_word),
-        captions={name: caption(study, name, assessment.positive) for name in assessment.parts},
+        evaluation.splits,
+        Words(evaluation.positive, evaluation.negative, score_word),
+        captions={name: caption(study, name, evaluation.positive) for name in evaluation.splits},
         ghost=ghost,
     )
 
 
-def caption(study: Study, part: str, positive: str | None) -> str:
+def caption(study: Study, split: str, positive: str | None) -> str:
     run = study.run
-    scores = run.parts[part]
+    scores = run.splits[split]
     size = amount(scores.row_weights.sum() if scores.weights_are_counts else len(scores.rows))
     rows = {
-        "tuning": f"{size} tuning rows, {run.method}" if run.recipe else f"all {size} rows",
+        "tuning": f"{size} tuning rows, {run.method}" if run.model_spec else f"all {size} rows",
         "test": f"{size} test rows: locked, so nothing is tuned on them",
         "training": f"{size} training rows: the model saw them, so they flatter it",
-    }[part]
-    weighted = f" · weighted by {run.task.weight}" if run.task.weight else ""
-    target = run.task.target if positive is None else f"{run.task.target} = {positive}"
+    }[split]
+    weighted = f" · weighted by {run.spec.weight}" if run.spec.weight else ""
+    target = run.spec.target if positive is None else f"{run.spec.target} = {positive}"
     return f"{rows}{weighted} · {study.title} · {target} · {run.label}"
 
 
-def threshold_state(study: Study, assessment: Assessment, **more: Any) -> dict[str, Any]:
-    scores, costs = assessment.tuning, assessment.decision.costs
+def threshold_state(study: Study, evaluation: Evaluation, **more: Any) -> dict[str, Any]:
+    scores, costs = evaluation.tuning, evaluation.objective.costs
     has_half = scores.scale == "probability"
-    nobody = max(threshold_at(part, len(part.sweep.cuts) - 1) for part in assessment.parts.values())
-    everyone = min(threshold_at(part, 0) for part in assessment.parts.values())
+    nobody = max(threshold_at(split, len(split.sweep.cuts) - 1) for split in evaluation.splits.values())
+    everyone = min(threshold_at(split, 0) for split in evaluation.splits.values())
     goals = [Goal("cost")] * bool(costs) + [Goal("f1")]
     # Asking for a goal leaves the row-by-row rule, so there a mark is only a number.
     marks = [
-        Mark(
+        Shortcut(
             capitalised(goal.label),
-            assessment.best_for(goal).threshold,
-            None if assessment.decision.per_row else goal.name,
+            evaluation.best_for(goal).threshold,
+            None if evaluation.objective.per_row else goal.name,
         )
         for goal in goals
     ]
-    marks += [Mark("0.5", 0.5)] * has_half + [Mark("Everyone", everyone), Mark("Nobody", nobody)]
+    marks += [Shortcut("0.5", 0.5)] * has_half + [Shortcut("Everyone", everyone), Shortcut("Nobody", nobody)]
     template = "At {threshold} you catch {tp} of {positives} {cases}, with {fp:false alarm}."
     if costs:
         template += " That costs {saving} " + ("at 0.5." if has_half else "flagging nobody.")
     about = study.about
     is_samples_own = (
-        about and about.positive == assessment.positive and about.task.target == study.run.task.target
+        about and about.positive == evaluation.positive and about.spec.target == study.run.spec.target
     )
-    cases = about.noun if about and is_samples_own else f"“{assessment.positive}” rows"
+    cases = about.noun if about and is_samples_own else f"“{evaluation.positive}” rows"
     return state(
-        assessment.parts,
-        assessment.threshold,
+        evaluation.splits,
+        evaluation.threshold,
         sentence(template, cases=cases),
         costs=costs,
         marks=tuple(marks),
         reference=0.5 if has_half else nobody,
-        allowed=allowed_ranges(scores, assessment.choice.allowed, everyone, nobody)
-        if assessment.bounds
+        allowed=allowed_ranges(scores, evaluation.choice.allowed, everyone, nobody)
+        if evaluation.bounds
         else None,
         **more,
     )

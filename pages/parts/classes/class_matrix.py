@@ -8,7 +8,7 @@ from core.exports.spreadsheets import to_csv
 from core.inspection.cells import rows_in_cell
 from core.inspection.images import row_images
 from core.scoring.classes import confused_pairs
-from core.study.assessment import ClassAssessment
+from core.study.evaluation import ClassEvaluation
 from core.views.charts.base import literal
 from core.views.charts.classes import MATRIX_VIEWS, MOST_CLASSES_WITH_NUMBERS, gallery, matrix_chart
 from core.views.classes import accuracy_sentence, matrix_table, pairs_table
@@ -21,20 +21,20 @@ GALLERY = (7, 4)
 Cell = tuple[int, int]
 
 
-def show(assessment: ClassAssessment) -> None:
-    run, sentence = assessment.run, st.container()
+def show(evaluation: ClassEvaluation) -> None:
+    run, sentence = evaluation.run, st.container()
     is_wide = len(run.classes) > MOST_CLASSES_WITH_NUMBERS
     left, right = (st.container(), st.container()) if is_wide else st.columns(2, gap="large")
     with left, st.container(horizontal=True, horizontal_alignment="distribute"):
         view = widgets.switch("Show the matrix as", MATRIX_VIEWS, "matrix-view")
-        part = widgets.rows_shown(run)
+        split = widgets.rows_shown(run)
     with sentence:
-        text.answer(accuracy_sentence(assessment, part))
-    matrix = np.array(assessment.summaries[part]["matrix"])
+        text.answer(accuracy_sentence(evaluation, split))
+    matrix = np.array(evaluation.summaries[split]["matrix"])
     with right:
         cell = _chosen_cell(run.classes, matrix)
         about = session.study().about
-        (_galleries if about and about.image_shape and run.table else _rows)(assessment, part, cell)
+        (_galleries if about and about.image_shape and run.table else _rows)(evaluation, split, cell)
     with left:
         widgets.chart(
             matrix_chart(matrix, run.classes, view, cell),
@@ -43,10 +43,10 @@ def show(assessment: ClassAssessment) -> None:
             selection_mode="points",
         )
         widgets.download(
-            "Save as CSV", lambda: to_csv(matrix_table(assessment, part)), "matrix.csv", type="tertiary"
+            "Save as CSV", lambda: to_csv(matrix_table(evaluation, split)), "matrix.csv", type="tertiary"
         )
     st.markdown("#### The most confused pairs")
-    widgets.table(pairs_table(assessment, part), "confused-pairs", width=620)
+    widgets.table(pairs_table(evaluation, split), "confused-pairs", width=620)
 
 
 def _take_click() -> None:
@@ -71,23 +71,23 @@ def _chosen_cell(classes: tuple[str, ...], matrix: np.ndarray) -> Cell:
     return cell
 
 
-def _rows(assessment: ClassAssessment, part: str, cell: Cell) -> None:
-    rows, scores = rows_in_cell(assessment, part, *cell)
+def _rows(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
+    rows, scores = rows_in_cell(evaluation, split, *cell)
     cut = f" Here are the first {MOST_ROWS}." if len(rows) > MOST_ROWS else ""
     text.plain(f"{counted(len(rows), 'row')}, the most confident first.{cut}")
     widgets.table(
-        rows_table(assessment.run, rows[:MOST_ROWS], scores[:MOST_ROWS]),
+        rows_table(evaluation.run, rows[:MOST_ROWS], scores[:MOST_ROWS]),
         "rows-in-cell",
         rounded=False,
         row_height=32,
     )
 
 
-def _galleries(assessment: ClassAssessment, part: str, cell: Cell) -> None:
-    run, pair = assessment.run, list(dict.fromkeys(cell))
+def _galleries(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
+    run, pair = evaluation.run, list(dict.fromkeys(cell))
     for true in pair:
         for place, said in zip(st.columns(2), pair, strict=False):
-            rows, _ = rows_in_cell(assessment, part, true, said)
+            rows, _ = rows_in_cell(evaluation, split, true, said)
             title = f"{literal(run.classes[true])} as {literal(run.classes[said])}: {len(rows):,}"
             with place:
                 images = row_images(run, rows[: GALLERY[0] * GALLERY[1]])

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.messages import InputError
 from core.scoring.classes import ClassRule, CostMatrix, distance_costs, equal_costs
-from core.study.assessment import ClassAssessment
+from core.study.evaluation import ClassEvaluation
 from core.study.run import Run
 from core.views.classes import VOTES, saving_sentence
 from core.views.explorer.confidence import confidence_scene, confidence_state, confidence_stops, edited_rule
@@ -20,13 +20,13 @@ from pages.parts.state import session
 def _use(rule: ClassRule) -> None:
     """A rule over all the classes takes the place of one class against the rest."""
     try:
-        session.decide(replace(session.study().decision, class_rule=rule, positive=None, threshold=None))
+        session.decide(replace(session.study().objective, class_rule=rule, positive=None, threshold=None))
     except InputError as error:
         session.tell(str(error))
 
 
 def _has_probabilities(run: Run) -> bool:
-    scale = run.parts["tuning"].scale
+    scale = run.splits["tuning"].scale
     if scale != "probability":
         text.info(
             VOTES if scale == "votes" else "This needs probabilities, and these scores do not sum to 1."
@@ -34,8 +34,8 @@ def _has_probabilities(run: Run) -> bool:
     return scale == "probability"
 
 
-def confidence(assessment: ClassAssessment) -> None:
-    if not _has_probabilities(assessment.run):
+def confidence(evaluation: ClassEvaluation) -> None:
+    if not _has_probabilities(evaluation.run):
         return
     edits = explorer.new_edits("confidence")
     if edits.pop("rows", None) == "test":
@@ -46,7 +46,7 @@ def confidence(assessment: ClassAssessment) -> None:
     except InputError as error:
         session.tell(str(error))
     study = session.study()
-    stops, costs = confidence_stops(study), study.decision.class_rule.costs
+    stops, costs = confidence_stops(study), study.objective.class_rule.costs
     scene = study.run.remember(
         ("confidence scene", stops, costs), lambda: pack(confidence_scene(study, stops))
     )
@@ -54,12 +54,12 @@ def confidence(assessment: ClassAssessment) -> None:
     explorer.show("confidence", scene, state, subject=study.run.facts.digest)
 
 
-def costs(assessment: ClassAssessment) -> None:
-    run, rule, size = assessment.run, assessment.class_rule, len(assessment.run.classes)
+def costs(evaluation: ClassEvaluation) -> None:
+    run, rule, size = evaluation.run, evaluation.class_rule, len(evaluation.run.classes)
     if not _has_probabilities(run):
         return
     if rule.costs:
-        if "test" in run.parts:
+        if "test" in run.splits:
             session.saw_test_rows()
         text.answer(saving_sentence(run, rule))
     else:
@@ -107,16 +107,16 @@ def order(run: Run) -> None:
 
     def use(labels: list[str]) -> None:
         study, places = session.study(), [run.classes.index(label) for label in labels]
-        rule = study.decision.class_rule
+        rule = study.objective.class_rule
         if rule.costs:
             rule = replace(
                 rule, costs=tuple(map(tuple, np.array(rule.costs)[np.ix_(places, places)].tolist()))
             )
-        task, decision = (
-            replace(run.task, class_order=tuple(labels)),
-            replace(study.decision, class_rule=rule),
+        spec, objective = (
+            replace(run.spec, class_order=tuple(labels)),
+            replace(study.objective, class_rule=rule),
         )
-        session.want(replace(study.setup, task=task, decision=decision))
+        session.want(replace(study.config, spec=spec, objective=objective))
 
     with st.popover("Order"):
         first = st.multiselect(

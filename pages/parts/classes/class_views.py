@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.inspection.images import weight_images
 from core.inspection.trials import compare_strategies
-from core.study.assessment import ClassAssessment
+from core.study.evaluation import ClassEvaluation
 from core.views.charts import curves
 from core.views.charts.base import literal
 from core.views.charts.classes import gallery
@@ -15,15 +15,15 @@ from pages.parts import text, widgets
 IMAGES_ACROSS = 5
 
 
-def report(assessment: ClassAssessment) -> None:
-    run, sentence = assessment.run, st.container()
+def report(evaluation: ClassEvaluation) -> None:
+    run, sentence = evaluation.run, st.container()
     left, right = st.columns([2, 3], gap="large")
     with left:
-        part = widgets.rows_shown(run)
-        table = report_table(assessment, part)
+        split = widgets.rows_shown(run)
+        table = report_table(evaluation, split)
         widgets.table(table, "class-report", row_height=29, height=min(460, 38 + 29 * len(table)))
     with sentence:
-        text.answer(overall_sentence(assessment, part))
+        text.answer(overall_sentence(evaluation, split))
     with right:
         hardest = table[: len(run.classes)].sort_values("F1")["Class"].head(len(SERIES)).tolist()
         shown = st.multiselect(
@@ -33,7 +33,7 @@ def report(assessment: ClassAssessment) -> None:
             max_selections=len(SERIES),
             key=f"curves-{run.key}",
         )
-        named = {label: run.against_rest(part, label) for label in shown}
+        named = {label: run.against_rest(split, label) for label in shown}
         for place, draw in zip(st.columns(2), (curves.roc, curves.precision_recall), strict=True):
             with place:
                 widgets.chart(draw(named, 400), f"classes-{draw.__name__}")
@@ -41,13 +41,13 @@ def report(assessment: ClassAssessment) -> None:
         "With one label a row the micro average equals accuracy, so it hides rare classes. An undefined"
         " figure counts as 0 in an average."
     )
-    if run.parts[part].scale == "votes":
+    if run.splits[split].scale == "votes":
         text.info(VOTES)
 
 
-def strategies(assessment: ClassAssessment) -> None:
-    run = assessment.run
-    if run.recipe is None or run.table is None:
+def strategies(evaluation: ClassEvaluation) -> None:
+    run = evaluation.run
+    if run.model_spec is None or run.table is None:
         text.no_model(run, "fit in other ways")
         return
     text.answer(
@@ -64,9 +64,9 @@ def strategies(assessment: ClassAssessment) -> None:
     st.page_link("pages/model.py", label="Choose one on the Model page →")
 
 
-def weights(assessment: ClassAssessment) -> None:
-    run = assessment.run
-    if not run.model_recipe.is_linear:
+def weights(evaluation: ClassEvaluation) -> None:
+    run = evaluation.run
+    if not run.required_model_spec.is_linear:
         text.info("Trees have no weights. Choose softmax or one-vs-rest on the Model page.")
         return
     images = weight_images(run)

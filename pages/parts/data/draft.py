@@ -8,22 +8,22 @@ from typing import Any
 
 import streamlit as st
 
-from core.data.problem import prepare
+from core.data.dataset import Dataset
+from core.data.preparation import prepare
 from core.data.reading import read_table
-from core.data.roles import guess_task
+from core.data.roles import guess_spec
 from core.data.splits import split
 from core.data.table import ColumnError, PartError, ReadOptions, Table
-from core.data.task import Problem
 from core.exports.study_file import is_study, read_study
 from core.messages import InputError, Note
-from core.models.recipe import Recipe
-from core.study.assessment import assess, positive_of
-from core.study.decision import Decision
-from core.study.making import own_score_runs
-from core.study.options import sample_setup
-from core.study.study import Setup
+from core.models.spec import ModelSpec
+from core.study.build_run import own_score_runs
+from core.study.evaluation import assess, positive_of
+from core.study.objective import Objective
+from core.study.options import sample_config
+from core.study.study import StudyConfig
 from pages.parts.hosting import server
-from pages.parts.state import leftovers, session
+from pages.parts.state import cleanup, session
 from pages.parts.state.workspace import Draft
 
 # No correction of the reading can mend these, so such a file does not take the last one's place.
@@ -36,8 +36,8 @@ def current() -> Draft:
     if space.study is None and space.wanted is None and space.draft is None:
         server.welcome(space)
     if space.draft is None:
-        setup = space.wanted or (space.study.setup if space.study and space.study.run.table else None)
-        _begin(Draft(setup or (None if space.study else sample_setup("bank"))))
+        config = space.wanted or (space.study.config if space.study and space.study.run.table else None)
+        _begin(Draft(config or (None if space.study else sample_config("bank"))))
     assert space.draft
     return space.draft
 
@@ -57,7 +57,7 @@ def bound(name: str, value: Any, react: Callable[[Any], None]) -> dict[str, Any]
 
 def use_sample(name: str | None) -> None:
     if name:
-        _begin(Draft(sample_setup(name)))
+        _begin(Draft(sample_config(name)))
 
 
 def use_upload() -> None:
@@ -66,7 +66,7 @@ def use_upload() -> None:
         return
     data, name = upload.getvalue(), PurePath(upload.name).name
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    leftovers.release_uploads()
+    cleanup.release_uploads()
     try:
         if is_study(data, name):
             _open_study(data)
@@ -96,7 +96,7 @@ def _open_study(data: bytes) -> None:
 
 def last_draft() -> Draft | None:
     """What was on the page before a file that has not yet been read."""
-    return None if current().setup else session.workspace().choices.get(LAST_DRAFT)
+    return None if current().config else session.workspace().choices.get(LAST_DRAFT)
 
 
 def give_up_file() -> None:
@@ -108,7 +108,7 @@ def reread(corrections: ReadOptions) -> None:
 
 
 def _read(draft: Draft, corrections: ReadOptions) -> InputError | None:
-    """A failed reading keeps the last good one, and the task stays if its table and columns do."""
+    """A failed reading keeps the last good one, and the data spec stays if its table and columns do."""
     assert draft.reread
     draft.corrections, draft.error, draft.unsettled_column = corrections, None, None
     try:
@@ -121,11 +121,11 @@ def _read(draft: Draft, corrections: ReadOptions) -> InputError | None:
             session.workspace().choices[_parts_key(draft)] = error.members, error.sheets
         return error
     session.workspace().choices.pop(LAST_DRAFT, None)
-    if draft.setup and _identity(draft.setup.table) == _identity(table):
-        carried = _with_later_settings(draft.setup)
-        draft.setup = replace(carried, table=table, decision=replace(carried.decision, threshold=None))
+    if draft.config and _identity(draft.config.table) == _identity(table):
+        carried = _with_later_settings(draft.config)
+        draft.config = replace(carried, table=table, objective=replace(carried.objective, threshold=None))
     else:
-        draft.setup = Setup(table, guess_task(table), Recipe(), Decision())
+        draft.config = StudyConfig(table, guess_spec(table), ModelSpec(), Objective())
     return None
 
 
@@ -139,53 +139,55 @@ def _parts_key(draft: Draft) -> str:
 
 def parts(draft: Draft) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The files in the zip and the sheets, which are known even while one of them cannot be read."""
-    known = (draft.setup.table.members, draft.setup.table.sheets) if draft.setup else ((), ())
+    known = (draft.config.table.members, draft.config.table.sheets) if draft.config else ((), ())
     return session.workspace().choices.get(_parts_key(draft), known) if draft.error else known
 
 
 def revise(**changes: Any) -> None:
     draft = current()
-    assert draft.setup
-    draft.setup = replace(draft.setup, **changes)
+    assert draft.config
+    draft.config = replace(draft.config, **changes)
 
 
-def change_task(**changes: Any) -> None:
-    setup = current().setup
-    assert setup
-    revise(task=replace(setup.task, **changes))
+def change_spec(**changes: Any) -> None:
+    config = current().config
+    assert config
+    revise(spec=replace(config.spec, **changes))
 
 
-def checked(setup: Setup) -> Problem | InputError:
+def checked(config: StudyConfig) -> Dataset | InputError:
     """The problem, with every note that can be had without training."""
-    positive = setup.decision.positive if setup.task.has_own_scores else None
-    draft, asked = current(), (setup.table.digest, setup.full_task, positive)
+    positive = config.objective.positive if config.spec.has_own_scores else None
+    draft, asked = current(), (config.table.digest, config.full_spec, positive)
     if draft.checked[0] != asked:
         try:
-            problem = prepare(setup.table, setup.full_task)
-            notes = _score_notes(problem, positive) if setup.task.has_own_scores else split(problem).notes
-            draft.checked = (asked, replace(problem, notes=(*problem.notes, *notes)))
+            dataset = prepare(config.table, config.full_spec)
+            notes = _score_notes(dataset, positive) if config.spec.has_own_scores else split(dataset).notes
+            draft.checked = (asked, replace(dataset, notes=(*dataset.notes, *notes)))
         except InputError as error:
             draft.checked = (asked, InputError(str(error), code=error.code))
     return draft.checked[1]
 
 
-def _score_notes(problem: Problem, positive: str | None) -> tuple[Note, ...]:
-    run = own_score_runs(problem)[0]
-    decision = Decision(positive if positive in problem.classes else None)
-    return run.notes + (assess(run, decision).notes if positive_of(run, decision) else ())
+def _score_notes(dataset: Dataset, positive: str | None) -> tuple[Note, ...]:
+    run = own_score_runs(dataset)[0]
+    objective = Objective(positive if positive in dataset.classes else None)
+    return run.notes + (assess(run, objective).notes if positive_of(run, objective) else ())
 
 
-def _with_later_settings(setup: Setup) -> Setup:
+def _with_later_settings(config: StudyConfig) -> StudyConfig:
     """On the table and label already in hand, the model and costs set since then carry on."""
     study = session.workspace().study
-    if not (study and study.run.table is setup.table and study.run.task.target == setup.task.target):
-        return setup
-    decision = replace(study.decision, positive=setup.decision.positive)
-    is_same = study.run.task == replace(setup.task, cost_columns=study.run.task.cost_columns)
-    if not (is_same and positive_of(study.run, study.decision) == positive_of(study.run, decision)):
-        decision = replace(decision, threshold=None, class_rule=Decision().class_rule)
-    return replace(setup, recipe=study.setup.recipe, decision=decision)
+    if not (study and study.run.table is config.table and study.run.spec.target == config.spec.target):
+        return config
+    objective = replace(study.objective, positive=config.objective.positive)
+    is_same = study.run.spec == replace(config.spec, cost_columns=study.run.spec.cost_columns)
+    if not (is_same and positive_of(study.run, study.objective) == positive_of(study.run, objective)):
+        objective = replace(objective, threshold=None, class_rule=Objective().class_rule)
+    return replace(config, model_spec=study.config.model_spec, objective=objective)
 
 
-def confirm(setup: Setup, positive: str | None) -> None:
-    session.want(_with_later_settings(replace(setup, decision=replace(setup.decision, positive=positive))))
+def confirm(config: StudyConfig, positive: str | None) -> None:
+    session.want(
+        _with_later_settings(replace(config, objective=replace(config.objective, positive=positive)))
+    )

@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from core.data.dataset import Dataset
 from core.data.roles import feature_roles
 from core.data.samples import SAMPLES
-from core.data.task import Problem
-from core.study.study import Setup
+from core.study.study import StudyConfig
 from core.wording import counted
 from pages.parts import text
 from pages.parts.data import draft as drafts
@@ -16,26 +16,26 @@ from pages.parts.data import draft as drafts
 MOST_NAMED = 5  # for one reason
 
 
-def reasons(setup: Setup, left_out: dict[str, str]) -> dict[str, str]:
-    own = SAMPLES[setup.sample].reasons if setup.sample else {}
+def reasons(config: StudyConfig, left_out: dict[str, str]) -> dict[str, str]:
+    own = SAMPLES[config.sample].reasons if config.sample else {}
     return {name: own.get(name, reason) for name, reason in left_out.items()}
 
 
-def choose_features(setup: Setup, problem: Problem | None) -> None:
-    task = setup.task
+def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
+    spec = config.spec
     features, left_out = (
-        (problem.features, problem.left_out) if problem else feature_roles(setup.table, setup.full_task)
+        (dataset.features, dataset.left_out) if dataset else feature_roles(config.table, config.full_spec)
     )
 
     def move(name: str | None, *, keep: bool) -> None:
         if name is not None:
-            kept, dropped = (tuple(n for n in names if n != name) for names in (task.keep, task.drop))
-            drafts.change_task(
+            kept, dropped = (tuple(n for n in names if n != name) for names in (spec.keep, spec.drop))
+            drafts.change_spec(
                 keep=(*kept, name) if keep else kept, drop=dropped if keep else (*dropped, name)
             )
 
     by_reason: dict[str, list[str]] = {}
-    for name, reason in reasons(setup, left_out).items():
+    for name, reason in reasons(config, left_out).items():
         by_reason.setdefault(reason, []).append(name)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for reason, names in by_reason.items():

@@ -5,7 +5,7 @@ import streamlit as st
 from core.data.labels import label_counts
 from core.data.limits import MAX_CLASSES
 from core.messages import InputError
-from core.study.study import Setup
+from core.study.study import StudyConfig
 from core.wording import counted
 from pages.parts import text
 from pages.parts.data import draft as drafts
@@ -13,40 +13,40 @@ from pages.parts.data import draft as drafts
 MENDABLE = ("label-or-blank", "small-class", "measurement", "too-many-classes")
 
 
-def mend_label(setup: Setup, refusal: InputError | None) -> None:
-    table, task, code = setup.table, setup.task, refusal and refusal.code
-    column = table.frame[task.target]
+def mend_label(config: StudyConfig, refusal: InputError | None) -> None:
+    table, spec, code = config.table, config.spec, refusal and refusal.code
+    column = table.frame[spec.target]
     distinct = column.nunique()
     has_blanks = bool(column.isna().any())
-    may_cut = table.rules[task.target].kind == "number" and distinct > 2
-    may_merge = task.cut_at is None and code != "measurement" and 2 < distinct <= 5 * MAX_CLASSES
-    is_mended = bool(task.blank_is_no or task.cut_at is not None or task.merge or task.skip_classes)
+    may_cut = table.rules[spec.target].kind == "number" and distinct > 2
+    may_merge = spec.cut_at is None and code != "measurement" and 2 < distinct <= 5 * MAX_CLASSES
+    is_mended = bool(spec.blank_is_no or spec.cut_at is not None or spec.merge or spec.skip_classes)
     if not (has_blanks or may_cut or may_merge or is_mended):
         return
     with st.expander("Mend the label", expanded=code in MENDABLE or is_mended):
-        if has_blanks or task.blank_is_no:
-            blank = drafts.bound("blank", task.blank_is_no, lambda on: drafts.change_task(blank_is_no=on))
+        if has_blanks or spec.blank_is_no:
+            blank = drafts.bound("blank", spec.blank_is_no, lambda on: drafts.change_spec(blank_is_no=on))
             st.checkbox("Blank means no", **blank)
-        if may_cut or task.cut_at is not None:
+        if may_cut or spec.cut_at is not None:
             st.number_input(
                 "Cut into two classes at",
                 value=None,
                 step=1.0,
                 format="%g",
                 placeholder="Values from here up are one class",
-                **drafts.bound("cut", task.cut_at, _cut),
+                **drafts.bound("cut", spec.cut_at, _cut),
             )
         if may_merge:
-            _merge_or_skip(setup)
+            _merge_or_skip(config)
 
 
 def _cut(value: float | None) -> None:
-    drafts.change_task(cut_at=value, merge=(), skip_classes=(), class_order=())
+    drafts.change_spec(cut_at=value, merge=(), skip_classes=(), class_order=())
 
 
-def _merge_or_skip(setup: Setup) -> None:
-    task, sizes = setup.task, label_counts(setup.table, setup.task.target)
-    skipped, merged = [label for label in task.skip_classes if label in sizes], dict(task.merge)
+def _merge_or_skip(config: StudyConfig) -> None:
+    spec, sizes = config.spec, label_counts(config.table, config.spec.target)
+    skipped, merged = [label for label in spec.skip_classes if label in sizes], dict(spec.merge)
     left = [label for label in sizes if label not in merged]
 
     def with_size(label: str) -> str:
@@ -57,16 +57,16 @@ def _merge_or_skip(setup: Setup) -> None:
         left,
         format_func=with_size,
         placeholder="None",
-        **drafts.bound("skip", skipped, lambda labels: drafts.change_task(skip_classes=tuple(labels))),
+        **drafts.bound("skip", skipped, lambda labels: drafts.change_spec(skip_classes=tuple(labels))),
     )
     first, second = st.columns(2)
     in_use = [label for label in left if label not in skipped]
-    key = f"merge-{hash((task.target, task.merge))}-{drafts.current().edition}"
+    key = f"merge-{hash((spec.target, spec.merge))}-{drafts.current().edition}"
     chosen = first.multiselect("Merge these classes", in_use, format_func=with_size, key=key)
 
     def merge(into: str | None) -> None:
         if into:
-            drafts.change_task(merge=(*task.merge, *((label, into) for label in chosen if label != into)))
+            drafts.change_spec(merge=(*spec.merge, *((label, into) for label in chosen if label != into)))
 
     second.selectbox(
         "Into this class",
@@ -79,5 +79,5 @@ def _merge_or_skip(setup: Setup) -> None:
     )
     if merged:
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.aside("; ".join(f"“{label}” counts as “{into}”" for label, into in task.merge) + ".")
-            st.button("Undo the merges", on_click=lambda: drafts.change_task(merge=()))
+            text.aside("; ".join(f"“{label}” counts as “{into}”" for label, into in spec.merge) + ".")
+            st.button("Undo the merges", on_click=lambda: drafts.change_spec(merge=()))

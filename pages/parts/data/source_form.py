@@ -35,7 +35,7 @@ def choose_source(draft: Draft) -> None:
         list(SAMPLES),
         None,
         lambda name: f"{name} · {SAMPLES[name].title}",
-        **drafts.bound("sample", draft.setup and draft.setup.sample, drafts.use_sample),
+        **drafts.bound("sample", draft.config and draft.config.sample, drafts.use_sample),
     )
 
 
@@ -57,7 +57,7 @@ def choose_part(draft: Draft) -> None:
 
 
 def _found(draft: Draft) -> ReadOptions:
-    return draft.setup.table.reading if draft.setup and not draft.error else ReadOptions()
+    return draft.config.table.reading if draft.config and not draft.error else ReadOptions()
 
 
 def correct_reading(draft: Draft) -> None:
@@ -99,7 +99,7 @@ def correct_reading(draft: Draft) -> None:
 
 
 def _correct_kind(draft: Draft) -> None:
-    rules = draft.setup.table.rules if draft.setup else {}
+    rules = draft.config.table.rules if draft.config else {}
     kinds = dict(draft.corrections.kinds)
     columns = list(dict.fromkeys([*filter(None, [draft.unsettled_column]), *kinds, *rules]))
     if not columns:

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.data.dataset import Dataset
 from core.data.profile import feature_profile
-from core.data.task import Problem
-from core.study.study import Setup
+from core.study.study import StudyConfig
 from core.wording import counted
 from pages.parts import text, widgets
 from pages.parts.data.feature_form import reasons
@@ -16,15 +16,15 @@ PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 60
 
 
-def show(setup: Setup, problem: Problem | None) -> None:
+def show(config: StudyConfig, dataset: Dataset | None) -> None:
     views = {"Preview": _preview, "Columns": _columns}
-    if problem and problem.features:
+    if dataset and dataset.features:
         views["Features by class"] = _profile
-    views[widgets.switch("View", list(views), "data-view")](setup, problem)
+    views[widgets.switch("View", list(views), "data-view")](config, dataset)
 
 
-def _preview(setup: Setup, problem: Problem | None) -> None:
-    frame = setup.table.frame
+def _preview(config: StudyConfig, dataset: Dataset | None) -> None:
+    frame = config.table.frame
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     # A categorical would bring all of its levels along, which for an identifier is the whole column.
     st.dataframe(
@@ -49,20 +49,20 @@ def _format(column: pd.Series) -> Any:
     return st.column_config.DateColumn() if (known == known.dt.normalize()).all() else None
 
 
-def _columns(setup: Setup, problem: Problem | None) -> None:
-    task = setup.task
-    roles = {task.target: "the label", task.count: "the count", task.weight: "the weight"}
-    roles |= dict.fromkeys(task.score_columns, "a score")
-    if problem:
-        roles |= dict.fromkeys(problem.features, "a feature")
-        roles |= {name: f"left out: {why}" for name, why in reasons(setup, problem.left_out).items()}
-    rows = [(name, rule.kind, roles.get(name, "not used")) for name, rule in setup.table.rules.items()]
+def _columns(config: StudyConfig, dataset: Dataset | None) -> None:
+    spec = config.spec
+    roles = {spec.target: "the label", spec.count: "the count", spec.weight: "the weight"}
+    roles |= dict.fromkeys(spec.score_columns, "a score")
+    if dataset:
+        roles |= dict.fromkeys(dataset.features, "a feature")
+        roles |= {name: f"left out: {why}" for name, why in reasons(config, dataset.left_out).items()}
+    rows = [(name, rule.kind, roles.get(name, "not used")) for name, rule in config.table.rules.items()]
     widgets.table(pd.DataFrame(rows, columns=["Column", "Read as", "Role"]), "columns")
 
 
-def _profile(setup: Setup, problem: Problem | None) -> None:
-    assert problem
-    profile = feature_profile(problem)
+def _profile(config: StudyConfig, dataset: Dataset | None) -> None:
+    assert dataset
+    profile = feature_profile(dataset)
     widgets.table(
         profile,
         "features-by-class",

@@ -3,18 +3,18 @@
 import streamlit as st
 
 from core.exports.warehouse import DIALECTS, grouping_query
-from core.study.study import Setup
+from core.study.study import StudyConfig
 from pages.parts import text, widgets
 
 FIELDS = {"table": "Table", "label": "Label column", "positive": "Positive value", "score": "Score column"}
 EXAMPLE = {"table": "scored_rows", "label": "label", "positive": "1", "score": "score"}
 
 
-def show(setup: Setup | None, positive: str | None) -> None:
+def show(config: StudyConfig | None, positive: str | None) -> None:
     """A table of own scores may be a sample of the warehouse's, so its names are offered."""
     names = dict(EXAMPLE)
-    if setup and setup.task.scores and positive:
-        names |= {"label": setup.task.target, "positive": positive, "score": setup.task.scores[0]}
+    if config and config.spec.scores and positive:
+        names |= {"label": config.spec.target, "positive": positive, "score": config.spec.scores[0]}
     with st.expander("Scores too big to load? Group them in your warehouse"):
         text.aside(
             "Run this query where the scores are, save its small result as CSV or Parquet, and upload that."

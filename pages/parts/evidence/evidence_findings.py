@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import partial
 
-from core.evidence.dossier import enquiries
+from core.evidence.checks import checks
 from core.evidence.finding import QUESTIONS, Finding
-from core.evidence.firmness import is_slow, rechoices_of, resampling_key
 from core.evidence.rows import NEAREST, which_rows
+from core.evidence.stability import bootstrap_of, is_slow, resampling_key
 from core.progress import Progress, unwatched
-from core.scoring.bootstrap import ROUNDS, Rechoices
-from core.study.assessment import Assessment
+from core.scoring.bootstrap import ROUNDS, Bootstrap
+from core.study.evaluation import Evaluation
 from core.study.study import Study
 from pages.parts import widgets
 from pages.parts.state import session, side_work
@@ -22,7 +22,7 @@ MOST_ROWS_AT_ONCE = 40_000
 @dataclass(frozen=True)
 class Findings:
     study: Study
-    assessment: Assessment
+    evaluation: Evaluation
 
     @property
     def keys(self) -> list[str]:
@@ -30,24 +30,24 @@ class Findings:
         return [key for key in QUESTIONS if key != "per_row" or self.can_answer(key)]
 
     def can_answer(self, key: str) -> bool:
-        return key == "rows" or key in enquiries(self.study, self.assessment, None)
+        return key == "rows" or key in checks(self.study, self.evaluation, None)
 
     def uses_resampling(self, key: str) -> bool:
-        return key == "firmness" or (key == "holding" and self.assessment.judged_part != "test")
+        return key == "firmness" or (key == "holding" and self.evaluation.judged_split != "test")
 
     def offer_resampling(self) -> None:
-        if is_slow(self.assessment):
+        if is_slow(self.evaluation):
             label = f"Resample the rows {ROUNDS:,} times"
-            widgets.on_request(label, resampling_key(self.assessment), partial(rechoices_of, self.assessment))
+            widgets.on_request(label, resampling_key(self.evaluation), partial(bootstrap_of, self.evaluation))
 
     def get(self, keys: list[str]) -> dict[str, Finding]:
         """Those that are ready."""
         study, keys = self.study, list(filter(self.can_answer, keys))
         if ON_TEST_ROWS.intersection(keys):
             session.saw_test_rows()
-        work = partial(rechoices_of, self.assessment)
-        requested = side_work.on_request(resampling_key(self.assessment), "", work, begin=False)
-        asked = ("findings", study.decision, tuple(run.key for run in study.rivals), requested is None)
+        work = partial(bootstrap_of, self.evaluation)
+        requested = side_work.on_request(resampling_key(self.evaluation), "", work, begin=False)
+        asked = ("findings", study.objective, tuple(run.key for run in study.rivals), requested is None)
         known: dict[str, Finding] = study.run.remember(asked, dict)
 
         def work_out(progress: Progress) -> dict[str, Finding]:
@@ -56,15 +56,15 @@ class Findings:
                 known[key] = known.get(key) or self._find(key, requested)
             return known
 
-        if len(self.assessment.tuning.rows) <= MOST_ROWS_AT_ONCE or known.keys() >= set(keys):
+        if len(self.evaluation.tuning.rows) <= MOST_ROWS_AT_ONCE or known.keys() >= set(keys):
             return work_out(unwatched)
         return widgets.on_request("Work out the answers", (asked, *keys), work_out, unasked=True) or dict(
             known
         )
 
-    def _find(self, key: str, rechoices: Rechoices | None) -> Finding:
+    def _find(self, key: str, bootstrap: Bootstrap | None) -> Finding:
         if key == "rows":
-            return which_rows(self.assessment, "tuning", NEAREST)
-        if self.uses_resampling(key) and not is_slow(self.assessment):
-            rechoices = rechoices_of(self.assessment)
-        return enquiries(self.study, self.assessment, rechoices)[key]()
+            return which_rows(self.evaluation, "tuning", NEAREST)
+        if self.uses_resampling(key) and not is_slow(self.evaluation):
+            bootstrap = bootstrap_of(self.evaluation)
+        return checks(self.study, self.evaluation, bootstrap)[key]()

@@ -11,7 +11,7 @@ from core.evidence.prevalence import asked_prevalence
 from core.evidence.rows import NEAREST, which_rows
 from core.messages import InputError
 from core.study import typed_values
-from core.study.assessment import Assessment
+from core.study.evaluation import Evaluation
 from core.views.explorer.form import share_text
 from pages.parts import widgets
 from pages.parts.state import session
@@ -20,12 +20,12 @@ WIDTH = 260
 
 
 def _ask(**questions: Any) -> None:
-    decision = session.study().decision
-    session.decide(replace(decision, questions=replace(decision.questions, **questions)))
+    objective = session.study().objective
+    session.decide(replace(objective, questions=replace(objective.questions, **questions)))
 
 
-def prevalence(assessment: Assessment) -> None:
-    shown = share_text(asked_prevalence(assessment))
+def prevalence(evaluation: Evaluation) -> None:
+    shown = share_text(asked_prevalence(evaluation))
     key = f"prevalence-{shown}"
 
     def change() -> None:
@@ -40,16 +40,16 @@ def prevalence(assessment: Assessment) -> None:
     )
 
 
-def group(assessment: Assessment) -> None:
-    run, by = assessment.run, assessment.decision.questions.by
+def group(evaluation: Evaluation) -> None:
+    run, by = evaluation.run, evaluation.objective.questions.by
     if (table := run.table) is None:
         return
-    columns, key = group_columns(table, run.task.target), f"by-{run.facts.digest}-{by}"
+    columns, key = group_columns(table, run.spec.target), f"by-{run.facts.digest}-{by}"
 
     def change() -> None:
         try:
             if name := st.session_state[key]:
-                group_of_rows(table, name, assessment.tuning.rows)  # a refusal must not reach the report
+                group_of_rows(table, name, evaluation.tuning.rows)  # a refusal must not reach the report
             _ask(by=name)
         except InputError as error:
             session.tell(str(error))
@@ -60,8 +60,8 @@ def group(assessment: Assessment) -> None:
     )
 
 
-def rows(assessment: Assessment) -> Finding:
+def rows(evaluation: Evaluation) -> Finding:
     cells = {"Nearest": NEAREST} | {title: cell for cell, title in CELLS.items()}
     with st.container(horizontal=True, width="content"):
         which = cells[widgets.switch("Which rows", list(cells), "which-rows")]
-        return which_rows(assessment, widgets.rows_shown(assessment.run), which)
+        return which_rows(evaluation, widgets.rows_shown(evaluation.run), which)

@@ -68,24 +68,24 @@ def in_depth(findings: Findings, key: str) -> None:
         st.subheader(QUESTIONS[key])
         text.answer(without_flags(finding.answer) if finding else _why_unanswered(findings, key))
         if key == "comparison" and not findings.can_answer(key):
-            page = "Model" if findings.study.run.recipe else "Data"
+            page = "Model" if findings.study.run.model_spec else "Data"
             st.page_link(f"pages/{page.lower()}.py", label=f"Go to the {page} page →")
     if finding:
-        _figures(finding, findings.assessment.threshold)
+        _figures(finding, findings.evaluation.threshold)
     text.aside(f"{finding.method if finding else ''}\n{_rule(findings)}".strip())
 
 
 def _rule(findings: Findings) -> str:
-    return f"{findings.assessment.rule} {findings.assessment.why}"
+    return f"{findings.evaluation.rule} {findings.evaluation.why}"
 
 
 def _ask_and_find(findings: Findings, key: str) -> Finding | None:
     if key == "rows":
-        return evidence_inputs.rows(findings.assessment)
+        return evidence_inputs.rows(findings.evaluation)
     if key == "prevalence":
-        evidence_inputs.prevalence(findings.assessment)
+        evidence_inputs.prevalence(findings.evaluation)
     elif key == "groups":
-        evidence_inputs.group(findings.assessment)
+        evidence_inputs.group(findings.evaluation)
     elif findings.uses_resampling(key):
         findings.offer_resampling()
     return findings.get([key]).get(key)
@@ -119,7 +119,7 @@ def _why_unanswered(findings: Findings, key: str) -> str:
             if run.table
             else NO_TABLE
         )
-    if run.recipe is None:
+    if run.model_spec is None:
         return "There is one score so far. Choose a second score column on the Data page to compare them."
     return (
         "There is one model so far. Train with other settings on the Model page, which keeps this run to"

@@ -21,12 +21,12 @@ MOST_LABELS = 6
 def show(study: Study) -> None:
     st.markdown("**Decide new rows**")
     try:
-        if study.run.recipe:
+        if study.run.model_spec:
             check_table(study)
     except InputError as error:
         text.aside(str(error))
         return
-    needs = "features" if study.run.recipe else "score columns"
+    needs = "features" if study.run.model_spec else "score columns"
     upload = st.file_uploader(f"A file with the same {needs}. It needs no label.", key="new-rows")
     if upload is None:
         st.session_state.pop("new-decisions", None)
@@ -36,7 +36,7 @@ def show(study: Study) -> None:
         order: Any = st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__)
         found = _decided(study, upload, ReadOptions(date_order=order))
     if isinstance(found, InputError):
-        text.problem(str(found))
+        text.error(str(found))
         return
     text.plain(_tally(found))
     row, stem = st.container(horizontal=True), f"{file_stem(upload.name)}-new-decisions"
@@ -47,7 +47,7 @@ def show(study: Study) -> None:
 
 def _decided(study: Study, upload: Any, reading: ReadOptions) -> Decisions | InputError:
     """Kept until the file or the rule changes, since every click draws the page again."""
-    asked = (upload.file_id, study.run.key, study.decision)
+    asked = (upload.file_id, study.run.key, study.objective)
     if st.session_state.get("new-decisions", (None,))[0] != asked:
         st.session_state["new-decisions"] = (asked, {})
     by_reading = st.session_state["new-decisions"][1]

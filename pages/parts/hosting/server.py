@@ -7,9 +7,9 @@ from core.api.opening import open_source
 from core.cli.launch import Launch, launch_settings
 from core.data.reading import read_path
 from core.messages import InputError
-from core.study.options import read_options, sample_setup
+from core.study.options import read_options, sample_config
 from core.study.sources import sample_named
-from core.study.study import Setup, Study
+from core.study.study import Study, StudyConfig
 from pages.parts.state import runs
 from pages.parts.state.workspace import Draft, Workspace
 
@@ -20,13 +20,13 @@ _opening_lock = threading.Lock()
 
 
 @cache
-def _opened() -> Setup | Study:
+def _opened() -> StudyConfig | Study:
     if settings.source is None:
-        return sample_setup("bank")
+        return sample_config("bank")
     return open_source(settings.source, settings.options, guess_target=True)
 
 
-def opened() -> Setup | Study:
+def opened() -> StudyConfig | Study:
     with _opening_lock:
         return _opened()
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inspection.resampled import Resampled, resampled
-from core.study.assessment import Assessment
+from core.study.evaluation import Evaluation
 from core.views.charts.resampling import counts_chart, scatter
 from core.wording import percent
 from pages.parts import text, widgets
@@ -11,10 +11,10 @@ from pages.parts import text, widgets
 PROJECTION = "A projection of all features"
 
 
-def show(plain: Assessment, treated: Assessment) -> None:
-    run, recipe = treated.run, treated.run.model_recipe
+def show(plain: Evaluation, rebalanced: Evaluation) -> None:
+    run, model_spec = rebalanced.run, rebalanced.run.required_model_spec
     rows = widgets.on_request(
-        "Resample", ("resampled", run.key), lambda _: resampled(run, recipe), unasked=True
+        "Resample", ("resampled", run.key), lambda _: resampled(run, model_spec), unasked=True
     )
     if rows is None:
         return
@@ -22,16 +22,20 @@ def show(plain: Assessment, treated: Assessment) -> None:
     with left:
         axes = _axes(rows)
         widgets.chart(
-            counts_chart(rows.counts, recipe.imbalance == "weights" or bool(run.task.weight)).update_layout(
-                height=max(230, 34 * len(rows.counts))
-            ),
+            counts_chart(
+                rows.counts, model_spec.imbalance == "weights" or bool(run.spec.weight)
+            ).update_layout(height=max(230, 34 * len(rows.counts))),
             "class-counts",
         )
     with right:
         key = f"resampled-{run.key[:8]}"
         chosen = _chosen_point(rows, key)
         figure = scatter(
-            rows, axes, run.classes.index(treated.positive), (treated.positive, treated.negative), chosen
+            rows,
+            axes,
+            run.classes.index(rebalanced.positive),
+            (rebalanced.positive, rebalanced.negative),
+            chosen,
         )
         widgets.chart(figure, key, on_select="rerun", selection_mode="points")
         if chosen is not None:

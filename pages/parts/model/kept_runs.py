@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.inspection.runs import runs_table
-from core.study.assessment import Assessment
+from core.study.evaluation import Evaluation
 from core.study.run import Run
 from core.study.study import MOST_KEPT_RUNS, Study
 from core.views.charts import curves
@@ -15,7 +15,7 @@ from pages.parts.state import session
 
 def show(study: Study) -> None:
     runs = {run.label_beside(study.run): run for run in (study.run, *study.rivals)}
-    widgets.table(runs_table(runs, study.decision), "runs")
+    widgets.table(runs_table(runs, study.objective), "runs")
     if study.rivals:
         _actions(study, runs)
         if len(study.kept) == MOST_KEPT_RUNS:
@@ -24,11 +24,13 @@ def show(study: Study) -> None:
             )
     else:
         more = (
-            "Train with other settings" if study.run.recipe else "Choose more score columns on the Data page"
+            "Train with other settings"
+            if study.run.model_spec
+            else "Choose more score columns on the Data page"
         )
         text.aside(f"{more}, and up to {MOST_KEPT_RUNS} runs are compared here.")
-    if isinstance(study.assessment, Assessment):
-        named = {name: run.against_rest("tuning", study.assessment.positive) for name, run in runs.items()}
+    if isinstance(study.evaluation, Evaluation):
+        named = {name: run.against_rest("tuning", study.evaluation.positive) for name, run in runs.items()}
         for place, draw in zip(st.columns(2), (curves.precision_recall, curves.roc), strict=True):
             with place:
                 widgets.chart(draw(named, 260 + 20 * len(runs)), f"runs-{draw.__name__}")
@@ -40,7 +42,7 @@ def _actions(study: Study, runs: dict[str, Run]) -> None:
         if st.button("Send to the Threshold page", type="primary"):
             session.switch_to(run)
             st.switch_page("pages/threshold.py")
-        if run.recipe and st.button("Forget it", disabled=run is study.run):
+        if run.model_spec and st.button("Forget it", disabled=run is study.run):
             session.update(
                 lambda old: replace(old, kept=tuple(kept for kept in old.kept if kept.key != run.key))
             )

@@ -18,7 +18,7 @@ def path(study: Study) -> None:
         "Trace the path", ("path", index), lambda progress: coefficient_path(run, index, progress)
     )
     if found is not None:
-        widgets.chart(path_chart(found, run.model_recipe.param("C", 1.0)), "path")
+        widgets.chart(path_chart(found, run.required_model_spec.param("C", 1.0)), "path")
 
 
 def importance(study: Study) -> None:
@@ -57,21 +57,21 @@ def solvers(study: Study) -> None:
 
 
 def search(study: Study) -> None:
-    recipe, curve = study.run.model_recipe, study.run.model.search
-    name = "C" if recipe.is_linear else "the depth"
+    model_spec, curve = study.run.required_model_spec, study.run.model.search
+    name = "C" if model_spec.is_linear else "the depth"
     if curve is None:
         text.plain(
             f"Let five-fold cross-validation choose {name}. The search is repeated inside each training fold,"
             " so the tuning rows stay honest, and the test rows take no part."
         )
-        searched = recipe.changed(search=True)
-        st.button(f"Search for {name}", on_click=session.try_recipe, args=(searched,), type="primary")
+        searched = model_spec.changed(search=True)
+        st.button(f"Search for {name}", on_click=session.try_model, args=(searched,), type="primary")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         text.plain(
             f"Validation loss is lowest at {curve.parameter} = {curve.best:g}, which the final model uses."
         )
-        by_hand = recipe.changed({curve.parameter: curve.best}, search=False)
-        st.button(f"Set {name} by hand", on_click=session.try_recipe, args=(by_hand,))
+        by_hand = model_spec.changed({curve.parameter: curve.best}, search=False)
+        st.button(f"Set {name} by hand", on_click=session.try_model, args=(by_hand,))
     widgets.chart(search_chart(curve), "search")
     text.aside("The loss is log loss or, for one-vs-one's votes, the share of mistakes.")

@@ -7,7 +7,7 @@ from core.inspection import coefficients as linear
 from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.contributions import contributions
-from core.study.assessment import Assessment
+from core.study.evaluation import Evaluation
 from core.study.study import Study
 from core.views import model as words
 from core.views.charts.model import bars, boundary_chart
@@ -18,24 +18,24 @@ from pages.parts import text, widgets
 
 def class_to_explain(study: Study) -> int:
     classes = study.run.classes
-    if isinstance(study.assessment, Assessment):
-        return classes.index(study.assessment.positive)
+    if isinstance(study.evaluation, Evaluation):
+        return classes.index(study.evaluation.positive)
     return classes.index(widgets.pick("Class", classes, "explained-class", width=240))
 
 
 def _rule(study: Study) -> tuple[str | None, float]:
     """The class and threshold to draw. A rule by each row's own cost has no one line, so 0.5 stands in."""
-    assessment = study.assessment
-    if not isinstance(assessment, Assessment):
+    evaluation = study.evaluation
+    if not isinstance(evaluation, Evaluation):
         return None, 0.5
-    return assessment.positive, 0.5 if study.decision.per_row else assessment.threshold
+    return evaluation.positive, 0.5 if study.objective.per_row else evaluation.threshold
 
 
 def coefficients(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
     found, intercept = run.remember(
         ("coefficients", index),
-        lambda: linear.coefficients(run.model, run.problem.table.frame, run.parts["training"].rows, index),
+        lambda: linear.coefficients(run.model, run.dataset.table.frame, run.splits["training"].rows, index),
     )
     if len(found):
         text.plain(words.strongest_sentence(found, run.classes[index]))
@@ -49,7 +49,7 @@ def coefficients(study: Study) -> None:
     )
     against = (
         " Odds are against the average class."
-        if len(run.classes) > 2 and run.model_recipe.model == "logistic"
+        if len(run.classes) > 2 and run.required_model_spec.model == "logistic"
         else ""
     )
     text.aside(
@@ -67,19 +67,19 @@ def tree(study: Study) -> None:
     )
     widgets.chart(tree_chart(found, top, run.classes, positive, threshold), "tree")
     flagged = f"Orange is a share of {exact(threshold)} or more. " if positive else ""
-    forest = " This is the forest's first tree." if run.model_recipe.model == "forest" else ""
+    forest = " This is the forest's first tree." if run.required_model_spec.model == "forest" else ""
     text.aside(f"{flagged}A box with … goes deeper: pick it above.{forest}")
 
 
 def one_row(study: Study) -> None:
-    run, tuning = study.run, study.run.parts["tuning"]
+    run, tuning = study.run, study.run.splits["tuning"]
     with st.container(horizontal=True):
         index = class_to_explain(study)
         high = (
-            int(tuning.rows[np.argpartition(-tuning.values[:, index], rank := len(tuning.rows) // 50)[rank]])
+            int(tuning.rows[np.argpartition(-tuning.y_score[:, index], rank := len(tuning.rows) // 50)[rank]])
             + 1
         )
-        size = len(run.problem.truth)
+        size = len(run.dataset.y_true)
         row = (
             widgets.kept(
                 st.number_input,
@@ -92,9 +92,9 @@ def one_row(study: Study) -> None:
             )
             - 1
         )
-    found, is_linear = contributions(run, row, index), run.model_recipe.is_linear
+    found, is_linear = contributions(run, row, index), run.required_model_spec.is_linear
     text.plain(words.row_sentence(found, row, run.classes[index], is_linear))
-    cells = run.problem.table.frame.iloc[row]
+    cells = run.dataset.table.frame.iloc[row]
     named = found.by_column.rename(
         lambda name: (
             f"{name} = {exact(cells[name]) if isinstance(cells[name], float) else cells[name]}".replace(

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.study.links import NAMES, Link, link_to, setup_from
-from core.study.study import Setup
+from core.study.links import NAMES, Link, config_from, link_to
+from core.study.study import StudyConfig
 from pages.parts.state import session
 
 
@@ -24,17 +24,17 @@ def follow() -> None:
 
 
 def open_link(link: Link) -> None:
-    setup, complaints = setup_from(link)
+    config, complaints = config_from(link)
     session.tell(*complaints)
     space = session.workspace()
     if space.has_own_table:
-        st.session_state["offered"] = setup
-    elif not (space.study and link_to(space.study.setup) == link_to(setup) and space.study.sample):
-        session.want(setup)
+        st.session_state["offered"] = config
+    elif not (space.study and link_to(space.study.config) == link_to(config) and space.study.sample):
+        session.want(config)
 
 
 def ask_before_replacing() -> None:
-    offered: Setup | None = st.session_state.get("offered")
+    offered: StudyConfig | None = st.session_state.get("offered")
     if offered is None:
         return
 
@@ -52,8 +52,8 @@ def ask_before_replacing() -> None:
 def write() -> None:
     space = session.workspace()
     study = space.study
-    setup = space.wanted or (study.setup if study and study.run.table else None)
-    link = (setup and link_to(setup)) or {}
+    config = space.wanted or (study.config if study and study.run.table else None)
+    link = (config and link_to(config)) or {}
     st.session_state["address"] = link
     if link != _in_address():
         others = {name: st.query_params[name] for name in ("present",) if name in st.query_params}

@@ -8,7 +8,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from core.progress import Progress
-from core.study.study import Setup, make_runs
+from core.study.study import StudyConfig, make_runs
 from pages.parts.state.jobs import Job
 from pages.parts.state.workspace import Workspace
 
@@ -16,13 +16,13 @@ _shared: LRUCache[Hashable, Job] = LRUCache(40)
 _lock = threading.Lock()
 
 
-def run_key(setup: Setup) -> Hashable:
+def run_key(config: StudyConfig) -> Hashable:
     return (
         "run",
-        setup.table.digest,
-        setup.table.name,
-        replace(setup.full_task, keep=tuple(sorted(setup.task.keep))),
-        setup.recipe,
+        config.table.digest,
+        config.table.name,
+        replace(config.full_spec, keep=tuple(sorted(config.spec.keep))),
+        config.model_spec,
     )
 
 
@@ -49,14 +49,16 @@ def start(
     return job
 
 
-def start_run(workspace: Workspace, setup: Setup) -> Job:
-    label = "Reading the scores" if setup.task.has_own_scores else f"Training {setup.recipe.description}"
+def start_run(workspace: Workspace, config: StudyConfig) -> Job:
+    label = (
+        "Reading the scores" if config.spec.has_own_scores else f"Training {config.model_spec.description}"
+    )
     return start(
         workspace,
-        run_key(setup),
+        run_key(config),
         label,
-        lambda progress: make_runs(setup.table, setup.full_task, setup.recipe, progress),
-        shared=setup.sample is not None,
+        lambda progress: make_runs(config.table, config.full_spec, config.model_spec, progress),
+        shared=config.sample is not None,
     )
 
 

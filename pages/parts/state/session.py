@@ -8,12 +8,12 @@ from typing import Any
 import streamlit as st
 
 from core.messages import InputError
-from core.models.recipe import Recipe
-from core.study.decision import Decision
-from core.study.options import sample_setup
+from core.models.spec import ModelSpec
+from core.study.objective import Objective
+from core.study.options import sample_config
 from core.study.run import Run
-from core.study.study import Setup, Study, build_study
-from pages.parts.hosting import doorkeeper, server
+from core.study.study import Study, StudyConfig, build_study
+from pages.parts.hosting import middleware, server
 from pages.parts.state import runs
 from pages.parts.state.workspace import Workspace, workspace_of
 
@@ -26,8 +26,8 @@ class NotReady(Exception):
 
 
 def workspace() -> Workspace:
-    visitor = st.context.cookies.get(doorkeeper.COOKIE)
-    if not (isinstance(visitor, str) and doorkeeper.is_visitor(visitor)):
+    visitor = st.context.cookies.get(middleware.COOKIE)
+    if not (isinstance(visitor, str) and middleware.is_visitor(visitor)):
         visitor = st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
     return workspace_of(visitor)
 
@@ -39,31 +39,31 @@ def study() -> Study:
             server.welcome(space)
         settle()
         if space.study is None and space.wanted is None:
-            want(sample_setup("bank"))
+            want(sample_config("bank"))
     # While another table is being trained on, the last one's results would pass for its own.
     if space.study is None or (space.wanted and space.wanted.table is not space.study.run.table):
         raise NotReady
     return space.study
 
 
-def want(setup: Setup) -> None:
+def want(config: StudyConfig) -> None:
     """Asks for another study. The present one stays until that is ready, and for good if it fails."""
     space = workspace()
-    if space.wanted and runs.run_key(space.wanted) != runs.run_key(setup):
+    if space.wanted and runs.run_key(space.wanted) != runs.run_key(config):
         runs.abandon(space, runs.run_key(space.wanted))
-    space.wanted = setup
-    runs.start_run(space, setup).done.wait(MOMENT)
+    space.wanted = config
+    runs.start_run(space, config).done.wait(MOMENT)
     settle()
 
 
 def settle() -> None:
     space = workspace()
     with space.lock:
-        if (setup := space.wanted) is None or not (job := runs.start_run(space, setup)).done.is_set():
+        if (config := space.wanted) is None or not (job := runs.start_run(space, config)).done.is_set():
             return
         space.wanted = None
         try:
-            adopt(build_study(setup, lambda *_: job.result()))
+            adopt(build_study(config, lambda *_: job.result()))
         except InputError as error:
             space.messages.append(str(error))
 
@@ -73,10 +73,10 @@ def adopt(new: Study) -> None:
     space = workspace()
     old, space.study = space.study, new
     if old and old.run.facts.digest == new.run.facts.digest:
-        comparable = [run for run in old.kept if run.recipe and run.has_same_folds(new.run)]
-        if lost := [run.label for run in old.rivals if run.recipe and run not in comparable]:
+        comparable = [run for run in old.kept if run.model_spec and run.has_same_folds(new.run)]
+        if lost := [run.label for run in old.rivals if run.model_spec and run not in comparable]:
             tell(f"The rows or folds have changed, so these can no longer be compared: {'; '.join(lost)}.")
-        same_label = old.run.task.target == new.run.task.target
+        same_label = old.run.spec.target == new.run.spec.target
         tested = new.first_rule_tested or (old.first_rule_tested if same_label else None)
         space.study = replace(new.keeping(*comparable), first_rule_tested=tested)
     elif old:
@@ -86,9 +86,9 @@ def adopt(new: Study) -> None:
             del space.jobs[stale]
         space.choices.clear()
     draft = space.draft
-    if draft and draft.setup and draft.setup.table is new.run.table:
-        draft.setup, draft.edition = new.setup, draft.edition + 1
-    elif draft and (draft.reread is None or (old and draft.setup and draft.setup.table is old.run.table)):
+    if draft and draft.config and draft.config.table is new.run.table:
+        draft.config, draft.edition = new.config, draft.edition + 1
+    elif draft and (draft.reread is None or (old and draft.config and draft.config.table is old.run.table)):
         space.draft = None
 
 
@@ -96,31 +96,31 @@ def update(change: Callable[[Study], Study]) -> None:
     """For changes that need no training. One that cannot be assessed raises, and changes nothing."""
     space = workspace()
     changed = change(study())
-    _ = changed.assessment
+    _ = changed.evaluation
     space.study = changed
 
 
-def decide(decision: Decision) -> None:
+def decide(objective: Objective) -> None:
     space, present = workspace(), study()
-    columns = decision.costs.columns if decision.costs else ()
-    if set(columns) != set(present.run.task.cost_columns) and (columns or present.run.table):
-        want(replace(present.setup, decision=decision))
+    columns = objective.costs.columns if objective.costs else ()
+    if set(columns) != set(present.run.spec.cost_columns) and (columns or present.run.table):
+        want(replace(present.config, objective=objective))
         return
-    update(lambda study: replace(study, decision=decision))
+    update(lambda study: replace(study, objective=objective))
     if space.wanted and space.wanted.table is present.run.table:
-        space.wanted = replace(space.wanted, decision=replace(decision, threshold=None))
+        space.wanted = replace(space.wanted, objective=replace(objective, threshold=None))
 
 
 def retrain(**changes: Any) -> None:
     """A threshold fixed on one model's scores means nothing on another's, so the goal takes over again."""
-    setup = study().setup
-    want(replace(setup, **changes, decision=replace(setup.decision, threshold=None)))
+    config = study().config
+    want(replace(config, **changes, objective=replace(config.objective, threshold=None)))
 
 
-def try_recipe(recipe: Recipe) -> None:
+def try_model(model_spec: ModelSpec) -> None:
     """Trains with other settings, and keeps the present run to compare with."""
     update(lambda present: present.keeping(present.run))
-    retrain(recipe=recipe)
+    retrain(model_spec=model_spec)
 
 
 def switch_to(run: Run) -> None:
@@ -130,14 +130,14 @@ def switch_to(run: Run) -> None:
         space.wanted = None
     if run.key == present.run.key:
         return
-    if run.recipe is None and run.table:
-        retrain(task=replace(run.task, scores=tuple(dict.fromkeys([run.label, *run.task.scores]))))
+    if run.model_spec is None and run.table:
+        retrain(spec=replace(run.spec, scores=tuple(dict.fromkeys([run.label, *run.spec.scores]))))
         return
-    decision = replace(
-        present.decision, threshold=None, per_row=present.decision.per_row and run.gives_probabilities
+    objective = replace(
+        present.objective, threshold=None, per_row=present.objective.per_row and run.gives_probabilities
     )
-    switched = replace(present.keeping(present.run, run), run=run, decision=decision)
-    _ = switched.assessment
+    switched = replace(present.keeping(present.run, run), run=run, objective=objective)
+    _ = switched.evaluation
     adopt(switched)
 
 

@@ -5,37 +5,37 @@ from typing import Any, TypeVar
 
 from core.progress import Progress
 from core.study.run import Run
-from core.study.study import Setup
+from core.study.study import StudyConfig
 from pages.parts.state import runs
 from pages.parts.state.session import MOMENT, study, workspace
 
 Result = TypeVar("Result")
 
 
-def run_for(setup: Setup, *, begin: bool = True) -> Run | None:
+def run_for(config: StudyConfig, *, begin: bool = True) -> Run | None:
     """A run beside the study's own, or None while it is not ready."""
-    space, key = workspace(), runs.run_key(setup)
+    space, key = workspace(), runs.run_key(config)
     for run in (space.study.run, *space.study.kept) if space.study else ():
-        if (run.table, run.task, run.recipe) == (setup.table, setup.full_task, setup.recipe):
+        if (run.table, run.spec, run.model_spec) == (config.table, config.full_spec, config.model_spec):
             return run
-    job = runs.find(space, key, shared=setup.sample is not None)
+    job = runs.find(space, key, shared=config.sample is not None)
     if begin and key not in space.stopped:
-        job = runs.start_run(space, setup)
+        job = runs.start_run(space, config)
     return job.result()[0] if job and job.done.is_set() else None
 
 
-def begin_runs(setups: list[Setup]) -> None:
-    for setup in setups:
-        runs.start_run(workspace(), setup)
+def begin_runs(configs: list[StudyConfig]) -> None:
+    for config in configs:
+        runs.start_run(workspace(), config)
 
 
-def is_training(setup: Setup) -> bool:
-    return runs.run_key(setup) in workspace().awaited
+def is_training(config: StudyConfig) -> bool:
+    return runs.run_key(config) in workspace().awaited
 
 
-def drop_others(purpose: str, setups: list[Setup]) -> None:
+def drop_others(purpose: str, configs: list[StudyConfig]) -> None:
     """Abandons the runs last wanted for this purpose, so that moving a slider does not pile them up."""
-    space, keys = workspace(), set(map(runs.run_key, setups))
+    space, keys = workspace(), set(map(runs.run_key, configs))
     for key in space.choices.get(f"runs for {purpose}", set()) - keys:
         runs.abandon(space, key)
     space.choices[f"runs for {purpose}"] = keys

@@ -9,7 +9,7 @@ from cachetools import LRUCache, TTLCache
 
 from core.data.table import ReadOptions, Table
 from core.study.run import Run
-from core.study.study import Setup, Study
+from core.study.study import Study, StudyConfig
 from pages.parts.state.jobs import Job
 
 IDLE_SECONDS = 2 * 60 * 60
@@ -23,20 +23,20 @@ SMALLEST_WORKSPACE = 2**20
 class Draft:
     """What is on the Data page, confirmed or not."""
 
-    setup: Setup | None = None  # None while the file cannot be read
+    config: StudyConfig | None = None  # None while the file cannot be read
     reread: Callable[[ReadOptions], Table] | None = None
     corrections: ReadOptions = field(default_factory=ReadOptions)
     file_bytes: int = 0
     error: str | None = None
     unsettled_column: str | None = None  # the one that the error is about
     edition: int = 0  # part of each widget's key, so that a new draft starts with fresh widgets
-    checked: tuple[Any, Any] = (None, None)  # the task last checked, and its Problem or refusal
+    checked: tuple[Any, Any] = (None, None)  # the data spec last checked, and its Dataset or refusal
 
 
 @dataclass
 class Workspace:
     study: Study | None = None
-    wanted: Setup | None = None  # takes the study's place once its run is ready
+    wanted: StudyConfig | None = None  # takes the study's place once its run is ready
     draft: Draft | None = None
     jobs: LRUCache[Hashable, Job] = field(default_factory=lambda: LRUCache(MOST_JOBS))
     awaited: dict[Hashable, tuple[str, Job]] = field(default_factory=dict)
@@ -53,8 +53,8 @@ class Workspace:
 
     def size(self) -> int:
         """A rough count of the bytes that only this visitor holds."""
-        setups = [self.wanted, self.draft and self.draft.setup]
-        tables = {setup.table for setup in setups if setup and not setup.sample}
+        configs = [self.wanted, self.draft and self.draft.config]
+        tables = {config.table for config in configs if config and not config.sample}
         runs = {run for job in list(self.jobs.values()) for run in runs_in(job)}
         if self.study and not self.study.sample:
             runs |= {self.study.run, *self.study.kept}
@@ -79,7 +79,7 @@ def runs_in(job: Job) -> list[Run]:
 
 
 def run_bytes(run: Run) -> int:
-    return sum(scores.values.nbytes + 48 * len(scores.rows) for scores in run.parts.values())
+    return sum(scores.y_score.nbytes + 48 * len(scores.rows) for scores in run.splits.values())
 
 
 _workspaces: TTLCache[str, Workspace] = TTLCache(BYTES_IN_ALL, IDLE_SECONDS, getsizeof=Workspace.size)

@@ -75,7 +75,7 @@ export function createExplorer(host, send, switches = { part: "", axis: "", matr
     },
     light(ratio) {
       for (const cell of CELLS) {
-        const role = !ratio ? "" : ratio.above[cell] ? "above" : ratio.below[cell] ? "below" : "out";
+        const role = !ratio ? "" : ratio.numerator[cell] ? "above" : ratio.denominator[cell] ? "below" : "out";
         root.querySelector(`[data-cell=${cell}]`)?.setAttribute("data-lit", role);
       }
     },

@@ -65,8 +65,8 @@ export function weigh(weights, cells) {
 export function valueOf(view, name, point) {
   if (name === "threshold") return positionOf(view.axis, point.threshold);
   if (name === "cost") return point.costs.tp + point.costs.fp + point.costs.fn + point.costs.tn;
-  const { above, below } = view.scene.ratios[name];
-  return weigh(above, point) / weigh(below, point);
+  const { numerator, denominator } = view.scene.ratios[name];
+  return weigh(numerator, point) / weigh(denominator, point);
 }
 
 /** From 0 at the left of the track to 1 at its right. @param {Axis} axis @param {number} threshold */

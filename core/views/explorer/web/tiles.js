@@ -31,7 +31,7 @@ export function createTile(view, actions, name) {
   // A pointer that merely rests where the page has opened lights nothing.
   element.onpointermove = element.onfocus = () => {
     const priced = Object.fromEntries(CELLS.map((cell) => [cell, view.state.costs?.[cell] ? 1 : 0]));
-    actions.light(ratio ?? (view.state.costs && { above: priced, below: priced }));
+    actions.light(ratio ?? (view.state.costs && { numerator: priced, denominator: priced }));
   };
   element.onpointerleave = element.onblur = () => actions.light(null);
 
@@ -51,7 +51,7 @@ export function createTile(view, actions, name) {
       return;
     }
     write(number, rateText(value, ratio.as_percent));
-    const fraction = `${sumText(ratio.above, point)} / ${sumText(ratio.below, point)}`;
+    const fraction = `${sumText(ratio.numerator, point)} / ${sumText(ratio.denominator, point)}`;
     write(working, Number.isNaN(value) ? `${fraction} (${ratio.undefined_when})` : fraction);
   }
 

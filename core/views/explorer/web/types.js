@@ -6,7 +6,7 @@
 /** @typedef {Flagged & {amounts: Record<string, Flagged>}} Column */
 /** @typedef {{stops: number[], parts: Record<string, Column>, resting?: number[]}} Table */
 /** @typedef {{name: string, logit: boolean, knots: number[], ticks: [number, string][]}} Axis */
-/** @typedef {{label: string, above: Partial<Cells>, below: Partial<Cells>, undefined_when: string, as_percent: boolean}} Ratio */
+/** @typedef {{label: string, numerator: Partial<Cells>, denominator: Partial<Cells>, undefined_when: string, as_percent: boolean}} Ratio */
 /** @typedef {{title: string, x: string, y: string[]}} Curve */
 
 /**

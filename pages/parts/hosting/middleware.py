@@ -27,7 +27,7 @@ def is_visitor(token: str) -> bool:
     return hmac.compare_digest(token.encode(), _signed(token.partition(".")[0]).encode())
 
 
-class Doorkeeper:
+class VisitorMiddleware:
     """Gives each browser a cookie, and turns away sockets opened by other sites' pages."""
 
     def __init__(self, app: ASGIApp) -> None:

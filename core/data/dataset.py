@@ -8,19 +8,24 @@ from .table import Kind, Table
 
 
 @dataclass(frozen=True)
-class Task:
+class DataSpec:
     target: str
     drop: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     scores: tuple[str, ...] = ()
     class_scores: tuple[tuple[str, str], ...] = ()  # (label, column)
     lower_is_positive: bool = False
+    directions: tuple[tuple[str, str], ...] = ()  # (column, "low" or "high"), which overrules the above
+    score_order: tuple[str, ...] = ()  # the values of a score in words, lowest first
+    missing: tuple[tuple[str, str], ...] = ()  # (column, a value that is a code for missing)
     weight: str | None = None
     count: str | None = None
     cost_columns: tuple[str, ...] = ()
     split_column: str | None = None
     split_group: str | None = None
     split_time: str | None = None
+    test_values: tuple[str, ...] = ()  # the marks in `split_column` that mean test
+    split_random: bool = False  # whatever identifiers or marks the table has
     merge: tuple[tuple[str, str], ...] = ()  # (label, the label that it joins)
     skip_classes: tuple[str, ...] = ()
     class_order: tuple[str, ...] = ()
@@ -38,14 +43,14 @@ class Task:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    """A task checked against its table. `truth` and `weights` have one entry for every table row."""
+class Dataset:
+    """A data spec checked against its table. `y_true` and `weights` have one entry for every table row."""
 
     table: Table
-    task: Task
+    spec: DataSpec
     rows: Integers  # positions of the rows in use, ascending
     classes: tuple[str, ...]
-    truth: Integers  # index into `classes`; -1 where the row is left out
+    y_true: Integers  # index into `classes`; -1 where the row is left out
     weights: Floats | None
     features: dict[str, Kind]
     left_out: dict[str, str]
@@ -54,4 +59,4 @@ class Problem:
     @property
     def case_counts(self) -> Floats | None:
         """How many cases each table row stands for; None where each is one."""
-        return self.weights if self.task.count else None
+        return self.weights if self.spec.count else None

@@ -1,4 +1,4 @@
-"""Check a task against its table: which rows, classes and features it comes to."""
+"""Check a data spec against its table: which rows, classes and features it comes to."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,9 +8,10 @@ import numpy as np
 from ..arrays import Flags, Floats
 from ..messages import InputError, Note
 from ..wording import counted
-from .buckets import bucket_task
+from .buckets import bucket_spec
 from .checks import check_classes, few_cases_notes
 from .columns import numbers, refuse_cells, value_codes, with_real_names
+from .dataset import Dataset, DataSpec
 from .labels import BLANK, SKIPPED, Labels, read_labels
 from .leaks import leak_notes
 from .own_scores import score_cells
@@ -19,16 +20,15 @@ from .reading import MISSING_WORDS
 from .roles import feature_roles, role_notes
 from .spellings import label_key
 from .table import Table
-from .task import Problem, Task
 
 
-def prepare(table: Table, task: Task) -> Problem:
-    task = with_real_names(table, task)
-    _refuse_clashes(task)
-    _refuse_misread_buckets(table, task)
-    labels = read_labels(table, task)
-    weights = _weights(table, task)
-    usable, notes = _usable_rows(table, task, labels, weights if task.count else None)
+def prepare(table: Table, spec: DataSpec) -> Dataset:
+    spec = with_real_names(table, spec)
+    _refuse_clashes(spec)
+    _refuse_misread_buckets(table, spec)
+    labels = read_labels(table, spec)
+    weights = _weights(table, spec)
+    usable, notes = _usable_rows(table, spec, labels, weights if spec.count else None)
     blanks = int(np.count_nonzero(labels.codes == BLANK))
 
     if not usable.all():
@@ -36,46 +36,46 @@ def prepare(table: Table, task: Task) -> Problem:
     if not (sizes := labels.sizes()).all():
         labels = labels.ordered([name for name, size in zip(labels.names, sizes, strict=True) if size])
     weighty = labels if weights is None else replace(labels, codes=labels.codes[weights > 0])
-    check_classes(table, task, labels.names, weighty.sizes(), blanks)
+    check_classes(table, spec, labels.names, weighty.sizes(), blanks)
 
-    features, left_out = feature_roles(table, task)
+    features, left_out = feature_roles(table, spec)
     rows = np.flatnonzero(usable)
-    problem = Problem(table, task, rows, labels.names, labels.codes, weights, features, left_out, ())
-    notes += few_cases_notes(problem)
-    if not task.has_own_scores:
-        _refuse_without_features(problem)
-        notes += [*role_notes(table, task, left_out), *_infinity_notes(problem), *leak_notes(problem)]
-    return replace(problem, notes=tuple(notes))
+    dataset = Dataset(table, spec, rows, labels.names, labels.codes, weights, features, left_out, ())
+    notes += few_cases_notes(dataset)
+    if not spec.has_own_scores:
+        _refuse_without_features(dataset)
+        notes += [*role_notes(table, spec, left_out), *_infinity_notes(dataset), *leak_notes(dataset)]
+    return replace(dataset, notes=tuple(notes))
 
 
-def _refuse_clashes(task: Task) -> None:
+def _refuse_clashes(spec: DataSpec) -> None:
     others = [
-        *task.score_columns,
-        task.weight,
-        task.count,
-        task.split_column,
-        task.split_group,
-        task.split_time,
+        *spec.score_columns,
+        spec.weight,
+        spec.count,
+        spec.split_column,
+        spec.split_group,
+        spec.split_time,
     ]
     clashes = {
-        f'"{task.target}" is the label, so it cannot also be a score, weight, count or split. '
-        "Choose another column for that.": task.target in others,
-        "Choose a weight (--weight) or a count (--count), not both.": task.weight and task.count,
-        "Choose one score (--score) or a score for each class (--class-score), not both.": task.scores
-        and task.class_scores,
-        "Split by group (--split-group) or by time (--split-time), not both.": task.split_group
-        and task.split_time,
-        f"The seed is {task.seed}. Set it (--seed) from 0 to {2**32 - 1}.": not 0 <= task.seed < 2**32,
+        f'"{spec.target}" is the label, so it cannot also be a score, weight, count or split. '
+        "Choose another column for that.": spec.target in others,
+        "Choose a weight (--weight) or a count (--count), not both.": spec.weight and spec.count,
+        "Choose one score (--score) or a score for each class (--class-score), not both.": spec.scores
+        and spec.class_scores,
+        "Split by group (--split-group) or by time (--split-time), not both.": spec.split_group
+        and spec.split_time,
+        f"The seed is {spec.seed}. Set it (--seed) from 0 to {2**32 - 1}.": not 0 <= spec.seed < 2**32,
     }
     for message, applies in clashes.items():
         if applies:
             raise InputError(message)
 
 
-def _refuse_misread_buckets(table: Table, task: Task) -> None:
+def _refuse_misread_buckets(table: Table, spec: DataSpec) -> None:
     """In any other roles, a bucket of a million rows would count as one."""
-    roles = bucket_task(table)
-    if roles and (task.target, task.scores, task.count) != (roles.target, roles.scores, roles.count):
+    roles = bucket_spec(table)
+    if roles and (spec.target, spec.scores, spec.count) != (roles.target, roles.scores, roles.count):
         target, score = as_argument(roles.target, "COLUMN"), as_argument(roles.scores[0], "COLUMN")
         raise InputError(
             f"This table is the result of the warehouse query. Use {quoted(roles.target)} as the label "
@@ -85,24 +85,26 @@ def _refuse_misread_buckets(table: Table, task: Task) -> None:
         )
 
 
-def _weights(table: Table, task: Task) -> Floats | None:
-    column, job = (task.count, "count") if task.count else (task.weight, "weight")
+def _weights(table: Table, spec: DataSpec) -> Floats | None:
+    column, job = (spec.count, "count") if spec.count else (spec.weight, "weight")
     if column is None:
         return None
     values = numbers(table, column, job)
     refuse_cells((values < 0) | np.isinf(values), values, column, f"a {job} is a finite number, 0 or more")
-    if task.count:
+    if spec.count:
         refuse_cells(
             values > np.floor(values), values, column, "a count is a whole number (a weight need not be)"
         )
     return np.nan_to_num(values)
 
 
-def _usable_rows(table: Table, task: Task, labels: Labels, counts: Floats | None) -> tuple[Flags, list[Note]]:
+def _usable_rows(
+    table: Table, spec: DataSpec, labels: Labels, counts: Floats | None
+) -> tuple[Flags, list[Note]]:
     """A row with several gaps is counted under the first, so the notes add up."""
     usable = np.ones(len(table.frame), dtype=bool)
     notes = []
-    for code, lacking, why in _gaps(table, task, labels):
+    for code, lacking, why in _gaps(table, spec, labels):
         lost = int(np.count_nonzero(usable & lacking))
         if lost:
             cases = 0 if counts is None else counts[usable & lacking].sum()
@@ -114,21 +116,21 @@ def _usable_rows(table: Table, task: Task, labels: Labels, counts: Floats | None
     return usable, notes
 
 
-def _gaps(table: Table, task: Task, labels: Labels) -> Iterator[tuple[str, Flags, str]]:
+def _gaps(table: Table, spec: DataSpec, labels: Labels) -> Iterator[tuple[str, Flags, str]]:
     words = f" or reads {quoted(labels.missing_words)}" if labels.missing_words else ""
-    yield "blank-label", labels.codes == BLANK, f'the label "{task.target}" is blank{words}'
-    yield "skipped-class", labels.codes == SKIPPED, f"you chose to skip {quoted(task.skip_classes)}"
-    for job, columns in (("score", task.score_columns), ("cost", task.cost_columns)):
+    yield "blank-label", labels.codes == BLANK, f'the label "{spec.target}" is blank{words}'
+    yield "skipped-class", labels.codes == SKIPPED, f"you chose to skip {quoted(spec.skip_classes)}"
+    for job, columns in (("score", spec.score_columns), ("cost", spec.cost_columns)):
         for column in columns:
             values = score_cells(table, column) if job == "score" else numbers(table, column, job)
             refuse_cells(np.isinf(values), values, column, f"a {job} is a finite number")
             yield f"blank-{job}", np.isnan(values), f'the {job} "{column}" is blank'
     for code, job, name in (
-        ("blank-weight", "weight", task.weight),
-        ("blank-weight", "count", task.count),
-        ("blank-split", "split mark", task.split_column),
-        ("blank-split", "group", task.split_group),
-        ("blank-split", "time", task.split_time),
+        ("blank-weight", "weight", spec.weight),
+        ("blank-weight", "count", spec.count),
+        ("blank-split", "split mark", spec.split_column),
+        ("blank-split", "group", spec.split_group),
+        ("blank-split", "time", spec.split_time),
     ):
         if name is not None:
             blank = _unmarked(table, name) if job == "split mark" else table.frame[name].isna().to_numpy()
@@ -141,19 +143,19 @@ def _unmarked(table: Table, column: str) -> Flags:
     return np.isin(codes, [BLANK, *words])
 
 
-def _refuse_without_features(problem: Problem) -> None:
-    if not problem.features:
-        reasons = "".join(f' "{name}": {why}.' for name, why in list(problem.left_out.items())[:5])
+def _refuse_without_features(dataset: Dataset) -> None:
+    if not dataset.features:
+        reasons = "".join(f' "{name}": {why}.' for name, why in list(dataset.left_out.items())[:5])
         raise InputError(
-            f'No column is left to predict "{problem.task.target}" from.{reasons} '
+            f'No column is left to predict "{dataset.spec.target}" from.{reasons} '
             "Keep a column (--keep), or use your own scores (--score).",
             code="no-features",
         )
 
 
-def _infinity_notes(problem: Problem) -> list[Note]:
-    frame = problem.table.frame
-    columns = (name for name, kind in problem.features.items() if kind == "number")
+def _infinity_notes(dataset: Dataset) -> list[Note]:
+    frame = dataset.table.frame
+    columns = (name for name, kind in dataset.features.items() if kind == "number")
     found = {name: cells for name in columns if (cells := np.count_nonzero(np.isinf(frame[name].to_numpy())))}
     if not found:
         return []

@@ -10,22 +10,22 @@ from .columns import tally
 _LARGE_SHARE = 0.01
 
 
-def deal_rows(truth: Integers, count: int, random: np.random.Generator) -> Integers:
+def stratify_rows(y_true: Integers, count: int, random: np.random.Generator) -> Integers:
     """A part for each row: shuffled, sorted by class, then dealt in turn."""
-    order = random.permutation(len(truth))
-    order = order[np.argsort(truth[order].astype(np.int16), kind="stable")]
-    parts = np.empty(len(truth), dtype=np.int64)
-    parts[order] = np.arange(len(truth)) % count
+    order = random.permutation(len(y_true))
+    order = order[np.argsort(y_true[order].astype(np.int16), kind="stable")]
+    parts = np.empty(len(y_true), dtype=np.int64)
+    parts[order] = np.arange(len(y_true)) % count
     return parts
 
 
-def deal_units(
-    truth: Integers, units: Integers, cases: Floats, count: int, random: np.random.Generator
+def stratify_units(
+    y_true: Integers, units: Integers, cases: Floats, count: int, random: np.random.Generator
 ) -> Integers:
     """A part for each row, the same for all rows of a unit."""
     units = pd.factorize(units)[0]
-    totals = np.bincount(truth, cases)
-    shares = cases / np.maximum(totals, 1)[truth]
+    totals = np.bincount(y_true, cases)
+    shares = cases / np.maximum(totals, 1)[y_true]
     bulk = np.bincount(units, shares)
     unit_parts = np.zeros(len(bulk), dtype=np.int64)
     loads = np.zeros((count, len(totals)))
@@ -33,14 +33,14 @@ def deal_units(
     # Largest first, but loosely, or every seed would give the same parts.
     large = np.flatnonzero(bulk > _LARGE_SHARE)
     large = large[np.argsort(-bulk[large] * random.uniform(0.5, 1.5, len(large)))]
-    for unit, holding in zip(large, _holdings(large, units, truth, shares, len(totals)), strict=True):
+    for unit, holding in zip(large, _holdings(large, units, y_true, shares, len(totals)), strict=True):
         unit_parts[unit] = np.argmin(loads @ holding + 1e-9 * loads.sum(axis=1))
         loads[unit_parts[unit]] += holding
 
     # The rest fill up the parts a class at a time, the rarest first.
     waiting = np.flatnonzero(bulk[units] <= _LARGE_SHARE)
     for label in np.argsort(totals):
-        own = waiting[truth[waiting] == label]
+        own = waiting[y_true[waiting] == label]
         held = np.bincount(units[own], shares[own], minlength=len(bulk))
         members = random.permutation(np.flatnonzero(held))
         if not len(members):
@@ -50,12 +50,12 @@ def deal_units(
         unit_parts[members] = np.searchsorted(room[:-1] / room[-1], middles)
         is_placed = held[units[waiting]] > 0
         placed, waiting = waiting[is_placed], waiting[~is_placed]
-        np.add.at(loads, (unit_parts[units[placed]], truth[placed]), shares[placed])
+        np.add.at(loads, (unit_parts[units[placed]], y_true[placed]), shares[placed])
     return random.permutation(count)[unit_parts][units]
 
 
-def _holdings(chosen: Integers, units: Integers, truth: Integers, shares: Floats, classes: int) -> Floats:
+def _holdings(chosen: Integers, units: Integers, y_true: Integers, shares: Floats, classes: int) -> Floats:
     """The share of each class that each chosen unit holds."""
     place = np.full(units.max() + 1, len(chosen))
     place[chosen] = np.arange(len(chosen))
-    return tally(place[units], truth, (len(chosen) + 1, classes), shares)[:-1]
+    return tally(place[units], y_true, (len(chosen) + 1, classes), shares)[:-1]

@@ -1,4 +1,4 @@
-"""What to train: a model, its parameters, an imbalance treatment and a calibration."""
+"""What to train: a model, its parameters, an imbalance sampler and a calibration."""
 
 import math
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ MODELS = {
     "tree": "decision tree",
     "forest": "random forest",
 }
-TREATMENTS = {
+SAMPLERS = {
     "none": "no treatment",
     "weights": "class weights",
     "over": "oversampling",
@@ -31,14 +31,14 @@ TREATMENTS = {
 CALIBRATIONS = {"prior": "shift undone", "sigmoid": "sigmoid calibration", "isotonic": "isotonic calibration"}
 SYNTHETIC = ("smote", "smotenc", "borderline", "adasyn", "smote-tomek", "smote-enn")
 
-SLOW_TREATMENTS = SYNTHETIC[1:]
+SLOW_SAMPLERS = SYNTHETIC[1:]
 LINEAR_PARAMETERS = ("C", "l1_ratio", "solver", "tol", "max_iter", "fit_intercept", "class_weight", "scale")
 TREE_PARAMETERS = (
     *("max_depth", "min_samples_leaf", "min_samples_split", "max_features", "max_leaf_nodes"),
     *("criterion", "ccp_alpha", "min_impurity_decrease", "class_weight"),
 )
 FOREST_PARAMETERS = (*TREE_PARAMETERS, "n_estimators", "max_samples", "bootstrap")
-TREATMENT_PARAMETERS = ("sampling_strategy", "k_neighbors")
+SAMPLER_PARAMETERS = ("sampling_strategy", "k_neighbors")
 PENALTIES: dict[str, dict[str, Value]] = {
     "none": {"C": math.inf, "l1_ratio": 0},
     "l2": {"l1_ratio": 0},
@@ -58,7 +58,7 @@ LARGEST = {"n_estimators": 2000, "max_iter": 100_000, "k_neighbors": 100}
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelSpec:
     model: str = "logistic"
     params: tuple[tuple[str, Value], ...] = ()
     imbalance: str = "none"
@@ -67,7 +67,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         _require(self.model, MODELS, "model")
-        _require(self.imbalance, TREATMENTS, "imbalance treatment")
+        _require(self.imbalance, SAMPLERS, "imbalance treatment")
         if self.calibrate is not None:
             _require(self.calibrate, CALIBRATIONS, "calibration")
         for name, value in self.params:
@@ -96,11 +96,11 @@ class Recipe:
         return {0: "l2", 1: "l1"}.get(self.param("l1_ratio", 0), "elasticnet")
 
     @property
-    def remedy(self) -> str:
+    def rebalancing(self) -> str:
         """What is done about imbalance and calibration, in a few words."""
-        steps = [TREATMENTS[self.imbalance]] * (self.imbalance != "none")
+        steps = [SAMPLERS[self.imbalance]] * (self.imbalance != "none")
         steps += [CALIBRATIONS[self.calibrate]] if self.calibrate else []
-        return " + ".join(steps) or TREATMENTS["none"]
+        return " + ".join(steps) or SAMPLERS["none"]
 
     @property
     def parameter_names(self) -> tuple[str, ...]:
@@ -112,12 +112,10 @@ class Recipe:
 
     @property
     def description(self) -> str:
-        return MODELS[self.model] + (
-            "" if self.imbalance == "none" else f" with {TREATMENTS[self.imbalance]}"
-        )
+        return MODELS[self.model] + ("" if self.imbalance == "none" else f" with {SAMPLERS[self.imbalance]}")
 
     @property
-    def plain(self) -> "Recipe":
+    def plain(self) -> "ModelSpec":
         """The same model with nothing done about imbalance."""
         kept = tuple(pair for pair in self.params if pair[0] != "class_weight")
         return replace(self, params=kept).changed(imbalance="none", calibrate=None)
@@ -126,7 +124,7 @@ class Recipe:
         value = dict(self.params).get(name)
         return default if value is None else value
 
-    def changed(self, params: Mapping[str, Value] | None = None, **changes: Any) -> "Recipe":
+    def changed(self, params: Mapping[str, Value] | None = None, **changes: Any) -> "ModelSpec":
         """A copy with these changes, less the old parameters that no longer apply."""
         imbalance = changes.get("imbalance", self.imbalance)
         names = set(parameter_names(changes.get("model", self.model), imbalance))
@@ -145,13 +143,13 @@ class Recipe:
             f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}"
             for name, value in self.params
         ]
-        extras += ["searched"] * self.search + [TREATMENTS[self.imbalance]] * (self.imbalance != "none")
+        extras += ["searched"] * self.search + [SAMPLERS[self.imbalance]] * (self.imbalance != "none")
         return ", ".join([model, *extras, *([CALIBRATIONS[self.calibrate]] if self.calibrate else [])])
 
 
 def parameter_names(model: str, imbalance: str) -> tuple[str, ...]:
     of_model = {"tree": TREE_PARAMETERS, "forest": FOREST_PARAMETERS}.get(model, LINEAR_PARAMETERS)
-    return (*of_model, *TREATMENT_PARAMETERS[: (imbalance != "none") + (imbalance in SYNTHETIC)])
+    return (*of_model, *SAMPLER_PARAMETERS[: (imbalance != "none") + (imbalance in SYNTHETIC)])
 
 
 def _by_own_names(params: Mapping[str, Value]) -> dict[str, Value]:

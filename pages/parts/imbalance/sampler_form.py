@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.models.recipe import SLOW_TREATMENTS, SYNTHETIC, TREATMENTS, Recipe
+from core.models.spec import SAMPLERS, SLOW_SAMPLERS, SYNTHETIC, ModelSpec
 from core.study.run import Run
 from core.study.study import Study
 from core.wording import capitalised
@@ -16,28 +16,28 @@ MOST_CELLS_UNASKED = 2_000_000
 FEW_ROWS = 2000
 
 
-def treatments_for(run: Run) -> list[str]:
-    has_weights = run.parts["tuning"].weights is not None
-    return [name for name in TREATMENTS if not (has_weights and name in SYNTHETIC)]
+def samplers_for(run: Run) -> list[str]:
+    has_weights = run.splits["tuning"].weights is not None
+    return [name for name in SAMPLERS if not (has_weights and name in SYNTHETIC)]
 
 
-def is_quick(run: Run, recipe: Recipe) -> bool:
-    is_small = len(run.parts["tuning"].rows) * len(run.facts.features) <= MOST_CELLS_UNASKED
-    return is_small and not recipe.search and recipe.imbalance not in SLOW_TREATMENTS
+def is_quick(run: Run, model_spec: ModelSpec) -> bool:
+    is_small = len(run.splits["tuning"].rows) * len(run.facts.features) <= MOST_CELLS_UNASKED
+    return is_small and not model_spec.search and model_spec.imbalance not in SLOW_SAMPLERS
 
 
-def chosen_recipe(study: Study) -> Recipe:
-    own, names = study.run.model_recipe, treatments_for(study.run)
+def chosen_model(study: Study) -> ModelSpec:
+    own, names = study.run.required_model_spec, samplers_for(study.run)
     first = own.imbalance if own.imbalance != "none" else "smote" if "smote" in names else "weights"
-    # The widgets start from the study's own treatment, and start again when that changes.
-    tag = f"{own.remedy}-{own.param('sampling_strategy')}-{own.param('k_neighbors')}"
+    # The widgets start from the study's own sampler, and start again when that changes.
+    tag = f"{own.rebalancing}-{own.param('sampling_strategy')}-{own.param('k_neighbors')}"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         name = widgets.pick(
             "Treatment",
             names,
             f"treatment-{tag}",
             default=names.index(first),
-            format_func=lambda name: capitalised(TREATMENTS[name]),
+            format_func=lambda name: capitalised(SAMPLERS[name]),
             width=210,
         )
         ratio = widgets.kept(
@@ -87,27 +87,30 @@ def chosen_recipe(study: Study) -> Recipe:
     )
 
 
-def trained(study: Study, recipe: Recipe) -> tuple[Run, Run]:
+def trained(study: Study, model_spec: ModelSpec) -> tuple[Run, Run]:
     """The plain run and the treated one. While they train, the last pair stays on show."""
-    setups = [replace(study.setup, recipe=each) for each in (recipe.plain, recipe)]
-    side_work.drop_others("imbalance", setups)
-    is_tiny = len(study.run.parts["tuning"].rows) <= FEW_ROWS and not recipe.search
-    plain, treated = (
-        side_work.run_for(setup, begin=is_tiny or is_quick(study.run, recipe)) for setup in setups
+    configs = [replace(study.config, model_spec=each) for each in (model_spec.plain, model_spec)]
+    side_work.drop_others("imbalance", configs)
+    is_tiny = len(study.run.splits["tuning"].rows) <= FEW_ROWS and not model_spec.search
+    plain, rebalanced = (
+        side_work.run_for(config, begin=is_tiny or is_quick(study.run, model_spec)) for config in configs
     )
     choices = session.workspace().choices
-    if plain and treated:
-        choices["compared"] = plain, treated
-        return plain, treated
+    if plain and rebalanced:
+        choices["compared"] = plain, rebalanced
+        return plain, rebalanced
     last = choices.get("compared")
-    is_comparable = last and last[0].recipe == recipe.plain and last[0].task == study.run.task
+    is_comparable = last and last[0].model_spec == model_spec.plain and last[0].spec == study.run.spec
     with st.container(horizontal=True, vertical_alignment="center"):
-        if not any(map(side_work.is_training, setups)):
+        if not any(map(side_work.is_training, configs)):
             st.button(
-                f"Train with {recipe.remedy}", type="primary", on_click=side_work.begin_runs, args=(setups,)
+                f"Train with {model_spec.rebalancing}",
+                type="primary",
+                on_click=side_work.begin_runs,
+                args=(configs,),
             )
             text.aside("This takes a while on these rows, so it waits to be asked.")
         if not (last and is_comparable):
             raise session.NotReady
-        text.aside(f"Below is the last result, for {last[1].model_recipe.remedy}.")
+        text.aside(f"Below is the last result, for {last[1].required_model_spec.rebalancing}.")
     return last

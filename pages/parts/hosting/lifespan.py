@@ -15,10 +15,10 @@ from starlette.formparsers import MultiPartParser
 
 from core.data.limits import MAX_BYTES
 from core.messages import InputError
-from core.models.recipe import Recipe
-from core.study.options import sample_setup
+from core.models.spec import ModelSpec
+from core.study.options import sample_config
 from core.study.run import Run
-from core.study.study import Setup
+from core.study.study import StudyConfig
 from pages.parts.hosting.server import host_space, opened, settings
 from pages.parts.state import runs
 from pages.parts.state.workspace import forget_idle
@@ -33,8 +33,8 @@ SLOW_IMPORTS = (
 )
 
 
-def _trained(setup: Setup) -> Run:
-    job = runs.start_run(host_space, setup)
+def _trained(config: StudyConfig) -> Run:
+    job = runs.start_run(host_space, config)
     job.done.wait()
     return job.result()[0]
 
@@ -42,7 +42,7 @@ def _trained(setup: Setup) -> Run:
 def _warm_up() -> None:
     # A visitor who meets the same refusal is told of it.
     with suppress(InputError):
-        if isinstance(start := opened(), Setup):
+        if isinstance(start := opened(), StudyConfig):
             _trained(start)
     # Once the first screen has had the cores to itself, so that the next pages need not wait for these.
     time.sleep(FIRST_SCREEN_SECONDS)
@@ -56,8 +56,8 @@ def _prepare_for_a_class() -> None:
     from core.lessons import catalogue, screens
 
     screens.index()
-    for treatment in ("none", "weights", "smote"):
-        _trained(replace(sample_setup("bank"), recipe=Recipe(imbalance=treatment)))
+    for sampler in ("none", "weights", "smote"):
+        _trained(replace(sample_config("bank"), model_spec=ModelSpec(imbalance=sampler)))
     for place in catalogue.places():
         screens.screen(place.step, _trained)
     print("The lessons are ready.", flush=True)

@@ -23,7 +23,7 @@ class Questions:
 
 
 @dataclass(frozen=True)
-class Decision:
+class Objective:
     positive: str | None = None
     costs: Costs | None = None
     goal: GoalName | None = None

@@ -1,4 +1,4 @@
-"""One contract, for every treatment on every shape of table."""
+"""One contract, for every sampler on every shape of table."""
 
 import numpy as np
 import pandas as pd
@@ -6,10 +6,10 @@ import pytest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from core.messages import InputError
-from core.models.recipe import SYNTHETIC, TREATMENTS
+from core.models.spec import SAMPLERS, SYNTHETIC
 from tests.made_up import mixed, run_of, scores
 
-REAL_TREATMENTS = list(TREATMENTS)[1:]
+REAL_SAMPLERS = list(SAMPLERS)[1:]
 
 
 def tables():
@@ -29,38 +29,40 @@ def tables():
 
 
 @pytest.mark.parametrize("shape", tables())
-@pytest.mark.parametrize("treatment", REAL_TREATMENTS)
-def test_it_works_or_says_why_it_has_nothing_to_do(treatment, shape):
-    plain, treated = run_of(tables()[shape]), run_of(tables()[shape], imbalance=treatment)
+@pytest.mark.parametrize("sampler", REAL_SAMPLERS)
+def test_it_works_or_says_why_it_has_nothing_to_do(sampler, shape):
+    plain, rebalanced = run_of(tables()[shape]), run_of(tables()[shape], imbalance=sampler)
 
     for part in ("tuning", "test"):
-        assert np.array_equal(treated.parts[part].rows, plain.parts[part].rows)
-        assert treated.parts[part].values.sum(axis=1) == pytest.approx(1)
-    did_something = not np.array_equal(scores(treated).values, scores(plain).values)
-    assert did_something or "nothing-to-do" in [note.code for note in treated.notes]
+        assert np.array_equal(rebalanced.splits[part].rows, plain.splits[part].rows)
+        assert rebalanced.splits[part].y_score.sum(axis=1) == pytest.approx(1)
+    did_something = not np.array_equal(scores(rebalanced).y_score, scores(plain).y_score)
+    assert did_something or "nothing-to-do" in [note.code for note in rebalanced.notes]
     if shape in ("numeric", "mixed"):
-        assert scores(treated).values.mean() > scores(plain).values.mean() + 0.1
-        assert not treated.gives_probabilities
+        assert scores(rebalanced).y_score.mean() > scores(plain).y_score.mean() + 0.1
+        assert not rebalanced.gives_probabilities
 
 
 @pytest.mark.parametrize(
-    "recipe",
-    [*({"imbalance": name} for name in TREATMENTS), {"search": True}, {"model": "tree", "search": True}],
+    "model_spec",
+    [*({"imbalance": name} for name in SAMPLERS), {"search": True}, {"model": "tree", "search": True}],
     ids=str,
 )
-def test_nothing_is_learnt_from_noise(recipe):
+def test_nothing_is_learnt_from_noise(model_spec):
     aucs = []
     for seed in range(2):
         random = np.random.default_rng(seed)
         frame = pd.DataFrame(random.normal(size=(1000, 12))).add_prefix("x")
-        held_out = scores(run_of(frame.assign(y=np.where(random.random(1000) < 0.2, "yes", "no")), **recipe))
-        aucs.append(roc_auc_score(held_out.truth, held_out.values))
+        held_out = scores(
+            run_of(frame.assign(y=np.where(random.random(1000) < 0.2, "yes", "no")), **model_spec)
+        )
+        aucs.append(roc_auc_score(held_out.y_true, held_out.y_score))
     assert np.mean(aucs) < 0.55
 
 
-@pytest.mark.parametrize("treatment", ["weights", "over", "under", "smote"])
-def test_the_ratio_sets_the_shares_that_the_model_sees(treatment):
-    shares = run_of(mixed(), {"sampling_strategy": 0.5}, imbalance=treatment).model.trained_shares
+@pytest.mark.parametrize("sampler", ["weights", "over", "under", "smote"])
+def test_the_ratio_sets_the_shares_that_the_model_sees(sampler):
+    shares = run_of(mixed(), {"sampling_strategy": 0.5}, imbalance=sampler).model.trained_shares
     assert shares[1] / shares[0] == pytest.approx(0.5, abs=0.01)
 
 
@@ -69,17 +71,17 @@ def test_calibration_brings_the_probabilities_back(method):
     frame = mixed(2000)
     plain, repaired = scores(run_of(frame)), run_of(frame, imbalance="smote", calibrate=method)
     assert repaired.gives_probabilities
-    assert scores(repaired).values.mean() == pytest.approx(plain.truth.mean(), abs=0.015)
+    assert scores(repaired).y_score.mean() == pytest.approx(plain.y_true.mean(), abs=0.015)
     assert (
-        brier_score_loss(plain.truth, scores(repaired).values)
-        < brier_score_loss(plain.truth, plain.values) + 0.003
+        brier_score_loss(plain.y_true, scores(repaired).y_score)
+        < brier_score_loss(plain.y_true, plain.y_score) + 0.003
     )
 
 
-@pytest.mark.parametrize("treatment", SYNTHETIC)
-def test_with_row_weights_class_weights_are_offered_instead(treatment):
+@pytest.mark.parametrize("sampler", SYNTHETIC)
+def test_with_row_weights_class_weights_are_offered_instead(sampler):
     with pytest.raises(InputError, match="class weights"):
-        run_of(mixed().assign(w=2.5), task={"weight": "w"}, imbalance=treatment)
+        run_of(mixed().assign(w=2.5), spec={"weight": "w"}, imbalance=sampler)
 
 
 def test_typed_class_weights_are_used():

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..scoring.bootstrap import ROUNDS, Rechoices
+from ..scoring.bootstrap import ROUNDS, Bootstrap
 from ..scoring.cost_intervals import FEWEST_FOR_ROW_COSTS, row_costs_are_too_few
 from ..scoring.limits import bounds_of
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import amount, listed, percent
 from .finding import FIGURES, Finding, bracketed, rules_table, with_interval
 
@@ -19,34 +19,36 @@ TOO_WIDE_TO_TELL = 0.4
 SHOWN = {**FIGURES, "cost_per_1000": ("Cost per 1,000 rows", amount)}
 
 
-def holding(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
-    names = [name for name in SHOWN if assessment.decision.costs or not name.startswith("cost")]
-    parts = {part: _with_cost_per_1000(summary) for part, summary in assessment.summaries.items()}
-    numbers: dict[str, Any] = {part: {name: found[name] for name in names} for part, found in parts.items()}
-    numbers["intervals"] = {part: found["intervals"] for part, found in parts.items()}
+def generalisation(evaluation: Evaluation, bootstrap: Bootstrap | None) -> Finding:
+    names = [name for name in SHOWN if evaluation.objective.costs or not name.startswith("cost")]
+    splits = {split: _with_cost_per_1000(summary) for split, summary in evaluation.summaries.items()}
+    numbers: dict[str, Any] = {
+        split: {name: found[name] for name in names} for split, found in splits.items()
+    }
+    numbers["intervals"] = {split: found["intervals"] for split, found in splits.items()}
     table = pd.DataFrame({"Figure": [SHOWN[name][0] for name in names]})
-    for part, found in parts.items():
-        title = f"{amount(found['rows'])} {part if 'test' in parts else 'scored'} rows"
+    for split, found in splits.items():
+        title = f"{amount(found['rows'])} {split if 'test' in splits else 'scored'} rows"
         table[title] = [bracketed(found[name], found["intervals"][name], SHOWN[name][1]) for name in names]
 
-    method = _method(assessment)
-    if "test" in parts:
-        answer = _against_test(assessment, parts["tuning"], parts["test"])
-    elif not _may_be_tuned(assessment, rechoices):
-        recall, precision = (with_interval(parts["tuning"], name) for name in ("recall", "precision"))
+    method = _method(evaluation)
+    if "test" in splits:
+        answer = _against_test(evaluation, splits["tuning"], splits["test"])
+    elif not _may_be_tuned(evaluation, bootstrap):
+        recall, precision = (with_interval(splits["tuning"], name) for name in ("recall", "precision"))
         answer = (
             "There are no test rows, but nor was this threshold tuned to these ones, so expect recall of"
             f" {recall} and precision of {precision}."
         )
-    elif rechoices is None:
+    elif bootstrap is None:
         answer = (
             "Your own scores leave no test rows, but resampling can say how much the choice flatters itself."
         )
     else:
-        corrected = _corrected(parts["tuning"], rechoices)
-        numbers |= {"optimism": rechoices.optimism, "corrected": corrected}
+        corrected = _corrected(splits["tuning"], bootstrap)
+        numbers |= {"optimism": bootstrap.optimism, "corrected": corrected}
         table["Less optimism"] = [SHOWN[name][1](corrected[name]) for name in names]
-        answer = _against_optimism(assessment, parts["tuning"], corrected)
+        answer = _against_optimism(evaluation, splits["tuning"], corrected)
         method = (
             f"Your own scores leave no test rows. Optimism is the mean gap, over {ROUNDS:,} resamples,"
             f" between each one's figure and that of its choice on the real rows. {method}"
@@ -62,27 +64,27 @@ def _with_cost_per_1000(summary: dict[str, Any]) -> dict[str, Any]:
     return {**summary, "cost_per_1000": summary["cost"] * scale, "intervals": intervals}
 
 
-def _may_be_tuned(assessment: Assessment, rechoices: Rechoices | None) -> bool:
+def _may_be_tuned(evaluation: Evaluation, bootstrap: Bootstrap | None) -> bool:
     """A threshold fixed by hand may have been picked by eye, unless it is far from where tuning puts it."""
-    if assessment.decision.threshold is None:
-        return not assessment.decision.per_row
-    if rechoices is None:
+    if evaluation.objective.threshold is None:
+        return not evaluation.objective.per_row
+    if bootstrap is None:
         return True
-    low, high = np.quantile(rechoices.chosen, [0.025, 0.975])
-    return bool(low <= assessment.tuning.sweep.index(assessment.threshold) <= high)
+    low, high = np.quantile(bootstrap.chosen, [0.025, 0.975])
+    return bool(low <= evaluation.tuning.sweep.index(evaluation.threshold) <= high)
 
 
-def _corrected(tuning: dict[str, Any], rechoices: Rechoices) -> dict[str, float]:
+def _corrected(tuning: dict[str, Any], bootstrap: Bootstrap) -> dict[str, float]:
     corrected = {"roc_auc": tuning["roc_auc"]}  # no threshold bears on it
-    for name, gap in rechoices.optimism.items():
+    for name, gap in bootstrap.optimism.items():
         corrected[name] = tuning[name] - gap if name == "cost" else float(np.clip(tuning[name] - gap, 0, 1))
     if "cost" in corrected:
         corrected["cost_per_1000"] = corrected["cost"] * 1000 / tuning["rows"]
     return corrected
 
 
-def _against_optimism(assessment: Assessment, tuning: dict[str, Any], corrected: dict[str, float]) -> str:
-    goal = assessment.decision.aim
+def _against_optimism(evaluation: Evaluation, tuning: dict[str, Any], corrected: dict[str, float]) -> str:
+    goal = evaluation.objective.aim
     name = goal.name if goal.name in corrected else "cost" if "cost" in corrected else "f1"
     label, write = {"cost": "a total cost", "f1": "an F1"}.get(name, name), FIGURES[name][1]
     expected, seen = write(corrected[name]), write(tuning[name])
@@ -91,20 +93,20 @@ def _against_optimism(assessment: Assessment, tuning: dict[str, Any], corrected:
             f"Resampling finds no flattery from choosing it on these rows: expect {label} near {seen} again."
         )
     forecast = f"on as many new rows expect {label} near {expected}, not {seen}"
-    if assessment.is_fixed:
+    if evaluation.is_fixed:
         return f"If it was fixed beforehand these figures stand; if it was tuned on these rows, {forecast}."
     return f"It was chosen on the same rows that judge it, so {forecast}."
 
 
-def _against_test(assessment: Assessment, tuning: dict[str, Any], test: dict[str, Any]) -> str:
+def _against_test(evaluation: Evaluation, tuning: dict[str, Any], test: dict[str, Any]) -> str:
     figures = " and ".join(
         f"{name} is {with_interval(test, name)} against {percent(tuning[name])}"
         + " in tuning" * (name == "recall")
         for name in ("recall", "precision")
     )
-    sweep = assessment.parts["test"].sweep
-    counts = sweep.counts(sweep.index(assessment.threshold))
-    stated = bounds_of(replace(assessment.decision.limits, confidence=None), assessment.tuning)
+    sweep = evaluation.splits["test"].sweep
+    counts = sweep.counts(sweep.index(evaluation.threshold))
+    stated = bounds_of(replace(evaluation.objective.limits, confidence=None), evaluation.tuning)
     unmet = [bound.text for bound in stated if not bound.holds(counts)]
     shortfall = f", which misses your limit of {listed(unmet)}" if unmet else ""
     return (
@@ -124,18 +126,18 @@ def _verdict(tuning: dict[str, Any], test: dict[str, Any], misses_a_limit: bool)
     return "Nearly" if misses_a_limit else "Yes, within the intervals"
 
 
-def _method(assessment: Assessment) -> str:
-    task, costs = assessment.run.task, assessment.decision.costs
-    judged = assessment.parts[assessment.judged_part]
+def _method(evaluation: Evaluation) -> str:
+    spec, costs = evaluation.run.spec, evaluation.objective.costs
+    judged = evaluation.splits[evaluation.judged_split]
     sentences = ["Brackets hold 95% intervals: Clopper-Pearson for rates, DeLong for AUC and gamma for cost."]
-    if task.count:
-        sentences.append(f"“{task.count}” holds counts: each row stands for that many independent cases.")
-    if task.weight:
+    if spec.count:
+        sentences.append(f"“{spec.count}” holds counts: each row stands for that many independent cases.")
+    if spec.weight:
         sentences.append(
-            f"“{task.weight}” holds sampling weights, not counts, so uneven weights widen the intervals."
+            f"“{spec.weight}” holds sampling weights, not counts, so uneven weights widen the intervals."
         )
     if judged.groups is not None:
-        alike = f"share a “{task.split_group}”" if task.split_group else "are copies of each other"
+        alike = f"share a “{spec.split_group}”" if spec.split_group else "are copies of each other"
         sentences.append(f"Rows that {alike} count as one unit.")
     if has_too_few_groups(judged):
         sentences.append(f"With fewer than {FEWEST_GROUPS} groups no interval can be trusted.")
@@ -146,9 +148,9 @@ def _method(assessment: Assessment) -> str:
     return " ".join(sentences)
 
 
-def baselines(assessment: Assessment, part: str | None = None) -> pd.DataFrame:
+def baselines(evaluation: Evaluation, split: str | None = None) -> pd.DataFrame:
     """The rule beside 0.5, flagging everyone and flagging nobody, on test rows where there are any."""
-    scores = assessment.parts[part or assessment.judged_part]
+    scores = evaluation.splits[split or evaluation.judged_split]
     half = {"At 0.5": 0.5} if scores.scale == "probability" else {}
-    rules = {"This rule": assessment.threshold, **half, "Flag everyone": -np.inf, "Flag nobody": np.inf}
-    return rules_table({name: (scores, at) for name, at in rules.items()}, assessment.decision.costs)
+    rules = {"This rule": evaluation.threshold, **half, "Flag everyone": -np.inf, "Flag nobody": np.inf}
+    return rules_table({name: (scores, at) for name, at in rules.items()}, evaluation.objective.costs)

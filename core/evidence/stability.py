@@ -8,13 +8,13 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from ..progress import Progress, unwatched
-from ..scoring.bootstrap import ROUNDS, Rechoices, needs_rows, rechoose
+from ..scoring.bootstrap import ROUNDS, Bootstrap, bootstrap_choice, needs_rows
 from ..scoring.choice import cost_to_minimise
 from ..scoring.costs import total_cost
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.scores import Scores
 from ..scoring.thresholds import shortest_decimal, threshold_at
-from ..study.assessment import Assessment
+from ..study.evaluation import Evaluation
 from ..wording import exact
 from .finding import Finding, rules_table
 
@@ -24,45 +24,52 @@ NEAR_IN_RATE = 0.01
 POINTS_DRAWN = 300
 
 
-def is_slow(assessment: Assessment) -> bool:
-    scores = assessment.tuning
-    return needs_rows(scores, assessment.decision.costs) and len(scores.rows) > MOST_ROWS_DRAWN_UNASKED
+def is_slow(evaluation: Evaluation) -> bool:
+    scores = evaluation.tuning
+    return needs_rows(scores, evaluation.objective.costs) and len(scores.rows) > MOST_ROWS_DRAWN_UNASKED
 
 
-def resampling_key(assessment: Assessment) -> Hashable:
+def resampling_key(evaluation: Evaluation) -> Hashable:
     """All that the resampling depends on, so that a drag does not undo it."""
-    decision = assessment.decision
-    return "rechoices", assessment.positive, decision.aim, decision.limits, decision.costs, decision.per_row
+    objective = evaluation.objective
+    return (
+        "rechoices",
+        evaluation.positive,
+        objective.aim,
+        objective.limits,
+        objective.costs,
+        objective.per_row,
+    )
 
 
-def rechoices_of(assessment: Assessment, progress: Progress = unwatched) -> Rechoices:
-    decision, run = assessment.decision, assessment.run
+def bootstrap_of(evaluation: Evaluation, progress: Progress = unwatched) -> Bootstrap:
+    objective, run = evaluation.objective, evaluation.run
     return run.remember(
-        resampling_key(assessment),
-        lambda: rechoose(
-            assessment.tuning,
-            decision.aim,
-            assessment.bounds,
-            decision.costs,
-            seed=run.task.seed,
+        resampling_key(evaluation),
+        lambda: bootstrap_choice(
+            evaluation.tuning,
+            objective.aim,
+            evaluation.bounds,
+            objective.costs,
+            seed=run.spec.seed,
             progress=progress,
         ),
     )
 
 
-def firmness(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
-    scores, goal, costs = assessment.tuning, assessment.decision.aim, assessment.decision.costs
-    best = assessment.choice.threshold
+def stability(evaluation: Evaluation, bootstrap: Bootstrap | None) -> Finding:
+    scores, goal, costs = evaluation.tuning, evaluation.objective.aim, evaluation.objective.costs
+    best = evaluation.choice.threshold
     merit = goal.merit(scores.sweep.counts(), cost_to_minimise(scores, goal, costs))
-    low, high = _nearly_as_good(assessment, merit)
+    low, high = _nearly_as_good(evaluation, merit)
     numbers: dict[str, Any] = {"goal": goal.label, "best": best, "nearly_as_good": [low, high]}
     margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
-    near = f"within {margin} of the {goal.label}" + " and meets the limits" * bool(assessment.bounds)
+    near = f"within {margin} of the {goal.label}" + " and meets the limits" * bool(evaluation.bounds)
     answer = f"any threshold from {exact(low)} to {exact(high)} comes {near}"
     if low == high:
         answer = f"neither cut beside {exact(best)} comes {near}"
 
-    if rechoices is None:
+    if bootstrap is None:
         answer = f"On these rows, {answer}."
         method = "Groups, weights and per-row costs need rows resampled, on request (--resample-rows)."
     elif has_too_few_groups(scores):
@@ -71,30 +78,30 @@ def firmness(assessment: Assessment, rechoices: Rechoices | None) -> Finding:
             f"With fewer than {FEWEST_GROUPS} groups, resampling them cannot be trusted to give a spread."
         )
     else:
-        numbers |= _spread(scores, rechoices)
+        numbers |= _spread(scores, bootstrap)
         answer = f"Chosen again on resampled rows, it {_landing(*numbers['spread'])}, and {answer}."
         method = (
             f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
-            f" choosing among {rechoices.cuts:,} cuts. The model is not refitted."
+            f" choosing among {bootstrap.cuts:,} cuts. The model is not refitted."
         )
     if goal.name == "cost":
         method += " Nearness is a share of what the mistakes cost."
     numbers["curve"] = _curve(
-        assessment, merit, [low, high, assessment.threshold, *numbers.get("spread", [])]
+        evaluation, merit, [low, high, evaluation.threshold, *numbers.get("spread", [])]
     )
     places = {"Low end": low, "Best": best, "High end": high} if low < high else {"Best": best}
-    if assessment.threshold != best:
-        places["This threshold"] = assessment.threshold
+    if evaluation.threshold != best:
+        places["This threshold"] = evaluation.threshold
     table = rules_table({f"{name}, {exact(at)}": (scores, at) for name, at in places.items()}, costs)
     return Finding("firmness", answer, numbers, table, method)
 
 
-def _nearly_as_good(assessment: Assessment, merit: Floats) -> tuple[float, float]:
+def _nearly_as_good(evaluation: Evaluation, merit: Floats) -> tuple[float, float]:
     """The unbroken run around the best, so that every threshold in the stated range is nearly as good."""
-    scores, best = assessment.tuning, assessment.choice.threshold
+    scores, best = evaluation.tuning, evaluation.choice.threshold
     at = int(scores.sweep.index(best))
-    margin = NEAR_IN_COST * abs(merit[at]) if assessment.decision.aim.name == "cost" else NEAR_IN_RATE
-    is_near = (merit >= merit[at] - margin) & assessment.choice.allowed
+    margin = NEAR_IN_COST * abs(merit[at]) if evaluation.objective.aim.name == "cost" else NEAR_IN_RATE
+    is_near = (merit >= merit[at] - margin) & evaluation.choice.allowed
     first, last = at - _run_length(is_near[:at][::-1]), at + _run_length(is_near[at + 1 :])
     low, high = threshold_at(scores, first), threshold_at(scores, last)
     # Each end gives up a little of the range to be a short number.
@@ -110,13 +117,13 @@ def _run_length(flags: Flags) -> int:
     return len(flags) if flags.all() else int(flags.argmin())
 
 
-def _spread(scores: Scores, rechoices: Rechoices) -> dict[str, Any]:
-    cuts, times = np.unique(rechoices.chosen, return_counts=True)
+def _spread(scores: Scores, bootstrap: Bootstrap) -> dict[str, Any]:
+    cuts, times = np.unique(bootstrap.chosen, return_counts=True)
     thresholds = np.array([threshold_at(scores, int(cut)) for cut in cuts])
     return {
         "spread": np.quantile(thresholds, [0.025, 0.975], weights=times, method="inverted_cdf"),
         "rounds": ROUNDS,
-        "cuts": rechoices.cuts,
+        "cuts": bootstrap.cuts,
         "chosen": {"threshold": thresholds, "times": times},
     }
 
@@ -129,16 +136,16 @@ def _landing(low: float, high: float) -> str:
     return f"lands between {ends[0]} and {ends[1]} in 95% of them"
 
 
-def _curve(assessment: Assessment, merit: Floats, thresholds: list[float]) -> dict[str, Any]:
+def _curve(evaluation: Evaluation, merit: Floats, thresholds: list[float]) -> dict[str, Any]:
     """The goal's value over these thresholds, and as far again to each side."""
-    scores, decision = assessment.tuning, assessment.decision
+    scores, objective = evaluation.tuning, evaluation.objective
     low, high = min(thresholds), max(thresholds)
     # Near a probability of 0 the value changes so fast that it would flatten the rest of the curve.
     start = max(low - (high - low), low / 2 if scores.scale == "probability" else -np.inf)
     evenly = scores.sweep.index(np.linspace(start, high + (high - low), POINTS_DRAWN))
-    beside_best = scores.sweep.index(assessment.choice.threshold) + np.arange(-3, 4)
+    beside_best = scores.sweep.index(evaluation.choice.threshold) + np.arange(-3, 4)
     cuts = np.union1d(evenly, beside_best.clip(0, len(merit) - 1))
-    costs = decision.costs if decision.aim.name == "cost" else None
+    costs = objective.costs if objective.aim.name == "cost" else None
     return {
         "threshold": [threshold_at(scores, int(cut)) for cut in cuts],
         "value": total_cost(scores, costs, cuts) if costs else merit[cuts],

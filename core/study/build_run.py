@@ -1,0 +1,110 @@
+"""Makes Runs: by training, or from the user's own scores."""
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..data.buckets import bucket_spec
+from ..data.dataset import Dataset
+from ..data.labels import default_positive
+from ..data.own_scores import own_class_values, own_values, score_notes
+from ..data.splits import Split, group_ids, split
+from ..messages import Note
+from ..models.spec import ModelSpec
+from ..progress import Progress, unwatched
+from ..scoring.scores import ClassScores, Scale
+from .buckets import bucket_values
+from .run import Facts, Run
+
+
+def trained_run(dataset: Dataset, model_spec: ModelSpec, progress: Progress = unwatched) -> Run:
+    from ..models.training import examples_of, train
+
+    rows = split(dataset)
+    trained = train(examples_of(dataset, rows), rows, model_spec, progress)
+    model, classes = trained.model, len(dataset.classes)
+    scale: Scale = "votes" if model_spec.model == "ovo" and classes > 2 else "probability"
+    is_inflated = model.calibrator is None and not np.allclose(model.true_shares, model.trained_shares)
+    notes = trained.notes
+    if is_inflated and scale == "probability":
+        text = (
+            "Rebalancing inflates the rare class's scores, so they are not probabilities until the shift is"
+            " undone."
+        )
+        notes = (*notes, Note("inflated", text))
+    return Run(
+        label=model_spec.label(classes),
+        facts=_facts(dataset, rows),
+        spec=dataset.spec,
+        model_spec=model_spec,
+        splits={
+            name: _scores(dataset, *scored, scale, rows.groups) for name, scored in trained.scored.items()
+        },
+        method=trained.plan.method,
+        notes=notes,
+        is_inflated=is_inflated,
+        fold_of_row=trained.fold_of_row,
+        table=dataset.table,
+        ready={"problem": dataset, "split": rows, "model": model},
+    )
+
+
+def own_score_runs(dataset: Dataset) -> tuple[Run, ...]:
+    """One run for each score column, or one in all where there is a column for each class."""
+    facts, groups = _facts(dataset, None), group_ids(dataset)
+
+    def run(label: str, values: Floats, scale: Scale, notes: list[Note]) -> Run:
+        if dataset.spec.lower_is_positive and not bucket_spec(dataset.table):
+            scale = scale if values.ndim == 1 else "raw"
+            values = flipped(values, scale)
+        splits = {"tuning": _scores(dataset, dataset.rows, values, scale, groups)}
+        return Run(
+            label, facts, dataset.spec, None, splits, "as given", tuple(notes),
+            table=dataset.table, ready={"problem": dataset},
+        )  # fmt: skip
+
+    if bucket_spec(dataset.table):
+        return (run(dataset.spec.scores[0], *bucket_values(dataset)),)
+    if dataset.spec.class_scores:
+        return (run("your class scores", *own_class_values(dataset), []),)
+    return tuple(
+        run(name, *own_values(dataset, name), score_notes(dataset, name)) for name in dataset.spec.scores
+    )
+
+
+def _scores(
+    dataset: Dataset, rows: Integers, values: Floats, scale: Scale, groups: Integers | None
+) -> ClassScores:
+    frame = dataset.table.frame
+    return ClassScores(
+        rows=rows,
+        y_true=dataset.y_true[rows],
+        y_score=values,
+        scale=scale,
+        weights=None if dataset.weights is None else dataset.weights[rows],
+        weights_are_counts=dataset.spec.count is not None,
+        groups=None if groups is None else groups[rows],
+        amounts={name: frame[name].to_numpy()[rows].astype(float) for name in dataset.spec.cost_columns},
+    )
+
+
+def _facts(dataset: Dataset, rows: Split | None) -> Facts:
+    table, used = dataset.table, dataset.rows
+    cases = dataset.case_counts
+    sizes = np.bincount(dataset.y_true[used], None if cases is None else cases[used], len(dataset.classes))
+    sizes = sizes.astype(int)
+    return Facts(
+        table_name=table.name,
+        digest=table.digest,
+        rows=int(sizes.sum()),
+        rows_dropped=int((len(table.frame) if cases is None else cases.sum()) - sizes.sum()),
+        classes=dict(zip(dataset.classes, sizes.tolist(), strict=True)),
+        default_positive=default_positive(dataset),
+        features=dataset.features,
+        left_out=dataset.left_out,
+        split=rows.description if rows else None,
+        notes=tuple(dict.fromkeys((*table.notes, *dataset.notes, *(rows.notes if rows else ())))),
+    )
+
+
+def flipped(values: Floats, scale: str) -> Floats:
+    return np.round(1 - values, 15) if scale == "probability" else 0.0 - values
