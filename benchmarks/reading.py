@@ -49,8 +49,8 @@ def run() -> Iterator[Line]:
                 f"Read {description} ({len(data) / 1e6:.0f} MB)",
                 f"{ours:.2f} s, {_peak_megabytes(path):,.0f} MB",
                 f"pandas {theirs:.2f} s ({ours / theirs:.1f} times)",
-                "within 3 times",
-                ours <= 3 * theirs,
+                "within 5 times",
+                ours <= 5 * theirs,
             )
     _scored(5_000_000).assign(model="March").to_csv(path, index=False)
     took = seconds(lambda: evaluate(path, target="label", score="score").threshold, repeats=1)

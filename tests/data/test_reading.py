@@ -85,6 +85,9 @@ def test_what_surrounds_a_table_is_skipped_and_told(above, below, code):
         ('"a","b"|"r1",1,2|"r2",3,5', ["column 1", "a", "b"], 2),
         ("a   b   c|1   2   3|4  15   6.5", ["a", "b", "c"], 2),
         ("score|0,9|0,1", ["score"], 2),
+        ("credit score|700|650", ["credit score"], 2),
+        ("score|0,9|N/A|0,1|0,3", ["score"], 4),
+        ("score|93 %|7 %|12 %", ["score"], 3),
         ("a,b,c,d|1,,,|2,3,4,5|3,3,4,9", ["a", "b", "c", "d"], 3),
         ("firm,label,score|Shell,1,0.9|BP,0,0.2|Total,1,0.4", ["firm", "label", "score"], 3),
         ("firm,label,score|Total,yes,0.9|BP,no,0.2|Shell,no,0.4", ["firm", "label", "score"], 3),
@@ -300,6 +303,22 @@ def test_many_identifiers_make_an_ordinary_categorical():
     assert values.tolist() == written
     assert (values == "C-7").sum() == 1
     assert column([*written, "c-7"]).frame["a"].nunique() == 20_000
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+def test_a_declared_separator_and_names_that_hold_another(separator):
+    rows = [["the label", "score, raw"], *(row.split(",") for row in ROWS.split("|"))]
+    text = "|".join(separator.join(f'"{cell}"' if " " in cell else cell for cell in row) for row in rows)
+    for above in ("", f"sep={separator}|") if separator != " " else ():
+        assert list(cells(read(above + text)).values()) == list(CLEAN.values())
+    assert list(read(text, separator=separator).frame) == rows[0]
+
+
+def test_options_travel_beside_the_words():
+    with pytest.raises(ColumnError) as refusal:
+        read("a,b|01/02/2024,03/04/2024")
+    assert "--" not in refusal.value.text
+    assert refusal.value.options == ("date_order dmy or mdy",)
 
 
 def test_missing_words_are_spelt_as_keys():

@@ -58,7 +58,7 @@ def test_the_largest_table_of_a_zip_is_read_unless_another_is_chosen():
     table = read_table(data, "wrong.xlsx")
     assert (table.reading.member, len(table.frame)) == ("d/large.csv", 3)
     assert table.members == ("d/small.csv", "d/large.csv", "notes.txt")
-    for options in (ReadOptions(member="d/small.csv"), ReadOptions(sheet="Small.csv")):
+    for options in (ReadOptions(member="d/small.csv"), ReadOptions(member="Small.csv")):
         assert len(read_table(data, "", options).frame) == 1
     for options in (ReadOptions(member="other"), ReadOptions(sheet="other")):
         with pytest.raises(InputError, match=r'"other".*d/large\.csv'):

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..quoting import quoted
-from .buffers import all_differ, starts_between
 
 # As category_key spells them.
 MISSING_WORDS = frozenset(
@@ -19,6 +18,7 @@ MISSING_WORDS = frozenset(
     | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
     | {"0000-00-00", "0000-00-00 00:00:00"}
 )
+_ABSENT = pa.array(["", *MISSING_WORDS])
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 QUOTED = r"""^(?:=?"([^"]*)"|'([^']*)')$"""
 SAMPLE = 200
@@ -37,11 +37,6 @@ class Grid:
     @property
     def height(self) -> int:
         return len(self.columns[0])
-
-    @cached_property
-    def starts_oddly(self) -> np.ndarray:
-        """For each row, whether its first cell may be blank or padded. Few rows then need a closer look."""
-        return ~starts_between(self.columns[0], "!", "~")
 
     def rows(self, positions: Sequence[int]) -> list[list[str]]:
         """A few rows, unpadded."""
@@ -106,8 +101,6 @@ class Column:
 
     @cached_property
     def distinct(self) -> Distinct:
-        if len(self.text) > MANY_IDENTIFIERS and all_differ(self.text):
-            return Distinct(self.text.combine_chunks(), np.arange(len(self.text), dtype=np.int32))
         encoded = self.text.dictionary_encode().combine_chunks()
         return Distinct(encoded.dictionary, encoded.indices.to_numpy())
 
@@ -138,7 +131,7 @@ def is_blank(texts: pa.ChunkedArray) -> np.ndarray:
 
 
 def is_absent(texts: pa.Array) -> np.ndarray:
-    return mask(pc.is_in(pc.ascii_lower(texts), pa.array(["", *MISSING_WORDS], texts.type)))
+    return mask(pc.is_in(pc.ascii_lower(texts), _ABSENT))
 
 
 def is_empty(cells: pa.ChunkedArray) -> bool:

@@ -84,7 +84,8 @@ def _values(
         if draft.kind == "date":
             raise ColumnError(
                 f"{column.first(ambiguous)}, and the file does not settle whether the day or the month "
-                "comes first. Set the date order (--date-order dmy or mdy).",
+                "comes first. Set the date order.",
+                "date_order dmy or mdy",
                 code="ambiguous-date",
                 column=column.name,
             )
@@ -92,7 +93,8 @@ def _values(
         if separator == ";" or draft.marks or matches(column.distinct.texts.filter(ambiguous), ",").any():
             raise ColumnError(
                 f"{column.first(ambiguous)}, and the file does not settle whether that mark is for "
-                "decimals or thousands. Set the decimal mark (--decimal).",
+                "decimals or thousands. Set the decimal mark.",
+                "decimal",
                 code="ambiguous-number",
                 column=column.name,
             )
@@ -104,4 +106,4 @@ def _refuse(errors: list[ColumnError]) -> None:
         first = errors[0]
         others = [error.column for error in errors[1:] if error.code == first.code]
         also = f" The same goes for {quoted(others)}." if others else ""
-        raise ColumnError(f"{first}{also}", code=first.code, column=first.column)
+        raise ColumnError(f"{first.text}{also}", *first.options, code=first.code, column=first.column)

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -15,116 +16,76 @@ from ...messages import InputError
 from ..limits import check_shape
 from ..quoting import quoted
 from .cells import Grid
-from .unpacking import not_a_table
 
-_SEPARATORS = (",", ";", "\t", "|")
 _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
-_HEAD_BYTES, _HEAD_ROWS = 1 << 19, 100
-_BLOCK = 1 << 22
-_ALIGNMENT = r"(?m)^ +| (?=[ \r\n]|\Z)"
-_DECLARED = re.compile(r'"?sep=(.)"?[,;]*[\r\n]', re.IGNORECASE)
+_HEAD_BYTES = 1 << 19
+_ALIGNMENT = rb"(?m)^ +| (?=[ \r\n]|\Z)"
 
 
-def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str]:
-    head = text[:_HEAD_BYTES].decode(errors="ignore").lstrip("\r\n")
-    if not text or text.isspace():
-        return Grid([pa.chunked_array([[""]])]), ","
-    _refuse_other_text(head)
-    separator = _checked(separator) if separator else _find_separator(head)
-    if separator == " " and b'"' not in text:
-        text, head = re.sub(_ALIGNMENT.encode(), b"", text), re.sub(_ALIGNMENT, "", head)
-    lines = _count(text, "\n") or _count(text, "\r")
-    width = _usual_width(head, separator)[0]
-    check_shape(lines - 1, width)
-    try:
-        grid = _parse(text, separator, width)
-    except (pa.ArrowInvalid, csv.Error) as error:
-        _check_quotes(text, separator)
-        raise InputError(
-            "The file has a line or cell too long to be part of a table. Check that it is a table, "
-            "and its separator (--separator).",
-            code="format",
-        ) from error
-    if grid.height < lines + (not text.endswith((b"\n", b"\r"))):
-        _check_quotes(text, separator)
-    return replace(grid, bare_commas=separator == "," and '\n"' not in head), separator
+def find_separator(text: bytes) -> str:
+    import clevercsv  # slow to import
+
+    lines = [line for line in text[:20_000].decode(errors="ignore").replace("\0", "").splitlines() if line]
+    sample = "\n".join(lines[:30])
+    names, marks = sample.partition("\n")[0], [mark for mark in ",;\t|" if mark in sample]
+    # One column of scores is not split at the comma of 0,9 or the space of 93 %.
+    if marks == [","] and "," not in names and not re.search(r"(?m)\D,|,\D|,.*,|\.\d*,|,\d*\.", sample):
+        return ";"
+    if not marks and len({len(line.split()) for line in lines[:30] if '"' not in line}) > 1:
+        return ","
+    dialect = clevercsv.Detector().detect(sample, marks or [" "])
+    return str((dialect and dialect.delimiter) or ",")
 
 
-def _count(text: bytes, character: str) -> int:
-    """Five times as fast as bytes.count."""
-    codes, step = np.frombuffer(text, np.uint8), 1 << 18
-    return sum(
-        int(np.count_nonzero(codes[i : i + step] == ord(character))) for i in range(0, len(codes), step)
-    )
-
-
-def _refuse_other_text(head: str) -> None:
-    if re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', head):
-        raise not_a_table("JSON")
-    if re.match(r"\s*<(!doctype|html|\?xml|table)\b", head, re.IGNORECASE):
-        raise not_a_table("a web page or XML")
-    if head.startswith("version https://git-lfs"):
-        raise not_a_table("a Git LFS pointer in place of the data")
-    if "\0\n\0" in head or "\0\r\0" in head:
-        raise InputError(
-            "The file has a zero byte beside each line end, as UTF-16 without a byte-order mark does. "
-            "Set the encoding (--encoding) to utf-16-le or utf-16-be.",
-            code="encoding",
-        )
-    if len(re.findall(r"[\x01-\x08\x0e-\x19]", head[:4096])) > 0.1 * len(head[:4096]):
-        raise not_a_table("not text")
-
-
-def _checked(separator: str) -> str:
+def checked_separator(separator: str) -> str:
     character = _NAMED.get(separator.lower(), separator)
     if len(character) != 1 or not character.isascii() or character in '"\r\n\0':
         raise InputError(
-            f"{quoted(separator)} cannot be the separator (--separator). "
+            f"{quoted(separator)} cannot be the separator. "
             "Give one character, such as a comma or semicolon, or the word tab.",
+            "separator",
             code="separator",
         )
     return character
 
 
-def _find_separator(head: str) -> str:
-    if declared := _DECLARED.match(head):
-        return _checked(declared[1])
-    lines = head.splitlines()[:_HEAD_ROWS]
-    if lines and "," not in lines[0] and all(re.fullmatch(r"(-?\d+(,\d+)?)?", line) for line in lines[1:]):
-        return next((mark for mark in _SEPARATORS if mark in lines[0]), ";")  # one column of decimal commas
-    # Most rows split alike under the right separator; only a tie needs the slower look at the cells.
-    splits = {mark: _usual_width(head, mark) for mark in _SEPARATORS if mark in head}
-    agreeing = {mark: rows for mark, (width, rows) in splits.items() if width > 1}
-    if not agreeing:
-        width, rows = _usual_width(re.sub(_ALIGNMENT, "", head), " ")
-        return " " if width > 1 and rows == sum(map(bool, lines)) > 2 else ","
-    tied = [mark for mark, rows in agreeing.items() if rows == max(agreeing.values())]
-    if len(tied) == 1:
-        return tied[0]
-    import clevercsv  # slow to import and seldom needed
-
-    sample = "\n".join(lines[:20])[:20_000].replace("\0", "")
-    dialect = clevercsv.Detector().detect(sample, delimiters=tied)
-    return str(dialect.delimiter) if dialect and dialect.delimiter in tied else tied[-1]
-
-
-def _usual_width(head: str, separator: str) -> tuple[int, int]:
-    """The commonest number of cells in a row, and how many of the first rows have it."""
-    widths: Counter[int] = Counter()
-    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=separator != " ")
+def read_delimited(text: bytes, separator: str) -> Grid:
+    if separator == " " and b'"' not in text:
+        text = re.sub(_ALIGNMENT, b"", text)
+    head = text[:_HEAD_BYTES].decode(errors="ignore")
+    lines, width = text.count(b"\n") or text.count(b"\r"), _usual_width(head, separator)
+    check_shape(lines - 1, width)
     try:
-        for row in islice(filter(None, reader), _HEAD_ROWS):
-            widths[len(row)] += 1
-    except csv.Error:  # a huge cell; the rows before it are enough
-        pass
-    # Titles have one cell and can outnumber the rows of a tiny table.
-    split = {width: rows for width, rows in widths.items() if width > 1}
-    if sum(split.values()) * 4 < widths.total() or not split:
-        return 1, widths[1]
-    return max(split.items(), key=lambda item: (item[1], item[0]))
+        columns, widths = _parse(text or b"\n", separator, width)
+    except (pa.ArrowInvalid, csv.Error) as error:
+        _check_quotes(text, separator)
+        raise InputError(
+            "The file has a line or cell too long to be part of a table. Check that it is a table, "
+            "and its separator.",
+            "separator",
+            code="format",
+        ) from error
+    if len(widths) < lines + (not text.endswith((b"\n", b"\r"))):
+        _check_quotes(text, separator)
+    return Grid(columns, widths, bare_commas=separator == "," and '\n"' not in head)
 
 
-def _parse(text: bytes, separator: str, width: int) -> Grid:
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    """Unlike Arrow, allows a space before a quote and a backslash before one inside it."""
+    escape = "\\" if re.search(r'\\"[^\r\n,;\t|]', text) else None
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", escapechar=escape)
+
+
+def _usual_width(head: str, separator: str) -> int:
+    widths = Counter({1: 0})
+    with suppress(csv.Error):  # a huge cell; the rows before it are enough
+        widths.update(map(len, islice(filter(None, _rows(head, separator)), 100)))
+    return widths.most_common(1)[0][0]
+
+
+def _parse(text: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArray], np.ndarray]:
+    """The columns, and how many cells each line had."""
     ragged: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -135,7 +96,7 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
     table = arrow_csv.read_csv(
         pa.BufferReader(text),
         # Only a single thread knows the number of a ragged row.
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(_BLOCK, width << 15)),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(128, width) << 15),
         arrow_csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=b'"' in text,
@@ -146,39 +107,14 @@ def _parse(text: bytes, separator: str, width: int) -> Grid:
     )
     widths = np.full(table.num_rows + len(ragged), width, np.int32)
     if not ragged:
-        return Grid(table.columns, widths)
-    rows = [_split(line, separator, width) for line in ragged.values()]
-    positions = np.fromiter(ragged, np.int64)
-    check_shape(len(widths) - 1, max(map(len, rows)))
+        return table.columns, widths
+    rows, positions = [next(_rows(line, separator)) for line in ragged.values()], list(ragged)
     widths[positions] = [len(row) for row in rows]
-    return Grid(_with_rows(table, rows, positions, int(widths.max())), widths)
-
-
-def _split(line: str, separator: str, width: int) -> list[str]:
-    if '"' not in line:
-        return line.split(separator)
-    # A space before a quote, or a backslash inside one, only makes a row look ragged.
-    readings = [
-        next(csv.reader([line], delimiter=separator, skipinitialspace=padded, escapechar=escape))
-        for padded, escape in ((separator != " ", None), (False, "\\"))
-        if escape is None or '\\"' in line
-    ]
-    return next((cells for cells in readings if len(cells) == width), readings[0])
-
-
-def _with_rows(
-    table: pa.Table, rows: list[list[str]], positions: np.ndarray, width: int
-) -> list[pa.ChunkedArray]:
-    regular = np.ones(table.num_rows + len(rows), bool)
-    regular[positions] = False
-    order = np.cumsum(regular) - 1
-    order[positions] = table.num_rows + np.arange(len(rows))
-    columns = []
-    for index in range(width):
-        chunks = table.column(index).chunks if index < table.num_columns else [pa.repeat("", table.num_rows)]
-        extra = pa.array([row[index] if index < len(row) else "" for row in rows], pa.string())
-        columns.append(pa.chunked_array([*chunks, extra]).take(order))
-    return columns
+    check_shape(len(widths) - 1, int(widths.max()))
+    extra = pa.table({str(index): cells for index, cells in enumerate(zip_longest(*rows))})
+    order = np.argsort(np.append(np.delete(np.arange(len(widths)), positions), positions), kind="stable")
+    table = pa.concat_tables([table, extra], promote_options="default")
+    return [column.take(order).fill_null("") for column in table.columns], widths
 
 
 def _check_quotes(text: bytes, separator: str) -> None:

@@ -9,7 +9,7 @@ from ...messages import InputError
 from ..quoting import quoted
 
 _CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_FIX = "Set the encoding (--encoding), for example to utf-8, cp1252, cp1251, shift_jis or utf-16-le."
+_FIX = "Set the encoding, for example to utf-8, cp1252, cp1251, shift_jis or utf-16-le."
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -25,6 +25,6 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     ).best()
     if match is None:
         tried = quoted(encoding) if encoding else "UTF-8, UTF-16 or cp1252"
-        raise InputError(f"The file cannot be read as {tried} text. {_FIX}", code="encoding")
+        raise InputError(f"The file cannot be read as {tried} text. {_FIX}", "encoding", code="encoding")
     text = data if match.encoding == "utf_8" else match.output()  # spares a copy
     return text.removeprefix(codecs.BOM_UTF8), codecs.lookup(match.encoding).name

@@ -97,7 +97,8 @@ def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
     if numbers.percent.any() and unsigned.any():
         raise ColumnError(
             f"{column.first(unsigned)}, among values with a per cent sign. Add the sign, or set the "
-            f"column's kind to number ({_kind_option(column, 'number')}) to read it as written.",
+            "column's kind to number to read it as written.",
+            _kind_option(column, "number"),
             code="mixed-percent",
             column=column.name,
         )
@@ -112,18 +113,19 @@ def _mostly(column: Column, found: np.ndarray) -> bool:
 
 def _refuse_strays(column: Column, kind: Kind, strays: np.ndarray) -> None:
     if strays.any():
+        cells = counted(int(column.distinct.counts[strays].sum()), "such cell")
         raise ColumnError(
             f"{column.first(strays)}, but is mostly {kind}s. Correct the file, or set the column's kind: "
-            f"{kind} ({_kind_option(column, kind)}) treats "
-            f"{counted(int(column.distinct.counts[strays].sum()), 'such cell')} as missing, and "
-            f"category ({_kind_option(column, 'category')}) keeps every value as text.",
+            f"{kind} treats {cells} as missing, and category keeps every value as text.",
+            _kind_option(column, kind),
+            _kind_option(column, "category"),
             code="stray-text",
             column=column.name,
         )
 
 
 def _kind_option(column: Column, kind: Kind) -> str:
-    return f"--kind {as_argument(column.name, 'COLUMN')}={kind}"
+    return f"kind {as_argument(column.name, 'COLUMN')}={kind}"
 
 
 def _forced(column: Column, kind: Kind) -> ColumnGuess:
@@ -137,7 +139,8 @@ def _forced(column: Column, kind: Kind) -> ColumnGuess:
     if not readings.found.any() and distinct.counts[strays].sum() > 1:
         raise ColumnError(
             f"{column.first(strays)}. It should hold {kind}s, and no cell is one. "
-            "Check the column, or its kind (--kind).",
+            "Check the column, or its kind.",
+            "kind",
             code="wrong-kind",
             column=column.name,
         )

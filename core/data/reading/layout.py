@@ -27,7 +27,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = ()) -> Layout:
-    blank = _rows_equal_to(grid, [""] * len(grid.columns), grid.starts_oddly)
+    blank = _rows_equal_to(grid, [""] * len(grid.columns))
     kept = np.flatnonzero(~blank).astype(np.int32)
     if not len(kept):
         raise InputError("The file is empty. Choose one that holds a table.", code="empty")
@@ -44,12 +44,13 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     kept = kept[header.first_data :]
     if header.row is not None:
         skipped["units"] = numbers[header.row + 1 + header.second_row : header.first_data]
-        repeats = _repeats(grid, rows[header.row], numbers[header.row] + 1)[kept]
+        repeats = _rows_equal_to(grid, rows[header.row])[kept]
         skipped["repeated-header"], kept = kept[repeats], kept[~repeats]
     if not len(kept):
         raise InputError(
             "The file has column names but no rows under them. If its only row is data, "
-            "set the header row to 0 (--header-row 0).",
+            "set the header row to 0.",
+            "header_row 0",
             code="empty",
         )
     totals, skipped["footer"] = find_footer(grid, kept, profile)
@@ -63,11 +64,11 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
 
 def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> tuple[list[str], list[Note]]:
     """The names, once it is known that the rows line up under them."""
-    hint = "If that is wrong, set the header row (--header-row)."
+    hint = "If that is wrong, set the header row."
     if header.row is None:
         text = f'No row holds column names, so the columns are "column 1", "column 2" and so on. {hint}'
         return [""] * len(grid.columns), [
-            Note("no-header", text),
+            Note("no-header", text, options=("header_row",)),
             *_check_widths(grid, kept, _usual(grid, kept)),
         ]
     position, notes = numbers[header.row], []
@@ -75,9 +76,8 @@ def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> 
     if header.second_row:
         below = numbers[header.row + 1]
         names = [lower or upper for upper, lower in zip(names, grid.rows([below])[0], strict=True)]
-        notes.append(
-            Note("two-row-header", f"Names were taken from rows {position + 1} and {below + 1}. {hint}")
-        )
+        text = f"Names were taken from rows {position + 1} and {below + 1}. {hint}"
+        notes.append(Note("two-row-header", text, options=("header_row",)))
     if grid.widths is None:
         return names, notes
     width = int(grid.widths[position])
@@ -94,26 +94,21 @@ def _split_at(kept: np.ndarray, header_row: int | None) -> tuple[list[int], np.n
     if header_row - 1 not in kept:
         raise InputError(
             f"Row {header_row} is blank or outside the file, so it cannot hold the column names. "
-            "Set the header row (--header-row), counting from 1, or to 0 if there is none.",
+            "Set the header row, counting from 1, or to 0 if there is none.",
+            "header_row",
             code="header-row",
         )
     return kept[kept < header_row - 1].tolist(), kept[kept >= header_row - 1]
 
 
-def _rows_equal_to(grid: Grid, cells: Row, candidates: np.ndarray) -> np.ndarray:
+def _rows_equal_to(grid: Grid, cells: Row) -> np.ndarray:
     """Each column is searched only where the earlier ones agreed."""
-    equal = candidates.copy()
-    for column, cell in zip(grid.columns, cells, strict=True):
+    equal = mask(pc.equal(pc.utf8_trim(grid.columns[0], PADDING), cells[0]))
+    for column, cell in zip(grid.columns[1:], cells[1:], strict=True):
         if not equal.any():
             break
         equal[equal] = mask(pc.equal(pc.utf8_trim(column.filter(equal), PADDING), cell))
     return equal
-
-
-def _repeats(grid: Grid, names: Row, first_data: int) -> np.ndarray:
-    candidates = grid.starts_oddly | mask(pc.starts_with(grid.columns[0], names[0]))
-    candidates[:first_data] = False
-    return _rows_equal_to(grid, names, candidates)
 
 
 def _usual(grid: Grid, kept: np.ndarray) -> int:
@@ -138,8 +133,10 @@ def _check_widths(grid: Grid, kept: np.ndarray, needed: int, allowed: int = 0) -
             raise InputError(
                 f"Row {spilt[0] + 1} has {grid.widths[spilt[0]]} cells where {allowed} are expected, so its "
                 f"values may be in the wrong columns; it has {quoted(column[spilt[0]].as_py())} left over. "
-                "Put quotes round any value that holds the separator, or set the separator (--separator) "
-                "or the header row (--header-row).",
+                "Put quotes round any value that holds the separator, or set the separator "
+                "or the header row.",
+                "separator",
+                "header_row",
                 code="ragged",
             )
     short = kept[widths < needed]

@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .buffers import may_hold, starts_between
-from .cells import SAMPLE, Column, is_absent, mask, matches, tidy
+from .cells import SAMPLE, Column, is_absent, mask, matches
 
 LARGEST_EXACT = 2**53
 _CURRENCY = (
@@ -20,7 +19,7 @@ _UNIT = (
     r"| (?:[gmlLsht]|in|mi|sec|min|hrs|yrs|hours|days|weeks|months|years|pcs|units)"
 )
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
-_GROUPED_BY_POINT = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
+_GROUPED = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
 def _digits(mark: str, other: str) -> str:
@@ -57,64 +56,32 @@ class Numbers:
 
 
 def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
-    """The fast way, for a column of bare numbers with nothing to judge. Also gives the mark it proves."""
-    text, mark = column.cells, "."
-    if column.stored_numbers:
+    """A column of bare numbers with nothing to judge, and the mark that it proves."""
+    text, mark = column.cells, "," if matches(column.cells[:SAMPLE], ",").any() else "."
+    if column.stored_numbers or _cast(text[:SAMPLE], mark) is None or (values := _cast(text, mark)) is None:
         return None
-    if _holds(text[:SAMPLE], ",") and _bare(pc.replace_substring(text[:SAMPLE], ",", ".")) is not None:
-        if _holds(text, "."):
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    if np.isnan(values).any() and not least < most:
+        return None  # 1 and NA may be two labels
+    if (fractional := np.floor(values) < values).any():
+        first = int(fractional.argmax())
+        fractions = text[first : first + SAMPLE].filter(fractional[first : first + SAMPLE])
+        return None if matches(fractions, _GROUPED).all() else (values, frozenset(mark))
+    padded = mask(pc.starts_with(text, "0")) & (values > 0)
+    if max(most, -least) >= LARGEST_EXACT or padded.any() or mask(pc.ends_with(text, f"{mark}000")).any():
+        return None  # perhaps codes, or thousands
+    return values, frozenset()
+
+
+def _cast(texts: pa.ChunkedArray, mark: str) -> np.ndarray | None:
+    if (absent := is_absent(texts)).any():
+        texts = pc.if_else(absent, None, texts)
+    if mark == ",":
+        if pc.any(pc.match_substring(texts, ".")).as_py():
             return None
-        text, mark = pc.replace_substring(text, ",", "."), ","
-    if (bare := _bare(text)) is None:
-        return None
-    text, values = bare
-    gaps = np.isnan(values)
-    if gaps.any() and not np.fmin.reduce(values) < np.fmax.reduce(values):
-        return None
-    fractional = np.floor(values) < values
-    if not fractional.any():
-        return None if _may_be_codes_or_thousands(text, values) else (values, frozenset())
-    first = slice(int(fractional.argmax()), int(fractional.argmax()) + SAMPLE)
-    for part in (first, slice(None)):
-        if not matches(text[part].filter(fractional[part]), _GROUPED_BY_POINT).all():
-            return values, frozenset(mark)
-    return None
-
-
-def _holds(text: pa.ChunkedArray, part: str) -> bool:
-    return may_hold(text, part[0]) and bool(pc.any(pc.match_substring(text, part)).as_py())
-
-
-def _bare(text: pa.ChunkedArray) -> tuple[pa.ChunkedArray, np.ndarray] | None:
-    """The cells, cleared no more than need be, and their values. A failing cast is slow: try few first."""
-    for clear in (lambda cells: cells, _without_blanks, _without_absent):
-        if _cast(clear(text[:SAMPLE])) is not None:
-            cleared = clear(text)
-            if (values := _cast(cleared)) is not None:
-                return cleared, values
-    return None
-
-
-def _may_be_codes_or_thousands(text: pa.ChunkedArray, values: np.ndarray) -> bool:
-    if max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= LARGEST_EXACT:
-        return True
-    if (starts_between(text, "0", "0") & (values > 0)).any():
-        return True
-    return may_hold(text, ".") and _holds(text.filter(np.abs(values) < 1000), ".000")
-
-
-def _without_blanks(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.if_else(pc.equal(texts, ""), None, texts)
-
-
-def _without_absent(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    texts = tidy(texts)
-    return pc.if_else(is_absent(texts), None, texts)
-
-
-def _cast(texts: pa.Array | pa.ChunkedArray) -> np.ndarray | None:
+        texts = pc.replace_substring(texts, ",", ".")
     try:
-        return np.require(texts.cast(pa.float64()).to_numpy(zero_copy_only=False), requirements="W")
+        return np.require(texts.cast(pa.float64()).to_numpy(), requirements="W")
     except pa.ArrowInvalid:
         return None
 

@@ -13,11 +13,11 @@ from ...messages import InputError, Note
 from ..quoting import quoted
 from ..table import PartError, ReadOptions
 from .cells import Column, Grid
-from .delimited import read_delimited
+from .delimited import checked_separator, find_separator, read_delimited
 from .encoding import to_utf8
 from .layout import find_layout
 from .stored import as_text, column_from_objects, column_from_series, read_parquet
-from .unpacking import find_name, unpack
+from .unpacking import check_is_table, unpack
 from .workbook import read_workbook
 
 
@@ -32,11 +32,13 @@ class Source:
 
 
 def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
-    file = unpack(data, options.member, options.sheet)
-    picked_member = not options.member and options.sheet and find_name(options.sheet, file.members)
-    sheet = None if picked_member else options.sheet
+    file, sheet = unpack(data, options.member), options.sheet
     if sheet and file.members and file.format != "workbook":
-        unpack(data, options.member or sheet, None)  # refuses, listing the members
+        raise InputError(
+            f"The zip file has no sheet {quoted(sheet)}. Choose one of its files: {quoted(file.members)}.",
+            "member",
+            code="no-member",
+        )
     reading = replace(options, member=file.member, sheet=None)
     stored = replace(reading, separator=None, encoding=None)
     if file.format == "workbook":
@@ -52,7 +54,7 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
                 source = frame_source(read_parquet(file.data), replace(stored, header_row=None))
             else:
                 source = _text_source(file.data, reading, expected)
-    if file.member and len(file.members) > 1 and not (options.member or picked_member):
+    if file.member and len(file.members) > 1 and not options.member:
         source.notes.insert(0, _choice_note("file", file.member, len(file.members)))
     return replace(source, members=file.members)
 
@@ -81,11 +83,8 @@ def frame_source(frame: pd.DataFrame, reading: ReadOptions) -> Source:
 
 
 def _choice_note(noun: str, chosen: str, count: int) -> Note:
-    option = "--sheet" if noun == "sheet" else "--member"
-    text = (
-        f"Read {quoted(chosen)}, the largest table among {count} {noun}s. You can choose another ({option})."
-    )
-    return Note(f"{noun}-chosen", text)
+    text = f"Read {quoted(chosen)}, the largest table among {count} {noun}s. You can choose another."
+    return Note(f"{noun}-chosen", text, options=("sheet" if noun == "sheet" else "member",))
 
 
 def _sheet_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -> Source:
@@ -102,16 +101,18 @@ def _sheet_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -
 
 def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
     text, encoding = to_utf8(data, options.encoding)
-    grid, separator = read_delimited(text, options.separator)
+    check_is_table(text)
+    separator = checked_separator(options.separator) if options.separator else find_separator(text)
+    grid = read_delimited(text, separator)
     layout = find_layout(grid, options.header_row, expected)
     kept, rows, notes = layout.kept, layout.kept + 1, layout.notes
     if encoding == "cp1252" and not options.encoding:
-        hint = "If letters look wrong, set the encoding (--encoding)."
-        notes.append(Note("encoding", f"The text was read as Western European (cp1252). {hint}"))
+        told = "The text was read as Western European (cp1252). If letters look wrong, set the encoding."
+        notes.append(Note("encoding", told, options=("encoding",)))
 
     def given() -> list[pd.Series]:
         # Parsed again, because the grid takes up to three times the memory of the file.
-        columns = read_delimited(to_utf8(data, options.encoding)[0], separator)[0].columns
+        columns = read_delimited(to_utf8(data, options.encoding)[0], separator).columns
         return [pd.Series(pd.array(_take(cells, kept), "str")) for cells in columns]
 
     return Source(

@@ -87,14 +87,12 @@ def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | No
 
 def _checked(options: ReadOptions) -> ReadOptions:
     if options.decimal and options.decimal not in _MARKS:
-        raise InputError(
-            f"The decimal mark (--decimal) is a point or a comma, not {quoted(options.decimal)}."
-        )
+        raise InputError(f"The decimal mark is a point or a comma, not {quoted(options.decimal)}.", "decimal")
     if options.date_order and options.date_order not in get_args(DateOrder):
-        raise InputError(f"The date order (--date-order) is dmy or mdy, not {quoted(options.date_order)}.")
+        raise InputError(f"The date order is dmy or mdy, not {quoted(options.date_order)}.", "date_order")
     for _, kind in options.kinds:
         if kind not in get_args(Kind):
-            raise InputError(f"A column's kind (--kind) is number, category or date, not {quoted(kind)}.")
+            raise InputError(f"A column's kind is number, category or date, not {quoted(kind)}.", "kind")
     return replace(options, decimal=_MARKS.get(options.decimal or ""), encoding=options.encoding or None)
 
 

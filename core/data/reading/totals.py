@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from .buffers import starts_between
-from .cells import Grid, matches, tidy
+from .cells import Grid, is_blank, mask, matches, tidy
 from .numbers import parse_numbers
 from .profile import Profile, Row, filled, is_value
 
@@ -42,9 +42,9 @@ def find_subtotals(grid: Grid, kept: np.ndarray, profile: Profile) -> list[int]:
     for position, column in enumerate(grid.columns[:2]):
         # Searching every cell is slow, so look only where `_is_no_case` could hold.
         if position in profile.valued:
-            suspects = ~starts_between(column, "!", "9")
+            suspects = mask(pc.greater(pc.ascii_ltrim(column, " "), "A"))
         elif texts := _text_columns(profile, position):
-            suspects = ~starts_between(grid.columns[texts[0]], "!", "~")
+            suspects = is_blank(grid.columns[texts[0]])
         else:
             continue
         mentioned[suspects] |= matches(column.filter(suspects), _MENTION)

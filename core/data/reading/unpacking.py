@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -17,19 +18,7 @@ Format = Literal["text", "workbook", "parquet"]
 ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 _MAX_NESTING = 3
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_TABLE_SUFFIXES = {
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".data",
-    ".xlsx",
-    ".xlsm",
-    ".xlsb",
-    ".xls",
-    ".ods",
-    ".parquet",
-    ".gz",
-}
+_TABLE_NAME = re.compile(r"(?i)\.(csv|tsv|tab|data|xls[xmb]?|ods|parquet|gz)$")
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "an image",
@@ -52,7 +41,7 @@ class Unpacked:
     members: tuple[str, ...] = ()
 
 
-def unpack(data: bytes, member: str | None, sheet: str | None) -> Unpacked:
+def unpack(data: bytes, member: str | None) -> Unpacked:
     file = Unpacked(data)
     try:
         for _ in range(_MAX_NESTING + 1):
@@ -66,7 +55,7 @@ def unpack(data: bytes, member: str | None, sheet: str | None) -> Unpacked:
                 if _WORKBOOK_PARTS & set(archive.namelist()):
                     check_bytes(sum(entry.file_size for entry in archive.infolist()))
                     return replace(file, format="workbook")
-                inner = _unzip(archive, None if file.members else member, sheet)
+                inner = _unzip(archive, None if file.members else member)
                 file = replace(file, data=inner.data) if file.members else inner
     except InputError:
         raise
@@ -101,6 +90,23 @@ def _format(data: bytes) -> Format:
     return "text"
 
 
+def check_is_table(text: bytes) -> None:
+    head = text[:4096]
+    if re.match(rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:', head):
+        raise not_a_table("JSON")
+    if re.match(rb"(?i)\s*<(!doctype|html|\?xml|table)\b", head):
+        raise not_a_table("a web page or XML")
+    if head.startswith(b"version https://git-lfs"):
+        raise not_a_table("a Git LFS pointer in place of the data")
+    if len(re.findall(rb"[\0-\x08\x0e-\x19]", head)) > 0.1 * len(head):
+        raise InputError(
+            "The file is not text, or is UTF-16 without a byte-order mark. Save the table as CSV, "
+            "or set the encoding to utf-16-le or utf-16-be.",
+            "encoding",
+            code="encoding",
+        )
+
+
 def not_a_table(what: str) -> InputError:
     return InputError(
         f"The file is {what}, which cannot be read. Save the table as CSV, xlsx or Parquet.", code="format"
@@ -117,7 +123,7 @@ def _gunzip(data: bytes) -> bytes:
         return stream.read(size)
 
 
-def _unzip(archive: zipfile.ZipFile, member: str | None, sheet: str | None) -> Unpacked:
+def _unzip(archive: zipfile.ZipFile, member: str | None) -> Unpacked:
     entries = {
         entry.filename: entry
         for entry in archive.infolist()
@@ -127,12 +133,12 @@ def _unzip(archive: zipfile.ZipFile, member: str | None, sheet: str | None) -> U
     names = tuple(entries)
     if not names:
         raise InputError("The zip file is empty. Choose one that holds a table.", code="empty")
-    chosen = find_name(member or sheet or "", names)
+    chosen = find_name(member or "", names)
     if member and not chosen:
         raise InputError(
             f"The zip file has no {quoted(member)}. Choose one of {quoted(names)}.", code="no-member"
         )
-    tables = [name for name in names if PurePosixPath(name).suffix.lower() in _TABLE_SUFFIXES]
+    tables = [name for name in names if _TABLE_NAME.search(name)]
     entry = entries[chosen or max(tables or names, key=lambda name: entries[name].file_size)]
     check_bytes(entry.file_size)
     if entry.flag_bits & 1:

@@ -64,8 +64,8 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> tuple[CalamineSheet, 
         found = find_name(wanted, names)
         if found is None:
             raise InputError(
-                f"The workbook has no sheet {quoted(wanted)}. Set the sheet (--sheet) to one of "
-                f"{quoted(names)}.",
+                f"The workbook has no sheet {quoted(wanted)}. Set the sheet to one of {quoted(names)}.",
+                "sheet",
                 code="no-sheet",
             )
         candidates = [found]
