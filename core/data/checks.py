@@ -38,7 +38,8 @@ def _refuse_one_class(spec: DataSpec, present: list[str], blanks: int, unused: i
     if present and blanks and answer(present[0]) is not False:
         raise InputError(
             f'"{spec.target}" holds only {quoted(present)} and {counted(blanks, "blank")}. '
-            "If a blank means no, say so (--blank-is-no). Otherwise choose another label column.",
+            "If a blank means no, say so. Otherwise choose another label column.",
+            "blank_is_no",
             code="label-or-blank",
         )
     found = f"only one class, {quoted(present)}" if present else "no labels"
@@ -73,9 +74,10 @@ def _refuse_measurement(table: Table, column: str, distinct: int) -> NoReturn:
     example = above_least.quantile(0.5, interpolation="lower")
     raise InputError(
         f'"{column}" looks like a measurement, not a class: it has {distinct:,} different numbers, from'
-        f" {values.min():g} to {values.max():g}. Cut it in two, say at {example:g} (--cut-at {example:g}), or"
-        " choose another label column. If the numbers do name classes, set the column's kind to category"
-        " (--kind).",
+        f" {values.min():g} to {values.max():g}. Cut it in two, say at {example:g}, or"
+        " choose another label column. If the numbers do name classes, set the column's kind to category.",
+        f"cut_at {example:g}",
+        f"kind {as_argument(column, 'COLUMN')}=category",
         code="measurement",
     )
 
@@ -85,7 +87,9 @@ def refuse_many_labels(table: Table, column: str, distinct: int) -> NoReturn:
         _refuse_measurement(table, column, distinct)
     raise InputError(
         f'"{column}" has {distinct:,} different labels, and the limit is {MAX_CLASSES} classes. Choose '
-        "another label column, merge classes (--merge A=B), or leave some out (--skip-class).",
+        "another label column, merge classes, or leave some out.",
+        "merge A=B",
+        "skip_class LABEL",
         code="too-many-classes",
     )
 
@@ -98,13 +102,15 @@ def _refuse_small_classes(column: str, small: dict[str, int], largest: str, clas
         if len(small) == 1
         else f'The classes {quoted(small)} of "{column}" have at most {counted(most, "row")} each'
     )
-    fix = (
-        f"Merge {them} into another (--merge {label}={as_argument(largest, 'OTHER')}), "
-        f"or leave {them} out (--skip-class {label})."
-        if classes > 2 and first != largest
-        else "Add rows, or choose another label column."
+    found += f", and a class needs {MIN_CLASS_ROWS} to be split."
+    if classes <= 2 or first == largest:
+        raise InputError(f"{found} Add rows, or choose another label column.", code="small-class")
+    raise InputError(
+        f"{found} Merge {them} into another, or leave {them} out.",
+        f"merge {label}={as_argument(largest, 'OTHER')}",
+        f"skip_class {label}",
+        code="small-class",
     )
-    raise InputError(f"{found}, and a class needs {MIN_CLASS_ROWS} to be split. {fix}", code="small-class")
 
 
 def few_cases_notes(dataset: Dataset) -> list[Note]:

@@ -53,6 +53,8 @@ def with_real_names(table: Table, spec: DataSpec) -> DataSpec:
         keep=each(spec.keep),
         scores=each(spec.scores),
         class_scores=tuple((label, find_column(table, name)) for label, name in spec.class_scores),
+        directions=tuple((find_column(table, name), end) for name, end in spec.directions),
+        missing=tuple(dict.fromkeys((find_column(table, name), code) for name, code in spec.missing)),
         weight=optional(spec.weight),
         count=optional(spec.count),
         cost_columns=each(spec.cost_columns),

@@ -14,7 +14,9 @@ _TWINS_BY_CHANCE = 3
 
 
 def copy_ids(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
-    """An id for each of `problem.rows` that copies share, or None where there are no copies."""
+    """An id for each of `dataset.rows` that copies share, or None where there are no copies."""
+    if dataset.spec.has_own_scores:
+        return None, []
     ids = _pattern_ids(dataset)
     sizes = np.bincount(ids)
     repeats = len(ids) - len(sizes)

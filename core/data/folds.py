@@ -28,36 +28,37 @@ class Splitter:
     units: Integers | None = None  # rows of one unit stay on one side
     unit_name: str = "rows"
     times: Floats | None = None
+    ways_out: tuple[str, ...] = ()  # options that a refusal offers first
 
     def folds(self, rows: Integers, count: int) -> list[Fold]:
         if count < 2:
             raise InputError(f"Cross-validation needs at least 2 folds, not {count}.")
         if self.times is not None:
             return self._forward_folds(rows, self.times[rows], count)
-        parts = self.parts(rows, count, stream=1)
-        return [(rows[parts != part], rows[parts == part]) for part in np.flatnonzero(np.bincount(parts))]
+        folds = self.stratify(rows, count, stream=1)
+        return [(rows[folds != fold], rows[folds == fold]) for fold in np.flatnonzero(np.bincount(folds))]
 
-    def parts(self, rows: Integers, count: int, stream: int) -> Integers:
-        """A part for each row, such that no part holds the whole of a class."""
+    def stratify(self, rows: Integers, count: int, stream: int) -> Integers:
+        """A fold for each row, such that no fold holds the whole of a class."""
         random = np.random.default_rng([self.seed, stream])
         y_true = self.y_true[rows]
         for _ in range(_DRAWS):
             if self.units is None:
-                # Weightless rows are dealt as classes of their own, to spread the others evenly.
-                parts = stratify_rows(y_true + len(self.classes) * ~self.weighty[rows], count, random)
+                # Weightless rows are stratified as classes of their own, to spread the others evenly.
+                folds = stratify_rows(y_true + len(self.classes) * ~self.weighty[rows], count, random)
             else:
-                parts = stratify_units(
+                folds = stratify_units(
                     y_true, self.units[rows], self.cases[rows] * self.weighty[rows], count, random
                 )
-            confined = np.count_nonzero(self.holdings(rows, parts, count), axis=0) == 1
+            confined = np.count_nonzero(self.classes_held(rows, folds, count), axis=0) == 1
             if not confined.any():
-                return parts
+                return folds
         raise self.refusal(confined, f"too few {self.unit_name} to be both learned and tested")
 
-    def holdings(self, rows: Integers, parts: Integers, count: int) -> Flags:
-        """For each part and class, whether the part holds the class."""
+    def classes_held(self, rows: Integers, folds: Integers, count: int) -> Flags:
+        """For each fold and class, whether the fold holds the class."""
         return (
-            tally(parts, self.y_true[rows], (count, len(self.classes)), self.weighty[rows].astype(float)) > 0
+            tally(folds, self.y_true[rows], (count, len(self.classes)), self.weighty[rows].astype(float)) > 0
         )
 
     def class_sizes(self, rows: Integers) -> Integers:
@@ -67,8 +68,10 @@ class Splitter:
         names = [name for name, is_faulty in zip(self.classes, faulty, strict=True) if is_faulty]
         subject = f"The class {quoted(names)} has" if len(names) == 1 else f"The classes {quoted(names)} have"
         return InputError(
-            f"{subject} {lack}. Split another way, merge classes (--merge A=B), "
-            "or leave one out (--skip-class).",
+            f"{subject} {lack}. Split another way, merge classes, or leave one out.",
+            *self.ways_out,
+            "merge A=B",
+            "skip_class LABEL",
             code="small-class",
         )
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Integers
+from ..arrays import Floats, Integers
 from ..messages import InputError
 from .checks import refuse_many_labels
 from .columns import find_column, numbers, value_codes
 from .dataset import Dataset, DataSpec
+from .polarity import class_named_by, positive_by_name
 from .quoting import quoted
 from .reading import MISSING_WORDS
 from .spellings import answer, label_key, label_text, match_label, natural_order
@@ -122,7 +123,8 @@ def _cut(table: Table, column: str, value: float) -> Labels:
         known = values[above | below]
         span = f", which runs from {known.min():g} to {known.max():g}" if len(known) else ""
         raise InputError(
-            f'A cut at {value:g} does not divide "{column}"{span}. Cut it inside its range (--cut-at).',
+            f'A cut at {value:g} does not divide "{column}"{span}. Cut it inside its range.',
+            "cut_at",
             code="measurement",
         )
     return Labels(_cut_names(value), np.where(above | below, above, BLANK))
@@ -172,19 +174,31 @@ def find_class(classes: Sequence[str], label: object) -> str:
     return found
 
 
+def score_class(spec: DataSpec, classes: Sequence[str], column: str) -> str | None:
+    """The class whose score this column holds, where its name or its cells tell."""
+    return match_label(classes, spec.score_format(column).label or "") or class_named_by(column, classes)
+
+
 def default_positive(dataset: Dataset) -> str | None:
-    """Of two classes, "spam" beside "not spam", or the one that reads as yes, else the rarer."""
-    if len(dataset.classes) != 2:
+    """Of two classes, the one that her score is for, or else `likely_positive`."""
+    spec, classes = dataset.spec, dataset.classes
+    if len(classes) != 2:
         return None
-    pairs = (dataset.classes, dataset.classes[::-1])
-    for label, other in pairs:
-        if label_key(other) == label_key(f"not {label}"):
+    if spec.scores and (scored := score_class(spec, classes, spec.scores[0])):
+        is_low = (
+            dict(spec.directions).get(spec.scores[0], "low" if spec.lower_is_positive else "high") == "low"
+        )
+        return classes[classes.index(scored) ^ is_low]
+    return likely_positive(spec, Labels(classes, dataset.y_true), dataset.weights)
+
+
+def likely_positive(spec: DataSpec, labels: Labels, weights: Floats | None) -> str:
+    """Of two classes, the one whose name says yes, or else the rarer."""
+    classes = labels.names
+    if named := positive_by_name(classes):
+        return named
+    for label, other in (classes, classes[::-1]):
+        if spec.blank_is_no and (answer(other) is False or _is_missing_word(other)):
             return label
-    for label, other in pairs:
-        beside_no = answer(other) is False
-        is_yes = label_key(label) in ("yes", "true") or (answer(label) and beside_no)
-        if is_yes or (dataset.spec.blank_is_no and (beside_no or _is_missing_word(other))):
-            return label
-    weights = None if dataset.weights is None else dataset.weights[dataset.rows]
-    first, second = np.bincount(dataset.y_true[dataset.rows], weights)
-    return dataset.classes[0 if first < second else 1]
+    first, second = np.bincount(labels.codes - SKIPPED, weights, 4)[2:]
+    return classes[0 if first < second else 1]

@@ -1,4 +1,6 @@
-"""Find features that alone nearly give the label away."""
+"""Find features that give the label away."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,32 +9,100 @@ from ..arrays import Floats, Integers
 from ..messages import Note
 from .columns import magnitudes, tally, value_codes
 from .dataset import Dataset
-from .quoting import quoted
+from .quoting import as_argument, quoted
+from .reading import MISSING_WORDS
+
+LEAKING_COST = "a cost that gives the label away"
 
 # The mean recall of a rule on one column. Strong, honest laboratory tests stay just under this.
 _GIVES_AWAY = 0.975
+_NEAR_COPY = 0.9  # the same, for a column with about as many values as there are classes
+_FILLED_SHARE, _FEWEST_FILLED, _STRAY_SHARE = 0.1, 10, 0.03
 _ROWS_TO_TRY = 5000
 _BINS = 100
 
 
 def leak_notes(dataset: Dataset) -> list[Note]:
-    rows = _balanced_sample(dataset)
-    frame, y_true = dataset.table.frame.take(rows), dataset.y_true[rows]
-    leaks = [
-        name
-        for name, kind in dataset.features.items()
-        if _best_recall(frame[name], kind == "category", y_true) >= _GIVES_AWAY
+    leaks = _leaks(dataset, list(dataset.features))
+    notes = []
+    for how in dict.fromkeys(leaks.values()):
+        names = [name for name in leaks if leaks[name] == how]
+        subject = quoted(names) if len(names) == 1 else f"Each of {quoted(names)}"
+        text = (
+            f"{subject} {how}. If it is known only after the outcome, leave it out, "
+            "or the results will not hold on new cases."
+        )
+        notes.append(Note("leak", text, "warning", (f"drop {as_argument(names[0], 'COLUMN')}",)))
+    return notes
+
+
+def without_leaking_costs(dataset: Dataset) -> tuple[Dataset, list[Note]]:
+    """An amount is known beforehand, and stays a feature. A loss is known only afterwards."""
+    spec = dataset.spec
+    leaks = _leaks(
+        dataset, [name for name in spec.cost_columns if name in dataset.features.keys() - spec.keep]
+    )
+    notes = [
+        Note(
+            "cost-leak",
+            f'The cost column "{name}" is not a feature: it {how}. Keep it if it is known beforehand.',
+            "warning",
+            (f"keep {as_argument(name, 'COLUMN')}",),
+        )
+        for name, how in leaks.items()
     ]
-    if not leaks:
-        return []
-    subject = (
-        f"{quoted(leaks)} alone nearly gives" if len(leaks) == 1 else f"Each of {quoted(leaks)} nearly gives"
-    )
-    text = (
-        f'{subject} "{dataset.spec.target}" away. If it is known only after the outcome, '
-        "leave it out (--drop), or the results will not hold on new cases."
-    )
-    return [Note("leak", text, "warning")]
+    features = {name: kind for name, kind in dataset.features.items() if name not in leaks}
+    return replace(
+        dataset, features=features, left_out=dataset.left_out | dict.fromkeys(leaks, LEAKING_COST)
+    ), notes
+
+
+def _leaks(dataset: Dataset, names: list[str]) -> dict[str, str]:
+    """Those of these features that give the label away, each with words for how."""
+    if not names:
+        return {}
+    rows = _balanced_sample(dataset)
+    frame, y_true = dataset.table.frame[names].take(rows), dataset.y_true[rows]
+    found = {
+        name: _how_it_leaks(dataset, frame[name], dataset.features[name] == "category", y_true)
+        for name in names
+    }
+    return {name: how for name, how in found.items() if how}
+
+
+def _how_it_leaks(dataset: Dataset, column: pd.Series, is_category: bool, y_true: Integers) -> str | None:
+    target, classes = dataset.spec.target, dataset.classes
+    values: np.ndarray = value_codes(column)[0] if is_category else magnitudes(column)
+    distinct, codes = np.unique(values, return_inverse=True)  # a number's blanks come last, as one value
+    cells = _tally(codes, y_true)
+    recall = _recall_by_lookup(cells) if is_category else _recall_of_numbers(distinct, codes, cells, y_true)
+    if recall >= _GIVES_AWAY:
+        return f'alone nearly gives "{target}" away'
+    if recall >= _NEAR_COPY and len(distinct) <= len(classes) + 2:
+        return f'is nearly a copy of "{target}"'
+    sizes = cells.sum(axis=0)
+    if is_category:
+        words = np.flatnonzero(column.cat.categories[:1000].str.lower().isin(MISSING_WORDS))
+        is_blank = np.isin(distinct, [-1, *words])
+    else:
+        is_blank = np.isnan(distinct)
+    if (label := _only_class(cells[~is_blank].sum(axis=0), sizes, _STRAY_SHARE)) is not None:
+        return f'is filled in almost only where "{target}" is {quoted(classes[label])}'
+    # An honest rare flag is seldom set on the other class too, so a zero must be without exception.
+    if not is_category and len(classes) == 2:
+        label = _only_class(cells[~is_blank & (distinct != 0)].sum(axis=0), sizes, 0)
+        if label is not None:
+            return f'is 0 wherever "{target}" is {quoted(classes[1 - label])}'
+    return None
+
+
+def _only_class(filled: Floats, sizes: Floats, stray_share: float) -> int | None:
+    """The class that holds the filled cells, where the others have far too few for chance."""
+    label = int((filled / sizes).argmax())
+    share = filled[label] / sizes[label]
+    expected = share * (sizes.sum() - sizes[label])
+    is_telling = share >= _FILLED_SHARE and min(filled[label], expected) >= _FEWEST_FILLED
+    return label if is_telling and filled.sum() - filled[label] <= stray_share * expected else None
 
 
 def _balanced_sample(dataset: Dataset) -> Integers:
@@ -42,12 +112,7 @@ def _balanced_sample(dataset: Dataset) -> Integers:
     return np.concatenate([random.choice(rows, min(each, len(rows)), replace=False) for rows in members])
 
 
-def _best_recall(column: pd.Series, is_category: bool, y_true: Integers) -> float:
-    if is_category:
-        return _recall_by_lookup(_tally(np.unique(value_codes(column)[0], return_inverse=True)[1], y_true))
-    values = magnitudes(column)
-    distinct, codes = np.unique(values, return_inverse=True)  # blanks come last, as one value
-    cells = _tally(codes, y_true)
+def _recall_of_numbers(distinct: Floats, codes: Integers, cells: Floats, y_true: Integers) -> float:
     has_blanks = bool(np.isnan(distinct[-1]))
     by_cut = _recall_by_cut(cells, has_blanks) if cells.shape[1] == 2 else 0.0
     if len(distinct) > _BINS:

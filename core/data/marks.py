@@ -1,61 +1,145 @@
 """Read the user's own train and test marks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Flags, Integers
-from ..messages import InputError, Note
-from ..wording import counted
+from ..messages import InputError
 from .columns import name_words, value_codes
 from .quoting import quoted
-from .spellings import answer, label_text
+from .reading import MISSING_WORDS
+from .spellings import answer, label_key, label_text, match_label
 from .table import Table
 
-_SIDES = {
-    **dict.fromkeys(
-        ["train", "training", "tr", "trn", "tune", "tuning", "fit", "learn", "learning"], "train"
-    ),
-    **dict.fromkeys(["val", "valid", "validate", "validation", "dev", "development"], "validation"),
-    **dict.fromkeys(["test", "testing", "te", "tst", "holdout", "heldout", "eval", "evaluation"], "test"),
+Side = Literal["train", "validation", "test"]
+
+_WORDS: dict[Side, tuple[str, ...]] = {
+    "train": ("train", "training", "tr", "trn", "tune", "tuning", "fit", "learn", "learning"),
+    "validation": ("val", "valid", "validate", "validation", "dev", "development"),
+    "test": ("test", "testing", "te", "tst", "holdout", "heldout", "eval", "evaluation", "oot", "outoftime"),
 }
+_SIDES = {word: side for side, words in _WORDS.items() for word in words}
 _FILLERS = {"is", "in", "set", "data", "rows", "sample", "split", "flag"}
+_HEADINGS = {"split", "partition", "subset", "set", "dataset", "sample", "role", "fold", "usage"}
+_MOST_MARKS = 100
 
 
-def _side(mark: object) -> str | None:
-    return _SIDES.get("".join(word for word in name_words(str(mark)) if word not in _FILLERS))
+def _word(mark: object) -> str:
+    words = name_words(str(mark))
+    is_numbered = len(words) > 1 and words[0].isdigit()  # as in "1_Training"
+    return "".join(word for word in words[is_numbered:] if word not in _FILLERS)
 
 
 def looks_like_marks(values: Iterable[object]) -> bool:
-    return all(_side(value) for value in values)
+    return all(_word(value) in _SIDES for value in values)
 
 
-def marked_as_test(table: Table, column: str, rows: Integers) -> tuple[Flags, list[Note]]:
-    """For each of `rows`, whether the column marks it as a test row."""
-    codes, values = value_codes(table.frame[column].take(rows))
-    sizes = np.bincount(codes, minlength=len(values))
-    marks = {int(code): label_text(values[code]) for code in np.flatnonzero(sizes)[:100]}
-    sides = {code: _side(mark) or _side_by_heading(column, mark) for code, mark in marks.items()}
-    found = set(sides.values())
-    if None in found or len(found) < 2 or len(marks) < np.count_nonzero(sizes):
+def is_named_as_marks(column: str) -> bool:
+    words = set(name_words(column))
+    return bool(words & {"split", "partition"}) or {"train", "test"} <= words
+
+
+def unmarked(table: Table, column: str, test_values: Sequence[str] = ()) -> Flags:
+    """Rows with no mark. Where only the test rows are marked, a blank is the other mark."""
+    codes, values = value_codes(table.frame[column])
+    marks = [label_text(value) for value in values[:_MOST_MARKS]]
+    words = [code for code, mark in enumerate(marks) if label_key(mark) in MISSING_WORDS]
+    if all(code in words or match_label(test_values, mark) for code, mark in enumerate(marks)):
+        return np.zeros(len(codes), dtype=bool)
+    return np.isin(codes, [-1, *words])
+
+
+def marks_in(table: Table, column: str, rows: Integers) -> tuple[Integers, dict[int, str]]:
+    """A code for each of `rows`, and the mark of each code that occurs. A blank is the mark ""."""
+    codes, values = value_codes(table.frame[column])
+    codes = codes[rows].astype(np.int64) + 1
+    used = np.flatnonzero(np.bincount(codes))
+    return codes, {int(code): label_text(values[code - 1]) if code else "" for code in used}
+
+
+def marked_sides(
+    table: Table, column: str, rows: Integers, test_values: Sequence[str] = ()
+) -> dict[Side, Flags]:
+    """For each side, which of `rows` are on it. Some are test rows, and some are not."""
+    codes, marks = marks_in(table, column, rows)
+    names = list(marks.values())
+    sides = _named_sides(column, names, test_values) if test_values else _sides(column, names)
+    if sides is None:
         raise InputError(
-            f'The split column "{column}" holds {quoted(marks.values())}. '
-            'Mark each row "train" or "test", with some of each, '
-            "or split by group (--split-group) to keep rows of the same value together.",
+            f'The split column "{column}" holds {quoted(names)}. There must be test rows and other rows, '
+            "some of each. Say which marks mean test, or split by group to keep rows of one value together.",
+            "test_value VALUE",
+            "split_group COLUMN",
             code="split-marks",
         )
-    test_side = "test" if "test" in found else "validation"
-    notes = []
-    if len(found) == 3:
-        joined = sum(sizes[code] for code, side in sides.items() if side == "validation")
-        text = f'The tuning rows include {counted(joined, "row")} that "{column}" marks for validation.'
-        notes.append(Note("validation-rows", text))
-    return np.isin(codes, [code for code, side in sides.items() if side == test_side]), notes
+    return {
+        side: np.isin(codes, [code for code, own in zip(marks, sides, strict=True) if own == side])
+        for side in _WORDS
+    }
 
 
-def _side_by_heading(column: str, mark: str) -> str | None:
+def _sides(column: str, marks: Sequence[str]) -> list[Side] | None:
+    """Each mark's side, or None unless their words tell test rows from others."""
+    words = [_word(mark) for mark in marks[:_MOST_MARKS]]
+    found = [
+        _SIDES.get(word) or _side_by_heading(column, mark) for word, mark in zip(words, marks, strict=False)
+    ]
+    sides = [side for side in found if side]
+    if len(sides) < len(marks):
+        return None
+    if "train" not in sides and any(word.startswith(("val", "o")) for word in words):
+        # A credit model is fitted on its development sample; elsewhere "dev" means validation.
+        sides = ["train" if word.startswith("dev") else side for word, side in zip(words, sides, strict=True)]
+    if len(set(sides)) < 2:
+        return None
+    return sides if "test" in sides else ["train" if side == "train" else "test" for side in sides]
+
+
+def _side_by_heading(column: str, mark: str) -> Side | None:
     """Yes and no, or 1 and 0, mean something only under a heading such as "is_test"."""
-    side, is_yes = _side(column), answer(mark)
+    side, is_yes = _SIDES.get(_word(column)), answer(mark)
     if side is None or is_yes is None:
         return None
     return "test" if is_yes == (side != "train") else "train"
+
+
+def _named_sides(column: str, marks: Sequence[str], test_values: Sequence[str]) -> list[Side] | None:
+    tested = [match_label(marks, value) for value in test_values]
+    if unknown := [value for value, mark in zip(test_values, tested, strict=True) if mark is None]:
+        raise InputError(
+            f'No row in use has the mark {quoted(unknown)}. "{column}" holds {quoted(marks)}.',
+            "test_value VALUE",
+            code="split-marks",
+        )
+    by_word = _sides(column, marks) or [_SIDES.get(_word(mark), "train") for mark in marks]
+    sides: list[Side] = [
+        "test" if mark in tested else "train" if side == "train" else "validation"
+        for mark, side in zip(marks, by_word, strict=True)
+    ]
+    return sides if set(sides) != {"test"} else None
+
+
+def are_evident_marks(table: Table, column: str, rows: Integers) -> bool:
+    """Whether the column can be followed unasked. "Training" may be a department, and "test" a blood test."""
+    cells = table.frame[column]
+    if table.rules[column].kind == "category" and len(cells.cat.categories) > 8:
+        return False
+    heading = name_words(column)
+    is_flag = _word(column) in ("holdout", "heldout", "oot", "train") or (
+        len(heading) > 1 and _SIDES.get(_word(column)) in ("train", "test")
+    )
+    if not is_flag and table.rules[column].kind != "category":
+        return False
+    marks = [mark for mark in marks_in(table, column, rows)[1].values() if mark]
+    marks = [mark for mark in marks if label_key(mark) not in MISSING_WORDS]
+    if _sides(column, marks) is None:
+        return False
+    if not looks_like_marks(marks):
+        return is_flag
+    words = set(map(_word, marks))
+    is_plain = words & {"train", "trn", "oot", "holdout"} or (
+        "training" in words and "development" not in words
+    )
+    return bool(is_plain or _HEADINGS.intersection(heading))

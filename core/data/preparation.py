@@ -8,44 +8,73 @@ import numpy as np
 from ..arrays import Flags, Floats
 from ..messages import InputError, Note
 from ..wording import counted
-from .buckets import bucket_spec
+from .buckets import check_buckets
 from .checks import check_classes, few_cases_notes
-from .columns import numbers, refuse_cells, value_codes, with_real_names
+from .columns import numbers, refuse_cells, with_real_names
 from .dataset import Dataset, DataSpec
-from .labels import BLANK, SKIPPED, Labels, read_labels
-from .leaks import leak_notes
-from .own_scores import score_cells
-from .quoting import as_argument, quoted
-from .reading import MISSING_WORDS
+from .default_split import with_default_split, without_guesses
+from .labels import BLANK, SKIPPED, Labels, likely_positive, read_labels
+from .leaks import leak_notes, without_leaking_costs
+from .marks import unmarked
+from .missing import missing_notes, suspected_code_notes, with_codes_blank
+from .quoting import quoted
 from .roles import feature_roles, role_notes
-from .spellings import label_key
+from .score_formats import format_notes, with_score_formats
+from .score_reading import column_scores
 from .table import Table
+from .weights import read_weights, unused_weight_notes
+
+Gap = tuple[str, Flags, str]  # a note's code, the rows that lack something, and what that is
 
 
 def prepare(table: Table, spec: DataSpec) -> Dataset:
-    spec = with_real_names(table, spec)
+    """The dataset's own spec is resolved. Preparing that one again gives the same dataset."""
+    spec = with_real_names(table, without_guesses(spec))
     _refuse_clashes(spec)
-    _refuse_misread_buckets(table, spec)
+    check_buckets(table, spec)
+    table = with_codes_blank(table, spec.missing)
     labels = read_labels(table, spec)
-    weights = _weights(table, spec)
-    usable, notes = _usable_rows(table, spec, labels, weights if spec.count else None)
-    blanks = int(np.count_nonzero(labels.codes == BLANK))
+    weights = read_weights(table, spec)
+    positive = likely_positive(spec, labels, weights) if len(labels.names) == 2 else ""
+    spec = with_score_formats(table, spec, labels.names, positive)
+    scores = {name: column_scores(table, spec, name) for name in dict.fromkeys(spec.score_columns)}
 
+    counts = weights if spec.count else None
+    usable = np.ones(len(table.frame), dtype=bool)
+    notes = [*missing_notes(table, spec.missing), *format_notes(spec)]
+    notes += _leave_out(usable, _gaps(table, spec, labels, scores), counts)
+    spec, split_notes = with_default_split(table, spec, np.flatnonzero(usable))
+    notes += [*split_notes, *_leave_out(usable, _split_gaps(table, spec), counts)]
+    labels = _checked_labels(table, spec, labels, usable, weights)
+
+    features, left_out = feature_roles(table, spec)
+    rows = np.flatnonzero(usable)
+    dataset = Dataset(table, spec, rows, labels.names, labels.codes, weights, features, left_out, (), scores)
+    notes += few_cases_notes(dataset)
+    if spec.has_own_scores:
+        notes += unused_weight_notes(dataset)
+        for name, values in scores.items():
+            if spec.score_format(name).kind in ("number", "text"):
+                notes += suspected_code_notes(name, values[rows])
+    else:
+        dataset, cost_notes = without_leaking_costs(dataset)
+        _refuse_without_features(dataset)
+        notes += [*role_notes(spec, left_out), *cost_notes, *_infinity_notes(dataset), *leak_notes(dataset)]
+    return replace(dataset, notes=tuple(notes))
+
+
+def _checked_labels(
+    table: Table, spec: DataSpec, labels: Labels, usable: Flags, weights: Floats | None
+) -> Labels:
+    """The labels of the rows in use."""
+    blanks = int(np.count_nonzero(labels.codes == BLANK))
     if not usable.all():
         labels = replace(labels, codes=np.where(usable, labels.codes, BLANK))
     if not (sizes := labels.sizes()).all():
         labels = labels.ordered([name for name, size in zip(labels.names, sizes, strict=True) if size])
     weighty = labels if weights is None else replace(labels, codes=labels.codes[weights > 0])
     check_classes(table, spec, labels.names, weighty.sizes(), blanks)
-
-    features, left_out = feature_roles(table, spec)
-    rows = np.flatnonzero(usable)
-    dataset = Dataset(table, spec, rows, labels.names, labels.codes, weights, features, left_out, ())
-    notes += few_cases_notes(dataset)
-    if not spec.has_own_scores:
-        _refuse_without_features(dataset)
-        notes += [*role_notes(table, spec, left_out), *_infinity_notes(dataset), *leak_notes(dataset)]
-    return replace(dataset, notes=tuple(notes))
+    return labels
 
 
 def _refuse_clashes(spec: DataSpec) -> None:
@@ -57,54 +86,27 @@ def _refuse_clashes(spec: DataSpec) -> None:
         spec.split_group,
         spec.split_time,
     ]
-    clashes = {
-        f'"{spec.target}" is the label, so it cannot also be a score, weight, count or split. '
-        "Choose another column for that.": spec.target in others,
-        "Choose a weight (--weight) or a count (--count), not both.": spec.weight and spec.count,
-        "Choose one score (--score) or a score for each class (--class-score), not both.": spec.scores
-        and spec.class_scores,
-        "Split by group (--split-group) or by time (--split-time), not both.": spec.split_group
-        and spec.split_time,
-        f"The seed is {spec.seed}. Set it (--seed) from 0 to {2**32 - 1}.": not 0 <= spec.seed < 2**32,
-    }
-    for message, applies in clashes.items():
-        if applies:
-            raise InputError(message)
-
-
-def _refuse_misread_buckets(table: Table, spec: DataSpec) -> None:
-    """In any other roles, a bucket of a million rows would count as one."""
-    roles = bucket_spec(table)
-    if roles and (spec.target, spec.scores, spec.count) != (roles.target, roles.scores, roles.count):
-        target, score = as_argument(roles.target, "COLUMN"), as_argument(roles.scores[0], "COLUMN")
+    if spec.target in others:
         raise InputError(
-            f"This table is the result of the warehouse query. Use {quoted(roles.target)} as the label "
-            f"(--target {target}), {quoted(roles.scores)} as the only score (--score {score}) and "
-            f'"{roles.count}" as the count (--count {roles.count}).',
-            code="buckets",
+            f'"{spec.target}" is the label, so it cannot also be a score, weight, count or split. '
+            "Choose another column for that."
         )
+    if spec.weight and spec.count:
+        raise InputError("Choose a weight or a count, not both.", "weight", "count")
+    if spec.scores and spec.class_scores:
+        raise InputError("Choose one score or a score for each class, not both.", "score", "class_score")
+    if spec.split_group and spec.split_time:
+        raise InputError("Split by group or by time, not both.", "split_group", "split_time")
+    if spec.test_values and spec.split_random and not spec.split_column:
+        raise InputError("Split at random or by your marks, not both.", "split_random", "test_value")
+    if not 0 <= spec.seed < 2**32:
+        raise InputError(f"The seed is {spec.seed}. Set it from 0 to {2**32 - 1}.", "seed")
 
 
-def _weights(table: Table, spec: DataSpec) -> Floats | None:
-    column, job = (spec.count, "count") if spec.count else (spec.weight, "weight")
-    if column is None:
-        return None
-    values = numbers(table, column, job)
-    refuse_cells((values < 0) | np.isinf(values), values, column, f"a {job} is a finite number, 0 or more")
-    if spec.count:
-        refuse_cells(
-            values > np.floor(values), values, column, "a count is a whole number (a weight need not be)"
-        )
-    return np.nan_to_num(values)
-
-
-def _usable_rows(
-    table: Table, spec: DataSpec, labels: Labels, counts: Floats | None
-) -> tuple[Flags, list[Note]]:
-    """A row with several gaps is counted under the first, so the notes add up."""
-    usable = np.ones(len(table.frame), dtype=bool)
+def _leave_out(usable: Flags, gaps: Iterator[Gap], counts: Floats | None) -> list[Note]:
+    """Takes rows out of `usable`. A row with several gaps is counted under the first, so the notes add up."""
     notes = []
-    for code, lacking, why in _gaps(table, spec, labels):
+    for code, lacking, why in gaps:
         lost = int(np.count_nonzero(usable & lacking))
         if lost:
             cases = 0 if counts is None else counts[usable & lacking].sum()
@@ -113,34 +115,34 @@ def _usable_rows(
             usable &= ~lacking
             if not usable.any() and code not in ("blank-label", "skipped-class"):
                 raise InputError(f"No rows are left, because {why}. Choose another column.", code="no-rows")
-    return usable, notes
+    return notes
 
 
-def _gaps(table: Table, spec: DataSpec, labels: Labels) -> Iterator[tuple[str, Flags, str]]:
-    words = f" or reads {quoted(labels.missing_words)}" if labels.missing_words else ""
-    yield "blank-label", labels.codes == BLANK, f'the label "{spec.target}" is blank{words}'
+def _gaps(table: Table, spec: DataSpec, labels: Labels, scores: dict[str, Floats]) -> Iterator[Gap]:
+    def blank(column: str, words: tuple[str, ...] = ()) -> str:
+        words += tuple(code for name, code in spec.missing if name == column)
+        return f'"{column}" is blank' + (f" or reads {quoted(words)}" if words else "")
+
+    yield "blank-label", labels.codes == BLANK, f"the label {blank(spec.target, labels.missing_words)}"
     yield "skipped-class", labels.codes == SKIPPED, f"you chose to skip {quoted(spec.skip_classes)}"
-    for job, columns in (("score", spec.score_columns), ("cost", spec.cost_columns)):
-        for column in columns:
-            values = score_cells(table, column) if job == "score" else numbers(table, column, job)
+    costs = {name: numbers(table, name, "cost") for name in spec.cost_columns}
+    for job, columns in (("score", scores), ("cost", costs)):
+        for column, cells in columns.items():
+            values = cells if cells.ndim == 1 else cells.sum(axis=1)
             refuse_cells(np.isinf(values), values, column, f"a {job} is a finite number")
-            yield f"blank-{job}", np.isnan(values), f'the {job} "{column}" is blank'
-    for code, job, name in (
-        ("blank-weight", "weight", spec.weight),
-        ("blank-weight", "count", spec.count),
-        ("blank-split", "split mark", spec.split_column),
-        ("blank-split", "group", spec.split_group),
-        ("blank-split", "time", spec.split_time),
-    ):
+            yield f"blank-{job}", np.isnan(values), f"the {job} {blank(column)}"
+    for job, name in (("weight", spec.weight), ("count", spec.count)):
         if name is not None:
-            blank = _unmarked(table, name) if job == "split mark" else table.frame[name].isna().to_numpy()
-            yield code, blank, f'the {job} "{name}" is blank'
+            yield "blank-weight", table.frame[name].isna().to_numpy(), f"the {job} {blank(name)}"
 
 
-def _unmarked(table: Table, column: str) -> Flags:
-    codes, values = value_codes(table.frame[column])
-    words = [code for code, value in enumerate(values[:100]) if label_key(value) in MISSING_WORDS]
-    return np.isin(codes, [BLANK, *words])
+def _split_gaps(table: Table, spec: DataSpec) -> Iterator[Gap]:
+    if (marks := spec.split_column) is not None:
+        yield "blank-split", unmarked(table, marks, spec.test_values), f'the split mark "{marks}" is blank'
+    # A group that she never asked for costs no row: a row without one is a group of its own.
+    for job, name in (("group", spec.split_group), ("time", spec.split_time)):
+        if name is not None and name not in spec.guessed:
+            yield "blank-split", table.frame[name].isna().to_numpy(), f'the {job} "{name}" is blank'
 
 
 def _refuse_without_features(dataset: Dataset) -> None:
@@ -148,7 +150,9 @@ def _refuse_without_features(dataset: Dataset) -> None:
         reasons = "".join(f' "{name}": {why}.' for name, why in list(dataset.left_out.items())[:5])
         raise InputError(
             f'No column is left to predict "{dataset.spec.target}" from.{reasons} '
-            "Keep a column (--keep), or use your own scores (--score).",
+            "Keep a column, or use your own scores.",
+            "keep COLUMN",
+            "score COLUMN",
             code="no-features",
         )
 

@@ -1,21 +1,34 @@
-"""Which column is the label, which are features, and why the rest are not."""
+"""Which column is the label, which are scores or features, and why the rest are not."""
 
 from dataclasses import replace
+
+import numpy as np
 
 from ..messages import Note
 from ..wording import counted
 from .buckets import bucket_spec
 from .columns import name_words, with_real_names
 from .dataset import DataSpec
-from .guessing import columns_named_for, holds_shares, is_named_as_score, likely_label, likely_score_columns
-from .identifiers import EMPTY, IDENTIFIER, MARKS, is_named_as_identifier, reason_to_leave_out
+from .groups import repeating_identifiers
+from .guessing import (
+    columns_named_for,
+    holds_shares,
+    is_bookkeeping,
+    is_named_as_score,
+    likely_label,
+    likely_score_columns,
+)
+from .identifiers import EMPTY, reason_to_leave_out
 from .labels import label_counts
 from .limits import MAX_CLASSES
+from .polarity import positive_by_name
 from .quoting import quoted
+from .score_formats import is_named_as_prediction
 from .table import Kind, Table
+from .weights import COUNT_NAMES
 
 DROPPED = "your choice"
-_COUNT_NAMES = {"count", "counts", "n", "freq", "frequency", "cases", "rows"}
+_VERDICT_NAMES = (["correct"], ["is", "correct"], ["error"], ["match"])
 
 
 def feature_roles(table: Table, spec: DataSpec) -> tuple[dict[str, Kind], dict[str, str]]:
@@ -39,7 +52,6 @@ def feature_roles(table: Table, spec: DataSpec) -> tuple[dict[str, Kind], dict[s
 def _other_jobs(spec: DataSpec) -> dict[str | None, str]:
     return {
         **dict.fromkeys(spec.drop, DROPPED),
-        **dict.fromkeys(spec.cost_columns, "used as a cost"),
         spec.weight: "used as the weight",
         spec.count: "used as the count",
         spec.split_column: "used for the split",
@@ -48,8 +60,8 @@ def _other_jobs(spec: DataSpec) -> dict[str | None, str]:
     }
 
 
-def role_notes(table: Table, spec: DataSpec, left_out: dict[str, str]) -> list[Note]:
-    """One note for all that was left out unasked, and others for columns that could set the split."""
+def role_notes(spec: DataSpec, left_out: dict[str, str]) -> list[Note]:
+    """One note for all that was left out unasked."""
     unasked: dict[str, list[str]] = {}
     jobs = _other_jobs(spec)
     for name, reason in left_out.items():
@@ -61,25 +73,8 @@ def role_notes(table: Table, spec: DataSpec, left_out: dict[str, str]) -> list[N
         f"{quoted(names) if len(names) <= 4 else counted(len(names), 'column')} ({reason})"
         for reason, names in unasked.items()
     ]
-    notes = [
-        Note("left-out", f"Not used as features: {'; '.join(parts)}. You can keep any of them (--keep).")
-    ]
-    repeated = [name for name in unasked.get(IDENTIFIER, []) if _repeats(table, name)]
-    if repeated and spec.split_group is None:
-        text = (
-            f"Values of {quoted(repeated)} repeat, so one of them can be both trained and tested on. "
-            "To judge the model on unseen ones, split by group on that column (--split-group)."
-        )
-        notes.append(Note("repeated-identifier", text, "warning"))
-    if MARKS in unasked and not (spec.split_column or spec.split_group or spec.split_time):
-        text = f"The split is at random. To follow {quoted(unasked[MARKS])}, split by it (--split-column)."
-        notes.append(Note("unused-marks", text, "warning"))
-    return notes
-
-
-def _repeats(table: Table, name: str) -> bool:
-    column = table.frame[name]
-    return is_named_as_identifier(name) and column.nunique() < 0.9 * column.count()
+    text = f"Not used as features: {'; '.join(parts)}. You can keep any of them."
+    return [Note("left-out", text, options=("keep COLUMN",))]
 
 
 def guess_spec(table: Table) -> DataSpec:
@@ -87,27 +82,44 @@ def guess_spec(table: Table) -> DataSpec:
 
 
 def _with_evident_scores(table: Table, spec: DataSpec) -> DataSpec:
-    """A table that holds nothing but scores to learn from is one of scores to judge."""
-    frame, numbers = table.frame, [name for name, rule in table.rules.items() if rule.kind == "number"]
-    if len(frame.columns) > MAX_CLASSES + 3 or frame[spec.target].nunique() > MAX_CLASSES:
+    frame = table.frame
+    if len(frame.columns) > 2 * MAX_CLASSES or frame[spec.target].nunique() > MAX_CLASSES:
         return spec
     scores = likely_score_columns(table, spec.target)
     if not scores:
         return spec
-    count = next((name for name in numbers if name.casefold() in _COUNT_NAMES - {spec.target}), None)
-    others = [
-        name
-        for name in frame.columns.drop([spec.target, *scores, *filter(None, [count])])
-        if not is_named_as_score(name) and name_words(name)[-1:] != ["weight"]
-    ]
-    if not all(reason_to_leave_out(name, frame[name], table.rules[name].kind) for name in others):
+    numbers = [name for name, rule in table.rules.items() if rule.kind == "number" and name != spec.target]
+    count = next((name for name in numbers if name.casefold() in COUNT_NAMES), None)
+    sizes = label_counts(table, spec.target)
+    named = columns_named_for(list(sizes), [name for name in scores if name in numbers])
+    is_for_each = len(set(named.values())) == len(sizes) > 1
+    is_distribution = is_for_each and np.allclose(frame[[*named.values()]].dropna().sum(axis=1), 1, atol=0.05)
+    if not is_distribution and _has_features(table, [spec.target, *scores, *filter(None, [count])]):
         return spec
-    classes = list(label_counts(table, spec.target))
-    if len(classes) > 2:
-        pairs = tuple(columns_named_for(classes, scores).items())
-        return replace(spec, class_scores=pairs, count=count) if len(pairs) == len(classes) else spec
-    if not all(map(is_named_as_score, scores)):
+    if is_for_each and len(sizes) > 2:
+        return replace(spec, class_scores=tuple(named.items()), count=count)
+    if is_distribution:
+        positive = positive_by_name(list(sizes)) or min(reversed(sizes), key=sizes.__getitem__)
+        return replace(spec, scores=(named[positive],), count=count)
+    if not all(is_named_as_score(name) or name in named.values() for name in scores):
         return spec
     # Of several, only probabilities are taken: "math score" and "reading score" are features.
     judged = tuple(name for name in scores if len(scores) == 1 or holds_shares(frame[name]))
+    if len(sizes) > 2:
+        judged = tuple(name for name in judged if name not in numbers and holds_shares(frame[name]))[:1]
     return replace(spec, scores=judged, count=count) if judged else spec
+
+
+def _has_features(table: Table, taken: list[str]) -> bool:
+    """Whether any column is more than what a file of predictions carries along."""
+    others = [
+        name
+        for name in table.frame.columns.drop(taken)
+        if not (is_named_as_score(name) or is_bookkeeping(name) or name_words(name) in _VERDICT_NAMES)
+        and not (is_named_as_prediction(name) and len(name_words(name)) == 1)
+    ]
+    owners = repeating_identifiers(table, others, np.arange(len(table.frame)))
+    return not all(
+        name in owners or reason_to_leave_out(name, table.frame[name], table.rules[name].kind)
+        for name in others
+    )

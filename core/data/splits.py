@@ -7,26 +7,28 @@ import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError, Note
-from ..wording import counted
+from ..wording import counted, listed
 from .columns import magnitudes, value_codes
 from .copies import copy_ids
 from .dataset import Dataset
 from .folds import Fold, Splitter, nearest_end
-from .marks import marked_as_test
-from .quoting import quoted
+from .groups import owner_codes
+from .marks import marked_sides
+from .quoting import as_argument, quoted
 
 FOLDS = 5
-_TEST_PARTS = 5
+_TEST_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
     tuning: Integers  # table positions, ascending
-    test: Integers
-    groups: Integers | None  # an id for each table row, where the user splits by group
+    test: Integers  # empty unless the dataset has test rows
+    groups: Integers | None  # an id for each table row, where there is a group column
     description: str
     notes: tuple[Note, ...]
     splitter: Splitter
+    training: Integers  # the rows that her own model was trained on, where there are others to tune on
 
     def folds(self, rows: Integers, count: int = FOLDS) -> list[Fold]:
         """Up to `count` pairs of training and held-out rows, from any rows in use.
@@ -43,34 +45,81 @@ def split(dataset: Dataset) -> Split:
     copies, notes = copy_ids(dataset)
     splitter, splitter_notes = _splitter(dataset, groups, copies)
     notes += splitter_notes
+    if not dataset.has_test_rows:
+        return Split(rows, rows[:0], groups, "", tuple(notes), splitter, rows[:0])
+    is_training = np.zeros(len(rows), dtype=bool)
     if spec.split_column is not None:
-        is_test, mark_notes = marked_as_test(dataset.table, spec.split_column, rows)
+        is_test, is_training, mark_notes = _by_marks(dataset, spec.split_column)
         notes += mark_notes
         description = f'the rows that "{spec.split_column}" marks for testing'
     elif splitter.times is not None:
         is_test = _latest_fifth(dataset, splitter.times[rows], splitter.cases[rows])
         description = f'the latest fifth by "{spec.split_time}"'
     else:
-        is_test = _random_fifth(splitter, rows)
+        is_test = _random_fifth(splitter, rows, _uses(dataset))
         description = "a random fifth, stratified"
         if groups is not None:
             description += f', with each "{spec.split_group}" on one side'
 
-    tuning, test = rows[~is_test], rows[is_test]
+    tuning, test = rows[~is_test & ~is_training], rows[is_test]
     if not (learned := splitter.class_sizes(tuning) > 0).all():
-        raise splitter.refusal(~learned, f"no rows outside the test rows ({description})")
+        where = "among the validation rows" if is_training.any() else f"outside the test rows ({description})"
+        raise splitter.refusal(~learned, f"no rows {where}")
     notes += _copy_notes(dataset, copies, is_test)
     if groups is not None:
         notes += _shared_group_notes(dataset, groups[rows], is_test)
-    notes += [*_untested_notes(splitter, test), *_unscored_notes(splitter, tuning)]
-    return Split(tuning, test, groups, description, tuple(notes), splitter)
+    notes += _untested_notes(splitter, test)
+    if not spec.has_own_scores:
+        notes += _unscored_notes(splitter, tuning)
+    return Split(tuning, test, groups, description, tuple(notes), splitter, rows[is_training])
+
+
+def _uses(dataset: Dataset) -> list[str]:
+    """What the rows are needed for. Own scores need no training."""
+    return ["tune", "test"] if dataset.spec.has_own_scores else ["train", "tune", "test"]
+
+
+def _by_marks(dataset: Dataset, column: str) -> tuple[Flags, Flags, list[Note]]:
+    """Which rows are test rows, and which are kept apart because her model was trained on them."""
+    sides = marked_sides(dataset.table, column, dataset.rows, dataset.spec.test_values)
+    trained, validated = int(sides["train"].sum()), int(sides["validation"].sum())
+    apart, notes = np.zeros(len(dataset.rows), dtype=bool), []
+    if trained and validated and dataset.spec.has_own_scores:
+        apart = sides["train"]
+        text = (
+            f'The threshold is chosen on the {counted(validated, "row")} that "{column}" marks for '
+            f"validation, not on the {counted(trained, 'training row')}: scores flatter a model on the rows "
+            "that it was trained on."
+        )
+        notes.append(Note("training-rows", text))
+    elif trained and validated:
+        text = f'The tuning rows include {counted(validated, "row")} that "{column}" marks for validation.'
+        notes.append(Note("validation-rows", text))
+    elif trained and dataset.spec.has_own_scores:
+        text = (
+            f"The threshold is chosen on the {counted(trained, 'row')} outside the test rows. If your model "
+            "was trained on them, their figures flatter it, and the threshold may not suit new rows. Trust "
+            "the test rows, or choose on rows that the model never saw."
+        )
+        notes.append(Note("tuned-on-training-rows", text, "warning"))
+    return sides["test"], apart, notes
 
 
 def group_ids(dataset: Dataset) -> Integers | None:
-    """An id for each table row (-1 where the group is blank), or None without a group column."""
-    if dataset.spec.split_group is None:
+    """An id for each table row (-1 where a blank group leaves it out), or None without a group column."""
+    spec = dataset.spec
+    if spec.split_group is None:
         return None
-    return value_codes(dataset.table.frame[dataset.spec.split_group])[0].astype(np.int64)
+    column = dataset.table.frame[spec.split_group]
+    if spec.split_group not in spec.guessed:
+        return value_codes(column)[0].astype(np.int64)
+    codes = owner_codes(column)
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+
+
+def build_splitter(dataset: Dataset) -> Splitter:
+    """What cuts any of the dataset's rows into folds, as `split` does."""
+    return _splitter(dataset, group_ids(dataset), copy_ids(dataset)[0])[0]
 
 
 def _splitter(
@@ -79,7 +128,14 @@ def _splitter(
     spec, size = dataset.spec, len(dataset.y_true)
     weighty = np.ones(size, dtype=bool) if dataset.weights is None else dataset.weights > 0
     cases = np.ones(size) if dataset.case_counts is None else dataset.case_counts
-    splitter = Splitter(dataset.classes, dataset.y_true, weighty, cases, spec.seed)
+    splitter = Splitter(
+        dataset.classes,
+        dataset.y_true,
+        weighty,
+        cases,
+        spec.seed,
+        ways_out=("split_random",) if spec.guessed else (),
+    )
     if spec.split_time is not None:
         return replace(splitter, times=_times(dataset, spec.split_time)), []
     if groups is None and copies is None and not spec.count:
@@ -117,6 +173,7 @@ def _times(dataset: Dataset, column: str) -> Floats:
         raise InputError(
             f'The time column "{column}" is not read as dates or numbers: it holds '
             f"{quoted(cells.cat.categories[:3])}. Set its kind to date, or write its dates like 2024-03-31.",
+            f"kind {as_argument(column, 'COLUMN')}=date",
             code="split-time",
         )
     return magnitudes(cells)
@@ -124,30 +181,31 @@ def _times(dataset: Dataset, column: str) -> Floats:
 
 def _latest_fifth(dataset: Dataset, times: Floats, cases: Floats) -> Flags:
     moments, moment = np.unique(times, return_inverse=True)
-    if len(moments) < 3:
+    uses = _uses(dataset)
+    if len(moments) < len(uses):
         raise InputError(
             f'"{dataset.spec.split_time}" holds only {counted(len(moments), "distinct time")}. A split '
-            "by time needs 3: to train, tune and test on. Choose a finer column, or split another way.",
+            f"by time needs {len(uses)}: to {listed(uses)} on. Choose a finer column, or split another way.",
             code="split-time",
         )
     elapsed = np.bincount(moment, cases).cumsum()
-    return moment > max(1, nearest_end(elapsed, elapsed[-1] * (1 - 1 / _TEST_PARTS)))
+    return moment > max(len(uses) - 2, nearest_end(elapsed, elapsed[-1] * (1 - 1 / _TEST_FOLDS)))
 
 
-def _random_fifth(splitter: Splitter, rows: Integers) -> Flags:
+def _random_fifth(splitter: Splitter, rows: Integers, uses: list[str]) -> Flags:
     if splitter.units is not None:
         weighty = rows[splitter.weighty[rows]]
         pairs = pd.unique(splitter.units[weighty] * len(splitter.classes) + splitter.y_true[weighty])
-        too_few = np.bincount(pairs % len(splitter.classes)) < 3
+        too_few = np.bincount(pairs % len(splitter.classes)) < len(uses)
         if too_few.any():
             raise splitter.refusal(
-                too_few, f"fewer than 3 {splitter.unit_name}, too few to train, tune and test on"
+                too_few, f"fewer than {len(uses)} {splitter.unit_name}, too few to {listed(uses)} on"
             )
-    parts = splitter.parts(rows, _TEST_PARTS, stream=0)
-    # Whole groups can leave a part empty, short of a class, or far from a fifth.
-    classes_held = np.count_nonzero(splitter.holdings(rows, parts, _TEST_PARTS), axis=1)
-    shares = np.bincount(parts, splitter.cases[rows], _TEST_PARTS) / splitter.cases[rows].sum()
-    return parts == np.lexsort((np.abs(shares - 1 / _TEST_PARTS) > 0.05, -classes_held))[0]
+    folds = splitter.stratify(rows, _TEST_FOLDS, stream=0)
+    # Whole groups can leave a fold empty, short of a class, or far from a fifth.
+    classes_held = np.count_nonzero(splitter.classes_held(rows, folds, _TEST_FOLDS), axis=1)
+    shares = np.bincount(folds, splitter.cases[rows], _TEST_FOLDS) / splitter.cases[rows].sum()
+    return folds == np.lexsort((np.abs(shares - 1 / _TEST_FOLDS) > 0.05, -classes_held))[0]
 
 
 def _copy_notes(dataset: Dataset, copies: Integers | None, is_test: Flags) -> list[Note]:
@@ -173,7 +231,7 @@ def _shared_group_notes(dataset: Dataset, groups: Integers, is_test: Flags) -> l
     shared = len(np.intersect1d(groups[is_test], groups[~is_test]))
     text = (
         f'"{dataset.spec.split_column}" puts {counted(shared, "group")} of "{dataset.spec.split_group}" on '
-        "both sides, so the test results may be too good. Without it, each group stays on one side."
+        "both sides, so the test results may be too good for groups that are new."
     )
     return [Note("groups-across-split", text, "warning")] if shared else []
 

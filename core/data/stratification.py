@@ -1,4 +1,4 @@
-"""Deal rows into parts that each hold a like share of every class."""
+"""Assign rows to folds that each hold a like share of every class."""
 
 import numpy as np
 import pandas as pd
@@ -11,33 +11,35 @@ _LARGE_SHARE = 0.01
 
 
 def stratify_rows(y_true: Integers, count: int, random: np.random.Generator) -> Integers:
-    """A part for each row: shuffled, sorted by class, then dealt in turn."""
+    """A fold for each row: shuffled, sorted by class, then assigned in turn."""
     order = random.permutation(len(y_true))
     order = order[np.argsort(y_true[order].astype(np.int16), kind="stable")]
-    parts = np.empty(len(y_true), dtype=np.int64)
-    parts[order] = np.arange(len(y_true)) % count
-    return parts
+    folds = np.empty(len(y_true), dtype=np.int64)
+    folds[order] = np.arange(len(y_true)) % count
+    return folds
 
 
 def stratify_units(
     y_true: Integers, units: Integers, cases: Floats, count: int, random: np.random.Generator
 ) -> Integers:
-    """A part for each row, the same for all rows of a unit."""
+    """A fold for each row, the same for all rows of a unit."""
     units = pd.factorize(units)[0]
     totals = np.bincount(y_true, cases)
     shares = cases / np.maximum(totals, 1)[y_true]
     bulk = np.bincount(units, shares)
-    unit_parts = np.zeros(len(bulk), dtype=np.int64)
+    unit_folds = np.zeros(len(bulk), dtype=np.int64)
     loads = np.zeros((count, len(totals)))
 
-    # Largest first, but loosely, or every seed would give the same parts.
+    # Largest first, but loosely, or every seed would give the same folds.
     large = np.flatnonzero(bulk > _LARGE_SHARE)
     large = large[np.argsort(-bulk[large] * random.uniform(0.5, 1.5, len(large)))]
-    for unit, holding in zip(large, _holdings(large, units, y_true, shares, len(totals)), strict=True):
-        unit_parts[unit] = np.argmin(loads @ holding + 1e-9 * loads.sum(axis=1))
-        loads[unit_parts[unit]] += holding
+    for unit, held_shares in zip(
+        large, _class_shares(large, units, y_true, shares, len(totals)), strict=True
+    ):
+        unit_folds[unit] = np.argmin(loads @ held_shares + 1e-9 * loads.sum(axis=1))
+        loads[unit_folds[unit]] += held_shares
 
-    # The rest fill up the parts a class at a time, the rarest first.
+    # The rest fill up the folds a class at a time, the rarest first.
     waiting = np.flatnonzero(bulk[units] <= _LARGE_SHARE)
     for label in np.argsort(totals):
         own = waiting[y_true[waiting] == label]
@@ -47,14 +49,16 @@ def stratify_units(
             continue
         room = np.maximum(1 / count - loads[:, label], 1e-12).cumsum()
         middles = (held[members].cumsum() - held[members] / 2) / held[members].sum()
-        unit_parts[members] = np.searchsorted(room[:-1] / room[-1], middles)
+        unit_folds[members] = np.searchsorted(room[:-1] / room[-1], middles)
         is_placed = held[units[waiting]] > 0
         placed, waiting = waiting[is_placed], waiting[~is_placed]
-        np.add.at(loads, (unit_parts[units[placed]], y_true[placed]), shares[placed])
-    return random.permutation(count)[unit_parts][units]
+        np.add.at(loads, (unit_folds[units[placed]], y_true[placed]), shares[placed])
+    return random.permutation(count)[unit_folds][units]
 
 
-def _holdings(chosen: Integers, units: Integers, y_true: Integers, shares: Floats, classes: int) -> Floats:
+def _class_shares(
+    chosen: Integers, units: Integers, y_true: Integers, shares: Floats, classes: int
+) -> Floats:
     """The share of each class that each chosen unit holds."""
     place = np.full(units.max() + 1, len(chosen))
     place[chosen] = np.arange(len(chosen))

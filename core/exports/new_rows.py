@@ -8,8 +8,8 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..data.columns import quoted
-from ..data.own_scores import class_columns, score_cells
 from ..data.reading import MISSING_WORDS, category_key, frame_like, read_like
+from ..data.score_reading import class_columns, read_scores
 from ..data.table import ColumnRule, ReadOptions, Table
 from ..messages import Note
 from ..study.build_run import flipped
@@ -85,8 +85,7 @@ def _decisions(study: Study, table: Table) -> Decisions:
 
 
 def _own_values(run: Run, table: Table) -> Floats:
-    sums = [np.sum([score_cells(table, name) for name in names], axis=0) for names in score_columns(run)]
-    values = sums[0] if run.spec.scores else np.column_stack(sums)
+    values = read_scores(table, run.spec, run.classes, run.label if run.spec.scores else None)
     return flipped(values, run.splits["tuning"].scale) if run.spec.lower_is_positive else values
 
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from ..data.buckets import COUNT, HIGHEST
+from ..data.spellings import answer, label_key, label_number
 
 
 @dataclass(frozen=True)
 class Dialect:
     name_quote: str
     double: str
+    text: str
     literal_escapes: dict[str, str]
     parquet_source: str | None = None  # around a quoted path
 
@@ -25,9 +27,9 @@ class Dialect:
 
 
 DIALECTS = {
-    "DuckDB": Dialect('"', "DOUBLE", {"'": "''"}, "read_parquet({literal})"),
-    "PostgreSQL": Dialect('"', "DOUBLE PRECISION", {"'": "''"}),
-    "Spark SQL": Dialect("`", "DOUBLE", {"'": r"\'", "\\": r"\\"}, "parquet.{name}"),
+    "DuckDB": Dialect('"', "DOUBLE", "VARCHAR", {"'": "''"}, "read_parquet({literal})"),
+    "PostgreSQL": Dialect('"', "DOUBLE PRECISION", "TEXT", {"'": "''"}),
+    "Spark SQL": Dialect("`", "DOUBLE", "STRING", {"'": r"\'", "\\": r"\\"}, "parquet.{name}"),
 }
 
 # The grid has `places` decimals near each score. A score on a grid line is a bucket of its own, and so are
@@ -47,20 +49,39 @@ WITH placed AS (
   SELECT label, score, places, FLOOR(score * POWER(10, places) + 0.5) AS nearest,
     POWER(10, GREATEST(places, 0)) AS up, POWER(10, GREATEST(-places, 0)) AS down
   FROM placed
+), buckets AS (
+  SELECT {spelling} AS spelling,
+    MIN(score) AS lowest, MAX(score) AS highest, COUNT(*) AS cases
+  FROM scaled
+  GROUP BY label, places, 2 * nearest + SIGN(score - nearest * down / up)
 )
 SELECT
-  CASE WHEN scaled.label = {positive} THEN {positive}
-       WHEN scaled.label IS NOT NULL THEN {negative} END AS {label},
-  MIN(scaled.score) AS {score_name}, MAX(scaled.score) AS {highest}, COUNT(*) AS {count}
-FROM scaled
-GROUP BY scaled.label, scaled.places,
-  2 * scaled.nearest + SIGN(scaled.score - scaled.nearest * scaled.down / scaled.up)"""
+  CASE WHEN spelling IN ({spellings}) THEN {positive}
+       WHEN spelling IN ({missing}) THEN 'NA'
+       WHEN spelling <> '' THEN {negative} END AS {label},
+  lowest AS {score_name}, highest AS {highest}, cases AS {count}
+FROM buckets"""
+_MISSING = ("na", "n/a", "nan", "null", "?", "-")
+_SAME_AS = {"1": ("true",), "0": ("false",), "true": ("1",), "false": ("0",), "t": ("true",), "f": ("false",)}
 
 
 def grouping_query(dialect: str, *, table: str, label: str, positive: str, score: str) -> str:
     """`table` may have dots between its parts, or be the path of Parquet files."""
     sql = DIALECTS[dialect]
+    # Labels are joined as an upload's are: but for case, padding, and 1 against 1.0.
+    positive, key = positive.strip(), label_key(positive)
+    spelling = f"LOWER(TRIM(CAST(label AS {sql.text})))"
+    spellings = [f"LOWER({sql.literal(positive)})"]
+    if label_number(key) is not None or key in _SAME_AS:
+        zeros = "0+$" if "." in key else "[.]0+$"
+        spelling = f"REGEXP_REPLACE({spelling}, '{zeros}', '')"
+        key = key.rstrip("0") if "." in key else key
+        spellings = [sql.literal(word) for word in (key, *_SAME_AS.get(key, ()))]
+    missing = (*_MISSING, "none") if answer(positive) is not None else _MISSING
     return _QUERY.format(
+        spelling=spelling,
+        spellings=", ".join(spellings),
+        missing=", ".join(map(sql.literal, missing)),
         source=sql.source(table),
         label=sql.name(label),
         score=f"NULLIF(CAST({sql.name(score)} AS {sql.double}), 'NaN')",

@@ -19,7 +19,7 @@ SCORED, TRAINED = (
 POINTED_OUT = {
     "constant_score.csv": "constant-score",
     "hard_predictions.csv": "hard-predictions",
-    "confidence_of_predicted_class.csv": "predicted-class-confidence",
+    "confidence_of_predicted_class.csv": "score-format",
     "reversed_score.csv": "ranks-backwards",
     "blank_label_and_score.csv": "blank-score",
     "separable_classes.csv": "leak",

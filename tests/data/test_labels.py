@@ -91,10 +91,39 @@ def test_fifty_numbered_classes_are_not_a_measurement():
         (["ok", "ok", "fraud"], {}, "fraud"),
         (["x", "x", ""], {"blank_is_no": True}, "x"),
         (["a", "b", "c"], {}, None),
+        *(
+            ([yes, yes, no], {}, yes)
+            for yes, no in [
+                *[("Positive", "Negative"), ("pos", "neg"), ("RX+", "RX-"), ("+ve", "-ve"), ("+", "-")],
+                *[("spam", "notspam"), ("Spam", "NotSpam"), ("fraud", "non-fraud"), ("churn", "no_churn")],
+                *[("tested_positive", "tested_negative"), ("HER2(+)", "HER2(-)"), ("case", "control")],
+                *[("2:pos", "1:neg"), ("is late", "is not late"), ("Detected", "Not detected")],
+            ]
+        ),
+        (["A+", "A+", "B-"], {}, "B-"),
+        (["unpaid", "paid", "paid"], {}, "unpaid"),
     ],
 )
 def test_default_positive(labels, spec, positive):
     assert default_positive(prepare(table_of(labels * 6), DataSpec("y", **spec))) == positive
+
+
+@pytest.mark.parametrize(
+    ("labels", "column", "spec", "positive"),
+    [
+        *((["Oak", "Elm"], name, {}, "Oak") for name in ("Oak", "P(oak)", "oak_score", "forest_prob_Oak")),
+        (["Oak", "Elm"], "Oak", {"directions": (("oak", "low"),)}, "Elm"),
+        (["Oak", "Elm"], "oak_height", {}, "Elm"),
+        (["not spam", "spam"], "p_not_spam", {}, "not spam"),
+        (["RX-", "RX+"], "prob_RX-", {}, "RX-"),
+        (["0", "1"], "proba_0", {}, "0"),
+        (["0", "1"], "score_0", {}, "1"),
+        (["no", "yes"], "no_show_prob", {}, "yes"),
+    ],
+)
+def test_a_score_named_after_a_class_is_that_class_s(dataset_of, labels, column, spec, positive):
+    dataset = dataset_of({"y": [labels[0], *labels], column: [0.1, 0.2, 0.3]}, scores=(column,), **spec)
+    assert default_positive(dataset) == positive
 
 
 def test_the_rarer_class_is_by_cases_in_a_grouped_table(dataset_of):

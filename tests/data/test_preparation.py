@@ -13,7 +13,7 @@ def notes_of(dataset):
 def test_names_match_but_for_case_and_padding(dataset_of):
     dataset = dataset_of({"y": Y, "Unit Cost": 2.5}, cost_columns=(" unit  cost",), drop=("X",), keep=("x",))
     assert (dataset.spec.cost_columns, dataset.spec.drop) == (("Unit Cost",), ("x",))
-    assert dataset.left_out == {"Unit Cost": "used as a cost"}
+    assert dataset.left_out == {"Unit Cost": "the same in every row"}
 
 
 def test_an_unknown_column_is_refused_with_near_matches(dataset_of):
@@ -56,12 +56,12 @@ def test_bad_cells_are_refused_by_column_and_row(dataset_of, value, spec):
         ({"seed": -1}, "--seed"),
         ({"drop": ("x", "v", "t")}, "No column is left"),
         ({"weight": "v"}, "only one class"),
-        ({"scores": ("t",)}, 'data row 1 holds "low"'),
+        ({"scores": ("t",)}, 'holds words: "cold" and "hot"'),
     ],
 )
 def test_tasks_that_cannot_work_are_refused(dataset_of, spec, words):
     with pytest.raises(InputError, match=words):
-        dataset_of({"y": Y, "v": Y, "t": ["low", "high"] * 30}, **spec)
+        dataset_of({"y": Y, "v": Y, "t": ["cold", "hot"] * 30}, **spec)
 
 
 def test_own_scores_allow_a_class_of_one_row_and_need_no_features(dataset_of):
@@ -93,3 +93,31 @@ def test_a_feature_that_gives_the_label_away_is_named(dataset_of, classes, form)
 def test_a_feature_filled_in_only_after_a_rare_outcome_is_a_leak(dataset_of):
     y = np.arange(20_000) % 400 == 0
     assert '"refund"' in notes_of(dataset_of({"y": y, "refund": np.where(y, 9.5, np.nan)}))["leak"]
+
+
+RANDOM = np.random.default_rng(2)
+OUTCOME, CHANCE, AMOUNT = RANDOM.random(1000) < 0.3, RANDOM.random(1000), RANDOM.lognormal(3, 1, 1000)
+
+
+@pytest.mark.parametrize(
+    ("column", "words"),
+    [
+        (OUTCOME ^ (CHANCE < 0.06), "nearly a copy"),
+        (np.where(OUTCOME & (CHANCE < 0.4), AMOUNT, np.nan), "filled in almost only"),
+        (np.where(OUTCOME & (CHANCE < 0.4), "moved", "n/a"), "filled in almost only"),
+        (np.where(OUTCOME & (CHANCE < 0.4), AMOUNT, 0), 'is 0 wherever "y" is "False"'),
+        (OUTCOME ^ (CHANCE < 0.2), None),
+        (np.where(np.where(OUTCOME, 0.6, 0.1) > CHANCE, AMOUNT, np.nan), None),
+    ],
+)
+def test_near_copies_and_columns_filled_afterwards_are_named(dataset_of, column, words):
+    leak = notes_of(dataset_of({"y": OUTCOME, "suspect": column})).get("leak")
+    assert words in leak if words else leak is None
+
+
+def test_a_cost_column_is_a_feature_unless_it_gives_the_label_away(dataset_of):
+    columns = {"y": OUTCOME, "amount": AMOUNT * (1 + OUTCOME), "loss": AMOUNT * OUTCOME * (CHANCE < 0.5)}
+    dataset = dataset_of(columns, cost_columns=("amount", "loss"))
+    assert (list(dataset.features), list(dataset.left_out)) == (["amount", "x"], ["loss"])
+    assert list(notes_of(dataset)) == ["cost-leak"]
+    assert "loss" in dataset_of(columns, cost_columns=("loss",), keep=("loss",)).features

@@ -42,4 +42,4 @@ def test_the_mammography_block_is_split_as_usual(public_table):
 
 
 def test_the_score_column_is_found(public_table):
-    assert likely_score_columns(public_table("df_binary.csv"), "cancer") == ["cancerpredmarker"]
+    assert likely_score_columns(public_table("df_binary.csv"), "cancer") == ["cancerpredmarker", "risk_group"]

@@ -230,7 +230,7 @@ def test_a_stray_word_is_named_wherever_it_is():
     assert cells(column(written, kinds=(("a", "category"),)))["a"] == written
 
 
-@pytest.mark.parametrize("stray", ["pending", "<0.1"])
+@pytest.mark.parametrize("stray", ["pending", "~0.1"])
 def test_a_stray_word_in_the_first_row_is_no_header(stray):
     with pytest.raises(ColumnError, match="row 2"):
         read(f"label,score|no,{stray}|{ROWS}")

@@ -51,13 +51,7 @@ def test_columns_with_another_job_are_left_out():
     table = table_of({name: RANDOM.random(30) for name in "yabcdef"})
     spec = DataSpec("y", weight="a", cost_columns=("b", "f"), split_group="c", drop=("d",), keep=("f",))
     features, left_out = feature_roles(table, spec)
-    assert (list(features), list(left_out)) == (["e", "f"], list("abcd"))
-
-
-@pytest.mark.parametrize(("spec", "warned"), [({}, True), ({"split_group": "customer_id"}, False)])
-def test_a_repeating_identifier_suggests_a_group_split(dataset_of, spec, warned):
-    dataset = dataset_of({"y": [0, 1] * 100, "customer_id": np.arange(200) // 4}, **spec)
-    assert ("repeated-identifier" in [note.code for note in dataset.notes]) == warned
+    assert (list(features), list(left_out)) == (["b", "e", "f"], list("acd"))
 
 
 @pytest.mark.parametrize(
@@ -103,11 +97,51 @@ def test_a_table_of_nothing_but_scores_is_taken_for_one(columns, expected):
     assert guess_spec(table) == DataSpec("label", **expected)
 
 
-def test_train_and_test_marks_are_pointed_out_and_not_learnt_from(dataset_of):
-    columns = {"y": [0, 1] * 30, "part": ["train", "train", "test"] * 20}
-    unused, used = dataset_of(columns), dataset_of(columns, split_column="part")
-    assert unused.left_out == {"part": "train and test marks"}
-    assert ["unused-marks" in [note.code for note in found.notes] for found in (unused, used)] == [
-        True,
-        False,
-    ]
+PETS = np.array(["cat", "dog", "dog"] * 20)
+THIRDS = (SHARES / SHARES.sum(axis=0)).round(3)
+CALLED = np.where(SHARES[0] > 0.5, "cat", "dog")
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        (
+            {
+                "animal": PETS,
+                "cat": SHARES[0],
+                "dog": 1 - SHARES[0],
+                "predicted": CALLED,
+                "fold": [1, 2] * 30,
+            },
+            DataSpec("animal", scores=("cat",)),
+        ),
+        (
+            {
+                "pred": CALLED,
+                "obs": PETS,
+                "cat": SHARES[0],
+                "dog": 1 - SHARES[0],
+                "Resample": ["F1", "F2"] * 30,
+            },
+            DataSpec("obs", scores=("cat",)),
+        ),
+        (
+            {"pet": list("abc") * 20, ".pred_class": list("cba") * 20, "age": SHARES[0] * 20}
+            | {f".pred_{name}": shares for name, shares in zip("abc", THIRDS, strict=True)},
+            DataSpec("pet", class_scores=tuple((name, f".pred_{name}") for name in "abc")),
+        ),
+        ({"late": PETS, "score": SHARES[0], "weight": [1, 5] * 30}, DataSpec("late", scores=("score",))),
+        (
+            {"true_label": PETS, "score": SHARES[0], "label": CALLED, "user": np.arange(60) // 2},
+            DataSpec("true_label", scores=("score",)),
+        ),
+        (
+            {"label": [0, 1] * 30, "prediction": [0, 1, 1] * 20}
+            | {"rawPrediction": [f"[{-s},{s}]" for s in SHARES[0]]}
+            | {"probability": [f"[{1 - s},{s}]" for s in SHARES[0]]},
+            DataSpec("label", scores=("probability",)),
+        ),
+    ],
+)
+def test_files_of_predictions_open_as_own_scores(columns, expected):
+    assert guess_spec(table_of(columns)) == expected

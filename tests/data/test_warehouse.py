@@ -56,7 +56,14 @@ def test_missing_labels_and_scores_are_counted():
 
 @pytest.mark.parametrize(
     ("labels", "positive"),
-    [([True, True, False], "true"), ([1, 1, 0], "1"), ([1.0, 1.0, -1.0], "1"), (["no", "no", "yes"], "no")],
+    [
+        ([True, True, False], "true"),
+        ([True, True, False], "1"),
+        (["1.0", "1", "10"], "1"),
+        ([1, 1, 0], "1"),
+        ([1.0, 1.0, -1.0], "1"),
+        (["no", "no", "yes"], "no"),
+    ],
 )
 def test_the_positive_value_is_the_one_flagged_whatever_its_type(labels, positive):
     study = opened(grouped(pd.DataFrame({"label": labels, "score": [0.9, 0.8, 0.1]}), positive=positive))
@@ -71,6 +78,20 @@ def test_names_and_values_stay_text(label, score):
     study = opened(grouped(rows, table='my "table"', label=label, positive="it's", score=score))
     assert (study.run.spec.target, study.run.label) == (label, score)
     assert study.run.facts.classes == {"it's": 2, "not it's": 1}
+
+
+def test_labels_are_joined_as_an_upload_joins_them():
+    labels = ["Fraud", "FRAUD", " fraud ", "ok", "OK", "", "N/A"]
+    rows = pd.DataFrame({"label": labels, "score": np.linspace(0.1, 0.7, 7)})
+    uploaded = evaluate(rows, target="label", score="score", threshold=0.5).to_dict()
+    facts = opened(grouped(rows, positive="Fraud")).run.facts
+    assert facts.classes == {"Fraud": 3, "not Fraud": 2}
+    assert (facts.rows, facts.rows_dropped) == (uploaded["rows"], uploaded["rows_dropped"])
+
+
+def test_a_positive_value_that_matches_nothing_is_named():
+    with pytest.raises(InputError, match='positive value "fruad" matches no row'):
+        opened(grouped(scored_rows("log-odds", 50), positive="fruad"))
 
 
 def test_a_parquet_path_is_a_table(tmp_path):

@@ -1,6 +1,6 @@
 """Which columns are numbers, dates or categories, judged one column at a time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from ...messages import Note
 from ...wording import counted
+from ..bounds import BOUND, past_bounds, split_bounds
 from ..quoting import as_argument, quoted
 from ..table import ColumnError, Kind
 from .cells import Column, is_absent, matches, spread
@@ -68,7 +69,7 @@ def _guessed(column: Column) -> ColumnGuess:
     if parse_numbers(sample).found.mean() >= 0.25:
         numbers = parse_numbers(distinct.texts, column.stored_numbers)
         if _reads_as_numbers(column, numbers):
-            return _drafted(column, "number", numbers)
+            return _drafted(column, "number", _with_bounds(column, numbers))
     if parse_dates(sample).found.mean() >= 0.25:
         dates = parse_dates(distinct.texts)
         strays = ~dates.found & ~distinct.absent
@@ -92,7 +93,7 @@ def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
         codes = coded or are_codes(distinct.texts.filter(found))
         if (whole and (repeated or codes)) or not _mostly(column, found):
             return False  # 0, 1, 2, 3+ or 536379, C536380
-        _refuse_strays(column, "number", strays)
+        _refuse_strays(column, "number", strays & ~matches(distinct.texts, BOUND))
     unsigned = found & ~numbers.percent & (np.abs(numbers.values(".")) > 1)
     if numbers.percent.any() and unsigned.any():
         raise ColumnError(
@@ -103,6 +104,17 @@ def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
             column=column.name,
         )
     return True
+
+
+def _with_bounds(column: Column, numbers: Numbers) -> Numbers:
+    """Among numbers, "<0.02" is one just under 0.02."""
+    if not matches(column.distinct.texts.filter(~numbers.found), BOUND).any():
+        return numbers
+    bare, sides = split_bounds(column.distinct.texts)
+    read = parse_numbers(bare, column.stored_numbers)
+    return replace(
+        read, by_point=past_bounds(read.by_point, sides), by_comma=past_bounds(read.by_comma, sides)
+    )
 
 
 def _mostly(column: Column, found: np.ndarray) -> bool:
@@ -130,7 +142,7 @@ def _kind_option(column: Column, kind: Kind) -> str:
 
 def _forced(column: Column, kind: Kind) -> ColumnGuess:
     distinct = column.distinct
-    readings: Numbers | Dates = parse_numbers(distinct.texts, column.stored_numbers)
+    readings: Numbers | Dates = _with_bounds(column, parse_numbers(distinct.texts, column.stored_numbers))
     if kind == "date":
         written, counted_days = parse_dates(distinct.texts), dates_from_numbers(readings.values("."))
         both = (written.day_first, written.month_first)

@@ -118,6 +118,8 @@ def read_parquet(data: bytes) -> pd.DataFrame:
         # Text stays packed until its full size is known: one long value can repeat on every row.
         texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
         texts -= {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
+        schema = metadata.schema.to_arrow_schema()  # asking for a dictionary would lose a stored one's order
+        texts -= {field.name for field in schema if pa.types.is_dictionary(field.type)}
         table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=sorted(texts)).read()
     except (pa.ArrowException, OSError, UnicodeError, KeyError) as error:
         raise InputError(
@@ -145,6 +147,8 @@ def _series(cells: pa.ChunkedArray) -> pd.Series:
     if pa.types.is_dictionary(cells.type):
         if pa.types.is_string_view(cells.type.value_type):
             cells = cells.cast(pa.dictionary(cells.type.index_type, pa.large_string()))
+        if cells.type.ordered:  # the order of a score's grades
+            return cells.to_pandas()
         cells = cells.cast(cells.type.value_type)
     if pa.types.is_string_view(cells.type):
         cells = cells.cast(pa.large_string())

@@ -1,0 +1,80 @@
+"""Weights and counts: read where she names them, and pointed out beside own scores where she has not."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..messages import Note
+from ..wording import percent
+from .columns import name_words, numbers, refuse_cells
+from .dataset import Dataset, DataSpec
+from .quoting import as_argument, quoted
+from .table import Table
+
+COUNT_NAMES = {"count", "counts", "n", "freq", "frequency", "cases", "rows"}
+_WEIGHT_WORDS = {"weight", "weights", "wt", "wts", "wgt", "wght", "pweight", "sampleweight", "ipw", "fnlwgt"}
+_OF_A_BODY = {
+    "body",
+    "birth",
+    "patient",
+    "net",
+    "gross",
+    "kg",
+    "lb",
+    "lbs",
+    "g",
+    "item",
+    "product",
+    "molecular",
+}
+
+
+def read_weights(table: Table, spec: DataSpec) -> Floats | None:
+    column, job = (spec.count, "count") if spec.count else (spec.weight, "weight")
+    if column is None:
+        return None
+    values = numbers(table, column, job)
+    refuse_cells((values < 0) | np.isinf(values), values, column, f"a {job} is a finite number, 0 or more")
+    if spec.count:
+        refuse_cells(
+            values > np.floor(values), values, column, "a count is a whole number (a weight need not be)"
+        )
+    return np.nan_to_num(values)
+
+
+def is_named_as_weight(name: str) -> bool:
+    words = name_words(name)
+    return words == ["w"] or bool(_WEIGHT_WORDS.intersection(words) and not _OF_A_BODY.intersection(words))
+
+
+def likely_weight(table: Table, spec: DataSpec) -> str | None:
+    """A column beside own scores to ask her about. She answers with `weight`, `count` or `drop`."""
+    if not spec.has_own_scores or spec.weight or spec.count:
+        return None
+    taken = {spec.target, *spec.score_columns, *spec.cost_columns, *spec.drop}
+    for name, rule in table.rules.items():
+        is_named = is_named_as_weight(name) or name.casefold() in COUNT_NAMES
+        if is_named and rule.kind == "number" and name not in taken:
+            column = table.frame[name]
+            if 0 <= column.min() < column.max() < np.inf:
+                return name
+    return None
+
+
+def unused_weight_notes(dataset: Dataset) -> list[Note]:
+    column = likely_weight(dataset.table, dataset.spec)
+    if column is None:
+        return []
+    y_true = dataset.y_true[dataset.rows]
+    sizes = np.bincount(y_true)
+    weighted = np.bincount(y_true, np.nan_to_num(dataset.table.frame[column].to_numpy()[dataset.rows]))
+    if not weighted.any():
+        return []
+    rarest, job = int(sizes.argmin()), "weight" if is_named_as_weight(column) else "count"
+    text = (
+        f'"{column}" is named like a {job}, but every row counts once: {quoted(dataset.classes[rarest])} is '
+        f"{percent(sizes[rarest] / sizes.sum())} of the rows, and "
+        f"{percent(weighted[rarest] / weighted.sum())} by that column. "
+        f"Use it as the {job}, or leave it out if it is not one."
+    )
+    argument = as_argument(column, "COLUMN")
+    return [Note("unused-weight", text, "warning", (f"{job} {argument}", f"drop {argument}"))]

@@ -1,0 +1,165 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.data.dataset import DataSpec
+from core.data.preparation import prepare
+from core.data.reading import read_table
+from core.data.second_table import with_test_file, with_test_frame
+from core.data.splits import build_splitter, split
+from core.messages import InputError
+
+Y = [0, 0, 1] * 80
+OWNER = np.arange(240) // 4
+NAMES = [f"K{n}" for n in OWNER]
+THREE_MARKS = ["train", "train", "validation", "test"] * 60
+
+
+def notes_of(*sources):
+    return {note.code: note for source in sources for note in source.notes}
+
+
+def is_stable(dataset):
+    again = prepare(dataset.table, dataset.spec)
+    return (again.spec, again.notes, again.features) == (dataset.spec, dataset.notes, dataset.features)
+
+
+@pytest.mark.parametrize("name", ["customer_id", "customer", "Patient No", "userid", "kunde_id", "id"])
+@pytest.mark.parametrize("values", [OWNER, NAMES])
+def test_a_repeating_identifier_is_the_group(dataset_of, name, values):
+    dataset = dataset_of({"y": Y, name: values})
+    sides = split(dataset)
+    assert (dataset.spec.split_group, list(dataset.features)) == (name, ["x"])
+    assert name in notes_of(dataset)["split-by-group"].text and is_stable(dataset)
+    for train, held in [(sides.tuning, sides.test), *build_splitter(dataset).folds(sides.tuning, 5)]:
+        assert not set(OWNER[train]) & set(OWNER[held])
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("customer", ["new", "old"] * 120),
+        ("customers", OWNER),
+        ("customer age", OWNER),
+        ("loan", OWNER * 100),
+        ("account", OWNER + 0.5),
+        ("store_id", OWNER),
+        ("customer_id", np.arange(240)),
+    ],
+)
+def test_other_columns_are_no_group(dataset_of, name, values):
+    assert dataset_of({"y": Y, name: values}).spec.split_group is None
+
+
+def test_a_person_comes_before_her_accounts_and_a_blank_costs_no_row(dataset_of):
+    client = np.where(OWNER < 10, np.nan, OWNER)
+    dataset = dataset_of({"y": Y, "account_id": np.arange(240) // 2, "client": client})
+    assert (dataset.spec.split_group, len(dataset.rows)) == ("client", 240)
+    assert len(set(split(dataset).groups)) == 40 + 50
+
+
+def test_split_random_overrules_both(dataset_of):
+    dataset = dataset_of({"y": Y, "customer_id": OWNER, "part": THREE_MARKS}, split_random=True)
+    assert split(dataset).test.tolist() == split(dataset_of({"y": Y})).test.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "marks", "spec"),
+    [
+        ("part", ["train", "train", "validation", "test"], {}),
+        ("cohort", ["DEV", "DEV", "DEV", "OOT"], {}),
+        ("sample", ["DEV", "DEV", "DEV", "VAL"], {}),
+        ("Partition", ["1_Training", "1_Training", "1_Training", "2_Testing"], {}),
+        ("is_test", [0, 0, 0, 1], {}),
+        ("Partition", ["T", "T", "T", "V"], {"test_values": ("v",)}),
+        ("c", [0, 0, 0, 1], {"test_values": ("1",), "split_column": "c"}),
+        ("c", [None, None, None, "held"], {"test_values": ("held",)}),
+    ],
+)
+def test_marks_are_followed(dataset_of, name, marks, spec):
+    dataset = dataset_of({"y": Y, name: marks * 60}, **spec)
+    sides = split(dataset)
+    assert (sides.test.tolist(), len(sides.tuning)) == (list(range(3, 240, 4)), 180)
+    assert list(dataset.features) == ["x"] and is_stable(dataset)
+
+
+@pytest.mark.parametrize(
+    ("name", "marks", "is_asked"),
+    [
+        ("test", [0, 1], False),
+        ("training", ["yes", "no"], False),
+        ("is_valid", [0, 1], False),
+        ("department", ["Training", "Development"], False),
+        ("Partition", ["T", "V"], True),
+    ],
+)
+def test_what_may_not_be_marks_is_not_followed(dataset_of, name, marks, is_asked):
+    dataset = dataset_of({"y": Y, name: marks * 120})
+    assert (dataset.spec.split_column, "unused-marks" in notes_of(dataset)) == (None, is_asked)
+
+
+def test_test_rows_without_labels_are_not_followed(dataset_of):
+    dataset = dataset_of({"y": Y + [None] * 9, "part": ["train"] * 240 + ["test"] * 9})
+    assert len(split(dataset).test) == 48
+
+
+def test_a_test_value_that_matches_nothing_is_named(dataset_of):
+    with pytest.raises(InputError, match='mark "W"'):
+        split(dataset_of({"y": Y, "c": ["T", "V"] * 120}, split_column="c", test_values=("V", "W")))
+
+
+@pytest.mark.parametrize(
+    ("spec", "tested"),
+    [
+        ({}, 0),
+        ({"split_group": "customer"}, 48),
+        ({"split_group": "customer", "split_random": True}, 0),
+        ({"split_time": "day"}, 48),
+    ],
+)
+def test_own_scores_have_test_rows_only_where_she_gives_a_way(dataset_of, spec, tested):
+    dataset = dataset_of({"y": Y, "customer": NAMES, "day": np.arange(240)}, scores=("x",), **spec)
+    sides = split(dataset)
+    assert (dataset.has_test_rows, len(sides.test), len(sides.tuning)) == (tested > 0, tested, 240 - tested)
+    assert (len(set(sides.groups)), sides.notes) == (60, ())
+    assert is_stable(dataset)
+
+
+def test_own_scores_are_tuned_on_validation_rows_if_there_are_any(dataset_of):
+    three = split(dataset_of({"y": Y, "part": THREE_MARKS}, scores=("x",)))
+    assert [set(rows % 4) for rows in (three.training, three.tuning, three.test)] == [{0, 1}, {2}, {3}]
+    assert list(notes_of(three)) == ["training-rows"]
+    two = split(dataset_of({"y": Y, "part": ["train", "test"] * 120}, scores=("x",)))
+    assert (len(two.training), len(two.tuning), list(notes_of(two))) == (0, 120, ["tuned-on-training-rows"])
+
+
+def test_own_scores_need_only_two_times(dataset_of):
+    dataset = dataset_of(
+        {"y": [0, 1, 0, 1], "year": [2023, 2023, 2024, 2024]}, scores=("x",), split_time="year"
+    )
+    assert split(dataset).test.tolist() == [2, 3]
+
+
+def first_table():
+    lines = [f"{n};{['No', 'Yes'][n % 2]};{n % 7},5;{['Leeds', 'York'][n % 3 % 2]};{n}" for n in range(30)]
+    return read_table("\n".join(["id;y;size;town;split", *lines]).encode(), "first.csv")
+
+
+def test_a_test_file_is_read_by_the_first_s_rules():
+    data = b"TOWN;y;size;more\nLEEDS;yes;1,250;a\nHull;no;2;b\n"
+    table, spec = with_test_file(first_table(), DataSpec("y"), data, "second.csv")
+    dataset = prepare(table, spec)
+    assert split(dataset).test.tolist() == [30, 31]
+    assert table.frame.loc[30:, ["y", "size", "town"]].to_numpy().tolist() == [
+        ["Yes", 1.25, "Leeds"],
+        ["No", 2, "Hull"],
+    ]
+    assert table.given()["town"].tolist()[30:] == ["LEEDS", "Hull"]
+    assert (list(dataset.features), list(table.given())) == (["size", "town"], list(table.frame))
+    other = with_test_file(first_table(), DataSpec("y"), data.replace(b"Hull", b"Bath"), "second.csv")[0]
+    assert len({first_table().digest, table.digest, other.digest}) == 3
+
+
+def test_a_test_table_without_a_needed_column_is_refused_by_name():
+    with pytest.raises(InputError, match='no column "town"'):
+        with_test_frame(first_table(), DataSpec("y"), pd.DataFrame({"y": ["Yes"], "size": [1.0]}))
