@@ -12,7 +12,6 @@ from core.data.preparation import prepare
 from core.data.splits import split
 from core.models.fitting import fit
 from core.models.spec import ModelSpec
-from core.models.training import examples_of
 from core.study.options import sample_config
 from tests.browser.harness import chromium, new_visitor, press, serving, visit
 
@@ -52,14 +51,13 @@ def published() -> Iterator[Line]:
     config = sample_config("digits-full")
     dataset = prepare(config.table, config.spec)
     rows = split(dataset)
-    examples = examples_of(dataset, rows)
     for model, expected in PUBLISHED.items():
         model_spec = ModelSpec(model).changed(
             {"scale": False, "solver": "lbfgs", "max_iter": 100, "tol": 1e-4}
         )
-        fitted = fit(examples, rows.tuning, model_spec)
+        fitted = fit(dataset, rows.splitter, rows.tuning, model_spec)
         found = [
-            np.mean(fitted.score(examples.frame, part).argmax(axis=1) == examples.y_true[part])
+            np.mean(fitted.score(dataset.table.frame, part).argmax(axis=1) == dataset.y_true[part])
             for part in (rows.tuning, rows.test)
         ]
         holds = bool(np.allclose(found, expected, atol=0.003, rtol=0))

@@ -16,7 +16,7 @@ if study.run.model_spec is None or study.run.table is None:
     )
     raise session.NotReady
 
-flagged = positive.against_rest(study, "A treatment is judged on one").positive
+flagged = positive.against_rest(study, "Rebalancing is judged on one").positive
 model_spec = sampler_form.chosen_model(study)
 runs = sampler_form.trained(study, model_spec)
 plain, rebalanced = (at_own_best(run, study.objective, flagged) for run in runs)
@@ -25,7 +25,7 @@ text.answer(verdict(plain, rebalanced))
 views = {
     "Effects": imbalance_views.effects,
     "Before and after": resampling_view.show,
-    "All treatments": imbalance_views.all_samplers,
+    "All methods": imbalance_views.all_samplers,
     "What if I resample before splitting?": imbalance_views.leak,
 }
 with st.container(horizontal=True, horizontal_alignment="distribute"):

@@ -17,19 +17,22 @@ if run.model_spec is None or run.table is None:
 
 settings, results = st.columns([3, 8], gap="large")
 with settings:
-    model_form.show(study)
+    on_form = model_form.show(study)
 with results:
     with st.container(gap="xsmall"):
         text.answer(model_sentence(study))
         text.aside(fit_sentence(study))
     model_form.offer_convergence(study)
-    if run.model_spec.is_linear:
-        views = {"Coefficients": model_views.coefficients, "Path": model_trials.path}
-    else:
-        views = {"Tree": model_views.tree, "Importance": model_trials.importance}
-    views |= {"One row": model_views.one_row, "Boundary": model_views.boundary, "Search": model_trials.search}
-    if run.model_spec.is_linear:
-        views["Solvers"] = model_trials.solvers
-    views["Compare runs"] = kept_runs.show
-    views[widgets.switch("View", list(views), "model-view")](study)
+    views = {
+        "Coefficients": model_views.coefficients,
+        "Path": model_trials.path,
+        "Tree": model_views.tree,
+        "Importance": model_trials.importance,
+        "One row": model_views.one_row,
+        "Boundary": model_views.boundary,
+        "Search": lambda study: model_trials.search(study, on_form),
+        "Solvers": model_trials.solvers,
+        "Compare runs": kept_runs.show,
+    }
+    views[widgets.switch("View", [*run.model_spec.family.views, "Compare runs"], "model-view")](study)
     text.notes(note for note in run.notes if note.code != "not-converged")

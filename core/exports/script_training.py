@@ -5,59 +5,56 @@ from typing import Any
 
 import numpy as np
 
-from ..models.encoding import MOST_LEVELS
-from ..models.fitting import MOST_CELLS_IN_DOUBLE
-from ..models.samplers import typed_class_weights
+from ..models.calibrators import Shift
+from ..models.encoder_fitting import MOST_LEVELS
+from ..models.estimators import build_estimator
+from ..models.fitting import MOST_CELLS_IN_DOUBLE, MOST_REPEATS, as_searched, follows_bayes
+from ..models.parameters import BySize
+from ..models.rebalancing import typed_class_weights
 from ..models.spec import ModelSpec
 from ..study.run import Run
 
-SAMPLERS = {
-    "over": "RandomOverSampler",
-    "under": "RandomUnderSampler",
-    "smote": "SMOTE",
-    "borderline": "BorderlineSMOTE",
-    "adasyn": "ADASYN",
-    "smote-tomek": "SMOTE",
-    "smote-enn": "SMOTE",
-}
-CLEANERS = {"smote-tomek": "TomekLinks", "smote-enn": "EditedNearestNeighbours"}
-# A forest's default leaf follows the number of rows, so it can differ from fold to fold.
-FOREST_LEAF = "max(2, round(len(rows) ** 0.5 / 20))"
-
 
 def training_values(run: Run, model_spec: ModelSpec) -> dict[str, Any]:
-    estimator = run.model.estimator
-    is_wrapped = model_spec.is_linear and hasattr(estimator, "estimators_")
-    has_default_leaf = model_spec.model == "forest" and model_spec.param("min_samples_leaf") is None
-    cells = len(run.splits["training"].rows) * run.model.encoder.width
+    model, rows, classes = run.model, len(run.splits["training"].rows), len(run.classes)
+    fixed = as_searched(model_spec, model.search)
+    estimator = build_estimator(fixed, rows=rows, width=model.encoder.width, classes=classes, seed=run.spec.seed)
+    is_wrapped = model_spec.is_linear and hasattr(estimator, "estimator")
+    # These follow the number of rows, so they differ from fold to fold.
+    by_size = {
+        name: parameter.default.source("len(rows)")
+        for name, parameter in fixed.parameters.items()
+        if isinstance(parameter.default, BySize) and fixed.param(name) is None
+    }
+    shift = model.calibrator if isinstance(model.calibrator, Shift) else None
+    by_bayes = follows_bayes(model_spec, classes)
     return {
         "imports": _imports(model_spec, [estimator, estimator.estimator] if is_wrapped else [estimator]),
-        "estimator": _constructor(estimator, {"min_samples_leaf": FOREST_LEAF} if has_default_leaf else {}),
+        "estimator": _constructor(estimator, by_size),
         "is_wrapped": is_wrapped,
-        "method": "predict_proba" if hasattr(estimator, "predict_proba") else "decision_function",
+        "is_linear": model_spec.is_linear,
+        "method": "decision_function" if model.gives_votes else "predict_proba",
         "scale": model_spec.param("scale", True),
         "most_levels": MOST_LEVELS,
-        "sampler": SAMPLERS.get(model_spec.imbalance),
-        "cleaner": CLEANERS.get(model_spec.imbalance),
+        "sampler": model_spec.sampler,
         "neighbours": model_spec.param("k_neighbors", 5),
         "ratio": model_spec.param("sampling_strategy", 1),
         "class_weights": _class_weights(model_spec, run.classes),
-        "undo_shift": run.model.calibrator is not None,
-        "counts": run.spec.count is not None,
+        "undo_shift": bool(shift) and by_bayes,
+        "measured_shift": shift.shifts.tolist() if shift and not by_bayes else None,
+        "most_repeats": MOST_REPEATS if run.spec.count else None,
         "forward": run.spec.split_time is not None,
-        "single_tree": model_spec.model == "tree",
+        "single_tree": model_spec.family.is_single_tree,
         "searched": model_spec.search,
-        "single_precision": cells > MOST_CELLS_IN_DOUBLE,
+        "single_precision": rows * model.encoder.width > MOST_CELLS_IN_DOUBLE,
         "seed": run.spec.seed,
     }
 
 
 def _imports(model_spec: ModelSpec, estimators: list[Any]) -> list[str]:
     found = [(type(each).__module__.split("._")[0], type(each).__name__) for each in estimators]
-    if sampler := SAMPLERS.get(model_spec.imbalance):
-        found.append((f"imblearn.{'under' if model_spec.imbalance == 'under' else 'over'}_sampling", sampler))
-    if cleaner := CLEANERS.get(model_spec.imbalance):
-        found.append(("imblearn.under_sampling", cleaner))
+    samplers = {"over": model_spec.sampler.adds, "under": model_spec.sampler.removes}
+    found += [(f"imblearn.{way}_sampling", name) for way, name in samplers.items() if name]
     return [f"from {module} import {name}" for module, name in found]
 
 
@@ -76,5 +73,5 @@ def _literal(value: Any) -> str:
 
 
 def _class_weights(model_spec: ModelSpec, classes: tuple[str, ...]) -> str | list[float] | None:
-    typed = model_spec.param("class_weight", "balanced" if model_spec.imbalance == "weights" else None)
+    typed = model_spec.param("class_weight", "balanced" if model_spec.sampler.weighs_classes else None)
     return typed if typed in (None, "balanced") else typed_class_weights(typed, classes).tolist()

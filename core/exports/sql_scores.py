@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
+from ..models.calibrators import Shift
+from ..models.predictors import LINKS, Linear
 from ..study.run import Run
 from .new_rows import score_columns, score_rule
 from .sql_terms import Columns, real
@@ -29,13 +31,14 @@ def _sum(terms: list[str]) -> str:
 
 
 def _log_odds(run: Run, columns: Columns, row: int = 0, shift: float = 0.0) -> str:
-    encoder, estimator = run.model.encoder, run.model.estimator
-    weights = estimator.coef_[row]
+    encoder, linear = run.model.encoder, run.model.predictor
+    assert isinstance(linear, Linear)
+    weights = linear.weights[row]
     numbers = zip(encoder.numbers, weights, strict=False)
     categories = zip(encoder.categories, encoder.blocks, strict=True)
     return _sum(
         [
-            real(estimator.intercept_[row] + shift),
+            real(linear.intercepts[row] + shift),
             *(columns.number_term(term, weight) for term, weight in numbers if weight),
             *(columns.category_term(term, weights[block]) for term, block in categories),
         ]
@@ -44,8 +47,7 @@ def _log_odds(run: Run, columns: Columns, row: int = 0, shift: float = 0.0) -> s
 
 def _score_at(run: Run, positive: int, log_odds: float) -> float:
     """A two-class model's score for the positive class, calibration included."""
-    values, calibrator = np.array([[1 - expit(log_odds), expit(log_odds)]]), run.model.calibrator
-    return float((values if calibrator is None else calibrator.predict_proba(values))[0, positive])
+    return float(run.model.calibrated(LINKS["logit"](np.array([[log_odds]])))[0, positive])
 
 
 def two_class_condition(run: Run, columns: Columns, positive: int, threshold: float) -> str:
@@ -79,7 +81,7 @@ def class_scores(run: Run, columns: Columns) -> str:
     if run.model_spec is None:
         return select("p", _own_scores(run, columns))
     model, classes = run.model, range(len(run.classes))
-    shifts = np.log(model.true_shares / model.trained_shares) * (model.calibrator is not None)
+    shifts = model.calibrator.shifts if isinstance(model.calibrator, Shift) else np.zeros(len(classes))
     log_odds = select("z", [_log_odds(run, columns, k, shifts[k]) for k in classes])
     # Written with differences, so that an outlier gives 1 or 0 and never infinity over infinity.
     others = [" + ".join(f"EXP(tl_z{j} - tl_z{k})" for j in classes if j != k) for k in classes]

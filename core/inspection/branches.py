@@ -6,34 +6,33 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..models.encoding import EPOCH, Encoder
-from ..models.estimators import members
-from ..models.fitting import Fitted
-
-LEAF = -1
+from ..models.model import Model
+from ..models.predictors import Trees
 
 
 @dataclass(frozen=True, eq=False)
 class Branch:
     conditions: tuple[tuple[str, str], ...]  # column and test, from the root down
     rows: int
-    shares: Floats
+    values: Floats  # each class's share or, from boosting, what is added to one class's log-odds
     children: tuple[int, ...]
 
 
-def branches(model: Fitted) -> dict[int, Branch]:
-    """By node, with the root at 0. Of a forest, its first tree."""
-    nodes = members(model.estimator)[0].tree_
+def branches(model: Model, index: int = 1) -> dict[int, Branch]:
+    """By node, from the root. Of many trees, the first that speaks of the class at `index`."""
+    trees = model.predictor
+    assert isinstance(trees, Trees)
+    is_one_sum = len(trees.start) == 1
+    root = int(trees.roots[0 if is_one_sum or trees.link == "mean" else index])
+    sign = -1 if is_one_sum and index == 0 else 1
     found: dict[int, Branch] = {}
-    conditions: dict[int, tuple[tuple[str, str], ...]] = {0: ()}
-    # scikit-learn numbers every node after its parent.
-    for node in range(nodes.node_count):
-        children = (int(nodes.children_left[node]), int(nodes.children_right[node]))
-        if children[0] != LEAF:
-            column, *tests = _question(model.encoder, nodes.feature[node], nodes.threshold[node])
-            for child, test in zip(children, tests, strict=True):
-                conditions[child] = (*conditions[node], (column, test))
-        rows, shares = int(nodes.n_node_samples[node]), nodes.value[node, 0]
-        found[node] = Branch(conditions[node], rows, shares, () if children[0] == LEAF else children)
+    waiting: list[tuple[int, tuple[tuple[str, str], ...]]] = [(root, ())]
+    for node, conditions in waiting:
+        children = tuple(child for child in trees.children[node].tolist() if child != node)
+        if children:
+            column, *tests = _question(model.encoder, trees.features[node], trees.cuts[node])
+            waiting += [(child, (*conditions, (column, test))) for child, test in zip(children, tests, strict=True)]
+        found[node] = Branch(conditions, int(trees.sizes[node]), sign * trees.values[node], children)
     return found
 
 

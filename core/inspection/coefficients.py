@@ -8,21 +8,20 @@ import pandas as pd
 from ..arrays import Floats, Integers
 from ..messages import InputError
 from ..models.encoding import numbers_of
-from ..models.estimators import linear_parts
-from ..models.fitting import Fitted, estimate, training_set
+from ..models.fitting import estimate, training_set
+from ..models.model import Model
+from ..models.predictors import Linear
 from ..progress import Progress, unwatched
 from ..study.run import Run
 
 PATH_C = np.logspace(-5, 2, 15)
 
 
-def weights_for(model: Fitted, index: int) -> tuple[Floats, float]:
+def weights_for(model: Model, index: int) -> tuple[Floats, float]:
     """The weights on the encoded columns, and the intercept, that raise one class's score."""
-    if not hasattr(model.estimator, "predict_proba"):
-        raise InputError("One-vs-one has a model for each pair, so no class has weights of its own.")
-    parts = linear_parts(model.estimator)
-    weights = np.vstack([part.coef_ for part in parts])
-    intercepts = np.hstack([part.intercept_ for part in parts])
+    if model.gives_votes or not isinstance(model.predictor, Linear):
+        raise InputError("Only softmax, logistic regression and one-vs-rest give a class weights of its own.")
+    weights, intercepts = model.predictor.weights, model.predictor.intercepts
     if len(weights) > 1:
         return weights[index], float(intercepts[index])
     sign = 1 if index else -1
@@ -30,7 +29,7 @@ def weights_for(model: Fitted, index: int) -> tuple[Floats, float]:
 
 
 def coefficients(
-    model: Fitted, frame: pd.DataFrame, rows: Integers, index: int
+    model: Model, frame: pd.DataFrame, rows: Integers, index: int
 ) -> tuple[pd.DataFrame, float]:
     """Each unit and each category, strongest first, and the intercept that goes with them.
 
@@ -60,11 +59,11 @@ def coefficients(
 
 def coefficient_path(run: Run, index: int, progress: Progress = unwatched) -> pd.DataFrame:
     """A row for each C and a column for each encoded column, on the final model's rows."""
-    model_spec, examples = replace(run.required_model_spec, search=False), run.examples
-    encoder, real, rebalanced = training_set(examples, run.splits["training"].rows, model_spec)
+    model_spec, dataset = replace(run.required_model_spec, search=False), run.dataset
+    encoder, real, rebalanced = training_set(dataset, run.splits["training"].rows, model_spec)
     path = []
     for step, strength in enumerate(PATH_C.tolist()):
         progress(step / len(PATH_C), f"C = {strength:.2g}")
-        model = estimate(examples, model_spec.changed({"C": strength}), encoder, real, rebalanced)
+        model = estimate(dataset, model_spec.changed({"C": strength}), encoder, real, rebalanced)
         path.append(weights_for(model, index)[0])
     return pd.DataFrame(path, index=PATH_C, columns=encoder.names)

@@ -28,18 +28,18 @@ def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.Da
 
 
 def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
-    model_spec, examples = replace(run.required_model_spec, search=False), run.examples
+    model_spec, dataset = replace(run.required_model_spec, search=False), run.dataset
     progress(0, "Resampling")
-    encoder, _, mixed = training_set(examples, run.split.tuning, model_spec)
+    encoder, _, mixed = training_set(dataset, run.split.tuning, model_spec)
     folds = min(5, int(np.bincount(mixed.y_true).min()))
     if folds < 2:
         raise InputError("After resampling, a class has too few rows to split.")
     values = np.empty(len(mixed.y_true))
-    dealer = StratifiedKFold(folds, shuffle=True, random_state=examples.seed)
+    dealer = StratifiedKFold(folds, shuffle=True, random_state=dataset.spec.seed)
     for fold, (train, held) in enumerate(dealer.split(mixed.matrix, mixed.y_true)):
         progress(fold / folds, f"Training fold {fold + 1} of {folds}")
         rows = mixed.taken(train)
-        values[held] = estimate(examples, model_spec, encoder, rows, rows).score_matrix(mixed.matrix[held])[
+        values[held] = estimate(dataset, model_spec, encoder, rows, rows).score_matrix(mixed.matrix[held])[
             :, index
         ]
     return scores_of(mixed.y_true == index, values, mixed.weights)

@@ -8,8 +8,8 @@ from sklearn.decomposition import PCA
 
 from ..arrays import Floats, Integers
 from ..models.encoding import Encoder
-from ..models.fitting import training_set
-from ..models.samplers import MADE_UP, TrainingSet
+from ..models.fitting import as_cases, training_set
+from ..models.rebalancing import MADE_UP, TrainingSet
 from ..models.spec import ModelSpec
 from ..study.run import Run
 
@@ -73,7 +73,7 @@ class Resampled:
 def resampled(run: Run, model_spec: ModelSpec) -> Resampled:
     """The sampler as the final model meets it."""
     rows = run.splits["training"].rows
-    encoder, real, rebalanced = training_set(run.examples, rows, model_spec)
+    encoder, real, rebalanced = training_set(run.dataset, rows, model_spec)
     is_made_up = rebalanced.origin == MADE_UP
     kinds = np.select(
         [is_made_up, pd.Series(rebalanced.origin).duplicated()], ["synthetic", "copied"], "real"
@@ -94,8 +94,8 @@ def resampled(run: Run, model_spec: ModelSpec) -> Resampled:
         y_true=np.append(kept.y_true, gone.y_true),
         kinds=np.append(kinds[picked], ["removed"] * len(gone.y_true)),
         projection=PCA(min(2, encoder.width), random_state=0).fit(matrix),
-        rare=TrainingSet(real.matrix[is_rare], real.y_true[is_rare], None, rows[is_rare]),
-        interpolated=slice(len(encoder.numbers) if model_spec.imbalance == "smotenc" else None),
+        rare=TrainingSet(real.matrix[is_rare], real.y_true[is_rare], None, as_cases(run.dataset, rows)[0][is_rare]),
+        interpolated=slice(len(encoder.numbers) if model_spec.sampler.keeps_categories_whole else None),
     )
 
 

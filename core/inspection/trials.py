@@ -9,8 +9,8 @@ import pandas as pd
 from sklearn.metrics import log_loss
 
 from ..arrays import Floats, Integers
-from ..models.estimators import has_converged, linear_parts, solvers_for
-from ..models.fitting import estimate, fit, training_set
+from ..models.fitting import as_searched, estimate, fit, training_set, weights_of
+from ..models.predictors import Linear
 from ..models.spec import ModelSpec
 from ..models.training import plan_for
 from ..progress import Progress, unwatched
@@ -24,48 +24,48 @@ MOST_ROWS_SHUFFLED = 10_000
 
 
 def trial_rows(run: Run) -> tuple[Integers, Integers]:
-    return plan_for(run.examples, run.split, run.required_model_spec).folds[-1]
+    return plan_for(run.dataset, run.split, run.required_model_spec).folds[-1]
 
 
 def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> pd.DataFrame:
-    """The recipes differ in their estimator alone, so the rows are encoded and treated once."""
-    examples, (train, held) = run.examples, trial_rows(run)
-    encoder, real, rebalanced = training_set(examples, train, next(iter(model_specs.values())))
-    held_matrix, lines = encoder.transform(examples.frame, held), []
+    """The specs differ in their estimator alone, so the rows are encoded and rebalanced once."""
+    dataset, (train, held) = run.dataset, trial_rows(run)
+    encoder, real, rebalanced = training_set(dataset, train, next(iter(model_specs.values())))
+    held_matrix, lines = encoder.transform(dataset.table.frame, held), []
     for step, (name, model_spec) in enumerate(model_specs.items()):
         progress(step / len(model_specs), name)
         start = time.perf_counter()
-        model = estimate(examples, model_spec, encoder, real, rebalanced)
-        seconds, parts = time.perf_counter() - start, linear_parts(model.estimator)
-        is_right = model.score_matrix(held_matrix).argmax(axis=1) == examples.y_true[held]
+        model = estimate(dataset, model_spec, encoder, real, rebalanced)
+        seconds, linear = time.perf_counter() - start, model.predictor
+        assert isinstance(linear, Linear)
+        is_right = model.score_matrix(held_matrix).argmax(axis=1) == dataset.y_true[held]
         loss = np.nan
-        if model_spec.model != "ovo" or len(run.classes) == 2:
+        if not model.gives_votes:
             loss = log_loss(
                 rebalanced.y_true, model.score_matrix(rebalanced.matrix), sample_weight=rebalanced.weights
             )
         lines.append(
             {
                 "Name": name,
-                "Models": len(parts),
+                "Models": 1 if linear.link == "logit" else len(linear.weights),
                 "Seconds": seconds,
-                "Iterations": max(int(np.max(part.n_iter_)) for part in parts),
-                "Converged": "yes" if has_converged(model.estimator) else "no",
+                "Iterations": model.summary.iterations,
+                "Converged": "yes" if model.summary.converged else "no",
                 "Training loss": loss,
-                "Held-out accuracy": np.average(is_right, weights=examples.weights_of(held)),
+                "Held-out accuracy": np.average(is_right, weights=weights_of(dataset, held)),
             }
         )
     return pd.DataFrame(lines)
 
 
 def _as_fitted(run: Run) -> ModelSpec:
-    search, model_spec = run.model.search, replace(run.required_model_spec, search=False, calibrate=None)
-    return model_spec.changed({search.parameter: search.best}) if search else model_spec
+    return as_searched(replace(run.required_model_spec, calibrate=None), run.model.search)
 
 
 def compare_solvers(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
     model_spec = _as_fitted(run)
     model_specs = {
-        solver: model_spec.changed({"solver": solver}) for solver in solvers_for(model_spec, len(run.classes))
+        solver: model_spec.changed({"solver": solver}) for solver in model_spec.solvers(len(run.classes))
     }
     return _trials(run, model_specs, progress).rename(columns={"Name": "Solver"}).drop(columns="Models")
 
@@ -80,15 +80,15 @@ def compare_strategies(run: Run, progress: Progress = unwatched) -> pd.DataFrame
 
 def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd.DataFrame, int]:
     """How far AUC, or with many classes accuracy, falls when a column is shuffled; and on how many rows."""
-    examples, (train, held) = run.examples, trial_rows(run)
-    random = np.random.default_rng(examples.seed)
+    dataset, (train, held) = run.dataset, trial_rows(run)
+    random = np.random.default_rng(dataset.spec.seed)
     held = random.permutation(held)[:MOST_ROWS_SHUFFLED]
     progress(0, "Fitting")
-    model = fit(examples, train, _as_fitted(run))
+    model = fit(dataset, run.split.splitter, train, _as_fitted(run))
     matrix, y_true, weights = (
-        model.encoder.transform(examples.frame, held),
-        examples.y_true[held],
-        examples.weights_of(held),
+        model.encoder.transform(dataset.table.frame, held),
+        dataset.y_true[held],
+        weights_of(dataset, held),
     )
 
     def merit() -> Any:

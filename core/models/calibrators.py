@@ -1,53 +1,55 @@
-"""A last step that turns scores into probabilities, made of scikit-learn parts so that it exports."""
+"""A last step from scores to probabilities. An exported model carries this file's source."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from scipy.special import expit, logit, softmax
 
-from ..arrays import Floats, Integers
-
-# A leaf can score exactly 0 or 1, whose log-odds are infinite; a logistic score needs only rounding room.
-TREE_MARGIN = 1e-4
-LINEAR_MARGIN = 1e-15
+from ..arrays import Floats
 
 
-def undo_shift(true_shares: Floats, trained_shares: Floats) -> Pipeline:
-    """Bayes' rule, from the class shares that the model saw back to the real ones."""
-    shift = np.log(true_shares / trained_shares)
-    if len(shift) == 2:
-        head = fixed_logistic(np.array([[-1.0, 1.0]]), np.diff(shift))
-    else:
-        head = fixed_logistic(np.eye(len(shift)), shift)
-    return make_pipeline(FunctionTransformer(partial(np.maximum, 1e-300)), FunctionTransformer(np.log), head)
+@dataclass(frozen=True, eq=False)
+class Shift:
+    shifts: Floats  # added to the log of each class's score
+
+    def apply(self, scores: Floats) -> Floats:
+        return softmax(np.log(scores.clip(1e-300)) + self.shifts, axis=1)
 
 
-def fit_calibrator(
-    method: str, held_out: Floats, y_true: Integers, weights: Floats | None, margin: float
-) -> Pipeline:
-    from sklearn.calibration import CalibratedClassifierCV
-    from sklearn.frozen import FrozenEstimator
+@dataclass(frozen=True, eq=False)
+class Sigmoid:
+    margin: float
+    slopes: Floats
+    intercepts: Floats
 
-    classes = held_out.shape[1]
-    to_log_odds = [
-        FunctionTransformer(np.clip, kw_args={"min": margin, "max": 1 - margin}),
-        FunctionTransformer(logit),
-    ]
-    weights_of_identity = np.eye(classes)[1:] if classes == 2 else np.eye(classes)
-    identity = fixed_logistic(weights_of_identity, np.zeros(len(weights_of_identity)))
-    every_row = np.arange(len(y_true))
-    calibrator = CalibratedClassifierCV(FrozenEstimator(identity), method=method, cv=[(every_row, every_row)])
-    calibrator.fit(logit(held_out.clip(margin, 1 - margin)), y_true, sample_weight=weights)
-    calibrator.cv = None  # row numbers have no place in an exported model
-    return make_pipeline(*to_log_odds, calibrator)
+    def apply(self, scores: Floats) -> Floats:
+        return _as_probabilities(expit(log_odds(scores, self.margin) * self.slopes + self.intercepts))
 
 
-def fixed_logistic(coefficients: Floats, intercepts: Floats) -> LogisticRegression:
-    model = LogisticRegression()
-    model.coef_, model.intercept_ = coefficients, intercepts
-    model.n_features_in_ = coefficients.shape[1]
-    model.classes_ = np.arange(max(2, len(coefficients)))
-    return model
+@dataclass(frozen=True, eq=False)
+class Isotonic:
+    margin: float
+    curves: tuple[Floats, ...]  # each has a row of rising log-odds, and a row of their probabilities
+
+    def apply(self, scores: Floats) -> Floats:
+        pairs = zip(log_odds(scores, self.margin).T, self.curves, strict=True)
+        return _as_probabilities(np.column_stack([np.interp(column, *curve) for column, curve in pairs]))
+
+
+Calibrator = Shift | Sigmoid | Isotonic
+
+
+def curved(columns: Floats) -> Floats:
+    """Each class has a curve, but of two classes only the second."""
+    return columns[:, 1:] if columns.shape[1] == 2 else columns
+
+
+def log_odds(scores: Floats, margin: float) -> Floats:
+    return logit(curved(scores).clip(margin, 1 - margin))
+
+
+def _as_probabilities(values: Floats) -> Floats:
+    if values.shape[1] == 1:
+        return np.hstack([1 - values, values])
+    totals = values.sum(axis=1, keepdims=True)
+    return np.divide(values, totals, out=np.full_like(values, 1 / values.shape[1]), where=totals > 0)

@@ -1,4 +1,4 @@
-"""Columns become a matrix, by rules learnt from training rows alone and kept as plain data."""
+"""Columns become a matrix, by rules kept as plain data. An exported model carries this file's source."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,12 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..data.limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
 from ..data.reading import category_key
-from ..data.table import Kind
-from ..messages import InputError
 
-MOST_LEVELS = 60
 EPOCH = pd.Timestamp("1970-01-01")
 DATE_PARTS = {
     "month": ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"),
@@ -30,6 +26,7 @@ class NumberTerm:
     fill: float
     centre: float
     spread: float
+    deviation: float  # in the training rows, whether or not the column is scaled by it
 
     @property
     def name(self) -> str:
@@ -43,6 +40,7 @@ class CategoryTerm:
     column: str
     part: Part
     levels: tuple[str, ...]
+    commonest: int
 
     @property
     def name(self) -> str:
@@ -53,7 +51,7 @@ class CategoryTerm:
         return [level or "(blank)" for level in self.levels]
 
     def level_of_rows(self, frame: pd.DataFrame, rows: Integers) -> Integers:
-        codes, labels = _codes(frame[self.column], self.part, rows)
+        codes, labels = codes_of(frame[self.column], self.part, rows)
         position = {category_key(level): index for index, level in enumerate(self.levels)}
         return np.array([position.get(category_key(label), -1) for label in labels])[codes]
 
@@ -98,34 +96,13 @@ class Encoder:
         return matrix
 
 
-def fit_encoder(frame: pd.DataFrame, features: dict[str, Kind], rows: Integers, *, scale: bool) -> Encoder:
-    numbers, categories = [], []
-    for column, kind in features.items():
-        if kind != "category":
-            numbers.append(_number_term(frame[column], "days" if kind == "date" else "value", rows, scale))
-        parts: dict[Kind, tuple[Part, ...]] = {"category": ("value",), "date": ("month", "weekday")}
-        categories += [_category_term(frame[column], part, rows) for part in parts.get(kind, ())]
-    encoder = Encoder(tuple(numbers), tuple(term for term in categories if term.levels))
-    _check_size(encoder, len(rows))
-    return encoder
-
-
-def greatest_width(frame: pd.DataFrame, features: dict[str, Kind]) -> int:
-    """About what any rows would be encoded to, found without reading them."""
-    widths = {"number": 1, "date": 1 + sum(map(len, DATE_PARTS.values()))}
-    return sum(
-        widths.get(kind) or min(MOST_LEVELS, len(frame[name].cat.categories))
-        for name, kind in features.items()
-    )
-
-
 def numbers_of(column: pd.Series, part: Part, rows: Integers) -> Floats:
     if part == "days":
         return np.array((column.iloc[rows] - EPOCH) / pd.Timedelta(days=1), dtype=float)
     return column.to_numpy()[rows].astype(float, copy=False)
 
 
-def _codes(column: pd.Series, part: Part, rows: Integers) -> tuple[Integers, list[str]]:
+def codes_of(column: pd.Series, part: Part, rows: Integers) -> tuple[Integers, list[str]]:
     """Each row's index into a list of labels, of which the last is the blank."""
     if part == "value":
         codes, labels = column.array.codes[rows], column.cat.categories.tolist()
@@ -134,49 +111,3 @@ def _codes(column: pd.Series, part: Part, rows: Integers) -> tuple[Integers, lis
         codes = (dates.month - 1 if part == "month" else dates.day_of_week).fillna(-1).to_numpy(dtype=int)
         labels = list(DATE_PARTS[part])
     return np.where(codes < 0, len(labels), codes.astype(int)), [*labels, BLANK]
-
-
-def _number_term(column: pd.Series, part: Part, rows: Integers, scale: bool) -> NumberTerm:
-    values = numbers_of(column, part, rows)
-    known = np.isfinite(values)
-    fill = float(np.median(values[known], overwrite_input=True)) if known.any() else 0.0
-    if not known.all() and (values[known] == fill).all():
-        # The only value beside blanks, as in "1 or nothing": the median would make the column a constant.
-        fill = 0.0 if fill else -1.0
-    if not scale:
-        return NumberTerm(column.name, part, fill, 0.0, 1.0)
-    values[~known] = fill
-    centre, spread = float(values.mean()), float(values.std())
-    return NumberTerm(column.name, part, fill, centre, spread if spread > abs(centre) * 1e-12 else 1.0)
-
-
-def fewest_for_a_level(rows: int) -> int:
-    return min(10, max(2, rows // 200))
-
-
-def _category_term(column: pd.Series, part: Part, rows: Integers) -> CategoryTerm:
-    codes, labels = _codes(column, part, rows)
-    counts = np.bincount(codes, minlength=len(labels))
-    common = np.flatnonzero(counts >= fewest_for_a_level(len(rows))).tolist()
-    commonest = sorted(common, key=lambda code: (-counts[code], category_key(labels[code])))[:MOST_LEVELS]
-    ordered = sorted(commonest, key=lambda code: category_key(labels[code]) if part == "value" else code)
-    return CategoryTerm(column.name, part, tuple(labels[code] for code in ordered))
-
-
-def _check_size(encoder: Encoder, rows: int) -> None:
-    if encoder.width == 0:
-        raise InputError("No feature has a value that occurs twice in the training rows. Keep other columns.")
-    if encoder.width > MAX_ENCODED_WIDTH:
-        raise InputError(
-            f"The features come to {encoder.width:,} columns once categories are encoded, and the limit on "
-            f"encoded width is {MAX_ENCODED_WIDTH:,}. Leave out columns with many categories."
-        )
-    check_cells(rows, encoder.width)
-
-
-def check_cells(rows: int, width: int) -> None:
-    if rows * width > MAX_ENCODED_CELLS:
-        raise InputError(
-            f"Training on {rows:,} rows by {width:,} encoded columns is past the limit of "
-            f"{MAX_ENCODED_CELLS:,} cells. Leave out columns, or bring your own scores."
-        )

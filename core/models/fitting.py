@@ -1,177 +1,161 @@
-"""One fit: encode, treat, estimate, and where asked search and calibrate, all on the given rows alone."""
+"""One fit: encode, rebalance, estimate, and where asked search and calibrate, all on the given rows alone."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..data.table import Kind
+from ..data.dataset import Dataset
+from ..data.folds import Splitter
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
-from .calibrators import LINEAR_MARGIN, TREE_MARGIN, fit_calibrator, undo_shift
-from .encoding import Encoder, fit_encoder
-from .estimators import MOST_WEIGHTS_FOR_NEWTON, build_estimator, class_values, fit_estimator, has_converged
-from .samplers import TrainingSet, rebalance
+from .calibrations import LINEAR_MARGIN, TREE_MARGIN
+from .calibrators import Shift
+from .encoder_fitting import fit_encoder
+from .encoding import Encoder
+from .estimators import build_estimator, fit_estimator
+from .families.linear import MOST_WEIGHTS_FOR_NEWTON
+from .model import Model, SearchCurve
+from .rebalancing import TrainingSet, rebalance
 from .spec import ModelSpec
 
 Folds = list[tuple[Integers, Integers]]
-CELLS_AT_A_TIME = 8_000_000
 # Past this many cells a training matrix may be held in single precision, at half the memory and time.
 MOST_CELLS_IN_DOUBLE = 25_000_000
-C_VALUES = (0.0001, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
-DEPTHS = (1, 2, 3, 4, 6, 8, 12, 20)
+MOST_REPEATS = 100_000
 
 
-@dataclass(frozen=True, eq=False)
-class Examples:
-    """What there is to learn from. `y_true` and `weights` have an entry for each row of `frame`."""
-
-    frame: pd.DataFrame
-    features: dict[str, Kind]
-    classes: tuple[str, ...]
-    y_true: Integers
-    folds: Callable[[Integers, int], Folds]
-    weights: Floats | None = None
-    weights_are_counts: bool = False
-    seed: int = 0
-
-    def weights_of(self, rows: Integers) -> Floats | None:
-        if self.weights is None:
-            return None
-        weights = self.weights[rows]
-        # The unit of a sampling weight is arbitrary, and must not change the penalty's strength.
-        return weights if self.weights_are_counts else weights / weights.mean()
+def weights_of(dataset: Dataset, rows: Integers) -> Floats | None:
+    if dataset.weights is None:
+        return None
+    weights = dataset.weights[rows]
+    # The unit of a sampling weight is arbitrary, and must not change the penalty's strength.
+    return weights if dataset.spec.count else weights / weights.mean()
 
 
-@dataclass(frozen=True)
-class SearchCurve:
-    parameter: str
-    values: tuple[float, ...]
-    training_loss: tuple[float, ...]
-    validation_loss: tuple[float, ...]
-
-    @property
-    def best(self) -> float:
-        return self.values[int(np.argmin(self.validation_loss))]
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    encoder: Encoder
-    estimator: Any
-    true_shares: Floats
-    trained_shares: Floats
-    notes: tuple[Note, ...]
-    calibrator: Any = None
-    search: SearchCurve | None = None
-
-    def score(self, frame: pd.DataFrame, rows: Integers) -> Floats:
-        """A column for each class."""
-        pieces = np.array_split(rows, 1 + len(rows) * self.encoder.width // CELLS_AT_A_TIME)
-        return np.concatenate([self.score_matrix(self.encoder.transform(frame, piece)) for piece in pieces])
-
-    def score_matrix(self, matrix: Floats) -> Floats:
-        values = class_values(self.estimator, matrix)
-        return values if self.calibrator is None else self.calibrator.predict_proba(values)
+def as_cases(dataset: Dataset, rows: Integers) -> tuple[Integers, Floats | None]:
+    """Rows to train on, and their weights. A counted row is repeated, since medians, rare levels, leaves,
+    bootstraps and samplers all count rows. Past MOST_REPEATS, each repeat stands for several cases."""
+    if dataset.case_counts is None:
+        return rows, weights_of(dataset, rows)
+    counts = dataset.case_counts[rows]
+    repeats = np.ceil(counts * min(1, MOST_REPEATS / counts.sum())).astype(int)
+    return np.repeat(rows, repeats), np.repeat(counts / repeats.clip(1), repeats)
 
 
 def training_set(
-    examples: Examples, rows: Integers, model_spec: ModelSpec
+    dataset: Dataset, rows: Integers, model_spec: ModelSpec
 ) -> tuple[Encoder, TrainingSet, TrainingSet]:
     """The encoder, and the rows before and after the sampler."""
+    frame, (rows, weights) = dataset.table.frame, as_cases(dataset, rows)
     # Trees need no scaling, but a sampler that measures distances does.
-    scale = bool(model_spec.param("scale", True))
-    encoder = fit_encoder(examples.frame, examples.features, rows, scale=scale)
+    encoder = fit_encoder(frame, dataset.features, rows, scale=model_spec.param("scale", True))
     # In single precision Newton's matrix is singular, and scikit-learn falls back to a rougher fit.
     needs_double = model_spec.is_linear and encoder.width <= MOST_WEIGHTS_FOR_NEWTON
     dtype = np.float64 if needs_double or len(rows) * encoder.width <= MOST_CELLS_IN_DOUBLE else np.float32
-    matrix = encoder.transform(examples.frame, rows, dtype)
-    real = TrainingSet(matrix, examples.y_true[rows], examples.weights_of(rows), np.arange(len(rows)))
-    return encoder, real, rebalance(real, model_spec, examples.classes, encoder.blocks, examples.seed)
+    matrix = encoder.transform(frame, rows, dtype)
+    real = TrainingSet(matrix, dataset.y_true[rows], weights, np.arange(len(rows)))
+    return encoder, real, rebalance(real, model_spec, dataset.classes, encoder.blocks, dataset.spec.seed)
 
 
-def fit(examples: Examples, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched) -> Fitted:
-    if model_spec.model == "ovo" and len(examples.classes) > 2 and model_spec.calibrate:
-        raise InputError("One-vs-one gives votes, which cannot be calibrated. Use softmax or one-vs-rest.")
-    curve = search_curve(examples, rows, model_spec, progress) if model_spec.search else None
-    if curve:
-        model_spec = model_spec.changed({curve.parameter: curve.best}, search=False)
-    fitted = replace(estimate(examples, model_spec, *training_set(examples, rows, model_spec)), search=curve)
-    if model_spec.calibrate == "prior":
-        return _with_shift_undone(fitted)
-    if model_spec.calibrate is None:
-        return fitted
-    inner, uncalibrated = examples.folds(rows, 3), replace(model_spec, calibrate=None)
-    held_out = [fit(examples, train, uncalibrated).score(examples.frame, held) for train, held in inner]
+def fit(
+    dataset: Dataset, splitter: Splitter, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched
+) -> Model:
+    calibration = model_spec.calibration
+    if calibration and model_spec.family.gives_votes and len(dataset.classes) > 2:
+        text = "One-vs-one gives votes, which cannot be calibrated. Use softmax or one-vs-rest."
+        raise InputError(text, "model logistic")
+    curve = search_curve(dataset, splitter, rows, model_spec, progress) if model_spec.search else None
+    model_spec = as_searched(model_spec, curve)
+    model = replace(estimate(dataset, model_spec, *training_set(dataset, rows, model_spec)), search=curve)
+    if calibration is None or (calibration.only_undoes_rebalancing and not model.is_inflated):
+        return model
+    if calibration.only_undoes_rebalancing and follows_bayes(model_spec, len(dataset.classes)):
+        return with_bayes_shift(model)
+    inner, uncalibrated = splitter.folds(rows, 3), replace(model_spec, calibrate=None)
+    scores = [fit(dataset, splitter, train, uncalibrated).score(dataset.table.frame, held) for train, held in inner]
     held = np.concatenate([held for _, held in inner])
-    if len(np.unique(examples.y_true[held])) < len(examples.classes):
-        raise InputError("A class has too few rows to calibrate on. Merge it, or leave calibration off.")
-    margin = LINEAR_MARGIN if model_spec.is_linear else TREE_MARGIN
-    calibrator = fit_calibrator(
-        model_spec.calibrate,
-        np.concatenate(held_out),
-        examples.y_true[held],
-        examples.weights_of(held),
-        margin,
-    )
-    return replace(fitted, calibrator=calibrator)
+    y_true, weights = dataset.y_true[held], weights_of(dataset, held)
+    if len(np.unique(y_true)) < len(dataset.classes):
+        raise InputError("A class has too few rows to calibrate on. Merge it, or leave calibration off.", "merge")
+    weights = np.ones(len(held)) if weights is None else weights
+    calibrator = calibration.fit(np.concatenate(scores), y_true, weights, margin_for(model_spec))
+    return replace(model, calibrator=calibrator)
 
 
-def _with_shift_undone(fitted: Fitted) -> Fitted:
-    if np.allclose(fitted.true_shares, fitted.trained_shares):
-        return fitted
-    return replace(fitted, calibrator=undo_shift(fitted.true_shares, fitted.trained_shares))
+def as_searched(model_spec: ModelSpec, curve: SearchCurve | None) -> ModelSpec:
+    """With the value that the search chose, if there was one."""
+    return model_spec.changed({curve.parameter: curve.best}, search=False) if curve else model_spec
+
+
+def margin_for(model_spec: ModelSpec) -> float:
+    return LINEAR_MARGIN if model_spec.is_linear else TREE_MARGIN
+
+
+def follows_bayes(model_spec: ModelSpec, classes: int) -> bool:
+    """Whether rebalancing moves the log-odds by just the change in the class shares.
+
+    Trees move by less, since a leaf of one class stays so whatever the weights.
+    """
+    is_one_model = classes == 2 or not model_spec.family.is_for_many_classes
+    return model_spec.is_linear and is_one_model and not model_spec.sampler.is_selective
+
+
+def with_bayes_shift(model: Model) -> Model:
+    """From the class shares that the model saw back to the real ones."""
+    if not model.is_inflated:
+        return model
+    return replace(model, calibrator=Shift(np.log(model.true_shares / model.trained_shares)))
 
 
 def estimate(
-    examples: Examples, model_spec: ModelSpec, encoder: Encoder, real: TrainingSet, rebalanced: TrainingSet
-) -> Fitted:
-    classes = len(examples.classes)
+    dataset: Dataset, model_spec: ModelSpec, encoder: Encoder, real: TrainingSet, rebalanced: TrainingSet
+) -> Model:
+    classes = len(dataset.classes)
     if not real.shares(classes).all():
-        absent = examples.classes[int(real.shares(classes).argmin())]
-        raise InputError(
-            f'A training fold has no row of "{absent}" with a weight above 0. Merge or leave out that class.'
-        )
+        absent = dataset.classes[int(real.shares(classes).argmin())]
+        text = f'A training fold has no row of "{absent}" with a weight above 0. Merge or leave out that class.'
+        raise InputError(text, "merge", "skip_class")
     estimator = build_estimator(
-        model_spec, rows=len(real.y_true), width=encoder.width, classes=classes, seed=examples.seed
+        model_spec, rows=len(real.y_true), width=encoder.width, classes=classes, seed=dataset.spec.seed
     )
-    fit_estimator(estimator, rebalanced.matrix, rebalanced.y_true, rebalanced.weights)
+    matrix = rebalanced.matrix if model_spec.is_linear else rebalanced.matrix.astype(np.float32, copy=False)
+    fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)
+    predictor, summary = model_spec.family.to_arrays(estimator)
     notes = rebalanced.notes
-    if not has_converged(estimator):
+    if not summary.converged:
         text = (
             "The fit stopped before it converged, so its scores may be off. "
             "Turn scaling on, use the default solver, or raise max_iter."
         )
-        notes = (*notes, Note("not-converged", text, "warning"))
-    return Fitted(encoder, estimator, real.shares(classes), rebalanced.shares(classes), notes)
+        notes = (*notes, Note("not-converged", text, "warning", ("param",)))
+    return Model(encoder, predictor, summary, real.shares(classes), rebalanced.shares(classes), notes=notes)
 
 
 def search_curve(
-    examples: Examples, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched
+    dataset: Dataset, splitter: Splitter, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched
 ) -> SearchCurve:
-    """Five-fold log loss at each C or depth, strongest penalty first so that ties go to the simpler model."""
-    parameter, values = model_spec.searched_parameter, C_VALUES if model_spec.is_linear else DEPTHS
-    folds = examples.folds(rows, 5)
+    """Five-fold log loss at each value of the family's searched parameter."""
+    parameter, values = model_spec.searched_parameter, model_spec.family.search.values
+    folds = splitter.folds(rows, 5)
     losses = np.zeros((len(folds), len(values), 2))
     for fold, (train, held) in enumerate(folds):
-        encoder, real, rebalanced = training_set(examples, train, model_spec)
-        sides = [(real.matrix, train), (encoder.transform(examples.frame, held), held)]
+        encoder, real, rebalanced = training_set(dataset, train, model_spec)
+        matrix = encoder.transform(dataset.table.frame, held)
+        held_out = TrainingSet(matrix, dataset.y_true[held], weights_of(dataset, held), held)
         for step, value in enumerate(values):
             progress((fold + step / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
-            fitted = estimate(
-                examples, model_spec.changed({parameter: value}, search=False), encoder, real, rebalanced
-            )
-            losses[fold, step] = [_loss(fitted, examples, matrix, side) for matrix, side in sides]
+            tried = model_spec.changed({parameter: value}, search=False)
+            model = estimate(dataset, tried, encoder, real, rebalanced)
+            losses[fold, step] = _loss(model, real), _loss(model, held_out)
     training, validation = losses.mean(axis=0).T
     return SearchCurve(parameter, values, tuple(training.tolist()), tuple(validation.tolist()))
 
 
-def _loss(fitted: Fitted, examples: Examples, matrix: Floats, rows: Integers) -> float:
-    y_true, weights = examples.y_true[rows], examples.weights_of(rows)
-    if not hasattr(fitted.estimator, "predict_proba"):
-        return float(np.average(fitted.score_matrix(matrix).argmax(axis=1) != y_true, weights=weights))
-    true_class_score = _with_shift_undone(fitted).score_matrix(matrix)[np.arange(len(rows)), y_true]
-    return float(np.average(-np.log(true_class_score.clip(TREE_MARGIN)), weights=weights))
+def _loss(model: Model, rows: TrainingSet) -> float:
+    if model.gives_votes:
+        losses = model.score_matrix(rows.matrix).argmax(axis=1) != rows.y_true
+    else:
+        scores = with_bayes_shift(model).score_matrix(rows.matrix)
+        losses = -np.log(scores[np.arange(len(scores)), rows.y_true].clip(TREE_MARGIN))
+    return float(np.average(losses, weights=rows.weights))

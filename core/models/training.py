@@ -1,19 +1,22 @@
 """Scores every row with a model that never saw it."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Integers
 from ..data.dataset import Dataset
 from ..data.splits import Split
 from ..messages import Note
 from ..progress import Progress, unwatched
-from .encoding import greatest_width
+from .encoder_fitting import greatest_width
 from .estimators import one_thread_a_fit
-from .fitting import Examples, Fitted, Folds, fit
+from .fitting import Folds, fit, margin_for
+from .model import Model
 from .spec import ModelSpec
 
 # Rows x encoded columns x classes, past which a many-class fit is validated once rather than five times.
@@ -32,38 +35,25 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    model: Fitted
+    model: Model
     plan: Plan
     scored: dict[str, tuple[Integers, Floats]]  # rows and values of "tuning", "test" and "training"
     fold_of_row: Integers  # for each tuning row
     notes: tuple[Note, ...]
 
 
-def examples_of(dataset: Dataset, split: Split) -> Examples:
-    return Examples(
-        frame=dataset.table.frame,
-        features=dataset.features,
-        classes=dataset.classes,
-        y_true=dataset.y_true,
-        folds=split.folds,
-        weights=dataset.weights,
-        weights_are_counts=dataset.spec.count is not None,
-        seed=dataset.spec.seed,
-    )
-
-
-def plan_for(examples: Examples, split: Split, model_spec: ModelSpec) -> Plan:
+def plan_for(dataset: Dataset, split: Split, model_spec: ModelSpec) -> Plan:
     folds = split.folds(split.tuning, 5)
-    if model_spec.model == "tree":
-        train, held = _last_two_folds(folds, examples)
+    if model_spec.family.is_single_tree:
+        train, held = _last_two_folds(folds, dataset)
         text = (
             f"Another tree would give other scores, so one tree is grown on {len(train):,} rows and its "
             f"threshold is tuned on {len(held):,} that it never saw."
         )
         return Plan([(train, held)], train, "held out from the tree", (Note("single-tree", text),))
     if (
-        len(examples.classes) > 2
-        and _cells(examples, split) * len(examples.classes) > MOST_WORK_FOR_FIVE_FOLDS
+        len(dataset.classes) > 2
+        and _cells(dataset, split) * len(dataset.classes) > MOST_WORK_FOR_FIVE_FOLDS
     ):
         train, held = folds[-1]
         text = (
@@ -74,51 +64,60 @@ def plan_for(examples: Examples, split: Split, model_spec: ModelSpec) -> Plan:
     return Plan(folds, split.tuning, "scored out of fold")
 
 
-def _cells(examples: Examples, split: Split) -> int:
-    return len(split.tuning) * greatest_width(examples.frame, examples.features)
+def _cells(dataset: Dataset, split: Split) -> int:
+    return len(split.tuning) * greatest_width(dataset.table.frame, dataset.features)
 
 
-def _last_two_folds(folds: Folds, examples: Examples) -> tuple[Integers, Integers]:
+def _last_two_folds(folds: Folds, dataset: Dataset) -> tuple[Integers, Integers]:
     """Holds out two folds, or one where two would leave a class with nothing to train on."""
     if len(folds) > 2:
         held = np.union1d(folds[-2][1], folds[-1][1])
         train = np.setdiff1d(folds[-2][0], held)
-        if len(np.unique(examples.y_true[train])) == len(examples.classes):
+        if len(np.unique(dataset.y_true[train])) == len(dataset.classes):
             return train, held
     return folds[-1]
 
 
-def train(examples: Examples, split: Split, model_spec: ModelSpec, progress: Progress = unwatched) -> Trained:
-    plan = plan_for(examples, split, model_spec)
+def train(dataset: Dataset, split: Split, model_spec: ModelSpec, progress: Progress = unwatched) -> Trained:
+    plan, frame = plan_for(dataset, split, model_spec), dataset.table.frame
     final = {"test": split.test, "training": plan.final_rows}
-    # The rows to fit on, and the rows that this model then scores.
-    steps = [(train_rows, {"tuning": held_rows}) for train_rows, held_rows in plan.folds]
+    pool = model_spec.calibration and model_spec.calibration.pool
+    # The rows to fit on, what to fit, and the rows that this model then scores.
+    steps = [(train_rows, model_spec, {"tuning": held_rows}) for train_rows, held_rows in plan.folds]
     if plan.final_rows is plan.folds[-1][0]:
-        steps[-1][1].update(final)
+        steps[-1][2].update(final)
+        pool = None
     else:
-        steps.append((plan.final_rows, final))
+        steps.append((plan.final_rows, replace(model_spec, calibrate=None) if pool else model_spec, final))
     shares = [0.0] * len(steps)
 
-    def run_step(step: int) -> tuple[Fitted, dict[str, Floats]]:
+    def run_step(step: int) -> tuple[Model, dict[str, Floats]]:
         def report(share: float, _: str) -> None:
             shares[step] = share
             progress(sum(shares) / len(steps), f"{shares.count(1)} of {len(steps)} fits done")
 
         report(0, "")
-        fitted = fit(examples, steps[step][0], model_spec, report)
-        values = {name: fitted.score(examples.frame, rows) for name, rows in steps[step][1].items()}
+        train_rows, step_spec, to_score = steps[step]
+        fitted = fit(dataset, split.splitter, train_rows, step_spec, report)
+        uncalibrated = replace(fitted, calibrator=None)
+        values = {name: uncalibrated.score(frame, rows) for name, rows in to_score.items()}
         report(1, "")
         return fitted, values
 
-    side_by_side = min(cpu_count(), max(1, MOST_CELLS_AT_ONCE // max(1, _cells(examples, split))))
-    with one_thread_a_fit(), ThreadPoolExecutor(side_by_side) as pool:
-        models, values = zip(*pool.map(run_step, range(len(steps))), strict=True)
+    side_by_side = min(cpu_count(), len(steps), max(1, MOST_CELLS_AT_ONCE // max(1, _cells(dataset, split))))
+    # OpenMP's limit belongs to each thread.
+    own_cores = partial(threadpool_limits, cpu_count() // side_by_side, "openmp")
+    with one_thread_a_fit(), ThreadPoolExecutor(side_by_side, initializer=own_cores) as threads:
+        models, values = zip(*threads.map(run_step, range(len(steps))), strict=True)
 
-    held_out = [each["tuning"] for each in values[: len(plan.folds)]]
+    raw, model = [each["tuning"] for each in values[: len(plan.folds)]], models[-1]
+    held_out = np.concatenate([each.calibrated(scores) for each, scores in zip(models, raw, strict=False)])
+    if pool:
+        model = replace(model, calibrator=pool(np.concatenate(raw), held_out, margin_for(model_spec)))
     rows = np.concatenate([held for _, held in plan.folds])
     order = np.argsort(rows)
-    scored = {"tuning": (rows[order], np.concatenate(held_out)[order])}
-    scored |= {name: (final[name], values[-1][name]) for name in final}
-    fold_of_row = np.repeat(np.arange(len(held_out), dtype=np.int8), [len(fold) for fold in held_out])
-    notes = dict.fromkeys([*plan.notes, *(note for model in models for note in model.notes)])
-    return Trained(models[-1], plan, scored, fold_of_row[order], tuple(notes))
+    scored = {"tuning": (rows[order], held_out[order])}
+    scored |= {name: (final[name], model.calibrated(values[-1][name])) for name in final}
+    fold_of_row = np.repeat(np.arange(len(raw), dtype=np.int8), [len(fold) for fold in raw])
+    notes = dict.fromkeys([*plan.notes, *(note for each in models for note in each.notes)])
+    return Trained(model, plan, scored, fold_of_row[order], tuple(notes))

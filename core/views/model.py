@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..inspection.boundary import Plane
 from ..inspection.contributions import Contributions
-from ..models.estimators import has_converged, linear_parts, members
+from ..models.predictors import Trees
 from ..scoring.classes import top_k_accuracy
 from ..scoring.metrics import roc_auc
 from ..study.evaluation import Evaluation
@@ -28,22 +28,18 @@ def model_sentence(study: Study) -> str:
 
 
 def fit_sentence(study: Study) -> str:
-    run, estimator = study.run, study.run.model.estimator
+    run, predictor, summary = study.run, study.run.model.predictor, study.run.model.summary
     fitted = (
         f"Fitted on {amount(len(run.splits['training'].rows))} rows by"
         f" {counted(run.model.encoder.width, 'encoded column')}"
     )
-    if parts := linear_parts(estimator):
-        ending = "converged in" if has_converged(estimator) else "was stopped after"
+    if isinstance(predictor, Trees):
         return (
-            f"{fitted}; {parts[0].solver} {ending}"
-            f" {counted(max(part.n_iter_.max() for part in parts), 'iteration')}."
+            f"{fitted}: {counted(len(predictor.roots), 'tree')}, up to {summary.depth} deep, with at least"
+            f" {counted(summary.smallest_leaf, 'row')} a leaf."
         )
-    trees = members(estimator)
-    return (
-        f"{fitted}: {counted(len(trees), 'tree')}, up to {max(tree.get_depth() for tree in trees)} deep, with"
-        f" at least {counted(estimator.min_samples_leaf, 'row')} a leaf."
-    )
+    ending = "converged in" if summary.converged else "was stopped after"
+    return f"{fitted}; {summary.solver} {ending} {counted(summary.iterations, 'iteration')}."
 
 
 def changes(coefficients: pd.DataFrame) -> list[str]:
@@ -93,8 +89,8 @@ def plane_sentence(run: Run, plane: Plane, threshold: float | None) -> str:
     return " ".join(sentences)
 
 
-def row_sentence(found: Contributions, row: int, label: str, is_linear: bool) -> str:
-    unit, total = "log-odds" if is_linear else "score", found.start + found.by_column.sum()
+def row_sentence(found: Contributions, row: int, label: str) -> str:
+    unit, total = found.unit, found.start + found.by_column.sum()
     return (
         f"The final model scores row {row + 1:,} at {rough(found.score)} for “{label}”. Its columns take the "
         f"{unit} from an average row's {decimal(found.start, 2)} to {decimal(total, 2)}."

@@ -59,7 +59,7 @@ def test_a_branchs_conditions_select_its_rows():
                 rows = rows[(rows[column] == test.split()[-1]) != test.startswith("is not")]
             else:
                 rows = rows[(rows[column] > float(test[2:])) == (test[0] == ">")]
-        assert (branch.rows, branch.shares[1]) == (len(rows), pytest.approx((rows.y == "yes").mean()))
+        assert (branch.rows, branch.values[1]) == (len(rows), pytest.approx((rows.y == "yes").mean()))
 
 
 def test_shuffling_finds_the_column_that_matters():

@@ -6,10 +6,11 @@ import pytest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from core.messages import InputError
-from core.models.spec import SAMPLERS, SYNTHETIC
+from core.models.spec import SAMPLERS
 from tests.made_up import mixed, run_of, scores
 
 REAL_SAMPLERS = list(SAMPLERS)[1:]
+SYNTHETIC = [name for name, sampler in SAMPLERS.items() if sampler.is_synthetic]
 
 
 def tables():

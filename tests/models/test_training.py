@@ -10,13 +10,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from core.data.dataset import DataSpec
+from core.data.dataset import Dataset, DataSpec
 from core.data.preparation import prepare
 from core.data.reading import table_from_frame
 from core.inspection.coefficients import coefficients
 from core.messages import InputError
-from core.models.estimators import solvers_for
-from core.models.fitting import Examples, fit
+from core.models.fitting import fit
 from core.models.spec import PENALTIES, ModelSpec
 from core.study.build_run import trained_run
 from tests.made_up import mixed, run_of, scores
@@ -77,8 +76,9 @@ def test_a_single_tree_is_tuned_on_its_own_scores():
 
 def fitted_on_all(frame, y_true):
     table, rows = table_from_frame(frame), np.arange(len(frame))
-    examples = Examples(table.frame, dict.fromkeys(frame, "number"), ("0", "1"), np.array(y_true), folds=None)
-    model = fit(examples, rows, ModelSpec().changed({"scale": False}))
+    features = dict.fromkeys(frame, "number")
+    dataset = Dataset(table, DataSpec("y"), rows, ("0", "1"), np.array(y_true), None, features, {}, ())
+    model = fit(dataset, None, rows, ModelSpec().changed({"scale": False}))
     found, intercept = coefficients(model, table.frame, rows, 1)
     return model.score(table.frame, rows)[:, 1], intercept, found.set_index("column")["coefficient"]
 
@@ -103,7 +103,7 @@ def test_every_solver_on_offer_fits_and_they_agree(penalty, classes):
     if classes == 3:
         frame.loc[frame.spend > 30, "y"] = "maybe"
         frame["spend"] = np.random.default_rng(1).permutation(frame.spend)
-    solvers = solvers_for(ModelSpec().changed({"penalty": penalty}), classes)
+    solvers = ModelSpec().changed({"penalty": penalty}).solvers(classes)
     found = [scores(run_of(frame, {"penalty": penalty, "solver": solver})).y_score for solver in solvers]
     assert np.ptp(found, axis=0).max() < 0.04
 
@@ -115,7 +115,6 @@ def test_a_large_table_is_fitted_as_exactly_as_a_small_one(monkeypatch):
     monkeypatch.setattr("core.models.estimators.ROWS_FOR_A_HEAD_START", 1)
     large = run_of(frame)
     assert scores(large).y_score == pytest.approx(small, abs=1e-5)
-    assert (large.model.estimator.coef_.dtype, large.model.estimator.warm_start) == (np.float64, False)
 
 
 def test_a_solver_that_cannot_fit_the_penalty_is_refused():

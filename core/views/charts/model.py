@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ...inspection.boundary import Plane
-from ...models.fitting import SearchCurve
+from ...models.model import SearchCurve
 from ..palette import MUTED, NEGATIVE, POSITIVE, SERIES
 from .base import dots, figure, line, literal, name_rows, point, use_log
 
@@ -45,8 +45,8 @@ def path_chart(path: pd.DataFrame, strength: float) -> go.Figure:
     return chart
 
 
-def search_chart(curve: SearchCurve) -> go.Figure:
-    axis = "C: the penalty weakens to the right" if curve.parameter == "C" else "depth"
+def search_chart(curve: SearchCurve, words: str) -> go.Figure:
+    axis = "C: the penalty weakens to the right" if curve.parameter == "C" else words.removeprefix("the ")
     chart = figure("Loss, averaged over five folds", axis, "lower is better", height=420)
     line(chart, curve.values, curve.training_loss, "training", NEGATIVE, mode="lines+markers")
     line(chart, curve.values, curve.validation_loss, "validation", POSITIVE, mode="lines+markers")

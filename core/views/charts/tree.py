@@ -30,7 +30,12 @@ def tree_chart(
                 MUTED,
                 width=1,
             )
-        index = int(branch.shares.argmax()) if positive is None else classes.index(positive)
+        if len(branch.values) == 1:
+            outcome, is_orange = f"adds {branch.values[0]:+.2f}", branch.values[0] > 0
+        else:
+            index = int(branch.values.argmax()) if positive is None else classes.index(positive)
+            outcome = f"{percent(branch.values[index], 0)} {literal(classes[index], 12)}"
+            is_orange = positive is not None and branch.values[index] >= threshold
         column, test = branch.conditions[-1] if branch.conditions else ("All rows", "")
         more = " …" if branch.children and not children else ""
         chart.add_annotation(
@@ -38,11 +43,11 @@ def tree_chart(
             y=row,
             text=(
                 f"<b>{literal(column, max(12, 27 - len(test)))} {literal(test, 20)}</b><br>{branch.rows:,}"
-                f" rows, {percent(branch.shares[index], 0)} {literal(classes[index], 12)}{more}"
+                f" rows, {outcome}{more}"
             ),
             hovertext=literal(f"{column} {test}", 200),
             showarrow=False,
-            bgcolor=CAUGHT if positive and branch.shares[index] >= threshold else CLEARED,
+            bgcolor=CAUGHT if is_orange else CLEARED,
             borderpad=3,
             font={"color": "#1A1A1A", "size": 12.5},
         )
@@ -60,6 +65,7 @@ def deeper_branches(tree: dict[int, Branch], most: int = 40) -> dict[int, str]:
         node for node, branch in tree.items() if branch.children and len(branch.conditions) % LEVELS == 0
     ]
     largest = sorted(stops, key=lambda node: -tree[node].rows)[:most]
-    return {0: "The root"} | {
-        node: " → ".join(map(" ".join, tree[node].conditions)) for node in largest if node
+    root = next(iter(tree))
+    return {root: "The root"} | {
+        node: " → ".join(map(" ".join, tree[node].conditions)) for node in largest if node != root
     }

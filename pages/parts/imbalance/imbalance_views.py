@@ -9,7 +9,7 @@ from core.inspection.effects import JUST_MOVE, effects_table
 from core.inspection.leak import leak_table
 from core.inspection.runs import runs_table
 from core.messages import InputError
-from core.models.spec import SAMPLERS, SLOW_SAMPLERS
+from core.models.spec import SAMPLERS
 from core.study.evaluation import Evaluation
 from core.views.charts import curves
 from core.wording import capitalised
@@ -31,7 +31,7 @@ def effects(plain: Evaluation, rebalanced: Evaluation) -> None:
         if np.any(np.asarray(rebalanced.run.fold_of_row))
         else "There is one held-out set, so no spread over folds."
     )
-    text.aside(f"On the tuning rows. Treatments act inside the training folds only. {spread}")
+    text.aside(f"On the tuning rows. Rebalancing acts inside the training folds only. {spread}")
 
 
 def all_samplers(plain: Evaluation, rebalanced: Evaluation) -> None:
@@ -44,28 +44,28 @@ def all_samplers(plain: Evaluation, rebalanced: Evaluation) -> None:
             # One at a time, so that each row appears as soon as it can.
             run = side_work.run_for(config, begin=not is_busy and is_quick(plain.run, config.model_spec))
         except InputError as error:
-            text.warning(f"{capitalised(SAMPLERS[name])}: {error}")
+            text.warning(f"{capitalised(SAMPLERS[name].label)}: {error.text}")
             continue
         if run:
-            runs[capitalised(SAMPLERS[name])] = run
+            runs[capitalised(SAMPLERS[name].label)] = run
         elif side_work.is_training(config):
             is_busy = True
-        elif name in SLOW_SAMPLERS or not is_busy:
+        elif SAMPLERS[name].is_slow or not is_busy:
             unasked.append(config)
-    widgets.table(runs_table(runs, study.objective).drop(columns="Training AUC"), "treatments")
+    widgets.table(runs_table(runs, study.objective).drop(columns="Training AUC"), "rebalancing")
     with st.container(horizontal=True, vertical_alignment="center"):
         for config in unasked:
             st.button(f"Add {config.model_spec.rebalancing}", on_click=side_work.begin_runs, args=([config],))
     text.aside(
-        "On the tuning rows, each with even classes and five neighbours. Slow treatments wait to be asked."
+        "On the tuning rows, each with even classes and five neighbours. Slow methods wait to be asked."
     )
 
 
 def leak(plain: Evaluation, rebalanced: Evaluation) -> None:
     run = rebalanced.run
-    if run.required_model_spec.imbalance in ("none", "weights"):
+    if not run.required_model_spec.sampler.resamples:
         text.info(
-            "This treatment adds and removes no rows, so nothing can cross the split. Pick SMOTE or a"
+            "This method adds and removes no rows, so nothing can cross the split. Pick SMOTE or a"
             " sampler."
         )
         return

@@ -23,7 +23,7 @@ def show(plain: Evaluation, rebalanced: Evaluation) -> None:
         axes = _axes(rows)
         widgets.chart(
             counts_chart(
-                rows.counts, model_spec.imbalance == "weights" or bool(run.spec.weight)
+                rows.counts, model_spec.sampler.weighs_classes or bool(run.spec.weight)
             ).update_layout(height=max(230, 34 * len(rows.counts))),
             "class-counts",
         )

@@ -4,26 +4,27 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.models.spec import SAMPLERS, SLOW_SAMPLERS, SYNTHETIC, ModelSpec
+from core.models.samplers import NEIGHBOURS, RATIO
+from core.models.spec import CALIBRATIONS, SAMPLERS, ModelSpec
 from core.study.run import Run
 from core.study.study import Study
 from core.wording import capitalised
 from pages.parts import text, widgets
 from pages.parts.state import session, side_work
 
-CALIBRATORS = {"No": None, "Sigmoid": "sigmoid", "Isotonic": "isotonic"}
+CALIBRATORS = {"No": None} | {capitalised(name): name for name, each in CALIBRATIONS.items() if not each.only_undoes_rebalancing}
 MOST_CELLS_UNASKED = 2_000_000
 FEW_ROWS = 2000
 
 
 def samplers_for(run: Run) -> list[str]:
     has_weights = run.splits["tuning"].weights is not None
-    return [name for name in SAMPLERS if not (has_weights and name in SYNTHETIC)]
+    return [name for name, sampler in SAMPLERS.items() if not (has_weights and sampler.is_synthetic)]
 
 
 def is_quick(run: Run, model_spec: ModelSpec) -> bool:
     is_small = len(run.splits["tuning"].rows) * len(run.facts.features) <= MOST_CELLS_UNASKED
-    return is_small and not model_spec.search and model_spec.imbalance not in SLOW_SAMPLERS
+    return is_small and not model_spec.search and not model_spec.sampler.is_slow
 
 
 def chosen_model(study: Study) -> ModelSpec:
@@ -33,16 +34,16 @@ def chosen_model(study: Study) -> ModelSpec:
     tag = f"{own.rebalancing}-{own.param('sampling_strategy')}-{own.param('k_neighbors')}"
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         name = widgets.pick(
-            "Treatment",
+            "Rebalancing",
             names,
-            f"treatment-{tag}",
+            f"rebalancing-{tag}",
             default=names.index(first),
-            format_func=lambda name: capitalised(SAMPLERS[name]),
+            format_func=lambda name: capitalised(SAMPLERS[name].label),
             width=210,
         )
         ratio = widgets.kept(
             st.slider,
-            "Rare rows per common row",
+            RATIO.label,
             f"ratio-{tag}",
             float(own.param("sampling_strategy", 1)),
             min_value=0.05,
@@ -53,15 +54,15 @@ def chosen_model(study: Study) -> ModelSpec:
         )
         neighbours = widgets.kept(
             st.number_input,
-            "Neighbours, k",
+            NEIGHBOURS.label,
             f"k-{tag}",
             own.param("k_neighbors", 5),
             min_value=1,
             max_value=100,
-            disabled=name not in SYNTHETIC,
+            disabled=not SAMPLERS[name].is_synthetic,
             width=130,
         )
-        in_force = {"sigmoid": 1, "isotonic": 2}.get(own.calibrate or "", 0)
+        in_force = {name: index for index, name in enumerate(CALIBRATORS.values())}.get(own.calibrate, 0)
         method = CALIBRATORS[
             widgets.pick("Calibrate", list(CALIBRATORS), f"calibrate-{tag}", default=in_force, width=140)
         ]
@@ -80,7 +81,7 @@ def chosen_model(study: Study) -> ModelSpec:
         )
     params = {
         "sampling_strategy": ratio if ratio != 1 and name != "none" else None,
-        "k_neighbors": neighbours if neighbours != 5 and name in SYNTHETIC else None,
+        "k_neighbors": neighbours if neighbours != 5 and SAMPLERS[name].is_synthetic else None,
     }
     return own.plain.changed(
         params, imbalance=name, calibrate=method or ("prior" if repairs and name != "none" else None)
@@ -88,7 +89,7 @@ def chosen_model(study: Study) -> ModelSpec:
 
 
 def trained(study: Study, model_spec: ModelSpec) -> tuple[Run, Run]:
-    """The plain run and the treated one. While they train, the last pair stays on show."""
+    """The plain run and the rebalanced one. While they train, the last pair stays on show."""
     configs = [replace(study.config, model_spec=each) for each in (model_spec.plain, model_spec)]
     side_work.drop_others("imbalance", configs)
     is_tiny = len(study.run.splits["tuning"].rows) <= FEW_ROWS and not model_spec.search

@@ -4,11 +4,13 @@ import streamlit as st
 
 from core.inspection.coefficients import coefficient_path
 from core.inspection.trials import SHUFFLES, compare_solvers, permutation_importance
+from core.models.fitting import as_searched
+from core.models.spec import ModelSpec
 from core.study.study import Study
 from core.views.charts.model import bars, path_chart, search_chart
 from pages.parts import text, widgets
+from pages.parts.model.model_form import train_button
 from pages.parts.model.model_views import class_to_explain
-from pages.parts.state import session
 
 
 def path(study: Study) -> None:
@@ -18,7 +20,7 @@ def path(study: Study) -> None:
         "Trace the path", ("path", index), lambda progress: coefficient_path(run, index, progress)
     )
     if found is not None:
-        widgets.chart(path_chart(found, run.required_model_spec.param("C", 1.0)), "path")
+        widgets.chart(path_chart(found, as_searched(run.required_model_spec, run.model.search).param("C", 1.0)), "path")
 
 
 def importance(study: Study) -> None:
@@ -56,22 +58,23 @@ def solvers(study: Study) -> None:
         )
 
 
-def search(study: Study) -> None:
-    model_spec, curve = study.run.required_model_spec, study.run.model.search
-    name = "C" if model_spec.is_linear else "the depth"
-    if curve is None:
+def search(study: Study, on_form: ModelSpec) -> None:
+    """Its buttons start from the form's settings, which may not have been trained yet."""
+    curve, searched = study.run.model.search, on_form.changed(search=True)
+    name = on_form.family.search.words
+    if curve is None or searched != study.run.model_spec:
         text.plain(
             f"Let five-fold cross-validation choose {name}. The search is repeated inside each training fold,"
             " so the tuning rows stay honest, and the test rows take no part."
         )
-        searched = model_spec.changed(search=True)
-        st.button(f"Search for {name}", on_click=session.try_model, args=(searched,), type="primary")
+        if on_form.penalty == "none":
+            text.aside("With no penalty there is no C, so the search uses L2.")
+        train_button(f"Search for {name}", searched, type="primary")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         text.plain(
             f"Validation loss is lowest at {curve.parameter} = {curve.best:g}, which the final model uses."
         )
-        by_hand = model_spec.changed({curve.parameter: curve.best}, search=False)
-        st.button(f"Set {name} by hand", on_click=session.try_model, args=(by_hand,))
-    widgets.chart(search_chart(curve), "search")
+        train_button(f"Set {name} by hand", as_searched(searched, curve))
+    widgets.chart(search_chart(curve, name), "search")
     text.aside("The loss is log loss or, for one-vs-one's votes, the share of mistakes.")

@@ -7,6 +7,7 @@ from core.inspection import coefficients as linear
 from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.contributions import contributions
+from core.models.predictors import Trees
 from core.study.evaluation import Evaluation
 from core.study.study import Study
 from core.views import model as words
@@ -49,7 +50,7 @@ def coefficients(study: Study) -> None:
     )
     against = (
         " Odds are against the average class."
-        if len(run.classes) > 2 and run.required_model_spec.model == "logistic"
+        if len(run.classes) > 2 and run.model.predictor.link == "logit"
         else ""
     )
     text.aside(
@@ -60,15 +61,21 @@ def coefficients(study: Study) -> None:
 
 def tree(study: Study) -> None:
     run, (positive, threshold) = study.run, _rule(study)
-    found = run.remember("branches", lambda: branches(run.model))
+    trees = run.model.predictor
+    assert isinstance(trees, Trees)
+    index = 0 if trees.link == "mean" else class_to_explain(study)
+    found = run.remember(("branches", index), lambda: branches(run.model, index))
     starts = deeper_branches(found)
     top = widgets.pick(
         "Start from", list(starts), f"branch-{run.key}", format_func=starts.get, label_visibility="collapsed"
     )
     widgets.chart(tree_chart(found, top, run.classes, positive, threshold), "tree")
-    flagged = f"Orange is a share of {exact(threshold)} or more. " if positive else ""
-    forest = " This is the forest's first tree." if run.required_model_spec.model == "forest" else ""
-    text.aside(f"{flagged}A box with … goes deeper: pick it above.{forest}")
+    if trees.link == "mean":
+        colour = f"Orange is a share of {exact(threshold)} or more. " if positive else ""
+    else:
+        colour = f"Orange raises the log-odds of “{run.classes[index]}”; each later tree corrects those before. "
+    first = f" This is the first of {len(trees.roots):,} trees." if len(trees.roots) > 1 else ""
+    text.aside(f"{colour}A box with … goes deeper: pick it above.{first}")
 
 
 def one_row(study: Study) -> None:
@@ -92,8 +99,8 @@ def one_row(study: Study) -> None:
             )
             - 1
         )
-    found, is_linear = contributions(run, row, index), run.required_model_spec.is_linear
-    text.plain(words.row_sentence(found, row, run.classes[index], is_linear))
+    found = contributions(run, row, index)
+    text.plain(words.row_sentence(found, row, run.classes[index]))
     cells = run.dataset.table.frame.iloc[row]
     named = found.by_column.rename(
         lambda name: (
@@ -103,7 +110,7 @@ def one_row(study: Study) -> None:
         )
     )
     widgets.chart(
-        bars("What each column adds", "log-odds" if is_linear else "score", named).update_layout(height=340),
+        bars("What each column adds", found.unit, named).update_layout(height=340),
         "one-row",
     )
     text.aside(

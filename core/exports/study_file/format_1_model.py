@@ -1,0 +1,48 @@
+"""Format 1 holds no model, so it is fitted again as the first release fitted it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...arrays import Integers
+from ...data.dataset import Dataset
+from ...data.folds import Splitter
+from ...models.estimators import one_thread_a_fit
+from ...models.fitting import fit, with_bayes_shift
+from ...models.model import Model
+from ...models.samplers import Sampler
+from ...models.spec import ModelSpec
+
+
+class UnrepeatedDataset(Dataset):
+    """Counts were weights and no more."""
+
+    case_counts = None
+
+
+class AllOrNothingSpec(ModelSpec):
+    """ADASYN added to every class or to none."""
+
+    @property
+    def sampler(self) -> Sampler:
+        return replace(super().sampler, tries_classes_alone=False)
+
+
+def refit(dataset: Dataset, splitter: Splitter, training_rows: Integers, model_spec: ModelSpec) -> Model:
+    # The shift was Bayes' for every family. `fit` still gives an isotonic curve from three inner folds.
+    undoes_shift = model_spec.calibrate == "prior"
+    released = AllOrNothingSpec(**vars(replace(model_spec, calibrate=None) if undoes_shift else model_spec))
+    with one_thread_a_fit():
+        model = fit(UnrepeatedDataset(**vars(dataset)), splitter, training_rows, released)
+    return with_bayes_shift(model) if undoes_shift else model
+
+
+def model_spec_of(recipe: Mapping[str, Any]) -> ModelSpec:
+    """Parameters had few limits. One past today's is brought to the limit, where it has the same effect."""
+    bare, params = ModelSpec(**{**recipe, "params": ()}), dict(recipe["params"])
+    for name, value in params.items():
+        parameter = bare.parameters[name]
+        span = parameter.whole if isinstance(value, int) and parameter.whole else parameter.real
+        if span and isinstance(value, int | float) and not parameter.allows(value):
+            params[name] = min(max(value, span[0]), span[1])
+    return bare.changed(params)
