@@ -8,18 +8,19 @@ from typing import Any
 
 import joblib
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+from ..arrays import Floats
 from ..messages import InputError
-from ..models.calibrators import fixed_logistic
 from ..scoring.classes import ClassRule
 from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
-from .model_encoder import portable_encoder
+from .model_encoder import portable_model
 from .templates import render
 
 NEEDED = ("scikit-learn", "pandas", "numpy", "scipy", "joblib")
@@ -48,11 +49,13 @@ def model_bytes(study: Study) -> bytes:
 
 def _scoring_steps(run: Run) -> list[Any]:
     """From the user's cells to a classifier that scores every class."""
-    fitted = run.model
-    encoder = portable_encoder(fitted.encoder, run.dataset.table)
-    if fitted.calibrator is None:
-        return [encoder, fitted.estimator]
-    return [encoder, _as_transformer(fitted.estimator), *(step for _, step in fitted.calibrator.steps)]
+    return [portable_model(run.model, run.dataset.table, run.classes)]
+
+
+def fixed_logistic(coefficients: Floats, intercepts: Floats) -> LogisticRegression:
+    model = LogisticRegression()
+    model.coef_, model.intercept_, model.n_features_in_ = coefficients, intercepts, coefficients.shape[1]
+    return model
 
 
 def _as_transformer(classifier: Any) -> FunctionTransformer:

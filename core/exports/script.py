@@ -13,7 +13,7 @@ from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
-from .script_training import SAMPLERS, training_values
+from .script_training import training_values
 from .spreadsheets import to_csv
 from .templates import render
 
@@ -23,11 +23,13 @@ def check_script(study: Study) -> None:
     if model_spec is None:
         return
     check_table(study)
-    was_skipped = any(note.code in ("nothing-to-do", "not-cleaned") for note in study.run.notes)
+    was_skipped = any(
+        note.code in ("nothing-to-do", "not-cleaned", "class-passed-over") for note in study.run.notes
+    )
     steps = {
         "SMOTE-NC": model_spec.imbalance == "smotenc",
         f"{model_spec.calibrate} calibration": model_spec.calibrate in ("sigmoid", "isotonic"),
-        "a treatment that was skipped in some folds": was_skipped and model_spec.imbalance in SAMPLERS,
+        "rebalancing that was skipped in some folds": was_skipped and model_spec.sampler.resamples,
     }
     for step, applies in steps.items():
         if applies:

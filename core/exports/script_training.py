@@ -18,7 +18,9 @@ from ..study.run import Run
 def training_values(run: Run, model_spec: ModelSpec) -> dict[str, Any]:
     model, rows, classes = run.model, len(run.splits["training"].rows), len(run.classes)
     fixed = as_searched(model_spec, model.search)
-    estimator = build_estimator(fixed, rows=rows, width=model.encoder.width, classes=classes, seed=run.spec.seed)
+    estimator = build_estimator(
+        fixed, rows=rows, width=model.encoder.width, classes=classes, seed=run.spec.seed
+    )
     is_wrapped = model_spec.is_linear and hasattr(estimator, "estimator")
     # These follow the number of rows, so they differ from fold to fold.
     by_size = {

@@ -31,7 +31,9 @@ def branches(model: Model, index: int = 1) -> dict[int, Branch]:
         children = tuple(child for child in trees.children[node].tolist() if child != node)
         if children:
             column, *tests = _question(model.encoder, trees.features[node], trees.cuts[node])
-            waiting += [(child, (*conditions, (column, test))) for child, test in zip(children, tests, strict=True)]
+            waiting += [
+                (child, (*conditions, (column, test))) for child, test in zip(children, tests, strict=True)
+            ]
         found[node] = Branch(conditions, int(trees.sizes[node]), sign * trees.values[node], children)
     return found
 

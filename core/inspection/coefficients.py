@@ -28,9 +28,7 @@ def weights_for(model: Model, index: int) -> tuple[Floats, float]:
     return sign * weights[0], sign * float(intercepts[0])
 
 
-def coefficients(
-    model: Model, frame: pd.DataFrame, rows: Integers, index: int
-) -> tuple[pd.DataFrame, float]:
+def coefficients(model: Model, frame: pd.DataFrame, rows: Integers, index: int) -> tuple[pd.DataFrame, float]:
     """Each unit and each category, strongest first, and the intercept that goes with them.
 
     `effect` puts them on one scale: a number's is that of one standard deviation.

@@ -94,7 +94,9 @@ def resampled(run: Run, model_spec: ModelSpec) -> Resampled:
         y_true=np.append(kept.y_true, gone.y_true),
         kinds=np.append(kinds[picked], ["removed"] * len(gone.y_true)),
         projection=PCA(min(2, encoder.width), random_state=0).fit(matrix),
-        rare=TrainingSet(real.matrix[is_rare], real.y_true[is_rare], None, as_cases(run.dataset, rows)[0][is_rare]),
+        rare=TrainingSet(
+            real.matrix[is_rare], real.y_true[is_rare], None, as_cases(run.dataset, rows)[0][is_rare]
+        ),
         interpolated=slice(len(encoder.numbers) if model_spec.sampler.keeps_categories_whole else None),
     )
 

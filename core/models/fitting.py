@@ -59,7 +59,11 @@ def training_set(
 
 
 def fit(
-    dataset: Dataset, splitter: Splitter, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched
+    dataset: Dataset,
+    splitter: Splitter,
+    rows: Integers,
+    model_spec: ModelSpec,
+    progress: Progress = unwatched,
 ) -> Model:
     calibration = model_spec.calibration
     if calibration and model_spec.family.gives_votes and len(dataset.classes) > 2:
@@ -73,11 +77,15 @@ def fit(
     if calibration.only_undoes_rebalancing and follows_bayes(model_spec, len(dataset.classes)):
         return with_bayes_shift(model)
     inner, uncalibrated = splitter.folds(rows, 3), replace(model_spec, calibrate=None)
-    scores = [fit(dataset, splitter, train, uncalibrated).score(dataset.table.frame, held) for train, held in inner]
+    scores = [
+        fit(dataset, splitter, train, uncalibrated).score(dataset.table.frame, held) for train, held in inner
+    ]
     held = np.concatenate([held for _, held in inner])
     y_true, weights = dataset.y_true[held], weights_of(dataset, held)
     if len(np.unique(y_true)) < len(dataset.classes):
-        raise InputError("A class has too few rows to calibrate on. Merge it, or leave calibration off.", "merge")
+        raise InputError(
+            "A class has too few rows to calibrate on. Merge it, or leave calibration off.", "merge"
+        )
     weights = np.ones(len(held)) if weights is None else weights
     calibrator = calibration.fit(np.concatenate(scores), y_true, weights, margin_for(model_spec))
     return replace(model, calibrator=calibrator)
@@ -114,7 +122,9 @@ def estimate(
     classes = len(dataset.classes)
     if not real.shares(classes).all():
         absent = dataset.classes[int(real.shares(classes).argmin())]
-        text = f'A training fold has no row of "{absent}" with a weight above 0. Merge or leave out that class.'
+        text = (
+            f'A training fold has no row of "{absent}" with a weight above 0. Merge or leave out that class.'
+        )
         raise InputError(text, "merge", "skip_class")
     estimator = build_estimator(
         model_spec, rows=len(real.y_true), width=encoder.width, classes=classes, seed=dataset.spec.seed
@@ -133,7 +143,11 @@ def estimate(
 
 
 def search_curve(
-    dataset: Dataset, splitter: Splitter, rows: Integers, model_spec: ModelSpec, progress: Progress = unwatched
+    dataset: Dataset,
+    splitter: Splitter,
+    rows: Integers,
+    model_spec: ModelSpec,
+    progress: Progress = unwatched,
 ) -> SearchCurve:
     """Five-fold log loss at each value of the family's searched parameter."""
     parameter, values = model_spec.searched_parameter, model_spec.family.search.values

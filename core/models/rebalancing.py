@@ -153,7 +153,9 @@ def _grown(real: TrainingSet, sampler: Sampler, options: dict[str, Any]) -> tupl
             raise
     # ADASYN gives up on every class when it has nothing to add to one, so each is tried alone.
     wanted, size = options["sampling_strategy"], len(real.y_true)
-    alone = [{label: goal} for label, goal in wanted.items() if len(wanted) > 1 and sampler.tries_classes_alone]
+    alone = [
+        {label: goal} for label, goal in wanted.items() if len(wanted) > 1 and sampler.tries_classes_alone
+    ]
     each = [_grown(real, sampler, options | {"sampling_strategy": one}) for one in alone]
     return (
         np.vstack([real.matrix, *(matrix[size:] for matrix, _ in each)]),

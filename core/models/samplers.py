@@ -38,8 +38,12 @@ SAMPLERS = {
     "smote": Sampler("SMOTE", adds="SMOTE"),
     "smotenc": Sampler("SMOTE-NC", adds="SMOTE", keeps_categories_whole=True, is_slow=True),
     "borderline": Sampler("Borderline-SMOTE", adds="BorderlineSMOTE", is_selective=True, is_slow=True),
-    "adasyn": Sampler("ADASYN", adds="ADASYN", neighbours_keyword="n_neighbors", is_selective=True, is_slow=True),
-    "smote-tomek": Sampler("SMOTE-Tomek", adds="SMOTE", removes="TomekLinks", is_selective=True, is_slow=True),
+    "adasyn": Sampler(
+        "ADASYN", adds="ADASYN", neighbours_keyword="n_neighbors", is_selective=True, is_slow=True
+    ),
+    "smote-tomek": Sampler(
+        "SMOTE-Tomek", adds="SMOTE", removes="TomekLinks", is_selective=True, is_slow=True
+    ),
     "smote-enn": Sampler(
         "SMOTE-ENN", adds="SMOTE", removes="EditedNearestNeighbours", is_selective=True, is_slow=True
     ),

@@ -28,7 +28,7 @@ class ModelSpec:
         require(self.imbalance, SAMPLERS, "way to rebalance", "imbalance")
         if self.calibrate is not None:
             require(self.calibrate, CALIBRATIONS, "calibration", "calibrate")
-        parsed = ((name, parse_parameter(name, value)) for name, value in self.params)
+        parsed = [(name, parse_parameter(name, value)) for name, value in self.params]
         object.__setattr__(self, "params", tuple(pair for pair in parsed if pair[1] is not None))
         for name, value in self.params:
             require(name, self.parameters, f"parameter of {self.description}", "param")
@@ -124,7 +124,9 @@ class ModelSpec:
             if name == "l1_ratio" and name not in named:
                 extras.append(f"{self.param(name) * 100:g}% L1")
             elif name not in named:
-                extras.append(f"{name}={f'{value:g}' if isinstance(value, float) else parameter_text(name, value)}")
+                extras.append(
+                    f"{name}={f'{value:g}' if isinstance(value, float) else parameter_text(name, value)}"
+                )
         return ", ".join([self.family.label_for(classes), *extras, *["searched"] * self.search, *self._steps])
 
 

@@ -51,10 +51,7 @@ def plan_for(dataset: Dataset, split: Split, model_spec: ModelSpec) -> Plan:
             f"threshold is tuned on {len(held):,} that it never saw."
         )
         return Plan([(train, held)], train, "held out from the tree", (Note("single-tree", text),))
-    if (
-        len(dataset.classes) > 2
-        and _cells(dataset, split) * len(dataset.classes) > MOST_WORK_FOR_FIVE_FOLDS
-    ):
+    if len(dataset.classes) > 2 and _cells(dataset, split) * len(dataset.classes) > MOST_WORK_FOR_FIVE_FOLDS:
         train, held = folds[-1]
         text = (
             f"On a table this large one validation split replaces five folds: {len(held):,} tuning rows "

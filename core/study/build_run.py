@@ -17,13 +17,13 @@ from .run import Facts, Run
 
 
 def trained_run(dataset: Dataset, model_spec: ModelSpec, progress: Progress = unwatched) -> Run:
-    from ..models.training import examples_of, train
+    from ..models.training import train
 
     rows = split(dataset)
-    trained = train(examples_of(dataset, rows), rows, model_spec, progress)
+    trained = train(dataset, rows, model_spec, progress)
     model, classes = trained.model, len(dataset.classes)
-    scale: Scale = "votes" if model_spec.model == "ovo" and classes > 2 else "probability"
-    is_inflated = model.calibrator is None and not np.allclose(model.true_shares, model.trained_shares)
+    scale: Scale = "votes" if model.gives_votes else "probability"
+    is_inflated = model.is_inflated
     notes = trained.notes
     if is_inflated and scale == "probability":
         text = (

@@ -7,6 +7,7 @@ from typing import Any
 from ..data.columns import with_real_names
 from ..data.labels import find_class, label_counts
 from ..messages import InputError
+from ..models.parameters import parameter_text
 from ..models.spec import ModelSpec
 from ..scoring.classes import ClassRule
 from ..scoring.costs import check_costs
@@ -47,7 +48,9 @@ def link_to(config: StudyConfig) -> Link | None:
         "drop": [name for name in spec.drop if name not in own.spec.drop],
         "seed": spec.seed or None,
         **{k: v for k, v in asdict(model_spec).items() if k != "params" and v != getattr(ModelSpec(), k)},
-        "param": [f"{k}={v}" for k, v in params.items() if (k, v) not in own.model_spec.params],
+        "param": [
+            f"{k}={parameter_text(k, v)}" for k, v in params.items() if (k, v) not in own.model_spec.params
+        ],
         "positive": objective.positive if objective.positive != own.objective.positive else None,
         "cost": ",".join(f"{cell}={_text(cost)}" for cell, cost in costs.items() if cost) or "none",
         **{name: limits[name] for name in LIMITS},

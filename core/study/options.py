@@ -112,10 +112,7 @@ def _data_spec(spec: DataSpec, options: Mapping[str, Any]) -> DataSpec:
 
 
 def _model_spec(model_spec: ModelSpec, options: Mapping[str, Any]) -> ModelSpec:
-    typed = typed_values.pairs(options.get("param", ()), "--param")
-    params = {
-        name: value if name == "penalty" else typed_values.parameter(value) for name, value in typed.items()
-    }
+    params = typed_values.pairs(options.get("param", ()), "--param")
     changes: dict[str, Any] = {
         k: str(options[k]) for k in ("model", "imbalance", "calibrate") if k in options
     }

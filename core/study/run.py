@@ -20,7 +20,7 @@ from ..models.spec import ModelSpec
 from ..scoring.scores import ClassScores, Scores
 
 if TYPE_CHECKING:
-    from ..models.fitting import Examples, Fitted
+    from ..models.model import Model
 
 Result = TypeVar("Result")
 NO_TABLE = "This study was saved without its table, so there are scores but no rows or model."
@@ -98,12 +98,6 @@ class Run:
         return self.ready.get("split") or split(self.dataset)
 
     @property
-    def examples(self) -> "Examples":
-        from ..models.training import examples_of
-
-        return examples_of(self.dataset, self.split)
-
-    @property
     def required_model_spec(self) -> ModelSpec:
         """For work that needs a model."""
         if self.model_spec is None:
@@ -111,17 +105,23 @@ class Run:
         return self.model_spec
 
     @property
-    def model(self) -> "Fitted":
+    def model(self) -> "Model":
         """A saved study holds no model, so it is fitted again and checked against the saved scores."""
         model_spec = self.required_model_spec
         if "model" not in self.ready:
-            from ..models.estimators import one_thread_a_fit
-            from ..models.fitting import fit
+            from ..models.training import train
 
             test = self.splits["test"]
-            with one_thread_a_fit():
-                model = fit(self.examples, self.splits["training"].rows, model_spec)
-            if not np.allclose(model.score(self.dataset.table.frame, test.rows), test.y_score, atol=1e-4):
+            for make in (
+                lambda: self.ready["refit"](
+                    self.dataset, self.split.splitter, self.splits["training"].rows, model_spec
+                ),
+                lambda: train(self.dataset, self.split, model_spec).model,
+            ):
+                model = make()
+                if np.allclose(model.score(self.dataset.table.frame, test.rows), test.y_score, atol=1e-4):
+                    break
+            else:
                 raise InputError(
                     "With the libraries installed here, the model no longer gives the scores saved in this "
                     "study. Train it again from the Data page."

@@ -7,13 +7,11 @@ from decimal import Decimal
 from typing import Any
 
 from ..messages import InputError
-from ..models.spec import Value
 from ..scoring.costs import Costs
 from ..scoring.sweep import OUTCOMES
 
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
-WORDS: dict[str, Value] = {"none": None, "true": True, "false": False}
 
 
 def flag(option: str) -> str:
@@ -79,18 +77,3 @@ def pairs(typed: Any, option: str, *, split_at_last: bool = False) -> dict[str, 
             raise InputError(f'{option} gives "{name.strip()}" twice. Keep one.')
         found[name.strip()] = value.strip()
     return found
-
-
-def parameter(typed: Any) -> Value:
-    if isinstance(typed, Mapping):
-        return ",".join(f"{label}:{weight}" for label, weight in typed.items())
-    if not isinstance(typed, str):
-        return typed.item() if hasattr(typed, "item") else typed
-    if typed.lower() in WORDS:
-        return WORDS[typed.lower()]
-    for kind in (int, float):
-        try:
-            return kind(typed)
-        except ValueError:
-            continue
-    return typed

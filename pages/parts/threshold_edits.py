@@ -101,7 +101,7 @@ def toolbar(study: Study) -> list[dict[str, Any]]:
             "weights" if model_spec.is_rebalanced and model_spec.imbalance == "none" else model_spec.imbalance
         )
         options = [
-            [name, capitalised(SAMPLERS[name])]
+            [name, capitalised(SAMPLERS[name].label)]
             for name in dict.fromkeys(("none", "smote", "weights", chosen))
         ]
         fields.append(

@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from core.lessons.maths import logistic, optimisers
 from core.lessons.maths.data import BIKE, BLOBS, one_in_ten, scores_at, sixty_days
 from core.lessons.maths.resampling import births, resampled
-from core.models.samplers import MADE_UP
+from core.models.rebalancing import MADE_UP
 
 DAYS = logistic.standardised(sixty_days())
 START = np.array([-2.5, -1.5])

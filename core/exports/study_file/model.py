@@ -111,7 +111,9 @@ def model_from_stored(
         array = find(name)
         if array is None or array.dtype.kind != ("i" if whole else "f") or array.ndim != len(shape):
             raise ValueError(name)
-        _require(all(size > 0 and want in (None, size) for want, size in zip(shape, array.shape, strict=True)))
+        _require(
+            all(size > 0 and want in (None, size) for want, size in zip(shape, array.shape, strict=True))
+        )
         array = np.ascontiguousarray(array, np.int64 if whole else np.float64)
         _require((np.abs(array) < LARGEST).all())
         return array
@@ -165,7 +167,8 @@ def _predictor(stored: StoredModel, read: Reader, width: int, classes: int) -> P
     nodes = np.arange(len(cuts))[:, None]
     splits = (children != nodes).any(axis=1)
     _require(
-        link == "logit" or (link == "mean" and not start.any() and 0 <= values.min() <= values.max() <= 1 + 1e-9),
+        link == "logit"
+        or (link == "mean" and not start.any() and 0 <= values.min() <= values.max() <= 1 + 1e-9),
         sums <= len(roots) * values.shape[1] and len(roots) <= MOST_TREES,
         0 <= features.min() <= features.max() < width,
         # Children lie further on, so no walk loops; and each node is reached once, so these are trees.

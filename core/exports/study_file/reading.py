@@ -16,6 +16,7 @@ from ...messages import InputError
 from ...scoring.scores import ClassScores
 from ...study.run import Run
 from ...study.study import Study
+from .format_1_model import refit
 from .manifest import (
     ARRAYS,
     FORMAT_VERSION,
@@ -130,6 +131,7 @@ def _run(archive: ZipFile, index: int, stored: StoredRun, table: Table | None, d
         is_inflated=stored.is_inflated,
         fold_of_row=array("folds"),
         table=table,
+        ready={"refit": refit},
     )
 
 

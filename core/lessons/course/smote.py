@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...models.samplers import MADE_UP
+from ...models.rebalancing import MADE_UP
 from ...scoring.metrics import roc_auc
 from ...scoring.scores import Scores, scores_of
 from ...scoring.summary import figures_at

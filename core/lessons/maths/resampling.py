@@ -8,7 +8,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 
 from ...arrays import Floats, Integers
-from ...models.samplers import TrainingSet, rebalance
+from ...models.rebalancing import TrainingSet, rebalance
 from ...models.spec import ModelSpec
 from ...scoring.scores import Scores, scores_of
 from .data import Points

@@ -43,7 +43,9 @@ def _parameters(leaf: BySize) -> tuple[Parameter, ...]:
     return (
         DEPTH,
         # A leaf of one row scores only 0 or 1, which leaves no threshold to choose.
-        Parameter("min_samples_leaf", "Smallest leaf", whole=(1, MOST_ROWS), real=(1e-9, 0.999), default=leaf),
+        Parameter(
+            "min_samples_leaf", "Smallest leaf", whole=(1, MOST_ROWS), real=(1e-9, 0.999), default=leaf
+        ),
         Parameter("min_samples_split", "Smallest split", "2", whole=(2, MOST_ROWS), real=SHARE),
         Parameter("max_leaf_nodes", "Most leaves", "no limit", whole=(2, 1_000_000)),
         Parameter(

@@ -65,8 +65,7 @@ def leak(plain: Evaluation, rebalanced: Evaluation) -> None:
     run = rebalanced.run
     if not run.required_model_spec.sampler.resamples:
         text.info(
-            "This method adds and removes no rows, so nothing can cross the split. Pick SMOTE or a"
-            " sampler."
+            "This method adds and removes no rows, so nothing can cross the split. Pick SMOTE or a sampler."
         )
         return
     text.plain(

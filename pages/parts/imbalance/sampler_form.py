@@ -12,7 +12,9 @@ from core.wording import capitalised
 from pages.parts import text, widgets
 from pages.parts.state import session, side_work
 
-CALIBRATORS = {"No": None} | {capitalised(name): name for name, each in CALIBRATIONS.items() if not each.only_undoes_rebalancing}
+CALIBRATORS = {"No": None} | {
+    capitalised(name): name for name, each in CALIBRATIONS.items() if not each.only_undoes_rebalancing
+}
 MOST_CELLS_UNASKED = 2_000_000
 FEW_ROWS = 2000
 

@@ -36,9 +36,11 @@ class Form:
         parameter, before = self.model_spec.parameters[name], self.model_spec.param(name)
         if parameter.offered:
             options = {parameter.hint: None, **dict(parameter.offered)}
-            self.select(place, name, options if before in options.values() else {**options, str(before): before})
+            self.select(
+                place, name, options if before in options.values() else {**options, str(before): before}
+            )
             return
-        # A share of the rows, which the command allows and a field of whole numbers cannot show, is left alone.
+        # The command allows a share of the rows, which this field cannot show. It is left alone.
         if parameter.whole and isinstance(before, float):
             return
         kind = int if parameter.whole else float
@@ -128,7 +130,12 @@ def show(study: Study) -> ModelSpec:
         form.class_weights()
     is_changed = form.model_spec != study.run.model_spec
     # It stays live with nothing changed, since a typed value arrives only with the click.
-    train_button("Train", form.model_spec if form.is_sound else study.run.required_model_spec, type="primary", width="stretch")
+    train_button(
+        "Train",
+        form.model_spec if form.is_sound else study.run.required_model_spec,
+        type="primary",
+        width="stretch",
+    )
     text.aside(
         "The present run is kept, to compare with."
         if is_changed

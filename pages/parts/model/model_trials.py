@@ -20,7 +20,9 @@ def path(study: Study) -> None:
         "Trace the path", ("path", index), lambda progress: coefficient_path(run, index, progress)
     )
     if found is not None:
-        widgets.chart(path_chart(found, as_searched(run.required_model_spec, run.model.search).param("C", 1.0)), "path")
+        widgets.chart(
+            path_chart(found, as_searched(run.required_model_spec, run.model.search).param("C", 1.0)), "path"
+        )
 
 
 def importance(study: Study) -> None:

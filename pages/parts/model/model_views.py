@@ -73,7 +73,9 @@ def tree(study: Study) -> None:
     if trees.link == "mean":
         colour = f"Orange is a share of {exact(threshold)} or more. " if positive else ""
     else:
-        colour = f"Orange raises the log-odds of “{run.classes[index]}”; each later tree corrects those before. "
+        colour = (
+            f"Orange raises the log-odds of “{run.classes[index]}”; each later tree corrects those before. "
+        )
     first = f" This is the first of {len(trees.roots):,} trees." if len(trees.roots) > 1 else ""
     text.aside(f"{colour}A box with … goes deeper: pick it above.{first}")
 
