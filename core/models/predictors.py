@@ -102,7 +102,8 @@ class Trees:
         rows, together = len(matrix), WALKS_AT_A_TIME // len(matrix)
         for first in range(0, len(self.roots), together):
             roots = self.roots[first : first + together]
-            nodes, starts = np.repeat(roots, rows), np.tile(np.arange(rows) * matrix.shape[1], len(roots))
+            nodes: Integers = np.repeat(roots, rows)
+            starts = np.tile(np.arange(rows) * matrix.shape[1], len(roots))
             leaves, walking = nodes.copy(), np.arange(len(nodes))
             while len(walking):
                 for _ in range(4):

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...inspection.branches import LEAF
 from ...views.palette import MUTED, SERIES
 from .marks import Mark, boxes, dots, label, line, strokes
 from .numbers import fixed
 from .plane import ACROSS, UP
+
+LEAF = -1  # scikit-learn's mark for no child
 
 
 def leaves(
