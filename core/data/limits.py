@@ -6,7 +6,8 @@ MAX_BYTES = 1_000_000_000  # after unpacking
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 250_000_000
-MAX_SHEET_CELLS = 50_000_000  # a workbook's cell takes several times the memory of a CSV's
+MAX_SHEET_CELLS = 50_000_000  # in a workbook, JSON or ARFF, a cell takes far more memory than in CSV
+MAX_SPARSE_CELLS = 2_000_000  # in a sheet that is nine tenths empty
 MAX_CLASSES = 100
 MAX_ENCODED_WIDTH = 10_000
 MAX_ENCODED_CELLS = 400_000_000
@@ -22,14 +23,19 @@ def check_bytes(size: int) -> None:
 
 
 def check_shape(rows: int, columns: int, max_cells: int | None = None) -> None:
-    for count, limit, noun in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, max_cells or MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise InputError(
-                f"The table has {count:,} {noun} and the limit is {limit:,}. "
-                "Save only the rows and columns that you need.",
-                code="too-large",
-            )
+    _check(rows, MAX_ROWS, "rows")
+    _check(columns, MAX_COLUMNS, "columns")
+    check_cells(rows * columns, max_cells or MAX_CELLS)
+
+
+def check_cells(count: int, limit: int) -> None:
+    _check(count, limit, "cells")
+
+
+def _check(count: int, limit: int, noun: str) -> None:
+    if count > limit:
+        raise InputError(
+            f"The table has {count:,} {noun} and the limit is {limit:,}. "
+            "Save only the rows and columns that you need.",
+            code="too-large",
+        )

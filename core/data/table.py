@@ -56,11 +56,19 @@ class ColumnRule:
     kind: Kind
     decimal: str = "."
     date_format: str | None = None  # "%d/%m/%Y" or "%m/%d/%Y": only the order of day and month binds
+    source: str | None = None  # the header as written ("" if there was none), where the clean name differs
+    formatted: bool = False  # some number or date is in a form that a database would not read, such as 24.7%
+    time_zone: str | None = None  # a name, or an offset such as "+02:00"; "UTC" where the offsets vary
+    # The latest year that two digits stand for; None if no year had two. Format 1 studies used the default.
+    last_year: int | None = 2068
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`frame` has a RangeIndex, unique text names, and float64, categorical or datetime64 columns."""
+    """`frame` has a RangeIndex, unique text names, and float64, categorical or datetime64 columns.
+
+    Times are in UTC. A categorical is ordered only where its source was.
+    """
 
     name: str
     digest: str

@@ -48,6 +48,10 @@ def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
     values = pd.Categorical.from_codes(
         codes[distinct.codes], dtype=_dtype(spellings.filter(kept)), validate=False
     )
+    if column.levels:
+        rank = {category_key(level): place for place, level in enumerate(column.levels)}
+        ordered = sorted(values.categories, key=lambda name: rank.get(category_key(name), len(rank)))
+        values = values.reorder_categories(ordered, ordered=True)
     if not merged.any():
         return values, []
     example = int(merged.argmax())

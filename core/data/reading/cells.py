@@ -84,6 +84,7 @@ class Column:
     rows: Sequence[int] | np.ndarray  # as the user counts them
     stored_numbers: frozenset[str] = frozenset()  # texts that stand for typed numbers: no mark to guess
     categorical: bool = False  # the source says so
+    levels: tuple[str, ...] = ()  # the categories from least to most, where the source orders them
 
     @property
     def is_text(self) -> bool:

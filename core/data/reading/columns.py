@@ -13,6 +13,7 @@ from .categories import read_categories
 from .cells import Column, matches
 from .dates import DAY_FIRST, MONTH_FIRST
 from .kinds import ColumnGuess, draft_column
+from .rules import column_rule
 
 _ORDERS = {"dmy": DAY_FIRST, "mdy": MONTH_FIRST}
 
@@ -35,7 +36,10 @@ def type_columns(
     drafts, errors = {}, []
     for column in columns:
         try:
-            drafts[column.name] = draft_column(column, kinds.get(column.name))
+            rule = (trained or {}).get(column.name)
+            drafts[column.name] = draft_column(
+                column, kinds.get(column.name), rule.last_year if rule else None
+            )
         except ColumnError as error:
             drafts[column.name] = ColumnGuess("category")
             errors.append(error)
@@ -58,7 +62,7 @@ def type_columns(
             draft = ColumnGuess("category")
             values[name], found = read_categories(column)
             errors.append(error)
-        rules[name] = _rule(draft.kind, mark)
+        rules[name] = column_rule(column, draft, mark)
         notes += found if trained is None or rule else []
     _refuse([error for error in errors if trained is None or error.column in trained])
     return Typed(pd.DataFrame(values, copy=False), rules, options.decimal or proved["number"] or ".", notes)
@@ -66,10 +70,6 @@ def type_columns(
 
 def _only(marks: frozenset[str]) -> str | None:
     return next(iter(marks)) if len(marks) == 1 else None
-
-
-def _rule(kind: Kind, mark: str | None) -> ColumnRule:
-    return ColumnRule(kind, decimal=mark or ".") if kind == "number" else ColumnRule(kind, date_format=mark)
 
 
 def _values(

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .cells import mask, matches
+from .centuries import find_last_year, full_years
 
 DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
 _MONTH_NAMES = (
@@ -50,6 +51,7 @@ class Dates:
 
     day_first: np.ndarray
     month_first: np.ndarray
+    last_year: int | None = None  # the latest that two digits stand for, if any year has two
 
     @property
     def found(self) -> np.ndarray:
@@ -72,7 +74,8 @@ class Dates:
         return np.where(np.isnat(first), second, first)
 
 
-def parse_dates(texts: pa.Array) -> Dates:
+def parse_dates(texts: pa.Array, name: str = "", last_year: int | None = None) -> Dates:
+    """Without `last_year`, the column's name and its years settle the century."""
     day_first = np.full(len(texts), _NOT_A_TIME)
     rest = np.ones(len(texts), bool)
     for ending, zone in (("", None), (r"(Z|[+-]\d\d:?\d\d)", "UTC")):
@@ -82,7 +85,7 @@ def parse_dates(texts: pa.Array) -> Dates:
         except pa.ArrowInvalid:  # one impossible day: the slow way finds which
             continue
         rest &= ~iso
-    month_first = day_first.copy()
+    month_first, used = day_first.copy(), None
     if rest.any():
         texts = pc.utf8_lower(texts.filter(rest))
         for pattern, whole in _SHORT:
@@ -90,8 +93,9 @@ def parse_dates(texts: pa.Array) -> Dates:
         dated = matches(texts, _DATE)
         rest[rest] = dated
         if dated.any():
-            day_first[rest], month_first[rest] = _from_parts(pc.extract_regex(texts.filter(dated), _DATE))
-    return Dates(day_first, month_first)
+            found = _from_parts(pc.extract_regex(texts.filter(dated), _DATE), name, last_year)
+            day_first[rest], month_first[rest], used = found.day_first, found.month_first, found.last_year
+    return Dates(day_first, month_first, used)
 
 
 def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
@@ -125,12 +129,14 @@ def dates_under_name(name: str, numbers: np.ndarray) -> np.ndarray | None:
     return dates if likely[given].all() else None
 
 
-def _from_parts(parts: pa.StructArray) -> tuple[np.ndarray, np.ndarray]:
+def _from_parts(parts: pa.StructArray, column: str, last_year: int | None) -> Dates:
     a, b, c = (_integers(parts.field(name)) for name in "abc")
     size_a, size_b, size_c = (pc.utf8_length(parts.field(name)).to_numpy() for name in "abc")
     named_a, named_b = (~mask(pc.ascii_is_decimal(parts.field(name))) for name in "ab")
     year_first = (size_a == 4) & ~named_a
-    year = np.where(year_first, a, np.where(size_c == 2, c + np.where(c < 69, 2000, 1900), c))
+    short = ~year_first & (size_c == 2)
+    last_year = last_year or find_last_year(c[short], column)
+    year = np.where(year_first, a, np.where(short, full_years(c, last_year), c))
     sound = np.where(year_first, size_c <= 2, (size_c == 2) | (size_c == 4))
     # 1.2.10 is a version and 1 2 10 a list.
     loose = ~(year_first | named_a | named_b)
@@ -138,7 +144,8 @@ def _from_parts(parts: pa.StructArray) -> tuple[np.ndarray, np.ndarray]:
     sound &= ~(loose & mask(pc.equal(parts.field("gap"), ".")) & (size_a + size_b + size_c < 6))
     time = np.where(sound & ~(named_a & named_b), _time_of_day(parts), np.timedelta64("NaT", "us"))
     day_first = _days(year, np.where(named_a, a, b), np.where(year_first, c, np.where(named_a, b, a)))
-    return day_first + time, np.where(loose, _days(year, a, b), day_first) + time
+    month_first = np.where(loose, _days(year, a, b), day_first)
+    return Dates(day_first + time, month_first + time, last_year if short.any() else None)
 
 
 def _integers(texts: pa.Array) -> np.ndarray:

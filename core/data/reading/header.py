@@ -15,6 +15,8 @@ _UNIT = re.compile(
     r"|continuous|discrete|categorical",
     re.IGNORECASE,
 )
+_ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|text|time|\S+( \S+)+")
+_ORANGE_ROLE = re.compile(r"((class|meta|weight|ignore|[mwi]|\S+=\S+)( |$))*")
 _MAX_HEADER_ROWS = 3
 _MAX_PREAMBLE = 40
 
@@ -34,6 +36,8 @@ def find_header(rows: list[Row], numbers: list[int], profile: Profile, expected:
     hits = [len(keys.intersection(map(category_key, row))) if keys else 0 for row in rows[:_MAX_PREAMBLE]]
     if max(hits) * 2 > len(keys):
         return header_at(hits.index(max(hits)), rows, profile)
+    if _orange_rows(rows, 0, profile) or _heads_an_index(rows):
+        return header_at(0, rows, profile)
     start = _after_preamble(rows, numbers, profile)
     first = _first_full(rows, start, profile)
     if not _holds_names(rows[first], rows, profile):
@@ -53,6 +57,8 @@ def find_header(rows: list[Row], numbers: list[int], profile: Profile, expected:
 
 def header_at(position: int, rows: list[Row], profile: Profile) -> Header:
     """Also skips the units or descriptions under the names."""
+    if orange := _orange_rows(rows, position, profile):
+        return Header(position, position + 1 + orange)
     first, second_row = position + 1, False
     while first < min(position + _MAX_HEADER_ROWS, len(rows) - 1):
         row = rows[first]
@@ -120,7 +126,7 @@ def _is_remark(row: Row, profile: Profile) -> bool:
 
 def _holds_names(row: Row, rows: list[Row], profile: Profile) -> bool:
     fit = profile.fit(row)
-    if not fit.known and _counts_up(row, rows):
+    if not fit.known and _counts_up(row, rows, profile):
         return True
     if fit.words:
         return fit.words > fit.known or not fit.values
@@ -129,19 +135,43 @@ def _holds_names(row: Row, rows: list[Row], profile: Profile) -> bool:
     return not fit.values and 2 * fit.known < filled(row) + (not profile.valued and filled(row) == 2)
 
 
-def _counts_up(row: Row, rows: list[Row]) -> bool:
+def _counts_up(row: Row, rows: list[Row], profile: Profile) -> bool:
     """Names such as 0, 1, 2 or 2023, 2024, unless the data could well be that."""
     places = [index for index, cell in enumerate(row) if is_value(cell)]
-    if len(places) < 2 or not all(row[index].isdecimal() for index in places):
+    if not places or not all(row[index].isdecimal() for index in places):
         return False
-    values = [int(row[index]) for index in places]
+    values, others = [int(row[index]) for index in places], [other for other in rows if other is not row]
     if any(b - a != 1 for a, b in pairwise(values)):
         return False
-    if 1900 < values[0] < 2100:
-        return not any(re.fullmatch(r"(19|20)\d\d", other[places[0]]) for other in rows[-3:] if other != row)
-    if values[0] > 1 or len(values) < 3:
+    if 1900 < values[0] < 2100 and len(values) > 1:
+        return not any(re.fullmatch(r"(19|20)\d\d", other[places[0]]) for other in others[-3:])
+    if values[0] <= 1 and len(values) > 2:
+        return len(values) > 5 or any(not other[i].isdecimal() for other in others[-3:] for i in places)
+    if values[0] != 0 or not others:
         return False
-    return len(values) > 5 or any(not other[i].isdecimal() for other in rows[-3:] for i in places[:2])
+    # pandas' 0 and 1 stand out above columns that hold no bare whole number.
+    apart = [not any(other[index].isdecimal() for other in others[-50:]) for index in places]
+    if filled(row) > len(places):
+        return all(apart) and (len(places) > 1 or profile.fit(row).unknown > 0)
+    return any(apart)
+
+
+def _heads_an_index(rows: list[Row]) -> bool:
+    """pandas saves its row numbers under no name, and unnamed columns as 0, 1 and so on."""
+    first, *others = rows
+    numbers = [cell for cell in first if is_value(cell)]
+    counted = numbers == [str(number) for number in range(len(numbers))] and "0" in numbers
+    return counted and not first[0] and all(first[1:]) and all(other[0].isdecimal() for other in others)
+
+
+def _orange_rows(rows: list[Row], position: int, profile: Profile) -> int:
+    """Orange puts a row of types under the names, and then a row of roles unless that is blank."""
+    types, roles = [*rows[position + 1 : position + 3], [], []][:2]
+    if not all(map(_ORANGE_TYPE.fullmatch, types)) or not any(cell.isalpha() for cell in types):
+        return 0
+    if roles and all(_ORANGE_ROLE.fullmatch(cell) for cell in roles):
+        return 2
+    return int(any(types[index] in ("c", "d", "t") for index in profile.valued))
 
 
 def _is_subheading(row: Row, profile: Profile) -> bool:

@@ -1,6 +1,6 @@
 """Which columns are numbers, dates or categories, judged one column at a time."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from ...messages import Note
 from ...wording import counted
-from ..bounds import BOUND, past_bounds, split_bounds
 from ..quoting import as_argument, quoted
 from ..table import ColumnError, Kind
 from .cells import Column, is_absent, matches, spread
+from .centuries import this_year
 from .dates import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates
 from .numbers import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
 
@@ -31,12 +31,12 @@ class ColumnGuess:
     notes: list[Note] = field(default_factory=list)
 
 
-def draft_column(column: Column, kind: Kind | None) -> ColumnGuess:
+def draft_column(column: Column, kind: Kind | None, last_year: int | None) -> ColumnGuess:
     if kind == "category" or (kind is None and column.categorical):
         return ColumnGuess("category")
     draft = _unjudged(column, kind)
     if draft is None:
-        return _forced(column, kind) if kind else _guessed(column)
+        return _forced(column, kind, last_year) if kind else _guessed(column)
     if kind is None and draft.kind == "number" and draft.values is not None:
         dates = dates_under_name(column.name, draft.values)
         return draft if dates is None else ColumnGuess("date", dates)
@@ -69,9 +69,9 @@ def _guessed(column: Column) -> ColumnGuess:
     if parse_numbers(sample).found.mean() >= 0.25:
         numbers = parse_numbers(distinct.texts, column.stored_numbers)
         if _reads_as_numbers(column, numbers):
-            return _drafted(column, "number", _with_bounds(column, numbers))
+            return _drafted(column, "number", numbers)
     if parse_dates(sample).found.mean() >= 0.25:
-        dates = parse_dates(distinct.texts)
+        dates = parse_dates(distinct.texts, column.name)
         strays = ~dates.found & ~distinct.absent
         # Seasons such as 2012-13 only look like months.
         if not matches(distinct.texts.filter(strays), MONTH_ONLY).any() and _mostly(column, dates.found):
@@ -81,19 +81,21 @@ def _guessed(column: Column) -> ColumnGuess:
 
 
 def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
-    distinct, found = column.distinct, numbers.found
-    strays = ~found & ~distinct.absent
+    distinct, found = column.distinct, numbers.found & ~numbers.bounded
+    strays = ~numbers.found & ~distinct.absent
     levels = np.unique(numbers.values(".")[found])
     whole = bool((levels == np.floor(levels)).all())
     if whole and len(levels) == 1 and (~found & ~distinct.blank).any():
         return False  # 1 and NA may be two labels
+    repeated = len(levels) <= max(2, min(_FEW_LEVELS, distinct.counts[found].sum() // 2))
+    if numbers.bounded.any() and whole and repeated:
+        return False  # bands, such as <18 and >65, or 0, 1, 2, >2
     if strays.any():
-        repeated = len(levels) <= max(2, min(_FEW_LEVELS, distinct.counts[found].sum() // 2))
         coded = matches(distinct.texts.filter(strays), r"^(\pL+[-_/]?\d[\w-]*|\d{3,}[-_/]?\pL{1,2})$").all()
         codes = coded or are_codes(distinct.texts.filter(found))
-        if (whole and (repeated or codes)) or not _mostly(column, found):
+        if (whole and (repeated or codes)) or not _mostly(column, numbers.found):
             return False  # 0, 1, 2, 3+ or 536379, C536380
-        _refuse_strays(column, "number", strays & ~matches(distinct.texts, BOUND))
+        _refuse_strays(column, "number", strays)
     unsigned = found & ~numbers.percent & (np.abs(numbers.values(".")) > 1)
     if numbers.percent.any() and unsigned.any():
         raise ColumnError(
@@ -104,17 +106,6 @@ def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
             column=column.name,
         )
     return True
-
-
-def _with_bounds(column: Column, numbers: Numbers) -> Numbers:
-    """Among numbers, "<0.02" is one just under 0.02."""
-    if not matches(column.distinct.texts.filter(~numbers.found), BOUND).any():
-        return numbers
-    bare, sides = split_bounds(column.distinct.texts)
-    read = parse_numbers(bare, column.stored_numbers)
-    return replace(
-        read, by_point=past_bounds(read.by_point, sides), by_comma=past_bounds(read.by_comma, sides)
-    )
 
 
 def _mostly(column: Column, found: np.ndarray) -> bool:
@@ -140,13 +131,14 @@ def _kind_option(column: Column, kind: Kind) -> str:
     return f"kind {as_argument(column.name, 'COLUMN')}={kind}"
 
 
-def _forced(column: Column, kind: Kind) -> ColumnGuess:
+def _forced(column: Column, kind: Kind, last_year: int | None) -> ColumnGuess:
     distinct = column.distinct
-    readings: Numbers | Dates = _with_bounds(column, parse_numbers(distinct.texts, column.stored_numbers))
+    readings: Numbers | Dates = parse_numbers(distinct.texts, column.stored_numbers)
     if kind == "date":
-        written, counted_days = parse_dates(distinct.texts), dates_from_numbers(readings.values("."))
-        both = (written.day_first, written.month_first)
-        readings = Dates(*(np.where(written.found, dates, counted_days) for dates in both))
+        written = parse_dates(distinct.texts, column.name, last_year and max(last_year, this_year()))
+        counted_days = dates_from_numbers(readings.values("."))
+        both = np.where(written.found, [written.day_first, written.month_first], counted_days)
+        readings = Dates(both[0], both[1], written.last_year)
     strays = ~readings.found & ~distinct.absent
     if not readings.found.any() and distinct.counts[strays].sum() > 1:
         raise ColumnError(
@@ -171,4 +163,18 @@ def _drafted(column: Column, kind: Kind, readings: Numbers | Dates) -> ColumnGue
     if isinstance(readings, Numbers) and len(readings.currencies) > 1:
         text = f"Column {quoted(column.name)} mixes {', '.join(readings.currencies)}. Nothing was converted."
         notes.append(Note("mixed-currencies", text, "warning"))
+    if isinstance(readings, Numbers) and readings.bounded.any():
+        cells = counted(int(column.distinct.counts[readings.bounded].sum()), "such cell")
+        text = (
+            f"{column.first(readings.bounded)}, which is a limit: {cells} read as a number just past "
+            "the limit, so the order of the values holds."
+        )
+        notes.append(Note("limits", text))
+    if isinstance(readings, Dates) and readings.last_year and readings.found.any():
+        years = readings.values(".")[readings.found].astype("datetime64[Y]")
+        text = (
+            f"Column {quoted(column.name)} has two-digit years, and was read as running from {years.min()} "
+            f"to {years.max()}. If the century is wrong, save the years with four digits."
+        )
+        notes.append(Note("two-digit-years", text))
     return ColumnGuess(kind, readings=readings, marks=readings.marks, notes=notes)

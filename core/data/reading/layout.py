@@ -11,7 +11,7 @@ from ...wording import counted
 from ..quoting import quoted
 from .cells import PADDING, Grid, is_blank, mask
 from .header import Header, find_header, header_at, without_header
-from .profile import Profile, Row, filled
+from .profile import Profile, Row, filled, is_value
 from .totals import find_footer, find_subtotals
 
 Positions = Sequence[int] | np.ndarray
@@ -35,8 +35,10 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     numbers = kept[:_HEAD_ROWS].tolist()
     rows = grid.rows(numbers)
     profile = Profile(rows)
+    doubts = []
     if header_row is None:
         header = find_header(rows, numbers, profile, expected)
+        doubts = _check_counting(header, rows, numbers)
     else:
         header = header_at(0, rows, profile) if header_row else without_header(rows, profile)
     titles = [*above, *numbers[: header.first_data if header.row is None else header.row]]
@@ -44,7 +46,8 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     kept = kept[header.first_data :]
     if header.row is not None:
         skipped["units"] = numbers[header.row + 1 + header.second_row : header.first_data]
-        repeats = _rows_equal_to(grid, rows[header.row])[kept]
+    if header.row is not None and not all(is_value(name) for name in rows[header.row] if name):
+        repeats = _rows_equal_to(grid, rows[header.row])[kept]  # under 0,1 the same row is a case
         skipped["repeated-header"], kept = kept[repeats], kept[~repeats]
     if not len(kept):
         raise InputError(
@@ -59,7 +62,27 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     skipped["totals"], kept = totals + subtotals, np.delete(kept, np.searchsorted(kept, subtotals))
     notes = [_skip_note(grid, reason, np.sort(found)) for reason, found in skipped.items() if len(found)]
     names, findings = _names(grid, header, numbers, kept)
-    return Layout(0 if header.row is None else numbers[header.row] + 1, names, kept, notes + findings)
+    return Layout(
+        0 if header.row is None else numbers[header.row] + 1, names, kept, notes + doubts + findings
+    )
+
+
+def _check_counting(header: Header, rows: list[Row], numbers: list[int]) -> list[Note]:
+    """A first row of 0, 1 and so on can be pandas' names for unnamed columns, or a case."""
+    position = header.first_data if header.row is None else header.row
+    row, number = rows[position], numbers[position] + 1
+    if row != [str(index) for index in range(len(row))]:
+        return []
+    if header.row is not None:
+        text = f"Row {number} was read as column names. If its numbers are a case, set the header row to 0."
+        return [Note("numbered-header", text, options=("header_row 0",))]
+    raise InputError(
+        f"The numbers in row {number} count up from 0, so they could be column names or a case. "
+        f"Set the header row to {number} if they are names, or to 0 if they are a case.",
+        f"header_row {number}",
+        "header_row 0",
+        code="header-row",
+    )
 
 
 def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> tuple[list[str], list[Note]]:
@@ -75,7 +98,8 @@ def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> 
     names = [column[position].as_py() for column in grid.columns]
     if header.second_row:
         below = numbers[header.row + 1]
-        names = [lower or upper for upper, lower in zip(names, grid.rows([below])[0], strict=True)]
+        lower = [column[below].as_py() for column in grid.columns]
+        names = [own if own.strip(PADDING) else upper for upper, own in zip(names, lower, strict=True)]
         text = f"Names were taken from rows {position + 1} and {below + 1}. {hint}"
         notes.append(Note("two-row-header", text, options=("header_row",)))
     if grid.widths is None:

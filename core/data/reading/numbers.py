@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..bounds import BOUND, past_bounds, split_bounds
 from .cells import SAMPLE, Column, is_absent, mask, matches
 
 LARGEST_EXACT = 2**53
@@ -39,6 +40,7 @@ class Numbers:
     by_comma: np.ndarray
     marks: frozenset[str]  # those that some cell proves
     percent: np.ndarray
+    bounded: np.ndarray  # written as a limit, such as <0.02
     unit: str = ""
     currencies: tuple[str, ...] = ()
 
@@ -70,7 +72,7 @@ def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
     padded = mask(pc.starts_with(text, "0")) & (values > 0)
     if max(most, -least) >= LARGEST_EXACT or padded.any() or mask(pc.ends_with(text, f"{mark}000")).any():
         return None  # perhaps codes, or thousands
-    return values, frozenset()
+    return values, frozenset(mark) - {"."}
 
 
 def _cast(texts: pa.ChunkedArray, mark: str) -> np.ndarray | None:
@@ -104,10 +106,14 @@ def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numb
     digits, percent, unit = texts, np.zeros(len(texts), bool), ""
     currencies: tuple[str, ...] = ()
     dressed = ~matches(texts, r"^[+-]?[\d.,]*$") & ~is_absent(texts)
+    sides, bounded = np.zeros(len(texts)), np.zeros(len(texts), bool)
     if dressed.any():
-        bare, percent[dressed], unit, currencies = _undress(texts.filter(dressed))
+        bounded[dressed] = matches(texts.filter(dressed), BOUND)
+        cells, sides[dressed] = split_bounds(texts.filter(dressed))
+        cells = pc.replace_substring_regex(cells, r"^\*", "")  # Weka stars the class that it predicts
+        bare, percent[dressed], unit, currencies = _undress(cells)
         digits = pc.replace_with_mask(texts, pa.array(dressed), bare)
-    by_point, by_comma = _read(digits, ".", percent), _read(digits, ",", percent)
+    by_point, by_comma = (past_bounds(_read(digits, mark, percent), sides) for mark in ".,")
     typed = mask(pc.is_in(texts, pa.array(list(stored), texts.type)))
     by_comma[typed] = by_point[typed]
     infinite = dressed.copy()
@@ -116,7 +122,8 @@ def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numb
     by_point[infinite] = by_comma[infinite] = signs
     proofs = {".": np.isnan(by_comma) & ~np.isnan(by_point), ",": np.isnan(by_point) & ~np.isnan(by_comma)}
     marks = frozenset(mark for mark, proof in proofs.items() if proof.any())
-    return Numbers(by_point, by_comma, marks, percent, unit, currencies)
+    bounded &= ~(np.isnan(by_point) & np.isnan(by_comma))
+    return Numbers(by_point, by_comma, marks, percent, bounded, unit, currencies)
 
 
 def _undress(texts: pa.Array) -> tuple[pa.Array, np.ndarray, str, tuple[str, ...]]:

@@ -9,7 +9,7 @@ from .cells import MISSING_WORDS
 
 Row = list[str]
 _VALUE = re.compile(
-    r"""["'(<>≤≥~]?=?[-+−]?(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)? ?[-−]?[.,]?\d[\d.,:/'’\s+-]*"""
+    r"""["'(<>≤≥~*]?=? ?[-+−]?(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)? ?[-−]?[.,]?\d[\d.,:/'’\s+-]*"""
     r"""(?:[eET][-+]?\d[\d:.+-]*Z?)?\s?(?:[%$€£]|[AP]M|UTC|USD|EUR|GBP|CHF)?["')]?|[-+]?[iI]nf"""
 )
 _WIDEST = 50  # columns looked at from each end

@@ -16,8 +16,9 @@ from .cells import Column, Grid
 from .delimited import checked_separator, find_separator, read_delimited
 from .encoding import to_utf8
 from .layout import find_layout
+from .records import Records, read_records
 from .stored import as_text, column_from_objects, column_from_series, read_parquet
-from .unpacking import check_is_table, unpack
+from .unpacking import check_is_text, unpack
 from .workbook import read_workbook
 
 
@@ -93,7 +94,7 @@ def _sheet_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -
     stored, rows = grid.stored[layout.kept].T, layout.kept + 1
     return Source(
         [column_from_objects(name, cells, rows) for name, cells in zip(layout.names, stored, strict=True)],
-        lambda: [_sheet_series(cells) for cells in stored],
+        lambda: [_shown_series(cells) for cells in stored],
         replace(reading, header_row=layout.header_row),
         layout.notes,
     )
@@ -101,14 +102,17 @@ def _sheet_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -
 
 def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
     text, encoding = to_utf8(data, options.encoding)
-    check_is_table(text)
-    separator = checked_separator(options.separator) if options.separator else find_separator(text)
-    grid = read_delimited(text, separator)
-    layout = find_layout(grid, options.header_row, expected)
-    kept, rows, notes = layout.kept, layout.kept + 1, layout.notes
+    check_is_text(text)
+    notes = []
     if encoding == "cp1252" and not options.encoding:
         told = "The text was read as Western European (cp1252). If letters look wrong, set the encoding."
         notes.append(Note("encoding", told, options=("encoding",)))
+    if records := read_records(text):
+        return _records_source(records, replace(options, encoding=encoding), notes)
+    separator = checked_separator(options.separator) if options.separator else find_separator(text)
+    grid = read_delimited(text, separator)
+    layout = find_layout(grid, options.header_row, expected)
+    kept, rows = layout.kept, layout.kept + 1
 
     def given() -> list[pd.Series]:
         # Parsed again, because the grid takes up to three times the memory of the file.
@@ -122,7 +126,17 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
         ],
         given,
         replace(options, header_row=layout.header_row, separator=separator, encoding=encoding),
-        notes,
+        layout.notes + notes,
+    )
+
+
+def _records_source(records: Records, options: ReadOptions, notes: list[Note]) -> Source:
+    source = frame_source(records.frame, replace(options, header_row=None, separator=None))
+    return Source(
+        [replace(column, categorical=column.name in records.nominal) for column in source.columns],
+        lambda: [_shown_series(series.to_numpy(object, na_value=None)) for series in source.given()],
+        source.reading,
+        [*records.notes, *notes],
     )
 
 
@@ -131,8 +145,8 @@ def _take(cells: pa.ChunkedArray, kept: np.ndarray) -> pa.ChunkedArray:
     return cells.slice(int(kept[0]), len(kept)) if unbroken else cells.take(kept)
 
 
-def _sheet_series(cells: np.ndarray) -> pd.Series:
-    """A workbook stores 7 as 7.0 but shows it as 7."""
+def _shown_series(cells: np.ndarray) -> pd.Series:
+    """A workbook or ARFF file stores 7 as 7.0 but shows it as 7."""
 
     def shown(cell: object) -> object:
         if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:

@@ -27,6 +27,8 @@ def as_text(cell: object) -> str:
         return ""
     if isinstance(cell, float):
         return repr(float(cell)).removesuffix(".0")
+    if isinstance(cell, np.ndarray):  # NumPy would round its values
+        return f"[{', '.join(map(str, cell.flat))}]"
     if isinstance(cell, CellError):
         return cell.value
     return cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
@@ -53,10 +55,10 @@ def column_from_arrow(name: str, cells: pa.ChunkedArray, rows: Sequence[int] | n
     if types.is_boolean(kind):
         cells = pc.if_else(cells, "True", "False").fill_null("")
     elif types.is_floating(kind):
-        cells = cells.cast(pa.float64())
+        cells = _as_doubles(cells)
         cells = pc.if_else(pc.is_nan(cells), None, cells)
     elif types.is_timestamp(kind) or types.is_date(kind):
-        cells = cells.cast(pa.timestamp("us"), safe=False)
+        cells = cells.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False)
     elif types.is_duration(kind):
         cells = pa.chunked_array([pa.array(cells.to_numpy() / np.timedelta64(1, "s"), from_pandas=True)])
     elif types.is_decimal(kind):
@@ -70,7 +72,20 @@ def column_from_arrow(name: str, cells: pa.ChunkedArray, rows: Sequence[int] | n
     return Column(name, cells, rows)
 
 
+def _as_doubles(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """By way of their shortest digits, so that a single-precision 0.7 is 0.7 and not 0.699999988."""
+    if pa.types.is_float16(cells.type):
+        return pa.chunked_array([cells.to_numpy().astype(str).astype(float)])
+    return cells if pa.types.is_float64(cells.type) else cells.cast(pa.string()).cast(pa.float64())
+
+
 def column_from_series(name: str, series: pd.Series, rows: Sequence[int]) -> Column:
+    if isinstance(series.dtype, pd.CategoricalDtype) and series.dtype.ordered:
+        levels = column_from_series(name, pd.Series(series.dtype.categories), rows).text
+        cells = levels.take(pa.array(series.cat.codes, mask=series.isna().to_numpy())).fill_null("")
+        return Column(name, cells, rows, categorical=True, levels=tuple(levels.to_pylist()))
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = series.sparse.to_dense()
     if isinstance(series.dtype, pd.PeriodDtype):
         series = series.dt.to_timestamp()
     labels = series.dtype.categories if isinstance(series.dtype, pd.CategoricalDtype) else series
@@ -80,7 +95,7 @@ def column_from_series(name: str, series: pd.Series, rows: Sequence[int]) -> Col
             return column_from_arrow(
                 name, cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells]), rows
             )
-        except (pa.ArrowException, TypeError):  # sparse and complex columns have no Arrow form
+        except (pa.ArrowException, TypeError):  # complex numbers have no Arrow form
             pass
     objects = series.astype(object).to_numpy(copy=True)
     objects[series.isna().to_numpy()] = None
@@ -118,8 +133,8 @@ def read_parquet(data: bytes) -> pd.DataFrame:
         # Text stays packed until its full size is known: one long value can repeat on every row.
         texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
         texts -= {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
-        schema = metadata.schema.to_arrow_schema()  # asking for a dictionary would lose a stored one's order
-        texts -= {field.name for field in schema if pa.types.is_dictionary(field.type)}
+        fields = pq.read_schema(io.BytesIO(data))
+        texts -= {field.name for field in fields if pa.types.is_dictionary(field.type)}  # keeps their order
         table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=sorted(texts)).read()
     except (pa.ArrowException, OSError, UnicodeError, KeyError) as error:
         raise InputError(
@@ -145,11 +160,10 @@ def _from_arrow(table: pa.Table) -> pd.DataFrame:
 
 def _series(cells: pa.ChunkedArray) -> pd.Series:
     if pa.types.is_dictionary(cells.type):
+        ordered = cells.type.ordered
         if pa.types.is_string_view(cells.type.value_type):
-            cells = cells.cast(pa.dictionary(cells.type.index_type, pa.large_string()))
-        if cells.type.ordered:  # the order of a score's grades
-            return cells.to_pandas()
-        cells = cells.cast(cells.type.value_type)
+            cells = cells.cast(pa.dictionary(pa.int32(), pa.large_string(), ordered))
+        cells = cells if ordered else cells.cast(cells.type.value_type)
     if pa.types.is_string_view(cells.type):
         cells = cells.cast(pa.large_string())
     if pa.types.is_integer(cells.type) and cells.null_count:  # as floats, long identifiers would be rounded

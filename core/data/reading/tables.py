@@ -77,9 +77,8 @@ def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | No
     source = frame_source(as_pandas(frame), _checked(options))
     digest = hashlib.sha256(repr((options, trained)).encode())
     for column in source.columns:
-        digest.update(
-            repr((column.name, column.cells.type, column.categorical, sorted(column.stored_numbers))).encode()
-        )
+        about = (column.name, column.cells.type, column.categorical, sorted(column.stored_numbers))
+        digest.update(repr((*about, *column.levels)).encode())
         for batch in pa.table([column.cells], ["cells"]).combine_chunks().to_batches():
             digest.update(batch.serialize())
     return _table(source, name, digest.hexdigest(), trained)
@@ -130,13 +129,17 @@ def _table(source: Source, name: str, digest: str, trained: Rules | None) -> Tab
         name=name,
         digest=digest,
         frame=typed.frame,
-        rules=typed.rules,
+        rules={names[i]: _with_source(typed.rules[names[i]], names[i], own[i]) for i in kept},
         given=partial(_given, source.given, {shown[position]: position for position in kept}),
         reading=replace(source.reading, decimal=typed.decimal),
         members=source.members,
         sheets=source.sheets,
         notes=(*source.notes, *_column_notes(tidied, names, kept), *typed.notes),
     )
+
+
+def _with_source(rule: ColumnRule, name: str, written: str) -> ColumnRule:
+    return rule if written == name else replace(rule, source=written)
 
 
 def _given(cells: Callable[[], list[pd.Series]], positions: dict[str, int]) -> pd.DataFrame:

@@ -14,7 +14,9 @@ _TOTAL = (
     "(?:grand |sub-? ?)?totals?|totaal|totale|totaux|total g[ée]n[ée]ral|(?:zwischen)?summe"
     "|gesamt(?:summe|ergebnis)?|sum|suma|итого|合计|合計"
 )
-_CLOSING = re.compile(rf"(?i)(?:{_TOTAL}|average|avg|mean)\s*(?:[:(].*)?")
+_SUMMING = rf"(?:{_TOTAL}|averages?|avg|mean|overall)"
+_CLOSING = re.compile(rf"(?i)^\W*{_SUMMING}\b|\b(?:totals?|average|avg)\W*$")
+_ONLY_CLOSING = re.compile(rf"(?i)(?:\W*(?:{_SUMMING}|all|and|weighted)\b)+\W*(?:[:(].*)?")
 _STATISTIC = re.compile(rf"(?i)(?:{_TOTAL}|average|avg|mean|median|count|min|max|std|all|overall)\b")
 _MENTION = rf"(?i)^\s*(?:{_TOTAL})(?:[\s:(]|$)|\stotal\s*$"
 _LAST_ROWS = 12
@@ -52,24 +54,38 @@ def find_subtotals(grid: Grid, kept: np.ndarray, profile: Profile) -> list[int]:
     if len(positions) > min(_MAX_SUBTOTALS, len(kept) // 2):
         return []
     rows = grid.rows(positions)
-    return [position for position, row in zip(positions, rows, strict=True) if _is_no_case(row, profile)]
+    found = {position for position, row in zip(positions, rows, strict=True) if _is_no_case(row, profile)}
+    first = grid.rows(kept[:1].tolist())[0]  # some reports put their totals on top
+    alone = sum(bool(cell) and not is_value(cell) for cell in first) == 1
+    if (
+        len(kept) > 2
+        and alone
+        and _CLOSING.search(_label(first))
+        and _is_summary(grid, kept[1:], first, profile)
+    ):
+        found.add(int(kept[0]))
+    return sorted(found)
 
 
 def _label(row: Row) -> str:
     return next(cell for cell in row if cell)
 
 
-def _is_summary(grid: Grid, above: np.ndarray, row: Row, profile: Profile) -> bool:
+def _is_summary(grid: Grid, others: np.ndarray, row: Row, profile: Profile) -> bool:
     if _STATISTIC.match(_label(row)) and _is_no_case(row, profile):
         return True
-    if not _CLOSING.fullmatch(_label(row)) or profile.fit(row).known or len(row) == 1:
+    label, fit = next((cell for cell in row if cell and not is_value(cell)), ""), profile.fit(row)
+    if not _CLOSING.search(label) or fit.known or len(row) == 1:
         return False
-    # Still a case, if it is complete and its numbers are ordinary ones.
-    amounts = [_amounts(grid.columns[i].take(above[-200:]), row[i]) for i in sorted(profile.valued)[:20]]
+    # A firm can be called Total. Its row has a usual value wherever a column has few, as a label does.
+    columns = [index for index in sorted(profile.valued)[:20] if is_value(row[index])]
+    amounts = [_amounts(grid.columns[index].take(others[-200:]), row[index]) for index in columns]
+    usual = [value in parts for parts, value in amounts if len(set(parts)) <= 12 and not (parts % 1).any()]
     in_range = all(len(parts) and parts.min() <= value <= parts.max() for parts, value in amounts)
-    return not (
-        filled(row) >= profile.usual_fill and in_range and any(value in parts for parts, value in amounts)
-    )
+    ordinary = in_range and filled(row) >= profile.usual_fill
+    if _ONLY_CLOSING.fullmatch(label):
+        return not (ordinary and usual and all(usual))
+    return not (all(usual) if usual else ordinary and not fit.unknown)
 
 
 def _is_no_case(row: Row, profile: Profile) -> bool:

@@ -18,18 +18,28 @@ Format = Literal["text", "workbook", "parquet"]
 ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 _MAX_NESTING = 3
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_TABLE_NAME = re.compile(r"(?i)\.(csv|tsv|tab|data|xls[xmb]?|ods|parquet|gz)$")
+_TABLE_NAME = re.compile(
+    r"(?i)\.(csv|tsv|tab|data|xls[xmb]?|ods|parquet|gz|"
+    r"jsonl|ndjson|arff|rds|rdata|sav|dta|sas7bdat)$"
+)
 _OTHER_FORMATS = {
-    b"%PDF": "a PDF",
-    b"\x89PNG": "an image",
-    b"\xff\xd8\xff": "an image",
-    b"7z\xbc\xaf": "a 7z archive",
-    b"Rar!": "a RAR archive",
-    b"BZh9": "a bzip2 archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"\x28\xb5\x2f\xfd": "a zstd archive",
-    b"SQLite format": "an SQLite database",
-    b"ARROW1": "a Feather file",
+    rb"%PDF": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff": "an image",
+    rb"7z\xbc\xaf": "a 7z archive",
+    rb"Rar!": "a RAR archive",
+    rb"BZh[1-9]1AY": "a bzip2 archive",
+    rb"\xfd7zXZ": "an xz archive",
+    rb"\x28\xb5\x2f\xfd": "a zstd archive",
+    rb"(?s).{256}\0ustar": "a tar archive",
+    rb"SQLite format": "an SQLite database",
+    rb"ARROW1": "a Feather file",
+    rb"\x80[\x02-\x05]": "a pickle, as Python and Orange save",
+    rb"RD[ABX][23]\n|X\n\0\0\0[\x02\x03]|A\n[23]\n\d{6}\n": "R data",
+    rb"\$FL[23]|(?s:.{0,200})SPSS PORT FILE": "SPSS data",
+    rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01": "Stata data",
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": "SAS data",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)\b": "a web page or XML",
+    rb"version https://git-lfs": "a Git LFS pointer in place of the data",
 }
 
 
@@ -84,20 +94,17 @@ def _format(data: bytes) -> Format:
         return "parquet"
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return "workbook"
-    other = next((name for start, name in _OTHER_FORMATS.items() if data.startswith(start)), None)
-    if other or (data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]):
-        raise not_a_table(other or "a tar archive")
+    for start, what in _OTHER_FORMATS.items():
+        if re.match(start, data):
+            raise InputError(
+                f"The file is {what}, which cannot be read. Save the table as CSV, xlsx or Parquet.",
+                code="format",
+            )
     return "text"
 
 
-def check_is_table(text: bytes) -> None:
+def check_is_text(text: bytes) -> None:
     head = text[:4096]
-    if re.match(rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:', head):
-        raise not_a_table("JSON")
-    if re.match(rb"(?i)\s*<(!doctype|html|\?xml|table)\b", head):
-        raise not_a_table("a web page or XML")
-    if head.startswith(b"version https://git-lfs"):
-        raise not_a_table("a Git LFS pointer in place of the data")
     if len(re.findall(rb"[\0-\x08\x0e-\x19]", head)) > 0.1 * len(head):
         raise InputError(
             "The file is not text, or is UTF-16 without a byte-order mark. Save the table as CSV, "
@@ -105,12 +112,6 @@ def check_is_table(text: bytes) -> None:
             "encoding",
             code="encoding",
         )
-
-
-def not_a_table(what: str) -> InputError:
-    return InputError(
-        f"The file is {what}, which cannot be read. Save the table as CSV, xlsx or Parquet.", code="format"
-    )
 
 
 def _gunzip(data: bytes) -> bytes:
