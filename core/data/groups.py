@@ -64,7 +64,8 @@ def _may_identify(table: Table, name: str) -> bool:
         return table.rules[name].kind == "category"
     values = table.frame[name].to_numpy()
     # Sorting is much quicker than hashing for the usual identifier, which never repeats.
-    return not (values > np.floor(values)).any() and bool((np.diff(np.sort(values)) == 0).any())
+    ordered = np.sort(values)
+    return not (values > np.floor(values)).any() and bool((ordered[1:] == ordered[:-1]).any())
 
 
 def owner_codes(column: pd.Series) -> Integers:

@@ -98,7 +98,8 @@ def _by_value(
     texts = values if table.rules[column].kind == "category" else pd.Index(map(label_text, values), dtype=str)
     scores = read(texts)
     is_odd = np.isnan(scores if scores.ndim == 1 else scores[:, 0])
-    is_odd[is_odd] = ~texts[is_odd].str.lower().isin([*MISSING_WORDS, "[]"])
+    unread = texts[is_odd].str.lower()
+    is_odd[is_odd] = ~(unread.isin(MISSING_WORDS) | unread.str.fullmatch(r"\[(nan|null|[, ])*\]"))
     if is_odd.any():
         row = int(np.append(is_odd, False)[codes].argmax())
         raise InputError(

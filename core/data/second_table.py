@@ -16,9 +16,11 @@ from .dataset import DataSpec
 from .default_split import without_guesses
 from .marks import are_evident_marks, marked_sides, unmarked
 from .missing import as_read
+from .preparation import prepare
 from .quoting import quoted
 from .reading import category_key, frame_like, read_like
 from .roles import feature_roles
+from .score_reading import score_rules
 from .table import ColumnRule, ReadOptions, Table
 
 # The reader tells these apart by itself. Any other encoding was named by the user, and so carries over.
@@ -61,7 +63,10 @@ def _joined(
             "test",
             "split_random" if spec.split_random else "split_column",
         )
-    second = _read_second(first, spec, name, read)
+    formats = prepare(first, spec).spec.score_formats if spec.has_own_scores else ()
+    second = _read_second(first, replace(spec, score_formats=formats), name, read)
+    if len(grades := {found.words for found in formats if found.kind == "grades"}) == 1:
+        spec = replace(spec, score_order=grades.pop())  # an ordered category loses its order when joined
     marks, notes = _first_marks(first, spec)
     heading = "split"
     while heading in map(str.casefold, first.frame.columns):
@@ -95,7 +100,7 @@ def _joined(
 
 
 def _read_second(first: Table, spec: DataSpec, name: str, read: Callable[[Rules], Table]) -> Table:
-    needed = {spec.target, *spec.score_columns, *spec.cost_columns, *feature_roles(first, spec)[0]}
+    needed = {spec.target, *score_rules(spec), *spec.cost_columns, *feature_roles(first, spec)[0]}
     needed |= {job for job in (spec.weight, spec.count, spec.split_group, spec.split_time) if job}
     try:
         second = read({column: rule for column, rule in first.rules.items() if column in needed})

@@ -11,6 +11,7 @@ from core.data.own_scores import own_class_values, own_values, score_notes
 from core.data.preparation import prepare
 from core.data.reading import frame_like, read_like, read_table, table_from_frame
 from core.data.score_reading import read_scores, score_rules
+from core.data.second_table import with_test_frame
 from core.data.weights import likely_weight
 from core.messages import InputError
 
@@ -64,11 +65,16 @@ def test_an_ordered_category_keeps_its_order(tmp_path):
         dataset = prepare(table, DataSpec("y", scores=("s",)))
         assert own_values(dataset, "s")[0].tolist() == [2, 1, 4]
         assert later(dataset, s=["Doubt"]).tolist() == [3]
+        joined = with_test_frame(
+            table, DataSpec("y", scores=("s",)), pd.DataFrame({"y": [1], "s": ["Doubt"]})
+        )
+        assert own_values(prepare(*joined), "s")[0].tolist() == [2, 1, 4, 3]
 
 
 def test_a_vector_gives_the_score_of_the_positive_class():
     dataset = prepared(["bad", "good", "good"], ["[0.9,0.1]", "[0.2,0.8]", "[0.3,0.7]"])
     assert (default_positive(dataset), own_values(dataset, "s")[0].tolist()) == ("bad", [0.9, 0.2, 0.3])
+    assert np.isnan(later(dataset, s=["[nan, nan]", "[]", "NA"])).all()
 
 
 def test_longer_vectors_are_class_scores():
@@ -90,6 +96,8 @@ def test_a_predicted_label_and_its_confidence_make_a_probability(dataset_of):
     dataset = dataset_of(columns | {"s": [0.93, 0.6, 0.55, 0.9]}, scores=("s",))
     assert own_values(dataset, "s")[0].tolist() == [0.07, 0.6, 0.45, 0.9]
     assert later(dataset, s=[0.8], predicted=["HAM"]).tolist() == [0.2]
+    with pytest.raises(InputError, match='no column "predicted"'):
+        with_test_frame(dataset.table, dataset.spec, pd.DataFrame({"y": ["ham"], "s": [0.8]}))
     alone = dataset_of(columns | {"s": [0.93, 0.6, 0.55, 0.9]}, scores=("s",), drop=("predicted",))
     assert [note.code for note in score_notes(alone, "s")] == ["predicted-class-confidence"]
     cut_high = dataset_of(columns | {"s": [0.6, 0.93, 0.55, 0.9]}, scores=("s",))
