@@ -103,7 +103,7 @@ class Trees:
         for first in range(0, len(self.roots), together):
             roots = self.roots[first : first + together]
             nodes: Integers = np.repeat(roots, rows)
-            starts = np.tile(np.arange(rows) * matrix.shape[1], len(roots))
+            starts: Integers = np.tile(np.arange(rows) * matrix.shape[1], len(roots))
             leaves, walking = nodes.copy(), np.arange(len(nodes))
             while len(walking):
                 for _ in range(4):

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import logit
+from scipy.special import logit, softmax
 from sklearn.linear_model import LogisticRegression
 
 from core.inspection.boundary import plane
@@ -9,6 +9,7 @@ from core.inspection.branches import branches
 from core.inspection.coefficients import coefficient_path, coefficients
 from core.inspection.contributions import contributions
 from core.inspection.trials import compare_solvers, compare_strategies, permutation_importance
+from core.models.spec import MODELS
 from core.study.options import sample_config
 from core.study.study import build_study
 from tests.made_up import mixed, run_of
@@ -39,14 +40,28 @@ def test_the_l1_path_starts_at_nothing_and_lets_the_strongest_in_first():
     assert (path != 0).sum().idxmax() == "age"
 
 
-@pytest.mark.parametrize("model", ["logistic", "tree", "forest"])
-def test_a_rows_contributions_add_up_to_its_score(model):
-    run = run_of(FRAME[:400], model=model)
+@pytest.mark.parametrize("index", [0, 1])
+@pytest.mark.parametrize("model", [name for name, family in MODELS.items() if "One row" in family.views])
+def test_a_rows_contributions_add_up_to_its_score(model, index):
+    run = run_of(
+        FRAME[:400], {"forest": {"n_estimators": 9}, "boosting": {"max_iter": 9}}.get(model), model=model
+    )
     for row in (0, 7, 99):
-        found = contributions(run, row, 1)
-        assert found.start + found.by_column.sum() == pytest.approx(
-            logit(found.score) if model == "logistic" else found.score
-        )
+        found = contributions(run, row, index)
+        total = logit(found.score) if found.unit == "log-odds" else found.score
+        assert found.start + found.by_column.sum() == pytest.approx(total)
+
+
+def test_boosting_explains_each_of_many_classes():
+    run = run_of(
+        FRAME[:400].assign(y=FRAME.y.where(FRAME.spend < 30, "big")), {"max_iter": 9}, model="boosting"
+    )
+    found = [contributions(run, 7, index) for index in range(3)]
+    assert softmax([each.start + each.by_column.sum() for each in found]) == pytest.approx(
+        [each.score for each in found]
+    )
+    first_question = list(branches(run.model, run.classes.index("big")).values())[1].conditions[0]
+    assert first_question[0] == "spend"
 
 
 def test_a_branchs_conditions_select_its_rows():

@@ -1,0 +1,63 @@
+"""Histogram gradient boosting."""
+
+from typing import Any
+
+import numpy as np
+
+from ..model import FitSummary
+from ..parameters import CLASS_WEIGHT, BySize, Parameter
+from ..predictors import Trees
+from .family import Family, Search
+from .trees import DEPTH, MOST_ROWS, SHARE, TREE_VIEWS, Nodes, joined
+
+
+def _build(settings: dict[str, Any], width: int, classes: int) -> Any:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    if "max_features" in settings:  # here it is always a share, and 1 must be written 1.0
+        settings["max_features"] = float(settings["max_features"])
+    # Early stopping would hold out rows of its own, with no regard for groups or time.
+    return HistGradientBoostingClassifier(**settings, early_stopping=False)
+
+
+def _nodes(nodes: np.ndarray) -> Nodes:
+    is_leaf, left, right = nodes["is_leaf"] == 1, nodes["left"].astype(int), nodes["right"].astype(int)
+    values, sizes = nodes["value"].copy(), nodes["count"].astype(int)
+    # Only a leaf's value is kept to scale. To explain a row, a split takes the mean of the rows below it.
+    for node in np.flatnonzero(~is_leaf)[::-1]:
+        low, high = left[node], right[node]
+        values[node] = (values[low] * sizes[low] + values[high] * sizes[high]) / sizes[node]
+    return Nodes(is_leaf, left, right, nodes["feature_idx"], nodes["num_threshold"], values[:, None], sizes)
+
+
+def _to_arrays(estimator: Any) -> tuple[Trees, FitSummary]:
+    # scikit-learn has no public way to these trees. The families' contract test checks what is read here.
+    grown = [tree.nodes for stage in estimator._predictors for tree in stage]
+    trees = joined("logit", estimator._baseline_prediction[0], [_nodes(nodes) for nodes in grown])
+    depth = max(int(nodes["depth"].max()) for nodes in grown)
+    return trees, FitSummary(depth=depth, smallest_leaf=int(trees.sizes.min()))
+
+
+BOOSTING = Family(
+    name="boosting",
+    label="gradient boosting",
+    parameters=(
+        Parameter("max_iter", "Rounds", "100", whole=(1, 2000)),
+        Parameter("learning_rate", "Learning rate", "0.1", real=(1e-6, 1)),
+        # With no early stopping, small trees and a penalty keep a small table from being memorised.
+        Parameter("max_leaf_nodes", "Most leaves", whole=(2, 1024), default=BySize(16, least=3, most=31)),
+        DEPTH,
+        Parameter(
+            "min_samples_leaf", "Smallest leaf", whole=(1, MOST_ROWS), default=BySize(2, least=2, most=20)
+        ),
+        Parameter("l2_regularization", "L2 penalty", "10", real=(0, 1e9), default=10.0),
+        Parameter("max_features", real=SHARE),
+        Parameter("max_bins", whole=(2, 255)),
+        CLASS_WEIGHT,
+    ),
+    search=Search("max_leaf_nodes", "the number of leaves", (2, 4, 8, 16, 32, 64)),
+    build=_build,
+    to_arrays=_to_arrays,
+    views=TREE_VIEWS,
+    is_linear=False,
+)
