@@ -35,7 +35,7 @@ ANALYSIS: Flags = {
     "--class-order LABEL...": "The classes in order, once each.",
     "--cut-at VALUE": "Make two classes of a measurement: below this, and this or more.",
     "--blank-is-no": "A blank label means no.",
-    "--model NAME": "logistic (default), ovr, ovo, tree or forest.",
+    "--model NAME": "logistic (default), ovr, ovo, tree, forest or boosting.",
     "--param NAME=VALUE...": "A parameter of the model or treatment.",
     "--search": "Choose C, or the depth, by cross-validation inside each fold.",
     "--imbalance NAME": (

@@ -73,6 +73,8 @@ RULES = {
     "sigmoid": (TWO | {"calibrate": "sigmoid"}, "script"),
     "isotonic": (TWO | {"calibrate": "isotonic", "positive": NO}, "script"),
     "tree": (TWO | {"model": "tree"}, "sql"),
+    "boosting": (TWO | {"model": "boosting", "param": {"max_iter": 8}}, "sql"),
+    "boosting, many classes": (MANY | {"model": "boosting", "param": {"max_iter": 8}}, "sql"),
     "per row": (TWO | PER_ROW, "model"),
     "per row, sigmoid": (TWO | PER_ROW | {"calibrate": "sigmoid"}, "model script"),
     "per row, isotonic": (TWO | PER_ROW | {"calibrate": "isotonic"}, "model script sql"),
