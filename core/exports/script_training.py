@@ -12,6 +12,7 @@ from ..models.fitting import MOST_CELLS_IN_DOUBLE, MOST_REPEATS, as_searched, fo
 from ..models.parameters import BySize
 from ..models.rebalancing import typed_class_weights
 from ..models.spec import ModelSpec
+from ..models.training import MOST_STRETCH, rescales_folds
 from ..study.run import Run
 
 
@@ -46,6 +47,7 @@ def training_values(run: Run, model_spec: ModelSpec) -> dict[str, Any]:
         "measured_shift": shift.shifts.tolist() if shift and not by_bayes else None,
         "most_repeats": MOST_REPEATS if run.spec.count else None,
         "forward": run.spec.split_time is not None,
+        "most_stretch": MOST_STRETCH if run.spec.split_time and rescales_folds(model) else None,
         "single_tree": model_spec.family.is_single_tree,
         "searched": model_spec.search,
         "single_precision": rows * model.encoder.width > MOST_CELLS_IN_DOUBLE,

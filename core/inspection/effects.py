@@ -21,19 +21,23 @@ SLIGHT_CHANGE_IN_AUC = 0.01
 
 
 def effects_table(plain: Evaluation, rebalanced: Evaluation) -> pd.DataFrame:
-    """Both at 0.5, at their own best thresholds, and at the recall that the treated model has at 0.5."""
+    """Both at 0.5, at their own best thresholds, and at the recall that the rebalanced model has at 0.5.
+
+    0.5 means nothing to votes, so there the recall is that at the rebalanced model's best threshold.
+    """
     name, best = (
         capitalised(rebalanced.run.required_model_spec.rebalancing),
         f"At the {plain.objective.aim.label}",
     )
-    recall = figures_at(rebalanced.tuning, 0.5, None)["recall"]
+    has_half = rebalanced.tuning.scale == "probability"
+    usual = 0.5 if has_half else rebalanced.threshold
+    recall = figures_at(rebalanced.tuning, usual, None)["recall"]
     lines = [
-        ("At 0.5", "Plain model", plain, 0.5),
-        ("At 0.5", name, rebalanced, 0.5),
+        *[("At 0.5", "Plain model", plain, 0.5), ("At 0.5", name, rebalanced, 0.5)] * has_half,
         (best, JUST_MOVE, plain, plain.threshold),
         (best, name, rebalanced, rebalanced.threshold),
         ("At equal recall", JUST_MOVE, plain, threshold_for_recall(plain, recall)),
-        ("At equal recall", name, rebalanced, 0.5),
+        ("At equal recall", name, rebalanced, usual),
     ]
     return pd.DataFrame(
         {

@@ -3,14 +3,12 @@
 Only a few figures leave this module, never scores or a Run, so no other page can show them.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold
 
 from ..messages import InputError
-from ..models.fitting import estimate, training_set
+from ..models.fitting import as_searched, estimate, training_set
 from ..progress import Progress, unwatched
 from ..scoring.metrics import average_precision, roc_auc
 from ..scoring.scores import Scores, scores_of
@@ -18,17 +16,20 @@ from ..scoring.summary import figures_at
 from ..study.run import Run
 
 WRONG, RIGHT = "Wrong: resampled, then split", "Right: split, then resampled"
+AT_HALF = ("Precision", "Recall", "F1")
 
 
 def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.DataFrame:
     """`run` is the sampler done properly."""
     wrong = _leaked_scores(run, run.classes.index(positive), progress)
     right = run.against_rest("tuning", positive)
-    return pd.DataFrame({WRONG: _figures(wrong), RIGHT: _figures(right)}).reset_index(names="Figure")
+    return pd.DataFrame({WRONG: _figures(wrong, run), RIGHT: _figures(right, run)}).reset_index(
+        names="Figure"
+    )
 
 
 def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
-    model_spec, dataset = replace(run.required_model_spec, search=False), run.dataset
+    model_spec, dataset = as_searched(run.required_model_spec, run.model.search), run.dataset
     progress(0, "Resampling")
     encoder, _, mixed = training_set(dataset, run.split.tuning, model_spec)
     folds = min(5, int(np.bincount(mixed.y_true).min()))
@@ -39,19 +40,17 @@ def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
     for fold, (train, held) in enumerate(dealer.split(mixed.matrix, mixed.y_true)):
         progress(fold / folds, f"Training fold {fold + 1} of {folds}")
         rows = mixed.taken(train)
-        values[held] = estimate(dataset, model_spec, encoder, rows, rows).score_matrix(mixed.matrix[held])[
-            :, index
-        ]
+        model = estimate(dataset, model_spec, encoder, rows, rows)
+        # Any repair is the proper run's, so that the two differ in the order of the steps alone.
+        values[held] = run.model.calibrated(model.score_matrix(mixed.matrix[held]))[:, index]
     return scores_of(mixed.y_true == index, values, mixed.weights)
 
 
-def _figures(scores: Scores) -> dict[str, float]:
+def _figures(scores: Scores, run: Run) -> dict[str, float]:
     sweep, at_half = scores.sweep, figures_at(scores, 0.5, None)
     return {
         "AUC": roc_auc(sweep),
         "Average precision": average_precision(sweep),
-        "Precision at 0.5": at_half["precision"],
-        "Recall at 0.5": at_half["recall"],
-        "F1 at 0.5": at_half["f1"],
+        **({} if run.model.gives_votes else {f"{name} at 0.5": at_half[name.lower()] for name in AT_HALF}),
         "Share of judged rows that are positive": sweep.positives / sweep.rows,
     }

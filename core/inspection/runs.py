@@ -20,7 +20,8 @@ def runs_table(runs: Mapping[str, Run], objective: Objective) -> pd.DataFrame:
         positive = positive_of(run, objective)
         return _many_classes(run) if positive is None else _one_class(at_own_best(run, objective, positive))
 
-    return pd.DataFrame({"Run": name, **figures(run)} for name, run in runs.items())
+    table = pd.DataFrame({"Run": name, **figures(run)} for name, run in runs.items())
+    return table.dropna(axis="columns", how="all")  # votes have no Brier score, and nothing at 0.5
 
 
 def _one_class(evaluation: Evaluation) -> dict[str, Any]:

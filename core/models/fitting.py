@@ -76,11 +76,14 @@ def fit(
         return model
     if calibration.only_undoes_rebalancing and follows_bayes(model_spec, len(dataset.classes)):
         return with_bayes_shift(model)
-    inner, uncalibrated = splitter.folds(rows, 3), replace(model_spec, calibrate=None)
-    scores = [
-        fit(dataset, splitter, train, uncalibrated).score(dataset.table.frame, held) for train, held in inner
-    ]
-    held = np.concatenate([held for _, held in inner])
+    frame, uncalibrated = dataset.table.frame, replace(model_spec, calibrate=None)
+    if calibration.only_undoes_rebalancing and (model_spec.is_linear or model_spec.family.is_single_tree):
+        # These score their own rows as they would new ones, on average; and another tree has other leaves.
+        held, scores = rows, [model.score(frame, rows)]
+    else:
+        inner = splitter.folds(rows, 3)
+        scores = [fit(dataset, splitter, train, uncalibrated).score(frame, held) for train, held in inner]
+        held = np.concatenate([held for _, held in inner])
     y_true, weights = dataset.y_true[held], weights_of(dataset, held)
     if len(np.unique(y_true)) < len(dataset.classes):
         raise InputError(

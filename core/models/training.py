@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from joblib import cpu_count
+from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Integers
@@ -23,6 +24,8 @@ from .spec import ModelSpec
 MOST_WORK_FOR_FIVE_FOLDS = 200_000_000
 # Each fit in progress holds a matrix of its own, so fewer of the large ones run at once.
 MOST_CELLS_AT_ONCE = 160_000_000
+# A fold whose model learnt next to nothing has only noise to stretch.
+MOST_STRETCH = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +111,16 @@ def train(dataset: Dataset, split: Split, model_spec: ModelSpec, progress: Progr
         models, values = zip(*threads.map(run_step, range(len(steps))), strict=True)
 
     raw, model = [each["tuning"] for each in values[: len(plan.folds)]], models[-1]
-    held_out = np.concatenate([each.calibrated(scores) for each, scores in zip(models, raw, strict=False)])
+    calibrated = [each.calibrated(scores) for each, scores in zip(models, raw, strict=False)]
+    if split.splitter.times is not None and rescales_folds(model):
+        latest = plan.folds[-1][1]
+        if pool:
+            raw = _on_one_scale(
+                raw, [replace(each, calibrator=None).score(frame, latest) for each in models[: len(raw)]]
+            )
+        else:
+            calibrated = _on_one_scale(calibrated, [each.score(frame, latest) for each in models[: len(raw)]])
+    held_out = np.concatenate(calibrated)
     if pool:
         model = replace(model, calibrator=pool(np.concatenate(raw), held_out, margin_for(model_spec)))
     rows = np.concatenate([held for _, held in plan.folds])
@@ -118,3 +130,29 @@ def train(dataset: Dataset, split: Split, model_spec: ModelSpec, progress: Progr
     fold_of_row = np.repeat(np.arange(len(raw), dtype=np.int8), [len(fold) for fold in raw])
     notes = dict.fromkeys([*plan.notes, *(note for each in models for note in each.notes)])
     return Trained(model, plan, scored, fold_of_row[order], tuple(notes))
+
+
+def rescales_folds(model: Model) -> bool:
+    """A forest's shares and one-vs-one's votes keep their spread as the training rows grow."""
+    return model.predictor.link in ("logit", "ovr")
+
+
+def _on_one_scale(by_fold: list[Floats], on_latest_rows: list[Floats]) -> list[Floats]:
+    """Forward in time, early folds learn from few rows and give bolder scores than the final model will.
+
+    Each fold's log-odds are scaled about its mean score, until its model spreads the latest fold's rows as
+    widely as their own model does.
+    """
+    logs = [np.log(scores.clip(1e-300)) for scores in on_latest_rows]
+    spreads = [np.sqrt((each - each.mean(axis=1, keepdims=True)).var(axis=0).sum()) for each in logs]
+    factors = [
+        min(spreads[-1] / spread, MOST_STRETCH) if min(spread, spreads[-1]) > 1e-9 else 1
+        for spread in spreads
+    ]
+    return [
+        softmax(
+            factor * np.log(scores.clip(1e-300)) + (1 - factor) * np.log(scores.mean(axis=0).clip(1e-300)),
+            axis=1,
+        )
+        for scores, factor in zip(by_fold, factors, strict=True)
+    ]

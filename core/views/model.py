@@ -4,6 +4,7 @@ import pandas as pd
 
 from ..inspection.boundary import Plane
 from ..inspection.contributions import Contributions
+from ..inspection.covariance import method_of, why_no_intervals
 from ..models.predictors import Trees
 from ..scoring.classes import top_k_accuracy
 from ..scoring.metrics import roc_auc
@@ -42,35 +43,44 @@ def fit_sentence(study: Study) -> str:
     return f"{fitted}; {summary.solver} {ending} {counted(summary.iterations, 'iteration')}."
 
 
-def changes(coefficients: pd.DataFrame) -> list[str]:
-    return [
-        "one unit more" if pd.isna(level) else f"{level}, against {against}"
-        for level, against in zip(coefficients["level"], coefficients["against"], strict=True)
-    ]
-
-
 def effects(coefficients: pd.DataFrame) -> pd.Series:
     names = coefficients["column"] + (" = " + coefficients["level"].astype("str")).fillna("")
     return coefficients["effect"].set_axis(names)
 
 
 def coefficient_table(coefficients: pd.DataFrame) -> pd.DataFrame:
-    named = coefficients.assign(level=changes(coefficients))
-    titles = {"column": "Column", "level": "Change", "odds_ratio": "Odds ratio", "coefficient": "Log-odds"}
-    return named[list(titles)].rename(columns=titles)
+    titles = {"column": "Column", "change": "Change", "odds_ratio": "Odds ratio"}
+    if coefficients["p_value"].notna().any():
+        titles |= {"low": "95% from", "high": "95% to", "p_value": "p-value"}
+    titles["log_odds"] = "Log-odds"
+    return coefficients[list(titles)].rename(columns=titles)
 
 
 def strongest_sentence(coefficients: pd.DataFrame, label: str) -> str:
     top = coefficients.iloc[0]
-    change = (
-        f"One more unit of “{top.column}”"
-        if pd.isna(top.level)
-        else f"“{top.column}” being {top.level}, not {top.against},"
-    )
+    if top.effect == 0:
+        return "Every weight is 0, so all rows get the same score. A larger C weakens the penalty."
+    change = top.change if pd.isna(top.level) else f"{top.level}, not {top.against},"
+    interval = "" if pd.isna(top.p_value) else f" (95% interval {top.low:.4g} to {top.high:.4g})"
     return (
-        f"{change} multiplies the odds of “{label}” by {top.odds_ratio:.4g}, with the other columns held"
-        " still."
+        f"“{top.column}” being {change} multiplies the odds of “{label}” by {top.odds_ratio:.4g}{interval},"
+        " with the other columns held still."
     )
+
+
+def intervals_sentence(run: Run, coefficients: pd.DataFrame) -> str:
+    if reason := why_no_intervals(run):
+        return f"There are no intervals or p-values, because {reason}."
+    missing = " A column that repeats others, or parts the classes completely, has none."
+    found = f"Intervals and p-values are from the final model's training rows, {method_of(run)}."
+    return found + missing * bool(coefficients["p_value"].isna().any())
+
+
+def cell_label(column: str, cell: object) -> str:
+    if pd.isna(cell):
+        return f"{column} is blank"
+    written = exact(cell) if isinstance(cell, float) else str(cell)
+    return f"{column} = {written.removesuffix(' 00:00:00') if isinstance(cell, pd.Timestamp) else written}"
 
 
 def plane_sentence(run: Run, plane: Plane, threshold: float | None) -> str:

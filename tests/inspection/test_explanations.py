@@ -24,7 +24,7 @@ def test_coefficients_are_those_of_a_fit_in_the_columns_own_units(index, sign):
     raw = pd.get_dummies(FRAME.drop(columns="y"), drop_first=True).iloc[rows]
     reference = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10).fit(raw, FRAME.y[rows])
 
-    found, intercept = coefficients(run.model, run.table.frame, rows, index)
+    found, intercept = coefficients(run, index)
 
     by_name = found.set_index(found.level.fillna(found.column))
     assert by_name.coefficient[["age", "spend", "plus", "pro"]].tolist() == pytest.approx(

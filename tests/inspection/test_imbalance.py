@@ -3,7 +3,9 @@ import pytest
 from sklearn.metrics import precision_score, recall_score
 
 from core.inspection.effects import JUST_MOVE, effects_table, verdict
+from core.inspection.leak import leak_table
 from core.inspection.resampled import resampled
+from core.inspection.runs import runs_table
 from core.scoring.costs import Costs
 from core.study.evaluation import at_own_best
 from core.study.objective import Objective
@@ -67,3 +69,26 @@ def test_the_kinds_of_row_account_for_the_counts(sampler, kind):
     rows = resampled(run, run.model_spec)
     assert rows.counts.After.nunique() == 1
     assert (rows.kinds == kind).sum() == abs(rows.counts.After.sum() - rows.counts.Before.sum())
+
+
+def test_votes_are_never_compared_at_a_half():
+    frame = FRAME.assign(y=FRAME.y.where(FRAME.index % 5 > 0, "maybe"))
+    plain, rebalanced = (
+        at_own_best(run_of(frame, model="ovo", imbalance=name), DECISION, "yes") for name in ("none", "over")
+    )
+    tables = (
+        effects_table(plain, rebalanced),
+        leak_table(rebalanced.run, "yes"),
+        runs_table({"a": plain.run}, Objective(positive="yes")),
+    )
+    assert not any("t 0.5" in table.to_csv() for table in tables)
+
+
+def test_repair_applies_on_both_sides_of_the_mistake():
+    recalls = [
+        leak_table(run_of(FRAME, imbalance="over", calibrate=repair), "yes")
+        .set_index("Figure")
+        .loc["Recall at 0.5"]
+        for repair in (None, "prior")
+    ]
+    assert (recalls[1] < recalls[0] - 0.2).all()

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from core.messages import InputError
-from core.models.spec import SAMPLERS
+from core.models.spec import MODELS, SAMPLERS
 from tests.made_up import mixed, run_of, scores
 
 REAL_SAMPLERS = list(SAMPLERS)[1:]
@@ -77,6 +77,29 @@ def test_calibration_brings_the_probabilities_back(method):
         brier_score_loss(plain.y_true, scores(repaired).y_score)
         < brier_score_loss(plain.y_true, plain.y_score) + 0.003
     )
+
+
+@pytest.mark.parametrize("sampler", ["weights", "smote-enn"])
+@pytest.mark.parametrize("model", MODELS)
+def test_repair_brings_each_familys_mean_score_back(model, sampler):
+    params = {"forest": {"n_estimators": 8}, "boosting": {"max_iter": 10, "learning_rate": 0.5}}.get(model)
+    frame = mixed(1000)
+    run = run_of(frame, params, model=model, imbalance=sampler, calibrate="prior")
+    assert run.gives_probabilities
+    assert scores(run).y_score.mean() == pytest.approx((frame.y == "yes").mean(), abs=0.025)
+
+
+def test_adasyn_adds_to_the_classes_that_it_can_and_names_the_other():
+    frame = mixed(420).assign(y=["no"] * 200 + ["nearly"] * 195 + ["yes"] * 25)
+    run = run_of(frame, imbalance="adasyn")
+    assert run.model.trained_shares[run.classes.index("yes")] > 0.3
+    assert any(note.code == "class-passed-over" and '"nearly"' in note.text for note in run.notes)
+
+
+@pytest.mark.parametrize("sampler", ["over", "under"])
+def test_a_sampler_evens_cases_and_not_table_rows(sampler):
+    frame = mixed(200).assign(y=["yes", "no"] * 100, n=[1, 9] * 100)
+    assert run_of(frame, spec={"count": "n"}, imbalance=sampler).model.trained_shares == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("sampler", SYNTHETIC)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_blobs
 from sklearn.impute import SimpleImputer
@@ -13,9 +14,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from core.data.dataset import Dataset, DataSpec
 from core.data.preparation import prepare
 from core.data.reading import table_from_frame
-from core.inspection.coefficients import coefficients
 from core.messages import InputError
-from core.models.fitting import fit
+from core.models.fitting import MOST_REPEATS, as_cases, fit
 from core.models.spec import PENALTIES, ModelSpec
 from core.study.build_run import trained_run
 from tests.made_up import mixed, run_of, scores
@@ -79,8 +79,8 @@ def fitted_on_all(frame, y_true):
     features = dict.fromkeys(frame, "number")
     dataset = Dataset(table, DataSpec("y"), rows, ("0", "1"), np.array(y_true), None, features, {}, ())
     model = fit(dataset, None, rows, ModelSpec().changed({"scale": False}))
-    found, intercept = coefficients(model, table.frame, rows, 1)
-    return model.score(table.frame, rows)[:, 1], intercept, found.set_index("column")["coefficient"]
+    slopes = dict(zip(frame, model.predictor.weights[0], strict=True))
+    return model.score(table.frame, rows)[:, 1], model.predictor.intercepts[0], slopes
 
 
 def test_the_bike_example():
@@ -140,13 +140,46 @@ def test_a_column_of_one_value_or_blank_is_learnt_from():
     assert roc_auc_score(scores(run := run_of(frame)).y_true, scores(run).y_score) > 0.8
 
 
-def test_counts_train_like_repeated_rows():
+@pytest.mark.parametrize(("model", "params"), [("logistic", {}), ("boosting", {"max_iter": 10})])
+def test_counts_train_like_repeated_rows(model, params):
     frame = mixed(200).assign(n=np.random.default_rng(0).integers(1, 4, 200))
     frame["part"] = np.where(frame.index < 150, "train", "test")
     repeated = frame.loc[frame.index.repeat(np.where(frame.part == "train", frame.n, 1))].drop(columns="n")
-    counted = run_of(frame, {"scale": False}, {"count": "n", "split_column": "part"})
-    plain = run_of(repeated, {"scale": False}, {"split_column": "part"})
+    counted = run_of(frame, params, {"count": "n", "split_column": "part"}, model=model)
+    plain = run_of(repeated, params, {"split_column": "part"}, model=model)
     assert scores(counted, "test").y_score == pytest.approx(scores(plain, "test").y_score, abs=1e-5)
+
+
+def test_a_forest_draws_as_many_cases_as_were_counted():
+    frame = mixed(100).assign(n=50)
+    run = run_of(frame, {"n_estimators": 3}, {"count": "n"}, model="forest")
+    cases, trees = 50 * len(run.splits["training"].rows), run.model.predictor
+    assert trees.sizes[trees.roots] == pytest.approx(cases * (1 - 1 / np.e), rel=0.04)
+
+
+def test_billions_of_cases_keep_their_weight_in_few_rows():
+    run = run_of(mixed(100).assign(n=np.arange(1, 101) * 10**7), spec={"count": "n"})
+    rows, weights = as_cases(run.dataset, np.arange(100))
+    assert len(rows) <= MOST_REPEATS + 100
+    assert np.bincount(rows, weights) == pytest.approx(np.arange(1, 101) * 1e7)
+
+
+def test_an_isotonic_threshold_flags_as_many_rows_under_the_final_curve():
+    frame = mixed(1000)
+    plain, calibrated = run_of(frame), run_of(frame, calibrate="isotonic")
+    own, final = scores(calibrated).y_score, calibrated.model.calibrated(plain.splits["tuning"].y_score)[:, 1]
+    for threshold in (0.05, 0.1, 0.2, 0.3, 0.5):
+        assert (final >= threshold).sum() == (own >= threshold).sum()
+
+
+def test_early_folds_in_time_are_no_bolder_than_the_final_model():
+    random = np.random.default_rng(0)
+    noise = pd.DataFrame(random.normal(size=(800, 40))).add_prefix("x")
+    run = run_of(
+        mixed(800).join(noise).assign(day=np.arange(800) // 2), spec={"split_time": "day", "drop": ("day",)}
+    )
+    first, final = scores(run).y_score[run.fold_of_row == 0], scores(run, "test").y_score
+    assert logit(first).std() == pytest.approx(logit(final).std(), rel=0.25)
 
 
 def test_training_stops_when_its_progress_is_refused():

@@ -15,6 +15,7 @@ from core.views.charts.model import bars, boundary_chart
 from core.views.charts.tree import deeper_branches, tree_chart
 from core.wording import exact
 from pages.parts import text, widgets
+from pages.parts.model.model_form import train_button
 
 
 def class_to_explain(study: Study) -> int:
@@ -36,7 +37,7 @@ def coefficients(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
     found, intercept = run.remember(
         ("coefficients", index),
-        lambda: linear.coefficients(run.model, run.dataset.table.frame, run.splits["training"].rows, index),
+        lambda: linear.coefficients(run, index),
     )
     if len(found):
         text.plain(words.strongest_sentence(found, run.classes[index]))
@@ -44,10 +45,17 @@ def coefficients(study: Study) -> None:
         "Effect on the log-odds", "a number's effect is that of one standard deviation", words.effects(found)
     )
     widgets.chart(chart, "coefficients")
-    digits = st.column_config.NumberColumn(format="%.4g")
-    widgets.table(
-        words.coefficient_table(found), "coefficients", formats={"Log-odds": digits, "Odds ratio": digits}
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.aside(words.intervals_sentence(run, found))
+        if run.required_model_spec.penalty != "none" or run.required_model_spec.is_rebalanced:
+            unpenalised = run.required_model_spec.plain.changed(
+                {"penalty": "none", "solver": None}, search=False
+            )
+            also = " or rebalancing" * run.required_model_spec.is_rebalanced
+            train_button(f"Fit with no penalty{also}", unpenalised)
+    table = words.coefficient_table(found)
+    formats = {name: st.column_config.NumberColumn(format="%.4g") for name in table.select_dtypes("float")}
+    widgets.table(table, "coefficients", formats=formats)
     against = (
         " Odds are against the average class."
         if len(run.classes) > 2 and run.model.predictor.link == "logit"
@@ -104,13 +112,7 @@ def one_row(study: Study) -> None:
     found = contributions(run, row, index)
     text.plain(words.row_sentence(found, row, run.classes[index]))
     cells = run.dataset.table.frame.iloc[row]
-    named = found.by_column.rename(
-        lambda name: (
-            f"{name} = {exact(cells[name]) if isinstance(cells[name], float) else cells[name]}".replace(
-                "= nan", "is blank"
-            )
-        )
-    )
+    named = found.by_column.rename(lambda name: words.cell_label(name, cells[name]))
     widgets.chart(
         bars("What each column adds", found.unit, named).update_layout(height=340),
         "one-row",
