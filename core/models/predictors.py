@@ -104,7 +104,8 @@ class Trees:
             roots = self.roots[first : first + together]
             nodes: Integers = np.repeat(roots, rows)
             starts: Integers = np.tile(np.arange(rows) * matrix.shape[1], len(roots))
-            leaves, walking = nodes.copy(), np.arange(len(nodes))
+            leaves = nodes.copy()
+            walking: Integers = np.arange(len(nodes))
             while len(walking):
                 for _ in range(4):
                     nodes = self._step(nodes, matrix, starts)
