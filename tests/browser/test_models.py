@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.harness import metric, point_on, press, settle, visit
+from tests.browser.harness import choose, metric, point_on, press, settle, visit
 
 
 def click_mark(page, mark):
@@ -39,3 +39,25 @@ def test_slow_work_can_be_stopped_and_the_last_result_stays(page, server):
     press(page, "Stop")
     expect(page.locator(".caption")).to_contain_text("logistic regression")
     assert metric(page, "threshold") == 0.4
+
+
+def test_a_search_keeps_the_penalty_on_the_form(page, server):
+    visit(page, f"{server.url}/model?sample=penguins&positive=Adelie&param=tol=0.01")
+    choose(page, "Penalty", "L1")
+    press(page, "Search")
+    press(page, "Search for C")
+    expect(page.locator("p.answer")).to_contain_text("L1, tol=0.01, searched")
+
+
+def test_a_depth_typed_just_before_train_is_used(page, server):
+    visit(page, f"{server.url}/model?sample=credit&model=tree")
+    page.get_by_label("Depth", exact=True).press_sequentially("2")
+    press(page, "Train")
+    expect(page.locator("p.answer")).to_contain_text("max_depth=2")
+
+
+def test_one_click_gives_odds_ratios_their_intervals(page, server):
+    visit(page, f"{server.url}/model?sample=credit")
+    expect(page.get_by_text("no intervals or p-values, because a penalty")).to_be_visible()
+    press(page, "Fit with no penalty")
+    expect(page.get_by_text("(95% interval")).to_be_visible()
