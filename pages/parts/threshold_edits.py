@@ -107,7 +107,7 @@ def toolbar(study: Study) -> list[dict[str, Any]]:
         fields.append(
             {
                 "name": "imbalance",
-                "label": "Imbalance treatment",
+                "label": "Rebalancing",
                 "kind": "select",
                 "value": chosen,
                 "options": options,

@@ -95,7 +95,7 @@ def test_page_command_and_scikit_learn_agree_on_telco(command, page, public, tmp
         type_in(page, "A miss costs", 4)
 
         for sampler, thresholds in (("none", (0.1, 0.31, 0.5)), ("smote", (0.4, 0.777))):
-            page.get_by_label("Imbalance treatment").select_option(sampler)
+            page.get_by_label("Rebalancing").select_option(sampler)
             settle(page)
             for threshold in thresholds:
                 type_in(page, "Threshold", threshold)

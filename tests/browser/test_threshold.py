@@ -109,7 +109,7 @@ def test_a_rare_event_threshold_is_easy_to_reach(page, server):
 
 
 def test_a_link_gives_another_visitor_the_same_screen(credit, visitor):
-    credit.get_by_label("Imbalance treatment").select_option("weights")
+    credit.get_by_label("Rebalancing").select_option("weights")
     settle(credit)
     type_in(credit, "A miss costs", 9)
     type_in(credit, "Threshold", 0.4321)

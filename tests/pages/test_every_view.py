@@ -26,6 +26,8 @@ STUDIES = {
         ),
         {"split_group": "spend"},
     ),
+    "boosting": (FRAME, {"model": "boosting", "param": {"max_iter": 5}}),
+    "boosting, three classes": (THREE, {"model": "boosting", "param": {"max_iter": 5}}),
     "forest with weights": (
         FRAME.assign(w=1 + FRAME.index % 3),
         {"model": "forest", "weight": "w", "param": {"n_estimators": 5}},

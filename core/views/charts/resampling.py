@@ -32,7 +32,7 @@ def scatter(
 ) -> go.Figure:
     """`names` are those of the positive class and the rest. A synthetic point carries its own number."""
     titles = axes or ("first principal component", "second component")
-    chart = figure("Training rows after the treatment", *map(literal, titles), height=380)
+    chart = figure("Training rows after rebalancing", *map(literal, titles), height=380)
     places, is_positive, kinds = rows.coordinates(rows.matrix, axes), rows.y_true == positive, rows.kinds
     dots(
         chart,

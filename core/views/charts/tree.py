@@ -31,7 +31,7 @@ def tree_chart(
                 width=1,
             )
         if len(branch.values) == 1:
-            outcome, is_orange = f"adds {branch.values[0]:+.2f}", branch.values[0] > 0
+            outcome, is_orange = f"adds {branch.values[0]:+z.2f}", branch.values[0] > 0
         else:
             index = int(branch.values.argmax()) if positive is None else classes.index(positive)
             outcome = f"{percent(branch.values[index], 0)} {literal(classes[index], 12)}"

@@ -29,7 +29,8 @@ class Form:
             if value != self.model_spec.param(name, default):
                 self.model_spec = self.model_spec.changed({name: None if value == default else value})
         except InputError as error:
-            text.warning(error.text)
+            label = self.model_spec.parameters[name].label or "Class weights"
+            text.warning(error.text.replace(name, label, 1))
             self.is_sound = False
 
     def field(self, place: Any, name: str, **more: Any) -> None:

@@ -41,9 +41,7 @@ def coefficients(study: Study) -> None:
     )
     if len(found):
         text.plain(words.strongest_sentence(found, run.classes[index]))
-    chart = bars(
-        "Effect on the log-odds", "a number's effect is that of one standard deviation", words.effects(found)
-    )
+    chart = bars("Effect on the log-odds", "numbers: per SD", words.effects(found))
     widgets.chart(chart, "coefficients")
     with st.container(horizontal=True, vertical_alignment="center"):
         text.aside(words.intervals_sentence(run, found))
@@ -62,7 +60,8 @@ def coefficients(study: Study) -> None:
         else ""
     )
     text.aside(
-        f"The intercept is {intercept:.4g}: the log-odds with every number at 0 and every category at its"
+        f"In the chart, a number's effect is that of one standard deviation (SD). The intercept is"
+        f" {intercept:.4g}: the log-odds with every number at 0 and every category at its"
         f" commonest.{against}"
     )
 
@@ -74,9 +73,15 @@ def tree(study: Study) -> None:
     index = 0 if trees.link == "mean" else class_to_explain(study)
     found = run.remember(("branches", index), lambda: branches(run.model, index))
     starts = deeper_branches(found)
-    top = widgets.pick(
-        "Start from", list(starts), f"branch-{run.key}", format_func=starts.get, label_visibility="collapsed"
-    )
+    top, *deeper = starts
+    if deeper:
+        top = widgets.pick(
+            "Start from",
+            list(starts),
+            f"branch-{run.key}",
+            format_func=starts.get,
+            label_visibility="collapsed",
+        )
     widgets.chart(tree_chart(found, top, run.classes, positive, threshold), "tree")
     if trees.link == "mean":
         colour = f"Orange is a share of {exact(threshold)} or more. " if positive else ""
@@ -84,8 +89,8 @@ def tree(study: Study) -> None:
         colour = (
             f"Orange raises the log-odds of “{run.classes[index]}”; each later tree corrects those before. "
         )
-    first = f" This is the first of {len(trees.roots):,} trees." if len(trees.roots) > 1 else ""
-    text.aside(f"{colour}A box with … goes deeper: pick it above.{first}")
+    first = f"This is the first of {len(trees.roots):,} trees. " if len(trees.roots) > 1 else ""
+    text.aside(f"{first}{colour}{'A box with … goes deeper: pick it above.' * bool(deeper)}")
 
 
 def one_row(study: Study) -> None:
