@@ -2,31 +2,38 @@
 
 import streamlit as st
 
-from core.lessons import catalogue, screens
+from core.lessons import assets, catalogue, screens
 from pages.parts import explorer, frame, lesson_edits
+from pages.parts.hosting import server
 from pages.parts.state import side_work
 
 edits = explorer.new_edits("lesson")
 lesson_edits.apply(edits)
 place, complaint = catalogue.find(st.query_params.get("lesson"), st.query_params.get("step"))
 if place and "try" in edits:
-    lesson_edits.open_real_data(place)
+    lesson_edits.open_real_data(place, own=edits["try"] == "own")
 
 points = lesson_edits.moved_points(edits)
-scene = screens.screen(place.step, side_work.run_for) if place else screens.index()
+scene = screens.scene(place, side_work.run_for)
 large = frame.is_presenting()
 state = {
-    **screens.surroundings(place),
+    "place": place and vars(place),
+    "plan": st.query_params.get("plan"),
+    "open": st.query_params.get("open"),
     "message": complaint,
     "refit": screens.refit(place.step, points) if place and points else None,
     "large": large,
     "height": "max(680px, 100vh - 22px)" if large else "clamp(600px, 100vh - 72px, 920px)",
+    "room": server.settings.room_address if server.settings.is_open_to_room else None,
+    "ownTable": lesson_edits.own_table(),
+    **lesson_edits.saving(),
 }
+st.html(f"<style>{assets.font_face('stix-two-math')}</style>")
 explorer.show(
     "lesson",
     scene,
     state,
-    subject=f"{place}{scene.id}{large}",
+    subject=scene.id,
     mount="lesson_mount",
-    more_styles=screens.STYLES,
+    more_styles=assets.STYLES,
 )

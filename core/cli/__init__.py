@@ -7,6 +7,7 @@ import click
 
 from ..messages import InputError
 from ..version import __version__
+from .course import write_course
 from .flags import ANALYSIS, OUTPUT, SERVER, given, with_flags
 from .launch import launch
 from .terminal import say
@@ -47,6 +48,9 @@ def evaluate_file(file: str, **flags: Any) -> None:
     from .evaluation import run
 
     run(file, given(flags, ANALYSIS), given(flags, OUTPUT))
+
+
+command.add_command(write_course)
 
 
 def main(arguments: list[str] | None = None) -> None:

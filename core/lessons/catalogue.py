@@ -2,9 +2,12 @@
 
 import importlib
 import pkgutil
+import re
 from dataclasses import dataclass
 from functools import cache
+from urllib.parse import unquote
 
+from ..messages import InputError
 from . import course
 from .lesson import Lesson, Step
 
@@ -45,6 +48,23 @@ def places() -> list[Place]:
     return [
         Place(name, index + 1) for name, lesson in lessons().items() for index in range(len(lesson.steps))
     ]
+
+
+def planned(plan: str) -> list[Place]:
+    """The steps of a plan such as "sigmoid.1.3_loss", as web/route.js writes it, or of its link."""
+    linked = re.search(r"\bplan=([^&#]*)", plan)
+    order: list[Place] = []
+    for part in unquote(linked[1] if linked else plan).strip().split("_"):
+        name, *numbers = part.split(".")
+        own = {str(place.number): place for place in places() if place.name == name}
+        if not own:
+            raise InputError(
+                f"The plan's “{name[:40]}” is no lesson. The lessons are {', '.join(lessons())}."
+            )
+        if not own.keys() >= set(numbers):
+            raise InputError(f"The plan asks for “{part[:40]}”, but that lesson has steps 1 to {len(own)}.")
+        order += [own[number] for number in numbers or own]
+    return list(dict.fromkeys(order))
 
 
 def find(name: str | None, step: str | None) -> tuple[Place | None, str]:

@@ -1,11 +1,13 @@
 """What a lesson's file declares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ..data.samples import SAMPLES
 from .maths.data import Points
+from .stage.derivation import Derivation
+from .stage.exercise import Exercise
 from .stage.panels import Plot
 from .stage.play import Play
 
@@ -25,6 +27,7 @@ class Step:
     build: Callable[..., Play]
     runs: tuple[str, ...]
     points: Points | None
+    maths: Derivation | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,7 @@ class Lesson:
     about: str
     picture: Callable[[], Plot]  # for the index, which must not wait for a model
     real_data: str  # an address in the app, such as "/model?sample=credit"
+    exercises: Mapping[str, Exercise] = field(default_factory=dict)  # by title
     steps: list[Step] = field(default_factory=list)
 
     def step(
@@ -43,6 +47,7 @@ class Lesson:
         *,
         runs: tuple[str, ...] = (),
         points: Points | None = None,
+        maths: Derivation | None = None,
     ) -> Callable[[Build], Build]:
         """Adds the function below as the next step.
 
@@ -51,7 +56,7 @@ class Lesson:
         """
 
         def add(build: Build) -> Build:
-            self.steps.append(Step(question, source, build, runs, points))
+            self.steps.append(Step(question, source, build, runs, points, maths))
             return build
 
         return add

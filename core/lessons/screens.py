@@ -1,11 +1,11 @@
 """The index and the steps as the browser gets them. Each is the same for everyone, and is made once."""
 
+import json
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -16,13 +16,16 @@ from ..study.run import Run
 from ..study.study import StudyConfig
 from ..views.explorer.scene import Packed, pack
 from .catalogue import Place, lessons, places
-from .lesson import Step
+from .code import coloured, notebook, snippet
+from .lesson import Lesson, Step
 from .maths.data import Points
+from .maths.moves import prepared_moves
+from .stage.exercise import variants
 from .stage.packing import pooled
 from .stage.plane import CLASS_NAMES, scatter
 from .stage.play import Play
 
-STYLES = (Path(__file__).parent / "web" / "lesson.css").read_text(encoding="utf-8")
+RunFor = Callable[[StudyConfig], Run | None]
 WAITING = pack(pooled({}))
 MOST_POINTS = 300
 FURTHEST_POINT = 10
@@ -34,20 +37,21 @@ _locks: defaultdict[Step, threading.Lock] = defaultdict(threading.Lock)
 
 @cache
 def index() -> Packed:
-    firsts = [Place(name, 1) for name in lessons()]
-    cards = [
-        {
-            "title": at.title,
-            "about": at.lesson.about,
-            "address": at.address,
-            "picture": at.lesson.picture().bare(),
-        }
-        for at in firsts
-    ]
+    cards = {
+        name: {"about": lesson.about, "picture": lesson.picture().bare()}
+        for name, lesson in lessons().items()
+    }
     return pack(pooled(cards))
 
 
-def screen(step: Step, run_for: Callable[[StudyConfig], Run | None]) -> Packed:
+def outline(order: Sequence[Place]) -> list[dict[str, Any]]:
+    return [
+        {**vars(place), "title": place.title, "question": place.step.question, "source": place.step.source}
+        for place in order
+    ]
+
+
+def screen(step: Step, run_for: RunFor) -> Packed:
     """WAITING, until `run_for` has every run that the step needs."""
     if step not in _made:
         runs = [run_for(config_from(parse_qs(link))[0]) for link in step.runs]
@@ -55,16 +59,40 @@ def screen(step: Step, run_for: Callable[[StudyConfig], Run | None]) -> Packed:
             return WAITING
         with _locks[step]:
             if step not in _made:
-                _made[step] = pack(
-                    pooled(_with_cloud(step, step.points) if step.points else step.build(*runs))
-                )
+                built = _with_cloud(step, step.points) if step.points else step.build(*runs)
+                folds = {"maths": step.maths and step.maths.typeset(), "code": coloured(snippet(step))}
+                _made[step] = pack(pooled({**vars(built), **folds}))
     return _made[step]
 
 
+@cache
+def homework(lesson: Lesson) -> Packed:
+    """What belongs to a whole lesson."""
+    exercises = [{"title": title, "problems": variants(make)} for title, make in lesson.exercises.items()]
+    return pack(pooled({"exercises": exercises, "notebook": notebook(lesson)}))
+
+
+def scene(place: Place | None, run_for: RunFor) -> Packed:
+    """All that the app sends for a step, or for the index. web/file.js puts the same together."""
+    shown = screen(place.step, run_for) if place else index()
+    parts = {
+        "outline": json.dumps(outline(places())),
+        "screen": shown.json,
+        "homework": homework(place.lesson).json if place else "null",
+    }
+    return Packed(f"{place}{shown.id}", "{" + ",".join(f'"{k}":{v}' for k, v in parts.items()) + "}")
+
+
 def _with_cloud(step: Step, points: Points) -> Play:
-    spots = [[*np.round(xy, 4), label] for xy, label in zip(points.xy, points.labels, strict=True)]
+    def spots(some: Points) -> list[list[Any]]:
+        return [[*np.round(xy, 4), label] for xy, label in zip(some.xy, some.labels, strict=True)]
+
+    moves = [
+        {"name": name, "spots": spots(moved), "frames": step.build(moved).frames}
+        for name, moved in {"As given": points, **prepared_moves(points)}.items()
+    ]
     looks = [mark.look for mark in scatter(points, CLASS_NAMES)]
-    return replace(step.build(points), cloud={"spots": spots, "looks": looks, "most": MOST_POINTS})
+    return replace(step.build(points), cloud={"moves": moves, "looks": looks, "most": MOST_POINTS})
 
 
 def refit(step: Step, spots: Any) -> list[Any] | None:
@@ -79,17 +107,3 @@ def refit(step: Step, spots: Any) -> list[Any] | None:
     if not (np.array_equal(labels[: len(own)], own) and np.isin(labels, own).all()):
         return None
     return pooled(step.build(Points(given[:, :2], labels.astype(int))))
-
-
-def surroundings(place: Place | None) -> dict[str, Any]:
-    """What the frame needs, to say where a step is and to lead to the others."""
-    every = places()
-    step = place and {
-        "title": place.title,
-        "question": place.step.question,
-        "source": place.step.source,
-        "at": every.index(place),
-        "first": every.index(Place(place.name, 1)),
-        "count": len(place.lesson.steps),
-    }
-    return {"addresses": [each.address for each in every], "step": step}

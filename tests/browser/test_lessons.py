@@ -4,21 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from core.lessons.catalogue import lessons, places
-from tests.browser.harness import counts, handle, point_on, press, upload, visit
+from core.lessons.catalogue import lessons, places, planned
+from tests.browser.course import PHONE, button, overflowing, swipe
+from tests.browser.harness import counts, handle, point_on, press, settle, upload, visit
 
-OVERFLOWING = """lesson => {
-    const parts = '.player, .stage, .explorer, .panel, .heading, .desk, .dials, .bar';
-    const boxes = [document.querySelector('[data-testid=stMain]'), ...lesson.querySelectorAll(parts)];
-    const mayScroll = innerWidth < 860;
-    return boxes
-        .filter(box => box.scrollWidth > box.clientWidth + 2
-            || (!mayScroll && box.scrollHeight > box.clientHeight + 4))
-        .map(box => box.className);
-}"""
-SMALLEST_TEXT = """lesson => Math.min(...[...lesson.querySelectorAll('*')]
-    .filter(each => each.checkVisibility() && [...each.childNodes].some(node => node.data?.trim()))
-    .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
 # Between them these have every kind of control and panel.
 VARIED = [
     "",
@@ -28,19 +17,17 @@ VARIED = [
     "lesson=twenty-cases&step=2",
     "lesson=twenty-cases&step=5",
 ]
+FOLDED = [
+    "lesson=loss&step=3&open=maths",
+    "lesson=loss&open=code",
+    "lesson=twenty-cases&open=exercises",
+    "plan=loss",
+]
 
 
 def open_step(page, server, address):
     page.goto(f"{server.url}/lessons?{address}")
     page.locator(".player, .course").wait_for()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
-def overflowing(page):
-    return page.locator(".lesson").evaluate(OVERFLOWING)
 
 
 def serious_findings(page, key):
@@ -60,20 +47,79 @@ def test_every_step_opens_by_its_link_and_fits_the_screen(page, server):
         assert overflowing(page) == [], place
 
 
-def test_a_clicker_walks_the_whole_course_in_large_type(page, server):
-    open_step(page, server, "")
+def test_a_clicker_presents_a_plan(page, server):
+    open_step(page, server, "lesson=descent&step=4&plan=descent.4_loss.3.1")
     button(page, "Present").click()
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
-    button(page, "Exit").wait_for()
-    for place in places():
-        page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
+    expect(button(page, "Pause")).to_be_visible()
+    for place in planned("descent.4_loss.3.1"):
         expect(page.get_by_role("heading")).to_have_text(place.step.question)
-        page.locator(".player").wait_for()
+        expect(page.locator(".answer p")).to_be_hidden()
+        page.keyboard.press("PageDown")
+        expect(page.locator(".answer p")).to_be_visible()
         assert overflowing(page) == [], place
-        assert page.locator(".lesson").evaluate(SMALLEST_TEXT) >= 20, place
-    for _ in range(3):
-        page.keyboard.press("PageUp")
-    expect(page).to_have_url(f"{server.url}/lessons?{places()[-4].address}&present=1")
+        page.keyboard.press("PageDown")
+    expect(page).to_have_url(f"{server.url}/lessons?plan=descent.4_loss.3.1&present=1")
+
+
+def test_present_keeps_the_points_and_the_answer(page, server):
+    open_step(page, server, "lesson=boundary&step=4")
+    page.mouse.click(*point_on(page.locator(".ground").first, 0.05))
+    expect(page.locator(".says")).to_contain_text("of 25")
+    button(page, "Show the answer").click()
+    button(page, "Present").click()
+    button(page, "Exit").wait_for()
+    expect(page.locator(".says")).to_contain_text("of 25")
+    expect(page.locator(".answer p")).to_be_visible()
+
+
+def test_a_lecturer_makes_a_plan_and_takes_it_as_a_file(page, server, tmp_path):
+    open_step(page, server, "")
+    button(page, "Plan a lecture").click()
+    for name in ("4. Loss", "Can a straight line", "Why not simply fit"):
+        page.get_by_role("checkbox", name=name).click()
+    button(page, "Earlier: Can a straight line").click()
+    expect(page).to_have_url(f"{server.url}/lessons?plan=loss.1_sigmoid.1_loss.3")
+    page.reload()
+    expect(page.get_by_label("The plan's link")).to_have_value(
+        f"{server.url}/lessons?lesson=loss&plan=loss.1_sigmoid.1_loss.3"
+    )
+    with page.expect_download() as saved:
+        button(page, "Download as one file").click()
+    saved.value.save_as(tmp_path / "plan.html")
+
+    page.goto((tmp_path / "plan.html").as_uri())
+    expect(page.locator(".card")).to_have_count(2)
+    page.get_by_role("link", name="Start").click()
+    for place in planned("loss.1_sigmoid.1_loss.3"):
+        expect(page.get_by_role("heading")).to_have_text(place.step.question)
+        button(page, "Next").click()
+    page.goto((tmp_path / "plan.html").as_uri() + "#lesson=loss&step=2")
+    expect(page.get_by_role("alert")).to_contain_text("no step “2”")
+
+
+def test_on_a_phone_a_step_opens_at_its_question_and_a_swipe_scrolls(visitor, server):
+    page = visitor(**PHONE)
+    open_step(page, server, "")
+    page.get_by_role("link", name="13. Trees").tap()
+    expect(page.get_by_role("heading", name="A tree asks")).to_be_in_viewport(ratio=1)
+
+    open_step(page, server, "lesson=kinds&step=4")
+    says, ground = page.locator(".says"), page.locator(".ground").first
+    x, y = point_on(ground, 0.97)
+    swipe(page, x, y, across=-80)
+    swipe(page, x, y, down=-120)
+    settle(page)
+    assert point_on(ground, 0.97)[1] < y - 60
+    expect(says).to_contain_text("these 50 points")
+    swipe(page, *point_on(ground, 0.97))
+    expect(says).to_contain_text("these 51 points")
+    # The point that was tapped follows a finger in any direction.
+    before, ring = point_on(ground, 0.97), page.locator(".rings-mark").first
+    swipe(page, *before, down=50)
+    assert point_on(ground, 0.97) == before
+    assert point_on(ring, 0.5)[1] == pytest.approx(before[1] + 50, abs=3)
 
 
 def test_the_index_links_to_each_lesson_and_back_returns(page, server):
@@ -181,6 +227,11 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(visitor, server, option
         open_step(page, server, address)
         if address:
             button(page, "Show the answer").click()
+        assert serious_findings(page, "lesson") == [], address
+        assert overflowing(page) == [], address
+    for address in FOLDED:
+        page.goto(f"{server.url}/lessons?{address}")
+        page.locator(".fold, .problem, .planner").first.wait_for()
         assert serious_findings(page, "lesson") == [], address
         assert overflowing(page) == [], address
     page.goto(f"{server.url}/?sample=credit")

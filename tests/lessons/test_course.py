@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.lessons import catalogue, course, screens
-from core.lessons.catalogue import Place, find, lessons, places
+from core.lessons.catalogue import Place, find, lessons, places, planned
 from core.lessons.stage.packing import pooled
+from core.messages import InputError
 from core.study.links import config_from
 
 ROOT = Path(__file__).parents[2]
@@ -62,8 +63,8 @@ def test_the_index_trains_nothing(monkeypatch):
         "sklearn.base.BaseEstimator._validate_params", lambda _: pytest.fail("a model was fitted")
     )
     cards = unpooled(json.loads(screens.index.__wrapped__().json))
-    assert [card["address"] for card in cards] == [f"lesson={name}" for name in lessons()]
-    assert all(card["picture"]["marks"] for card in cards)
+    assert list(cards) == list(lessons())
+    assert all(card["picture"]["marks"] for card in cards.values())
 
 
 @pytest.mark.parametrize(
@@ -80,6 +81,20 @@ def test_the_index_trains_nothing(monkeypatch):
 def test_an_address_finds_its_step_or_falls_back(name, step, place, complains):
     found, complaint = find(name, step)
     assert (found, bool(complaint)) == (place, complains)
+
+
+def test_a_plan_keeps_its_order_and_is_read_from_a_link_too():
+    order = [Place("costs", 3), Place("costs", 1), *(Place("loss", number) for number in (1, 2, 3))]
+    assert planned("costs.3.1_loss_costs.3") == order
+    assert planned("http://127.0.0.1:8501/lessons?lesson=costs&step=3&plan=costs.3.1_loss&present=1") == order
+
+
+@pytest.mark.parametrize(
+    ("plan", "says"), [("lose", "no lesson"), ("loss.4", "steps 1 to 3"), ("", "no lesson")]
+)
+def test_a_plan_that_names_no_step_is_refused(plan, says):
+    with pytest.raises(InputError, match=says):
+        planned(plan)
 
 
 def test_a_room_shares_one_computation_of_a_step():

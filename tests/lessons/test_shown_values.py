@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.lessons.course.costs import FAIR, MODEL_A, MODELS_B
 from core.lessons.course.descent import valley
 from core.lessons.maths.data import TWENTY
 from core.lessons.maths.logistic import gradient, hessian
@@ -30,13 +31,13 @@ def numbers(text):
 @pytest.mark.parametrize(
     ("name", "number", "expected"),
     [
-        ("sigmoid", 3, ["0.74", "-12.94"]),
-        ("boundary", 1, ["-3.56", "-3.48", "5.33"]),
-        ("boundary", 3, ["0.994", "0.512", "0.038", "100%", "98%"]),
-        ("twenty-cases", 3, ["0.45", "0.857", "80%"]),
-        ("twenty-cases", 4, ["0.525", "70%"]),
+        ("sigmoid", 3, ["0.74"]),
+        ("boundary", 1, ["-3.5"]),
+        ("boundary", 3, ["0.994", "0.512", "0.038"]),
+        ("twenty-cases", 3, ["0.45", "0.857", "80.0%"]),
+        ("twenty-cases", 4, ["0.525", "70.0%"]),
         ("curves", 3, ["80", "0.80"]),
-        ("costs", 1, ["31", "3,910", "4,255"]),
+        ("costs", 1, ["10", "710", "760"]),
         ("many-classes", 1, ["0.007", "0.018", "0.976"]),
         ("many-classes", 2, ["0.5108"]),
     ],
@@ -50,7 +51,8 @@ def test_an_answer_holds_the_textbook_values(built, name, number, expected):
     [
         ("sigmoid", 4, [20], "0.864"),
         ("boundary", 3, [0.5, 1], "0.512"),
-        ("costs", 1, [100], "3,910"),
+        ("costs", 1, ["A well-known pair", 100], "3,910"),
+        ("costs", 1, ["A well-known pair", 100], "4,255"),
         ("costs", 3, [5], "0.167"),
         ("many-classes", 1, [6], "0.976"),
         ("many-classes", 2, [0.6], "0.5108"),
@@ -58,6 +60,34 @@ def test_an_answer_holds_the_textbook_values(built, name, number, expected):
 )
 def test_a_live_formula_comes_to_the_textbook_value(built, name, number, setting, expected):
     assert expected in bold(frame_at(built(name, number), *setting).says)
+
+
+def test_answers_quote_scikit_learns_own_fit(built):
+    assert numbers(built("sigmoid", 3).answer)[-1] == -12.94
+    assert numbers(built("boundary", 1).answer)[1:] == [-3.56, -3.48, 5.33]
+    assert numbers(built("boundary", 3).answer)[-4:] == [150, 100, 98, 50]
+
+
+def test_costs_are_compared_on_the_same_cases():
+    sizes = {(counts.tp + counts.fn, counts.fp + counts.tn) for counts in (MODEL_A, MODELS_B[FAIR])}
+    assert sizes == {(190, 310)}
+
+
+def test_the_gini_beside_the_tree_adds_up(built):
+    for frame in built("trees", 1).frames:
+        shown = {name: float(text) for name, text in frame.numbers.items()}
+        share = shown["orange"] / shown["rows"]
+        assert shown["before"] == pytest.approx(2 * share * (1 - share), abs=1e-3)
+        assert shown["left"] + shown["right"] == shown["rows"]
+        assert shown["after"] <= shown["before"]
+
+
+def test_logistic_regression_wins_and_loses_where_the_summary_says(built):
+    for (_, own, forest), frame in zip(
+        built("descent", 6).frames[0].panels[1].rows, built("descent", 6).frames, strict=True
+    ):
+        (own,), (forest,) = numbers(own), numbers(forest)
+        assert own >= forest if frame.says.startswith("*Good") else own < forest - 20
 
 
 def test_the_twenty_cases_and_their_table(built):
@@ -100,7 +130,7 @@ def test_newtons_rule_on_screen_is_the_whole_step(built):
 
 
 def test_newton_beats_bfgs_which_beats_descent(built):
-    newton, descent, bfgs = map(int, bold(built("descent", 4).answer))
+    newton, descent, bfgs = numbers(built("descent", 4).answer)
     assert newton <= 5 < bfgs < descent / 10
 
 

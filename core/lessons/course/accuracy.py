@@ -9,11 +9,14 @@ from ...scoring.sweep import Counts
 from ...study.run import Run
 from ...views.palette import CLEARED, MISSED, MUTED, POSITIVE
 from ...wording import amount, decimal, percent
+from ..derivations.judging import ACCURACY
+from ..exercises.accuracy import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
-from ..stage.explorer import YES_OR_NO, Explorer, held_out
+from ..stage.explorer import HUNDREDTHS, YES_OR_NO, Explorer, counts_for_code, held_out
 from ..stage.marks import BOX, boxes
+from ..stage.numbers import rounded
 from ..stage.panels import Axes, Plot, Scale, scale, slots
-from ..stage.play import Frame, Play, choice, play, slider
+from ..stage.play import Frame, Play, choice, handle, play, slider
 
 BANK, LEAKY = "sample=bank", "sample=bank&keep=duration"
 CAUGHT = "At {threshold} you catch {tp} of {positives} subscribers, with {fp:false alarm}."
@@ -35,10 +38,11 @@ lesson = Lesson(
     "Always saying no, and a feature too good to be true.",
     lambda: crowd(9, 11, 6),
     f"/?{BANK}&threshold=0.5",
+    EXERCISES,
 )
 
 
-@lesson.step("How accurate is a model that always says no?", WORKED_EXAMPLE)
+@lesson.step("How accurate is a model that always says no?", WORKED_EXAMPLE, maths=ACCURACY)
 def always_no() -> Play:
     def figure(name: str, positives: int) -> str:
         return percent(RATIOS[name](Counts(tp=0, fp=0, fn=positives, tn=200 - positives)))
@@ -48,11 +52,14 @@ def always_no() -> Play:
             [crowd(positives, 25, 8)],
             f"accuracy = *{200 - positives}* / 200 = *{figure('accuracy', positives)}*       "
             f"recall = 0 / *{positives}* = *{figure('recall', positives)}*",
+            numbers=rounded(0, negatives=200 - positives)
+            | rounded(3, share=positives / 200, accuracy=1 - positives / 200),
         )
 
     return play(
         draw,
         slider("Positives among 200", range(1, 101), start=60),
+        at=[2],
         answer=(
             f"As accurate as the positives are rare. With 2 in 200 it scores *{figure('accuracy', 2)}*, and"
             " finds nobody. An accuracy means nothing until you know what always saying no would get."
@@ -67,8 +74,11 @@ def bank(run: Run) -> Play:
     scores = held_out(run)
     explorer = Explorer(scores, ("matrix", "rates"), ("accuracy", "recall"), words=YES_OR_NO)
     half, nobody, low = (figures_at(scores, threshold, None) for threshold in (0.5, 1, 0.15))
+    shown = explorer.at(0.5, CAUGHT, {"At 0.5": 0.5, "Always say no": 1})
     return play(
-        lambda: Frame(explorer=explorer.at(0.5, CAUGHT, {"At 0.5": 0.5, "Always say no": 1})),
+        lambda threshold: Frame(explorer=shown, numbers=counts_for_code(scores, threshold)),
+        handle(HUNDREDTHS, start=0.5),
+        at=[0.15],
         answer=(
             f"On accuracy, barely: *{percent(half['accuracy'])}* against *{percent(nobody['accuracy'])}*. At"
             f" 0.15 accuracy falls to *{percent(low['accuracy'])}*, yet it finds *{amount(low['tp'])}*"
@@ -88,6 +98,7 @@ def leak(honest: Run, leaky: Run) -> Play:
             explorer=Explorer(scores[name], ("matrix", "pr", "roc"), words=YES_OR_NO).at(0.2, CAUGHT)
         ),
         choice("Features", scores),
+        at=["With duration"],
         answer=(
             f"No, though AUC leaps from *{without}* to *{leaked}*. The model is to choose whom to call, and a"
             " call's length is known only once it is over. That is a leak, and holding rows out does not"
@@ -122,12 +133,14 @@ def duration() -> Play:
                     )
                 )
             ],
-            f"*{amount(subscribers[at])}* of these *{amount(calls[at])}* calls ended in a subscription.",
+            f"*{amount(subscribers[at])}* of these *{amount(calls[at])}* calls ended in a"
+            f" subscription: *{percent(rates[at])}*.",
         )
 
     return play(
         draw,
         slider("Minutes", range(len(names)), start=5, text=names.__getitem__, along="x"),
+        at=[0],
         answer=(
             f"The answer causes it. People who refuse hang up: under a minute, *{percent(rates[0])}*"
             " subscribe. Signing up takes time. Ask of every column: would I have known this at the moment"

@@ -7,12 +7,14 @@ from ...scoring.scores import scores_of
 from ...views.explorer.scene import Words
 from ...views.palette import GOOD, MUTED
 from ...wording import percent
+from ..derivations.model import BOUNDARY
+from ..exercises.boundary import EXERCISES
 from ..lesson import Lesson
 from ..maths.data import BLOBS, Points
 from ..maths.logistic import chances, fitted, log_odds, mistakes, true_class_score
 from ..stage.explorer import Explorer
 from ..stage.marks import dots, line, rings
-from ..stage.numbers import fixed, live, plain, term
+from ..stage.numbers import fixed, live, plain, rounded, term
 from ..stage.panels import Axes, Plot, scale, shares
 from ..stage.plane import boundary, graded, scatter, sides
 from ..stage.play import Frame, Play, handle, play, slider, steps
@@ -32,7 +34,8 @@ lesson = Lesson(
     "The decision boundary",
     "Move the weights, then the threshold, then the points.",
     picture,
-    "/model?sample=penguins&positive=Chinstrap",
+    "/model?sample=penguins&positive=Chinstrap&view=Boundary",
+    EXERCISES,
 )
 
 
@@ -57,9 +60,12 @@ def weights() -> Play:
         draw,
         slider("w₁", choices, start=1, along="x"),
         slider("w₂", choices, start=-5, along="y"),
+        at=[-3.5, -3.5],
+        kept=1,
         answer=(
-            f"scikit-learn finds w₁ = {live(best[1])} and w₂ = {live(best[2])}, with the intercept"
-            f" {live(best[0])}. The weights are an arrow that points to the orange side, and the boundary"
+            f"Try *−3.5* for both: scikit-learn finds {fixed(best[1])} and {fixed(best[2])}, with the"
+            " intercept"
+            f" {fixed(best[0])}. The weights are an arrow that points to the orange side, and the boundary"
             " always lies square across it."
         ),
     )
@@ -68,6 +74,7 @@ def weights() -> Play:
 @lesson.step(
     "Keep the weights, and move the threshold. What does the line do?",
     "Synthetic data: the points that the model was fitted to.",
+    maths=BOUNDARY,
 )
 def threshold() -> Play:
     best, stops = fitted(BLOBS), steps(0.01, 0.99, 0.01)
@@ -83,11 +90,13 @@ def threshold() -> Play:
             f"p ≥ *{cut:g}* wherever {fixed(best[0])} − {fixed(-best[1])} x₁ − {fixed(-best[2])} x₂ ≥"
             f" log(*{cut:g}* / *{1 - cut:.2g}*) = {live(z)}",
             shown,
+            rounded(2, t=cut, z=z, height=(z - best[0]) / best[2], tilt=best[1] / best[2]),
         )
 
     return play(
         draw,
         handle(stops, start=0.5),
+        at=[0.9],
         beside=True,
         answer=(
             "It slides, and never turns. A new threshold is the same as a new intercept, so nothing has to be"
@@ -119,17 +128,18 @@ def probe() -> Play:
         draw,
         slider("x₁", steps(-1.5, 2.5, 0.125), start=0, along="x"),
         slider("x₂", steps(-0.25, 2.25, 0.125), start=0, along="y"),
+        at=[0.5, 1],
         answer=(
             f"On the line. The chance of orange is {live(near, 3)} at (0, 0), {live(between, 3)} at (0.5, 1)"
-            f" and {live(far, 3)} at (1, 1.5). This model saw 150 points and gets *{right[0]}* of them right,"
-            f" and *{right[1]}* of the other 50."
+            f" and {live(far, 3)} at (1, 1.5). This model saw 150 points and gets {right[0]} of them right,"
+            f" and {right[1]} of the other 50."
         ),
     )
 
 
 @lesson.step("Which points hold the line in place? Move some, or add your own.", points=FEW)
 def refit(points: Points) -> Play:
-    best, axes = fitted(points), Axes("Fitted as you drag", X1, X2, equal=True, editable=True)
+    best, axes = fitted(points), Axes("Fitted after each move", X1, X2, equal=True, editable=True)
     before = boundary(fitted(FEW), MUTED, dashed=True, size=0.7, name="at the start")
     pulls = Axes("How hard each point pulls", scale("z", -6, 6), shares("|label − p|"))
     pulling = Points(

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ...scoring.choice import Goal, choose
 from ...scoring.costs import Costs, textbook_threshold
 from ...scoring.metrics import RATIOS, weighted_sum
 from ...scoring.scores import Scores
@@ -11,18 +10,25 @@ from ...scoring.sweep import Counts
 from ...study.run import Run
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED, MUTED, SERIES
 from ...wording import amount, percent
+from ..derivations.judging import THRESHOLD, WEIGHTS
+from ..exercises.costs import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import one_in_ten
 from ..maths.logistic import chances, fitted
-from ..stage.explorer import YES_OR_NO, Explorer, held_out
+from ..stage.explorer import HUNDREDTHS, YES_OR_NO, Explorer, counts_for_code, held_out
 from ..stage.marks import boxes, dots, label, line, stamp
-from ..stage.numbers import live
+from ..stage.numbers import live, rounded
 from ..stage.panels import Axes, Plot, scale, shares
 from ..stage.plane import boundary, plane, scatter, sides
-from ..stage.play import Frame, Play, play, slider, steps
+from ..stage.play import Frame, Play, choice, handle, play, slider, steps
 
 BANK = "sample=bank"
-MODELS = {"A": Counts(tp=150, fn=40, fp=60, tn=250), "B": Counts(tp=250, fn=45, fp=5, tn=200)}
+FAIR = "On the same cases"
+MODEL_A = Counts(tp=150, fn=40, fp=60, tn=250)
+MODELS_B = {
+    FAIR: Counts(tp=145, fn=45, fp=5, tn=305),
+    "A well-known pair": Counts(tp=250, fn=45, fp=5, tn=200),
+}
 # Each cell's column and row, its fill, and the colour of its words.
 CELLS = {
     "tp": (0, 1, CAUGHT, "#1A1A1A"),
@@ -44,12 +50,18 @@ def matrix(title: str, counts: Counts) -> Plot:
     return Axes(title, scale("", -0.5, 1.5, {}), scale("", -0.5, 1.5, {})).plot(*marks)
 
 
+def picture() -> Plot:
+    whole = matrix("", MODEL_A)
+    return whole.axes.plot(*(mark for mark in whole.marks if not mark.text))
+
+
 lesson = Lesson(
     9,
     "Costs",
     "When 80% beats 90%, and how costs set the threshold.",
-    lambda: matrix("", MODELS["A"]),
+    picture,
     "/?sample=credit",
+    EXERCISES,
 )
 
 
@@ -57,43 +69,50 @@ def cost_of(counts: Counts, miss: float) -> float:
     return weighted_sum({"tp": -1, "fn": miss, "fp": 1}, counts)
 
 
-def cheapest(scores: Scores, costs: Costs) -> float:
-    return choose(scores, Goal("cost"), [], costs).threshold
+def cheapest(scores: Scores, costs: Costs) -> tuple[float, str]:
+    """The best of the handle's own stops, which is all that a student can find, and its total."""
+    totals = {stop: figures_at(scores, stop, costs)["cost"] for stop in HUNDREDTHS}
+    return min(totals, key=totals.__getitem__), amount(min(totals.values()))
 
 
 @lesson.step("A catch earns 1 and a false alarm costs 1. Is the more accurate model cheaper?", WORKED_EXAMPLE)
 def two_models() -> Play:
-    matrices = [
-        matrix(f"Model {name}: {percent(RATIOS['accuracy'](counts), 0)} accurate", counts)
-        for name, counts in MODELS.items()
-    ]
-    axes = Axes("A's cost, less B's", scale("a miss costs", 0, 104), scale("", -380, 200), steers=True)
-    gaps = {miss: cost_of(MODELS["A"], miss) - cost_of(MODELS["B"], miss) for miss in range(1, 101)}
-    ground = (
-        axes.level(0),
-        line(list(gaps), list(gaps.values()), MUTED),
-        label(100, 60, "B is cheaper", anchor="end"),
-        label(4, -200, "A is cheaper", anchor="start"),
-    )
+    misses = range(1, 101)
+    axes = Axes("A's cost, less B's", scale("a miss costs", 0, 104), scale("", -480, 220), steers=True)
+    gaps = {
+        pair: [cost_of(MODEL_A, miss) - cost_of(rival, miss) for miss in misses]
+        for pair, rival in MODELS_B.items()
+    }
+    sides_named = label(100, 70, "B is cheaper", anchor="end"), label(4, -400, "A is cheaper", anchor="start")
+    curves = {pair: line(misses, gap, MUTED) for pair, gap in gaps.items()}
 
-    def draw(miss: int) -> Frame:
+    def draw(pair: str, miss: int) -> Frame:
+        models = {"A": MODEL_A, "B": MODELS_B[pair]}
+        matrices = [
+            matrix(f"Model {name}: {percent(RATIOS['accuracy'](counts), 0)} accurate", counts)
+            for name, counts in models.items()
+        ]
         sums = (
             f"{name} costs {counts.fn} × *{miss}* + {counts.fp} − {counts.tp} ="
             f" {live(cost_of(counts, miss), 0)}"
-            for name, counts in MODELS.items()
+            for name, counts in models.items()
         )
-        return Frame(
-            [*matrices, axes.plot(*ground, dots(miss, gaps[miss], size=1.5))], "           ".join(sums)
-        )
+        gap = axes.plot(axes.level(0), curves[pair], *sides_named, dots(miss, gaps[pair][miss - 1], size=1.5))
+        return Frame([*matrices, gap], "           ".join(sums))
 
+    even = misses[gaps[FAIR].index(0)]
     return play(
         draw,
-        slider("A miss costs", gaps, start=10, along="x"),
+        choice("Models", MODELS_B),
+        slider("A miss costs", misses, start=3, along="x"),
+        at=[FAIR, 20],
+        kept=2,
         answer=(
-            f"Only while a miss costs less than *{min(miss for miss, gap in gaps.items() if gap <= 0)}*. At"
-            f" 100, model A costs *{amount(cost_of(MODELS['A'], 100))}* and the more accurate B"
-            f" *{amount(cost_of(MODELS['B'], 100))}*. Accuracy is the cost you get by pricing every mistake"
-            " alike."
+            f"Only while a miss costs less than *{even}*. At 20, A costs"
+            f" {live(cost_of(MODEL_A, 20), 0)} and the"
+            f" more accurate B {live(cost_of(MODELS_B[FAIR], 20), 0)}. The well-known pair hides a"
+            " slip: add up"
+            " the top rows. A met 190 positives and B 295, so their costs cannot be compared."
         ),
     )
 
@@ -104,41 +123,43 @@ def two_models() -> Play:
 def by_hand(run: Run) -> Play:
     scores, costs = held_out(run), Costs(fn=5, fp=1)
     explorer = Explorer(scores, ("matrix", "cost"), ("cost",), words=YES_OR_NO)
-    best = cheapest(scores, costs)
-    least, usual = (amount(figures_at(scores, threshold, costs)["cost"]) for threshold in (best, 0.5))
+    shown = explorer.at(0.5, "At {threshold} you miss {fn:subscriber} and waste {fp:call}.", costs=costs)
+    (best, least), usual = cheapest(scores, costs), amount(figures_at(scores, 0.5, costs)["cost"])
     return play(
-        lambda: Frame(
-            explorer=explorer.at(
-                0.5, "At {threshold} you miss {fn:subscriber} and waste {fp:call}.", costs=costs
-            )
-        ),
+        lambda threshold: Frame(explorer=shown, numbers=counts_for_code(scores, threshold)),
+        handle(HUNDREDTHS, start=0.5),
+        at=[best],
         answer=(
-            f"Near *{best:.2f}*, where the total is *{least}*, against *{usual}* at 0.5. The usual 0.5 is"
+            f"At *{best:g}*, where the total is *{least}*, against *{usual}* at 0.5. The usual 0.5 is"
             " right only when both mistakes cost the same."
         ),
     )
 
 
-@lesson.step("Can you get from the costs to the threshold without searching?", credit("bank"), runs=(BANK,))
+@lesson.step(
+    "Can you get from the costs to the threshold without searching?",
+    credit("bank"),
+    runs=(BANK,),
+    maths=THRESHOLD,
+)
 def by_formula(run: Run) -> Play:
     scores = held_out(run)
     explorer = Explorer(scores, ("matrix", "cost"), words=YES_OR_NO)
 
     def draw(miss: float) -> Frame:
         costs = Costs(fn=miss, fp=1)
-        rule, best = textbook_threshold(costs), cheapest(scores, costs)
-        least = amount(figures_at(scores, best, costs)["cost"])
-        says = (
-            f"At {{threshold}} the total is {{cost}}. A search of every cut finds {least}, near {best:.2f}."
-        )
+        rule, (best, least) = textbook_threshold(costs), cheapest(scores, costs)
+        says = f"At {{threshold}} the total is {{cost}}. A search by hundredths finds {least}, at {best:g}."
         return Frame(
             says=f"threshold = false alarm / (false alarm + miss) = 1 / (1 + *{miss:g}*) = {live(rule, 3)}",
             explorer=explorer.at(round(rule, 3), says, costs=costs),
+            numbers={"miss": f"{miss:g}", **rounded(3, rule=rule)},
         )
 
     return play(
         draw,
         slider("A miss costs", MISSES, start=5),
+        at=[10],
         answer=(
             "Yes, if the scores are true probabilities. Flagging risks (1 − p) × a false alarm, and not"
             " flagging risks p × a miss; the formula is where the two meet. If the scores are not calibrated,"
@@ -147,7 +168,7 @@ def by_formula(run: Run) -> Play:
     )
 
 
-@lesson.step("Class weights make a miss count for more in training. Is that any different?")
+@lesson.step("Class weights make a miss count for more in training. Is that any different?", maths=WEIGHTS)
 def class_weights() -> Play:
     points = one_in_ten(300)
     plain, cloud = fitted(points, C=np.inf), scatter(points, size=0.8)
@@ -176,11 +197,13 @@ def class_weights() -> Play:
             f"The two agree on *{agree.sum()}* of {len(agree)} points.       Mean score:"
             f" {live(chances(weighted, points.xy).mean())}, where the true share is"
             f" {points.labels.mean():.2f}.",
+            numbers={"w": f"{weight:g}", **rounded(2, shift=np.log(weight), cut=1 / (1 + weight))},
         )
 
     return play(
         draw,
         slider("Weight of the rare class", steps(1, 20, 1), start=5),
+        at=[15],
         answer=(
             "Hardly. A weight of w draws almost the same line as the plain model cut at 1 / (1 + w). But it"
             " inflates the scores, which are then no longer probabilities. Moving the threshold is free, and"

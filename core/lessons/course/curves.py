@@ -10,15 +10,18 @@ from ...scoring.scores import Scores
 from ...scoring.summary import figures_at
 from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
 from ...wording import decimal, percent
+from ..derivations.judging import PREVALENCE
+from ..exercises.curves import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY, scores_at
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import BOX, INK, Mark, Trail, area, boxes, dots, line, rings
+from ..stage.numbers import rounded
 from ..stage.panels import Axes, Plot, Scale, scale, shares
 from ..stage.play import Frame, Play, handle, play, slider, timeline
 
 ROC = Axes("ROC", shares("false positive rate"), shares("recall"))
-PR = Axes("Precision against recall", shares("recall"), shares("precision"))
+PR = Axes("Precision-recall", shares("recall"), shares("precision"))
 
 
 def curve(scores: Scores, across: str, up: str, colour: str = INK, **look: Any) -> Mark:
@@ -39,11 +42,15 @@ lesson = Lesson(
     "ROC and precision-recall, point by point, and what AUC means.",
     picture,
     "/?sample=thyroid",
+    EXERCISES,
 )
 
 
-def point_by_point(axes: Axes, across: str, up: str, guide: Mark, answer: str) -> Play:
-    """The curve as far as the threshold has come down, beside the explorer that moves it."""
+def point_by_point(axes: Axes, across: str, up: str, guide: Mark, whole: str, answer: str) -> Play:
+    """The curve as far as the threshold has come down, beside the explorer that moves it.
+
+    `whole` is the figure that sums up the finished curve.
+    """
     explorer = Explorer(TWENTY, ("matrix",), dots=True).at(
         0.8, "At {threshold} you flag {tp:positive} and {fp:negative}."
     )
@@ -59,11 +66,12 @@ def point_by_point(axes: Axes, across: str, up: str, guide: Mark, answer: str) -
             f" {weighted_sum(ratio.denominator, counts):.0f} = *{decimal(ratio(counts), 2)}*"
             for ratio in (RATIOS[across], RATIOS[up])
         )
+        drawn = axes.titled(f"{axes.title}: {whole}") if cut == 0 else axes
         return Frame(
-            [axes.plot(guide, *trail.to(len(sweep.cuts) - 1 - cut))], "       ".join(workings), explorer
+            [drawn.plot(guide, *trail.to(len(sweep.cuts) - 1 - cut))], "       ".join(workings), explorer
         )
 
-    return play(draw, handle(HUNDREDTHS, start=0.8), beside=True, answer=answer)
+    return play(draw, handle(HUNDREDTHS, start=0.8), at=[0], beside=True, answer=answer)
 
 
 @lesson.step("Lower the threshold past each case. Which way does the ROC curve go?", WORKED_EXAMPLE)
@@ -74,18 +82,26 @@ def roc() -> Play:
         " ranking."
     )
     return point_by_point(
-        ROC, "fpr", "recall", line([0, 1], [0, 1], MUTED, size=0.6, dashed=True, name="guessing"), answer
+        ROC,
+        "fpr",
+        "recall",
+        line([0, 1], [0, 1], MUTED, size=0.6, dashed=True, name="guessing"),
+        f"AUC {decimal(roc_auc(TWENTY.sweep))}",
+        answer,
     )
 
 
 @lesson.step("And the precision-recall curve: why is it a saw?", WORKED_EXAMPLE)
 def precision_recall() -> Play:
+    mean = decimal(average_precision(TWENTY.sweep))
     answer = (
         "A negative drops precision and leaves recall alone; a positive lifts both. The curve ends at the"
         " share of positives. The mean of the precisions at each catch is the average precision,"
-        f" *{decimal(average_precision(TWENTY.sweep))}*."
+        f" *{mean}*."
     )
-    return point_by_point(PR, "recall", "precision", PR.level(TWENTY.y_true.mean(), name="guessing"), answer)
+    return point_by_point(
+        PR, "recall", "precision", PR.level(TWENTY.y_true.mean(), name="guessing"), f"AP {mean}", answer
+    )
 
 
 @lesson.step("Pick one positive and one negative. How often is the positive ranked higher?", WORKED_EXAMPLE)
@@ -127,6 +143,8 @@ def pairs() -> Play:
     return play(
         draw,
         timeline("Pairs", range(1, 101)),
+        at=[100],
+        kept=1,
         answer=(
             f"In *{is_right.sum()}* of the 100 pairs. Play to the end: the right pairs are exactly the area"
             f" under the ROC curve. So an AUC of *{decimal(roc_auc(TWENTY.sweep), 2)}* is the chance of"
@@ -135,7 +153,7 @@ def pairs() -> Play:
     )
 
 
-@lesson.step("Keep the model, and make the positives rare. Which curve notices?")
+@lesson.step("Keep the model, and make the positives rare. Which curve notices?", maths=PREVALENCE)
 def prevalence() -> Play:
     even = scores_at(0.5)
     before = curve(even, "recall", "precision", MUTED, dashed=True)
@@ -144,11 +162,12 @@ def prevalence() -> Play:
         scores = scores_at(share)
         at_half = figures_at(scores, 0.5, None)
         recall, precision = at_half["recall"], at_half["precision"]
+        fpr = 1 - at_half["specificity"]
         return Frame(
             [
                 ROC.plot(
                     curve(scores, "fpr", "recall"),
-                    dots(1 - at_half["specificity"], recall, POSITIVE, size=1.5, name="at 0.5"),
+                    dots(fpr, recall, POSITIVE, size=1.5, name="at 0.5"),
                 ),
                 PR.plot(
                     before,
@@ -160,6 +179,8 @@ def prevalence() -> Play:
             f"AUC *{decimal(roc_auc(scores.sweep))}*       average precision"
             f" *{decimal(average_precision(scores.sweep))}*       At 0.5: recall *{percent(recall)}*,"
             f" precision *{percent(precision)}*",
+            numbers=rounded(3, share=share, rest=1 - share, recall=recall, fpr=fpr, precision=precision)
+            | rounded(4, caught=share * recall, alarms=(1 - share) * fpr),
         )
 
     common, rare = (percent(figures_at(scores_at(share), 0.5, None)["precision"]) for share in (0.5, 0.01))
@@ -171,6 +192,8 @@ def prevalence() -> Play:
             start=0.5,
             text=lambda share: percent(share, 0),
         ),
+        at=[0.01],
+        kept=1,
         answer=(
             "Only precision-recall. ROC's two rates are each measured within one class, so the mix cannot"
             f" move them. Precision compares the classes: at the same threshold it falls from *{common}* to"

@@ -4,15 +4,20 @@ import numpy as np
 
 from ...arrays import Floats
 from ...views.palette import POSITIVE
+from ...wording import percent
+from ..derivations.model import GRADIENT, NEWTON
+from ..exercises.descent import EXERCISES
 from ..lesson import Lesson
 from ..maths.data import sixty_days
-from ..maths.logistic import gradient, loss, rescaled, standardised, unpenalised
+from ..maths.logistic import gradient, hessian, loss, rescaled, standardised, unpenalised
 from ..maths.optimisers import bfgs, gradient_descent, newton, safe_rate, steps_to_arrive, stochastic_descent
+from ..maths.trials import TRIALS
 from ..stage.days import day_dots, sigmoid
 from ..stage.marks import Trail, link, x_and_y
-from ..stage.numbers import fixed, live
-from ..stage.panels import Axes, Plot, scale, shares
-from ..stage.play import Frame, Play, play, slider, timeline
+from ..stage.numbers import fixed, live, rounded
+from ..stage.panels import Axes, Listing, Plot, scale, shares
+from ..stage.plane import plane, scatter, shading
+from ..stage.play import Frame, Play, choice, play, slider, timeline
 from ..stage.surface import Race, Surface
 
 SOURCE = "Synthetic data: sixty days of biking, or not."
@@ -40,7 +45,8 @@ lesson = Lesson(
     "Finding the weights",
     "Gradient descent, Newton and BFGS, a step at a time.",
     picture,
-    "/model?sample=credit&param=solver=lbfgs",
+    "/model?sample=credit&param=solver=lbfgs&view=Solvers",
+    EXERCISES,
 )
 
 
@@ -53,7 +59,7 @@ def update(surface: Surface, weights: Floats, rate: float) -> str:
     return f"next (b, w) = {pair(weights)} − {rate:g} × {pair(slope, 3)} = {pair(weights - rate * slope)}"
 
 
-@lesson.step("Blindfolded on a hill, how do you find the bottom?", SOURCE)
+@lesson.step("Blindfolded on a hill, how do you find the bottom?", SOURCE, maths=GRADIENT)
 def downhill() -> Play:
     surface, rate = bowl(), 4
     path = gradient_descent(surface.points, START, rate, 41)
@@ -61,20 +67,25 @@ def downhill() -> Play:
     fit = Axes("The fit so far", scale("temperature x, standardised", -2, 2), shares("p"))
 
     def draw(step: int) -> Frame:
-        here = path[step]
-        ahead = link(here, path[step + 1], POSITIVE, size=1.6, name="next step")
+        here, then = path[step : step + 2]
+        slope = gradient(here, surface.points)
+        ahead = link(here, then, POSITIVE, size=1.6, name="next step")
         return Frame(
             [
                 surface.axes.plot(*surface.map, ahead, *trail.to(step)),
                 fit.plot(sigmoid(here, axes=fit), *cases),
             ],
             f"loss = {live(loss(here, surface.points), 4)}       gradient = mean of (p − y) × (1, x) = "
-            f"{pair(gradient(here, surface.points), 3)}\n{update(surface, here, rate)}",
+            f"{pair(slope, 3)}\n{update(surface, here, rate)}",
+            numbers=rounded(2, b=here[0], w=here[1], next_b=then[0], next_w=then[1])
+            | rounded(3, slope_b=slope[0], slope_w=slope[1])
+            | rounded(4, loss=loss(here, surface.points)),
         )
 
     return play(
         draw,
         timeline("Step", range(41)),
+        at=[40],
         answer=(
             "Feel the slope, step against it, and repeat. The steps shrink by themselves as the ground"
             f" levels out. After 40 we are at {pair(path[40])}; scikit-learn, with no penalty, gives"
@@ -103,10 +114,11 @@ def learning_rate() -> Play:
         draw,
         slider("Learning rate", rates, start=1),
         timeline("Step", range(last + 1), start=last),
+        at=[quickest, last],
         answer=(
             f"Of these, *{quickest}* arrives first. Much less, and it crawls. Much more, and each step"
             " overshoots the valley: at 200 it flies off the map, and the loss climbs from"
-            f" {live(losses[200][0])} to as much as {live(losses[200].max())}."
+            f" {live(losses[200][0], 4)} to as much as {live(losses[200].max(), 4)}."
         ),
     )
 
@@ -132,6 +144,7 @@ def stochastic() -> Play:
     return play(
         draw,
         timeline("Rows read", range(60 * passes + 1)),
+        at=[60],
         answer=(
             "No. One row gives a rough gradient, but stochastic descent has taken 60 steps by the time batch"
             " descent takes its first. It jitters near the bottom, so its rate must shrink; small batches are"
@@ -140,7 +153,7 @@ def stochastic() -> Play:
     )
 
 
-@lesson.step("In a narrow valley, gradient descent zigzags. Can anything do better?", SOURCE)
+@lesson.step("In a narrow valley, gradient descent zigzags. Can anything do better?", SOURCE, maths=NEWTON)
 def curvature() -> Play:
     surface, last = valley(), 30
     points = surface.points
@@ -159,15 +172,21 @@ def curvature() -> Play:
                 paths.items(), ("Hessian⁻¹", "estimate of it", VALLEY_RATE), strict=True
             )
         )
-        return Frame(race.at(step), "\n".join(rules))
+        slope, bend = (measure(paths["Newton"][step], points) for measure in (gradient, hessian))
+        jump = -np.linalg.solve(bend, slope)
+        numbers = rounded(3, slope_b=slope[0], slope_w=slope[1], bb=bend[0, 0], bw=bend[0, 1], ww=bend[1, 1])
+        return Frame(
+            race.at(step), "\n".join(rules), numbers=numbers | rounded(2, step_b=jump[0], step_w=jump[1])
+        )
 
     quick, guessed, slow = (steps_to_arrive(path, points, surface.best) for path in paths.values())
     return play(
         draw,
         timeline("Step", range(last + 1)),
+        at=[quick],
         answer=(
             f"Newton also measures how the ground curves, and arrives in *{quick}* steps, where gradient"
-            f" descent needs *{slow}*. BFGS learns the curvature from past gradients, which is cheaper with"
+            f" descent needs {slow}. BFGS learns the curvature from past gradients, which is cheaper with"
             f" many weights, and needs *{guessed}*."
         ),
     )
@@ -195,13 +214,46 @@ def standardising() -> Play:
             plots, "       ".join([*losses, f"The least is {fixed(loss(raw.best, DAYS), 4)} for both."])
         )
 
+    arrival = steps_to_arrive(paths[scaled], scaled.points, scaled.best)
     return play(
         draw,
         timeline("Step", range(41)),
+        at=[arrival],
+        kept=1,
         answer=(
-            "It rounds out the bowl, and descent arrives in"
-            f" *{steps_to_arrive(paths[scaled], scaled.points, scaled.best)}* steps. In °C the valley is so"
-            " steep across that only tiny steps are safe: after 1,000 of them the loss is still"
-            f" {live(loss(paths[raw][-1], DAYS), 4)}."
+            f"It rounds out the bowl, and descent arrives in *{arrival}* steps. In °C the valley is so steep"
+            " across that only tiny steps are safe: after 40 of them the loss is still"
+            f" {live(loss(paths[raw][40], DAYS), 4)}, and after 1,000 it is"
+            f" {fixed(loss(paths[raw][-1], DAYS), 4)}."
+        ),
+    )
+
+
+@lesson.step("To sum up: what is logistic regression good at, and what is it bad at?")
+def good_and_bad() -> Play:
+    results = {name: trial.accuracies() for name, trial in TRIALS.items()}
+    right = {name: [percent(share, 0) for share in scores] for name, (_, *scores) in results.items()}
+    listing = [[name, *texts] for name, texts in right.items()]
+
+    def draw(name: str) -> Frame:
+        axes, trial = plane("Logistic regression"), TRIALS[name]
+        return Frame(
+            [
+                axes.plot(shading(axes, results[name][0].predict_proba), *scatter(trial.training, size=0.8)),
+                Listing("Right on new points", ("", "Logistic", "Forest"), listing, list(TRIALS).index(name)),
+            ],
+            trial.verdict,
+        )
+
+    return play(
+        draw,
+        choice("Data", TRIALS),
+        at=["Rings"],
+        answer=(
+            "Good where effects add up: it needs few rows, fits fast, and gives probabilities and"
+            " weights that"
+            f" you can read. Bad at shapes that you did not give it: *{right['Rings'][0]}* on rings,"
+            " until the"
+            f" squares are added as features, and then *{right['With squares'][0]}*."
         ),
     )

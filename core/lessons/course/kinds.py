@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ...views.palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
 from ...wording import percent
+from ..exercises.kinds import EXERCISES
 from ..lesson import Lesson
 from ..maths import data
 from ..maths.data import Points
@@ -34,7 +35,8 @@ lesson = Lesson(
     "Kinds of classifier",
     "Five kinds of problem, and seven ways to draw a boundary.",
     picture,
-    "/model?sample=penguins",
+    "/model?sample=penguins&view=Boundary",
+    EXERCISES,
 )
 
 
@@ -114,7 +116,8 @@ def problems() -> Play:
 
     return play(
         draw,
-        choice("Dataset", kinds),
+        choice("Problem", kinds),
+        at=["Multi-output"],
         answer=(
             "Only the label. The features stay as they are, and the shape of the answer decides the model,"
             " the loss and what counts as a mistake. Most of these can be built from binary classifiers."
@@ -142,6 +145,8 @@ def probabilities() -> Play:
     return play(
         draw,
         slider("A new case", steps(-2.2, 2.2, 0.05), start=0.2, text=fixed, along="x"),
+        at=[2],
+        kept=1,
         answer=(
             "How sure the model is. A case just over the line and one far beyond it get the same label. Keep"
             " the probability, and you can choose where to cut later, when you know what each mistake costs."
@@ -167,6 +172,8 @@ def boundaries() -> Play:
     return play(
         frames.__getitem__,
         choice("Shape", SHAPES),
+        at=["Circles"],
+        kept=1,
         answer=(
             "All but logistic regression and the perceptron, which draw one straight line. On circles"
             f" logistic gets *{percent(accuracy['Circles', 'Logistic'], 0)}* and the SVM"

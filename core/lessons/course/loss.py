@@ -6,12 +6,14 @@ import numpy as np
 
 from ...arrays import Floats
 from ...views.palette import GOOD, MUTED, SERIES
+from ..derivations.model import LIKELIHOOD
+from ..exercises.loss import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import EIGHT_DAYS
 from ..maths.logistic import centred_on, chances, loss, mistakes, true_class_score, unpenalised
 from ..stage.days import RIDING, WARMTH, day_dots, degrees, sigmoid
 from ..stage.marks import dots, line, strokes
-from ..stage.numbers import fixed, live
+from ..stage.numbers import fixed, live, rounded
 from ..stage.panels import Axes, Plot, scale
 from ..stage.play import Frame, Play, play, slider, steps
 
@@ -34,6 +36,7 @@ lesson = Lesson(
     "Why we fit log loss, and not the count of mistakes.",
     lambda: ONE_CASE.plot(*BOTH_LOSSES),
     "/evidence?sample=credit",
+    EXERCISES,
 )
 
 
@@ -53,9 +56,11 @@ def one_case() -> Play:
     return play(
         draw,
         slider("Given to the truth", steps(0.01, 1, 0.01), start=0.3, text=fixed, along="x"),
+        at=[0.01],
         answer=(
-            f"To log loss, far worse: giving the truth 0.49 costs {live(-np.log(0.49))}, and giving it 0.01"
-            f" costs {live(-np.log(0.01))}. The 0-1 loss charges 1 for both, and sees no gain from 0.51 to"
+            f"To log loss, far worse: giving the truth 0.49 costs {live(-np.log(0.49), 3)}, and"
+            " giving it 0.01"
+            f" costs {live(-np.log(0.01), 3)}. The 0-1 loss charges 1 for both, and sees no gain from 0.51 to"
             " 0.99."
         ),
     )
@@ -82,18 +87,22 @@ def staircase() -> Play:
             f"0-1 loss = *{share * 8:.0f}* / 8 = {live(share, 3)}       log loss = {live(mean, 3)}",
         )
 
+    sliding = slider("Slide the curve", steps(0, 40, 0.5), start=33, text=degrees, along="x")
+    lowest = min(sliding.values, key=lambda middle: losses(middle)[1])
     return play(
         draw,
-        slider("Slide the curve", steps(0, 40, 0.5), start=33, text=degrees, along="x"),
+        sliding,
+        at=[lowest],
+        kept=1,
         answer=(
             "The count is a staircase: flat almost everywhere, so it never says which way to go. Log loss is"
-            " one smooth bowl. From anywhere, downhill leads to its bottom, at"
-            f" {live(middles[logged.argmin()], 1)} °C."
+            " one smooth bowl. From anywhere, downhill leads to its bottom, near"
+            f" *{lowest:g}* °C."
         ),
     )
 
 
-@lesson.step("Which slope makes these eight days most likely?", WORKED_EXAMPLE)
+@lesson.step("Which slope makes these eight days most likely?", WORKED_EXAMPLE, maths=LIKELIHOOD)
 def likelihood() -> Play:
     best, slopes = unpenalised(EIGHT_DAYS), scale("slope", -0.13, 0.93)
     middle = -best[0] / best[1]
@@ -116,11 +125,15 @@ def likelihood() -> Play:
             ],
             f"likelihood = {' × '.join(map(fixed, each))} = {live(each.prod(), 4)}\n"
             f"log loss = −log({live(each.prod(), 4)}) / 8 = {live(mean, 3)}",
+            numbers=rounded(2, third=each[2], log_third=np.log(each[2]), logged=-8 * mean, turned=8 * mean)
+            | rounded(4, likelihood=each.prod())
+            | rounded(3, loss=mean),
         )
 
     return play(
         draw,
         slider("Slope", steps(-0.1, 0.9, 0.01), start=0.6, text=fixed, along="x"),
+        at=[round(best[1], 2)],
         answer=(
             f"{live(best[1])}. The likelihood multiplies the chance given to what happened on each day, and"
             " it peaks just where log loss bottoms out. The most likely weights and those of least log loss"

@@ -20,12 +20,14 @@ from ...study.evaluation import ClassEvaluation
 from ...study.run import Run
 from ...views.palette import MUTED, SERIES
 from ...wording import counted, percent
+from ..derivations.further import CROSS_ENTROPY, SOFTMAX
+from ..exercises.many_classes import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import Points, clusters
 from ..maths.logistic import weights_of
 from ..stage.digits import GRID, cells, gallery, ringed
 from ..stage.marks import dots, line
-from ..stage.numbers import fixed, live, plain
+from ..stage.numbers import fixed, live, plain, rounded
 from ..stage.panels import Axes, Listing, Plot, scale, slots
 from ..stage.plane import boundary, plane, regions, scatter, square
 from ..stage.play import Frame, Play, play, slider, steps
@@ -45,6 +47,7 @@ lesson = Lesson(
     "Softmax, one-vs-rest, averages, and the digits' mistakes.",
     lambda: plane("").plot(*scatter(THREE)),
     "/classes?sample=digits",
+    EXERCISES,
 )
 
 
@@ -52,7 +55,9 @@ def chance_bars(chances: np.ndarray, decimals: int) -> Plot:
     return CHANCES.plot(*CHANCES.bars(chances, COLOURS, [fixed(chance, decimals) for chance in chances]))
 
 
-@lesson.step("Three classes have three scores. How do they become probabilities?", WORKED_EXAMPLE)
+@lesson.step(
+    "Three classes have three scores. How do they become probabilities?", WORKED_EXAMPLE, maths=SOFTMAX
+)
 def to_probabilities() -> Play:
     raw, raised = (
         Axes("Scores, z", CLASSES, scale("", -2.3, 8), steers=True),
@@ -76,11 +81,15 @@ def to_probabilities() -> Play:
             ],
             f"p(C) = exp(*{plain(third)}*) / (exp(1) + exp(2) + exp(*{plain(third)}*)) = {live(grown[2], 1)}"
             f" / {live(grown.sum(), 1)} = {live(chances[2], 3)}",
+            numbers=rounded(1, z=third, gap=third - 2, grown=grown[2], total=grown.sum())
+            | rounded(3, p=chances[2]),
         )
 
     return play(
         draw,
         slider("The score of C", steps(-2, 7, 0.1), start=3, along="y"),
+        at=[6],
+        kept=2,
         answer=(
             "Softmax makes each positive with exp, and divides by their sum. So scores of 1, 2 and 6 give"
             f" {', '.join(live(each, 3) for each in softmax([1, 2, 6]))}. What one class gains, the others"
@@ -89,7 +98,7 @@ def to_probabilities() -> Play:
     )
 
 
-@lesson.step("The true class is B. What should this answer cost?", WORKED_EXAMPLE)
+@lesson.step("The true class is B. What should this answer cost?", WORKED_EXAMPLE, maths=CROSS_ENTROPY)
 def its_loss() -> Play:
     axes = Axes("Cross-entropy", scale("probability of B", 0, 1.02), scale("", -0.2, 5), steers=True)
     given = np.geomspace(0.005, 1, 80)
@@ -107,6 +116,7 @@ def its_loss() -> Play:
         return Frame(
             [chance_bars(chances, 2), axes.plot(curve, dots(p, cost, COLOURS[1], size=1.6))],
             f"cross-entropy = −(0 × log {a} + 1 × log *{b}* + 0 × log {c}) = {live(cost, 4)}",
+            numbers={"a": a, "b": b, "c": c, "error": plain(p - 1), "cost": fixed(cost, 4)},
         )
 
     return play(
@@ -177,6 +187,8 @@ def averages() -> Play:
     return play(
         draw,
         slider("Rare cases caught", range(21), start=19),
+        at=[0],
+        kept=1,
         answer=(
             f"Macro, which gives each class one vote: with none caught it is {live(macro)}, while micro is"
             f" still {live(micro)}. With one label a row, the micro-average is just accuracy again, and hides"

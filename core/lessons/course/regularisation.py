@@ -8,13 +8,16 @@ import numpy as np
 
 from ...data.samples import load_sample
 from ...views.palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
+from ...wording import percent
+from ..derivations.further import LASSO, RIDGE
+from ..exercises.regularisation import EXERCISES
 from ..lesson import Lesson, credit
 from ..maths.data import Points, moons
 from ..maths.logistic import standardised
 from ..maths.resampling import folds_of
 from ..maths.tuning import curvy_model, loss_on, weight_path
 from ..stage.marks import boxes, dots, line, rings, x_and_y
-from ..stage.numbers import live, plain
+from ..stage.numbers import live, plain, rounded
 from ..stage.panels import Axes, Plot, Scale, scale, slots
 from ..stage.plane import plane, scatter, shading
 from ..stage.play import Control, Frame, Play, choice, play, slider, steps, timeline
@@ -31,7 +34,7 @@ def c_text(log_c: float) -> str:
 
 def c_scale(low: float, high: float, powers: Iterable[int]) -> Scale:
     ticks = {power: c_text(power) for power in powers}
-    return scale("C: the larger, the weaker the penalty", low - 0.1, high + 0.1, ticks)
+    return scale("C: larger is a weaker penalty", low - 0.1, high + 0.1, ticks)
 
 
 def c_slider(log_cs: list[float], start: float) -> Control:
@@ -56,7 +59,8 @@ lesson = Lesson(
     "Regularisation and tuning",
     "L1, L2 and elastic net, and five folds to choose C.",
     picture,
-    "/model?sample=credit&search=1",
+    "/model?sample=credit&search=1&view=Search",
+    EXERCISES,
 )
 
 
@@ -71,7 +75,7 @@ def fit_at(log_c: float) -> Plot:
     return axes.plot(shading(axes, model_at(log_c).predict_proba, across=120), *scatter(TRAINING))
 
 
-@lesson.step("With 35 features and 60 points, what stops the model fitting the noise?")
+@lesson.step("With 35 features and 60 points, what stops the model fitting the noise?", maths=RIDGE)
 def penalty() -> Play:
     # Nearly a log scale, so that small and huge weights both show.
     sizes = scale("", -7.5, 7.5, {np.arcsinh(10 * size): plain(size) for size in (-50, -1, 0, 1, 50)})
@@ -88,11 +92,14 @@ def penalty() -> Play:
             ],
             f"It minimises  C × total log loss + ½ Σ w²  =  *{c_text(log_c)}* × {live(summed)} + ½ ×"
             f" {live(weights @ weights)}",
+            numbers={"strength": c_text(-log_c)}
+            | rounded(2, summed=summed, price=weights @ weights / 2, largest=np.abs(weights).max()),
         )
 
     return play(
         draw,
         c_slider(LOG_CS, start=4),
+        at=[0],
         answer=(
             "A price on large weights. Wild bends need huge weights that cancel each other, so lowering C"
             " smooths the boundary. Lower it too far, and every weight is crushed and every answer is a"
@@ -101,7 +108,9 @@ def penalty() -> Play:
     )
 
 
-@lesson.step("To predict which wines are graded 6 or more: which penalty drops features?", credit("wine"))
+@lesson.step(
+    "To predict which wines are graded 6 or more: which penalty drops features?", credit("wine"), maths=LASSO
+)
 def paths() -> Play:
     frame, log_cs = load_sample("wine").frame, steps(-3.5, 0.5, 0.125)
     features = frame.drop(columns="quality")
@@ -138,7 +147,9 @@ def paths() -> Play:
                 along.plot(along.upright(log_c), *lines[name]),
                 now.plot(now.upright(0), *bars, rings(0, at[here == 0], MUTED, name="exactly 0")),
             ],
-            f"penalty = {price}       Weights that are exactly 0: *{(here == 0).sum()}* of {len(here)}",
+            f"penalty = {price}       Of {len(here)} features it keeps *{(here != 0).sum()}*, and"
+            f" sets *{(here == 0).sum()}* to exactly 0.",
+            numbers={"r": plain(PENALTIES[name]), "zeros": str((here == 0).sum())},
         )
 
     kept = {name: np.count_nonzero(path[log_cs.index(-2)]) for name, path in found.items()}
@@ -146,6 +157,8 @@ def paths() -> Play:
         draw,
         choice("Penalty", PENALTIES),
         c_slider(log_cs, start=-2),
+        at=["L1", -2],
+        kept=1,
         answer=(
             f"L1. At C = 0.01 it keeps *{kept['L1']}* features, and sets the rest to exactly 0. L2 shrinks"
             f" all *{kept['L2']}* and drops none. Elastic net mixes the two, and keeps"
@@ -166,19 +179,23 @@ def validation() -> Play:
 
     def draw(log_c: float) -> Frame:
         at = LOG_CS.index(log_c)
+        right = [percent(model_at(log_c).score(each.xy, each.labels)) for each in (TRAINING, FRESH)]
         markers = dots(log_c, trained[at], TRAINED, size=1.5), dots(log_c, validated[at], VALIDATED, size=1.5)
         return Frame(
             [fit_at(log_c), LOSSES.plot(LOSSES.upright(log_c), *curves, *markers)],
-            f"On the 60 training points: {live(trained[at], 3)}       On 1,000 points that it never saw:"
-            f" {live(validated[at], 3)}",
+            f"On the 60 training points: loss {live(trained[at], 3)}, accuracy *{right[0]}*\n"
+            f"On 1,000 that it never saw: loss {live(validated[at], 3)}, accuracy *{right[1]}*",
         )
 
+    best = LOG_CS[int(np.argmin(validated))]
     return play(
         draw,
         c_slider(LOG_CS, start=-2),
+        at=[best],
+        kept=1,
         answer=(
             "No: it only ever falls as C grows. The loss on unseen points is lowest at C ="
-            f" *{c_text(LOG_CS[int(np.argmin(validated))])}*. To the left the model underfits, and to the"
+            f" *{c_text(best)}*. To the left the model underfits, and to the"
             " right it overfits."
         ),
     )
@@ -213,12 +230,14 @@ def five_folds() -> Play:
                 axes.plot(*earlier, *latest, dots(log_cs[best], mean[best], VALIDATED, size=1.7)),
             ],
             f"This fold alone would choose C = *{c_text(log_cs[losses[count - 1].argmin()])}*.       The mean"
-            f" so far chooses C = *{c_text(log_cs[best])}*.",
+            f" so far chooses C = *{c_text(log_cs[best])}*, with a loss of {live(mean[best], 3)}.",
         )
 
     return play(
         draw,
         timeline("Fold", range(1, 6)),
+        at=[5],
+        kept=1,
         answer=(
             "Hold out a fifth, fit on the rest, and take turns. One fold is noisy; the mean of five chooses"
             f" C = *{c_text(log_cs[best_after(5)])}*. Having chosen on these points, judge the result on"

@@ -4,12 +4,14 @@ import numpy as np
 
 from ...views.palette import GOOD, MISSED, MUTED
 from ...wording import rough
+from ..derivations.model import LOGIT, SLOPE
+from ..exercises.sigmoid import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import BIKE, days
 from ..maths.logistic import centred_on, chances, fitted, least_squares, log_odds, mistakes
 from ..stage.days import RIDING, WARMTH, day_dots, degrees, sigmoid
 from ..stage.marks import Mark, boxes, dots, label, line
-from ..stage.numbers import fixed, live, term
+from ..stage.numbers import fixed, live, rounded, term
 from ..stage.panels import Axes, Plot, scale, shares
 from ..stage.play import Frame, Play, play, slider, steps
 
@@ -28,6 +30,7 @@ lesson = Lesson(
     "The sigmoid, odds and log-odds, on a bike ride.",
     picture,
     "/model?sample=credit",
+    EXERCISES,
 )
 
 
@@ -52,6 +55,7 @@ def straight_line() -> Play:
     return play(
         draw,
         TODAY,
+        at=[35],
         answer=(
             f"No. It says {live(cold)} at 5 °C and {live(hot)} at 35 °C, and a probability lies between 0 and"
             " 1. We need something that levels off at both ends."
@@ -87,6 +91,7 @@ def outlier() -> Play:
     return play(
         draw,
         slider("The hottest day", range(30, 101), along="x"),
+        at=[86],
         answer=(
             "The line. Squared error punishes it for saying far more than 1 on that day, so it tilts, until"
             " it gets the 20 °C day wrong. The sigmoid is already at 1 there, and has nothing to gain by"
@@ -95,7 +100,9 @@ def outlier() -> Play:
     )
 
 
-@lesson.step("The sigmoid bends a line into a probability. What does the slope do?", WORKED_EXAMPLE)
+@lesson.step(
+    "The sigmoid bends a line into a probability. What does the slope do?", WORKED_EXAMPLE, maths=SLOPE
+)
 def slope() -> Play:
     best = fitted(BIKE)
     middle = -best[0] / best[1]
@@ -115,19 +122,23 @@ def slope() -> Play:
             ],
             f"At 20 °C:   z = {live(weights[0])} {term(w)} × 20 = {live(z)}       p = 1 / (1 + exp(−z)) ="
             f" {live(p, 3)}",
+            numbers=rounded(2, z=z, w=w)
+            | rounded(3, p=p, q=1 - p, bend=p * (1 - p), rise=w * p * (1 - p), steepest=w / 4),
         )
 
     return play(
         draw,
         slider("Slope", steps(-0.5, 1.5, 0.02), start=0.2, text=fixed),
+        at=[0.74],
+        kept=1,
         answer=(
             "It sets how fast no turns into yes; at 0 every day is a coin toss. Where z is 0, p is 0.5. With"
-            f" C = 1, scikit-learn chooses the slope {live(best[1])} and the intercept {live(best[0])}."
+            f" C = 1, scikit-learn chooses the slope {live(best[1])} and the intercept {fixed(best[0])}."
         ),
     )
 
 
-@lesson.step("One degree warmer: what changes by the same amount every time?", WORKED_EXAMPLE)
+@lesson.step("One degree warmer: what changes by the same amount every time?", WORKED_EXAMPLE, maths=LOGIT)
 def odds() -> Play:
     weights, near = fitted(BIKE), scale("temperature, °C", 11, 23)
     views = [
@@ -155,11 +166,15 @@ def odds() -> Play:
             f"z = {fixed(weights[0])} + {fixed(weights[1])} × *{today:g}* = {live(z[0])}       odds = exp(z)"
             f" = *{rough(ratio[0])}*       p = odds / (1 + odds) = {live(p[0], 3)}\nOne degree more:   z"
             f" {term(z[1] - z[0])}       odds × {live(ratio[1] / ratio[0])}       p {term(p[1] - p[0], 3)}",
+            numbers={"x": f"{today:g}", "odds": rough(ratio[0]), "p": fixed(p[0], 3)}
+            | rounded(2, b=weights[0], z=z[0], ratio=np.exp(weights[1]))
+            | rounded(3, w=weights[1]),
         )
 
     return play(
         draw,
         slider("Temperature", steps(12, 21, 0.25), start=20, text=degrees, along="x"),
+        at=[17],
         answer=(
             f"The log-odds: always by the slope, {live(weights[1])}. So each degree multiplies the odds by"
             f" {live(np.exp(weights[1]))}, while the probability moves most near 0.5 and hardly at all near 0"

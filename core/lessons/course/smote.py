@@ -9,16 +9,17 @@ from ...scoring.summary import figures_at
 from ...views.explorer.scene import Words
 from ...views.palette import GOOD, MUTED, POSITIVE, SERIES
 from ...wording import decimal, percent
+from ..exercises.smote import EXERCISES
 from ..lesson import Lesson
 from ..maths.data import Points, one_in_ten, scattered
 from ..maths.logistic import chances, fitted
 from ..maths.resampling import births, neighbour_scores, resampled
-from ..stage.explorer import Explorer
+from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import Mark, dots, line, link, rings, x_and_y
 from ..stage.numbers import fixed, live
 from ..stage.panels import Axes, Listing, Plot, Scale, scale
 from ..stage.plane import plane, scatter, sides
-from ..stage.play import Frame, Play, choice, play, slider, steps, timeline
+from ..stage.play import Frame, Play, choice, handle, play, slider, steps, timeline
 
 TRAINING, FRESH = one_in_ten(200), one_in_ten(5000, seed=3)
 SAMPLERS = {"None": "none", "Undersample": "under", "Oversample": "over", "SMOTE": "smote"}
@@ -43,6 +44,7 @@ lesson = Lesson(
     "Making up rare cases, and whether it helps.",
     picture,
     "/imbalance?sample=thyroid&imbalance=smote",
+    EXERCISES,
 )
 
 
@@ -90,6 +92,7 @@ def one_at_a_time() -> Play:
     return play(
         draw,
         timeline("Made up", range(1, len(made) + 1)),
+        at=[len(made)],
         answer=(
             "Only on straight lines between rare cases that we already have, even where those lines run"
             " through the common class. It fills in the gaps, and brings no news about where other rare cases"
@@ -129,6 +132,8 @@ def samplers() -> Play:
     return play(
         draw,
         choice("Treatment", SAMPLERS),
+        at=["SMOTE"],
+        kept=1,
         answer=(
             f"None of them. Each slides the line towards the common class, so recall rises (*{rows[0][1]}* to"
             f" *{rows[-1][1]}* with SMOTE) and precision falls. AUC, which judges the ranking, goes from"
@@ -146,12 +151,13 @@ def rival() -> Play:
         f"To match: SMOTE at 0.5 has recall {percent(target['recall'])} and precision"
         f" {percent(target['precision'])}. You are at {{threshold}}."
     )
-    cut = min(
-        steps(0, 1, 0.01), key=lambda cut: abs(figures_at(plain, cut, None)["recall"] - target["recall"])
-    )
+    cut = min(HUNDREDTHS, key=lambda cut: abs(figures_at(plain, cut, None)["recall"] - target["recall"]))
     matched = figures_at(plain, cut, None)
+    shown = explorer.at(0.5, says)
     return play(
-        lambda: Frame(explorer=explorer.at(0.5, says)),
+        lambda _: Frame(explorer=shown),
+        handle(HUNDREDTHS, start=0.5),
+        at=[cut],
         answer=(
             f"Yes. At *{cut:g}* it has recall *{percent(matched['recall'])}* and precision"
             f" *{percent(matched['precision'])}*, with no made-up rows, and with scores that are still"
@@ -182,11 +188,14 @@ def before_the_split() -> Play:
             [plane("Nothing to learn").plot(*after(*grown[at])), axes.plot(*curves, *markers)],
             f"Three nearest neighbours.   SMOTE, then split: AUC {live(wrong[at])}       Split first: AUC"
             f" {live(right[at])}",
+            numbers={"ratio": f"{ratios[at]:g}"},
         )
 
     return play(
         draw,
         slider("Cases made up", added, start=100, along="x"),
+        at=[added[-1]],
+        kept=1,
         answer=(
             f"AUC {live(wrong[-1])}, from nothing. Resample before the split, and the test folds fill with"
             " made-up cases whose relatives were trained on. Resample the training folds alone, and the"

@@ -9,10 +9,13 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ...views.palette import GOOD, MUTED, SERIES
 from ...wording import percent
+from ..derivations.further import GINI
+from ..exercises.trees import EXERCISES
 from ..lesson import Lesson
 from ..maths.data import Points, mislabelled, moons, slanted
 from ..maths.logistic import weights_of
 from ..stage.marks import dots, line, link, x_and_y
+from ..stage.numbers import rounded
 from ..stage.panels import Axes, Plot, Scale, scale
 from ..stage.plane import grid_of, plane, scatter, shading, sides
 from ..stage.play import Frame, Play, play, slider, timeline
@@ -38,7 +41,8 @@ lesson = Lesson(
     "Trees and forests",
     "Depth, overfitting, and when a line does better.",
     picture,
-    "/model?sample=credit&model=forest",
+    "/model?sample=credit&model=forest&view=Tree",
+    EXERCISES,
 )
 
 
@@ -50,7 +54,21 @@ def accuracy(model: Any, points: Points = FRESH) -> float:
     return model.score(points.xy, points.labels)
 
 
-@lesson.step("A tree asks one question at a time. What shapes can it make?")
+def last_cut(nodes: Any) -> dict[str, str]:
+    """A tree with a limit on its leaves grows the best cut first, so its last two nodes are the newest."""
+    left, right = nodes.node_count - 2, nodes.node_count - 1
+    parent = int(np.flatnonzero(nodes.children_left == left)[0])
+    rows, gini = nodes.n_node_samples, nodes.impurity
+    after = np.average(gini[[left, right]], weights=rows[[left, right]])
+    orange = nodes.value[parent, 0, 1] * rows[parent]
+    return {
+        **rounded(0, rows=rows[parent], orange=orange, left=rows[left], right=rows[right]),
+        **rounded(3, before=gini[parent], left_gini=gini[left], right_gini=gini[right], after=after),
+        **rounded(1, gain=rows[parent] * (gini[parent] - after)),
+    }
+
+
+@lesson.step("A tree asks one question at a time. What shapes can it make?", maths=GINI)
 def questions() -> Play:
     def draw(count: int) -> Frame:
         tree = tree_on(TRAINING, max_leaf_nodes=count + 1, max_depth=4)
@@ -59,11 +77,13 @@ def questions() -> Play:
             [plane("x₁ across, x₂ up").plot(*patches(tree), *CLOUD), axes.plot(*diagram(tree.tree_))],
             f"*{tree.get_n_leaves()}* leaves, right on *{percent(accuracy(tree, TRAINING))}* of the training"
             " points.",
+            numbers=last_cut(tree.tree_),
         )
 
     return play(
         draw,
         timeline("Questions", range(1, 8)),
+        at=[7],
         answer=(
             "Boxes. Each question cuts one box in two along one feature, wherever that leaves the halves"
             " purest, and each leaf answers with its majority. With enough boxes it can follow any curve."
@@ -100,10 +120,12 @@ def depth() -> Play:
     return play(
         draw,
         slider("Depth", trees, along="x"),
+        at=[12],
+        kept=1,
         answer=(
             f"Only on the points it has seen. On new ones, depth *{best}* is best, with"
             f" *{percent(fresh[best])}*. At depth 12 it has a sliver for every stray point:"
-            f" *{percent(trained[12], 0)}* in training, and *{percent(fresh[12])}* on new points."
+            f" *{percent(trained[12])}* in training, and *{percent(fresh[12])}* on new points."
         ),
     )
 
@@ -133,9 +155,11 @@ def forest() -> Play:
     return play(
         draw,
         timeline("Trees", range(1, 31)),
+        at=[30],
+        kept=1,
         answer=(
             "Their quirks cancel. Each tree gets its own resample of the points and a random pick of"
-            f" features, so they err in different places. Alone they average *{percent(alone.mean())}*;"
+            f" features, so they err in different places. Alone they average {percent(alone.mean())};"
             f" together they get *{percent(together[-1])}*."
         ),
     )
@@ -164,6 +188,7 @@ def slant() -> Play:
     return play(
         draw,
         slider("Tilt", range(0, 91, 3), start=21, text=lambda degrees: f"{degrees}°"),
+        at=[45],
         answer=(
             f"The tree. It cuts only along the axes, so at 45° it builds a staircase and gets *{by_tree}*,"
             f" against *{by_line}*. Trees win on curves and interactions, and a line where effects simply add"

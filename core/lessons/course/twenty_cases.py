@@ -6,10 +6,13 @@ from ...scoring.choice import Goal, choose
 from ...scoring.summary import figures_at
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED
 from ...wording import decimal, percent
+from ..derivations.judging import F1
+from ..exercises.twenty_cases import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import dots, line
+from ..stage.numbers import rounded
 from ..stage.panels import Axes, Listing, Plot, shares
 from ..stage.play import Frame, Play, handle, play, steps
 
@@ -33,6 +36,7 @@ lesson = Lesson(
     "The confusion matrix, precision, recall and F1, counted by eye.",
     picture,
     "/?sample=credit&cost=none&goal=f1",
+    EXERCISES,
 )
 
 
@@ -42,9 +46,11 @@ def at(threshold: float) -> dict[str, Any]:
 
 @lesson.step("Drag the threshold. Where does a case go when the line passes it?", WORKED_EXAMPLE)
 def matrix() -> Play:
-    explorer = Explorer(TWENTY, ("matrix",), dots=True)
+    shown = Explorer(TWENTY, ("matrix",), dots=True).at(0.7, COUNTED)
     return play(
-        lambda: Frame(explorer=explorer.at(0.7, COUNTED)),
+        lambda _: Frame(explorer=shown),
+        handle(HUNDREDTHS, start=0.7),
+        at=[0.3],
         answer=(
             "It moves sideways, never up or down: its row is the truth, and only its column is your decision."
             " Lowering the threshold turns misses into catches, and cleared cases into false alarms."
@@ -55,31 +61,47 @@ def matrix() -> Play:
 @lesson.step("Can precision and recall both reach 100%?", WORKED_EXAMPLE)
 def precision_and_recall() -> Play:
     explorer = Explorer(TWENTY, ("matrix", "rates"), ("precision", "recall"), dots=True)
-    says = "Precision is the share of flags that are right. Recall is the share of positives that are caught."
+    says = (
+        "At {threshold}, precision (flags that are right) is {precision}, and recall (positives"
+        " caught) is {recall}."
+    )
+    shown = explorer.at(0.7, says, ENDS)
     return play(
-        lambda: Frame(explorer=explorer.at(0.7, says, ENDS)),
+        lambda _: Frame(explorer=shown),
+        handle(HUNDREDTHS, start=0.7),
+        at=[0.05],
         answer=(
-            f"Not while the classes overlap. At 0.9 precision is *{percent(at(0.9)['precision'], 0)}* but"
-            f" recall *{percent(at(0.9)['recall'], 0)}*; full recall leaves precision"
-            f" *{percent(at(0.05)['precision'], 0)}*. With nothing flagged, precision is 0 / 0: undefined,"
+            f"Not while the classes overlap. At 0.9 precision is *{percent(at(0.9)['precision'])}* but"
+            f" recall *{percent(at(0.9)['recall'])}*; full recall leaves precision"
+            f" *{percent(at(0.05)['precision'])}*. With nothing flagged, precision is 0 / 0: undefined,"
             " not 100%."
         ),
     )
 
 
-@lesson.step("Which threshold gives the best F1?", WORKED_EXAMPLE)
+@lesson.step("Which threshold gives the best F1?", WORKED_EXAMPLE, maths=F1)
 def f1() -> Play:
     explorer = Explorer(TWENTY, ("matrix", "rates"), ("f1", "specificity"), dots=True)
-    says = (
-        "F1 is high only if precision and recall both are. Specificity is the share of negatives that are"
-        " cleared."
+    shown = explorer.at(
+        0.8, "At {threshold} precision is {precision} and recall {recall}. F1 is high only if both are."
     )
     best = choose(TWENTY, Goal("f1"), [], None).threshold
+
+    def draw(threshold: float) -> Frame:
+        here = at(threshold)
+        ratios = {name: decimal(here[name]) for name in ("precision", "recall", "f1")}
+        mean = None if here["precision"] is None else (here["precision"] + here["recall"]) / 2
+        counts = rounded(0, tp=here["tp"], fp=here["fp"], fn=here["fn"])
+        return Frame(explorer=shown, numbers={**counts, **ratios, "mean": decimal(mean)})
+
     return play(
-        lambda: Frame(explorer=explorer.at(0.8, says)),
+        draw,
+        handle(HUNDREDTHS, start=0.8),
+        at=[best],
         answer=(
-            f"*{best:g}*, where F1 is *{decimal(at(best)['f1'])}* and specificity"
-            f" *{percent(at(best)['specificity'], 0)}*. F1 never looks at the cleared cases, and it knows"
+            f"*{best:g}*, where F1 is *{decimal(at(best)['f1'])}* and specificity, the share of negatives"
+            f" that are cleared, *{percent(at(best)['specificity'])}*. F1 never looks at the cleared"
+            " cases, and it knows"
             " nothing of what a mistake costs."
         ),
     )
@@ -91,11 +113,14 @@ def on_the_line() -> Play:
     explorer = Explorer(TWENTY, ("matrix", "rates"), ("recall", "precision"), stops=stops, dots=True)
     highest = max(stop for stop in stops if at(stop)["recall"] >= 0.8)
     strictly = (TWENTY.y_score[TWENTY.y_true] > highest).mean()
+    shown = explorer.at(0.3, COUNTED)
     return play(
-        lambda: Frame(explorer=explorer.at(0.3, COUNTED)),
+        lambda _: Frame(explorer=shown),
+        handle(stops, start=0.3),
+        at=[highest],
         answer=(
             f"To *{highest:g}*, a case's own score, since we flag when score ≥ threshold. Write > by mistake"
-            f" and recall is *{percent(strictly, 0)}*. On new cases a threshold this tight often falls short,"
+            f" and recall is *{percent(strictly)}*. On new cases a threshold this tight often falls short,"
             " so leave a margin."
         ),
     )
@@ -120,8 +145,9 @@ def every_threshold() -> Play:
     return play(
         draw,
         handle(TWENTIETHS, start=0.7),
+        at=[0],
         answer=(
-            f"*{len(TWENTY.sweep.cuts)}*: flag nobody, and then one case more each time. Every threshold"
+            f"{len(TWENTY.sweep.cuts)}: flag nobody, and then one case more each time. Every threshold"
             " gives one of these rows, and every curve in the next lesson is this table, drawn."
         ),
     )

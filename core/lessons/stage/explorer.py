@@ -49,5 +49,11 @@ class Explorer:
         }
 
 
+def counts_for_code(scores: Scores, threshold: float) -> dict[str, str]:
+    """A frame's `numbers`, for a snippet that has to do without the rows themselves."""
+    counts = scores.sweep.counts(scores.sweep.index(threshold))
+    return {"counts": str([int(counts[cell]) for cell in ("tp", "fn", "fp", "tn")])}
+
+
 def held_out(run: Run, positive: str = "yes") -> Scores:
     return run.against_rest("tuning", positive)

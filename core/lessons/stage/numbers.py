@@ -9,6 +9,11 @@ def fixed(value: float, decimals: int = 2) -> str:
     return f"{round(float(value), decimals) + 0:,.{decimals}f}".replace("-", "−")
 
 
+def rounded(decimals: int, **values: float) -> dict[str, str]:
+    """A frame's `numbers`."""
+    return {name: fixed(value, decimals) for name, value in values.items()}
+
+
 def live(value: float, decimals: int = 2) -> str:
     return f"*{fixed(value, decimals)}*"
 

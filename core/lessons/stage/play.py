@@ -1,6 +1,6 @@
 """A step as frames, one for each setting of its controls. web/player.js shows the one in force."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -60,6 +60,7 @@ class Frame:
     panels: Sequence[Plot | Listing] = ()
     says: str = ""
     explorer: dict[str, Any] | None = None
+    numbers: Mapping[str, str] | None = None  # for the maths and the code
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +70,26 @@ class Play:
     answer: str
     columns: int
     beside: bool = False  # the panels are beside the explorer, and not under it
+    answer_at: Sequence[int] = ()  # the position of each control that shows the answer
+    kept: int = 0  # the panel that stays beside the maths or the code
     cloud: dict[str, Any] | None = None
 
 
-def play(draw: Callable[..., Frame], *controls: Control, answer: str, beside: bool = False) -> Play:
-    """`draw` is given a value of each control. Its frames must all have the same kinds of panel."""
+def play(
+    draw: Callable[..., Frame],
+    *controls: Control,
+    answer: str,
+    at: Sequence[Any] = (),
+    beside: bool = False,
+    kept: int = 0,
+) -> Play:
+    """`draw` is given a value of each control. Its frames must all have the same kinds of panel.
+
+    `at` is the value of each control where the answer is best seen.
+    """
     frames = [draw(*values) for values in product(*(control.values for control in controls))]
     panels = len(frames[0].panels)
-    return Play(controls, frames, answer, panels if panels <= 4 else (panels + 1) // 2, beside)
+    positions = [list(control.values).index(value) for control, value in zip(controls, at, strict=False)]
+    return Play(
+        controls, frames, answer, panels if panels <= 4 else (panels + 1) // 2, beside, positions, kept
+    )

@@ -3,7 +3,7 @@
 import { html, segments, set, write } from "../../views/explorer/web/dom.js";
 
 /** @import {Control} from "./types.js" */
-/** @typedef {{element: HTMLElement, show: (index: number) => void}} Dial */
+/** @typedef {{element: HTMLElement, show: (index: number) => void, transport?: ReturnType<typeof createTransport>}} Dial */
 
 const PLAYING_TIME = 9000;
 const LONGEST_FRAME = 900;
@@ -25,7 +25,7 @@ export function createDial(control, choose) {
   }
   const range = html("input", { type: "range", min: 0, max: texts.length - 1, "aria-label": label });
   const value = html("b", { style: `min-width:${Math.max(...texts.map((text) => text.length))}ch` });
-  const buttons = kind === "timeline" ? createTransport(range, choose) : [];
+  const transport = kind === "timeline" ? createTransport(range, choose) : undefined;
   range.oninput = () => choose(range.valueAsNumber);
 
   /** @param {number} index */
@@ -33,13 +33,13 @@ export function createDial(control, choose) {
     set(range, { "aria-valuetext": texts[index] }).valueAsNumber = index;
     write(value, texts[index]);
   }
-  return { element: html("div", { class: "dial sliding" }, ...buttons, html("span", {}, label), range, value), show };
+  return { element: html("div", { class: "dial sliding" }, ...(transport?.buttons ?? []), html("span", {}, label), range, value), show, transport };
 }
 
 /** Play, pause, and one step either way. @param {HTMLInputElement} range @param {(index: number) => void} choose */
 function createTransport(range, choose) {
   const last = Number(range.max);
-  let timer = 0;
+  let [timer, hasPlayed] = [0, false];
   const moveBy = (/** @type {number} */ steps) => choose(Math.min(last, Math.max(0, range.valueAsNumber + steps)));
 
   function pause() {
@@ -49,6 +49,7 @@ function createTransport(range, choose) {
   }
 
   function play() {
+    hasPlayed = true;
     choose(range.valueAsNumber === last ? 0 : range.valueAsNumber + 1);
     write(toggle, "Pause");
     timer = window.setInterval(() => {
@@ -64,5 +65,14 @@ function createTransport(range, choose) {
   const toggle = pushButton("Play", () => (timer ? pause() : play()));
   toggle.classList.add("primary", "play");
   range.addEventListener("input", pause);
-  return [toggle, pushButton("−1", stepBy(-1), "−1: one step back"), pushButton("+1", stepBy(1), "+1: one step on")];
+  return {
+    buttons: [toggle, pushButton("−1", stepBy(-1), "−1: one step back"), pushButton("+1", stepBy(1), "+1: one step on")],
+    pause,
+    playOnce() {
+      if (hasPlayed) return false;
+      play();
+      return true;
+    },
+    finish: () => timer && stepBy(last)(),
+  };
 }

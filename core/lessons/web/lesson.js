@@ -1,40 +1,60 @@
-// What surrounds a step: where it is in the course, its question, and its answer.
+// What surrounds a step: where it is in the course, and the ways to the others. The app and the course file share it.
 
 import { html, set, write } from "../../views/explorer/web/dom.js";
 import { createCourse } from "./course.js";
 import { pushButton } from "./dials.js";
-import { createPlayer, emphasised, unpack } from "./player.js";
+import { giveFile } from "./giving.js";
+import { createPlanner } from "./planner.js";
+import { unpack } from "./player.js";
+import { addressOf, readPlan, stretchesOf } from "./route.js";
+import { createStep } from "./step.js";
 
-/** @import {Page, Play, Spot} from "./types.js" */
-
-/** @type {Record<string, number>} */
-const TURNS = { PageUp: -1, PageDown: 1 };
+/** @import {Link, Page, Spot, Stage, Stop} from "./types.js" */
 
 /** @param {HTMLElement} host @param {(name: string, value: unknown) => void} send */
 export function createLesson(host, send) {
   // A lesson is dressed as the explorer is, so it takes that class for its colours, buttons and panels.
   const root = host.appendChild(html("div", { class: "explorer lesson" }));
   const message = html("p", { class: "message warning", role: "alert" });
+  const present = pushButton("", () => send("present", !page.large));
   /** @type {Page} */
   let page;
-  /** @type {ReturnType<typeof createPlayer> | null} */
-  let player = null;
+  /** @type {Stage} */
+  let stage;
+  /** @type {Stop | undefined} */
+  let stop;
+  /** The plan's steps, or else the whole course. @type {Stop[]} */
+  let order = [];
+  /** @type {string | null} */
+  let plan = null;
+  /** @type {ReturnType<typeof createStep> | null} */
+  let step = null;
+  /** @type {ReturnType<typeof createPlanner> | null} */
+  let planner = null;
   /** @type {Spot[] | null} */
   let unsent = null;
-  let [builtFor, wanted, isRefitting] = ["", -1, false];
+  let [builtFor, wanted, isRefitting, hasRefits, isSaving] = ["", -1, false, false, false];
+  const here = () => (stop ? order.indexOf(stop) : -1);
+  const go = (/** @type {string} */ address) => send("go", address);
 
   /** Counts from the step last asked for, so that quick presses add up. @param {number} by */
   function turnPage(by) {
-    wanted = Math.min(page.addresses.length, Math.max(-1, wanted + by));
-    send("go", page.addresses[wanted] ?? "");
+    wanted = Math.min(order.length, Math.max(-1, wanted + by));
+    go(addressOf(order[wanted], plan));
   }
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!root.isConnected) return window.removeEventListener("keydown", onKey, true);
-    if (!TURNS[event.key] || event.ctrlKey || event.metaKey || !(page?.step || page?.large)) return;
+    if (!page || !["PageDown", "PageUp"].includes(event.key) || event.ctrlKey || event.metaKey) return;
+    const isOnward = event.key === "PageDown";
+    // The index scrolls like any page, and only from its foot does the course begin.
+    if (!stop && (!isOnward || (!page.large && root.getBoundingClientRect().bottom > innerHeight + 2))) return;
     event.preventDefault();
-    turnPage(TURNS[event.key]);
+    if (!isOnward) return void (step?.retreat() || turnPage(-1));
+    // A press while the next step is on its way would otherwise skip its answer.
+    if (wanted !== here()) turnPage(0);
+    else if (!stop || (step && !step.advance())) turnPage(1);
   }
   window.addEventListener("keydown", onKey, true);
 
@@ -42,79 +62,121 @@ export function createLesson(host, send) {
   function refit(spots) {
     unsent = isRefitting ? spots : null;
     if (!isRefitting) send("points", spots.map((spot) => [...spot]));
-    isRefitting = true;
+    isRefitting = hasRefits = true;
   }
 
-  /** @param {string} address @param {...(Node | string)} contents */
+  /** @param {string} address */
+  function hrefOf(address) {
+    return page.isFile ? `#${address}` : location.pathname + (address && `?${address}`);
+  }
+
+  /** @type {Link} */
   function link(address, ...contents) {
-    const query = [address, page.large ? "present=1" : ""].filter(Boolean).join("&");
-    const anchor = html("a", { href: location.pathname + (query && `?${query}`) }, ...contents);
+    const anchor = html("a", { href: hrefOf(address) }, ...contents);
     anchor.onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      send("go", address);
+      go(address);
     };
     return anchor;
   }
 
+  /** @param {string} steps a plan, or nothing for the whole course */
+  function save(steps) {
+    isSaving = true;
+    send("save", steps);
+    tell();
+  }
+
   function reset() {
-    [builtFor, unsent] = ["", null];
-    send("reset", true);
+    build(step?.opened());
+    if (!step) send("reset", true);
   }
 
-  /** @param {NonNullable<Page["step"]>} step @param {HTMLElement} present */
-  function createHeader({ title, at, first, count }, present) {
-    const steps = page.addresses.slice(first, first + count).map((address, index) =>
-      set(link(address, String(index + 1)), { "aria-label": `Step ${index + 1}`, "aria-current": first + index === at ? "step" : "false" }),
-    );
+  /** @param {Stop} current */
+  function createHeader(current) {
+    const near = stretchesOf(order).find((stops) => stops.includes(current)) ?? [];
+    const steps = near.map((each) => set(link(addressOf(each, plan), String(each.number)), { "aria-label": `Step ${each.number}`, "aria-current": each === current ? "step" : "false" }));
     const turns = html("nav", { "aria-label": "Steps" }, pushButton("Back", () => turnPage(-1)), ...steps, pushButton("Next", () => turnPage(1)));
-    return html("div", { class: "bar" }, html("span", { class: "where" }, link("", "Course"), " / ", html("b", {}, title)), turns, pushButton("Reset", reset), present);
+    const home = link(addressOf(undefined, plan), plan ? `Plan, ${here() + 1} of ${order.length}` : "Course");
+    return html("div", { class: "bar" }, html("span", { class: "where" }, home, " / ", html("b", {}, current.title)), turns, pushButton("Reset", reset), ...invitation(), present);
   }
 
-  /** The answer has its room from the start, so nothing moves when it is shown. @param {Play} play @param {boolean} isLast */
-  function createAnswer(play, isLast) {
-    const words = html("p", { class: "veiled" }, ...emphasised(play.answer));
-    const toggle = pushButton("Show the answer", () => {
-      const isShown = !words.classList.toggle("veiled");
-      write(set(toggle, { "aria-expanded": String(isShown) }), isShown ? "Hide the answer" : "Show the answer");
-    });
-    const onward = isLast ? [set(pushButton("Try it on real data", () => send("try", true)), { class: "button primary" })] : [];
-    return html("div", { class: "answer" }, html("div", { class: "asks" }, set(toggle, { "aria-expanded": "false" }), ...onward), html("div", { "aria-live": "polite" }, words));
+  function invitation() {
+    return page.room ? [pushButton("QR code", () => send("invite", addressOf(stop, plan)))] : [];
   }
 
-  /** @param {any} contents the cards of the index, a step's play, or nothing while a model is trained */
-  function build(contents) {
-    const { step } = page;
-    const present = pushButton(page.large ? "Exit" : "Present", () => send("present", !page.large));
-    player = step && contents.frames ? createPlayer(contents, page.large, refit) : null;
-    if (!step) return root.replaceChildren(message, createCourse(contents, link, present));
-    const waiting = html("p", { class: "waiting", role: "status" }, "This step's model is trained once, for everyone. If you stop it, Reset starts it again.");
-    const body = player ? [player.element, createAnswer(contents, step.at === step.first + step.count - 1)] : [waiting];
-    root.replaceChildren(createHeader(step, present), message, html("h1", {}, step.question), ...body, html("p", { class: "source" }, step.source));
-    player?.show(contents);
+  /** @param {Stop} current @param {any} play nothing, while a model is trained */
+  function stepParts(current, play) {
+    if (!play.frames) {
+      const waiting = html("p", { class: "waiting", role: "status" }, "This step's model is trained once, for everyone. If you stop it, Reset starts it again.");
+      return [createHeader(current), message, html("h1", {}, current.question), waiting];
+    }
+    const isLast = current === order.findLast(({ name }) => name === current.name);
+    const tries = [pushButton("Try it on real data", () => send("try", "sample")), ...(page.ownTable ? [set(pushButton("Try it on my table", () => send("try", "own")), { title: page.ownTable })] : [])];
+    const onward = isLast && !page.isFile ? tries : [];
+    step = createStep(current, play, unpack(stage.homework ?? []), page, { isLast, onward, refit: page.isFile ? null : refit });
+    return [createHeader(current), message, step.element];
   }
 
-  /** A new step has new buttons, and the keyboard stays on the one of the same name. @param {() => void} change */
-  function keepingFocus(change) {
+  function plannerParts() {
+    planner = createPlanner(stage.outline, go, (address) => new URL(hrefOf(address), page.room || location.href).href, page.isFile ? null : save);
+    return [html("div", { class: "bar" }, html("span", { class: "where" }, link("", "Course")), present), message, html("h1", {}, "Plan a lecture"), planner.element];
+  }
+
+  /** @param {any} cards */
+  function indexParts(cards) {
+    const start = set(link(addressOf(order[0], null), "Start"), { class: "button primary" });
+    const download = page.isFile ? [] : [pushButton("Download as one file", () => save(""))];
+    return [message, createCourse(cards, stage.outline, link, [start, present, pushButton("Plan a lecture", () => go("plan=")), ...download, ...invitation()])];
+  }
+
+  /** A new step has new buttons, and the keyboard stays on the one of the same name. @param {string | null} [fold] */
+  function build(fold) {
     const focused = /** @type {ShadowRoot} */ (root.getRootNode()).activeElement?.closest(".bar :is(a, button)");
-    change();
+    const contents = unpack(stage.screen);
+    [step, planner, unsent, hasRefits] = [null, null, null, false];
+    root.replaceChildren(...(stop ? stepParts(stop, contents) : page.plan === null ? indexParts(contents) : plannerParts()));
+    /** @type {ReturnType<typeof createStep> | null} */ (step)?.open(fold ?? "");
     const same = [...root.querySelectorAll(".bar :is(a, button)")].find((each) => each.textContent === focused?.textContent);
-    /** @type {HTMLElement | undefined} */ (same)?.focus();
+    /** @type {HTMLElement | undefined} */ (same)?.focus({ preventScroll: true });
   }
 
-  return (/** @type {any[]} */ scene, /** @type {Page} */ next, /** @type {string} */ subject) => {
-    page = next;
-    wanted = page.step?.at ?? -1;
+  function tell() {
+    const { unknown } = readPlan(stage.outline, page.plan ?? "");
+    const words = [
+      page.message,
+      unknown.length ? `The plan names steps that are not here: “${unknown.join(", ").slice(0, 80)}”.` : "",
+      stop && page.plan && !plan ? "This step is not in the plan, so Next follows the whole course." : "",
+      isSaving && !stop ? "Preparing the file. The first time, its models have to be trained." : "",
+    ];
+    write(message, words.filter(Boolean).join(" "));
+    message.hidden = !message.textContent;
+  }
+
+  return (/** @type {Stage} */ nextStage, /** @type {Page} */ next, /** @type {string} */ subject) => {
+    const wasLarge = page?.large;
+    [page, stage] = [next, { ...nextStage, outline: stage?.outline ?? nextStage.outline }];
+    stop = stage.outline.find(({ name, number }) => name === page.place?.name && number === page.place.number);
+    const planned = readPlan(stage.outline, page.plan ?? "").order;
+    [plan, order] = (stop ? planned.includes(stop) : planned.length) ? [page.plan, planned] : [null, stage.outline];
+    wanted = here();
     root.classList.toggle("large", page.large);
     root.style.setProperty("--height", page.height);
-    message.hidden = !page.message;
-    write(message, page.message);
-    if (builtFor !== subject) {
-      unsent = null;
-      keepingFocus(() => build(unpack(scene)));
-    }
-    builtFor = subject;
-    if (page.refit) player?.show(unpack(page.refit));
+    write(present, page.large ? "Exit" : "Present");
+    if (page.file && isSaving) giveFile("course.html", page.file);
+    isSaving = Boolean(page.isSaving);
+    if (page.file) send("saved", true);
+    tell();
+    const building = `${subject} ${stop ? plan : page.plan === null}`;
+    if (builtFor !== building) {
+      build(page.open);
+      // On a phone the last screen may have been scrolled far down.
+      if (builtFor) root.scrollIntoView({ block: "start" });
+    } else if (wasLarge !== page.large) step?.enlarge(page.large);
+    builtFor = building;
+    planner?.show(page.plan ?? "");
+    if (page.refit && hasRefits) step?.refitted(unpack(page.refit).frames);
     isRefitting = false;
     if (unsent) refit(unsent);
   };

@@ -1,12 +1,13 @@
 // The two kinds of panel: a plot and a table.
 
-import { draggable, html, measure, set, svg, write } from "../../views/explorer/web/dom.js";
+import { html, measure, set, svg, write } from "../../views/explorer/web/dom.js";
+import { followGestures } from "./gestures.js";
 import { drawMark } from "./marks.js";
 
-/** @import {Axes, Follow, Listing, Mark, Plot} from "./types.js" */
+/** @import {Axes, Hand, Listing, Mark, Plot, Pointer} from "./types.js" */
 
-/** @param {Follow} [follow] told where the pointer is, in the plot's units, while it is down @param {() => void} [release] */
-export function createPlot(follow, release = () => {}) {
+/** @param {Hand} [hand] told where the pointer is, in the plot's units, while it is down */
+export function createPlot(hand) {
   const [chart, rules, inside] = [svg("svg", { role: "img" }), svg("g"), svg("svg")];
   const [title, legend, body] = [html("b"), html("span", { class: "legend" }), html("div", { class: "body" }, chart)];
   const element = html("div", { class: "panel plot" }, html("div", { class: "heading" }, title, legend), body);
@@ -19,14 +20,20 @@ export function createPlot(follow, release = () => {}) {
   const xAt = (/** @type {number} */ x) => (box.width * (x - plot.axes.x.low)) / (plot.axes.x.high - plot.axes.x.low);
   const yAt = (/** @type {number} */ y) => (box.height * (plot.axes.y.high - y)) / (plot.axes.y.high - plot.axes.y.low);
 
-  /** @param {number} across @param {number} down */
+  /** @param {number} across @param {number} down @returns {Pointer} */
   function point(across, down) {
     const { x, y } = plot.axes;
     const [left, top] = [Math.min(box.width, Math.max(0, across - box.left)), Math.min(box.height, Math.max(0, down - box.top))];
     const distanceTo = (/** @type {number} */ atX, /** @type {number} */ atY) => Math.hypot(xAt(atX) - left, yAt(atY) - top);
-    follow?.(x.low + (left / box.width) * (x.high - x.low), y.high - (top / box.height) * (y.high - y.low), distanceTo);
+    return { x: x.low + (left / box.width) * (x.high - x.low), y: y.high - (top / box.height) * (y.high - y.low), distanceTo };
   }
-  if (follow) draggable(chart, point, release);
+  if (hand) {
+    followGestures(chart, {
+      press: (across, down, isSwipe) => hand.press(point(across, down), isSwipe),
+      move: (across, down) => hand.move(point(across, down)),
+      holds: (across, down) => hand.holds?.(point(across, down)) ?? false,
+    });
+  }
 
   /** @param {Axes} axes */
   function layOut({ x, y, equal }) {

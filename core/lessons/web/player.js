@@ -6,9 +6,10 @@ import { createCloud } from "./cloud.js";
 import { createDial } from "./dials.js";
 import { createListing, createPlot } from "./panels.js";
 
-/** @import {Follow, Frame, Listing, Play, Plot, Spot} from "./types.js" */
+/** @import {Frame, Hand, Listing, Play, Plot, Pointer, Spot} from "./types.js" */
 
 const QUIET_BEFORE_SPEAKING = 600;
+const GLIDING_TIME = 1100;
 
 /** Undoes stage/packing.py: a list inside an entry points to an earlier entry. @param {any[]} pool */
 export function unpack(pool) {
@@ -26,19 +27,27 @@ export function emphasised(text) {
   return text.split("*").map((piece, index) => (index % 2 ? html("b", {}, piece) : piece));
 }
 
-/** @param {Play} play @param {boolean} large @param {(spots: Spot[]) => void} refit */
-export function createPlayer(play, large, refit) {
+/**
+ * Call `show` once it is on the page.
+ * @param {Play} play @param {boolean} large
+ * @param {{refit?: ((spots: Spot[]) => void) | null, onDraw: (numbers: Record<string, string>, values: unknown[]) => void}} hooks
+ */
+export function createPlayer(play, large, { refit = null, onDraw }) {
   const { controls } = play;
-  const [opening] = play.frames;
+  let { frames } = play;
+  const [opening] = frames;
   const at = controls.map(({ start }) => start);
-  let speakingTimer = 0;
-  /** @type {Frame["explorer"]} */
-  let explored;
+  const handleAt = controls.findIndex(({ kind }) => kind === "handle");
+  let [speakingTimer, gliding, threshold, isTouched] = [0, 0, opening.explorer?.state.threshold ?? 0, false];
+  let explored = opening.explorer;
+  let isExplorerStale = true;
 
   const dials = controls.map((control, which) => (control.kind === "handle" ? null : createDial(control, (index) => turn({ [which]: index }))));
+  const transport = dials.find((dial) => dial?.transport)?.transport;
   const editable = /** @type {Plot | undefined} */ (opening.panels.find((panel) => "axes" in panel && panel.axes.editable));
-  const cloud = play.cloud && editable && createCloud(play.cloud, editable.axes, draw, refit);
+  const cloud = play.cloud && editable && createCloud(play.cloud, editable.axes, onMovedPoints, refit);
   const panels = opening.panels.map(createPanel);
+  panels[play.kept]?.element.classList.add("kept");
   const explorerHost = html("div", { class: "explorer-host" });
   const explorer = opening.explorer && createExplorer(explorerHost, null);
   const [says, spoken] = [html("p", { class: "says" }), html("p", { class: "spoken", role: "status" })];
@@ -52,8 +61,10 @@ export function createPlayer(play, large, refit) {
   function createPanel(panel) {
     if (!("axes" in panel)) return createListing();
     const { steers, editable: isEditable } = panel.axes;
-    const plot = isEditable && cloud ? createPlot(cloud.follow, cloud.release) : createPlot(steers ? steer : undefined);
-    if (steers || isEditable) plot.element.dataset.follows = isEditable ? "xy" : controls.map(({ along }) => along ?? "").join("");
+    /** @type {Hand | undefined} */
+    const hand = isEditable && cloud ? cloud.hand : steers ? { press: steer, move: steer } : undefined;
+    const plot = createPlot(hand);
+    if (hand) plot.element.dataset.follows = isEditable ? "xy" : controls.map(({ along }) => along ?? "").join("");
     return plot;
   }
 
@@ -63,41 +74,87 @@ export function createPlayer(play, large, refit) {
     return distances.indexOf(Math.min(...distances));
   }
 
-  /** @type {Follow} */
-  function steer(x, y) {
-    turn(Object.fromEntries(controls.flatMap(({ along }, which) => (along ? [[which, nearestIndex(which, { x, y }[along])]] : []))));
+  /** @param {Pointer} pointer */
+  function steer(pointer) {
+    turn(Object.fromEntries(controls.flatMap(({ along }, which) => (along ? [[which, nearestIndex(which, pointer[along])]] : []))));
   }
 
   explorerHost.addEventListener("threshold", (event) => {
-    const which = controls.findIndex(({ kind }) => kind === "handle");
-    if (which >= 0) turn({ [which]: nearestIndex(which, /** @type {CustomEvent} */ (event).detail) });
+    threshold = /** @type {CustomEvent} */ (event).detail;
+    turn(handleAt < 0 ? {} : { [handleAt]: nearestIndex(handleAt, threshold) });
   });
+
+  /** @param {Frame[]} [fitted] */
+  function onMovedPoints(fitted = frames) {
+    frames = fitted;
+    turn({});
+  }
 
   /** @param {Record<number, number>} indices */
   function turn(indices) {
+    cancelAnimationFrame(gliding);
+    isTouched = true;
     Object.assign(at, indices);
     draw();
   }
 
   function draw() {
-    const frame = play.frames[at.reduce((index, chosen, which) => index * controls[which].texts.length + chosen, 0)];
+    const frame = frames[at.reduce((index, chosen, which) => index * controls[which].texts.length + chosen, 0)];
     dials.forEach((dial, which) => dial?.show(at[which]));
     says.replaceChildren(...emphasised(frame.says ?? ""));
     frame.panels.forEach((panel, index) => {
       const isEditable = cloud && "axes" in panel && panel.axes.editable;
       panels[index].show(isEditable ? { ...panel, marks: [...panel.marks, ...cloud.marks()] } : panel);
     });
-    if (frame.explorer && frame.explorer !== explored) explorer?.show(frame.explorer.scene, { ...frame.explorer.state, large, height: "100%" });
-    explored = frame.explorer;
+    if (frame.explorer && (frame.explorer !== explored || isExplorerStale)) {
+      // The handle stays where she put it, unless the new frame is about another threshold.
+      if (frame.explorer.state.threshold !== explored?.state.threshold) threshold = frame.explorer.state.threshold;
+      explorer?.show(frame.explorer.scene, { ...frame.explorer.state, threshold, large, height: "100%" });
+    }
+    [explored, isExplorerStale] = [frame.explorer, false];
+    onDraw(frame.numbers ?? {}, controls.map(({ values }, which) => values[at[which]]));
     clearTimeout(speakingTimer);
     speakingTimer = window.setTimeout(() => write(spoken, says.textContent ?? ""), QUIET_BEFORE_SPEAKING);
   }
 
+  /** Moves the controls to where the answer is best seen, slowly enough for a room to follow. */
+  function showAnswer() {
+    if (cloud) return cloud.makeMove(1);
+    transport?.pause();
+    cancelAnimationFrame(gliding);
+    const [from, began] = [[...at], performance.now()];
+    const time = matchMedia("(prefers-reduced-motion)").matches ? 1e-9 : GLIDING_TIME;
+    const glide = () => {
+      const share = Math.min(1, (performance.now() - began) / time);
+      play.answer_at.forEach((to, which) => (at[which] = controls[which].kind === "choice" ? to : Math.round(from[which] + share * (to - from[which]))));
+      if (handleAt >= 0) [threshold, isExplorerStale] = [controls[handleAt].values[at[handleAt]], true];
+      draw();
+      if (share < 1) gliding = requestAnimationFrame(glide);
+    };
+    glide();
+  }
+
   return {
     element: html("div", { class: "player" }, stage, desk),
-    /** @param {Play} next the same play, or its refit */
-    show(next) {
-      play = next;
+    positions: at,
+    show: draw,
+    showAnswer,
+    canShowAnswer: Boolean(cloud || play.answer_at.length),
+    /** Starts Play, unless it has been started before. */
+    playOnce: () => transport?.playOnce() ?? false,
+    /** For a clicker, which cannot move a control: ends Play, or goes to the answer if nothing has been moved. */
+    conclude() {
+      if (transport) transport.finish();
+      else if (!isTouched) showAnswer();
+    },
+    /** @param {boolean} isLarge */
+    enlarge(isLarge) {
+      [large, isExplorerStale] = [isLarge, true];
+      draw();
+    },
+    /** @param {Frame[]} fitted to the points as the student has moved them */
+    refitted(fitted) {
+      frames = fitted;
       draw();
     },
   };

@@ -18,7 +18,7 @@ def whose_machine() -> str:
 
 
 @st.dialog("Join on your own device")
-def invitation() -> None:
-    address = server.settings.room_address or ""
+def invitation(path: str = "") -> None:
+    address = (server.settings.room_address or "") + path
     st.image(segno.make(address).png_data_uri(scale=12, border=2), width="stretch")
     st.code(address, language=None)

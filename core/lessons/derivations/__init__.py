@@ -1,0 +1,1 @@
+"""The maths that is folded away on the steps."""
