@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Two test processes, each with one numeric thread, finish sooner than threads that fight for cores.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
-.PHONY: run test lint bench screenshots chromium
+.PHONY: run test lint bench screenshots docs chromium
 
 run: .venv/app-installed
 	$(BIN)/python -m core $(ARGS)
@@ -25,6 +25,9 @@ bench: .venv/tools-installed chromium
 
 screenshots: .venv/tools-installed chromium
 	$(BIN)/python -m scripts.screenshots
+
+docs: .venv/app-installed
+	$(BIN)/python -m scripts.option_tables
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

@@ -17,11 +17,12 @@ from core.messages import InputError
 from core.scoring.choice import Goal, choose
 from core.scoring.cost_intervals import cost_interval, difference_interval
 from core.scoring.costs import Costs
-from core.scoring.intervals import Interval, auc_interval, paired_auc, rate_intervals
+from core.scoring.formulas import weighted_sum
+from core.scoring.intervals import Interval, auc_interval, paired_auc
 from core.scoring.limits import Limits, bounds_of
-from core.scoring.metrics import weighted_sum
+from core.scoring.metrics import METRICS
+from core.scoring.outcomes import outcomes_at
 from core.scoring.scores import Scores, scores_of
-from core.scoring.summary import rates
 from core.scoring.sweep import Counts
 
 from .measure import Line
@@ -100,23 +101,25 @@ def true_cost(costs: Costs, shares: Counts) -> float:
     return float(weighted_sum(costs.per_row(dict.fromkeys(costs.columns, np.array(100.0))), shares))
 
 
-def _covers(interval: Interval | None, y_true: float) -> bool | None:
-    return None if interval is None else bool(interval[0] <= y_true <= interval[1])
+def _covers(interval: Interval | None, true_value: float) -> bool | None:
+    return None if interval is None else bool(interval[0] <= true_value <= interval[1])
 
 
 def _floor_holds(scores: Scores) -> bool | None:
     try:
-        bounds = bounds_of(Limits(min_recall=RECALL, confidence=0.95), scores)
+        bounds = bounds_of(Limits(min_recall=RECALL, confidence=0.95), scores, 1)
     except InputError:
         return None
-    return bool(choose(scores, Goal("precision"), bounds, None).threshold <= THRESHOLD)
+    return bool(choose(scores, Goal("precision"), bounds, None).cut <= THRESHOLD)
 
 
 def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]]:
     """Whether each interval on this sample holds its true value."""
     shares, rows = true_shares(), scores.sweep.rows
-    for name, interval in rate_intervals(scores, THRESHOLD).items():
-        yield name, _covers(interval, rates(shares)[name])
+    outcomes = outcomes_at(scores, THRESHOLD)
+    for name, metric in METRICS.items():
+        if metric.formula and metric.interval:
+            yield name, _covers(metric.interval(outcomes), metric(shares))
     yield "AUC", _covers(auc_interval(scores), AUC)
     yield "confident recall floor", _floor_holds(scores)
 
@@ -125,7 +128,7 @@ def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]
     yield "paired AUC", _covers(paired_auc(scores, rival)["interval"], AUC - ndtr(ndtri(AUC) / spread))
     for name, costs in PRICES.items():
         cost = true_cost(costs, shares)
-        yield name, _covers(cost_interval(scores, costs, THRESHOLD), rows * cost)
+        yield name, _covers(cost_interval(replace(outcomes, costs=costs)), rows * cost)
         paired = difference_interval(scores, costs, scores.y_score >= THRESHOLD, rival.y_score >= THRESHOLD)
         yield f"paired {name}", _covers(paired, rows * (cost - true_cost(costs, true_shares(spread))))
 

@@ -12,7 +12,7 @@ from core.data.preparation import prepare
 from core.data.splits import split
 from core.models.fitting import fit
 from core.models.spec import ModelSpec
-from core.study.options import sample_config
+from core.study.config import sample_config
 from tests.browser.harness import chromium, new_visitor, press, serving, visit
 
 from .measure import Line, peak_memory

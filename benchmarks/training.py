@@ -21,9 +21,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from core.data.dataset import DataSpec
 from core.data.reading import table_from_frame
 from core.models.spec import ModelSpec
-from core.study.objective import Objective
-from core.study.options import sample_config
-from core.study.study import StudyConfig, build_study
+from core.rules.objective import Objective
+from core.study.config import StudyConfig, sample_config
+from core.study.study import build_study
 
 from .made_up import mixed_table
 from .measure import Line, peak_memory, seconds

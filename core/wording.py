@@ -1,7 +1,6 @@
 """Numbers as they are written in sentences."""
 
 import math
-import re
 from collections.abc import Sequence
 
 UNDEFINED = "undefined"
@@ -22,6 +21,11 @@ def percent(value: float | None, decimals: int = 1) -> str:
     return f"{value * 100:.2g}%" if 0 < abs(value) < 0.01 else f"{value:.{decimals}%}"
 
 
+def share_text(value: float | None) -> str:
+    """A share as it would be typed."""
+    return "" if value is None else f"{value * 100:.10g}%"
+
+
 def decimal(value: float | None, decimals: int = 3) -> str:
     return UNDEFINED if value is None or math.isnan(value) else f"{value:.{decimals}f}"
 
@@ -39,8 +43,8 @@ def counted(count: float, noun: str) -> str:
     return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"
+def listed(items: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def cost_against(cost: float, other: float) -> str:
@@ -48,11 +52,6 @@ def cost_against(cost: float, other: float) -> str:
     if math.isclose(cost, other, rel_tol=1e-12, abs_tol=1e-12):
         return "the same as"
     return f"{amount(abs(other - cost))} {'less' if cost < other else 'more'} than"
-
-
-def without_flags(message: str) -> str:
-    """A message for a page, where the command's options in brackets would only be in the way."""
-    return re.sub(r" \(--[a-z][^()]*\)", "", message)
 
 
 def capitalised(words: str) -> str:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.study.evaluation import assess_classes
+from core.study.evaluation import evaluate_classes
 from pages.parts import positive, text, widgets
 from pages.parts.classes import class_matrix, class_rules, class_views
 from pages.parts.state import address, session
@@ -20,7 +20,7 @@ if len(run.classes) == 2:
             st.button(name.capitalize(), on_click=address.open_link, args=({"sample": [name]},))
     raise session.NotReady
 
-evaluation = assess_classes(run, study.objective.class_rule)
+evaluation = evaluate_classes(run, study.config.objective)
 views = {
     "Matrix": class_matrix.show,
     "Report": class_views.report,
@@ -36,4 +36,4 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
         class_rules.order(run)
         positive.menu(study)
 views[view](evaluation)
-text.notes(run.notes)
+text.notes((*evaluation.set_aside, *run.notes))

@@ -6,7 +6,7 @@ from core.data.buckets import bucket_spec
 from core.data.dataset import Dataset
 from core.data.samples import SAMPLES
 from core.messages import InputError
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from core.views.data import class_counts, reading_line, size_line, spec_sentence
 from pages.parts import text
 from pages.parts.data import draft as drafts
@@ -51,7 +51,7 @@ def confirmation(config: StudyConfig, dataset: Dataset, positive: str | None) ->
             text.answer(spec_sentence(dataset, positive))
             text.aside(class_counts(dataset))
         if st.button("Use these scores" if config.spec.has_own_scores else "Train", type="primary"):
-            drafts.confirm(config, positive)
+            drafts.confirm(positive)
             st.switch_page("pages/threshold.py" if positive else "pages/classes.py")
     text.notes(note for note in dataset.notes if note.code not in SHOWN_BY_CONTROLS)
 
@@ -60,7 +60,7 @@ if st.session_state.pop("opened-study", False):
     st.switch_page("pages/threshold.py")
 
 draft = drafts.current()
-config = None if draft.error else draft.config
+config = None if draft.error else drafts.config_of(draft)
 source, spec = st.columns([2, 3], gap="large")
 with source:
     st.subheader("Your table")
@@ -97,7 +97,7 @@ with spec:
             if dataset:
                 confirmation(config, dataset, positive)
             else:
-                text.error(str(refusal))
+                text.error(refusal.text if refusal else "")
         if not (dataset and bucket_spec(config.table)):
             with st.container():
                 label_form.mend_label(config, refusal)

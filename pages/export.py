@@ -26,7 +26,7 @@ def as_zip(files: Outputs) -> bytes:
 
 study = session.study()
 stem = file_stem(study.run.facts.table_name)
-text.answer(f"{study.evaluation.rule} {study.evaluation.why}")
+text.answer(study.evaluation.sentence)
 if study.changed_since_test:
     text.aside("The rule was changed after the test rows were looked at, and the report will say so.")
 elif "test" in study.run.splits:

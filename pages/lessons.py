@@ -4,8 +4,7 @@ import streamlit as st
 
 from core.lessons import assets, catalogue, screens
 from pages.parts import explorer, frame, lesson_edits
-from pages.parts.hosting import server
-from pages.parts.state import side_work
+from pages.parts.state import host, side_work
 
 edits = explorer.new_edits("lesson")
 lesson_edits.apply(edits)
@@ -24,7 +23,7 @@ state = {
     "refit": screens.refit(place.step, points) if place and points else None,
     "large": large,
     "height": "max(680px, 100vh - 22px)" if large else "clamp(600px, 100vh - 72px, 920px)",
-    "room": server.settings.room_address if server.settings.is_open_to_room else None,
+    "room": host.settings.room_address if host.settings.is_open_to_room else None,
     "ownTable": lesson_edits.own_table(),
     **lesson_edits.saving(),
 }

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.memo import remember
 from core.messages import InputError
+from core.study.study import serves
 from core.views.explorer.form import threshold_form
 from core.views.explorer.scene import pack
 from core.views.explorer.threshold import threshold_scene, threshold_state
@@ -14,7 +16,7 @@ from pages.parts.state import session, side_work
 try:
     threshold_edits.apply(explorer.new_edits("threshold"))
 except InputError as error:
-    session.tell(str(error))
+    session.tell(error.text)
 
 study = session.study()
 run = study.run
@@ -22,15 +24,14 @@ evaluation = positive.against_rest(study, "A threshold parts two")
 
 plain = None
 if run.model_spec and run.model_spec.is_rebalanced:
-    plain = next(
-        (kept for kept in study.kept if (kept.spec, kept.model_spec) == (run.spec, run.model_spec.plain)),
-        None,
-    )
+    config = replace(study.config, model_spec=run.model_spec.plain)
+    plain = next((rival for rival in study.rivals if serves(rival, config)), None)
     if plain is None and run.table:
-        plain = side_work.run_for(replace(study.config, model_spec=run.model_spec.plain))
+        plain = side_work.run_for(config)
 
 row_costs = study.objective.costs if study.objective.per_row else None
-scene = run.remember(
+scene = remember(
+    run,
     ("scene", evaluation.positive, row_costs, plain and plain.key, study.title),
     lambda: pack(threshold_scene(study, evaluation, plain)),
 )
@@ -46,7 +47,7 @@ state = threshold_state(
 explorer.show("threshold", scene, state, subject=f"{run.facts.digest}{evaluation.positive}")
 
 with st.container(key="small-print", gap="xsmall"):
-    text.plain(f"{evaluation.rule} {evaluation.why}")
+    text.plain(evaluation.sentence)
     if len(run.classes) > 2 and run.splits["tuning"].y_score.ndim > 1:
         st.button("Pick another class", on_click=positive.choose, args=(None,))
     text.notes(study.notes)

@@ -7,6 +7,7 @@ from scipy.special import expit
 from core.data.dataset import DataSpec
 from core.data.reading import table_from_frame
 from core.models.spec import ModelSpec
+from core.study.config import StudyConfig
 from core.study.study import make_runs
 
 
@@ -23,7 +24,9 @@ def mixed(rows=500, seed=0, strength=1.0):
 
 def run_of(frame, params=None, spec=None, **model_spec):
     table = table_from_frame(frame, "made.csv")
-    return make_runs(table, DataSpec("y", **spec or {}), ModelSpec().changed(params, **model_spec))[0]
+    return make_runs(
+        StudyConfig(table, DataSpec("y", **spec or {}), ModelSpec().changed(params, **model_spec))
+    )[0]
 
 
 def scores(run, part="tuning", positive="yes"):

@@ -9,7 +9,8 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ..evidence.groups import groups
+from ..data.table import ReadOptions
+from ..evidence.groups import combinations_of
 from ..exports import summary
 from ..exports.decisions import Decisions, held_out_decisions
 from ..exports.files import check_destinations, write_all
@@ -17,13 +18,12 @@ from ..exports.new_rows import decisions_for_file, decisions_for_frame
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds
 from ..messages import InputError, Note
-from ..study.evaluation import Evaluation
-from ..study.options import read_options
-from ..study.sources import is_path
-from ..study.study import Study
+from ..study.cautions import UNSETTLED
+from ..study.options import Options
+from ..study.sources import is_path, read_options
+from ..study.study import Study, make_runs, with_runs
 from .arrays import BESIDE_SCORES, from_arrays
-from .keywords import Options
-from .opening import as_path, file_bytes, open_study
+from .opening import as_path, file_bytes, open_source
 from .outputs import Outputs, decision_files, model_files, script_files
 
 File = str | PathLike[str]
@@ -36,20 +36,25 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
     labels, and `scores` an array of scores. The keywords are the command's options, with underscores.
     """
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    given = {name: value for name, value in given.items() if value is not False or name == "positive"}
     if scores is not None:
         data, given = from_arrays(data, scores, given)
     elif not (is_path(data) or hasattr(data, "columns")):
         raise InputError("Give a data frame or a path, or an array of labels followed by an array of scores.")
-    elif arrays := [name for name in BESIDE_SCORES if not pd.api.types.is_scalar(given.get(name))]:
+    elif arrays := [name for name in BESIDE_SCORES if not _is_names(given.get(name, ""))]:
         raise InputError(f"With a table, {arrays[0]} is the name of one of its columns.")
-    study = open_study(data, given)
-    if isinstance(evaluation := study.evaluation, Evaluation):
-        if evaluation.choice.clash:
-            raise InputError(evaluation.choice.clash, code="limits-clash")
-        if "by" in given:
-            groups(evaluation, str(given["by"]))  # a bad column is refused here, not on some later call
-    return Result(study.with_test_seen(), given, (as_path(data),) if is_path(data) else ())
+    study, notes = open_source(data, given)
+    is_as_saved = study.is_trained and not given
+    if not study.is_trained:
+        study, more = with_runs(study, make_runs(study.config))
+        notes += more
+    for note in () if is_as_saved else study.notes:
+        if note.code in UNSETTLED:
+            raise InputError(note.text, *note.options, code=note.code)
+    if "by" in given:  # a bad column is refused here, not on some later call
+        combinations_of(study.config.table, study.config.report.by, study.run.splits["tuning"].rows)
+    return Result(
+        study.with_test_seen(), notes, read_options(given), (as_path(data),) if is_path(data) else ()
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,21 +62,21 @@ class Result:
     """No method writes over a file that was read, and a failed write leaves every file as it was."""
 
     study: Study
-    _options: dict[str, Any]
+    _changes: tuple[Note, ...]
+    _reading: ReadOptions
     _inputs: tuple[Path, ...]
 
     @property
     def threshold(self) -> float | None:
-        """A row is positive when its score >= this. None for a choice among three or more classes."""
-        evaluation = self.study.evaluation
-        return evaluation.threshold if isinstance(evaluation, Evaluation) else None
+        """In the score's own units. None for a choice among three or more classes."""
+        return self.study.rule.cuts.get("threshold")
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return self.study.notes
+        return (*self._changes, *self.study.notes)
 
     def to_dict(self) -> dict[str, Any]:
-        return summary.as_dict(self.study, resample_rows="resample_rows" in self._options)
+        return summary.as_dict(self.study, self.notes)
 
     def thresholds(self) -> pd.DataFrame:
         """The counts and rates at every cut of the tuning rows."""
@@ -88,12 +93,12 @@ class Result:
         if not is_path(apply):
             return decisions_for_frame(self.study, apply)
         path = as_path(apply)
-        return decisions_for_file(self.study, file_bytes(path), path.name, read_options(self._options))
+        return decisions_for_file(self.study, file_bytes(path), path.name, self._reading)
 
     def to_html(self, path: File | None = None) -> str:
         from ..exports.report import report
 
-        return self._written(path, report(self.study, resample_rows="resample_rows" in self._options))
+        return self._written(path, report(self.study))
 
     def to_sql(self, path: File | None = None, *, dialect: str = "standard") -> str:
         from ..exports.sql import sql
@@ -117,7 +122,7 @@ class Result:
         self._write({as_path(path): study_bytes(self.study, with_table=table)})
 
     def __repr__(self) -> str:
-        return summary.as_text(self.study)
+        return summary.as_text(self.study, self.notes)
 
     def _repr_html_(self) -> str:
         from ..exports.report import explorer_page
@@ -138,8 +143,15 @@ class Result:
         return text
 
 
+def _is_names(typed: Any) -> bool:
+    is_few_names = (
+        isinstance(typed, list | tuple) and len(typed) < 10 and all(isinstance(n, str) for n in typed)
+    )
+    return is_few_names or pd.api.types.is_scalar(typed)
+
+
 def _with_warnings(decisions: Decisions) -> Decisions:
     for note in decisions.notes:
         if note.severity == "warning":
-            warnings.warn(note.text, stacklevel=3)
+            warnings.warn(str(note), stacklevel=3)
     return decisions

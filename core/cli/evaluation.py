@@ -11,10 +11,7 @@ from ..data.preparation import prepare
 from ..exports.files import check_destinations, write_all
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds_csv
-from ..messages import InputError
-from ..scoring.costs import check_costs
-from ..study.study import StudyConfig
-from ..study.typed_values import flag
+from ..messages import InputError, flag
 from .terminal import say
 
 FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
@@ -23,13 +20,9 @@ BELONGS_TO = {"apply": "decisions", "no_table": "save", "sql_dialect": "sql"}
 
 
 def check_before_opening(file: str, options: dict[str, Any]) -> None:
-    opened = open_source(file, options, guess_target=True)
-    if not isinstance(opened, StudyConfig):
-        _ = opened.evaluation
-    elif "target" in options or opened.sample:
-        prepare(opened.table, opened.full_spec)
-        if (costs := opened.objective.costs) and not costs.columns:
-            check_costs(costs, {})
+    study, _ = open_source(file, options, guess_target=True)
+    if not study.is_trained and ("target" in options or study.config.sample):
+        prepare(study.config.table, study.config.full_spec)
 
 
 def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
@@ -50,7 +43,7 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
     write_all(files)
     say(printed)
     for note in decisions.notes if decisions else ():
-        say(f"{output['apply']}: {note.text}", err=True)
+        say(f"{output['apply']}: {note}", err=True)
     if files and "json" not in output:
         say(f"Wrote {', '.join(map(str, files))}.")
 

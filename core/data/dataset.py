@@ -55,6 +55,10 @@ class DataSpec:
     def has_own_scores(self) -> bool:
         return bool(self.scores or self.class_scores)
 
+    def is_low(self, column: str) -> bool:
+        """Whether low values of this score mean positive."""
+        return dict(self.directions).get(column, "low" if self.lower_is_positive else "high") == "low"
+
     @property
     def score_columns(self) -> tuple[str, ...]:
         return (*self.scores, *(column for _, column in self.class_scores))

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..scoring.costs import total_cost
-from ..scoring.metrics import RATIOS, divide, net_benefit
+from ..scoring.formulas import divide, net_benefit
+from ..scoring.metrics import RATIOS
 from ..scoring.sweep import Counts
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import amount, cost_against, counted, percent, rough
 from .finding import Finding
 from .generalisation import baselines
@@ -20,9 +21,9 @@ METHOD = (
 )
 
 
-def benefit(evaluation: Evaluation) -> Finding:
+def benefit(evaluation: BinaryEvaluation) -> Finding:
     sweep = evaluation.tuning.sweep
-    at = int(sweep.index(evaluation.threshold))
+    at = int(sweep.index(evaluation.cut))
     numbers = {
         **_gain(sweep.counts(at)),
         "gain": _gain(sweep.counts(sweep.thinned(200)[::-1])),
@@ -38,16 +39,18 @@ def benefit(evaluation: Evaluation) -> Finding:
 
 
 def _gain(counts: Counts) -> dict[str, Any]:
-    flagged, recall = RATIOS["flagged"](counts), RATIOS["recall"](counts)
+    flagged, recall = RATIOS["flagged_share"](counts), RATIOS["recall"](counts)
     return {"flagged": flagged, "recall": recall, "lift": divide(recall, flagged)}
 
 
-def _decision_curve(evaluation: Evaluation, at: int) -> dict[str, Any]:
+def _decision_curve(evaluation: BinaryEvaluation, at: int) -> dict[str, Any]:
     sweep = evaluation.tuning.sweep
     share = sweep.positives / sweep.rows
     risks = np.arange(1, 100) / 100 if share > 0.02 else np.geomspace(share / 10, 0.99, 99)
     # Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it stands.
-    counts = sweep.counts(sweep.index(risks) if evaluation.gives_probabilities else at)
+    counts = sweep.counts(at)
+    if evaluation.gives_probabilities and (scores := evaluation.tuning.as_probabilities()):
+        counts = scores.sweep.counts(scores.sweep.index(risks))
     return {
         "risk": risks,
         "model": net_benefit(counts, risks),
@@ -55,7 +58,7 @@ def _decision_curve(evaluation: Evaluation, at: int) -> dict[str, Any]:
     }
 
 
-def _more_flags(evaluation: Evaluation, at: int) -> dict[str, Any] | None:
+def _more_flags(evaluation: BinaryEvaluation, at: int) -> dict[str, Any] | None:
     scores, costs, sweep = evaluation.tuning, evaluation.objective.costs, evaluation.tuning.sweep
 
     def flagged(cut: int) -> float:
@@ -69,7 +72,7 @@ def _more_flags(evaluation: Evaluation, at: int) -> dict[str, Any] | None:
     return {"flags": added, "catches": sweep.tp[further] - sweep.tp[at], "saving_per_flag": saving}
 
 
-def _answer(evaluation: Evaluation, at: int, numbers: dict[str, Any]) -> str:
+def _answer(evaluation: BinaryEvaluation, at: int, numbers: dict[str, Any]) -> str:
     if numbers["flagged"] in (0, 1):
         return f"No: this rule flags {'everyone' if numbers['flagged'] else 'nobody'}, which takes no model"
     intervals = evaluation.summaries["tuning"]["intervals"]

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..memo import remember
 from ..scoring.calibration import reliability, slope_and_intercept
-from ..scoring.metrics import brier, log_loss, mean_of
+from ..scoring.formulas import brier, log_loss, mean_of
 from ..scoring.sampling import class_sizes
 from ..scoring.scores import Scores
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import decimal, percent
 from .finding import Finding
 
@@ -22,17 +23,16 @@ METHOD = (
 )
 
 
-def calibration(evaluation: Evaluation) -> Finding:
-    run, scores = evaluation.run, evaluation.as_scored("tuning")
-    return run.remember(("calibration", evaluation.positive), lambda: _calibration(scores, run.is_inflated))
+def calibration(evaluation: BinaryEvaluation) -> Finding:
+    run = evaluation.run
+    scores = run.against_rest("tuning", evaluation.positive)
+    if risks := scores.as_probabilities():
+        return remember(scores, "calibration", lambda: _calibration(risks, run.is_inflated))
+    what = "votes" if scores.scale == "votes" else "not on a scale from 0 to 1"
+    return Finding("calibration", f"No, they are {what}, but they rank rows, which is all a threshold needs.")
 
 
 def _calibration(scores: Scores, is_inflated: bool) -> Finding:
-    if scores.scale != "probability":
-        what = "votes" if scores.scale == "votes" else "not on a scale from 0 to 1"
-        return Finding(
-            "calibration", f"No, they are {what}, but they rank rows, which is all a threshold needs."
-        )
     slope, intercept = slope_and_intercept(scores)
     numbers = {
         "brier": brier(scores),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..scoring.bootstrap import Bootstrap
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..study.study import Study
 from .benefit import benefit
 from .calibration import calibration
@@ -19,10 +19,10 @@ from .stability import bootstrap_of, is_slow, stability
 
 
 def checks(
-    study: Study, evaluation: Evaluation, bootstrap: Bootstrap | None
+    study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | None
 ) -> dict[str, Callable[[], Finding]]:
     """How to answer each question that this study can, so that a page works out only what it shows."""
-    costs, by = study.objective.costs, study.objective.questions.by
+    costs, by = study.objective.costs, study.config.report.by
     found: dict[str, Callable[[], Finding]] = {
         "holding": partial(generalisation, evaluation, bootstrap),
         "firmness": partial(stability, evaluation, bootstrap),
@@ -30,7 +30,7 @@ def checks(
     }
     if costs and costs.columns:
         found["per_row"] = partial(per_row, evaluation, costs)
-    found["prevalence"] = partial(prevalence, evaluation)
+    found["prevalence"] = partial(prevalence, evaluation, study.config.report.prevalence)
     found["calibration"] = partial(calibration, evaluation)
     found["benefit"] = partial(benefit, evaluation)
     if by and study.run.table:
@@ -40,6 +40,8 @@ def checks(
     return found
 
 
-def findings(study: Study, evaluation: Evaluation, *, resample_rows: bool = False) -> list[Finding]:
-    bootstrap = bootstrap_of(evaluation) if resample_rows or not is_slow(evaluation) else None
+def findings(study: Study, evaluation: BinaryEvaluation) -> list[Finding]:
+    bootstrap = (
+        bootstrap_of(evaluation) if study.config.report.resample_rows or not is_slow(evaluation) else None
+    )
     return [answer() for answer in checks(study, evaluation, bootstrap).values()]

@@ -5,23 +5,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags
 from ..scoring.cost_intervals import difference_interval
-from ..scoring.costs import Costs, cost_of_rows
+from ..scoring.costs import Costs
+from ..scoring.formulas import roc_auc
 from ..scoring.intervals import Interval, paired_auc
-from ..scoring.metrics import roc_auc
-from ..scoring.scores import Scores
-from ..study.evaluation import Evaluation, at_own_best
+from ..scoring.outcomes import Outcomes
+from ..study.evaluation import BinaryEvaluation, at_own_best
 from ..study.run import Run
 from ..wording import UNDEFINED, amount, cost_against, decimal, exact
 from .finding import Finding, bracketed
 
 
-def paired_cost(scores: Scores, costs: Costs, first: Flags, second: Flags) -> dict[str, Any]:
-    mine, theirs = (
-        float(scores.row_weights @ cost_of_rows(scores, costs, flags)) for flags in (first, second)
-    )
-    interval = difference_interval(scores, costs, first, second)
+def paired_cost(costs: Costs, first: Outcomes, second: Outcomes) -> dict[str, Any]:
+    mine, theirs = (float(each.scores.row_weights @ each.row_costs(costs)) for each in (first, second))
+    interval = difference_interval(first.scores, costs, first.flagged, second.flagged)
     return {"first": mine, "second": theirs, "difference": mine - theirs, "interval": interval}
 
 
@@ -35,7 +32,7 @@ def beside_noise(interval: Interval | None) -> str:
     return "which is more than noise" if is_clear(interval) else "which could be noise"
 
 
-def comparison(evaluation: Evaluation, rivals: tuple[Run, ...]) -> Finding:
+def comparison(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Finding:
     objective = evaluation.objective
     first, *others = (at_own_best(run, objective, evaluation.positive) for run in (evaluation.run, *rivals))
     numbers = {second.run.label_beside(first.run): _pair(first, second) for second in others}
@@ -55,23 +52,24 @@ def comparison(evaluation: Evaluation, rivals: tuple[Run, ...]) -> Finding:
     answer = _answer(first.run.label, strongest, numbers[strongest], bool(objective.costs))
     rows = "the test rows" if first.judged_split == "test" else "the rows that chose the thresholds"
     method = (
-        f"A is {first.run.label}, at {exact(first.threshold)}. Each model has its own threshold for the"
+        f"A is {first.run.label}, at {exact(first.rule.threshold)}. Each model has its own threshold for the"
         f" {objective.aim.label}. Brackets hold paired 95% intervals on {rows}, each taken alone."
     )
     return Finding("comparison", answer, numbers, table, method)
 
 
-def _pair(first: Evaluation, second: Evaluation) -> dict[str, Any]:
-    mine, theirs = first.splits[first.judged_split], second.splits[first.judged_split]
+def _pair(first: BinaryEvaluation, second: BinaryEvaluation) -> dict[str, Any]:
+    outcomes = [each.outcomes(first.judged_split) for each in (first, second)]
+    mine, theirs = (each.scores for each in outcomes)
     costs = first.objective.costs or Costs(fn=1.0, fp=1.0)
     return {
-        "threshold": second.threshold,
+        "threshold": second.rule.threshold,
         "roc_auc": {
             "first": roc_auc(mine.sweep),
             "second": roc_auc(theirs.sweep),
             **paired_auc(mine, theirs),
         },
-        "cost": paired_cost(mine, costs, mine.y_score >= first.threshold, theirs.y_score >= second.threshold),
+        "cost": paired_cost(costs, *outcomes),
     }
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..scoring.choice import Goal, best_cut
 from ..scoring.costs import Costs, mistake_costs, textbook_threshold
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import exact, percent, rough
 from .finding import Finding
 from .what_if import candidates
@@ -16,10 +16,10 @@ SMALL_REGRET = 0.05
 STEPS_TO_DOUBLE = 16
 
 
-def cost_ratio(evaluation: Evaluation) -> Finding:
+def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     scores, costs, sweep = evaluation.tuning, evaluation.objective.costs, evaluation.tuning.sweep
-    measured = evaluation.best_for(Goal("cost")).threshold if costs else None
-    among = candidates(evaluation, evaluation.threshold if measured is None else measured)
+    measured = evaluation.best_for("cost").cut if costs else None
+    among = candidates(evaluation, evaluation.cut if measured is None else measured)
     misses, alarms = mistake_costs(scores, costs or Costs(fn=1.0, fp=1.0), among.cuts)
     if misses[-1] <= 0 or alarms[0] <= 0:
         return Finding(
@@ -39,14 +39,18 @@ def cost_ratio(evaluation: Evaluation) -> Finding:
         regret <= SMALL_REGRET
     ]  # one unbroken range, since the lowest cost is concave in the ratio
     has_formula = evaluation.gives_probabilities and not (costs and costs.columns)
+
+    def own_risk(risk: Any) -> Any:
+        return risk if scores.sign > 0 else 1 - risk
+
     numbers = {
         "assumed_ratio": assumed if costs else None,
         "holds_between": [holds[0], holds[-1]] if len(holds) else None,
-        "textbook_threshold": textbook_threshold(costs) if costs and has_formula else None,
-        "measured_threshold": measured,
+        "textbook_threshold": own_risk(textbook_threshold(costs)) if costs and has_formula else None,
+        "measured_threshold": None if measured is None else scores.own(measured),
         "ratio": ratios,
         "best_threshold": among.thresholds(best),
-        "textbook": 1 / (1 + ratios) if has_formula else None,
+        "textbook": own_risk(1 / (1 + ratios)) if has_formula else None,
         "regret": regret,
     }
     method = (
@@ -55,7 +59,9 @@ def cost_ratio(evaluation: Evaluation) -> Finding:
     )
     if has_formula:
         method += " The textbook threshold, 1 ÷ (1 + ratio), takes the scores as calibrated."
-    return Finding("cost_ratio", _answer(evaluation.threshold, numbers), numbers, _table(numbers), method)
+    return Finding(
+        "cost_ratio", _answer(evaluation.rule.threshold, numbers), numbers, _table(numbers), method
+    )
 
 
 def _answer(threshold: float, numbers: dict[str, Any]) -> str:

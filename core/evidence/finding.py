@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..scoring.costs import Costs
-from ..scoring.scores import Scores
-from ..scoring.summary import figures_at
-from ..wording import amount, decimal, percent
+from ..scoring.metrics import METRICS
+from ..scoring.outcomes import Outcomes
+from ..scoring.summary import figures
+from ..wording import amount
 
 QUESTIONS = {
     "holding": "Does it hold on new rows?",
@@ -22,15 +22,6 @@ QUESTIONS = {
     "groups": "Who bears the errors?",
     "comparison": "Is model A better than B?",
     "rows": "Which rows?",
-}
-FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
-    "recall": ("Recall", percent),
-    "precision": ("Precision", percent),
-    "specificity": ("Specificity", percent),
-    "accuracy": ("Accuracy", percent),
-    "f1": ("F1", decimal),
-    "roc_auc": ("AUC", decimal),
-    "cost": ("Total cost", amount),
 }
 CELLS = {"tp": "Caught", "fn": "Missed", "fp": "False alarms", "tn": "Cleared"}
 
@@ -57,19 +48,19 @@ def bracketed(value: float, interval: Sequence[float] | None, write: Callable[[A
 
 
 def with_interval(summary: dict[str, Any], name: str) -> str:
-    return bracketed(summary[name], summary["intervals"][name], FIGURES[name][1])
+    return bracketed(summary[name], summary["intervals"][name], METRICS[name].write)
 
 
 def written_cells(figures: Mapping[str, Any]) -> dict[str, str]:
     return {title: amount(figures[cell]) for cell, title in CELLS.items()}
 
 
-def rules_table(rules: Mapping[str, tuple[Scores, float]], costs: Costs | None) -> pd.DataFrame:
-    """A row for each named threshold."""
-    names = ["recall", "precision", "cost" if costs else "f1"]
+def rules_table(rules: Mapping[str, Outcomes]) -> pd.DataFrame:
+    """A row for each named set of decisions."""
 
-    def row(rule: str, figures: dict[str, Any]) -> dict[str, str]:
-        rates = {FIGURES[name][0]: FIGURES[name][1](figures[name]) for name in names}
-        return {"Rule": rule, **written_cells(figures), **rates}
+    def row(rule: str, outcomes: Outcomes) -> dict[str, str]:
+        found, names = figures(outcomes), ["recall", "precision", "cost" if outcomes.costs else "f1"]
+        rates = {METRICS[name].label: METRICS[name].write(found[name]) for name in names}
+        return {"Rule": rule, **written_cells(found), **rates}
 
-    return pd.DataFrame(row(rule, figures_at(*placed, costs)) for rule, placed in rules.items())
+    return pd.DataFrame(row(*entry) for entry in rules.items())

@@ -9,27 +9,30 @@ import pandas as pd
 from ..scoring.bootstrap import ROUNDS, Bootstrap
 from ..scoring.cost_intervals import FEWEST_FOR_ROW_COSTS, row_costs_are_too_few
 from ..scoring.limits import bounds_of
+from ..scoring.metrics import HEADLINE, METRICS
+from ..scoring.outcomes import outcomes_at
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import amount, listed, percent
-from .finding import FIGURES, Finding, bracketed, rules_table, with_interval
+from .finding import Finding, bracketed, rules_table, with_interval
 
 TOO_WIDE_TO_TELL = 0.4
-# Parts differ in size, so their costs are compared per 1,000 rows.
-SHOWN = {**FIGURES, "cost_per_1000": ("Cost per 1,000 rows", amount)}
+# Splits differ in size, so their costs are compared per 1,000 rows.
+SHOWN = {name: METRICS[name] for name in HEADLINE}
+SHOWN["cost_per_1000"] = replace(METRICS["cost"], noun="cost per 1,000 rows")
 
 
-def generalisation(evaluation: Evaluation, bootstrap: Bootstrap | None) -> Finding:
+def generalisation(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
     names = [name for name in SHOWN if evaluation.objective.costs or not name.startswith("cost")]
     splits = {split: _with_cost_per_1000(summary) for split, summary in evaluation.summaries.items()}
     numbers: dict[str, Any] = {
         split: {name: found[name] for name in names} for split, found in splits.items()
     }
     numbers["intervals"] = {split: found["intervals"] for split, found in splits.items()}
-    table = pd.DataFrame({"Figure": [SHOWN[name][0] for name in names]})
+    table = pd.DataFrame({"Figure": [SHOWN[name].label for name in names]})
     for split, found in splits.items():
         title = f"{amount(found['rows'])} {split if 'test' in splits else 'scored'} rows"
-        table[title] = [bracketed(found[name], found["intervals"][name], SHOWN[name][1]) for name in names]
+        table[title] = [bracketed(found[name], found["intervals"][name], SHOWN[name].write) for name in names]
 
     method = _method(evaluation)
     if "test" in splits:
@@ -47,7 +50,7 @@ def generalisation(evaluation: Evaluation, bootstrap: Bootstrap | None) -> Findi
     else:
         corrected = _corrected(splits["tuning"], bootstrap)
         numbers |= {"optimism": bootstrap.optimism, "corrected": corrected}
-        table["Less optimism"] = [SHOWN[name][1](corrected[name]) for name in names]
+        table["Less optimism"] = [SHOWN[name].write(corrected[name]) for name in names]
         answer = _against_optimism(evaluation, splits["tuning"], corrected)
         method = (
             f"Your own scores leave no test rows. Optimism is the mean gap, over {ROUNDS:,} resamples,"
@@ -64,14 +67,14 @@ def _with_cost_per_1000(summary: dict[str, Any]) -> dict[str, Any]:
     return {**summary, "cost_per_1000": summary["cost"] * scale, "intervals": intervals}
 
 
-def _may_be_tuned(evaluation: Evaluation, bootstrap: Bootstrap | None) -> bool:
+def _may_be_tuned(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> bool:
     """A threshold fixed by hand may have been picked by eye, unless it is far from where tuning puts it."""
     if evaluation.objective.threshold is None:
         return not evaluation.objective.per_row
     if bootstrap is None:
         return True
     low, high = np.quantile(bootstrap.chosen, [0.025, 0.975])
-    return bool(low <= evaluation.tuning.sweep.index(evaluation.threshold) <= high)
+    return bool(low <= evaluation.tuning.sweep.index(evaluation.cut) <= high)
 
 
 def _corrected(tuning: dict[str, Any], bootstrap: Bootstrap) -> dict[str, float]:
@@ -83,14 +86,16 @@ def _corrected(tuning: dict[str, Any], bootstrap: Bootstrap) -> dict[str, float]
     return corrected
 
 
-def _against_optimism(evaluation: Evaluation, tuning: dict[str, Any], corrected: dict[str, float]) -> str:
+def _against_optimism(
+    evaluation: BinaryEvaluation, tuning: dict[str, Any], corrected: dict[str, float]
+) -> str:
     goal = evaluation.objective.aim
     name = goal.name if goal.name in corrected else "cost" if "cost" in corrected else "f1"
-    label, write = {"cost": "a total cost", "f1": "an F1"}.get(name, name), FIGURES[name][1]
+    label, write = {"cost": "a total cost", "f1": "an F1"}.get(name, name), METRICS[name].write
     expected, seen = write(corrected[name]), write(tuning[name])
     if expected == seen:
         return (
-            f"Resampling finds no flattery from choosing it on these rows: expect {label} near {seen} again."
+            f"Resampling finds no optimism from choosing it on these rows: expect {label} near {seen} again."
         )
     forecast = f"on as many new rows expect {label} near {expected}, not {seen}"
     if evaluation.is_fixed:
@@ -98,15 +103,14 @@ def _against_optimism(evaluation: Evaluation, tuning: dict[str, Any], corrected:
     return f"It was chosen on the same rows that judge it, so {forecast}."
 
 
-def _against_test(evaluation: Evaluation, tuning: dict[str, Any], test: dict[str, Any]) -> str:
+def _against_test(evaluation: BinaryEvaluation, tuning: dict[str, Any], test: dict[str, Any]) -> str:
     figures = " and ".join(
         f"{name} is {with_interval(test, name)} against {percent(tuning[name])}"
         + " in tuning" * (name == "recall")
         for name in ("recall", "precision")
     )
-    sweep = evaluation.splits["test"].sweep
-    counts = sweep.counts(sweep.index(evaluation.threshold))
-    stated = bounds_of(replace(evaluation.objective.limits, confidence=None), evaluation.tuning)
+    counts, limits = evaluation.outcomes("test").counts, replace(evaluation.objective.limits, confidence=None)
+    stated = bounds_of(limits, evaluation.tuning, evaluation.rule.subject.rows)
     unmet = [bound.text for bound in stated if not bound.holds(counts)]
     shortfall = f", which misses your limit of {listed(unmet)}" if unmet else ""
     return (
@@ -126,7 +130,7 @@ def _verdict(tuning: dict[str, Any], test: dict[str, Any], misses_a_limit: bool)
     return "Nearly" if misses_a_limit else "Yes, within the intervals"
 
 
-def _method(evaluation: Evaluation) -> str:
+def _method(evaluation: BinaryEvaluation) -> str:
     spec, costs = evaluation.run.spec, evaluation.objective.costs
     judged = evaluation.splits[evaluation.judged_split]
     sentences = ["Brackets hold 95% intervals: Clopper-Pearson for rates, DeLong for AUC and gamma for cost."]
@@ -148,9 +152,11 @@ def _method(evaluation: Evaluation) -> str:
     return " ".join(sentences)
 
 
-def baselines(evaluation: Evaluation, split: str | None = None) -> pd.DataFrame:
+def baselines(evaluation: BinaryEvaluation, split: str | None = None) -> pd.DataFrame:
     """The rule beside 0.5, flagging everyone and flagging nobody, on test rows where there are any."""
-    scores = evaluation.splits[split or evaluation.judged_split]
-    half = {"At 0.5": 0.5} if scores.scale == "probability" else {}
-    rules = {"This rule": evaluation.threshold, **half, "Flag everyone": -np.inf, "Flag nobody": np.inf}
-    return rules_table({name: (scores, at) for name, at in rules.items()}, evaluation.objective.costs)
+    mine = evaluation.outcomes(split or evaluation.judged_split)
+    cuts = {"At 0.5": mine.scores.half, "Flag everyone": -np.inf, "Flag nobody": np.inf}
+    others = {
+        name: outcomes_at(mine.scores, cut, mine.costs) for name, cut in cuts.items() if cut is not None
+    }
+    return rules_table({"This rule": mine, **others})

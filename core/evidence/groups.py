@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..data.columns import find_column
 from ..data.table import Table
 from ..messages import InputError
 from ..scoring.choice import choose
+from ..scoring.metrics import METRICS
+from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import class_sizes
-from ..scoring.scores import Scores
 from ..scoring.summary import summarise
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import UNDEFINED, exact, percent
-from .finding import FIGURES, Finding, with_interval, written_cells
+from .finding import Finding, with_interval, written_cells
 
 RATES = ("recall", "precision", "specificity")
 MOST_GROUPS = 100
@@ -67,12 +67,20 @@ def _shortened(values: Floats) -> list[str]:
     return list(map(exact, short))
 
 
-def groups(evaluation: Evaluation, by: str) -> Finding:
-    table, scores = evaluation.run.dataset.table, evaluation.tuning
-    by = find_column(table, by)
-    codes, labels = group_of_rows(table, by, scores.rows)
+def combinations_of(table: Table, columns: tuple[str, ...], rows: Integers) -> tuple[Integers, list[str]]:
+    each = [group_of_rows(table, name, rows) for name in columns]
+    codes, found = pd.MultiIndex.from_arrays([codes for codes, _ in each]).factorize(sort=True)
+    if len(found) > MOST_GROUPS + 1:
+        raise InputError(f"These columns make {len(found):,} groups, and the limit is {MOST_GROUPS}.", "by")
+    return codes, [", ".join(names[k] for k, (_, names) in zip(key, each, strict=True)) for key in found]
+
+
+def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...]) -> Finding:
+    scores, by = evaluation.tuning, "” and “".join(columns)
+    codes, labels = combinations_of(evaluation.run.dataset.table, columns, scores.rows)
+    outcomes = evaluation.outcomes("tuning")
     found = {
-        labels[code]: _figures(evaluation, scores.subset(np.flatnonzero(codes == code)))
+        labels[code]: _figures(evaluation, outcomes.subset(np.flatnonzero(codes == code)))
         for code in np.flatnonzero(np.bincount(codes, scores.row_weights))
     }
     method = (
@@ -84,10 +92,15 @@ def groups(evaluation: Evaluation, by: str) -> Finding:
     return Finding("groups", _answer(by, found), found, rows, method)
 
 
-def _figures(evaluation: Evaluation, members: Scores) -> dict[str, Any]:
+def _figures(evaluation: BinaryEvaluation, outcomes: Outcomes) -> dict[str, Any]:
+    members = outcomes.scores
     objective, fewest = evaluation.objective, min(class_sizes(members))
-    best = choose(members, objective.aim, evaluation.bounds, objective.costs).threshold if fewest else None
-    figures = summarise(members, evaluation.threshold, objective.costs)
+    best = (
+        members.own(choose(members, objective.aim, evaluation.bounds, objective.costs).cut)
+        if fewest
+        else None
+    )
+    figures = summarise(outcomes)
     return {**figures, "own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
 
 
@@ -100,7 +113,7 @@ def _row(label: str, group: dict[str, Any]) -> dict[str, str]:
     return {
         "Group": marked(label, group),
         **written_cells(group),
-        **{FIGURES[name][0]: with_interval(group, name) for name in RATES},
+        **{METRICS[name].label: with_interval(group, name) for name in RATES},
         "Own best threshold": UNDEFINED if best is None else exact(best),
     }
 

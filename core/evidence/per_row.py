@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..scoring.costs import Costs, as_expected_savings, cost_of_rows, total_cost
+from ..scoring.costs import Costs
 from ..scoring.limits import Limits
+from ..scoring.outcomes import Outcomes
 from ..scoring.scores import Scores
-from ..study.evaluation import NEEDS_PROBABILITIES, Evaluation, assess_threshold
+from ..study.evaluation import BinaryEvaluation, evaluate_binary, why_not_probabilities
 from ..wording import amount, cost_against, exact
 from .comparison import beside_noise, paired_cost
 from .finding import Finding, rules_table, span
@@ -19,28 +20,31 @@ METHOD = (
 )
 
 
-def _single_threshold(evaluation: Evaluation) -> float:
-    objective = replace(evaluation.objective, goal="cost", limits=Limits(), threshold=None, per_row=False)
-    return assess_threshold(evaluation.run, objective, evaluation.positive).threshold
+def _both(evaluation: BinaryEvaluation, split: str) -> tuple[float, Outcomes, Outcomes]:
+    """The best single threshold, its decisions, and those made row by row."""
+    wish = replace(evaluation.objective, goal="cost", limits=Limits(), threshold=None)
+    single, by_row = (
+        evaluate_binary(evaluation.run, replace(wish, per_row=is_on), evaluation.positive)
+        for is_on in (False, True)
+    )
+    return single.rule.threshold, single.outcomes(split), by_row.outcomes(split)
 
 
-def tuning_comparison(evaluation: Evaluation, costs: Costs) -> str:
+def tuning_comparison(evaluation: BinaryEvaluation) -> str:
     """For the Threshold page, which leaves the test rows unseen."""
-    scores, single = evaluation.as_scored("tuning"), _single_threshold(evaluation)
-    by_row = scores.row_weights @ cost_of_rows(scores, costs, as_expected_savings(scores, costs).y_score >= 0)
-    against = cost_against(float(by_row), float(total_cost(scores, costs, scores.sweep.index(single))))
+    single, by_threshold, by_row = _both(evaluation, "tuning")
+    against = cost_against(by_row.cost or 0, by_threshold.cost or 0)
     return (
         f"On these rows, flagging each by its own expected cost comes to {against} the best single threshold,"
         f" {exact(single)}."
     )
 
 
-def per_row(evaluation: Evaluation, costs: Costs) -> Finding:
+def per_row(evaluation: BinaryEvaluation, costs: Costs) -> Finding:
     if not evaluation.run.gives_probabilities:
-        return Finding("per_row", NEEDS_PROBABILITIES)
-    scores, single = evaluation.as_scored(evaluation.judged_split), _single_threshold(evaluation)
-    savings = as_expected_savings(scores, costs)
-    pair = paired_cost(scores, costs, scores.y_score >= single, savings.y_score >= 0)
+        return Finding("per_row", f"That cannot be tried: {why_not_probabilities(evaluation.run)}")
+    single, by_threshold, by_row = _both(evaluation, evaluation.judged_split)
+    scores, pair = by_threshold.scores, paired_cost(costs, by_threshold, by_row)
     numbers = {
         "single_threshold": single,
         "single_cost": pair["first"],
@@ -54,9 +58,7 @@ def per_row(evaluation: Evaluation, costs: Costs) -> Finding:
         f" expected cost comes to {amount(pair['second'])}: {cost_against(pair['second'], pair['first'])} the"
         f" best single threshold, {exact(single)}, {beside_noise(pair['interval'])}."
     )
-    table = rules_table(
-        {f"One threshold, {exact(single)}": (scores, single), "Row by row": (savings, 0)}, costs
-    )
+    table = rules_table({f"One threshold, {exact(single)}": by_threshold, "Row by row": by_row})
     method = f"{METHOD} The saving's 95% interval: {span(pair['interval'], amount)}."
     return Finding("per_row", answer, numbers, table, method)
 
@@ -70,4 +72,8 @@ def _own_thresholds(scores: Scores, costs: Costs) -> dict[str, Any] | None:
     miss, false_alarm, amounts = np.broadcast_arrays(*costs.regrets({column: amounts}), amounts)
     usual = (miss > 0) & (false_alarm > 0)
     thresholds = false_alarm[usual] / (false_alarm + miss)[usual]
-    return {"column": column, "amount": amounts[usual], "threshold": thresholds}
+    return {
+        "column": column,
+        "amount": amounts[usual],
+        "threshold": thresholds if scores.sign > 0 else 1 - thresholds,
+    }

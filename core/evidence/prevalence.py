@@ -10,7 +10,7 @@ from ..scoring.choice import best_cut
 from ..scoring.costs import cell_costs
 from ..scoring.metrics import RATIOS
 from ..scoring.sweep import Counts
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import amount, exact, listed, percent
 from .finding import Finding
 from .what_if import Candidates, candidates
@@ -25,15 +25,15 @@ COLUMNS: dict[str, tuple[str, Any]] = {
 }
 
 
-def asked_prevalence(evaluation: Evaluation) -> float:
+def asked_prevalence(evaluation: BinaryEvaluation, given: float | None) -> float:
     """Half the present share, until another is given."""
     sweep = evaluation.tuning.sweep
-    return evaluation.objective.questions.prevalence or float(f"{sweep.positives / sweep.rows / 2:.2g}")
+    return given or float(f"{sweep.positives / sweep.rows / 2:.2g}")
 
 
-def prevalence(evaluation: Evaluation) -> Finding:
-    sweep, among = evaluation.tuning.sweep, candidates(evaluation, evaluation.choice.threshold)
-    now, asked = sweep.positives / sweep.rows, asked_prevalence(evaluation)
+def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Finding:
+    sweep, among = evaluation.tuning.sweep, candidates(evaluation, evaluation.choice.cut)
+    now, asked = sweep.positives / sweep.rows, asked_prevalence(evaluation, given)
     swept = np.geomspace(min(now, asked) / 5, max(min(0.9, 5 * now), now, asked), 40)
     lines = _at_each_share(among, np.concatenate([[now, asked], swept]))
     before, after = lines.iloc[0], lines.iloc[1]
@@ -77,7 +77,8 @@ def _at_each_share(among: Candidates, shares: Floats) -> pd.DataFrame:
     lines = pd.DataFrame(
         {
             "prevalence": shares,
-            **{name: RATIOS[name](counts)[:, among.present] for name in ("precision", "flagged")},
+            "precision": RATIOS["precision"](counts)[:, among.present],
+            "flagged": RATIOS["flagged_share"](counts)[:, among.present],
             "best_threshold": among.thresholds(best),
         }
     )

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..scoring.scores import Scores
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..study.run import Run
 from ..wording import counted
 from .finding import CELLS, Finding
@@ -15,30 +14,24 @@ OUTCOME_WORDS = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "cle
 MOST_SHOWN = 200
 
 
-def ranked_rows(evaluation: Evaluation, split: str, which: str, most: int) -> tuple[Integers, Floats, int]:
-    """Table positions, their scores, and how many there are in all. A cell's surest rows come first."""
-    scores = evaluation.splits[split]
-    picked, total = _ranked(scores, evaluation.threshold, which, most)
-    return scores.rows[picked], scores.y_score[picked], total
-
-
-def _ranked(scores: Scores, threshold: float, which: str, most: int) -> tuple[Integers, int]:
-    distance = np.abs(scores.y_score - threshold)
+def ranked_rows(evaluation: BinaryEvaluation, split: str, which: str, most: int) -> tuple[Integers, int]:
+    """Positions among the split's rows, and how many there are in all. A cell's surest rows come first."""
+    distance = np.abs(evaluation.splits[split].y_score - evaluation.cut)
     if which == NEAREST:
         members, order_by = np.arange(len(distance)), distance
     else:
-        members = np.flatnonzero(scores.outcomes(threshold)[which])
+        members = np.flatnonzero(evaluation.outcomes(split).cells[which])
         order_by = -distance[members]
     first = np.argpartition(order_by, most)[:most] if len(members) > most else np.arange(len(members))
     return members[first[np.lexsort((first, order_by[first]))]], len(members)
 
 
-def which_rows(evaluation: Evaluation, split: str, which: str) -> Finding:
+def which_rows(evaluation: BinaryEvaluation, split: str, which: str) -> Finding:
     scores = evaluation.splits[split]
-    picked, total = _ranked(scores, evaluation.threshold, which, MOST_SHOWN)
+    picked, total = ranked_rows(evaluation, split, which, MOST_SHOWN)
     shown = scores.subset(picked)
-    table = rows_table(evaluation.run, shown.rows, shown.y_score)
-    cells = shown.outcomes(evaluation.threshold)
+    table = rows_table(evaluation.run, shown.rows, shown.own(shown.y_score))
+    cells = {cell: rows[picked] for cell, rows in evaluation.outcomes(split).cells.items()}
     outcomes = np.select([cells[cell] for cell in OUTCOME_WORDS], list(OUTCOME_WORDS.values()), "")
     table.insert(2, unused_name("outcome", table.columns), outcomes)
 
@@ -47,13 +40,13 @@ def which_rows(evaluation: Evaluation, split: str, which: str) -> Finding:
         wrong = int(np.count_nonzero(cells["fn"] | cells["fp"]))
         answer = (
             f"The {counted(len(picked), noun)} nearest the threshold lie within"
-            f" {np.abs(shown.y_score - evaluation.threshold).max():.3g} of it, and it gets {wrong:,} of"
+            f" {np.abs(shown.y_score - evaluation.cut).max():.3g} of it, and it gets {wrong:,} of"
             " them wrong."
         )
     elif total:
         answer = (
             f"“{CELLS[which]}” holds {counted(total, noun)}, and the farthest from the threshold is row"
-            f" {shown.rows[0] + 1:,}, with a score of {shown.y_score[0]:.4g}."
+            f" {shown.rows[0] + 1:,}, with a score of {shown.own(shown.y_score[0]):.4g}."
         )
     else:
         answer = f"“{CELLS[which]}” holds no {noun}."

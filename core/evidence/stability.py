@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..memo import remember
 from ..progress import Progress, unwatched
 from ..scoring.bootstrap import ROUNDS, Bootstrap, bootstrap_choice, needs_rows
 from ..scoring.choice import cost_to_minimise
 from ..scoring.costs import total_cost
+from ..scoring.outcomes import outcomes_at
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.scores import Scores
 from ..scoring.thresholds import shortest_decimal, threshold_at
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import exact
 from .finding import Finding, rules_table
 
@@ -24,16 +26,16 @@ NEAR_IN_RATE = 0.01
 POINTS_DRAWN = 300
 
 
-def is_slow(evaluation: Evaluation) -> bool:
+def is_slow(evaluation: BinaryEvaluation) -> bool:
     scores = evaluation.tuning
     return needs_rows(scores, evaluation.objective.costs) and len(scores.rows) > MOST_ROWS_DRAWN_UNASKED
 
 
-def resampling_key(evaluation: Evaluation) -> Hashable:
+def resampling_key(evaluation: BinaryEvaluation) -> Hashable:
     """All that the resampling depends on, so that a drag does not undo it."""
     objective = evaluation.objective
     return (
-        "rechoices",
+        "bootstrap",
         evaluation.positive,
         objective.aim,
         objective.limits,
@@ -42,9 +44,10 @@ def resampling_key(evaluation: Evaluation) -> Hashable:
     )
 
 
-def bootstrap_of(evaluation: Evaluation, progress: Progress = unwatched) -> Bootstrap:
+def bootstrap_of(evaluation: BinaryEvaluation, progress: Progress = unwatched) -> Bootstrap:
     objective, run = evaluation.objective, evaluation.run
-    return run.remember(
+    return remember(
+        run,
         resampling_key(evaluation),
         lambda: bootstrap_choice(
             evaluation.tuning,
@@ -57,11 +60,12 @@ def bootstrap_of(evaluation: Evaluation, progress: Progress = unwatched) -> Boot
     )
 
 
-def stability(evaluation: Evaluation, bootstrap: Bootstrap | None) -> Finding:
+def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
     scores, goal, costs = evaluation.tuning, evaluation.objective.aim, evaluation.objective.costs
-    best = evaluation.choice.threshold
+    best = evaluation.choice.cut
     merit = goal.merit(scores.sweep.counts(), cost_to_minimise(scores, goal, costs))
-    low, high = _nearly_as_good(evaluation, merit)
+    cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
+    best, (low, high) = scores.own(best), sorted(map(scores.own, cuts[:2]))
     numbers: dict[str, Any] = {"goal": goal.label, "best": best, "nearly_as_good": [low, high]}
     margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
     near = f"within {margin} of the {goal.label}" + " and meets the limits" * bool(evaluation.bounds)
@@ -71,7 +75,7 @@ def stability(evaluation: Evaluation, bootstrap: Bootstrap | None) -> Finding:
 
     if bootstrap is None:
         answer = f"On these rows, {answer}."
-        method = "Groups, weights and per-row costs need rows resampled, on request (--resample-rows)."
+        method = "Groups, weights and per-row costs need rows resampled, on request."
     elif has_too_few_groups(scores):
         answer = f"On these rows, {answer}."
         method = (
@@ -86,19 +90,19 @@ def stability(evaluation: Evaluation, bootstrap: Bootstrap | None) -> Finding:
         )
     if goal.name == "cost":
         method += " Nearness is a share of what the mistakes cost."
-    numbers["curve"] = _curve(
-        evaluation, merit, [low, high, evaluation.threshold, *numbers.get("spread", [])]
-    )
+    numbers["curve"] = _curve(evaluation, merit, [*cuts, *map(scores.own, numbers.get("spread", []))])
     places = {"Low end": low, "Best": best, "High end": high} if low < high else {"Best": best}
-    if evaluation.threshold != best:
-        places["This threshold"] = evaluation.threshold
-    table = rules_table({f"{name}, {exact(at)}": (scores, at) for name, at in places.items()}, costs)
+    if evaluation.rule.threshold != best:
+        places["This threshold"] = evaluation.rule.threshold
+    table = rules_table(
+        {f"{name}, {exact(at)}": outcomes_at(scores, scores.own(at), costs) for name, at in places.items()}
+    )
     return Finding("firmness", answer, numbers, table, method)
 
 
-def _nearly_as_good(evaluation: Evaluation, merit: Floats) -> tuple[float, float]:
+def _nearly_as_good(evaluation: BinaryEvaluation, merit: Floats) -> tuple[float, float]:
     """The unbroken run around the best, so that every threshold in the stated range is nearly as good."""
-    scores, best = evaluation.tuning, evaluation.choice.threshold
+    scores, best = evaluation.tuning, evaluation.choice.cut
     at = int(scores.sweep.index(best))
     margin = NEAR_IN_COST * abs(merit[at]) if evaluation.objective.aim.name == "cost" else NEAR_IN_RATE
     is_near = (merit >= merit[at] - margin) & evaluation.choice.allowed
@@ -119,7 +123,7 @@ def _run_length(flags: Flags) -> int:
 
 def _spread(scores: Scores, bootstrap: Bootstrap) -> dict[str, Any]:
     cuts, times = np.unique(bootstrap.chosen, return_counts=True)
-    thresholds = np.array([threshold_at(scores, int(cut)) for cut in cuts])
+    thresholds = scores.own(np.array([threshold_at(scores, int(cut)) for cut in cuts]))
     return {
         "spread": np.quantile(thresholds, [0.025, 0.975], weights=times, method="inverted_cdf"),
         "rounds": ROUNDS,
@@ -136,17 +140,17 @@ def _landing(low: float, high: float) -> str:
     return f"lands between {ends[0]} and {ends[1]} in 95% of them"
 
 
-def _curve(evaluation: Evaluation, merit: Floats, thresholds: list[float]) -> dict[str, Any]:
+def _curve(evaluation: BinaryEvaluation, merit: Floats, thresholds: list[float]) -> dict[str, Any]:
     """The goal's value over these thresholds, and as far again to each side."""
     scores, objective = evaluation.tuning, evaluation.objective
     low, high = min(thresholds), max(thresholds)
     # Near a probability of 0 the value changes so fast that it would flatten the rest of the curve.
     start = max(low - (high - low), low / 2 if scores.scale == "probability" else -np.inf)
     evenly = scores.sweep.index(np.linspace(start, high + (high - low), POINTS_DRAWN))
-    beside_best = scores.sweep.index(evaluation.choice.threshold) + np.arange(-3, 4)
+    beside_best = scores.sweep.index(evaluation.choice.cut) + np.arange(-3, 4)
     cuts = np.union1d(evenly, beside_best.clip(0, len(merit) - 1))
     costs = objective.costs if objective.aim.name == "cost" else None
     return {
-        "threshold": [threshold_at(scores, int(cut)) for cut in cuts],
+        "threshold": [scores.own(threshold_at(scores, int(cut))) for cut in cuts],
         "value": total_cost(scores, costs, cuts) if costs else merit[cuts],
     }

@@ -9,13 +9,10 @@ from ..arrays import Floats
 from ..data.table import Table
 from ..evidence.rows import unused_name
 from ..messages import InputError, Note
-from ..scoring.classes import PASSED
-from ..study.evaluation import Evaluation
-from ..study.run import NO_TABLE
+from ..rules.rule import Columns, Rule
+from ..study.config import NO_TABLE
 from ..study.study import Study
 from .spreadsheets import to_csv, to_xlsx
-
-PASSED_LABEL = "passed to a person"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,18 +46,9 @@ def check_table(study: Study) -> None:
         raise InputError(NO_TABLE, code="no-table")
 
 
-def decide(study: Study, values: Floats, amounts: dict[str, Floats]) -> pd.DataFrame:
-    """The score that the rule applies to, and the label that it gives, for a run's values on any rows."""
-    evaluation = study.evaluation
-    if isinstance(evaluation, Evaluation):
-        score = evaluation.score_of(values, amounts)
-        labels = [evaluation.negative, evaluation.positive]
-        picked = (score >= evaluation.threshold).astype(int)
-    else:
-        score, labels = values.max(axis=1), [*study.run.classes, PASSED_LABEL]
-        answers = evaluation.class_rule.decide(values)
-        picked = np.where(answers == PASSED, len(labels) - 1, answers)
-    return pd.DataFrame({"score": score, "decision": pd.array(labels, dtype="str").take(picked)})
+def decide(rule: Rule, y_score: Floats, columns: Columns) -> pd.DataFrame:
+    labels = pd.array(rule.labels, dtype="str").take(rule.decide(y_score, columns).astype(int))
+    return pd.DataFrame({"score": rule.score(y_score, columns), "decision": labels})
 
 
 def held_out_decisions(study: Study) -> Decisions:
@@ -68,10 +56,10 @@ def held_out_decisions(study: Study) -> Decisions:
     run = study.run
     judged = {name: scores for name, scores in run.splits.items() if name != "training"}
     added = pd.concat(
-        decide(study, scores.y_score, scores.amounts).set_axis(scores.rows).assign(split=name)
+        decide(study.rule, scores.y_score, scores.columns).set_axis(scores.rows).assign(split=name)
         for name, scores in judged.items()
     )
-    if run.model_spec is None:
+    if len(run.splits) == 1:
         return Decisions(run.dataset.table, added.drop(columns="split"))
-    only_trained = pd.DataFrame({"split": "training"}, np.setdiff1d(run.splits["training"].rows, added.index))
+    only_trained = pd.DataFrame({"split": "training"}, np.setdiff1d(run.dataset.rows, added.index))
     return Decisions(run.dataset.table, pd.concat([added, only_trained]))

@@ -11,12 +11,12 @@ import pandas as pd
 from ..evidence.finding import span
 from ..evidence.generalisation import baselines
 from ..scoring.costs import Costs, total_cost
-from ..study.evaluation import ClassEvaluation, Evaluation
+from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..version import __version__
 from ..views.classes import accuracy_sentence, report_table, saving_sentence
 from ..views.explorer.form import COST_LABELS
-from ..wording import amount, cost_against, counted, exact, listed, percent, without_flags
+from ..wording import amount, cost_against, counted, exact, listed, percent
 
 LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
 MOST_NAMES = 40
@@ -39,17 +39,13 @@ class Memo:
     caption: str
 
 
-def judged_split(study: Study) -> str:
-    return "test" if "test" in study.run.splits else "tuning"
-
-
-def threshold_memo(study: Study, evaluation: Evaluation) -> Memo:
-    split, costs = judged_split(study), study.objective.costs
+def threshold_memo(study: Study, evaluation: BinaryEvaluation) -> Memo:
+    split, costs = evaluation.judged_split, study.objective.costs
     summary, positive = evaluation.summaries[split], f"“{evaluation.positive}”"
     rows = f"{amount(summary['rows'])} {'test ' if split == 'test' else ''}rows"
     rows += f" (weighted by {study.run.spec.weight})" if study.run.spec.weight else ""
     paragraphs = [
-        evaluation.why + (f" It assumes that {_prices(costs)}." if costs else ""),
+        evaluation.rule.why + (f" It assumes that {_prices(costs)}." if costs else ""),
         f"On {rows}{_standing(study, evaluation)}, it catches {amount(summary['tp'])} of the"
         f" {amount(summary['tp'] + summary['fn'])} {positive} rows, and raises"
         f" {counted(summary['fp'], 'false alarm')}.",
@@ -73,17 +69,17 @@ def _interval(ends: str) -> str:
     return f"95% interval: {ends}" if " to " in ends else ends
 
 
-def _standing(study: Study, evaluation: Evaluation) -> str:
-    if judged_split(study) == "test":
+def _standing(study: Study, evaluation: BinaryEvaluation) -> str:
+    if evaluation.judged_split == "test":
         return "" if study.changed_since_test else " that played no part in choosing it"
     return "" if evaluation.is_fixed else ", the same that it was chosen on"
 
 
-def _against_baselines(evaluation: Evaluation, split: str, costs: Costs) -> str:
+def _against_baselines(evaluation: BinaryEvaluation, split: str, costs: Costs) -> str:
     scores, cost = evaluation.splits[split], evaluation.summaries[split]["cost"]
     cuts = {"flagging everyone": 0, "flagging nobody": -1}
-    if scores.scale == "probability" and evaluation.threshold != 0.5:
-        cuts = {"the usual threshold of 0.5": scores.sweep.index(0.5), **cuts}
+    if scores.half not in (None, evaluation.cut):
+        cuts = {"the usual threshold of 0.5": scores.sweep.index(scores.half), **cuts}
     return listed(
         [f"{cost_against(cost, total_cost(scores, costs, at))} {name}" for name, at in cuts.items()]
     )
@@ -104,12 +100,12 @@ def _prices(costs: Costs) -> str:
     )
 
 
-def classes_memo(study: Study, evaluation: ClassEvaluation) -> Memo:
-    split, rule = judged_split(study), evaluation.class_rule
+def classes_memo(evaluation: ClassEvaluation) -> Memo:
+    split, rule = evaluation.judged_split, evaluation.rule
     paragraphs = [f"{accuracy_sentence(evaluation, split)} Brackets hold a 95% interval."]
     if rule.costs:
         every_row = "" if rule.min_confidence is None else " That is with every row answered."
-        paragraphs.append(saving_sentence(study.run, rule) + every_row)
+        paragraphs.append(saving_sentence(evaluation, split) + every_row)
     caption = "Each class" if rule.min_confidence is None else "Each class, among the rows answered"
     return Memo(paragraphs, [], report_table(evaluation, split, as_text=True), caption)
 
@@ -118,7 +114,7 @@ def remarks(study: Study) -> tuple[list[str], list[str]]:
     """Those that belong beside the result, and the rest."""
     cautions, notes = list[str](), list[str]()
     for note in study.notes:
-        text = QUOTED_CELL.sub(lambda found: " text" * found[0].startswith(" "), without_flags(note.text))
+        text = QUOTED_CELL.sub(lambda found: " text" * found[0].startswith(" "), note.text)
         if note.severity == "warning" or note.code == "changed-after-test":
             cautions.append(text)
         elif note.code != "left-out":  # the small print has its own line for those

@@ -3,6 +3,7 @@
 import copy
 import io
 import platform
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
@@ -15,8 +16,8 @@ from sklearn.preprocessing import FunctionTransformer
 
 from ..arrays import Floats
 from ..messages import InputError
-from ..scoring.classes import ClassRule
-from ..study.evaluation import Evaluation
+from ..rules.classes import ClassRule
+from ..rules.threshold import ThresholdRule
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
@@ -30,19 +31,15 @@ def check_model(study: Study) -> None:
     if study.run.model_spec is None:
         raise InputError("These are your own scores, so there is no model. The SQL carries the rule.")
     check_table(study)
-    if study.objective.per_row:
+    if study.rule.required_columns:
         raise InputError("A scikit-learn model cannot use each row's own cost. The decisions can.")
-    if not isinstance(study.evaluation, Evaluation) and study.objective.class_rule.min_confidence is not None:
+    if study.rule.cuts.get("min_confidence") is not None:
         raise InputError("A scikit-learn model cannot pass a case to a person. The decisions can.")
 
 
 def model_bytes(study: Study) -> bytes:
     check_model(study)
-    run, evaluation = study.run, study.evaluation
-    if isinstance(evaluation, Evaluation):
-        model = _with_threshold(_scoring_steps(run), evaluation)
-    else:
-        model = _with_class_rule(_scoring_steps(run), evaluation.class_rule, run.classes)
+    model = ENDINGS[study.rule.kind](_scoring_steps(study.run), study.rule)
     joblib.dump(model, output := io.BytesIO(), compress=3)
     return output.getvalue()
 
@@ -69,31 +66,34 @@ def _labelled(classifier: Any, classes: tuple[str, ...]) -> Any:
     return classifier
 
 
-def _with_threshold(steps: list[Any], evaluation: Evaluation) -> FixedThresholdClassifier:
+def _with_threshold(steps: list[Any], rule: ThresholdRule) -> FixedThresholdClassifier:
     *before, classifier = steps
-    classes = evaluation.run.classes
+    classes = rule.subject.classes
     if len(classes) == 2:
         method, ending = "predict_proba", [_labelled(classifier, classes)]
     else:
         # scikit-learn takes a threshold on two classes only, so a last step picks out the one score.
-        picker = fixed_logistic(np.eye(len(classes))[[classes.index(evaluation.positive)]], np.zeros(1))
-        sides = (evaluation.negative, evaluation.positive)
+        picker = fixed_logistic(np.eye(len(classes))[[classes.index(rule.positive)]], np.zeros(1))
+        sides = (rule.negative, rule.positive)
         method, ending = "decision_function", [_as_transformer(classifier), _labelled(picker, sides)]
     return FixedThresholdClassifier(
         make_pipeline(*before, *ending),
-        threshold=evaluation.threshold,
-        pos_label=evaluation.positive,
+        threshold=rule.threshold,
+        pos_label=rule.positive,
         response_method=method,
     )
 
 
-def _with_class_rule(steps: list[Any], rule: ClassRule, classes: tuple[str, ...]) -> Any:
-    *before, classifier = steps
+def _with_class_rule(steps: list[Any], rule: ClassRule) -> Any:
+    (*before, classifier), classes = steps, rule.subject.classes
     if rule.costs is None:
         return make_pipeline(*before, _labelled(classifier, classes))
     # The highest of these linear scores belongs to the answer of least expected cost.
     cheapest = fixed_logistic(-np.array(rule.costs).T, np.zeros(len(classes)))
     return make_pipeline(*before, _as_transformer(classifier), _labelled(cheapest, classes))
+
+
+ENDINGS: dict[str, Callable[..., Any]] = {"threshold": _with_threshold, "classes": _with_class_rule}
 
 
 def usage(study: Study, model_name: str) -> str:

@@ -1,6 +1,7 @@
 """Decisions for rows that have no label, read by the rules of the table that was trained on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,30 +9,22 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..data.columns import quoted
+from ..data.missing import with_codes_blank
 from ..data.reading import MISSING_WORDS, category_key, frame_like, read_like
-from ..data.score_reading import class_columns, read_scores
+from ..data.score_reading import class_columns, read_scores, score_rules
+from ..data.second_table import reading_like
 from ..data.table import ColumnRule, ReadOptions, Table
 from ..messages import Note
-from ..study.build_run import flipped
 from ..study.run import Run
 from ..study.study import Study
 from ..wording import counted
 from .decisions import Decisions, decide
 
-# The reader tells these apart by itself. Any other encoding was named by the user, and so carries over.
-FOUND_UNAIDED = ("utf", "cp1252")
-
 
 def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> Decisions:
     """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
     trained = study.run.table.reading if study.run.table else ReadOptions()
-    named_encoding = None if (trained.encoding or "").startswith(FOUND_UNAIDED) else trained.encoding
-    reading = ReadOptions(
-        header_row=0 if trained.header_row == 0 else None,
-        encoding=asked.encoding or named_encoding,
-        date_order=asked.date_order or trained.date_order,
-    )
-    return _decisions(study, read_like(data, name, needed_columns(study), reading))
+    return _decisions(study, read_like(data, name, needed_columns(study), reading_like(trained, asked)))
 
 
 def decisions_for_frame(study: Study, frame: Any) -> Decisions:
@@ -39,25 +32,16 @@ def decisions_for_frame(study: Study, frame: Any) -> Decisions:
 
 
 def needed_columns(study: Study) -> dict[str, ColumnRule]:
-    run = study.run
-    if run.model_spec:
-        rules = {name: run.dataset.table.rules[name] for name in run.facts.features}
-    else:
-        rules = {name: score_rule(run, name) for columns in score_columns(run) for name in columns}
-    known = run.table.rules if run.table else {}
-    return rules | {name: known.get(name, ColumnRule("number")) for name in _cost_columns(study)}
+    run, known = study.run, study.run.facts.columns
+    judged = replace(run.spec, scores=(run.label,)) if run.spec.scores else run.spec
+    return {name: known[name] for name in (*run.facts.features, *study.rule.required_columns)} | score_rules(
+        judged
+    )
 
 
 def score_columns(run: Run) -> list[list[str]]:
     """For each of a run's own scores, the columns that add up to it."""
     return [[run.label]] if run.spec.scores else list(class_columns(run.spec, run.classes).values())
-
-
-def score_rule(run: Run, column: str) -> ColumnRule:
-    """With no table to ask, scores that are all 0 or 1 are read as words, which may be yes and no."""
-    if run.table:
-        return run.table.rules[column]
-    return ColumnRule("category" if np.isin(run.splits["tuning"].y_score, (0, 1)).all() else "number")
 
 
 def word_for_missing(column: pd.Series) -> str:
@@ -66,27 +50,22 @@ def word_for_missing(column: pd.Series) -> str:
     return next((word for word in words if word in MISSING_WORDS), "")
 
 
-def _cost_columns(study: Study) -> tuple[str, ...]:
-    costs = study.objective.costs
-    return costs.columns if costs and study.objective.per_row else ()
-
-
-def _decisions(study: Study, table: Table) -> Decisions:
-    run, size = study.run, len(table.frame)
+def _decisions(study: Study, given: Table) -> Decisions:
+    run, size, table = study.run, len(given.frame), with_codes_blank(given, study.run.spec.missing)
     values = run.model.score(table.frame, np.arange(size)) if run.model_spec else _own_values(run, table)
-    amounts = {name: table.frame[name].to_numpy() for name in _cost_columns(study)}
+    amounts = {name: table.frame[name].to_numpy() for name in study.rule.required_columns}
     rows = np.flatnonzero(np.isfinite(np.column_stack([values, *amounts.values()])).all(axis=1))
-    added = decide(study, values[rows], {name: amount[rows] for name, amount in amounts.items()})
-    notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table)]
+    added = decide(study.rule, values[rows], {name: amount[rows] for name, amount in amounts.items()})
+    notes = [*table.notes, *((*_unseen_notes(run, table), *_blank_notes(run, table)) if run.table else ())]
     if len(rows) < size:
         text = f"No decision for {counted(size - len(rows), 'row')} whose score or cost is blank."
         notes.append(Note("undecided", text, "warning"))
-    return Decisions(table, added.set_axis(rows), tuple(notes))
+    return Decisions(given, added.set_axis(rows), tuple(notes))
 
 
 def _own_values(run: Run, table: Table) -> Floats:
     values = read_scores(table, run.spec, run.classes, run.label if run.spec.scores else None)
-    return flipped(values, run.splits["tuning"].scale) if run.spec.lower_is_positive else values
+    return run.splits["tuning"].own(values)
 
 
 def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:

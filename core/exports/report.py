@@ -9,7 +9,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..evidence.checks import findings
-from ..study.evaluation import ClassEvaluation, Evaluation
+from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..views.charts.base import CONFIG
 from ..views.charts.evidence import charts_of
@@ -19,8 +19,8 @@ from ..views.explorer.confidence import confidence_scene, confidence_state, conf
 from ..views.explorer.form import COST_LABELS
 from ..views.explorer.scene import with_every_cut
 from ..views.explorer.threshold import threshold_scene, threshold_state
-from ..wording import exact, without_flags
-from .memo import classes_memo, judged_split, named_costs, provenance, remarks, threshold_memo
+from ..wording import exact
+from .memo import classes_memo, named_costs, provenance, remarks, threshold_memo
 from .spreadsheets import to_csv
 from .summary import plain
 from .templates import render
@@ -40,19 +40,19 @@ def explorer_page(study: Study) -> str:
     return render("explorer.html.jinja", **_explorer(study))
 
 
-def report(study: Study, *, resample_rows: bool = False) -> str:
+def report(study: Study) -> str:
     evaluation, plotly = study.evaluation, ""
-    if isinstance(evaluation, Evaluation):
-        memo, sections = threshold_memo(study, evaluation), _evidence(study, evaluation, resample_rows)
+    if isinstance(evaluation, BinaryEvaluation):
+        memo, sections = threshold_memo(study, evaluation), _evidence(study, evaluation)
         plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
-    else:
-        memo, sections = classes_memo(study, evaluation), _class_tables(study, evaluation)
+    elif isinstance(evaluation, ClassEvaluation):
+        memo, sections = classes_memo(evaluation), _class_tables(study, evaluation)
     cautions, notes = remarks(study)
     return render(
         "report.html.jinja",
-        rule=evaluation.rule,
+        rule=study.rule.describe(),
         memo=memo,
-        has_test=judged_split(study) == "test",
+        has_test=evaluation.judged_split == "test",
         csv_address=lambda table: f"data:text/csv;base64,{b64encode(to_csv(table)).decode()}",
         cautions=cautions,
         sections=sections,
@@ -68,15 +68,18 @@ def _explorer(study: Study) -> dict[str, Any]:
     """With no server to work out new costs, they are shown as facts and not as fields."""
     evaluation = study.evaluation
     scene = state = None
-    if isinstance(evaluation, Evaluation):
+    if isinstance(evaluation, BinaryEvaluation):
         facts = [
             {"name": cell, "label": COST_LABELS[cell], "kind": "fact", "value": cost}
             for cell, cost in named_costs(study.objective.costs).items()
         ]
         scene = with_every_cut(threshold_scene(study, evaluation), evaluation.splits)
         state = threshold_state(study, evaluation, form={"main": facts, "more": []})
-    elif study.run.splits["tuning"].scale == "probability":
-        scene, state = confidence_scene(study, confidence_stops(study)), confidence_state(study)
+    elif isinstance(evaluation, ClassEvaluation) and study.run.splits["tuning"].scale == "probability":
+        scene, state = (
+            confidence_scene(study, evaluation, confidence_stops(evaluation)),
+            confidence_state(evaluation),
+        )
         state["form"]["main"] = [{**entry, "kind": "fact"} for entry in state["form"]["main"]]
     return {
         "title": study.title,
@@ -87,24 +90,24 @@ def _explorer(study: Study) -> dict[str, Any]:
     }
 
 
-def _evidence(study: Study, evaluation: Evaluation, resample_rows: bool) -> list[Section]:
+def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
     return [
         Section(
             finding.question,
-            without_flags(finding.answer),
+            finding.answer,
             finding.table,
-            [plain(chart.to_plotly_json()) for chart in charts_of(finding, evaluation.threshold)],
-            without_flags(finding.method),
+            [plain(chart.to_plotly_json()) for chart in charts_of(finding, evaluation.rule.threshold)],
+            finding.method,
         )
-        for finding in findings(study, evaluation, resample_rows=resample_rows)
+        for finding in findings(study, evaluation)
     ]
 
 
 def _class_tables(study: Study, evaluation: ClassEvaluation) -> list[Section]:
-    matrix = matrix_table(evaluation, judged_split(study))
+    matrix = matrix_table(evaluation, evaluation.judged_split)
     layout = "Each row is a true class, and each column an answer."
     sections = [Section("Which classes are mistaken for which?", layout, matrix)]
-    if costs := evaluation.class_rule.costs:
+    if costs := evaluation.rule.costs:
         rows = [[label, *map(exact, row)] for label, row in zip(study.run.classes, costs, strict=True)]
         sections.append(
             Section("What does each answer cost?", layout, pd.DataFrame(rows, None, matrix.columns))

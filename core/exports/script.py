@@ -9,7 +9,6 @@ from ..data.reading import category_key
 from ..evidence.rows import unused_name
 from ..messages import InputError
 from ..models.encoding import CategoryTerm, numbers_of
-from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
@@ -38,7 +37,7 @@ def check_script(study: Study) -> None:
 
 def script(study: Study, rows_name: str) -> tuple[str, bytes]:
     check_script(study)
-    run, evaluation = study.run, study.evaluation
+    run = study.run
     ours = _bookkeeping(study)
     numbers, categories = _features(run, ours.index.to_numpy()) if run.model_spec else (_own_scores(run), {})
     inputs = pd.DataFrame({**numbers, **categories}, index=ours.index)
@@ -50,8 +49,8 @@ def script(study: Study, rows_name: str) -> tuple[str, bytes]:
         numbers=list(numbers),
         categories=list(categories),
         classes=list(run.classes),
-        rule=evaluation if isinstance(evaluation, Evaluation) else None,
-        class_rule=study.objective.class_rule,
+        rule=study.binary and study.rule,
+        class_rule=study.rule,
         training=run.model_spec and training_values(run, run.model_spec),
     )
     return source, to_csv(ours.rename(columns=names).join(inputs))
@@ -64,6 +63,8 @@ def _bookkeeping(study: Study) -> pd.DataFrame:
         columns: dict[str, Any] = {"class": scores.y_true}
         if run.fold_of_row is not None:
             columns["fold"] = {"tuning": run.fold_of_row + 1, "test": -1, "training": 0}[split]
+        elif len(run.splits) > 1:
+            columns["fold"] = {"tuning": 1, "test": -1, "training": 0}[split]
         if scores.weights is not None:
             columns["weight"] = scores.weights
         if costs and study.objective.per_row:
@@ -92,5 +93,5 @@ def _levels(column: pd.Series, term: CategoryTerm) -> pd.Series:
 
 
 def _own_scores(run: Run) -> dict[str, Any]:
-    values = run.splits["tuning"].y_score
-    return {"score": values} if values.ndim == 1 else {f"score {k}": each for k, each in enumerate(values.T)}
+    values = pd.concat(pd.DataFrame(each.own(each.y_score), each.rows) for each in run.splits.values())
+    return {f"score {k}" if values.shape[1] > 1 else "score": values[k] for k in values}

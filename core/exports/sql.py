@@ -1,12 +1,16 @@
 """The rule as one SQL expression that gives each row's decision."""
 
+from collections.abc import Callable
+
 from ..messages import InputError
-from ..scoring.classes import ClassRule
+from ..rules.classes import ClassRule
+from ..rules.per_row import PerRowRule
+from ..rules.rule import PASSED_LABEL
+from ..rules.threshold import ThresholdRule
 from ..scoring.costs import Costs
-from ..study.evaluation import Evaluation
 from ..study.run import Run
 from ..study.study import Study
-from .decisions import PASSED_LABEL, check_table
+from .decisions import check_table
 from .sql_scores import class_scores, positive_score, select, two_class_condition
 from .sql_terms import DATE_FIELDS, Columns, real, text
 
@@ -43,25 +47,27 @@ def sql(study: Study, dialect: str = "standard") -> str:
     if dialect not in DIALECTS:
         raise InputError(f'"{dialect}" is not a known SQL dialect. Choose from: {", ".join(DIALECTS)}.')
     check_sql(study)
-    evaluation, columns = study.evaluation, Columns(study.run.table, dialect)
-    if isinstance(evaluation, Evaluation):
-        return f"{PREAMBLE}{_threshold_rule(evaluation, columns)}\n"
-    return f"{PREAMBLE}{_class_rule(study.run, evaluation.class_rule, columns)}\n"
+    return f"{PREAMBLE}{WRITERS[study.rule.kind](study.run, study.rule, Columns(study.run.table, dialect))}\n"
 
 
-def _threshold_rule(evaluation: Evaluation, columns: Columns) -> str:
-    run, objective = evaluation.run, evaluation.objective
-    positive = run.classes.index(evaluation.positive)
-    if run.model_spec and len(run.classes) == 2 and not objective.per_row:
-        condition = two_class_condition(run, columns, positive, evaluation.threshold)
-    else:
-        score = positive_score(run, columns, positive)
-        if objective.per_row and objective.costs:
-            score = _expected_saving(score, objective.costs, columns)
-        condition = f"{score} >= {real(evaluation.threshold)}"
+def _flagging(rule: ThresholdRule, condition: str) -> str:
     # With no ELSE, a row that has no score gets no decision.
-    flagged, cleared = text(evaluation.positive), text(evaluation.negative)
-    return f"CASE {condition}\nWHEN TRUE THEN {flagged} WHEN FALSE THEN {cleared} END"
+    return f"CASE {condition}\nWHEN TRUE THEN {text(rule.positive)} WHEN FALSE THEN {text(rule.negative)} END"
+
+
+def _threshold_rule(run: Run, rule: ThresholdRule, columns: Columns) -> str:
+    positive = run.classes.index(rule.positive)
+    if run.model_spec and len(run.classes) == 2:
+        return _flagging(rule, two_class_condition(run, columns, positive, rule.threshold))
+    return _flagging(
+        rule, f"{positive_score(run, columns, positive)} {rule.direction} {real(rule.threshold)}"
+    )
+
+
+def _per_row_rule(run: Run, rule: PerRowRule, columns: Columns) -> str:
+    score = positive_score(run, columns, run.classes.index(rule.positive))
+    saving = _expected_saving(score if rule.subject.sign > 0 else f"1 - {score}", rule.costs, columns)
+    return _flagging(rule, f"{saving} >= {real(rule.threshold)}")
 
 
 def _expected_saving(probability: str, costs: Costs, columns: Columns) -> str:
@@ -73,10 +79,16 @@ def _expected_saving(probability: str, costs: Costs, columns: Columns) -> str:
 def _class_rule(run: Run, rule: ClassRule, columns: Columns) -> str:
     scores = [f"tl_p{k}" for k in range(len(run.classes))]
     cases = [(f"{' + '.join(scores)} IS NULL", "NULL")]
-    if rule.min_confidence is not None:
-        unsure = " AND ".join(f"{score} < {real(rule.min_confidence)}" for score in scores)
-        cases.append((unsure, text(PASSED_LABEL)))
-    source, merits, beats = class_scores(run, columns), scores, ">="
+    unsure = [f"{score} < {real(rule.min_confidence or 0)}" for score in scores]
+    answers = [text(label) for label in run.classes]
+    if rule.min_confidence is not None and rule.by_top_score:
+        cases.append((" AND ".join(unsure), text(PASSED_LABEL)))
+    elif rule.min_confidence is not None:
+        answers = [
+            f"CASE WHEN {low} THEN {text(PASSED_LABEL)} ELSE {answer} END"
+            for low, answer in zip(unsure, answers, strict=True)
+        ]
+    source, merits, beats = class_scores(run, columns), scores, ">=" if rule.subject.sign > 0 else "<="
     if rule.costs:
         expected = [
             " + ".join(f"{real(cost)} * {score}" for cost, score in zip(answer, scores, strict=True))
@@ -85,7 +97,14 @@ def _class_rule(run: Run, rule: ClassRule, columns: Columns) -> str:
         source = select("c", expected, source, keeping=scores)
         merits, beats = [f"tl_c{k}" for k in range(len(scores))], "<="
     # A tie goes to the class that comes first.
-    for k, label in enumerate(run.classes[:-1]):
-        cases.append((" AND ".join(f"{merits[k]} {beats} {later}" for later in merits[k + 1 :]), text(label)))
+    for k, label in enumerate(answers[:-1]):
+        cases.append((" AND ".join(f"{merits[k]} {beats} {later}" for later in merits[k + 1 :]), label))
     lines = "".join(f"\n  WHEN {condition} THEN {label}" for condition, label in cases)
-    return f"(SELECT CASE{lines}\n  ELSE {text(run.classes[-1])} END\nFROM {source})"
+    return f"(SELECT CASE{lines}\n  ELSE {answers[-1]} END\nFROM {source})"
+
+
+WRITERS: dict[str, Callable[..., str]] = {
+    "threshold": _threshold_rule,
+    "per_row": _per_row_rule,
+    "classes": _class_rule,
+}

@@ -8,7 +8,7 @@ from scipy.special import logit
 from ..models.calibrators import Shift
 from ..models.predictors import LINKS, Linear
 from ..study.run import Run
-from .new_rows import score_columns, score_rule
+from .new_rows import score_columns
 from .sql_terms import Columns, real
 
 # SQLite refuses an expression more than 1,000 operators deep.
@@ -90,12 +90,7 @@ def class_scores(run: Run, columns: Columns) -> str:
 
 def _own_scores(run: Run, columns: Columns) -> list[str]:
     def read(column: str) -> str:
-        is_words = score_rule(run, column).kind == "category"
+        is_words = run.facts.columns[column].kind == "category"
         return columns.yes_or_no(column) if is_words else columns.number(column)
 
-    scores = [_sum([read(column) for column in summed]) for summed in score_columns(run)]
-    if not run.spec.lower_is_positive:
-        return scores
-    if run.splits["tuning"].scale == "probability":
-        return [f"(ROUND((1 - {score}) * 1e15) / 1e15)" for score in scores]
-    return [f"(-{score})" for score in scores]
+    return [_sum([read(column) for column in summed]) for summed in score_columns(run)]

@@ -1,19 +1,18 @@
 """A study's results as plain data, and as a few readable lines."""
 
 import math
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..evidence.checks import findings
-from ..evidence.finding import FIGURES
 from ..evidence.groups import groups
 from ..evidence.rows import NEAREST, ranked_rows
+from ..messages import Note
+from ..scoring.metrics import HEADLINE, METRICS
 from ..scoring.sweep import OUTCOMES
-from ..study.class_costs import least_cost_saving
-from ..study.evaluation import ClassEvaluation, Evaluation
+from ..study.evaluation import BinaryEvaluation, ClassEvaluation, Evaluation
 from ..study.study import Study
 from ..wording import amount, counted, decimal, percent
 
@@ -26,11 +25,11 @@ PRINTED: dict[str, tuple[str, Callable[[Any], str]]] = {
     "tn": ("Cleared (TN)", amount),
     "share_answered": ("Answered", percent),
     "macro_f1": ("Macro F1", decimal),
-    **FIGURES,
+    **{name: (METRICS[name].label, METRICS[name].write) for name in HEADLINE},
 }
 
 
-def as_dict(study: Study, *, resample_rows: bool = False) -> dict[str, Any]:
+def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
     run, evaluation = study.run, study.evaluation
     result = {
         "rows": run.facts.rows,
@@ -44,31 +43,36 @@ def as_dict(study: Study, *, resample_rows: bool = False) -> dict[str, Any]:
         "scores_are_probabilities": run.gives_probabilities,
         "seed": run.spec.seed,
         "threshold": None,
-        "rule": evaluation.rule,
+        **study.rule.cuts,
+        "rule": study.rule.describe(),
         "tuning": evaluation.summaries["tuning"],
         "test": evaluation.summaries.get("test"),
     }
-    if isinstance(evaluation, Evaluation):
-        result |= _threshold_parts(study, evaluation, resample_rows)
-    elif evaluation.class_rule.costs:
-        result["least_cost"] = least_cost_saving(run, evaluation.class_rule)
-    return plain({**result, "notes": [asdict(note) for note in study.notes]})
+    if study.binary:
+        result |= _threshold_parts(study, study.binary)
+    elif isinstance(evaluation, ClassEvaluation) and evaluation.rule.costs:
+        split = evaluation.judged_split
+        result["least_cost"] = {"judged_on": split, **evaluation.rule.saving(run.splits[split])}
+    return plain(
+        {**result, "notes": [{"code": n.code, "text": str(n), "severity": n.severity} for n in notes]}
+    )
 
 
-def _threshold_parts(study: Study, evaluation: Evaluation, resample_rows: bool) -> dict[str, Any]:
-    found = findings(study, evaluation, resample_rows=resample_rows)
+def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
+    found = findings(study, evaluation)
     evidence: dict[str, Any] = {
         f.key: {"question": f.question, "answer": f.answer, "method": f.method, "numbers": f.numbers}
         for f in found
     }
     evidence["rows"] = {
-        which: ranked_rows(evaluation, "tuning", which, ROWS_LISTED)[0] + 1 for which in (NEAREST, *OUTCOMES)
+        which: evaluation.tuning.rows[ranked_rows(evaluation, "tuning", which, ROWS_LISTED)[0]] + 1
+        for which in (NEAREST, *OUTCOMES)
     }
     costs = study.objective.costs
     return {
         "positive": evaluation.positive,
-        "threshold": evaluation.threshold,
-        "chosen_by": evaluation.reason,
+        "direction": evaluation.rule.direction,
+        "chosen_by": evaluation.rule.reason,
         "costs": costs and costs.as_dict(),
         **({"groups": evidence["groups"].pop("numbers")} if "groups" in evidence else {}),
         "evidence": evidence,
@@ -86,7 +90,7 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_text(study: Study) -> str:
+def as_text(study: Study, notes: Sequence[Note]) -> str:
     run, evaluation, facts = study.run, study.evaluation, study.run.facts
     dropped = f" ({amount(facts.rows_dropped)} left out)" if facts.rows_dropped else ""
     source = (
@@ -97,18 +101,18 @@ def as_text(study: Study) -> str:
     blocks = [
         [
             f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.",
-            f"{evaluation.rule} {evaluation.why}".strip(),
+            evaluation.sentence,
         ],
         _figure_lines(evaluation),
     ]
-    if isinstance(evaluation, Evaluation) and (by := study.objective.questions.by) and run.table:
-        finding = groups(evaluation, by)
+    if study.binary and (by := study.config.report.by) and run.table:
+        finding = groups(study.binary, by)
         blocks += [[finding.answer], [] if finding.table is None else [finding.table.to_string(index=False)]]
-    blocks.append([f"{'Warning' if n.severity == 'warning' else 'Note'}: {n.text}" for n in study.notes])
+    blocks.append([f"{'Warning' if n.severity == 'warning' else 'Note'}: {n}" for n in notes])
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
-def _figure_lines(evaluation: Evaluation | ClassEvaluation) -> list[str]:
+def _figure_lines(evaluation: Evaluation) -> list[str]:
     summaries = evaluation.summaries
     heads = list(summaries) if len(summaries) > 1 else ["all rows"]
     lines = [("", heads)]

@@ -4,17 +4,17 @@ import pandas as pd
 
 from ..messages import InputError
 from ..scoring.summary import threshold_table
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..study.study import Study
 from .spreadsheets import to_csv
 
 
-def check_thresholds(study: Study) -> Evaluation:
-    if not isinstance(study.evaluation, Evaluation):
+def check_thresholds(study: Study) -> BinaryEvaluation:
+    if study.binary is None:
         raise InputError(
-            "A table of thresholds is for one class against the rest. Pick the class to flag (--positive)."
+            "A table of thresholds is for one class against the rest. Pick the class to flag.", "positive"
         )
-    return study.evaluation
+    return study.binary
 
 
 def thresholds(study: Study) -> pd.DataFrame:

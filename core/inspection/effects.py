@@ -7,20 +7,21 @@ import numpy as np
 import pandas as pd
 
 from ..evidence.comparison import is_clear
-from ..evidence.finding import FIGURES
+from ..memo import remember
+from ..scoring.formulas import brier, mean_of, roc_auc
 from ..scoring.intervals import paired_auc
 from ..scoring.limits import ROUNDING
-from ..scoring.metrics import brier, mean_of, roc_auc
+from ..scoring.metrics import METRICS
 from ..scoring.summary import figures_at
 from ..scoring.thresholds import threshold_at
-from ..study.evaluation import Evaluation
+from ..study.evaluation import BinaryEvaluation
 from ..wording import capitalised, cost_against, decimal, exact, percent
 
 JUST_MOVE = "Just move the threshold"
 SLIGHT_CHANGE_IN_AUC = 0.01
 
 
-def effects_table(plain: Evaluation, rebalanced: Evaluation) -> pd.DataFrame:
+def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.DataFrame:
     """Both at 0.5, at their own best thresholds, and at the recall that the rebalanced model has at 0.5.
 
     0.5 means nothing to votes, so there the recall is that at the rebalanced model's best threshold.
@@ -30,12 +31,12 @@ def effects_table(plain: Evaluation, rebalanced: Evaluation) -> pd.DataFrame:
         f"At the {plain.objective.aim.label}",
     )
     has_half = rebalanced.tuning.scale == "probability"
-    usual = 0.5 if has_half else rebalanced.threshold
+    usual = 0.5 if has_half else rebalanced.cut
     recall = figures_at(rebalanced.tuning, usual, None)["recall"]
     lines = [
         *[("At 0.5", "Plain model", plain, 0.5), ("At 0.5", name, rebalanced, 0.5)] * has_half,
-        (best, JUST_MOVE, plain, plain.threshold),
-        (best, name, rebalanced, rebalanced.threshold),
+        (best, JUST_MOVE, plain, plain.cut),
+        (best, name, rebalanced, rebalanced.cut),
         ("At equal recall", JUST_MOVE, plain, threshold_for_recall(plain, recall)),
         ("At equal recall", name, rebalanced, usual),
     ]
@@ -50,7 +51,7 @@ def effects_table(plain: Evaluation, rebalanced: Evaluation) -> pd.DataFrame:
     )
 
 
-def threshold_for_recall(evaluation: Evaluation, recall: float) -> float:
+def threshold_for_recall(evaluation: BinaryEvaluation, recall: float) -> float:
     """The highest that reaches it."""
     sweep = evaluation.tuning.sweep
     return threshold_at(
@@ -58,9 +59,10 @@ def threshold_for_recall(evaluation: Evaluation, recall: float) -> float:
     )
 
 
-def _with_spread(evaluation: Evaluation, threshold: float) -> dict[str, str]:
+def _with_spread(evaluation: BinaryEvaluation, threshold: float) -> dict[str, str]:
     run, scores, costs = evaluation.run, evaluation.tuning, evaluation.objective.costs
-    folds = run.remember(
+    folds = remember(
+        run,
         ("folds", evaluation.positive),
         lambda: [scores.subset(run.fold_of_row == fold) for fold in np.unique(np.asarray(run.fold_of_row))],
     )
@@ -70,7 +72,7 @@ def _with_spread(evaluation: Evaluation, threshold: float) -> dict[str, str]:
     spread = each.std()
     written = {}
     for name in ("precision", "recall", "f1", *(["cost"] if costs else [])):
-        label, write = FIGURES[name]
+        label, write = METRICS[name].label, METRICS[name].write
         margin = "" if np.isnan(spread[name]) else f" ± {_rounded(spread[name], write)}"
         written[label] = write(whole[name]) + margin
     return written
@@ -80,7 +82,7 @@ def _rounded(spread: float, write: Callable[[Any], str]) -> str:
     return f"{spread:.1%}" if write is percent else write(float(f"{spread:.2g}"))
 
 
-def verdict(plain: Evaluation, rebalanced: Evaluation) -> str:
+def verdict(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     name = capitalised(rebalanced.run.required_model_spec.rebalancing)
     if np.array_equal(plain.tuning.y_score, rebalanced.tuning.y_score):
         return f"{name} changes nothing here: every score is the plain model's."
@@ -88,7 +90,7 @@ def verdict(plain: Evaluation, rebalanced: Evaluation) -> str:
     return f"{name} {_ranking(*runs)}, and {_payoff(*runs)}. {_probabilities(*runs)}"
 
 
-def _ranking(plain: Evaluation, rebalanced: Evaluation) -> str:
+def _ranking(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     paired = paired_auc(rebalanced.tuning, plain.tuning)
     gap, interval = paired["difference"], paired["interval"]
     figures = (
@@ -100,9 +102,9 @@ def _ranking(plain: Evaluation, rebalanced: Evaluation) -> str:
     return f"ranks rows {size}{'better' if gap > 0 else 'worse'}, by more than noise {figures}"
 
 
-def _payoff(plain: Evaluation, rebalanced: Evaluation) -> str:
+def _payoff(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     costs = plain.objective.costs
-    mine, theirs = (figures_at(each.tuning, each.threshold, costs) for each in (rebalanced, plain))
+    mine, theirs = (figures_at(each.tuning, each.cut, costs) for each in (rebalanced, plain))
     if costs:
         return (
             f"at its own best threshold costs {cost_against(mine['cost'], theirs['cost'])} just moving the"
@@ -114,7 +116,7 @@ def _payoff(plain: Evaluation, rebalanced: Evaluation) -> str:
     )
 
 
-def _probabilities(plain: Evaluation, rebalanced: Evaluation) -> str:
+def _probabilities(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     scores = rebalanced.tuning
     if scores.scale != "probability":
         return "One-vs-one gives votes, so there are no probabilities to be off."

@@ -10,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 from ..messages import InputError
 from ..models.fitting import as_searched, estimate, training_set
 from ..progress import Progress, unwatched
-from ..scoring.metrics import average_precision, roc_auc
+from ..scoring.formulas import average_precision, roc_auc
 from ..scoring.scores import Scores, scores_of
 from ..scoring.summary import figures_at
 from ..study.run import Run

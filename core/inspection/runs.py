@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..rules.objective import Objective
 from ..scoring.classes import cross_entropy, top_k_accuracy
-from ..scoring.metrics import average_precision, brier, mean_of, roc_auc
+from ..scoring.formulas import average_precision, brier, mean_of, roc_auc
 from ..scoring.summary import figures_at
-from ..study.evaluation import Evaluation, at_own_best, positive_of
-from ..study.objective import Objective
+from ..study.evaluation import BinaryEvaluation, at_own_best, positive_of
 from ..study.run import Run
 from ..wording import exact
 
@@ -24,18 +24,18 @@ def runs_table(runs: Mapping[str, Run], objective: Objective) -> pd.DataFrame:
     return table.dropna(axis="columns", how="all")  # votes have no Brier score, and nothing at 0.5
 
 
-def _one_class(evaluation: Evaluation) -> dict[str, Any]:
+def _one_class(evaluation: BinaryEvaluation) -> dict[str, Any]:
     tuning, costs = evaluation.tuning, evaluation.objective.costs
-    at_best = figures_at(tuning, evaluation.threshold, costs)
+    at_best = figures_at(tuning, evaluation.cut, costs)
     training = evaluation.splits.get("training")
     return {
         **({"Training AUC": roc_auc(training.sweep)} if training else {}),
         "Tuning AUC": roc_auc(tuning.sweep),
         "AP": average_precision(tuning.sweep),
         "Brier": brier(tuning),
-        "Mean score": mean_of(tuning, tuning.y_score),
-        "F1 at 0.5": figures_at(tuning, 0.5, None)["f1"] if tuning.scale == "probability" else np.nan,
-        "Own best threshold": exact(evaluation.threshold),
+        "Mean score": tuning.own(mean_of(tuning, tuning.y_score)),
+        "F1 at 0.5": figures_at(tuning, tuning.half, None)["f1"] if tuning.half else np.nan,
+        "Own best threshold": exact(evaluation.rule.threshold),
         "F1 there": at_best["f1"],
         # A single tree has fewer tuning rows than other runs, so totals would not compare.
         **({"Cost per 1,000": at_best["cost"] * 1000 / at_best["rows"]} if costs else {}),

@@ -14,7 +14,7 @@ from ..models.predictors import Linear
 from ..models.spec import ModelSpec
 from ..models.training import plan_for
 from ..progress import Progress, unwatched
-from ..scoring.metrics import roc_auc
+from ..scoring.formulas import roc_auc
 from ..scoring.scores import scores_of
 from ..study.run import Run
 

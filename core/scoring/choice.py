@@ -2,66 +2,51 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Flags
+from ..memo import remember
 from .costs import Costs, mistake_costs
 from .limits import ROUNDING, Bound, allowed_by, describe_clash
-from .metrics import RATIOS, f_beta, mcc, youden
+from .metrics import METRICS, Metric, f_beta
 from .scores import Scores
 from .sweep import Counts, Sweep
 from .thresholds import threshold_at
 
-GoalName = Literal["cost", "f1", "f2", "fbeta", "youden", "mcc", "accuracy", "precision", "recall"]
-GOAL_LABELS: dict[GoalName, str] = {
-    "cost": "lowest cost",
-    "f1": "best F1",
-    "f2": "best F2",
-    "fbeta": "best F-beta",
-    "youden": "best Youden's J",
-    "mcc": "best MCC",
-    "accuracy": "best accuracy",
-    "precision": "best precision",
-    "recall": "best recall",
-}
+GOALS = ("cost", "f1", "f2", "fbeta", "youden", "mcc", "accuracy", "precision", "recall")
 
 
 @dataclass(frozen=True)
 class Goal:
-    name: GoalName
+    name: str
     beta: float = 1.0
 
     @property
+    def metric(self) -> Metric:
+        return f_beta(self.beta) if self.name == "fbeta" else METRICS[self.name]
+
+    @property
     def label(self) -> str:
-        return f"best F{self.beta:g}" if self.name == "fbeta" else GOAL_LABELS[self.name]
+        return "lowest cost" if self.name == "cost" else f"best {self.metric.noun}"
 
     def merit(self, counts: Counts, cost: Any) -> Any:
         """Higher is better."""
-        match self.name:
-            case "cost":
-                return -cost
-            case "f2" | "fbeta":
-                return f_beta(2 if self.name == "f2" else self.beta)(counts)
-            case "youden":
-                return youden(counts)
-            case "mcc":
-                return mcc(counts)
-            case _:
-                return RATIOS[self.name](counts)
+        value = cost if self.name == "cost" else self.metric(counts)
+        return value if self.metric.higher_is_better else -value
 
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    threshold: float
+    cut: float
     allowed: Flags  # for each cut
     sweep: Sweep
     bounds: list[Bound]
 
     @cached_property
     def clash(self) -> str | None:
-        """Why no cut is allowed, if none is. `threshold` is then the one that falls least short."""
+        """Why no cut is allowed, if none is. `cut` is then the one that falls least short."""
         return None if self.allowed.any() else describe_clash(self.bounds, self.sweep.counts())
 
 
@@ -89,6 +74,9 @@ def cost_to_minimise(scores: Scores, goal: Goal, costs: Costs | None) -> Any:
 
 
 def choose(scores: Scores, goal: Goal, bounds: list[Bound], costs: Costs | None) -> Choice:
-    counts = scores.sweep.counts()
-    best = int(best_cut(goal, bounds, counts, cost_to_minimise(scores, goal, costs)))
-    return Choice(threshold_at(scores, best), allowed_by(bounds, counts), scores.sweep, bounds)
+    def find() -> Choice:
+        counts = scores.sweep.counts()
+        best = int(best_cut(goal, bounds, counts, cost_to_minimise(scores, goal, costs)))
+        return Choice(threshold_at(scores, best), allowed_by(bounds, counts), scores.sweep, bounds)
+
+    return remember(scores, ("choice", goal, tuple(bounds), goal.name == "cost" and costs), find)

@@ -1,41 +1,18 @@
-"""Decisions and metrics for three or more classes."""
+"""Metrics for three or more classes."""
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..messages import InputError
-from .costs import LARGEST_COST
-from .metrics import RATIOS, divide
-from .scores import ClassScores, Scores
+from .formulas import divide
+from .intervals import share_interval
+from .metrics import RATIOS
+from .scores import ClassScores
 from .sweep import Counts
 
 CostMatrix = tuple[tuple[float, ...], ...]  # a row for each true class, a column for each answer
 PASSED = -1
-
-
-@dataclass(frozen=True)
-class ClassRule:
-    """Answer with the most likely class or, given costs, the one of least expected cost."""
-
-    costs: CostMatrix | None = None
-    min_confidence: float | None = None  # a row whose top score is lower goes to a person
-    pass_cost: float = 0.3
-
-    def cost_matrix(self, classes: int) -> Floats:
-        return np.array(self.costs or equal_costs(classes), dtype=float)
-
-    def answers(self, values: Floats) -> Integers:
-        """Ties go to the class that comes first."""
-        return values.argmax(axis=1) if self.costs is None else (values @ np.array(self.costs)).argmin(axis=1)
-
-    def decide(self, values: Floats) -> Integers:
-        answers = self.answers(values)
-        if self.min_confidence is None:
-            return answers
-        return np.where(values.max(axis=1) >= self.min_confidence, answers, PASSED)
 
 
 def equal_costs(classes: int) -> CostMatrix:
@@ -44,31 +21,6 @@ def equal_costs(classes: int) -> CostMatrix:
 
 def distance_costs(classes: int) -> CostMatrix:
     return tuple(tuple(float(abs(true - said)) for said in range(classes)) for true in range(classes))
-
-
-def check_rule(rule: ClassRule, scores: ClassScores) -> None:
-    classes = scores.y_score.shape[1]
-    if scores.scale != "probability" and (rule.costs or rule.min_confidence is not None):
-        kind = (
-            "One-vs-one gives votes"
-            if scores.scale == "votes"
-            else "These scores are on a scale of their own"
-        )
-        raise InputError(
-            f"{kind}, not probabilities, so there is no expected cost and no confidence to hold to. "
-            "Use softmax, or scores that sum to 1."
-        )
-    if not abs(rule.pass_cost) <= LARGEST_COST or not abs(rule.min_confidence or 0) <= LARGEST_COST:
-        raise InputError("The least confidence and the cost of passing a case on must be finite numbers.")
-    if rule.costs is None:
-        return
-    if len(rule.costs) != classes or any(len(row) != classes for row in rule.costs):
-        raise InputError(f"The cost matrix must have {classes} rows of {classes} costs, one for each class.")
-    matrix = np.array(rule.costs)
-    if not (np.abs(matrix) <= LARGEST_COST).all():
-        raise InputError("Every cell of the cost matrix needs a finite number.")
-    if (matrix < matrix.diagonal()[:, None]).any():
-        raise InputError("In each row of the cost matrix, no mistake may cost less than the right answer.")
 
 
 def class_matrix(scores: ClassScores, decided: Integers) -> Floats:
@@ -121,23 +73,9 @@ def confused_pairs(matrix: Floats) -> list[tuple[int, int]]:
     return sorted(pairs, key=lambda pair: -both_ways[pair])
 
 
-def rule_cost(scores: ClassScores, rule: ClassRule, decided: Integers) -> float:
-    answer_costs = rule.cost_matrix(scores.y_score.shape[1])[scores.y_true, decided]
-    return float(np.dot(np.where(decided == PASSED, rule.pass_cost, answer_costs), scores.row_weights))
-
-
-def confidence_scores(scores: ClassScores, rule: ClassRule) -> Scores:
-    """Passing cases on as a two-class choice: flagged means answered, and positive means right."""
-    answers = rule.answers(scores.y_score)
-    binary = scores.as_binary(answers == scores.y_true, scores.y_score.max(axis=1))
-    answer_costs = rule.cost_matrix(scores.y_score.shape[1])[scores.y_true, answers]
-    return replace(binary, amounts={"answer": answer_costs})
-
-
-def summarise_classes(scores: ClassScores, classes: tuple[str, ...], rule: ClassRule) -> dict[str, Any]:
-    from .intervals import share_interval
-
-    decided = rule.decide(scores.y_score)
+def summarise_classes(
+    scores: ClassScores, classes: tuple[str, ...], decided: Integers, cost: float
+) -> dict[str, Any]:
     matrix, rows = class_matrix(scores, decided), scores.row_weights.sum()
     figures, averages = class_report(matrix)
     whole = int if scores.weights is None or scores.weights_are_counts else float
@@ -152,6 +90,6 @@ def summarise_classes(scores: ClassScores, classes: tuple[str, ...], rule: Class
         "cross_entropy": cross_entropy(scores),
         "top_k_accuracy": {str(k): top_k_accuracy(scores, k) for k in (2, 3, 5) if k < len(classes)},
         "share_answered": float(matrix.sum() / rows),
-        "cost": rule_cost(scores, rule, decided),
+        "cost": cost,
         "intervals": {"accuracy": share_interval(scores, decided == scores.y_true, decided != PASSED)},
     }

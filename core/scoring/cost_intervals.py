@@ -4,21 +4,23 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaincinv
+import scipy
 
 from ..arrays import Flags, Floats
 from .costs import Costs, cost_of_rows
 from .intervals import TAIL, Interval, group_widening
+from .outcomes import Outcomes, outcomes_at
 from .sampling import class_sizes, has_too_few_groups, typical, units, unseen_weights
 from .scores import Scores
+from .sweep import Counts
 
 FEWEST_FOR_ROW_COSTS = 30
 
 
 class _Total(NamedTuple):
     value: float
-    denominator: float  # how far its interval reaches each way
-    numerator: float
+    below: float  # how far its interval reaches each way
+    above: float
 
 
 def row_costs_are_too_few(scores: Scores, costs: Costs) -> bool:
@@ -29,12 +31,13 @@ def row_costs_are_too_few(scores: Scores, costs: Costs) -> bool:
     return any(priced[cell] < FEWEST_FOR_ROW_COSTS for cell in from_columns)
 
 
-def cost_interval(scores: Scores, costs: Costs, threshold: float) -> Interval | None:
-    if row_costs_are_too_few(scores, costs) or has_too_few_groups(scores):
+def cost_interval(outcomes: Outcomes) -> Interval | None:
+    scores, costs = outcomes.scores, outcomes.costs
+    if not costs or row_costs_are_too_few(scores, costs) or has_too_few_groups(scores):
         return None
     if scores.rows_are_exchangeable and not costs.columns:
-        scores, threshold = _four_cells(scores, threshold), 1.0
-    flagged = scores.y_score >= threshold
+        outcomes = outcomes_at(_four_cells(outcomes.counts), 1.0)
+    scores, flagged = outcomes.scores, outcomes.flagged
     # A price that every row pays is certain, so costs are measured from that of a cleared row.
     base = 0.0 if isinstance(costs.tn, str) else costs.tn
     paid, otherwise = (cost_of_rows(scores, costs, flags) - base for flags in (flagged, ~flagged))
@@ -54,9 +57,8 @@ def difference_interval(scores: Scores, costs: Costs, first: Flags, second: Flag
     return _total_interval(scores, difference, at_stake, -at_stake)
 
 
-def _four_cells(scores: Scores, threshold: float) -> Scores:
+def _four_cells(counts: Counts) -> Scores:
     """The same decisions as four counted rows, flagged at a threshold of 1."""
-    counts = scores.sweep.counts(scores.sweep.index(threshold))
     return Scores(
         rows=np.arange(4),
         y_true=np.array([True, False, True, False]),
@@ -76,9 +78,7 @@ def _total_interval(scores: Scores, amounts: Floats, *might_have_been: Floats) -
     loss = _gamma_total(scores, amounts.clip(0), possible.max(), has_one_sign)
     gain = _gamma_total(scores, (-amounts).clip(0), -possible.min(), has_one_sign)
     total = loss.value - gain.value
-    return total - math.hypot(loss.denominator, gain.numerator), total + math.hypot(
-        loss.numerator, gain.denominator
-    )
+    return total - math.hypot(loss.below, gain.above), total + math.hypot(loss.above, gain.below)
 
 
 def _gamma_total(scores: Scores, amounts: Floats, dearest: float, is_whole_total: bool) -> _Total:
@@ -96,4 +96,6 @@ def _gamma_total(scores: Scores, amounts: Floats, dearest: float, is_whole_total
 
 
 def _gamma_quantile(mean: float, variance: float, level: float) -> float:
-    return float(gammaincinv(mean**2 / variance, level) * variance / mean) if variance > 0 else 0.0
+    return (
+        float(scipy.special.gammaincinv(mean**2 / variance, level) * variance / mean) if variance > 0 else 0.0
+    )

@@ -1,7 +1,8 @@
 """What each outcome costs, and what a set of decisions comes to."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -35,26 +36,28 @@ class Costs:
     def columns(self) -> tuple[str, ...]:
         return tuple(sorted({cost for cost in self.as_dict().values() if isinstance(cost, str)}))
 
-    def per_row(self, amounts: dict[str, Floats]) -> dict[str, Any]:
+    def per_row(self, amounts: Mapping[str, Floats]) -> dict[str, Any]:
         return {k: amounts[cost] if isinstance(cost, str) else cost for k, cost in self.as_dict().items()}
 
-    def regrets(self, amounts: dict[str, Floats]) -> tuple[Any, Any]:
+    def regrets(self, amounts: Mapping[str, Floats]) -> tuple[Any, Any]:
         """What a miss and a false alarm each cost beyond the right answer."""
         price = self.per_row(amounts)
         return price["fn"] - price["tp"], price["fp"] - price["tn"]
 
 
-def check_costs(costs: Costs, amounts: dict[str, Floats]) -> None:
+def check_costs(costs: Costs, amounts: Mapping[str, Floats]) -> None:
     miss, false_alarm = costs.regrets(amounts)
     if np.mean(miss) <= 0:
         raise InputError(
             "A miss (fn) must cost more than a catch (tp), or flagging nobody is always cheapest. "
-            "Raise the cost of a miss."
+            "Raise the cost of a miss.",
+            "cost",
         )
     if np.mean(false_alarm) <= 0:
         raise InputError(
             "A false alarm (fp) must cost more than a cleared row (tn), or flagging everyone is always "
-            "cheapest. Raise the cost of a false alarm."
+            "cheapest. Raise the cost of a false alarm.",
+            "cost",
         )
 
 
@@ -97,11 +100,7 @@ def textbook_threshold(costs: Costs) -> float:
     return float(false_alarm / (false_alarm + miss))
 
 
-def expected_saving(probability: Floats, costs: Costs, amounts: dict[str, Floats]) -> Floats:
+def expected_saving(probability: Floats, costs: Costs, amounts: Mapping[str, Floats]) -> Floats:
     """What flagging each row is expected to save. The per-row rule flags where this is 0 or more."""
     miss, false_alarm = costs.regrets(amounts)
     return probability * miss - (1 - probability) * false_alarm
-
-
-def as_expected_savings(scores: Scores, costs: Costs) -> Scores:
-    return replace(scores, y_score=expected_saving(scores.y_score, costs, scores.amounts), scale="raw")

@@ -1,13 +1,15 @@
 """95% intervals on rates and AUC, which respect weights and groups. docs/methods.md has the reasons."""
 
 import math
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv, expit, logit, ndtri, stdtr, stdtrit
+import scipy  # its parts load on first use, and the first screen needs none
 
 from ..arrays import Flags, Floats
-from .metrics import RATIOS, REPORTED_RATIOS, roc_auc
+from .formulas import Ratio, roc_auc
+from .outcomes import Outcomes
 from .sampling import (
     class_sizes,
     effective_size,
@@ -23,7 +25,7 @@ from .scores import ScoredRows, Scores
 
 Interval = tuple[float, float]
 TAIL = 0.025
-Z = float(ndtri(1 - TAIL))
+Z = NormalDist().inv_cdf(1 - TAIL)
 FEWEST_TO_BE_TYPICAL = 5
 FEWEST_MISRANKED = 11
 NO_ERROR = 1e-12
@@ -31,14 +33,14 @@ NO_ERROR = 1e-12
 
 def group_widening(scores: ScoredRows) -> float:
     """Student's t over the normal quantile, since a variance taken from few groups is itself unsure."""
-    return float(stdtrit(group_count(scores) - 1, 1 - TAIL)) / Z
+    return float(scipy.special.stdtrit(group_count(scores) - 1, 1 - TAIL)) / Z
 
 
 def clopper_pearson(hits: float, misses: float) -> Interval | None:
     if hits + misses == 0:
         return None
-    low = betaincinv(hits, misses + 1, TAIL) if hits > 0 else 0.0
-    high = betaincinv(hits + 1, misses, 1 - TAIL) if misses > 0 else 1.0
+    low = scipy.special.betaincinv(hits, misses + 1, TAIL) if hits > 0 else 0.0
+    high = scipy.special.betaincinv(hits + 1, misses, 1 - TAIL) if misses > 0 else 1.0
     return float(low), float(high)
 
 
@@ -63,27 +65,27 @@ def _lowest_share(hits: Floats, misses: Floats, unseen: float, widening: float) 
     residuals = np.append(hits * (1 - share) - misses * share, one_more * share)
     variance = np.dot(residuals, residuals) * (widening / total) ** 2
     size = share * (1 - share) / variance  # the independent rows whose share would vary as much
-    return float(betaincinv(share * size, (1 - share) * size, TAIL))
+    return float(scipy.special.betaincinv(share * size, (1 - share) * size, TAIL))
 
 
-def rate_intervals(scores: Scores, threshold: float) -> dict[str, Interval | None]:
-    counts = scores.sweep.counts(scores.sweep.index(threshold))
-    rows_in = None if scores.rows_are_exchangeable else scores.outcomes(threshold)
-
-    def interval(numerator: dict[str, float], denominator: dict[str, float]) -> Interval | None:
-        if rows_in is None:
-            hits = sum(counts[cell] for cell in numerator)
-            return clopper_pearson(hits, sum(counts[cell] for cell in denominator) - hits)
-        hit, among = (
-            np.logical_or.reduce([rows_in[cell] for cell in side]) for side in (numerator, denominator)
+def ratio_interval(ratio: Ratio, outcomes: Outcomes) -> Interval | None:
+    """For a plain share: some cells out of some more."""
+    if outcomes.scores.rows_are_exchangeable:
+        hits, among = (
+            sum(outcomes.counts[cell] for cell in side) for side in (ratio.numerator, ratio.denominator)
         )
-        return share_interval(scores, hit, among)
+        return clopper_pearson(hits, among - hits)
+    rows = (
+        np.logical_or.reduce([outcomes.cells[cell] for cell in side])
+        for side in (ratio.numerator, ratio.denominator)
+    )
+    return share_interval(outcomes.scores, *rows)
 
-    found = {name: interval(RATIOS[name].numerator, RATIOS[name].denominator) for name in REPORTED_RATIOS}
-    # F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a plain share, which is what was just bounded.
-    if (share := found["f1"]) is not None:
-        found["f1"] = (2 * share[0] / (1 + share[0]), 2 * share[1] / (1 + share[1]))
-    return found
+
+def f1_interval(outcomes: Outcomes) -> Interval | None:
+    """F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a plain share."""
+    ends = ratio_interval(Ratio({"tp": 1}, {"tp": 1, "fp": 1, "fn": 1}, ""), outcomes)
+    return ends and (2 * ends[0] / (1 + ends[0]), 2 * ends[1] / (1 + ends[1]))
 
 
 def _influence_at_cuts(scores: Scores) -> tuple[Floats, Floats]:
@@ -135,8 +137,10 @@ def auc_interval(scores: Scores) -> Interval | None:
         one_more = np.divide(unseen_weights(scores), [sweep.positives, sweep.negatives])
         error = math.hypot(error, *(one_more / 2))
     # With few rows out of order the AUC is skewed, and its log-odds are much less so.
-    reach = stdtrit(size - 1, 1 - TAIL) * error / (auc * (1 - auc))
-    return float(expit(logit(auc) - reach)), float(expit(logit(auc) + reach))
+    reach = scipy.special.stdtrit(size - 1, 1 - TAIL) * error / (auc * (1 - auc))
+    return float(scipy.special.expit(scipy.special.logit(auc) - reach)), float(
+        scipy.special.expit(scipy.special.logit(auc) + reach)
+    )
 
 
 def paired_auc(first: Scores, second: Scores) -> dict[str, Any]:
@@ -148,10 +152,10 @@ def paired_auc(first: Scores, second: Scores) -> dict[str, Any]:
         return {"difference": difference, "interval": None, "z": None, "p": None}
     size = _smaller_class(first)
     freedom = math.inf if first.rows_are_exchangeable and size >= 30 else size - 1
-    z, reach = difference / error, float(stdtrit(freedom, 1 - TAIL)) * error
+    z, reach = difference / error, float(scipy.special.stdtrit(freedom, 1 - TAIL)) * error
     return {
         "difference": difference,
         "interval": (difference - reach, difference + reach),
         "z": z,
-        "p": float(2 * stdtr(freedom, -abs(z))),
+        "p": float(2 * scipy.special.stdtr(freedom, -abs(z))),
     }

@@ -9,10 +9,11 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import scipy
 
 from ..messages import InputError
-from ..wording import amount, listed, percent
-from .metrics import RATIOS
+from ..wording import amount, exact, listed, percent, share_text
+from .metrics import METRICS
 from .sampling import effective_size, unseen_weight
 from .scores import Scores
 from .sweep import Counts
@@ -21,34 +22,57 @@ from .sweep import Counts
 ROUNDING = 1e-12
 
 
+# Each limit on a rate: its metric, and whether it is a floor.
+RATE_LIMITS = {
+    "min_recall": ("recall", True),
+    "min_precision": ("precision", True),
+    "max_fpr": ("fpr", False),
+}
+
+
+@dataclass(frozen=True)
+class Capacity:
+    """A number of rows, or a share of them."""
+
+    value: float
+    is_share: bool
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.value <= (1 if self.is_share else 1e15):
+            raise InputError("The most rows must be a count of 0 or more, or a share such as 5%.")
+
+    def __str__(self) -> str:
+        return share_text(self.value) if self.is_share else exact(self.value)
+
+    def share_of(self, rows: float) -> float:
+        return self.value if self.is_share else self.value / rows
+
+    def words(self, verb: str, rows: float) -> str:
+        if self.is_share:
+            return f"at most {self} of rows {verb}"
+        return f"at most {amount(self.value)} {verb} per {amount(rows)} rows"
+
+
 @dataclass(frozen=True)
 class Limits:
     min_recall: float | None = None
     min_precision: float | None = None
     max_fpr: float | None = None
-    max_flagged_share: float | None = None
-    max_flagged: float | None = None
-    per_rows: float | None = None  # what `max_flagged` is out of; the tuning rows if not given
+    max_flagged: Capacity | None = None
+    per_rows: float | None = None  # what a count of rows is out of; all the rows in use if not given
     confidence: float | None = None
 
     def __post_init__(self) -> None:
-        shares = {
-            "The least recall": self.min_recall,
-            "The least precision": self.min_precision,
-            "The highest false positive rate": self.max_fpr,
-            "The share flagged": self.max_flagged_share,
-        }
-        for name, share in shares.items():
-            if share is not None and not 0 <= share <= 1:
-                raise InputError(f"{name} must lie between 0 and 1, such as 0.8 or 80%; it is {share:g}.")
-        if self.max_flagged is not None and not 0 <= self.max_flagged < math.inf:
-            raise InputError("The most rows flagged must be a count of 0 or more, or a share such as 5%.")
-        if self.per_rows is not None and not 0 < self.per_rows < math.inf:
-            raise InputError("The number of rows that the flagged count is out of must be above 0.")
+        for name, (metric, _) in RATE_LIMITS.items():
+            if (share := getattr(self, name)) is not None and not 0 <= share <= 1:
+                text = f"A limit on {METRICS[metric].noun} must lie between 0 and 1, such as 0.8 or 80%"
+                raise InputError(f"{text}; it is {share:g}.", name)
+        if self.per_rows is not None and not self.per_rows > 0:
+            raise InputError("The number of rows that a count is out of must be above 0.", "per_rows")
         if self.confidence is not None and not 0.5 <= self.confidence < 1:
-            raise InputError("The confidence must be at least 0.5 and below 1, such as 0.95.")
+            raise InputError("The confidence must be at least 0.5 and below 1, such as 0.95.", "confidence")
         if self.confidence is not None and self.min_recall is None:
-            raise InputError("A confidence holds a recall floor. Give the least recall (--min-recall) too.")
+            raise InputError("A confidence holds a recall floor. Give the least recall too.", "min_recall")
 
 
 @dataclass(frozen=True)
@@ -60,33 +84,34 @@ class Bound:
 
     def shortfall(self, counts: Counts) -> Any:
         """From 0, where it holds, to 1, where the rate is undefined."""
-        rate = RATIOS[self.ratio](counts)
+        rate = METRICS[self.ratio](counts)
         gap = self.value - rate if self.is_floor else rate - self.value
         return np.maximum(np.fmin(gap, 1.0, out=gap), 0.0, out=gap)
 
     def holds(self, counts: Counts) -> Any:
-        rate = RATIOS[self.ratio](counts)
+        rate = METRICS[self.ratio](counts)
         return rate >= self.value - ROUNDING if self.is_floor else rate <= self.value + ROUNDING
 
 
-def bounds_of(limits: Limits, scores: Scores) -> list[Bound]:
+def bounds_of(limits: Limits, scores: Scores, all_rows: float) -> list[Bound]:
+    """`scores` may be only some of the rows in use, and a count is out of `all_rows`."""
     bounds = []
-    if (recall := limits.min_recall) is not None:
-        text = f"recall of at least {recall * 100:g}%"
-        if limits.confidence is not None:
-            text += f" with {limits.confidence * 100:g}% confidence"
-            recall = confident_floor(recall, limits.confidence, independent_positives(scores))
-        bounds.append(Bound("recall", recall, True, text))
-    if (precision := limits.min_precision) is not None:
-        bounds.append(Bound("precision", precision, True, f"precision of at least {precision * 100:g}%"))
-    if (fpr := limits.max_fpr) is not None:
-        bounds.append(Bound("fpr", fpr, False, f"a false positive rate of at most {fpr * 100:g}%"))
-    if (share := limits.max_flagged_share) is not None:
-        bounds.append(Bound("flagged", share, False, f"at most {share * 100:g}% of rows flagged"))
-    if (count := limits.max_flagged) is not None:
-        out_of = limits.per_rows or scores.sweep.rows
-        text = f"at most {amount(count)} flagged per {amount(out_of)} rows"
-        bounds.append(Bound("flagged", count / out_of, False, text))
+    for name, (metric, is_floor) in RATE_LIMITS.items():
+        if (value := getattr(limits, name)) is None:
+            continue
+        noun = METRICS[metric].noun
+        text = (
+            f"{noun} of at least {share_text(value)}"
+            if is_floor
+            else f"a {noun} of at most {share_text(value)}"
+        )
+        if name == "min_recall" and limits.confidence is not None:
+            text += f" with {share_text(limits.confidence)} confidence"
+            value = confident_floor(value, limits.confidence, independent_positives(scores))
+        bounds.append(Bound(metric, value, is_floor, text))
+    if most := limits.max_flagged:
+        out_of = limits.per_rows or all_rows
+        bounds.append(Bound("flagged_share", most.share_of(out_of), False, most.words("flagged", out_of)))
     return bounds
 
 
@@ -109,12 +134,12 @@ def describe_clash(bounds: list[Bound], counts: Counts) -> str:
     nearest = []
     for bound in clashing:
         others = [other for other in clashing if other is not bound]
-        reachable = RATIOS[bound.ratio](counts)[meeting(others)]
+        reachable = METRICS[bound.ratio](counts)[meeting(others)]
         reachable = reachable[~np.isnan(reachable)]
         if len(reachable):
             best = percent(reachable.max() if bound.is_floor else reachable.min())
             beside = f" with {listed([other.text for other in others])}" if others else ""
-            nearest.append(f"{RATIOS[bound.ratio].label.lower()} {best}{beside}")
+            nearest.append(f"{METRICS[bound.ratio].noun} {best}{beside}")
     wanted = listed([bound.text for bound in clashing])
     return f"No threshold gives {wanted}. The nearest is {', or '.join(nearest)}. Loosen a limit."
 
@@ -135,17 +160,16 @@ def positives_needed(recall: float, confidence: float) -> float:
 
 def confident_floor(recall: float, confidence: float, positives: float) -> float:
     """The recall to demand of these positives so that the true recall is `recall` or more."""
-    from scipy.special import bdtr
-
     needed, size = positives_needed(recall, confidence), math.floor(positives + 1e-9)
     if size < needed:
         takes = "no number of positives can do that" if recall >= 1 else f"it takes {needed:,} positives"
         raise InputError(
             f"Recall of {recall * 100:g}% cannot be promised with {confidence * 100:g}% confidence: {takes}, "
-            f"and the tuning rows hold {size:,} independent ones. Lower the floor or drop the confidence."
+            f"and the tuning rows hold {size:,} independent ones. Lower the floor or drop the confidence.",
+            "confidence",
         )
     if recall == 0:
         return 0.0
     # A threshold at the kth highest positive has that recall unless k or more of them reach it by luck.
-    lucky = bisect_left(range(size), confidence, key=lambda caught: bdtr(caught, size, recall))
+    lucky = bisect_left(range(size), confidence, key=lambda caught: scipy.special.bdtr(caught, size, recall))
     return min(1.0, (lucky + 1) / size)

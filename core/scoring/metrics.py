@@ -1,104 +1,94 @@
-"""Every formula on counts and on rankings. What is undefined is NaN."""
+"""Every metric, declared once: its name, formula, direction, format and interval."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
-from operator import add
+from functools import partial
 from typing import Any
 
-import numpy as np
+from ..wording import amount, capitalised, decimal, percent
+from .cost_intervals import cost_interval
+from .formulas import Ratio, average_precision, brier, mcc, mean_of, net_benefit, roc_auc, youden
+from .intervals import Interval, auc_interval, f1_interval, ratio_interval
+from .outcomes import Outcomes
+from .sweep import Counts
 
-from .scores import Scores
-from .sweep import Counts, Sweep
-
-EVERY_CELL = {"tp": 1.0, "fp": 1.0, "fn": 1.0, "tn": 1.0}
-
-
-def divide(numerator: Any, denominator: Any) -> Any:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.divide(numerator, denominator)
+Write = Callable[[Any], str]
+Bounds = Callable[[Outcomes], Interval | None]
 
 
 @dataclass(frozen=True)
-class Ratio:
-    """A weighted sum of cells over another. The explorer is sent these weights, and holds no formula."""
+class Metric:
+    noun: str
+    measure: Callable[[Outcomes], Any]
+    write: Write
+    higher_is_better: bool | None
+    interval: Bounds | None
+    formula: Callable[[Counts], Any] | None = None  # where the four counts are all that it takes
 
-    label: str
-    numerator: dict[str, float]
-    denominator: dict[str, float]
-    undefined_when: str = "there are no rows"
-    as_percent: bool = True
+    @property
+    def label(self) -> str:
+        return capitalised(self.noun)
+
+    @property
+    def ratio(self) -> Ratio:
+        assert isinstance(self.formula, Ratio)
+        return self.formula
 
     def __call__(self, counts: Counts) -> Any:
-        return divide(weighted_sum(self.numerator, counts), weighted_sum(self.denominator, counts))
+        assert self.formula
+        return self.formula(counts)
 
 
-def weighted_sum(weights: dict[str, float], counts: Counts) -> Any:
-    terms = (counts[cell] if weight == 1 else weight * counts[cell] for cell, weight in weights.items())
-    return reduce(add, terms)
+def of_counts(
+    noun: str, formula: Callable[[Counts], Any], write: Write, higher: bool | None, interval: Bounds | None
+) -> Metric:
+    return Metric(noun, lambda outcomes: formula(outcomes.counts), write, higher, interval, formula)
 
 
-def f_beta(beta: float) -> Ratio:
+def share(noun: str, hits: str, among: str, undefined_when: str, higher: bool | None) -> Metric:
+    """The rows in some cells, out of those in some more."""
+    ratio = Ratio(dict.fromkeys(hits.split(), 1), dict.fromkeys(among.split(), 1), undefined_when)
+    return of_counts(noun, ratio, percent, higher, partial(ratio_interval, ratio))
+
+
+def f_beta(beta: float, interval: Bounds | None = None) -> Metric:
     caught = 1 + beta**2
-    return Ratio(
-        f"F{beta:g}",
-        {"tp": caught},
-        {"tp": caught, "fp": 1, "fn": beta**2},
-        "no row is positive or flagged",
-        as_percent=False,
-    )
+    ratio = Ratio({"tp": caught}, {"tp": caught, "fp": 1, "fn": beta**2}, "no row is positive or flagged")
+    return of_counts(f"F{beta:g}", ratio, decimal, True, interval)
 
 
-RATIOS = {
-    "precision": Ratio("Precision", {"tp": 1}, {"tp": 1, "fp": 1}, "nothing is flagged"),
-    "recall": Ratio("Recall", {"tp": 1}, {"tp": 1, "fn": 1}, "no row is positive"),
-    "f1": f_beta(1),
-    "specificity": Ratio("Specificity", {"tn": 1}, {"tn": 1, "fp": 1}, "no row is negative"),
-    "accuracy": Ratio("Accuracy", {"tp": 1, "tn": 1}, EVERY_CELL),
-    "fpr": Ratio("False positive rate", {"fp": 1}, {"fp": 1, "tn": 1}, "no row is negative"),
-    "flagged": Ratio("Share flagged", {"tp": 1, "fp": 1}, EVERY_CELL),
+def _net_benefit(outcomes: Outcomes) -> float | None:
+    risk = None if outcomes.cut is None else outcomes.scores.probability_at(outcomes.cut)
+    return None if risk is None else float(net_benefit(outcomes.counts, risk))
+
+
+def _mean_score(outcomes: Outcomes) -> float:
+    return outcomes.scores.own(mean_of(outcomes.scores, outcomes.scores.y_score))
+
+
+METRICS = {
+    "recall": share("recall", "tp", "tp fn", "no row is positive", True),
+    "precision": share("precision", "tp", "tp fp", "nothing is flagged", True),
+    "specificity": share("specificity", "tn", "tn fp", "no row is negative", True),
+    "accuracy": share("accuracy", "tp tn", "tp fp fn tn", "there are no rows", True),
+    "fpr": share("false positive rate", "fp", "fp tn", "no row is negative", False),
+    "flagged_share": share("share flagged", "tp fp", "tp fp fn tn", "there are no rows", None),
+    "f1": f_beta(1, f1_interval),
+    "f2": f_beta(2),
+    "youden": of_counts("Youden's J", youden, decimal, True, None),
+    "mcc": of_counts("MCC", mcc, decimal, True, None),
+    "cost": Metric("total cost", lambda o: o.cost, amount, False, cost_interval),
+    "roc_auc": Metric(
+        "AUC", lambda o: roc_auc(o.scores.sweep), decimal, True, lambda o: auc_interval(o.scores)
+    ),
+    "average_precision": Metric(
+        "average precision", lambda o: average_precision(o.scores.sweep), decimal, True, None
+    ),
+    "brier": Metric("Brier score", lambda o: brier(o.scores), decimal, False, None),
+    "mean_score": Metric("mean score", _mean_score, decimal, None, None),
+    "net_benefit": Metric("net benefit", _net_benefit, decimal, True, None),
 }
-REPORTED_RATIOS = ("accuracy", "precision", "recall", "specificity", "f1")
-
-
-def youden(counts: Counts) -> Any:
-    return RATIOS["recall"](counts) - RATIOS["fpr"](counts)
-
-
-def mcc(counts: Counts) -> Any:
-    tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    return divide(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
-
-
-def net_benefit(counts: Counts, threshold: Any) -> Any:
-    """Vickers and Elkin's: catches per row, less false alarms priced at the threshold's odds."""
-    odds = np.where((threshold >= 0) & (threshold < 1), divide(threshold, 1 - threshold), np.nan)
-    return divide(counts.tp - counts.fp * odds, counts.rows)
-
-
-def roc_auc(sweep: Sweep) -> float:
-    area = np.dot(sweep.fp[:-1] - sweep.fp[1:], sweep.tp[:-1] + sweep.tp[1:]) / 2
-    return float(divide(area, sweep.positives * sweep.negatives))
-
-
-def average_precision(sweep: Sweep) -> float:
-    gained = sweep.tp[:-1] - sweep.tp[1:]
-    at = np.flatnonzero(gained)
-    precision = sweep.tp[at] / (sweep.tp[at] + sweep.fp[at])
-    return float(divide(np.dot(gained[at], precision), sweep.positives))
-
-
-def mean_of(scores: Scores, per_row: Any) -> float:
-    if scores.weights is None:
-        return float(per_row.mean())
-    return float(divide(np.dot(per_row, scores.weights), scores.weights.sum()))
-
-
-def brier(scores: Scores) -> float:
-    return mean_of(scores, (scores.y_score - scores.y_true) ** 2) if scores.scale == "probability" else np.nan
-
-
-def log_loss(scores: Scores) -> float:
-    if scores.scale != "probability":
-        return np.nan
-    true_class_score = np.where(scores.y_true, scores.y_score, 1 - scores.y_score)
-    return mean_of(scores, -np.log(true_class_score.clip(np.finfo(float).eps)))
+RATIOS = {name: metric for name, metric in METRICS.items() if isinstance(metric.formula, Ratio)}
+# The figures that tables of a rule show.
+RATES = ("recall", "precision", "specificity", "accuracy", "f1")
+HEADLINE = (*RATES, "roc_auc", "cost")

@@ -7,17 +7,20 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
+from ..memo import remember
 from .sweep import Sweep, sweep, weighted_sweep
 
-Scale = Literal["probability", "raw", "votes"]
+# "complement" is a probability of the other class, negated.
+Scale = Literal["probability", "complement", "raw", "votes"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ScoredRows:
     rows: Integers  # positions in the table
     y_true: Any
-    y_score: Floats
+    y_score: Floats  # negated where low scores mean positive, so that high always does
     scale: Scale = "probability"
+    sign: int = 1  # -1 where they were negated
     weights: Floats | None = None
     weights_are_counts: bool = False
     groups: Integers | None = None  # rows that are not independent share an id
@@ -31,6 +34,18 @@ class ScoredRows:
     def rows_are_exchangeable(self) -> bool:
         """Whether plain counts say all there is to say about sampling error."""
         return self.groups is None and (self.weights is None or self.weights_are_counts)
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """What a rule may read beside the score."""
+        return self.amounts
+
+    def own(self, score: Any) -> Any:
+        """A score or a cut in the user's own units, or the other way round."""
+        return self.sign * score + 0.0
+
+    def total(self, among: Flags) -> float:
+        return float(np.count_nonzero(among) if self.weights is None else self.weights[among].sum())
 
     def subset(self, keep: Flags | Integers) -> Self:
         arrays: dict[str, Any] = {k: v[keep] for k, v in self._fields().items() if isinstance(v, np.ndarray)}
@@ -68,14 +83,24 @@ class Scores(ScoredRows):
     def _sweep_of(self, weights: Floats) -> Sweep:
         return weighted_sweep(*self._ranking, self.y_true, weights)
 
-    def outcomes(self, threshold: float) -> dict[str, Flags]:
-        flagged, y_true = self.y_score >= threshold, self.y_true
-        return {
-            "tp": flagged & y_true,
-            "fp": flagged & ~y_true,
-            "fn": ~flagged & y_true,
-            "tn": ~flagged & ~y_true,
-        }
+    @property
+    def half(self) -> float | None:
+        """The cut at a probability of 0.5, where the scores are probabilities."""
+        return self.own(0.5) if self.scale in ("probability", "complement") else None
+
+    def probability_at(self, score: Any) -> Any:
+        """None where the scores are not probabilities."""
+        if self.scale == "complement":
+            return np.round(1 + score, 15)  # so that 1 - 0.93 is 0.07
+        return score if self.scale == "probability" else None
+
+    def as_probabilities(self) -> "Scores | None":
+        if self.scale != "complement":
+            return self if self.scale == "probability" else None
+        changes: dict[str, Any] = {"scale": "probability", "sign": 1}
+        return remember(
+            self, "risks", lambda: replace(self, y_score=self.probability_at(self.y_score), **changes)
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -20,9 +20,16 @@ def threshold_at(scores: Scores, index: int) -> float:
     cuts = scores.sweep.cuts
     lowest, highest = float(cuts[0]), float(cuts[-2])
     if 0 < index < len(cuts) - 1:
-        return shortest_decimal(float(cuts[index - 1]), float(cuts[index]))
+        low, high = float(cuts[index - 1]), float(cuts[index])
+        # The same threshold, seen from the other class, as the probabilities themselves would get.
+        if scores.scale == "complement" and high - low > 1e-9:
+            mirrored = round(shortest_decimal(*map(float, map(scores.probability_at, (low, high)))) - 1, 15)
+            return mirrored if low < mirrored <= high else high
+        return shortest_decimal(low, high)
     if scores.scale == "probability":
         return 0.0 if index == 0 else 1.0 if highest < 1 else 1.01
+    if scores.scale == "complement":
+        return -1.0 if index == 0 else 0.0 if highest < 0 else 0.01
     margin = max((highest - lowest) / 50, abs(highest) * 1e-9, abs(lowest) * 1e-9) or 1.0
     return (
         shortest_decimal(lowest - margin, lowest)

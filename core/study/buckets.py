@@ -14,20 +14,23 @@ from ..wording import counted
 
 
 def bucket_values(dataset: Dataset) -> tuple[Floats, Scale, list[Note]]:
-    """A score for each of `problem.rows`: the lowest in its bucket, whichever label holds that."""
+    """A score for each of `dataset.rows`: the last in its bucket to be flagged, of either label."""
     table, rows = dataset.table, dataset.rows
     names = table.frame.columns[-3:-1]
     lowest, highest = (numbers(table, name, "score") for name in names)
     is_unsound = (dataset.y_true >= 0) & ~(np.isfinite(highest) & (highest >= lowest))
     refuse_cells(is_unsound, highest, names[1], f'it must be finite, and no less than "{names[0]}"')
     lowest, highest = lowest[rows], highest[rows]
-    # 1 - score would be rounded, which could carry a score over the edge of its bucket.
-    is_flipped = dataset.spec.lower_is_positive
-    if is_flipped:
+    is_probability = lowest.min() >= 0 and highest.max() <= 1
+    sign = -1 if dataset.spec.is_low(dataset.spec.scores[0]) else 1
+    if sign < 0:
         lowest, highest = 0.0 - highest, 0.0 - lowest
-    is_probability = not is_flipped and lowest.min() >= 0 and highest.max() <= 1
     bucket, starts, ends = _joined(lowest, highest)
-    return starts[bucket], "probability" if is_probability else "raw", [_note(dataset, bucket, starts < ends)]
+    return (
+        sign * starts[bucket] + 0.0,
+        "probability" if is_probability else "raw",
+        [_note(dataset, bucket, starts < ends)],
+    )
 
 
 def _joined(lowest: Floats, highest: Floats) -> tuple[Integers, Floats, Floats]:

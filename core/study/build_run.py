@@ -1,13 +1,15 @@
 """Makes Runs: by training, or from the user's own scores."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Floats, Integers
 from ..data.buckets import bucket_spec
-from ..data.dataset import Dataset
+from ..data.dataset import Dataset, DataSpec
 from ..data.labels import default_positive
 from ..data.own_scores import own_class_values, own_values, score_notes
-from ..data.splits import Split, group_ids, split
+from ..data.splits import Split, split
 from ..messages import Note
 from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
@@ -16,24 +18,25 @@ from .buckets import bucket_values
 from .run import Facts, Run
 
 
-def trained_run(dataset: Dataset, model_spec: ModelSpec, progress: Progress = unwatched) -> Run:
+def trained_run(
+    dataset: Dataset, asked: DataSpec, model_spec: ModelSpec, progress: Progress = unwatched
+) -> Run:
     from ..models.training import train
 
     rows = split(dataset)
     trained = train(dataset, rows, model_spec, progress)
-    model, classes = trained.model, len(dataset.classes)
+    model, notes = trained.model, trained.notes
     scale: Scale = "votes" if model.gives_votes else "probability"
-    is_inflated = model.is_inflated
-    notes = trained.notes
-    if is_inflated and scale == "probability":
+    if model.is_inflated and scale == "probability":
         text = (
             "Rebalancing inflates the rare class's scores, so they are not probabilities until the shift is"
             " undone."
         )
         notes = (*notes, Note("inflated", text))
     return Run(
-        label=model_spec.label(classes),
+        label=model_spec.label(len(dataset.classes)),
         facts=_facts(dataset, rows),
+        asked=asked,
         spec=dataset.spec,
         model_spec=model_spec,
         splits={
@@ -41,26 +44,31 @@ def trained_run(dataset: Dataset, model_spec: ModelSpec, progress: Progress = un
         },
         method=trained.plan.method,
         notes=notes,
-        is_inflated=is_inflated,
+        is_inflated=model.is_inflated,
         fold_of_row=trained.fold_of_row,
-        table=dataset.table,
-        ready={"problem": dataset, "split": rows, "model": model},
+        source=dataset,
+        fitted=model,
     )
 
 
-def own_score_runs(dataset: Dataset) -> tuple[Run, ...]:
+def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
     """One run for each score column, or one in all where there is a column for each class."""
-    facts, groups = _facts(dataset, None), group_ids(dataset)
+    rows = split(dataset)
+    facts = _facts(dataset, rows)
+    members = {"tuning": rows.tuning, "test": rows.test, "training": rows.training}
+    places = {
+        name: np.searchsorted(dataset.rows, some)
+        for name, some in members.items()
+        if dataset.has_test_rows and len(some)
+    }
 
     def run(label: str, values: Floats, scale: Scale, notes: list[Note]) -> Run:
-        if dataset.spec.lower_is_positive and not bucket_spec(dataset.table):
-            scale = scale if values.ndim == 1 else "raw"
-            values = flipped(values, scale)
-        splits = {"tuning": _scores(dataset, dataset.rows, values, scale, groups)}
-        return Run(
-            label, facts, dataset.spec, None, splits, "as given", tuple(notes),
-            table=dataset.table, ready={"problem": dataset},
-        )  # fmt: skip
+        scores = _scores(dataset, dataset.rows, values, scale, rows.groups)
+        if dataset.spec.is_low(label):
+            scale = "complement" if scale == "probability" and values.ndim == 1 else "raw"
+            scores = replace(scores, y_score=0.0 - values, scale=scale, sign=-1)
+        splits = {name: scores.subset(some) for name, some in places.items()} or {"tuning": scores}
+        return Run(label, facts, asked, dataset.spec, None, splits, "as given", tuple(notes), source=dataset)
 
     if bucket_spec(dataset.table):
         return (run(dataset.spec.scores[0], *bucket_values(dataset)),)
@@ -87,7 +95,7 @@ def _scores(
     )
 
 
-def _facts(dataset: Dataset, rows: Split | None) -> Facts:
+def _facts(dataset: Dataset, rows: Split) -> Facts:
     table, used = dataset.table, dataset.rows
     cases = dataset.case_counts
     sizes = np.bincount(dataset.y_true[used], None if cases is None else cases[used], len(dataset.classes))
@@ -99,12 +107,9 @@ def _facts(dataset: Dataset, rows: Split | None) -> Facts:
         rows_dropped=int((len(table.frame) if cases is None else cases.sum()) - sizes.sum()),
         classes=dict(zip(dataset.classes, sizes.tolist(), strict=True)),
         default_positive=default_positive(dataset),
+        columns=table.rules,
         features=dataset.features,
         left_out=dataset.left_out,
-        split=rows.description if rows else None,
-        notes=tuple(dict.fromkeys((*table.notes, *dataset.notes, *(rows.notes if rows else ())))),
+        split=rows.description or None,
+        notes=tuple(dict.fromkeys((*table.notes, *dataset.notes, *rows.notes))),
     )
-
-
-def flipped(values: Floats, scale: str) -> Floats:
-    return np.round(1 - values, 15) if scale == "probability" else 0.0 - values

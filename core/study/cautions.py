@@ -1,28 +1,31 @@
 """What must be said beside a threshold."""
 
+import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from ..data.quoting import as_argument
+from ..memo import remember
 from ..messages import Note
-from ..scoring.metrics import roc_auc
-from ..wording import decimal, listed, percent
+from ..scoring.formulas import roc_auc
+from ..scoring.sampling import class_sizes
+from ..wording import decimal, listed, percent, share_text
+from .evaluation import BinaryEvaluation
+from .run import Run
 
-if TYPE_CHECKING:
-    from .evaluation import Evaluation
+# The command stops at these, where a page shows the rule and asks.
+UNSETTLED = ("limits-clash", "which-direction", "needs-probabilities")
+CLEARLY = 2.33  # standard errors, which chance alone passes once in a hundred times
 
 
-def threshold_notes(evaluation: "Evaluation") -> Iterator[Note]:
-    run, positive = evaluation.run, evaluation.positive
-    auc = run.remember(("auc", positive), lambda: roc_auc(evaluation.as_scored("tuning").sweep))
-    if run.model_spec is None and auc < 0.5:
-        text = (
-            f'These scores rank backwards (AUC {decimal(auc)}): lower ones are more often "{positive}". If'
-            " that is what they mean, flip them (--lower-is-positive), or choose the other class."
-        )
-        yield Note("ranks-backwards", text, "warning")
+def cautions(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Iterator[Note]:
+    positive = evaluation.positive
+    for run in (evaluation.run, *rivals):
+        is_relied_on = bool(rivals) or evaluation.objective.threshold is None
+        if run.model_spec is None and (note := about_direction(run, positive, is_relied_on)):
+            yield note
     if note := _about_limits(evaluation):
         yield note
-    if len(run.classes) > 2:
+    if len(evaluation.run.classes) > 2:
         text = (
             f'Here a row is "{positive}" once that score reaches the threshold, even if another class scores'
             " higher, so these counts differ from the most-likely-class matrix."
@@ -30,23 +33,40 @@ def threshold_notes(evaluation: "Evaluation") -> Iterator[Note]:
         yield Note("against-the-rest", text)
 
 
-def _about_limits(evaluation: "Evaluation") -> Note | None:
-    choice, limits, sweep = evaluation.choice, evaluation.objective.limits, evaluation.tuning.sweep
-    if choice.clash:
-        return Note("limits-clash", choice.clash, "warning")
-    counts = sweep.counts(sweep.index(evaluation.threshold))
-    if unmet := [bound.text for bound in evaluation.bounds if not bound.holds(counts)]:
+def about_direction(run: Run, positive: str, is_relied_on: bool = True) -> Note | None:
+    scores = run.against_rest("tuning", positive)
+    auc = remember(scores, "auc", lambda: roc_auc(scores.sweep))
+    if not auc < 0.5:
+        return None
+    column = run.spec.score_columns[0] if run.spec.class_scores else run.label
+    end, other = ("low", "high") if scores.sign > 0 else ("high", "low")
+    text = f'"{column}" ranks backwards (AUC {decimal(auc)}): its {end} values are more often "{positive}".'
+    fix = "lower_is_positive" if run.spec.class_scores else f"direction {as_argument(column, 'COLUMN')}={end}"
+    positives, negatives = class_sizes(scores)
+    is_clear = 0.5 - auc > CLEARLY * math.sqrt((positives + negatives + 1) / (12 * positives * negatives))
+    if is_clear and is_relied_on and not (run.spec.lower_is_positive or column in dict(run.spec.directions)):
+        ask = f"Say whether {end} or {other} values mean that class, or flag the other one."
+        return Note("which-direction", f"{text} {ask}", "warning", (fix, "positive"))
+    return Note("ranks-backwards", f"{text} If that is what they mean, turn them round.", "warning", (fix,))
+
+
+def _about_limits(evaluation: BinaryEvaluation) -> Note | None:
+    limits, bounds = evaluation.objective.limits, evaluation.bounds
+    if clash := evaluation.choice.clash:
+        return Note("limits-clash", clash, "warning")
+    counts = bounds and evaluation.outcomes("tuning").counts
+    if unmet := [bound.text for bound in bounds if counts and not bound.holds(counts)]:
         return Note("outside-limits", f"This threshold does not give {listed(unmet)}.", "warning")
     if not limits.min_recall:
         return None
     if limits.confidence is None:
         text = (
             "A recall floor that is only just met here is missed on new rows half the time or more. "
-            "To be surer, hold it with 95% confidence (--confidence 0.95)."
+            "To be surer, hold it with 95% confidence."
         )
-        return Note("recall-floor", text)
+        return Note("recall-floor", text, options=("confidence 0.95",))
     text = (
-        f"To hold recall of {limits.min_recall * 100:g}% on new rows with {limits.confidence * 100:g}%"
-        f" confidence, it must reach {percent(evaluation.bounds[0].value)} on these."
+        f"To hold recall of {share_text(limits.min_recall)} on new rows with {share_text(limits.confidence)}"
+        f" confidence, it must reach {percent(bounds[0].value)} on these."
     )
     return Note("confident-floor", text)

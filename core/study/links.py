@@ -1,30 +1,19 @@
 """A sample and its settings as the parameters of an address, and back. An upload never goes in one."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
 from typing import Any
 
-from ..data.columns import with_real_names
-from ..data.labels import find_class, label_counts
 from ..messages import InputError
-from ..models.parameters import parameter_text
-from ..models.spec import ModelSpec
-from ..scoring.classes import ClassRule
-from ..scoring.costs import check_costs
 from ..wording import exact
-from .options import sample_config, with_options
-from .study import StudyConfig
+from .config import StudyConfig, sample_config
+from .options import OPTIONS
+from .revise import ALTERNATIVES, revise
+from .settings import PATHS, difference
+from .study import Study
 
 Link = dict[str, list[str]]
-LISTS = ("keep", "drop", "param")
-SWITCHES = ("search", "per_row")
-LIMITS = ("min_recall", "min_precision", "max_fpr", "max_flagged", "per_rows", "confidence")
-# In the order they are applied: each may rest on those before it.
-NAMES = (
-    *("keep", "drop", "seed", "model", "imbalance", "param", "calibrate", "search", "positive", "cost"),
-    *LIMITS,
-    *("goal", "beta", "per_row", "threshold", "class_cost", "pass_cost", "min_confidence"),
-)
+NAMES = tuple(PATHS)
+MOST_VALUES = 100
 
 
 def link_to(config: StudyConfig) -> Link | None:
@@ -32,80 +21,51 @@ def link_to(config: StudyConfig) -> Link | None:
     if config.sample is None:
         return None
     own = sample_config(config.sample)
-    spec, model_spec, objective = config.spec, config.model_spec, config.objective
-    if replace(spec, keep=(), drop=own.spec.drop, seed=0, cost_columns=()) != own.spec or len(spec.drop) > 50:
-        return None
-    params = {
-        **dict.fromkeys(dict(own.model_spec.params).keys() & set(model_spec.parameter_names)),
-        **dict(model_spec.params),
-    }
-    limits = asdict(objective.limits)
-    if (share := limits["max_flagged_share"]) is not None:
-        limits["max_flagged"] = f"{share * 100:.10g}%"
-    costs = objective.costs.as_dict() if objective.costs else {}
-    values: dict[str, Any] = {
-        "keep": sorted({*spec.keep, *(set(own.spec.drop) - set(spec.drop))}),
-        "drop": [name for name in spec.drop if name not in own.spec.drop],
-        "seed": spec.seed or None,
-        **{k: v for k, v in asdict(model_spec).items() if k != "params" and v != getattr(ModelSpec(), k)},
-        "param": [
-            f"{k}={parameter_text(k, v)}" for k, v in params.items() if (k, v) not in own.model_spec.params
-        ],
-        "positive": objective.positive if objective.positive != own.objective.positive else None,
-        "cost": ",".join(f"{cell}={_text(cost)}" for cell, cost in costs.items() if cost) or "none",
-        **{name: limits[name] for name in LIMITS},
-        "goal": objective.goal,
-        "beta": objective.beta if objective.goal == "fbeta" else None,
-        "per_row": objective.per_row or None,
-        "threshold": objective.threshold,
-        **({} if objective.positive else _class_rule(objective.class_rule)),
-    }
-    if objective.costs == own.objective.costs:
-        del values["cost"]
-    given = {name: value for name, value in values.items() if value is not None and value != []}
-    return {"sample": [config.sample], **{k: v if k in LISTS else [_text(v)] for k, v in given.items()}}
+    target = {"target": config.spec.target}
+    relabelled = revise(Study(own), target)[0].config if own.spec.target != config.spec.target else own
+    options = (target if relabelled is not own else {}) | difference(relabelled, config)
+    link = {name: _texts(name, value) for name, value in options.items()}
+    return {"sample": [config.sample], **link} if sum(map(len, link.values())) <= MOST_VALUES else None
 
 
-def _class_rule(rule: ClassRule) -> dict[str, Any]:
-    return {
-        "class_cost": rule.costs and ";".join(",".join(map(exact, row)) for row in rule.costs),
-        "pass_cost": rule.pass_cost if rule.pass_cost != ClassRule().pass_cost else None,
-        "min_confidence": rule.min_confidence,
-    }
+def _texts(name: str, value: Any) -> list[str]:
+    if value is None or value == []:
+        return ["none" if name == "cost" else ""]
+    if isinstance(value, dict):
+        return [",".join(f"{cell}={_text(cost)}" for cell, cost in value.items() if cost)]
+    if not isinstance(value, list):
+        return [_text(value)]
+    if not OPTIONS[name].is_repeatable:
+        return [";".join(",".join(map(_text, row)) for row in value)]
+    return ["=".join(map(_text, item)) if isinstance(item, list) else item for item in value]
 
 
 def _text(value: Any) -> str:
-    return "1" if value is True else exact(value) if isinstance(value, float) else str(value)
+    return (
+        str(int(value))
+        if isinstance(value, bool)
+        else exact(value)
+        if isinstance(value, float)
+        else str(value)
+    )
 
 
 def config_from(link: Mapping[str, list[str]]) -> tuple[StudyConfig, list[str]]:
     """The config, and a complaint for each value that had to be passed over."""
     complaints = []
     try:
-        config = sample_config(link.get("sample", ["bank"])[-1])
+        study = Study(sample_config(link.get("sample", ["bank"])[-1]))
     except InputError as error:
-        config = sample_config("bank")
-        complaints.append(f"The link's sample was passed over. {error}")
-    for name in NAMES:
+        study = Study(sample_config("bank"))
+        complaints.append(f"The link's sample was passed over. {error.text}")
+    options = {
+        name: link[name] if OPTIONS[name].is_repeatable else link[name][-1] for name in NAMES if name in link
+    }
+    # One at a time, so that a bad value does not take the good ones with it. Splits can only be had together.
+    splits = {name: options[name] for name in (*ALTERNATIVES[0], "test_value") if name in options}
+    for name, typed in options.items():
         try:
-            config = _with_value(config, name, link[name]) if name in link else config
+            study, _ = revise(study, splits if name in splits else {name: typed})
         except InputError as error:
-            complaints.append(f"The link's {name} was passed over. {error}")
-    return config, complaints
-
-
-def _with_value(config: StudyConfig, name: str, texts: list[str]) -> StudyConfig:
-    text = texts[-1]
-    if name == "cost" and text == "none":
-        return replace(config, objective=replace(config.objective, costs=None))
-    value: Any = texts if name in LISTS else text not in ("", "0") if name in SWITCHES else text
-    changed = with_options(
-        config, {name: int(text) if name == "seed" and text.isdecimal() and len(text) < 11 else value}
-    )
-    # Faults that would otherwise show only after training, and take the link's good values with them.
-    with_real_names(changed.table, changed.full_spec)
-    if name == "positive":
-        find_class(list(label_counts(config.table, config.spec.target)), text)
-    if name == "cost" and (costs := changed.objective.costs) and not costs.columns:
-        check_costs(costs, {})
-    return changed
+            complaints.append(f"The link's {name} was passed over. {error.text}")
+    return study.config, complaints

@@ -1,119 +1,224 @@
-"""The options of the command and of `evaluate`, and how they change a StudyConfig."""
+"""Every option, declared once. The command's flags, Python's keywords, links and saved studies all read this.
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+They are in the order in which a link applies them: each may rest on those before it.
+"""
 
-import numpy as np
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Annotated, Any, TypedDict, get_type_hints
 
-from ..data.columns import with_real_names
-from ..data.dataset import DataSpec
-from ..data.labels import read_labels
-from ..data.samples import SAMPLES, load_sample
-from ..data.table import ReadOptions, Table
+from numpy.typing import ArrayLike
+
 from ..messages import InputError
-from ..models.spec import ModelSpec
-from ..scoring.costs import Costs
-from . import typed_values
-from .objective import Objective
-from .rule_options import objective_with
-from .study import StudyConfig
+from ..models.calibrations import CALIBRATIONS
+from ..models.families import MODELS
+from ..models.samplers import SAMPLERS
+from ..scoring.choice import GOALS
+from ..wording import listed
+from .typed_values import (
+    capacity,
+    class_costs,
+    costs,
+    directions,
+    names,
+    number,
+    one_of,
+    pair_list,
+    pairs,
+    parameters,
+    seed,
+    switch,
+    whole,
+)
 
-READING = ("member", "sheet", "header_row", "separator", "decimal", "encoding", "date_order", "kind")
-FOR_TRAINING = ("model", "param", "imbalance", "calibrate", "search", "split_column", "split_time")
-# Hundreds of standardised pixels overfit at C = 1, and take many times as long to converge.
-C_FOR_IMAGES = 0.01
-
-
-def sample_config(name: str) -> StudyConfig:
-    table, sample = load_sample(name), SAMPLES[name]
-    model_spec = ModelSpec().changed({"C": C_FOR_IMAGES} if sample.image_shape else {})
-    objective = Objective(sample.positive, Costs(**sample.costs) if sample.costs else None)
-    return StudyConfig(table, sample.spec, model_spec, objective, name)
-
-
-def read_options(options: Mapping[str, Any]) -> ReadOptions:
-    plain: dict[str, Any] = {name: str(options[name]) for name in set(READING) & set(options) - {"kind"}}
-    if "header_row" in plain:
-        plain["header_row"] = int(typed_values.number(plain["header_row"], "--header-row"))
-    kinds = typed_values.pairs(options.get("kind", ()), "--kind", split_at_last=True)
-    return ReadOptions(**plain, kinds=tuple(kinds.items()))
-
-
-def refuse_reading(options: Mapping[str, Any], source: str) -> None:
-    """The encoding and the date order are let through, since they also apply to a new file."""
-    if idle := set(READING) & set(options) - {"encoding", "date_order"}:
-        raise InputError(
-            f"{source} is already read, so {typed_values.flag(min(idle))} does not apply. Leave it out."
-        )
+Names = str | Sequence[str]
+Pairs = Mapping[Any, Any] | Sequence[str]
+Matrix = str | Sequence[Sequence[float]]
+Share = float | str
+Column = str | ArrayLike  # an array only beside arrays of labels and scores
 
 
-def with_options(config: StudyConfig, options: Mapping[str, Any]) -> StudyConfig:
-    spec, objective = _data_spec(config.spec, options), config.objective
-    if "class_score" in options:
-        spec = replace(spec, class_scores=_class_scores(options["class_score"], config.table))
-    model_spec = _model_spec(config.model_spec, options)
-    if config.spec.target.casefold() != spec.target.casefold():
-        objective = Objective()
-    elif (spec, model_spec) != (config.spec, config.model_spec):
-        # A threshold fixed on one model's scores means nothing on another's.
-        objective = replace(objective, threshold=None)
-    if spec.lower_is_positive and not spec.has_own_scores:
-        raise InputError("--lower-is-positive flips your own scores. Name their column with --score.")
-    if spec.has_own_scores and (idle := set(FOR_TRAINING) & set(options)):
-        flag = typed_values.flag(min(idle))
-        raise InputError(f"With your own scores nothing is trained, so {flag} does not apply. Leave it out.")
-    objective = objective_with(
-        objective, options, lambda: read_labels(config.table, with_real_names(config.table, spec)).names
-    )
-    return replace(config, spec=spec, model_spec=model_spec, objective=objective)
+@dataclass(frozen=True)
+class Option:
+    path: str  # where its value is kept in a StudyConfig; empty where it says how to read the file
+    usage: str  # its value in the help: empty for a switch, and with "..." where it may be repeated
+    parse: Callable[[Any], Any]
+    help: str
+
+    @property
+    def is_repeatable(self) -> bool:
+        return self.usage.endswith("...")
 
 
-def _names(typed: Any) -> tuple[str, ...]:
-    is_many = isinstance(typed, Iterable) and not isinstance(typed, str)
-    return tuple(map(str, typed if is_many else [typed]))
+def _either(choices: Any) -> str:
+    return listed(list(choices), "or")
 
 
-def _text_pairs(typed: Any, option: str) -> tuple[tuple[str, str], ...]:
-    return tuple((k, str(v)) for k, v in typed_values.pairs(typed, option, split_at_last=True).items())
+# fmt: off
+class ReadingOptions(TypedDict, total=False):
+    """Reading the file"""
+
+    member: Annotated[str, Option("", "NAME", str, "The file to read inside a zip.")]
+    sheet: Annotated[str, Option("", "NAME", str, "The sheet to read.")]
+    header_row: Annotated[int, Option("", "N", whole,
+        "The row that holds the names, counted from 1; 0 for none.")]
+    separator: Annotated[str, Option("", "MARK", str, "The character between cells, such as a semicolon.")]
+    decimal: Annotated[str, Option("", "MARK", str, "The decimal mark: a point or a comma.")]
+    encoding: Annotated[str, Option("", "NAME", str, "The text encoding, of FILE and of a new file.")]
+    date_order: Annotated[str, Option("", "ORDER", str, "dmy or mdy, for a new file too.")]
+    kind: Annotated[Pairs, Option("", "COLUMN=KIND...", pairs,
+        "Read a column as a number, category or date.")]
 
 
-def _class_scores(typed: Any, table: Table) -> tuple[tuple[str, str], ...]:
-    """Either side may hold "=", as in ">=50K" and "P(y=a)", so the table's names say where to part them."""
-    found = []
-    for label, column in _text_pairs(typed, "--class-score"):
-        entry = f"{label}={column}"
-        endings = [] if isinstance(typed, Mapping) else [n for n in table.rules if entry.endswith(f"={n}")]
-        column = max(endings, key=len, default=column)
-        found.append((entry.removesuffix(f"={column}"), column))
-    return tuple(found)
+class LabelOptions(TypedDict, total=False):
+    """The label"""
+
+    target: Annotated[str, Option("spec.target", "COLUMN", str, "The label.")]
+    merge: Annotated[Pairs, Option("spec.merge", "LABEL=LABEL...", pairs,
+        "Count the first class as the second.")]
+    skip_class: Annotated[Names, Option("spec.skip_classes", "LABEL...", names, "Leave a class out.")]
+    class_order: Annotated[Names, Option("spec.class_order", "LABEL...", names, "The classes in order.")]
+    cut_at: Annotated[float, Option("spec.cut_at", "VALUE", number,
+        "Make two classes of a measurement: below this, and this or more.")]
+    blank_is_no: Annotated[bool, Option("spec.blank_is_no", "", switch, "A blank label means no.")]
+    positive: Annotated[str | float | bool, Option("objective.positive", "LABEL", lambda label: label,
+        "The class to flag. Default: the one that reads as yes, else the rarer.")]
 
 
-def _data_spec(spec: DataSpec, options: Mapping[str, Any]) -> DataSpec:
-    splits = ("split_column", "split_group", "split_time")
-    changes: dict[str, Any] = dict.fromkeys(splits) if set(splits) & set(options) else {}
-    changes |= {k: str(options[k]) for k in ("target", "weight", "count", *splits) if k in options}
-    changes |= {k: bool(options[k]) for k in ("lower_is_positive", "blank_is_no") if k in options}
-    lists = {"score": "scores", "skip_class": "skip_classes", "class_order": "class_order"}
-    changes |= {name: _names(options[option]) for option, name in lists.items() if option in options}
-    if "merge" in options:
-        changes["merge"] = _text_pairs(options["merge"], "--merge")
-    if "cut_at" in options:
-        changes["cut_at"] = typed_values.number(options["cut_at"], "--cut-at")
-    seed = options.get("seed", spec.seed)
-    if not (isinstance(seed, int | np.integer) and 0 <= seed < 2**32):
-        raise InputError("The seed must be a whole number from 0 to 4,294,967,295.")
-    keep = _names(options.get("keep", ()))
-    drop = (
-        *(name for name in spec.drop if name.casefold() not in map(str.casefold, keep)),
-        *_names(options.get("drop", ())),
-    )
-    return replace(spec, **changes, seed=int(seed), keep=(*spec.keep, *keep), drop=drop)
+class ScoreOptions(TypedDict, total=False):
+    """Your own scores"""
+
+    score: Annotated[Names, Option("spec.scores", "COLUMN...", names,
+        "Use these scores and train nothing. The first is judged; others are compared with it.")]
+    class_score: Annotated[Pairs, Option("spec.class_scores", "LABEL=COLUMN...", pairs,
+        "Your own scores for three or more classes, once for each.")]
+    lower_is_positive: Annotated[bool, Option("spec.lower_is_positive", "", switch,
+        "In every score column, low means positive.")]
+    direction: Annotated[Pairs, Option("spec.directions", "COLUMN=END...", directions,
+        "Which end of this score means positive: low or high.")]
+    score_order: Annotated[Names, Option("spec.score_order", "LABEL...", names,
+        "The values of a score in words, lowest first.")]
 
 
-def _model_spec(model_spec: ModelSpec, options: Mapping[str, Any]) -> ModelSpec:
-    params = typed_values.pairs(options.get("param", ()), "--param")
-    changes: dict[str, Any] = {
-        k: str(options[k]) for k in ("model", "imbalance", "calibrate") if k in options
-    }
-    return model_spec.changed(params, **changes, search=bool(options.get("search", model_spec.search)))
+class RowOptions(TypedDict, total=False):
+    """Rows and splits"""
+
+    missing: Annotated[Pairs, Option("spec.missing", "COLUMN=VALUE...", pair_list,
+        "This value is a code for missing.")]
+    weight: Annotated[Column, Option("spec.weight", "COLUMN", str, "Sampling weights.")]
+    count: Annotated[Column, Option("spec.count", "COLUMN", str,
+        "How many cases each row of a grouped table stands for.")]
+    split_column: Annotated[str, Option("spec.split_column", "COLUMN", str, "Your own train and test marks.")]
+    test_value: Annotated[Names, Option("spec.test_values", "VALUE...", names, "The marks that mean test.")]
+    split_group: Annotated[Column, Option("spec.split_group", "COLUMN", str,
+        "Keep each group on one side of every split.")]
+    split_time: Annotated[str, Option("spec.split_time", "COLUMN", str,
+        "Test on the latest rows, with folds that run forward.")]
+    split_random: Annotated[bool, Option("spec.split_random", "", switch,
+        "Split at random, whatever identifiers or marks the table has.")]
+    seed: Annotated[int, Option("spec.seed", "N", seed,
+        "The same input and seed give the same output. Default: 0.")]
+
+
+class TrainingOptions(TypedDict, total=False):
+    """Training"""
+
+    keep: Annotated[Names, Option("spec.keep", "COLUMN...", names, "Keep a feature that would be left out.")]
+    drop: Annotated[Names, Option("spec.drop", "COLUMN...", names, "Leave a feature out.")]
+    model: Annotated[str, Option("model_spec.model", "NAME", str,
+        f"{_either(MODELS)}. Default: logistic, which is softmax for three or more classes.")]
+    imbalance: Annotated[str, Option("model_spec.imbalance", "NAME", str,
+        f"{_either(SAMPLERS)}. Default: none.")]
+    param: Annotated[Pairs, Option("model_spec.params", "NAME=VALUE...", parameters,
+        "A parameter of the model or sampler, by its scikit-learn or imbalanced-learn name.")]
+    calibrate: Annotated[str, Option("model_spec.calibrate", "NAME", str, f"{_either(CALIBRATIONS)}.")]
+    search: Annotated[bool, Option("model_spec.search", "", switch,
+        "Choose C, or the depth, by cross-validation inside each fold.")]
+
+
+class ThresholdOptions(TypedDict, total=False):
+    """A threshold"""
+
+    cost: Annotated[str | Pairs, Option("objective.costs", "COSTS...", costs,
+        "As in tp=-1,fn=100,fp=1. An outcome that is not named costs 0. A value may be a column.")]
+    min_recall: Annotated[Share, Option("objective.limits.min_recall", "R", number,
+        "The least recall allowed.")]
+    min_precision: Annotated[Share, Option("objective.limits.min_precision", "P", number,
+        "The least precision allowed.")]
+    max_fpr: Annotated[Share, Option("objective.limits.max_fpr", "F", number,
+        "The highest false positive rate allowed.")]
+    max_flagged: Annotated[Share, Option("objective.limits.max_flagged", "MOST", capacity,
+        "The most rows flagged: a count, or a share such as 5%.")]
+    per_rows: Annotated[float, Option("objective.limits.per_rows", "ROWS", number,
+        "What that count is out of. Default: all the rows in use.")]
+    confidence: Annotated[Share, Option("objective.limits.confidence", "C", number,
+        "Hold the recall floor with this confidence, such as 0.95.")]
+    beta: Annotated[float, Option("objective.beta", "B", number, "Beta, for the goal fbeta.")]
+    goal: Annotated[str, Option("objective.goal", "NAME", one_of(GOALS, "goal"),
+        f"{_either(GOALS)}. Default: cost where there are costs, else f1. The last two need a limit.")]
+    per_row: Annotated[bool, Option("objective.per_row", "", switch,
+        "Flag each row by its own expected cost. It needs a cost column, and probabilities.")]
+    threshold: Annotated[float, Option("objective.threshold", "T", number,
+        "A fixed threshold, in the score's own units.")]
+
+
+class ClassOptions(TypedDict, total=False):
+    """Three or more classes"""
+
+    class_cost: Annotated[Matrix, Option("objective.class_cost", "MATRIX", class_costs,
+        "Answer by least expected cost: equal, distance, or rows by true class, as in 0,1,4;2,0,1;8,2,0.")]
+    pass_cost: Annotated[float, Option("objective.pass_cost", "COST", number,
+        "What passing a row to a person costs. Default: 0.3.")]
+    confidence_of: Annotated[str, Option("objective.confidence_of", "WHOSE",
+        one_of(("answer", "top"), "score"),
+        "With costs, whose score must reach the least confidence: answer (the default) or top.")]
+    min_confidence: Annotated[Share, Option("objective.min_confidence", "C", number,
+        "Answer only when the answer scores this or more, and pass the rest to a person.")]
+
+
+class ReportOptions(TypedDict, total=False):
+    """What is reported"""
+
+    by: Annotated[Names | ArrayLike, Option("report.by", "COLUMN...", names, "Also report each subgroup.")]
+    prevalence: Annotated[Share, Option("report.prevalence", "SHARE", number,
+        "The share of positives to expect in production.")]
+    resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
+        "Run the slow bootstrap on a large table with groups, weights or per-row costs.")]
+
+
+class Options(
+    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, ClassOptions,
+    ReportOptions, total=False,
+):
+    """The keywords of `evaluate`."""
+
+
+SECTIONS = (
+    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, ClassOptions,
+    ReportOptions,
+)
+# fmt: on
+
+
+def options_in(section: Any) -> dict[str, Option]:
+    return {name: hint.__metadata__[0] for name, hint in get_type_hints(section, include_extras=True).items()}
+
+
+OPTIONS = options_in(Options)
+
+
+def parsed(name: str, typed: Any) -> Any:
+    """None where it is cleared: by None, by empty text or, unless it could be a name, by "none"."""
+    if name not in OPTIONS:
+        near = get_close_matches(name, OPTIONS) or OPTIONS
+        raise InputError(f'"{name}" is not an option. Choose from: {", ".join(near)}.')
+    option = OPTIONS[name]
+    alone = typed[0] if isinstance(typed, list | tuple) and len(typed) == 1 else typed
+    could_be_a_name = option.usage.startswith(("COLUMN", "LABEL", "VALUE...")) or not option.path
+    if typed is None or (isinstance(alone, str) and alone in ("", *["none"] * (not could_be_a_name))):
+        return None
+    try:
+        return option.parse(typed)
+    except InputError as error:
+        raise InputError(error.text, name, code=error.code) from None

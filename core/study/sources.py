@@ -1,43 +1,59 @@
-"""From what the user names (a sample, a file, a frame) and her options to a StudyConfig."""
+"""From what the user names (a sample, a file, a frame) to a study that is not yet trained."""
 
 import os
 from collections.abc import Mapping
 from typing import Any
 
 from ..data.buckets import bucket_spec
+from ..data.columns import find_column
 from ..data.dataset import DataSpec
+from ..data.quoting import as_argument
 from ..data.reading import read_path, table_from_frame
 from ..data.roles import guess_spec
+from ..data.table import ReadOptions
 from ..messages import InputError
-from ..models.spec import ModelSpec
-from .objective import Objective
-from .options import read_options, refuse_reading, sample_config, with_options
-from .study import StudyConfig
+from .config import StudyConfig, sample_config
+from .options import ReadingOptions, options_in, parsed
+from .study import Study
 
 SAMPLE_PREFIX = "sample:"
+READING = tuple(options_in(ReadingOptions))
 
 
 def sample_named(source: Any) -> str | None:
-    return (
-        source.removeprefix(SAMPLE_PREFIX)
-        if isinstance(source, str) and source.startswith(SAMPLE_PREFIX)
-        else None
-    )
+    is_sample = isinstance(source, str) and source.startswith(SAMPLE_PREFIX)
+    return source.removeprefix(SAMPLE_PREFIX) if is_sample else None
 
 
 def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def config_of(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> StudyConfig:
+def read_options(options: Mapping[str, Any]) -> ReadOptions:
+    found = {name: parsed(name, options.get(name)) for name in READING}
+    return ReadOptions(kinds=found.pop("kind") or (), **found)
+
+
+def refuse_reading(options: Mapping[str, Any], source: str) -> None:
+    """The encoding and the date order are let through, since they also apply to a new file."""
+    if idle := set(READING) & set(options) - {"encoding", "date_order"}:
+        raise InputError(f"{source} is already read, so this does not apply. Leave it out.", min(idle))
+
+
+def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Study:
+    """Of the options, only those of reading and the target are used."""
     if (name := sample_named(source)) is not None:
         refuse_reading(options, "A sample")
-        return with_options(sample_config(name), options)
+        return Study(sample_config(name))
     reading = read_options(options)
     table = read_path(source, reading) if is_path(source) else table_from_frame(source, kinds=reading.kinds)
-    spec = bucket_spec(table) or (DataSpec(str(options["target"])) if "target" in options else None)
+    spec = bucket_spec(table)
+    if spec is None and "target" in options:
+        spec = DataSpec(find_column(table, str(options["target"])))
     if spec is None:
         spec = guess_spec(table)
         if not guess_target:
-            raise InputError(f'Name the column that holds the label, as in --target "{spec.target}".')
-    return with_options(StudyConfig(table, spec, ModelSpec(), Objective()), options)
+            raise InputError(
+                "Name the column that holds the label.", f"target {as_argument(spec.target, 'COLUMN')}"
+            )
+    return Study(StudyConfig(table, spec))

@@ -1,138 +1,144 @@
-"""A Study: the run in hand, the runs kept beside it, and the decision."""
+"""A Study: what is asked, the run in hand, and the runs kept beside it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Any
 
 from ..data.dataset import DataSpec
-from ..data.labels import find_class
 from ..data.preparation import prepare
 from ..data.samples import SAMPLES, Sample
-from ..data.table import Table
 from ..messages import Note
-from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
-from ..scoring.costs import Costs
+from ..rules.objective import Objective
+from ..rules.rule import Rule
 from .build_run import own_score_runs, trained_run
-from .evaluation import ClassEvaluation, Evaluation, assess
-from .objective import Objective
+from .cautions import cautions
+from .config import StudyConfig
+from .evaluation import BinaryEvaluation, Evaluation, evaluate_run
 from .run import Run
 
 MOST_KEPT_RUNS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class StudyConfig:
-    """Everything that a study is made from."""
-
-    table: Table
-    spec: DataSpec
-    model_spec: ModelSpec
-    objective: Objective
-    sample: str | None = None
-
-    @property
-    def title(self) -> str:
-        return SAMPLES[self.sample].title if self.sample else self.table.name
-
-    @property
-    def full_spec(self) -> DataSpec:
-        """A column that holds a cost is no feature, so the data spec has to know of it."""
-        return replace(self.spec, cost_columns=self.objective.costs.columns if self.objective.costs else ())
-
-
-@dataclass(frozen=True, eq=False)
 class Study:
-    run: Run
-    objective: Objective
-    kept: tuple[Run, ...] = ()  # on the same rows and folds as `run`
-    sample: str | None = None
-    first_rule_tested: str | None = None  # the rule in force when the test rows were first looked at
+    """Change it with `revise`. Until `is_trained`, it waits for the runs that `make_runs` gives."""
 
-    @cached_property
-    def evaluation(self) -> Evaluation | ClassEvaluation:
-        return assess(self.run, self.objective)
-
-    @property
-    def about(self) -> Sample | None:
-        return SAMPLES.get(self.sample or "")
+    config: StudyConfig
+    runs: tuple[Run, ...] = ()  # the one in hand, and then its rivals on the same rows, newest first
+    first_rule_tested: str | None = None  # a fingerprint of the rule when the test rows were first looked at
+    set_aside: Mapping[str, Mapping[str, Any]] = field(
+        default_factory=dict
+    )  # options, by the label they were for
 
     @property
-    def title(self) -> str:
-        return self.about.title if self.about else self.run.facts.table_name
+    def is_trained(self) -> bool:
+        return bool(self.runs) and serves(self.runs[0], self.config)
 
     @property
-    def config(self) -> StudyConfig:
-        run = self.run
-        return StudyConfig(
-            run.dataset.table, run.spec, run.model_spec or ModelSpec(), self.objective, self.sample
-        )
+    def run(self) -> Run:
+        return self.runs[0]
 
     @property
     def rivals(self) -> tuple[Run, ...]:
-        return tuple(run for run in self.kept if run.key != self.run.key)
+        return self.runs[1:]
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return evaluate_run(self.run, self.config.objective)
+
+    @property
+    def binary(self) -> BinaryEvaluation | None:
+        """The evaluation, where one class is judged against the rest."""
+        return self.evaluation if isinstance(self.evaluation, BinaryEvaluation) else None
+
+    @property
+    def rule(self) -> Rule:
+        return self.evaluation.rule
+
+    @property
+    def objective(self) -> Objective:
+        return self.evaluation.objective
+
+    @property
+    def about(self) -> Sample | None:
+        return SAMPLES.get(self.config.sample or "")
+
+    @property
+    def title(self) -> str:
+        return self.config.title if self.config.source else self.run.facts.table_name
 
     @property
     def left_out(self) -> dict[str, str]:
         reasons = self.about.reasons if self.about else {}
         return {column: reasons.get(column, reason) for column, reason in self.run.facts.left_out.items()}
 
-    @property
+    @cached_property
     def notes(self) -> tuple[Note, ...]:
-        notes = (*self.run.facts.notes, *self.run.notes, *self.evaluation.notes)
-        if not self.changed_since_test:
-            return notes
-        text = "The rule was changed after the test rows were looked at, so their figures may flatter it."
-        return (*notes, Note("changed-after-test", text))
+        notes = [*self.run.facts.notes, *self.run.notes, *self.evaluation.set_aside]
+        notes += cautions(self.binary, self.rivals) if self.binary else []
+        if self.changed_since_test:
+            text = "The rule was changed after the test rows were looked at, so their figures may flatter it."
+            notes.append(Note("changed-after-test", text))
+        return tuple(notes)
 
     @property
     def changed_since_test(self) -> bool:
-        return self.first_rule_tested not in (None, self._rule_in_force)
+        return "test" in self.run.splits and self.first_rule_tested not in (None, self._fingerprint)
 
     @property
-    def _rule_in_force(self) -> str:
-        class_costs = (
-            self.objective.class_rule.costs if isinstance(self.evaluation, ClassEvaluation) else None
-        )
-        row_costs = self.objective.costs if self.objective.per_row else None
-        return repr(
-            (self.run.label, sorted(self.run.facts.features), self.evaluation.rule, class_costs, row_costs)
-        )
+    def _fingerprint(self) -> str:
+        rule, run = self.rule, self.run
+        values = [getattr(rule, entry.name) for entry in fields(rule) if entry.compare]
+        return hashlib.sha256(repr((values, run.model_spec, sorted(run.facts.features))).encode()).hexdigest()
 
     def with_test_seen(self) -> "Study":
         if self.first_rule_tested or "test" not in self.run.splits:
             return self
-        return replace(self, first_rule_tested=self._rule_in_force)
+        return replace(self, first_rule_tested=self._fingerprint)
 
-    def keeping(self, *runs: Run) -> "Study":
-        by_key = {run.key: run for run in (*self.kept, *runs)}
-        return replace(self, kept=tuple(by_key.values())[-MOST_KEPT_RUNS:])
-
-
-def make_runs(
-    table: Table, spec: DataSpec, model_spec: ModelSpec, progress: Progress = unwatched
-) -> tuple[Run, ...]:
-    dataset = prepare(table, spec)
-    return own_score_runs(dataset) if spec.has_own_scores else (trained_run(dataset, model_spec, progress),)
+    def without(self, rival: Run) -> "Study":
+        return replace(self, runs=(self.run, *(run for run in self.rivals if run is not rival)))
 
 
-def build_study(
-    config: StudyConfig, runs_for: Callable[[Table, DataSpec, ModelSpec], tuple[Run, ...]] = make_runs
-) -> Study:
-    runs = runs_for(config.table, config.full_spec, config.model_spec)
-    study = Study(runs[0], settled(config.objective, runs[0]), runs if len(runs) > 1 else (), config.sample)
-    _ = study.evaluation  # a decision that cannot be met is refused here, not on some later page
-    return study
+def serves(run: Run, config: StudyConfig) -> bool:
+    """Whether this is the run that the config asks for."""
+    spec = config.full_spec
+    if not spec.has_own_scores:
+        return (_in_any_order(run.asked), run.model_spec) == (_in_any_order(spec), config.model_spec)
+    return _in_any_order(run.asked) == _in_any_order(spec) and (
+        not spec.scores or run.label == spec.scores[0]
+    )
 
 
-def settled(objective: Objective, run: Run) -> Objective:
-    """The decision, with its class and cost columns spelt as the run spells them."""
-    costs = objective.costs
-    if costs and costs.columns:
-        spelt = {name.strip().casefold(): name for name in run.spec.cost_columns}
-        cells = costs.as_dict().items()
-        costs = Costs(
-            **{k: spelt.get(v.strip().casefold(), v) if isinstance(v, str) else v for k, v in cells}
-        )
-    positive = None if objective.positive is None else find_class(run.classes, objective.positive)
-    return replace(objective, positive=positive, costs=costs)
+def _in_any_order(spec: DataSpec) -> DataSpec:
+    lists: dict[str, Any] = {name: tuple(sorted(getattr(spec, name))) for name in ("scores", "drop", "keep")}
+    return replace(spec, **lists)
+
+
+def make_runs(config: StudyConfig, progress: Progress = unwatched) -> tuple[Run, ...]:
+    spec = config.full_spec
+    dataset = prepare(config.table, spec)
+    if spec.has_own_scores:
+        return own_score_runs(dataset, spec)
+    return (trained_run(dataset, spec, config.model_spec, progress),)
+
+
+def with_runs(study: Study, runs: tuple[Run, ...]) -> tuple[Study, tuple[Note, ...]]:
+    """The study, trained. Earlier models stay as rivals where they judge the same rows."""
+    models = [run for run in study.runs if run.model_spec and run.key != runs[0].key]
+    kept = [run for run in models if run.is_comparable(runs[0])][: MOST_KEPT_RUNS - 1]
+    trained = replace(study, runs=(*runs, *kept))
+    _ = trained.evaluation  # an objective that cannot be met is refused here, not on some later page
+    lost = [run for run in models if run not in kept and run is not study.run]
+    if not lost:
+        return trained, ()
+    why = f"Only {MOST_KEPT_RUNS} runs are kept" if kept else "The rows or labels have changed"
+    text = f"{why}, so these can no longer be compared: {'; '.join(run.label for run in lost)}."
+    return trained, (Note("runs-let-go", text),)
+
+
+def build_study(config: StudyConfig) -> Study:
+    return with_runs(Study(config), make_runs(config))[0]

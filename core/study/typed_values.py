@@ -2,24 +2,23 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from ..messages import InputError
+from ..scoring.classes import CostMatrix
 from ..scoring.costs import Costs
+from ..scoring.limits import Capacity
 from ..scoring.sweep import OUTCOMES
 
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
+CURRENCY = re.compile(r"^(-?)[$€£]\s*")
 
 
-def flag(option: str) -> str:
-    return f"--{option.replace('_', '-')}"
-
-
-def number(typed: Any, name: str) -> float:
-    text = str(typed).strip().replace("−", "-").lstrip("$€£")
+def number(typed: Any) -> float:
+    text = CURRENCY.sub(r"\1", str(typed).strip().replace("−", "-"))
     digits = text.removesuffix("%").strip()
     if THOUSANDS.fullmatch(digits):
         digits = digits.replace(",", "")
@@ -30,50 +29,115 @@ def number(typed: Any, name: str) -> float:
     except (ArithmeticError, ValueError):
         value = math.nan
     if not math.isfinite(value):
-        raise InputError(f'{name} must be a number; it is "{typed}".')
+        raise InputError(f'"{typed}" is not a number.')
     return value
 
 
-def optional_number(typed: Any, name: str) -> float | None:
-    return None if typed is None or str(typed).strip() == "" else number(typed, name)
+def whole(typed: Any) -> int:
+    if not (value := number(typed)).is_integer():
+        raise InputError(f'"{typed}" is not a whole number.')
+    return int(value)
 
 
-def flagged_limit(typed: Any) -> dict[str, float | None]:
+def seed(typed: Any) -> int:
+    if not 0 <= (value := whole(typed)) < 2**32:
+        raise InputError("The seed must be a whole number from 0 to 4,294,967,295.")
+    return value
+
+
+def switch(typed: Any) -> bool:
+    return typed.lower() not in ("0", "false", "no") if isinstance(typed, str) else bool(typed)
+
+
+def one_of(choices: Sequence[str], what: str) -> Callable[[Any], str]:
+    def parse(typed: Any) -> str:
+        if typed not in choices:
+            raise InputError(f'"{typed}" is not a known {what}. Choose from: {", ".join(choices)}.')
+        return str(typed)
+
+    return parse
+
+
+def _entries(typed: Any) -> list[Any]:
+    if isinstance(typed, Mapping):
+        return list(typed.items())
+    return list(typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
+
+
+def names(typed: Any) -> tuple[str, ...]:
+    return tuple(map(str, _entries(typed)))
+
+
+def capacity(typed: Any) -> Capacity:
     """500 is a count; 5% and 0.05 are shares."""
-    value = optional_number(typed, "The most rows flagged")
-    is_share = value is not None and (str(typed).strip().endswith("%") or 0 < value < 1)
-    return {"max_flagged": None if is_share else value, "max_flagged_share": value if is_share else None}
+    value = number(typed)
+    return Capacity(value, str(typed).strip().endswith("%") or 0 < value < 1)
 
 
 def cost(typed: Any) -> float | str:
     """A number or, failing that, the name of a column."""
     try:
-        return number(typed, "A cost")
+        return number(typed)
     except InputError:
         return str(typed).strip()
 
 
-def costs(typed: str | Mapping[str, Any]) -> Costs:
+def costs(typed: Any) -> Costs:
     # A comma starts a new outcome only before its name, so "fn=1,000" and names with commas stay whole.
-    named = pairs(re.split(r",\s*(?=\w+\s*=)", typed) if isinstance(typed, str) else typed, "--cost")
-    named = {outcome.lower(): value for outcome, value in named.items()}
+    entries = [
+        part
+        for entry in _entries(typed)
+        for part in (re.split(r",\s*(?=\w+\s*=)", entry) if isinstance(entry, str) else [entry])
+    ]
+    named = _once((outcome.lower(), cost(value)) for outcome, value in map(_pair, entries))
     if unknown := set(named) - set(OUTCOMES):
         raise InputError(
             f'"{min(unknown)}" is not an outcome. Costs are for tp, fp, fn and tn, as in fn=5,fp=1.'
         )
-    return Costs(**{outcome: cost(value) for outcome, value in named.items()})
+    return Costs(**named)
 
 
-def pairs(typed: Any, option: str, *, split_at_last: bool = False) -> dict[str, Any]:
-    """From a mapping, or from texts like NAME=VALUE."""
-    if isinstance(typed, Mapping):
-        return {str(name): value for name, value in typed.items()}
-    found = {}
-    for entry in map(str, typed if isinstance(typed, list | tuple) else [typed]):
-        name, equals, value = entry.rpartition("=") if split_at_last else entry.partition("=")
-        if not (equals and name.strip() and value.strip()):
-            raise InputError(f'{option} takes NAME=VALUE; it was given "{entry}".')
-        if name.strip() in found:
-            raise InputError(f'{option} gives "{name.strip()}" twice. Keep one.')
-        found[name.strip()] = value.strip()
+def class_costs(typed: Any) -> CostMatrix | str:
+    """A preset's name, rows such as "0,1,4;2,0,1;8,2,0", or nested sequences."""
+    if isinstance(typed, str) and typed in ("equal", "distance"):
+        return typed
+    rows = [row.split(",") for row in typed.split(";")] if isinstance(typed, str) else typed
+    if not (isinstance(rows, Iterable) and all(isinstance(row, Iterable) for row in rows)):
+        raise InputError("The class costs are equal, distance, or a row of costs for each class.")
+    return tuple(tuple(map(number, row)) for row in rows)
+
+
+def _pair(entry: Any, *, at_last: bool = False) -> tuple[str, Any]:
+    if isinstance(entry, list | tuple) and len(entry) == 2:
+        return str(entry[0]), entry[1]
+    name, equals, value = str(entry).rpartition("=") if at_last else str(entry).partition("=")
+    if not (equals and name.strip() and value.strip()):
+        raise InputError(f'This takes NAME=VALUE; it was given "{entry}".')
+    return name.strip(), value.strip()
+
+
+def _once(entries: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in entries:
+        if found.setdefault(name, value) != value:
+            raise InputError(f'"{name}" is given twice, with different values. Keep one.')
     return found
+
+
+def pair_list(typed: Any) -> tuple[tuple[str, str], ...]:
+    """From a mapping, whose values may be lists, or from texts like NAME=VALUE."""
+    found = (_pair(entry, at_last=True) for entry in _entries(typed))
+    return tuple((name, value) for name, values in found for value in names(values))
+
+
+def pairs(typed: Any) -> tuple[tuple[str, str], ...]:
+    return tuple(_once(pair_list(typed)).items())
+
+
+def directions(typed: Any) -> tuple[tuple[str, str], ...]:
+    return tuple((column, one_of(("low", "high"), "end")(end.lower())) for column, end in pairs(typed))
+
+
+def parameters(typed: Any) -> tuple[tuple[str, Any], ...]:
+    """A ModelSpec reads the values."""
+    return tuple(_once(map(_pair, _entries(typed))).items())

@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..evidence.finding import with_interval
-from ..scoring.classes import ClassRule, confused_pairs
-from ..study.class_costs import least_cost_saving
+from ..scoring.classes import confused_pairs
 from ..study.evaluation import ClassEvaluation
-from ..study.run import Run
 from ..wording import amount, cost_against, counted, decimal, percent
 
 VOTES = (
@@ -25,7 +23,7 @@ def accuracy_sentence(evaluation: ClassEvaluation, split: str) -> str:
     summary, classes = evaluation.summaries[split], evaluation.run.classes
     answered = (
         ""
-        if evaluation.class_rule.min_confidence is None
+        if evaluation.rule.min_confidence is None
         else f"{percent(summary['share_answered'])} are answered, and "
     )
     sentence = (
@@ -38,10 +36,10 @@ def accuracy_sentence(evaluation: ClassEvaluation, split: str) -> str:
     return sentence
 
 
-def saving_sentence(run: Run, rule: ClassRule) -> str:
-    saving = least_cost_saving(run, rule)
+def saving_sentence(evaluation: ClassEvaluation, split: str) -> str:
+    saving = evaluation.rule.saving(evaluation.run.splits[split])
     return (
-        f"On the {'test ' if saving['judged_on'] == 'test' else ''}rows, deciding by least expected cost"
+        f"On {_rows(evaluation, split)}, deciding by least expected cost"
         f" changes {counted(saving['answers_changed'], 'answer')} and costs {amount(saving['cost'])}:"
         f" {cost_against(saving['cost'], saving['most_likely_cost'])} taking the most likely class."
     )
@@ -70,9 +68,11 @@ def report_table(evaluation: ClassEvaluation, split: str, *, as_text: bool = Fal
 
 def overall_sentence(evaluation: ClassEvaluation, split: str) -> str:
     summary = evaluation.summaries[split]
+    share = summary["share_answered"]
+    answered = f" on the {percent(share)} of rows that are answered, as in the table" if share < 1 else ""
     top = [f"top-{k} accuracy {percent(share)}" for k, share in summary["top_k_accuracy"].items()]
     return (
-        f"Macro F1 is {decimal(summary['macro_f1'])}; "
+        f"Macro F1 is {decimal(summary['macro_f1'])}{answered}; "
         + ", ".join([f"cross-entropy {decimal(summary['cross_entropy'])}", *top])
         + "."
     )

@@ -7,17 +7,16 @@ from ..inspection.contributions import Contributions
 from ..inspection.covariance import method_of, why_no_intervals
 from ..models.predictors import Trees
 from ..scoring.classes import top_k_accuracy
-from ..scoring.metrics import roc_auc
-from ..study.evaluation import Evaluation
+from ..scoring.formulas import roc_auc
 from ..study.run import Run
 from ..study.study import Study
 from ..wording import amount, capitalised, counted, decimal, exact, percent, rough
 
 
 def model_sentence(study: Study) -> str:
-    run, evaluation = study.run, study.evaluation
-    if isinstance(evaluation, Evaluation):
-        tuning, training = evaluation.as_scored("tuning"), evaluation.as_scored("training")
+    run, evaluation = study.run, study.binary
+    if evaluation:
+        tuning, training = (run.against_rest(split, evaluation.positive) for split in ("tuning", "training"))
         figures = (
             f"AUC {decimal(roc_auc(tuning.sweep))} on rows it never saw, {decimal(roc_auc(training.sweep))}"
             " on its own"

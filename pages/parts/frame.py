@@ -48,12 +48,12 @@ def show(page: st.Page) -> None:
             if holds_study and (wanted := session.workspace().wanted):
                 text.answer(f"Working on {wanted.title}…")
         except InputError as error:
-            text.error(str(error))
+            text.error(error.text)
     if holds_study:
         address.write()
     with notices:
-        for message in session.take_messages():
-            text.error(message)
+        for note in session.take_messages():
+            (text.error if note.severity == "warning" else text.info)(note.text)
     cleanup.release_old_widgets()
     _watch(progress)
 
@@ -80,7 +80,7 @@ def _watch(slot: DeltaGenerator) -> None:
 
 def apologise(error: Exception) -> bool:
     if isinstance(error, InputError):
-        text.error(str(error))
+        text.error(error.text)
         return True
     logging.getLogger("thresholdlab").error("A page failed", exc_info=error)
     text.error(

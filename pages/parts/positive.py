@@ -1,19 +1,15 @@
 """With three or more classes, a page about one threshold first needs one class."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from core.study.evaluation import Evaluation
+from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
 from pages.parts import text
 from pages.parts.state import session
 
 
 def choose(label: str | None) -> None:
-    study = session.study()
-    if label != study.objective.positive:
-        session.decide(replace(study.objective, positive=label, threshold=None))
+    session.attempt(positive=label)
 
 
 def menu(study: Study) -> None:
@@ -30,9 +26,9 @@ def menu(study: Study) -> None:
             st.button("Put them back on all classes", on_click=choose, args=(None,))
 
 
-def against_rest(study: Study, purpose: str) -> Evaluation:
-    if isinstance(study.evaluation, Evaluation):
-        return study.evaluation
+def against_rest(study: Study, purpose: str) -> BinaryEvaluation:
+    if study.binary:
+        return study.binary
     classes = study.run.classes
     text.answer(
         f"“{study.run.spec.target}” has {len(classes)} classes. {purpose}, so first pick a class to set"

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import streamlit as st
 
 from core.messages import Note
-from core.study.run import NO_TABLE, Run
-from core.wording import without_flags
+from core.study.config import NO_TABLE
+from core.study.run import Run
 
 
 def _paragraph(kind: str, words: str, role: str = "") -> None:
@@ -23,19 +23,19 @@ def plain(words: str) -> None:
 
 
 def aside(words: str) -> None:
-    _paragraph("aside", without_flags(words))
+    _paragraph("aside", words)
 
 
 def info(words: str) -> None:
-    _paragraph("info", without_flags(words))
+    _paragraph("info", words)
 
 
 def warning(words: str) -> None:
-    _paragraph("warning", without_flags(words))
+    _paragraph("warning", words)
 
 
 def error(words: str) -> None:
-    _paragraph("problem", without_flags(words), 'role="alert"')
+    _paragraph("problem", words, 'role="alert"')
 
 
 def no_model(run: Run, purpose: str) -> None:

@@ -12,8 +12,8 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import core
 from core import InputError, evaluate
-from core.api.keywords import Options
 from core.cli.flags import ANALYSIS
+from core.study.options import Options
 from tests.exports import kit
 
 ROWS = kit.customers(200)
@@ -36,7 +36,7 @@ def test_frames_paths_and_arrays_agree_with_scikit_learn(tmp_path):
 
 
 def test_arrays_take_weights_groups_and_a_column_for_each_class():
-    found = evaluate(TRUTH, SCORES, weight=ROWS["times"], by=ROWS["member"], positive=False).to_dict()
+    found = evaluate(TRUTH, 1 - SCORES, weight=ROWS["times"], by=ROWS["member"], positive=False).to_dict()
     assert (found["positive"], list(found["groups"])) == ("False", ["No", "Yes"])
     assert found["tuning"]["rows"] == ROWS["times"].sum()
     chances, classes = ROWS[["p0", "p2", "p1"]].to_numpy(), np.array(sorted(kit.GRADES))

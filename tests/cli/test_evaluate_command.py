@@ -10,7 +10,7 @@ import pytest
 
 from core import evaluate
 from core.cli import evaluation
-from core.cli.flags import ANALYSIS, OUTPUT, SERVER
+from scripts import option_tables
 from tests.exports import kit
 from tests.exports.kit import command
 
@@ -77,10 +77,8 @@ def test_json_of_three_classes():
     assert not undocumented(found, found["test"])
 
 
-def test_every_flag_is_in_the_manual():
-    assert [
-        usage for usage in {**ANALYSIS, **OUTPUT, **SERVER} if f"`{usage.removesuffix('...')}`" not in MANUAL
-    ] == []
+def test_the_manuals_options_are_those_declared():
+    assert option_tables.manual() == MANUAL, "run make docs"
 
 
 def test_the_same_seed_gives_the_same_bytes_and_another_seed_does_not(folder):
@@ -131,7 +129,7 @@ def test_apply_writes_the_new_rows_and_says_which_got_no_decision():
 
 
 BAD = {
-    "--threshold nan": "must be a number",
+    "--threshold nan": "is not a number",
     "--threshold .3 --goal f1": "not both",
     "--seed x": "not a valid integer",
     "--seed -1": "whole number",
@@ -143,7 +141,7 @@ BAD = {
     "--by nobody": 'no column "nobody"',
     "--positive maybe": 'no class "maybe"',
     "--model tree": "nothing is trained",
-    "--split-column plan": "nothing is trained",
+    "--split-column plan": "split column",
     "--class-cost equal": "three or more classes",
     "--html ./rows.csv": "never written over",
     "--html absent/a.html": "a folder that exists",

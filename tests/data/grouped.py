@@ -10,10 +10,11 @@ from sklearn.metrics import roc_auc_score
 from core.data.reading import read_table
 from core.data.roles import guess_spec
 from core.models.spec import ModelSpec
-from core.scoring.metrics import roc_auc
+from core.rules.objective import Objective
+from core.scoring.formulas import roc_auc
 from core.scoring.thresholds import threshold_at
-from core.study.objective import Objective
-from core.study.study import StudyConfig, build_study
+from core.study.config import StudyConfig
+from core.study.study import build_study
 from core.views.explorer.stops import stops_for
 
 THREE_DIGITS = np.array(

@@ -33,7 +33,7 @@ def test_the_corrected_f1_is_nearer_that_on_new_rows():
         risk = random.beta(1, 3, 100)
         evaluation = evaluate(random.random(100) < risk, risk).study.evaluation
         numbers = generalisation(evaluation, stability.bootstrap_of(evaluation)).numbers
-        flagged = new >= evaluation.threshold
+        flagged = new >= evaluation.cut
         true_f1 = 2 * new[flagged].sum() / (flagged.sum() + new.sum())
         gaps.append([numbers[name]["f1"] - true_f1 for name in ("tuning", "corrected")])
     as_seen, corrected = np.mean(gaps, axis=0)
@@ -134,7 +134,8 @@ def test_lift_and_the_worth_of_more_capacity(ask, frame):
 
 
 def test_scores_that_know_nothing_are_not_called_better_than_nothing(ask, frame):
-    assert ask(frame.assign(risk=frame["amount"]), goal="youden")["benefit"].answer.startswith("Not clearly")
+    found = ask(frame.assign(risk=frame["amount"]), goal="youden", direction="risk=high")
+    assert found["benefit"].answer.startswith("Not clearly")
 
 
 def test_each_group_is_counted_at_the_shared_threshold_beside_its_own_best(ask, frame):

@@ -83,6 +83,10 @@ RULES = {
     "one against the rest, per row": (MANY | PER_ROW | {"positive": "high"}, "model"),
     "least cost": (MANY | {"class_cost": COSTS, "imbalance": "smote", "calibrate": "prior"}, ""),
     "when sure": (MANY | {"class_cost": COSTS, "min_confidence": 0.6}, "model"),
+    "when the top is sure": (
+        MANY | {"class_cost": COSTS, "min_confidence": 0.6, "confidence_of": "top"},
+        "model",
+    ),
     "merged": (MANY | {"merge": {"low": "mid'dle"}}, ""),
     "softmax, isotonic": (MANY | {"calibrate": "isotonic"}, "script sql"),
     "ovr": (MANY | {"model": "ovr", "imbalance": "weights"}, "sql"),
@@ -94,6 +98,11 @@ RULES = {
     "own, with blanks": (OWN | {"score": NAME, "lower_is_positive": True, "weight": "amount"}, "model"),
     "own, yes or no": (OWN | {"score": "guess"}, "model"),
     "own, per row": (OWN | PER_ROW | {"score": "chance"}, "model"),
+    "own, low, per row": (
+        OWN | PER_ROW | {"score": "safety", "lower_is_positive": True, "max_flagged": 0.2},
+        "model",
+    ),
+    "own, by time": (OWN | {"score": "chance", "split_time": "age"}, "model"),
     "own classes": (OWN_MANY | {"class_cost": COSTS, "min_confidence": 0.5}, "model"),
     "own classes, flipped": (OWN_MANY | {"lower_is_positive": True}, "model"),
     "own classes, against the rest": (OWN_MANY | {"positive": "low"}, "model"),

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from core import InputError, evaluate
-from core.exports.decisions import PASSED_LABEL
+from core.rules.rule import PASSED_LABEL
 from tests.exports import kit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|never was|No decision)")
@@ -37,7 +37,7 @@ def test_held_out_decisions_add_up_to_the_reported_counts(case):
     y_true = np.array(run.classes)[run.dataset.y_true]
     weights = np.ones(len(rows)) if run.dataset.weights is None else run.dataset.weights
     for split, summary in evaluation.summaries.items():
-        kept = weights * (rows["split"] == split if run.model_spec else rows["decision"].notna())
+        kept = weights * (rows["split"] == split if "split" in rows else rows["decision"].notna())
         if result.threshold is None:
             assert set(rows["decision"].dropna()) <= {*run.classes, PASSED_LABEL}
             found = [
@@ -104,5 +104,11 @@ def test_study(case, tmp_path):
     result, _, expected = case
     result.save(tmp_path / "study")
     reopened = evaluate(tmp_path / "study")
-    assert (reopened.study.objective, repr(reopened)) == (result.study.objective, repr(result))
+    assert (reopened.study.objective, reopened.study.rule, repr(reopened)) == (
+        result.study.objective,
+        result.study.rule,
+        repr(result),
+    )
     assert kit.labels(reopened.decisions(NEW)["decision"]) == expected
+    result.save(tmp_path / "bare", table=False)
+    assert kit.labels(evaluate(tmp_path / "bare").decisions(NEW)["decision"]) == expected

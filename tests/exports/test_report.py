@@ -51,5 +51,5 @@ def test_it_holds_no_cell_of_the_table(tmp_path):
 def test_other_rules_get_a_report_in_which_names_stay_text(rule):
     result = evaluate(kit.customers(200), **kit.RULES[rule][0])
     page = result.to_html()
-    assert result.study.evaluation.rule in words(page)
+    assert result.study.rule.describe() in words(page)
     assert kit.YES not in page and "<img src=x" not in page

@@ -1,22 +1,27 @@
 import io
 import json
 import zipfile
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from core import InputError, evaluate
+from core.data.dataset import ScoreFormat
 from core.data.samples import load_sample
+from core.data.table import ColumnRule, ReadOptions
 from core.exports.files import zipped
-from core.exports.study_file import read_study, study_bytes
-from core.exports.study_file.manifest import MANIFEST
-from core.exports.summary import as_dict
+from core.exports.study_file import manifest, read_study, study_bytes
+from core.exports.study_file.manifest import MANIFEST, adapter
+from core.messages import Note
+from core.study.run import Facts
 from tests.exports import kit
 
 ROOT = Path(__file__).parents[2]
 FIXTURE = ROOT / "tests/fixtures/format-1.tlstudy"
+CURRENT = FIXTURE.with_name("format-2.tlstudy")
 
 
 def members(data):
@@ -31,7 +36,7 @@ def test_format_1_opens_with_the_numbers_that_it_was_saved_with():
     for split in ("tuning", "test"):
         assert {key: found[split][key] for key in saved[split]} == pytest.approx(saved[split])
     assert list(found["groups"]) == saved["groups"]
-    assert [run.label for run in result.study.kept] == saved["kept"]
+    assert [run.label for run in result.study.runs] == saved["kept"][::-1]
     assert result.study.changed_since_test
     assert result.decisions()["decision"].tolist() == saved["decisions"]
     assert len(result.decisions(kit.customers(20))) == 20  # the model is fitted again, and checked
@@ -51,6 +56,49 @@ def test_a_study_of_the_first_release_gives_its_figures_and_decisions(name):
             assert np.allclose(found[split][key], value), (split, key)
     decisions = result.decisions(folder / f"{name}-new.csv")["decision"].astype(str)
     assert " ".join(decisions).replace("passed to a person", "passed") == saved["new_decisions"]
+
+
+def test_format_2_opens_with_the_numbers_that_it_was_saved_with(monkeypatch):
+    monkeypatch.setattr("core.models.fitting.fit", None)  # nothing is fitted
+    result, saved = evaluate(CURRENT), json.loads(CURRENT.with_suffix(".json").read_text())
+    assert result.study.rule.cuts == saved["cuts"]
+    assert {name: result.to_dict()["test"][name] for name in saved["test"]} == pytest.approx(saved["test"])
+    assert result.decisions(kit.customers(40, seed=1))["decision"].tolist() == saved["decisions"]
+
+
+@pytest.mark.parametrize(
+    ("live", "schema", "elsewhere"),
+    [
+        (ColumnRule, manifest.StoredColumn, ()),
+        (ReadOptions, manifest.StoredReading, ()),
+        (ScoreFormat, manifest.StoredScoreFormat, ()),
+        (Note, manifest.StoredNote, ()),
+        (Facts, manifest.StoredFacts, ("table_name", "digest", "columns")),
+    ],
+)
+def test_no_live_field_goes_unstored(live, schema, elsewhere):
+    assert {field.name for field in fields(live)} == {*schema.__annotations__, *elsewhere}
+
+
+def test_every_stored_field_is_documented():
+    schema, page = adapter().json_schema(), (ROOT / "docs/study-format.md").read_text()
+    names = {name for part in (schema, *schema["$defs"].values()) for name in part["properties"]}
+    assert {name for name in names if f"`{name}`" not in page} == set()
+
+
+def test_the_saved_cuts_stand_where_the_goal_would_now_give_others():
+    stored = members(CURRENT.read_bytes())
+    contents = json.loads(stored[MANIFEST]) | {"cuts": {"threshold": 0.123}}
+    assert read_study(zipped((stored | {MANIFEST: json.dumps(contents)}).items())).rule.threshold == 0.123
+
+
+def test_text_that_would_unpack_to_gigabytes_is_refused():
+    stored = members(CURRENT.read_bytes())
+    given = pd.read_parquet(io.BytesIO(stored["given.parquet"]))
+    given["id"] = pd.Categorical.from_codes(np.zeros(len(given), dtype=int), ["x" * 20_000_000])
+    study = read_study(zipped((stored | {"given.parquet": given.to_parquet(compression="zstd")}).items()))
+    with pytest.raises(InputError, match="unpacks past the limit"):
+        study.run.table.given()
 
 
 def test_a_reopened_study_gives_the_same_json_and_decisions():
@@ -77,8 +125,8 @@ def test_without_its_table_a_study_keeps_its_numbers_and_none_of_its_rows(tmp_pa
         for name, data in members((tmp_path / "bare").read_bytes()).items()
     )
     bare = evaluate(tmp_path / "bare")
-    assert as_dict(bare.study)["test"] == as_dict(result.study)["test"]
-    for export in (bare.decisions, bare.to_sql, lambda: evaluate(tmp_path / "bare", model="tree")):
+    assert bare.to_dict()["test"] == result.to_dict()["test"]
+    for export in (bare.decisions, lambda: evaluate(tmp_path / "bare", model="tree")):
         with pytest.raises(InputError, match="without its table"):
             export()
 
@@ -98,20 +146,21 @@ def as_npy(array):
 DAMAGE = {
     "bad manifest": {MANIFEST: b'{"format_version": 1}'},
     "bad table": {"table.parquet": b"nothing"},
-    "short scores": {"runs/0/test/values.npy": as_npy(np.zeros((3, 2)))},
-    "a pickle": {"runs/0/test/truth.npy": as_npy(np.array([{}], dtype=object))},
+    "short scores": {"runs/0/test/y_score.npy": as_npy(np.zeros((3, 2)))},
+    "a looping tree": {"runs/0/model/predictor/children.npy": as_npy(np.zeros((9, 2), dtype=int))},
+    "a pickle": {"runs/0/test/y_true.npy": as_npy(np.array([{}], dtype=object))},
 }
 
 
 @pytest.mark.parametrize("damage", [*DAMAGE, "cut short"])
 def test_a_damaged_study_is_refused(damage, tmp_path):
-    data = FIXTURE.read_bytes()
+    data = CURRENT.read_bytes()
     data = zipped((members(data) | DAMAGE[damage]).items()) if damage in DAMAGE else data[:3000]
     (tmp_path / "study").write_bytes(data)
-    with pytest.raises(InputError, match="study file is damaged"):
+    with pytest.raises(InputError, match="is damaged"):
         evaluate(tmp_path / "study")
 
 
 def test_a_newer_study_is_refused():
-    with pytest.raises(InputError, match="format 2, from a newer"):
-        read_study(zipped([(MANIFEST, '{"format_version": 2}')]))
+    with pytest.raises(InputError, match="format 3, from a newer"):
+        read_study(zipped([(MANIFEST, '{"format_version": 3}')]))

@@ -10,7 +10,7 @@ from core.inspection.coefficients import coefficient_path, coefficients
 from core.inspection.contributions import contributions
 from core.inspection.trials import compare_solvers, compare_strategies, permutation_importance
 from core.models.spec import MODELS
-from core.study.options import sample_config
+from core.study.config import sample_config
 from core.study.study import build_study
 from tests.made_up import mixed, run_of
 

@@ -188,4 +188,4 @@ def test_training_stops_when_its_progress_is_refused():
             raise KeyError(text)
 
     with pytest.raises(KeyError, match="of 6 fits"):
-        trained_run(prepare(table_from_frame(mixed()), DataSpec("y")), ModelSpec(), refuse)
+        trained_run(prepare(table_from_frame(mixed()), DataSpec("y")), DataSpec("y"), ModelSpec(), refuse)

@@ -1,8 +1,7 @@
-"""Each view of the Model, Imbalance and Classes pages works, or says why not, for each kind of study."""
+"""Each view of the Model, Imbalance and Classes pages works for each kind of study."""
 
 import gc
 import weakref
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,14 @@ from streamlit.testing.v1 import AppTest
 
 from core import evaluate
 from core.exports.study_file import read_study, study_bytes
-from pages.parts.state.workspace import workspace_of
+from core.study.config import sample_config
+from core.study.revise import revise
+from core.study.study import Study
+from pages.parts.state import runs
+from pages.parts.state.workspace import Workspace
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
+from tests.pages.kit import open_study, space_of, study_in
 
 SLOW_BUTTONS = ("Trace the path", "Compare solvers", "Shuffle each column", "Compare the three")
 FRAME = mixed(240)
@@ -55,17 +59,14 @@ def own_navigation(monkeypatch):
     monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
 
 
-def opened(study, name):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    app.session_state["visitor"] = name
-    workspace_of(name).study = study
-    return app.run()
+def opened(study):
+    return open_study(AppTest.from_file(ROOT / "app.py", default_timeout=120), study)
 
 
 def words(app):
     assert not app.exception
     text = " ".join(element.proto.body for element in app.get("html") if "<style>" not in element.proto.body)
-    assert "fault of ours" not in text
+    assert 'class="problem"' not in text
     return text
 
 
@@ -83,13 +84,13 @@ def walk(app):
 @pytest.mark.parametrize("name", STUDIES)
 def test_every_view(name):
     frame, options = STUDIES[name]
-    walk(opened(evaluate(frame, target="y", **options).study, name))
+    walk(opened(evaluate(frame, target="y", **options).study))
 
 
 @pytest.mark.parametrize("with_table", [True, False])
 def test_every_view_of_a_reopened_study(with_table):
     study = read_study(study_bytes(evaluate(THREE, target="y", positive="yes").study, with_table=with_table))
-    walk(opened(study, f"reopened {with_table}"))
+    walk(opened(study))
 
 
 def click(app, label):
@@ -101,7 +102,8 @@ def select(app, label, option):
 
 
 def test_a_run_is_kept_and_returning_to_it_does_not_retrain():
-    app, space = opened(evaluate(FRAME, target="y").study, "keeps"), workspace_of("keeps")
+    app = opened(evaluate(FRAME, target="y").study)
+    space = space_of(app)
     app.switch_page("pages/model.py").run()
     trained = []
     for model in ("tree", "logistic", "tree"):
@@ -112,25 +114,37 @@ def test_a_run_is_kept_and_returning_to_it_does_not_retrain():
     assert [run.label for run in space.study.rivals] == ["logistic regression"]
 
 
-def test_kept_runs_on_other_folds_are_let_go_with_a_word():
-    study = evaluate(FRAME, target="y").study.keeping(evaluate(FRAME, target="y", model="tree").study.run)
-    app = opened(study, "lets go")
-    workspace_of("lets go").wanted = replace(study.config, spec=replace(study.run.spec, seed=1))
-    app.switch_page("pages/model.py").run()
-    assert "no longer be compared: decision tree" in words(app)
-    assert (workspace_of("lets go").study.run.spec.seed, workspace_of("lets go").study.rivals) == (1, ())
+def test_kept_runs_on_other_rows_are_let_go_with_a_word():
+    app = opened(evaluate(FRAME, target="y", model="tree").study).switch_page("pages/model.py").run()
+    select(app, "Model", "logistic")
+    click(app, "Train")
+    space_of(app).wanted = revise(study_in(app), {"seed": 1})[0]
+    assert "no longer be compared: decision tree" in words(app.run())
+    assert (study_in(app).run.spec.seed, study_in(app).rivals) == (1, ())
+
+
+def test_a_samples_failed_fit_is_tried_again_for_the_next_visitor(monkeypatch):
+    config = revise(Study(sample_config("penguins")), {"seed": 987})[0].config
+    first = Workspace()
+    with monkeypatch.context() as patch:
+        patch.setattr(runs, "make_runs", lambda *_: [].pop())
+        failed = runs.start_run(first, config)
+        failed.done.wait()
+    again = runs.start_run(Workspace(), config)
+    again.done.wait()
+    assert failed.error and again.result()[0].spec.seed == 987
 
 
 def test_a_search_stays_with_the_model_it_was_asked_for():
-    app = opened(evaluate(FRAME, target="y", search=True).study, "search").switch_page("pages/model.py").run()
+    app = opened(evaluate(FRAME, target="y", search=True).study).switch_page("pages/model.py").run()
     assert "None" not in next(box for box in app.selectbox if box.label == "Penalty").options
     select(app, "Model", "tree")
     click(app, "Train")
-    assert workspace_of("search").study.run.label == "decision tree"
+    assert space_of(app).study.run.label == "decision tree"
 
 
 def test_only_solvers_that_fit_the_penalty_are_offered():
-    app = opened(evaluate(FRAME, target="y").study, "solvers").switch_page("pages/model.py").run()
+    app = opened(evaluate(FRAME, target="y").study).switch_page("pages/model.py").run()
     for penalty, solvers in (("l1", ["liblinear", "saga"]), ("elasticnet", ["saga"])):
         select(app, "Penalty", penalty)
         assert next(box for box in app.selectbox if box.label == "Solver").options[1:] == solvers
@@ -138,7 +152,7 @@ def test_only_solvers_that_fit_the_penalty_are_offered():
 
 def test_a_fit_that_did_not_converge_is_fixed_in_one_click():
     study = evaluate(FRAME, target="y", param={"solver": "sag", "max_iter": 2}).study
-    app = opened(study, "stalled").switch_page("pages/model.py").run()
+    app = opened(study).switch_page("pages/model.py").run()
     assert "before it converged" in words(app)
     click(app, "Fix it")
     assert "converged in" in words(app)
@@ -146,20 +160,20 @@ def test_a_fit_that_did_not_converge_is_fixed_in_one_click():
 
 def test_the_imbalance_page_leaves_the_study_alone_until_asked():
     study = evaluate(FRAME, target="y").study
-    app = opened(study, "leak").switch_page("pages/imbalance.py").run()
+    app = opened(study).switch_page("pages/imbalance.py").run()
     app.button_group[0].set_value("What if I resample before splitting?").run()
     assert "shown here only" in words(app)
-    assert workspace_of("leak").study is study
+    assert space_of(app).study is study
     click(app, "Use on the Threshold page")
-    assert workspace_of("leak").study.run.model_spec.imbalance == "smote"
+    assert space_of(app).study.run.model_spec.imbalance == "smote"
 
 
 def test_a_table_that_was_replaced_is_freed():
-    app = opened(evaluate(THREE, target="y").study, "frees")
-    table = weakref.ref(workspace_of("frees").study.run.table)
+    app = opened(evaluate(THREE, target="y").study)
+    table = weakref.ref(space_of(app).study.run.table)
     for page in ("data", "classes", "model"):
         app.switch_page(f"pages/{page}.py").run()
-    workspace_of("frees").wanted = evaluate(FRAME, target="y").study.config
+    space_of(app).wanted = Study(evaluate(FRAME, target="y").study.config)
     for page in ("data", "classes", "model", "threshold"):
         app.switch_page(f"pages/{page}.py").run()
     gc.collect()

@@ -7,7 +7,9 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from core.scoring.outcomes import outcomes_at
 from core.scoring.scores import scores_of
+from core.scoring.summary import summarise
 
 TIED = st.integers(0, 6).map(lambda step: step / 6)
 ANY = st.floats(-1e300, 1e300)
@@ -61,3 +63,7 @@ def binormal(rows, seed=0, share=0.2):
     y_true = random.random(rows) < share
     log_odds = 1.2 * (random.normal(size=rows) + 1.2 * y_true - 0.6) + np.log(share / (1 - share))
     return scores_of(y_true, 1 / (1 + np.exp(-log_odds)))
+
+
+def summarised(scores, cut, costs):
+    return summarise(outcomes_at(scores, cut, costs))

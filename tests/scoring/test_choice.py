@@ -8,16 +8,24 @@ from hypothesis import strategies as st
 from scipy.stats import beta
 
 from core.messages import InputError
-from core.scoring.choice import GOAL_LABELS, Goal, choose
+from core.scoring.choice import GOALS, Goal, choose
 from core.scoring.costs import Costs
-from core.scoring.limits import Limits, bounds_of, confident_floor, independent_positives, positives_needed
+from core.scoring.limits import (
+    Capacity,
+    Limits,
+    bounds_of,
+    confident_floor,
+    independent_positives,
+    positives_needed,
+)
 from core.scoring.scores import scores_of
 from tests.scoring.strategies import binormal, counted, exactly, priced, scored
 
 SHARE = st.none() | st.integers(0, 10).map(lambda tenths: tenths / 10)
-LIMITS = st.just(Limits()) | st.builds(
-    Limits, SHARE, SHARE, SHARE, SHARE, st.none() | st.integers(0, 12), st.sampled_from([None, 10])
+CAPACITY = SHARE.map(lambda share: None if share is None else Capacity(share, True)) | st.builds(
+    Capacity, st.integers(0, 12), st.just(False)
 )
+LIMITS = st.just(Limits()) | st.builds(Limits, SHARE, SHARE, SHARE, CAPACITY, st.sampled_from([None, 10]))
 COSTS = st.sampled_from(
     [
         Costs(fn=1, fp=1),
@@ -48,18 +56,20 @@ def merit(name, tp, fp, fn, tn):
 
 
 def is_allowed(limits, tp, fp, fn, tn):
-    rows = tp + fp + fn + tn
+    rows, most = tp + fp + fn + tn, limits.max_flagged
     checks = [
         (limits.min_recall, lambda least: tp >= least * (tp + fn)),
         (limits.min_precision, lambda least: tp + fp > 0 and tp >= least * (tp + fp)),
         (limits.max_fpr, lambda most: fp <= most * (fp + tn)),
-        (limits.max_flagged_share, lambda most: tp + fp <= most * rows),
-        (limits.max_flagged, lambda most: (tp + fp) / rows <= most / (limits.per_rows or rows)),
+        (
+            most and most.value,
+            lambda cap: (tp + fp) / rows <= cap / (1 if most.is_share else limits.per_rows or rows),
+        ),
     ]
     return all(check(exactly(limit)) for limit, check in checks if limit is not None)
 
 
-@pytest.mark.parametrize("name", GOAL_LABELS)
+@pytest.mark.parametrize("name", GOALS)
 @settings(max_examples=60)
 @given(scores=scored(), limits=LIMITS, costs=COSTS)
 def test_each_goal_within_any_limits_equals_brute_force(name, scores, limits, costs):
@@ -76,22 +86,22 @@ def test_each_goal_within_any_limits_equals_brute_force(name, scores, limits, co
 
     cuts = [*sorted(set(scores.y_score)), np.inf]
     allowed = [cut for cut in cuts if is_allowed(limits, **counted(scores, cut))]
-    choice = choose(scores, Goal(name, beta=0.5), bounds_of(limits, scores), costs)
+    choice = choose(scores, Goal(name, beta=0.5), bounds_of(limits, scores, scores.sweep.rows), costs)
     assert scores.sweep.cuts[choice.allowed].tolist() == allowed
     assert (choice.clash is None) == bool(allowed)
     if allowed:
-        assert cuts[scores.sweep.index(choice.threshold)] == max(allowed, key=rank)
+        assert cuts[scores.sweep.index(choice.cut)] == max(allowed, key=rank)
 
 
 def test_a_vast_price_on_right_answers_does_not_move_the_choice():
     scores = binormal(5000)
     plain, shifted = Costs(fn=5, fp=1), Costs(tp=-1e14, fn=5 - 1e14, fp=1)
-    assert len({choose(scores, Goal("cost"), [], costs).threshold for costs in (plain, shifted)}) == 1
+    assert len({choose(scores, Goal("cost"), [], costs).cut for costs in (plain, shifted)}) == 1
 
 
 def test_a_clash_names_only_the_limits_at_odds_and_what_is_nearest():
     scores = scores_of([1, 0, 0, 1, 0, 0], [0.1, 0.2, 0.3, 0.9, 0.5, 0.05])
-    bounds = bounds_of(Limits(min_recall=1, min_precision=0.9, max_flagged=6), scores)
+    bounds = bounds_of(Limits(min_recall=1, min_precision=0.9, max_flagged=Capacity(6, False)), scores, 6)
     assert (
         choose(scores, Goal("f1"), bounds, None).clash
         == "No threshold gives recall of at least 100% and precision of at least 90%. The nearest is recall"
@@ -130,7 +140,6 @@ def test_positives_count_for_less_in_groups_but_not_when_only_negatives_were_sam
     [
         {"min_recall": 80},
         {"max_fpr": -0.1},
-        {"max_flagged": -1},
         {"per_rows": 0},
         {"confidence": 0.95},
         {"min_recall": 0.8, "confidence": 1},

@@ -5,17 +5,15 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 from core.messages import InputError
+from core.rules.classes import ClassRule, check_matrix
+from core.rules.objective import Objective
+from core.rules.rule import Subject
 from core.scoring.classes import (
     PASSED,
-    ClassRule,
-    check_rule,
     class_matrix,
-    confidence_scores,
     confused_pairs,
     cross_entropy,
     row_shares,
-    rule_cost,
-    summarise_classes,
 )
 from core.scoring.costs import Costs, total_cost
 from core.scoring.scores import ClassScores
@@ -38,10 +36,14 @@ COST_MATRICES = st.lists(st.integers(0, 9), min_size=16, max_size=16).map(
 )
 
 
+def rule_of(costs=None, least=None):
+    return ClassRule(subject=Subject("y", CLASSES, "p"), costs=costs, min_confidence=least)
+
+
 @settings(max_examples=30)
 @given(class_scores())
 def test_the_report_equals_scikit_learns(scores):
-    found, said = summarise_classes(scores, CLASSES, ClassRule()), scores.y_score.argmax(axis=1)
+    found, said = rule_of().evaluate(scores, Objective()), scores.y_score.argmax(axis=1)
     weighted, every = {"sample_weight": scores.weights}, {"labels": range(4), "sample_weight": scores.weights}
     report = reference.classification_report(
         scores.y_true, said, output_dict=True, zero_division=0, **weighted
@@ -68,18 +70,20 @@ def test_each_true_classes_shares_sum_to_one(scores):
 
 @given(class_scores(), COST_MATRICES)
 def test_the_answer_is_the_one_of_least_expected_cost(scores, costs):
-    for chances, answer in zip(scores.y_score, ClassRule(costs).decide(scores.y_score), strict=True):
+    for chances, answer in zip(scores.y_score, rule_of(costs).decide(scores.y_score, {}), strict=True):
         expected = [sum(chances[true] * costs[true][said] for true in range(4)) for said in range(4)]
         assert expected[answer] == pytest.approx(min(expected))
 
 
 @given(class_scores(), st.none() | COST_MATRICES, st.floats(0.2, 0.9))
 def test_passing_cases_on_costs_the_same_seen_as_a_threshold(scores, costs, least):
-    rule = ClassRule(costs, least, pass_cost=0.4)
-    decided, binary = rule.decide(scores.y_score), confidence_scores(scores, rule)
-    assert ((decided == PASSED) == (scores.y_score.max(axis=1) < least)).all()
+    rule = rule_of(costs, least)
+    decided, binary = rule.decide(scores.y_score, {}), rule.by_confidence(scores)
+    assert (
+        (decided == PASSED) == (scores.y_score[range(len(decided)), rule.answers(scores.y_score)] < least)
+    ).all()
     as_threshold = total_cost(binary, Costs("answer", "answer", 0.4, 0.4), binary.sweep.index(least))
-    assert rule_cost(scores, rule, decided) == pytest.approx(as_threshold, abs=1e-9)
+    assert rule.cost(scores, decided, 0.4) == pytest.approx(as_threshold, abs=1e-9)
 
 
 def test_textbook_cross_entropy():
@@ -92,13 +96,8 @@ def test_confused_pairs_add_both_directions():
 
 
 @pytest.mark.parametrize(
-    ("scale", "rule", "cause"),
-    [
-        ("votes", ClassRule(min_confidence=0.5), "votes"),
-        ("probability", ClassRule(((0, 1), (1, 0))), "3 rows"),
-        ("probability", ClassRule(((2, 1, 1),) * 3), "less than the right answer"),
-    ],
+    ("costs", "cause"), [(((0, 1), (1, 0)), "3 rows"), (((2, 1, 1),) * 3, "less than the right answer")]
 )
-def test_a_rule_that_cannot_work_is_refused(scale, rule, cause):
+def test_costs_that_cannot_work_are_refused(costs, cause):
     with pytest.raises(InputError, match=cause):
-        check_rule(rule, ClassScores(rows=np.arange(3), y_true=np.arange(3), y_score=np.eye(3), scale=scale))
+        check_matrix(costs, 3)

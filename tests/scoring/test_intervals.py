@@ -6,12 +6,12 @@ from hypothesis import given
 from scipy.stats import binomtest
 
 from benchmarks.coverage import coverage
-from core.scoring.cost_intervals import cost_interval, difference_interval
+from core.scoring.cost_intervals import difference_interval
 from core.scoring.costs import Costs
-from core.scoring.intervals import auc_interval, auc_variance, rate_intervals
+from core.scoring.intervals import auc_interval, auc_variance
+from core.scoring.metrics import RATIOS
 from core.scoring.scores import scores_of
-from core.scoring.summary import summarise
-from tests.scoring.strategies import TIED, binormal, scored
+from tests.scoring.strategies import TIED, binormal, scored, summarised
 
 COSTS = Costs(fn=5, fp=1)
 
@@ -34,11 +34,16 @@ def test_equal_sampling_weights_change_no_rates_interval(weight):
         assert weighted[name] == pytest.approx(interval)
 
 
+def rate_intervals(scores, cut):
+    found = summarised(scores, cut, None)["intervals"]
+    return {name: found[name] for name in RATIOS if name in found}
+
+
 def test_copies_in_one_group_add_nothing_to_what_is_known():
     scores = binormal(1000)
     copies = np.arange(1000).repeat(5)
-    grouped = summarise(replace(scores.subset(copies), groups=copies), 0.2, COSTS)["intervals"]
-    for name, interval in summarise(scores, 0.2, COSTS)["intervals"].items():
+    grouped = summarised(replace(scores.subset(copies), groups=copies), 0.2, COSTS)["intervals"]
+    for name, interval in summarised(scores, 0.2, COSTS)["intervals"].items():
         assert width(grouped[name]) / (5 if name == "cost" else 1) == pytest.approx(width(interval), rel=0.05)
 
 
@@ -53,7 +58,7 @@ def test_delongs_variance_equals_that_over_all_pairs():
 
 @given(scored(), TIED)
 def test_an_interval_holds_its_own_estimate(scores, threshold):
-    found = summarise(scores, threshold, Costs(tp=-2, fn=5, fp=2, tn=1))
+    found = summarised(scores, threshold, Costs(tp=-2, fn=5, fp=2, tn=1))
     for name, interval in found["intervals"].items():
         if interval:
             assert interval[0] - 1e-9 <= found[name] <= interval[1] + 1e-9
@@ -62,7 +67,7 @@ def test_an_interval_holds_its_own_estimate(scores, threshold):
 
 def test_no_mistakes_seen_still_leaves_room_for_some():
     scores = scores_of([0] * 50 + [1] * 50, np.linspace(0, 1, 100))
-    assert cost_interval(scores, COSTS, 0.5) == pytest.approx((0, 5 * 3.689), abs=0.01)
+    assert summarised(scores, 0.5, COSTS)["intervals"]["cost"] == pytest.approx((0, 5 * 3.689), abs=0.01)
     flags = scores.y_score >= 0.5
     low, high = difference_interval(scores, COSTS, flags, flags)
     assert -low == high > 5
@@ -70,10 +75,15 @@ def test_no_mistakes_seen_still_leaves_room_for_some():
 
 def test_there_is_no_interval_where_none_can_be_trusted():
     scores = binormal(100)
-    assert set(summarise(replace(scores, groups=np.arange(100) % 9), 0.2, COSTS)["intervals"].values()) == {
+    assert set(summarised(replace(scores, groups=np.arange(100) % 9), 0.2, COSTS)["intervals"].values()) == {
         None
     }
-    assert cost_interval(replace(scores, amounts={"sum": np.ones(100)}), Costs(fn="sum", fp=1), 0.2) is None
+    assert (
+        summarised(replace(scores, amounts={"sum": np.ones(100)}), 0.2, Costs(fn="sum", fp=1))["intervals"][
+            "cost"
+        ]
+        is None
+    )
     assert auc_interval(scores_of([0, 0, 1, 1], [1, 2, 3, 4])) is None
     assert rate_intervals(scores, 2)["precision"] is None
 

@@ -8,8 +8,8 @@ import pytest
 
 from core.scoring.choice import Goal, choose
 from core.scoring.costs import Costs, textbook_threshold, total_cost
+from core.scoring.formulas import net_benefit, roc_auc
 from core.scoring.intervals import auc_interval, auc_variance, paired_auc
-from core.scoring.metrics import net_benefit, roc_auc
 from core.scoring.scores import scores_of
 from core.scoring.summary import figures_at
 from tests.scoring.strategies import binormal
@@ -26,7 +26,7 @@ def test_proc_on_asah(public):
     assert roc_auc(ndka.sweep) == pytest.approx(0.611957994580, abs=1e-12)
     paired = paired_auc(wfns, s100b)
     assert (paired["z"], paired["p"]) == pytest.approx((2.208983591, 0.027175782), abs=1e-9)
-    youden = s100b.sweep.index(choose(s100b, Goal("youden"), [], None).threshold)
+    youden = s100b.sweep.index(choose(s100b, Goal("youden"), [], None).cut)
     assert s100b.sweep.counts(youden).as_dict() == {"tp": 26, "fp": 14, "fn": 15, "tn": 58}
     assert youden == s100b.sweep.index(0.205)
 
@@ -44,7 +44,7 @@ def test_elkans_threshold_is_the_cheapest_for_calibrated_scores():
     assert textbook_threshold(Costs(fn=5, fp=1)) == 1 / 6
     costs = Costs(tp=-1, fn=4, fp=3, tn=1)
     assert textbook_threshold(costs) == 2 / 7
-    assert choose(binormal(300_000), Goal("cost"), [], costs).threshold == pytest.approx(2 / 7, abs=0.02)
+    assert choose(binormal(300_000), Goal("cost"), [], costs).cut == pytest.approx(2 / 7, abs=0.02)
 
 
 def test_twenty_cases():
@@ -54,7 +54,7 @@ def test_twenty_cases():
     assert counts.tp.tolist() == [0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 9, 9, 9, 9, 9, 9, 9, 9, 10, 10]
     assert counts.fp.tolist() == [0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 9, 10]
     assert roc_auc(scores.sweep) == 0.8
-    assert choose(scores, Goal("f1"), [], None).threshold == 0.45
+    assert choose(scores, Goal("f1"), [], None).cut == 0.45
     assert figures_at(scores, 0.45, None)["f1"] == pytest.approx(0.857, abs=5e-4)
 
 

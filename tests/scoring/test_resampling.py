@@ -24,7 +24,7 @@ def by_hand():
     scores, random, rounds = binormal(ROWS), np.random.default_rng(1), []
     for _ in range(1500):
         drawn = scores.subset(random.integers(ROWS, size=ROWS))
-        threshold = drawn.sweep.cuts[drawn.sweep.index(choose(drawn, Goal("cost"), [], COSTS).threshold)]
+        threshold = drawn.sweep.cuts[drawn.sweep.index(choose(drawn, Goal("cost"), [], COSTS).cut)]
         seen, real = (figures_at(each, threshold, COSTS)["cost"] for each in (drawn, scores))
         rounds.append((threshold, seen - real))
     return np.mean(rounds, axis=0)

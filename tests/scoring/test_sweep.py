@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
-from core.scoring import metrics
+from core.scoring import formulas
 from core.scoring.costs import Costs, mistake_costs, total_cost
 from core.scoring.scores import scores_of
-from core.scoring.summary import summarise, threshold_table
+from core.scoring.summary import threshold_table
 from core.scoring.thresholds import shortest_decimal, threshold_at
 from core.wording import exact
-from tests.scoring.strategies import ANY, TIED, binormal, counted, priced, scored
+from tests.scoring.strategies import ANY, TIED, binormal, counted, priced, scored, summarised
 
 
 @given(scored(TIED | ANY))
@@ -57,7 +57,7 @@ def test_a_threshold_is_the_shortest_decimal_in_its_gap(low, high, expected):
 @given(scored(), TIED)
 def test_figures_equal_scikit_learns(scores, threshold):
     y_true, flagged, weighted = scores.y_true, scores.y_score >= threshold, {"sample_weight": scores.weights}
-    found = summarise(scores, threshold, None)
+    found = summarised(scores, threshold, None)
     expected = {
         "accuracy": reference.accuracy_score(y_true, flagged, **weighted),
         "precision": reference.precision_score(y_true, flagged, zero_division=np.nan, **weighted),
@@ -68,14 +68,14 @@ def test_figures_equal_scikit_learns(scores, threshold):
         "brier": reference.brier_score_loss(y_true, scores.y_score, **weighted),
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected, nan_ok=True)
-    assert metrics.log_loss(scores) == pytest.approx(reference.log_loss(y_true, scores.y_score, **weighted))
+    assert formulas.log_loss(scores) == pytest.approx(reference.log_loss(y_true, scores.y_score, **weighted))
 
 
 @given(scored(weights=["whole"]), TIED, st.sampled_from([Costs(fn=5, fp=1), Costs(tp=-9, fn=2, fp=3, tn=1)]))
 def test_counts_equal_repeated_rows(scores, threshold, costs):
     times = scores.weights.astype(int)
     repeated = scores_of(scores.y_true.repeat(times), scores.y_score.repeat(times))
-    found, expected = (summarise(each, threshold, costs) for each in (scores, repeated))
+    found, expected = (summarised(each, threshold, costs) for each in (scores, repeated))
     for name, interval in expected.pop("intervals").items():
         assert found["intervals"][name] == pytest.approx(interval)
     assert {name: found[name] for name in expected} == pytest.approx(expected, nan_ok=True)

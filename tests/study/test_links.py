@@ -1,7 +1,13 @@
 import pytest
 
+from core.study.config import sample_config
 from core.study.links import config_from, link_to
-from core.study.options import sample_config, with_options
+from core.study.revise import revise
+from core.study.study import Study
+
+
+def with_options(config, options):
+    return revise(Study(config), options)[0].config
 
 
 @pytest.mark.parametrize(
@@ -16,18 +22,16 @@ from core.study.options import sample_config, with_options
         {"cost": "fn=balance,fp=1", "per_row": True},
         {"goal": "precision", "min_recall": 0.8, "confidence": 0.95, "max_flagged": "40%"},
         {"beta": 3, "positive": "no"},
+        {"by": ["job", "education"], "prevalence": 0.02, "cost": "none"},
+        {"target": "housing loan", "split_group": "age", "split_random": True, "cost": "fn=2,fp=1"},
+        {"score": ["duration", "age"], "direction": "age=low", "threshold": 300},
     ],
     ids=str,
 )
-def test_a_link_gives_back_its_setup(options):
+def test_a_link_gives_back_its_config(options):
     config = with_options(sample_config("bank"), options)
     opened, complaints = config_from(link_to(config))
-    assert (opened.spec, opened.model_spec, opened.objective, complaints) == (
-        config.spec,
-        config.model_spec,
-        config.objective,
-        [],
-    )
+    assert (opened, complaints) == (config, [])
 
 
 def test_a_link_holds_a_rule_over_many_classes():

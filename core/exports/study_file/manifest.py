@@ -1,54 +1,100 @@
-"""What a study file holds. Every field reached from Manifest is part of the format, and a test pins them."""
+"""The schema of a study file. It follows no live class: docs/study-format.md defines it."""
 
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
-from ...data.dataset import DataSpec
-from ...data.table import ColumnRule, ReadOptions
-from ...messages import Note
-from ...models.spec import ModelSpec
-from ...scoring.scores import Scale
-from ...study.objective import Objective
-from ...study.run import Facts
+from typing_extensions import TypedDict
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".tlstudy"
 MANIFEST = "thresholdlab-study.json"
 TYPED_TABLE, GIVEN_TABLE = "table.parquet", "given.parquet"
-ARRAYS = {"rows": "rows", "truth": "y_true", "values": "y_score", "weights": "weights", "groups": "groups"}
+ARRAYS = ("rows", "y_true", "y_score", "weights", "groups")
+StoredOptions = dict[str, Any]  # by their public names, which are checked as they are read
+StoredKind = Literal["number", "category", "date"]
 
 
-@dataclass(frozen=True)
-class StoredRun:
+class StoredNote(TypedDict):
+    code: str
+    text: str
+    severity: Literal["info", "warning"]
+    options: tuple[str, ...]
+
+
+class StoredColumn(TypedDict):
+    kind: StoredKind
+    decimal: str
+    date_format: str | None
+    source: str | None
+    formatted: bool
+    time_zone: str | None
+    last_year: int | None
+
+
+class StoredScoreFormat(TypedDict):
+    column: str
+    kind: Literal["number", "text", "grades", "vector", "prediction", "confidence", "percent confidence"]
+    words: tuple[str, ...]
+    label: str | None
+    predicted: str | None
+    decimal: str
+
+
+class StoredReading(TypedDict):
+    member: str | None
+    sheet: str | None
+    header_row: int | None
+    separator: str | None
+    decimal: str | None
+    encoding: str | None
+    kinds: tuple[tuple[str, StoredKind], ...]
+    date_order: Literal["dmy", "mdy"] | None
+
+
+class StoredTable(TypedDict):
+    reading: StoredReading
+    notes: list[StoredNote]
+
+
+class StoredFacts(TypedDict):
+    rows: int
+    rows_dropped: int
+    classes: dict[str, int]
+    default_positive: str | None
+    features: dict[str, StoredKind]
+    left_out: dict[str, str]
+    split: str | None
+    notes: list[StoredNote]
+
+
+class StoredRun(TypedDict):
     label: str
-    facts: Facts
-    task: DataSpec
-    recipe: ModelSpec | None
+    options: StoredOptions
+    resolved: StoredOptions
+    guessed: tuple[str, ...]
+    score_formats: list[StoredScoreFormat]
+    cost_columns: tuple[str, ...]
+    facts: StoredFacts
     method: str
-    notes: tuple[Note, ...]
+    notes: list[StoredNote]
     is_inflated: bool
-    scale: Scale
-    parts: tuple[str, ...]
+    scale: Literal["probability", "complement", "raw", "votes"]
+    sign: Literal[1, -1]
+    splits: tuple[Literal["tuning", "test", "training"], ...]
+    amounts: tuple[str, ...]
+    model: dict[str, Any] | None  # model.py has its schema
 
 
-@dataclass(frozen=True)
-class StoredTable:
-    name: str
-    rules: dict[str, ColumnRule]
-    reading: ReadOptions
-    notes: tuple[Note, ...]
-
-
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(TypedDict):
     format_version: int
     written_by: str
-    decision: Objective
-    runs: tuple[StoredRun, ...]  # the run in hand comes first
-    kept: tuple[int, ...]
-    table: StoredTable | None
+    name: str
     sample: str | None
+    options: StoredOptions
+    cuts: StoredOptions
+    columns: dict[str, StoredColumn]
+    table: StoredTable | None
+    runs: list[StoredRun]
     first_rule_tested: str | None
     changed_since_test: bool
 
@@ -58,6 +104,11 @@ def adapter() -> Any:
     from pydantic import TypeAdapter  # slow to import
 
     return TypeAdapter(Manifest)
+
+
+def stored_as(schema: Any, live: Any) -> Any:
+    """The schema's fields, from an object that has them."""
+    return {name: getattr(live, name) for name in schema.__annotations__}
 
 
 def array_member(run: int, name: str) -> str:

@@ -3,34 +3,40 @@
 import hashlib
 import io
 import json
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
 
-from ...data.limits import MAX_BYTES, check_shape
+from ...data.dataset import Dataset, DataSpec, ScoreFormat
+from ...data.limits import MAX_BYTES
+from ...data.missing import with_codes_blank
 from ...data.samples import SAMPLES, load_sample
-from ...data.table import Table
-from ...messages import InputError
+from ...data.table import ColumnRule, Table
+from ...messages import InputError, Note
 from ...scoring.scores import ClassScores
-from ...study.run import Run
+from ...study.config import StudyConfig
+from ...study.run import Facts, Run
+from ...study.settings import read_values, with_values
 from ...study.study import Study
-from .format_1_model import refit
+from . import format_1
 from .manifest import (
     ARRAYS,
     FORMAT_VERSION,
-    GIVEN_TABLE,
     MANIFEST,
     SUFFIX,
-    TYPED_TABLE,
     Manifest,
+    StoredOptions,
     StoredRun,
-    StoredTable,
     adapter,
     array_member,
 )
+from .table import read_stored_table
 
+Arrays = Callable[[int, str], Any]  # by run and name; None where there is none
 MOST_UNPACKED_BYTES = 4 * MAX_BYTES
 # A zip begins with a 30-byte header and then its first member's name, so a cut-off study is still known.
 NAME_OFFSET = 30
@@ -45,9 +51,7 @@ def read_study(data: bytes) -> Study:
         with ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
                 raise InputError(f"This study unpacks past the limit of {MOST_UNPACKED_BYTES / 1e6:,.0f} MB.")
-            study = _study(archive, _manifest(archive), hashlib.sha256(data).hexdigest())
-            _ = study.evaluation
-            return study
+            return _opened(archive, hashlib.sha256(data).hexdigest())
     except InputError:
         raise
     except Exception as error:  # zip, zlib, JSON, Arrow and NumPy each have errors of their own
@@ -56,92 +60,126 @@ def read_study(data: bytes) -> Study:
         ) from error
 
 
-def _manifest(archive: ZipFile) -> Manifest:
+def _opened(archive: ZipFile, digest: str) -> Study:
+    def arrays(run: int, name: str) -> Any:
+        member = array_member(run, name)
+        return np.load(io.BytesIO(archive.read(member))) if member in archive.namelist() else None
+
     contents = json.loads(archive.read(MANIFEST))
-    if contents["format_version"] > FORMAT_VERSION:
+    if (version := contents["format_version"]) > FORMAT_VERSION:
         raise InputError(
-            f"This study is in format {contents['format_version']}, from a newer Threshold Lab; this one"
-            f" reads up to format {FORMAT_VERSION}. Upgrade to open it."
+            f"This study is in format {version}, from a newer Threshold Lab; this one reads up to format"
+            f" {FORMAT_VERSION}. Upgrade to open it."
         )
-    return adapter().validate_python(contents)
+    if version > 1:
+        return _study(archive, adapter().validate_python(contents), arrays, digest)
+    upgraded, new_arrays = format_1.upgraded(contents, arrays)
+    return _study(archive, adapter().validate_python(upgraded), new_arrays, digest, format_1.with_model)
 
 
-def _study(archive: ZipFile, manifest: Manifest, digest: str) -> Study:
-    table, sample = _table(archive, manifest.table, digest) if manifest.table else None, manifest.sample
+def _study(
+    archive: ZipFile,
+    manifest: Manifest,
+    arrays: Arrays,
+    digest: str,
+    finish: Callable[[Run], Run] = lambda run: run,
+) -> Study:
+    columns = {name: ColumnRule(**rule) for name, rule in manifest["columns"].items()}
+    stored, sample = manifest["table"], manifest["sample"]
+    table = read_stored_table(archive, stored, manifest["name"], columns, digest) if stored else None
     # A sample's runs are shared between visitors, so only the bundled table itself may pass for one.
     if sample in SAMPLES and table and load_sample(sample).frame.equals(table.frame):
         table = load_sample(sample)
     else:
         sample = None
-    runs = [
-        _run(archive, index, stored, table, table.digest if table else digest)
-        for index, stored in enumerate(manifest.runs)
-    ]
-    study = Study(runs[0], manifest.decision, tuple(runs[index] for index in manifest.kept), sample)
-    if manifest.changed_since_test:
-        return replace(study, first_rule_tested=manifest.first_rule_tested)
-    # Worded afresh, so that another release's wording is not taken for a change of rule.
-    return study.with_test_seen() if manifest.first_rule_tested else study
-
-
-def _table(archive: ZipFile, stored: StoredTable, digest: str) -> Table:
-    from pyarrow.parquet import ParquetFile  # slow to import
-
-    typed, given = (ParquetFile(io.BytesIO(archive.read(name))) for name in (TYPED_TABLE, GIVEN_TABLE))
-    for parquet in (typed, given):
-        check_shape(parquet.metadata.num_rows, parquet.metadata.num_columns)
-    categories = {name: "category" for name, rule in stored.rules.items() if rule.kind == "category"}
-    frame = typed.read().to_pandas().astype(categories)
-    if list(frame) != list(stored.rules) or given.metadata.num_rows != len(frame):
-        raise ValueError("the table does not match its rules")
-    return Table(
-        name=stored.name,
-        digest=digest,
-        frame=frame,
-        rules=stored.rules,
-        given=lambda: given.read().to_pandas(),
-        reading=stored.reading,
-        notes=stored.notes,
+    known = {"table_name": manifest["name"], "digest": table.digest if table else digest, "columns": columns}
+    runs = tuple(
+        finish(_run(run, partial(arrays, k), known, table)) for k, run in enumerate(manifest["runs"])
     )
+    study = Study(replace(_config(manifest["options"]), source=table, sample=sample), runs)
+    if not study.is_trained:
+        raise ValueError("the run is not the one that the options ask for")
+    if (cuts := manifest["cuts"]) != {name: study.rule.cuts[name] for name in cuts}:
+        # The goal would now give other cuts, and what she saved is the rule.
+        study = replace(study, config=with_values(study.config, read_values(cuts)))
+    _ = study.evaluation
+    if manifest["changed_since_test"]:
+        return replace(study, first_rule_tested=manifest["first_rule_tested"])
+    # Taken afresh, so that another release's fingerprint is not mistaken for a change of rule.
+    return study.with_test_seen() if manifest["first_rule_tested"] else study
 
 
-def _run(archive: ZipFile, index: int, stored: StoredRun, table: Table | None, digest: str) -> Run:
-    def array(name: str) -> Any:
-        if array_member(index, name) not in archive.namelist():
-            return None
-        return np.load(io.BytesIO(archive.read(array_member(index, name))), allow_pickle=False)
+def _config(options: StoredOptions) -> StudyConfig:
+    return with_values(StudyConfig(None, DataSpec("")), read_values(options))
 
-    splits = {}
-    for split in stored.parts:
-        splits[split] = ClassScores(
-            **{field: array(f"{split}/{name}") for name, field in ARRAYS.items()},
-            scale=stored.scale,
-            weights_are_counts=stored.task.count is not None,
-            amounts={name: array(f"{split}/cost{k}") for k, name in enumerate(stored.task.cost_columns)},
+
+def _run(stored: StoredRun, array: Callable[[str], Any], known: dict[str, Any], table: Table | None) -> Run:
+    from .model import model_from_stored  # slow to import
+
+    asked, cost_columns = _config(stored["options"]), stored["cost_columns"]
+    formats = tuple(ScoreFormat(**found) for found in stored["score_formats"])
+    spec = replace(
+        _config(stored["resolved"]).spec,
+        cost_columns=cost_columns,
+        guessed=stored["guessed"],
+        score_formats=formats,
+    )
+    notes = tuple(Note(**note) for note in stored["facts"]["notes"])
+    facts = Facts(**{**known, **stored["facts"], "notes": notes})
+    splits: dict[str, ClassScores] = {
+        split: ClassScores(
+            **{name: array(f"{split}/{name}") for name in ARRAYS},
+            scale=stored["scale"],
+            sign=stored["sign"],
+            weights_are_counts=spec.count is not None,
+            amounts={name: array(f"{split}/amount{k}") for k, name in enumerate(stored["amounts"])},
         )
-        _check_scores(splits[split], len(stored.facts.classes), table)
+        for split in stored["splits"]
+    }
+    for scores in splits.values():
+        _check_scores(scores, len(facts.classes), len(table.frame) if table else MAX_BYTES // 8)
+    model = (
+        model_from_stored(stored["model"], lambda name: array(f"model/{name}")) if stored["model"] else None
+    )
+    if model and (
+        len(model.true_shares) != len(facts.classes)
+        or set(model.encoder.source_columns) - set(facts.features)
+    ):
+        raise ValueError("the model does not match its run")
     return Run(
-        label=stored.label,
-        facts=replace(stored.facts, digest=digest),
-        spec=stored.task,
-        model_spec=stored.recipe,
+        label=stored["label"],
+        facts=facts,
+        asked=replace(asked.spec, cost_columns=cost_columns),
+        spec=spec,
+        model_spec=None if spec.has_own_scores else asked.model_spec,
         splits=splits,
-        method=stored.method,
-        notes=stored.notes,
-        is_inflated=stored.is_inflated,
+        method=stored["method"],
+        notes=tuple(Note(**note) for note in stored["notes"]),
+        is_inflated=stored["is_inflated"],
         fold_of_row=array("folds"),
-        table=table,
-        ready={"refit": refit},
+        source=_dataset(table, spec, facts, splits) if table else None,
+        fitted=model,
     )
 
 
-def _check_scores(scores: ClassScores, classes: int, table: Table | None) -> None:
+def _dataset(table: Table, spec: DataSpec, facts: Facts, splits: dict[str, ClassScores]) -> Dataset:
+    """From what was stored, since preparing the table again might come out otherwise in another release."""
+    y_true, weights = np.full(len(table.frame), -1, dtype=np.int16), np.zeros(len(table.frame))
+    for scores in splits.values():
+        y_true[scores.rows], weights[scores.rows] = scores.y_true, scores.row_weights
+    return Dataset(
+        with_codes_blank(table, spec.missing), spec, np.flatnonzero(y_true >= 0), tuple(facts.classes),
+        y_true, weights if spec.weight or spec.count else None, facts.features, facts.left_out, facts.notes,
+    )  # fmt: skip
+
+
+def _check_scores(scores: ClassScores, classes: int, rows: int) -> None:
     columns = (scores.rows, scores.y_true, scores.y_score, scores.row_weights, *scores.amounts.values())
+    indices = [(scores.y_true, classes), (scores.rows, rows), (scores.groups, 2 * rows)]
     is_sound = (
         len(set(map(len, columns))) == 1
         and all(np.isfinite(column).all() for column in columns)
-        and 0 <= scores.y_true.min() <= scores.y_true.max() < classes
-        and 0 <= scores.rows.min() <= scores.rows.max() < (len(table.frame) if table else np.inf)
+        and all(0 <= index.min() <= index.max() < end for index, end in indices if index is not None)
     )
     if not is_sound:
         raise ValueError("the scores do not match the table")

@@ -8,8 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...data.dataset import DataSpec
 from ...data.table import Table
+from ...messages import Note
+from ...models.spec import ModelSpec
+from ...study.config import StudyConfig
 from ...study.run import Run
+from ...study.settings import plain_options
 from ...study.study import Study
 from ...version import __version__
 from ..files import zipped
@@ -20,34 +25,42 @@ from .manifest import (
     MANIFEST,
     TYPED_TABLE,
     Manifest,
+    StoredColumn,
+    StoredFacts,
+    StoredNote,
+    StoredOptions,
+    StoredReading,
     StoredRun,
-    StoredTable,
-    adapter,
+    StoredScoreFormat,
     array_member,
+    stored_as,
 )
 
 
 def study_bytes(study: Study, *, with_table: bool = True) -> bytes:
-    return zipped(_members(study, study.run.table if with_table else None))
+    return zipped(_members(study, study.config.source if with_table else None))
 
 
 def _members(study: Study, table: Table | None) -> Iterator[tuple[str, bytes | str]]:
-    runs = [study.run, *study.rivals]
-    keys = [run.key for run in runs]
+    runs, facts = [_stored(run) for run in study.runs], study.run.facts
     manifest = Manifest(
         format_version=FORMAT_VERSION,
         written_by=__version__,
-        decision=study.objective,
-        runs=tuple(map(_stored, runs)),
-        kept=tuple(keys.index(run.key) for run in study.kept),
-        table=StoredTable(table.name, table.rules, table.reading, table.notes) if table else None,
-        sample=study.sample,
+        name=facts.table_name,
+        sample=study.config.sample,
+        options=plain_options(study.config),
+        cuts=study.rule.cuts,
+        columns={name: stored_as(StoredColumn, rule) for name, rule in facts.columns.items()},
+        table={"reading": stored_as(StoredReading, table.reading), "notes": _notes(table.notes)}
+        if table
+        else None,
+        runs=[described for described, _ in runs],
         first_rule_tested=study.first_rule_tested,
         changed_since_test=study.changed_since_test,
     )
-    yield MANIFEST, json.dumps(adapter().dump_python(manifest, warnings=False), indent=1)
-    for index, run in enumerate(runs):
-        for name, array in _arrays(run).items():
+    yield MANIFEST, json.dumps(manifest, indent=1, allow_nan=False)
+    for index, (_, arrays) in enumerate(runs):
+        for name, array in arrays.items():
             np.save(buffer := io.BytesIO(), array, allow_pickle=False)
             yield array_member(index, name), buffer.getvalue()
     if table:
@@ -55,26 +68,42 @@ def _members(study: Study, table: Table | None) -> Iterator[tuple[str, bytes | s
         yield GIVEN_TABLE, _parquet(_storable(table.given()))
 
 
-def _stored(run: Run) -> StoredRun:
-    return StoredRun(
-        label=run.label,
-        facts=run.facts,
-        task=run.spec,
-        recipe=run.model_spec,
-        method=run.method,
-        notes=run.notes,
-        is_inflated=run.is_inflated,
-        scale=run.splits["tuning"].scale,
-        parts=tuple(run.splits),
-    )
+def _notes(notes: tuple[Note, ...]) -> list[StoredNote]:
+    return [stored_as(StoredNote, note) for note in notes]
 
 
-def _arrays(run: Run) -> dict[str, np.ndarray]:
-    arrays: dict[str, Any] = {"folds": run.fold_of_row}
+def _options(spec: DataSpec, model_spec: ModelSpec | None = None) -> StoredOptions:
+    config = StudyConfig(None, spec, model_spec or ModelSpec())
+    return plain_options(config, ("spec.", "model_spec.") if model_spec else ("spec.",))
+
+
+def _stored(run: Run) -> tuple[StoredRun, dict[str, np.ndarray]]:
+    from .model import model_to_stored  # slow to import
+
+    model, of_model = model_to_stored(run.fitted) if run.fitted else (None, {})
+    tuning = run.splits["tuning"]
+    arrays: dict[str, Any] = {"folds": run.fold_of_row, **{f"model/{k}": v for k, v in of_model.items()}}
     for split, scores in run.splits.items():
-        arrays |= {f"{split}/{name}": getattr(scores, field) for name, field in ARRAYS.items()}
-        arrays |= {f"{split}/cost{k}": scores.amounts[name] for k, name in enumerate(run.spec.cost_columns)}
-    return {name: array for name, array in arrays.items() if array is not None}
+        arrays |= {f"{split}/{name}": getattr(scores, name) for name in ARRAYS}
+        arrays |= {f"{split}/amount{k}": scores.amounts[name] for k, name in enumerate(tuning.amounts)}
+    described: Any = {
+        "label": run.label,
+        "options": _options(run.asked, run.model_spec),
+        "resolved": _options(run.spec),
+        "guessed": run.spec.guessed,
+        "score_formats": [stored_as(StoredScoreFormat, found) for found in run.spec.score_formats],
+        "cost_columns": run.asked.cost_columns,
+        "facts": {**stored_as(StoredFacts, run.facts), "notes": _notes(run.facts.notes)},
+        "method": run.method,
+        "notes": _notes(run.notes),
+        "is_inflated": run.is_inflated,
+        "scale": tuning.scale,
+        "sign": tuning.sign,
+        "splits": list(run.splits),
+        "amounts": list(tuning.amounts),
+        "model": model,
+    }
+    return described, {name: array for name, array in arrays.items() if array is not None}
 
 
 def _storable(given: pd.DataFrame) -> pd.DataFrame:

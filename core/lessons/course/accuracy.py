@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...data.samples import load_sample
-from ...scoring.metrics import RATIOS, roc_auc
+from ...scoring.formulas import roc_auc
+from ...scoring.metrics import RATIOS
 from ...scoring.summary import figures_at
 from ...scoring.sweep import Counts
 from ...study.run import Run

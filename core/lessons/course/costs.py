@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...scoring.costs import Costs, textbook_threshold
-from ...scoring.metrics import RATIOS, weighted_sum
+from ...scoring.formulas import weighted_sum
+from ...scoring.metrics import RATIOS
 from ...scoring.scores import Scores
 from ...scoring.summary import figures_at
 from ...scoring.sweep import Counts

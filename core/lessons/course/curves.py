@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...scoring.metrics import RATIOS, average_precision, roc_auc, weighted_sum
+from ...scoring.formulas import average_precision, roc_auc, weighted_sum
+from ...scoring.metrics import RATIOS
 from ...scoring.scores import Scores
 from ...scoring.summary import figures_at
 from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
@@ -62,9 +63,9 @@ def point_by_point(axes: Axes, across: str, up: str, guide: Mark, whole: str, an
         cut = sweep.index(threshold)
         counts = sweep.counts(cut)
         workings = (
-            f"{ratio.label.lower()} = *{weighted_sum(ratio.numerator, counts):.0f}* /"
-            f" {weighted_sum(ratio.denominator, counts):.0f} = *{decimal(ratio(counts), 2)}*"
-            for ratio in (RATIOS[across], RATIOS[up])
+            f"{metric.label.lower()} = *{weighted_sum(metric.ratio.numerator, counts):.0f}* /"
+            f" {weighted_sum(metric.ratio.denominator, counts):.0f} = *{decimal(metric(counts), 2)}*"
+            for metric in (RATIOS[across], RATIOS[up])
         )
         drawn = axes.titled(f"{axes.title}: {whole}") if cut == 0 else axes
         return Frame(

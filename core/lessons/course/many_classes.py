@@ -7,8 +7,8 @@ from ...inspection.cells import rows_in_cell
 from ...inspection.images import row_images
 from ...models.estimators import build_estimator
 from ...models.spec import ModelSpec
+from ...rules.objective import Objective
 from ...scoring.classes import (
-    ClassRule,
     class_matrix,
     class_report,
     confused_pairs,
@@ -16,7 +16,7 @@ from ...scoring.classes import (
     row_shares,
 )
 from ...scoring.scores import ClassScores
-from ...study.evaluation import ClassEvaluation
+from ...study.evaluation import evaluate_classes
 from ...study.run import Run
 from ...views.palette import MUTED, SERIES
 from ...wording import counted, percent
@@ -199,7 +199,7 @@ def averages() -> Play:
 
 @lesson.step("Which handwritten digits does softmax mix up?", credit("digits"), runs=("sample=digits",))
 def digits(run: Run) -> Play:
-    evaluation = ClassEvaluation(run, ClassRule())
+    evaluation = evaluate_classes(run, Objective())
     matrix = class_matrix(run.splits["tuning"], evaluation.decided("tuning"))
     filled, pairs = cells(row_shares(matrix)), confused_pairs(matrix)[:8]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...models.rebalancing import MADE_UP
-from ...scoring.metrics import roc_auc
+from ...scoring.formulas import roc_auc
 from ...scoring.scores import Scores, scores_of
 from ...scoring.summary import figures_at
 from ...views.explorer.scene import Words

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...scoring.choice import Goal, choose
+from ...scoring.outcomes import outcomes_at
 from ...scoring.summary import figures_at
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED
 from ...wording import decimal, percent
@@ -25,7 +26,7 @@ def picture() -> Plot:
     colours = {"tp": CAUGHT, "fn": MISSED, "fp": FALSE_ALARM, "tn": CLEARED}
     cases = [
         dots(TWENTY.y_score[rows], 0.36 + 0.28 * TWENTY.y_true[rows], colours[cell], size=1.2)
-        for cell, rows in TWENTY.outcomes(0.6).items()
+        for cell, rows in outcomes_at(TWENTY, 0.6).cells.items()
     ]
     return Axes("", shares(""), shares("")).plot(*cases, line(0.6, [0, 1]))
 
@@ -85,7 +86,7 @@ def f1() -> Play:
     shown = explorer.at(
         0.8, "At {threshold} precision is {precision} and recall {recall}. F1 is high only if both are."
     )
-    best = choose(TWENTY, Goal("f1"), [], None).threshold
+    best = choose(TWENTY, Goal("f1"), [], None).cut
 
     def draw(threshold: float) -> Frame:
         here = at(threshold)

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from ...arrays import Floats
-from ...scoring.metrics import log_loss
+from ...scoring.formulas import log_loss
 from ...scoring.scores import scores_of
 from .data import Points
 

@@ -124,14 +124,14 @@ def _calibration(numbers: Numbers, _: float) -> list[go.Figure]:
 
 def _benefit(numbers: Numbers, _: float) -> list[go.Figure]:
     curve, gain = numbers["decision_curve"], numbers["gain"]
-    objective = _figure("Decision curve", "risk at which you would act", "net benefit")
-    line(objective, curve["risk"], curve["model"], "model", NEGATIVE)
-    line(objective, curve["risk"], curve["everyone"], "flag all", POSITIVE)
-    guide(objective, curve["risk"][[0, -1]], [0, 0], "flag none")
+    chart = _figure("Decision curve", "risk at which you would act", "net benefit")
+    line(chart, curve["risk"], curve["model"], "model", NEGATIVE)
+    line(chart, curve["risk"], curve["everyone"], "flag all", POSITIVE)
+    guide(chart, curve["risk"][[0, -1]], [0, 0], "flag none")
     top = max(curve["model"].max(), curve["everyone"].max(), 1e-6)
     if top < RARE:
-        objective.update_xaxes(type="log", dtick=1)
-    charts = [objective.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")]
+        chart.update_xaxes(type="log", dtick=1)
+    charts = [chart.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")]
     for name, title, axis, chance in (
         ("recall", "Gain", "positives caught", [0, 1]),
         ("lift", "Lift", "times better than chance", [1, 1]),

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ...evidence.finding import FIGURES
 from ...evidence.groups import RATES, marked
+from ...scoring.metrics import HEADLINE, METRICS
 from ..palette import MUTED, NEGATIVE, POSITIVE
 from .base import figure, name_rows, whiskers
 
@@ -41,7 +41,7 @@ def differences(title: str, x: str, labels: list[str], estimates: Estimates) -> 
 
 
 def holding(numbers: dict[str, Any], _: float) -> list[go.Figure]:
-    names = [name for name in FIGURES if name != "cost"]
+    names = [name for name in HEADLINE if name != "cost"]
     series = {
         f"{split} rows" if "test" in numbers else "as scored": [
             (numbers[split][n], intervals[n]) for n in names
@@ -50,7 +50,9 @@ def holding(numbers: dict[str, Any], _: float) -> list[go.Figure]:
     }
     if corrected := numbers.get("corrected"):
         series["less optimism"] = [(corrected[name], None) for name in names]
-    return [_forest("Each figure, with its 95% interval", "", [FIGURES[name][0] for name in names], series)]
+    return [
+        _forest("Each figure, with its 95% interval", "", [METRICS[name].label for name in names], series)
+    ]
 
 
 def groups(numbers: dict[str, Any], _: float) -> list[go.Figure]:
@@ -58,7 +60,7 @@ def groups(numbers: dict[str, Any], _: float) -> list[go.Figure]:
     for name in RATES:
         estimates = [(group[name], group["intervals"][name]) for group in numbers.values()]
         charts.append(
-            _forest(FIGURES[name][0], "", labels, {name: estimates}).update_xaxes(tickformat=".3~%")
+            _forest(METRICS[name].label, "", labels, {name: estimates}).update_xaxes(tickformat=".3~%")
         )
     return charts
 

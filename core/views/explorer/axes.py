@@ -24,11 +24,11 @@ def axes_for(scores: Scores, stops: Floats, score_word: str) -> list[dict[str, A
         axes = [plain, _log_odds_axis(scores)]
     else:
         low, high = float(stops[0]), float(stops[-1])
-        ticks = [[value, f"{value:,.10g}"] for value in round_numbers(low, high, 3).tolist()]
+        ticks = [[value, f"{scores.own(value):,.10g}"] for value in round_numbers(low, high, 3).tolist()]
         ranks = np.unique(
             [low, *(_score_at_share(scores, share / 50) for share in range(1, 50)), high]
         ).tolist()
-        rank_ticks = [[value, rough(value)] for value in ranks[:: max(1, len(ranks) // 5)]]
+        rank_ticks = [[value, rough(scores.own(value))] for value in ranks[:: max(1, len(ranks) // 5)]]
         is_crowded = _score_at_share(scores, 0.95) - _score_at_share(scores, 0.05) < (high - low) / 10
         axes = [
             {"name": score_word, "logit": False, "knots": [low, high], "ticks": ticks},

@@ -1,19 +1,20 @@
 """The same explorer, for "answer only when at least this sure" over many classes."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
+from ...memo import remember
+from ...rules.classes import ClassRule
 from ...scoring.choice import Goal, choose
-from ...scoring.classes import ClassRule, confidence_scores
 from ...scoring.costs import Costs
-from ...scoring.metrics import RATIOS
+from ...scoring.metrics import RATIOS, share
 from ...scoring.scores import ClassScores, Scores
 from ...scoring.thresholds import threshold_at
 from ...study import typed_values
+from ...study.evaluation import ClassEvaluation
 from ...study.study import Study
 from .form import text_field
 from .scene import Arrangement, Shortcut, Words, scene, sentence, state
@@ -25,11 +26,9 @@ ARRANGEMENT = Arrangement(
     panels=("grid", "tradeoff", "cost"), other_panels=(), tiles=("cost", "answered", "accuracy", "passed")
 )
 ANSWER_RATIOS = {
-    "answered": replace(RATIOS["flagged"], label="Share answered"),
-    "accuracy": replace(
-        RATIOS["precision"], label="Accuracy of the answers", undefined_when="nothing is answered"
-    ),
-    "passed": replace(RATIOS["flagged"], label="Share passed to a person", numerator={"fn": 1, "tn": 1}),
+    "answered": replace(RATIOS["flagged_share"], noun="share answered"),
+    "accuracy": share("accuracy of the answers", "tp", "tp fp", "nothing is answered", True),
+    "passed": share("share passed to a person", "fn tn", "tp fp fn tn", "there are no rows", None),
 }
 CURVES = {
     "tradeoff": {"title": "Accuracy of the answers", "x": "answered", "y": ["accuracy"]},
@@ -38,17 +37,16 @@ CURVES = {
 MOST_CUTS = 1000
 
 
-def _splits(study: Study) -> tuple[dict[str, Scores], Costs]:
-    rule, run = study.objective.class_rule, study.run
+def _splits(evaluation: ClassEvaluation) -> tuple[dict[str, Scores], Costs]:
+    rule, run, pass_cost = evaluation.rule, evaluation.run, evaluation.objective.pass_cost
     judged = {name: scores for name, scores in run.splits.items() if name != "training"}
-    splits = run.remember(
-        ("confidence", rule.costs), lambda: {name: confidence_scores(s, rule) for name, s in judged.items()}
-    )
-    return splits, Costs(tp="answer", fp="answer", fn=rule.pass_cost, tn=rule.pass_cost)
+    key = ("confidence", rule.costs, rule.by_top_score)
+    splits = remember(run, key, lambda: {name: rule.by_confidence(scores) for name, scores in judged.items()})
+    return splits, Costs(tp="answer", fp="answer", fn=pass_cost, tn=pass_cost)
 
 
 def _marks(splits: dict[str, Scores], costs: Costs) -> tuple[Shortcut, ...]:
-    cheapest = choose(splits["tuning"], Goal("cost"), [], costs).threshold
+    cheapest = choose(splits["tuning"], Goal("cost"), [], costs).cut
     nobody = max(threshold_at(scores, len(scores.sweep.cuts) - 1) for scores in splits.values())
     return (
         Shortcut("Lowest cost", cheapest, "cost"),
@@ -57,21 +55,16 @@ def _marks(splits: dict[str, Scores], costs: Costs) -> tuple[Shortcut, ...]:
     )
 
 
-def confidence_stops(study: Study) -> tuple[float, ...]:
+def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
     """The matrix is known at stops alone, so the marks and a typed threshold become stops too."""
-    splits, costs = _splits(study)
-    usual = study.run.remember(
-        ("confidence stops", study.objective.class_rule.costs), lambda: stops_for(splits["tuning"], MOST_CUTS)
-    )
-    wanted = [
-        study.objective.class_rule.min_confidence or 0.0,
-        *(mark.threshold for mark in _marks(splits, costs)),
-    ]
+    splits, costs = _splits(evaluation)
+    usual = remember(splits["tuning"], "stops", lambda: stops_for(splits["tuning"], MOST_CUTS))
+    wanted = [evaluation.rule.min_confidence or 0.0, *(mark.threshold for mark in _marks(splits, costs))]
     return tuple(np.union1d(usual, wanted).tolist())
 
 
-def confidence_scene(study: Study, stops: tuple[float, ...]) -> dict[str, Any]:
-    splits, _ = _splits(study)
+def confidence_scene(study: Study, evaluation: ClassEvaluation, stops: tuple[float, ...]) -> dict[str, Any]:
+    splits, _ = _splits(evaluation)
     captions = {name: caption(study, name, None) for name in splits}
     built = scene(
         splits,
@@ -83,7 +76,7 @@ def confidence_scene(study: Study, stops: tuple[float, ...]) -> dict[str, Any]:
         stops=np.array(stops),
     )
     for name, split in built["parts"].items():
-        grid = _grid(study.run.splits[name], study.objective.class_rule, np.array(stops))
+        grid = _grid(study.run.splits[name], evaluation.rule, np.array(stops))
         split.update(grid={"labels": study.run.classes, **grid}, asides={}, guides={})
     return built
 
@@ -91,15 +84,15 @@ def confidence_scene(study: Study, stops: tuple[float, ...]) -> dict[str, Any]:
 def _grid(scores: ClassScores, rule: ClassRule, stops: Floats) -> dict[str, list[float]]:
     """For each row, the highest stop at which it is still answered, and its cell."""
     size = scores.y_score.shape[1]
-    stop = np.searchsorted(stops, scores.y_score.max(axis=1), side="right") - 1
+    stop = np.searchsorted(stops, rule.score(scores.y_score, {}), side="right") - 1
     cell = scores.y_true.astype(int) * size + rule.answers(scores.y_score)
     entries, entry_of_row = np.unique(stop * size**2 + cell, return_inverse=True)
     rows = compact(np.bincount(entry_of_row, scores.row_weights))
     return {"stop": (entries // size**2).tolist(), "cell": (entries % size**2).tolist(), "rows": rows}
 
 
-def confidence_state(study: Study, **more: Any) -> dict[str, Any]:
-    rule, (splits, costs) = study.objective.class_rule, _splits(study)
+def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]:
+    rule, (splits, costs) = evaluation.rule, _splits(evaluation)
     mistake = {
         "name": "mistake",
         "label": "A mistake costs",
@@ -117,23 +110,17 @@ def confidence_state(study: Study, **more: Any) -> dict[str, Any]:
         costs=costs,
         marks=_marks(splits, costs),
         reference=0.0,
-        form={"main": [text_field("pass_cost", "Passing on costs", rule.pass_cost), mistake], "more": []},
+        form={
+            "main": [text_field("pass_cost", "Passing on costs", evaluation.objective.pass_cost), mistake],
+            "more": [],
+        },
         **more,
     )
 
 
-def edited_rule(study: Study, edits: Mapping[str, Any]) -> ClassRule:
-    rule = study.objective.class_rule
-    if "pass_cost" in edits:
-        rule = replace(
-            rule, pass_cost=typed_values.number(edits["pass_cost"], "The cost of passing a case on")
-        )
-    for name, typed in edits.items():
-        if name == "threshold":
-            rule = replace(rule, min_confidence=typed_values.number(typed, "The threshold") or None)
-        elif name == "goal":
-            cheapest = _marks(*_splits(replace(study, objective=replace(study.objective, class_rule=rule))))[
-                0
-            ]
-            rule = replace(rule, min_confidence=cheapest.threshold or None)
-    return rule
+def confidence_options(evaluation: ClassEvaluation, name: str, typed: Any) -> dict[str, Any]:
+    """An edit of the explorer, as options."""
+    if name == "pass_cost":
+        return {name: typed}
+    least = _marks(*_splits(evaluation))[0].threshold if name == "goal" else typed_values.number(typed)
+    return {"min_confidence": least or None}

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from ...scoring.costs import Costs
-from ...scoring.metrics import RATIOS, Ratio, average_precision, roc_auc
+from ...scoring.formulas import average_precision, roc_auc
+from ...scoring.metrics import RATIOS, Metric
 from ...scoring.scores import Scores
 from ...wording import decimal, percent
 from .axes import axes_for, histogram
@@ -72,11 +73,11 @@ def scene(
     *,
     captions: dict[str, str] | None = None,
     ghost: tuple[str, dict[str, Scores]] | None = None,
-    ratios: dict[str, Ratio] = RATIOS,
+    ratios: dict[str, Metric] = RATIOS,
     curves: dict[str, Any] = CURVES,
     stops: Any = None,
 ) -> dict[str, Any]:
-    """The first of `parts` is the one that the handle works on."""
+    """The first of `splits` is the one that the handle works on."""
     tuning = next(iter(splits.values()))
     resting = stops_for(tuning)
     axes = axes_for(tuning, resting, words.score)
@@ -86,6 +87,7 @@ def scene(
             ghost
             and {"label": ghost[0], **table_at(ghost[1], stops_for(ghost[1]["tuning"], GHOST_CUTS)[::3])}
         ),
+        "sign": tuning.sign,
         "axes": axes,
         "parts": {
             name: _split(name, scores, axes, words, arrangement, captions or {})
@@ -93,10 +95,14 @@ def scene(
         },
         "words": asdict(words),
         "layout": asdict(arrangement),
-        "ratios": {name: asdict(ratio) for name, ratio in ratios.items()},
+        "ratios": {name: _ratio(metric) for name, metric in ratios.items()},
         "curves": curves,
         "complete": False,
     }
+
+
+def _ratio(metric: Metric) -> dict[str, Any]:
+    return {"label": metric.label, "as_percent": metric.write is percent, **asdict(metric.ratio)}
 
 
 def with_every_cut(base: dict[str, Any], splits: dict[str, Scores]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The explorer for an assessment of one class against the rest."""
+"""The explorer for one class against the rest."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import numpy as np
 from ...scoring.choice import Goal
 from ...scoring.scores import Scores
 from ...scoring.thresholds import threshold_at
-from ...study.evaluation import Evaluation
+from ...study.evaluation import BinaryEvaluation
 from ...study.run import Run
 from ...study.study import Study
 from ...wording import amount, capitalised
@@ -16,13 +16,13 @@ from .scene import Shortcut, Words, scene, sentence, state
 MOST_RANGES = 60
 
 
-def threshold_scene(study: Study, evaluation: Evaluation, plain: Run | None = None) -> dict[str, Any]:
+def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> dict[str, Any]:
     run = study.run
     score_word = (
         "Expected saving"
         if evaluation.objective.per_row
         else "Probability"
-        if run.gives_probabilities
+        if run.gives_probabilities and evaluation.rule.sign > 0
         else "Score"
     )
     ghost = None
@@ -33,7 +33,7 @@ def threshold_scene(study: Study, evaluation: Evaluation, plain: Run | None = No
         )
     return scene(
         evaluation.splits,
-        Words(evaluation.positive, evaluation.negative, score_word),
+        Words(evaluation.positive, evaluation.rule.negative, score_word),
         captions={name: caption(study, name, evaluation.positive) for name in evaluation.splits},
         ghost=ghost,
     )
@@ -44,7 +44,7 @@ def caption(study: Study, split: str, positive: str | None) -> str:
     scores = run.splits[split]
     size = amount(scores.row_weights.sum() if scores.weights_are_counts else len(scores.rows))
     rows = {
-        "tuning": f"{size} tuning rows, {run.method}" if run.model_spec else f"all {size} rows",
+        "tuning": f"{size} tuning rows, {run.method}" if len(run.splits) > 1 else f"all {size} rows",
         "test": f"{size} test rows: locked, so nothing is tuned on them",
         "training": f"{size} training rows: the model saw them, so they flatter it",
     }[split]
@@ -53,25 +53,30 @@ def caption(study: Study, split: str, positive: str | None) -> str:
     return f"{rows}{weighted} · {study.title} · {target} · {run.label}"
 
 
-def threshold_state(study: Study, evaluation: Evaluation, **more: Any) -> dict[str, Any]:
+def threshold_state(study: Study, evaluation: BinaryEvaluation, **more: Any) -> dict[str, Any]:
     scores, costs = evaluation.tuning, evaluation.objective.costs
-    has_half = scores.scale == "probability"
+    half = scores.half
     nobody = max(threshold_at(split, len(split.sweep.cuts) - 1) for split in evaluation.splits.values())
     everyone = min(threshold_at(split, 0) for split in evaluation.splits.values())
-    goals = [Goal("cost")] * bool(costs) + [Goal("f1")]
+    goals = ([Goal("cost")] * bool(costs) + [Goal("f1")])[: 1 if evaluation.choice.clash else 2]
     # Asking for a goal leaves the row-by-row rule, so there a mark is only a number.
     marks = [
         Shortcut(
-            capitalised(goal.label),
-            evaluation.best_for(goal).threshold,
+            "Nearest to the limits" if evaluation.choice.clash else capitalised(goal.label),
+            evaluation.best_for(goal.name).cut,
             None if evaluation.objective.per_row else goal.name,
         )
         for goal in goals
     ]
-    marks += [Shortcut("0.5", 0.5)] * has_half + [Shortcut("Everyone", everyone), Shortcut("Nobody", nobody)]
+    marks += ([Shortcut("0.5", half)] if half else []) + [
+        Shortcut("Everyone", everyone),
+        Shortcut("Nobody", nobody),
+    ]
     template = "At {threshold} you catch {tp} of {positives} {cases}, with {fp:false alarm}."
+    if scores.sign < 0:
+        template = template.replace("At ", "At {score} ≤ ")
     if costs:
-        template += " That costs {saving} " + ("at 0.5." if has_half else "flagging nobody.")
+        template += " That costs {saving} " + ("at 0.5." if half else "flagging nobody.")
     about = study.about
     is_samples_own = (
         about and about.positive == evaluation.positive and about.spec.target == study.run.spec.target
@@ -79,11 +84,11 @@ def threshold_state(study: Study, evaluation: Evaluation, **more: Any) -> dict[s
     cases = about.noun if about and is_samples_own else f"“{evaluation.positive}” rows"
     return state(
         evaluation.splits,
-        evaluation.threshold,
-        sentence(template, cases=cases),
+        evaluation.cut,
+        sentence(template, cases=cases, score=evaluation.rule.score_name),
         costs=costs,
         marks=tuple(marks),
-        reference=0.5 if has_half else nobody,
+        reference=half or nobody,
         allowed=allowed_ranges(scores, evaluation.choice.allowed, everyone, nobody)
         if evaluation.bounds
         else None,

@@ -1,28 +1,24 @@
 """The Classes page's ways to change the rule: a least confidence, a cost matrix, and the classes' order."""
 
-from dataclasses import replace
-
-import numpy as np
 import pandas as pd
 import streamlit as st
 
+from core.memo import remember
 from core.messages import InputError
-from core.scoring.classes import ClassRule, CostMatrix, distance_costs, equal_costs
-from core.study.evaluation import ClassEvaluation
+from core.rules.classes import ClassRule
+from core.scoring.classes import CostMatrix, distance_costs, equal_costs
+from core.study.evaluation import ClassEvaluation, evaluate_classes
 from core.study.run import Run
 from core.views.classes import VOTES, saving_sentence
-from core.views.explorer.confidence import confidence_scene, confidence_state, confidence_stops, edited_rule
+from core.views.explorer.confidence import (
+    confidence_options,
+    confidence_scene,
+    confidence_state,
+    confidence_stops,
+)
 from core.views.explorer.scene import pack
 from pages.parts import explorer, text
 from pages.parts.state import session
-
-
-def _use(rule: ClassRule) -> None:
-    """A rule over all the classes takes the place of one class against the rest."""
-    try:
-        session.decide(replace(session.study().objective, class_rule=rule, positive=None, threshold=None))
-    except InputError as error:
-        session.tell(str(error))
 
 
 def _has_probabilities(run: Run) -> bool:
@@ -41,27 +37,24 @@ def confidence(evaluation: ClassEvaluation) -> None:
     if edits.pop("rows", None) == "test":
         session.saw_test_rows()
     try:
-        if edits:
-            _use(edited_rule(session.study(), edits))
+        for name, typed in edits.items():
+            session.change(**confidence_options(evaluation, name, typed))
+            evaluation = evaluate_classes(evaluation.run, session.study().config.objective)
     except InputError as error:
-        session.tell(str(error))
-    study = session.study()
-    stops, costs = confidence_stops(study), study.objective.class_rule.costs
-    scene = study.run.remember(
-        ("confidence scene", stops, costs), lambda: pack(confidence_scene(study, stops))
-    )
-    state = confidence_state(study, height="clamp(560px, 100vh - 124px, 860px)")
+        session.tell(error.text)
+    study, stops = session.study(), confidence_stops(evaluation)
+    key = ("confidence scene", stops, evaluation.rule.costs, evaluation.rule.by_top_score)
+    scene = remember(study.run, key, lambda: pack(confidence_scene(study, evaluation, stops)))
+    state = confidence_state(evaluation, height="clamp(560px, 100vh - 124px, 860px)")
     explorer.show("confidence", scene, state, subject=study.run.facts.digest)
 
 
 def costs(evaluation: ClassEvaluation) -> None:
-    run, rule, size = evaluation.run, evaluation.class_rule, len(evaluation.run.classes)
+    run, rule, size = evaluation.run, evaluation.rule, len(evaluation.run.classes)
     if not _has_probabilities(run):
         return
     if rule.costs:
-        if "test" in run.splits:
-            session.saw_test_rows()
-        text.answer(saving_sentence(run, rule))
+        text.answer(saving_sentence(evaluation, "tuning"))
     else:
         text.answer(
             "Each row gets its most likely class. Say what mistakes cost, and it gets the class of least"
@@ -75,7 +68,7 @@ def costs(evaluation: ClassEvaluation) -> None:
     with st.container(horizontal=True):
         for label, matrix in presets.items():
             st.button(
-                label, on_click=_use, args=(replace(rule, costs=matrix),), disabled=matrix == rule.costs
+                label, on_click=session.attempt, kwargs={"class_cost": matrix}, disabled=matrix == rule.costs
             )
     _cost_editor(run, rule)
     text.aside(
@@ -84,13 +77,13 @@ def costs(evaluation: ClassEvaluation) -> None:
 
 
 def _cost_editor(run: Run, rule: ClassRule) -> None:
-    matrix, key = rule.cost_matrix(len(run.classes)), f"class-costs-{hash(rule.costs)}"
+    matrix, key = rule.cost_matrix, f"class-costs-{hash(rule.costs)}"
 
     def take_edits() -> None:
         for row, cells in st.session_state[key]["edited_rows"].items():
             for column, cost in cells.items():
                 matrix[int(row), int(column)] = cost or 0
-        _use(replace(rule, costs=tuple(map(tuple, matrix.tolist()))))
+        session.attempt(class_cost=matrix.tolist())
 
     names = {
         str(index): st.column_config.NumberColumn(f"as {label}") for index, label in enumerate(run.classes)
@@ -105,22 +98,14 @@ def order(run: Run) -> None:
     if run.table is None:
         return
 
-    def use(labels: list[str]) -> None:
-        study, places = session.study(), [run.classes.index(label) for label in labels]
-        rule = study.objective.class_rule
-        if rule.costs:
-            rule = replace(
-                rule, costs=tuple(map(tuple, np.array(rule.costs)[np.ix_(places, places)].tolist()))
-            )
-        spec, objective = (
-            replace(run.spec, class_order=tuple(labels)),
-            replace(study.objective, class_rule=rule),
-        )
-        session.want(replace(study.config, spec=spec, objective=objective))
-
     with st.popover("Order"):
         first = st.multiselect(
             "Pick the classes in order; any others follow", run.classes, key=f"order-{run.key}", width=360
         )
         labels = list(dict.fromkeys([*first, *run.classes]))
-        st.button("Use this order", on_click=use, args=(labels,), disabled=tuple(labels) == run.classes)
+        st.button(
+            "Use this order",
+            on_click=session.attempt,
+            kwargs={"class_order": labels},
+            disabled=tuple(labels) == run.classes,
+        )

@@ -1,6 +1,7 @@
-"""The table and task on the Data page, before they are confirmed."""
+"""The table and options on the Data page, before they are confirmed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -16,14 +17,13 @@ from core.data.splits import split
 from core.data.table import ColumnError, PartError, ReadOptions, Table
 from core.exports.study_file import is_study, read_study
 from core.messages import InputError, Note
-from core.models.spec import ModelSpec
 from core.study.build_run import own_score_runs
-from core.study.evaluation import assess, positive_of
-from core.study.objective import Objective
-from core.study.options import sample_config
-from core.study.study import StudyConfig
-from pages.parts.hosting import server
-from pages.parts.state import cleanup, session
+from core.study.cautions import about_direction
+from core.study.config import StudyConfig, sample_config
+from core.study.evaluation import positive_of
+from core.study.revise import revise, with_table
+from core.study.study import Study
+from pages.parts.state import cleanup, host, session
 from pages.parts.state.workspace import Draft
 
 # No correction of the reading can mend these, so such a file does not take the last one's place.
@@ -34,10 +34,10 @@ LAST_DRAFT = "last-draft"
 def current() -> Draft:
     space = session.workspace()
     if space.study is None and space.wanted is None and space.draft is None:
-        server.welcome(space)
+        host.welcome(space)
     if space.draft is None:
-        config = space.wanted or (space.study.config if space.study and space.study.run.table else None)
-        _begin(Draft(config or (None if space.study else sample_config("bank"))))
+        study = space.wanted or space.study or Study(sample_config("bank"))
+        _begin(Draft(study if study.config.source else None))
     assert space.draft
     return space.draft
 
@@ -57,7 +57,7 @@ def bound(name: str, value: Any, react: Callable[[Any], None]) -> dict[str, Any]
 
 def use_sample(name: str | None) -> None:
     if name:
-        _begin(Draft(sample_config(name)))
+        _begin(Draft(Study(sample_config(name))))
 
 
 def use_upload() -> None:
@@ -79,7 +79,7 @@ def use_upload() -> None:
             session.workspace().choices[LAST_DRAFT] = last_draft() or current()
         _begin(draft)
     except InputError as error:
-        session.tell(f"{name} was not opened, and your work is as it was. {error}")
+        session.tell(f"{name} was not opened, and your work is as it was. {error.text}")
 
 
 def upload_key() -> str:
@@ -90,13 +90,13 @@ def _open_study(data: bytes) -> None:
     study = read_study(data)
     session.stop_waiting()
     session.workspace().draft = None
-    session.adopt(study)
+    session.want(study)
     st.session_state["opened-study"] = True
 
 
 def last_draft() -> Draft | None:
     """What was on the page before a file that has not yet been read."""
-    return None if current().config else session.workspace().choices.get(LAST_DRAFT)
+    return None if current().start else session.workspace().choices.get(LAST_DRAFT)
 
 
 def give_up_file() -> None:
@@ -114,18 +114,19 @@ def _read(draft: Draft, corrections: ReadOptions) -> InputError | None:
     try:
         table = draft.reread(corrections)
     except InputError as error:
-        draft.error = str(error)
+        draft.error = error.text
         draft.unsettled_column = error.column if isinstance(error, ColumnError) else None
         if isinstance(error, PartError):
             draft.corrections = replace(corrections, member=error.reading.member, sheet=error.reading.sheet)
             session.workspace().choices[_parts_key(draft)] = error.members, error.sheets
         return error
     session.workspace().choices.pop(LAST_DRAFT, None)
-    if draft.config and _identity(draft.config.table) == _identity(table):
-        carried = _with_later_settings(draft.config)
-        draft.config = replace(carried, table=table, objective=replace(carried.objective, threshold=None))
-    else:
-        draft.config = StudyConfig(table, guess_spec(table), ModelSpec(), Objective())
+    before = drafted(draft)
+    is_same = before and _identity(before.config.table) == _identity(table)
+    draft.start = (
+        with_table(before, table)[0] if before and is_same else Study(StudyConfig(table, guess_spec(table)))
+    )
+    draft.edits = []
     return None
 
 
@@ -139,55 +140,66 @@ def _parts_key(draft: Draft) -> str:
 
 def parts(draft: Draft) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The files in the zip and the sheets, which are known even while one of them cannot be read."""
-    known = (draft.config.table.members, draft.config.table.sheets) if draft.config else ((), ())
+    table = draft.start and draft.start.config.table
+    known = (table.members, table.sheets) if table else ((), ())
     return session.workspace().choices.get(_parts_key(draft), known) if draft.error else known
 
 
-def revise(**changes: Any) -> None:
+def drafted(draft: Draft) -> Study | None:
+    """Her unconfirmed options, on the study in hand where that is of the same table."""
+    space, study = session.workspace(), draft.start
+    for held in (space.study, space.wanted):
+        study = held if held and draft.start and held.config.source is draft.start.config.source else study
+    for options in draft.edits:
+        with suppress(InputError):  # it stood when it was made, and a later change elsewhere overrules it
+            study = study and revise(study, options)[0]
+    return study
+
+
+def config_of(draft: Draft) -> StudyConfig | None:
+    study = drafted(draft)
+    return study.config if study else None
+
+
+def change(**options: Any) -> None:
     draft = current()
-    assert draft.config
-    draft.config = replace(draft.config, **changes)
-
-
-def change_spec(**changes: Any) -> None:
-    config = current().config
-    assert config
-    revise(spec=replace(config.spec, **changes))
+    study = drafted(draft)
+    assert study
+    try:
+        session.workspace().messages += revise(study, options)[1]
+        draft.edits.append(options)
+    except InputError as error:
+        session.tell(error.text)
 
 
 def checked(config: StudyConfig) -> Dataset | InputError:
-    """The problem, with every note that can be had without training."""
-    positive = config.objective.positive if config.spec.has_own_scores else None
-    draft, asked = current(), (config.table.digest, config.full_spec, positive)
+    """The dataset, with every note that can be had without training."""
+    spec = config.full_spec
+    draft, asked = (
+        current(),
+        (config.table.digest, spec, config.objective.positive if spec.has_own_scores else None),
+    )
     if draft.checked[0] != asked:
         try:
-            dataset = prepare(config.table, config.full_spec)
-            notes = _score_notes(dataset, positive) if config.spec.has_own_scores else split(dataset).notes
+            dataset = prepare(config.table, spec)
+            notes = (*split(dataset).notes, *(_score_notes(dataset, config) if spec.has_own_scores else ()))
             draft.checked = (asked, replace(dataset, notes=(*dataset.notes, *notes)))
         except InputError as error:
-            draft.checked = (asked, InputError(str(error), code=error.code))
+            draft.checked = (asked, error.bare())
     return draft.checked[1]
 
 
-def _score_notes(dataset: Dataset, positive: str | None) -> tuple[Note, ...]:
-    run = own_score_runs(dataset)[0]
-    objective = Objective(positive if positive in dataset.classes else None)
-    return run.notes + (assess(run, objective).notes if positive_of(run, objective) else ())
+def _score_notes(dataset: Dataset, config: StudyConfig) -> Iterator[Note]:
+    for run in own_score_runs(dataset, config.full_spec):
+        yield from run.notes
+        if (positive := positive_of(run, config.objective)) and (note := about_direction(run, positive)):
+            yield note
 
 
-def _with_later_settings(config: StudyConfig) -> StudyConfig:
-    """On the table and label already in hand, the model and costs set since then carry on."""
-    study = session.workspace().study
-    if not (study and study.run.table is config.table and study.run.spec.target == config.spec.target):
-        return config
-    objective = replace(study.objective, positive=config.objective.positive)
-    is_same = study.run.spec == replace(config.spec, cost_columns=study.run.spec.cost_columns)
-    if not (is_same and positive_of(study.run, study.objective) == positive_of(study.run, objective)):
-        objective = replace(objective, threshold=None, class_rule=Objective().class_rule)
-    return replace(config, model_spec=study.config.model_spec, objective=objective)
-
-
-def confirm(config: StudyConfig, positive: str | None) -> None:
-    session.want(
-        _with_later_settings(replace(config, objective=replace(config.objective, positive=positive)))
-    )
+def confirm(positive: str | None) -> None:
+    change(positive=positive)
+    draft = current()
+    study = drafted(draft)
+    assert study
+    draft.start, draft.edits = study, []
+    session.want(study)

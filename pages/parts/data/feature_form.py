@@ -8,7 +8,7 @@ import streamlit as st
 from core.data.dataset import Dataset
 from core.data.roles import feature_roles
 from core.data.samples import SAMPLES
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text
 from pages.parts.data import draft as drafts
@@ -22,17 +22,13 @@ def reasons(config: StudyConfig, left_out: dict[str, str]) -> dict[str, str]:
 
 
 def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
-    spec = config.spec
     features, left_out = (
         (dataset.features, dataset.left_out) if dataset else feature_roles(config.table, config.full_spec)
     )
 
     def move(name: str | None, *, keep: bool) -> None:
         if name is not None:
-            kept, dropped = (tuple(n for n in names if n != name) for names in (spec.keep, spec.drop))
-            drafts.change_spec(
-                keep=(*kept, name) if keep else kept, drop=dropped if keep else (*dropped, name)
-            )
+            drafts.change(**{"keep" if keep else "drop": name})
 
     by_reason: dict[str, list[str]] = {}
     for name, reason in reasons(config, left_out).items():

@@ -5,7 +5,7 @@ import streamlit as st
 from core.data.labels import label_counts
 from core.data.limits import MAX_CLASSES
 from core.messages import InputError
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text
 from pages.parts.data import draft as drafts
@@ -25,7 +25,7 @@ def mend_label(config: StudyConfig, refusal: InputError | None) -> None:
         return
     with st.expander("Mend the label", expanded=code in MENDABLE or is_mended):
         if has_blanks or spec.blank_is_no:
-            blank = drafts.bound("blank", spec.blank_is_no, lambda on: drafts.change_spec(blank_is_no=on))
+            blank = drafts.bound("blank", spec.blank_is_no, lambda on: drafts.change(blank_is_no=on))
             st.checkbox("Blank means no", **blank)
         if may_cut or spec.cut_at is not None:
             st.number_input(
@@ -41,7 +41,7 @@ def mend_label(config: StudyConfig, refusal: InputError | None) -> None:
 
 
 def _cut(value: float | None) -> None:
-    drafts.change_spec(cut_at=value, merge=(), skip_classes=(), class_order=())
+    drafts.change(cut_at=value, merge=(), skip_class=(), class_order=())
 
 
 def _merge_or_skip(config: StudyConfig) -> None:
@@ -57,7 +57,7 @@ def _merge_or_skip(config: StudyConfig) -> None:
         left,
         format_func=with_size,
         placeholder="None",
-        **drafts.bound("skip", skipped, lambda labels: drafts.change_spec(skip_classes=tuple(labels))),
+        **drafts.bound("skip", skipped, lambda labels: drafts.change(skip_class=tuple(labels))),
     )
     first, second = st.columns(2)
     in_use = [label for label in left if label not in skipped]
@@ -66,7 +66,7 @@ def _merge_or_skip(config: StudyConfig) -> None:
 
     def merge(into: str | None) -> None:
         if into:
-            drafts.change_spec(merge=(*spec.merge, *((label, into) for label in chosen if label != into)))
+            drafts.change(merge=(*spec.merge, *((label, into) for label in chosen if label != into)))
 
     second.selectbox(
         "Into this class",
@@ -80,4 +80,4 @@ def _merge_or_skip(config: StudyConfig) -> None:
     if merged:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.aside("; ".join(f"“{label}” counts as “{into}”" for label, into in spec.merge) + ".")
-            st.button("Undo the merges", on_click=lambda: drafts.change_spec(merge=()))
+            st.button("Undo the merges", on_click=lambda: drafts.change(merge=()))

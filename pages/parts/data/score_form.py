@@ -1,14 +1,13 @@
 """Which columns hold the user's own scores."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.guessing import columns_named_for
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from pages.parts import text
 from pages.parts.data import draft as drafts
 from pages.parts.data.spec_form import number_columns
@@ -19,7 +18,7 @@ def choose_scores(config: StudyConfig, dataset: Dataset | None) -> None:
     columns = list(dict.fromkeys([*number_columns(config), *spec.score_columns]))
     classes = dataset.classes if dataset else tuple(label for label, _ in spec.class_scores)
     if len(classes) > 2 or spec.class_scores:
-        one_each = partial(_use_one_each, config, classes, columns)
+        one_each = partial(_use_one_each, classes, columns)
         st.checkbox(
             "I have a score column for each class", **drafts.bound("each", bool(spec.class_scores), one_each)
         )
@@ -40,26 +39,34 @@ def choose_scores(config: StudyConfig, dataset: Dataset | None) -> None:
 
 
 def choose_direction(config: StudyConfig) -> None:
+    spec = config.spec
+    if len(spec.scores) > 1:
+
+        def use(lows: list[str]) -> None:
+            drafts.change(direction={name: "low" if name in lows else "high" for name in spec.scores})
+
+        lows = drafts.bound("lows", [name for name in spec.scores if spec.is_low(name)], use)
+        st.multiselect("Low means positive in these", spec.scores, placeholder="None", **lows)
+        return
     flip = drafts.bound(
-        "flip", config.spec.lower_is_positive, lambda is_on: drafts.change_spec(lower_is_positive=is_on)
+        "flip", spec.is_low(spec.score_columns[0]), lambda on: drafts.change(lower_is_positive=on)
     )
-    st.checkbox("Flip: low scores mean the positive class", **flip)
+    st.checkbox("Low scores mean the positive class", **flip)
 
 
 def _use(judged: str, others: Sequence[str]) -> None:
-    drafts.change_spec(scores=tuple(dict.fromkeys([judged, *others])))
+    drafts.change(score=tuple(dict.fromkeys([judged, *others])))
 
 
-def _use_one_each(config: StudyConfig, classes: tuple[str, ...], columns: list[str], is_on: bool) -> None:
+def _use_one_each(classes: tuple[str, ...], columns: list[str], is_on: bool) -> None:
     named = columns_named_for(classes, columns)
     pairs = tuple((label, named.get(label, columns[i % len(columns)])) for i, label in enumerate(classes))
-    drafts.change_spec(scores=() if is_on else (pairs[-1][1],), class_scores=pairs if is_on else ())
-    drafts.revise(objective=replace(config.objective, positive=None))
+    drafts.change(**({"class_score": pairs} if is_on else {"score": pairs[-1][1]}), positive=None)
 
 
 def _class_columns(pairs: dict[str, str], columns: list[str]) -> None:
     def use(label: str, column: str) -> None:
-        drafts.change_spec(class_scores=tuple({**pairs, label: column}.items()))
+        drafts.change(class_score={**pairs, label: column})
 
     with st.container(horizontal=True):
         for place, (label, column) in enumerate(pairs.items(), 1):

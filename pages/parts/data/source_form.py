@@ -35,7 +35,7 @@ def choose_source(draft: Draft) -> None:
         list(SAMPLES),
         None,
         lambda name: f"{name} · {SAMPLES[name].title}",
-        **drafts.bound("sample", draft.config and draft.config.sample, drafts.use_sample),
+        **drafts.bound("sample", draft.start and draft.start.config.sample, drafts.use_sample),
     )
 
 
@@ -57,7 +57,7 @@ def choose_part(draft: Draft) -> None:
 
 
 def _found(draft: Draft) -> ReadOptions:
-    return draft.config.table.reading if draft.config and not draft.error else ReadOptions()
+    return draft.start.config.table.reading if draft.start and not draft.error else ReadOptions()
 
 
 def correct_reading(draft: Draft) -> None:
@@ -99,7 +99,7 @@ def correct_reading(draft: Draft) -> None:
 
 
 def _correct_kind(draft: Draft) -> None:
-    rules = draft.config.table.rules if draft.config else {}
+    rules = draft.start.config.table.rules if draft.start else {}
     kinds = dict(draft.corrections.kinds)
     columns = list(dict.fromkeys([*filter(None, [draft.unsettled_column]), *kinds, *rules]))
     if not columns:

@@ -1,14 +1,11 @@
 """The Data page's second step: what to predict, and whether to train."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from core.data.dataset import Dataset, DataSpec
+from core.data.dataset import Dataset
 from core.data.guessing import likely_score_columns
 from core.data.labels import default_positive
-from core.study.objective import Objective
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from pages.parts.data import draft as drafts
 
 TRAIN, OWN = "Train a model", "I already have scores"
@@ -25,13 +22,7 @@ def _first_score(config: StudyConfig) -> tuple[str, ...]:
 
 def choose_mode(config: StudyConfig) -> None:
     def use(mode: str) -> None:
-        drafts.change_spec(
-            scores=_first_score(config) if mode == OWN else (),
-            class_scores=(),
-            lower_is_positive=False,
-            split_column=None,
-            split_time=None,
-        )
+        drafts.change(score=_first_score(config) if mode == OWN else None, class_score=None)
 
     is_own = config.spec.has_own_scores
     st.segmented_control(
@@ -46,22 +37,14 @@ def choose_mode(config: StudyConfig) -> None:
 
 def choose_target(config: StudyConfig) -> None:
     def use(target: str) -> None:
-        """What was said of the old label goes. What was said of the other columns stays."""
-        old = config.spec
-        jobs = ("weight", "count", "split_column", "split_group", "split_time")
-        spec = DataSpec(target, drop=old.drop, keep=old.keep, seed=old.seed)
-        spec = replace(spec, **{job: getattr(old, job) for job in jobs if getattr(old, job) != target})
-        if old.has_own_scores:
-            scores = tuple(name for name in old.scores if name != target)
-            spec = replace(spec, scores=scores or _first_score(replace(config, spec=spec)))
-        drafts.revise(spec=spec, objective=Objective())
+        drafts.change(target=target)
 
     st.selectbox("Target", list(config.table.frame), **drafts.bound("target", config.spec.target, use))
 
 
 def choose_positive(config: StudyConfig, dataset: Dataset) -> str | None:
     def use(place: int) -> None:
-        drafts.revise(objective=replace(config.objective, positive=options[place]))
+        drafts.change(positive=options[place])
 
     needs_one = len(dataset.classes) == 2 or bool(config.spec.scores)
     options: list[str | None] = [*([] if needs_one else [None]), *dataset.classes]

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from pages.parts.data import draft as drafts
 from pages.parts.data.spec_form import number_columns
 
@@ -22,7 +22,7 @@ def choose_split_and_weights(config: StudyConfig) -> None:
                 _column(config, "Group, such as a customer", "split_group", others)
             else:
                 _split(config, others)
-            seed = drafts.bound("seed", spec.seed, lambda seed: drafts.change_spec(seed=seed))
+            seed = drafts.bound("seed", spec.seed, lambda seed: drafts.change(seed=seed))
             st.number_input("Seed", 0, 2**32 - 1, **seed)
         with right:
             _column(
@@ -38,7 +38,7 @@ def _column(config: StudyConfig, label: str, field: str, columns: list[str], **m
         list(dict.fromkeys([*columns, *filter(None, [chosen])])),
         None,
         placeholder="None",
-        **drafts.bound(field, chosen, lambda name: drafts.change_spec(**{field: name})),
+        **drafts.bound(field, chosen, lambda name: drafts.change(**{field: name})),
         **more,
     )
 
@@ -49,7 +49,7 @@ def _split(config: StudyConfig, columns: list[str]) -> None:
 
     def use(way: str) -> None:
         st.session_state[awaiting] = way
-        drafts.change_spec(**dict.fromkeys(SPLITS.values()))
+        drafts.change(**dict.fromkeys(SPLITS.values()))
 
     way = in_force or st.session_state.get(awaiting, AT_RANDOM)
     st.selectbox("Split", [AT_RANDOM, *SPLITS], **drafts.bound("split", way, use))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.profile import feature_profile
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text, widgets
 from pages.parts.data.feature_form import reasons

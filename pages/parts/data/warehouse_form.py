@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.exports.warehouse import DIALECTS, grouping_query
-from core.study.study import StudyConfig
+from core.study.config import StudyConfig
 from pages.parts import text, widgets
 
 FIELDS = {"table": "Table", "label": "Label column", "positive": "Positive value", "score": "Score column"}

@@ -1,4 +1,4 @@
-"""The Evidence page's findings, each worked out when first shown and kept while the decision stands."""
+"""The Evidence page's findings, each worked out when first shown and kept while the rule stands."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,9 +7,10 @@ from core.evidence.checks import checks
 from core.evidence.finding import QUESTIONS, Finding
 from core.evidence.rows import NEAREST, which_rows
 from core.evidence.stability import bootstrap_of, is_slow, resampling_key
+from core.memo import remember
 from core.progress import Progress, unwatched
 from core.scoring.bootstrap import ROUNDS, Bootstrap
-from core.study.evaluation import Evaluation
+from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
 from pages.parts import widgets
 from pages.parts.state import session, side_work
@@ -22,7 +23,7 @@ MOST_ROWS_AT_ONCE = 40_000
 @dataclass(frozen=True)
 class Findings:
     study: Study
-    evaluation: Evaluation
+    evaluation: BinaryEvaluation
 
     @property
     def keys(self) -> list[str]:
@@ -47,8 +48,14 @@ class Findings:
             session.saw_test_rows()
         work = partial(bootstrap_of, self.evaluation)
         requested = side_work.on_request(resampling_key(self.evaluation), "", work, begin=False)
-        asked = ("findings", study.objective, tuple(run.key for run in study.rivals), requested is None)
-        known: dict[str, Finding] = study.run.remember(asked, dict)
+        asked = (
+            "findings",
+            study.objective,
+            study.config.report,
+            tuple(run.key for run in study.rivals),
+            requested is None,
+        )
+        known: dict[str, Finding] = remember(study.run, asked, dict)
 
         def work_out(progress: Progress) -> dict[str, Finding]:
             for done, key in enumerate(keys):

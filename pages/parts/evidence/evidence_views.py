@@ -5,9 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from core.evidence.finding import QUESTIONS, Finding
-from core.study.run import NO_TABLE
+from core.study.config import NO_TABLE
 from core.views.charts.evidence import charts_of
-from core.wording import without_flags
 from pages.parts import text, widgets
 from pages.parts.evidence import evidence_inputs
 from pages.parts.evidence.evidence_findings import Findings
@@ -47,7 +46,7 @@ def _open(key: str) -> None:
 
 def overview(findings: Findings) -> None:
     st.html(STYLES)
-    text.answer(_rule(findings))
+    text.answer(findings.evaluation.sentence)
     keys, found = findings.keys, findings.get(findings.keys)
     with st.container(key="answers"):
         for first in range(0, len(keys), CARDS_ACROSS):
@@ -55,7 +54,7 @@ def overview(findings: Findings) -> None:
                 with card, st.container(gap="xxsmall"):
                     st.button(f"{QUESTIONS[key]} →", type="tertiary", on_click=_open, args=(key,))
                     if key in found:
-                        text.plain(without_flags(found[key].answer))
+                        text.plain(found[key].answer)
                     else:
                         text.aside(_why_unanswered(findings, key))
 
@@ -66,17 +65,13 @@ def in_depth(findings: Findings, key: str) -> None:
         finding = _ask_and_find(findings, key)
     with words, st.container(gap="xxsmall"):
         st.subheader(QUESTIONS[key])
-        text.answer(without_flags(finding.answer) if finding else _why_unanswered(findings, key))
+        text.answer(finding.answer if finding else _why_unanswered(findings, key))
         if key == "comparison" and not findings.can_answer(key):
             page = "Model" if findings.study.run.model_spec else "Data"
             st.page_link(f"pages/{page.lower()}.py", label=f"Go to the {page} page →")
     if finding:
-        _figures(finding, findings.evaluation.threshold)
-    text.aside(f"{finding.method if finding else ''}\n{_rule(findings)}".strip())
-
-
-def _rule(findings: Findings) -> str:
-    return f"{findings.evaluation.rule} {findings.evaluation.why}"
+        _figures(finding, findings.evaluation.rule.threshold)
+    text.aside(f"{finding.method if finding else ''}\n{findings.evaluation.sentence}".strip())
 
 
 def _ask_and_find(findings: Findings, key: str) -> Finding | None:

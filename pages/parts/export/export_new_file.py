@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.data.table import ReadOptions
-from core.exports.decisions import Decisions, check_table
+from core.exports.decisions import Decisions
 from core.exports.new_rows import decisions_for_file
 from core.messages import InputError
 from core.study.study import Study
@@ -20,11 +20,8 @@ MOST_LABELS = 6
 
 def show(study: Study) -> None:
     st.markdown("**Decide new rows**")
-    try:
-        if study.run.model_spec:
-            check_table(study)
-    except InputError as error:
-        text.aside(str(error))
+    if study.run.model_spec and study.run.fitted is None:
+        text.aside("This study holds no model to score them with.")
         return
     needs = "features" if study.run.model_spec else "score columns"
     upload = st.file_uploader(f"A file with the same {needs}. It needs no label.", key="new-rows")
@@ -36,7 +33,7 @@ def show(study: Study) -> None:
         order: Any = st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__)
         found = _decided(study, upload, ReadOptions(date_order=order))
     if isinstance(found, InputError):
-        text.error(str(found))
+        text.error(found.text)
         return
     text.plain(_tally(found))
     row, stem = st.container(horizontal=True), f"{file_stem(upload.name)}-new-decisions"
@@ -58,7 +55,7 @@ def _decided(study: Study, upload: Any, reading: ReadOptions) -> Decisions | Inp
                     study, upload.getvalue(), PurePath(upload.name).name, reading
                 )
         except InputError as error:
-            by_reading[reading] = InputError(str(error), code=error.code)
+            by_reading[reading] = error.bare()
     return by_reading[reading]
 
 

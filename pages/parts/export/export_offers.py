@@ -37,7 +37,7 @@ def offer(title: str, purpose: str, check: Callable[[Study], object] | None = No
         if check:
             check(session.study())
     except InputError as error:
-        refusal = str(error)
+        refusal = error.text
     with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"export-{title}"):
         st.markdown(f"**{title}**", width=90)
         if refusal:
@@ -73,7 +73,7 @@ def download(
 
     def clicked() -> None:
         if isinstance(made := outcome(), InputError):
-            session.tell(str(made))
+            session.tell(made.text)
         elif shows_test:
             session.saw_test_rows()
 

@@ -16,11 +16,10 @@ from starlette.formparsers import MultiPartParser
 from core.data.limits import MAX_BYTES
 from core.messages import InputError
 from core.models.spec import ModelSpec
-from core.study.options import sample_config
+from core.study.config import StudyConfig, sample_config
 from core.study.run import Run
-from core.study.study import StudyConfig
-from pages.parts.hosting.server import host_space, opened, settings
 from pages.parts.state import runs
+from pages.parts.state.host import host_space, opened, settings
 from pages.parts.state.workspace import forget_idle
 
 TIDY_SECONDS = 20
@@ -42,8 +41,8 @@ def _trained(config: StudyConfig) -> Run:
 def _warm_up() -> None:
     # A visitor who meets the same refusal is told of it.
     with suppress(InputError):
-        if isinstance(start := opened(), StudyConfig):
-            _trained(start)
+        if not (start := opened()).is_trained:
+            _trained(start.config)
     # Once the first screen has had the cores to itself, so that the next pages need not wait for these.
     time.sleep(FIRST_SCREEN_SECONDS)
     for module in SLOW_IMPORTS:

@@ -1,8 +1,6 @@
-"""Knows one browser from another."""
+"""What every request passes through."""
 
-import hashlib
 import hmac
-import secrets
 from urllib.parse import urlparse
 
 from starlette.datastructures import MutableHeaders
@@ -12,19 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from core.cli.launch import launch_settings
+from pages.parts.state.visitors import COOKIE, is_visitor, new_visitor
 from pages.parts.state.workspace import workspace_of
-
-COOKIE = "thresholdlab_visitor"
-_SIGNING_KEY = secrets.token_bytes(32)
-
-
-def _signed(name: str) -> str:
-    return f"{name}.{hmac.new(_SIGNING_KEY, name.encode(), hashlib.sha256).hexdigest()}"
-
-
-def is_visitor(token: str) -> bool:
-    """Only a token that this server made names a workspace, so nobody can choose another's in advance."""
-    return hmac.compare_digest(token.encode(), _signed(token.partition(".")[0]).encode())
 
 
 class VisitorMiddleware:
@@ -47,7 +34,7 @@ class VisitorMiddleware:
         visitor = connection.cookies.get(COOKIE, "")
         is_new = not is_visitor(visitor)
         if is_new:
-            visitor = _signed(secrets.token_hex(16))
+            visitor = new_visitor()
         app = self.app
         if (key := connection.query_params.get("host_key")) is not None:
             if self.host_key and hmac.compare_digest(key.encode(), self.host_key.encode()):

@@ -3,12 +3,11 @@
 import segno
 import streamlit as st
 
-from pages.parts.hosting import server
-from pages.parts.state import session
+from pages.parts.state import host, session
 
 
 def whose_machine() -> str:
-    settings = server.settings
+    settings = host.settings
     if settings.is_open_to_room and not session.workspace().is_host:
         return (
             f"Your file goes to the machine that runs this app, at {settings.room_address}, unencrypted. "
@@ -19,6 +18,6 @@ def whose_machine() -> str:
 
 @st.dialog("Join on your own device")
 def invitation(path: str = "") -> None:
-    address = (server.settings.room_address or "") + path
+    address = (host.settings.room_address or "") + path
     st.image(segno.make(address).png_data_uri(scale=12, border=2), width="stretch")
     st.code(address, language=None)

@@ -10,7 +10,7 @@ from core.inspection.leak import leak_table
 from core.inspection.runs import runs_table
 from core.messages import InputError
 from core.models.spec import SAMPLERS
-from core.study.evaluation import Evaluation
+from core.study.evaluation import BinaryEvaluation
 from core.views.charts import curves
 from core.wording import capitalised
 from pages.parts import text, widgets
@@ -20,7 +20,7 @@ from pages.parts.state import session, side_work
 CHARTS = (curves.precision_recall, curves.roc, curves.histograms, curves.reliability_curves)
 
 
-def effects(plain: Evaluation, rebalanced: Evaluation) -> None:
+def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
     named = {"plain": plain.tuning, rebalanced.run.required_model_spec.rebalancing: rebalanced.tuning}
     for place, draw in zip(st.columns(len(CHARTS)), CHARTS, strict=True):
         with place:
@@ -34,7 +34,7 @@ def effects(plain: Evaluation, rebalanced: Evaluation) -> None:
     text.aside(f"On the tuning rows. Rebalancing acts inside the training folds only. {spread}")
 
 
-def all_samplers(plain: Evaluation, rebalanced: Evaluation) -> None:
+def all_samplers(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
     study, model_spec = session.study(), plain.run.required_model_spec
     runs, unasked = {JUST_MOVE: plain.run}, []
     is_busy = False
@@ -61,7 +61,7 @@ def all_samplers(plain: Evaluation, rebalanced: Evaluation) -> None:
     )
 
 
-def leak(plain: Evaluation, rebalanced: Evaluation) -> None:
+def leak(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
     run = rebalanced.run
     if not run.required_model_spec.sampler.resamples:
         text.info(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inspection.resampled import Resampled, resampled
-from core.study.evaluation import Evaluation
+from core.study.evaluation import BinaryEvaluation
 from core.views.charts.resampling import counts_chart, scatter
 from core.wording import percent
 from pages.parts import text, widgets
@@ -11,7 +11,7 @@ from pages.parts import text, widgets
 PROJECTION = "A projection of all features"
 
 
-def show(plain: Evaluation, rebalanced: Evaluation) -> None:
+def show(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
     run, model_spec = rebalanced.run, rebalanced.run.required_model_spec
     rows = widgets.on_request(
         "Resample", ("resampled", run.key), lambda _: resampled(run, model_spec), unasked=True
@@ -34,7 +34,7 @@ def show(plain: Evaluation, rebalanced: Evaluation) -> None:
             rows,
             axes,
             run.classes.index(rebalanced.positive),
-            (rebalanced.positive, rebalanced.negative),
+            (rebalanced.positive, rebalanced.rule.negative),
             chosen,
         )
         widgets.chart(figure, key, on_select="rerun", selection_mode="points")

@@ -1,11 +1,8 @@
 """Runs on the same folds, side by side."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from core.inspection.runs import runs_table
-from core.study.evaluation import Evaluation
 from core.study.run import Run
 from core.study.study import MOST_KEPT_RUNS, Study
 from core.views.charts import curves
@@ -15,10 +12,10 @@ from pages.parts.state import session
 
 def show(study: Study) -> None:
     runs = {run.label_beside(study.run): run for run in (study.run, *study.rivals)}
-    widgets.table(runs_table(runs, study.objective), "runs")
+    widgets.table(runs_table(runs, study.config.objective), "runs")
     if study.rivals:
         _actions(study, runs)
-        if len(study.kept) == MOST_KEPT_RUNS:
+        if len(study.runs) == MOST_KEPT_RUNS:
             text.warning(
                 f"Only {MOST_KEPT_RUNS} runs are kept. Forget one, or the oldest gives way to the next."
             )
@@ -29,8 +26,8 @@ def show(study: Study) -> None:
             else "Choose more score columns on the Data page"
         )
         text.aside(f"{more}, and up to {MOST_KEPT_RUNS} runs are compared here.")
-    if isinstance(study.evaluation, Evaluation):
-        named = {name: run.against_rest("tuning", study.evaluation.positive) for name, run in runs.items()}
+    if study.binary:
+        named = {name: run.against_rest("tuning", study.binary.positive) for name, run in runs.items()}
         for place, draw in zip(st.columns(2), (curves.precision_recall, curves.roc), strict=True):
             with place:
                 widgets.chart(draw(named, 260 + 20 * len(runs)), f"runs-{draw.__name__}")
@@ -43,7 +40,5 @@ def _actions(study: Study, runs: dict[str, Run]) -> None:
             session.switch_to(run)
             st.switch_page("pages/threshold.py")
         if run.model_spec and st.button("Forget it", disabled=run is study.run):
-            session.update(
-                lambda old: replace(old, kept=tuple(kept for kept in old.kept if kept.key != run.key))
-            )
+            session.want(study.without(run))
             st.rerun()

@@ -7,8 +7,9 @@ from core.inspection import coefficients as linear
 from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.contributions import contributions
+from core.memo import remember
 from core.models.predictors import Trees
-from core.study.evaluation import Evaluation
+from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
 from core.views import model as words
 from core.views.charts.model import bars, boundary_chart
@@ -20,22 +21,23 @@ from pages.parts.model.model_form import train_button
 
 def class_to_explain(study: Study) -> int:
     classes = study.run.classes
-    if isinstance(study.evaluation, Evaluation):
+    if isinstance(study.evaluation, BinaryEvaluation):
         return classes.index(study.evaluation.positive)
     return classes.index(widgets.pick("Class", classes, "explained-class", width=240))
 
 
 def _rule(study: Study) -> tuple[str | None, float]:
     """The class and threshold to draw. A rule by each row's own cost has no one line, so 0.5 stands in."""
-    evaluation = study.evaluation
-    if not isinstance(evaluation, Evaluation):
+    evaluation = study.binary
+    if evaluation is None:
         return None, 0.5
-    return evaluation.positive, 0.5 if study.objective.per_row else evaluation.threshold
+    return evaluation.positive, 0.5 if study.objective.per_row else evaluation.cut
 
 
 def coefficients(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
-    found, intercept = run.remember(
+    found, intercept = remember(
+        run,
         ("coefficients", index),
         lambda: linear.coefficients(run, index),
     )
@@ -71,7 +73,7 @@ def tree(study: Study) -> None:
     trees = run.model.predictor
     assert isinstance(trees, Trees)
     index = 0 if trees.link == "mean" else class_to_explain(study)
-    found = run.remember(("branches", index), lambda: branches(run.model, index))
+    found = remember(run, ("branches", index), lambda: branches(run.model, index))
     starts = deeper_branches(found)
     top, *deeper = starts
     if deeper:
@@ -137,8 +139,8 @@ def boundary(study: Study) -> None:
         across = widgets.pick("Across", numbers, "boundary-across")
         up = widgets.pick("Up", [name for name in numbers if name != across], "boundary-up")
     positive, threshold = _rule(study)
-    found = run.remember(
-        ("plane", across, up, positive, threshold), lambda: plane(run, (across, up), positive, threshold)
+    found = remember(
+        run, ("plane", across, up, positive, threshold), lambda: plane(run, (across, up), positive, threshold)
     )
     widgets.chart(boundary_chart(found, run.classes, positive, threshold), "boundary")
     text.aside(words.plane_sentence(run, found, threshold if positive else None))

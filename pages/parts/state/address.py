@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from core.study.config import StudyConfig
 from core.study.links import NAMES, Link, config_from, link_to
-from core.study.study import StudyConfig
+from core.study.study import Study
 from pages.parts.state import session
 
 
@@ -29,8 +30,8 @@ def open_link(link: Link) -> None:
     space = session.workspace()
     if space.has_own_table:
         st.session_state["offered"] = config
-    elif not (space.study and link_to(space.study.config) == link_to(config) and space.study.sample):
-        session.want(config)
+    elif not (space.study and link_to(space.study.config) == link_to(config) is not None):
+        session.want(Study(config))
 
 
 def ask_before_replacing() -> None:
@@ -41,7 +42,7 @@ def ask_before_replacing() -> None:
     def reply(*, replace: bool) -> None:
         del st.session_state["offered"]
         if replace:
-            session.want(offered)
+            session.want(Study(offered))
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown(f"Opening the **{offered.sample}** sample would replace your own file and its settings.")
@@ -51,9 +52,8 @@ def ask_before_replacing() -> None:
 
 def write() -> None:
     space = session.workspace()
-    study = space.study
-    config = space.wanted or (study.config if study and study.run.table else None)
-    link = (config and link_to(config)) or {}
+    study = space.wanted or space.study
+    link = (study and link_to(study.config)) or {}
     st.session_state["address"] = link
     if link != _in_address():
         others = {name: st.query_params[name] for name in ("present",) if name in st.query_params}

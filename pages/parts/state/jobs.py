@@ -27,7 +27,7 @@ class Job:
 
     def result(self) -> Any:
         if self.error:
-            raise InputError(str(self.error), code=self.error.code)
+            raise self.error.bare()
         return self.value
 
     def _report(self, share: float, step: str) -> None:
@@ -43,7 +43,7 @@ class Job:
         except Abandoned:
             self.error = InputError("The work was stopped.")
         except InputError as error:
-            self.error = InputError(str(error), code=error.code)
+            self.error = error.bare()
         except MemoryError:
             self.error = InputError("This machine ran out of memory. Use fewer rows or columns.")
         except Exception:

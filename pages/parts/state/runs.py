@@ -8,7 +8,8 @@ from typing import Any
 from cachetools import LRUCache
 
 from core.progress import Progress
-from core.study.study import StudyConfig, make_runs
+from core.study.config import StudyConfig
+from core.study.study import make_runs
 from pages.parts.state.jobs import Job
 from pages.parts.state.workspace import Workspace
 
@@ -29,7 +30,8 @@ def run_key(config: StudyConfig) -> Hashable:
 def find(workspace: Workspace, key: Hashable, *, shared: bool) -> Job | None:
     with _lock:
         job = (_shared if shared else workspace.jobs).get(key)
-    return None if job is None or job.was_abandoned else job
+    is_anothers_failure = job and job.error and id(workspace) not in job.waiters
+    return None if job is None or job.was_abandoned or is_anothers_failure else job
 
 
 def start(
@@ -39,7 +41,8 @@ def start(
     with _lock:
         jobs = _shared if shared else workspace.jobs
         job = jobs.get(key)
-        if job is None or job.was_abandoned:
+        # A failure is told to those who waited for it, and is not handed on to the next visitor.
+        if job is None or job.was_abandoned or (job.error and id(workspace) not in job.waiters):
             job = jobs[key] = Job(work, id(workspace))
         job.waiters.add(id(workspace))
         workspace.forget_old_runs()
@@ -57,7 +60,7 @@ def start_run(workspace: Workspace, config: StudyConfig) -> Job:
         workspace,
         run_key(config),
         label,
-        lambda progress: make_runs(config.table, config.full_spec, config.model_spec, progress),
+        lambda progress: make_runs(config, progress),
         shared=config.sample is not None,
     )
 

@@ -1,20 +1,19 @@
 """The visitor's study, and the only ways to change it."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from core.messages import InputError
+from core.messages import InputError, Note
 from core.models.spec import ModelSpec
-from core.study.objective import Objective
-from core.study.options import sample_config
+from core.study.config import sample_config
+from core.study.revise import revise, use_run
 from core.study.run import Run
-from core.study.study import Study, StudyConfig, build_study
-from pages.parts.hosting import middleware, server
-from pages.parts.state import runs
+from core.study.settings import difference
+from core.study.study import Study, with_runs
+from pages.parts.state import host, runs, visitors
 from pages.parts.state.workspace import Workspace, workspace_of
 
 # Work that ends this soon is waited for, so that the page is not drawn twice.
@@ -26,8 +25,8 @@ class NotReady(Exception):
 
 
 def workspace() -> Workspace:
-    visitor = st.context.cookies.get(middleware.COOKIE)
-    if not (isinstance(visitor, str) and middleware.is_visitor(visitor)):
+    visitor = st.context.cookies.get(visitors.COOKIE)
+    if not (isinstance(visitor, str) and visitors.is_visitor(visitor)):
         visitor = st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
     return workspace_of(visitor)
 
@@ -36,109 +35,90 @@ def study() -> Study:
     space = workspace()
     with space.lock:
         if space.study is None and space.wanted is None:
-            server.welcome(space)
+            host.welcome(space)
         settle()
         if space.study is None and space.wanted is None:
-            want(sample_config("bank"))
+            want(Study(sample_config("bank")))
     # While another table is being trained on, the last one's results would pass for its own.
-    if space.study is None or (space.wanted and space.wanted.table is not space.study.run.table):
+    if space.study is None or (space.wanted and space.wanted.config.source is not space.study.config.source):
         raise NotReady
     return space.study
 
 
-def want(config: StudyConfig) -> None:
-    """Asks for another study. The present one stays until that is ready, and for good if it fails."""
+def change(**options: Any) -> None:
+    """A refusal raises, and changes nothing."""
+    space, present = workspace(), study()
+    revised, notes = revise(present, options)
+    if space.wanted:
+        # The study in training takes the change too, but for a threshold on the present one's scores.
+        wanted, _ = revise(space.wanted, {k: v for k, v in options.items() if k != "threshold"})
+        space.study = revised if revised.is_trained else present
+        revised = wanted
+    want(revised, *notes)
+
+
+def attempt(**options: Any) -> None:
+    """For a widget's callback, which has nowhere to raise to."""
+    try:
+        change(**options)
+    except InputError as error:
+        tell(error.text)
+
+
+def try_model(model_spec: ModelSpec) -> None:
+    config = (workspace().wanted or study()).config
+    attempt(**difference(config, replace(config, model_spec=model_spec)))
+
+
+def switch_to(run: Run) -> None:
+    revised, notes = use_run(study(), run)
+    want(revised, *notes)
+
+
+def want(new: Study, *notes: Note) -> None:
+    """The present study stays until this one is trained, and for good if that fails."""
     space = workspace()
-    if space.wanted and runs.run_key(space.wanted) != runs.run_key(config):
-        runs.abandon(space, runs.run_key(space.wanted))
-    space.wanted = config
-    runs.start_run(space, config).done.wait(MOMENT)
+    if space.wanted and (new.is_trained or runs.run_key(space.wanted.config) != runs.run_key(new.config)):
+        runs.abandon(space, runs.run_key(space.wanted.config))
+    space.wanted = new
+    space.messages += notes
+    if not new.is_trained:
+        runs.start_run(space, new.config).done.wait(MOMENT)
     settle()
 
 
 def settle() -> None:
     space = workspace()
     with space.lock:
-        if (config := space.wanted) is None or not (job := runs.start_run(space, config)).done.is_set():
+        if (new := space.wanted) is None:
+            return
+        if not new.is_trained and not (job := runs.start_run(space, new.config)).done.is_set():
             return
         space.wanted = None
         try:
-            adopt(build_study(config, lambda *_: job.result()))
+            new, notes = (new, ()) if new.is_trained else with_runs(new, job.result())
         except InputError as error:
-            space.messages.append(str(error))
+            tell(error.text)
+            return
+        space.messages += notes
+        _adopt(space, new)
 
 
-def adopt(new: Study) -> None:
-    """Kept runs follow while the rows and folds are the same; everything goes when the table does."""
-    space = workspace()
-    old, space.study = space.study, new
-    if old and old.run.facts.digest == new.run.facts.digest:
-        comparable = [run for run in old.kept if run.model_spec and run.has_same_folds(new.run)]
-        if lost := [run.label for run in old.rivals if run.model_spec and run not in comparable]:
-            tell(f"The rows or folds have changed, so these can no longer be compared: {'; '.join(lost)}.")
-        same_label = old.run.spec.target == new.run.spec.target
-        tested = new.first_rule_tested or (old.first_rule_tested if same_label else None)
-        space.study = replace(new.keeping(*comparable), first_rule_tested=tested)
-    elif old:
+def _adopt(space: Workspace, new: Study) -> None:
+    old, space.study, draft = space.study, new, space.draft
+    if old and old.run.facts.digest != new.run.facts.digest:
         for key in list(space.awaited):
             runs.abandon(space, key)
         for stale in [key for key in space.jobs if new.run.facts.digest not in str(key)]:
             del space.jobs[stale]
         space.choices.clear()
-    draft = space.draft
-    if draft and draft.config and draft.config.table is new.run.table:
-        draft.config, draft.edition = new.config, draft.edition + 1
-    elif draft and (draft.reread is None or (old and draft.config and draft.config.table is old.run.table)):
-        space.draft = None
+        table = draft and draft.start and draft.start.config.source
+        if draft and table is not new.config.source and (draft.reread is None or table is old.config.source):
+            space.draft = None
 
 
-def update(change: Callable[[Study], Study]) -> None:
-    """For changes that need no training. One that cannot be assessed raises, and changes nothing."""
-    space = workspace()
-    changed = change(study())
-    _ = changed.evaluation
-    space.study = changed
-
-
-def decide(objective: Objective) -> None:
-    space, present = workspace(), study()
-    columns = objective.costs.columns if objective.costs else ()
-    if set(columns) != set(present.run.spec.cost_columns) and (columns or present.run.table):
-        want(replace(present.config, objective=objective))
-        return
-    update(lambda study: replace(study, objective=objective))
-    if space.wanted and space.wanted.table is present.run.table:
-        space.wanted = replace(space.wanted, objective=replace(objective, threshold=None))
-
-
-def retrain(**changes: Any) -> None:
-    """A threshold fixed on one model's scores means nothing on another's, so the goal takes over again."""
-    config = study().config
-    want(replace(config, **changes, objective=replace(config.objective, threshold=None)))
-
-
-def try_model(model_spec: ModelSpec) -> None:
-    """Trains with other settings, and keeps the present run to compare with."""
-    update(lambda present: present.keeping(present.run))
-    retrain(model_spec=model_spec)
-
-
-def switch_to(run: Run) -> None:
-    space, present = workspace(), study()
-    if space.wanted:
-        runs.abandon(space, runs.run_key(space.wanted))
-        space.wanted = None
-    if run.key == present.run.key:
-        return
-    if run.model_spec is None and run.table:
-        retrain(spec=replace(run.spec, scores=tuple(dict.fromkeys([run.label, *run.spec.scores]))))
-        return
-    objective = replace(
-        present.objective, threshold=None, per_row=present.objective.per_row and run.gives_probabilities
-    )
-    switched = replace(present.keeping(present.run, run), run=run, objective=objective)
-    _ = switched.evaluation
-    adopt(switched)
+def is_training() -> bool:
+    return workspace().wanted is not None
 
 
 def saw_test_rows() -> None:
@@ -154,11 +134,11 @@ def stop_waiting() -> None:
         runs.abandon(space, key)
 
 
-def take_messages() -> list[str]:
+def take_messages() -> list[Note]:
     space = workspace()
     messages, space.messages = space.messages, []
     return messages
 
 
 def tell(*messages: str) -> None:
-    workspace().messages.extend(messages)
+    workspace().messages.extend(Note("refused", text, "warning") for text in messages)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from core.progress import Progress
+from core.study.config import StudyConfig
 from core.study.run import Run
-from core.study.study import StudyConfig
+from core.study.study import serves
 from pages.parts.state import runs
 from pages.parts.state.session import MOMENT, study, workspace
 
@@ -15,8 +16,8 @@ Result = TypeVar("Result")
 def run_for(config: StudyConfig, *, begin: bool = True) -> Run | None:
     """A run beside the study's own, or None while it is not ready."""
     space, key = workspace(), runs.run_key(config)
-    for run in (space.study.run, *space.study.kept) if space.study else ():
-        if (run.table, run.spec, run.model_spec) == (config.table, config.full_spec, config.model_spec):
+    for run in space.study.runs if space.study else ():
+        if run.facts.digest == config.table.digest and serves(run, config):
             return run
     job = runs.find(space, key, shared=config.sample is not None)
     if begin and key not in space.stopped:

@@ -8,8 +8,9 @@ from typing import Any
 from cachetools import LRUCache, TTLCache
 
 from core.data.table import ReadOptions, Table
+from core.messages import Note
 from core.study.run import Run
-from core.study.study import Study, StudyConfig
+from core.study.study import Study
 from pages.parts.state.jobs import Job
 
 IDLE_SECONDS = 2 * 60 * 60
@@ -23,12 +24,13 @@ SMALLEST_WORKSPACE = 2**20
 class Draft:
     """What is on the Data page, confirmed or not."""
 
-    config: StudyConfig | None = None  # None while the file cannot be read
+    start: Study | None = None  # None while the file cannot be read
     reread: Callable[[ReadOptions], Table] | None = None
     corrections: ReadOptions = field(default_factory=ReadOptions)
     file_bytes: int = 0
     error: str | None = None
     unsettled_column: str | None = None  # the one that the error is about
+    edits: list[dict[str, Any]] = field(default_factory=list)  # options that wait for her to confirm them
     edition: int = 0  # part of each widget's key, so that a new draft starts with fresh widgets
     checked: tuple[Any, Any] = (None, None)  # the data spec last checked, and its Dataset or refusal
 
@@ -36,29 +38,28 @@ class Draft:
 @dataclass
 class Workspace:
     study: Study | None = None
-    wanted: StudyConfig | None = None  # takes the study's place once its run is ready
+    wanted: Study | None = None  # takes the study's place once its run is ready
     draft: Draft | None = None
     jobs: LRUCache[Hashable, Job] = field(default_factory=lambda: LRUCache(MOST_JOBS))
     awaited: dict[Hashable, tuple[str, Job]] = field(default_factory=dict)
     stopped: set[Hashable] = field(default_factory=set)
     choices: dict[str, Any] = field(default_factory=dict)
-    messages: list[str] = field(default_factory=list)
+    messages: list[Note] = field(default_factory=list)
     is_host: bool = False
     last_tab: object = None
     lock: Any = field(default_factory=threading.RLock)  # two tabs share a workspace
 
     @property
     def has_own_table(self) -> bool:
-        return any(held and not held.sample for held in (self.study, self.wanted))
+        return any(held and not held.config.sample for held in (self.study, self.wanted))
 
     def size(self) -> int:
         """A rough count of the bytes that only this visitor holds."""
-        configs = [self.wanted, self.draft and self.draft.config]
-        tables = {config.table for config in configs if config and not config.sample}
+        held = [self.study, self.wanted, self.draft and self.draft.start]
+        studies = [study for study in held if study and not study.config.sample]
+        tables = {study.config.source for study in studies if study.config.source}
         runs = {run for job in list(self.jobs.values()) for run in runs_in(job)}
-        if self.study and not self.study.sample:
-            runs |= {self.study.run, *self.study.kept}
-            tables |= {self.study.run.table} if self.study.run.table else set()
+        runs |= {run for study in studies for run in study.runs}
         in_tables = sum(8 * table.frame.size for table in tables) + (
             self.draft.file_bytes if self.draft else 0
         )

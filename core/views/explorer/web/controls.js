@@ -3,7 +3,7 @@
 import { html, segments, write } from "./dom.js";
 import { createFields } from "./fields.js";
 import { amountText } from "./format.js";
-import { pointFor, valueOf } from "./lookup.js";
+import { own, pointFor, valueOf } from "./lookup.js";
 
 /** @import {Actions, Piece, View} from "./types.js" */
 
@@ -47,7 +47,8 @@ export function createSide(view, actions) {
   const [main, more] = [createFields(actions), createFields(actions)];
   const [summary, hint] = [html("summary"), html("p")];
   const details = html("details", {}, summary, html("div", { class: "more" }, more.element, hint));
-  const threshold = html("label", { class: "field" }, html("span", {}, "Threshold"), typed);
+  const name = html("span");
+  const threshold = html("label", { class: "field" }, name, typed);
   const element = html("div", { class: "side" }, threshold, main.element, details);
   let isBeingTyped = false;
   typed.oninput = () => (isBeingTyped = true);
@@ -63,6 +64,7 @@ export function createSide(view, actions) {
   function refresh() {
     const { form } = view.state;
     element.hidden = !form;
+    write(name, view.scene.sign < 0 ? "Threshold: flag ≤" : "Threshold");
     typed.disabled = view.part.locked;
     main.show(form?.main ?? [], view.part.locked);
     more.show(form?.more ?? [], view.part.locked);
@@ -72,7 +74,8 @@ export function createSide(view, actions) {
   }
 
   function move() {
-    if (!isBeingTyped && typed.value !== String(view.point.threshold)) typed.value = String(view.point.threshold);
+    const text = String(own(view, view.point.threshold));
+    if (!isBeingTyped && typed.value !== text) typed.value = text;
   }
   return { element, refresh, move };
 }
@@ -96,7 +99,7 @@ export function createShortcuts(view, actions) {
       const point = pointFor(view, threshold);
       const cost = point && state.costs ? [html("span", {}, ` costs ${amountText(valueOf(view, "cost", point))}`)] : [];
       const button = Object.assign(buttons[index], { className: goal ? `goal goal-${goal}` : "", disabled: view.part.locked });
-      button.replaceChildren(html("b", {}, goal ? `${label} ${threshold}` : label), ...cost);
+      button.replaceChildren(html("b", {}, goal ? `${label} ${own(view, threshold)}` : label), ...cost);
       button.onclick = () => actions.jump(threshold, goal);
     });
     const { switches: hasSwitches, other_panels: others } = scene.layout;

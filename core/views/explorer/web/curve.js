@@ -2,7 +2,7 @@
 
 import { draggable, html, measure, set, svg, write } from "./dom.js";
 import { shortText } from "./format.js";
-import { pointNear, positionOf, valueOf } from "./lookup.js";
+import { mirrored, pointNear, positionOf, valueOf } from "./lookup.js";
 import { saveButton } from "./picture.js";
 
 /** @import {Actions, Piece, Point, View} from "./types.js" */
@@ -26,7 +26,7 @@ export function createCurve(view, actions, key) {
 
   /** @param {number} x @param {number} y */
   function nearest(x, y) {
-    if (curve.x === "threshold") return pointNear(view, (x - plot.left) / plot.width, 0.6 / plot.width);
+    if (curve.x === "threshold") return pointNear(view, mirrored(view, (x - plot.left) / plot.width), 0.6 / plot.width);
     let best = { distance: Infinity, point: view.point };
     for (const point of view.points) {
       const [pointX, pointY] = placeOf(point, curve.y[0]);
@@ -71,7 +71,7 @@ export function createCurve(view, actions, key) {
     if (curve.x === "threshold") {
       const all = view.axis.ticks;
       const every = Math.ceil((all.length * em * (0.55 * Math.max(...all.map(([, text]) => text.length)) + 1.5)) / plot.width);
-      ticks = all.filter((_, index) => index % every === 0).map(([value, text]) => [positionOf(view.axis, value), text]);
+      ticks = all.filter((_, index) => index % every === 0).map(([value, text]) => [mirrored(view, positionOf(view.axis, value)), text]);
     }
     const name = view.scene.ratios[curve.x]?.label.toLowerCase() ?? "threshold";
     return [

@@ -4,7 +4,7 @@ import { createMessage, createShortcuts, createSide, createToolbar } from "./con
 import { createCurve } from "./curve.js";
 import { html } from "./dom.js";
 import { createGrid } from "./grid.js";
-import { CELLS, pointFor, pointNear, positionOf, restingPoints } from "./lookup.js";
+import { CELLS, own, pointFor, pointNear, positionOf, restingPoints } from "./lookup.js";
 import { createMatrix } from "./matrix.js";
 import { createSentence } from "./sentence.js";
 import { createStrip } from "./strip.js";
@@ -47,11 +47,11 @@ export function createExplorer(host, send, switches = { part: "", axis: "", matr
       if (wait) releaseTimer = window.setTimeout(actions.release, wait);
       else if (isMoving) {
         isMoving = false;
-        send?.("threshold", view.point.threshold);
+        send?.("threshold", own(view, view.point.threshold));
       }
     },
     type(text) {
-      const typed = text.trim() ? Number(text.replace(",", ".")) : NaN;
+      const typed = text.trim() ? own(view, Number(text.replace(",", "."))) : NaN;
       const point = Number.isFinite(typed) && !(send && text.includes(",")) ? pointFor(view, typed) : null;
       if (send) send("threshold", text);
       else standAloneMessage(text, typed, Boolean(point));
@@ -61,7 +61,7 @@ export function createExplorer(host, send, switches = { part: "", axis: "", matr
     jump(threshold, goal) {
       view.point = pointFor(view, threshold) ?? view.point;
       move();
-      actions.edit(goal ? "goal" : "threshold", goal ?? String(threshold));
+      actions.edit(goal ? "goal" : "threshold", goal ?? String(own(view, threshold)));
     },
     edit(name, value) {
       actions.release();

@@ -63,13 +63,23 @@ export function weigh(weights, cells) {
 
 /** @param {View} view @param {string} name @param {Point} point */
 export function valueOf(view, name, point) {
-  if (name === "threshold") return positionOf(view.axis, point.threshold);
+  if (name === "threshold") return mirrored(view, positionOf(view.axis, point.threshold));
   if (name === "cost") return point.costs.tp + point.costs.fp + point.costs.fn + point.costs.tn;
   const { numerator, denominator } = view.scene.ratios[name];
   return weigh(numerator, point) / weigh(denominator, point);
 }
 
-/** From 0 at the left of the track to 1 at its right. @param {Axis} axis @param {number} threshold */
+/** A threshold in the score's own units, or the other way round. @param {View} view @param {number} threshold */
+export function own({ scene }, threshold) {
+  return scene.sign * threshold + 0;
+}
+
+/** Between a position and its share of the width, since an axis always rises to the right. @param {View} view @param {number} share */
+export function mirrored({ scene }, share) {
+  return scene.sign < 0 ? 1 - share : share;
+}
+
+/** From 0, which flags everyone, to 1. @param {Axis} axis @param {number} threshold */
 export function positionOf({ logit, knots }, threshold) {
   const share = Math.min(1, Math.max(0, threshold));
   const value = logit ? Math.log(share / (1 - share)) : threshold;

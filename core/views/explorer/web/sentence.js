@@ -2,7 +2,7 @@
 
 import { html, set, write } from "./dom.js";
 import { amountText, rateText } from "./format.js";
-import { pointFor, valueOf } from "./lookup.js";
+import { own, pointFor, valueOf } from "./lookup.js";
 
 /** @import {Cell, Piece, View} from "./types.js" */
 
@@ -11,7 +11,7 @@ const SPEAK_AFTER = 600;
 /** The bold figure and the plain words after it. @param {View} view @param {string} slot @param {string} noun */
 function slotText(view, slot, noun) {
   const { point, scene, state } = view;
-  if (slot === "threshold") return [String(point.threshold), ""];
+  if (slot === "threshold") return [String(own(view, point.threshold)), ""];
   if (slot === "positives") return ["", amountText(point.tp + point.fn)];
   if (slot in scene.ratios) return [rateText(valueOf(view, slot, point), scene.ratios[slot].as_percent), ""];
   if (slot === "cost") return [amountText(valueOf(view, slot, point)), ""];

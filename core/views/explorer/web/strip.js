@@ -2,7 +2,7 @@
 
 import { draggable, html, measure, set, svg } from "./dom.js";
 import { amountText, clipped } from "./format.js";
-import { pointAfter, pointNear, positionOf } from "./lookup.js";
+import { mirrored, own, pointAfter, pointNear, positionOf } from "./lookup.js";
 import { saveButton } from "./picture.js";
 
 /** @import {Actions, Piece, View} from "./types.js" */
@@ -31,8 +31,8 @@ export function createStrip(view, actions) {
   /** @type {SVGCircleElement[]} */
   let dots = [];
   let plot = { left: 0, width: 1, bottom: 0 };
-  const xOf = (/** @type {number} */ threshold) => plot.left + plot.width * positionOf(view.axis, threshold);
-  const dragTo = (/** @type {number} */ position) => actions.drag(pointNear(view, position, 0.6 / plot.width));
+  const xOf = (/** @type {number} */ threshold) => plot.left + plot.width * mirrored(view, positionOf(view.axis, threshold));
+  const dragTo = (/** @type {number} */ share) => actions.drag(pointNear(view, mirrored(view, share), 0.6 / plot.width));
 
   draggable(chart, (x) => dragTo((x - plot.left) / plot.width), () => actions.release());
   handle.oninput = () => dragTo(handle.valueAsNumber);
@@ -42,7 +42,7 @@ export function createStrip(view, actions) {
     const move = KEYS[event.key];
     if (!move || (event.key.startsWith("Page") && event.defaultPrevented)) return;
     event.preventDefault();
-    actions.drag(pointAfter(view, move[0], event.shiftKey ? 0 : move[1]));
+    actions.drag(pointAfter(view, own(view, move[0]), event.shiftKey ? 0 : move[1]));
     actions.release(KEYBOARD_PAUSE);
   };
 
@@ -58,7 +58,7 @@ export function createStrip(view, actions) {
       counts
         .map((count, bar) => {
           const [length, breadth] = [sign * Math.max(1.5, unit * Math.sqrt(count)), Math.max(1, step - 1.5)];
-          return count > 0 ? `M${plot.left + bar * step + 0.5},${middle + sign}v${length}h${breadth}v${-length}z` : "";
+          return count > 0 ? `M${plot.left + (view.scene.sign < 0 ? counts.length - 1 - bar : bar) * step + 0.5},${middle + sign}v${length}h${breadth}v${-length}z` : "";
         })
         .join("");
     const [above, below] = [outline(positive, -1), outline(negative, 1)];
@@ -86,7 +86,7 @@ export function createStrip(view, actions) {
   function drawTrack(em) {
     const y = plot.bottom + 12;
     const span = (/** @type {string} */ kind, /** @type {number} */ from, /** @type {number} */ to) =>
-      svg("rect", { class: kind, x: from, y: y - 3, width: Math.max(2, to - from), height: 6, rx: 3 });
+      svg("rect", { class: kind, x: Math.min(from, to), y: y - 3, width: Math.max(2, Math.abs(to - from)), height: 6, rx: 3 });
     const goals = view.state.marks.filter((mark) => mark.goal);
     return [
       span("track", plot.left, plot.left + plot.width),
@@ -107,15 +107,17 @@ export function createStrip(view, actions) {
       svg("text", { x: 0, y, class: "name" }, clipped(text, Math.floor(left / em / 0.55)), svg("title", {}, text)),
       svg("text", { x: 0, y: y + 1.15 * em }, `${amountText(rows)} rows`),
     ];
-    const scale = view.part.dots.length || width < 500 ? [] : [svg("tspan", { class: "aside" }, "rows, on one square-root scale · ")];
-    const half = view.state.marks.filter((mark) => mark.label === "0.5").map(() => xOf(0.5));
+    const isLow = view.scene.sign < 0;
+    const scale = view.part.dots.length || width < 500 ? [] : [svg("tspan", { class: "aside" }, `rows, on one square-root scale${isLow ? "" : " · "}`)];
+    const half = view.state.marks.filter((mark) => mark.label === "0.5").map(({ threshold }) => xOf(threshold));
     set(chart, { width, height }).replaceChildren(
       set(shade, { y: 0, height: Math.max(0, plot.bottom) }),
       ...half.map((x) => svg("line", { class: "guide", x1: x, x2: x, y1: 0, y2: plot.bottom + 9 })),
       ...marks,
       ...name(words.positive, positives, middle - 1.65 * em),
       ...name(words.negative, negatives, middle + 1.25 * em),
-      svg("text", { x: plot.left + plot.width - 6, y: plot.bottom - 6, class: "end" }, ...scale, `${words.flagged} →`),
+      svg("text", { x: plot.left + plot.width - 6, y: plot.bottom - 6, class: "end" }, ...scale, isLow ? "" : `${words.flagged} →`),
+      svg("text", { x: plot.left + 6, y: plot.bottom - 6 }, isLow ? `← ${words.flagged}` : ""),
       ...drawTrack(em),
       set(line, { y1: 0, y2: plot.bottom + 12 }),
     );
@@ -126,14 +128,14 @@ export function createStrip(view, actions) {
 
   function move() {
     const { threshold } = view.point;
-    const x = xOf(threshold);
-    const width = Math.max(0, plot.left + plot.width - x);
+    const [cut, end] = [xOf(threshold), xOf(Infinity)];
+    const [x, width] = [Math.min(cut, end), Math.abs(end - cut)];
     set(shade, { x, width });
-    set(line, { x1: x, x2: x });
+    set(line, { x1: cut, x2: cut });
     set(flaggedSide, { x, width, height: Math.max(0, plot.bottom), viewBox: `${x} 0 ${width} ${Math.max(0, plot.bottom)}` });
     view.part.dots.forEach(([score, isPositive], index) => set(dots[index], { class: outcomeOf(score, isPositive, threshold) }));
-    handle.valueAsNumber = positionOf(view.axis, threshold);
-    set(handle, { "aria-valuetext": threshold });
+    handle.valueAsNumber = mirrored(view, positionOf(view.axis, threshold));
+    set(handle, { "aria-valuetext": own(view, threshold) });
   }
 
   return { element, refresh, move };

@@ -30,6 +30,7 @@
  * @typedef {object} Scene
  * @property {Table} table
  * @property {(Table & {label: string}) | null} ghost
+ * @property {number} sign -1 where low scores mean positive: stops are then negated, and the track is mirrored
  * @property {Axis[]} axes
  * @property {Record<string, Part>} parts
  * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, cells: Record<Cell, string>}} words

@@ -5,19 +5,22 @@ import pytest
 from core import InputError, evaluate
 from core.scoring.costs import Costs
 from core.scoring.limits import Limits
-from core.study.evaluation import assess
-from core.views.explorer.form import edited, threshold_form
+from core.study.cautions import cautions
+from core.study.revise import revise
+from core.views.explorer.form import options_of, threshold_form
 
 
 @pytest.fixture(scope="module")
-def start(frame):
-    return evaluate(
-        frame, target="label", score="risk", cost="fn=amount,fp=5", threshold=0.4
-    ).study.evaluation
+def start():
+    return evaluate("sample:credit", cost="fn=amount,fp=500", threshold=0.4).study
 
 
-def after(evaluation, **edits):
-    return assess(evaluation.run, edited(evaluation, edits))
+def after(study, **edits):
+    return revise(study, options_of(study.binary, edits))[0]
+
+
+def edited(study, edits):
+    return after(study, **edits).objective
 
 
 @pytest.mark.parametrize("typed", ["80", "80%", "0.8", "0,8"])
@@ -37,7 +40,7 @@ def test_the_form_typed_back_changes_nothing(start):
         tp="-1",
         beta="3",
     )
-    form = threshold_form(chosen, ["amount"], {})
+    form = threshold_form(chosen.binary, ["amount"], {})
     assert (
         edited(start, {field["name"]: field["value"] for field in form["main"] + form["more"]})
         == chosen.objective
@@ -47,7 +50,7 @@ def test_the_form_typed_back_changes_nothing(start):
 def test_a_goal_that_needs_a_limit_is_accepted_with_one(start):
     with pytest.raises(InputError, match="Add a limit"):
         edited(start, {"goal": "recall"})
-    assert after(start, goal="recall", max_flagged="60").summaries["tuning"]["fp"] < 60
+    assert after(start, goal="recall", max_flagged="60").evaluation.summaries["tuning"]["fp"] < 60
 
 
 def test_clearing_the_recall_floor_clears_its_confidence(start):
@@ -56,10 +59,10 @@ def test_clearing_the_recall_floor_clears_its_confidence(start):
 
 def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
     by_row = after(start, goal="per_row")
-    assert by_row.threshold == 0
-    assert threshold_form(by_row, [], {})["main"][0]["value"] == "per_row"
+    assert by_row.rule.threshold == 0
+    assert threshold_form(by_row.binary, [], {})["main"][0]["value"] == "per_row"
     fixed = edited(by_row, {"fn": "20"})
-    assert (fixed.per_row, fixed.costs) == (False, Costs(fn=20, fp=5))
+    assert (fixed.per_row, fixed.costs) == (False, Costs(fn=20, fp=500))
 
 
 @pytest.mark.parametrize(
@@ -72,4 +75,4 @@ def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
     ],
 )
 def test_what_is_said_beside_a_limit(start, edits, code):
-    assert [note.code for note in after(start, **edits).notes] == [code]
+    assert [note.code for note in cautions(after(start, **edits).binary, ())] == [code]

@@ -6,10 +6,10 @@ from functools import cache, partial
 from core.api.opening import open_source
 from core.cli.launch import Launch, launch_settings
 from core.data.reading import read_path
-from core.messages import InputError
-from core.study.options import read_options, sample_config
-from core.study.sources import sample_named
-from core.study.study import Study, StudyConfig
+from core.messages import InputError, Note
+from core.study.config import sample_config
+from core.study.sources import read_options, sample_named
+from core.study.study import Study
 from pages.parts.state import runs
 from pages.parts.state.workspace import Draft, Workspace
 
@@ -20,13 +20,13 @@ _opening_lock = threading.Lock()
 
 
 @cache
-def _opened() -> StudyConfig | Study:
+def _opened() -> Study:
     if settings.source is None:
-        return sample_config("bank")
-    return open_source(settings.source, settings.options, guess_target=True)
+        return Study(sample_config("bank"))
+    return open_source(settings.source, settings.options, guess_target=True)[0]
 
 
-def opened() -> StudyConfig | Study:
+def opened() -> Study:
     with _opening_lock:
         return _opened()
 
@@ -39,15 +39,15 @@ def welcome(space: Workspace) -> None:
     try:
         start = opened()
     except InputError as error:
-        space.messages.append(str(error))
+        space.messages.append(Note(error.code, error.text, "warning"))
         return
-    if isinstance(start, Study):
+    if start.is_trained:
         space.study = start
         return
     space.wanted = start
     if not is_sample:
-        if job := runs.find(host_space, runs.run_key(start), shared=False):
-            space.jobs[runs.run_key(start)] = job
+        if job := runs.find(host_space, runs.run_key(start.config), shared=False):
+            space.jobs[runs.run_key(start.config)] = job
         # Reading again with other options could show sheets or zip members that were never shared.
         may_reread = space.is_host or not settings.is_open_to_room
         reread = partial(read_path, settings.source or "") if may_reread else None

@@ -1,0 +1,14 @@
+"""The kinds of rule. An objective gets the first that applies to it."""
+
+from ..scoring.scores import ClassScores
+from .classes import ClassRule
+from .objective import Objective
+from .per_row import PerRowRule
+from .rule import Rule, Subject
+from .threshold import ThresholdRule
+
+KINDS: tuple[type[Rule], ...] = (ClassRule, PerRowRule, ThresholdRule)
+
+
+def fit_rule(objective: Objective, subject: Subject, tuning: ClassScores) -> Rule:
+    return next(kind for kind in KINDS if kind.applies(objective)).fit(objective, subject, tuning)

@@ -1,0 +1,78 @@
+"""Formulas on counts and on rankings. What is undefined is NaN."""
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+
+from .scores import Scores
+from .sweep import Counts, Sweep
+
+
+def divide(numerator: Any, denominator: Any) -> Any:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.divide(numerator, denominator)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A weighted sum of cells over another. The explorer is sent these weights, and holds no formula."""
+
+    numerator: dict[str, float]
+    denominator: dict[str, float]
+    undefined_when: str
+
+    def __call__(self, counts: Counts) -> Any:
+        return divide(weighted_sum(self.numerator, counts), weighted_sum(self.denominator, counts))
+
+
+def weighted_sum(weights: dict[str, float], counts: Counts) -> Any:
+    terms = (counts[cell] if weight == 1 else weight * counts[cell] for cell, weight in weights.items())
+    return reduce(add, terms)
+
+
+def youden(counts: Counts) -> Any:
+    return divide(counts.tp, counts.tp + counts.fn) - divide(counts.fp, counts.fp + counts.tn)
+
+
+def mcc(counts: Counts) -> Any:
+    tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
+    return divide(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
+
+
+def net_benefit(counts: Counts, threshold: Any) -> Any:
+    """Vickers and Elkin's: catches per row, less false alarms priced at the threshold's odds."""
+    odds = np.where((threshold >= 0) & (threshold < 1), divide(threshold, 1 - threshold), np.nan)
+    return divide(counts.tp - counts.fp * odds, counts.rows)
+
+
+def roc_auc(sweep: Sweep) -> float:
+    area = np.dot(sweep.fp[:-1] - sweep.fp[1:], sweep.tp[:-1] + sweep.tp[1:]) / 2
+    return float(divide(area, sweep.positives * sweep.negatives))
+
+
+def average_precision(sweep: Sweep) -> float:
+    gained = sweep.tp[:-1] - sweep.tp[1:]
+    at = np.flatnonzero(gained)
+    precision = sweep.tp[at] / (sweep.tp[at] + sweep.fp[at])
+    return float(divide(np.dot(gained[at], precision), sweep.positives))
+
+
+def mean_of(scores: Scores, per_row: Any) -> float:
+    if scores.weights is None:
+        return float(per_row.mean())
+    return float(divide(np.dot(per_row, scores.weights), scores.weights.sum()))
+
+
+def brier(scores: Scores) -> float:
+    risks = scores.as_probabilities()
+    return mean_of(scores, (risks.y_score - scores.y_true) ** 2) if risks else np.nan
+
+
+def log_loss(scores: Scores) -> float:
+    if not (risks := scores.as_probabilities()):
+        return np.nan
+    true_class_score = np.where(scores.y_true, risks.y_score, 1 - risks.y_score)
+    return mean_of(scores, -np.log(true_class_score.clip(np.finfo(float).eps)))

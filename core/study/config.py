@@ -1,0 +1,62 @@
+"""Everything that a study is made from."""
+
+from dataclasses import dataclass, field, replace
+
+from ..data.dataset import DataSpec
+from ..data.samples import SAMPLES, load_sample
+from ..data.table import Table
+from ..messages import InputError
+from ..models.spec import ModelSpec
+from ..rules.objective import Objective
+from ..scoring.costs import Costs
+
+NO_TABLE = "This study was saved without its table, so there are scores but no rows."
+# Hundreds of standardised pixels overfit at C = 1, and take many times as long to converge.
+C_FOR_IMAGES = 0.01
+
+
+@dataclass(frozen=True)
+class ReportSpec:
+    """What is reported beyond the usual. None of it bears on the rule."""
+
+    by: tuple[str, ...] = ()
+    prevalence: float | None = None
+    resample_rows: bool = False
+
+    def __post_init__(self) -> None:
+        if self.prevalence is not None and not 0 < self.prevalence < 1:
+            raise InputError(
+                "The prevalence is a share above 0 and below 1, such as 0.02 or 2%.", "prevalence"
+            )
+
+
+@dataclass(frozen=True)
+class StudyConfig:
+    source: Table | None  # None in a study saved without it
+    spec: DataSpec
+    model_spec: ModelSpec = field(default_factory=ModelSpec)
+    objective: Objective = field(default_factory=Objective)
+    report: ReportSpec = field(default_factory=ReportSpec)
+    sample: str | None = None
+
+    @property
+    def table(self) -> Table:
+        if self.source is None:
+            raise InputError(NO_TABLE, code="no-table")
+        return self.source
+
+    @property
+    def title(self) -> str:
+        return SAMPLES[self.sample].title if self.sample else self.table.name
+
+    @property
+    def full_spec(self) -> DataSpec:
+        """A cost column can leave rows out, or give the label away, so the data spec has to know of it."""
+        return replace(self.spec, cost_columns=self.objective.cost_columns)
+
+
+def sample_config(name: str) -> StudyConfig:
+    table, sample = load_sample(name), SAMPLES[name]
+    model_spec = ModelSpec().changed({"C": C_FOR_IMAGES} if sample.image_shape else {})
+    objective = Objective(sample.positive, Costs(**sample.costs) if sample.costs else None)
+    return StudyConfig(table, sample.spec, model_spec, objective, sample=name)

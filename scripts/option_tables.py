@@ -1,0 +1,30 @@
+"""Writes the tables of options in docs/command.md from their declarations."""
+
+import re
+from pathlib import Path
+
+from core.cli.flags import OUTPUT, SERVER, flags_of
+from core.study.options import SECTIONS, options_in
+
+MANUAL = Path(__file__).parents[1] / "docs" / "command.md"
+BETWEEN_MARKS = re.compile(r"(?<=<!-- options -->\n).*(?=<!-- end -->)", re.DOTALL)
+
+
+def tables() -> str:
+    sections = {section.__doc__: flags_of(options_in(section)) for section in SECTIONS}
+    lines = []
+    for title, flags in {**sections, "Output of `evaluate`": OUTPUT, "Starting the app": SERVER}.items():
+        lines += ["", f"### {title}", "", "| Option | Meaning |", "|---|---|"]
+        lines += [
+            f"| `{usage.removesuffix('...')}` | {meaning}{' Repeatable.' * usage.endswith('...')} |"
+            for usage, meaning in flags.items()
+        ]
+    return "\n".join([*lines, "", ""])
+
+
+def manual() -> str:
+    return BETWEEN_MARKS.sub(lambda _: tables(), MANUAL.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    MANUAL.write_text(manual(), encoding="utf-8")
