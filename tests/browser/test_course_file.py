@@ -182,7 +182,8 @@ def give(desk, problem, reply):
 def test_every_exercise_names_a_slip_takes_the_right_answer_and_has_another(page, course):
     for name, lesson in lessons().items():
         open_step(page, course, f"lesson={name}&step={len(lesson.steps)}")
-        button(page, "Exercises").click()
+        if lesson.exercises:
+            button(page, "Exercises").click()
         for title, make in lesson.exercises.items():
             button(page, title).click()
             desk, (first, second, *_) = page.locator(".exercise:visible"), variants(make)

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.exports.course import course_file
 from core.lessons import catalogue, course, screens
 from core.lessons.catalogue import Place, find, lessons, places, planned
 from core.lessons.stage.packing import pooled
@@ -160,10 +161,18 @@ def test_the_example_in_the_docs_joins_the_course(tmp_path, monkeypatch, request
     assert place.lesson.picture().marks
     frames = unpooled(json.loads(screens.screen(place.step, None).json))["frames"]
     assert frames[0]["says"] == "The chance of 70% or less is *0.32*."
+    assert "The chance of 70% or less" in course_file([place], None)
+
+
+def test_the_guides_two_plans_are_real_and_take_ninety_minutes():
+    guide = (ROOT / "docs" / "teacher.md").read_text(encoding="utf-8")
+    plans = re.findall(r"^`(/lessons.+)`\n\n((?:\|.+\n)+)", guide, re.MULTILINE)
+    assert [len(planned(link)) for link, _ in plans] == [13, 15]
+    assert [sum(map(int, re.findall(r"^\| (\d+)", table, re.MULTILINE))) for _, table in plans] == [90, 90]
 
 
 def test_the_teachers_guide_lists_every_lesson():
     guide = (ROOT / "docs" / "teacher.md").read_text(encoding="utf-8")
-    listed = re.findall(r"^\| \d+ \| (.+?) \| `(.+?)`", guide, re.MULTILINE)
+    listed = re.findall(r"^\| \d+ \| ([A-Z][^`|]+?) \| `(.+?)`", guide, re.MULTILINE)
     assert len(listed) == 13
     assert all(lessons()[name].title == title for title, name in listed)

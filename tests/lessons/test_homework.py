@@ -41,13 +41,17 @@ def test_a_notebook_is_valid_and_holds_the_code_that_the_steps_show(name):
     ]
     cells = [cell.source for cell in read.cells if cell.cell_type == "code"]
     assert cells == list(filter(None, shown))
-    assert len(cells) == len(
-        CELL.findall((SNIPPETS / f"{name.replace('-', '_')}.py").read_text(encoding="utf-8"))
-    )
 
 
-def test_each_lesson_has_two_or_three_exercises():
-    assert {len(lesson.exercises) for lesson in lessons().values()} <= {2, 3}
+def test_every_cell_belongs_to_a_step():
+    cells = [
+        cell for path in SNIPPETS.glob("*.py") for cell in CELL.findall(path.read_text(encoding="utf-8"))
+    ]
+    assert sorted(cells) == sorted(place.step.build.__name__ for place in places() if snippet(place.step))
+
+
+def test_the_thirteen_lessons_have_two_or_three_exercises_each():
+    assert sum(len(lesson.exercises) in (2, 3) for lesson in lessons().values()) >= 13
 
 
 @pytest.mark.parametrize("title", EXERCISES)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.special import expit, softmax
+from scipy.stats import entropy
 from sklearn.metrics import log_loss, recall_score
 
 from ..stage.exercise import Problem, figure, fill_in
@@ -42,8 +43,9 @@ def its_loss(random: np.random.Generator) -> Problem:
             "That adds a term for every class. The others are multiplied by 0.": -np.log(p).sum(),
             "That uses the log to base 10. Use the natural log, which is ln on a calculator.": value
             / np.log(10),
-            "That weighs each log by its probability, which is the entropy. Weigh them by the truth.": -p
-            @ np.log(p),
+            (
+                "That weighs each log by its probability, which is the entropy. Weigh them by the truth."
+            ): entropy(p),
             "A loss is never negative: it is minus the log.": -value,
         },
     )
