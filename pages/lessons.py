@@ -9,8 +9,9 @@ from pages.parts.state import host, side_work
 edits = explorer.new_edits("lesson")
 lesson_edits.apply(edits)
 place, complaint = catalogue.find(st.query_params.get("lesson"), st.query_params.get("step"))
-if place and "try" in edits:
-    lesson_edits.open_real_data(place, own=edits["try"] == "own")
+real_data = (
+    lesson_edits.ready_real_data(place, own=edits["try"] == "own") if place and "try" in edits else None
+)
 
 points = lesson_edits.moved_points(edits)
 scene = screens.scene(place, side_work.run_for)
@@ -25,6 +26,7 @@ state = {
     "height": "max(680px, 100vh - 22px)" if large else "clamp(600px, 100vh - 72px, 920px)",
     "room": host.settings.room_address if host.settings.is_open_to_room else None,
     "ownTable": lesson_edits.own_table(),
+    "leaveFor": real_data,
     **lesson_edits.saving(),
 }
 st.html(f"<style>{assets.font_face('stix-two-math')}</style>")

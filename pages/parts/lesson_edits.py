@@ -1,15 +1,16 @@
 """What the Lessons page does with each thing that is done to a lesson."""
 
 from typing import Any
-from urllib.parse import parse_qs, parse_qsl, urlsplit
+from urllib.parse import parse_qs, parse_qsl, urlencode, urlsplit
 
 import streamlit as st
 
 from core.exports.course import course_file
 from core.lessons import catalogue
+from core.study.links import config_from, link_to
 from pages.parts import frame
 from pages.parts.hosting import room
-from pages.parts.state import session, side_work
+from pages.parts.state import host, session, side_work
 
 
 def apply(edits: dict[str, Any]) -> None:
@@ -41,20 +42,35 @@ def saving() -> dict[str, Any]:
     order = st.session_state.get("saving")
     file = order and course_file(order, side_work.run_for)
     is_saving = bool(order and not file and session.workspace().awaited)
+    if not (file or is_saving):  # she has stopped the training
+        st.session_state.pop("saving", None)
     return {"file": file, "isSaving": is_saving}
 
 
 def own_table() -> str | None:
-    return None
+    space = session.workspace()
+    # One who comes in by a lesson has not yet been handed the file that the app was started on.
+    with space.lock:
+        if host.settings.source and not (space.study or space.wanted):
+            host.welcome(space)
+    study = space.wanted or space.study
+    return study.title if study and not study.config.sample else None
 
 
-def open_real_data(place: catalogue.Place, *, own: bool) -> None:
-    """It is a link like any other, so the page asks before it replaces a student's own file."""
-    link = urlsplit(place.lesson.real_data)
-    page = link.path.strip("/") or "threshold"
+def ready_real_data(place: catalogue.Place, *, own: bool) -> str:
+    """The address to go to. It is a link like any other, so the page asks before it replaces her own file."""
+    address = urlsplit(place.lesson.real_data)
+    page, asked = address.path.strip("/") or "threshold", parse_qs(address.query)
+    # What she last picked on that page would overrule the lesson. On her own table, only the view gives way.
+    choices = session.workspace().choices
+    for key in [f"{page}-view"] if own_table() else list(choices):
+        choices.pop(key, None)
+    st.session_state["lesson-view"] = asked.get("view", [None])[0]
+    # Spelt as the page will spell it, or its correction would stand between Back and the step.
+    link = {} if own else link_to(config_from(asked)[0]) or {}
     # Of the other pages, only the Threshold page has a way out of Present mode.
     kept = _presenting() if page == "threshold" else {}
-    st.switch_page(f"pages/{page}.py", query_params={**parse_qs(link.query), **kept})
+    return f".{address.path}?{urlencode({**link, **kept}, doseq=True)}".rstrip("?")
 
 
 def _presenting() -> dict[str, str]:

@@ -27,7 +27,8 @@ def pick(label: str, options: Sequence[Option], key: str, *, default: int = 0, *
 def switch(label: str, options: Sequence[str], key: str) -> str:
     """Buttons in a row. Their labels are read as Markdown, so they hold our words only."""
     choices = session.workspace().choices
-    default = choices[key] if choices.get(key) in options else options[0]
+    wanted = choices.get(key), st.session_state.get("lesson-view"), options[0]
+    default = next(each for each in wanted if each in options)
     chosen = st.segmented_control(
         label,
         options,

@@ -84,8 +84,9 @@ def test_every_step_opens_and_moves_with_no_request(page, course):
     }
 
 
-def test_page_down_alone_shows_every_answer_legibly_on_a_small_projector(visitor, course):
-    page = visitor(viewport={"width": 1024, "height": 768}, reduced_motion="reduce")
+@pytest.mark.parametrize(("width", "height"), [(1024, 768), (1280, 720)])
+def test_page_down_alone_shows_every_answer_legibly_on_a_projector(visitor, course, width, height):
+    page = visitor(viewport={"width": width, "height": height}, reduced_motion="reduce")
     lesson, answer, faults = open_step(page, course, "present=1"), page.locator(".answer p"), {}
     assert lesson.evaluate(SMALLEST_TEXT) >= 20
     for place in places():
@@ -239,6 +240,18 @@ def test_show_me_takes_the_handle_to_the_answer(page, course):
     threshold, total, _ = page.locator(".answer b").all_text_contents()
     expect(handle(page)).to_have_attribute("aria-valuetext", threshold)
     expect(page.locator("[data-metric=cost]")).to_have_text(total)
+
+
+def test_it_works_in_a_learning_platforms_sandboxed_frame(page, course, tmp_path):
+    frame = f'<iframe sandbox="allow-scripts" width="1200" height="700" src="{course.as_uri()}"></iframe>'
+    (tmp_path / "platform.html").write_text(frame, encoding="utf-8")
+    page.goto((tmp_path / "platform.html").as_uri())
+    inside = page.frame_locator("iframe")
+    inside.get_by_role("link", name="4. Loss").click()
+    inside.get_by_role("link", name="Step 3").click()
+    button(inside, "Exercises").click()
+    inside.get_by_role("textbox").press("Enter")
+    expect(inside.get_by_text("Fill in the box first.")).to_be_visible()
 
 
 def test_a_notebook_downloads_from_the_file(page, course):

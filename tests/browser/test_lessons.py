@@ -1,12 +1,29 @@
+import json
+import sys
 from pathlib import Path
 
 import pytest
+import segno
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from sklearn.datasets import load_breast_cancer
 
+from core.cli.launch import VARIABLE
 from core.lessons.catalogue import lessons, places, planned
 from tests.browser.course import PHONE, button, overflowing, swipe
-from tests.browser.harness import counts, handle, point_on, press, settle, upload, visit
+from tests.browser.harness import (
+    choose,
+    counts,
+    free_port,
+    handle,
+    point_on,
+    press,
+    running,
+    serving,
+    settle,
+    upload,
+    visit,
+)
 
 # Between them these have every kind of control and panel.
 VARIED = [
@@ -214,6 +231,61 @@ def test_real_data_opens_set_up_but_asks_before_replacing_an_upload(page, server
         button(page, "Try it on real data").click()
         press(page, reply)
         expect(page.locator(".caption")).to_contain_text(caption)
+
+
+def try_it(page, server, name, label="Try it on real data"):
+    open_step(page, server, f"lesson={name}&step={len(lessons()[name].steps)}")
+    button(page, label).click()
+    page.locator(".lesson").wait_for(state="detached")
+    settle(page)
+
+
+def test_real_data_opens_on_the_lessons_view_and_back_returns_to_the_step(page, server):
+    for name, view in (
+        ("boundary", "Boundary"),
+        ("descent", "Solvers"),
+        ("regularisation", "Search"),
+        ("trees", "Tree"),
+    ):
+        try_it(page, server, name)
+        expect(page.get_by_role("radio", name=view, exact=True)).to_be_checked()
+        press(page, "Compare runs")
+        page.go_back()
+        expect(page.get_by_role("heading", name=lessons()[name].steps[-1].question)).to_be_visible()
+
+
+def test_real_data_keeps_no_stale_choice(page, server):
+    try_it(page, server, "smote")
+    choose(page, "Rebalancing", "Oversampling")
+    try_it(page, server, "smote")
+    expect(page.get_by_role("combobox", name="Rebalancing")).to_have_value("SMOTE")
+
+
+def test_a_lesson_can_be_tried_on_her_own_table(visitor, tmp_path):
+    load_breast_cancer(as_frame=True).frame.to_csv(tmp_path / "mine.csv", index=False)
+    with serving("open", tmp_path / "mine.csv", "--target", "target") as server:
+        page = visitor()
+        try_it(page, server, "boundary", "Try it on my table")
+        expect(page.get_by_role("radio", name="Boundary")).to_be_checked()
+        assert "sample" not in page.url
+        page.go_back()
+        expect(button(page, "Try it on my table")).to_have_attribute("title", "mine.csv")
+
+
+def test_in_a_room_the_qr_code_leads_to_the_step(page):
+    # It listens on loopback alone, and only believes that a room can reach it.
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.address=127.0.0.1"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(VARIABLE, json.dumps({"room_address": url}))
+        with running([*command, f"--server.port={port}", "--server.headless=true"], port) as server:
+            open_step(page, server, "lesson=loss&step=2&plan=loss&present=1")
+            button(page, "QR code").click()
+            link = f"{url}/lessons?lesson=loss&step=2&plan=loss"
+            expect(page.get_by_role("dialog")).to_contain_text(link)
+            drawn = segno.make(link).png_data_uri(scale=12, border=2)
+            expect(page.get_by_role("dialog").locator("img")).to_have_attribute("src", drawn)
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,10 @@ print(f"false positive rate {fpr[here]:.2f}, recall {recall[here]:.2f}")
 
 # %% precision_recall
 import numpy as np
-from sklearn.metrics import average_precision_score
-from sklearn.metrics import precision_recall_curve
+from sklearn.metrics import (
+    average_precision_score,
+    precision_recall_curve,
+)
 
 threshold = 0.8  # on screen
 y = np.array([mark == "+" for mark in "++-+++-++++-------+-"])

@@ -49,9 +49,9 @@ print(f"on new points {model.score(X_new, y_new):.1%}")
 import numpy as np
 from sklearn.datasets import make_moons
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 done = 1  # on screen
 X, y = make_moons(60, noise=0.3, random_state=3)

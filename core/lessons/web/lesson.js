@@ -49,7 +49,7 @@ export function createLesson(host, send) {
     if (!page || !["PageDown", "PageUp"].includes(event.key) || event.ctrlKey || event.metaKey) return;
     const isOnward = event.key === "PageDown";
     // The index scrolls like any page, and only from its foot does the course begin.
-    if (!stop && (!isOnward || (!page.large && root.getBoundingClientRect().bottom > innerHeight + 2))) return;
+    if (!stop && (!isOnward || (!page.large && (planner || root.getBoundingClientRect().bottom > innerHeight + 2)))) return;
     event.preventDefault();
     if (!isOnward) return void (step?.retreat() || turnPage(-1));
     // A press while the next step is on its way would otherwise skip its answer.
@@ -168,7 +168,7 @@ export function createLesson(host, send) {
     isSaving = Boolean(page.isSaving);
     if (page.file) send("saved", true);
     tell();
-    const building = `${subject} ${stop ? plan : page.plan === null}`;
+    const building = `${subject} ${page.open} ${stop ? plan : page.plan === null}`;
     if (builtFor !== building) {
       build(page.open);
       // On a phone the last screen may have been scrolled far down.
