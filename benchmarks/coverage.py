@@ -17,6 +17,7 @@ from core.messages import InputError
 from core.scoring.choice import Goal, choose
 from core.scoring.cost_intervals import cost_interval, difference_interval
 from core.scoring.costs import Costs
+from core.scoring.derived_intervals import ks_interval
 from core.scoring.formulas import weighted_sum
 from core.scoring.intervals import Interval, auc_interval, paired_auc
 from core.scoring.limits import Limits, bounds_of
@@ -121,6 +122,7 @@ def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]
         if metric.formula and metric.interval:
             yield name, _covers(metric.interval(outcomes), metric(shares))
     yield "AUC", _covers(auc_interval(scores), AUC)
+    yield "KS", _covers(ks_interval(scores), 2 * ndtr(ndtri(AUC) / np.sqrt(2)) - 1)
     yield "confident recall floor", _floor_holds(scores)
 
     rival = replace(scores, y_score=scores.y_score + RIVAL_NOISE * random.normal(size=len(scores.rows)))
@@ -129,7 +131,7 @@ def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]
     for name, costs in PRICES.items():
         cost = true_cost(costs, shares)
         yield name, _covers(cost_interval(replace(outcomes, costs=costs)), rows * cost)
-        paired = difference_interval(scores, costs, scores.y_score >= THRESHOLD, rival.y_score >= THRESHOLD)
+        paired = difference_interval(costs, outcomes, outcomes_at(rival, THRESHOLD))
         yield f"paired {name}", _covers(paired, rows * (cost - true_cost(costs, true_shares(spread))))
 
 

@@ -30,6 +30,12 @@ def decimal(value: float | None, decimals: int = 3) -> str:
     return UNDEFINED if value is None or math.isnan(value) else f"{value:.{decimals}f}"
 
 
+def ratio_text(value: float | None) -> str:
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    return "no limit" if math.isinf(value) else f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+
+
 def exact(value: float) -> str:
     """Every digit that the value has, so that it can be typed back in."""
     return repr(float(value)).removesuffix(".0")

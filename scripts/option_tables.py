@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from core.cli.flags import OUTPUT, SERVER, flags_of
+from core.cli.evaluation import flags_of
+from core.cli.flags import OUTPUT, SERVER
 from core.study.options import SECTIONS, options_in
 
 MANUAL = Path(__file__).parents[1] / "docs" / "command.md"
@@ -15,10 +16,9 @@ def tables() -> str:
     lines = []
     for title, flags in {**sections, "Output of `evaluate`": OUTPUT, "Starting the app": SERVER}.items():
         lines += ["", f"### {title}", "", "| Option | Meaning |", "|---|---|"]
-        lines += [
-            f"| `{usage.removesuffix('...')}` | {meaning}{' Repeatable.' * usage.endswith('...')} |"
-            for usage, meaning in flags.items()
-        ]
+        for usage, meaning in flags.items():
+            written = usage.removesuffix("...").replace("|", " or ")
+            lines.append(f"| `{written}` | {meaning}{' Repeatable.' * usage.endswith('...')} |")
     return "\n".join([*lines, "", ""])
 
 

@@ -1,19 +1,36 @@
 """The `thresholdlab` command."""
 
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 from ..messages import InputError
 from ..version import __version__
-from .course import write_course
-from .flags import ANALYSIS, OUTPUT, SERVER, given, with_flags
+from .flags import SERVER, given, with_flags
 from .launch import launch
 from .terminal import say
 
+COMMANDS = {"open": "evaluation", "evaluate": "evaluation", "lessons": "course"}
+
+
+class Commands(click.Group):
+    """Each is imported when it is asked for, so that starting the app does not wait for pandas."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        module = vars(import_module(f".{COMMANDS[name]}", __name__)) if name in COMMANDS else {}
+        return next(
+            (found for found in module.values() if isinstance(found, click.Command) and found.name == name),
+            None,
+        )
+
 
 @click.group(
+    cls=Commands,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
@@ -25,32 +42,6 @@ def command(context: click.Context, /, **server: Any) -> None:
     context.obj = given(server)
     if context.invoked_subcommand is None:
         launch(None, {}, **context.obj)
-
-
-@command.command("open")
-@click.argument("file")
-@with_flags(ANALYSIS, SERVER)
-@click.pass_obj
-def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None:
-    """Start the app on FILE: a table, a saved study or sample:NAME."""
-    from .evaluation import check_before_opening
-
-    options = given(flags, ANALYSIS)
-    check_before_opening(file, options)
-    launch(file, options, **{**server_before, **given(flags, SERVER)})
-
-
-@command.command("evaluate")
-@click.argument("file")
-@with_flags(ANALYSIS, OUTPUT)
-def evaluate_file(file: str, **flags: Any) -> None:
-    """Do the same job on FILE with no browser."""
-    from .evaluation import run
-
-    run(file, given(flags, ANALYSIS), given(flags, OUTPUT))
-
-
-command.add_command(write_course)
 
 
 def main(arguments: list[str] | None = None) -> None:

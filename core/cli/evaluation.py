@@ -1,8 +1,10 @@
-"""`thresholdlab evaluate`, and the checks that `open` makes before it starts a server."""
+"""`thresholdlab evaluate` and `thresholdlab open`."""
 
 import json
 from pathlib import Path
 from typing import Any
+
+import click
 
 from ..api.opening import as_path, open_source
 from ..api.outputs import Outputs, decision_files, model_files, script_files
@@ -12,11 +14,40 @@ from ..exports.files import check_destinations, write_all
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds_csv
 from ..messages import InputError, flag
+from ..study.options import OPTIONS, Option
+from .flags import OUTPUT, SERVER, Flags, given, with_flags
+from .launch import launch
 from .terminal import say
 
 FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
 COMPANIONS = {"export_model": ".py", "script": ".csv"}
 BELONGS_TO = {"apply": "decisions", "no_table": "save", "sql_dialect": "sql"}
+
+
+def flags_of(options: dict[str, Option]) -> Flags:
+    return {f"{flag(name)} {option.usage}".strip(): option.help for name, option in options.items()}
+
+
+ANALYSIS = flags_of(OPTIONS)
+
+
+@click.command("open")
+@click.argument("file")
+@with_flags(ANALYSIS, SERVER)
+@click.pass_obj
+def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None:
+    """Start the app on FILE: a table, a saved study or sample:NAME."""
+    options = given(flags, ANALYSIS)
+    check_before_opening(file, options)
+    launch(file, options, **{**server_before, **given(flags, SERVER)})
+
+
+@click.command("evaluate")
+@click.argument("file")
+@with_flags(ANALYSIS, OUTPUT)
+def evaluate_file(file: str, **flags: Any) -> None:
+    """Do the same job on FILE with no browser."""
+    run(file, given(flags, ANALYSIS), given(flags, OUTPUT))
 
 
 def check_before_opening(file: str, options: dict[str, Any]) -> None:

@@ -6,16 +6,10 @@ from typing import Any
 import click
 
 from ..messages import InputError, flag
-from ..study.options import OPTIONS, Option
 
 Flags = dict[str, str]
 
 
-def flags_of(options: dict[str, Option]) -> Flags:
-    return {f"{flag(name)} {option.usage}".strip(): option.help for name, option in options.items()}
-
-
-ANALYSIS = flags_of(OPTIONS)
 OUTPUT: Flags = {
     "--json": "Print JSON, and nothing else.",
     "--html FILE": "Write the report.",
@@ -49,7 +43,7 @@ def with_flags(*tables: Flags) -> Callable[[Any], Any]:
                     "type": int if value == "N" else str,
                 }
             else:
-                name += f"/--no-{name[2:]}" * (usage in ANALYSIS)  # to turn off what a saved study has on
+                name += f"/--no-{name[2:]}" * (usage not in OUTPUT | SERVER)  # a saved study may have it on
                 shape = {"is_flag": True, "default": None}
             function = click.option(name, help=help_text, **shape)(function)
         return function

@@ -13,7 +13,10 @@ from ..messages import InputError
 from ..wording import counted
 from .dataset import DataSpec
 from .quoting import quoted
+from .spellings import label_text
 from .table import Table
+
+MOST_LABELS = 1000
 
 
 def name_words(name: str) -> list[str]:
@@ -69,6 +72,18 @@ def value_codes(column: pd.Series) -> tuple[Integers, pd.Index]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.to_numpy(), column.cat.categories
     return pd.factorize(column)
+
+
+def as_categories(column: pd.Series) -> pd.Categorical:
+    """Any column with few values, as labels."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array
+    codes, values = pd.factorize(column, sort=True)
+    if len(values) > MOST_LABELS or pd.api.types.is_datetime64_any_dtype(column):
+        raise InputError(
+            f'"{column.name}" holds measurements or dates. Choose a column of categories or bands.'
+        )
+    return pd.Categorical.from_codes(codes, [label_text(value) for value in values])
 
 
 def magnitudes(column: pd.Series) -> Floats:

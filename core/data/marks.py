@@ -142,4 +142,5 @@ def are_evident_marks(table: Table, column: str, rows: Integers) -> bool:
     is_plain = words & {"train", "trn", "oot", "holdout"} or (
         "training" in words and "development" not in words
     )
+    is_plain = is_plain or ("test" in words and words & {"val", "valid", "validation"})
     return bool(is_plain or _HEADINGS.intersection(heading))

@@ -18,7 +18,7 @@ from .finding import Finding, bracketed
 
 def paired_cost(costs: Costs, first: Outcomes, second: Outcomes) -> dict[str, Any]:
     mine, theirs = (float(each.scores.row_weights @ each.row_costs(costs)) for each in (first, second))
-    interval = difference_interval(first.scores, costs, first.flagged, second.flagged)
+    interval = difference_interval(costs, first, second)
     return {"first": mine, "second": theirs, "difference": mine - theirs, "interval": interval}
 
 

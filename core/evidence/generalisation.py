@@ -109,9 +109,9 @@ def _against_test(evaluation: BinaryEvaluation, tuning: dict[str, Any], test: di
         + " in tuning" * (name == "recall")
         for name in ("recall", "precision")
     )
-    counts, limits = evaluation.outcomes("test").counts, replace(evaluation.objective.limits, confidence=None)
+    outcomes, limits = evaluation.outcomes("test"), replace(evaluation.objective.limits, confidence=None)
     stated = bounds_of(limits, evaluation.tuning, evaluation.rule.subject.rows)
-    unmet = [bound.text for bound in stated if not bound.holds(counts)]
+    unmet = [bound.text for bound in stated if not bound.is_met(outcomes)]
     shortfall = f", which misses your limit of {listed(unmet)}" if unmet else ""
     return (
         f"{_verdict(tuning, test, bool(unmet))}: on {amount(test['rows'])} test rows, {figures}{shortfall}."

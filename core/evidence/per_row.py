@@ -22,7 +22,7 @@ METHOD = (
 
 def _both(evaluation: BinaryEvaluation, split: str) -> tuple[float, Outcomes, Outcomes]:
     """The best single threshold, its decisions, and those made row by row."""
-    wish = replace(evaluation.objective, goal="cost", limits=Limits(), threshold=None)
+    wish = replace(evaluation.objective.single, goal="cost", limits=Limits())
     single, by_row = (
         evaluate_binary(evaluation.run, replace(wish, per_row=is_on), evaluation.positive)
         for is_on in (False, True)

@@ -94,7 +94,7 @@ def named_costs(costs: Costs | None) -> dict[str, str]:
 def _prices(costs: Costs) -> str:
     return listed(
         [
-            f"{COST_LABELS[cell].lower()} {f'its “{cost}”' if cost in costs.columns else cost}"
+            f"{COST_LABELS[cell].lower()} {f'its “{cost}”' if costs.terms[cell].column else cost}"
             for cell, cost in named_costs(costs).items()
         ]
     )

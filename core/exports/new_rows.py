@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..data.columns import quoted
+from ..data.columns import as_categories, quoted
 from ..data.missing import with_codes_blank
 from ..data.reading import MISSING_WORDS, category_key, frame_like, read_like
 from ..data.score_reading import class_columns, read_scores, score_rules
@@ -53,10 +53,20 @@ def word_for_missing(column: pd.Series) -> str:
 def _decisions(study: Study, given: Table) -> Decisions:
     run, size, table = study.run, len(given.frame), with_codes_blank(given, study.run.spec.missing)
     values = run.model.score(table.frame, np.arange(size)) if run.model_spec else _own_values(run, table)
-    amounts = {name: table.frame[name].to_numpy() for name in study.rule.required_columns}
+    labelled = run.splits["tuning"].categories
+    columns = {name: table.frame[name] for name in study.rule.required_columns}
+    amounts = {name: cells.to_numpy() for name, cells in columns.items() if name not in labelled}
+    segments = {name: as_categories(cells) for name, cells in columns.items() if name in labelled}
     rows = np.flatnonzero(np.isfinite(np.column_stack([values, *amounts.values()])).all(axis=1))
-    added = decide(study.rule, values[rows], {name: amount[rows] for name, amount in amounts.items()})
+    added = decide(
+        study.rule, values[rows], {name: cells[rows] for name, cells in (amounts | segments).items()}
+    )
     notes = [*table.notes, *((*_unseen_notes(run, table), *_blank_notes(run, table)) if run.table else ())]
+    for name, cells in segments.items():
+        known = set(map(category_key, labelled[name].categories))
+        if unseen := [label for label in cells.categories if category_key(label) not in known]:
+            text = f'These segments of "{name}" are new, and take the shared threshold: {quoted(unseen)}.'
+            notes.append(Note("unseen-segments", text, "warning"))
     if len(rows) < size:
         text = f"No decision for {counted(size - len(rows), 'row')} whose score or cost is blank."
         notes.append(Note("undecided", text, "warning"))

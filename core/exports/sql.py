@@ -71,7 +71,12 @@ def _per_row_rule(run: Run, rule: PerRowRule, columns: Columns) -> str:
 
 
 def _expected_saving(probability: str, costs: Costs, columns: Columns) -> str:
-    price = {k: columns.number(v) if isinstance(v, str) else real(v) for k, v in costs.as_dict().items()}
+    price = {
+        cell: f"({real(term.factor)} * {columns.number(term.column)} + {real(term.plus)})"
+        if term.column
+        else real(term.plus)
+        for cell, term in costs.terms.items()
+    }
     saving = f"tl_s0 * ({price['fn']} - {price['tp']}) - (1 - tl_s0) * ({price['fp']} - {price['tn']})"
     return f"(SELECT {saving} FROM {select('s', [probability])})"
 

@@ -9,20 +9,26 @@ import numpy as np
 from ..evidence.checks import findings
 from ..evidence.groups import groups
 from ..evidence.rows import NEAREST, ranked_rows
+from ..inspection.coefficients import coefficient_list
 from ..messages import Note
 from ..scoring.metrics import HEADLINE, METRICS
 from ..scoring.sweep import OUTCOMES
+from ..study.bands import bands_of
+from ..study.current import current_outcomes, swap
 from ..study.evaluation import BinaryEvaluation, ClassEvaluation, Evaluation
 from ..study.study import Study
 from ..wording import amount, counted, decimal, percent
 
 ROWS_LISTED = 10
+CUT_KEYS = {"segment_threshold": "thresholds"}
 PRINTED: dict[str, tuple[str, Callable[[Any], str]]] = {
     "rows": ("Rows", amount),
     "tp": ("Caught (TP)", amount),
     "fn": ("Missed (FN)", amount),
     "fp": ("False alarms (FP)", amount),
     "tn": ("Cleared (TN)", amount),
+    "review_positives": ("Reviewed, positive", amount),
+    "review_negatives": ("Reviewed, negative", amount),
     "share_answered": ("Answered", percent),
     "macro_f1": ("Macro F1", decimal),
     **{name: (METRICS[name].label, METRICS[name].write) for name in HEADLINE},
@@ -43,7 +49,7 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
         "scores_are_probabilities": run.gives_probabilities,
         "seed": run.spec.seed,
         "threshold": None,
-        **study.rule.cuts,
+        **{CUT_KEYS.get(name, name): value for name, value in study.rule.cuts.items()},
         "rule": study.rule.describe(),
         "tuning": evaluation.summaries["tuning"],
         "test": evaluation.summaries.get("test"),
@@ -53,6 +59,8 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
     elif isinstance(evaluation, ClassEvaluation) and evaluation.rule.costs:
         split = evaluation.judged_split
         result["least_cost"] = {"judged_on": split, **evaluation.rule.saving(run.splits[split])}
+    if run.fitted and run.required_model_spec.is_linear:
+        result["coefficients"] = coefficient_list(run, study.objective.positive)
     return plain(
         {**result, "notes": [{"code": n.code, "text": str(n), "severity": n.severity} for n in notes]}
     )
@@ -68,13 +76,16 @@ def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, An
         which: evaluation.tuning.rows[ranked_rows(evaluation, "tuning", which, ROWS_LISTED)[0]] + 1
         for which in (NEAREST, *OUTCOMES)
     }
-    costs = study.objective.costs
+    costs, split = study.objective.costs, evaluation.judged_split
+    current = current_outcomes(evaluation, study.config.report, split)
     return {
         "positive": evaluation.positive,
         "direction": evaluation.rule.direction,
         "chosen_by": evaluation.rule.reason,
         "costs": costs and costs.as_dict(),
         **({"groups": evidence["groups"].pop("numbers")} if "groups" in evidence else {}),
+        **({"current": swap(evaluation.outcomes(split), current)} if current else {}),
+        "bands": bands_of(evaluation, study.config.report).sort_values(["low", "high"]).to_dict("records"),
         "evidence": evidence,
     }
 

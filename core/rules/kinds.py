@@ -4,10 +4,12 @@ from ..scoring.scores import ClassScores
 from .classes import ClassRule
 from .objective import Objective
 from .per_row import PerRowRule
+from .review import ReviewRule
 from .rule import Rule, Subject
+from .segments import SegmentRule
 from .threshold import ThresholdRule
 
-KINDS: tuple[type[Rule], ...] = (ClassRule, PerRowRule, ThresholdRule)
+KINDS: tuple[type[Rule], ...] = (ClassRule, PerRowRule, ReviewRule, SegmentRule, ThresholdRule)
 
 
 def fit_rule(objective: Objective, subject: Subject, tuning: ClassScores) -> Rule:

@@ -29,9 +29,11 @@ class PerRowRule(ThresholdRule):
     @classmethod
     def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
         assert objective.positive is not None and objective.costs
-        rule = cls(subject=subject, positive=objective.positive, costs=objective.costs)
+        rule = cls(subject=subject, positive=objective.positive, costs=objective.costs).tuned(
+            objective, tuning
+        )
         if objective.threshold is not None:
-            return rule.tuned(objective, tuning)
+            return rule
         scores, choice = rule.ranked(tuning), rule.choice(objective, tuning)
         # Any saving is worth having, so the cut leaves 0 only as far as the limits force it.
         allowed, even = np.flatnonzero(choice.allowed), int(scores.sweep.index(0.0))

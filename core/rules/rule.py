@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from ..arrays import Floats, Integers
+from ..messages import Note
 from ..scoring.scores import ClassScores
+from ..scoring.vocabulary import PLAIN, Vocabulary
 from .objective import Objective
 
 Columns = Mapping[str, Any]  # an array for each of a rule's required columns
@@ -21,7 +23,8 @@ class Subject:
     classes: tuple[str, ...]
     score_name: str
     sign: int = 1  # -1 where low scores mean positive
-    rows: float = field(default=1.0, compare=False)  # all that are in use, which a count of flags is out of
+    rows: float = field(default=1.0, compare=False, repr=False)  # all in use, for a count of flags
+    words: Vocabulary = field(default=PLAIN, compare=False, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +38,7 @@ class Rule(ABC):
     subject: Subject
     reason: str = field(default="", compare=False)  # what it was chosen for
     why: str = field(default="", compare=False)  # the same, as a sentence
+    notes: tuple[Note, ...] = field(default=(), compare=False)  # what choosing it brought to light
 
     @classmethod
     @abstractmethod

@@ -1,14 +1,14 @@
 """One threshold, for one class against the rest."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..messages import InputError
+from ..messages import InputError, Note
 from ..scoring.choice import Choice, choose
-from ..scoring.costs import Costs, check_costs
+from ..scoring.costs import check_costs
 from ..scoring.limits import bounds_of
 from ..scoring.outcomes import Outcomes, outcomes_at
 from ..scoring.scores import ClassScores, Scores
@@ -21,6 +21,7 @@ from .rule import PASSED_LABEL, Columns, Rule, Subject
 @dataclass(frozen=True, kw_only=True)
 class ThresholdRule(Rule):
     kind = "threshold"
+    has_one_cut: ClassVar[bool] = True
     positive: str
     threshold: float = 0.0
 
@@ -35,12 +36,13 @@ class ThresholdRule(Rule):
 
     def tuned(self, objective: Objective, tuning: ClassScores) -> Self:
         choice = self.choice(objective, tuning)
+        notes = (Note("limits-clash", choice.clash, "warning"),) if choice.clash else ()
         if objective.threshold is not None:
             why = "The threshold was fixed by hand."
-            return replace(self, threshold=objective.threshold, reason="fixed by hand", why=why)
-        reason = reason_for(f"the {objective.aim.label}", choice)
+            return replace(self, threshold=objective.threshold, reason="fixed by hand", why=why, notes=notes)
+        reason = reason_for(f"the {objective.aim.label_in(self.subject.words)}", choice)
         why = f"The threshold was chosen for {reason}."
-        return replace(self, threshold=self.sign * choice.cut + 0.0, reason=reason, why=why)
+        return replace(self, threshold=self.own(choice.cut), reason=reason, why=why, notes=notes)
 
     def choice(self, objective: Objective, tuning: ClassScores) -> Choice:
         """What the goal gives, even while a fixed threshold overrules it."""
@@ -51,7 +53,7 @@ class ThresholdRule(Rule):
             )
         if objective.costs:
             check_costs(objective.costs, scores.amounts)
-        bounds = bounds_of(objective.limits, scores, self.subject.rows)
+        bounds = bounds_of(objective.limits, scores, self.subject.rows, self.subject.words)
         return choose(scores, objective.aim, bounds, objective.costs)
 
     @property
@@ -78,7 +80,11 @@ class ThresholdRule(Rule):
     @property
     def cut(self) -> float:
         """The threshold on the scores that `ranked` gives."""
-        return self.sign * self.threshold + 0.0
+        return self.own(self.threshold)
+
+    def own(self, cut: Any) -> Any:
+        """From a cut to a threshold, or back."""
+        return self.sign * cut + 0.0
 
     @property
     def score_name(self) -> str:
@@ -89,7 +95,7 @@ class ThresholdRule(Rule):
         return self.subject.sign * mine + 0.0
 
     def decide(self, y_score: Floats, columns: Columns) -> Integers:
-        return (self.sign * self.score(y_score, columns) >= self.cut).astype(np.int8)
+        return (self.own(self.score(y_score, columns)) >= self.cut).astype(np.int8)
 
     def describe(self) -> str:
         return f"Flag a row as {self.subject.target} = {self.positive} when {self.condition(self.threshold)}."
@@ -103,11 +109,11 @@ class ThresholdRule(Rule):
         """The rows as two classes, with a score that is higher for those flagged first."""
         return scores.against_rest(self.subject.classes.index(self.positive))
 
-    def outcomes(self, scores: ClassScores, costs: Costs | None) -> Outcomes:
-        return outcomes_at(self.ranked(scores), self.cut, costs)
+    def outcomes(self, scores: ClassScores, objective: Objective) -> Outcomes:
+        return outcomes_at(self.ranked(scores), self.cut, objective.costs)
 
     def evaluate(self, scores: ClassScores, objective: Objective) -> dict[str, Any]:
-        return summarise(self.outcomes(scores, objective.costs))
+        return summarise(self.outcomes(scores, objective))
 
 
 def reason_for(aim: str, choice: Choice) -> str:

@@ -14,6 +14,7 @@ from .metrics import METRICS, Metric, f_beta
 from .scores import Scores
 from .sweep import Counts, Sweep
 from .thresholds import threshold_at
+from .vocabulary import Vocabulary
 
 GOALS = ("cost", "f1", "f2", "fbeta", "youden", "mcc", "accuracy", "precision", "recall")
 
@@ -30,6 +31,9 @@ class Goal:
     @property
     def label(self) -> str:
         return "lowest cost" if self.name == "cost" else f"best {self.metric.noun}"
+
+    def label_in(self, words: Vocabulary) -> str:
+        return self.label if self.name in ("cost", "fbeta") else f"best {words.noun(self.name)}"
 
     def merit(self, counts: Counts, cost: Any) -> Any:
         """Higher is better."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ..arrays import Flags, Floats
+from ..arrays import Floats
 from .costs import Costs, cost_of_rows
 from .intervals import TAIL, Interval, group_widening
 from .outcomes import Outcomes, outcomes_at
@@ -27,7 +27,7 @@ def row_costs_are_too_few(scores: Scores, costs: Costs) -> bool:
     """With amounts from a column, a few rows say too little about the large amounts not yet seen."""
     positives, negatives = class_sizes(scores)
     priced = {"tp": positives, "fn": positives, "fp": negatives, "tn": negatives}
-    from_columns = [cell for cell, cost in costs.as_dict().items() if isinstance(cost, str)]
+    from_columns = [cell for cell, term in costs.terms.items() if term.column]
     return any(priced[cell] < FEWEST_FOR_ROW_COSTS for cell in from_columns)
 
 
@@ -35,22 +35,22 @@ def cost_interval(outcomes: Outcomes) -> Interval | None:
     scores, costs = outcomes.scores, outcomes.costs
     if not costs or row_costs_are_too_few(scores, costs) or has_too_few_groups(scores):
         return None
-    if scores.rows_are_exchangeable and not costs.columns:
+    if scores.rows_are_exchangeable and not costs.columns and outcomes.reviewed is None:
         outcomes = outcomes_at(_four_cells(outcomes.counts), 1.0)
-    scores, flagged = outcomes.scores, outcomes.flagged
     # A price that every row pays is certain, so costs are measured from that of a cleared row.
-    base = 0.0 if isinstance(costs.tn, str) else costs.tn
-    paid, otherwise = (cost_of_rows(scores, costs, flags) - base for flags in (flagged, ~flagged))
-    low, high = _total_interval(scores, paid, otherwise)
+    scores, base = outcomes.scores, costs.terms["tn"].plus
+    otherwise = (cost_of_rows(scores, costs, is_flagged) - base for is_flagged in (True, False))
+    low, high = _total_interval(scores, outcomes.row_costs(costs) - base, *otherwise)
     return low + base * scores.sweep.rows, high + base * scores.sweep.rows
 
 
-def difference_interval(scores: Scores, costs: Costs, first: Flags, second: Flags) -> Interval | None:
-    """On the cost of one set of flags less that of another, on the same rows."""
+def difference_interval(costs: Costs, first: Outcomes, second: Outcomes) -> Interval | None:
+    """On the cost of one set of decisions less that of another, on the same rows."""
+    scores = first.scores
     if row_costs_are_too_few(scores, costs) or has_too_few_groups(scores):
         return None
     if_flagged = cost_of_rows(scores, costs, True) - cost_of_rows(scores, costs, False)
-    difference = if_flagged * (first.astype(float) - second)
+    difference = first.row_costs(costs) - second.row_costs(costs)
     # The next row that they differ on may have a typical stake, even if none so far has.
     stakes = np.abs(if_flagged)
     at_stake = np.where(scores.y_true, typical(stakes[scores.y_true]), typical(stakes[~scores.y_true]))

@@ -1,6 +1,5 @@
 """What each outcome costs, and what a set of decisions comes to."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..messages import InputError
+from ..wording import exact
 from .scores import Scores
 from .sweep import OUTCOMES, Counts
 
@@ -16,28 +16,63 @@ LARGEST_COST = 1e15
 
 
 @dataclass(frozen=True)
-class Costs:
-    """Each is an amount, or the name of the column that holds each row's amount."""
+class Scaled:
+    """A number times a column, plus a number."""
 
-    tp: float | str = 0.0
-    fp: float | str = 0.0
-    fn: float | str = 0.0
-    tn: float | str = 0.0
+    factor: float
+    column: str
+    plus: float
+
+    def __str__(self) -> str:
+        plus = f"{'+' if self.plus > 0 else '-'}{exact(abs(self.plus))}" if self.plus else ""
+        return f"{'' if self.factor == 1 else exact(self.factor) + '*'}{self.column}{plus}"
+
+
+Price = float | str | Scaled  # a bare name is a column that holds each row's amount
+
+
+def scaled(price: Price) -> Scaled:
+    """Any price in one form. A fixed one has a factor of 0."""
+    if isinstance(price, Scaled):
+        return price
+    return Scaled(1.0, price, 0.0) if isinstance(price, str) else Scaled(0.0, "", price)
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    cost: float = 0.0
+    accuracy: float = 1.0
+
+
+@dataclass(frozen=True)
+class Costs:
+    tp: Price = 0.0
+    fp: Price = 0.0
+    fn: Price = 0.0
+    tn: Price = 0.0
 
     def __post_init__(self) -> None:
-        for cost in self.as_dict().values():
-            if not isinstance(cost, str) and not (math.isfinite(cost) and abs(cost) <= LARGEST_COST):
-                raise InputError(f"A cost of {cost} cannot be added up. Give a number within ±1e15.")
+        for term in self.terms.values():
+            for number in (term.factor, term.plus):
+                if not abs(number) <= LARGEST_COST:
+                    raise InputError(f"A cost of {number} cannot be added up. Give a number within ±1e15.")
+
+    @property
+    def terms(self) -> dict[str, Scaled]:
+        return {outcome: scaled(getattr(self, outcome)) for outcome in OUTCOMES}
 
     def as_dict(self) -> dict[str, float | str]:
-        return {outcome: getattr(self, outcome) for outcome in OUTCOMES}
+        """As they would be typed."""
+        return {outcome: str(term) if term.column else term.plus for outcome, term in self.terms.items()}
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return tuple(sorted({cost for cost in self.as_dict().values() if isinstance(cost, str)}))
+        return tuple(sorted({term.column for term in self.terms.values() if term.column}))
 
     def per_row(self, amounts: Mapping[str, Floats]) -> dict[str, Any]:
-        return {k: amounts[cost] if isinstance(cost, str) else cost for k, cost in self.as_dict().items()}
+        return {
+            k: t.factor * amounts[t.column] + t.plus if t.column else t.plus for k, t in self.terms.items()
+        }
 
     def regrets(self, amounts: Mapping[str, Floats]) -> tuple[Any, Any]:
         """What a miss and a false alarm each cost beyond the right answer."""
@@ -61,16 +96,16 @@ def check_costs(costs: Costs, amounts: Mapping[str, Floats]) -> None:
         )
 
 
-def _priced(scores: Scores, price: float | str, cell: str, at: Any) -> Any:
+def _priced(scores: Scores, price: Price, cell: str, at: Any) -> Any:
     """What the rows in a cell come to at this price, at the given cuts."""
-    if isinstance(price, str):
-        return scores.amount_sweeps[price].cell(cell, at)
-    return price * scores.sweep.cell(cell, at)
+    term = scaled(price)
+    fixed = term.plus * scores.sweep.cell(cell, at)
+    return fixed + term.factor * scores.amount_sweeps[term.column].cell(cell, at) if term.column else fixed
 
 
 def cell_costs(scores: Scores, costs: Costs, at: Any = slice(None)) -> Counts:
     """The cost in each cell at the given cuts."""
-    return Counts(**{cell: _priced(scores, price, cell, at) for cell, price in costs.as_dict().items()})
+    return Counts(**{cell: _priced(scores, price, cell, at) for cell, price in costs.terms.items()})
 
 
 def total_cost(scores: Scores, costs: Costs, at: Any = slice(None)) -> Any:
@@ -92,6 +127,11 @@ def cost_of_rows(scores: Scores, costs: Costs, flagged: Any) -> Floats:
     price = costs.per_row(scores.amounts)
     if_positive = np.where(flagged, price["tp"], price["fn"])
     return np.where(scores.y_true, if_positive, np.where(flagged, price["fp"], price["tn"]))
+
+
+def cost_of_review(scores: Scores, costs: Costs, reviewer: Reviewer) -> Floats:
+    right, wrong = (cost_of_rows(scores, costs, flags) for flags in (scores.y_true, ~scores.y_true))
+    return reviewer.cost + reviewer.accuracy * right + (1 - reviewer.accuracy) * wrong
 
 
 def textbook_threshold(costs: Costs) -> float:

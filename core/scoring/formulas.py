@@ -37,6 +37,22 @@ def youden(counts: Counts) -> Any:
     return divide(counts.tp, counts.tp + counts.fn) - divide(counts.fp, counts.fp + counts.tn)
 
 
+def balanced_accuracy(counts: Counts) -> Any:
+    return (youden(counts) + 1) / 2
+
+
+def lr_positive(counts: Counts) -> Any:
+    return _finite(divide(counts.tp * (counts.fp + counts.tn), counts.fp * (counts.tp + counts.fn)))
+
+
+def lr_negative(counts: Counts) -> Any:
+    return _finite(divide(counts.fn * (counts.fp + counts.tn), counts.tn * (counts.tp + counts.fn)))
+
+
+def _finite(ratio: Any) -> Any:
+    return np.where(np.isfinite(ratio), ratio, np.nan)[()]
+
+
 def mcc(counts: Counts) -> Any:
     tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
     return divide(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
@@ -51,6 +67,11 @@ def net_benefit(counts: Counts, threshold: Any) -> Any:
 def roc_auc(sweep: Sweep) -> float:
     area = np.dot(sweep.fp[:-1] - sweep.fp[1:], sweep.tp[:-1] + sweep.tp[1:]) / 2
     return float(divide(area, sweep.positives * sweep.negatives))
+
+
+def ks(sweep: Sweep) -> float:
+    """Kolmogorov and Smirnov's: the widest gap between the two classes' distributions."""
+    return float(np.abs(divide(sweep.tp, sweep.positives) - divide(sweep.fp, sweep.negatives)).max())
 
 
 def average_precision(sweep: Sweep) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 import scipy  # its parts load on first use, and the first screen needs none
 
 from ..arrays import Flags, Floats
+from ..memo import remember
 from .formulas import Ratio, roc_auc
 from .outcomes import Outcomes
 from .sampling import (
@@ -79,13 +80,19 @@ def ratio_interval(ratio: Ratio, outcomes: Outcomes) -> Interval | None:
         np.logical_or.reduce([outcomes.cells[cell] for cell in side])
         for side in (ratio.numerator, ratio.denominator)
     )
-    return share_interval(outcomes.scores, *rows)
+    key = (*ratio.numerator, "of", *ratio.denominator)
+    return remember(outcomes, key, lambda: share_interval(outcomes.scores, *rows))
 
 
 def f1_interval(outcomes: Outcomes) -> Interval | None:
     """F1 is 2J / (1 + J), and J = TP / (TP + FP + FN) is a plain share."""
     ends = ratio_interval(Ratio({"tp": 1}, {"tp": 1, "fp": 1, "fn": 1}, ""), outcomes)
     return ends and (2 * ends[0] / (1 + ends[0]), 2 * ends[1] / (1 + ends[1]))
+
+
+def gini_interval(outcomes: Outcomes) -> Interval | None:
+    ends = auc_interval(outcomes.scores)
+    return ends and (2 * ends[0] - 1, 2 * ends[1] - 1)
 
 
 def _influence_at_cuts(scores: Scores) -> tuple[Floats, Floats]:

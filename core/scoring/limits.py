@@ -14,9 +14,11 @@ import scipy
 from ..messages import InputError
 from ..wording import amount, exact, listed, percent, share_text
 from .metrics import METRICS
+from .outcomes import Outcomes
 from .sampling import effective_size, unseen_weight
 from .scores import Scores
 from .sweep import Counts
+from .vocabulary import PLAIN, Vocabulary
 
 # Rates are quotients of sums, so one that meets a limit exactly can fall a rounding error short.
 ROUNDING = 1e-12
@@ -26,6 +28,8 @@ ROUNDING = 1e-12
 RATE_LIMITS = {
     "min_recall": ("recall", True),
     "min_precision": ("precision", True),
+    "min_specificity": ("specificity", True),
+    "min_npv": ("npv", True),
     "max_fpr": ("fpr", False),
 }
 
@@ -61,6 +65,8 @@ class Limits:
     max_flagged: Capacity | None = None
     per_rows: float | None = None  # what a count of rows is out of; all the rows in use if not given
     confidence: float | None = None
+    min_specificity: float | None = None
+    min_npv: float | None = None
 
     def __post_init__(self) -> None:
         for name, (metric, _) in RATE_LIMITS.items():
@@ -81,6 +87,7 @@ class Bound:
     value: float
     is_floor: bool
     text: str
+    noun: str
 
     def shortfall(self, counts: Counts) -> Any:
         """From 0, where it holds, to 1, where the rate is undefined."""
@@ -88,18 +95,28 @@ class Bound:
         gap = self.value - rate if self.is_floor else rate - self.value
         return np.maximum(np.fmin(gap, 1.0, out=gap), 0.0, out=gap)
 
+    @property
+    def is_about_cleared(self) -> bool:
+        """Such a limit holds the threshold down, and sets the lower edge of a review zone."""
+        return METRICS[self.ratio].reviewed == "flagged"
+
+    def is_met(self, outcomes: Outcomes) -> bool:
+        return bool(self._allows(METRICS[self.ratio].of(outcomes)))
+
     def holds(self, counts: Counts) -> Any:
-        rate = METRICS[self.ratio](counts)
+        return self._allows(METRICS[self.ratio](counts))
+
+    def _allows(self, rate: Any) -> Any:
         return rate >= self.value - ROUNDING if self.is_floor else rate <= self.value + ROUNDING
 
 
-def bounds_of(limits: Limits, scores: Scores, all_rows: float) -> list[Bound]:
+def bounds_of(limits: Limits, scores: Scores, all_rows: float, words: Vocabulary = PLAIN) -> list[Bound]:
     """`scores` may be only some of the rows in use, and a count is out of `all_rows`."""
     bounds = []
     for name, (metric, is_floor) in RATE_LIMITS.items():
         if (value := getattr(limits, name)) is None:
             continue
-        noun = METRICS[metric].noun
+        noun = words.noun(metric)
         text = (
             f"{noun} of at least {share_text(value)}"
             if is_floor
@@ -108,10 +125,18 @@ def bounds_of(limits: Limits, scores: Scores, all_rows: float) -> list[Bound]:
         if name == "min_recall" and limits.confidence is not None:
             text += f" with {share_text(limits.confidence)} confidence"
             value = confident_floor(value, limits.confidence, independent_positives(scores))
-        bounds.append(Bound(metric, value, is_floor, text))
+        bounds.append(Bound(metric, value, is_floor, text, noun))
     if most := limits.max_flagged:
         out_of = limits.per_rows or all_rows
-        bounds.append(Bound("flagged_share", most.share_of(out_of), False, most.words("flagged", out_of)))
+        bounds.append(
+            Bound(
+                "flagged_share",
+                most.share_of(out_of),
+                False,
+                most.words(words.flagged, out_of),
+                words.noun("flagged_share"),
+            )
+        )
     return bounds
 
 
@@ -139,7 +164,7 @@ def describe_clash(bounds: list[Bound], counts: Counts) -> str:
         if len(reachable):
             best = percent(reachable.max() if bound.is_floor else reachable.min())
             beside = f" with {listed([other.text for other in others])}" if others else ""
-            nearest.append(f"{METRICS[bound.ratio].noun} {best}{beside}")
+            nearest.append(f"{bound.noun} {best}{beside}")
     wanted = listed([bound.text for bound in clashing])
     return f"No threshold gives {wanted}. The nearest is {', or '.join(nearest)}. Loosen a limit."
 

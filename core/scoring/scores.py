@@ -25,6 +25,9 @@ class ScoredRows:
     weights_are_counts: bool = False
     groups: Integers | None = None  # rows that are not independent share an id
     amounts: dict[str, Floats] = field(default_factory=dict)  # the columns that hold costs
+    categories: dict[str, Any] = field(
+        default_factory=dict
+    )  # segments and today's decisions, as Categoricals
 
     @property
     def row_weights(self) -> Floats:
@@ -38,7 +41,7 @@ class ScoredRows:
     @property
     def columns(self) -> dict[str, Any]:
         """What a rule may read beside the score."""
-        return self.amounts
+        return self.amounts | self.categories
 
     def own(self, score: Any) -> Any:
         """A score or a cut in the user's own units, or the other way round."""
@@ -49,7 +52,9 @@ class ScoredRows:
 
     def subset(self, keep: Flags | Integers) -> Self:
         arrays: dict[str, Any] = {k: v[keep] for k, v in self._fields().items() if isinstance(v, np.ndarray)}
-        return replace(self, **arrays, amounts={name: cost[keep] for name, cost in self.amounts.items()})
+        for name in ("amounts", "categories"):
+            arrays[name] = {column: cells[keep] for column, cells in getattr(self, name).items()}
+        return replace(self, **arrays)
 
     def as_binary(self, y_true: Flags, values: Floats) -> "Scores":
         return Scores(**{**self._fields(), "y_true": y_true, "y_score": values})

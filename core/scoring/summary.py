@@ -12,11 +12,15 @@ from .scores import Scores
 from .thresholds import threshold_at
 
 
+def whole_if_so(count: float) -> float:
+    return int(count) if count == round(count) else float(count)
+
+
 def figures(outcomes: Outcomes, names: Any = (*RATES, "cost")) -> dict[str, Any]:
-    cells = {"rows": outcomes.counts.rows, **outcomes.counts.as_dict()}
+    cells = outcomes.counts.as_dict() | outcomes.review_counts
     return {
-        **{name: int(count) if count == round(count) else float(count) for name, count in cells.items()},
-        **{name: METRICS[name].measure(outcomes) for name in names},
+        **{name: whole_if_so(count) for name, count in {"rows": sum(cells.values()), **cells}.items()},
+        **{name: METRICS[name].of(outcomes) for name in names},
     }
 
 
@@ -25,7 +29,7 @@ def figures_at(scores: Scores, cut: float, costs: Costs | None) -> dict[str, Any
 
 
 def summarise(outcomes: Outcomes) -> dict[str, Any]:
-    intervals = {name: metric.interval(outcomes) for name, metric in METRICS.items() if metric.interval}
+    intervals = {name: metric.interval_of(outcomes) for name, metric in METRICS.items() if metric.interval}
     return {**figures(outcomes, METRICS), "intervals": intervals}
 
 

@@ -52,21 +52,22 @@ def about_direction(run: Run, positive: str, is_relied_on: bool = True) -> Note 
 
 def _about_limits(evaluation: BinaryEvaluation) -> Note | None:
     limits, bounds = evaluation.objective.limits, evaluation.bounds
-    if clash := evaluation.choice.clash:
-        return Note("limits-clash", clash, "warning")
-    counts = bounds and evaluation.outcomes("tuning").counts
-    if unmet := [bound.text for bound in bounds if counts and not bound.holds(counts)]:
-        return Note("outside-limits", f"This threshold does not give {listed(unmet)}.", "warning")
+    if any(note.code == "limits-clash" for note in evaluation.rule.notes) or not bounds:
+        return None
+    outcomes = evaluation.outcomes("tuning")
+    if unmet := [bound.text for bound in bounds if not bound.is_met(outcomes)]:
+        return Note("outside-limits", f"This rule does not give {listed(unmet)}.", "warning")
     if not limits.min_recall:
         return None
+    recall = evaluation.words.noun("recall")
     if limits.confidence is None:
         text = (
-            "A recall floor that is only just met here is missed on new rows half the time or more. "
+            f"A {recall} floor that is only just met here is missed on new rows half the time or more. "
             "To be surer, hold it with 95% confidence."
         )
         return Note("recall-floor", text, options=("confidence 0.95",))
     text = (
-        f"To hold recall of {share_text(limits.min_recall)} on new rows with {share_text(limits.confidence)}"
-        f" confidence, it must reach {percent(bounds[0].value)} on these."
+        f"To hold {recall} of {share_text(limits.min_recall)} on new rows with"
+        f" {share_text(limits.confidence)} confidence, it must reach {percent(bounds[0].value)} on these."
     )
     return Note("confident-floor", text)

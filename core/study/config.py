@@ -9,7 +9,9 @@ from ..messages import InputError
 from ..models.spec import ModelSpec
 from ..rules.objective import Objective
 from ..scoring.costs import Costs
+from ..scoring.vocabulary import VOCABULARIES, Vocabulary
 
+CURVE_NAMES = ("pr", "roc", "cost", "gain", "lift", "ks", "net_benefit", "reliability")
 NO_TABLE = "This study was saved without its table, so there are scores but no rows."
 # Hundreds of standardised pixels overfit at C = 1, and take many times as long to converge.
 C_FOR_IMAGES = 0.01
@@ -19,15 +21,30 @@ C_FOR_IMAGES = 0.01
 class ReportSpec:
     """What is reported beyond the usual. None of it bears on the rule."""
 
+    current: float | str | None = None  # the threshold in use, or a column of today's decisions
+    current_value: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
     prevalence: float | None = None
     resample_rows: bool = False
+    words: str = "plain"
+    positive_name: str | None = None  # what to call the classes, where their labels are such as 1 and 0
+    negative_name: str | None = None
+    figures: tuple[str, ...] = ()
+    curves: tuple[str, ...] = ()
+    bands: int | tuple[float, ...] = 10
+    band_amount: str | None = None
 
     def __post_init__(self) -> None:
         if self.prevalence is not None and not 0 < self.prevalence < 1:
             raise InputError(
                 "The prevalence is a share above 0 and below 1, such as 0.02 or 2%.", "prevalence"
             )
+        if len(self.curves) > 3:
+            raise InputError("The explorer has room for three curves.", "curve")
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return VOCABULARIES[self.words]
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,13 @@ from ..messages import Note
 from ..rules.classes import ClassRule
 from ..rules.kinds import fit_rule
 from ..rules.objective import Objective
-from ..rules.rule import Rule, Subject
+from ..rules.rule import Rule
 from ..rules.threshold import ThresholdRule
 from ..scoring.choice import Choice
 from ..scoring.limits import Bound
 from ..scoring.outcomes import Outcomes
 from ..scoring.scores import Scores
+from ..scoring.vocabulary import PLAIN, Vocabulary
 from .run import Run
 
 
@@ -37,6 +38,10 @@ class Evaluation:
     def summaries(self) -> dict[str, dict[str, Any]]:
         judged = {name: scores for name, scores in self.run.splits.items() if name != "training"}
         return {name: self.rule.evaluate(scores, self.objective) for name, scores in judged.items()}
+
+    @property
+    def words(self) -> Vocabulary:
+        return self.rule.subject.words
 
     @property
     def sentence(self) -> str:
@@ -91,8 +96,13 @@ class BinaryEvaluation(Evaluation):
     def gives_probabilities(self) -> bool:
         return self.tuning.half is not None and not self.run.is_inflated
 
+    @cached_property
+    def single(self) -> "BinaryEvaluation":
+        """The best single threshold for the same goal."""
+        return evaluate_binary(self.run, self.objective.single, self.positive, self.words)
+
     def outcomes(self, split: str) -> Outcomes:
-        return self.rule.outcomes(self.run.splits[split], self.objective.costs)
+        return self.rule.outcomes(self.run.splits[split], self.objective)
 
     def best_for(self, goal: str) -> Choice:
         return self.rule.choice(replace(self.objective, goal=goal), self.run.splits["tuning"])
@@ -102,9 +112,13 @@ def positive_of(run: Run, objective: Objective) -> str | None:
     return find_class(run.classes, objective.positive) if objective.positive else run.facts.default_positive
 
 
-def evaluate_run(run: Run, objective: Objective) -> Evaluation:
+def evaluate_run(run: Run, objective: Objective, words: Vocabulary = PLAIN) -> Evaluation:
     positive = positive_of(run, objective)
-    return evaluate_classes(run, objective) if positive is None else evaluate_binary(run, objective, positive)
+    return (
+        evaluate_classes(run, objective)
+        if positive is None
+        else evaluate_binary(run, objective, positive, words)
+    )
 
 
 def evaluate_classes(run: Run, objective: Objective) -> ClassEvaluation:
@@ -114,20 +128,24 @@ def evaluate_classes(run: Run, objective: Objective) -> ClassEvaluation:
     return ClassEvaluation(run, *_fitted(run, replace(objective, positive=None), needs))
 
 
-def evaluate_binary(run: Run, objective: Objective, positive: str) -> BinaryEvaluation:
+def evaluate_binary(
+    run: Run, objective: Objective, positive: str, words: Vocabulary = PLAIN
+) -> BinaryEvaluation:
     needs: dict[str, Any] = {"per_row": False, "threshold": None}
     applies = objective.per_row and not run.gives_probabilities
     return BinaryEvaluation(
-        run, *_fitted(run, replace(objective, positive=positive), needs if applies else {})
+        run, *_fitted(run, replace(objective, positive=positive), needs if applies else {}, words)
     )
 
 
 def at_own_best(run: Run, objective: Objective, positive: str) -> BinaryEvaluation:
     """One threshold for the goal: a threshold fixed on one model's scores means nothing on another's."""
-    return evaluate_binary(run, replace(objective, threshold=None, per_row=False), positive)
+    return evaluate_binary(run, objective.single, positive)
 
 
-def _fitted(run: Run, asked: Objective, without_probabilities: dict[str, Any]) -> tuple[Objective, Any, Any]:
+def _fitted(
+    run: Run, asked: Objective, without_probabilities: dict[str, Any], words: Vocabulary = PLAIN
+) -> tuple[Objective, Any, Any]:
     """What needs probabilities is set aside while there are none, and comes back with them."""
     objective, notes = replace(asked, **without_probabilities), []
     if objective != asked:
@@ -140,7 +158,7 @@ def _fitted(run: Run, asked: Objective, without_probabilities: dict[str, Any]) -
                 _repair(run),
             )
         )
-    subject: Subject = remember(run, "subject", lambda: run.subject)
+    subject = replace(remember(run, "subject", lambda: run.subject), words=words)
     return objective, fit_rule(objective, subject, run.splits["tuning"]), tuple(notes)
 
 

@@ -7,12 +7,17 @@ from ..messages import InputError
 from ..wording import exact
 from .config import StudyConfig, sample_config
 from .options import OPTIONS
-from .revise import ALTERNATIVES, revise
+from .revise import ALTERNATIVES, FOR_REVIEW, revise
 from .settings import PATHS, difference
 from .study import Study
+from .typed_values import costs
 
 Link = dict[str, list[str]]
 NAMES = tuple(PATHS)
+TOGETHER = (
+    (*ALTERNATIVES[0], "test_value"),
+    ("review_cost", "max_review", "review", "threshold", "review_threshold"),
+)
 MOST_VALUES = 100
 
 
@@ -24,6 +29,8 @@ def link_to(config: StudyConfig) -> Link | None:
     target = {"target": config.spec.target}
     relabelled = revise(Study(own), target)[0].config if own.spec.target != config.spec.target else own
     options = (target if relabelled is not own else {}) | difference(relabelled, config)
+    if any(options.get(name) is not None for name in FOR_REVIEW):
+        options["review"] = config.objective.review  # which those would otherwise turn on
     link = {name: _texts(name, value) for name, value in options.items()}
     return {"sample": [config.sample], **link} if sum(map(len, link.values())) <= MOST_VALUES else None
 
@@ -32,9 +39,11 @@ def _texts(name: str, value: Any) -> list[str]:
     if value is None or value == []:
         return ["none" if name == "cost" else ""]
     if isinstance(value, dict):
-        return [",".join(f"{cell}={_text(cost)}" for cell, cost in value.items() if cost)]
+        return [",".join(f"{cell}={_text(cost)}" for cell, cost in costs(value).as_dict().items() if cost)]
     if not isinstance(value, list):
         return [_text(value)]
+    if name == "bands":
+        return ["".join(f"{_text(edge)}," for edge in value)]
     if not OPTIONS[name].is_repeatable:
         return [";".join(",".join(map(_text, row)) for row in value)]
     return ["=".join(map(_text, item)) if isinstance(item, list) else item for item in value]
@@ -61,11 +70,11 @@ def config_from(link: Mapping[str, list[str]]) -> tuple[StudyConfig, list[str]]:
     options = {
         name: link[name] if OPTIONS[name].is_repeatable else link[name][-1] for name in NAMES if name in link
     }
-    # One at a time, so that a bad value does not take the good ones with it. Splits can only be had together.
-    splits = {name: options[name] for name in (*ALTERNATIVES[0], "test_value") if name in options}
-    for name, typed in options.items():
+    # One at a time, so that a bad value does not take the good ones with it. Some can only be had together.
+    for name in options:
         try:
-            study, _ = revise(study, splits if name in splits else {name: typed})
+            together = next((names for names in TOGETHER if name in names), (name,))
+            study, _ = revise(study, {key: options[key] for key in together if key in options})
         except InputError as error:
             complaints.append(f"The link's {name} was passed over. {error.text}")
     return study.config, complaints

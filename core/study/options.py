@@ -15,19 +15,26 @@ from ..models.calibrations import CALIBRATIONS
 from ..models.families import MODELS
 from ..models.samplers import SAMPLERS
 from ..scoring.choice import GOALS
+from ..scoring.metrics import METRICS
+from ..scoring.vocabulary import VOCABULARIES
 from ..wording import listed
+from .config import CURVE_NAMES
 from .typed_values import (
+    bands,
     capacity,
     class_costs,
     costs,
     directions,
     names,
     number,
+    number_or_name,
+    number_pairs,
     one_of,
     pair_list,
     pairs,
     parameters,
     seed,
+    some_of,
     switch,
     whole,
 )
@@ -141,11 +148,15 @@ class ThresholdOptions(TypedDict, total=False):
     """A threshold"""
 
     cost: Annotated[str | Pairs, Option("objective.costs", "COSTS...", costs,
-        "As in tp=-1,fn=100,fp=1. An outcome that is not named costs 0. A value may be a column.")]
+        "As in tp=-1,fn=100,fp=1. One not named costs 0. A value may be a column, or as in 0.6*amount+25.")]
     min_recall: Annotated[Share, Option("objective.limits.min_recall", "R", number,
         "The least recall allowed.")]
     min_precision: Annotated[Share, Option("objective.limits.min_precision", "P", number,
         "The least precision allowed.")]
+    min_specificity: Annotated[Share, Option("objective.limits.min_specificity", "S", number,
+        "The least specificity allowed.")]
+    min_npv: Annotated[Share, Option("objective.limits.min_npv", "N", number,
+        "The least share of cleared rows that are negative.")]
     max_fpr: Annotated[Share, Option("objective.limits.max_fpr", "F", number,
         "The highest false positive rate allowed.")]
     max_flagged: Annotated[Share, Option("objective.limits.max_flagged", "MOST", capacity,
@@ -159,8 +170,22 @@ class ThresholdOptions(TypedDict, total=False):
         f"{_either(GOALS)}. Default: cost where there are costs, else f1. The last two need a limit.")]
     per_row: Annotated[bool, Option("objective.per_row", "", switch,
         "Flag each row by its own expected cost. It needs a cost column, and probabilities.")]
+    threshold_by: Annotated[str, Option("objective.threshold_by", "COLUMN", str,
+        "A threshold for each segment, for the same goal and limits.")]
+    review_cost: Annotated[float, Option("objective.review_cost", "C", number,
+        "What passing a row to a person costs. The zone is then chosen by cost.")]
+    max_review: Annotated[Share, Option("objective.max_review", "MOST", capacity,
+        "The most rows reviewed: a count, or a share such as 15%.")]
+    reviewer_accuracy: Annotated[Share, Option("objective.reviewer_accuracy", "SHARE", number,
+        "The share that a reviewer gets right, for the cost. Default: all.")]
+    review: Annotated[bool, Option("objective.review", "", switch,
+        "Add a review zone. With limits alone, it is the narrowest that meets them.")]
     threshold: Annotated[float, Option("objective.threshold", "T", number,
         "A fixed threshold, in the score's own units.")]
+    review_threshold: Annotated[float, Option("objective.review_threshold", "T", number,
+        "A fixed threshold between cleared and reviewed.")]
+    segment_threshold: Annotated[Pairs, Option("objective.segment_threshold", "LABEL=T...", number_pairs,
+        "A fixed threshold for one segment.")]
 
 
 class ClassOptions(TypedDict, total=False):
@@ -180,9 +205,26 @@ class ClassOptions(TypedDict, total=False):
 class ReportOptions(TypedDict, total=False):
     """What is reported"""
 
+    current_value: Annotated[Names, Option("report.current_value", "VALUE...", names,
+        "In the column of today's decisions, this means flagged. Labels, and yes and no, need none.")]
+    current: Annotated[Share, Option("report.current", "T|COLUMN", number_or_name,
+        "The threshold in use, or a column of today's decisions, to compare with.")]
     by: Annotated[Names | ArrayLike, Option("report.by", "COLUMN...", names, "Also report each subgroup.")]
     prevalence: Annotated[Share, Option("report.prevalence", "SHARE", number,
         "The share of positives to expect in production.")]
+    words: Annotated[str, Option("report.words", "NAME", one_of(tuple(VOCABULARIES), "choice of words"),
+        f"The names of the figures, and which are shown: {_either(VOCABULARIES)}. Default: plain.")]
+    positive_name: Annotated[str, Option("report.positive_name", "LABEL", str,
+        "What to call the positive rows, such as defaulters.")]
+    negative_name: Annotated[str, Option("report.negative_name", "LABEL", str, "What to call the others.")]
+    figure: Annotated[Names, Option("report.figures", "KEY...", some_of(tuple(METRICS), "figure"),
+        "A figure to show, by its JSON key. The goal's own and those under a limit are always shown.")]
+    curve: Annotated[Names, Option("report.curves", "NAME...", some_of(CURVE_NAMES, "curve"),
+        f"One of the explorer's three curves: {_either(CURVE_NAMES)}.")]
+    bands: Annotated[int | str | Sequence[float], Option("report.bands", "N|EDGES", bands,
+        "Score bands: so many of equal size, or cut at edges such as 0.1,0.3. Default: 10.")]
+    band_amount: Annotated[str, Option("report.band_amount", "COLUMN", str,
+        "A column to add up in each band. Default: a cost column.")]
     resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
         "Run the slow bootstrap on a large table with groups, weights or per-row costs.")]
 

@@ -18,13 +18,15 @@ from ..data.table import Table
 from ..messages import InputError, Note
 from ..rules.classes import check_matrix
 from ..scoring.classes import distance_costs, equal_costs
-from ..scoring.costs import Costs, check_costs
+from ..scoring.costs import Costs, Price, check_costs, scaled
+from ..scoring.limits import RATE_LIMITS
 from ..wording import exact, listed
 from .config import StudyConfig
 from .options import ClassOptions, LabelOptions, ScoreOptions, ThresholdOptions, TrainingOptions, options_in
 from .run import Run
 from .settings import DEFAULTS, PATHS, Values, read_values, values_of, with_values
-from .study import Study, serves
+from .study import Study, serves, with_columns
+from .typed_values import expression
 
 Revised = tuple[Study, tuple[Note, ...]]
 FOR_LABELS, FOR_SCORES, FOR_ONE_CLASS, FOR_MANY_CLASSES, FOR_TRAINING = (
@@ -32,9 +34,31 @@ FOR_LABELS, FOR_SCORES, FOR_ONE_CLASS, FOR_MANY_CLASSES, FOR_TRAINING = (
     for section in (LabelOptions, ScoreOptions, ThresholdOptions, ClassOptions, TrainingOptions)
 )
 CLASS_MAKERS = tuple(name for name in FOR_LABELS if name != "positive")
-ABOUT_THE_LABEL = (*FOR_LABELS[1:], *FOR_SCORES[1:4], *FOR_ONE_CLASS, *FOR_MANY_CLASSES, "prevalence")
-COLUMN_ROLES = ("weight", "count", "split_column", "split_group", "split_time", "score", "by")
-LIMITS = tuple(name for name, path in PATHS.items() if ".limits." in path)
+ABOUT_THE_LABEL = (
+    *FOR_LABELS[1:],
+    *FOR_SCORES[1:4],
+    *FOR_ONE_CLASS,
+    *FOR_MANY_CLASSES,
+    "prevalence",
+    "current",
+    "current_value",
+    "positive_name",
+    "negative_name",
+)
+COLUMN_ROLES = (
+    "weight",
+    "count",
+    "split_column",
+    "split_group",
+    "split_time",
+    "score",
+    "by",
+    "current",
+    "threshold_by",
+)
+LIMITS = (*(name for name, path in PATHS.items() if ".limits." in path), "max_review")
+CUTS = ("threshold", "review_threshold", "segment_threshold")
+FOR_REVIEW = ("review_cost", "max_review", "review_threshold")
 # Naming one of a set clears the others.
 ALTERNATIVES = (("split_column", "split_group", "split_time", "split_random"), ("score", "class_score"))
 
@@ -71,7 +95,7 @@ def revise(study: Study, options: Mapping[str, Any]) -> Revised:
     for step in (_take_named, _change_model, _change_classes, _change_aim, _refuse_idle_options):
         step(revision)
     revised = _with_its_run(revision.study, _spelt(with_values(study.config, revision.new), study))
-    if "threshold" not in named and _scores_differ(study, revised):
+    if not named.keys() & set(CUTS) and _scores_differ(study, revised):
         revised, notes = _without_threshold(revised)
         revision.notes += notes
     return _checked(revised), tuple(revision.notes)
@@ -131,17 +155,19 @@ def _take_named(revision: _Revision) -> None:
         revision.clear("test_value")
     if "lower_is_positive" in named:
         revision.clear("direction")
-    for name in ("direction", "missing"):
+    for name in ("direction", "missing", "segment_threshold"):
         if named.get(name) and not (name == "direction" and "lower_is_positive" in named):
             columns = {column.casefold() for column, _ in named[name]}
             others = (pair for pair in old[name] if pair[0].casefold() not in columns)
-            new[name] = (*others, *(pair for pair in named[name] if pair[1]))
+            new[name] = (*others, *(pair for pair in named[name] if pair[1] != ""))
     for name, opposite in (("keep", "drop"), ("drop", "keep")):
         moved = {column.casefold() for column in named.get(opposite, ())}
         new[name] = (
             *(column for column in old[name] if column.casefold() not in moved),
             *named.get(name, ()),
         )
+    if isinstance(column := named.get("current"), str) and not (new["score"] or new["class_score"]):
+        new["drop"] = (*new["drop"], column)  # today's rule will be gone, so a model must not lean on it
     if named.get("class_score") and (table := revision.study.config.source):
         new["class_score"] = tuple(_parted(table, *pair) for pair in named["class_score"])
 
@@ -207,8 +233,10 @@ def _change_aim(revision: _Revision) -> None:
         revision.clear("confidence")
     if (new["cost"] is None and new["goal"] == "cost") or is_set("per_row"):
         revision.clear("goal")
+    if "review" not in named and any(map(is_set, FOR_REVIEW)):
+        new["review"] = True
     if is_set("goal") or "beta" in named:
-        revision.clear("per_row", "threshold")
+        revision.clear("per_row", *CUTS)
     elif new["per_row"] and "per_row" not in named and not (new["cost"] and new["cost"].columns):
         revision.clear("per_row")
         revision.notes.append(
@@ -216,10 +244,22 @@ def _change_aim(revision: _Revision) -> None:
         )
     default = revision.study.run.facts.default_positive if revision.study.is_trained else new["positive"]
     is_other_class = (old["positive"] or default) != (new["positive"] or default)
+    if is_other_class and not named.keys() & {"positive_name", "negative_name"}:
+        new["positive_name"], new["negative_name"] = old["negative_name"], old["positive_name"]
+    if revision.has_changed("words"):
+        revision.clear("figure")
     if is_other_class or revision.has_changed("per_row", *LIMITS) or is_set("per_row"):
         if new["threshold"] is not None and not named.keys() & {"threshold", "per_row"}:
             revision.notes.append(_threshold_note(new["threshold"], "the class or the limits have changed"))
-        revision.clear("threshold")
+        revision.clear(*CUTS)
+    if not new["review"]:
+        revision.clear("review_threshold")
+    if revision.has_changed("threshold_by"):
+        new["segment_threshold"] = named.get("segment_threshold", ())
+    is_aimless = all(new[name] is None for name in (*FOR_REVIEW, *RATE_LIMITS, "max_flagged"))
+    if new["review"] and is_aimless and not is_set("review"):
+        new["review"] = False
+        revision.notes.append(Note("review-off", "Nothing is left to choose a review zone by, so it is off."))
 
 
 def _refuse_idle_options(revision: _Revision) -> None:
@@ -245,7 +285,7 @@ def _refuse_idle_options(revision: _Revision) -> None:
         if new["positive"]:
             text = f'"{new["positive"]}" is judged against the rest, so this waits until all classes are.'
             revision.notes.append(Note("for-all-classes", text, options=('positive ""',)))
-    idle = first_set(*FOR_ONE_CLASS, "by", "prevalence")
+    idle = first_set(*FOR_ONE_CLASS, "by", "prevalence", "current")
     if idle and not new["positive"] and len(classes := revision.classes()) > 2:
         text = f"This is about one class against the rest, and there are {len(classes)}"
         raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", idle, "positive")
@@ -259,19 +299,32 @@ def _column(study: Study, name: str) -> str:
     )
 
 
+def _price(study: Study, price: Price) -> Price:
+    """A column's name comes first, even where it looks like a sum."""
+    names = study.config.source.rules if study.config.source else study.run.facts.columns
+    if isinstance(price, str) and price.casefold() not in map(str.casefold, names):
+        price = expression(price) or price
+    if not (term := scaled(price)).column:
+        return price
+    column = _column(study, term.column)
+    return column if (term.factor, term.plus) == (1, 0) else replace(term, column=column)
+
+
 def _spelt(config: StudyConfig, study: Study) -> StudyConfig:
     """With each column as the table spells it, so that equal wishes are equal values."""
     values: Values = {"by": tuple(dict.fromkeys(_column(study, name) for name in config.report.by))}
     if costs := config.objective.costs:
-        cells = costs.as_dict().items()
-        values["cost"] = Costs(**{k: _column(study, v) if isinstance(v, str) else v for k, v in cells})
+        values["cost"] = Costs(**{cell: _price(study, price) for cell, price in vars(costs).items()})
+    for name in ("threshold_by", "current", "band_amount"):
+        column = values_of(config)[name]
+        values[name] = _column(study, column) if isinstance(column, str) else column
     spec = with_real_names(config.source, config.spec) if config.source else config.spec
     return with_values(replace(config, spec=spec), values)
 
 
 def _with_its_run(study: Study, config: StudyConfig) -> Study:
     """Puts first the run that serves the config, if there is one."""
-    runs = [run.with_amounts(config.objective.cost_columns) for run in study.runs]
+    runs = [with_columns(run, config) for run in study.runs]
     for place, run in enumerate(runs):
         recosted = replace(run, asked=replace(run.asked, cost_columns=config.objective.cost_columns))
         if serves(run, config) or (serves(recosted, config) and _is_unaffected(recosted)):
@@ -302,22 +355,22 @@ def _scores_differ(before: Study, after: Study) -> bool:
 
 def _without_threshold(study: Study) -> Revised:
     """A threshold fixed on one model's scores means nothing on another's."""
-    if (threshold := study.config.objective.threshold) is None:
+    objective = study.config.objective
+    if objective.unfixed == objective:
         return study, ()
-    config = with_values(study.config, {"threshold": None})
-    return replace(study, config=config), (_threshold_note(threshold, "the scores have changed"),)
+    config = replace(study.config, objective=objective.unfixed)
+    return replace(study, config=config), (_threshold_note(objective.threshold, "the scores have changed"),)
 
 
-def _threshold_note(threshold: float, why: str) -> Note:
-    return Note(
-        "threshold-cleared", f"The fixed threshold of {exact(threshold)} gives way to the goal, since {why}."
-    )
+def _threshold_note(threshold: float | None, why: str) -> Note:
+    value = "" if threshold is None else f" of {exact(threshold)}"
+    return Note("threshold-cleared", f"The fixed threshold{value} gives way to the goal, since {why}.")
 
 
 def _checked(study: Study) -> Study:
     """An objective that cannot be met is refused now, and not after training."""
     if study.is_trained:
-        _ = study.evaluation
-    elif study.config.table and (costs := study.config.objective.costs) and not costs.columns:
+        return study.checked()
+    if study.config.table and (costs := study.config.objective.costs) and not costs.columns:
         check_costs(costs, {})
     return study

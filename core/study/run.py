@@ -1,13 +1,14 @@
 """A Run: scores on named splits, from a model trained here or from the user's own columns."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Integers
-from ..data.columns import numbers
+from ..data.columns import as_categories, numbers
 from ..data.dataset import Dataset, DataSpec
 from ..data.splits import Split, build_splitter
 from ..data.table import ColumnRule, Kind, Table
@@ -114,15 +115,21 @@ class Run:
     def against_rest(self, split: str, label: str) -> Scores:
         return self.splits[split].against_rest(self.classes.index(label))
 
-    def with_amounts(self, columns: tuple[str, ...]) -> "Run":
-        """The same run, with these cost columns beside its scores."""
-        missing = set(columns) - set(self.splits["tuning"].amounts)
-        if not missing:
+    def with_columns(self, amounts: Sequence[str], categories: Sequence[str]) -> "Run":
+        """The same run, with at least these columns beside its scores."""
+        tuning = self.splits["tuning"]
+        if set(amounts) <= set(tuning.amounts) and set(categories) <= set(tuning.categories):
             return self
-        amounts = {name: numbers(self.dataset.table, name, "cost") for name in columns}
+        table = self.dataset.table
+        costs = {name: numbers(table, name, "cost") for name in amounts}
+        labels = {name: as_categories(table.frame[name]) for name in categories}
+
+        def at(columns: dict[str, Any], scores: ClassScores) -> dict[str, Any]:
+            return {name: cells[scores.rows] for name, cells in columns.items()}
+
         splits = {
-            name: replace(scores, amounts={column: cells[scores.rows] for column, cells in amounts.items()})
-            for name, scores in self.splits.items()
+            name: replace(each, amounts=at(costs, each), categories=at(labels, each))
+            for name, each in self.splits.items()
         }
         return replace(self, splits=splits)
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from operator import attrgetter
 from typing import Any
 
@@ -43,9 +43,7 @@ def _plain(name: str, value: Any) -> Any:
         return [[parameter, parameter_text(parameter, given)] for parameter, given in value]
     if isinstance(value, tuple):
         return [_plain(name, item) for item in value]
-    return (
-        value.as_dict() if isinstance(value, Costs) else str(value) if isinstance(value, Capacity) else value
-    )
+    return asdict(value) if isinstance(value, Costs) else str(value) if isinstance(value, Capacity) else value
 
 
 def with_values(config: StudyConfig, values: Values) -> StudyConfig:

@@ -9,13 +9,16 @@ from typing import Any
 from ..data.dataset import DataSpec
 from ..data.preparation import prepare
 from ..data.samples import SAMPLES, Sample
+from ..data.spellings import answer
 from ..messages import Note
 from ..progress import Progress, unwatched
 from ..rules.objective import Objective
 from ..rules.rule import Rule
+from ..scoring.metrics import METRICS
 from .build_run import own_score_runs, trained_run
 from .cautions import cautions
 from .config import StudyConfig
+from .current import current_outcomes
 from .evaluation import BinaryEvaluation, Evaluation, evaluate_run
 from .run import Run
 
@@ -47,7 +50,7 @@ class Study:
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        return evaluate_run(self.run, self.config.objective)
+        return evaluate_run(self.run, self.config.objective, self.config.report.vocabulary)
 
     @property
     def binary(self) -> BinaryEvaluation | None:
@@ -71,13 +74,47 @@ class Study:
         return self.config.title if self.config.source else self.run.facts.table_name
 
     @property
+    def figures(self) -> tuple[str, ...]:
+        """Those that she picked, after the cost, the goal's own and those under a limit."""
+        report, objective = self.config.report, self.objective
+        limited = [bound.ratio for bound in self.binary.bounds] if self.binary else []
+        picked = report.figures or report.vocabulary.figures
+        needed = [name for name in (objective.goal, *limited) if name in METRICS and name not in picked]
+        shown = dict.fromkeys([*["cost"] * bool(objective.costs), *needed, *picked])
+        return tuple(name for name in shown if name and (name != "cost" or objective.costs))
+
+    @property
+    def class_names(self) -> tuple[str, str]:
+        """What the positive and the other rows are called."""
+        assert self.binary
+        report, rule = self.config.report, self.binary.rule
+        return report.positive_name or rule.positive, report.negative_name or rule.negative
+
+    @property
+    def cases(self) -> str:
+        """Completes "30 of 41 ..."."""
+        about, positive, target = self.about, self.objective.positive or "", self.run.spec.target
+        if named := self.config.report.positive_name:
+            return named
+        if about and (about.positive, about.spec.target) == (positive, target):
+            return about.noun
+        # A label such as 1 or yes says nothing without its column.
+        return (
+            f"“{positive}” rows"
+            if answer(positive) is None
+            else f"“{target}” cases"
+            if answer(positive)
+            else f"rows without “{target}”"
+        )
+
+    @property
     def left_out(self) -> dict[str, str]:
         reasons = self.about.reasons if self.about else {}
         return {column: reasons.get(column, reason) for column, reason in self.run.facts.left_out.items()}
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        notes = [*self.run.facts.notes, *self.run.notes, *self.evaluation.set_aside]
+        notes = [*self.run.facts.notes, *self.run.notes, *self.evaluation.set_aside, *self.rule.notes]
         notes += cautions(self.binary, self.rivals) if self.binary else []
         if self.changed_since_test:
             text = "The rule was changed after the test rows were looked at, so their figures may flatter it."
@@ -99,6 +136,12 @@ class Study:
             return self
         return replace(self, first_rule_tested=self._fingerprint)
 
+    def checked(self) -> "Study":
+        """What cannot be met is refused here, and not on some later page."""
+        if self.binary:
+            current_outcomes(self.binary, self.config.report, "tuning")
+        return self
+
     def without(self, rival: Run) -> "Study":
         return replace(self, runs=(self.run, *(run for run in self.rivals if run is not rival)))
 
@@ -118,6 +161,12 @@ def _in_any_order(spec: DataSpec) -> DataSpec:
     return replace(spec, **lists)
 
 
+def with_columns(run: Run, config: StudyConfig) -> Run:
+    """The run, with the columns that the rule and the report read beside its scores."""
+    named = (config.objective.threshold_by, config.report.current)
+    return run.with_columns(config.objective.cost_columns, [name for name in named if isinstance(name, str)])
+
+
 def make_runs(config: StudyConfig, progress: Progress = unwatched) -> tuple[Run, ...]:
     spec = config.full_spec
     dataset = prepare(config.table, spec)
@@ -130,8 +179,7 @@ def with_runs(study: Study, runs: tuple[Run, ...]) -> tuple[Study, tuple[Note, .
     """The study, trained. Earlier models stay as rivals where they judge the same rows."""
     models = [run for run in study.runs if run.model_spec and run.key != runs[0].key]
     kept = [run for run in models if run.is_comparable(runs[0])][: MOST_KEPT_RUNS - 1]
-    trained = replace(study, runs=(*runs, *kept))
-    _ = trained.evaluation  # an objective that cannot be met is refused here, not on some later page
+    trained = replace(study, runs=tuple(with_columns(run, study.config) for run in (*runs, *kept))).checked()
     lost = [run for run in models if run not in kept and run is not study.run]
     if not lost:
         return trained, ()

@@ -7,13 +7,25 @@ from decimal import Decimal
 from typing import Any
 
 from ..messages import InputError
+from ..scoring.bands import MOST_BANDS
 from ..scoring.classes import CostMatrix
-from ..scoring.costs import Costs
+from ..scoring.costs import Costs, Price, Scaled
 from ..scoring.limits import Capacity
 from ..scoring.sweep import OUTCOMES
 
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
+_NUMBER = r"[$€£]?\d[\d,.]*%?|\.\d+"
+_FACTOR, _PLUS = rf"(?P<factor>-?(?:{_NUMBER}))", rf"(?:\s*(?P<plus>[+-]\s*(?:{_NUMBER})))?"
+_COLUMN = r"(?P<column>[^*\s](?:[^*]{0,200}?[^*\s])??)"
+EXPRESSIONS = [
+    re.compile(form)
+    for form in (
+        rf"{_COLUMN}\s*\*\s*{_FACTOR}{_PLUS}",
+        rf"(?P<plus>-?(?:{_NUMBER}))\s*\+\s*(?:{_FACTOR}\s*\*\s*)?{_COLUMN}",
+        rf"(?:{_FACTOR}\s*\*\s*)?{_COLUMN}{_PLUS}",
+    )
+]
 CURRENCY = re.compile(r"^(-?)[$€£]\s*")
 
 
@@ -58,6 +70,28 @@ def one_of(choices: Sequence[str], what: str) -> Callable[[Any], str]:
     return parse
 
 
+def some_of(choices: Sequence[str], what: str) -> Callable[[Any], tuple[str, ...]]:
+    return lambda typed: tuple(dict.fromkeys(map(one_of(choices, what), names(typed))))
+
+
+def bands(typed: Any) -> int | tuple[float, ...]:
+    """A count, or edges. A lone whole number is a count, so a lone edge is written with a comma after it."""
+    is_list = "," in typed if isinstance(typed, str) else isinstance(typed, Iterable)
+    edges = sorted(
+        {
+            number(edge)
+            for edge in (typed.strip(", ").split(",") if isinstance(typed, str) else _entries(typed))
+        }
+    )
+    if not 0 < len(edges) < MOST_BANDS:
+        raise InputError(f"Give from 1 to {MOST_BANDS - 1} edges.")
+    if is_list or not edges[0].is_integer():
+        return tuple(edges)
+    if not 1 <= edges[0] <= MOST_BANDS:
+        raise InputError(f'There can be 1 to {MOST_BANDS} bands. For one edge there, write "{typed},".')
+    return int(edges[0])
+
+
 def _entries(typed: Any) -> list[Any]:
     if isinstance(typed, Mapping):
         return list(typed.items())
@@ -74,12 +108,25 @@ def capacity(typed: Any) -> Capacity:
     return Capacity(value, str(typed).strip().endswith("%") or 0 < value < 1)
 
 
-def cost(typed: Any) -> float | str:
-    """A number or, failing that, the name of a column."""
+def number_or_name(typed: Any) -> float | str:
     try:
         return number(typed)
     except InputError:
         return str(typed).strip()
+
+
+def cost(typed: Any) -> Price:
+    """Text that is no number may be a column or an expression, which only the table can tell."""
+    return Scaled(**typed) if isinstance(typed, Mapping) else number_or_name(typed)
+
+
+def expression(text: str) -> Scaled | None:
+    """A number times a column, plus a number. It is matched, and never evaluated."""
+    for form in EXPRESSIONS:
+        if found := form.fullmatch(text.replace("−", "-").replace("×", "*")):
+            factor, plus = (found[part] and re.sub(r"[\s+]", "", found[part]) for part in ("factor", "plus"))
+            return Scaled(number(factor or 1), found["column"], number(plus or 0))
+    return None
 
 
 def costs(typed: Any) -> Costs:
@@ -132,6 +179,10 @@ def pair_list(typed: Any) -> tuple[tuple[str, str], ...]:
 
 def pairs(typed: Any) -> tuple[tuple[str, str], ...]:
     return tuple(_once(pair_list(typed)).items())
+
+
+def number_pairs(typed: Any) -> tuple[tuple[str, float], ...]:
+    return tuple((name, number(value)) for name, value in pairs(typed))
 
 
 def directions(typed: Any) -> tuple[tuple[str, str], ...]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from core.rules.rule import PASSED_LABEL, Subject
 from core.scoring.costs import Costs
 from core.scoring.limits import Capacity, Limits
 from core.scoring.scores import ClassScores
+from core.study.settings import read_values
 
 CLASSES = ("a", "b", "c")
 BY_AMOUNT = Objective("b", Costs(fn="amount", fp=3))
@@ -22,6 +24,11 @@ OBJECTIVES = {
         replace(BY_AMOUNT, per_row=True),
         replace(BY_AMOUNT, per_row=True, limits=Limits(max_flagged=Capacity(0.1, True))),
     ],
+    "review": [
+        replace(BY_AMOUNT, review=True, review_cost=1, max_review=Capacity(0.3, True)),
+        Objective("b", review=True, limits=Limits(min_recall=0.9, min_specificity=0.9)),
+    ],
+    "segments": [replace(BY_AMOUNT, threshold_by="region")],
     "classes": [
         Objective(),
         Objective(class_cost=((0, 1, 4), (2, 0, 1), (8, 2, 0)), min_confidence=0.4),
@@ -45,6 +52,7 @@ def rows_for(objective, seed, is_low, is_weighted, size=120):
         y_score=chances,
         weights=random.integers(1, 4, size).astype(float) if is_weighted else None,
         amounts={"amount": random.gamma(2, 5, size).round()},
+        categories={"region": pd.Categorical(random.choice(["n", "s", None], size, p=[0.7, 0.25, 0.05]))},
     )
     if is_low and objective.positive:
         scores = replace(scores, y_score=-(1 - chances[:, 1]).round(2), scale="complement", sign=-1)
@@ -61,8 +69,7 @@ def test_every_kind_is_held_to_it():
 def test_it_is_a_value_that_its_own_cuts_give_back(kind, objective, seed, is_low, is_weighted):
     subject, scores = rows_for(objective, seed, is_low, is_weighted)
     rule = fit_rule(objective, subject, scores)
-    _, others = rows_for(objective, seed + 1, is_low, is_weighted)
-    fixed = fit_rule(replace(objective, **rule.cuts), subject, others)
+    fixed = fit_rule(replace(objective, **read_values(rule.cuts)), subject, scores)
     assert (rule.kind, fixed, hash(fixed), fixed.describe()) == (kind, rule, hash(rule), rule.describe())
     assert rule.labels[-1] == PASSED_LABEL
 

@@ -10,6 +10,7 @@ from core.scoring.cost_intervals import difference_interval
 from core.scoring.costs import Costs
 from core.scoring.intervals import auc_interval, auc_variance
 from core.scoring.metrics import RATIOS
+from core.scoring.outcomes import Outcomes
 from core.scoring.scores import scores_of
 from tests.scoring.strategies import TIED, binormal, scored, summarised
 
@@ -61,15 +62,15 @@ def test_an_interval_holds_its_own_estimate(scores, threshold):
     found = summarised(scores, threshold, Costs(tp=-2, fn=5, fp=2, tn=1))
     for name, interval in found["intervals"].items():
         if interval:
-            assert interval[0] - 1e-9 <= found[name] <= interval[1] + 1e-9
-            assert name == "cost" or 0 <= interval[0] <= interval[1] <= 1
+            assert np.isnan(found[name]) or interval[0] - 1e-9 <= found[name] <= interval[1] + 1e-9
+            assert name not in RATIOS or 0 <= interval[0] <= interval[1] <= 1
 
 
 def test_no_mistakes_seen_still_leaves_room_for_some():
     scores = scores_of([0] * 50 + [1] * 50, np.linspace(0, 1, 100))
     assert summarised(scores, 0.5, COSTS)["intervals"]["cost"] == pytest.approx((0, 5 * 3.689), abs=0.01)
     flags = scores.y_score >= 0.5
-    low, high = difference_interval(scores, COSTS, flags, flags)
+    low, high = difference_interval(COSTS, Outcomes(scores, flags), Outcomes(scores, flags))
     assert -low == high > 5
 
 

@@ -12,7 +12,7 @@ from core.scoring.formulas import net_benefit, roc_auc
 from core.scoring.intervals import auc_interval, auc_variance, paired_auc
 from core.scoring.scores import scores_of
 from core.scoring.summary import figures_at
-from tests.scoring.strategies import binormal
+from tests.scoring.strategies import binormal, summarised
 
 
 def test_proc_on_asah(public):
@@ -29,6 +29,9 @@ def test_proc_on_asah(public):
     youden = s100b.sweep.index(choose(s100b, Goal("youden"), [], None).cut)
     assert s100b.sweep.counts(youden).as_dict() == {"tp": 26, "fp": 14, "fn": 15, "tn": 58}
     assert youden == s100b.sweep.index(0.205)
+    found = summarised(s100b, 0.205, None)
+    figures = [found[name] for name in ("npv", "lr_positive", "lr_negative", "ks", "gini")]
+    assert figures == pytest.approx([0.7945, 3.261, 0.454, 0.440, 0.463], abs=5e-4)
 
 
 def test_dcurves_net_benefit(public):

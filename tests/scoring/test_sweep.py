@@ -1,3 +1,4 @@
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -105,3 +106,28 @@ def test_the_table_of_thresholds_ends_by_flagging_nobody():
         [1, 0, 0, 10],
     ]
     assert np.isnan(table["precision"].iloc[-1])
+
+
+@given(scored(), st.sampled_from([0.0, 0.3, 0.5, 0.8]))
+def test_the_other_figures_equal_scikit_learns_and_scipys(scores, cut):
+    found, flagged = summarised(scores, cut, None), scores.y_score >= cut
+    both, weighted = (scores.y_true, flagged), {"sample_weight": scores.row_weights}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        fpr, tpr, _ = reference.roc_curve(scores.y_true, scores.y_score, **weighted)
+        expected = {
+            "npv": reference.precision_score(*both, pos_label=False, zero_division=np.nan, **weighted),
+            "balanced_accuracy": reference.balanced_accuracy_score(*both, **weighted),
+            "ks": np.abs(tpr - fpr).max(),
+            **dict(
+                zip(
+                    ("lr_positive", "lr_negative"),
+                    reference.class_likelihood_ratios(*both, **weighted),
+                    strict=True,
+                )
+            ),
+        }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, nan_ok=True)
+    assert np.nan_to_num(found["mcc"]) == pytest.approx(
+        reference.matthews_corrcoef(*both, **weighted), abs=1e-7
+    )

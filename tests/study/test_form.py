@@ -75,4 +75,25 @@ def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
     ],
 )
 def test_what_is_said_beside_a_limit(start, edits, code):
-    assert [note.code for note in cautions(after(start, **edits).binary, ())] == [code]
+    study = after(start, **edits)
+    assert [note.code for note in (*study.rule.notes, *cautions(study.binary, ()))] == [code]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("0.6*amount + 25", "0.6*amount+25"),
+        ("amount × 60% - $5", "0.6*amount-5"),
+        ("25 + 0.6*amount", "0.6*amount+25"),
+        ("amount+1,000", "amount+1000"),
+        ("1*amount", "amount"),
+    ],
+)
+def test_a_cost_may_be_a_number_times_a_column_plus_a_number(start, typed, read):
+    assert after(start, fn=typed).objective.costs.as_dict()["fn"] == read
+
+
+@pytest.mark.parametrize("typed", ["amount*age", "amount**2", "__import__('os').getcwd()", "2*nothing"])
+def test_no_other_text_is_a_cost(start, typed):
+    with pytest.raises(InputError, match="has no column"):
+        after(start, fn=typed)

@@ -38,6 +38,24 @@ CASES = {
         {"model": "tree", "threshold": None}, True, ["threshold-cleared"],
     ),
     "unless it is given again": ("credit", FIXED, {"model": "tree"} | FIXED, {"model": "tree"}, True, []),
+    "a review cost opens a zone": (
+        "credit", FIXED, {"review_cost": 0.4}, {"review_cost": 0.4, "review": True}, False, [],
+    ),
+    "the zone is turned off": (
+        "credit", FIXED | {"review_threshold": 0.1, "review_cost": 1}, {"review": False},
+        {"review": False, "review_threshold": None}, False, [],
+    ),
+    "segments keep the shared threshold": (
+        "credit", FIXED, {"threshold_by": "housing"}, {"threshold_by": "housing"}, False, [],
+    ),
+    "one segment is fixed at a time": (
+        "credit", {"threshold_by": "housing", "segment_threshold": "owned=0.2"},
+        {"segment_threshold": "rented=0.4"}, {"segment_threshold": {"owned": 0.2, "rented": 0.4}}, False, [],
+    ),
+    "a cost is a sum": (
+        "credit", {}, {"cost": "fn=0.6 * Amount + 25,fp=900"},
+        {"cost": {"fn": {"factor": 0.6, "column": "amount", "plus": 25}, "fp": 900}}, False, [],
+    ),
     "the same model is no change": ("credit", FIXED, {"model": "logistic"}, {}, False, []),
     "a goal ends row by row": ("credit", BY_ROW, {"goal": "f1"}, {"goal": "f1", "per_row": False}, False, []),
     "row by row is turned off": ("credit", BY_ROW, {"per_row": False}, {"per_row": False}, False, []),

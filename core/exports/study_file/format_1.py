@@ -108,6 +108,7 @@ def _run(old: Json, columns: Json) -> Json:
         "sign": -1 if task["lower_is_positive"] else 1,
         "splits": old["parts"],
         "amounts": task["cost_columns"],
+        "categories": {},
         "model": None,
     }
 

@@ -82,6 +82,7 @@ class StoredRun(TypedDict):
     sign: Literal[1, -1]
     splits: tuple[Literal["tuning", "test", "training"], ...]
     amounts: tuple[str, ...]
+    categories: dict[str, tuple[str, ...]]
     model: dict[str, Any] | None  # model.py has its schema
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
+import pandas as pd
 
 from ...data.dataset import Dataset, DataSpec, ScoreFormat
 from ...data.limits import MAX_BYTES
@@ -102,7 +103,7 @@ def _study(
     if (cuts := manifest["cuts"]) != {name: study.rule.cuts[name] for name in cuts}:
         # The goal would now give other cuts, and what she saved is the rule.
         study = replace(study, config=with_values(study.config, read_values(cuts)))
-    _ = study.evaluation
+    study.checked()
     if manifest["changed_since_test"]:
         return replace(study, first_rule_tested=manifest["first_rule_tested"])
     # Taken afresh, so that another release's fingerprint is not mistaken for a change of rule.
@@ -133,6 +134,10 @@ def _run(stored: StoredRun, array: Callable[[str], Any], known: dict[str, Any], 
             sign=stored["sign"],
             weights_are_counts=spec.count is not None,
             amounts={name: array(f"{split}/amount{k}") for k, name in enumerate(stored["amounts"])},
+            categories={
+                name: pd.Categorical.from_codes(array(f"{split}/category{k}"), labels)
+                for k, (name, labels) in enumerate(stored["categories"].items())
+            },
         )
         for split in stored["splits"]
     }
@@ -177,7 +182,7 @@ def _check_scores(scores: ClassScores, classes: int, rows: int) -> None:
     columns = (scores.rows, scores.y_true, scores.y_score, scores.row_weights, *scores.amounts.values())
     indices = [(scores.y_true, classes), (scores.rows, rows), (scores.groups, 2 * rows)]
     is_sound = (
-        len(set(map(len, columns))) == 1
+        len(set(map(len, (*columns, *scores.categories.values())))) == 1
         and all(np.isfinite(column).all() for column in columns)
         and all(0 <= index.min() <= index.max() < end for index, end in indices if index is not None)
     )

@@ -86,6 +86,9 @@ def _stored(run: Run) -> tuple[StoredRun, dict[str, np.ndarray]]:
     for split, scores in run.splits.items():
         arrays |= {f"{split}/{name}": getattr(scores, name) for name in ARRAYS}
         arrays |= {f"{split}/amount{k}": scores.amounts[name] for k, name in enumerate(tuning.amounts)}
+        arrays |= {
+            f"{split}/category{k}": scores.categories[name].codes for k, name in enumerate(tuning.categories)
+        }
     described: Any = {
         "label": run.label,
         "options": _options(run.asked, run.model_spec),
@@ -101,6 +104,7 @@ def _stored(run: Run) -> tuple[StoredRun, dict[str, np.ndarray]]:
         "sign": tuning.sign,
         "splits": list(run.splits),
         "amounts": list(tuning.amounts),
+        "categories": {name: list(cells.categories) for name, cells in tuning.categories.items()},
         "model": model,
     }
     return described, {name: array for name, array in arrays.items() if array is not None}

@@ -1,0 +1,53 @@
+"""Scores in bands, with what each holds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from .formulas import divide
+from .scores import Scores
+
+MOST_BANDS = 100
+
+
+def score_bands(scores: Scores, edges: int | Sequence[float], amounts: Floats | None = None) -> pd.DataFrame:
+    """A row for each band, the first to be flagged first. A score on an edge is in the band that it reaches.
+
+    So many bands of about equal size never part a tie, and run from their lowest score to their highest.
+    """
+    sweep = scores.sweep
+    flagged, last = sweep.tp + sweep.fp, len(sweep.cuts) - 1
+    if isinstance(edges, int):
+        goals = np.linspace(sweep.rows, 0, edges + 1)[1:-1]
+        after = np.searchsorted(-flagged, -goals).clip(1, last)
+        at = np.unique([0, *(after - (flagged[after - 1] - goals < goals - flagged[after])), last])
+        starts, ends = sweep.cuts[at[:-1]], sweep.cuts[at[1:] - 1]
+    else:
+        cuts = np.unique(scores.own(np.array(edges)))
+        at = np.array([0, *sweep.index(cuts), last])
+        starts, ends = (
+            np.append(min(sweep.cuts[0], cuts[0]), cuts),
+            np.append(cuts, max(sweep.cuts[-2], cuts[-1])),
+        )
+    rows, positives = -np.diff(flagged[at]), -np.diff(sweep.tp[at])
+    table = pd.DataFrame(
+        {
+            "low": np.minimum(scores.own(starts), scores.own(ends)),
+            "high": np.maximum(scores.own(starts), scores.own(ends)),
+            "rows": rows,
+            "positives": positives,
+            "rate": divide(positives, rows),
+            "cumulative_rows": flagged[at[:-1]] / sweep.rows,
+            "cumulative_positives": divide(sweep.tp[at[:-1]], sweep.positives),
+            "cumulative_negatives": divide(sweep.fp[at[:-1]], sweep.negatives),
+            "lift": divide(divide(positives, rows), sweep.positives / sweep.rows),
+        }
+    )
+    if scores.weights is None or scores.weights_are_counts:
+        table = table.astype({"rows": int, "positives": int})
+    if amounts is not None:
+        band = np.searchsorted(starts[1:], scores.y_score, side="right")
+        table["amount"] = np.bincount(band, np.nan_to_num(amounts) * scores.row_weights, len(table))
+    return table[::-1].reset_index(drop=True)

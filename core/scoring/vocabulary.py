@@ -1,0 +1,100 @@
+"""Each field's words for the same figures. JSON keys never change with them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..wording import capitalised
+from .metrics import METRICS
+
+STANDARD_CELLS = {
+    "tp": "true positive",
+    "fn": "false negative",
+    "fp": "false positive",
+    "tn": "true negative",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    title: str
+    figures: tuple[str, ...]  # those shown until others are picked
+    cells: Mapping[str, str]  # what one row in each cell is called
+    flagged: str
+    not_flagged: str
+    sentence: str  # the explorer's, after its threshold
+    nouns: Mapping[str, str] = field(default_factory=dict)  # for the metrics that it calls otherwise
+    captions: Mapping[str, str] = field(default_factory=dict)  # for the cells, where not their names
+    plurals: Mapping[str, str] = field(default_factory=dict)
+
+    def noun(self, metric: str) -> str:
+        return self.nouns.get(metric, METRICS[metric].noun)
+
+    def label(self, metric: str) -> str:
+        return capitalised(self.noun(metric))
+
+    def caption(self, cell: str) -> str:
+        return self.captions.get(cell, self.cells[cell])
+
+    def plural(self, cell: str) -> str:
+        return self.plurals.get(cell, f"{self.cells[cell]}s")
+
+    def heading(self, cell: str) -> str:
+        """Of a column of counts."""
+        return capitalised(self.captions.get(cell, self.plural(cell)))
+
+
+VOCABULARIES = {
+    "plain": Vocabulary(
+        "Plain",
+        ("precision", "recall", "f1", "specificity", "accuracy"),
+        {"tp": "catch", "fn": "miss", "fp": "false alarm", "tn": "cleared row"},
+        "flagged",
+        "not flagged",
+        "you catch {tp} of {positives} {cases}, with {fp:false alarm}.",
+        captions={"tp": "caught", "fn": "missed", "tn": "cleared"},
+        plurals={"tp": "catches", "fn": "misses"},
+    ),
+    "ml": Vocabulary(
+        "Machine learning",
+        ("precision", "recall", "f1", "mcc", "flagged_share"),
+        STANDARD_CELLS,
+        "predicted positive",
+        "predicted negative",
+        "recall is {recall} and precision {precision}: you find {tp} of {positives} {cases}.",
+        {"flagged_share": "predicted positive rate", "cleared_share": "predicted negative rate"},
+    ),
+    "clinical": Vocabulary(
+        "Clinical",
+        ("recall", "specificity", "precision", "npv", "lr_positive", "lr_negative"),
+        STANDARD_CELLS,
+        "test positive",
+        "test negative",
+        "sensitivity is {recall} and specificity {specificity}: the test finds {tp} of {positives} {cases}.",
+        {
+            "recall": "sensitivity",
+            "precision": "PPV",
+            "flagged_share": "share testing positive",
+            "cleared_share": "share testing negative",
+        },
+    ),
+    "credit": Vocabulary(
+        "Credit",
+        ("cleared_share", "false_omission_rate", "recall", "ks", "gini"),
+        {"tp": "declined bad", "fn": "approved bad", "fp": "declined good", "tn": "approved good"},
+        "declined",
+        "approved",
+        "you approve {cleared_share}, at a bad rate of {false_omission_rate}, and decline {tp} of"
+        " {positives} {cases}.",
+        {
+            "cleared_share": "approval rate",
+            "flagged_share": "decline rate",
+            "false_omission_rate": "bad rate",
+            "recall": "bad capture rate",
+            "precision": "bad rate of declines",
+            "specificity": "good approval rate",
+            "fpr": "good decline rate",
+            "npv": "good rate",
+        },
+    ),
+}
+PLAIN = VOCABULARIES["plain"]
