@@ -1,0 +1,123 @@
+"""Rows from another file, read by the rules of the study's table and scored as its own were."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..data.columns import as_categories
+from ..data.missing import with_codes_blank
+from ..data.quoting import quoted
+from ..data.reading import category_key, frame_like, read_like
+from ..data.score_reading import read_scores, score_rules
+from ..data.second_table import reading_like
+from ..data.table import ColumnRule, ReadOptions, Table
+from ..messages import InputError, Note
+from ..wording import counted
+from .run import Run
+from .study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    given: Table
+    table: Table  # the same, with her codes for missing made blank
+    rows: Integers  # positions of those that can be decided
+    y_score: Floats  # of `rows`, as a Run holds them
+    columns: dict[str, Any]  # of `rows`: what the rule reads beside the score
+    notes: tuple[Note, ...]
+
+
+def needed_columns(study: Study) -> dict[str, ColumnRule]:
+    run, known = study.run, study.run.facts.columns
+    judged = replace(run.spec, scores=(run.label,)) if run.spec.scores else run.spec
+    return {name: known[name] for name in (*run.facts.features, *study.rule.required_columns)} | score_rules(
+        judged
+    )
+
+
+def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> NewRows:
+    """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
+    trained = study.run.table.reading if study.run.table else ReadOptions()
+    return _scored(study, _read(study, partial(read_like, data, name, options=reading_like(trained, asked))))
+
+
+def new_rows_of_frame(study: Study, frame: Any) -> NewRows:
+    return _scored(study, _read(study, partial(frame_like, frame)))
+
+
+def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
+    """Costs, weights and dates are optional, but where they are there, 1,250 and 01/02 mean what they did."""
+    needed, spec, known = needed_columns(study), study.run.spec, study.run.facts.columns
+    table = read(needed)
+    dates = [name for name, rule in known.items() if rule.kind == "date"]
+    jobs = {spec.weight, spec.count, *study.objective.cost_columns, *dates}
+    own = {name.casefold(): rule for name, rule in table.rules.items()}
+    unlike = {
+        name: rule
+        for name, rule in known.items()
+        if name in jobs and name not in needed and _marks(own.get(name.casefold(), rule)) != _marks(rule)
+    }
+    with suppress(InputError):  # no decision rests on them
+        return read(needed | unlike) if unlike else table
+    return table
+
+
+def _marks(rule: ColumnRule) -> tuple[str, str, str | None]:
+    return rule.kind, rule.decimal, rule.date_format
+
+
+def _scored(study: Study, given: Table) -> NewRows:
+    run, size, table = study.run, len(given.frame), with_codes_blank(given, study.run.spec.missing)
+    values = run.model.score(table.frame, np.arange(size)) if run.model_spec else _own_values(run, table)
+    labelled = run.splits["tuning"].categories
+    columns = {name: table.frame[name] for name in study.rule.required_columns}
+    amounts = {name: cells.to_numpy() for name, cells in columns.items() if name not in labelled}
+    segments = {name: as_categories(cells) for name, cells in columns.items() if name in labelled}
+    numbers = np.column_stack([values, *amounts.values()]) if amounts or values.ndim > 1 else values
+    rows = np.flatnonzero(np.isfinite(numbers).all(axis=1) if numbers.ndim > 1 else np.isfinite(numbers))
+    notes = [*table.notes, *((*_unseen_notes(run, table), *_blank_notes(run, table)) if run.table else ())]
+    for name, cells in segments.items():
+        known = set(map(category_key, labelled[name].categories))
+        if unseen := [label for label in cells.categories if category_key(label) not in known]:
+            text = f'These segments of "{name}" are new, and take the shared threshold: {quoted(unseen)}.'
+            notes.append(Note("unseen-segments", text, "warning"))
+    if len(rows) < size:
+        text = f"No decision for {counted(size - len(rows), 'row')} whose score or cost is blank."
+        notes.append(Note("undecided", text, "warning"))
+    kept = rows if len(rows) < size else slice(None)
+    beside = {name: cells[kept] for name, cells in (amounts | segments).items()}
+    return NewRows(given, table, rows, values[kept], beside, tuple(notes))
+
+
+def _own_values(run: Run, table: Table) -> Floats:
+    values = read_scores(table, run.spec, run.classes, run.label if run.spec.scores else None)
+    return run.splits["tuning"].own(values)
+
+
+def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:
+    categories = [name for name, kind in run.facts.features.items() if kind == "category"]
+    for name in categories:
+        seen = set(map(category_key, run.dataset.table.frame[name].cat.categories))
+        column = table.frame[name]
+        if unseen := [value for value in column.cat.categories if category_key(value) not in seen]:
+            text = (
+                f'In {counted(int(column.isin(unseen).sum()), "row")}, "{name}" has a value that the model'
+                f" never saw, which is scored as a rare one: {quoted(unseen, 3)}."
+            )
+            yield Note("unseen-values", text, "warning")
+
+
+def _blank_notes(run: Run, table: Table) -> Iterator[Note]:
+    for name in run.facts.features:
+        blanks = int(table.frame[name].isna().sum())
+        if blanks and not run.dataset.table.frame[name].hasnans:
+            text = (
+                f'"{name}" is blank in {counted(blanks, "row")}, and never was in training, so the score'
+                " there is less sure."
+            )
+            yield Note("unseen-blanks", text, "warning")
