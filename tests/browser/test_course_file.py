@@ -242,10 +242,11 @@ def test_show_me_takes_the_handle_to_the_answer(page, course):
     expect(page.locator("[data-metric=cost]")).to_have_text(total)
 
 
-def test_it_works_in_a_learning_platforms_sandboxed_frame(page, course, tmp_path):
-    frame = f'<iframe sandbox="allow-scripts" width="1200" height="700" src="{course.as_uri()}"></iframe>'
-    (tmp_path / "platform.html").write_text(frame, encoding="utf-8")
-    page.goto((tmp_path / "platform.html").as_uri())
+def test_it_works_in_a_learning_platforms_sandboxed_frame(page, course):
+    page.set_content('<iframe sandbox="allow-scripts" width="1200" height="700"></iframe>')
+    page.locator("iframe").evaluate(
+        "(frame, text) => frame.srcdoc = text", course.read_text(encoding="utf-8")
+    )
     inside = page.frame_locator("iframe")
     inside.get_by_role("link", name="4. Loss").click()
     inside.get_by_role("link", name="Step 3").click()

@@ -93,7 +93,7 @@ def problems() -> Play:
             "*Several questions* at once, each with its own classes.",
             [
                 *coloured(folder, folders),
-                ringed(urgency >= 1, "a ring for each level up"),
+                ringed(urgency >= 1, "more urgent"),
                 ringed(urgency == 2, "", 2.8),
             ],
             {"Folder": folders[folder], "Urgency": levels[urgency]},

@@ -169,7 +169,7 @@ def rival() -> Play:
 @lesson.step("These labels are pure chance. How good can SMOTE make a model look?")
 def before_the_split() -> Play:
     noise = Points(scattered(400, seed=3), (np.arange(400) < 40).astype(int))
-    ratios = [0.112, *steps(0.2, 1, 0.1)]
+    ratios = [0.125, *steps(0.2, 1, 0.1)]
     grown = [resampled(noise, "smote", ratio) for ratio in ratios]
     added = [len(origin) - 400 for _, origin in grown]
     wrong = [roc_auc(neighbour_scores(points).sweep) for points, _ in grown]

@@ -64,4 +64,5 @@ folds = StratifiedKFold(5, shuffle=True, random_state=0)
 cv = list(folds.split(X, y))[:done]
 search = GridSearchCV(model, grid, scoring="neg_log_loss", cv=cv)
 losses = -search.fit(X, y).cv_results_["mean_test_score"]
-print(f"C {search.best_estimator_[-1].C:.2g}, loss {losses.min():.3f}")
+best = float(f"{search.best_estimator_[-1].C:.2g}")
+print(f"C {best:g}, loss {losses.min():.3f}")
