@@ -56,7 +56,7 @@ BOUNDARY = Derivation(
             r"z \ge $z",
         ),
         Line(
-            "The boundary is where they are equal.",
+            "The boundary is where the sides are equal. Call that value z.",
             r"x_2 = \frac{z - b}{w_2} - \frac{w_1}{w_2} x_1",
             r"x_2 = $height - $tilt \, x_1",
         ),

@@ -14,7 +14,7 @@ import numpy as np
 from sklearn.metrics import accuracy_score, recall_score
 
 # Caught, missed, false alarms and cleared, as the matrix has them.
-counts = [774, 3457, 412, 31525]  # on screen
+counts = [774, 3457, 428, 31509]  # on screen
 y = np.repeat([1, 1, 0, 0], counts)
 flagged = np.repeat([1, 0, 1, 0], counts)
 print(f"accuracy {accuracy_score(y, flagged):.1%}")
