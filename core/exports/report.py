@@ -16,11 +16,11 @@ from ..views.charts.evidence import charts_of
 from ..views.classes import matrix_table
 from ..views.explorer import assets
 from ..views.explorer.confidence import confidence_scene, confidence_state, confidence_stops
-from ..views.explorer.form import COST_LABELS
+from ..views.explorer.fields import cost_field
 from ..views.explorer.scene import with_every_cut
 from ..views.explorer.threshold import threshold_scene, threshold_state
 from ..wording import exact
-from .memo import classes_memo, named_costs, provenance, remarks, threshold_memo
+from .memo import classes_memo, provenance, remarks, threshold_memo
 from .spreadsheets import to_csv
 from .summary import plain
 from .templates import render
@@ -65,16 +65,15 @@ def report(study: Study) -> str:
 
 
 def _explorer(study: Study) -> dict[str, Any]:
-    """With no server to work out new costs, they are shown as facts and not as fields."""
+    """A reader can try other costs. Limits and goals need a server, so they stay as they are."""
     evaluation = study.evaluation
     scene = state = None
     if isinstance(evaluation, BinaryEvaluation):
-        facts = [
-            {"name": cell, "label": COST_LABELS[cell], "kind": "fact", "value": cost}
-            for cell, cost in named_costs(study.objective.costs).items()
-        ]
+        costs = study.objective.costs.as_dict() if study.objective.costs else {}
+        cells = [cell for cell in ("fn", "fp", "tp", "tn") if cell in ("fn", "fp") or costs.get(cell)]
+        fields = [cost_field(evaluation, cell) for cell in cells]
         scene = with_every_cut(threshold_scene(study, evaluation), evaluation.splits)
-        state = threshold_state(study, evaluation, form={"main": facts, "more": []})
+        state = threshold_state(study, evaluation, alone=True, form={"main": fields, "more": []})
     elif isinstance(evaluation, ClassEvaluation) and study.run.splits["tuning"].scale == "probability":
         scene, state = (
             confidence_scene(study, evaluation, confidence_stops(evaluation)),

@@ -9,6 +9,9 @@ import numpy as np
 
 from .scores import Scores
 from .sweep import Counts, Sweep
+from .terms import FN, FP, TN, TP, Term
+
+ORDER = ("tp", "fn", "fp", "tn")
 
 
 def divide(numerator: Any, denominator: Any) -> Any:
@@ -18,7 +21,7 @@ def divide(numerator: Any, denominator: Any) -> Any:
 
 @dataclass(frozen=True)
 class Ratio:
-    """A weighted sum of cells over another. The explorer is sent these weights, and holds no formula."""
+    """A weighted sum of cells over another."""
 
     numerator: dict[str, float]
     denominator: dict[str, float]
@@ -27,35 +30,25 @@ class Ratio:
     def __call__(self, counts: Counts) -> Any:
         return divide(weighted_sum(self.numerator, counts), weighted_sum(self.denominator, counts))
 
+    @property
+    def term(self) -> Term:
+        top, bottom = (
+            [Term(cell) * side[cell] for cell in ORDER if cell in side]
+            for side in (self.numerator, self.denominator)
+        )
+        return reduce(add, top) / reduce(add, bottom)
+
 
 def weighted_sum(weights: dict[str, float], counts: Counts) -> Any:
     terms = (counts[cell] if weight == 1 else weight * counts[cell] for cell, weight in weights.items())
     return reduce(add, terms)
 
 
-def youden(counts: Counts) -> Any:
-    return divide(counts.tp, counts.tp + counts.fn) - divide(counts.fp, counts.fp + counts.tn)
-
-
-def balanced_accuracy(counts: Counts) -> Any:
-    return (youden(counts) + 1) / 2
-
-
-def lr_positive(counts: Counts) -> Any:
-    return _finite(divide(counts.tp * (counts.fp + counts.tn), counts.fp * (counts.tp + counts.fn)))
-
-
-def lr_negative(counts: Counts) -> Any:
-    return _finite(divide(counts.fn * (counts.fp + counts.tn), counts.tn * (counts.tp + counts.fn)))
-
-
-def _finite(ratio: Any) -> Any:
-    return np.where(np.isfinite(ratio), ratio, np.nan)[()]
-
-
-def mcc(counts: Counts) -> Any:
-    tp, fp, fn, tn = counts.tp, counts.fp, counts.fn, counts.tn
-    return divide(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
+youden = TP / (TP + FN) - FP / (FP + TN)
+balanced_accuracy = (TP / (TP + FN) + TN / (TN + FP)) / 2
+lr_positive = TP / (TP + FN) / (FP / (FP + TN))
+lr_negative = FN / (TP + FN) / (TN / (FP + TN))
+mcc = (TP * TN - FP * FN) / Term("√", ((TP + FP) * (TP + FN) * (TN + FP) * (TN + FN),))
 
 
 def net_benefit(counts: Counts, threshold: Any) -> Any:

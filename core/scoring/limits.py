@@ -120,7 +120,7 @@ def bounds_of(limits: Limits, scores: Scores, all_rows: float, words: Vocabulary
         text = (
             f"{noun} of at least {share_text(value)}"
             if is_floor
-            else f"a {noun} of at most {share_text(value)}"
+            else f"{'a ' * noun[0].isalpha()}{noun} of at most {share_text(value)}"
         )
         if name == "min_recall" and limits.confidence is not None:
             text += f" with {share_text(limits.confidence)} confidence"

@@ -25,8 +25,10 @@ from .formulas import (
 from .intervals import Interval, auc_interval, f1_interval, gini_interval, ratio_interval
 from .outcomes import Outcomes, Reviewed
 from .sweep import Counts, Sweep
+from .terms import Term
 
 Write = Callable[[Any], str]
+Formula = Ratio | Term
 Bounds = Callable[[Outcomes], Interval | None]
 
 
@@ -37,7 +39,7 @@ class Metric:
     write: Write
     higher_is_better: bool | None
     interval: Bounds | None
-    formula: Callable[[Counts], Any] | None = None  # where the four counts are all that it takes
+    formula: Formula | None = None  # where the four counts are all that it takes
     reviewed: Reviewed | None = None  # how its formula counts a row that was passed to a person
 
     def of(self, outcomes: Outcomes) -> Any:
@@ -58,6 +60,14 @@ class Metric:
         assert isinstance(self.formula, Ratio)
         return self.formula
 
+    @property
+    def term(self) -> Term | None:
+        return self.formula.term if isinstance(self.formula, Ratio) else self.formula
+
+    @property
+    def undefined_when(self) -> str:
+        return self.formula.undefined_when if isinstance(self.formula, Ratio) else "it divides by 0"
+
     def __call__(self, counts: Counts) -> Any:
         assert self.formula
         return self.formula(counts)
@@ -65,7 +75,7 @@ class Metric:
 
 def of_counts(
     noun: str,
-    formula: Callable[[Counts], Any],
+    formula: Formula,
     write: Write,
     higher: bool | None,
     interval: Bounds,
@@ -82,11 +92,11 @@ def share(
     return of_counts(noun, ratio, percent, higher, partial(ratio_interval, ratio), reviewed)
 
 
-def blend(noun: str, formula: Callable[[Counts], Any], write: Write = decimal) -> Metric:
+def blend(noun: str, formula: Formula, write: Write = decimal) -> Metric:
     return of_counts(noun, formula, write, True, partial(propagated, formula), "right")
 
 
-def likelihood_ratio(noun: str, formula: Callable[[Counts], Any], higher: bool, reviewed: Reviewed) -> Metric:
+def likelihood_ratio(noun: str, formula: Formula, higher: bool, reviewed: Reviewed) -> Metric:
     return of_counts(noun, formula, ratio_text, higher, partial(propagated, formula, is_ratio=True), reviewed)
 
 

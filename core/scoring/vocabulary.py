@@ -24,6 +24,7 @@ class Vocabulary:
     sentence: str  # the explorer's, after its threshold
     nouns: Mapping[str, str] = field(default_factory=dict)  # for the metrics that it calls otherwise
     captions: Mapping[str, str] = field(default_factory=dict)  # for the cells, where not their names
+    curves: tuple[str, ...] = ("pr", "roc", "cost")
     plurals: Mapping[str, str] = field(default_factory=dict)
 
     def noun(self, metric: str) -> str:
@@ -37,6 +38,9 @@ class Vocabulary:
 
     def plural(self, cell: str) -> str:
         return self.plurals.get(cell, f"{self.cells[cell]}s")
+
+    def cost_label(self, cell: str) -> str:
+        return f"{'An' if self.cells[cell].startswith('a') else 'A'} {self.cells[cell]} costs"
 
     def heading(self, cell: str) -> str:
         """Of a column of counts."""
@@ -73,6 +77,7 @@ VOCABULARIES = {
         {
             "recall": "sensitivity",
             "precision": "PPV",
+            "fpr": "1 − specificity",
             "flagged_share": "share testing positive",
             "cleared_share": "share testing negative",
         },
@@ -95,6 +100,7 @@ VOCABULARIES = {
             "fpr": "good decline rate",
             "npv": "good rate",
         },
+        curves=("gain", "ks", "cost"),
     ),
 }
 PLAIN = VOCABULARIES["plain"]

@@ -31,7 +31,7 @@ class Explorer:
     ) -> None:
         self.splits = {"tuning": scores}
         arrangement = Arrangement(panels, (), tiles, switches=False, dots=dots, fractions=True)
-        curves = {**CURVES, "rates": {"title": "By threshold", "x": "threshold", "y": list(tiles)}}
+        curves = {**CURVES, "rates": {"title": "By threshold", "x": "threshold", "y": list(tiles), "top": 1}}
         self.scene = scene(self.splits, words, arrangement, curves=curves, stops=np.array(stops))
 
     def at(

@@ -65,10 +65,13 @@ def _log_odds_axis(scores: Scores) -> dict[str, Any]:
     return {"name": "Log-odds", "logit": True, "knots": [low, high], "ticks": ticks}
 
 
-def histogram(scores: Scores, axis: dict[str, Any]) -> dict[str, list[float]]:
+def bars_for(scores: Scores) -> int:
+    return BARS if scores.sweep.rows > 1000 else FEW_BARS
+
+
+def histogram(scores: Scores, axis: dict[str, Any], bars: int) -> dict[str, list[float]]:
     """Rows beyond the axis are in its end bars."""
     sweep, knots = scores.sweep, axis["knots"]
-    bars = BARS if sweep.rows > 1000 else FEW_BARS
     edges = np.interp(np.arange(bars + 1) / bars, np.linspace(0, 1, len(knots)), knots)
     at = sweep.index(1 / (1 + np.exp(-edges.clip(-700))) if axis["logit"] else edges)
     at[0], at[-1] = 0, len(sweep.cuts) - 1

@@ -10,12 +10,13 @@ from ...memo import remember
 from ...rules.classes import ClassRule
 from ...scoring.choice import Goal, choose
 from ...scoring.costs import Costs
-from ...scoring.metrics import RATIOS, share
+from ...scoring.metrics import METRICS, share
 from ...scoring.scores import ClassScores, Scores
 from ...scoring.thresholds import threshold_at
 from ...study import typed_values
 from ...study.evaluation import ClassEvaluation
 from ...study.study import Study
+from .curves import figure
 from .form import text_field
 from .scene import Arrangement, Shortcut, Words, scene, sentence, state
 from .stops import compact, stops_for
@@ -25,14 +26,15 @@ WORDS = Words("right", "wrong", "Confidence", "answered", "passed on")
 ARRANGEMENT = Arrangement(
     panels=("grid", "tradeoff", "cost"), other_panels=(), tiles=("cost", "answered", "accuracy", "passed")
 )
-ANSWER_RATIOS = {
-    "answered": replace(RATIOS["flagged_share"], noun="share answered"),
+ANSWER_METRICS = {
+    "cost": METRICS["cost"],
+    "answered": replace(METRICS["flagged_share"], noun="share answered"),
     "accuracy": share("accuracy of the answers", "tp", "tp fp", "nothing is answered", True),
     "passed": share("share passed to a person", "fn tn", "tp fp fn tn", "there are no rows", None),
 }
 CURVES = {
-    "tradeoff": {"title": "Accuracy of the answers", "x": "answered", "y": ["accuracy"]},
-    "cost": {"title": "Total cost", "x": "threshold", "y": ["cost"]},
+    "tradeoff": {"title": "Accuracy of the answers", "x": "answered", "y": ["accuracy"], "top": 1},
+    "cost": {"title": "Total cost", "x": "threshold", "y": ["cost"], "top": None},
 }
 MOST_CUTS = 1000
 
@@ -59,7 +61,10 @@ def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
     """The matrix is known at stops alone, so the marks and a typed threshold become stops too."""
     splits, costs = _splits(evaluation)
     usual = remember(splits["tuning"], "stops", lambda: stops_for(splits["tuning"], MOST_CUTS))
-    wanted = [evaluation.rule.min_confidence or 0.0, *(mark.threshold for mark in _marks(splits, costs))]
+    wanted = [
+        evaluation.rule.min_confidence or 0.0,
+        *(mark.threshold or 0.0 for mark in _marks(splits, costs)),
+    ]
     return tuple(np.union1d(usual, wanted).tolist())
 
 
@@ -71,7 +76,7 @@ def confidence_scene(study: Study, evaluation: ClassEvaluation, stops: tuple[flo
         WORDS,
         ARRANGEMENT,
         captions=captions,
-        ratios=ANSWER_RATIOS,
+        figures={name: figure(metric, metric.noun) for name, metric in ANSWER_METRICS.items()},
         curves=CURVES,
         stops=np.array(stops),
     )

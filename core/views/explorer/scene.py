@@ -6,32 +6,28 @@ web/types.js describes both as the browser sees them.
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ...scoring.costs import Costs
-from ...scoring.formulas import average_precision, roc_auc
-from ...scoring.metrics import RATIOS, Metric
+from ...scoring.metrics import METRICS
+from ...scoring.outcomes import outcomes_at
 from ...scoring.scores import Scores
+from ...scoring.vocabulary import PLAIN
 from ...wording import decimal, percent
-from .axes import axes_for, histogram
-from .stops import ALL_CUTS_UP_TO, stops_for, table_at
+from .axes import axes_for, bars_for, histogram
+from .curves import CURVES, figures_in, reliability_points
+from .stops import ALL_CUTS_UP_TO, Segments, stops_for, table_at
 
 GHOST_CUTS = 300
+SEGMENT_CUTS = 600
+USUAL = ("cost", "precision", "recall", "fpr", "f1", "specificity", "accuracy")  # all that a lesson needs
 MOST_DOTS = 60
-CELL_WORDS = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "cleared"}
-CURVES = {
-    "pr": {"title": "Precision against recall", "x": "recall", "y": ["precision"]},
-    "roc": {"title": "ROC", "x": "fpr", "y": ["recall"]},
-    "cost": {"title": "Total cost", "x": "threshold", "y": ["cost"]},
-    "rates": {
-        "title": "Metrics against the threshold",
-        "x": "threshold",
-        "y": ["precision", "recall", "f1", "specificity", "accuracy"],
-    },
-}
+CELL_WORDS = {cell: PLAIN.caption(cell) for cell in PLAIN.cells}
+FIGURES = figures_in(PLAIN)
 
 
 @dataclass(frozen=True)
@@ -55,6 +51,7 @@ class Words:
     not_flagged: str = "not flagged"
     threshold: str = "Decision threshold"
     cells: dict[str, str] = field(default_factory=CELL_WORDS.copy)
+    model: str = "The scores"
 
 
 @dataclass(frozen=True)
@@ -62,8 +59,9 @@ class Shortcut:
     """A threshold that is one click away. The click asks for `goal`, where there is one."""
 
     label: str
-    threshold: float
+    threshold: float | None  # None for the whole rule, as Python has it
     goal: str | None = None
+    is_guide: bool = False  # it has a line across the histogram
 
 
 def scene(
@@ -73,16 +71,19 @@ def scene(
     *,
     captions: dict[str, str] | None = None,
     ghost: tuple[str, dict[str, Scores]] | None = None,
-    ratios: dict[str, Metric] = RATIOS,
+    figures: dict[str, Any] = FIGURES,
+    segments: Segments | None = None,
     curves: dict[str, Any] = CURVES,
     stops: Any = None,
 ) -> dict[str, Any]:
     """The first of `splits` is the one that the handle works on."""
     tuning = next(iter(splits.values()))
-    resting = stops_for(tuning)
+    segments = segments or {}
+    resting = stops_for(tuning, SEGMENT_CUTS) if segments else stops_for(tuning)
     axes = axes_for(tuning, resting, words.score)
     return {
-        "table": table_at(splits, resting if stops is None else stops),
+        "table": table_at(splits, resting if stops is None else stops, segments),
+        "segments": list(segments),
         "ghost": (
             ghost
             and {"label": ghost[0], **table_at(ghost[1], stops_for(ghost[1]["tuning"], GHOST_CUTS)[::3])}
@@ -90,25 +91,33 @@ def scene(
         "sign": tuning.sign,
         "axes": axes,
         "parts": {
-            name: _split(name, scores, axes, words, arrangement, captions or {})
+            name: {
+                **_split(name, scores, axes, words, arrangement, captions or {}),
+                "segment_histograms": [_histograms(each[name], axes, scores) for each in segments.values()],
+                "reliability": reliability_points(scores)
+                if "reliability" in curves and arrangement.switches
+                else [],
+            }
             for name, scores in splits.items()
         },
         "words": asdict(words),
         "layout": asdict(arrangement),
-        "ratios": {name: _ratio(metric) for name, metric in ratios.items()},
-        "curves": curves,
+        "figures": {
+            name: figures[name]
+            for name in figures
+            if arrangement.switches or name in (*USUAL, *arrangement.tiles)
+        },
+        "curves": {
+            name: curves[name] for name in curves if arrangement.switches or name in arrangement.panels
+        },
         "complete": False,
     }
-
-
-def _ratio(metric: Metric) -> dict[str, Any]:
-    return {"label": metric.label, "as_percent": metric.write is percent, **asdict(metric.ratio)}
 
 
 def with_every_cut(base: dict[str, Any], splits: dict[str, Scores]) -> dict[str, Any]:
     """A scene that can answer any typed threshold with no server, if that is not too large."""
     cuts = [scores.sweep.cuts[:-1] for scores in splits.values()]
-    if sum(map(len, cuts)) > 1.5 * ALL_CUTS_UP_TO:
+    if base["segments"] or sum(map(len, cuts)) > 1.5 * ALL_CUTS_UP_TO:
         return base
     stops = np.unique(np.concatenate([base["table"]["stops"], *cuts]))
     return {
@@ -119,6 +128,10 @@ def with_every_cut(base: dict[str, Any], splits: dict[str, Scores]) -> dict[str,
         },
         "complete": True,
     }
+
+
+def _histograms(scores: Scores, axes: list[dict[str, Any]], whole: Scores) -> dict[str, Any]:
+    return {axis["name"]: histogram(scores, axis, bars_for(whole)) for axis in axes}
 
 
 def _split(
@@ -134,18 +147,28 @@ def _split(
     dots = (
         sorted(zip(scores.y_score.tolist(), scores.y_true.tolist(), strict=True)) if arrangement.dots else []
     )
+    whole = outcomes_at(scores, np.inf)
+    fixed = {
+        key: metric.of(whole)
+        for key, metric in METRICS.items()
+        if key not in ("cost", "net_benefit") and not metric.term
+    }
     return {
         "label": name.capitalize(),
         "caption": captions.get(name, ""),
         "locked": name == "test",
-        "histograms": {axis["name"]: histogram(scores, axis) for axis in axes},
+        "histograms": _histograms(scores, axes, scores),
+        "figures": {key: None if np.isnan(value) else value for key, value in fixed.items()},
         "dots": dots if len(dots) <= MOST_DOTS else [],
         "asides": {
-            "pr": f"AP {decimal(average_precision(sweep))}",
-            "roc": f"AUC {decimal(roc_auc(sweep))}",
+            "pr": f"AP {decimal(fixed['average_precision'])}",
+            "roc": f"AUC {decimal(fixed['roc_auc'])}",
+            "gain": f"Gini {decimal(fixed['gini'])}",
+            "ks": f"KS {decimal(fixed['ks'])}",
+            "reliability": f"Brier {decimal(fixed['brier'])}",
             "accuracy": f"always “{words.negative}”: {percent(1 - prevalence)}",
         },
-        "guides": {"pr": [prevalence, prevalence], "roc": [0, 1]},
+        "guides": {"pr": [prevalence, prevalence], "roc": [0, 1], "gain": [0, 1], "lift": [1, 1]},
     }
 
 
@@ -157,17 +180,19 @@ def state(
     costs: Costs | None = None,
     marks: tuple[Shortcut, ...] = (),
     reference: float | None = None,
+    cuts: Sequence[float] = (),
+    segment_rows: Segments | None = None,
     **more: Any,
 ) -> dict[str, Any]:
-    """`reference` is the threshold whose cost the sentence's saving is measured from."""
-    exact = np.unique(
-        [threshold, *(mark.threshold for mark in marks), *([] if reference is None else [reference])]
-    )
+    """The saving is measured from the threshold `reference`. `cuts` have handles too."""
+    named = [threshold, reference, *cuts, *(mark.threshold for mark in marks)]
+    exact = np.unique([cut for cut in named if cut is not None])
     return {
         "threshold": threshold,
-        "exact": table_at(splits, exact),
+        "exact": table_at(splits, exact, segment_rows),
         "sentence": sentence,
-        "costs": costs and costs.as_dict(),
+        "costs": costs
+        and {cell: asdict(term) if term.column else term.plus for cell, term in costs.terms.items()},
         "marks": [asdict(mark) for mark in marks],
         "reference": reference,
         **more,

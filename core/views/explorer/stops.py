@@ -10,6 +10,7 @@ from ...scoring.scores import Scores
 from ...scoring.sweep import Sweep
 from ...scoring.thresholds import threshold_at
 
+Segments = dict[str, dict[str, Scores]]  # by name, and then by split
 ALL_CUTS_UP_TO = 10_000
 THINNED_CUTS = 3_000
 
@@ -44,14 +45,15 @@ def round_numbers(low: float, high: float, at_least: int) -> Floats:
     return np.array([float(f"{multiple * step}e{power}") for multiple in multiples])
 
 
-def table_at(splits: dict[str, Scores], stops: Floats) -> dict[str, Any]:
+def table_at(splits: dict[str, Scores], stops: Floats, segments: Segments | None = None) -> dict[str, Any]:
+    def column(scores: Scores) -> dict[str, Any]:
+        amounts = {name: _flagged(sweep, stops) for name, sweep in scores.amount_sweeps.items()}
+        return {**_flagged(scores.sweep, stops), "amounts": amounts}
+
     return {
         "stops": stops.tolist(),
         "parts": {
-            name: {
-                **_flagged(scores.sweep, stops),
-                "amounts": {column: _flagged(sweep, stops) for column, sweep in scores.amount_sweeps.items()},
-            }
+            name: {**column(scores), "segments": [column(each[name]) for each in (segments or {}).values()]}
             for name, scores in splits.items()
         },
     }

@@ -2,8 +2,10 @@
 
 import { html, segments, write } from "./dom.js";
 import { createFields } from "./fields.js";
+import { valueOf } from "./figures.js";
 import { amountText } from "./format.js";
-import { own, pointFor, valueOf } from "./lookup.js";
+import { createThresholdBox } from "./handle.js";
+import { own, pointFor } from "./lookup.js";
 
 /** @import {Actions, Piece, View} from "./types.js" */
 
@@ -43,20 +45,15 @@ export function createMessage(view, actions) {
 
 /** @param {View} view @param {Actions} actions @returns {Piece} */
 export function createSide(view, actions) {
-  const typed = html("input", { type: "text", name: "threshold", autocomplete: "off" });
+  const boxes = ["threshold", "review_threshold"].map((option, index) => {
+    const [name, box] = [html("span"), createThresholdBox(view, actions, index, option)];
+    return { name, box, element: html("label", { class: "field" }, name, box.element) };
+  });
   const [main, more] = [createFields(actions), createFields(actions)];
   const [summary, hint] = [html("summary"), html("p")];
-  const details = html("details", {}, summary, html("div", { class: "more" }, more.element, hint));
-  const name = html("span");
-  const threshold = html("label", { class: "field" }, name, typed);
-  const element = html("div", { class: "side" }, threshold, main.element, details);
-  let isBeingTyped = false;
-  typed.oninput = () => (isBeingTyped = true);
-  typed.onblur = () => (isBeingTyped = false);
-  typed.onchange = () => {
-    isBeingTyped = false;
-    actions.type(typed.value);
-  };
+  const kinds = createFields(actions);
+  const details = html("details", {}, summary, html("div", { class: "more" }, kinds.element, more.element, hint));
+  const element = html("div", { class: "side" }, ...boxes.map((each) => each.element), main.element, details);
   details.onkeydown = ({ key }) => {
     if (key === "Escape") details.open = false;
   };
@@ -64,8 +61,12 @@ export function createSide(view, actions) {
   function refresh() {
     const { form } = view.state;
     element.hidden = !form;
-    write(name, view.scene.sign < 0 ? "Threshold: flag ≤" : "Threshold");
-    typed.disabled = view.part.locked;
+    const reaching = view.scene.sign < 0 ? "≤" : "from";
+    write(boxes[0].name, view.state.zone ? `Flag ${reaching}` : view.scene.sign < 0 ? "Threshold: flag ≤" : "Threshold");
+    write(boxes[1].name, `Review ${reaching}`);
+    boxes[0].element.hidden = Boolean(view.state.segments);
+    boxes[1].element.hidden = !view.state.zone;
+    kinds.show(form?.kinds ?? [], view.part.locked);
     main.show(form?.main ?? [], view.part.locked);
     more.show(form?.more ?? [], view.part.locked);
     details.hidden = !form?.more.length;
@@ -74,8 +75,7 @@ export function createSide(view, actions) {
   }
 
   function move() {
-    const text = String(own(view, view.point.threshold));
-    if (!isBeingTyped && typed.value !== text) typed.value = text;
+    for (const { box, element: field } of boxes) if (!field.hidden) box.move();
   }
   return { element, refresh, move };
 }
@@ -96,10 +96,10 @@ export function createShortcuts(view, actions) {
       marks.replaceChildren(...buttons);
     }
     state.marks.forEach(({ label, threshold, goal }, index) => {
-      const point = pointFor(view, threshold);
+      const point = threshold === null ? null : pointFor(view, threshold);
       const cost = point && state.costs ? [html("span", {}, ` costs ${amountText(valueOf(view, "cost", point))}`)] : [];
       const button = Object.assign(buttons[index], { className: goal ? `goal goal-${goal}` : "", disabled: view.part.locked });
-      button.replaceChildren(html("b", {}, goal ? `${label} ${own(view, threshold)}` : label), ...cost);
+      button.replaceChildren(html("b", {}, goal && threshold !== null ? `${label} ${own(view, threshold)}` : label), ...cost);
       button.onclick = () => actions.jump(threshold, goal);
     });
     const { switches: hasSwitches, other_panels: others } = scene.layout;
@@ -109,7 +109,7 @@ export function createShortcuts(view, actions) {
   }
 
   function move() {
-    view.state.marks.forEach(({ threshold }, index) => buttons[index].classList.toggle("here", threshold === view.point.threshold));
+    view.state.marks.forEach(({ threshold }, index) => buttons[index].classList.toggle("here", threshold === view.total.threshold));
   }
   return { element, refresh, move };
 }

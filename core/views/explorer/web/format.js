@@ -14,10 +14,21 @@ export function shortText(value) {
   return SHORT.format(value);
 }
 
-/** @param {number} value @param {boolean} asPercent */
-export function rateText(value, asPercent) {
+/** Three to five round numbers that span a range. @param {number} low @param {number} high */
+export function roundLevels(low, high) {
+  const rough = (high - low || 1) / 4;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * ([1, 2, 5].find((factor) => factor * unit >= rough) ?? 10);
+  const first = Math.floor(low / step);
+  return Array.from({ length: Math.max(1, Math.ceil(high / step) - first) + 1 }, (_, index) => Number(((first + index) * step).toPrecision(6)));
+}
+
+/** @param {number} value @param {string} format */
+export function figureText(value, format) {
   if (Number.isNaN(value)) return "undefined";
-  if (!asPercent) return value.toFixed(3);
+  if (format === "amount") return amountText(value);
+  if (format === "ratio") return value >= 100 ? WHOLE.format(value) : value.toPrecision(3);
+  if (format === "decimal") return value.toFixed(3);
   if (value > 0 && value < 0.01) return `${Number((value * 100).toPrecision(2))}%`;
   // 99.96% is not everything, so it is not rounded up to look like it.
   return value > 0.9995 && value < 1 ? ">99.9%" : `${(value * 100).toFixed(1)}%`;

@@ -3,7 +3,7 @@
 import { html, measure, set } from "./dom.js";
 import { amountText, clipped, shortText } from "./format.js";
 import { firstIndex } from "./lookup.js";
-import { saveButton } from "./picture.js";
+import { pngOf, saveButtons, saveFile } from "./picture.js";
 
 /** @import {Grid, Piece, View} from "./types.js" */
 
@@ -21,7 +21,7 @@ export function createGrid(view) {
   const canvas = html("canvas", { role: "img", "aria-label": "Answered rows, by true class and answer" });
   const body = html("div", { class: "body" }, canvas);
   const heading = html("div", { class: "heading" }, html("b", {}, "Answered rows"), html("span", {}, "true class ↓ answer →"));
-  const element = html("div", { class: "panel grid wide" }, heading, body, saveButton(canvas, "Answered rows"));
+  const element = html("div", { class: "panel grid wide" }, heading, body, saveButtons(["png"], () => saveFile(pngOf(canvas), "Answered rows.png")));
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   let frame = { left: 0, top: 0, across: 1, down: 1, em: 13, ink: "", most: [1, 1] };
   let counts = new Float64Array();
@@ -64,7 +64,7 @@ export function createGrid(view) {
     const { left, top, across, down, em, ink, most } = frame;
     const { stops } = view.scene.table;
     const size = grid().labels.length;
-    counts = answeredAt(grid(), firstIndex(stops.length, (index) => stops[index] < view.point.threshold));
+    counts = answeredAt(grid(), firstIndex(stops.length, (index) => stops[index] < view.total.threshold));
     pen.clearRect(left, top, across * size, down * size);
     counts.forEach((count, cell) => {
       if (count <= 0) return;

@@ -1,9 +1,10 @@
 // Finds rows in Python's tables, and places thresholds on an axis.
 
-/** @import {Axis, Cell, Cells, Flagged, Point, State, Table, View} from "./types.js" */
+/** @import {Axis, Cell, Cells, Flagged, Handle, Point, State, Table, View} from "./types.js" */
 
 /** @type {Cell[]} */
 export const CELLS = ["tp", "fn", "fp", "tn"];
+const EACH_MISTAKE = { tp: 0, fp: 1, fn: 1, tn: 0 };
 
 /** The first index that is not below. @param {number} length @param {(index: number) => boolean} isBelow */
 export function firstIndex(length, isBelow) {
@@ -24,16 +25,19 @@ function cellsAt({ tp, fp, positives, negatives }, row) {
 /**
  * Without costs, each mistake counts as 1, and the curve is called "Mistakes".
  * @param {Table} table @param {string} part @param {number} row @param {State["costs"]} prices
+ * @param {number[] | null} [members] the segments to add up, where it is not for all rows
  * @returns {Point}
  */
-export function pointAt(table, part, row, prices) {
-  const column = table.parts[part];
-  const { tp, fp, fn, tn } = cellsAt(column, row);
-  const point = { tp, fp, fn, tn, threshold: table.stops[row], costs: { tp: 0, fp, fn, tn: 0 } };
-  if (!prices) return point;
-  for (const cell of CELLS) {
-    const price = prices[cell];
-    point.costs[cell] = typeof price === "string" ? cellsAt(column.amounts[price], row)[cell] : price * point[cell];
+export function pointAt(table, part, row, prices, members = null) {
+  const point = { tp: 0, fp: 0, fn: 0, tn: 0, threshold: table.stops[row], costs: { tp: 0, fp: 0, fn: 0, tn: 0 } };
+  for (const column of members ? members.map((member) => table.parts[part].segments[member]) : [table.parts[part]]) {
+    const counts = cellsAt(column, row);
+    for (const cell of CELLS) {
+      const price = (prices ?? EACH_MISTAKE)[cell];
+      point[cell] += counts[cell];
+      point.costs[cell] +=
+        typeof price === "number" ? price * counts[cell] : price.plus * counts[cell] + price.factor * cellsAt(column.amounts[price.column], row)[cell];
+    }
   }
   return point;
 }
@@ -43,30 +47,38 @@ export function restingPoints(table, part, prices) {
   return (table.resting ?? table.stops.map((_, row) => row)).map((row) => pointAt(table, part, row, prices));
 }
 
-/** The exact counts at a threshold, or null where only Python knows them. @param {View} view @param {number} threshold */
-export function pointFor({ scene, state, switches }, threshold) {
+/**
+ * The exact counts at a threshold, or null where only Python knows them.
+ * @param {View} view @param {number} threshold @param {number[] | null} [members]
+ */
+export function pointFor({ scene, state, switches }, threshold, members = null) {
   for (const table of [state.exact, scene.table]) {
     const row = firstIndex(table.stops.length, (index) => table.stops[index] < threshold);
     if (table.stops[row] === threshold || (table === scene.table && scene.complete)) {
-      return { ...pointAt(table, switches.part, Math.min(row, table.stops.length - 1), state.costs), threshold };
+      return { ...pointAt(table, switches.part, Math.min(row, table.stops.length - 1), state.costs, members), threshold };
     }
   }
   return null;
 }
 
-/** @param {Partial<Cells>} weights @param {Cells} cells */
-export function weigh(weights, cells) {
-  let total = 0;
-  for (const cell of CELLS) total += (weights[cell] ?? 0) * cells[cell];
-  return total;
-}
-
-/** @param {View} view @param {string} name @param {Point} point */
-export function valueOf(view, name, point) {
-  if (name === "threshold") return mirrored(view, positionOf(view.axis, point.threshold));
-  if (name === "cost") return point.costs.tp + point.costs.fp + point.costs.fn + point.costs.tn;
-  const { numerator, denominator } = view.scene.ratios[name];
-  return weigh(numerator, point) / weigh(denominator, point);
+/** The threshold's comes first, and then the review zone's or each segment's. @param {View} view @param {(number | undefined)[]} kept @returns {Handle[]} */
+export function handlesOf(view, kept) {
+  const { scene, state } = view;
+  const each = state.segments?.thresholds.map((threshold, member) => ({ threshold, member }));
+  const sharing = each?.flatMap(({ threshold, member }) => (threshold === null ? [member] : []));
+  const wanted = [
+    { option: "threshold", label: scene.words.threshold, threshold: state.threshold, members: sharing ?? null },
+    ...(state.zone ? [{ option: "review_threshold", label: "Review threshold", threshold: state.zone.threshold, members: null }] : []),
+    ...(each ?? []).flatMap(({ threshold, member }) => {
+      const segment = scene.segments[member];
+      return threshold === null ? [] : [{ option: "segment_threshold", label: `Threshold for ${segment}`, threshold, members: [member], segment }];
+    }),
+  ];
+  return wanted.map(({ threshold, ...handle }, index) => {
+    const at = (/** @type {number} */ cut) => pointFor(view, cut, handle.members);
+    const point = at(kept[index] ?? threshold) ?? at(pointNear(view, positionOf(view.axis, kept[index] ?? threshold), 0).threshold);
+    return { ...handle, point: /** @type {Point} */ (point) };
+  });
 }
 
 /** A threshold in the score's own units, or the other way round. @param {View} view @param {number} threshold */
@@ -108,10 +120,11 @@ export function pointNear({ points, axis }, position, reach) {
 
 /**
  * Moves along the track by `distance`, and further if it takes that to change a count.
- * @param {View} view @param {number} direction @param {number} distance
+ * @param {View} view @param {number} from @param {number} direction @param {number} distance
  */
-export function pointAfter(view, direction, distance) {
-  const { points, point, axis } = view;
+export function pointAfter(view, from, direction, distance) {
+  const { points, axis } = view;
+  const point = pointFor(view, from) ?? points[0];
   const aim = pointNear(view, positionOf(axis, point.threshold) + direction * distance, distance / 2);
   let row = points.indexOf(aim);
   const isNew = () =>

@@ -1,35 +1,118 @@
-// Saves a chart as a PNG.
+// Saves a chart as an SVG, or as a PNG at 300 dpi, that stands alone on a white page.
 
-import { html } from "./dom.js";
+import { html, set, svg } from "./dom.js";
 
-const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font", "text-anchor", "visibility"];
+/** @import {View} from "./types.js" */
+/** @typedef {{title: string, x?: string, y: string, legend: [string, string][]}} Caption the legend is each mark's classes and meaning */
 
-/** @param {SVGSVGElement} chart */
-async function imageOf(chart) {
-  const copy = /** @type {SVGSVGElement} */ (chart.cloneNode(true));
-  const copies = /** @type {NodeListOf<SVGElement>} */ (copy.querySelectorAll("*"));
-  chart.querySelectorAll("*").forEach((original, index) => {
-    const style = getComputedStyle(original);
-    for (const name of PAINT) copies[index].style.setProperty(name, style.getPropertyValue(name));
+const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-family", "font-size", "font-weight", "text-anchor", "visibility"];
+const ON_PAPER = "--st-text-color:#1a1c20;--st-background-color:#fff;--small:13px";
+const DPI = 300;
+const SCALE = DPI / 96;
+
+/** A picture cannot reach the page's fonts, so it carries them. @param {string} families */
+export async function embeddedFonts(families) {
+  const faces = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules].map((rule) => ({ rule, base: sheet.href ?? location.href })));
+  const used = faces.flatMap(({ rule, base }) => {
+    if (!(rule instanceof CSSFontFaceRule) || rule.style.fontStyle === "italic") return [];
+    const address = /url\("?([^")]+)/.exec(rule.cssText)?.[1];
+    return address && families.includes(rule.style.fontFamily.replaceAll('"', "")) ? [{ text: rule.cssText, address, base }] : [];
   });
-  const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
-  await image.decode();
-  return image;
+  const inlined = used.map(async ({ text, address, base }) => {
+    const reader = new FileReader();
+    reader.readAsDataURL(await (await fetch(new URL(address, base))).blob());
+    await new Promise((done) => (reader.onload = done));
+    return text.replace(address, String(reader.result));
+  });
+  return (await Promise.all(inlined)).join("\n");
 }
 
-/** @param {SVGSVGElement | HTMLCanvasElement} chart @param {string} name */
-export function saveButton(chart, name) {
-  const label = `Save “${name}” as an image`;
-  const button = html("button", { type: "button", class: "save", title: label, "aria-label": label }, "↓");
-  button.onclick = async () => {
-    const { width, height } = chart.getBoundingClientRect();
-    const canvas = html("canvas", { width: Math.round(3 * width), height: Math.round(3 * height) });
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.fillStyle = getComputedStyle(button).backgroundColor;
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    pen.drawImage(chart instanceof SVGSVGElement ? await imageOf(chart) : chart, 0, 0, canvas.width, canvas.height);
-    html("a", { href: canvas.toDataURL(), download: `${name}.png` }).click();
-  };
-  return button;
+/** A canvas writes no resolution, so the chunk that holds it is put in after the header. @param {HTMLCanvasElement} canvas */
+export function pngOf(canvas) {
+  const bytes = Uint8Array.from(atob(canvas.toDataURL().split(",")[1]), (letter) => letter.charCodeAt(0));
+  // pHYs: 11,811 pixels a metre each way, and its checksum.
+  const resolution = Uint8Array.of(0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118);
+  return new Blob([bytes.slice(0, 33), resolution, bytes.slice(33)], { type: "image/png" });
+}
+
+/** @param {Blob} file @param {string} name */
+export function saveFile(file, name) {
+  const href = URL.createObjectURL(file);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {string} source an SVG's text @param {number} width @param {number} height */
+export async function rasterised(source, width, height) {
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(source)}` });
+  await image.decode();
+  const canvas = html("canvas", { width: Math.round(SCALE * width), height: Math.round(SCALE * height) });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return pngOf(canvas);
+}
+
+/** The chart between its title, its axes' titles and its legend. @param {SVGSVGElement} chart @param {Caption} caption @param {string} about */
+function framed(chart, { title, x, y, legend }, about) {
+  const [inner, tall] = ["width", "height"].map((side) => Number(chart.getAttribute(side)));
+  const [left, top] = [34, 56];
+  const under = top + tall + (x ? 34 : 16);
+  const key = (/** @type {string} */ kind, /** @type {number} */ at) =>
+    kind.startsWith("marker") ? svg("circle", { class: kind, cx: left + 12, cy: at, r: 5.5 }) : svg("path", { class: kind, d: `M${left},${at}h24` });
+  const picture = svg(
+    "svg",
+    { class: "picture" },
+    svg("text", { x: left, y: 24, class: "name", style: "font-size:17px" }, title),
+    svg("text", { x: left, y: 43, style: "font-size:12px" }, about.split(" · ").slice(0, 3).join(" · ")),
+    set(/** @type {SVGElement} */ (chart.cloneNode(true)), { x: left, y: top }),
+    svg("text", { class: "middle", transform: `translate(20 ${top + tall / 2 - 14}) rotate(-90)` }, y),
+    svg("text", { class: "middle", x: left + inner / 2, y: top + tall + 14 }, x ?? ""),
+    ...legend.flatMap(([kind, text], line) => [key(kind, under + 19 * line - 4), svg("text", { x: left + 32, y: under + 19 * line }, text)]),
+  );
+  chart.after(picture);
+  const ends = [...picture.children].map((part) => part.getBoundingClientRect().right - picture.getBoundingClientRect().left);
+  const [width, height] = [Math.ceil(Math.max(left + inner, ...ends)) + 16, under + 19 * legend.length];
+  set(picture, { width, height, viewBox: `0 0 ${width} ${height}` }).prepend(svg("rect", { width, height, class: "paper" }));
+  return { picture, width, height };
+}
+
+/**
+ * With `fixed`, the chart is drawn again at a size for print, and then as it was.
+ * @param {View} view @param {SVGSVGElement} chart @param {() => Caption} caption
+ * @param {{body: HTMLElement, redraw: () => unknown}} [fixed]
+ */
+export function createSaver(view, chart, caption, fixed) {
+  async function save(/** @type {string} */ kind) {
+    const root = /** @type {HTMLElement} */ (chart.closest(".explorer"));
+    const look = root.style.cssText;
+    root.style.cssText += ON_PAPER;
+    fixed?.body.setAttribute("style", "flex:none;width:440px;height:420px");
+    fixed?.redraw();
+    const words = caption();
+    const { picture, width, height } = framed(chart, words, view.part.caption);
+    const parts = [.../** @type {NodeListOf<SVGElement>} */ (picture.querySelectorAll("*"))];
+    const paints = parts.map((part) => PAINT.map((name) => `${name}:${getComputedStyle(part).getPropertyValue(name)}`).join(";"));
+    // Editors know only rgb().
+    const plain = (/** @type {string} */ _, /** @type {string} */ shares) => `rgb(${shares.split(" ").map((share) => Math.round(255 * Number(share)))})`;
+    parts.forEach((part, index) => set(part, { style: paints[index].replace(/color\(srgb ([^)/]+)\)/g, plain) }));
+    const families = getComputedStyle(picture).fontFamily;
+    picture.remove();
+    root.style.cssText = look;
+    fixed?.body.removeAttribute("style");
+    fixed?.redraw();
+
+    picture.prepend(svg("style", {}, await embeddedFonts(families)));
+    const source = new XMLSerializer().serializeToString(picture);
+    const file = kind === "svg" ? new Blob([source], { type: "image/svg+xml" }) : await rasterised(source, width, height);
+    saveFile(file, `${words.title.split(":")[0]}.${kind}`);
+  }
+  return saveButtons(["svg", "png"], save);
+}
+
+/** @param {string[]} kinds @param {(kind: string) => unknown} save */
+export function saveButtons(kinds, save) {
+  const buttons = kinds.map((kind) => {
+    const label = `Save as ${kind.toUpperCase()}`;
+    return Object.assign(html("button", { type: "button", title: label, "aria-label": label }, `↓ ${kind.toUpperCase()}`), { onclick: () => save(kind) });
+  });
+  return html("div", { class: "save" }, ...buttons);
 }

@@ -1,8 +1,9 @@
 // The plain sentence, and its spoken twin, which waits for the handle to stop.
 
 import { html, set, write } from "./dom.js";
-import { amountText, rateText } from "./format.js";
-import { own, pointFor, valueOf } from "./lookup.js";
+import { valueOf } from "./figures.js";
+import { amountText, figureText } from "./format.js";
+import { own, pointAt, pointFor } from "./lookup.js";
 
 /** @import {Cell, Piece, View} from "./types.js" */
 
@@ -10,17 +11,19 @@ const SPEAK_AFTER = 600;
 
 /** The bold figure and the plain words after it. @param {View} view @param {string} slot @param {string} noun */
 function slotText(view, slot, noun) {
-  const { point, scene, state } = view;
-  if (slot === "threshold") return [String(own(view, point.threshold)), ""];
-  if (slot === "positives") return ["", amountText(point.tp + point.fn)];
-  if (slot in scene.ratios) return [rateText(valueOf(view, slot, point), scene.ratios[slot].as_percent), ""];
-  if (slot === "cost") return [amountText(valueOf(view, slot, point)), ""];
-  if (slot === "saving") {
-    const [cost, other] = [point, pointFor(view, state.reference ?? 0) ?? point].map((at) => valueOf(view, "cost", at));
-    if (Math.abs(other - cost) <= 1e-12 * Math.abs(other)) return ["the same", " as"];
-    return [`${amountText(Math.abs(other - cost))} ${cost < other ? "less" : "more"}`, " than"];
+  const { total, scene, state, switches } = view;
+  const reviewed = "review_positives" in total ? total.review_positives + total.review_negatives : 0;
+  if (slot === "threshold") return [String(own(view, total.threshold)), ""];
+  if (slot === "positives") return ["", amountText(scene.table.parts[switches.part].positives)];
+  if (slot in scene.figures) return [figureText(valueOf(view, slot, total), scene.figures[slot].format), ""];
+  if (slot === "saving" || slot === "mistakes") {
+    const against = state.baseline ? pointAt(state.baseline, switches.part, 0, state.costs) : pointFor(view, state.reference ?? 0);
+    const [cost, other] = [total, against ?? total].map((at) => (slot === "saving" ? valueOf(view, "cost", at) : at.fp + at.fn));
+    const gap = Math.abs(other - cost) <= 1e-9 * Math.abs(other) ? "" : amountText(Math.abs(other - cost));
+    if (slot === "mistakes") return gap ? [`${gap} ${cost < other ? "fewer" : "more"}`, ` mistake${gap === "1" ? "" : "s"} than`] : ["as many", " mistakes as"];
+    return gap ? [`${gap} ${cost < other ? "less" : "more"}`, " than"] : ["the same", " as"];
   }
-  const count = point[/** @type {Cell} */ (slot)];
+  const count = { reviewed, flagged: total.tp + total.fp, cleared: total.fn + total.tn }[slot] ?? total[/** @type {Cell} */ (slot)];
   return [amountText(count), noun && ` ${noun}${count === 1 ? "" : "s"}`];
 }
 

@@ -1,59 +1,81 @@
-// The row of metrics. Pointing at one lights its cells and shows its working.
+// The row of figures. Pointing at one lights its cells and shows its working.
 
 import { html, set, write } from "./dom.js";
-import { amountText, rateText } from "./format.js";
-import { CELLS, valueOf } from "./lookup.js";
+import { createFields } from "./fields.js";
+import { cellsIn, countsFor, valueOf, workingText } from "./figures.js";
+import { amountText, figureText } from "./format.js";
+import { CELLS } from "./lookup.js";
 
-/** @import {Actions, Cells, Piece, Point, View} from "./types.js" */
+/** @import {Actions, Cell, Piece, View} from "./types.js" */
 
-/** @param {Partial<Cells>} weights @param {Point} point */
-function sumText(weights, point) {
-  const terms = CELLS.filter((cell) => weights[cell]).map((cell) => `${weights[cell] === 1 ? "" : `${weights[cell]}×`}${amountText(point[cell])}`);
-  return terms.length > 1 ? `(${terms.join(" + ")})` : terms[0];
-}
+const REVIEWED = { flagged: "flagged", cleared: "not flagged", right: "decided rightly" };
 
 /** @param {View} view */
-function costWorking({ point, state: { costs } }) {
-  if (!costs) return "Say what a miss costs.";
-  const term = (/** @type {keyof Cells} */ cell) => {
-    const price = costs[cell];
-    return typeof price === "string" ? amountText(point.costs[cell]) : `${amountText(point[cell])}×${price < 0 ? `(${price})` : price}`;
+function costWorking({ total, state: { costs } }) {
+  const term = (/** @type {Cell} */ cell) => {
+    const price = costs?.[cell];
+    return typeof price === "number" ? `${amountText(total[cell])}×${price < 0 ? `(${price})` : price}` : amountText(total.costs[cell]);
   };
-  return CELLS.filter((cell) => costs[cell]).map(term).join(" + ");
+  const reviews = "review_positives" in total ? [`${amountText(total.costs.review_positives + total.costs.review_negatives)} for the rows reviewed`] : [];
+  return [...CELLS.filter((cell) => costs?.[cell]).map(term), ...reviews].join(" + ");
 }
 
 /** @param {View} view @param {Actions} actions @param {string} name @returns {Piece} */
-export function createTile(view, actions, name) {
+function createTile(view, actions, name) {
   const [label, number, working] = [html("span", { class: "label" }), html("b", { "data-metric": name }), html("span", { class: "working" })];
   const element = html("div", { class: `tile tile-${name}`, tabindex: 0 }, label, number, working);
-  const ratio = view.scene.ratios[name];
 
   // A pointer that merely rests where the page has opened lights nothing.
   element.onpointermove = element.onfocus = () => {
-    const priced = Object.fromEntries(CELLS.map((cell) => [cell, view.state.costs?.[cell] ? 1 : 0]));
-    actions.light(ratio ?? (view.state.costs && { numerator: priced, denominator: priced }));
+    const { term } = view.scene.figures[name];
+    const used = term ? cellsIn(term) : CELLS.filter((cell) => name !== "cost" || view.state.costs?.[cell]);
+    actions.light({ numerator: Array.isArray(term) && term[0] === "/" ? cellsIn(term[1]) : used, used });
   };
   element.onpointerleave = element.onblur = () => actions.light(null);
 
   function refresh() {
     const aside = view.part.asides[name];
-    write(label, ratio ? ratio.label + (aside ? ` (${aside})` : "") : "Total cost");
+    write(label, view.scene.figures[name].label + (aside && name === "accuracy" ? ` (${aside})` : ""));
     label.title = label.textContent ?? "";
   }
 
   function move() {
-    const { point } = view;
-    const value = ratio || view.state.costs ? valueOf(view, name, point) : NaN;
-    set(number, { "data-value": Number.isNaN(value) ? "" : value });
-    if (!ratio) {
-      write(number, view.state.costs ? amountText(value) : "not set");
-      write(working, costWorking(view));
-      return;
-    }
-    write(number, rateText(value, ratio.as_percent));
-    const fraction = `${sumText(ratio.numerator, point)} / ${sumText(ratio.denominator, point)}`;
-    write(working, Number.isNaN(value) ? `${fraction} (${ratio.undefined_when})` : fraction);
+    const { term, format, undefined_when: why, reviewed } = view.scene.figures[name];
+    const value = valueOf(view, name, view.total);
+    write(set(number, { "data-value": Number.isNaN(value) ? "" : value }), figureText(value, format));
+    if (!term) return write(working, name === "cost" ? costWorking(view) : "Of the scores themselves: no threshold bears on it.");
+    const remark = Number.isNaN(value) ? why : view.state.zone && reviewed && `a reviewed row counts as ${REVIEWED[reviewed]}`;
+    write(working, workingText(term, countsFor(view, name, view.total)) + (remark ? ` (${remark})` : ""));
   }
-
   return { element, refresh, move };
+}
+
+/** @param {View} view @param {Actions} actions @returns {Piece} */
+export function createTiles(view, actions) {
+  const [words, figures] = [createFields(actions), createFields(actions)];
+  const summary = html("summary", { title: "Choose the figures and the words", "aria-label": "Figures and words" }, "⋯");
+  const picker = html("details", { class: "picker" }, summary, html("div", { class: "more" }, words.element, figures.element));
+  const element = html("div", { class: view.scene.layout.fractions ? "tiles fractions" : "tiles" }, picker);
+  /** @type {Piece[]} */
+  let tiles = [];
+  let shown = "";
+  picker.onkeydown = ({ key }) => {
+    if (key === "Escape") picker.open = false;
+  };
+
+  function refresh() {
+    const { display, tiles: names = view.scene.layout.tiles } = view.state;
+    if (shown !== names.join()) {
+      for (const tile of tiles) tile.element.remove();
+      tiles = names.map((name) => createTile(view, actions, name));
+      picker.before(...tiles.map((tile) => tile.element));
+      shown = names.join();
+    }
+    element.hidden = !names.length;
+    picker.hidden = !display;
+    words.show(display?.words ?? [], false);
+    figures.show(display?.figures ?? [], false);
+    for (const tile of tiles) tile.refresh();
+  }
+  return { element, refresh, move: () => tiles.forEach((tile) => tile.move()) };
 }

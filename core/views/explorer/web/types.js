@@ -3,11 +3,15 @@
 /** @typedef {"tp" | "fp" | "fn" | "tn"} Cell */
 /** @typedef {Record<Cell, number>} Cells */
 /** @typedef {{tp: number[], fp: number[], positives: number, negatives: number}} Flagged */
-/** @typedef {Flagged & {amounts: Record<string, Flagged>}} Column */
+/** @typedef {Flagged & {amounts: Record<string, Flagged>, segments: Column[]}} Column */
 /** @typedef {{stops: number[], parts: Record<string, Column>, resting?: number[]}} Table */
 /** @typedef {{name: string, logit: boolean, knots: number[], ticks: [number, string][]}} Axis */
-/** @typedef {{label: string, numerator: Partial<Cells>, denominator: Partial<Cells>, undefined_when: string, as_percent: boolean}} Ratio */
-/** @typedef {{title: string, x: string, y: string[]}} Curve */
+/** @typedef {number | string | [string, any, any?]} Term a number, a cell, or an operation on terms */
+/** @typedef {{label: string, noun: string, format: string, term: Term | null, reviewed: "flagged" | "cleared" | "right" | null, undefined_when: string}} Figure */
+/** @typedef {{title: string, x: string, y: string[], top: number | null}} Curve */
+/** @typedef {{positive: number[], negative: number[]}} Histogram */
+/** @typedef {number | {factor: number, column: string, plus: number}} Price */
+/** @typedef {string | number | boolean | string[] | Record<string, string | number>} Value */
 
 /**
  * Rows that enter a many-class matrix as the threshold comes down: at which stop, in which cell, how many.
@@ -19,7 +23,10 @@
  * @property {string} label
  * @property {string} caption
  * @property {boolean} locked
- * @property {Record<string, {positive: number[], negative: number[]}>} histograms
+ * @property {Record<string, Histogram>} histograms by axis
+ * @property {Record<string, Histogram>[]} segment_histograms
+ * @property {Record<string, number | null>} figures those that no threshold bears on
+ * @property {[number, number][]} reliability
  * @property {[number, boolean][]} dots
  * @property {Record<string, string>} asides
  * @property {Record<string, [number, number]>} guides
@@ -33,9 +40,10 @@
  * @property {number} sign -1 where low scores mean positive: stops are then negated, and the track is mirrored
  * @property {Axis[]} axes
  * @property {Record<string, Part>} parts
- * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, cells: Record<Cell, string>}} words
+ * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, model: string, cells: Record<Cell, string>}} words
  * @property {{panels: string[], other_panels: string[], tiles: string[], switches: boolean, dots: boolean, fractions: boolean}} layout
- * @property {Record<string, Ratio>} ratios
+ * @property {Record<string, Figure>} figures
+ * @property {string[]} segments
  * @property {Record<string, Curve>} curves
  * @property {boolean} complete whether the table has every cut
  */
@@ -56,11 +64,17 @@
  * @property {number} threshold
  * @property {Table} exact counts at the thresholds named here, which need not be stops
  * @property {{text?: string, slot?: string, noun?: string}[]} sentence
- * @property {Record<Cell, number | string> | null} costs
- * @property {{label: string, threshold: number, goal: string | null}[]} marks
+ * @property {Record<Cell, Price> | null} costs
+ * @property {{label: string, threshold: number | null, goal: string | null, is_guide: boolean}[]} marks
  * @property {number | null} reference
+ * @property {Table | null} [baseline] today's decisions, which take the reference's place
+ * @property {{threshold: number, cost: number, accuracy: number}} [zone]
+ * @property {{column: string, thresholds: (number | null)[]}} [segments] null where the shared one applies
+ * @property {string[]} [tiles]
+ * @property {string[]} [curves]
+ * @property {{words: Field[], figures: Field[]}} [display]
  * @property {[number, number][] | null} [allowed]
- * @property {{main: Field[], more: Field[], more_label?: string, more_hint?: string}} [form]
+ * @property {{main: Field[], more: Field[], kinds?: Field[], more_label?: string, more_hint?: string}} [form]
  * @property {Field[]} [toolbar]
  * @property {{text: string, warning: boolean, action?: Field} | null} [message]
  * @property {boolean} [large] for a projector
@@ -68,6 +82,9 @@
  */
 
 /** @typedef {Cells & {threshold: number, costs: Cells}} Point */
+/** @typedef {{review_positives: number, review_negatives: number}} Reviews */
+/** @typedef {Point & Reviews & {costs: Reviews}} Total */
+/** @typedef {{option: string, label: string, members: number[] | null, segment?: string, point: Point}} Handle */
 /** @typedef {{part: string, axis: string, matrix: string, otherPanels: boolean}} Switches */
 
 /**
@@ -79,18 +96,20 @@
  * @property {Axis} axis
  * @property {Point[]} points one for each stop that the handle can rest on
  * @property {Point[]} ghost
- * @property {Point} point where the handle is
+ * @property {Handle[]} handles
+ * @property {Point | Total} total what they decide together
  */
 
 /**
  * @typedef {object} Actions
- * @property {(point: Point) => void} drag
+ * @property {(point: Point, handle?: number) => void} drag
  * @property {(wait?: number) => void} release
- * @property {(text: string) => void} type
- * @property {(threshold: number, goal: string | null) => void} jump
- * @property {(name: string, value: string | boolean) => void} edit
+ * @property {(text: string, handle?: number) => void} type
+ * @property {(threshold: number | null, goal: string | null) => void} jump
+ * @property {(shown: string, wanted: string) => void} swap
+ * @property {(name: string, value: Value) => void} edit
  * @property {(change: Partial<Switches>) => void} flip
- * @property {(cells: Ratio | null) => void} light
+ * @property {(cells: {numerator: string[], used: string[]} | null) => void} light
  */
 
 /**

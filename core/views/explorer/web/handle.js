@@ -1,0 +1,72 @@
+// A range input that moves one threshold.
+
+import { html, set } from "./dom.js";
+import { mirrored, own, pointAfter, pointNear, positionOf } from "./lookup.js";
+
+/** @import {Actions, View} from "./types.js" */
+
+/** Direction, and distance along the track. @type {Record<string, [number, number]>} */
+const KEYS = {
+  ArrowLeft: [-1, 0.01],
+  ArrowDown: [-1, 0.01],
+  ArrowRight: [1, 0.01],
+  ArrowUp: [1, 0.01],
+  PageDown: [-1, 0.1],
+  PageUp: [1, 0.1],
+  Home: [-1, 2],
+  End: [1, 2],
+};
+const KEYBOARD_PAUSE = 350;
+export const THUMB = 22;
+
+/** @param {View} view @param {Actions} actions @param {number} index among the view's handles */
+export function createHandle(view, actions, index) {
+  const element = html("input", { type: "range", min: 0, max: 1, step: "any", class: "handle" });
+  let length = 1;
+  const dragTo = (/** @type {number} */ share) => actions.drag(pointNear(view, mirrored(view, share), 0.6 / length), index);
+
+  element.oninput = () => dragTo(element.valueAsNumber);
+  // A drag that snaps back to the value it began on fires no change event.
+  element.onchange = element.onpointerup = element.onpointercancel = () => actions.release();
+  element.onkeydown = (event) => {
+    const move = KEYS[event.key];
+    if (!move || (event.key.startsWith("Page") && event.defaultPrevented)) return;
+    event.preventDefault();
+    actions.drag(pointAfter(view, view.handles[index].point.threshold, own(view, move[0]), event.shiftKey ? 0 : move[1]), index);
+    actions.release(KEYBOARD_PAUSE);
+  };
+
+  /** @param {number} left @param {number} width @param {number} middle the height of its track */
+  function place(left, width, middle) {
+    length = width;
+    element.style.cssText = `left:${left - THUMB / 2}px;width:${width + THUMB}px;top:${middle - 16}px`;
+    element.disabled = view.part.locked;
+    set(element, { "aria-label": view.handles[index].label });
+  }
+
+  function move() {
+    const { threshold } = view.handles[index].point;
+    element.valueAsNumber = mirrored(view, positionOf(view.axis, threshold));
+    set(element, { "aria-valuetext": own(view, threshold) });
+  }
+  return { element, dragTo, place, move };
+}
+
+/** A box to type a handle's threshold in. @param {View} view @param {Actions} actions @param {number} index @param {string} name */
+export function createThresholdBox(view, actions, index, name) {
+  const element = html("input", { type: "text", name, autocomplete: "off" });
+  let isBeingTyped = false;
+  element.oninput = () => (isBeingTyped = true);
+  element.onblur = () => (isBeingTyped = false);
+  element.onchange = () => {
+    isBeingTyped = false;
+    actions.type(element.value, index);
+  };
+
+  function move() {
+    const text = String(own(view, view.handles[index].point.threshold));
+    element.disabled = view.part.locked;
+    if (!isBeingTyped && element.value !== text) element.value = text;
+  }
+  return { element, move };
+}

@@ -1,0 +1,84 @@
+// A small strip for each segment, each with its handle.
+
+import { createBars, xIn } from "./bars.js";
+import { draggable, html, measure, set, svg, write } from "./dom.js";
+import { valueOf } from "./figures.js";
+import { amountText, figureText } from "./format.js";
+import { THUMB, createHandle, createThresholdBox } from "./handle.js";
+
+/** @import {Actions, Piece, View} from "./types.js" */
+
+const SHOWN = ["recall", "flagged_share"];
+
+/** @param {View} view @param {Actions} actions @param {number} index @returns {Piece} */
+function createSegment(view, actions, index) {
+  const [chart, line, bars] = [svg("svg", { "aria-hidden": "true" }), svg("line", { class: "cut" }), createBars(view)];
+  const [handle, box] = [createHandle(view, actions, index), createThresholdBox(view, actions, index, `threshold-${index}`)];
+  const [name, size, figures] = [html("b"), html("span"), SHOWN.map(() => html("span"))];
+  const track = html("div", { class: "strip" }, chart, handle.element);
+  const element = html("div", { class: "segment" }, html("div", { class: "who" }, name, size), track, html("div", { class: "field" }, box.element), ...figures);
+  let plot = { left: THUMB / 2, width: 1, top: 0, bottom: 1 };
+  draggable(chart, (x) => handle.dragTo((x - plot.left) / plot.width), () => actions.release());
+
+  function refresh() {
+    const { members, segment, point, label } = view.handles[index];
+    const { width, height } = measure(track);
+    const names = (members ?? []).map((member) => view.scene.segments[member]);
+    write(name, segment ?? "Any other");
+    name.title = names.join(", ");
+    write(size, `${amountText(point.tp + point.fp + point.fn + point.tn)} rows`);
+    set(box.element, { "aria-label": `Type the ${label}` });
+    const each = (members ?? []).map((member) => view.part.segment_histograms[member][view.axis.name]);
+    const added = (/** @type {"positive" | "negative"} */ side) =>
+      view.part.histograms[view.axis.name][side].map((_, bar) => each.reduce((sum, counts) => sum + counts[side][bar], 0));
+    plot = { ...plot, width: Math.max(1, width - THUMB), bottom: height };
+    const middle = bars.draw({ positive: added("positive"), negative: added("negative") }, plot, 8);
+    const floor = svg("line", { class: "rule", x1: plot.left, x2: plot.left + plot.width, y1: middle, y2: middle });
+    set(chart, { width, height }).replaceChildren(...bars.washes, floor, ...bars.layers, set(line, { y1: 0, y2: height }));
+    handle.place(plot.left, plot.width, height / 2);
+  }
+
+  function move() {
+    const { point } = view.handles[index];
+    const x = xIn(view, plot, point.threshold);
+    bars.move(plot, point.threshold);
+    set(line, { x1: x, x2: x });
+    handle.move();
+    box.move();
+    SHOWN.forEach((figure, place) => {
+      const value = valueOf(view, figure, point);
+      write(figures[place], Number.isNaN(value) ? "–" : figureText(value, "percent"));
+    });
+  }
+  return { element, refresh, move };
+}
+
+/** @param {View} view @param {Actions} actions @returns {Piece} */
+export function createSegments(view, actions) {
+  const [ticks, titles] = [svg("svg", { "aria-hidden": "true" }), ["", ...SHOWN].map(() => html("span"))];
+  const [column, axis] = [html("b"), html("div", { class: "strip" }, ticks)];
+  const heading = html("div", { class: "segment titles" }, html("div", { class: "who" }, column), axis, ...titles);
+  const element = html("div", { class: "segment-list" }, heading);
+  /** @type {Piece[]} */
+  let rows = [];
+
+  function refresh() {
+    const { segments } = view.state;
+    const count = segments ? view.handles.length : 0;
+    element.hidden = !segments;
+    if (rows.length !== count) {
+      rows = view.handles.slice(0, count).map((_, index) => createSegment(view, actions, index));
+      element.replaceChildren(heading, ...[...rows.slice(1), ...rows.slice(0, 1)].map((row) => row.element));
+    }
+    if (!segments) return;
+    write(column, segments.column);
+    [view.scene.sign < 0 ? "flag ≤" : "threshold", ...SHOWN.map((name) => view.scene.figures[name].noun)].forEach((text, place) => write(titles[place], text));
+    const { width, height } = measure(axis);
+    const plot = { left: THUMB / 2, width: width - THUMB, top: 0, bottom: height };
+    const every = Math.ceil((view.axis.ticks.length * 40) / Math.max(1, width));
+    const shown = view.axis.ticks.filter((_, place) => place % every === 0);
+    set(ticks, { width, height }).replaceChildren(...shown.map(([value, text]) => svg("text", { class: "middle", x: xIn(view, plot, value), y: height - 4 }, text)));
+    for (const row of rows) row.refresh();
+  }
+  return { element, refresh, move: () => rows.forEach((row) => row.move()) };
+}

@@ -1,0 +1,37 @@
+// What the explorer can change with no Python behind it, as in a report: the costs.
+
+import { valueOf } from "./figures.js";
+import { CELLS, restingPoints } from "./lookup.js";
+
+/** @import {Value, View} from "./types.js" */
+
+/** Whether anything has changed. @param {View} view @param {string} name @param {Value} typed */
+export function editAlone(view, name, typed) {
+  const { state, scene } = view;
+  const cell = CELLS.find((each) => each === name);
+  if (!cell || !state.form) return false;
+  const text = String(typed).trim();
+  const price = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? Number(text.replaceAll(",", "")) : Number(text.replace(",", ".") || NaN);
+  if (!(Math.abs(price) <= 1e15)) {
+    state.message = { text: `“${text}” is not a number, so the costs are as they were.`, warning: true };
+    return true;
+  }
+  const costs = (state.costs = { ...(state.costs ?? { tp: 0, fp: 1, fn: 1, tn: 0 }), [cell]: price });
+  state.form = { ...state.form, main: state.form.main.map((field) => {
+    const cost = costs[/** @type {typeof cell} */ (field.name)];
+    return typeof cost === "number" ? { ...field, value: String(cost) } : field;
+  }) };
+  state.message = { text: "These are your own costs. The rule, and everything else in this file, are as they were.", warning: false };
+
+  const isAllowed = (/** @type {number} */ threshold) => state.allowed?.some(([low, high]) => low <= threshold && threshold <= high) ?? true;
+  let best = { cost: Infinity, threshold: state.threshold };
+  for (const point of restingPoints(scene.table, Object.keys(scene.parts)[0], costs)) {
+    const cost = isAllowed(point.threshold) ? valueOf(view, "cost", point) : Infinity;
+    const isShorter = cost === best.cost && String(point.threshold).length < String(best.threshold).length;
+    if (cost < best.cost || isShorter) best = { cost, threshold: point.threshold };
+  }
+  // One threshold cannot stand for a rule with several.
+  const cheapest = view.handles.length > 1 ? [] : [{ label: "Lowest cost", threshold: best.threshold, goal: "cost", is_guide: false }];
+  state.marks = [...cheapest, ...state.marks.filter(({ goal }) => goal !== "cost")];
+  return true;
+}
