@@ -13,10 +13,16 @@ PAGES = ("threshold", "data", "model", "imbalance", "evidence", "classes", "expo
 
 
 def main() -> None:
-    frame.configure()
+    frame.begin()
     folder = Path(__file__).parent / "pages"
     pages = [
-        st.Page(folder / f"{name}.py", title=name.title(), default=name == "threshold") for name in PAGES
+        st.Page(
+            folder / f"{name}.py",
+            title=name.title(),
+            default=name == "threshold",
+            visibility="visible" if frame.applies(name) else "hidden",
+        )
+        for name in PAGES
     ]
     frame.show(st.navigation(pages, position="top"))
 

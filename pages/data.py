@@ -7,12 +7,13 @@ from core.data.dataset import Dataset
 from core.data.samples import SAMPLES
 from core.messages import InputError
 from core.study.config import StudyConfig
-from core.views.data import class_counts, reading_line, size_line, spec_sentence
-from pages.parts import text
+from core.views.data import class_counts, reading_line, size_line, spec_sentence, split_sentence
+from pages.parts import text, widgets
 from pages.parts.data import draft as drafts
 from pages.parts.data import (
     feature_form,
     label_form,
+    note_fixes,
     score_form,
     source_form,
     spec_form,
@@ -20,9 +21,11 @@ from pages.parts.data import (
     table_views,
     warehouse_form,
 )
+from pages.parts.state import history, session
 
 # The page's own controls already say these.
 SHOWN_BY_CONTROLS = ("left-out", "sheet-chosen", "file-chosen")
+NO_COLUMN = "Choose the column to split by, under “Split and weights”."
 
 
 def roles(config: StudyConfig, dataset: Dataset | None, refusal: InputError | None) -> str | None:
@@ -39,6 +42,7 @@ def roles(config: StudyConfig, dataset: Dataset | None, refusal: InputError | No
         positive = spec_form.choose_positive(config, dataset) if dataset else None
     if config.spec.has_own_scores:
         score_form.choose_scores(config, dataset)
+        score_form.choose_order(config, dataset, refusal)
         score_form.choose_direction(config)
     elif refusal is None or refusal.code not in label_form.MENDABLE:
         feature_form.choose_features(config, dataset)
@@ -46,18 +50,19 @@ def roles(config: StudyConfig, dataset: Dataset | None, refusal: InputError | No
 
 
 def confirmation(config: StudyConfig, dataset: Dataset, positive: str | None) -> None:
+    is_awaited = drafts.current().awaited_split is not None
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(gap="xsmall"):
             text.answer(spec_sentence(dataset, positive))
-            text.aside(class_counts(dataset))
-        if st.button("Use these scores" if config.spec.has_own_scores else "Train", type="primary"):
-            drafts.confirm(positive)
-            st.switch_page("pages/threshold.py" if positive else "pages/classes.py")
-    text.notes(note for note in dataset.notes if note.code not in SHOWN_BY_CONTROLS)
+            text.aside(NO_COLUMN if is_awaited else f"{split_sentence(dataset)} {class_counts(dataset)}")
+        widgets.button(
+            "Use these scores" if config.spec.has_own_scores else "Train",
+            lambda: drafts.confirm(spec_form.positive_in),
+            type="primary",
+            disabled=is_awaited,
+        )
+    note_fixes.show(config, (note for note in dataset.notes if note.code not in SHOWN_BY_CONTROLS))
 
-
-if st.session_state.pop("opened-study", False):
-    st.switch_page("pages/threshold.py")
 
 draft = drafts.current()
 config = None if draft.error else drafts.config_of(draft)
@@ -84,8 +89,8 @@ with spec:
         st.subheader("How should this be read?")
         text.error(draft.error)
         source_form.correct_reading(draft)
-        if drafts.last_draft():
-            st.button("Go back to my last table", on_click=drafts.give_up_file)
+        if recent := session.workspace().recent:
+            widgets.button("Go back to my last table", lambda: history.show_draft(recent[0]))
     elif config:
         found = drafts.checked(config)
         dataset, refusal = (None, found) if isinstance(found, InputError) else (found, None)
@@ -101,10 +106,10 @@ with spec:
         if not (dataset and bucket_spec(config.table)):
             with st.container():
                 label_form.mend_label(config, refusal)
-            split_form.choose_split_and_weights(config)
+            split_form.choose_split_and_weights(config, dataset, refusal)
     else:
         text.aside("The study in hand was saved without its table. Upload a table or pick a sample.")
 
-warehouse_form.show(config, positive)
+warehouse_form.show(config)
 if config:
     table_views.show(config, dataset)

@@ -31,7 +31,7 @@ views = {
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     view = widgets.switch("View", list(views), "imbalance-view")
     if st.button("Use on the Threshold page"):
-        session.switch_to(rebalanced.run)
-        st.switch_page("pages/threshold.py")
+        session.try_model(model_spec)
+        session.go("threshold")
 views[view](plain, rebalanced)
 text.notes(note for note in rebalanced.run.notes if note.code != "inflated")

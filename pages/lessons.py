@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.lessons import assets, catalogue, screens
-from pages.parts import explorer, frame, lesson_edits
+from pages.parts import explorer, lesson_edits, presenting
 from pages.parts.state import host, side_work
 
 edits = explorer.new_edits("lesson")
@@ -15,7 +15,7 @@ real_data = (
 
 points = lesson_edits.moved_points(edits)
 scene = screens.scene(place, side_work.run_for)
-large = frame.is_presenting()
+large = presenting.is_presenting()
 state = {
     "place": place and vars(place),
     "plan": st.query_params.get("plan"),

@@ -5,18 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from core.memo import remember
-from core.messages import InputError
 from core.study.study import serves
-from core.views.explorer.form import threshold_form
 from core.views.explorer.scene import pack
 from core.views.explorer.threshold import threshold_scene, threshold_state
-from pages.parts import explorer, frame, positive, text, threshold_edits
+from pages.parts import explorer, positive, presenting, text, threshold_controls
+from pages.parts.hosting import room
 from pages.parts.state import session, side_work
-
-try:
-    threshold_edits.apply(explorer.new_edits("threshold"))
-except InputError as error:
-    session.tell(error.text)
 
 study = session.study()
 run = study.run
@@ -35,16 +29,24 @@ scene = remember(
     ("scene", evaluation.positive, row_costs, plain and plain.key, study.title),
     lambda: pack(threshold_scene(study, evaluation, plain)),
 )
+choices, form = session.workspace().choices, threshold_controls.form(study, evaluation)
+if choices.get("rows") not in run.splits:
+    choices["rows"] = ""
+if choices["rows"] == "test":
+    session.saw_test_rows()
 state = threshold_state(
     study,
     evaluation,
-    form=threshold_form(evaluation, threshold_edits.cost_columns(study), threshold_edits.waiting_edits()[0]),
-    toolbar=threshold_edits.toolbar(study),
-    message=threshold_edits.message(study),
-    large=frame.is_presenting(),
-    height="max(680px, 100vh - 22px)" if frame.is_presenting() else "clamp(600px, 100vh - 70px, 920px)",
+    form=form,
+    toolbar=threshold_controls.toolbar(study),
+    message=threshold_controls.message(study, form, plain),
+    large=presenting.is_presenting(),
+    height="max(680px, 100vh - 22px)" if presenting.is_presenting() else "clamp(540px, 100vh - 70px, 920px)",
 )
-explorer.show("threshold", scene, state, subject=f"{run.facts.digest}{evaluation.positive}")
+subject = f"{run.facts.digest}{evaluation.positive}"
+explorer.show("threshold", scene, {**state, "rows": choices["rows"]}, study=study, subject=subject)
+if choices.pop("invite", False):
+    room.invitation()
 
 with st.container(key="small-print", gap="xsmall"):
     text.plain(evaluation.sentence)

@@ -46,6 +46,19 @@ def spec_sentence(dataset: Dataset, positive: str | None) -> str:
     return f"Predict {label} from {counted(len(dataset.features), 'column')}."
 
 
+def split_sentence(dataset: Dataset) -> str:
+    spec = dataset.spec
+    if not spec.has_test_rows:
+        return "No rows are held out for a test."
+    if spec.split_column:
+        return f"Test on the rows that “{spec.split_column}” marks."
+    if spec.split_time:
+        return f"Test on the latest fifth by “{spec.split_time}”."
+    return "Test on a random fifth" + (
+        f", with each “{spec.split_group}” on one side." if spec.split_group else "."
+    )
+
+
 def class_counts(dataset: Dataset) -> str:
     spec = dataset.spec
     weights = None if dataset.weights is None else dataset.weights[dataset.rows]

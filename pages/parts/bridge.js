@@ -1,10 +1,12 @@
 // Joins the explorer, or a lesson, to Streamlit. One component carries the code and the scene, which Streamlit
 // does not send again while they are unchanged. A second, in explorer.py, carries the state and wakes the first.
 
-/** @typedef {{key: string, scene: string, subject: string, state: any, heard: [string, number] | null}} Message */
-/** @typedef {{parentElement: ShadowRoot, data: Message, setTriggerValue: (name: string, value: unknown) => void}} Mount */
+import { post } from "./outbox.js";
+
+/** @typedef {{key: string, scene: string, subject: string, about: string[], state: any, heard: number}} Message */
+/** @typedef {{parentElement: ShadowRoot, data: Message}} Mount */
 /** @typedef {{data: {key: string, id: string, json: string, css: string}}} Carrier */
-/** @typedef {{scene?: {id: string, contents: any}, mount?: Mount, wake?: () => void, show?: () => void, host?: ShadowRoot, memory?: any}} Slot */
+/** @typedef {{scene?: {id: string, contents: any}, mount?: Mount, wake?: () => void, show?: () => void, host?: ShadowRoot, memory?: any, listening?: AbortController}} Slot */
 
 /**
  * Makes the view, and gives back what shows a scene in it. `memory` outlives the view, from page to page.
@@ -13,21 +15,41 @@
 
 /** @param {Slot} slot @param {Mount} first @param {Create} create */
 function connect(slot, first, create) {
-  const sender = Math.random().toString(36).slice(2);
-  /** Streamlit drops a rerun that a newer one overtakes, so edits are repeated until Python has heard them. */
-  let unheard = /** @type {[number, string, unknown][]} */ ([]);
-  let sent = 0;
-  const send = (/** @type {string} */ name, /** @type {unknown} */ value) => {
-    unheard.push([++sent, name, value]);
-    slot.mount?.setTriggerValue("edits", { sender, edits: unheard });
-  };
-  const show = create(first.parentElement.appendChild(document.createElement("div")), send, (slot.memory ??= {}));
+  const shadow = first.parentElement;
+  let [about, sent, isPressed, isDue] = [first.data.about, 0, false, false];
+  const send = (/** @type {string} */ name, /** @type {unknown} */ value) => void (sent = post(first.data.key, about, name, value));
+  const show = create(shadow.appendChild(document.createElement("div")), send, (slot.memory ??= {}));
 
-  return () => {
-    const data = /** @type {Mount} */ (slot.mount).data;
-    if (data.heard?.[0] === sender) unheard = unheard.filter(([number]) => number > (data.heard?.[1] ?? 0));
-    if (slot.scene?.id === data.scene && !unheard.length) show(slot.scene.contents, data.state, data.subject);
-  };
+  /** A state from before her last edit would undo it on screen, and one in mid-press would move the button. */
+  function showLatest() {
+    const { data } = /** @type {Mount} */ (slot.mount);
+    isDue = isPressed;
+    if (isPressed || slot.scene?.id !== data.scene || data.heard < sent) return;
+    about = data.about;
+    show(slot.scene.contents, data.state, data.subject);
+  }
+
+  /** What she typed counts as entered, and comes before what she does next. @param {EventTarget} [pressed] */
+  function leaveField(pressed) {
+    const field = shadow.activeElement;
+    if (field instanceof HTMLInputElement && field !== pressed) field.blur();
+  }
+
+  slot.listening?.abort();
+  const listening = { capture: true, signal: (slot.listening = new AbortController()).signal };
+  addEventListener("beforeunload", () => leaveField(), listening);
+  addEventListener("pointerdown", (event) => {
+    const [target] = event.composedPath();
+    isPressed = target instanceof Element && shadow.contains(target) && Boolean(target.closest("button, summary, svg, [type=range], [type=checkbox]"));
+    leaveField(target);
+  }, listening);
+  for (const end of ["pointerup", "pointercancel"]) {
+    addEventListener(end, () => setTimeout(() => {
+      isPressed = false;
+      if (isDue) showLatest();
+    }), listening);
+  }
+  return showLatest;
 }
 
 /** @param {Carrier} carrier @param {Create} create */

@@ -1,12 +1,16 @@
-"""Puts the explorer on a page, and hears what is done to it."""
+"""Puts the explorer on a page. What is done to it comes back through edits.py."""
 
+import zlib
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from core.memo import remember
+from core.study.study import Study
 from core.views.explorer.assets import script, styles
 from core.views.explorer.scene import Packed
+from pages.parts.state import session
 
 STATE_SCRIPT = """export default function (mount) {
   const slot = ((window.thresholdlabExplorers ??= {})[mount.data.key] ??= {});
@@ -15,9 +19,21 @@ STATE_SCRIPT = """export default function (mount) {
 }"""
 
 
+def about(study: Study) -> list[str]:
+    """Names what an edit is made on: the table with its label, and the scores."""
+    run, scores = study.run, study.run.splits["tuning"]
+    subject = repr((run.facts.digest, run.spec.target, run.classes))
+    return [subject, remember(scores, "checksum", lambda: str(zlib.crc32(scores.y_score.tobytes())))]
+
+
+def is_about(made_on: list[str], present: list[str], name: str) -> bool:
+    """A cost or a goal holds for any model, and a threshold only for the scores that it was set on."""
+    return made_on == present if name.endswith("threshold") else made_on[:1] == present[:1]
+
+
 def new_edits(key: str) -> dict[str, Any]:
-    """What was done since the last run, by name, oldest first. Call it before `show`."""
-    return st.session_state.pop(f"edits-{key}", {})
+    """What was done to a lesson since the last run, by name, oldest first."""
+    return session.workspace().lasting.pop(f"edits-{key}", {})
 
 
 def show(
@@ -25,6 +41,7 @@ def show(
     scene: Packed,
     state: dict[str, Any],
     *,
+    study: Study | None = None,
     subject: str = "",
     mount: str = "explorer_mount",
     more_styles: str = "",
@@ -34,19 +51,6 @@ def show(
     carry_state = st.components.v2.component("explorer", js=STATE_SCRIPT)
     css = styles() + more_styles
     carry_scene(key=f"scene-{key}", data={"key": key, "id": scene.id, "json": scene.json, "css": css})
-    heard = st.session_state.get(f"heard-{key}")
-    message = {"key": key, "scene": scene.id, "subject": subject, "state": state, "heard": heard}
-    carry_state(key=f"explorer-{key}", data=message, on_edits_change=lambda: _hear(key))
-
-
-def _hear(key: str) -> None:
-    message = st.session_state[f"explorer-{key}"].get("edits")
-    if not message:
-        return
-    sender, last = st.session_state.get(f"heard-{key}", (None, 0))
-    edits = st.session_state.setdefault(f"edits-{key}", {})
-    for number, name, value in message["edits"]:
-        if sender != message["sender"] or number > last:
-            edits.pop(name, None)
-            edits[name] = value
-    st.session_state[f"heard-{key}"] = (message["sender"], message["edits"][-1][0])
+    message: dict[str, Any] = {"key": key, "scene": scene.id, "subject": subject, "state": state}
+    message |= {"about": about(study) if study else [], "heard": session.workspace().heard}
+    carry_state(key=f"explorer-{key}", data=message)

@@ -12,6 +12,7 @@ export default function (carrier) {
     return (scene, state, subject) => {
       if (memory.subject !== subject) Object.assign(switches, { part: "", axis: "" });
       memory.subject = subject;
+      switches.part = state.rows ?? switches.part;
       explorer.show(scene, state);
     };
   });

@@ -7,55 +7,90 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.messages import InputError
-from pages.parts import text
-from pages.parts.state import address, cleanup, session
+from pages.parts import edits, study_bar, text, widgets
+from pages.parts.presenting import is_presenting
+from pages.parts.state import address, cleanup, session, visitors
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
 
 
-def configure() -> None:
+def begin() -> None:
+    """Takes in all that she has done, so that the navigation and the page are drawn from its result."""
+    session.settle()
+    address.follow()
+    edits.apply()
+    visitors.note_use(session.visitor(), session.workspace())
     st.set_page_config(page_title="Threshold Lab", page_icon=(HERE / "icon.svg").read_text(), layout="wide")
 
 
-def is_presenting() -> bool:
-    return st.query_params.get("present") == "1"
-
-
-def set_presenting(is_on: bool) -> None:
-    if is_on:
-        st.query_params["present"] = "1"
-    else:
-        st.query_params.pop("present", None)
+def applies(page: str) -> bool:
+    """On a sample every page does, so that a newcomer finds them all."""
+    study = session.workspace().study
+    if study is None or study.config.sample:
+        return True
+    if page in ("model", "imbalance"):
+        # Rival scores are compared on the Model page.
+        return study.run.model_spec is not None or (page == "model" and bool(study.rivals))
+    return page != "classes" or len(study.run.classes) > 2
 
 
 def show(page: st.Page) -> None:
+    space, name = session.workspace(), page.url_path or "threshold"
+    # A lesson has an address of its own; on every other page the address holds the study.
+    holds_study = name != "lessons"
+    if name != "threshold":
+        space.choices.pop("rows", None)
+    _move_on(name)
+    if holds_study:
+        space.lasting.pop("edits-lesson", None)
+        address.write(name)
     sheets = ["look.css", *(["present.css"] if is_presenting() else [])]
     st.html(f"<style>{''.join((HERE / sheet).read_text() for sheet in sheets)}</style>")
+    edits.acknowledge()
     progress = st.container(key="progress").empty()
-    notices = st.container(key="notices")
-    session.settle()
-    # A lesson has an address of its own; on every other page the address holds the study.
-    holds_study = page.url_path != "lessons"
-    if holds_study:
-        address.follow()
-        with notices:
-            address.ask_before_replacing()
+    bar, notices = st.container(key="study-bar"), st.container(key="notices")
+    space.lasting["is telling"] = False
     with st.container():
         try:
             page.run()
         except session.NotReady:
-            if holds_study and (wanted := session.workspace().wanted):
-                text.answer(f"Working on {wanted.title}…")
+            if holds_study and space.wanted and not session.in_hand():
+                text.answer(f"Working on {space.wanted.title}…")
         except InputError as error:
             text.error(error.text)
+    _move_on(name)
     if holds_study:
-        address.write()
-    with notices:
-        for note in session.take_messages():
-            (text.error if note.severity == "warning" else text.info)(note.text)
+        address.write(name)
+        with bar:
+            study_bar.show()
+        with notices:
+            address.ask_before_replacing()
+    if not space.lasting["is telling"]:
+        with notices:
+            _messages(name)
     cleanup.release_old_widgets()
     _watch(progress)
+
+
+def _move_on(name: str) -> None:
+    space = session.workspace()
+    page, space.next_page = space.next_page, None
+    if page and page != name:
+        st.switch_page(f"pages/{page}.py", query_params=address.current(page))
+
+
+def _messages(page: str) -> None:
+    messages = session.workspace().messages
+    if not messages:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(gap="xsmall"):
+            for note in list(messages.values()):
+                (text.error if note.severity == "warning" else text.info)(note.text)
+        if session.GONE.code in messages and page != "data":
+            widgets.button("Open the file again", lambda: session.go("data"), type="primary")
+        widgets.button("Dismiss", session.dismiss)
 
 
 def _watch(slot: DeltaGenerator) -> None:
@@ -68,7 +103,7 @@ def _watch(slot: DeltaGenerator) -> None:
     with slot.container(horizontal=True, vertical_alignment="center"):
         bar = st.empty()
         if space.study:
-            st.button("Stop", on_click=session.stop_waiting)
+            widgets.button("Stop", session.stop_waiting)
     while not any(job.done.is_set() for _, job in awaited.values()):
         bar.progress(min(1.0, newest.share), f"{label}. {newest.step}".strip())
         newest.done.wait(POLL_SECONDS)

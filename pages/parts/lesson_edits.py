@@ -8,7 +8,7 @@ import streamlit as st
 from core.exports.course import course_file
 from core.lessons import catalogue
 from core.study.links import config_from, link_to
-from pages.parts import frame
+from pages.parts import presenting
 from pages.parts.hosting import room
 from pages.parts.state import host, session, side_work
 
@@ -28,7 +28,7 @@ def apply(edits: dict[str, Any]) -> None:
     if "invite" in edits:
         room.invitation(f"/lessons?{edits['invite']}".rstrip("?"))
     if "present" in edits:
-        frame.set_presenting(bool(edits["present"]))
+        presenting.set_presenting(bool(edits["present"]))
         st.rerun()
 
 
@@ -74,4 +74,4 @@ def ready_real_data(place: catalogue.Place, *, own: bool) -> str:
 
 
 def _presenting() -> dict[str, str]:
-    return {"present": "1"} if frame.is_presenting() else {}
+    return {"present": "1"} if presenting.is_presenting() else {}

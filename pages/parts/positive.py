@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
-from pages.parts import text
+from pages.parts import text, widgets
 from pages.parts.state import session
 
 
@@ -18,7 +18,7 @@ def menu(study: Study) -> None:
         label = st.selectbox("Class to flag", classes, classes.index(chosen) if chosen else 0, width=300)
         if st.button("Open on the Threshold page", type="primary"):
             choose(label)
-            st.switch_page("pages/threshold.py")
+            session.go("threshold")
         if study.objective.positive:
             text.aside(
                 f"The other pages and the exports are on “{study.objective.positive}” against the rest."
@@ -34,9 +34,6 @@ def against_rest(study: Study, purpose: str) -> BinaryEvaluation:
         f"“{study.run.spec.target}” has {len(classes)} classes. {purpose}, so first pick a class to set"
         " against the rest."
     )
-    label = st.selectbox("Class to flag", classes, index=None, width=320, key="class-to-flag")
+    st.selectbox("Class to flag", classes, None, width=320, **widgets.bound("class-to-flag", None, choose))
     st.page_link("pages/classes.py", label="Or see all the classes together on the Classes page →")
-    if label is not None:
-        choose(label)
-        st.rerun()
     raise session.NotReady

@@ -38,6 +38,12 @@ def error(words: str) -> None:
     _paragraph("problem", words, 'role="alert"')
 
 
+def lines(kind: str, *each: str) -> None:
+    """Lines that may be cut short, and show in full under the pointer."""
+    spans = "".join(f"<span>{html.escape(line)}</span>" for line in each)
+    st.html(f'<p class="{kind}" title="{html.escape(" · ".join(each))}">{spans}</p>')
+
+
 def no_model(run: Run, purpose: str) -> None:
     answer(
         f"These are your own scores, so there is no model here to {purpose}."

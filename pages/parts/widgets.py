@@ -11,16 +11,61 @@ from core.exports.spreadsheets import to_csv
 from core.progress import Progress
 from core.study.run import Run
 from core.views.charts.base import CONFIG
-from pages.parts.state import session, side_work
+from pages.parts.state import cleanup, session, side_work
 
 Option = TypeVar("Option")
+
+
+def _value(key: str) -> Any:
+    """Indexing the session state would let Streamlit abandon the run, and the callback with it."""
+    return st.session_state.to_dict()[key]
+
+
+def bound(name: str, value: Any, react: Callable[[Any], object]) -> dict[str, Any]:
+    """A widget's keywords, so that it shows `value` and hands each change to `react`."""
+    key = f"{name}-{session.workspace().edition}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: react(_value(key))}
+
+
+def button(label: str, act: Callable[[], object], **more: Any) -> None:
+    """`act` runs before the page is drawn, and after all that was typed before the press has been stored."""
+    st.button(label, on_click=lambda: session.workspace().presses.append(act), **more)
+
+
+def upload(label: str, name: str, use: Callable[[bytes, str], object]) -> None:
+    """`use` gets the bytes and the file's name. The box is then empty again, and Streamlit keeps no copy."""
+    lasting = session.workspace().lasting
+    key = f"{name}-{lasting.get('uploads', 0)}"
+
+    def take() -> None:
+        if file := _value(key):
+            lasting["uploads"] = lasting.get("uploads", 0) + 1
+            use(file.getvalue(), file.name)
+            cleanup.release_uploads()
+
+    st.file_uploader(label, key=key, on_change=take)
+
+
+def once_true(key: str, is_true: bool) -> bool:
+    choices = session.workspace().choices
+    choices[key] = choices.get(key) or is_true
+    return bool(choices[key])
+
+
+def _storing(name: str, key: str) -> dict[str, Any]:
+    """A value is stored as it arrives, in case she leaves before the page has been drawn with it."""
+    return {"key": key, "on_change": lambda: session.workspace().choices.update({name: _value(key)})}
 
 
 def pick(label: str, options: Sequence[Option], key: str, *, default: int = 0, **more: Any) -> Option:
     """A select box, whose options are shown as typed."""
     choices = session.workspace().choices
     index = options.index(choices[key]) if key in choices and choices[key] in options else default
-    choices[key] = st.selectbox(label, options, index, key=f"{key}-{hash(tuple(options))}", **more)
+    choices[key] = st.selectbox(
+        label, options, index, **_storing(key, f"{key}-{hash(tuple(options))}") | more
+    )
     return choices[key]
 
 
@@ -34,8 +79,8 @@ def switch(label: str, options: Sequence[str], key: str) -> str:
         options,
         default=default,
         required=True,
-        key=f"{key}-{len(options)}",
         label_visibility="collapsed",
+        **_storing(key, f"{key}-{len(options)}"),
     )
     choices[key] = chosen
     return str(chosen)
@@ -44,7 +89,7 @@ def switch(label: str, options: Sequence[str], key: str) -> str:
 def kept(widget: Callable[..., Option], label: str, key: str, default: Any, **more: Any) -> Option:
     """Any widget that takes `value`."""
     choices = session.workspace().choices
-    choices[key] = widget(label, value=choices.get(key, default), key=key, **more)
+    choices[key] = widget(label, value=choices.get(key, default), **_storing(key, key) | more)
     return choices[key]
 
 

@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 SCREEN = {"width": 1280, "height": 720}
-PATIENCE = 90_000
+PATIENCE = int(os.environ.get("THRESHOLDLAB_PATIENCE", 90_000))
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 expect.set_options(timeout=PATIENCE)
 # Notes when the page last spoke to the server or heard from it, and whether it awaits an answer.

@@ -84,11 +84,11 @@ def test_backwards_scores_are_flipped_and_the_last_tables_costs_do_not_follow(pa
     assert metric(page, "cost") > 0
     go_to(page, "Data")
     upload(page, CASES / "reversed_score.csv")
-    shows(page, "rank backwards")
-    page.get_by_text("Flip: low scores").click()
-    expect(page.get_by_text("rank backwards")).to_have_count(0)
+    shows(page, "ranks backwards")
+    press(page, "Low means positive")
+    expect(page.get_by_text("ranks backwards")).to_have_count(0)
     press(page, "Use these scores")
-    shows(page, "1 − score")
+    shows(page, "score ≤")
     shows(page, "best F1")
     assert metric(page, "cost") is None
 

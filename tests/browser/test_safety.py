@@ -1,5 +1,7 @@
 """A visitor's words stay words, and a visitor's data stays hers."""
 
+import re
+
 import psutil
 from playwright.sync_api import expect
 
@@ -57,11 +59,12 @@ def test_hostile_names_show_as_typed_on_every_page(page, server, tmp_path):
     train_on(page, server, saved(frame, tmp_path / "![f](y) <b>.csv"))
     expect(page.locator(".caption")).to_contain_text("![f](y) <b>.csv · <b>label</b> = <img src=z>")
 
-    seen = walk(page, ("Data", "Model", "Imbalance", "Evidence", "Classes", "Export", "Lessons", "Threshold"))
+    seen = walk(page, ("Data", "Model", "Imbalance", "Evidence", "Export", "Lessons", "Threshold"))
 
     assert all(name in seen["Model"] for name in ("![x](y)", "$5 to $10", "%{x} = [a](y)", "<img src=z>"))
     assert all(label in seen["Imbalance"] for label in LABELS.values())
-    assert "<b>label</b>" in seen["Classes"]
+    visit(page, f"{server.url}/classes")
+    assert "<b>label</b>” has two" in look_over(page)
 
 
 def test_hostile_classes_show_as_typed(page, server, tmp_path):
@@ -81,7 +84,7 @@ def test_an_upload_survives_a_reload_and_reaches_nobody_else(visitor, server, tm
     mine.reload()
     expect(mine.locator(".caption")).to_contain_text("secret.csv")
     assert (metric(mine, "threshold"), counts(mine)) == (0.25, before)
-    assert mine.url == f"{server.url}/"
+    assert re.fullmatch(rf"{server.url}/\?tab=\w+", mine.url)
     visit(other, mine.url)
     expect(other.locator(".caption")).to_contain_text("Bank marketing")
 

@@ -2,16 +2,17 @@
 
 import secrets
 
-from pages.parts.state.workspace import workspace_of
+from pages.parts.state.visitors import visitor_named
 
 
 def space_of(app):
-    return workspace_of(app.session_state["visitor"])
+    return visitor_named(app.session_state["visitor"]).tabs[-1]
 
 
 def open_study(app, study):
     app.session_state["visitor"] = secrets.token_hex(8)
-    space_of(app).study = study
+    tab = visitor_named(app.session_state["visitor"]).open_tab("test session id", None, bool)
+    tab.study = study
     return app.run()
 
 

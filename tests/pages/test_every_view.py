@@ -15,7 +15,7 @@ from core.study.config import sample_config
 from core.study.revise import revise
 from core.study.study import Study
 from pages.parts.state import runs
-from pages.parts.state.workspace import Workspace
+from pages.parts.state.workspace import MOST_RECENT, Workspace
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
 from tests.pages.kit import open_study, space_of, study_in
@@ -168,12 +168,16 @@ def test_the_imbalance_page_leaves_the_study_alone_until_asked():
     assert space_of(app).study.run.model_spec.imbalance == "smote"
 
 
-def test_a_table_that_was_replaced_is_freed():
+def test_a_table_is_freed_once_it_is_no_longer_recent():
     app = opened(evaluate(THREE, target="y").study)
     table = weakref.ref(space_of(app).study.run.table)
     for page in ("data", "classes", "model"):
         app.switch_page(f"pages/{page}.py").run()
-    space_of(app).wanted = Study(evaluate(FRAME, target="y").study.config)
+    for rows in range(MOST_RECENT):
+        space = space_of(app)
+        space.checkpoint()
+        space.draft, space.wanted = None, evaluate(FRAME[rows:], target="y", score="age").study
+        app.switch_page("pages/threshold.py").run()
     for page in ("data", "classes", "model", "threshold"):
         app.switch_page(f"pages/{page}.py").run()
     gc.collect()

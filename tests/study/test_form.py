@@ -23,10 +23,26 @@ def edited(study, edits):
     return after(study, **edits).objective
 
 
-@pytest.mark.parametrize("typed", ["80", "80%", "0.8", "0,8"])
+@pytest.mark.parametrize("typed", ["80", "80%", "80,0", " 80 %"])
 def test_a_share_is_read_however_it_is_typed(start, typed):
     objective = edited(start, {"min_recall": typed})
     assert (objective.limits, objective.threshold) == (Limits(min_recall=0.8), None)
+
+
+def test_a_bare_limit_is_a_percentage_and_one_below_1_is_questioned(start):
+    assert [edited(start, {"max_fpr": typed}).limits.max_fpr for typed in "012"] == [0, 0.01, 0.02]
+    with pytest.raises(InputError, match=r"80% or 0\.8%"):
+        edited(start, {"min_recall": "0.8"})
+
+
+def test_a_cost_may_carry_a_sign_and_a_currency(start):
+    assert edited(start, {"tp": "-$10"}).costs.tp == -10
+
+
+def test_costs_go_only_when_all_are_emptied(start):
+    with pytest.raises(InputError, match="Type a cost"):
+        edited(start, {"fn": ""})
+    assert edited(start, {"fn": "", "fp": ""}).costs is None
 
 
 def test_the_form_typed_back_changes_nothing(start):
@@ -40,7 +56,7 @@ def test_the_form_typed_back_changes_nothing(start):
         tp="-1",
         beta="3",
     )
-    form = threshold_form(chosen.binary, ["amount"], {})
+    form = threshold_form(chosen.binary, ["amount"])
     assert (
         edited(start, {field["name"]: field["value"] for field in form["main"] + form["more"]})
         == chosen.objective
@@ -60,7 +76,7 @@ def test_clearing_the_recall_floor_clears_its_confidence(start):
 def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
     by_row = after(start, goal="per_row")
     assert by_row.rule.threshold == 0
-    assert threshold_form(by_row.binary, [], {})["main"][0]["value"] == "per_row"
+    assert threshold_form(by_row.binary, [])["main"][0]["value"] == "per_row"
     fixed = edited(by_row, {"fn": "20"})
     assert (fixed.per_row, fixed.costs) == (False, Costs(fn=20, fp=500))
 

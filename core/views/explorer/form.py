@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...messages import InputError
 from ...rules.objective import Objective
 from ...scoring.choice import GOALS, Goal
 from ...scoring.costs import Costs
@@ -28,10 +29,7 @@ def text_field(name: str, label: str, value: Any, hint: str = "", **more: Any) -
     return {"name": name, "label": label, "kind": "text", "value": text, "hint": hint, **more}
 
 
-def threshold_form(
-    evaluation: BinaryEvaluation, cost_columns: list[str], waiting: Mapping[str, Any]
-) -> dict[str, Any]:
-    """`waiting` holds edits that could not be accepted yet, which stay on show."""
+def threshold_form(evaluation: BinaryEvaluation, cost_columns: list[str]) -> dict[str, Any]:
     objective = evaluation.objective
     costs = objective.costs.as_dict() if objective.costs else {}
     miss, false_alarm, *right_answers = (
@@ -44,14 +42,24 @@ def threshold_form(
         *_limit_fields(evaluation),
         text_field("beta", "Beta, for F-beta", objective.beta),
     ]
-    for field in (*main, *more):
-        field["value"] = waiting.get(field["name"], field["value"])
     return {
         "main": main,
         "more": more,
-        "more_label": "All four costs, limits",
+        "more_label": _limits_label(evaluation.objective) or "All four costs, limits",
         "more_hint": "A cost may be negative, or the name of a column.",
     }
+
+
+def _limits_label(objective: Objective) -> str:
+    """A limit is named while its panel is closed."""
+    limits = objective.limits
+    named = [
+        f"{METRICS[metric].label} {'≥' if is_floor else '≤'} {share_text(share)}"
+        for name, (metric, is_floor) in RATE_LIMITS.items()
+        if (share := getattr(limits, name)) is not None
+    ]
+    named += [f"Flagged ≤ {limits.max_flagged}"] if limits.max_flagged else []
+    return f"Limits: {', '.join(named)}" if named else ""
 
 
 def _goal_field(objective: Objective) -> dict[str, Any]:
@@ -103,10 +111,8 @@ def options_of(evaluation: BinaryEvaluation, edits: Mapping[str, Any]) -> dict[s
             options[PER_ROW] = True
         elif name == "confidence":
             options[name] = CONFIDENCE if typed else None
-        elif (
-            name in RATE_LIMITS and str(typed).strip() and "%" not in typed and typed_values.number(typed) > 1
-        ):
-            options[name] = f"{typed}%"
+        elif name in RATE_LIMITS:
+            options[name] = _percentage(str(typed).strip())
         elif name not in OUTCOMES:
             options[name] = typed
     if typed_costs := {cell: str(typed).strip() for cell, typed in edits.items() if cell in OUTCOMES}:
@@ -114,8 +120,22 @@ def options_of(evaluation: BinaryEvaluation, edits: Mapping[str, Any]) -> dict[s
     return options
 
 
+def _percentage(typed: str) -> str:
+    """A bare number is a percentage. Below 1 she may have meant a share, so she is asked."""
+    if not typed or "%" in typed:
+        return typed
+    if 0 < (value := typed_values.number(typed)) < 1:
+        raise InputError(f"Is that {share_text(value)} or {exact(value)}%? Type it with the percent sign.")
+    return f"{typed}%"
+
+
 def _costs(before: Costs | None, typed: dict[str, str]) -> dict[str, Any] | None:
-    """The first cost typed starts from 1 for each mistake; emptying a mistake's field removes the costs."""
-    if "" in (typed.get("fn"), typed.get("fp")) or not (before or any(typed.values())):
+    """The first cost typed starts from 1 for each mistake. Emptying them all removes the costs."""
+    if not (before or any(typed.values())):
         return None
-    return (before or Costs(fn=1.0, fp=1.0)).as_dict() | {cell: text or 0 for cell, text in typed.items()}
+    costs = (before or Costs(fn=1.0, fp=1.0)).as_dict() | {cell: text or 0 for cell, text in typed.items()}
+    if "" not in (typed.get("fn"), typed.get("fp")):
+        return costs
+    if any(costs.values()):
+        raise InputError("Type a cost, or empty the others too to go without costs.")
+    return None

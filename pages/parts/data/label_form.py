@@ -9,6 +9,7 @@ from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text
 from pages.parts.data import draft as drafts
+from pages.parts.state import session
 
 MENDABLE = ("label-or-blank", "small-class", "measurement", "too-many-classes")
 
@@ -61,7 +62,7 @@ def _merge_or_skip(config: StudyConfig) -> None:
     )
     first, second = st.columns(2)
     in_use = [label for label in left if label not in skipped]
-    key = f"merge-{hash((spec.target, spec.merge))}-{drafts.current().edition}"
+    key = f"merge-{hash((spec.target, spec.merge))}-{session.workspace().edition}"
     chosen = first.multiselect("Merge these classes", in_use, format_func=with_size, key=key)
 
     def merge(into: str | None) -> None:

@@ -7,15 +7,18 @@ import streamlit as st
 
 from core.data.dataset import Dataset
 from core.data.guessing import columns_named_for
+from core.messages import InputError
 from core.study.config import StudyConfig
 from pages.parts import text
 from pages.parts.data import draft as drafts
-from pages.parts.data.spec_form import number_columns
+from pages.parts.data.spec_form import score_columns
+
+MOST_WORDS = 50
 
 
 def choose_scores(config: StudyConfig, dataset: Dataset | None) -> None:
     spec = config.spec
-    columns = list(dict.fromkeys([*number_columns(config), *spec.score_columns]))
+    columns = list(dict.fromkeys([*score_columns(config), *spec.score_columns]))
     classes = dataset.classes if dataset else tuple(label for label, _ in spec.class_scores)
     if len(classes) > 2 or spec.class_scores:
         one_each = partial(_use_one_each, classes, columns)
@@ -36,6 +39,25 @@ def choose_scores(config: StudyConfig, dataset: Dataset | None) -> None:
             placeholder="None",
             **drafts.bound("rivals", list(others), partial(_use, judged)),
         )
+
+
+def choose_order(config: StudyConfig, dataset: Dataset | None, refusal: InputError | None) -> None:
+    """For a score in words."""
+    spec = config.spec
+    grades = [each.words for each in dataset.spec.score_formats if each.kind == "grades"] if dataset else []
+    if not (grades or spec.score_order or (refusal and refusal.code == "score-order")):
+        return
+    columns = [config.table.frame[name] for name in spec.score_columns]
+    words = [
+        str(word) for each in columns if each.dtype == "category" for word in each.cat.categories[:MOST_WORDS]
+    ]
+    order = list(spec.score_order)
+    st.multiselect(
+        "The score's words, lowest first",
+        list(dict.fromkeys([*words, *order])),
+        placeholder=" < ".join(grades[0]) if grades else "Pick them in order",
+        **drafts.bound("score-order", order, lambda picked: drafts.change(score_order=picked)),
+    )
 
 
 def choose_direction(config: StudyConfig) -> None:

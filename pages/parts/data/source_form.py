@@ -1,7 +1,6 @@
 """The Data page's first step: which table, and how it is read."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, get_args
 
 import streamlit as st
@@ -9,8 +8,9 @@ import streamlit as st
 from core.data.samples import SAMPLES
 from core.data.table import Kind, ReadOptions
 from core.views.data import SEPARATORS
-from pages.parts import text
+from pages.parts import text, widgets
 from pages.parts.data import draft as drafts
+from pages.parts.data import uploads
 from pages.parts.hosting import room
 from pages.parts.state.workspace import Draft
 
@@ -24,10 +24,10 @@ ENCODINGS = (
 
 def choose_source(draft: Draft) -> None:
     with st.container(gap="xsmall"):
-        st.file_uploader(
-            "Upload CSV, TSV, Excel or Parquet (zipped or not), or a saved study",
-            key=drafts.upload_key(),
-            on_change=drafts.use_upload,
+        widgets.upload(
+            "Upload CSV, TSV, Excel, ODS, Parquet, JSON Lines or ARFF (zipped or not), or a saved study",
+            "upload",
+            uploads.use_file,
         )
         text.aside(room.whose_machine())
     st.selectbox(
@@ -35,24 +35,22 @@ def choose_source(draft: Draft) -> None:
         list(SAMPLES),
         None,
         lambda name: f"{name} · {SAMPLES[name].title}",
-        **drafts.bound("sample", draft.start and draft.start.config.sample, drafts.use_sample),
+        **drafts.bound("sample", draft.start and draft.start.config.sample, uploads.use_sample),
     )
 
 
 def choose_part(draft: Draft) -> None:
-    members, sheets = drafts.parts(draft)
+    members, sheets = draft.parts
     asked, found = draft.corrections, _found(draft)
     if len(members) > 1:
-        member = drafts.bound(
-            "member", asked.member or found.member, lambda name: drafts.reread(ReadOptions(member=name))
-        )
+        member = drafts.bound("member", asked.member or found.member, uploads.read_part)
         st.selectbox("File in the zip", members, **member)
     if len(sheets) > 1:
         sheet = found.sheet if asked.sheet not in sheets else asked.sheet
         st.selectbox(
             "Sheet",
             sheets,
-            **drafts.bound("sheet", sheet, lambda name: drafts.reread(ReadOptions(asked.member, name))),
+            **drafts.bound("sheet", sheet, lambda name: uploads.read_part(asked.member, name)),
         )
 
 
@@ -66,7 +64,7 @@ def correct_reading(draft: Draft) -> None:
 
     def correction(name: str) -> dict[str, Any]:
         value = getattr(found if getattr(asked, name) is None else asked, name)
-        return drafts.bound(name, value, lambda value: drafts.reread(replace(asked, **{name: value})))
+        return drafts.bound(name, value, lambda value: uploads.reread(**{name: value}))
 
     def choice(label: str, name: str, options: Iterable[str], **more: Any) -> None:
         words = options if isinstance(options, dict) else {}
@@ -90,12 +88,12 @@ def correct_reading(draft: Draft) -> None:
             st.number_input(
                 "Header row (0: none)", 0, value=None, placeholder="work it out", **correction("header_row")
             )
-        if not (found.sheet or asked.sheet in drafts.parts(draft)[1]):
+        if not (found.sheet or asked.sheet in draft.parts[1]):
             with right:
                 choice("Separator", "separator", SEPARATORS, accept_new_options=True)
                 choice("Encoding", "encoding", ENCODINGS, accept_new_options=True)
         if asked != untouched:
-            st.button("Undo my corrections", on_click=drafts.reread, args=(untouched,))
+            widgets.button("Undo my corrections", lambda: uploads.reread(**vars(untouched)))
 
 
 def _correct_kind(draft: Draft) -> None:
@@ -107,13 +105,13 @@ def _correct_kind(draft: Draft) -> None:
     left, right = st.columns(2)
     first = 0 if draft.unsettled_column else None
     column = left.selectbox(
-        "Read the column", columns, first, key=f"kind-column-{draft.unsettled_column}-{draft.edition}"
+        "Read the column", columns, first, key=f"kind-column-{draft.unsettled_column}-{draft.file}"
     )
 
     def correct(kind: Kind | None) -> None:
         changed = {**kinds, str(column): kind}
         settled = tuple((name, kind) for name, kind in changed.items() if kind)
-        drafts.reread(replace(draft.corrections, kinds=settled))
+        uploads.reread(kinds=settled)
 
     rule = rules.get(column or "") if not draft.error else None
     kind = drafts.bound("kind", kinds.get(column or "") or (rule and rule.kind), correct)

@@ -7,6 +7,7 @@ from core.data.guessing import likely_score_columns
 from core.data.labels import default_positive
 from core.study.config import StudyConfig
 from pages.parts.data import draft as drafts
+from pages.parts.state import session
 
 TRAIN, OWN = "Train a model", "I already have scores"
 
@@ -16,13 +17,23 @@ def number_columns(config: StudyConfig) -> list[str]:
     return [name for name, rule in rules.items() if rule.kind == "number" and name != config.spec.target]
 
 
-def _first_score(config: StudyConfig) -> tuple[str, ...]:
-    return tuple([*likely_score_columns(config.table, config.spec.target), *number_columns(config)][:1])
+def score_columns(config: StudyConfig) -> list[str]:
+    """Numbers, and text, which may hold grades, vectors or predicted labels."""
+    rules, target = config.table.rules, config.spec.target
+    texts = [name for name, rule in rules.items() if rule.kind == "category" and name != target]
+    return [*number_columns(config), *texts]
 
 
 def choose_mode(config: StudyConfig) -> None:
     def use(mode: str) -> None:
-        drafts.change(score=_first_score(config) if mode == OWN else None, class_score=None)
+        spec, lasting = config.spec, session.workspace().lasting
+        key = f"scores-{config.table.digest}-{spec.target}"
+        if mode == TRAIN:
+            lasting[key] = {"score": spec.scores, "class_score": spec.class_scores}
+            drafts.change(score=None, class_score=None)
+        else:
+            first = [*likely_score_columns(config.table, spec.target), *score_columns(config)][:1]
+            drafts.change(**lasting.get(key, {"score": first}))
 
     is_own = config.spec.has_own_scores
     st.segmented_control(
@@ -30,7 +41,7 @@ def choose_mode(config: StudyConfig) -> None:
         [TRAIN, OWN],
         required=True,
         label_visibility="collapsed",
-        disabled=not (is_own or number_columns(config)),
+        disabled=not (is_own or score_columns(config)),
         **drafts.bound("mode", OWN if is_own else TRAIN, use),
     )
 
@@ -42,15 +53,23 @@ def choose_target(config: StudyConfig) -> None:
     st.selectbox("Target", list(config.table.frame), **drafts.bound("target", config.spec.target, use))
 
 
+def _positives(config: StudyConfig, dataset: Dataset) -> list[str | None]:
+    needs_one = len(dataset.classes) == 2 or bool(config.spec.scores)
+    return [*([] if needs_one else [None]), *dataset.classes]
+
+
+def positive_in(config: StudyConfig, dataset: Dataset) -> str | None:
+    if config.objective.positive in dataset.classes:
+        return config.objective.positive
+    options = _positives(config, dataset)
+    return default_positive(dataset) or (options[-1] if options[0] else None)
+
+
 def choose_positive(config: StudyConfig, dataset: Dataset) -> str | None:
     def use(place: int) -> None:
         drafts.change(positive=options[place])
 
-    needs_one = len(dataset.classes) == 2 or bool(config.spec.scores)
-    options: list[str | None] = [*([] if needs_one else [None]), *dataset.classes]
-    positive = config.objective.positive
-    if positive not in dataset.classes:
-        positive = default_positive(dataset) or options[-1 if needs_one else 0]
+    options, positive = _positives(config, dataset), positive_in(config, dataset)
     st.selectbox(
         "Positive class",
         range(len(options)),

@@ -1,5 +1,7 @@
 """Decisions for a file that has no label."""
 
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -11,11 +13,21 @@ from core.exports.new_rows import decisions_for_file
 from core.messages import InputError
 from core.study.study import Study
 from core.wording import counted, listed
-from pages.parts import text
+from pages.parts import text, widgets
 from pages.parts.data.source_form import DATE_ORDERS
 from pages.parts.export.export_offers import download, file_stem
+from pages.parts.state import session
 
 MOST_LABELS = 6
+
+
+@dataclass
+class NewFile:
+    data: bytes
+    name: str
+    date_order: Any = None
+    rule: object = None  # the one that made the decisions below
+    by_reading: dict[ReadOptions, Decisions | InputError] = field(default_factory=dict)
 
 
 def show(study: Study) -> None:
@@ -24,13 +36,25 @@ def show(study: Study) -> None:
         text.aside("This study holds no model to score them with.")
         return
     needs = "features" if study.run.model_spec else "score columns"
-    upload = st.file_uploader(f"A file with the same {needs}. It needs no label.", key="new-rows")
+    choices = session.workspace().choices
+    widgets.upload(
+        f"A file with the same {needs}. It needs no label.",
+        "new-rows",
+        lambda data, name: choices.update({"new rows": NewFile(data, PurePath(name).name)}),
+    )
+    upload = choices.get("new rows")
     if upload is None:
-        st.session_state.pop("new-decisions", None)
         return
+    text.aside(upload.name)
     found = _decided(study, upload, ReadOptions())
     if isinstance(found, InputError) and found.code == "ambiguous-date":
-        order: Any = st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__)
+        order: Any = st.selectbox(
+            "Order of dates",
+            list(DATE_ORDERS),
+            None,
+            DATE_ORDERS.__getitem__,
+            **widgets.bound("new-dates", upload.date_order, partial(setattr, upload, "date_order")),
+        )
         found = _decided(study, upload, ReadOptions(date_order=order))
     if isinstance(found, InputError):
         text.error(found.text)
@@ -42,18 +66,15 @@ def show(study: Study) -> None:
     text.notes(found.notes)
 
 
-def _decided(study: Study, upload: Any, reading: ReadOptions) -> Decisions | InputError:
+def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions | InputError:
     """Kept until the file or the rule changes, since every click draws the page again."""
-    asked = (upload.file_id, study.run.key, study.objective)
-    if st.session_state.get("new-decisions", (None,))[0] != asked:
-        st.session_state["new-decisions"] = (asked, {})
-    by_reading = st.session_state["new-decisions"][1]
+    if upload.rule != (rule := (study.run.key, study.objective)):
+        upload.rule, upload.by_reading = rule, {}
+    by_reading = upload.by_reading
     if reading not in by_reading:
         try:
             with st.spinner("Deciding"):
-                by_reading[reading] = decisions_for_file(
-                    study, upload.getvalue(), PurePath(upload.name).name, reading
-                )
+                by_reading[reading] = decisions_for_file(study, upload.data, upload.name, reading)
         except InputError as error:
             by_reading[reading] = error.bare()
     return by_reading[reading]

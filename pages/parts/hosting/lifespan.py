@@ -20,7 +20,7 @@ from core.study.config import StudyConfig, sample_config
 from core.study.run import Run
 from pages.parts.state import runs
 from pages.parts.state.host import host_space, opened, settings
-from pages.parts.state.workspace import forget_idle
+from pages.parts.state.visitors import forget_idle
 
 TIDY_SECONDS = 20
 FIRST_SCREEN_SECONDS = 3

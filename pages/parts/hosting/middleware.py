@@ -10,8 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from core.cli.launch import launch_settings
-from pages.parts.state.visitors import COOKIE, is_visitor, new_visitor
-from pages.parts.state.workspace import workspace_of
+from pages.parts.state.visitors import COOKIE, is_visitor, new_visitor, visitor_named
 
 
 class VisitorMiddleware:
@@ -39,8 +38,8 @@ class VisitorMiddleware:
         if (key := connection.query_params.get("host_key")) is not None:
             if self.host_key and hmac.compare_digest(key.encode(), self.host_key.encode()):
                 self.host_key = None
-                space = workspace_of(visitor)
-                space.is_host, space.study, space.draft = True, None, None
+                known = visitor_named(visitor)
+                known.is_host, known.tabs = True, []
             app = RedirectResponse(connection.url.path)
 
         async def send_with_cookie(message: Message) -> None:

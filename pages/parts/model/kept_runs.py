@@ -38,7 +38,7 @@ def _actions(study: Study, runs: dict[str, Run]) -> None:
         run = runs[widgets.pick("Run", list(runs), "kept-run", default=1, label_visibility="collapsed")]
         if st.button("Send to the Threshold page", type="primary"):
             session.switch_to(run)
-            st.switch_page("pages/threshold.py")
+            session.go("threshold")
         if run.model_spec and st.button("Forget it", disabled=run is study.run):
             session.want(study.without(run))
             st.rerun()

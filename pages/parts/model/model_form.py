@@ -1,37 +1,31 @@
 """The Model page's settings. Each widget offers only what is valid beside those above it."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from core.messages import InputError
-from core.models.parameters import Value, parameter_text, parse_parameter
+from core.models.parameters import Value, parameter_text
 from core.models.spec import MODELS, PENALTY_LABELS, ModelSpec
 from core.study.study import Study
 from core.wording import capitalised
-from pages.parts import text
-from pages.parts.state import session
+from pages.parts import text, widgets
+from pages.parts.model import model_draft
+from pages.parts.state import refusals, session
 
 
 class Form:
-    """Its widgets start from the run in hand, and start again when another takes its place."""
-
     def __init__(self, study: Study) -> None:
-        self.study, self.model_spec, self.classes = study, study.run.required_model_spec, study.run.classes
-        self.is_sound = True
+        self.model_spec, self.classes = model_draft.model_spec(), study.run.classes
+        self.refused = refusals.of(model_draft.FORM)
 
-    def key(self, name: str) -> str:
-        return f"model-{name}-{self.study.run.key}"
-
-    def set(self, name: str, value: Value, default: Value = None) -> None:
-        try:
-            if value != self.model_spec.param(name, default):
-                self.model_spec = self.model_spec.changed({name: None if value == default else value})
-        except InputError as error:
-            label = self.model_spec.parameters[name].label or "Class weights"
-            text.warning(error.text.replace(name, label, 1))
-            self.is_sound = False
+    def bound(
+        self, name: str, value: Any, read: Callable[[Any], Any] = lambda typed: typed
+    ) -> dict[str, Any]:
+        shown = self.refused[name].typed if name in self.refused else value
+        key = f"model-{name}" if name == "model" else f"model-{self.model_spec.model}-{name}"
+        return widgets.bound(key, shown, lambda typed: model_draft.change(name, read(typed)))
 
     def field(self, place: Any, name: str, **more: Any) -> None:
         parameter, before = self.model_spec.parameters[name], self.model_spec.param(name)
@@ -46,24 +40,25 @@ class Form:
             return
         kind = int if parameter.whole else float
         # The field has no limits of its own, since it would then keep its old value without a word.
-        typed = place.number_input(
+        place.number_input(
             parameter.label,
-            value=None if before in (None, math.inf) else kind(before),
+            value=None,
             step=kind(1 if parameter.whole else 0.1),
             format="%d" if parameter.whole else "%g",
             placeholder=parameter.hint,
             disabled=self.model_spec.search and name == self.model_spec.searched_parameter,
-            key=self.key(f"{name}-{parameter.label}"),
+            **self.bound(name, None if before in (None, math.inf) else kind(before)),
             **more,
         )
-        self.set(name, typed)
 
     def select(self, place: Any, name: str, options: dict[str, Value]) -> None:
         # None as an option would make the box one that can be cleared, so the options are the labels.
-        before, values = self.model_spec.param(name), list(options.values())
-        index = values.index(before) if before in values else 0
-        label = self.model_spec.parameters[name].label
-        self.set(name, options[place.selectbox(label, list(options), index, key=self.key(f"{name}{values}"))])
+        before = self.model_spec.param(name)
+        shown = next((label for label, value in options.items() if value == before), next(iter(options)))
+        keywords = widgets.bound(
+            f"model-{name}", shown, lambda label: model_draft.change(name, options[label])
+        )
+        place.selectbox(self.model_spec.parameters[name].label, list(options), **keywords)
 
     def model(self) -> None:
         names = {
@@ -71,32 +66,28 @@ class Form:
             for name, family in MODELS.items()
             if len(self.classes) > 2 or not family.is_for_many_classes or name == self.model_spec.model
         }
-        index = list(names).index(self.model_spec.model)
-        chosen = st.selectbox("Model", list(names), index, names.__getitem__, self.key("model"))
-        if chosen != self.model_spec.model:
-            self.model_spec = self.model_spec.changed(model=chosen, search=False)
+        st.selectbox(
+            "Model", list(names), format_func=names.__getitem__, **self.bound("model", self.model_spec.model)
+        )
 
     def linear(self) -> None:
         left, right = st.columns(2)
         labels = {name: capitalised(label) for name, label in PENALTY_LABELS.items()} | {"none": "None"}
         names = [name for name in labels if not (self.model_spec.search and name == "none")]
-        index = names.index(self.model_spec.penalty)
-        penalty = left.selectbox("Penalty", names, index, labels.__getitem__, self.key("penalty"))
-        if penalty != self.model_spec.penalty:
-            self.model_spec = self.model_spec.changed({"penalty": penalty})
-            self.model_spec = self.model_spec.changed({"l1_ratio": self.model_spec.param("l1_ratio") or None})
+        penalty = self.model_spec.penalty
+        left.selectbox("Penalty", names, format_func=labels.__getitem__, **self.bound("penalty", penalty))
         if penalty != "none":
             self.field(right, "C", help="Smaller is a stronger penalty.")
         if penalty == "elasticnet":
             label, share = self.model_spec.parameters["l1_ratio"].label, self.model_spec.param("l1_ratio")
-            self.set("l1_ratio", st.slider(label, 0.05, 0.95, float(share), 0.05, key=self.key("mix")))
+            st.slider(label, 0.05, 0.95, step=0.05, **self.bound("l1_ratio", float(share)))
         solvers = self.model_spec.solvers(len(self.classes))
         self.select(st, "solver", {"The fastest that converges": None, **{name: name for name in solvers}})
         with st.expander("Stopping and scaling"):
             for place, name in zip(st.columns(2), ("tol", "max_iter"), strict=True):
                 self.field(place, name)
             label, scales = self.model_spec.parameters["scale"].label, self.model_spec.param("scale", True)
-            self.set("scale", st.toggle(label, scales, self.key("scale")), True)
+            st.toggle(label, **self.bound("scale", scales, lambda is_on: None if is_on else False))
 
     def fields(self) -> None:
         names = [parameter.name for parameter in self.model_spec.family.parameters if parameter.label]
@@ -107,20 +98,26 @@ class Form:
     def class_weights(self) -> None:
         if self.model_spec.sampler.weighs_classes:
             return
-        before, ways = self.model_spec.param("class_weight"), ["None", "Balanced", "Typed"]
-        index = {None: 0, "balanced": 1}.get(before, 2)
-        typed = st.selectbox("Class weights", ways, index, key=self.key("weights")).lower()
-        if typed == "typed":
-            start = parameter_text("class_weight", before if index == 2 else ((self.classes[-1], 5.0),))
-            typed = st.text_input("Class:weight, with commas between", start, key=self.key("typed"))
-        self.set("class_weight", parse_parameter("class_weight", typed))
+        before = self.model_spec.param("class_weight")
+        ways: dict[str, Value] = {"None": None, "Balanced": "balanced", "Typed": ((self.classes[-1], 5.0),)}
+        way = {None: "None", "balanced": "Balanced"}.get(before, "Typed")
+        choice = widgets.bound(
+            "model-weights", way, lambda way: model_draft.change("class_weight", ways[way])
+        )
+        st.selectbox("Class weights", list(ways), **choice)
+        if way == "Typed":
+            typed = self.bound("class_weight", parameter_text("class_weight", before))
+            st.text_input("Class:weight, with commas between", **typed)
+
+    def refusals(self) -> None:
+        for name, refusal in self.refused.items():
+            parameter = self.model_spec.parameters.get(name)
+            text.warning(refusal.reason.replace(name, (parameter and parameter.label) or "Class weights", 1))
 
 
 def train_button(label: str, model_spec: ModelSpec, **more: Any) -> None:
-    """Not a callback, whose arguments are those of the last drawing and miss a value typed since."""
-    if st.button(label, **more) and model_spec != session.study().run.model_spec:
-        session.try_model(model_spec)
-        st.rerun()
+    """For a model that does not depend on the form."""
+    widgets.button(label, lambda: session.try_model(model_spec), **more)
 
 
 def show(study: Study) -> ModelSpec:
@@ -129,17 +126,12 @@ def show(study: Study) -> ModelSpec:
         form.model()
         (form.linear if form.model_spec.is_linear else form.fields)()
         form.class_weights()
-    is_changed = form.model_spec != study.run.model_spec
     # It stays live with nothing changed, since a typed value arrives only with the click.
-    train_button(
-        "Train",
-        form.model_spec if form.is_sound else study.run.required_model_spec,
-        type="primary",
-        width="stretch",
-    )
+    widgets.button("Train", model_draft.train, type="primary", width="stretch")
+    form.refusals()
     text.aside(
         "The present run is kept, to compare with."
-        if is_changed
+        if form.model_spec != study.run.model_spec
         else "Change a setting to train another run."
     )
     return form.model_spec

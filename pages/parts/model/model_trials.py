@@ -9,6 +9,7 @@ from core.models.spec import ModelSpec
 from core.study.study import Study
 from core.views.charts.model import bars, path_chart, search_chart
 from pages.parts import text, widgets
+from pages.parts.model import model_draft
 from pages.parts.model.model_form import train_button
 from pages.parts.model.model_views import class_to_explain
 
@@ -71,7 +72,11 @@ def search(study: Study, on_form: ModelSpec) -> None:
         )
         if on_form.penalty == "none":
             text.aside("With no penalty there is no C, so the search uses L2.")
-        train_button(f"Search for {name}", searched, type="primary")
+        widgets.button(
+            f"Search for {name}",
+            lambda: model_draft.train(lambda spec: spec.changed(search=True)),
+            type="primary",
+        )
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         text.plain(

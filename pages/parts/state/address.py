@@ -1,60 +1,82 @@
-"""Keeps the browser's address and the study in step, for samples."""
+"""The browser's address names the tab and, for a sample, holds the whole study."""
 
 import streamlit as st
 
 from core.study.config import StudyConfig
 from core.study.links import NAMES, Link, config_from, link_to
 from core.study.study import Study
-from pages.parts.state import session
+from pages.parts import widgets
+from pages.parts.state import host, session, visitors
 
 
 def _in_address() -> Link:
-    return {name: st.query_params.get_all(name) for name in ("sample", *NAMES) if name in st.query_params}
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def follow() -> None:
-    """Opens an address that we did not write ourselves: a link, or a step back in the history."""
-    link, space = _in_address(), session.workspace()
-    tab = st.session_state.setdefault("tab", object())
-    # Tabs share one study, so one that holds a sample's link takes it back from another that does.
-    is_overtaken = space.last_tab not in (None, tab) and not space.has_own_table
-    space.last_tab = tab
-    if link and (is_overtaken or link != st.session_state.get("address")):
-        st.session_state["address"] = link
+    """Opens a link on arrival, or one that a lesson gives. Back and Forward only change the page."""
+    address, space = _in_address(), session.workspace()
+    link = {name: address[name] for name in ("sample", *NAMES) if name in address}
+    is_arrival = st.session_state.get("tab") != space.name
+    if is_arrival and (not link or "upload" in address) and _is_unknown(address.get("tab")):
+        session.note(session.GONE)
+    if link and (is_arrival or ("tab" not in address and link != space.lasting.get("followed"))):
         open_link(link)
+    if is_arrival:
+        space.choices["rows"] = address.get("rows", [""])[-1]
+    if "tab" not in address:
+        space.lasting["followed"] = link
+    st.session_state["tab"] = space.name
+
+
+def _is_unknown(names: list[str] | None) -> bool:
+    return bool(
+        names and names[-1] not in [tab.name for tab in visitors.visitor_named(session.visitor()).tabs]
+    )
 
 
 def open_link(link: Link) -> None:
     config, complaints = config_from(link)
-    session.tell(*complaints)
+    session.tell(*complaints, cause="link")
     space = session.workspace()
+    if space.latest is None and host.has_file_for(space):
+        host.welcome(space)
     if space.has_own_table:
-        st.session_state["offered"] = config
-    elif not (space.study and link_to(space.study.config) == link_to(config) is not None):
+        space.lasting["offered"] = config
+    elif not (space.latest and link_to(space.latest.config) == link_to(config) is not None):
+        # After a hasty reload the address is an edit behind, and the browser sends that edit again.
+        space.heard = 0 if st.session_state.get("tab") != space.name else space.heard
         session.want(Study(config))
 
 
 def ask_before_replacing() -> None:
-    offered: StudyConfig | None = st.session_state.get("offered")
+    lasting = session.workspace().lasting
+    offered: StudyConfig | None = lasting.get("offered")
     if offered is None:
         return
 
     def reply(*, replace: bool) -> None:
-        del st.session_state["offered"]
-        if replace:
+        if lasting.pop("offered", None) and replace:
             session.want(Study(offered))
 
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown(f"Opening the **{offered.sample}** sample would replace your own file and its settings.")
-        st.button("Keep my file", on_click=reply, kwargs={"replace": False}, type="primary")
-        st.button("Replace it", on_click=reply, kwargs={"replace": True})
+        widgets.button("Keep my file", lambda: reply(replace=False), type="primary")
+        widgets.button("Replace it", lambda: reply(replace=True))
 
 
-def write() -> None:
+def current(page: str) -> Link:
     space = session.workspace()
-    study = space.wanted or space.study
-    link = (study and link_to(study.config)) or {}
-    st.session_state["address"] = link
-    if link != _in_address():
-        others = {name: st.query_params[name] for name in ("present",) if name in st.query_params}
-        st.query_params.from_dict({**link, **others})
+    address = (space.latest and link_to(space.latest.config)) or {}
+    if page == "threshold" and space.choices.get("rows"):
+        address["rows"] = [space.choices["rows"]]
+    if address and space.draft and space.draft.file:
+        address["upload"] = ["waiting"]
+    if "present" in st.query_params:
+        address["present"] = st.query_params.get_all("present")
+    return {**address, "tab": [space.name]}
+
+
+def write(page: str) -> None:
+    if (address := current(page)) != _in_address():
+        st.query_params.from_dict(address)

@@ -31,24 +31,33 @@ def opened() -> Study:
         return _opened()
 
 
+def _is_sample() -> bool:
+    return settings.source is None or sample_named(settings.source) is not None
+
+
+def has_file_for(space: Workspace) -> bool:
+    return not _is_sample() and (space.is_host or settings.is_shared)
+
+
 def welcome(space: Workspace) -> None:
     """Starts a new visitor on what the host opened, if that is theirs to see."""
-    is_sample = settings.source is None or sample_named(settings.source) is not None
-    if not (is_sample or space.is_host or settings.is_shared):
+    if not (_is_sample() or has_file_for(space)):
         return
     try:
         start = opened()
     except InputError as error:
-        space.messages.append(Note(error.code, error.text, "warning"))
+        space.messages[error.code] = Note(error.code, error.text, "warning")
         return
     if start.is_trained:
         space.study = start
+        space.hold(start)
         return
     space.wanted = start
-    if not is_sample:
+    if not _is_sample():
         if job := runs.find(host_space, runs.run_key(start.config), shared=False):
             space.jobs[runs.run_key(start.config)] = job
         # Reading again with other options could show sheets or zip members that were never shared.
         may_reread = space.is_host or not settings.is_open_to_room
         reread = partial(read_path, settings.source or "") if may_reread else None
-        space.draft = space.draft or Draft(start, reread, read_options(settings.options))
+        parts = (start.config.table.members, start.config.table.sheets)
+        space.draft = Draft(start, reread, read_options(settings.options), file="opened", parts=parts)

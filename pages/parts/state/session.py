@@ -1,10 +1,16 @@
-"""The visitor's study, and the only ways to change it."""
+"""This tab's study, and the only ways to change it.
+
+Streamlit can abandon a run at any `st` call. Nothing here makes one while it changes the workspace.
+"""
 
 import secrets
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.messages import InputError, Note
 from core.models.spec import ModelSpec
@@ -14,47 +20,83 @@ from core.study.run import Run
 from core.study.settings import difference
 from core.study.study import Study, with_runs
 from pages.parts.state import host, runs, visitors
-from pages.parts.state.workspace import Workspace, workspace_of
+from pages.parts.state.workspace import Workspace, table_of
 
 # Work that ends this soon is waited for, so that the page is not drawn twice.
 MOMENT = 0.15
+TOLD = "told"
+GONE = Note(
+    "work-gone",
+    "The file and settings that this address was for are not here: the app has restarted, they have"
+    " expired, or they are in another browser. Open the file, or a saved study, again.",
+    "warning",
+)
 
 
 class NotReady(Exception):
     """The page has no more to show until a job ends or the user chooses."""
 
 
+def visitor() -> str:
+    token = st.context.cookies.get(visitors.COOKIE)
+    if isinstance(token, str) and visitors.is_visitor(token):
+        return token
+    return str(st.session_state.setdefault("visitor", secrets.token_urlsafe(32)))
+
+
 def workspace() -> Workspace:
-    visitor = st.context.cookies.get(visitors.COOKIE)
-    if not (isinstance(visitor, str) and visitors.is_visitor(visitor)):
-        visitor = st.session_state.setdefault("visitor", secrets.token_urlsafe(32))
-    return workspace_of(visitor)
+    context, known = get_script_run_ctx(), visitors.visitor_named(visitor())
+    assert context
+    return known.tab_of(context.session_id) or known.open_tab(
+        context.session_id, st.query_params.get("tab"), _is_open
+    )
+
+
+def _is_open(session: str) -> bool:
+    return runtime.exists() and bool(runtime.get_instance().is_active_session(session))
+
+
+def latest() -> Study:
+    """The study with every change so far. It may be in training."""
+    space = workspace()
+    with space.lock:
+        if space.latest is None:
+            host.welcome(space)
+        settle()
+        if space.latest is None:
+            want(Study(sample_config("bank")))
+    if space.latest is None:
+        raise NotReady
+    return space.latest
 
 
 def study() -> Study:
+    latest()
+    if present := in_hand():
+        return present
+    raise NotReady
+
+
+def in_hand() -> Study | None:
+    """None while another table or label is in training: the last one's results would pass for its own."""
     space = workspace()
-    with space.lock:
-        if space.study is None and space.wanted is None:
-            host.welcome(space)
-        settle()
-        if space.study is None and space.wanted is None:
-            want(Study(sample_config("bank")))
-    # While another table is being trained on, the last one's results would pass for its own.
-    if space.study is None or (space.wanted and space.wanted.config.source is not space.study.config.source):
-        raise NotReady
-    return space.study
+    subjects = {(table_of(held), held.config.spec.target) for held in (space.study, space.wanted) if held}
+    return space.study if len(subjects) == 1 else None
 
 
 def change(**options: Any) -> None:
     """A refusal raises, and changes nothing."""
-    space, present = workspace(), study()
-    revised, notes = revise(present, options)
-    if space.wanted:
-        # The study in training takes the change too, but for a threshold on the present one's scores.
-        wanted, _ = revise(space.wanted, {k: v for k, v in options.items() if k != "threshold"})
-        space.study = revised if revised.is_trained else present
-        revised = wanted
-    want(revised, *notes)
+    space, before = workspace(), latest()
+    present = in_hand() if space.wanted else None
+    # The study in training takes the change too, but for a threshold on the present one's scores.
+    shown = revise(present, options)[0] if present else None
+    revised, notes = revise(before, {k: v for k, v in options.items() if not (present and k == "threshold")})
+    if present and options.get("threshold") is not None:
+        text = "That threshold is on the present scores, so it gives way to the goal once training ends."
+        notes = (*notes, Note("threshold-cleared", text))
+    mended(*options)
+    if revised.config != before.config or (present and shown and shown.config != present.config):
+        want(revised, *notes, meanwhile=shown if shown and shown.is_trained else None)
 
 
 def attempt(**options: Any) -> None:
@@ -62,11 +104,11 @@ def attempt(**options: Any) -> None:
     try:
         change(**options)
     except InputError as error:
-        tell(error.text)
+        tell(error.text, cause=tuple(options))
 
 
 def try_model(model_spec: ModelSpec) -> None:
-    config = (workspace().wanted or study()).config
+    config = latest().config
     attempt(**difference(config, replace(config, model_spec=model_spec)))
 
 
@@ -75,14 +117,27 @@ def switch_to(run: Run) -> None:
     want(revised, *notes)
 
 
-def want(new: Study, *notes: Note) -> None:
+def want(new: Study, *notes: Note, meanwhile: Study | None = None) -> None:
     """The present study stays until this one is trained, and for good if that fails."""
     space = workspace()
-    if space.wanted and (new.is_trained or runs.run_key(space.wanted.config) != runs.run_key(new.config)):
-        runs.abandon(space, runs.run_key(space.wanted.config))
+    space.checkpoint()
+    if space.latest is None or table_of(space.latest) != table_of(new):
+        space.draft = space.hold(new)
+        space.edition += 1
+        space.messages = {cause: said for cause, said in space.messages.items() if said.severity == "warning"}
+    space.study = meanwhile or space.study
+    note(*notes)
+    aim_at(new)
+
+
+def aim_at(new: Study | None) -> None:
+    space = workspace()
+    if (old := space.wanted) and not old.is_trained:
+        key = runs.run_key(old.config)
+        if new is None or new.is_trained or key != runs.run_key(new.config):
+            runs.abandon(space, key)
     space.wanted = new
-    space.messages += notes
-    if not new.is_trained:
+    if new and not new.is_trained:
         runs.start_run(space, new.config).done.wait(MOMENT)
     settle()
 
@@ -96,25 +151,26 @@ def settle() -> None:
             return
         space.wanted = None
         try:
-            new, notes = (new, ()) if new.is_trained else with_runs(new, job.result())
+            trained, notes = (new, ()) if new.is_trained else with_runs(new, job.result())
         except InputError as error:
-            tell(error.text)
+            tell(error.text, cause="training")
             return
-        space.messages += notes
-        _adopt(space, new)
+        if not new.is_trained:
+            space.messages.pop("training", None)
+        note(*notes)
+        adopt(trained)
 
 
-def _adopt(space: Workspace, new: Study) -> None:
-    old, space.study, draft = space.study, new, space.draft
+def adopt(new: Study) -> None:
+    space = workspace()
+    old, space.study = space.study, new
+    space.hold(new)
     if old and old.run.facts.digest != new.run.facts.digest:
-        for key in list(space.awaited):
+        for key in [key for key in space.awaited if new.run.facts.digest not in str(key)]:
             runs.abandon(space, key)
         for stale in [key for key in space.jobs if new.run.facts.digest not in str(key)]:
             del space.jobs[stale]
         space.choices.clear()
-        table = draft and draft.start and draft.start.config.source
-        if draft and table is not new.config.source and (draft.reread is None or table is old.config.source):
-            space.draft = None
 
 
 def is_training() -> bool:
@@ -122,8 +178,11 @@ def is_training() -> bool:
 
 
 def saw_test_rows() -> None:
-    if (present := study()).with_test_seen() is not present:
-        workspace().study = present.with_test_seen()
+    space, present = workspace(), study()
+    if (seen := present.with_test_seen()) is not present:
+        adopt(seen)
+        if space.wanted:
+            space.wanted = replace(space.wanted, first_rule_tested=seen.first_rule_tested)
 
 
 def stop_waiting() -> None:
@@ -134,11 +193,30 @@ def stop_waiting() -> None:
         runs.abandon(space, key)
 
 
-def take_messages() -> list[Note]:
+def go(page: str) -> None:
+    workspace().next_page = page
+
+
+def note(*notes: Note) -> None:
+    workspace().messages |= {each.code: each for each in notes}
+
+
+def tell(*messages: str, cause: Hashable = TOLD) -> None:
+    """It stays until dismissed or mended. `cause` may be the options whose change would mend it."""
+    if messages:
+        workspace().messages[cause] = Note("refused", " ".join(messages), "warning")
+
+
+def mended(*names: str) -> None:
+    """Takes back what was said of these options or causes."""
     space = workspace()
-    messages, space.messages = space.messages, []
-    return messages
+    causes = {*names, TOLD, *["threshold-cleared"] * ("threshold" in names)}
+    space.messages = {
+        cause: said
+        for cause, said in space.messages.items()
+        if not causes.intersection(cause if isinstance(cause, tuple) else [cause])
+    }
 
 
-def tell(*messages: str) -> None:
-    workspace().messages.extend(Note("refused", text, "warning") for text in messages)
+def dismiss() -> None:
+    workspace().messages.clear()

@@ -1,10 +1,26 @@
-"""Knows one browser from another."""
+"""Knows one browser from another, and holds each one's tabs in memory."""
 
 import hashlib
 import hmac
+import math
 import secrets
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
-COOKIE = "thresholdlab_visitor"
+from cachetools import TTLCache
+
+from core.cli.launch import launch_settings
+from pages.parts.state.workspace import Workspace
+
+_settings = launch_settings()
+# Browsers share cookies between ports, so each app needs a name of its own.
+COOKIE = f"thresholdlab_visitor_{urlsplit(_settings.address or '').port or ''}"
+IDLE_SECONDS = 2 * 60 * 60 if _settings.is_open_to_room else math.inf
+BYTES_IN_ALL = 6 * 2**30
+SMALLEST_VISITOR = 2**20
+MOST_TABS = 20
 _SIGNING_KEY = secrets.token_bytes(32)
 
 
@@ -13,9 +29,57 @@ def _signed(name: str) -> str:
 
 
 def is_visitor(token: str) -> bool:
-    """Only a token that this server made names a workspace, so nobody can choose another's in advance."""
+    """Only a token that this server made names a visitor, so nobody can choose another's in advance."""
     return hmac.compare_digest(token.encode(), _signed(token.partition(".")[0]).encode())
 
 
 def new_visitor() -> str:
     return _signed(secrets.token_hex(16))
+
+
+@dataclass
+class Visitor:
+    is_host: bool = False
+    tabs: list[Workspace] = field(default_factory=list)  # the last used is last
+
+    def tab_of(self, session: str) -> Workspace | None:
+        return next((tab for tab in tuple(self.tabs) if tab.session == session), None)
+
+    def open_tab(self, session: str, name: str | None, is_open: Callable[[str], bool]) -> Workspace:
+        """A reload takes up the tab that the address names. Any other starts from a copy."""
+        with _lock:
+            closed = [tab for tab in self.tabs if not (tab.session and is_open(tab.session))]
+            tab = next((tab for tab in self.tabs if tab.name == name), None)
+            if tab is None or tab not in closed:
+                tab = (tab or self.tabs[-1]).fork() if self.tabs else Workspace(is_host=self.is_host)
+                if len(self.tabs) >= MOST_TABS:
+                    self.tabs.remove((closed or self.tabs)[0])
+                self.tabs.append(tab)
+            tab.session = session
+            return tab
+
+    def size(self) -> int:
+        sizes = {held: size for tab in self.tabs for held, size in tab.sizes().items()}
+        return min(BYTES_IN_ALL, SMALLEST_VISITOR + sum(sizes.values()))
+
+
+_visitors: TTLCache[str, Visitor] = TTLCache(BYTES_IN_ALL, IDLE_SECONDS, getsizeof=Visitor.size)
+_lock = threading.RLock()
+
+
+def visitor_named(token: str) -> Visitor:
+    with _lock:
+        return _visitors.get(token) or _visitors.setdefault(token, Visitor())
+
+
+def note_use(token: str, tab: Workspace) -> None:
+    """Storing her again restarts her clock and weighs her work anew; the longest idle make room."""
+    with _lock:
+        visitor = visitor_named(token)
+        visitor.tabs = sorted(visitor.tabs, key=lambda other: other is tab)
+        _visitors[token] = visitor
+
+
+def forget_idle() -> None:
+    with _lock:
+        _visitors.expire()

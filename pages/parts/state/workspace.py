@@ -1,11 +1,13 @@
-"""Each browser's work, held in the server's memory alone, for a limited time and up to a limited size."""
+"""One tab's work: its study, its drafts, and what Undo can bring back."""
 
+import secrets
 import threading
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from cachetools import LRUCache, TTLCache
+from cachetools import LRUCache
 
 from core.data.table import ReadOptions, Table
 from core.messages import Note
@@ -13,57 +15,142 @@ from core.study.run import Run
 from core.study.study import Study
 from pages.parts.state.jobs import Job
 
-IDLE_SECONDS = 2 * 60 * 60
-BYTES_IN_ALL = 6 * 2**30
 BYTES_OF_OLD_RUNS = 2**30
+BYTES_OF_A_TAB = 3 * 2**30
 MOST_JOBS = 32
-SMALLEST_WORKSPACE = 2**20
+MOST_STEPS = 50
+MOST_RECENT = 5
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Draft:
-    """What is on the Data page, confirmed or not."""
+    """A table as the Data page shows it, with what she has set there and not yet confirmed."""
 
     start: Study | None = None  # None while the file cannot be read
     reread: Callable[[ReadOptions], Table] | None = None
     corrections: ReadOptions = field(default_factory=ReadOptions)
+    file: str = ""  # a digest of the upload, to know it when it comes again
     file_bytes: int = 0
     error: str | None = None
     unsettled_column: str | None = None  # the one that the error is about
-    edits: list[dict[str, Any]] = field(default_factory=list)  # options that wait for her to confirm them
-    edition: int = 0  # part of each widget's key, so that a new draft starts with fresh widgets
-    checked: tuple[Any, Any] = (None, None)  # the data spec last checked, and its Dataset or refusal
+    parts: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # the files in the zip, and the sheets
+    edits: tuple[dict[str, Any], ...] = ()
+    awaited_split: str | None = None  # the option of a way to split whose column she has yet to pick
+    without_test_file: "Draft | None" = None
+
+    @property
+    def table(self) -> Table | None:
+        return self.start.config.source if self.start else None
+
+    @property
+    def key(self) -> Hashable:
+        """The same for one sheet of one file, however it is read."""
+        assert self.start
+        if self.file and self.table:
+            return self.file, self.table.reading.member, self.table.reading.sheet
+        return table_of(self.start)
 
 
-@dataclass
+class Step(NamedTuple):
+    study: Study | None
+    wanted: Study | None
+    draft: Draft | None
+
+
+def table_of(study: Study) -> Hashable:
+    return study.config.source or study.run.facts.digest
+
+
+@dataclass(eq=False)
 class Workspace:
+    name: str = field(default_factory=lambda: secrets.token_hex(4))  # stands in the address
+    session: str | None = None  # the Streamlit session that shows it
+    is_host: bool = False
     study: Study | None = None
     wanted: Study | None = None  # takes the study's place once its run is ready
     draft: Draft | None = None
+    recent: tuple[Draft, ...] = ()  # newest first
+    past: tuple[Step, ...] = ()
+    undone: tuple[Step, ...] = ()
     jobs: LRUCache[Hashable, Job] = field(default_factory=lambda: LRUCache(MOST_JOBS))
     awaited: dict[Hashable, tuple[str, Job]] = field(default_factory=dict)
     stopped: set[Hashable] = field(default_factory=set)
-    choices: dict[str, Any] = field(default_factory=dict)
-    messages: list[Note] = field(default_factory=list)
-    is_host: bool = False
-    last_tab: object = None
-    lock: Any = field(default_factory=threading.RLock)  # two tabs share a workspace
+    choices: dict[str, Any] = field(default_factory=dict)  # views and unconfirmed forms, for this table
+    lasting: dict[str, Any] = field(default_factory=dict)  # those that outlive a change of table
+    messages: dict[Hashable, Note] = field(default_factory=dict)  # by their cause
+    heard: int = 0  # the number of the last edit from the browser that was applied
+    presses: list[Callable[[], object]] = field(default_factory=list)
+    next_page: str | None = None
+    edition: int = 0  # part of widgets' keys, so that none carries a value over an Undo or to another table
+    lock: Any = field(default_factory=threading.RLock)
+
+    @property
+    def latest(self) -> Study | None:
+        return self.wanted or self.study
 
     @property
     def has_own_table(self) -> bool:
         return any(held and not held.config.sample for held in (self.study, self.wanted))
 
-    def size(self) -> int:
-        """A rough count of the bytes that only this visitor holds."""
-        held = [self.study, self.wanted, self.draft and self.draft.start]
-        studies = [study for study in held if study and not study.config.sample]
-        tables = {study.config.source for study in studies if study.config.source}
+    @property
+    def step(self) -> Step:
+        return Step(self.study, self.wanted, self.draft)
+
+    def checkpoint(self) -> None:
+        """Call it just before a change that Undo should take back."""
+        if self.latest:
+            self.past, self.undone = (*self.past[1 - MOST_STEPS :], self.step), ()
+
+    def shelve(self, draft: Draft) -> None:
+        if draft.start and not draft.error:
+            self.recent = (draft, *(other for other in self.recent if other.key != draft.key))
+            self.trim()
+
+    def hold(self, study: Study) -> Draft:
+        """Makes this the study that its table's draft starts from."""
+        drafts = (draft for draft in (self.draft, *self.recent) if draft and draft.start)
+        known = next((d for d in drafts if d.start and table_of(d.start) == table_of(study)), Draft())
+        held = replace(known, start=study)
+        if known is self.draft:
+            self.draft = held
+        self.shelve(held)
+        return held
+
+    def trim(self) -> None:
+        """The oldest table goes with its steps, and then the oldest steps, until the rest fit."""
+        while len(self.recent) > MOST_RECENT or (len(self.recent) > 2 and self._is_too_large()):
+            gone, self.recent = self.recent[-1].table, self.recent[:-1]
+            self.past, self.undone = (
+                tuple(step for step in steps if all(s.config.source is not gone for s in _studies_in(step)))
+                for steps in (self.past, self.undone)
+            )
+        while len(self.past) > 1 and self._is_too_large():
+            self.past = self.past[1:]
+
+    def _is_too_large(self) -> bool:
+        return sum(self.sizes().values()) > BYTES_OF_A_TAB
+
+    def fork(self) -> "Workspace":
+        """For another tab, which starts where this one stands and then goes its own way."""
+        return Workspace(
+            **self.step._asdict(),
+            is_host=self.is_host,
+            recent=self.recent,
+            past=self.past,
+            jobs=copy_of(self.jobs),
+            lasting=copy(self.lasting),
+            heard=self.heard,
+        )
+
+    def sizes(self) -> dict[Hashable, int]:
+        """Roughly, the bytes of each file, table and run that is not a sample's."""
+        steps = [self.step, *self.past, *self.undone, *(Step(None, None, draft) for draft in self.recent)]
+        studies = [study for step in steps for study in _studies_in(step) if not study.config.sample]
         runs = {run for job in list(self.jobs.values()) for run in runs_in(job)}
         runs |= {run for study in studies for run in study.runs}
-        in_tables = sum(8 * table.frame.size for table in tables) + (
-            self.draft.file_bytes if self.draft else 0
-        )
-        return min(BYTES_IN_ALL, SMALLEST_WORKSPACE + in_tables + sum(map(run_bytes, runs)))
+        sizes: dict[Hashable, int] = {id(run.splits["tuning"].y_score): run_bytes(run) for run in runs}
+        sizes |= {table: 8 * table.frame.size for study in studies if (table := study.config.source)}
+        return sizes | {step.draft.file: step.draft.file_bytes for step in steps if step.draft}
 
     def forget_old_runs(self) -> None:
         """The newest few stay whatever their size: a comparison needs them together."""
@@ -75,25 +162,19 @@ class Workspace:
             self.jobs.popitem()
 
 
+def copy_of(jobs: LRUCache[Hashable, Job]) -> LRUCache[Hashable, Job]:
+    copied: LRUCache[Hashable, Job] = LRUCache(MOST_JOBS)
+    copied.update(list(jobs.items()))
+    return copied
+
+
+def _studies_in(step: Step) -> Iterator[Study]:
+    return filter(None, (step.study, step.wanted, step.draft.start if step.draft else None))
+
+
 def runs_in(job: Job) -> list[Run]:
     return [run for run in job.value if isinstance(run, Run)] if isinstance(job.value, tuple) else []
 
 
 def run_bytes(run: Run) -> int:
     return sum(scores.y_score.nbytes + 48 * len(scores.rows) for scores in run.splits.values())
-
-
-_workspaces: TTLCache[str, Workspace] = TTLCache(BYTES_IN_ALL, IDLE_SECONDS, getsizeof=Workspace.size)
-_lock = threading.Lock()
-
-
-def workspace_of(visitor: str) -> Workspace:
-    """Storing it again restarts its clock and weighs it anew; the longest idle make room."""
-    with _lock:
-        _workspaces[visitor] = workspace = _workspaces.get(visitor) or Workspace()
-        return workspace
-
-
-def forget_idle() -> None:
-    with _lock:
-        _workspaces.expire()

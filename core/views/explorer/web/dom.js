@@ -2,6 +2,8 @@
 
 /** @typedef {Record<string, string | number>} Attributes */
 
+const TAP_SLOP = 8;
+
 /**
  * @template {Element} E
  * @param {E} element
@@ -70,7 +72,7 @@ export function segments(label, choose) {
 }
 
 /**
- * Follows a mouse, pen or finger from press to release.
+ * Follows a mouse, pen or finger from press to release. A finger must tap or set off sideways: a swipe scrolls.
  * @param {HTMLElement | SVGElement} element
  * @param {(x: number, y: number) => void} follow
  * @param {() => void} release
@@ -80,11 +82,19 @@ export function draggable(element, follow, release) {
     if (press.button !== 0) return;
     const { left, top } = element.getBoundingClientRect();
     element.setPointerCapture(press.pointerId);
-    element.onpointermove = (move) => follow(move.clientX - left, move.clientY - top);
-    element.onpointerup = element.onpointercancel = () => {
+    const to = (/** @type {PointerEvent} */ at) => follow(at.clientX - left, at.clientY - top);
+    const gone = (/** @type {PointerEvent} */ at) => [Math.abs(at.clientX - press.clientX), Math.abs(at.clientY - press.clientY)];
+    let isDragging = press.pointerType !== "touch";
+    element.onpointermove = (move) => {
+      const [across, up] = gone(move);
+      isDragging ||= across > Math.max(TAP_SLOP, up);
+      if (isDragging) to(move);
+    };
+    element.onpointerup = element.onpointercancel = (end) => {
       element.onpointermove = element.onpointerup = element.onpointercancel = null;
+      if (!isDragging && end.type === "pointerup" && Math.hypot(...gone(end)) <= TAP_SLOP) to(press);
       release();
     };
-    follow(press.clientX - left, press.clientY - top);
+    if (isDragging) to(press);
   };
 }

@@ -4,14 +4,17 @@ import { html, write } from "./dom.js";
 
 /** @import {Actions, Field} from "./types.js" */
 
-/** @param {Field} field @param {Actions} actions */
-function createField(field, actions) {
+/** @param {Field} field @param {Pick<Actions, "edit">} actions */
+export function createField(field, actions) {
   const { name, kind } = field;
   const label = html("span");
   if (kind === "button") {
     const element = html("button", { type: "button", class: "button", name }, label);
-    element.onclick = () => actions.edit(name, true);
-    return { element, show: (/** @type {Field} */ next) => write(label, next.label) };
+    const show = (/** @type {Field} */ next) => {
+      write(label, next.label);
+      element.onclick = () => actions.edit(name, next.value ?? true);
+    };
+    return { element, show };
   }
   const options = (field.options ?? []).map(([value, text]) => html("option", { value }, text));
   const input = kind === "select" ? html("select", { name }, ...options) : html("input", { name, type: kind === "check" ? "checkbox" : "text", autocomplete: "off" });
@@ -30,6 +33,8 @@ function createField(field, actions) {
   function show(next, isLocked) {
     write(label, next.label);
     input.setAttribute("aria-label", next.label);
+    input.setAttribute("aria-invalid", String(Boolean(next.error)));
+    input.title = next.error ?? "";
     input.disabled = isLocked || kind === "fact";
     if (input instanceof HTMLInputElement) input.placeholder = next.hint ?? "";
     if (isCheck) input.checked = Boolean(next.value);
@@ -49,7 +54,10 @@ export function createFields(actions) {
     const keys = fields.map(({ name, kind, options, suggestions }) => JSON.stringify([name, kind, options, suggestions]));
     if (keys.join() !== [...built.keys()].join()) {
       built = new Map(keys.map((key, index) => [key, built.get(key) ?? createField(fields[index], actions)]));
-      element.replaceChildren(...[...built.values()].map((field) => field.element));
+      // A field that stays is not moved, or it would lose the focus in mid-word.
+      const wanted = /** @type {Element[]} */ ([...built.values()].map((field) => field.element));
+      for (const child of [...element.children]) if (!wanted.includes(child)) child.remove();
+      wanted.forEach((child, index) => element.children[index] !== child && element.insertBefore(child, element.children[index] ?? null));
     }
     keys.forEach((key, index) => built.get(key)?.show(fields[index], isLocked));
   }

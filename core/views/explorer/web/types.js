@@ -55,6 +55,7 @@
  * @property {"text" | "select" | "check" | "button" | "fact"} kind
  * @property {string | boolean} [value]
  * @property {string} [hint]
+ * @property {string} [error] why the value on show was refused
  * @property {[string, string][]} [options]
  * @property {string[]} [suggestions]
  */

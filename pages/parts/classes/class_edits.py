@@ -1,0 +1,44 @@
+"""What the Classes page does with an edit of its explorer, or of its grid of costs."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from core.study.evaluation import ClassEvaluation, evaluate_classes
+from core.study.typed_values import number
+from core.views.explorer.confidence import confidence_options
+from pages.parts.state import refusals, session
+
+
+def _evaluation() -> ClassEvaluation:
+    study = session.study()
+    return evaluate_classes(study.run, study.config.objective)
+
+
+def edit_confidence(name: str, typed: Any) -> None:
+    if name != "rows":
+        session.change(**confidence_options(_evaluation(), name, typed))
+        session.mended(name)
+    elif typed == "test":
+        session.saw_test_rows()
+
+
+def cost_form() -> Hashable:
+    return "class costs", session.study().run.classes
+
+
+def edit_cost(cell: str, typed: Any) -> None:
+    refusals.edit(cost_form(), cell, typed, _set_costs)
+
+
+def _set_costs(cells: Mapping[str, Any]) -> None:
+    matrix = _evaluation().rule.cost_matrix.copy()
+    if asked := session.study().config.objective.class_cost:
+        matrix[:] = asked  # they may be set aside, while the scores are not probabilities
+    for cell, typed in cells.items():
+        matrix[tuple(map(int, cell.split(",")))] = number(typed or 0)
+    session.change(class_cost=matrix.tolist())
+
+
+def use_costs(matrix: Any) -> None:
+    refusals.of(cost_form()).clear()
+    session.attempt(class_cost=matrix)

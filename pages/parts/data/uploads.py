@@ -1,0 +1,119 @@
+"""Puts a file or a sample on the Data page. One that she had before comes back with its settings."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+from core.data.reading import read_table
+from core.data.roles import guess_spec
+from core.data.second_table import with_test_file
+from core.data.table import ColumnError, PartError, ReadOptions
+from core.exports.study_file import is_study, read_study
+from core.messages import InputError, Note
+from core.study.config import StudyConfig, sample_config
+from core.study.revise import with_table
+from core.study.study import Study
+from pages.parts.data import draft as drafts
+from pages.parts.state import history, session
+from pages.parts.state.workspace import Draft
+
+# No correction of the reading can mend these, so such a file does not take the last one's place.
+HOPELESS = ("empty", "format", "damaged", "password", "too-large")
+
+
+def _recent(is_it: Callable[[Draft], Any]) -> Draft | None:
+    return next(filter(is_it, session.workspace().recent), None)
+
+
+def use_sample(name: str | None) -> None:
+    if name:
+        config = sample_config(name)
+        history.show_draft(_recent(lambda draft: draft.table is config.source) or Draft(Study(config)))
+
+
+def use_file(data: bytes, name: str) -> None:
+    name, space = PurePath(name).name, session.workspace()
+    session.mended("upload", "too-large")
+    try:
+        if is_study(data, name):
+            session.want(read_study(data))
+            session.go("threshold")
+        else:
+            file = hashlib.sha256(data).hexdigest() + name
+            new = Draft(reread=partial(read_table, data, name), file=file, file_bytes=len(data))
+            history.show_draft(_recent(lambda draft: draft.file == file) or _first_reading(new))
+        session.mended(session.GONE.code)
+    except InputError as error:
+        text = f"{name} was not opened, and your work is as it was. {error.text}"
+        space.messages["too-large" if error.code == "too-large" else "upload"] = Note(
+            error.code, text, "warning"
+        )
+
+
+def _first_reading(draft: Draft) -> Draft:
+    draft, error = _read(draft, ReadOptions())
+    if error and error.code in HOPELESS and not isinstance(error, PartError):
+        raise error
+    return draft
+
+
+def reread(**corrections: Any) -> None:
+    draft = drafts.current()
+    history.show_draft(_read(draft, replace(draft.corrections, **corrections))[0])
+
+
+def read_part(member: str | None, sheet: str | None = None) -> None:
+    draft = drafts.current()
+    found = _read(replace(draft, start=None, edits=(), awaited_split=None), ReadOptions(member, sheet))[0]
+    known = found.start and _recent(lambda other: other.key == found.key)
+    history.show_draft(known or found)
+
+
+def _read(draft: Draft, corrections: ReadOptions) -> tuple[Draft, InputError | None]:
+    """A failed reading keeps the last good one, and the settings stay if the columns do."""
+    draft = replace(draft, corrections=corrections, error=None, unsettled_column=None)
+    assert draft.reread
+    try:
+        table = draft.reread(corrections)
+    except InputError as error:
+        column = error.column if isinstance(error, ColumnError) else None
+        if isinstance(error, PartError):
+            corrections = replace(corrections, member=error.reading.member, sheet=error.reading.sheet)
+            draft = replace(draft, corrections=corrections, parts=(error.members, error.sheets))
+        return replace(draft, error=error.text, unsettled_column=column), error
+    before = drafts.drafted(draft)
+    if before and list(before.config.table.frame) == list(table.frame):
+        start, notes = with_table(before, table)
+        session.note(*notes)
+    else:
+        start = Study(StudyConfig(table, guess_spec(table)))
+        if before and draft.edits:
+            text = "Read this way the columns differ, so the settings start afresh. Undo brings yours back."
+            session.note(Note("columns-differ", text))
+    return replace(draft, start=start, edits=(), parts=(table.members, table.sheets)), None
+
+
+def use_test_file(data: bytes, name: str) -> None:
+    draft, name = drafts.current(), PurePath(name).name
+    first = drafts.drafted(draft)
+    assert first
+    # The file settles the split, so a random one that she asked for earlier gives way.
+    spec = replace(first.config.spec, split_random=False)
+    try:
+        table, spec = with_test_file(first.config.table, spec, data, name)
+    except InputError as error:
+        session.tell(f"{name} was not added, and your work is as it was. {error.text}", cause="test")
+        return
+    study, notes = with_table(first, table)
+    session.mended("test")
+    session.note(*notes)
+    joined = Study(replace(study.config, spec=spec, sample=None), set_aside=study.set_aside)
+    history.show_draft(Draft(joined, without_test_file=draft))
+
+
+def drop_test_file() -> None:
+    if first := drafts.current().without_test_file:
+        history.show_draft(first)

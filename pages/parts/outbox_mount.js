@@ -1,0 +1,53 @@
+// On every page: carries the outbox to Python, shows when it is not empty, and mends Streamlit's navigation.
+
+import { acknowledge, outbox } from "./outbox.js";
+
+const PENDING_AFTER = 600;
+const app = () => /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
+const isConnected = () => app().dataset.testConnectionState === "CONNECTED";
+
+function watchConnection() {
+  const badge = Object.assign(document.createElement("p"), { className: "pending", role: "status", hidden: true });
+  document.body.append(badge);
+  let timer = 0;
+  const showPending = (outbox().showPending = () => {
+    badge.textContent = isConnected() ? "Applying your change…" : "Not connected. Your change is pending, and will be sent again.";
+    clearTimeout(timer);
+    if (!outbox().edits.length) badge.hidden = true;
+    else timer = window.setTimeout(() => (badge.hidden = false), PENDING_AFTER);
+  });
+  // Streamlit asks for nothing when it reconnects, and a restarted server would ignore her first action.
+  new MutationObserver(() => {
+    if (isConnected()) setTimeout(() => outbox().flush?.());
+    showPending();
+  }).observe(app(), { attributeFilter: ["data-test-connection-state"] });
+}
+
+function mendNavigation() {
+  // Streamlit makes each change of the address a step for Back. Only a page, or a lesson's step, should be one.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, unused, url) => {
+    const isSamePage = new URL(url ?? "", location.href).pathname === location.pathname;
+    if (isSamePage && !location.pathname.endsWith("/lessons")) history.replaceState(state, unused, url);
+    else push(state, unused, url);
+  };
+  // On a phone the pages are in a sidebar, which would stay over the one that she chose.
+  document.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.closest("[data-testid=stSidebarNavLink]"))) return;
+    if (document.querySelector("[data-testid=stSidebar][aria-expanded=true]")) /** @type {HTMLElement | null} */ (document.querySelector("[data-testid=stSidebarCollapseButton] button"))?.click();
+  });
+}
+
+/** @param {{data: {heard: number}, setStateValue: (name: string, value: unknown) => void}} mount */
+export default function ({ data, setStateValue }) {
+  const box = outbox();
+  const isFirst = !box.flush;
+  // As a widget's value, the edits go along with every request, whichever one Streamlit ends up running.
+  box.flush = () => setStateValue("sent", { edits: box.edits, at: performance.now() });
+  if (isFirst) {
+    watchConnection();
+    mendNavigation();
+  }
+  acknowledge(data.heard);
+  if (isFirst && box.edits.length) box.flush();
+}

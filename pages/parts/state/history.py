@@ -1,0 +1,69 @@
+"""Undo, Redo, and the way back to a recent study."""
+
+from dataclasses import replace
+
+from core.study.study import Study
+from pages.parts.state import session
+from pages.parts.state.workspace import Draft, Step, table_of
+
+
+def undo() -> None:
+    space = session.workspace()
+    if space.past:
+        step, space.past, space.undone = space.past[-1], space.past[:-1], (*space.undone, space.step)
+        _restore(step)
+
+
+def redo() -> None:
+    space = session.workspace()
+    if space.undone:
+        step, space.undone, space.past = space.undone[-1], space.undone[:-1], (*space.past, space.step)
+        _restore(step)
+
+
+def _restore(step: Step) -> None:
+    space = session.workspace()
+    study, wanted = (held and _still_seen(held) for held in (step.study, step.wanted))
+    space.draft = step.draft
+    space.edition += 1
+    space.messages.clear()
+    space.choices.pop("refused", None)
+    if study:
+        session.adopt(study)
+    session.aim_at(wanted)
+
+
+def _still_seen(study: Study) -> Study:
+    """A look at the test rows cannot be undone."""
+    for known in (draft.start for draft in session.workspace().recent):
+        if known and (table_of(known), known.config.spec.target) == (
+            table_of(study),
+            study.config.spec.target,
+        ):
+            return replace(study, first_rule_tested=study.first_rule_tested or known.first_rule_tested)
+    return study
+
+
+def others() -> list[Draft]:
+    """The recent studies and uploads, but for the one in hand."""
+    space = session.workspace()
+    present = space.latest and table_of(space.latest)
+    return [draft for draft in space.recent if draft.start and table_of(draft.start) != present]
+
+
+def reopen(draft: Draft) -> None:
+    if draft.start and draft.start.is_trained:
+        session.want(draft.start)
+    else:
+        show_draft(draft)
+        session.go("data")
+
+
+def show_draft(draft: Draft) -> None:
+    """Puts it on the Data page. What was there stays among the recent ones."""
+    space = session.workspace()
+    space.checkpoint()
+    if space.draft is None or space.draft.table is not draft.table:
+        space.edition += 1
+    space.draft = draft
+    space.shelve(draft)

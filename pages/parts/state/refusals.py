@@ -1,0 +1,43 @@
+"""A form's edits that cannot stand yet, such as a goal that needs a limit. Each waits at its own field."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple
+
+from core.messages import InputError
+from pages.parts.state import session
+
+
+class Refusal(NamedTuple):
+    typed: Any
+    reason: str
+
+
+def of(form: Hashable) -> dict[str, Refusal]:
+    """By the field's name, oldest first."""
+    return session.workspace().choices.setdefault("refused", {}).setdefault(form, {})
+
+
+def edit(form: Hashable, name: str, typed: Any, apply: Callable[[Mapping[str, Any]], None]) -> None:
+    """It is tried with the edits that wait, and then alone, so that it mends them and none holds it up."""
+    waiting = of(form)
+    waiting.pop(name, None)
+    others = {other: refusal.typed for other, refusal in waiting.items()}
+    singly = [{other: value} for other, value in others.items() if len(others) > 1]
+    for company in [*[others] * bool(others), *singly, {}]:
+        try:
+            apply({**company, name: typed})
+        except InputError as error:
+            reason = error.text
+            continue
+        for other in company:
+            del waiting[other]
+        return
+    waiting[name] = Refusal(typed, reason)
+
+
+def mark(form: Hashable, fields: list[dict[str, Any]]) -> None:
+    """Shows what was typed, and why it was refused."""
+    waiting = of(form)
+    for field in fields:
+        if refusal := waiting.get(field["name"]):
+            field |= {"value": refusal.typed, "error": refusal.reason}

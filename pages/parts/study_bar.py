@@ -1,0 +1,58 @@
+"""Beside the navigation: the table, class and model in force, and the ways back to earlier ones."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.study.study import Study
+from pages.parts import text, widgets
+from pages.parts.state import history, session
+
+ALL_CLASSES = "All classes"
+
+
+def show() -> None:
+    space, study = session.workspace(), session.in_hand()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        if study:
+            text.lines("in-force", f"{study.title} · {_judged(study)}", study.run.label)
+        with st.popover("Change", key=f"change-{space.edition}"):
+            if study:
+                _choose_class(study)
+            _recent()
+        widgets.button("Undo", history.undo, disabled=not space.past)
+        if space.undone:
+            widgets.button("Redo", history.redo)
+
+
+def _judged(study: Study) -> str:
+    target = study.run.spec.target
+    return f"{target} = {study.binary.positive}" if study.binary else f"{target}, all classes"
+
+
+def _choose_class(study: Study) -> None:
+    run = study.run
+    has_all = len(run.classes) > 2 and run.splits["tuning"].y_score.ndim > 1
+    labels: list[str | None] = [*[None] * has_all, *run.classes]
+    st.selectbox(
+        "Class judged",
+        range(len(labels)),
+        format_func=lambda place: labels[place] or ALL_CLASSES,
+        width=320,
+        **widgets.bound(
+            f"class-judged-{hash(tuple(labels))}",
+            labels.index(study.binary.positive if study.binary else None),
+            lambda place: session.attempt(positive=labels[place]),
+        ),
+    )
+
+
+def _recent() -> None:
+    drafts = history.others()
+    text.aside("Recent studies" if drafts else "Other tables that you open will be listed here.")
+    for place, draft in enumerate(drafts):
+        assert draft.start
+        sheet = draft.table.reading.sheet if draft.table else None
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=320):
+            widgets.button("Open", partial(history.reopen, draft), key=f"recent-{place}")
+            text.plain(" · ".join(filter(None, [draft.start.title, sheet, draft.start.config.spec.target])))

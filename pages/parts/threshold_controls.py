@@ -1,0 +1,187 @@
+"""The form, the toolbar and the line of message that the Threshold page gives its explorer."""
+
+from typing import Any
+
+from core.memo import remember
+from core.models.spec import SAMPLERS
+from core.scoring.formulas import roc_auc
+from core.study.evaluation import BinaryEvaluation, at_own_best
+from core.study.run import Run
+from core.study.study import Study
+from core.views.explorer.form import PER_ROW, threshold_form
+from core.wording import amount, capitalised, decimal, exact
+from pages.parts import presenting, threshold_edits
+from pages.parts.state import host, refusals, session
+
+Message = dict[str, Any]
+# The notes that bear on the choice, most pressing first. The rest are under the explorer.
+URGENT = (
+    "limits-clash",
+    "outside-limits",
+    "which-direction",
+    "ranks-backwards",
+    "recall-floor",
+    "confident-floor",
+)
+
+
+def cost_columns(study: Study) -> list[str]:
+    run = study.run
+    if run.table is None:
+        return list(run.splits["tuning"].amounts)
+    taken = (run.spec.target, *run.spec.scores)
+    return [name for name, rule in run.table.rules.items() if rule.kind == "number" and name not in taken]
+
+
+def form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
+    fields = threshold_form(evaluation, cost_columns(study))
+    refusals.mark(threshold_edits.form(study), [*fields["main"], *fields["more"]])
+    return fields
+
+
+def _button(name: str, label: str, value: str | bool = True) -> dict[str, Any]:
+    return {"name": name, "label": label, "kind": "button", "value": value}
+
+
+def toolbar(study: Study) -> list[dict[str, Any]]:
+    fields = []
+    if study.run.model_spec and study.run.table:
+        model_spec = session.latest().config.model_spec
+        chosen = (
+            "weights" if model_spec.is_rebalanced and model_spec.imbalance == "none" else model_spec.imbalance
+        )
+        options = [
+            [name, capitalised(SAMPLERS[name].label)]
+            for name in dict.fromkeys(("none", "smote", "weights", chosen))
+        ]
+        fields.append(
+            {
+                "name": "imbalance",
+                "label": "Rebalancing",
+                "kind": "select",
+                "value": chosen,
+                "options": options,
+            }
+        )
+    if host.settings.is_open_to_room:
+        fields.append(_button("invite", "QR code"))
+    if presenting.is_presenting():
+        return [*fields, _button("reset", "Reset"), _button("present", "Exit", "off")]
+    if study.config.sample:
+        fields.append(_button("upload", "Use my file"))
+    return [*fields, _button("present", "Present", "on")]
+
+
+def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message | None:
+    """What she must know comes together in one line, with the first one's button. Else a hint may have it."""
+    space = session.workspace()
+    found = (_refused(study, fields), _told(), _off_the_scale(study), _still_fixed(study), _pressing(study))
+    due = [each for each in (*found, _waiting_upload(study)) if each]
+    due = due or list(filter(None, [_beside_plain(study, plain) or _row_by_row(study)]))
+    # A message that is no button's business leaves the room to the next one's.
+    action = next((each["action"] for each in due if each["action"]), None)
+    space.lasting["is telling"] = True
+    if not due:
+        return None
+    is_locked = space.choices.get("rows") and action and action["name"] not in threshold_edits.ON_ANY_STUDY
+    text = " ".join(each["text"] for each in due)
+    return _message(text, any(each["warning"] for each in due), None if is_locked else action)
+
+
+def _message(text: str, is_warning: bool, action: dict[str, Any] | None = None) -> Message:
+    return {"text": text, "warning": is_warning, "action": action}
+
+
+def _refused(study: Study, fields: dict[str, Any]) -> Message | None:
+    labels = {field["name"]: field["label"] for field in (*fields["main"], *fields["more"])}
+    waiting = refusals.of(threshold_edits.form(study)).items()
+    said = [f"“{labels.get(name, capitalised(name))}” is not applied. {why}" for name, (_, why) in waiting]
+    return _message(" ".join(said), True) if said else None
+
+
+def _told() -> Message | None:
+    messages = session.workspace().messages
+    if not messages:
+        return None
+    is_gone = session.GONE.code in messages
+    return _message(
+        " ".join(note.text for note in messages.values()),
+        any(note.severity == "warning" for note in messages.values()),
+        _button("upload", "Open the file again") if is_gone else _button("dismiss", "Dismiss"),
+    )
+
+
+def _off_the_scale(study: Study) -> Message | None:
+    threshold = study.objective.threshold
+    is_probability = study.run.splits["tuning"].scale == "probability" and not study.objective.per_row
+    # The mark that flags nobody lies just past the highest score.
+    if threshold is None or not is_probability or -0.1 <= threshold <= 1.1:
+        return None
+    return _message(
+        f"These scores run from 0 to 1, and the threshold is {exact(threshold)}. For a percentage, add %.",
+        True,
+    )
+
+
+def _still_fixed(study: Study) -> Message | None:
+    objective = study.objective
+    if objective.threshold is None or not (
+        objective.costs and session.workspace().choices.get("typed a cost")
+    ):
+        return None
+    text = f"The threshold is fixed at {exact(objective.threshold)}, so it does not follow the costs."
+    return _message(text, False, _button("goal", "Follow the costs", "cost"))
+
+
+def _pressing(study: Study) -> Message | None:
+    pressing = [note for code in URGENT for note in study.notes if note.code == code]
+    pressing += [note for note in study.notes if note.severity == "warning"]
+    if not pressing:
+        return None
+    actions = {
+        "ranks-backwards": _button("flip", "Turn it round"),
+        "which-direction": _button("flip", "Low means positive"),
+        "recall-floor": _button("confidence", "Hold it"),
+    }
+    note = pressing[0]
+    return _message(note.text, note.severity == "warning", actions.get(note.code))
+
+
+def _waiting_upload(study: Study) -> Message | None:
+    draft = session.workspace().draft
+    if not (draft and draft.table):
+        return None
+    if draft.table is not study.config.source:
+        text = f"{draft.table.name} waits on the Data page, and is not shown here yet."
+    elif draft.edits:
+        text = "Your changes on the Data page wait to be confirmed, and are not shown here yet."
+    else:
+        return None
+    return _message(text, False, _button("upload", "Go to it"))
+
+
+def _beside_plain(study: Study, plain: Run | None) -> Message | None:
+    if not (plain and study.binary):
+        return None
+    positive, figures = study.binary.positive, []
+    for run in (study.run, plain):
+        best = at_own_best(run, study.objective, positive)
+        cost = f", cost {amount(best.summaries['tuning']['cost'])}" if study.objective.costs else ""
+        figures.append(f"AUC {decimal(roc_auc(best.tuning.sweep))}{cost}")
+    return _message(
+        f"Each at its own best threshold, on the tuning rows. Rebalanced: {figures[0]}. Plain: {figures[1]}.",
+        False,
+    )
+
+
+def _row_by_row(study: Study) -> Message | None:
+    evaluation, costs = study.binary, study.objective.costs
+    if not (evaluation and costs and costs.columns and study.run.gives_probabilities):
+        return None
+    # Its intervals bring in scipy, which the first screen can do without.
+    from core.evidence.per_row import tuning_comparison
+
+    text = remember(
+        study.run, ("row by row", evaluation.positive, costs), lambda: tuning_comparison(evaluation)
+    )
+    return _message(text, False, None if study.objective.per_row else _button(PER_ROW, "Decide row by row"))
