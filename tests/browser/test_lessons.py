@@ -135,6 +135,7 @@ def test_on_a_phone_a_step_opens_at_its_question_and_a_swipe_scrolls(visitor, se
     # The point that was tapped follows a finger in any direction.
     before, ring = point_on(ground, 0.97), page.locator(".rings-mark").first
     swipe(page, *before, down=50)
+    settle(page)  # each refit draws the picture anew
     assert point_on(ground, 0.97) == before
     assert point_on(ring, 0.5)[1] == pytest.approx(before[1] + 50, abs=3)
 
