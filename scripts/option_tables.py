@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from core.cli.evaluation import flags_of
-from core.cli.flags import OUTPUT, SERVER
+from core.cli.flags import CHECK, OUTPUT, SERVER
 from core.study.options import SECTIONS, options_in
 
 MANUAL = Path(__file__).parents[1] / "docs" / "command.md"
@@ -14,7 +14,8 @@ BETWEEN_MARKS = re.compile(r"(?<=<!-- options -->\n).*(?=<!-- end -->)", re.DOTA
 def tables() -> str:
     sections = {section.__doc__: flags_of(options_in(section)) for section in SECTIONS}
     lines = []
-    for title, flags in {**sections, "Output of `evaluate`": OUTPUT, "Starting the app": SERVER}.items():
+    others = {"Output of `evaluate`": OUTPUT, "Options of `check`": CHECK, "Starting the app": SERVER}
+    for title, flags in (sections | others).items():
         lines += ["", f"### {title}", "", "| Option | Meaning |", "|---|---|"]
         for usage, meaning in flags.items():
             written = usage.removesuffix("...").replace("|", " or ")

@@ -6,18 +6,38 @@ from pathlib import Path
 from typing import Any
 
 from ..data.limits import MAX_BYTES, check_bytes
+from ..data.table import ReadOptions
 from ..exports.study_file import is_study, read_study
 from ..messages import InputError
+from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame
+from ..study.options import parsed
 from ..study.revise import Revised, revise
-from ..study.sources import is_path, new_study, refuse_reading, sample_named
+from ..study.sources import is_path, new_study, read_options, refuse_reading, sample_named, with_test_rows
 from ..study.study import Study
 
 
 def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Revised:
     """The study with these options. It may still need training."""
-    if saved := _saved_study(source):
+    if saved := saved_study(source):
         refuse_reading(options, "A saved study")
-    return revise(saved or new_study(source, options, guess_target=guess_target), options)
+    study, notes = revise(saved or new_study(source, options, guess_target=guess_target), options)
+    if (test := parsed("test", options.get("test"))) is None:
+        return study, notes
+    second = (file_bytes(path := as_path(test)), path.name) if is_path(test) else _as_frame(test, "test")
+    return with_test_rows(study, second, read_options(options)), notes
+
+
+def open_new_rows(study: Study, source: Any, reading: ReadOptions) -> NewRows:
+    if not is_path(source):
+        return new_rows_of_frame(study, _as_frame(source, "new"))
+    path = as_path(source)
+    return new_rows_of_file(study, file_bytes(path), path.name, reading)
+
+
+def _as_frame(given: Any, name: str) -> Any:
+    if not hasattr(given, "columns"):
+        raise InputError(f"Give the {name} rows as a data frame or a path.")
+    return given
 
 
 def as_path(name: Any) -> Path:
@@ -33,7 +53,11 @@ def file_bytes(path: Path, most: int = MAX_BYTES + 1) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check its name and folder.") from error
 
 
-def _saved_study(source: Any) -> Study | None:
+def is_saved_study(source: Any) -> bool:
     if not is_path(source) or sample_named(source) is not None or not os.path.isfile(path := as_path(source)):
-        return None
-    return read_study(file_bytes(path)) if is_study(file_bytes(path, 100), path.name) else None
+        return False
+    return is_study(file_bytes(path, 100), path.name)
+
+
+def saved_study(source: Any) -> Study | None:
+    return read_study(file_bytes(as_path(source))) if is_saved_study(source) else None

@@ -9,12 +9,13 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from ..checking.check import check_own_rows, check_rows
 from ..data.table import ReadOptions
 from ..evidence.groups import combinations_of
 from ..exports import summary
 from ..exports.decisions import Decisions, held_out_decisions
 from ..exports.files import check_destinations, write_all
-from ..exports.new_rows import decisions_for_file, decisions_for_frame
+from ..exports.new_rows import decisions_for_rows
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds
 from ..messages import InputError, Note
@@ -23,7 +24,8 @@ from ..study.options import Options
 from ..study.sources import is_path, read_options
 from ..study.study import Study, make_runs, with_runs
 from .arrays import BESIDE_SCORES, from_arrays
-from .opening import as_path, file_bytes, open_source
+from .check import CheckResult
+from .opening import as_path, open_new_rows, open_source
 from .outputs import Outputs, decision_files, model_files, script_files
 
 File = str | PathLike[str]
@@ -52,9 +54,7 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
             raise InputError(note.text, *note.options, code=note.code)
     if "by" in given:  # a bad column is refused here, not on some later call
         combinations_of(study.config.table, study.config.report.by, study.run.splits["tuning"].rows)
-    return Result(
-        study.with_test_seen(), notes, read_options(given), (as_path(data),) if is_path(data) else ()
-    )
+    return Result(study.with_test_seen(), notes, read_options(given), _paths(data, given.get("test")))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,10 +90,15 @@ class Result:
         """The same, with the notes on how new rows were read."""
         if apply is None:
             return held_out_decisions(self.study)
-        if not is_path(apply):
-            return decisions_for_frame(self.study, apply)
-        path = as_path(apply)
-        return decisions_for_file(self.study, file_bytes(path), path.name, self._reading)
+        return decisions_for_rows(self.study, open_new_rows(self.study, apply, self._reading))
+
+    def check(self, rows: Any = None, /, *, period: str | None = None) -> CheckResult:
+        """Whether the rule, unchanged, holds on a new frame or file. With none, on the study's own rows."""
+        if rows is None:
+            check = check_own_rows(self.study, period)
+        else:
+            check = check_rows(self.study, open_new_rows(self.study, rows, self._reading), period)
+        return CheckResult(check, (*self._inputs, *_paths(rows)))
 
     def to_html(self, path: File | None = None) -> str:
         from ..exports.report import report
@@ -108,7 +113,7 @@ class Result:
     def to_decisions(self, path: File, *, apply: Any = None) -> None:
         """As xlsx if the name ends so, and otherwise as CSV."""
         files = decision_files(_with_warnings(self.decide(apply)), as_path(path))
-        self._write(files, *([as_path(apply)] if is_path(apply) else []))
+        self._write(files, *_paths(apply))
 
     def export_model(self, path: File) -> None:
         """Writes the model, and beside it PATH.py, which shows how to use it."""
@@ -141,6 +146,10 @@ class Result:
         if path is not None:
             self._write({as_path(path): text})
         return text
+
+
+def _paths(*sources: Any) -> tuple[Path, ...]:
+    return tuple(as_path(source) for source in sources if is_path(source))
 
 
 def _is_names(typed: Any) -> bool:

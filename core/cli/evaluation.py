@@ -6,22 +6,27 @@ from typing import Any
 
 import click
 
-from ..api.opening import as_path, open_source
+from ..api.opening import as_path, is_saved_study, open_new_rows, open_source
 from ..api.outputs import Outputs, decision_files, model_files, script_files
 from ..api.result import Result, evaluate
+from ..checking.check import check_note, check_rows
 from ..data.preparation import prepare
+from ..exports.check import check_dict
 from ..exports.files import check_destinations, write_all
+from ..exports.new_rows import decisions_for_rows
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds_csv
 from ..messages import InputError, flag
+from ..study.new_rows import NewRows
 from ..study.options import OPTIONS, Option
+from ..study.sources import read_options
 from .flags import OUTPUT, SERVER, Flags, given, with_flags
 from .launch import launch
 from .terminal import say
 
 FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
 COMPANIONS = {"export_model": ".py", "script": ".csv"}
-BELONGS_TO = {"apply": "decisions", "no_table": "save", "sql_dialect": "sql"}
+BELONGS_TO = {"no_table": "save", "sql_dialect": "sql"}
 
 
 def flags_of(options: dict[str, Option]) -> Flags:
@@ -62,21 +67,44 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
             raise InputError(f"{flag(option)} has no effect without --{owner}. Add --{owner} FILE.")
     paths = {name: as_path(output[name]) for name in FILE_OUTPUTS if name in output}
     companions = [Path(f"{paths[name]}{suffix}") for name, suffix in COMPANIONS.items() if name in paths]
+    inputs = [file, options.get("test", file), output.get("apply", file)]
     # Checked before the slow work, and written only once every export has been made.
-    check_destinations([*paths.values(), *companions], map(as_path, [file, output.get("apply", file)]))
+    check_destinations([*paths.values(), *companions], map(as_path, inputs))
 
     result = evaluate(file, **options)
-    printed = json.dumps(result.to_dict(), allow_nan=False) if "json" in output else repr(result)
-    decisions = result.decide(output.get("apply")) if "decisions" in paths else None
-    files = _files(result, paths, output) | (
-        decision_files(decisions, paths["decisions"]) if decisions else {}
-    )
+    new = open_new_rows(result.study, output["apply"], read_options(options)) if "apply" in output else None
+    printed = _as_json(result, new) if "json" in output else _as_text(result, new, is_saved_study(file))
+    files = _files(result, paths, output)
+    if path := paths.get("decisions"):
+        files |= decision_files(decisions_for_rows(result.study, new) if new else result.decide(), path)
     write_all(files)
     say(printed)
-    for note in decisions.notes if decisions else ():
+    for note in new.notes if new else ():
         say(f"{output['apply']}: {note}", err=True)
     if files and "json" not in output:
         say(f"Wrote {', '.join(map(str, files))}.")
+
+
+def _as_text(result: Result, new: NewRows | None, is_saved: bool) -> str:
+    """Beside a new file, the study's own figures would be taken for that file's."""
+    if new is None:
+        return repr(result)
+    study, answer = result.study, check_note(result.study, new).text
+    if not is_saved:
+        return f"{answer}\n\nThe figures below are of {study.title}, and not of {new.name}.\n{result!r}"
+    notes = [f"Of {study.title}: {note}" for note in result.notes]
+    return "\n\n".join(filter(None, [f"{study.evaluation.sentence}\n{answer}", "\n".join(notes)]))
+
+
+def _as_json(result: Result, new: NewRows | None) -> str:
+    if new is None:
+        return json.dumps(result.to_dict(), allow_nan=False)
+    found = {"table": result.study.run.facts.table_name, **result.to_dict()}
+    try:
+        applied = check_dict(check_rows(result.study, new))
+    except InputError:
+        applied = {"verdict": None, "answer": check_note(result.study, new).text}
+    return json.dumps({"applied": {"table": new.name, **applied}, **found}, allow_nan=False)
 
 
 def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Outputs:

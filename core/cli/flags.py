@@ -14,7 +14,7 @@ OUTPUT: Flags = {
     "--json": "Print JSON, and nothing else.",
     "--html FILE": "Write the report.",
     "--decisions FILE": "Write the rows with score and decision, as CSV or xlsx.",
-    "--apply FILE": "Make --decisions hold this new file's rows.",
+    "--apply FILE": "Say if the rule holds on this new file, and make --decisions hold its rows.",
     "--thresholds FILE": "Write the counts at every threshold, as CSV.",
     "--export-model FILE": "Write the model, and FILE.py, which shows how to use it.",
     "--sql FILE": "Write the rule as SQL.",
@@ -22,6 +22,14 @@ OUTPUT: Flags = {
     "--script FILE": "Write a script that repeats the run, and FILE.csv, the rows that it reads.",
     "--save FILE": "Write the study.",
     "--no-table": "Leave the table out of the study.",
+}
+CHECK: Flags = {
+    "--period COLUMN": "The dates, or the names of the periods. Default: the file's dates.",
+    "--json": "Print JSON, and nothing else.",
+    "--html FILE": "Write the answer with its charts.",
+    "--save FILE": "Choose again on the new rows, and write that as a new study.",
+    "--encoding NAME": "The text encoding of FILE.",
+    "--date-order ORDER": "dmy or mdy, where neither FILE nor the study settles it.",
 }
 SERVER: Flags = {
     "--port N": "Default: the first free port from 8501.",

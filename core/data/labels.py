@@ -63,7 +63,7 @@ def read_labels(table: Table, spec: DataSpec) -> Labels:
         labels = labels.renamed(class_fates(labels.names, spec))
     first = dict.fromkeys(find_class(labels.names, label) for label in _ordered_names(labels.names, spec))
     if not first and spec.cut_at is not None:
-        first = dict.fromkeys(name for name in _cut_names(spec.cut_at) if name in labels.names)
+        first = dict.fromkeys(name for name in cut_names(spec.cut_at) if name in labels.names)
     return (
         labels.ordered([*first, *(name for name in labels.names if name not in first)]) if first else labels
     )
@@ -112,7 +112,7 @@ def _word_behind_blanks(table: Table, column: str, codes: Integers) -> str | int
     return next(iter(written.values())) if is_one_word else BLANK
 
 
-def _cut_names(value: float) -> tuple[str, str]:
+def cut_names(value: float) -> tuple[str, str]:
     return f"below {label_text(float(value))}", f"{label_text(float(value))} or more"
 
 
@@ -127,7 +127,7 @@ def _cut(table: Table, column: str, value: float) -> Labels:
             "cut_at",
             code="measurement",
         )
-    return Labels(_cut_names(value), np.where(above | below, above, BLANK))
+    return Labels(cut_names(value), np.where(above | below, above, BLANK))
 
 
 def _blanks_as_no(labels: Labels, *, is_cut: bool) -> Labels:

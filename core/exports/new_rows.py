@@ -1,24 +1,19 @@
 """Decisions for the rows of another file."""
 
-from typing import Any
-
 import pandas as pd
 
+from ..checking.check import check_note
 from ..data.reading import MISSING_WORDS, category_key
 from ..data.score_reading import class_columns
 from ..data.table import ReadOptions
-from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame
+from ..study.new_rows import NewRows, new_rows_of_file
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import Decisions, decide
 
 
 def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> Decisions:
-    return _decisions(study, new_rows_of_file(study, data, name, asked))
-
-
-def decisions_for_frame(study: Study, frame: Any) -> Decisions:
-    return _decisions(study, new_rows_of_frame(study, frame))
+    return decisions_for_rows(study, new_rows_of_file(study, data, name, asked))
 
 
 def score_columns(run: Run) -> list[list[str]]:
@@ -32,5 +27,6 @@ def word_for_missing(column: pd.Series) -> str:
     return next((word for word in words if word in MISSING_WORDS), "")
 
 
-def _decisions(study: Study, new: NewRows) -> Decisions:
-    return Decisions(new.given, decide(study.rule, new.y_score, new.columns).set_axis(new.rows), new.notes)
+def decisions_for_rows(study: Study, new: NewRows) -> Decisions:
+    added = decide(study.rule, new.y_score, new.columns).set_axis(new.rows)
+    return Decisions(new.given, added, (check_note(study, new), *new.notes))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..memo import remember
 from .scores import Scores
 from .sweep import Counts, Sweep
 from .terms import FN, FP, TN, TP, Term
@@ -58,7 +59,9 @@ def net_benefit(counts: Counts, threshold: Any) -> Any:
 
 
 def roc_auc(sweep: Sweep) -> float:
-    area = np.dot(sweep.fp[:-1] - sweep.fp[1:], sweep.tp[:-1] + sweep.tp[1:]) / 2
+    area = remember(
+        sweep, "area", lambda: np.dot(sweep.fp[:-1] - sweep.fp[1:], sweep.tp[:-1] + sweep.tp[1:]) / 2
+    )
     return float(divide(area, sweep.positives * sweep.negatives))
 
 

@@ -117,8 +117,14 @@ def _has_auc_variance(scores: Scores) -> bool:
 
 
 def auc_variance(scores: Scores) -> float:
-    if not _has_auc_variance(scores):
-        return math.nan
+    return (
+        remember(scores, "AUC variance", lambda: _auc_variance(scores))
+        if _has_auc_variance(scores)
+        else math.nan
+    )
+
+
+def _auc_variance(scores: Scores) -> float:
     if not scores.rows_are_exchangeable:
         return sum_of_squares(scores, auc_influence(scores))
     # The same sum, taken cut by cut, which saves ranking the rows.

@@ -15,7 +15,7 @@ from ..data.quoting import quoted
 from ..data.reading import category_key, frame_like, read_like
 from ..data.score_reading import read_scores, score_rules
 from ..data.second_table import reading_like
-from ..data.table import ColumnRule, ReadOptions, Table
+from ..data.table import ColumnError, ColumnRule, ReadOptions, Table
 from ..messages import InputError, Note
 from ..wording import counted
 from .run import Run
@@ -24,6 +24,7 @@ from .study import Study
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
+    name: str  # as a sentence calls them
     given: Table
     table: Table  # the same, with her codes for missing made blank
     rows: Integers  # positions of those that can be decided
@@ -43,17 +44,25 @@ def needed_columns(study: Study) -> dict[str, ColumnRule]:
 def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> NewRows:
     """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
     trained = study.run.table.reading if study.run.table else ReadOptions()
-    return _scored(study, _read(study, partial(read_like, data, name, options=reading_like(trained, asked))))
+    read = partial(read_like, data, name, options=reading_like(trained, asked))
+    return _scored(study, _read(study, read), name)
 
 
 def new_rows_of_frame(study: Study, frame: Any) -> NewRows:
-    return _scored(study, _read(study, partial(frame_like, frame)))
+    return _scored(study, _read(study, partial(frame_like, frame)), "the new rows")
 
 
 def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
     """Costs, weights and dates are optional, but where they are there, 1,250 and 01/02 mean what they did."""
     needed, spec, known = needed_columns(study), study.run.spec, study.run.facts.columns
-    table = read(needed)
+    while True:
+        try:
+            table = read(needed)
+            break
+        except ColumnError as error:  # the first table may have settled what this one leaves open
+            if error.column in needed or error.column not in known:
+                raise
+            needed |= {error.column: known[error.column]}
     dates = [name for name, rule in known.items() if rule.kind == "date"]
     jobs = {spec.weight, spec.count, *study.objective.cost_columns, *dates}
     own = {name.casefold(): rule for name, rule in table.rules.items()}
@@ -71,7 +80,7 @@ def _marks(rule: ColumnRule) -> tuple[str, str, str | None]:
     return rule.kind, rule.decimal, rule.date_format
 
 
-def _scored(study: Study, given: Table) -> NewRows:
+def _scored(study: Study, given: Table, called: str) -> NewRows:
     run, size, table = study.run, len(given.frame), with_codes_blank(given, study.run.spec.missing)
     values = run.model.score(table.frame, np.arange(size)) if run.model_spec else _own_values(run, table)
     labelled = run.splits["tuning"].categories
@@ -91,7 +100,7 @@ def _scored(study: Study, given: Table) -> NewRows:
         notes.append(Note("undecided", text, "warning"))
     kept = rows if len(rows) < size else slice(None)
     beside = {name: cells[kept] for name, cells in (amounts | segments).items()}
-    return NewRows(given, table, rows, values[kept], beside, tuple(notes))
+    return NewRows(called, given, table, rows, values[kept], beside, tuple(notes))
 
 
 def _own_values(run: Run, table: Table) -> Floats:

@@ -116,6 +116,8 @@ class RowOptions(TypedDict, total=False):
     weight: Annotated[Column, Option("spec.weight", "COLUMN", str, "Sampling weights.")]
     count: Annotated[Column, Option("spec.count", "COLUMN", str,
         "How many cases each row of a grouped table stands for.")]
+    test: Annotated[Any, Option("", "FILE", lambda source: source,
+        "A second labelled file, whose rows are the test rows.")]
     split_column: Annotated[str, Option("spec.split_column", "COLUMN", str, "Your own train and test marks.")]
     test_value: Annotated[Names, Option("spec.test_values", "VALUE...", names, "The marks that mean test.")]
     split_group: Annotated[Column, Option("spec.split_group", "COLUMN", str,

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..data.buckets import bucket_spec
 from ..data.columns import find_column
 from ..data.dataset import DataSpec
-from ..data.quoting import as_argument
+from ..data.quoting import as_argument, quoted
 from ..data.reading import read_path, table_from_frame
 from ..data.roles import guess_spec
+from ..data.second_table import with_test_file, with_test_frame
 from ..data.table import ReadOptions
 from ..messages import InputError
 from .config import StudyConfig, sample_config
@@ -36,6 +38,8 @@ def read_options(options: Mapping[str, Any]) -> ReadOptions:
 
 def refuse_reading(options: Mapping[str, Any], source: str) -> None:
     """The encoding and the date order are let through, since they also apply to a new file."""
+    if options.get("test") is not None:
+        raise InputError(f"{source} has its rows already. To judge its rule on others, check it.", "test")
     if idle := set(READING) & set(options) - {"encoding", "date_order"}:
         raise InputError(f"{source} is already read, so this does not apply. Leave it out.", min(idle))
 
@@ -57,3 +61,24 @@ def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = F
                 "Name the column that holds the label.", f"target {as_argument(spec.target, 'COLUMN')}"
             )
     return Study(StudyConfig(table, spec))
+
+
+def with_test_rows(study: Study, second: Any, reading: ReadOptions) -> Study:
+    """`second` is a frame, or a file's bytes and name. The study's other options must be set by now."""
+    config, first = study.config, study.config.table
+    if isinstance(second, tuple):
+        table, spec = with_test_file(first, config.full_spec, second[0], second[1], reading)
+    else:
+        table, spec = with_test_frame(first, config.full_spec, second)
+    read = (
+        config.objective.threshold_by,
+        config.report.current,
+        config.report.band_amount,
+        *config.report.by,
+    )
+    tested = table.frame.iloc[len(first.frame) :]
+    if absent := [name for name in read if isinstance(name, str) and tested[name].isna().all()]:
+        raise InputError(
+            f"The test rows have no {quoted(absent)}, which the study needs.", "test", code="no-column"
+        )
+    return replace(study, config=replace(config, source=table, spec=replace(spec, cost_columns=())), runs=())

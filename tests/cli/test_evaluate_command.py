@@ -146,7 +146,7 @@ BAD = {
     "--html ./rows.csv": "never written over",
     "--html absent/a.html": "a folder that exists",
     "--html a --sql a": "two outputs",
-    "--apply rows.csv": "without --decisions",
+    "--no-table": "without --save",
     "--decisions a.csv --apply absent.csv": "cannot be read",
     "--decisions a.parquet": "CSV or xlsx",
     "--sql a.sql --export-model a.joblib": "no model",

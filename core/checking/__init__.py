@@ -1,0 +1,1 @@
+"""Does a rule still hold on other rows? docs/checking.md has the method."""

@@ -1,0 +1,58 @@
+"""`thresholdlab check`, which says whether a saved rule still holds."""
+
+import json
+import sys
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from ..api.opening import as_path, saved_study
+from ..api.outputs import Outputs
+from ..api.result import Result, evaluate
+from ..exports.files import check_destinations, write_all
+from ..exports.study_file import study_bytes
+from ..messages import InputError
+from ..study.sources import read_options, sample_named
+from .flags import CHECK, given, with_flags
+from .terminal import say
+
+FAILS = 3
+
+
+@click.command("check")
+@click.argument("study")
+@click.argument("file", required=False)
+@with_flags(CHECK)
+def check_file(study: str, file: str | None, **flags: Any) -> None:
+    """Say whether the rule in STUDY still holds on FILE.
+
+    It exits 3 if the rule fails. With no FILE, it shows the study's own rows by period.
+    """
+    options = given(flags, CHECK)
+    paths = {name: as_path(options[name]) for name in ("html", "save") if name in options}
+    check_destinations(paths.values(), map(as_path, [study, file or study]))
+    check = replace(_opened(study), _reading=read_options(options)).check(file, period=options.get("period"))
+    printed = json.dumps(check.to_dict(), allow_nan=False) if "json" in options else repr(check)
+    files = Outputs()
+    if path := paths.get("html"):
+        files[path] = check.to_html()
+    if path := paths.get("save"):
+        files[path] = study_bytes(check.choose_again().study)
+    write_all(files)
+    say(printed)
+    if files and "json" not in options:
+        say(f"Wrote {', '.join(map(str, files))}.")
+    if check.verdict == "fails":
+        sys.exit(FAILS)
+
+
+def _opened(name: str) -> Result:
+    if sample_named(name) is not None:
+        return evaluate(name)
+    if study := saved_study(name):
+        return Result(study, (), read_options({}), ())
+    problem = "is not a saved study" if as_path(name).exists() else "does not exist"
+    raise InputError(
+        f"{name} {problem}. Name the study first and then the new file. evaluate --save writes one."
+    )

@@ -1,0 +1,262 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import expit, logit, softmax
+from sklearn.metrics import roc_auc_score
+
+from benchmarks import checking as simulation
+from core import InputError, evaluate
+from tests.checking.months import cells, counts, month
+
+FIRST, STEADY, SLIPPED = month(1), month(2), month(3, slip=1.2)
+
+
+def own(frame=FIRST, **options):
+    return evaluate(frame, target="bad", score="pd", **options)
+
+
+@pytest.fixture(scope="module")
+def result():
+    return own(cost="fn=5,fp=1")
+
+
+def codes(check):
+    return [note.code for note in check.notes]
+
+
+def saving(frame):
+    return frame["pd"] * frame["amount"] - (1 - frame["pd"]) * 30
+
+
+KINDS = {
+    "threshold": ({"min_recall": 0.8}, lambda frame, cuts: frame["pd"] >= cuts["threshold"]),
+    "per_row": ({"cost": "fn=amount,fp=30", "per_row": True}, lambda frame, cuts: saving(frame) >= 0),
+    "review": (
+        {"cost": "fn=5,fp=1", "review_cost": 0.3, "max_review": "25%"},
+        lambda frame, cuts: frame["pd"] >= cuts["threshold"],
+    ),
+    "segments": (
+        {"threshold_by": "plan"},
+        lambda frame, cuts: frame["pd"] >= frame["plan"].map(cuts["segment_threshold"]),
+    ),
+}
+ROWS = {"plain": {}, "weight": {"weight": "n"}, "count": {"count": "n"}, "group": {"split_group": "who"}}
+
+
+@pytest.mark.parametrize("rows", ROWS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_rule_holds_and_fails_with_the_counts_of_pandas(kind, rows, tmp_path):
+    first, steady, slipped = (
+        frame.assign(n=1 + frame.index % 2, who=frame.index // 2) for frame in (FIRST, STEADY, SLIPPED)
+    )
+    options, flags = KINDS[kind]
+    own(first, **options, **ROWS[rows]).save(tmp_path / "s.tlstudy", table=rows == "plain")
+    result = evaluate(tmp_path / "s.tlstudy")
+    assert result.check(steady).verdict != "fails"
+    check, cuts = result.check(slipped), result.study.rule.cuts
+    found, flagged = check.to_dict(), flags(slipped, cuts)
+    weights = slipped["n"] if rows in ("weight", "count") else np.ones(len(slipped))
+    cleared = slipped["pd"] < cuts["review_threshold"] if kind == "review" else None
+    assert (found["verdict"], found["causes"][:1]) == ("fails", ["level"])
+    assert cells(found["figures"]) == counts(slipped, flagged, weights, cleared)
+    assert found["flagged_share"] == pytest.approx(np.average(flagged, weights=weights))
+    for name in ("recall", "precision", "specificity", "npv"):
+        assert found["comparisons"][name]["value"] == pytest.approx(found["figures"][name])
+        assert found["comparisons"][name]["interval"] == pytest.approx(found["figures"]["intervals"][name])
+    again = check.choose_again()
+    assert again.study.rule.describe() == found["chosen_again"]["rule"]
+    assert (again.to_dict()["tuning"]["recall"] > found["figures"]["recall"]) == (kind != "per_row")
+    assert result.check(slipped.drop(columns="bad")).verdict == "fails"
+    if rows == "plain":
+        assert "choosing again" in check.to_html()
+
+
+def test_low_scores_as_positive_give_the_mirror_image(result):
+    first, slipped = (frame.assign(pd=-frame["pd"]) for frame in (FIRST, SLIPPED))
+    check = own(first, cost="fn=5,fp=1", lower_is_positive=True).check(slipped)
+    assert cells(check.to_dict()["figures"]) == cells(result.check(SLIPPED).to_dict()["figures"])
+    assert "level has risen" in check.answer
+    assert check.choose_again().threshold == -result.check(SLIPPED).choose_again().threshold
+
+
+def test_each_cause_is_told_from_the_others(result):
+    big = month(4, 9000)
+    noise = np.random.default_rng(0).normal(size=len(big))
+    mixed = big.assign(pd=expit(-2.1 + 0.6 * (logit(big["pd"].clip(1e-6)) + 2.1) + 1.35 * noise))
+    rarer = big[(big["bad"] == "no") | (big.index % 3 == 0)]
+    assert [result.check(frame).to_dict()["causes"] for frame in (big, SLIPPED, mixed, rarer)] == [
+        [], ["level"], ["ranking"], ["prevalence"],
+    ]  # fmt: skip
+    assert f"AUC {roc_auc_score(mixed['bad'], mixed['pd']):.3f}" in result.check(mixed).answer
+
+
+def test_without_labels_the_index_is_the_textbooks(result):
+    found = result.check(SLIPPED.drop(columns="bad")).to_dict()
+    edges = [-np.inf, *FIRST["pd"].quantile(np.arange(1, 10) / 10), np.inf]
+    old, new = (pd.cut(each["pd"], edges).value_counts(normalize=True) for each in (FIRST, SLIPPED))
+    assert found["psi"] == pytest.approx(((new - old) * np.log(new / old)).sum(), rel=0.02)
+    assert found["figures"] is None
+    assert found["expected_flagged_share"] == (FIRST["pd"] >= result.threshold).mean()
+    assert "without labels" in result.check(STEADY.assign(bad=None)).answer
+
+
+def test_some_labels(result):
+    partly = SLIPPED.assign(bad=SLIPPED["bad"].where(SLIPPED.index % 2 == 0))
+    found, known = result.check(partly).to_dict(), partly.dropna()
+    assert (found["rows"], found["labelled_rows"], found["verdict"]) == (3000, 1500, "fails")
+    assert cells(found["figures"]) == counts(known, known["pd"] >= result.threshold)
+    assert result.check(STEADY.assign(bad=STEADY["bad"].where(STEADY.index < 20))).verdict == "unsure"
+
+
+def test_labels_that_follow_the_decision_do_not_fail_a_steady_rule(result):
+    approved = result.check(STEADY.assign(bad=STEADY["bad"].where(STEADY["pd"] < result.threshold)))
+    assert (approved.verdict, codes(approved)) == ("holds", ["skewed-labels"])
+    assert approved.to_dict()["figures"]["recall"] == 0
+    only_defaults = result.check(STEADY.assign(bad=STEADY["bad"].where(STEADY["bad"] == "yes")))
+    assert only_defaults.verdict == "unsure"
+    with pytest.raises(InputError, match="no fair sample"):
+        approved.choose_again()
+
+
+def test_a_limit_that_was_never_met_is_broken_without_any_drift():
+    found = own(threshold=0.5, min_recall=0.8).check(STEADY).to_dict()
+    assert (found["verdict"], found["limits"][0]["status"]) == ("fails", "broken")
+    assert not found["comparisons"]["recall"]["fails"]
+
+
+def test_labels_are_read_as_the_studys_were():
+    def graded(frame):
+        late = np.array(["yes", "late", "void"])[frame.index % 3]
+        return frame.assign(bad=frame["bad"].where(frame["bad"] == "no", late))
+
+    merged = own(graded(FIRST), merge={"late": "yes"}, skip_class="void")
+    kept = STEADY[graded(STEADY)["bad"] != "void"]
+    assert cells(merged.check(graded(STEADY)).to_dict()["figures"]) == counts(
+        kept, kept["pd"] >= merged.threshold
+    )
+    wanted = counts(STEADY, STEADY["pd"] >= 0.2)
+    for options, label in (
+        ({"blank_is_no": True}, lambda frame: frame["bad"].where(frame["bad"] == "yes")),
+        ({"cut_at": 90, "positive": "90 or more"}, lambda frame: 30 + 60 * (frame["bad"] == "yes")),
+    ):
+        study = own(FIRST.assign(bad=label), threshold=0.2, **options)
+        assert cells(study.check(STEADY.assign(bad=label)).to_dict()["figures"]) == wanted
+    as_booleans = STEADY.assign(bad=STEADY["bad"] == "yes").rename(columns=str.upper)
+    assert cells(own(threshold=0.2).check(as_booleans).to_dict()["figures"]) == wanted
+
+
+def test_refusals_name_the_column_or_the_label():
+    numbered = own(FIRST.assign(bad=(FIRST["bad"] == "yes").astype(int)), cost="fn=amount,fp=30")
+    odd = STEADY.assign(bad=["pending", *map(str, (STEADY["bad"][1:] == "yes").astype(int))])
+    for frame, named in (
+        (odd, "pending"),
+        (STEADY.drop(columns="pd"), "pd"),
+        (STEADY.drop(columns="amount"), "amount"),
+    ):
+        with pytest.raises(InputError, match=f'"{named}"'):
+            numbered.check(frame)
+    with pytest.raises(InputError, match='no column "when"'):
+        numbered.check(STEADY, period="when")
+    with pytest.warns(UserWarning, match="not checked"):
+        assert len(numbered.decisions(odd)) == len(odd)
+
+
+def test_periods(result):
+    year = pd.concat([month(number, 1500, 1.2 * (number == 7)) for number in range(2, 8)], ignore_index=True)
+    periods = result.check(year).to_dict()["periods"]
+    assert [each["period"] for each in periods if each["verdict"] == "fails"] == ["2024-07"]
+    for each, (_, rows) in zip(periods, year.groupby(year["day"].dt.month), strict=True):
+        assert cells(each["figures"]) == counts(rows, rows["pd"] >= result.threshold)
+    named = result.check(year.assign(name=year["day"].dt.month_name()), period="name").to_dict()
+    assert [each["period"] for each in named["periods"]][:3] == ["February", "March", "April"]
+    weeks = FIRST.groupby(FIRST["day"].dt.to_period("W").dt.start_time).size()
+    found = {each["period"]: each["rows"] for each in result.check().to_dict()["periods"]}
+    assert found == weeks.rename(lambda day: f"{day:%Y-%m-%d}").to_dict()
+
+
+def test_a_period_ends_at_local_midnight(result):
+    stamps = np.where(STEADY.index % 2, "2024-02-01T00:30:00+09:00", "2024-06-01T00:30:00+09:00")
+    periods = result.check(STEADY.assign(day=stamps)).to_dict()["periods"]
+    assert [each["period"] for each in periods] == ["2024-02", "2024-06"]
+
+
+def test_many_classes():
+    def rows(seed, bias=0.0):
+        random = np.random.default_rng(seed)
+        chances = softmax(2 * random.normal(size=(3000, 3)), axis=1)
+        label = (random.random((3000, 1)) > chances.cumsum(axis=1)).sum(axis=1)
+        scores = softmax(np.log(chances) + np.array([bias, 0, 0]), axis=1)
+        return pd.DataFrame(scores, columns=list("abc")).assign(y=np.array(list("abc"))[label])
+
+    result = evaluate(
+        rows(0),
+        target="y",
+        class_score={name: name for name in "abc"},
+        min_confidence=0.5,
+        class_cost="equal",
+    )
+    new = rows(2, bias=1.5)
+    check, sure = result.check(new), new[new[list("abc")].max(axis=1) >= 0.5]
+    found = check.to_dict()
+    assert (result.check(rows(1)).verdict, found["verdict"], found["flagged_share"]) == (
+        "holds",
+        "fails",
+        None,
+    )
+    assert (
+        found["figures"]["matrix"]
+        == pd.crosstab(sure["y"], sure[list("abc")].idxmax(axis=1)).to_numpy().tolist()
+    )
+    assert "share answered “a”" in result.check(new.drop(columns="y")).answer
+    assert "Recall of “b”" in check.to_html()
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_warehouse_result_beside_rows_either_way(sign):
+    def grouped(frame):
+        frame = frame.assign(bad=frame["bad"].replace("no", "not yes"))
+        steps = (np.floor if sign > 0 else np.ceil)(frame["pd"].mul(1000).round(6))
+        buckets = frame.groupby(["bad", steps.rename("step")])["pd"]
+        return (
+            buckets.agg(pd="min", bucket_highest="max", bucket_rows="size").reset_index().drop(columns="step")
+        )
+
+    first, new = (
+        frame.assign(pd=frame["pd"] if sign > 0 else (1 - frame["pd"]).round(5)) for frame in (FIRST, SLIPPED)
+    )
+    threshold = 0.2 if sign > 0 else 0.8
+    options = {"threshold": threshold, "lower_is_positive": sign < 0}
+    for study in (own(first, **options), evaluate(grouped(first), **options)):
+        for rows in (new, grouped(new)):
+            check = study.check(rows)
+            found = check.to_dict()
+            assert (found["verdict"], found["rows"]) == ("fails", 3000)
+            assert cells(found["figures"]) == counts(new, sign * new["pd"] >= sign * threshold)
+            assert check.choose_again().to_dict()["rows"] == 3000
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["yes", "no", None]), st.sampled_from([0, 0.1, 1]), st.integers(1, 28)),
+        min_size=1,
+        max_size=6,
+    )
+)
+@pytest.mark.filterwarnings("error")
+def test_a_handful_of_rows_never_holds_and_never_breaks(result, rows):
+    frame = pd.DataFrame(rows, columns=["bad", "pd", "day"])
+    check = result.check(frame.assign(day=pd.Timestamp(2024, 1, 31) + pd.to_timedelta(frame["day"], "D")))
+    assert json.loads(json.dumps(check.to_dict(), allow_nan=False))["verdict"] != "holds"
+    assert repr(check).startswith(check.answer)
+
+
+def test_the_simulation_in_brief():
+    """The bounds allow for so few trials. benchmarks/checking.py holds the targets themselves."""
+    assert sum(simulation.verdicts(case, 12)["fails"] for case in simulation.NO_DRIFT) <= 6
+    assert simulation.verdicts(simulation.FALLS[0], 50)["fails"] >= 45
+    assert simulation.verdicts(simulation.SLIGHT, 1) == {"holds": 1}
