@@ -8,6 +8,7 @@ from starlette.middleware import Middleware
 from pages.parts import frame
 from pages.parts.hosting import lifespan
 from pages.parts.hosting.middleware import VisitorMiddleware
+from pages.parts.hosting.proxy import ProxyMiddleware
 
 PAGES = ("threshold", "data", "model", "imbalance", "evidence", "classes", "export", "lessons")
 
@@ -29,7 +30,7 @@ def main() -> None:
 
 app = st.App(
     main,
-    middleware=[Middleware(VisitorMiddleware)],
+    middleware=[Middleware(ProxyMiddleware), Middleware(VisitorMiddleware)],
     lifespan=lifespan.lifespan,
     on_script_error=frame.apologise,
 )

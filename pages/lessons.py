@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.lessons import assets, catalogue, screens
 from pages.parts import explorer, lesson_edits, presenting
-from pages.parts.state import host, side_work
+from pages.parts.hosting import room
+from pages.parts.state import side_work
 
 edits = explorer.new_edits("lesson")
 lesson_edits.apply(edits)
@@ -24,7 +25,7 @@ state = {
     "refit": screens.refit(place.step, points) if place and points else None,
     "large": large,
     "height": "max(680px, 100vh - 22px)" if large else "clamp(600px, 100vh - 72px, 920px)",
-    "room": host.settings.room_address if host.settings.is_open_to_room else None,
+    "room": room.address() or None,
     "ownTable": lesson_edits.own_table(),
     "leaveFor": real_data,
     **lesson_edits.saving(),

@@ -34,7 +34,8 @@ CHECK: Flags = {
 SERVER: Flags = {
     "--port N": "Default: the first free port from 8501.",
     "--host ADDRESS": "Listen on this address; 0.0.0.0 opens the app to the room.",
-    "--share": "With --host, let every visitor see FILE.",
+    "--public-url URL": "The address by which a proxy or hosting service shows the app.",
+    "--share": "With --host or --public-url, let every visitor see FILE.",
     "--no-browser": "Do not open a browser.",
 }
 

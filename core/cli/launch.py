@@ -3,9 +3,9 @@
 import ipaddress
 import json
 import os
+import runpy
 import secrets
 import socket
-import subprocess
 import sys
 import threading
 import webbrowser
@@ -14,8 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from ..messages import InputError
+from .addresses import own_addresses, public_address, url_of
 
 VARIABLE = "THRESHOLDLAB_LAUNCH"
+PUBLIC_URL_VARIABLE = "THRESHOLDLAB_PUBLIC_URL"
 APP = Path(__file__).resolve().parents[2] / "app.py"
 USUAL_PORTS = range(8501, 8601)
 
@@ -26,6 +28,8 @@ class Launch:
     options: dict[str, Any] = field(default_factory=dict)
     address: str | None = None
     room_address: str | None = None
+    other_addresses: list[str] = field(default_factory=list)  # of this machine, less likely to be the room's
+    public_url: str | None = None
     is_shared: bool = True  # whether every visitor may see `source`
     host_key: str | None = None  # good for one visit, which makes that browser the host's
     opens_browser: bool = False
@@ -37,10 +41,14 @@ class Launch:
     def announce(self) -> None:
         if self.address is None:
             return
-        own = f"{self.address}/?host_key={self.host_key}" if self.host_key else self.address
+        own = self.public_url or self.address
+        own += f"/?host_key={self.host_key}" if self.host_key else ""
         lines = [f"Threshold Lab is running at {self.address}"]
         if self.room_address:
             lines.append(f"Address for the room: {self.room_address}")
+        if self.other_addresses:
+            lines.append("If that does not open on a phone, pick one of these under the app's QR code:")
+            lines += [f"  {address}" for address in self.other_addresses]
         if not self.is_shared:
             lines.append(f"Visitors start on a sample. Your file opens, in one browser only, at {own}")
         print(*lines, "Press Ctrl+C to stop.", sep="\n", flush=True)
@@ -49,7 +57,16 @@ class Launch:
 
 
 def launch_settings() -> Launch:
-    return Launch(**json.loads(os.environ.get(VARIABLE, "{}")))
+    """What the command passed on. With `streamlit run` there is at most a public address."""
+    if VARIABLE in os.environ:
+        return Launch(**json.loads(os.environ[VARIABLE]))
+    public = _public_url(None)
+    return Launch(room_address=public, public_url=public)
+
+
+def _public_url(given: str | None) -> str | None:
+    typed = given or os.environ.get(PUBLIC_URL_VARIABLE)
+    return public_address(typed) if typed else None
 
 
 def launch(
@@ -58,20 +75,27 @@ def launch(
     *,
     port: int | None = None,
     host: str = "127.0.0.1",
+    public_url: str | None = None,
     share: bool = False,
     no_browser: bool = False,
 ) -> None:
+    public = _public_url(public_url)
     bound, port = _free_place(host, port)
-    is_local = bound.is_loopback
+    if public or bound.is_loopback:
+        room = [public] if public else []
+    else:
+        room = [url_of(each, port) for each in (own_addresses() if bound.is_unspecified else [host])]
     is_file = source is not None and not source.startswith("sample:")
     settings = Launch(
         source,
         options,
-        address=_url("localhost" if bound.is_unspecified else host, port),
-        room_address=None if is_local else _url(_own_address() if bound.is_unspecified else host, port),
-        is_shared=is_local or share or not is_file,
-        host_key=None if is_local else secrets.token_urlsafe(16),
-        opens_browser=not no_browser,
+        address=url_of("localhost" if bound.is_unspecified else host, port),
+        room_address=next(iter(room), None),
+        other_addresses=room[1:],
+        public_url=public,
+        is_shared=share or not (room and is_file),
+        host_key=secrets.token_urlsafe(16) if room else None,
+        opens_browser=not (no_browser or public),
     )
     config = {
         "server.address": host,
@@ -80,33 +104,21 @@ def launch(
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
     }
-    if host not in ("127.0.0.1", "localhost", "::1"):
-        config["server.allowedHosts"] = host if is_local else "*"
-    # -P keeps the working folder off the path, where a user's own "core" or "pages" would hide ours.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "streamlit",
-        "run",
-        str(APP),
-        *(f"--{name}={value}" for name, value in config.items()),
-    ]
-    environment = {**_thread_limits(settings), **os.environ, VARIABLE: json.dumps(asdict(settings))}
-    if os.name == "nt":
-        sys.exit(subprocess.call(command, env=environment))
-    os.execve(sys.executable, command, environment)
+    if not public and host not in ("127.0.0.1", "localhost", "::1"):
+        config["server.allowedHosts"] = "*" if room else host
+    os.environ[VARIABLE] = json.dumps(asdict(settings))
+    _serve(["run", str(APP), *(f"--{name}={value}" for name, value in config.items())])
 
 
-def _thread_limits(settings: Launch) -> dict[str, str]:
-    """Idle BLAS threads spin, and in a room no student's fit may take more than half of the cores."""
-    half = str(max(1, (os.cpu_count() or 1) // 2))
-    in_a_room = {"LOKY_MAX_CPU_COUNT": half, "OMP_NUM_THREADS": half} if settings.is_open_to_room else {}
-    return {"OPENBLAS_NUM_THREADS": "1", **in_a_room}
-
-
-def _url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def _serve(arguments: list[str]) -> None:
+    """As `python -m streamlit`, but in this process, which may already have spent a second on pandas."""
+    sys.argv[1:] = arguments
+    try:
+        runpy.run_module("streamlit", run_name="__main__")
+    except SystemExit as stop:
+        # The server has stopped and holds nothing to save, so the threads of its pages are not waited for.
+        sys.stdout.flush()
+        os._exit(stop.code if isinstance(stop.code, int) else 0)
 
 
 def _free_place(host: str, port: int | None) -> tuple[ipaddress.IPv4Address | ipaddress.IPv6Address, int]:
@@ -123,23 +135,7 @@ def _free_place(host: str, port: int | None) -> tuple[ipaddress.IPv4Address | ip
                 os.strerror(error.errno) if error.errno and error.errno > 0 else "the address is not known"
             )
     raise InputError(
-        f"The app cannot listen on {host}, port {candidate}: {reason.lower()}. Choose another --port or"
-        " --host."
+        f"The app cannot listen on {host}, port {candidate}: {reason.lower()}. Choose another.",
+        "port",
+        "host",
     )
-
-
-def _own_address() -> str:
-    """Read from the network cards, so that no packet is sent to find it."""
-    import psutil
-
-    cards = psutil.net_if_stats()
-    addresses = [
-        (name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "utun", "tun")), entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if entry.family == socket.AF_INET
-        and name in cards
-        and cards[name].isup
-        and not entry.address.startswith(("127.", "169.254."))
-    ]
-    return min(addresses, key=lambda pair: pair[0])[1] if addresses else socket.gethostname()

@@ -3,19 +3,21 @@
 import asyncio
 import gc
 import importlib
+import os
 import threading
 import time
-import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
+from threadpoolctl import threadpool_limits
 
 from core.data.limits import MAX_BYTES
 from core.messages import InputError
 from core.models.spec import ModelSpec
+from core.models.threads import cores, quietly
 from core.study.config import StudyConfig, sample_config
 from core.study.run import Run
 from pages.parts.state import runs
@@ -25,6 +27,7 @@ from pages.parts.state.visitors import forget_idle
 TIDY_SECONDS = 20
 FIRST_SCREEN_SECONDS = 3
 SLOW_IMPORTS = (
+    "sklearn.linear_model",
     "core.exports.model",
     "core.exports.report",
     "core.inspection.trials",
@@ -62,6 +65,16 @@ def _prepare_for_a_class() -> None:
     print("The lessons are ready.", flush=True)
 
 
+def _limit_threads() -> None:
+    """Idle BLAS threads spin, and in a room no student's fit may take more than half of the cores."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for SciPy's, which is not loaded yet
+    threadpool_limits(1, "blas")
+    if settings.is_open_to_room:
+        half = str(max(1, cores() // 2))
+        os.environ.setdefault("LOKY_MAX_CPU_COUNT", half)
+        os.environ.setdefault("OMP_NUM_THREADS", half)
+
+
 async def _tidy() -> None:
     while True:
         await asyncio.sleep(TIDY_SECONDS)
@@ -71,12 +84,12 @@ async def _tidy() -> None:
 
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    # Warning filters are global, so those that a fit sets for itself can be undone by another thread's.
-    warnings.filterwarnings("ignore", module="sklearn")
+    _limit_threads()
     # Starlette would spool an upload of over 1 MB to disk on its way in.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
     threading.Thread(target=_warm_up, daemon=True).start()
     settings.announce()
     tidying = asyncio.create_task(_tidy())
-    yield
+    with quietly:
+        yield
     tidying.cancel()

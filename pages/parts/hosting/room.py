@@ -6,11 +6,17 @@ import streamlit as st
 from pages.parts.state import host, session
 
 
+def address() -> str:
+    """The one that she picked, where this machine has several. Empty where there is no room."""
+    return session.workspace().lasting.get("room-address") or host.settings.room_address or ""
+
+
 def whose_machine() -> str:
     settings = host.settings
     if settings.is_open_to_room and not session.workspace().is_host:
+        how = "" if address().startswith("https:") else ", unencrypted"
         return (
-            f"Your file goes to the machine that runs this app, at {settings.room_address}, unencrypted. "
+            f"Your file goes to the machine that runs this app, at {address()}{how}. "
             "It stays in that machine's memory, and no other visitor can see it."
         )
     return "Your file stays in the memory of the machine that runs this app, and is sent nowhere else."
@@ -18,6 +24,14 @@ def whose_machine() -> str:
 
 @st.dialog("Join on your own device")
 def invitation(path: str = "") -> None:
-    address = (host.settings.room_address or "") + path
-    st.image(segno.make(address).png_data_uri(scale=12, border=2), width="stretch")
-    st.code(address, language=None)
+    settings, code = host.settings, st.container()
+    if settings.other_addresses:
+        addresses = [settings.room_address, *settings.other_addresses]
+        session.workspace().lasting["room-address"] = st.selectbox(
+            "If it does not open, try another of this machine's addresses",
+            addresses,
+            addresses.index(address()),
+            key="room-address",
+        )
+    code.image(segno.make(address() + path).png_data_uri(scale=12, border=2), width="stretch")
+    code.code(address() + path, language=None)
