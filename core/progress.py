@@ -2,9 +2,19 @@
 
 from collections.abc import Callable
 
+from .messages import Note
+
 # Called with the share done and a few words. It may raise, which is how work is abandoned.
 Progress = Callable[[float, str], None]
 
 
 def unwatched(share: float, text: str) -> None:
     """The progress of work that nobody is watching."""
+
+
+# Called before work starts that will be long, with its estimate and a quicker choice.
+Forewarning = Callable[[Note], None]
+
+
+def unwarned(note: Note) -> None:
+    """For work that nobody is watching."""

@@ -62,3 +62,15 @@ def cost_against(cost: float, other: float) -> str:
 
 def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
+
+
+def duration(seconds: float) -> str:
+    """No more exact than an estimate is."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 1.5 * length:
+            return counted(float(f"{round(seconds / length):.2g}"), unit)
+    return counted(max(5, 5 * round(seconds / 5)), "second")
+
+
+def size_text(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(0, size) / 1e6:.0f} MB"

@@ -1,6 +1,7 @@
 """`evaluate`, and what it returns."""
 
 import html
+import logging
 import warnings
 from dataclasses import dataclass
 from os import PathLike
@@ -19,6 +20,8 @@ from ..exports.new_rows import decisions_for_rows
 from ..exports.study_file import study_bytes
 from ..exports.thresholds import thresholds
 from ..messages import InputError, Note
+from ..models.threads import quietly
+from ..progress import Forewarning, Progress, unwatched
 from ..study.cautions import UNSETTLED
 from ..study.options import Options
 from ..study.sources import is_path, read_options
@@ -37,7 +40,15 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
     `data` is a pandas or Polars frame, a path, a saved study or "sample:NAME"; or it is an array of
     labels, and `scores` an array of scores. The keywords are the command's options, with underscores.
     """
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    # Around it all: the libraries save and restore the warning filters, which threads would mix up.
+    with quietly:
+        return evaluated(data, scores, dict(options), unwatched, logging.getLogger("thresholdlab").warning)
+
+
+def evaluated(
+    data: Any, scores: Any, options: dict[str, Any], progress: Progress, warn: Forewarning
+) -> "Result":
+    given = {name: value for name, value in options.items() if value is not None}
     if scores is not None:
         data, given = from_arrays(data, scores, given)
     elif not (is_path(data) or hasattr(data, "columns")):
@@ -47,7 +58,7 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
     study, notes = open_source(data, given)
     is_as_saved = study.is_trained and not given
     if not study.is_trained:
-        study, more = with_runs(study, make_runs(study.config))
+        study, more = with_runs(study, make_runs(study.config, progress, warn))
         notes += more
     for note in () if is_as_saved else study.notes:
         if note.code in UNSETTLED:

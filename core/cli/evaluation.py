@@ -8,7 +8,7 @@ import click
 
 from ..api.opening import as_path, is_saved_study, open_new_rows, open_source
 from ..api.outputs import Outputs, decision_files, model_files, script_files
-from ..api.result import Result, evaluate
+from ..api.result import Result, evaluated
 from ..checking.check import check_note, check_rows
 from ..data.preparation import prepare
 from ..exports.check import check_dict
@@ -22,7 +22,7 @@ from ..study.options import OPTIONS, Option
 from ..study.sources import read_options
 from .flags import OUTPUT, SERVER, Flags, given, with_flags
 from .launch import launch
-from .terminal import say
+from .terminal import progress_bar, say
 
 FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
 COMPANIONS = {"export_model": ".py", "script": ".csv"}
@@ -71,7 +71,8 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
     # Checked before the slow work, and written only once every export has been made.
     check_destinations([*paths.values(), *companions], map(as_path, inputs))
 
-    result = evaluate(file, **options)
+    with progress_bar() as progress:
+        result = evaluated(file, None, options, progress, lambda note: say(str(note), err=True))
     new = open_new_rows(result.study, output["apply"], read_options(options)) if "apply" in output else None
     printed = _as_json(result, new) if "json" in output else _as_text(result, new, is_saved_study(file))
     files = _files(result, paths, output)

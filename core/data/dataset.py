@@ -46,6 +46,7 @@ class DataSpec:
     class_order: tuple[str, ...] = ()
     cut_at: float | None = None
     blank_is_no: bool = False
+    max_rows: int | None = None  # past this many, a random sample of the rows is used
     seed: int = 0
     # `prepare` works these two out afresh, and records them in the resolved data spec.
     guessed: tuple[str, ...] = ()  # the columns that it chose as `split_column` and `split_group`

@@ -19,6 +19,7 @@ from .marks import unmarked
 from .missing import missing_notes, suspected_code_notes, with_codes_blank
 from .quoting import quoted
 from .roles import feature_roles, role_notes
+from .sampling import unsampled
 from .score_formats import format_notes, with_score_formats
 from .score_reading import column_scores
 from .table import Table
@@ -45,6 +46,7 @@ def prepare(table: Table, spec: DataSpec) -> Dataset:
     notes += _leave_out(usable, _gaps(table, spec, labels, scores), counts)
     spec, split_notes = with_default_split(table, spec, np.flatnonzero(usable))
     notes += [*split_notes, *_leave_out(usable, _split_gaps(table, spec), counts)]
+    notes += _leave_out(usable, unsampled(spec, labels.codes, usable), counts)
     labels = _checked_labels(table, spec, labels, usable, weights)
 
     features, left_out = feature_roles(table, spec)

@@ -12,12 +12,14 @@ from scipy.special import ndtr, ndtri
 from ..arrays import Floats
 from ..messages import InputError
 from ..models.encoding import Encoder, NumberTerm
+from ..models.fitting import estimate_path, training_set
 from ..models.model import Model
 from ..models.predictors import Linear
 from ..progress import Progress, unwatched
 from ..study.run import Run
 from ..wording import amount, counted
 from .covariance import standard_errors, why_no_intervals
+from .stoppable import stoppable
 
 PATH_C = np.logspace(-5, 2, 15)
 # Past this error in the log-odds, a column parts the classes completely and its weight has no best value.
@@ -109,15 +111,14 @@ def coefficient_list(run: Run, positive: str | None) -> list[dict[str, Any]]:
     return entries
 
 
+@stoppable(lambda run, index: [run.required_model_spec] * len(PATH_C))
 def coefficient_path(run: Run, index: int, progress: Progress = unwatched) -> pd.DataFrame:
     """A row for each C and a column for each encoded column, on the final model's rows."""
-    from ..models.fitting import estimate, training_set  # slow to import
-
     model_spec, dataset = replace(run.required_model_spec, search=False), run.dataset
     encoder, real, rebalanced = training_set(dataset, run.splits["training"].rows, model_spec)
-    path = []
+    specs = [model_spec.changed({"C": strength}) for strength in PATH_C.tolist()]
+    models, path = estimate_path(dataset, specs, encoder, real, rebalanced), []
     for step, strength in enumerate(PATH_C.tolist()):
         progress(step / len(PATH_C), f"C = {strength:.2g}")
-        model = estimate(dataset, model_spec.changed({"C": strength}), encoder, real, rebalanced)
-        path.append(weights_for(model, index)[0])
+        path.append(weights_for(next(models), index)[0])
     return pd.DataFrame(path, index=PATH_C, columns=encoder.names)

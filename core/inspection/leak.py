@@ -14,11 +14,13 @@ from ..scoring.formulas import average_precision, roc_auc
 from ..scoring.scores import Scores, scores_of
 from ..scoring.summary import figures_at
 from ..study.run import Run
+from .stoppable import stoppable
 
 WRONG, RIGHT = "Wrong: resampled, then split", "Right: split, then resampled"
 AT_HALF = ("Precision", "Recall", "F1")
 
 
+@stoppable(lambda run, positive: [run.required_model_spec] * 5)
 def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.DataFrame:
     """`run` is the sampler done properly."""
     wrong = _leaked_scores(run, run.classes.index(positive), progress)

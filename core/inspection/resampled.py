@@ -11,7 +11,9 @@ from ..models.encoding import Encoder
 from ..models.fitting import as_cases, training_set
 from ..models.rebalancing import MADE_UP, TrainingSet
 from ..models.spec import ModelSpec
+from ..progress import Progress, unwatched
 from ..study.run import Run
+from .stoppable import stoppable
 
 MOST_POINTS = 2400
 CANDIDATE_PARENTS = 1500
@@ -70,7 +72,8 @@ class Resampled:
         return self.rare.taken(family[near[[first, second]]]), float(reach[first] / lengths.min())
 
 
-def resampled(run: Run, model_spec: ModelSpec) -> Resampled:
+@stoppable(lambda run, model_spec: [model_spec.changed(model="logistic")])
+def resampled(run: Run, model_spec: ModelSpec, progress: Progress = unwatched) -> Resampled:
     """The sampler as the final model meets it."""
     rows = run.splits["training"].rows
     encoder, real, rebalanced = training_set(run.dataset, rows, model_spec)

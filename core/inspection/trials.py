@@ -17,6 +17,7 @@ from ..progress import Progress, unwatched
 from ..scoring.formulas import roc_auc
 from ..scoring.scores import scores_of
 from ..study.run import Run
+from .stoppable import stoppable
 
 STRATEGIES = {"logistic": "Softmax", "ovr": "One-vs-rest", "ovo": "One-vs-one"}
 SHUFFLES = 3
@@ -62,22 +63,28 @@ def _as_fitted(run: Run) -> ModelSpec:
     return as_searched(replace(run.required_model_spec, calibrate=None), run.model.search)
 
 
-def compare_solvers(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
+def _by_solver(run: Run) -> dict[str, ModelSpec]:
     model_spec = _as_fitted(run)
-    model_specs = {
-        solver: model_spec.changed({"solver": solver}) for solver in model_spec.solvers(len(run.classes))
-    }
-    return _trials(run, model_specs, progress).rename(columns={"Name": "Solver"}).drop(columns="Models")
+    return {solver: model_spec.changed({"solver": solver}) for solver in model_spec.solvers(len(run.classes))}
 
 
-def compare_strategies(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
+def _by_strategy(run: Run) -> dict[str, ModelSpec]:
     model_spec = _as_fitted(run).changed({"solver": None}, model="logistic")
-    table = _trials(
-        run, {name: model_spec.changed(model=model) for model, name in STRATEGIES.items()}, progress
-    )
+    return {name: model_spec.changed(model=model) for model, name in STRATEGIES.items()}
+
+
+@stoppable(lambda run: list(_by_solver(run).values()))
+def compare_solvers(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
+    return _trials(run, _by_solver(run), progress).rename(columns={"Name": "Solver"}).drop(columns="Models")
+
+
+@stoppable(lambda run: list(_by_strategy(run).values()))
+def compare_strategies(run: Run, progress: Progress = unwatched) -> pd.DataFrame:
+    table = _trials(run, _by_strategy(run), progress)
     return table.rename(columns={"Name": "Strategy"})[["Strategy", "Held-out accuracy", "Models", "Seconds"]]
 
 
+@stoppable(lambda run: [_as_fitted(run)])
 def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd.DataFrame, int]:
     """How far AUC, or with many classes accuracy, falls when a column is shuffled; and on how many rows."""
     dataset, (train, held) = run.dataset, trial_rows(run)

@@ -16,6 +16,7 @@ DATE_PARTS = {
     "weekday": ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"),
 }
 BLANK = ""
+ROWS_AT_A_TIME = 8000
 Part = Literal["value", "days", "month", "weekday"]
 
 
@@ -82,17 +83,20 @@ class Encoder:
 
     def transform(self, frame: pd.DataFrame, rows: Integers, dtype: Any = np.float64) -> Floats:
         # Numbers are worked out a column at a time, but scikit-learn wants each row together in memory.
-        by_column = np.empty((len(self.numbers), len(rows)), dtype=dtype)
-        for index, number in enumerate(self.numbers):
-            values = numbers_of(frame[number.column], number.part, rows)
-            values[~np.isfinite(values)] = number.fill
-            by_column[index] = (values - number.centre) / number.spread
         matrix = np.zeros((len(rows), self.width), dtype=dtype)
-        matrix[:, : len(self.numbers)] = by_column.T
+        by_column = np.empty((len(self.numbers), min(len(rows), ROWS_AT_A_TIME)), dtype=dtype)
+        columns = [frame[number.column] for number in self.numbers]
+        for first in range(0, len(rows), ROWS_AT_A_TIME):
+            some = rows[first : first + ROWS_AT_A_TIME]
+            for number, column, scaled in zip(self.numbers, columns, by_column, strict=True):
+                values = numbers_of(column, number.part, some)
+                values[~np.isfinite(values)] = number.fill
+                scaled[: len(some)] = (values - number.centre) / number.spread
+            matrix[first : first + len(some), : len(columns)] = by_column[:, : len(some)].T
         for category, block in zip(self.categories, self.blocks, strict=True):
             level = category.level_of_rows(frame, rows)
             known = np.flatnonzero(level >= 0)
-            matrix[known, block.start + level[known]] = 1
+            matrix.reshape(-1)[known * self.width + block.start + level[known]] = 1
         return matrix
 
 

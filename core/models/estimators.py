@@ -1,63 +1,54 @@
-"""Builds and fits the scikit-learn estimator that a model spec asks for."""
+"""Builds and fits the estimator that a model spec asks for."""
 
-import threading
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
-from scipy.linalg import LinAlgWarning
-from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Integers
 from ..messages import InputError
-from .parameters import BySize
+from .families.linear import LONG_TABLE, is_for_long_logistic
+from .long_logistic import LongLogistic
 from .spec import ModelSpec
+from .threads import cores, quietly
 
 APPLIED_TO_THE_ROWS = ("class_weight", "scale")
 ROWS_FOR_A_HEAD_START = 100_000
-# A solver works on a copy of its matrix, so the largest fits queue while the next one is being encoded.
-MOST_CELLS_UNQUEUED = 50_000_000
-_large_fit = threading.Lock()
+# A point on a path is only compared or drawn, so Newton's last, tiny step need not be checked.
+TOLERANCE_ON_A_PATH = 3e-4
 
 
 def build_estimator(model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int) -> Any:
-    settings: dict[str, Any] = {"random_state": seed}
-    for parameter in model_spec.family.parameters:
-        value = model_spec.param(parameter.name, parameter.default)
-        if value is not None and parameter.name not in APPLIED_TO_THE_ROWS:
-            settings[parameter.name] = value.at(rows) if isinstance(value, BySize) else value
-    return model_spec.family.build(settings, width, classes)
+    """scikit-learn's, as an exported script builds it."""
+    settings = {
+        name: value for name, value in model_spec.settings(rows).items() if name not in APPLIED_TO_THE_ROWS
+    }
+    return model_spec.family.build({"random_state": seed, **settings}, width, classes)
 
 
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Convergence is read off the fitted model and told as a note."""
-    with warnings.catch_warnings():
-        for category in (ConvergenceWarning, LinAlgWarning):
-            warnings.simplefilter("ignore", category)
-        yield
-
-
-@contextmanager
-def one_thread_a_fit() -> Iterator[None]:
-    """Folds side by side are faster than threads within one, and their sums do not vary with the cores."""
-    # Warning filters are global, so they are set around all the threads as well as within each.
-    with _quietly(), threadpool_limits(1, "blas"):
-        yield
+def estimator_for(
+    model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int, on_path: Any = None
+) -> Any:
+    """The one to fit. `on_path` was fitted to the same rows with another C, and a long fit starts there."""
+    estimator = build_estimator(model_spec, rows=rows, width=width, classes=classes, seed=seed)
+    if hasattr(on_path, "C") and rows > LONG_TABLE:
+        on_path.C, on_path.warm_start = estimator.C, True
+        if isinstance(on_path, LongLogistic):
+            on_path.tol = TOLERANCE_ON_A_PATH
+        return on_path
+    if model_spec.is_linear and is_for_long_logistic(model_spec.settings(rows), rows, width, classes):
+        return LongLogistic(estimator.C, estimator.tol, estimator.max_iter)
+    if hasattr(estimator, "n_estimators"):
+        estimator.n_jobs = cores()
+    return estimator
 
 
 def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Floats | None) -> Any:
-    turn = _large_fit if matrix.size > MOST_CELLS_UNQUEUED else nullcontext()
-    with turn, _quietly(), config_context(enable_metadata_routing=True, assume_finite=True):
+    from sklearn import config_context  # slow to import, and a worker may be about to do it instead
+
+    with quietly, config_context(enable_metadata_routing=True, assume_finite=True):
         try:
-            if (
-                getattr(estimator, "solver", None) == "newton-cholesky"
-                and len(y_true) > ROWS_FOR_A_HEAD_START
-            ):
+            is_newton = getattr(estimator, "solver", None) == "newton-cholesky"
+            if is_newton and len(y_true) > ROWS_FOR_A_HEAD_START and not estimator.warm_start:
                 _head_start(estimator, matrix, y_true, weights)
             estimator.fit(matrix, y_true, **({} if weights is None else {"sample_weight": weights}))
         except ValueError as error:

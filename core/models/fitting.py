@@ -1,5 +1,6 @@
 """One fit: encode, rebalance, estimate, and where asked search and calibrate, all on the given rows alone."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +14,8 @@ from .calibrations import LINEAR_MARGIN, TREE_MARGIN
 from .calibrators import Shift
 from .encoder_fitting import fit_encoder
 from .encoding import Encoder
-from .estimators import build_estimator, fit_estimator
-from .families.linear import MOST_WEIGHTS_FOR_NEWTON
+from .estimators import estimator_for, fit_estimator
+from .families.linear import needs_double
 from .model import Model, SearchCurve
 from .rebalancing import TrainingSet, rebalance
 from .spec import ModelSpec
@@ -23,6 +24,13 @@ Folds = list[tuple[Integers, Integers]]
 # Past this many cells a training matrix may be held in single precision, at half the memory and time.
 MOST_CELLS_IN_DOUBLE = 25_000_000
 MOST_REPEATS = 100_000
+NOT_CONVERGED = Note(
+    "not-converged",
+    "The fit stopped before it converged, so its scores may be off. "
+    "Turn scaling on, use the default solver, or raise max_iter.",
+    "warning",
+    ("param",),
+)
 
 
 def weights_of(dataset: Dataset, rows: Integers) -> Floats | None:
@@ -43,6 +51,11 @@ def as_cases(dataset: Dataset, rows: Integers) -> tuple[Integers, Floats | None]
     return np.repeat(rows, repeats), np.repeat(counts / repeats.clip(1), repeats)
 
 
+def matrix_type(model_spec: ModelSpec, rows: int, width: int, classes: int) -> type[np.floating]:
+    is_double = model_spec.is_linear and needs_double(model_spec.settings(rows), rows, width, classes)
+    return np.float64 if is_double or rows * width <= MOST_CELLS_IN_DOUBLE else np.float32
+
+
 def training_set(
     dataset: Dataset, rows: Integers, model_spec: ModelSpec
 ) -> tuple[Encoder, TrainingSet, TrainingSet]:
@@ -50,9 +63,7 @@ def training_set(
     frame, (rows, weights) = dataset.table.frame, as_cases(dataset, rows)
     # Trees need no scaling, but a sampler that measures distances does.
     encoder = fit_encoder(frame, dataset.features, rows, scale=model_spec.param("scale", True))
-    # In single precision Newton's matrix is singular, and scikit-learn falls back to a rougher fit.
-    needs_double = model_spec.is_linear and encoder.width <= MOST_WEIGHTS_FOR_NEWTON
-    dtype = np.float64 if needs_double or len(rows) * encoder.width <= MOST_CELLS_IN_DOUBLE else np.float32
+    dtype = matrix_type(model_spec, len(rows), encoder.width, len(dataset.classes))
     matrix = encoder.transform(frame, rows, dtype)
     real = TrainingSet(matrix, dataset.y_true[rows], weights, np.arange(len(rows)))
     return encoder, real, rebalance(real, model_spec, dataset.classes, encoder.blocks, dataset.spec.seed)
@@ -81,8 +92,10 @@ def fit(
         # These score their own rows as they would new ones, on average; and another tree has other leaves.
         held, scores = rows, [model.score(frame, rows)]
     else:
-        inner = splitter.folds(rows, 3)
-        scores = [fit(dataset, splitter, train, uncalibrated).score(frame, held) for train, held in inner]
+        inner, scores = splitter.folds(rows, 3), []
+        for fold, (train, held) in enumerate(inner):
+            progress(0.99 if curve else (fold + 1) / 4, "Calibrating")
+            scores.append(fit(dataset, splitter, train, uncalibrated).score(frame, held))
         held = np.concatenate([held for _, held in inner])
     y_true, weights = dataset.y_true[held], weights_of(dataset, held)
     if len(np.unique(y_true)) < len(dataset.classes):
@@ -97,6 +110,11 @@ def fit(
 def as_searched(model_spec: ModelSpec, curve: SearchCurve | None) -> ModelSpec:
     """With the value that the search chose, if there was one."""
     return model_spec.changed({curve.parameter: curve.best}, search=False) if curve else model_spec
+
+
+def searched_specs(model_spec: ModelSpec) -> list[ModelSpec]:
+    search = model_spec.family.search
+    return [model_spec.changed({search.parameter: value}, search=False) for value in search.values]
 
 
 def margin_for(model_spec: ModelSpec) -> float:
@@ -122,27 +140,39 @@ def with_bayes_shift(model: Model) -> Model:
 def estimate(
     dataset: Dataset, model_spec: ModelSpec, encoder: Encoder, real: TrainingSet, rebalanced: TrainingSet
 ) -> Model:
-    classes = len(dataset.classes)
+    return next(estimate_path(dataset, [model_spec], encoder, real, rebalanced))
+
+
+def estimate_path(
+    dataset: Dataset,
+    model_specs: Iterable[ModelSpec],
+    encoder: Encoder,
+    real: TrainingSet,
+    rebalanced: TrainingSet,
+) -> Iterator[Model]:
+    """A model for each of some specs that differ in the searched parameter alone."""
+    classes, estimator = len(dataset.classes), None
     if not real.shares(classes).all():
         absent = dataset.classes[int(real.shares(classes).argmin())]
         text = (
             f'A training fold has no row of "{absent}" with a weight above 0. Merge or leave out that class.'
         )
         raise InputError(text, "merge", "skip_class")
-    estimator = build_estimator(
-        model_spec, rows=len(real.y_true), width=encoder.width, classes=classes, seed=dataset.spec.seed
-    )
-    matrix = rebalanced.matrix if model_spec.is_linear else rebalanced.matrix.astype(np.float32, copy=False)
-    fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)
-    predictor, summary = model_spec.family.to_arrays(estimator)
-    notes = rebalanced.notes
-    if not summary.converged:
-        text = (
-            "The fit stopped before it converged, so its scores may be off. "
-            "Turn scaling on, use the default solver, or raise max_iter."
+    shares, matrix = (real.shares(classes), rebalanced.shares(classes)), rebalanced.matrix
+    for model_spec in model_specs:
+        estimator = estimator_for(
+            model_spec,
+            rows=len(real.y_true),
+            width=encoder.width,
+            classes=classes,
+            seed=dataset.spec.seed,
+            on_path=estimator,
         )
-        notes = (*notes, Note("not-converged", text, "warning", ("param",)))
-    return Model(encoder, predictor, summary, real.shares(classes), rebalanced.shares(classes), notes=notes)
+        matrix = matrix if model_spec.is_linear else matrix.astype(np.float32, copy=False)
+        fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)
+        predictor, summary = model_spec.family.to_arrays(estimator)
+        notes = rebalanced.notes if summary.converged else (*rebalanced.notes, NOT_CONVERGED)
+        yield Model(encoder, predictor, summary, *shares, notes=notes)
 
 
 def search_curve(
@@ -160,10 +190,10 @@ def search_curve(
         encoder, real, rebalanced = training_set(dataset, train, model_spec)
         matrix = encoder.transform(dataset.table.frame, held)
         held_out = TrainingSet(matrix, dataset.y_true[held], weights_of(dataset, held), held)
+        path = estimate_path(dataset, searched_specs(model_spec), encoder, real, rebalanced)
         for step, value in enumerate(values):
             progress((fold + step / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
-            tried = model_spec.changed({parameter: value}, search=False)
-            model = estimate(dataset, tried, encoder, real, rebalanced)
+            model = next(path)
             losses[fold, step] = _loss(model, real), _loss(model, held_out)
     training, validation = losses.mean(axis=0).T
     return SearchCurve(parameter, values, tuple(training.tolist()), tuple(validation.tolist()))

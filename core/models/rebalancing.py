@@ -167,13 +167,16 @@ def _with_whole_categories(
     real: TrainingSet, blocks: list[slice], options: dict[str, Any]
 ) -> tuple[Floats, Integers]:
     from imblearn.over_sampling import SMOTEN, SMOTENC
+    from sklearn import config_context
 
     numbers = blocks[0].start
     # Level 0 is the pool of rare values, which has no column of its own.
     levels = [real.matrix[:, block] @ np.arange(1, block.stop - block.start + 1) for block in blocks]
     compact = np.column_stack([real.matrix[:, :numbers], *levels])
     sampler = SMOTENC(list(range(numbers, compact.shape[1])), **options) if numbers else SMOTEN(**options)
-    compact, y_true = sampler.fit_resample(compact, real.y_true)
+    # Distances are found a piece at a time, and by default a piece is a gigabyte.
+    with config_context(working_memory=16):
+        compact, y_true = sampler.fit_resample(compact, real.y_true)
     one_hot = [compact[:, [numbers + i]] == np.arange(1, b.stop - b.start + 1) for i, b in enumerate(blocks)]
     return np.column_stack([compact[:, :numbers], *one_hot]).astype(real.matrix.dtype), y_true
 

@@ -9,7 +9,7 @@ from .calibrations import CALIBRATIONS, Calibration
 from .families import MODELS
 from .families.family import Family
 from .families.linear import PENALTIES, penalty_of, solvers_for
-from .parameters import Parameter, Value, parameter_text, parse_parameter, require
+from .parameters import BySize, Parameter, Value, parameter_text, parse_parameter, require
 from .samplers import SAMPLERS, Sampler
 
 PENALTY_LABELS = {"l2": "L2", "l1": "L1", "elasticnet": "elastic net", "none": "no penalty"}
@@ -97,6 +97,15 @@ class ModelSpec:
 
     def param(self, name: str, default: Any = None) -> Any:
         return dict(self.params).get(name, default)
+
+    def settings(self, rows: int) -> dict[str, Any]:
+        """The family's parameters for a fit on so many rows, but for those left to scikit-learn."""
+        values = {each.name: self.param(each.name, each.default) for each in self.family.parameters}
+        return {
+            name: value.at(rows) if isinstance(value, BySize) else value
+            for name, value in values.items()
+            if value is not None
+        }
 
     def solvers(self, classes: int) -> list[str]:
         return solvers_for(self.penalty, classes > 2 and not self.family.is_for_many_classes)

@@ -1,29 +1,23 @@
 """Scores every row with a model that never saw it."""
 
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
-from joblib import cpu_count
 from scipy.special import softmax
-from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Integers
 from ..data.dataset import Dataset
 from ..data.splits import Split
 from ..messages import Note
 from ..progress import Progress, unwatched
-from .encoder_fitting import greatest_width
-from .estimators import one_thread_a_fit
+from .estimates import shape_of
 from .fitting import Folds, fit, margin_for
 from .model import Model
 from .spec import ModelSpec
+from .threads import cores, one_thread_a_fit, take_cores
 
-# Rows x encoded columns x classes, past which a many-class fit is validated once rather than five times.
-MOST_WORK_FOR_FIVE_FOLDS = 200_000_000
-# Each fit in progress holds a matrix of its own, so fewer of the large ones run at once.
-MOST_CELLS_AT_ONCE = 160_000_000
 # A fold whose model learnt next to nothing has only noise to stretch.
 MOST_STRETCH = 2
 
@@ -39,7 +33,7 @@ class Plan:
 @dataclass(frozen=True, eq=False)
 class Trained:
     model: Model
-    plan: Plan
+    method: str
     scored: dict[str, tuple[Integers, Floats]]  # rows and values of "tuning", "test" and "training"
     fold_of_row: Integers  # for each tuning row
     notes: tuple[Note, ...]
@@ -54,7 +48,7 @@ def plan_for(dataset: Dataset, split: Split, model_spec: ModelSpec) -> Plan:
             f"threshold is tuned on {len(held):,} that it never saw."
         )
         return Plan([(train, held)], train, "held out from the tree", (Note("single-tree", text),))
-    if len(dataset.classes) > 2 and _cells(dataset, split) * len(dataset.classes) > MOST_WORK_FOR_FIVE_FOLDS:
+    if shape_of(dataset, split.tuning).is_validated_once:
         train, held = folds[-1]
         text = (
             f"On a table this large one validation split replaces five folds: {len(held):,} tuning rows "
@@ -62,10 +56,6 @@ def plan_for(dataset: Dataset, split: Split, model_spec: ModelSpec) -> Plan:
         )
         return Plan(folds[-1:], split.tuning, "one validation split", (Note("one-split", text),))
     return Plan(folds, split.tuning, "scored out of fold")
-
-
-def _cells(dataset: Dataset, split: Split) -> int:
-    return len(split.tuning) * greatest_width(dataset.table.frame, dataset.features)
 
 
 def _last_two_folds(folds: Folds, dataset: Dataset) -> tuple[Integers, Integers]:
@@ -78,7 +68,9 @@ def _last_two_folds(folds: Folds, dataset: Dataset) -> tuple[Integers, Integers]
     return folds[-1]
 
 
-def train(dataset: Dataset, split: Split, model_spec: ModelSpec, progress: Progress = unwatched) -> Trained:
+def train(
+    dataset: Dataset, split: Split, model_spec: ModelSpec, at_once: int, progress: Progress = unwatched
+) -> Trained:
     plan, frame = plan_for(dataset, split, model_spec), dataset.table.frame
     final = {"test": split.test, "training": plan.final_rows}
     pool = model_spec.calibration and model_spec.calibration.pool
@@ -89,10 +81,12 @@ def train(dataset: Dataset, split: Split, model_spec: ModelSpec, progress: Progr
         pool = None
     else:
         steps.append((plan.final_rows, replace(model_spec, calibrate=None) if pool else model_spec, final))
-    shares = [0.0] * len(steps)
+    shares, has_ended = [0.0] * len(steps), threading.Event()
 
     def run_step(step: int) -> tuple[Model, dict[str, Floats]]:
         def report(share: float, _: str) -> None:
+            if has_ended.is_set():  # by Ctrl+C, or another fold's error
+                raise CancelledError
             shares[step] = share
             progress(sum(shares) / len(steps), f"{shares.count(1)} of {len(steps)} fits done")
 
@@ -104,11 +98,12 @@ def train(dataset: Dataset, split: Split, model_spec: ModelSpec, progress: Progr
         report(1, "")
         return fitted, values
 
-    side_by_side = min(cpu_count(), len(steps), max(1, MOST_CELLS_AT_ONCE // max(1, _cells(dataset, split))))
-    # OpenMP's limit belongs to each thread.
-    own_cores = partial(threadpool_limits, cpu_count() // side_by_side, "openmp")
-    with one_thread_a_fit(), ThreadPoolExecutor(side_by_side, initializer=own_cores) as threads:
-        models, values = zip(*threads.map(run_step, range(len(steps))), strict=True)
+    each_fit = (max(1, cores() // at_once),)
+    with one_thread_a_fit(), ThreadPoolExecutor(at_once, "fit", take_cores, each_fit) as threads:
+        try:
+            models, values = zip(*threads.map(run_step, range(len(steps))), strict=True)
+        finally:
+            has_ended.set()
 
     raw, model = [each["tuning"] for each in values[: len(plan.folds)]], models[-1]
     calibrated = [each.calibrated(scores) for each, scores in zip(models, raw, strict=False)]
@@ -129,7 +124,7 @@ def train(dataset: Dataset, split: Split, model_spec: ModelSpec, progress: Progr
     scored |= {name: (final[name], model.calibrated(values[-1][name])) for name in final}
     fold_of_row = np.repeat(np.arange(len(raw), dtype=np.int8), [len(fold) for fold in raw])
     notes = dict.fromkeys([*plan.notes, *(note for each in models for note in each.notes)])
-    return Trained(model, plan, scored, fold_of_row[order], tuple(notes))
+    return Trained(model, plan.method, scored, fold_of_row[order], tuple(notes))
 
 
 def rescales_folds(model: Model) -> bool:

@@ -1,6 +1,7 @@
 """Makes Runs: by training, or from the user's own scores."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,19 +13,29 @@ from ..data.own_scores import own_class_values, own_values, score_notes
 from ..data.splits import Split, split
 from ..messages import Note
 from ..models.spec import ModelSpec
-from ..progress import Progress, unwatched
+from ..progress import Forewarning, Progress, unwarned, unwatched
 from ..scoring.scores import ClassScores, Scale
 from .buckets import bucket_values
 from .run import Facts, Run
 
 
 def trained_run(
-    dataset: Dataset, asked: DataSpec, model_spec: ModelSpec, progress: Progress = unwatched
+    dataset: Dataset,
+    asked: DataSpec,
+    model_spec: ModelSpec,
+    progress: Progress = unwatched,
+    warn: Forewarning = unwarned,
 ) -> Run:
+    # Her own scores need none of these, and open sooner without them.
+    from ..models.estimates import shape_of
     from ..models.training import train
+    from .slow_work import carry_out, checked_estimate, portable
 
     rows = split(dataset)
-    trained = train(dataset, rows, model_spec, progress)
+    shape = shape_of(dataset, rows.tuning)
+    estimate = checked_estimate(shape, model_spec, len(dataset.rows), warn)
+    work = partial(train, portable(dataset), rows, model_spec, estimate.at_once)
+    trained = carry_out(work, shape, estimate, progress)
     model, notes = trained.model, trained.notes
     scale: Scale = "votes" if model.gives_votes else "probability"
     if model.is_inflated and scale == "probability":
@@ -42,7 +53,7 @@ def trained_run(
         splits={
             name: _scores(dataset, *scored, scale, rows.groups) for name, scored in trained.scored.items()
         },
-        method=trained.plan.method,
+        method=trained.method,
         notes=notes,
         is_inflated=model.is_inflated,
         fold_of_row=trained.fold_of_row,

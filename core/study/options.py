@@ -126,6 +126,8 @@ class RowOptions(TypedDict, total=False):
         "Test on the latest rows, with folds that run forward.")]
     split_random: Annotated[bool, Option("spec.split_random", "", switch,
         "Split at random, whatever identifiers or marks the table has.")]
+    max_rows: Annotated[int, Option("spec.max_rows", "N", whole,
+        "Use a random sample of this many rows, with the classes in proportion.")]
     seed: Annotated[int, Option("spec.seed", "N", seed,
         "The same input and seed give the same output. Default: 0.")]
 

@@ -11,7 +11,7 @@ from ..data.preparation import prepare
 from ..data.samples import SAMPLES, Sample
 from ..data.spellings import answer
 from ..messages import Note
-from ..progress import Progress, unwatched
+from ..progress import Forewarning, Progress, unwarned, unwatched
 from ..rules.objective import Objective
 from ..rules.rule import Rule
 from ..scoring.metrics import METRICS
@@ -167,12 +167,14 @@ def with_columns(run: Run, config: StudyConfig) -> Run:
     return run.with_columns(config.objective.cost_columns, [name for name in named if isinstance(name, str)])
 
 
-def make_runs(config: StudyConfig, progress: Progress = unwatched) -> tuple[Run, ...]:
+def make_runs(
+    config: StudyConfig, progress: Progress = unwatched, warn: Forewarning = unwarned
+) -> tuple[Run, ...]:
     spec = config.full_spec
     dataset = prepare(config.table, spec)
     if spec.has_own_scores:
         return own_score_runs(dataset, spec)
-    return (trained_run(dataset, spec, config.model_spec, progress),)
+    return (trained_run(dataset, spec, config.model_spec, progress, warn),)
 
 
 def with_runs(study: Study, runs: tuple[Run, ...]) -> tuple[Study, tuple[Note, ...]]:

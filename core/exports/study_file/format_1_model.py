@@ -7,9 +7,11 @@ from typing import Any
 from ...arrays import Integers
 from ...data.dataset import Dataset
 from ...data.folds import Splitter
+from ...models.fitting import fit, with_bayes_shift
 from ...models.model import Model
 from ...models.samplers import Sampler
 from ...models.spec import ModelSpec
+from ...models.threads import one_thread_a_fit
 
 
 class UnrepeatedDataset(Dataset):
@@ -27,9 +29,6 @@ class AllOrNothingSpec(ModelSpec):
 
 
 def refit(dataset: Dataset, splitter: Splitter, training_rows: Integers, model_spec: ModelSpec) -> Model:
-    from ...models.estimators import one_thread_a_fit  # slow to import
-    from ...models.fitting import fit, with_bayes_shift
-
     # The shift was Bayes' for every family. `fit` still gives an isotonic curve from three inner folds.
     undoes_shift = model_spec.calibrate == "prior"
     released = AllOrNothingSpec(**vars(replace(model_spec, calibrate=None) if undoes_shift else model_spec))

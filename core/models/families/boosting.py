@@ -7,6 +7,7 @@ import numpy as np
 from ..model import FitSummary
 from ..parameters import CLASS_WEIGHT, BySize, Parameter
 from ..predictors import Trees
+from ..workload import Workload
 from .family import Family, Search
 from .trees import DEPTH, MOST_ROWS, SHARE, TREE_VIEWS, Nodes, joined
 
@@ -38,6 +39,14 @@ def _to_arrays(estimator: Any) -> tuple[Trees, FitSummary]:
     return trees, FitSummary(depth=depth, smallest_leaf=int(trees.sizes.min()))
 
 
+def _workload(settings: dict[str, Any], rows: int, width: int, classes: int) -> Workload:
+    trees = settings.get("max_iter", 100) * (classes if classes > 2 else 1)
+    leaves = min(settings["max_leaf_nodes"], 2 + rows / settings["min_samples_leaf"])
+    each = 1.8e-9 * rows * width * np.log2(2 * leaves) + leaves * (1e-4 + 2e-6 * width)
+    # scikit-learn copies the matrix in double precision, and then as bins.
+    return Workload(trees * each, 11 * rows * width + 30 * rows * classes, 220 * trees * leaves)
+
+
 BOOSTING = Family(
     name="boosting",
     label="gradient boosting",
@@ -58,6 +67,8 @@ BOOSTING = Family(
     search=Search("max_leaf_nodes", "the number of leaves", (2, 4, 8, 16, 32, 64)),
     build=_build,
     to_arrays=_to_arrays,
+    workload=_workload,
     views=TREE_VIEWS,
     is_linear=False,
+    uses_many_cores=True,
 )

@@ -7,6 +7,7 @@ from typing import Any
 from ..model import FitSummary
 from ..parameters import Parameter
 from ..predictors import Predictor
+from ..workload import Workload
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,14 @@ class Family:
     # From the parameters' values and the seed, the encoded width and the number of classes.
     build: Callable[[dict[str, Any], int, int], Any]
     to_arrays: Callable[[Any], tuple[Predictor, FitSummary]]
+    # From the parameters' values, the rows, the encoded width and the number of classes.
+    workload: Callable[[dict[str, Any], int, int, int], Workload]
     views: tuple[str, ...]  # of the Model page
     is_linear: bool
     many_class_label: str | None = None
     is_for_many_classes: bool = False  # with two classes it is the same as another family
     gives_votes: bool = False
+    uses_many_cores: bool = False  # within one fit
     is_single_tree: bool = False  # another fit has other scores, so the threshold is tuned on this one's
 
     def label_for(self, classes: int) -> str:

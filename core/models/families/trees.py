@@ -9,6 +9,7 @@ from ...arrays import Flags, Floats, Integers
 from ..model import FitSummary
 from ..parameters import CLASS_WEIGHT, TRUE_OR_FALSE, BySize, Parameter
 from ..predictors import Trees
+from ..workload import Workload
 from .family import Family, Search
 
 MOST_ROWS = 10_000_000
@@ -95,12 +96,36 @@ def _to_arrays(estimator: Any) -> tuple[Trees, FitSummary]:
     return predictor, FitSummary(depth=depth, smallest_leaf=int(predictor.sizes.min()))
 
 
+def _amount(value: Any, whole: float) -> float:
+    """A parameter that is a count, a share or the name of a function."""
+    named = {"sqrt": whole**0.5, "log2": np.log2(whole + 1)}
+    return named.get(value) or (value * whole if isinstance(value, float) else value)
+
+
+def _tree_workload(settings: dict[str, Any], rows: float, width: int, classes: int) -> Workload:
+    depth = min(settings.get("max_depth", np.inf), np.log2(rows + 1))
+    features = min(width, _amount(settings.get("max_features", width), width))
+    leaves = 1 + 0.7 * rows / max(1, _amount(settings["min_samples_leaf"], rows))
+    leaves = min(leaves, 2**depth, settings.get("max_leaf_nodes", np.inf))
+    model = 2 * leaves * (50 + 8 * classes)
+    return Workload(1e-3 + 2.5e-8 * rows * depth * (features + 1), 2 * model + 4 * rows * width, model)
+
+
+def _forest_workload(settings: dict[str, Any], rows: int, width: int, classes: int) -> Workload:
+    trees, draws = settings.get("n_estimators", 100), _amount(settings.get("max_samples", rows), rows)
+    distinct = rows * (1 - np.exp(-draws / rows)) if settings.get("bootstrap", True) else rows
+    tree = _tree_workload({"max_features": "sqrt", **settings}, distinct, width, classes)
+    model = trees * tree.kept_bytes
+    return Workload(trees * (tree.seconds + 1e-8 * draws), 2 * model + tree.bytes + 16 * draws, model)
+
+
 TREE = Family(
     name="tree",
     label="decision tree",
     parameters=_parameters(BySize(2, least=5)),
     search=DEPTHS,
     build=_tree,
+    workload=_tree_workload,
     to_arrays=_to_arrays,
     views=TREE_VIEWS,
     is_linear=False,
@@ -117,6 +142,8 @@ FOREST = Family(
     ),
     search=DEPTHS,
     build=_forest,
+    workload=_forest_workload,
+    uses_many_cores=True,
     to_arrays=_to_arrays,
     views=TREE_VIEWS,
     is_linear=False,

@@ -14,7 +14,10 @@ PROJECTION = "A projection of all features"
 def show(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
     run, model_spec = rebalanced.run, rebalanced.run.required_model_spec
     rows = widgets.on_request(
-        "Resample", ("resampled", run.key), lambda _: resampled(run, model_spec), unasked=True
+        "Resample",
+        ("resampled", run.key),
+        lambda progress: resampled(run, model_spec, progress),
+        unasked=True,
     )
     if rows is None:
         return

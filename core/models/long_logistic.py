@@ -1,0 +1,122 @@
+"""L2 logistic regression on two classes and very many rows, by Newton's method a block of rows at a time.
+
+It reaches the optimum of scikit-learn's newton-cholesky, which needs the whole matrix twice in double
+precision. Here the matrix may be single, and the Hessian is kept for as long as it serves.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+
+CELLS_IN_A_BLOCK = 100_000  # few enough to stay in the cache
+HEAD_START_SHARE = 16
+FEWEST_FOR_A_HEAD_START = 2000
+# A Hessian is kept while each step cuts the distance to the optimum by this much.
+LEAST_GAIN = 30
+MOST_HALVINGS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class _Point:
+    """The mean log loss and its gradient, with no penalty. The intercept is last."""
+
+    weights: Floats
+    loss: float
+    gradient: Floats
+
+
+class LongLogistic:
+    """Fitted again on the same rows with another C, it goes on from where it is."""
+
+    solver = "Newton's method"
+
+    def __init__(self, C: float, tol: float, max_iter: int) -> None:
+        self.C, self.tol, self.max_iter = C, tol, max_iter
+        self._point: _Point | None = None
+        self._hessian: Floats | None = None
+
+    def fit(self, matrix: Floats, y_true: Integers, sample_weight: Floats | None = None) -> "LongLogistic":
+        counts = np.ones(len(y_true)) if sample_weight is None else sample_weight
+        rows = _Rows(matrix, y_true, counts / counts.sum())
+        penalty = np.append(np.full(matrix.shape[1], 1 / (self.C * counts.sum())), 0)
+        point = self._point or rows.at(self._head_start(matrix, y_true, counts))
+        step: Floats = np.zeros(len(penalty))
+        last_gap, self.n_iter_ = np.inf, 0
+        while self.n_iter_ < self.max_iter:
+            self.n_iter_ += 1
+            gradient = point.gradient + penalty * point.weights
+            if self._hessian is not None:
+                step = _solve(self._hessian + np.diag(penalty), -gradient)
+            if self._hessian is None or -gradient @ step > max(last_gap / LEAST_GAIN, self.tol**2):
+                self._hessian = rows.hessian(point.weights)
+                step = _solve(self._hessian + np.diag(penalty), -gradient)
+            last_gap = -gradient @ step
+            if last_gap <= self.tol**2:
+                break
+            lower, step = _downhill(rows, point, step, penalty), 0 * step
+            if lower is None:
+                break
+            point = lower
+        self._point, weights = point, point.weights + step
+        self.coef_, self.intercept_ = weights[None, :-1], weights[-1:]
+        return self
+
+    def _head_start(self, matrix: Floats, y_true: Integers, counts: Floats) -> Floats:
+        """The same problem on some of the rows."""
+        size = len(y_true) // HEAD_START_SHARE
+        some = np.sort(np.random.default_rng(0).choice(len(y_true), size, replace=False))
+        if size < FEWEST_FOR_A_HEAD_START or not np.bincount(y_true[some], counts[some], 2).all():
+            return np.zeros(matrix.shape[1] + 1)
+        rough = LongLogistic(self.C, 1e-2, self.max_iter).fit(matrix[some], y_true[some], counts[some])
+        return np.append(rough.coef_, rough.intercept_)
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    matrix: Floats
+    y_true: Integers
+    shares: Floats
+
+    def _blocks(self, weights: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Each block's place, its cells in double precision, and its log-odds."""
+        size = max(512, CELLS_IN_A_BLOCK // len(weights))
+        for first in range(0, len(self.matrix), size):
+            block = self.matrix[first : first + size].astype(float, copy=False)
+            yield slice(first, first + size), block, block @ weights[:-1] + weights[-1]
+
+    def at(self, weights: Floats) -> _Point:
+        loss, gradient = 0.0, np.zeros(len(weights))
+        for rows, block, odds in self._blocks(weights):
+            y_true, shares, tail = self.y_true[rows], self.shares[rows], np.exp(-np.abs(odds))
+            loss += shares @ (np.log1p(tail) + np.maximum(odds, 0) - y_true * odds)
+            errors = shares * (np.where(odds > 0, 1, tail) / (1 + tail) - y_true)
+            gradient[:-1] += errors @ block
+            gradient[-1] += errors.sum()
+        return _Point(weights, loss, gradient)
+
+    def hessian(self, weights: Floats) -> Floats:
+        hessian = np.zeros((len(weights), len(weights)))
+        for rows, block, odds in self._blocks(weights):
+            tail, scaled = np.exp(-np.abs(odds)), np.empty((len(block), len(weights)))
+            scaled[:, -1] = np.sqrt(self.shares[rows] * tail) / (1 + tail)
+            np.multiply(block, scaled[:, -1:], out=scaled[:, :-1])
+            hessian += scaled.T @ scaled
+        return hessian
+
+
+def _solve(hessian: Floats, target: Floats) -> Floats:
+    """With a huge C, one-hot columns leave the Hessian singular but for this ridge."""
+    return np.linalg.solve(hessian + np.diag(1e-11 * hessian.diagonal() + 1e-300), target)
+
+
+def _downhill(rows: _Rows, start: _Point, step: Floats, penalty: Floats) -> _Point | None:
+    """The step, halved until it lowers the penalised loss."""
+
+    def height(point: _Point) -> float:
+        return point.loss + float(penalty @ point.weights**2) / 2
+
+    tried = (rows.at(start.weights + step / 2**halvings) for halvings in range(MOST_HALVINGS))
+    return next((point for point in tried if height(point) < height(start)), None)

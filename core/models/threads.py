@@ -1,0 +1,73 @@
+"""How fits share the process: its cores, and the settings that all its threads have in common."""
+
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+_thread = threading.local()
+
+
+class _ForAllThreads:
+    """The first thread in makes the setting and the last out undoes it, whichever those are."""
+
+    def __init__(self, setting: Callable[[], AbstractContextManager[Any]]) -> None:
+        self._setting, self._undo, self._users, self._lock = setting, ExitStack(), 0, threading.Lock()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._undo.enter_context(self._setting())
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._undo.close()
+
+
+@contextmanager
+def _without_fitting_warnings() -> Iterator[None]:
+    """Convergence is read off the fitted model and told as a note."""
+    with warnings.catch_warnings():
+        show = warnings.showwarning
+
+        def show_others(message: Any, category: Any, filename: str, *more: Any) -> None:
+            if "sklearn" not in filename:
+                show(message, category, filename, *more)
+
+        warnings.filterwarnings("ignore", module="sklearn")
+        # scikit-learn empties and refills the filters around each tree, which other threads can see.
+        warnings.showwarning = show_others  # type: ignore[assignment]
+        yield
+
+
+quietly = _ForAllThreads(_without_fitting_warnings)
+_one_blas_thread = _ForAllThreads(lambda: threadpool_limits(1, "blas"))
+
+
+@contextmanager
+def one_thread_a_fit() -> Iterator[None]:
+    """Folds side by side are faster than threads within one, and their sums do not vary with the cores."""
+    # A library's threads can be limited only once it is loaded, and this loads SciPy's BLAS and OpenMP.
+    import sklearn  # noqa: F401
+
+    with quietly, _one_blas_thread:
+        yield
+
+
+def cores() -> int:
+    """Those that this thread's fit may use. In a room, the server lets joblib see half of them."""
+    from joblib import cpu_count
+
+    return getattr(_thread, "cores", None) or cpu_count()
+
+
+def take_cores(count: int) -> None:
+    """For a thread of our own, which keeps the limit until it ends."""
+    _thread.cores = count
+    threadpool_limits(count, "openmp")

@@ -1,0 +1,191 @@
+"""A bounded pool of worker processes, for work that a thread could not be made to give up.
+
+A worker does one job and ends, which hands its memory back. Data reaches it through a socket, never a file.
+The processes are loky's, which does not run the caller's script again as multiprocessing would. loky's
+executor is not used: it can neither end one job alone nor carry progress, and it copies the data twice.
+"""
+
+import multiprocessing
+import os
+import pickle
+import queue
+import signal
+import socket
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import psutil
+
+from .messages import InputError
+from .progress import Progress
+
+Result = TypeVar("Result")
+MOST_WORKERS = 3
+POLL_SECONDS = 0.1
+BYTES_OF_A_WORKER = 250_000_000  # before it is given any data
+# Libraries and threads reserve this much of a limited address space without using it.
+RESERVED_ADDRESSES = 600_000_000
+CGROUP = Path("/sys/fs/cgroup")
+OUT_OF_MEMORY = InputError(
+    "The work was ended, most likely because this machine ran out of memory. Use fewer rows or columns.",
+    "max_rows N",
+    code="out-of-memory",
+)
+
+_promised: list[float] = []  # the bytes that each job in progress expects to need
+_turn = threading.Condition()
+
+
+def free_memory() -> float:
+    """The bytes that new work can take: within the machine's, a container's and the process's own limit."""
+    free = [psutil.virtual_memory().available]
+    with suppress(OSError, ValueError, KeyError):
+        used = dict(line.split() for line in (CGROUP / "memory.stat").read_text().splitlines())["anon"]
+        free.append(int((CGROUP / "memory.max").read_text()) - int(used))
+    if hasattr(psutil, "RLIMIT_AS") and (limit := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        free.append(limit - RESERVED_ADDRESSES)
+    return min(free)
+
+
+def memory_for_a_job() -> float:
+    """What is free once the jobs in progress have ended."""
+    return min(free_memory() + sum(_promised), psutil.virtual_memory().total)
+
+
+def is_worker() -> bool:
+    """Ours, or one of the caller's own pool. Neither may start a process."""
+    return multiprocessing.current_process().daemon
+
+
+def in_worker(work: Callable[..., Result], progress: Progress, needed_bytes: float = 0) -> Result:
+    """`work(progress=...)` in another process, which is killed as soon as `progress` raises or Ctrl+C comes.
+
+    `work` and its result are pickled.
+    """
+    if is_worker():
+        return work(progress=progress)
+    news: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+    with _place(needed_bytes, progress), _process() as line:
+        threading.Thread(target=_converse, args=(line, work, news), daemon=True).start()
+        latest = (0.0, "")
+        while True:
+            progress(*latest)
+            try:
+                kind, value = news.get(timeout=POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if kind == "result":
+                return value
+            if kind == "error":
+                raise value
+            latest = value
+
+
+@contextmanager
+def _place(needed_bytes: float, progress: Progress) -> Iterator[None]:
+    with _turn:
+        while _promised and (len(_promised) >= MOST_WORKERS or sum(_promised) + needed_bytes > free_memory()):
+            progress(0, "Waiting for other work to end")
+            _turn.wait(POLL_SECONDS)
+        _promised.append(needed_bytes)
+    try:
+        yield
+    finally:
+        with _turn:
+            _promised.remove(needed_bytes)
+            _turn.notify_all()
+
+
+@contextmanager
+def _process() -> Iterator[socket.socket]:
+    from joblib.externals.loky.backend.process import LokyProcess
+
+    ours, theirs = socket.socketpair()
+    # The safe path keeps a file such as random.py in the working folder from hiding a module.
+    environment = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
+    process = LokyProcess(target=_serve, args=(theirs,), daemon=True, env=environment)
+    try:
+        with theirs, _deaf_to_ctrl_c():
+            process.start()
+        yield ours
+    finally:
+        ours.close()
+        if process.is_alive():
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(process.pid).kill()
+            process.join()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A terminal sends Ctrl+C to workers too. One started here inherits the block, so prints no traceback."""
+    if os.name == "nt":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as lokys_tracker
+
+    # Starting these lifts the block, so they go first.
+    resource_tracker.ensure_running()
+    lokys_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _converse(line: socket.socket, work: Any, news: queue.SimpleQueue[tuple[str, Any]]) -> None:
+    try:
+        with line.makefile("rwb") as stream:
+            _send(stream, work)
+            while (message := pickle.load(stream))[0] == "progress":
+                news.put(message)
+        news.put(message)
+    except (OSError, EOFError, MemoryError, pickle.UnpicklingError):
+        news.put(("error", OUT_OF_MEMORY.bare()))
+    except Exception as error:
+        news.put(("error", error))
+
+
+def _send(stream: Any, value: Any) -> None:
+    pickle.dump(value, stream, protocol=5)  # which writes an array from where it lies, with no copy
+    stream.flush()
+
+
+def _serve(line: socket.socket) -> None:
+    """The worker's whole life."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(OSError):  # Where memory runs out, Linux is to end this process and not the server.
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    stream, lock = line.makefile("rwb"), threading.Lock()
+
+    def tell(kind: str, value: Any) -> None:
+        with lock:
+            _send(stream, (kind, value))
+
+    def end_with_the_parent() -> None:
+        with suppress(OSError):
+            line.recv(1)
+        os._exit(0)
+
+    try:
+        work = pickle.load(stream)
+        threading.Thread(target=end_with_the_parent, daemon=True).start()
+        outcome = "result", work(progress=lambda *step: tell("progress", step))
+    except InputError as error:
+        outcome = "error", error.bare()
+    except MemoryError:
+        outcome = "error", OUT_OF_MEMORY
+    except Exception as error:
+        fault = RuntimeError(f"{type(error).__name__}: {error}")
+        fault.add_note(traceback.format_exc())
+        outcome = "error", fault
+    with suppress(OSError):
+        tell(*outcome)
+    os._exit(0)
