@@ -5,6 +5,7 @@ The drags are made as in `drag`, on the explorer alone.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ def run() -> Iterator[Line]:
     yield Line(
         f"The exact pair under a capacity, {ROWS:,} rows", f"{took * 1000:.0f} ms", "", "300 ms", took < 0.3
     )
-    kinds = {
+    kinds: dict[str, tuple[dict[str, Any], str]] = {
         "a review zone": ({"threshold": 0.99, "review_threshold": 0.05}, "Review threshold"),
         "eight segments": ({"threshold_by": "region"}, "Threshold for 0"),
     }

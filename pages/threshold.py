@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.memo import remember
 from core.study.study import serves
-from core.views.explorer.scene import pack
-from core.views.explorer.threshold import threshold_scene, threshold_state
+from core.views.explorer.rule_form import display_fields
+from core.views.explorer.threshold import packed_scene, threshold_state
 from pages.parts import explorer, positive, presenting, text, threshold_controls
 from pages.parts.hosting import room
 from pages.parts.state import session, side_work
@@ -23,12 +22,7 @@ if run.model_spec and run.model_spec.is_rebalanced:
     if plain is None and run.table:
         plain = side_work.run_for(config)
 
-row_costs = study.objective.costs if study.objective.per_row else None
-scene = remember(
-    run,
-    ("scene", evaluation.positive, row_costs, plain and plain.key, study.title),
-    lambda: pack(threshold_scene(study, evaluation, plain)),
-)
+scene = packed_scene(study, evaluation, plain)
 choices, form = session.workspace().choices, threshold_controls.form(study, evaluation)
 if choices.get("rows") not in run.splits:
     choices["rows"] = ""
@@ -38,6 +32,7 @@ state = threshold_state(
     study,
     evaluation,
     form=form,
+    display=display_fields(study, evaluation),
     toolbar=threshold_controls.toolbar(study),
     message=threshold_controls.message(study, form, plain),
     large=presenting.is_presenting(),

@@ -94,6 +94,16 @@ class Objective:
         )
 
     @property
+    def review_aim(self) -> str:
+        return (
+            "fewest reviews"
+            if not self.reviews_by_cost
+            else "lowest cost"
+            if self.costs
+            else "fewest mistakes"
+        )
+
+    @property
     def reviewer(self) -> Reviewer:
         return Reviewer(self.review_cost or 0.0, self.reviewer_accuracy)
 

@@ -54,9 +54,7 @@ class ReviewRule(ThresholdRule):
         wants = [bound.text for bound in single.bounds]
         if objective.max_review:
             wants.append(objective.max_review.words("reviewed", objective.limits.per_rows or subject.rows))
-        aim = "the lowest cost" if objective.costs else "the fewest mistakes"
-        reason = aim if objective.reviews_by_cost else "the fewest rows reviewed"
-        reason += f", given {listed(wants)}" if wants else ""
+        reason = f"the {objective.review_aim}" + (f", given {listed(wants)}" if wants else "")
         notes: tuple[Note, ...] = ()
         if pair is None:
             notes = (

@@ -9,7 +9,7 @@ from core.study.evaluation import BinaryEvaluation, at_own_best
 from core.study.run import Run
 from core.study.study import Study
 from core.views.explorer.form import PER_ROW, threshold_form
-from core.wording import amount, capitalised, decimal, exact
+from core.wording import amount, capitalised, decimal, exact, share_text
 from pages.parts import presenting, threshold_edits
 from pages.parts.state import host, refusals, session
 
@@ -20,6 +20,8 @@ URGENT = (
     "outside-limits",
     "which-direction",
     "ranks-backwards",
+    "no-zone",
+    "small-segments",
     "recall-floor",
     "confident-floor",
 )
@@ -34,8 +36,8 @@ def cost_columns(study: Study) -> list[str]:
 
 
 def form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
-    fields = threshold_form(evaluation, cost_columns(study))
-    refusals.mark(threshold_edits.form(study), [*fields["main"], *fields["more"]])
+    fields = threshold_form(study, evaluation, cost_columns(study))
+    refusals.mark(threshold_edits.form(study), [*fields["main"], *fields["more"], *fields["kinds"]])
     return fields
 
 
@@ -77,7 +79,9 @@ def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message 
     space = session.workspace()
     found = (_refused(study, fields), _told(), _off_the_scale(study), _still_fixed(study), _pressing(study))
     due = [each for each in (*found, _waiting_upload(study)) if each]
-    due = due or list(filter(None, [_beside_plain(study, plain) or _row_by_row(study)]))
+    due = due or list(
+        filter(None, [_about_reviewer(study) or _beside_plain(study, plain) or _row_by_row(study)])
+    )
     # A message that is no button's business leaves the room to the next one's.
     action = next((each["action"] for each in due if each["action"]), None)
     space.lasting["is telling"] = True
@@ -93,9 +97,12 @@ def _message(text: str, is_warning: bool, action: dict[str, Any] | None = None) 
 
 
 def _refused(study: Study, fields: dict[str, Any]) -> Message | None:
-    labels = {field["name"]: field["label"] for field in (*fields["main"], *fields["more"])}
+    labels = {field["name"]: field["label"] for field in (*fields["main"], *fields["more"], *fields["kinds"])}
     waiting = refusals.of(threshold_edits.form(study)).items()
-    said = [f"“{labels.get(name, capitalised(name))}” is not applied. {why}" for name, (_, why) in waiting]
+    said = [
+        f"“{labels.get(name, capitalised(name.replace('_', ' ')))}” is not applied. {why}"
+        for name, (_, why) in waiting
+    ]
     return _message(" ".join(said), True) if said else None
 
 
@@ -160,6 +167,15 @@ def _waiting_upload(study: Study) -> Message | None:
     return _message(text, False, _button("upload", "Go to it"))
 
 
+def _about_reviewer(study: Study) -> Message | None:
+    if not study.objective.review:
+        return None
+    text = "The reviewer is taken to be right."
+    if (accuracy := study.objective.reviewer_accuracy) < 1:
+        text = f"In the cost, a reviewer is right {share_text(accuracy)} of the time; in the rest, always."
+    return _message(text, False)
+
+
 def _beside_plain(study: Study, plain: Run | None) -> Message | None:
     if not (plain and study.binary):
         return None
@@ -176,7 +192,13 @@ def _beside_plain(study: Study, plain: Run | None) -> Message | None:
 
 def _row_by_row(study: Study) -> Message | None:
     evaluation, costs = study.binary, study.objective.costs
-    if not (evaluation and costs and costs.columns and study.run.gives_probabilities):
+    if not (
+        evaluation
+        and evaluation.rule.has_one_cut
+        and costs
+        and costs.columns
+        and study.run.gives_probabilities
+    ):
         return None
     # Its intervals bring in scipy, which the first screen can do without.
     from core.evidence.per_row import tuning_comparison

@@ -8,7 +8,7 @@ from core.rules.objective import Objective
 from core.scoring.sweep import OUTCOMES
 from core.study.cautions import about_direction
 from core.study.config import sample_config
-from core.study.revise import revise
+from core.study.revise import CUTS, revise
 from core.study.study import Study
 from core.views.explorer.form import options_of
 from pages.parts import presenting
@@ -52,16 +52,14 @@ def _edit_field(study: Study, name: str, typed: Any) -> None:
     if study.binary is None:
         return
     # A threshold and a goal are two answers to one question, and a refused threshold is not tried again.
-    for answer in ("threshold", *["goal"] * (name == "threshold")):
+    for answer in (*CUTS, *["goal"] * (name in CUTS)):
         refusals.of(form(study)).pop(answer, None)
     refusals.edit(form(study), name, typed, _change)
-    session.workspace().choices["typed a cost"] = name in OUTCOMES
+    session.workspace().choices["typed a cost"] = name in (*OUTCOMES, "review_cost")
 
 
 def _change(edits: Mapping[str, Any]) -> None:
-    evaluation = session.study().binary
-    assert evaluation
-    session.change(**options_of(evaluation, edits))
+    session.change(**options_of(session.study(), edits))
 
 
 def _turning(study: Study) -> dict[str, Any]:

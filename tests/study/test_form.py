@@ -16,7 +16,7 @@ def start():
 
 
 def after(study, **edits):
-    return revise(study, options_of(study.binary, edits))[0]
+    return revise(study, options_of(study, edits))[0]
 
 
 def edited(study, edits):
@@ -56,7 +56,7 @@ def test_the_form_typed_back_changes_nothing(start):
         tp="-1",
         beta="3",
     )
-    form = threshold_form(chosen.binary, ["amount"])
+    form = threshold_form(chosen, chosen.binary, ["amount"])
     assert (
         edited(start, {field["name"]: field["value"] for field in form["main"] + form["more"]})
         == chosen.objective
@@ -76,7 +76,7 @@ def test_clearing_the_recall_floor_clears_its_confidence(start):
 def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
     by_row = after(start, goal="per_row")
     assert by_row.rule.threshold == 0
-    assert threshold_form(by_row.binary, [])["main"][0]["value"] == "per_row"
+    assert threshold_form(by_row, by_row.binary, [])["main"][0]["value"] == "per_row"
     fixed = edited(by_row, {"fn": "20"})
     assert (fixed.per_row, fixed.costs) == (False, Costs(fn=20, fp=500))
 

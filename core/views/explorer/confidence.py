@@ -17,7 +17,7 @@ from ...study import typed_values
 from ...study.evaluation import ClassEvaluation
 from ...study.study import Study
 from .curves import figure
-from .form import text_field
+from .fields import text_field
 from .scene import Arrangement, Shortcut, Words, scene, sentence, state
 from .stops import compact, stops_for
 from .threshold import caption

@@ -84,17 +84,15 @@ def display_fields(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]
     }
 
 
-def rule_options(study: Study, evaluation: BinaryEvaluation, name: str, typed: Any) -> dict[str, Any] | None:
-    """The options for an edit of these fields, where that is not just the option of its name."""
+def rule_options(study: Study, evaluation: BinaryEvaluation, name: str, typed: Any) -> dict[str, Any]:
+    """Most edits are just the option of their name."""
     objective, report = evaluation.objective, study.config.report
     if name.startswith(FIGURE):
         others = [each for each in report.figures or report.vocabulary.figures if FIGURE + each != name]
-        return {"figure": [*others, *[name.removeprefix(FIGURE)] * bool(typed)]}
+        return {"figure": [*others, *[name.removeprefix(FIGURE)] * bool(typed)] or ["cost"]}
     if name in ("threshold", "review_threshold") and objective.review:
         return {**evaluation.rule.cuts, name: typed}  # the other handle stays where it is
     if name == "review" and typed and not objective.reviews_by_cost and len(evaluation.bounds) < 2:
         mistakes = objective.costs.regrets(evaluation.tuning.amounts) if objective.costs else (1, 1)
         return {name: True, "review_cost": float(f"{FIRST_REVIEW_COST * min(map(np.mean, mistakes)):.2g}")}
-    if name == "reviewer_accuracy" and str(typed).strip():
-        return {name: f"{str(typed).strip().removesuffix('%')}%"}
-    return None
+    return {name: typed}

@@ -108,7 +108,7 @@ def threshold_state(
     study: Study, evaluation: BinaryEvaluation, *, alone: bool = False, **more: Any
 ) -> dict[str, Any]:
     """`alone` is for a report, where nothing can be chosen again and its own rule stays marked."""
-    scores, rule = evaluation.tuning, evaluation.rule
+    scores, rule, objective = evaluation.tuning, evaluation.rule, evaluation.objective
     nobody = max(threshold_at(split, len(split.sweep.cuts) - 1) for split in evaluation.splits.values())
     everyone = min(threshold_at(split, 0) for split in evaluation.splits.values())
     against, reference = _baseline(study, evaluation, nobody)
@@ -117,7 +117,8 @@ def threshold_state(
         marks += [*_goals(evaluation), *[reference] * (reference.threshold not in (None, nobody))]
         marks += [Shortcut("Everyone", everyone), Shortcut("Nobody", nobody)]
     elif not alone:
-        marks += [Shortcut(capitalised(_aim(evaluation)), None, evaluation.objective.aim.name)]
+        aim = objective.review_aim if objective.review else objective.aim.label_in(evaluation.words)
+        marks += [Shortcut(capitalised(aim), None, objective.aim.name)]
     cuts, kind = _handles(evaluation)
     offered = _curves(evaluation)
     curves = dict.fromkeys(
@@ -140,13 +141,6 @@ def threshold_state(
         **kind,
         **more,
     )
-
-
-def _aim(evaluation: BinaryEvaluation) -> str:
-    objective = evaluation.objective
-    if objective.review and not (objective.reviews_by_cost and objective.costs):
-        return "fewest mistakes" if objective.reviews_by_cost else "fewest reviews"
-    return objective.aim.label_in(evaluation.words)
 
 
 def _goals(evaluation: BinaryEvaluation) -> list[Shortcut]:

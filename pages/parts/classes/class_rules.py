@@ -16,7 +16,7 @@ from core.views.explorer.confidence import (
     confidence_state,
     confidence_stops,
 )
-from core.views.explorer.form import text_field
+from core.views.explorer.fields import text_field
 from core.views.explorer.scene import pack
 from pages.parts import explorer, text, widgets
 from pages.parts.classes import class_edits

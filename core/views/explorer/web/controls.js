@@ -52,7 +52,7 @@ export function createSide(view, actions) {
   const [main, more] = [createFields(actions), createFields(actions)];
   const [summary, hint] = [html("summary"), html("p")];
   const kinds = createFields(actions);
-  const details = html("details", {}, summary, html("div", { class: "more" }, kinds.element, more.element, hint));
+  const details = html("details", {}, summary, html("div", { class: "more" }, more.element, html("div", {}, kinds.element, hint)));
   const element = html("div", { class: "side" }, ...boxes.map((each) => each.element), main.element, details);
   details.onkeydown = ({ key }) => {
     if (key === "Escape") details.open = false;

@@ -6,7 +6,7 @@ import { valueOf } from "./figures.js";
 import { amountText, figureText } from "./format.js";
 import { THUMB, createHandle, createThresholdBox } from "./handle.js";
 
-/** @import {Actions, Piece, View} from "./types.js" */
+/** @import {Actions, Piece, Point, View} from "./types.js" */
 
 const SHOWN = ["recall", "flagged_share"];
 
@@ -17,6 +17,8 @@ function createSegment(view, actions, index) {
   const [name, size, figures] = [html("b"), html("span"), SHOWN.map(() => html("span"))];
   const track = html("div", { class: "strip" }, chart, handle.element);
   const element = html("div", { class: "segment" }, html("div", { class: "who" }, name, size), track, html("div", { class: "field" }, box.element), ...figures);
+  /** Only the strip that is dragged need be drawn again. @type {Point | null} */
+  let drawn = null;
   let plot = { left: THUMB / 2, width: 1, top: 0, bottom: 1 };
   draggable(chart, (x) => handle.dragTo((x - plot.left) / plot.width), () => actions.release());
 
@@ -36,10 +38,13 @@ function createSegment(view, actions, index) {
     const floor = svg("line", { class: "rule", x1: plot.left, x2: plot.left + plot.width, y1: middle, y2: middle });
     set(chart, { width, height }).replaceChildren(...bars.washes, floor, ...bars.layers, set(line, { y1: 0, y2: height }));
     handle.place(plot.left, plot.width, height / 2);
+    drawn = null;
   }
 
   function move() {
     const { point } = view.handles[index];
+    if (point === drawn) return;
+    drawn = point;
     const x = xIn(view, plot, point.threshold);
     bars.move(plot, point.threshold);
     set(line, { x1: x, x2: x });
