@@ -70,10 +70,10 @@ def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
 
 def confidence_scene(study: Study, evaluation: ClassEvaluation, stops: tuple[float, ...]) -> dict[str, Any]:
     splits, _ = _splits(evaluation)
-    captions = {name: caption(study, name, None) for name in splits}
+    captions = {name: caption(study, name) for name in splits}
     built = scene(
         splits,
-        WORDS,
+        replace(WORDS, model=study.run.label, data=f"{study.title} · {study.run.spec.target}"),
         ARRANGEMENT,
         captions=captions,
         figures={name: figure(metric, metric.noun) for name, metric in ANSWER_METRICS.items()},

@@ -52,6 +52,7 @@ class Words:
     threshold: str = "Decision threshold"
     cells: dict[str, str] = field(default_factory=CELL_WORDS.copy)
     model: str = "The scores"
+    data: str = ""
 
 
 @dataclass(frozen=True)

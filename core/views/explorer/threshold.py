@@ -48,6 +48,7 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
         vocabulary.not_flagged,
         cells=cells,
         model=run.label,
+        data=f"{study.title} · {run.spec.target} = {evaluation.positive}",
     )
     ghost = None
     if plain and not per_row:
@@ -58,7 +59,7 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
     return scene(
         evaluation.splits,
         words,
-        captions={name: caption(study, name, evaluation.positive) for name in evaluation.splits},
+        captions={name: caption(study, name) for name in evaluation.splits},
         ghost=ghost,
         figures=figures_in(vocabulary),
         curves=_curves(evaluation),
@@ -90,7 +91,7 @@ def _segments(evaluation: BinaryEvaluation) -> Segments:
     return remember(evaluation.tuning, ("strips", column), parted)
 
 
-def caption(study: Study, split: str, positive: str | None) -> str:
+def caption(study: Study, split: str) -> str:
     run = study.run
     scores = run.splits[split]
     size = amount(scores.row_weights.sum() if scores.weights_are_counts else len(scores.rows))
@@ -99,9 +100,7 @@ def caption(study: Study, split: str, positive: str | None) -> str:
         "test": f"{size} test rows: locked, so nothing is tuned on them",
         "training": f"{size} training rows: the model saw them, so they flatter it",
     }[split]
-    weighted = f" · weighted by {run.spec.weight}" if run.spec.weight else ""
-    target = run.spec.target if positive is None else f"{run.spec.target} = {positive}"
-    return f"{rows}{weighted} · {study.title} · {target} · {run.label}"
+    return rows + (f" · weighted by {run.spec.weight}" if run.spec.weight else "")
 
 
 def threshold_state(
@@ -169,7 +168,8 @@ def _baseline(study: Study, evaluation: BinaryEvaluation, nobody: float) -> tupl
             f"Today {current:g}", scores.own(current), is_guide=True
         ) if is_on_track else Shortcut("Today", None)
     if not evaluation.rule.has_one_cut:
-        return "the best single threshold", Shortcut("One threshold", evaluation.single.cut)
+        words = "the best single threshold" if evaluation.objective.review else "one threshold"
+        return words, Shortcut("One threshold", evaluation.single.cut)
     if scores.half:
         return "at 0.5", Shortcut("0.5", scores.half, is_guide=True)
     return "flagging nobody", Shortcut("Nobody", nobody)

@@ -18,8 +18,10 @@ export function createToolbar(view, actions) {
 
   function refresh() {
     const parts = Object.entries(view.scene.parts);
-    write(caption, view.part.caption);
-    caption.title = view.part.caption;
+    const { data, model } = view.scene.words;
+    // The app names the study above every page, except on a projector.
+    const isNamed = !data || (view.state.height && !view.state.large);
+    write(caption, (caption.title = isNamed ? view.part.caption : `${view.part.caption} · ${data} · ${model}`));
     caption.classList.toggle("other-rows", view.switches.part !== parts[0][0]);
     rows.show(parts.map(([name, part]) => [name, part.label]), view.switches.part);
     fields.show(view.state.toolbar ?? [], view.part.locked);

@@ -62,7 +62,7 @@ function framed(chart, { title, x, y, legend }, about) {
     "svg",
     { class: "picture" },
     svg("text", { x: left, y: 24, class: "name", style: "font-size:17px" }, title),
-    svg("text", { x: left, y: 43, style: "font-size:12px" }, about.split(" · ").slice(0, 3).join(" · ")),
+    svg("text", { x: left, y: 43, style: "font-size:12px" }, about),
     set(/** @type {SVGElement} */ (chart.cloneNode(true)), { x: left, y: top }),
     svg("text", { class: "middle", transform: `translate(20 ${top + tall / 2 - 14}) rotate(-90)` }, y),
     svg("text", { class: "middle", x: left + inner / 2, y: top + tall + 14 }, x ?? ""),
@@ -88,7 +88,7 @@ export function createSaver(view, chart, caption, fixed) {
     fixed?.body.setAttribute("style", "flex:none;width:440px;height:420px");
     fixed?.redraw();
     const words = caption();
-    const { picture, width, height } = framed(chart, words, view.part.caption);
+    const { picture, width, height } = framed(chart, words, [view.scene.words.data, view.part.caption].filter(Boolean).join(" · "));
     const parts = [.../** @type {NodeListOf<SVGElement>} */ (picture.querySelectorAll("*"))];
     const paints = parts.map((part) => PAINT.map((name) => `${name}:${getComputedStyle(part).getPropertyValue(name)}`).join(";"));
     // Editors know only rgb().
