@@ -19,9 +19,10 @@ export function createToolbar(view, actions) {
   function refresh() {
     const parts = Object.entries(view.scene.parts);
     const { data, model } = view.scene.words;
-    // The app names the study above every page, except on a projector.
-    const isNamed = !data || (view.state.height && !view.state.large);
-    write(caption, (caption.title = isNamed ? view.part.caption : `${view.part.caption} · ${data} · ${model}`));
+    const about = data && ` · ${data} · ${model}`;
+    // The app shows the study's name above every page, except on a projector, so here it is only spoken.
+    caption.replaceChildren(view.part.caption, html("span", { class: view.state.height && !view.state.large ? "spoken" : "" }, about));
+    caption.title = view.part.caption + about;
     caption.classList.toggle("other-rows", view.switches.part !== parts[0][0]);
     rows.show(parts.map(([name, part]) => [name, part.label]), view.switches.part);
     fields.show(view.state.toolbar ?? [], view.part.locked);
