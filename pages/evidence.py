@@ -1,6 +1,6 @@
 """The questions that a threshold must answer: all of them at a glance, or one in depth."""
 
-from pages.parts import positive, text
+from pages.parts import positive
 from pages.parts.evidence import evidence_views
 from pages.parts.evidence.evidence_findings import Findings
 from pages.parts.state import session
@@ -13,5 +13,3 @@ if key := evidence_views.choose_question(findings):
     evidence_views.in_depth(findings, key)
 else:
     evidence_views.overview(findings)
-
-text.notes(note for note in study.notes if note.severity == "warning" or note.code == "changed-after-test")

@@ -12,7 +12,10 @@ run = study.run
 
 if run.model_spec is None or run.table is None:
     text.no_model(run, "set or explain")
-    kept_runs.show(study)
+    if run.model_spec:
+        kept_runs.show(study)
+    elif study.rivals:
+        st.page_link("pages/evidence.py", label="Or compare your scores under Evidence →")
     raise session.NotReady
 
 settings, results = st.columns([3, 8], gap="large")

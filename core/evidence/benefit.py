@@ -1,41 +1,123 @@
 """Is the rule better than doing nothing, and what would more capacity buy?"""
 
 from bisect import bisect_left
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..scoring.costs import total_cost
 from ..scoring.formulas import divide, net_benefit
-from ..scoring.metrics import RATIOS
+from ..scoring.metrics import METRICS, RATIOS
+from ..scoring.outcomes import Outcomes, outcomes_at
+from ..scoring.scores import Scores
 from ..scoring.sweep import Counts
+from ..scoring.vocabulary import PLAIN
+from ..study.config import ReportSpec
 from ..study.evaluation import BinaryEvaluation
-from ..wording import amount, cost_against, counted, percent, rough
-from .finding import Finding
-from .generalisation import baselines
+from ..wording import amount, counted
+from .finding import BY_SIDE, Finding, about, blanket, share
+from .paired import CONFIRMED, compared, less_or_more, paired_cost
+from .ranking import side_of_chance
+from .tables import baselines, reviewed_share, rows_named
 
 MORE_CAPACITY = 0.2  # of the rows flagged now
-METHOD = (
-    "On the tuning rows. Net benefit is catches per row, less false alarms priced at the odds of the risk at"
-    f" which you would act. More capacity is valued on the next {MORE_CAPACITY:.0%} of flags."
-)
+LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
 
 
-def benefit(evaluation: BinaryEvaluation) -> Finding:
-    sweep = evaluation.tuning.sweep
-    at = int(sweep.index(evaluation.cut))
+def benefit(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding:
+    outcomes = evaluation.outcomes(evaluation.judged_split)
+    scores, unaided = outcomes.scores, outcomes.counting("cleared")
     numbers = {
-        **_gain(sweep.counts(at)),
-        "gain": _gain(sweep.counts(sweep.thinned(200)[::-1])),
-        "decision_curve": _decision_curve(evaluation, at),
-        "more_flags": _more_flags(evaluation, at),
+        **_gain(unaided.counts),
+        "gain": _gain(scores.sweep.counts(scores.sweep.thinned(200)[::-1])),
+        "decision_curve": _decision_curve(evaluation, unaided),
+        "more_flags": _more_flags(evaluation, scores) if evaluation.rule.has_one_cut else None,
     }
-    answer = _answer(evaluation, at, numbers)
+    if trivial := needs_no_model(evaluation, outcomes):
+        side, detail = -1, f"{trivial}, which takes no model"
+    else:
+        side, detail = _judged(evaluation, outcomes, numbers)
+    method = (
+        f"On {rows_named(evaluation)}, beside what your limits allow. Net benefit is"
+        f" {evaluation.words.plural('tp')} per row, less {evaluation.words.plural('fp')} priced at the odds"
+        " of the risk at which you would act."
+    )
     if more := numbers["more_flags"]:
-        answer += f"; {counted(more['flags'], 'more flag')} would catch {amount(more['catches'])} more"
-        if (saving := more["saving_per_flag"]) is not None:
-            answer += f" and {'save' if saving >= 0 else 'lose'} {rough(abs(saving))} a flag"
-    return Finding("benefit", f"{answer}.", numbers, baselines(evaluation, "tuning"), METHOD)
+        method += f" Flagging {counted(more['flags'], 'more row')} would find {amount(more['catches'])} more"
+        saving = more["saving_per_flag"]
+        method += (
+            "."
+            if saving is None
+            else f" and {'save' if saving >= 0 else 'lose'} {about(abs(saving), 2)} a row."
+        )
+    if evaluation.objective.costs and evaluation.judged_split != "test":
+        method += f" {CONFIRMED}"
+    return Finding(
+        "benefit", BY_SIDE[side], LEADS[side], detail, numbers, baselines(evaluation, report), method
+    )
+
+
+def needs_no_model(evaluation: BinaryEvaluation, outcomes: Outcomes) -> str | None:
+    """What the rule does, where it does the same to every row."""
+    counts, reviews = outcomes.counts, sum(outcomes.review_counts.values())
+    words = evaluation.words
+    does = {
+        "flags everyone" if words is PLAIN else f"has everyone {words.flagged}": counts.tp + counts.fp,
+        "flags nobody" if words is PLAIN else f"has everyone {words.not_flagged}": counts.fn + counts.tn,
+        "passes everyone to a person": reviews,
+    }
+    done = [text for text, rows in does.items() if rows]
+    return f"this rule {done[0]}" if len(done) == 1 else None
+
+
+def _judged(evaluation: BinaryEvaluation, outcomes: Outcomes, numbers: dict[str, Any]) -> tuple[int, str]:
+    words, side = evaluation.words, _beside_chance(evaluation, outcomes)
+    detail = f"with {share(numbers['flagged'])} of rows {words.flagged}"
+    if outcomes.reviewed is None:
+        detail += (
+            f" it finds {share(numbers['recall'])} of the positives, {about(numbers['lift'], 2)} times what"
+            " chance would"
+        )
+    else:
+        detail += (
+            f" and {share(reviewed_share(outcomes))} reviewed it finds"
+            f" {share(METRICS['recall'].of(outcomes))} of the positives"
+        )
+    costs = evaluation.objective.costs
+    others = {
+        is_flagged: outcomes_at(outcomes.scores, -np.inf if is_flagged else np.inf, costs)
+        for is_flagged in _allowed(evaluation)
+    }
+    if not (costs and others):
+        return side, detail
+    is_flagged = min(others, key=lambda each: others[each].cost or 0)
+    pair, cost_side = compared(evaluation, others[is_flagged], partial(paired_cost, costs))
+    numbers["against_blanket"] = {"flags_everyone": is_flagged, **pair}
+    detail += f", and costs {less_or_more(pair['first'], pair['second'])} {blanket(words, is_flagged)}"
+    if pair["difference"] and not cost_side:
+        detail += ", which could be noise"
+    return min(side, cost_side), detail
+
+
+def _beside_chance(evaluation: BinaryEvaluation, outcomes: Outcomes) -> int:
+    """The luckiest cut of pure noise beats chance, so the scores as a whole must do so too."""
+    ranks = side_of_chance(evaluation.run.against_rest(evaluation.judged_split, evaluation.positive))
+    if evaluation.objective.per_row:  # it is after the dear positives, not the most
+        return ranks
+    edges = {outcomes.counting("cleared"), outcomes.counting("flagged")}
+    ends = [interval for each in edges if (interval := METRICS["youden"].interval_of(each))]
+    return ranks if any(ranks * low > 0 and ranks * high > 0 for low, high in ends) else 0
+
+
+def _allowed(evaluation: BinaryEvaluation) -> list[bool]:
+    """Of flagging everyone (True) and nobody (False), those that the limits leave open."""
+    sweep = evaluation.tuning.sweep
+    return [
+        is_flagged
+        for is_flagged, counts in ((False, sweep.counts(-1)), (True, sweep.counts(0)))
+        if all(bound.holds(counts) for bound in evaluation.bounds if bound.is_about_cleared != is_flagged)
+    ]
 
 
 def _gain(counts: Counts) -> dict[str, Any]:
@@ -43,13 +125,12 @@ def _gain(counts: Counts) -> dict[str, Any]:
     return {"flagged": flagged, "recall": recall, "lift": divide(recall, flagged)}
 
 
-def _decision_curve(evaluation: BinaryEvaluation, at: int) -> dict[str, Any]:
-    sweep = evaluation.tuning.sweep
-    share = sweep.positives / sweep.rows
-    risks = np.arange(1, 100) / 100 if share > 0.02 else np.geomspace(share / 10, 0.99, 99)
+def _decision_curve(evaluation: BinaryEvaluation, outcomes: Outcomes) -> dict[str, Any]:
+    sweep, counts = outcomes.scores.sweep, outcomes.counts
+    positive = sweep.positives / sweep.rows
+    risks = np.geomspace(positive / 10, 0.99, 99) if 0 < positive <= 0.02 else np.arange(1, 100) / 100
     # Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it stands.
-    counts = sweep.counts(at)
-    if evaluation.gives_probabilities and (scores := evaluation.tuning.as_probabilities()):
+    if evaluation.gives_probabilities and (scores := outcomes.scores.as_probabilities()):
         counts = scores.sweep.counts(scores.sweep.index(risks))
     return {
         "risk": risks,
@@ -58,8 +139,9 @@ def _decision_curve(evaluation: BinaryEvaluation, at: int) -> dict[str, Any]:
     }
 
 
-def _more_flags(evaluation: BinaryEvaluation, at: int) -> dict[str, Any] | None:
-    scores, costs, sweep = evaluation.tuning, evaluation.objective.costs, evaluation.tuning.sweep
+def _more_flags(evaluation: BinaryEvaluation, scores: Scores) -> dict[str, Any] | None:
+    costs, sweep = evaluation.objective.costs, scores.sweep
+    at = int(sweep.index(evaluation.cut))
 
     def flagged(cut: int) -> float:
         return float(sweep.tp[cut] + sweep.fp[cut])
@@ -70,22 +152,3 @@ def _more_flags(evaluation: BinaryEvaluation, at: int) -> dict[str, Any] | None:
         return None
     saving = (total_cost(scores, costs, at) - total_cost(scores, costs, further)) / added if costs else None
     return {"flags": added, "catches": sweep.tp[further] - sweep.tp[at], "saving_per_flag": saving}
-
-
-def _answer(evaluation: BinaryEvaluation, at: int, numbers: dict[str, Any]) -> str:
-    if numbers["flagged"] in (0, 1):
-        return f"No: this rule flags {'everyone' if numbers['flagged'] else 'nobody'}, which takes no model"
-    intervals = evaluation.summaries["tuning"]["intervals"]
-    recall, specificity = intervals["recall"], intervals["specificity"]
-    beats_chance = recall and specificity and recall[0] + specificity[0] > 1
-    verdict = "Yes" if beats_chance else "Not clearly"
-    answer = (
-        f"flagging {percent(numbers['flagged'])} of rows catches {percent(numbers['recall'])} of the"
-        f" positives, {rough(numbers['lift'])} times what chance would"
-    )
-    if costs := evaluation.objective.costs:
-        cost, everyone, nobody = total_cost(evaluation.tuning, costs, [at, 0, -1])
-        cheaper, name = min((nobody, "nobody"), (everyone, "everyone"))
-        answer += f", and costs {cost_against(cost, cheaper)} flagging {name}"
-        verdict = verdict if cost < cheaper else "No"
-    return f"{verdict}: {answer}"

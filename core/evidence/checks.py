@@ -6,42 +6,60 @@ from functools import partial
 from ..scoring.bootstrap import Bootstrap
 from ..study.evaluation import BinaryEvaluation
 from ..study.study import Study
+from .bands import bands
 from .benefit import benefit
 from .calibration import calibration
 from .comparison import comparison
 from .cost_ratio import cost_ratio
+from .current import against_current
 from .finding import Finding
 from .generalisation import generalisation
 from .groups import groups
 from .per_row import per_row
 from .prevalence import prevalence
+from .ranking import ranking
+from .review import review
+from .segments import segments
 from .stability import bootstrap_of, is_slow, stability
+
+ON_TEST_ROWS = {"holding", "current", "review", "segments", "benefit", "per_row", "ranking", "comparison"}
+
+
+def is_rechosen(evaluation: BinaryEvaluation) -> bool:
+    """Whether the questions that choose one threshold again, within the limits, are about this rule."""
+    return evaluation.rule.has_one_cut and not evaluation.choice.clash
 
 
 def checks(
     study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | None
 ) -> dict[str, Callable[[], Finding]]:
     """How to answer each question that this study can, so that a page works out only what it shows."""
-    costs, by = study.objective.costs, study.config.report.by
-    found: dict[str, Callable[[], Finding]] = {
-        "holding": partial(generalisation, evaluation, bootstrap),
-        "firmness": partial(stability, evaluation, bootstrap),
-        "cost_ratio": partial(cost_ratio, evaluation),
+    objective, report, one_cut = study.objective, study.config.report, is_rechosen(evaluation)
+    every: dict[str, tuple[object, Callable[[], Finding]]] = {
+        "holding": (True, partial(generalisation, evaluation, bootstrap)),
+        "current": (report.current is not None, partial(against_current, evaluation, report)),
+        "review": (objective.review, partial(review, evaluation)),
+        "segments": (objective.threshold_by, partial(segments, evaluation)),
+        "benefit": (True, partial(benefit, evaluation, report)),
+        "firmness": (one_cut, partial(stability, evaluation, bootstrap)),
+        "cost_ratio": (one_cut, partial(cost_ratio, evaluation)),
+        "per_row": (evaluation.rule.has_one_cut and objective.cost_columns, partial(per_row, evaluation)),
+        "prevalence": (one_cut, partial(prevalence, evaluation, report.prevalence)),
+        "calibration": (True, partial(calibration, evaluation)),
+        "bands": (True, partial(bands, evaluation, report)),
+        "ranking": (True, partial(ranking, study, evaluation)),
+        "groups": (report.by and study.run.table, partial(groups, evaluation, report.by)),
+        "comparison": (study.rivals, partial(comparison, evaluation, study.rivals)),
     }
-    if costs and costs.columns:
-        found["per_row"] = partial(per_row, evaluation, costs)
-    found["prevalence"] = partial(prevalence, evaluation, study.config.report.prevalence)
-    found["calibration"] = partial(calibration, evaluation)
-    found["benefit"] = partial(benefit, evaluation)
-    if by and study.run.table:
-        found["groups"] = partial(groups, evaluation, by)
-    if study.rivals:
-        found["comparison"] = partial(comparison, evaluation, study.rivals)
-    return found
+    return {key: answer for key, (applies, answer) in every.items() if applies}
+
+
+def is_shown(study: Study, key: str) -> bool:
+    """The bands take the place of calibration, where the scores are on no scale of probability."""
+    return key != "calibration" or study.run.splits["tuning"].scale in ("probability", "complement")
 
 
 def findings(study: Study, evaluation: BinaryEvaluation) -> list[Finding]:
-    bootstrap = (
-        bootstrap_of(evaluation) if study.config.report.resample_rows or not is_slow(evaluation) else None
-    )
+    is_resampled = is_rechosen(evaluation) and (study.config.report.resample_rows or not is_slow(evaluation))
+    bootstrap = bootstrap_of(evaluation) if is_resampled else None
     return [answer() for answer in checks(study, evaluation, bootstrap).values()]

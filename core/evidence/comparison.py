@@ -1,97 +1,93 @@
-"""Is one rule better than another? Both are judged on the same rows, pair by pair."""
+"""Is this rule better than another model's? Both are judged on the same rows, pair by pair."""
 
+from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ..scoring.cost_intervals import difference_interval
-from ..scoring.costs import Costs
+from ..rules.review import EACH_MISTAKE
 from ..scoring.formulas import roc_auc
-from ..scoring.intervals import Interval, paired_auc
-from ..scoring.outcomes import Outcomes
-from ..study.evaluation import BinaryEvaluation, at_own_best
+from ..scoring.intervals import paired_auc
+from ..study.evaluation import BinaryEvaluation, evaluate_binary
 from ..study.run import Run
-from ..wording import UNDEFINED, amount, cost_against, decimal, exact
-from .finding import Finding, bracketed
+from ..wording import amount, decimal, exact
+from .finding import BY_SIDE, Finding, about, bracketed
+from .paired import CONFIRMED, compared, less_or_more, paired_cost, side_of, unmet_limits
+from .tables import rows_named
+
+LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
+RANKS = {1: "ranks rows better than", 0: "cannot be told from", -1: "ranks rows worse than"}
 
 
-def paired_cost(costs: Costs, first: Outcomes, second: Outcomes) -> dict[str, Any]:
-    mine, theirs = (float(each.scores.row_weights @ each.row_costs(costs)) for each in (first, second))
-    interval = difference_interval(costs, first, second)
-    return {"first": mine, "second": theirs, "difference": mine - theirs, "interval": interval}
-
-
-def is_clear(interval: Interval | None) -> bool:
-    return interval is not None and not interval[0] <= 0 <= interval[1]
-
-
-def beside_noise(interval: Interval | None) -> str:
-    if interval is None:
-        return "on too few rows for an interval"
-    return "which is more than noise" if is_clear(interval) else "which could be noise"
+def rival_rules(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> dict[str, BinaryEvaluation]:
+    """The same kind of rule for the same goal. Cuts fixed on one model's scores mean nothing on another's."""
+    wish = evaluation.objective.unfixed
+    return {
+        run.label_beside(evaluation.run): evaluate_binary(run, wish, evaluation.positive, evaluation.words)
+        for run in rivals
+    }
 
 
 def comparison(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Finding:
-    objective = evaluation.objective
-    first, *others = (at_own_best(run, objective, evaluation.positive) for run in (evaluation.run, *rivals))
-    numbers = {second.run.label_beside(first.run): _pair(first, second) for second in others}
+    objective, name = evaluation.objective, evaluation.run.label
+    tests = len(rivals) * (2 if objective.costs else 1)
+    numbers = {
+        label: _pair(evaluation, other, tests) for label, other in rival_rules(evaluation, rivals).items()
+    }
     unit = "Cost" if objective.costs else "Mistakes"
     table = pd.DataFrame(
         {
             "B": label,
             "B's threshold": exact(pair["threshold"]),
             "B's AUC": decimal(pair["roc_auc"]["second"]),
-            "AUC, A − B": bracketed(pair["roc_auc"]["difference"], pair["roc_auc"]["interval"], _fine),
-            "p": _p_value(pair["roc_auc"]["p"]),
+            "AUC, A − B": bracketed(pair["roc_auc"]["difference"], pair["roc_auc"]["interval"], about),
+            "p": p_text(pair["roc_auc"]["p"]),
             f"{unit}, A − B": bracketed(pair["cost"]["difference"], pair["cost"]["interval"], amount),
         }
         for label, pair in numbers.items()
     )
-    strongest = max(numbers, key=lambda label: numbers[label]["roc_auc"]["second"])
-    answer = _answer(first.run.label, strongest, numbers[strongest], bool(objective.costs))
-    rows = "the test rows" if first.judged_split == "test" else "the rows that chose the thresholds"
-    method = (
-        f"A is {first.run.label}, at {exact(first.rule.threshold)}. Each model has its own threshold for the"
-        f" {objective.aim.label}. Brackets hold paired 95% intervals on {rows}, each taken alone."
+    label = min(numbers, key=lambda each: (numbers[each]["side"], -numbers[each]["roc_auc"]["second"]))
+    auc, cost, side = (numbers[label][key] for key in ("roc_auc", "cost", "side"))
+    detail = (
+        f"“{name}” {RANKS[auc['side']]} “{label}” (AUC {decimal(auc['first'])} against"
+        f" {decimal(auc['second'])})"
     )
-    return Finding("comparison", answer, numbers, table, method)
+    if objective.costs:
+        detail += f", and your rule costs {less_or_more(cost['first'], cost['second'])} that one's best"
+        if cost["interval"] is None:
+            detail += ", on too few rows for an interval"
+        elif cost["difference"] and not cost["side"]:
+            detail += ", which could be noise"
+    method = (
+        f"A is {name}, with your rule as it stands. Each B has its own rule for the"
+        f" {objective.aim.label_in(evaluation.words)}. Brackets hold paired 95% intervals on"
+        f" {rows_named(evaluation)}; the verdict allows for how many there are."
+    )
+    if objective.costs and evaluation.judged_split != "test":
+        method += f" {CONFIRMED}"
+    return Finding("comparison", BY_SIDE[side], LEADS[side], detail, numbers, table, method)
 
 
-def _pair(first: BinaryEvaluation, second: BinaryEvaluation) -> dict[str, Any]:
-    outcomes = [each.outcomes(first.judged_split) for each in (first, second)]
-    mine, theirs = (each.scores for each in outcomes)
-    costs = first.objective.costs or Costs(fn=1.0, fp=1.0)
+def _pair(first: BinaryEvaluation, second: BinaryEvaluation, tests: int) -> dict[str, Any]:
+    mine, theirs = (each.run.against_rest(first.judged_split, first.positive) for each in (first, second))
+    auc = {
+        "figure": "roc_auc",
+        "first": roc_auc(mine.sweep),
+        "second": roc_auc(theirs.sweep),
+        **paired_auc(mine, theirs),
+    }
+    costs, auc_side = first.objective.costs, side_of(auc, tests)
+    cost, cost_side = compared(first, second, partial(paired_cost, costs or EACH_MISTAKE), tests)
+    # A rule that breaks the limits wins nothing by being cheaper.
+    cheaper = first if cost_side > 0 else second
+    counts = costs and not unmet_limits(cheaper, cheaper.outcomes("tuning"))
     return {
         "threshold": second.rule.threshold,
-        "roc_auc": {
-            "first": roc_auc(mine.sweep),
-            "second": roc_auc(theirs.sweep),
-            **paired_auc(mine, theirs),
-        },
-        "cost": paired_cost(costs, *outcomes),
+        "roc_auc": {**auc, "side": auc_side},
+        "cost": {**cost, "side": cost_side},
+        "side": cost_side if counts and cost_side else auc_side,
     }
 
 
-def _fine(value: float) -> str:
-    return (
-        np.format_float_positional(value, precision=3, fractional=False, trim="-")
-        if np.isfinite(value)
-        else UNDEFINED
-    )
-
-
-def _p_value(p: float | None) -> str:
+def p_text(p: float | None) -> str:
     return "under 0.001" if p is not None and p < 0.001 else decimal(p)
-
-
-def _answer(first: str, second: str, pair: dict[str, Any], has_costs: bool) -> str:
-    auc, cost = pair["roc_auc"], pair["cost"]
-    ranks = "cannot be told from"
-    if is_clear(auc["interval"]):
-        ranks = f"ranks rows {'better' if auc['difference'] > 0 else 'worse'} than"
-    answer = f"“{first}” {ranks} “{second}” (AUC {decimal(auc['first'])} against {decimal(auc['second'])})"
-    if not has_costs:
-        return f"{answer}."
-    noise = f", {beside_noise(cost['interval'])}" if cost["difference"] else ""
-    return f"{answer}, and costs {cost_against(cost['first'], cost['second'])} it{noise}."

@@ -9,11 +9,12 @@ from ..scoring.choice import Goal, best_cut
 from ..scoring.costs import Costs, mistake_costs, textbook_threshold
 from ..study.evaluation import BinaryEvaluation
 from ..wording import exact, percent, rough
-from .finding import Finding
+from .finding import Finding, Verdict, about
 from .what_if import candidates
 
 SMALL_REGRET = 0.05
 STEPS_TO_DOUBLE = 16
+SAFE_FACTOR = 1.5  # by which the ratio may be out, either way
 
 
 def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
@@ -23,7 +24,7 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     misses, alarms = mistake_costs(scores, costs or Costs(fn=1.0, fp=1.0), among.cuts)
     if misses[-1] <= 0 or alarms[0] <= 0:
         return Finding(
-            "cost_ratio", "One kind of mistake costs nothing on average, so there is no ratio to vary."
+            "cost_ratio", None, "There is no ratio to vary", "one kind of mistake costs nothing on average"
         )
     assumed = (misses[-1] / sweep.positives) / (alarms[0] / sweep.negatives)
     halvings, doublings = (4, 4) if costs else (4, 10)
@@ -59,37 +60,35 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     )
     if has_formula:
         method += " The textbook threshold, 1 ÷ (1 + ratio), takes the scores as calibrated."
-    return Finding(
-        "cost_ratio", _answer(evaluation.rule.threshold, numbers), numbers, _table(numbers), method
-    )
+    return Finding("cost_ratio", *_answer(evaluation, numbers), numbers, _table(evaluation, numbers), method)
 
 
-def _answer(threshold: float, numbers: dict[str, Any]) -> str:
-    assumed, name = numbers["assumed_ratio"], f"the threshold of {exact(threshold)}"
-    answer = f"at no ratio tried is {name} within {SMALL_REGRET:.0%} of the lowest cost"
-    if holds := numbers["holds_between"]:
-        low, high = (rough(float(f"{end:.2g}")) for end in holds)
+def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verdict, str, str]:
+    assumed, holds, cells = numbers["assumed_ratio"], numbers["holds_between"], evaluation.words.cells
+    detail = f"at no ratio tried is the threshold within {SMALL_REGRET:.0%} of the lowest cost"
+    if holds:
+        low, high = (about(end, 2) for end in holds)
         beyond = " or more" if holds[1] == numbers["ratio"][-1] else ""
         below = " or less" if holds[0] == numbers["ratio"][0] else ""
-        answer = (
-            f"{name} stays within {SMALL_REGRET:.0%} of the lowest cost while a miss costs from {low}{below}"
-            f" to {high}{beyond} times a false alarm"
+        detail = (
+            f"the threshold stays within {SMALL_REGRET:.0%} of the lowest cost while one {cells['fn']} costs"
+            f" {low}{below} to {high}{beyond} times one {cells['fp']}"
         )
     if assumed is None:
-        return f"No costs are set, but every threshold implies some: {answer}."
-    if numbers["textbook_threshold"] is not None:
-        answer += (
-            f"; at your ratio the textbook threshold is {rough(numbers['textbook_threshold'])} and the"
-            f" measured one {exact(numbers['measured_threshold'])}"
-        )
-    return f"You assumed {rough(assumed)} to 1, and {answer}."
+        return None, "No costs are set, but it implies some", detail
+    detail += f"; you assumed {about(assumed)}"
+    if not (holds and holds[0] <= assumed <= holds[1]):
+        return "unsure", "It suits other costs than yours", detail
+    if holds[0] <= assumed / SAFE_FACTOR and holds[1] >= assumed * SAFE_FACTOR:
+        return "good", "They can be well out", detail
+    return "unsure", "They need to be about right", detail
 
 
-def _table(numbers: dict[str, Any]) -> pd.DataFrame:
+def _table(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> pd.DataFrame:
     """From a quarter of the assumed ratio to four times it or, with none assumed, from 1 to 256."""
     doublings = [4, 6, 8, 10, 12] if numbers["assumed_ratio"] is None else [2, 3, 4, 5, 6]
     columns: dict[str, tuple[str, Any]] = {
-        "Miss ÷ false alarm": ("ratio", rough),
+        f"{evaluation.words.cells['fn'].capitalize()} ÷ {evaluation.words.cells['fp']}": ("ratio", rough),
         "Textbook threshold": ("textbook", rough),
         "Measured threshold": ("best_threshold", exact),
         "Regret of this threshold": ("regret", percent),

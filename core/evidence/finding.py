@@ -1,35 +1,47 @@
 """One question and its answer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
 from ..scoring.metrics import METRICS
-from ..scoring.outcomes import Outcomes
-from ..scoring.summary import figures
-from ..wording import amount
+from ..scoring.vocabulary import PLAIN, Vocabulary
+from ..wording import UNDEFINED, percent
 
 QUESTIONS = {
     "holding": "Does it hold on new rows?",
+    "current": "Is it better than the rule in use?",
+    "review": "What is another reviewer worth?",
+    "segments": "Is a threshold for each segment better?",
+    "benefit": "Is it better than doing nothing?",
     "firmness": "How firm is the threshold?",
     "cost_ratio": "What if the costs are wrong?",
     "per_row": "Is it cheaper to decide row by row?",
     "prevalence": "What if positives are rarer in production?",
     "calibration": "Are the scores probabilities?",
-    "benefit": "Is it better than doing nothing?",
+    "bands": "What does each score band hold?",
+    "ranking": "How well do the scores rank?",
     "groups": "Who bears the errors?",
     "comparison": "Is model A better than B?",
     "rows": "Which rows?",
 }
-CELLS = {"tp": "Caught", "fn": "Missed", "fp": "False alarms", "tn": "Cleared"}
+Verdict = Literal["good", "bad", "unsure"] | None  # "bad" means that a problem was found
+MARKS: dict[Verdict, tuple[str, str]] = {
+    "good": ("✓", "Good"),
+    "bad": ("!", "A problem was found"),
+    "unsure": ("?", "Unsure"),
+}
+BY_SIDE: dict[int, Verdict] = {1: "good", 0: "unsure", -1: "bad"}
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
     key: str
-    answer: str
+    verdict: Verdict
+    lead: str  # the answer in a few words
+    detail: str
     numbers: dict[str, Any] = field(default_factory=dict)  # for the JSON and the charts
     table: pd.DataFrame | None = None
     method: str = ""
@@ -37,6 +49,10 @@ class Finding:
     @property
     def question(self) -> str:
         return QUESTIONS[self.key]
+
+    @property
+    def answer(self) -> str:
+        return f"{self.lead}: {self.detail}."
 
 
 def span(interval: Sequence[float] | None, write: Callable[[Any], str]) -> str:
@@ -51,16 +67,18 @@ def with_interval(summary: dict[str, Any], name: str) -> str:
     return bracketed(summary[name], summary["intervals"][name], METRICS[name].write)
 
 
-def written_cells(figures: Mapping[str, Any]) -> dict[str, str]:
-    return {title: amount(figures[cell]) for cell, title in CELLS.items()}
+def about(value: float, digits: int = 3) -> str:
+    """For a sentence, where later digits would be noise."""
+    return UNDEFINED if pd.isna(value) else f"{float(f'{value:.{digits}g}') + 0.0:,.15g}"
 
 
-def rules_table(rules: Mapping[str, Outcomes]) -> pd.DataFrame:
-    """A row for each named set of decisions."""
+def share(value: float) -> str:
+    """For a sentence: whole percentages, but for those near none or all."""
+    return percent(value, 0 if 0.095 <= value < 0.99 or value in (0, 1) else 1)
 
-    def row(rule: str, outcomes: Outcomes) -> dict[str, str]:
-        found, names = figures(outcomes), ["recall", "precision", "cost" if outcomes.costs else "f1"]
-        rates = {METRICS[name].label: METRICS[name].write(found[name]) for name in names}
-        return {"Rule": rule, **written_cells(found), **rates}
 
-    return pd.DataFrame(row(*entry) for entry in rules.items())
+def blanket(words: Vocabulary, is_flagged: bool) -> str:
+    """One decision for every row."""
+    if words is PLAIN:
+        return f"flagging {'everyone' if is_flagged else 'nobody'}"
+    return f"having everyone {words.flagged if is_flagged else words.not_flagged}"

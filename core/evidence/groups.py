@@ -1,26 +1,34 @@
-"""Who bears the errors? The shared threshold within each value of a column."""
+"""Who bears the errors? The rule within each value of a column."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from ..arrays import Floats, Integers
 from ..data.table import Table
 from ..messages import InputError
+from ..scoring.calibration import design_effect
 from ..scoring.choice import choose
-from ..scoring.metrics import METRICS
 from ..scoring.outcomes import Outcomes
-from ..scoring.sampling import class_sizes
+from ..scoring.sampling import class_sizes, has_too_few_groups
 from ..scoring.summary import summarise
 from ..study.evaluation import BinaryEvaluation
-from ..wording import UNDEFINED, exact, percent
-from .finding import Finding, with_interval, written_cells
+from ..wording import UNDEFINED, exact, listed
+from .finding import Finding, Verdict, share, with_interval
+from .tables import rows_named, written_cells
 
 RATES = ("recall", "precision", "specificity")
 MOST_GROUPS = 100
 MOST_NUMBERS_AS_GROUPS = 12
 FEWEST_OF_A_CLASS = 30
+FEWEST_TO_TEST = 10
+CHANCE = 0.03  # over all the groups and both errors
+SMALLEST_RATIO = 1.1  # of a group's error rate to the rest's, to matter
+EVEN_WITHIN = 0.1
+# Each error, the rate that it lowers, and the class that bears it.
+ERRORS = {"fn": ("recall", "positives"), "fp": ("specificity", "negatives")}
 
 
 def group_columns(table: Table, target: str) -> list[str]:
@@ -41,9 +49,7 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
     if kind == "number" and column.nunique() > MOST_NUMBERS_AS_GROUPS:
         quartiles = np.unique(column[np.isfinite(column)].quantile([0.25, 0.5, 0.75], interpolation="lower"))
         codes, _ = pd.factorize(pd.cut(column, [-np.inf, *quartiles, np.inf]), sort=True)
-        ends = _shortened(
-            column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"]).to_numpy().ravel()
-        )
+        ends = shortened(column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"]).to_numpy().ravel())
         labels = [f"{low} to {high}" for low, high in zip(ends[::2], ends[1::2], strict=True)]
     else:
         codes, values = pd.factorize(column, sort=True)
@@ -56,7 +62,7 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
     return np.where(codes < 0, len(labels), codes), [*labels, "(blank)"]
 
 
-def _shortened(values: Floats) -> list[str]:
+def shortened(values: Floats) -> list[str]:
     """Fractions keep only the digits that tell them apart."""
     for digits in range(4, 18):
         short = [
@@ -76,65 +82,94 @@ def combinations_of(table: Table, columns: tuple[str, ...], rows: Integers) -> t
 
 
 def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...]) -> Finding:
-    scores, by = evaluation.tuning, "” and “".join(columns)
+    scores, by, words = evaluation.tuning, "” and “".join(columns), evaluation.words
     codes, labels = combinations_of(evaluation.run.dataset.table, columns, scores.rows)
     outcomes = evaluation.outcomes("tuning")
+    present = {labels[code]: code for code in np.flatnonzero(np.bincount(codes, scores.row_weights))}
     found = {
-        labels[code]: _figures(evaluation, outcomes.subset(np.flatnonzero(codes == code)))
-        for code in np.flatnonzero(np.bincount(codes, scores.row_weights))
+        label: _figures(evaluation, outcomes.subset(np.flatnonzero(codes == code)))
+        for label, code in present.items()
     }
+    tests = [
+        (error, label, *test)
+        for error in ERRORS
+        for label, test in _tests(outcomes, error, codes, present).items()
+    ]
+    burdens = {}
+    for error, label, chance, rate, rest in sorted(tests, key=lambda test: -test[2]):
+        if chance * len(tests) < CHANCE and rate >= SMALLEST_RATIO * rest:
+            of = ERRORS[error][1]
+            burdens[error] = (
+                f"{words.plural(error)} fall hardest on “{label}” ({share(rate)} of its {of}, against"
+                f" {share(rest)} elsewhere)"
+            )
+    verdict: Verdict = "bad"
+    lead, detail = "They fall unevenly", listed([burdens[error] for error in ERRORS if error in burdens])
+    if not burdens:
+        verdict, lead, detail = _no_gap(found, bool(tests))
     method = (
-        f"On the tuning rows, by “{by}”, with 95% intervals. A small group has fewer than {FEWEST_OF_A_CLASS}"
-        " rows of a class. A group's own best is for the same goal and limits, and is as unsure as it is"
-        " small."
+        f"On {rows_named(evaluation, 'tuning')}, by “{by}”, with 95% intervals. Each group is tested against"
+        " the"
+        f" rest, allowing for how many there are. A small group has fewer than {FEWEST_OF_A_CLASS} rows of a"
+        " class."
     )
-    rows = pd.DataFrame(_row(label, group) for label, group in found.items())
-    return Finding("groups", _answer(by, found), found, rows, method)
+    rows = pd.DataFrame(_row(evaluation, label, group) for label, group in found.items())
+    return Finding("groups", verdict, lead, f"by “{by}”, {detail}", found, rows, method)
 
 
 def _figures(evaluation: BinaryEvaluation, outcomes: Outcomes) -> dict[str, Any]:
-    members = outcomes.scores
-    objective, fewest = evaluation.objective, min(class_sizes(members))
-    best = (
-        members.own(choose(members, objective.aim, evaluation.bounds, objective.costs).cut)
-        if fewest
-        else None
-    )
-    figures = summarise(outcomes)
-    return {**figures, "own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
+    members, objective = outcomes.scores, evaluation.objective
+    fewest, best = min(class_sizes(members)), None
+    if fewest and evaluation.rule.has_one_cut:
+        best = members.own(choose(members, objective.aim, evaluation.bounds, objective.costs).cut)
+    return {**summarise(outcomes), "own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
 
 
 def marked(label: str, group: dict[str, Any]) -> str:
     return f"{label} (small)" if group["small"] else label
 
 
-def _row(label: str, group: dict[str, Any]) -> dict[str, str]:
-    best = group["own_best_threshold"]
-    return {
+def _row(evaluation: BinaryEvaluation, label: str, group: dict[str, Any]) -> dict[str, str]:
+    best, words = group["own_best_threshold"], evaluation.words
+    row = {
         "Group": marked(label, group),
-        **written_cells(group),
-        **{METRICS[name].label: with_interval(group, name) for name in RATES},
-        "Own best threshold": UNDEFINED if best is None else exact(best),
+        **written_cells(group, words, evaluation.objective.review),
+        **{words.label(name): with_interval(group, name) for name in RATES},
     }
+    if evaluation.rule.has_one_cut:
+        row["Own best threshold"] = UNDEFINED if best is None else exact(best)
+    return row
 
 
-def _answer(by: str, found: dict[str, dict[str, Any]]) -> str:
-    large = {label: group for label, group in found.items() if not group["small"]}
-    if len(large) < 2:
-        return (
-            f"By “{by}”, fewer than two groups have the {FEWEST_OF_A_CLASS} rows of each class that it takes"
-            " to compare them."
-        )
-    among = "" if len(large) == len(found) else " and leaving small groups aside"
-    misses = _burden(large, "recall", "misses", "positives")
-    return f"By “{by}”{among}, {misses}; {_burden(large, 'specificity', 'false alarms', 'negatives')}."
+def _tests(
+    outcomes: Outcomes, error: str, codes: Integers, present: dict[str, Any]
+) -> dict[str, tuple[float, float, float]]:
+    """Fisher's p-value that a group has so many of this error by chance, with its rate and the rest's."""
+    scores, wrong = outcomes.scores, outcomes.cells[error]
+    among = scores.y_true == (error == "fn")
+    sizes, errors = (np.bincount(codes, scores.row_weights * rows) for rows in (among, wrong))
+    cases = sizes if scores.weights_are_counts else np.bincount(codes, among & (scores.row_weights > 0))
+    found: dict[str, tuple[float, float, float]] = {}
+    for label, code in () if has_too_few_groups(scores) else present.items():
+        if min(cases[code], cases.sum() - cases[code]) < FEWEST_TO_TEST:
+            continue
+        size, rest, overall, effect = sizes[code], sizes.sum() - sizes[code], errors.sum() / sizes.sum(), 1.0
+        if not scores.rows_are_exchangeable:
+            contrast = among * np.where(codes == code, 1 / size, -1 / rest)
+            effect = design_effect(
+                scores, contrast * (wrong - overall), contrast**2 * overall * (1 - overall)
+            )
+        mine, others = errors[code], errors.sum() - errors[code]
+        a, b, c, d = (round(cell / effect) for cell in (mine, size - mine, others, rest - others))
+        chance = scipy.stats.hypergeom.sf(a - 1, a + b + c + d, a + c, a + b) if a else 1.0
+        found[label] = float(chance), mine / size, others / rest
+    return found
 
 
-def _burden(found: dict[str, dict[str, Any]], rate: str, errors: str, of: str) -> str:
-    worst, best = (pick(found, key=lambda label: found[label][rate]) for pick in (min, max))
-    most, least = (percent(1 - found[label][rate]) for label in (worst, best))
-    if most == least:
-        return f"{errors} fall evenly, on {most} of {of}"
-    below, above = found[worst]["intervals"][rate], found[best]["intervals"][rate]
-    noise = "" if below and above and below[1] < above[0] else ", which could be noise"
-    return f"{errors} fall hardest on “{worst}” ({most} of its {of}, against {least} for “{best}”{noise})"
+def _no_gap(found: dict[str, dict[str, Any]], was_tested: bool) -> tuple[Verdict, str, str]:
+    if not was_tested:
+        return "unsure", "Too few rows to tell", "no two groups have enough rows to compare"
+    intervals = [[group["intervals"][rate] for group in found.values()] for rate, _ in ERRORS.values()]
+    if all(all(ends) and np.ptp(ends) <= 2 * EVEN_WITHIN for ends in intervals):
+        return "good", "They fall evenly", f"the error rates of the {len(found)} groups are all close"
+    return "unsure", "No clear gap", f"the {len(found)} groups differ no more than chance could make them"

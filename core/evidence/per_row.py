@@ -1,66 +1,72 @@
 """With costs from a column: one threshold for all, or each row by its own expected cost?"""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..scoring.costs import Costs
 from ..scoring.limits import Limits
-from ..scoring.outcomes import Outcomes
 from ..scoring.scores import Scores
 from ..study.evaluation import BinaryEvaluation, evaluate_binary, why_not_probabilities
 from ..wording import amount, cost_against, exact
-from .comparison import beside_noise, paired_cost
-from .finding import Finding, rules_table, span
+from .finding import BY_SIDE, Finding, span
+from .paired import compared, less_or_more, paired_cost
+from .tables import rows_named, rules_table
 
+LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
 METHOD = (
     "A row is flagged when its probability times the cost of missing it reaches the chance of a false alarm"
     " times that cost. That takes the scores as calibrated. Both rules ignore your limits."
 )
 
 
-def _both(evaluation: BinaryEvaluation, split: str) -> tuple[float, Outcomes, Outcomes]:
-    """The best single threshold, its decisions, and those made row by row."""
+def _both(evaluation: BinaryEvaluation) -> tuple[BinaryEvaluation, ...]:
+    """The best single threshold, and the row-by-row rule."""
     wish = replace(evaluation.objective.single, goal="cost", limits=Limits())
-    single, by_row = (
+    return tuple(
         evaluate_binary(evaluation.run, replace(wish, per_row=is_on), evaluation.positive)
         for is_on in (False, True)
     )
-    return single.rule.threshold, single.outcomes(split), by_row.outcomes(split)
 
 
 def tuning_comparison(evaluation: BinaryEvaluation) -> str:
     """For the Threshold page, which leaves the test rows unseen."""
-    single, by_threshold, by_row = _both(evaluation, "tuning")
-    against = cost_against(by_row.cost or 0, by_threshold.cost or 0)
+    single, by_row = _both(evaluation)
+    against = cost_against(by_row.outcomes("tuning").cost or 0, single.outcomes("tuning").cost or 0)
     return (
         f"On these rows, flagging each by its own expected cost comes to {against} the best single threshold,"
-        f" {exact(single)}."
+        f" {exact(single.rule.threshold)}."
     )
 
 
-def per_row(evaluation: BinaryEvaluation, costs: Costs) -> Finding:
+def per_row(evaluation: BinaryEvaluation) -> Finding:
     if not evaluation.run.gives_probabilities:
-        return Finding("per_row", f"That cannot be tried: {why_not_probabilities(evaluation.run)}")
-    single, by_threshold, by_row = _both(evaluation, evaluation.judged_split)
-    scores, pair = by_threshold.scores, paired_cost(costs, by_threshold, by_row)
+        return Finding(
+            "per_row", None, "That cannot be tried", why_not_probabilities(evaluation.run).rstrip(".")
+        )
+    (single, by_row), costs, split = _both(evaluation), evaluation.objective.costs, evaluation.judged_split
+    assert costs
+    pair, side = compared(single, by_row, partial(paired_cost, costs))
     numbers = {
-        "single_threshold": single,
+        "single_threshold": single.rule.threshold,
         "single_cost": pair["first"],
         "per_row_cost": pair["second"],
         "saving": pair["difference"],
         "saving_interval": pair["interval"],
-        "own_threshold": _own_thresholds(scores, costs),
+        "own_threshold": _own_thresholds(single.splits[split], costs),
     }
-    answer = (
-        f"On {'the test' if evaluation.judged_split == 'test' else 'these'} rows, flagging each by its own"
-        f" expected cost comes to {amount(pair['second'])}: {cost_against(pair['second'], pair['first'])} the"
-        f" best single threshold, {exact(single)}, {beside_noise(pair['interval'])}."
+    detail = (
+        f"on {rows_named(evaluation)}, deciding each by its own expected cost comes to"
+        f" {less_or_more(pair['second'], pair['first'])} the best single threshold"
     )
-    table = rules_table({f"One threshold, {exact(single)}": by_threshold, "Row by row": by_row})
+    rules = {f"One threshold, {exact(single.rule.threshold)}": single, "Row by row": by_row}
+    table = rules_table({name: each.outcomes(split) for name, each in rules.items()}, evaluation.words)
     method = f"{METHOD} The saving's 95% interval: {span(pair['interval'], amount)}."
-    return Finding("per_row", answer, numbers, table, method)
+    # That it is dearer is a problem only for one who decides so.
+    verdict = None if side > 0 and not evaluation.objective.per_row else BY_SIDE[-side]
+    return Finding("per_row", verdict, LEADS[-side], detail, numbers, table, method)
 
 
 def _own_thresholds(scores: Scores, costs: Costs) -> dict[str, Any] | None:

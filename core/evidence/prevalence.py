@@ -12,13 +12,13 @@ from ..scoring.metrics import RATIOS
 from ..scoring.sweep import Counts
 from ..study.evaluation import BinaryEvaluation
 from ..wording import amount, exact, listed, percent
-from .finding import Finding
+from .finding import Finding, about, share
 from .what_if import Candidates, candidates
 
 COLUMNS: dict[str, tuple[str, Any]] = {
     "prevalence": ("Positives", percent),
-    "precision": ("Precision", percent),
-    "flagged": ("Rows flagged", percent),
+    "precision": ("precision", percent),
+    "flagged": ("flagged_share", percent),
     "cost_per_1000": ("Cost per 1,000 rows", amount),
     "best_threshold": ("Best threshold", exact),
     "cost_per_1000_at_best": ("Cost per 1,000 at the best", amount),
@@ -38,23 +38,34 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
     lines = _at_each_share(among, np.concatenate([[now, asked], swept]))
     before, after = lines.iloc[0], lines.iloc[1]
 
-    changes = [_change("precision", percent(before.precision), percent(after.precision))]
+    words = evaluation.words
+    lead = _change(words.label("precision"), share(before.precision), share(after.precision))
     if not before.flagged:
-        changes = ["this threshold still flags nobody"]
+        lead = f"Still no row is {words.flagged}"
+    changes = []
     if "cost_per_1000" in lines:
         changes.append(
-            _change("the cost per 1,000 rows", amount(before.cost_per_1000), amount(after.cost_per_1000))
+            _change("the cost per 1,000 rows", about(before.cost_per_1000, 2), about(after.cost_per_1000, 2))
         )
-    best = f"the threshold for the {evaluation.objective.aim.label}"
-    changes.append(_change(best, exact(before.best_threshold), exact(after.best_threshold)))
-    answer = f"At {percent(asked)} positives rather than {percent(now)}, {listed(changes)}."
+    moved = before.best_threshold, after.best_threshold
+    write = about if about(moved[0]) != about(moved[1]) else exact
+    changes.append(_change("the best threshold", *map(write, moved)))
+    detail = f"at {share(asked)} positives rather than {share(now)}, {listed(changes)}"
+    titles = {name: words.label(name) for name in ("precision", "flagged_share")}
     table = pd.DataFrame(
         {"Rows": ["As in the data", "In production"]}
-        | {title: [*map(write, lines[name][:2])] for name, (title, write) in COLUMNS.items() if name in lines}
+        | {
+            titles.get(title, title): [*map(write, lines[name][:2])]
+            for name, (title, write) in COLUMNS.items()
+            if name in lines
+        }
     )
     numbers = {"now": before.to_dict(), "asked": after.to_dict(), "curve": lines.iloc[2:].to_dict("list")}
-    method = f"{among.method} Each class is assumed to keep its spread of scores, so recall does not change."
-    return Finding("prevalence", answer, numbers, table, method)
+    method = (
+        f"{among.method} Each class is assumed to keep its spread of scores, so {words.noun('recall')} does"
+        " not change."
+    )
+    return Finding("prevalence", None, lead, detail, numbers, table, method)
 
 
 def _change(figure: str, before: str, after: str) -> str:

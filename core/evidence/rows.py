@@ -4,19 +4,29 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
+from ..rules.rule import PASSED_LABEL
+from ..rules.segments import SegmentRule
 from ..study.evaluation import BinaryEvaluation
 from ..study.run import Run
 from ..wording import counted
-from .finding import CELLS, Finding
+from .finding import Finding, about
 
 NEAREST = "nearest"
-OUTCOME_WORDS = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "cleared"}
 MOST_SHOWN = 200
+CLOSE_CALLS = 0.1  # of the rows
+
+
+def _distances(evaluation: BinaryEvaluation, split: str) -> Floats:
+    """From each row's score to the nearest cut that applies to it."""
+    scores, rule = evaluation.splits[split], evaluation.rule
+    if isinstance(rule, SegmentRule):
+        return np.abs(scores.y_score - rule.cut_of_rows(scores.columns))
+    return np.min([np.abs(scores.y_score - rule.own(cut)) for cut in rule.cuts.values()], axis=0)
 
 
 def ranked_rows(evaluation: BinaryEvaluation, split: str, which: str, most: int) -> tuple[Integers, int]:
     """Positions among the split's rows, and how many there are in all. A cell's surest rows come first."""
-    distance = np.abs(evaluation.splits[split].y_score - evaluation.cut)
+    distance = _distances(evaluation, split)
     if which == NEAREST:
         members, order_by = np.arange(len(distance)), distance
     else:
@@ -32,31 +42,33 @@ def which_rows(evaluation: BinaryEvaluation, split: str, which: str) -> Finding:
     shown = scores.subset(picked)
     table = rows_table(evaluation.run, shown.rows, shown.own(shown.y_score))
     cells = {cell: rows[picked] for cell, rows in evaluation.outcomes(split).cells.items()}
-    outcomes = np.select([cells[cell] for cell in OUTCOME_WORDS], list(OUTCOME_WORDS.values()), "")
+    words = evaluation.words
+    outcomes = np.select(list(cells.values()), [words.caption(cell) for cell in cells], PASSED_LABEL)
     table.insert(2, unused_name("outcome", table.columns), outcomes)
 
     noun = "row" if len(evaluation.splits) == 1 else f"{split} row"
     if which == NEAREST:
-        wrong = int(np.count_nonzero(cells["fn"] | cells["fp"]))
-        answer = (
-            f"The {counted(len(picked), noun)} nearest the threshold lie within"
-            f" {np.abs(shown.y_score - evaluation.cut).max():.3g} of it, and it gets {wrong:,} of"
-            " them wrong."
-        )
-    elif total:
-        answer = (
-            f"“{CELLS[which]}” holds {counted(total, noun)}, and the farthest from the threshold is row"
-            f" {shown.rows[0] + 1:,}, with a score of {shown.own(shown.y_score[0]):.4g}."
+        close = min(len(picked), max(1, round(CLOSE_CALLS * total)))
+        wrong = int(np.count_nonzero((cells["fn"] | cells["fp"])[:close]))
+        reach = about(_distances(evaluation, split)[picked[close - 1]], 2)
+        lead = f"{wrong:,} of the {close:,} closest calls {'is' if wrong == 1 else 'are'} wrong"
+        detail = (
+            f"these {noun}s lie within {reach} of {'the' if evaluation.rule.has_one_cut else 'a'} threshold"
         )
     else:
-        answer = f"“{CELLS[which]}” holds no {noun}."
+        lead, detail = words.heading(which), f"there is no such {noun}"
+        if total:
+            detail = (
+                f"{counted(total, noun)}, of which the farthest from the threshold is row"
+                f" {shown.rows[0] + 1:,}, with a score of {shown.own(shown.y_score[0]):.4g}"
+            )
     order = "nearest the threshold" if which == NEAREST else "farthest from the threshold"
     method = f"The rows {order} come first. Row 1 is the first row of the table as read."
     if total > len(picked):
         method += f" These are {len(picked):,} of {total:,}; the Export page saves them all."
     if scores.weights is not None:
         method += " Each row is listed once, whatever its weight or count."
-    return Finding("rows", answer, table=table if total else None, method=method)
+    return Finding("rows", None, lead, detail, table=table if total else None, method=method)
 
 
 def rows_table(run: Run, rows: Integers, scores: Floats) -> pd.DataFrame:

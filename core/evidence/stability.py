@@ -18,11 +18,13 @@ from ..scoring.scores import Scores
 from ..scoring.thresholds import shortest_decimal, threshold_at
 from ..study.evaluation import BinaryEvaluation
 from ..wording import exact
-from .finding import Finding, rules_table
+from .finding import Finding, Verdict
+from .tables import rules_table
 
 MOST_ROWS_DRAWN_UNASKED = 50_000
 NEAR_IN_COST = 0.02  # of what the best threshold's mistakes cost
 NEAR_IN_RATE = 0.01
+FIRM_WITHIN = 2.5  # times those margins, for 95% of the resamples' choices
 POINTS_DRAWN = 300
 
 
@@ -66,24 +68,38 @@ def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Find
     merit = goal.merit(scores.sweep.counts(), cost_to_minimise(scores, goal, costs))
     cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
     best, (low, high) = scores.own(best), sorted(map(scores.own, cuts[:2]))
-    numbers: dict[str, Any] = {"goal": goal.label, "best": best, "nearly_as_good": [low, high]}
+    numbers: dict[str, Any] = {
+        "goal": goal.label_in(evaluation.words),
+        "best": best,
+        "nearly_as_good": [low, high],
+    }
     margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
-    near = f"within {margin} of the {goal.label}" + " and meets the limits" * bool(evaluation.bounds)
+    near = f"within {margin} of the {numbers['goal']}" + " and meets the limits" * bool(evaluation.bounds)
     answer = f"any threshold from {exact(low)} to {exact(high)} comes {near}"
     if low == high:
         answer = f"neither cut beside {exact(best)} comes {near}"
 
+    verdict: Verdict = None
+    lead = "On these rows"
     if bootstrap is None:
-        answer = f"On these rows, {answer}."
         method = "Groups, weights and per-row costs need rows resampled, on request."
     elif has_too_few_groups(scores):
-        answer = f"On these rows, {answer}."
         method = (
             f"With fewer than {FEWEST_GROUPS} groups, resampling them cannot be trusted to give a spread."
         )
     else:
         numbers |= _spread(scores, bootstrap)
-        answer = f"Chosen again on resampled rows, it {_landing(*numbers['spread'])}, and {answer}."
+        at = int(scores.sweep.index(evaluation.choice.cut))
+        is_firm = (
+            np.mean(
+                np.abs(merit[bootstrap.chosen] - merit[at]) <= FIRM_WITHIN * _margin(evaluation, merit[at])
+            )
+            >= 0.95
+        )
+        verdict, lead = ("good", "Firm") if is_firm else ("unsure", "Loose")
+        if not low <= evaluation.rule.threshold <= high and is_firm:
+            verdict, lead = "unsure", "The best is firm, and this is not it"
+        answer = f"chosen again on resampled rows, it {_landing(*numbers['spread'])}, and {answer}"
         method = (
             f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
             f" choosing among {bootstrap.cuts:,} cuts. The model is not refitted."
@@ -95,17 +111,21 @@ def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Find
     if evaluation.rule.threshold != best:
         places["This threshold"] = evaluation.rule.threshold
     table = rules_table(
-        {f"{name}, {exact(at)}": outcomes_at(scores, scores.own(at), costs) for name, at in places.items()}
+        {f"{name}, {exact(at)}": outcomes_at(scores, scores.own(at), costs) for name, at in places.items()},
+        evaluation.words,
     )
-    return Finding("firmness", answer, numbers, table, method)
+    return Finding("firmness", verdict, lead, answer, numbers, table, method)
+
+
+def _margin(evaluation: BinaryEvaluation, best: float) -> float:
+    return NEAR_IN_COST * abs(best) if evaluation.objective.aim.name == "cost" else NEAR_IN_RATE
 
 
 def _nearly_as_good(evaluation: BinaryEvaluation, merit: Floats) -> tuple[float, float]:
     """The unbroken run around the best, so that every threshold in the stated range is nearly as good."""
     scores, best = evaluation.tuning, evaluation.choice.cut
     at = int(scores.sweep.index(best))
-    margin = NEAR_IN_COST * abs(merit[at]) if evaluation.objective.aim.name == "cost" else NEAR_IN_RATE
-    is_near = (merit >= merit[at] - margin) & evaluation.choice.allowed
+    is_near = (merit >= merit[at] - _margin(evaluation, merit[at])) & evaluation.choice.allowed
     first, last = at - _run_length(is_near[:at][::-1]), at + _run_length(is_near[at + 1 :])
     low, high = threshold_at(scores, first), threshold_at(scores, last)
     # Each end gives up a little of the range to be a short number.
@@ -135,8 +155,8 @@ def _spread(scores: Scores, bootstrap: Bootstrap) -> dict[str, Any]:
 def _landing(low: float, high: float) -> str:
     if low == high:
         return f"lands on {exact(low)} at least 95% of the time"
-    digits = 2 + math.ceil(math.log10(max(abs(low), abs(high), high - low) / (high - low)))
-    ends = [exact(float(f"{end:.{digits}g}")) for end in (low, high)]
+    digits = 1 + math.ceil(math.log10(max(abs(low), abs(high), high - low) / (high - low)))
+    ends = [exact(float(f"{end:.{max(2, digits)}g}")) for end in (low, high)]
     return f"lands between {ends[0]} and {ends[1]} in 95% of them"
 
 

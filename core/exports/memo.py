@@ -2,21 +2,26 @@
 
 import platform
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
+import numpy as np
 import pandas as pd
 
-from ..evidence.finding import span
-from ..evidence.generalisation import baselines
-from ..scoring.costs import Costs, total_cost
+from ..evidence.current import against_current
+from ..evidence.finding import blanket, span
+from ..evidence.tables import baselines, figures_table, is_untuned, rows_named
+from ..scoring.costs import Costs
+from ..scoring.metrics import METRICS
+from ..scoring.outcomes import outcomes_at
+from ..scoring.vocabulary import PLAIN, Vocabulary
+from ..study.current import current_outcomes
 from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..version import __version__
 from ..views.classes import accuracy_sentence, report_table, saving_sentence
 from ..views.explorer.form import COST_LABELS
-from ..wording import amount, cost_against, counted, exact, listed, percent
+from ..wording import amount, capitalised, cost_against, counted, exact, listed
 
 LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
 MOST_NAMES = 40
@@ -35,34 +40,55 @@ class Tile:
 class Memo:
     paragraphs: list[str]
     tiles: list[Tile]
-    table: pd.DataFrame
-    caption: str
+    tables: list[tuple[pd.DataFrame, str]]  # each with its caption
 
 
 def threshold_memo(study: Study, evaluation: BinaryEvaluation) -> Memo:
-    split, costs = evaluation.judged_split, study.objective.costs
-    summary, positive = evaluation.summaries[split], f"“{evaluation.positive}”"
-    rows = f"{amount(summary['rows'])} {'test ' if split == 'test' else ''}rows"
-    rows += f" (weighted by {study.run.spec.weight})" if study.run.spec.weight else ""
+    costs, words, report = study.objective.costs, evaluation.words, study.config.report
+    summary, rows = evaluation.summaries[evaluation.judged_split], rows_named(evaluation)
     paragraphs = [
-        evaluation.rule.why + (f" It assumes that {_prices(costs)}." if costs else ""),
-        f"On {rows}{_standing(study, evaluation)}, it catches {amount(summary['tp'])} of the"
-        f" {amount(summary['tp'] + summary['fn'])} {positive} rows, and raises"
-        f" {counted(summary['fp'], 'false alarm')}.",
+        evaluation.rule.why + (f" It assumes that {_prices(costs, words)}." if costs else ""),
+        f"On {rows}{_standing(study, evaluation)}, {_outcome(study, evaluation)}.",
     ]
-    figures: dict[str, tuple[Callable[[float], str], str]] = {
-        "recall": (percent, f"of {positive} rows are caught (recall)"),
-        "precision": (percent, "of flags are right (precision)"),
-        "specificity": (percent, "of the other rows are cleared (specificity)"),
-    }
+    labels = {name: words.label(name) for name in words.figures[:3]}
+    if words is PLAIN:
+        passed = " or reviewed" * study.objective.review
+        labels = {
+            "recall": f"of {study.cases} are caught{passed} (recall)",
+            "precision": "of flags are right (precision)",
+            "specificity": f"of the other rows are cleared{passed} (specificity)",
+        }
     if costs:
-        figures["cost"] = (amount, f"is the total cost on {rows}")
-        paragraphs[-1] += f" That costs {_against_baselines(evaluation, split, costs)}."
+        labels["cost"] = f"is the total cost on {rows}"
+        paragraphs[-1] += f" That costs {_against_baselines(study, evaluation, costs)}."
+    if report.current is not None:
+        paragraphs.append(f"{capitalised(against_current(evaluation, report).detail)}.")
     tiles = [
-        Tile(write(summary[name]), label, _interval(span(summary["intervals"][name], write)))
-        for name, (write, label) in figures.items()
+        Tile(
+            METRICS[name].write(summary[name]),
+            label,
+            _interval(span(summary["intervals"][name], METRICS[name].write)),
+        )
+        for name, label in labels.items()
     ]
-    return Memo(paragraphs, tiles, baselines(evaluation), f"Against the alternatives, on {rows}")
+    alternatives = baselines(evaluation, report), f"Against the alternatives, on {rows}"
+    return Memo(paragraphs, tiles, [figures_table(study, evaluation), alternatives])
+
+
+def _outcome(study: Study, evaluation: BinaryEvaluation) -> str:
+    found, words = evaluation.summaries[evaluation.judged_split], evaluation.words
+    positives = found["tp"] + found["fn"] + found.get("review_positives", 0)
+    of_cases = f"{amount(found['tp'])} of the {amount(positives)} {study.cases}"
+    alarms = counted(found["fp"], words.cells["fp"])
+    said = (
+        f"it catches {of_cases}, and raises {alarms}"
+        if words is PLAIN
+        else f"it finds {of_cases}, with {alarms}"
+    )
+    if study.objective.review:
+        reviews = counted(found["review_positives"] + found["review_negatives"], "row")
+        said += f". It passes {reviews} to a person, {amount(found['review_positives'])} of them positive"
+    return said
 
 
 def _interval(ends: str) -> str:
@@ -72,17 +98,21 @@ def _interval(ends: str) -> str:
 def _standing(study: Study, evaluation: BinaryEvaluation) -> str:
     if evaluation.judged_split == "test":
         return "" if study.changed_since_test else " that played no part in choosing it"
-    return "" if evaluation.is_fixed else ", the same that it was chosen on"
+    return "" if is_untuned(evaluation) else ", the same that it was chosen on"
 
 
-def _against_baselines(evaluation: BinaryEvaluation, split: str, costs: Costs) -> str:
-    scores, cost = evaluation.splits[split], evaluation.summaries[split]["cost"]
-    cuts = {"flagging everyone": 0, "flagging nobody": -1}
-    if scores.half not in (None, evaluation.cut):
-        cuts = {"the usual threshold of 0.5": scores.sweep.index(scores.half), **cuts}
-    return listed(
-        [f"{cost_against(cost, total_cost(scores, costs, at))} {name}" for name, at in cuts.items()]
-    )
+def _against_baselines(study: Study, evaluation: BinaryEvaluation, costs: Costs) -> str:
+    split, words = evaluation.judged_split, evaluation.words
+    scores, others = evaluation.run.against_rest(split, evaluation.positive), {}
+    if current := current_outcomes(evaluation, study.config.report, split):
+        others["the rule in use"] = current
+    elif scores.half is not None and scores.half != evaluation.cut:
+        others["the usual threshold of 0.5"] = outcomes_at(scores, scores.half, costs)
+    if not evaluation.rule.has_one_cut:
+        others["the best single threshold"] = evaluation.single.outcomes(split)
+    others |= {blanket(words, cut < 0): outcomes_at(scores, cut, costs) for cut in (-np.inf, np.inf)}
+    cost = evaluation.summaries[split]["cost"]
+    return listed([f"{cost_against(cost, other.cost or 0)} {name}" for name, other in others.items()])
 
 
 def named_costs(costs: Costs | None) -> dict[str, str]:
@@ -91,13 +121,12 @@ def named_costs(costs: Costs | None) -> dict[str, str]:
     return {cell: cost if isinstance(cost, str) else exact(cost) for cell, cost in given.items() if cost}
 
 
-def _prices(costs: Costs) -> str:
-    return listed(
-        [
-            f"{COST_LABELS[cell].lower()} {f'its “{cost}”' if costs.terms[cell].column else cost}"
-            for cell, cost in named_costs(costs).items()
-        ]
-    )
+def _prices(costs: Costs, words: Vocabulary) -> str:
+    def price(cell: str, cost: str) -> str:
+        label = COST_LABELS[cell].lower() if words is PLAIN else f"each {words.cells[cell]} costs"
+        return f"{label} {f'its “{cost}”' if costs.terms[cell].column else cost}"
+
+    return listed([price(*entry) for entry in named_costs(costs).items()])
 
 
 def classes_memo(evaluation: ClassEvaluation) -> Memo:
@@ -107,7 +136,7 @@ def classes_memo(evaluation: ClassEvaluation) -> Memo:
         every_row = "" if rule.min_confidence is None else " That is with every row answered."
         paragraphs.append(saving_sentence(evaluation, split) + every_row)
     caption = "Each class" if rule.min_confidence is None else "Each class, among the rows answered"
-    return Memo(paragraphs, [], report_table(evaluation, split, as_text=True), caption)
+    return Memo(paragraphs, [], [(report_table(evaluation, split, as_text=True), caption)])
 
 
 def remarks(study: Study) -> tuple[list[str], list[str]]:
@@ -135,12 +164,22 @@ def provenance(study: Study) -> dict[str, str]:
         "Features": _some(list(facts.features)),
         "Left out": _some(left_out),
         "Model" if run.model_spec else "Scores": run.label,
-        "Test rows": facts.split or "none, since the scores were given",
+        "Test rows": facts.split or "none: every row is a tuning row",
         "Tuning rows": run.method if run.model_spec else "",
+        "Training rows": _training_rows(study),
         "Seed": str(run.spec.seed),
         "Versions": ", ".join(f"{name} {number}" for name, number in versions.items()),
     }
     return {name: text for name, text in entries.items() if text}
+
+
+def _training_rows(study: Study) -> str:
+    if study.run.model_spec or not (training := study.run.splits.get("training")):
+        return ""
+    return (
+        f"{counted(len(training.rows), 'row')} marked so, which are in no figure here, since they would"
+        " flatter the scores"
+    )
 
 
 def _some(names: list[str]) -> str:

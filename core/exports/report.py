@@ -1,6 +1,5 @@
 """The report: a memo in one HTML file that needs no network, with the app's own explorer in it."""
 
-from base64 import b64encode
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
@@ -8,7 +7,10 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from ..evidence.checks import findings
+from ..evidence.checks import findings, is_shown
+from ..evidence.comparison import p_text
+from ..evidence.finding import Verdict, about, span
+from ..inspection.coefficients import coefficients
 from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..views.charts.base import CONFIG
@@ -19,20 +21,26 @@ from ..views.explorer.confidence import confidence_scene, confidence_state, conf
 from ..views.explorer.fields import cost_field
 from ..views.explorer.scene import with_every_cut
 from ..views.explorer.threshold import threshold_scene, threshold_state
+from ..views.model import intervals_sentence, strongest_sentence
 from ..wording import exact
+from . import fragments
 from .memo import classes_memo, provenance, remarks, threshold_memo
-from .spreadsheets import to_csv
 from .summary import plain
 from .templates import render
+
+MOST_COEFFICIENTS = 40
 
 
 @dataclass(frozen=True)
 class Section:
+    key: str
     question: str
-    answer: str
+    detail: str
     table: pd.DataFrame | None
     charts: list[dict[str, Any]] = field(default_factory=list)
     method: str = ""
+    lead: str = ""
+    verdict: Verdict = None
 
 
 def explorer_page(study: Study) -> str:
@@ -53,9 +61,11 @@ def report(study: Study) -> str:
         rule=study.rule.describe(),
         memo=memo,
         has_test=evaluation.judged_split == "test",
-        csv_address=lambda table: f"data:text/csv;base64,{b64encode(to_csv(table)).decode()}",
+        html_table=fragments.html_table,
+        mark=fragments.mark,
+        saving=Markup(fragments.saving_script()),
         cautions=cautions,
-        sections=sections,
+        sections=[*sections, *_coefficients(study)],
         provenance=provenance(study),
         notes=notes,
         plotly=Markup(plotly),
@@ -92,23 +102,62 @@ def _explorer(study: Study) -> dict[str, Any]:
 def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
     return [
         Section(
+            finding.key,
             finding.question,
-            finding.answer,
-            finding.table,
-            [plain(chart.to_plotly_json()) for chart in charts_of(finding, evaluation.rule.threshold)],
+            f"{finding.detail}.",
+            None if finding.key == "benefit" else finding.table,  # the memo has that one
+            [plain(chart.to_plotly_json()) for chart in charts_of(finding, evaluation)],
             finding.method,
+            finding.lead,
+            finding.verdict,
         )
         for finding in findings(study, evaluation)
+        if is_shown(study, finding.key)
     ]
+
+
+def _coefficients(study: Study) -> list[Section]:
+    run = study.run
+    if not (run.fitted and run.required_model_spec.is_linear) or run.model.gives_votes:
+        return []
+    sections = []
+    for index, label in enumerate(run.classes):
+        if study.objective.positive not in (None, label) or (found := coefficients(run, index)[0]).empty:
+            continue
+        top = found.head(MOST_COEFFICIENTS if study.binary else MOST_COEFFICIENTS // 4)
+        table = pd.DataFrame(
+            {"Column": top["column"], "Change": top["change"], "Odds ratio": top["odds_ratio"].map(_odds)}
+        )
+        if found["p_value"].notna().any():
+            table["95% interval"] = [
+                span(None if pd.isna(low) else (low, high), _odds)
+                for low, high in zip(top["low"], top["high"], strict=True)
+            ]
+            table["p"] = top["p_value"].map(p_text)
+        method = intervals_sentence(run, found)
+        if len(top) < len(found):
+            method += (
+                f" These are the {len(top)} strongest of {len(found):,}; the JSON and the Model page have"
+                " all."
+            )
+        question = f"What raises the odds of “{label}”?"
+        sections.append(
+            Section(f"coefficients-{index}", question, strongest_sentence(found, label), table, method=method)
+        )
+    return sections
+
+
+def _odds(ratio: float) -> str:
+    return about(ratio, 4 if 0.99 < ratio < 1.1 else 3)
 
 
 def _class_tables(study: Study, evaluation: ClassEvaluation) -> list[Section]:
     matrix = matrix_table(evaluation, evaluation.judged_split)
     layout = "Each row is a true class, and each column an answer."
-    sections = [Section("Which classes are mistaken for which?", layout, matrix)]
+    sections = [Section("matrix", "Which classes are mistaken for which?", layout, matrix)]
     if costs := evaluation.rule.costs:
         rows = [[label, *map(exact, row)] for label, row in zip(study.run.classes, costs, strict=True)]
         sections.append(
-            Section("What does each answer cost?", layout, pd.DataFrame(rows, None, matrix.columns))
+            Section("costs", "What does each answer cost?", layout, pd.DataFrame(rows, None, matrix.columns))
         )
     return sections

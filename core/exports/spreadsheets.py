@@ -18,7 +18,7 @@ XLSX_CELLS = 10_000_000
 XLSX_CREATED = datetime.datetime(2000, 1, 1)
 
 
-def _defused(cells: pd.Series) -> pd.Series:
+def defused(cells: pd.Series) -> pd.Series:
     """A spreadsheet would run =1+1, but shows '=1+1 as text."""
     if pd.api.types.is_numeric_dtype(cells) or pd.api.types.is_datetime64_any_dtype(cells):
         return cells
@@ -28,8 +28,8 @@ def _defused(cells: pd.Series) -> pd.Series:
 
 
 def to_csv(frame: pd.DataFrame, *, decimal: str = ".") -> bytes:
-    safe = pd.DataFrame({index: _defused(frame.iloc[:, index]) for index in range(frame.shape[1])})
-    safe.columns = _defused(pd.Series(frame.columns, dtype="str"))
+    safe = pd.DataFrame({index: defused(frame.iloc[:, index]) for index in range(frame.shape[1])})
+    safe.columns = defused(pd.Series(frame.columns, dtype="str"))
     text = safe.to_csv(
         index=False, sep="," if decimal == "." else ";", decimal=decimal, lineterminator="\r\n"
     )

@@ -1,38 +1,30 @@
 """A study's results as plain data, and as a few readable lines."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..evidence.checks import findings
-from ..evidence.groups import groups
+from ..evidence.checks import checks, findings
 from ..evidence.rows import NEAREST, ranked_rows
+from ..evidence.tables import CELLS
 from ..inspection.coefficients import coefficient_list
 from ..messages import Note
 from ..scoring.metrics import HEADLINE, METRICS
+from ..scoring.summary import summarise
 from ..scoring.sweep import OUTCOMES
+from ..scoring.vocabulary import PLAIN
 from ..study.bands import bands_of
+from ..study.config import ReportSpec
 from ..study.current import current_outcomes, swap
-from ..study.evaluation import BinaryEvaluation, ClassEvaluation, Evaluation
+from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..wording import amount, counted, decimal, percent
 
 ROWS_LISTED = 10
 CUT_KEYS = {"segment_threshold": "thresholds"}
-PRINTED: dict[str, tuple[str, Callable[[Any], str]]] = {
-    "rows": ("Rows", amount),
-    "tp": ("Caught (TP)", amount),
-    "fn": ("Missed (FN)", amount),
-    "fp": ("False alarms (FP)", amount),
-    "tn": ("Cleared (TN)", amount),
-    "review_positives": ("Reviewed, positive", amount),
-    "review_negatives": ("Reviewed, negative", amount),
-    "share_answered": ("Answered", percent),
-    "macro_f1": ("Macro F1", decimal),
-    **{name: (METRICS[name].label, METRICS[name].write) for name in HEADLINE},
-}
+PRINTED_FINDINGS = ("current", "review", "segments", "groups")
 
 
 def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
@@ -69,9 +61,16 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
 def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
     found = findings(study, evaluation)
     evidence: dict[str, Any] = {
-        f.key: {"question": f.question, "answer": f.answer, "method": f.method, "numbers": f.numbers}
+        f.key: {
+            "question": f.question,
+            "verdict": f.verdict,
+            "answer": f.answer,
+            "method": f.method,
+            "numbers": f.numbers,
+        }
         for f in found
     }
+    del evidence["bands"]["numbers"]  # they are the bands themselves
     evidence["rows"] = {
         which: evaluation.tuning.rows[ranked_rows(evaluation, "tuning", which, ROWS_LISTED)[0]] + 1
         for which in (NEAREST, *OUTCOMES)
@@ -114,20 +113,50 @@ def as_text(study: Study, notes: Sequence[Note]) -> str:
             f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.",
             evaluation.sentence,
         ],
-        _figure_lines(evaluation),
+        _figure_lines(study),
     ]
-    if study.binary and (by := study.config.report.by) and run.table:
-        finding = groups(study.binary, by)
-        blocks += [[finding.answer], [] if finding.table is None else [finding.table.to_string(index=False)]]
+    asked = checks(study, study.binary, None) if study.binary else {}
+    for finding in (asked[key]() for key in PRINTED_FINDINGS if key in asked):
+        blocks.append([f"{finding.question} {finding.answer}"])
+        if finding.key in ("segments", "groups") and finding.table is not None:
+            blocks.append(
+                [finding.table.to_string(index=False), *[finding.method] * (finding.key == "segments")]
+            )
+    if study.binary and (study.config.report.bands != ReportSpec().bands or study.config.report.band_amount):
+        table = asked["bands"]().table
+        blocks.append([] if table is None else [table.to_string(index=False)])
     blocks.append([f"{'Warning' if n.severity == 'warning' else 'Note'}: {n}" for n in notes])
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
-def _figure_lines(evaluation: Evaluation) -> list[str]:
-    summaries = evaluation.summaries
-    heads = list(summaries) if len(summaries) > 1 else ["all rows"]
-    lines = [("", heads)]
-    for key, (name, write) in PRINTED.items():
-        if summaries["tuning"].get(key) is not None:
-            lines.append((name, [write(summary[key]) for summary in summaries.values()]))
-    return [f"{name:<18}{''.join(f'{cell:>14}' for cell in cells)}" for name, cells in lines]
+def _figure_lines(study: Study) -> list[str]:
+    evaluation, words = study.evaluation, study.evaluation.words
+    columns = (
+        dict(evaluation.summaries)
+        if len(evaluation.summaries) > 1
+        else {"all rows": evaluation.summaries["tuning"]}
+    )
+    if study.binary and (
+        current := current_outcomes(study.binary, study.config.report, evaluation.judged_split)
+    ):
+        columns["in use" + ", test" * (evaluation.judged_split == "test")] = summarise(current)
+    usual = HEADLINE[:-1] if words is PLAIN else (*words.figures, "roc_auc")
+    names = sorted(
+        dict.fromkeys([*usual, *(study.figures if study.binary else ()), "cost"]),
+        key=lambda name: name == "cost",
+    )
+    printed: dict[str, tuple[str, Any]] = {
+        "rows": ("Rows", amount),
+        **{cell: (f"{words.heading(cell)} ({cell.upper()})", amount) for cell in CELLS},
+        "review_positives": ("Reviewed, positive", amount),
+        "review_negatives": ("Reviewed, negative", amount),
+        "share_answered": ("Answered", percent),
+        "macro_f1": ("Macro F1", decimal),
+        **{name: (words.label(name), METRICS[name].write) for name in names},
+    }
+    lines = [("", list(columns))]
+    for key, (name, write) in printed.items():
+        if evaluation.summaries["tuning"].get(key) is not None:
+            lines.append((name, [write(summary.get(key, 0)) for summary in columns.values()]))
+    width = max(18, *(len(name) for name, _ in lines))
+    return [f"{name:<{width}}{''.join(f'{cell:>14}' for cell in cells)}" for name, cells in lines]

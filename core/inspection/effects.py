@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..evidence.comparison import is_clear
+from ..evidence.paired import is_clear
 from ..memo import remember
 from ..scoring.formulas import brier, mean_of, roc_auc
 from ..scoring.intervals import paired_auc

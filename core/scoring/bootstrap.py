@@ -12,7 +12,7 @@ from .choice import Goal, best_cut
 from .costs import Costs, cost_of_rows, total_cost
 from .formulas import weighted_sum
 from .limits import Bound
-from .metrics import RATES, RATIOS
+from .metrics import METRICS
 from .scores import Scores
 from .sweep import Counts, at_or_above
 
@@ -58,7 +58,7 @@ def bootstrap_choice(
     def optimism_of(chosen: Integers) -> dict[str, Floats]:
         at = np.arange(rounds), chosen
         seen, real = Counts(*(cell[at] for cell in counts.as_dict().values())), sweep.counts(grid[chosen])
-        gaps = {name: RATIOS[name](seen) - RATIOS[name](real) for name in RATES}
+        gaps = {name: metric(seen) - metric(real) for name, metric in METRICS.items() if metric.formula}
         return gaps | ({"cost": cost[at] - total_cost(scores, costs, grid[chosen])} if costs else {})
 
     # One cut kept for every round is not flattered, so its gap is the luck of the draw, and is taken off.

@@ -1,11 +1,14 @@
 """How near scores are to the probabilities that they look like."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import betainc, expit, logit
 
-from ..arrays import Floats
-from .intervals import clopper_pearson, share_interval
+from ..arrays import Floats, Integers
+from .intervals import clopper_pearson, group_widening, share_interval
+from .sampling import sum_of_squares
 from .scores import Scores
 from .sweep import Sweep
 
@@ -18,7 +21,7 @@ def reliability(scores: Scores, bins: int = 10) -> pd.DataFrame:
     """Mean score against share positive, in bins of about equal size that never part a tie."""
     sweep = scores.sweep
     flagged = sweep.tp + sweep.fp
-    edges = np.unique(np.searchsorted(-flagged, -np.linspace(sweep.rows, 0, bins + 1)))
+    edges = _edges(sweep, bins)
     positives, negatives = -np.diff(sweep.tp[edges]), -np.diff(sweep.fp[edges])
     rows = positives + negatives
     score_totals = np.add.reduceat(sweep.cuts[:-1] * -np.diff(flagged), edges[:-1])
@@ -34,25 +37,106 @@ def reliability(scores: Scores, bins: int = 10) -> pd.DataFrame:
     )
 
 
+def _edges(sweep: Sweep, bins: int) -> Integers:
+    return np.unique(np.searchsorted(-(sweep.tp + sweep.fp), -np.linspace(sweep.rows, 0, bins + 1)))
+
+
+def rounding_of(sweep: Sweep) -> float:
+    """How far saving them to a few decimals may have moved the scores. A handful of values are labels."""
+    values = sweep.cuts[:-1]
+    if len(values) > 10_001:
+        return 0.0
+    places = range(1 if len(values) >= 5 else 2, 5)
+    return next((0.5 / 10**n for n in places if np.abs(values - values.round(n)).max() < 1e-7), 0.0)
+
+
+def design_effect(scores: Scores, residuals: Floats, variances: Floats) -> float:
+    """How many times the variance of a total exceeds what so many independent rows would give."""
+    weights = scores.row_weights
+    if scores.rows_are_exchangeable or not weights @ variances:
+        return 1.0
+    expected = float((weights if scores.weights_are_counts else weights**2) @ variances)
+    return (
+        float(max(sum_of_squares(scores, residuals), expected) / (weights @ variances))
+        * group_widening(scores) ** 2
+    )
+
+
+def chance_of_level(scores: Scores, bins: int, slack: float) -> float:
+    """The p-value, over all the bins, that each holds the positives that its scores promise.
+
+    A promise is kept if rounding and a shift of `slack` in the log-odds would explain it.
+    """
+    sweep, rounding = scores.sweep, rounding_of(scores.sweep)
+    edges, flagged = _edges(sweep, bins), sweep.tp + sweep.fp
+    chances = [1.0]
+    for first, last in pairwise(edges):
+        rows, hits = flagged[first] - flagged[last], sweep.tp[first] - sweep.tp[last]
+        if rows <= 0:
+            continue
+        sizes, values = -np.diff(flagged[first : last + 1]), sweep.cuts[first:last]
+        low, high = (
+            expit(logit(np.clip(sizes @ (values + side * rounding).clip(0, 1) / rows, 0, 1)) + side * slack)
+            for side in (-1, 1)
+        )
+        effect = 1.0
+        if not scores.rows_are_exchangeable:
+            among, seen = (scores.y_score >= values[0]) & (scores.y_score <= values[-1]), hits / rows
+            spread = max(seen * (1 - seen), high * (1 - high))
+            effect = design_effect(scores, among * (scores.y_true - seen), among * spread)
+        hits, others = hits / effect, (rows - hits) / effect
+        # The binomial's two tails, which take fractions of a row.
+        chances.append(betainc(hits, others + 1, high) if hits > 0 else 1.0)
+        chances.append(betainc(others, hits + 1, 1 - low) if others > 0 else 1.0)
+    return min(1.0, float(min(chances)) * (len(chances) - 1))
+
+
 def slope_and_intercept(scores: Scores) -> tuple[float, float]:
     """Cox's slope (1 is right), and the intercept with the slope held at 1 (0 is right)."""
     sweep = scores.sweep
     if not (sweep.positives and sweep.negatives):
         return np.nan, np.nan
-    log_odds, positives, rows = _points(sweep)
-    ones = np.ones(len(log_odds))
-    (intercept,) = _logistic_fit(ones[:, None], log_odds, positives, rows)
+    log_odds, positives, rows = _points(sweep, max(NEAREST_TO_CERTAIN, rounding_of(sweep) / 2))
+    (intercept,) = _logistic_fit(np.ones((len(rows), 1)), log_odds, positives, rows)
+    return float(_line(sweep)[1]), float(intercept)
+
+
+def _line(sweep: Sweep) -> Floats:
+    """The fit of the truth on the log-odds. Scores of exactly 0 and 1 have none, and are left out."""
+    first, last = np.searchsorted(sweep.cuts, 0, side="right"), sweep.index(1)
+    if first >= last:
+        return np.full(2, np.nan)
+    inner = Sweep(
+        sweep.cuts[first : last + 1], *(each[first : last + 1] - each[last] for each in (sweep.tp, sweep.fp))
+    )
+    log_odds, positives, rows = _points(inner, NEAREST_TO_CERTAIN)
     of_positives, of_negatives = log_odds[positives > 0], log_odds[positives < rows]
-    if of_positives.min() >= of_negatives.max() or of_positives.max() <= of_negatives.min():
-        return np.nan, float(intercept)  # the classes do not overlap, so the best slope is infinite
-    centred = log_odds - np.average(log_odds, weights=rows)
-    _, slope = _logistic_fit(np.column_stack([ones, centred]), 0 * ones, positives, rows)
-    return float(slope), float(intercept)
+    if not (
+        of_positives.min(initial=np.inf) < of_negatives.max(initial=-np.inf)
+        and of_positives.max(initial=-np.inf) > of_negatives.min(initial=np.inf)
+    ):
+        return np.full(2, np.nan)  # the classes do not overlap, so the best slope is infinite
+    centre, ones = np.average(log_odds, weights=rows), np.ones(len(rows))
+    level, slope = _logistic_fit(np.column_stack([ones, log_odds - centre]), 0 * ones, positives, rows)
+    return np.array([level - slope * centre, slope])
 
 
-def _points(sweep: Sweep) -> tuple[Floats, Floats, Floats]:
+def slope_error(scores: Scores) -> float:
+    level, slope = _line(scores.sweep)
+    if np.isnan(slope):
+        return np.nan
+    is_fitted = (scores.y_score > 0) & (scores.y_score < 1)
+    log_odds = logit(scores.y_score.clip(NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
+    fitted = expit(level + slope * log_odds)
+    variances = fitted * (1 - fitted) * is_fitted
+    reach = (log_odds - np.average(log_odds, weights=scores.row_weights * variances)) * is_fitted
+    effect = design_effect(scores, (scores.y_true - fitted) * reach, variances * reach**2)
+    return float(np.sqrt(effect / (scores.row_weights @ (variances * reach**2))))
+
+
+def _points(sweep: Sweep, least: float) -> tuple[Floats, Floats, Floats]:
     """Log-odds, positives and rows at each distinct score. Very many are pooled with their neighbours."""
-    log_odds = logit(sweep.cuts[:-1].clip(NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
+    log_odds = logit(sweep.cuts[:-1].clip(least, 1 - least))
     edges = sweep.thinned(MOST_POINTS_FITTED)
     positives = -np.diff(sweep.tp[edges])
     rows = positives - np.diff(sweep.fp[edges])

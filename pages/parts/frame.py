@@ -30,8 +30,7 @@ def applies(page: str) -> bool:
     if study is None or study.config.sample:
         return True
     if page in ("model", "imbalance"):
-        # Rival scores are compared on the Model page.
-        return study.run.model_spec is not None or (page == "model" and bool(study.rivals))
+        return study.run.model_spec is not None
     return page != "classes" or len(study.run.classes) > 2
 
 
@@ -48,6 +47,8 @@ def show(page: st.Page) -> None:
     sheets = ["look.css", *(["present.css"] if is_presenting() else [])]
     st.html(f"<style>{''.join((HERE / sheet).read_text() for sheet in sheets)}</style>")
     edits.acknowledge()
+    if name not in ("threshold", "lessons"):
+        widgets.offer_saving()
     progress = st.container(key="progress").empty()
     bar, notices = st.container(key="study-bar"), st.container(key="notices")
     space.lasting["is telling"] = False

@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.exports.fragments import saving_script
 from core.exports.spreadsheets import to_csv
 from core.progress import Progress
 from core.study.run import Run
@@ -119,8 +120,14 @@ def selected_points(key: str) -> list[dict[str, Any]]:
 
 
 def chart(figure: go.Figure, key: str, **more: Any) -> Any:
-    config = {**CONFIG, "toImageButtonOptions": {"filename": key, "scale": 3}}
-    return st.plotly_chart(figure, key=f"chart-{key}", config=config, **more)
+    return st.plotly_chart(figure, key=f"chart-{key}", config=CONFIG, **more)
+
+
+def offer_saving() -> None:
+    """Once on a page, for all its charts and tables."""
+    st.components.v2.component("saving", js=f"{saving_script()}\nexport default function () {{}}")(
+        key="scene-saving"
+    )
 
 
 def table(

@@ -9,6 +9,7 @@ from core import evaluate
 from core.evidence.checks import findings
 from core.evidence.rows import which_rows
 from core.views.charts.evidence import charts_of
+from core.views.charts.thumbnails import thumbnail
 
 pytestmark = pytest.mark.filterwarnings("error")
 COST = "fn=5,fp=1"
@@ -19,9 +20,9 @@ CASES = {
     "separated": (
         {"risk": lambda f: (f["label"] + f["risk"]) / 2},
         {"cost": COST},
-        "precision stays at 100.0%",
+        "Precision stays at 100%",
     ),
-    "three positives": ({"label": lambda f: (f.index < 3) * 1}, {"goal": "mcc"}, "too few rows of a class"),
+    "three positives": ({"label": lambda f: (f.index < 3) * 1}, {"goal": "mcc"}, "they run too high"),
     "raw": ({"risk": lambda f: 1e15 + 1e4 * f["risk"]}, {"cost": COST}, "not on a scale from 0 to 1"),
     "vast": ({"risk": lambda f: 1e300 * (f["risk"] - 0.3)}, {"goal": "youden"}, "e+298"),
     "gains": ({}, {"cost": "tp=-100,fp=10,tn=-1"}, "total cost near -"),
@@ -37,14 +38,28 @@ CASES = {
         {"split_group": "region", "cost": COST, "score": ["risk", "rival"]},
         "for an interval",
     ),
-    "nobody flagged": ({}, {"threshold": 2, "cost": COST}, "still flags nobody"),
+    "nobody flagged": ({}, {"threshold": 2, "cost": COST}, "nothing to hold: this rule flags nobody"),
     "same scores": (
         {"rival": lambda f: f["risk"]},
         {"score": ["risk", "rival"], "cost": COST},
         "costs the same",
     ),
-    "row by row": ({}, {"cost": "fn=amount,fp=5", "per_row": True}, "nor was this threshold tuned"),
+    "row by row": ({}, {"cost": "fn=amount,fp=5", "per_row": True}, "was not tuned"),
     "raw by amount": ({"risk": lambda f: 9 * f["risk"]}, {"cost": "fn=amount,fp=5"}, "needs probabilities"),
+    "a zone": ({}, {"cost": COST, "review": True, "review_cost": 0.5, "current": 0.5}, "Reviews pay"),
+    "a zone by limits": ({}, {"review": True, "min_recall": 0.9, "min_precision": 0.6}, "in mistakes"),
+    "all reviewed": (
+        {},
+        {"cost": COST, "review": True, "review_threshold": 0, "threshold": 2},
+        "to a person",
+    ),
+    "no zone": ({}, {"cost": COST, "review": True, "review_cost": 9}, "Nothing is reviewed"),
+    "segments": ({}, {"threshold_by": "region", "count": "times", "words": "credit"}, "in cross-validation"),
+    "low scores": (
+        {"risk": lambda f: 800 - 400 * f["risk"]},
+        {"lower_is_positive": True, "cost": COST, "review": True, "max_review": "10%", "words": "clinical"},
+        "the lowest of 10 bands",
+    ),
     "two cost columns": ({}, {"cost": "fn=amount,fp=times"}, "own expected cost"),
 }
 
@@ -56,7 +71,8 @@ def answers(result):
         which_rows(study.evaluation, "tuning", which) for which in ("nearest", "fn")
     ]
     for finding in found:
-        assert all(chart.data for chart in charts_of(finding, result.threshold))
+        assert all(chart.data for chart in charts_of(finding, study.evaluation))
+        assert "nan" not in (thumbnail(finding) or "")
         written = (
             f"{finding.answer} {finding.method}"
             f" {'' if finding.table is None or finding.key == 'rows' else finding.table.to_csv()}"

@@ -50,7 +50,7 @@ def test_a_model_that_fails_on_test_rows_is_told_so(ask, frame):
     signal = np.where(frame.index < 400, frame["label"], -1) + frame["risk"]
     drifted = frame[["label"]].assign(signal=signal, part=np.where(frame.index < 400, "train", "test"))
     answer = ask(drifted, score=None, split_column="part", min_recall=0.8)["holding"].answer
-    assert answer.startswith("Not fully, for recall")
+    assert answer.startswith("No, it does worse than chance explains: on 200 test rows, recall is 0%")
     assert answer.endswith("misses your limit of recall of at least 80%.")
 
 
@@ -154,15 +154,16 @@ def test_a_measurement_is_grouped_in_quarters_and_blanks_apart(ask, frame):
     assert sizes == {f"{first} to {first + 99}": 100 for first in range(200, 600, 100)} | {"(blank)": 200}
 
 
-def test_two_scores_are_compared_each_at_its_own_best(ask, frame):
+def test_her_rule_as_it_stands_is_compared_with_the_rival_at_its_best(ask, frame):
     finding = ask(cost=COST, threshold=0.9, score=["risk", "rival"])["comparison"]
     pair, (first, second) = (
         finding.numbers["rival"],
         (roc_auc_score(frame["label"], frame[name]) for name in ("risk", "rival")),
     )
     assert pair["roc_auc"]["difference"] == pytest.approx(first - second)
-    assert pair["cost"]["difference"] == lowest_cost(frame) - lowest_cost(frame.assign(risk=frame["rival"]))
-    assert finding.answer.startswith("“risk” ranks rows better than “rival”")
+    assert pair["cost"]["difference"] == cost_at(frame, 0.9) - lowest_cost(frame.assign(risk=frame["rival"]))
+    assert finding.answer.startswith("No: “risk” ranks rows better than “rival”")
+    assert "your rule costs 348 more" in finding.answer
 
 
 def test_the_saving_from_deciding_row_by_row_ignores_limits(ask, frame):

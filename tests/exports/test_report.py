@@ -20,7 +20,9 @@ def test_the_memo_gives_the_rule_its_test_figures_and_the_alternatives():
         "Decision rule for German credit Flag a row as risk = bad when the model's score is"
         f" {result.threshold}"
     )
-    assert f"that played no part in choosing it, it catches {test['tp']} of the 60 “bad” rows" in text
+    assert (
+        f"that played no part in choosing it, it catches {test['tp']} of the 60 {result.study.cases}" in text
+    )
     assert f"95% interval: {low:.1%} to {high:.1%}" in text
     assert f"{5 * 60 - test['cost']:.0f} less than flagging nobody" in text
     for split in ("a miss costs 5", "At 0.5", "Flag everyone", "Does it hold", "Seed 0", "scikit-learn"):

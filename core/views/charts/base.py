@@ -1,17 +1,19 @@
 """What every chart shares."""
 
 import html
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
 
 from ..palette import MUTED
 
+WEB = Path(__file__).parent / "web"
 CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
     "responsive": True,
-    "modeBarButtons": [["toImage", "resetScale2d"]],
+    "modeBarButtons": [["resetScale2d"]],
 }
 GRID = "rgba(133,140,152,0.2)"
 
@@ -25,7 +27,13 @@ def literal(text: Any, most: int = 60) -> str:
 
 
 def figure(title: str, x: str, y: str, *, height: int = 340) -> go.Figure:
-    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True, "exponentformat": "none"}
+    axis = {
+        "gridcolor": GRID,
+        "zeroline": False,
+        "automargin": True,
+        "exponentformat": "none",
+        "separatethousands": True,
+    }
     return go.Figure(
         layout={
             "template": "none",

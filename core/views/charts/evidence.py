@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from ...evidence.checks import ON_TEST_ROWS
 from ...evidence.cost_ratio import SMALL_REGRET
 from ...evidence.finding import Finding
+from ...evidence.tables import rows_named
+from ...study.evaluation import BinaryEvaluation
 from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
-from . import forests
-from .base import figure, guide, line, literal, point, use_log, whiskers
+from . import curves, forests
+from .base import figure, guide, line, literal, name_rows, point, use_log, whiskers
 
 Numbers = dict[str, Any]
 HEIGHT = 285
@@ -19,8 +22,14 @@ BAND = {"fillcolor": GOOD, "opacity": 0.14, "line_width": 0, "showlegend": True,
 RARE = 0.02
 
 
-def charts_of(finding: Finding, threshold: float) -> list[go.Figure]:
-    return CHARTS[finding.key](finding.numbers, threshold) if finding.numbers else []
+def charts_of(finding: Finding, evaluation: BinaryEvaluation) -> list[go.Figure]:
+    charts = CHARTS[finding.key](finding.numbers, evaluation) if finding.numbers else []
+    # A saved chart says what it is of.
+    split = evaluation.judged_split if finding.key in ON_TEST_ROWS - {"review"} else "tuning"
+    split = finding.numbers["split"] if finding.key == "bands" else split
+    rows = "" if finding.key == "holding" else f", on {rows_named(evaluation, split)}"
+    caption = literal(f"{evaluation.run.spec.target} = {evaluation.positive}{rows}", 80)
+    return [chart.update_layout(meta={**(chart.layout.meta or {}), "caption": caption}) for chart in charts]
 
 
 def _figure(title: str, x: str, y: str = "") -> go.Figure:
@@ -37,7 +46,7 @@ def _band(chart: go.Figure, ends: list[float], name: str) -> None:
     chart.add_shape(type="rect", x0=ends[0], x1=ends[1], y0=0, y1=1, yref="paper", name=name, **BAND)
 
 
-def _stability(numbers: Numbers, threshold: float) -> list[go.Figure]:
+def _stability(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     goal = numbers["goal"].split(maxsplit=1)[1]
     curve = _figure(f"The {goal} around the best threshold", "threshold", goal)
     line(curve, numbers["curve"]["threshold"], numbers["curve"]["value"], None, NEGATIVE)
@@ -50,12 +59,13 @@ def _stability(numbers: Numbers, threshold: float) -> list[go.Figure]:
         _band(spread, numbers["spread"], "95% of resamples")
         charts.append(spread.update_layout(bargap=0.1))
     for chart in charts:
-        _upright(chart, threshold, "this threshold", color=POSITIVE, width=2)
+        _upright(chart, evaluation.rule.threshold, "this threshold", color=POSITIVE, width=2)
     return charts
 
 
-def _cost_ratio(numbers: Numbers, threshold: float) -> list[go.Figure]:
-    ratios, axis = numbers["ratio"], "cost of a miss ÷ cost of a false alarm"
+def _cost_ratio(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+    ratios, threshold, cells = numbers["ratio"], evaluation.rule.threshold, evaluation.words.cells
+    axis = f"cost of one {cells['fn']} ÷ one {cells['fp']}"
     best = _figure("The best threshold at each ratio", axis, "threshold")
     line(best, ratios, numbers["best_threshold"], "measured", NEGATIVE, shape="hvh")
     if numbers["textbook"] is not None:
@@ -76,7 +86,7 @@ def _cost_ratio(numbers: Numbers, threshold: float) -> list[go.Figure]:
     return [best, regret]
 
 
-def _per_row(numbers: Numbers, _: float) -> list[go.Figure]:
+def _per_row(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     saving = [(numbers["saving"], numbers["saving_interval"])]
     charts = [
         forests.differences(
@@ -92,15 +102,15 @@ def _per_row(numbers: Numbers, _: float) -> list[go.Figure]:
     return charts
 
 
-def _prevalence(numbers: Numbers, _: float) -> list[go.Figure]:
+def _prevalence(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     curve, charts = numbers["curve"], []
     titles = {
-        "precision": "Precision at this threshold",
+        "precision": evaluation.words.label("precision"),
         "cost_per_1000": "Cost per 1,000 rows",
-        "best_threshold": "The best threshold",
+        "best_threshold": "Best threshold",
     }
     for name in (name for name in titles if name in curve):
-        chart = _figure(titles[name], "share of rows that are positive")
+        chart = _figure(titles[name], "share of rows that are positive", titles[name])
         line(chart, curve["prevalence"], curve[name], None, NEGATIVE)
         if name == "cost_per_1000":
             guide(chart, curve["prevalence"], curve["cost_per_1000_at_best"], "chosen again")
@@ -112,7 +122,7 @@ def _prevalence(numbers: Numbers, _: float) -> list[go.Figure]:
     return charts
 
 
-def _calibration(numbers: Numbers, _: float) -> list[go.Figure]:
+def _calibration(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     bins = numbers["bins"]
     chart = figure("Reliability, with 95% intervals", "mean score", "share positive", height=400)
     reach = [0, min(1.0, 1.05 * np.nanmax([*bins["high"], *bins["share"], *bins["mean_score"]]))]
@@ -122,33 +132,80 @@ def _calibration(numbers: Numbers, _: float) -> list[go.Figure]:
     return [chart]
 
 
-def _benefit(numbers: Numbers, _: float) -> list[go.Figure]:
+def _benefit(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     curve, gain = numbers["decision_curve"], numbers["gain"]
     chart = _figure("Decision curve", "risk at which you would act", "net benefit")
     line(chart, curve["risk"], curve["model"], "model", NEGATIVE)
-    line(chart, curve["risk"], curve["everyone"], "flag all", POSITIVE)
-    guide(chart, curve["risk"][[0, -1]], [0, 0], "flag none")
+    line(chart, curve["risk"], curve["everyone"], f"all {evaluation.words.flagged}", POSITIVE)
+    guide(chart, curve["risk"][[0, -1]], [0, 0], f"all {evaluation.words.not_flagged}")
     top = max(curve["model"].max(), curve["everyone"].max(), 1e-6)
     if top < RARE:
         chart.update_xaxes(type="log", dtick=1)
     charts = [chart.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")]
     for name, title, axis, chance in (
-        ("recall", "Gain", "positives caught", [0, 1]),
+        ("recall", "Gain", evaluation.words.noun("recall"), [0, 1]),
         ("lift", "Lift", "times better than chance", [1, 1]),
     ):
-        chart = _figure(title, "share of rows flagged", axis)
+        chart = _figure(title, evaluation.words.noun("flagged_share"), axis)
         # Over the first few rows the lift is mostly luck.
         shown = gain["flagged"] >= (min(0.01, numbers["flagged"] or 1) if name == "lift" else 0)
         line(chart, gain["flagged"][shown], gain[name][shown], None, NEGATIVE)
         guide(chart, [0, 1], chance, "chance")
-        point(chart, numbers["flagged"], numbers[name], "this threshold", POSITIVE)
+        point(chart, numbers["flagged"], numbers[name], "this rule", POSITIVE)
         charts.append(chart.update_xaxes(tickformat=".0%"))
     charts[1].update_yaxes(tickformat=".0%")
     return charts
 
 
-CHARTS: dict[str, Callable[[Numbers, float], list[go.Figure]]] = {
+def _review(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+    curve, unit = numbers["curve"], numbers["unit"]
+    chart = _figure(
+        f"{unit.capitalize()} against the share reviewed", "most rows that can be reviewed", f"total {unit}"
+    )
+    line(chart, curve["reviewed_share"], curve["cost"], "the best two thresholds", NEGATIVE)
+    if np.isfinite(single := curve["cost"][0]):
+        guide(chart, curve["reviewed_share"][[0, -1]], [single] * 2, "one threshold")
+    point(chart, numbers["reviewed_share"], numbers["cost"], "this rule", POSITIVE)
+    return [chart.update_xaxes(tickformat=".3~%")]
+
+
+def _bands(numbers: Numbers, _: BinaryEvaluation) -> list[go.Figure]:
+    rates, labels = numbers["rate"], numbers["labels"]
+    chart = figure(
+        f"{numbers['title']} by score band",
+        numbers["title"].lower(),
+        "scores",
+        height=max(220, 110 + 24 * len(labels)),
+    )
+    for name, shown, colour in (
+        ("", ~numbers["marked"], NEGATIVE),
+        ("holds a cut-off", numbers["marked"], POSITIVE),
+    ):
+        chart.add_bar(
+            x=rates[shown].tolist(),
+            y=np.flatnonzero(shown).tolist(),
+            orientation="h",
+            width=0.75,
+            name=name,
+            showlegend=bool(name),
+            marker_color=colour,
+            hovertemplate="%{x:.1%}<extra></extra>",
+        )
+    name_rows(chart, labels)
+    return [
+        chart.update_layout(barmode="overlay")
+        .update_xaxes(tickformat=".3~%", showgrid=True)
+        .update_yaxes(showgrid=False)
+    ]
+
+
+CHARTS: dict[str, Callable[[Numbers, BinaryEvaluation], list[go.Figure]]] = {
     "holding": forests.holding,
+    "current": forests.current,
+    "review": _review,
+    "segments": forests.segments,
+    "bands": _bands,
+    "ranking": lambda numbers, evaluation: curves.marked_curves(numbers, evaluation.words),
     "firmness": _stability,
     "cost_ratio": _cost_ratio,
     "per_row": _per_row,

@@ -6,7 +6,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ...evidence.groups import RATES, marked
-from ...scoring.metrics import HEADLINE, METRICS
+from ...evidence.segments import GAPS
+from ...scoring.metrics import METRICS
+from ...study.evaluation import BinaryEvaluation
+from ...wording import percent
 from ..palette import MUTED, NEGATIVE, POSITIVE
 from .base import figure, name_rows, whiskers
 
@@ -15,7 +18,7 @@ Estimates = list[tuple[Any, Any]]  # each value with its interval, or None
 
 def _forest(title: str, x: str, labels: list[str], series: dict[str, Estimates]) -> go.Figure:
     row_height = 12 * len(series) + 16
-    chart = figure(title, x, "", height=max(180, 100 + row_height * len(labels)))
+    chart = figure(title, x, "", height=max(180, 120 + row_height * len(labels)))
     for index, (name, estimates) in enumerate(series.items()):
         values = [value for value, _ in estimates]
         lows, highs = zip(*(interval or (value, value) for value, interval in estimates), strict=True)
@@ -40,8 +43,10 @@ def differences(title: str, x: str, labels: list[str], estimates: Estimates) -> 
     return chart.update_xaxes(zeroline=True, zerolinecolor=MUTED, zerolinewidth=2)
 
 
-def holding(numbers: dict[str, Any], _: float) -> list[go.Figure]:
-    names = [name for name in HEADLINE if name != "cost"]
+def holding(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+    words = evaluation.words
+    shares = [name for name in words.figures if METRICS[name].write is percent or name == "f1"]
+    names = [*shares, "roc_auc"]
     series = {
         f"{split} rows" if "test" in numbers else "as scored": [
             (numbers[split][n], intervals[n]) for n in names
@@ -50,22 +55,43 @@ def holding(numbers: dict[str, Any], _: float) -> list[go.Figure]:
     }
     if corrected := numbers.get("corrected"):
         series["less optimism"] = [(corrected[name], None) for name in names]
-    return [
-        _forest("Each figure, with its 95% interval", "", [METRICS[name].label for name in names], series)
-    ]
+    return [_forest("Each figure", "value, with its 95% interval", [*map(words.label, names)], series)]
 
 
-def groups(numbers: dict[str, Any], _: float) -> list[go.Figure]:
-    labels, charts = [marked(label, group) for label, group in numbers.items()], []
+def groups(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+    labels, charts, words = [marked(label, group) for label, group in numbers.items()], [], evaluation.words
     for name in RATES:
         estimates = [(group[name], group["intervals"][name]) for group in numbers.values()]
-        charts.append(
-            _forest(METRICS[name].label, "", labels, {name: estimates}).update_xaxes(tickformat=".3~%")
+        chart = _forest(
+            f"{words.label(name)} by group",
+            f"{words.noun(name)}, with 95% intervals",
+            labels,
+            {name: estimates},
         )
+        charts.append(chart.update_xaxes(tickformat=".3~%"))
     return charts
 
 
-def comparison(numbers: dict[str, Any], _: float) -> list[go.Figure]:
+def segments(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+    found, charts, words = numbers["segments"], [], evaluation.words
+    for name in GAPS:
+        series = {
+            title: [(each[kind][name], each[kind]["intervals"][name]) for each in found.values()]
+            for kind, title in (("single", "one threshold"), ("by_segment", "its own"))
+        }
+        chart = _forest(words.label(name), f"{words.noun(name)}, with 95% intervals", list(found), series)
+        charts.append(chart.update_xaxes(tickformat=".3~%"))
+    return charts
+
+
+def current(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+    is_cost = numbers["figure"] == "cost"
+    noun = "cost" if is_cost else evaluation.objective.aim.label_in(evaluation.words).removeprefix("best ")
+    axis = f"{'left' if is_cost else 'right'} of 0, this rule is better"
+    return [differences(f"Difference in {noun}", axis, [""], [(numbers["difference"], numbers["interval"])])]
+
+
+def comparison(numbers: dict[str, Any], _: BinaryEvaluation) -> list[go.Figure]:
     def estimates(name: str) -> Estimates:
         return [(pair[name]["difference"], pair[name]["interval"]) for pair in numbers.values()]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from core.evidence.checks import checks
+from core.evidence.checks import ON_TEST_ROWS, checks, is_rechosen, is_shown
 from core.evidence.finding import QUESTIONS, Finding
 from core.evidence.rows import NEAREST, which_rows
 from core.evidence.stability import bootstrap_of, is_slow, resampling_key
@@ -15,7 +15,7 @@ from core.study.study import Study
 from pages.parts import widgets
 from pages.parts.state import session, side_work
 
-ON_TEST_ROWS = {"holding", "per_row", "comparison"}
+ALWAYS_LISTED = {"current", "groups", "comparison"}  # if only to say what they need
 # Above this the answers are worked out in the background, so that the page still opens at once.
 MOST_ROWS_AT_ONCE = 40_000
 
@@ -27,14 +27,16 @@ class Findings:
 
     @property
     def keys(self) -> list[str]:
-        """Groups and models are always listed, if only to say what they need."""
-        return [key for key in QUESTIONS if key != "per_row" or self.can_answer(key)]
+        shown = [key for key in QUESTIONS if is_shown(self.study, key)]
+        answered = [key for key in shown if self.can_answer(key)]
+        return answered + [key for key in shown if key in ALWAYS_LISTED and key not in answered]
 
     def can_answer(self, key: str) -> bool:
         return key == "rows" or key in checks(self.study, self.evaluation, None)
 
     def uses_resampling(self, key: str) -> bool:
-        return key == "firmness" or (key == "holding" and self.evaluation.judged_split != "test")
+        needs_it = key == "firmness" or (key == "holding" and self.evaluation.judged_split != "test")
+        return needs_it and is_rechosen(self.evaluation)
 
     def offer_resampling(self) -> None:
         if is_slow(self.evaluation):

@@ -1,58 +1,157 @@
 """What the Evidence page asks of its reader. Answers go into the study, so the report has them."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from core.evidence.finding import CELLS, Finding
+from core.data.columns import as_categories
+from core.evidence.bands import bands as bands_finding
+from core.evidence.finding import Finding
 from core.evidence.groups import combinations_of, group_columns
 from core.evidence.prevalence import asked_prevalence
 from core.evidence.rows import NEAREST, which_rows
+from core.evidence.tables import CELLS
+from core.memo import remember
 from core.messages import InputError
+from core.study.bands import amount_column
+from core.study.current import current_outcomes
 from core.study.evaluation import BinaryEvaluation
-from core.wording import share_text
+from core.study.study import Study
+from core.wording import exact, share_text
 from pages.parts import widgets
 from pages.parts.state import session
 
-WIDTH = 260
+WIDTH = 210
+MOST_DECISIONS = 12  # distinct values in a column of today's decisions
 
 
 def prevalence(evaluation: BinaryEvaluation) -> None:
-    shown = share_text(asked_prevalence(evaluation, session.study().config.report.prevalence))
-    key = f"prevalence-{shown}"
-
-    def change() -> None:
-        typed = st.session_state[key].strip().removesuffix("%")
+    def change(typed: str) -> None:
+        typed = typed.strip().removesuffix("%")
         try:
             session.change(prevalence=typed and f"{typed}%")
         except InputError:
-            session.tell("The share of positives is a percentage above 0 and below 100, such as 2 or 0.5.")
+            text = "The share of positives is a percentage above 0 and below 100, such as 2 or 0.5."
+            session.tell(text, cause=("prevalence",))
 
+    shown = share_text(asked_prevalence(evaluation, session.latest().config.report.prevalence))
     st.text_input(
-        "Positives in production, %", shown.removesuffix("%"), key=key, on_change=change, width=WIDTH
+        "Positives in production, %",
+        width=WIDTH,
+        **widgets.bound("prevalence", shown.removesuffix("%"), change),
     )
 
 
 def group(evaluation: BinaryEvaluation) -> None:
-    run, by = evaluation.run, session.study().config.report.by
+    run, by = evaluation.run, session.latest().config.report.by
     if (table := run.table) is None:
         return
-    columns, key = group_columns(table, run.spec.target), f"by-{run.facts.digest}-{by}"
 
-    def change() -> None:
+    def change(names: list[str]) -> None:
         try:
-            if names := tuple(st.session_state[key]):
-                combinations_of(table, names, evaluation.tuning.rows)  # a refusal must not reach the report
-            session.change(by=names)
+            if names:
+                combinations_of(
+                    table, tuple(names), evaluation.tuning.rows
+                )  # a refusal must not reach the report
+            session.change(by=tuple(names))
         except InputError as error:
-            session.tell(error.text)
+            session.tell(error.text, cause=("by",))
 
-    choices = list(dict.fromkeys([*columns, *by]))
+    choices = list(dict.fromkeys([*group_columns(table, run.spec.target), *by]))
     st.multiselect(
-        "Group rows by", choices, by, key=key, on_change=change, width=WIDTH, placeholder="a column"
+        "Group rows by", choices, width=260, placeholder="a column", **widgets.bound("by", list(by), change)
     )
 
 
+def current(evaluation: BinaryEvaluation) -> None:
+    run, report, choices = evaluation.run, session.latest().config.report, session.workspace().choices
+
+    def set_threshold(typed: str) -> None:
+        choices.pop("current-column", None)
+        session.attempt(current=typed.strip(), current_value=None)
+
+    def set_column(name: str | None, values: tuple[str, ...] = ()) -> None:
+        """A column whose values do not say what they mean waits here until she says."""
+        choices["current-column"] = name
+        try:
+            if name:
+                with_column = replace(
+                    evaluation, run=run.with_columns(evaluation.objective.cost_columns, [name])
+                )
+                current_outcomes(with_column, replace(report, current=name, current_value=values), "tuning")
+            session.change(current=name, current_value=values or None)
+        except InputError as error:
+            session.attempt(current=None, current_value=None)
+            if error.code == "current-value":
+                return
+            session.tell(error.text, cause=("current",))
+        del choices["current-column"]
+
+    typed = "" if report.current is None or isinstance(report.current, str) else exact(report.current)
+    st.text_input("Current threshold", width=140, **widgets.bound("current", typed, set_threshold))
+    if run.table is None:
+        return
+    frame = run.table.frame
+    column = report.current if isinstance(report.current, str) else choices.get("current-column")
+    few = remember(
+        run.table, "few values", lambda: [name for name in frame if frame[name].nunique() <= MOST_DECISIONS]
+    )
+    names = list(dict.fromkeys([*(name for name in few if name != run.spec.target), *filter(None, [column])]))
+    st.selectbox(
+        "Or today's decisions",
+        names,
+        None,
+        width=WIDTH,
+        placeholder="a column",
+        **widgets.bound("current-column", column, set_column),
+    )
+    if column and (report.current_value or column != report.current):
+        values = list(dict.fromkeys([*as_categories(frame[column]).categories, *report.current_value]))
+        bound = widgets.bound(
+            "current-value", list(report.current_value), lambda picked: set_column(column, tuple(picked))
+        )
+        st.multiselect(
+            f"Which mean {evaluation.words.flagged}?",
+            values,
+            width=WIDTH,
+            placeholder="pick one or more",
+            **bound,
+        )
+
+
+def bands(evaluation: BinaryEvaluation) -> Finding:
+    run, report = evaluation.run, session.study().config.report
+    typed = (
+        str(report.bands)
+        if isinstance(report.bands, int)
+        else ", ".join(map(exact, report.bands)) + "," * (len(report.bands) == 1)
+    )
+    bound = widgets.bound("bands", typed, lambda text: session.attempt(bands=text.strip()))
+    st.text_input("Bands, or their edges", width=170, placeholder="10, or 0.1, 0.3", **bound)
+    if run.table:
+        numeric = [name for name, rule in run.table.rules.items() if rule.kind == "number"]
+        column = amount_column(evaluation, report)
+        bound = widgets.bound("band-amount", column, lambda name: session.attempt(band_amount=name))
+        st.selectbox(
+            "Add up",
+            list(dict.fromkeys([*numeric, *filter(None, [column])])),
+            None,
+            width=WIDTH,
+            placeholder="an amount",
+            **bound,
+        )
+    return bands_finding(evaluation, report, widgets.rows_shown(run))
+
+
+def score(study: Study) -> None:
+    """Puts another of the scores or models in this one's place."""
+    runs = {run.label_beside(study.run): run for run in study.runs}
+    bound = widgets.bound("judged-run", study.run.label, lambda name: session.switch_to(runs[name]))
+    if study.rivals:
+        st.selectbox("The rule is on", list(runs), width=260, **bound)
+
+
 def rows(evaluation: BinaryEvaluation) -> Finding:
-    cells = {"Nearest": NEAREST} | {title: cell for cell, title in CELLS.items()}
-    with st.container(horizontal=True, width="content"):
-        which = cells[widgets.switch("Which rows", list(cells), "which-rows")]
-        return which_rows(evaluation, widgets.rows_shown(evaluation.run), which)
+    cells = {"Nearest": NEAREST} | {evaluation.words.heading(cell): cell for cell in CELLS}
+    which = cells[widgets.switch("Which rows", list(cells), "which-rows")]
+    return which_rows(evaluation, widgets.rows_shown(evaluation.run), which)

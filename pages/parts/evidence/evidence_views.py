@@ -1,12 +1,19 @@
 """The Evidence page's two layouts."""
 
+import html
+from base64 import b64encode
 from pathlib import Path
 
 import streamlit as st
 
 from core.evidence.finding import QUESTIONS, Finding
+from core.evidence.tables import figures_table
+from core.exports import fragments
 from core.study.config import NO_TABLE
+from core.study.evaluation import BinaryEvaluation
 from core.views.charts.evidence import charts_of
+from core.views.charts.thumbnails import thumbnail
+from core.wording import capitalised
 from pages.parts import text, widgets
 from pages.parts.evidence import evidence_inputs
 from pages.parts.evidence.evidence_findings import Findings
@@ -15,22 +22,32 @@ from pages.parts.state import session
 OVERVIEW = "All answers"
 TABS = {
     "holding": "New rows",
+    "current": "In use",
+    "review": "Reviews",
+    "segments": "Segments",
     "firmness": "Firmness",
     "cost_ratio": "Wrong costs",
     "per_row": "Row by row",
     "prevalence": "Prevalence",
     "calibration": "Calibration",
     "benefit": "Benefit",
+    "bands": "Bands",
+    "ranking": "Curves",
     "groups": "Groups",
     "comparison": "Models",
     "rows": "Rows",
 }
-CARDS_ACROSS = 3
+INPUTS = {
+    "prevalence": evidence_inputs.prevalence,
+    "groups": evidence_inputs.group,
+    "current": evidence_inputs.current,
+}
 STYLES = Path(__file__).with_name("evidence.css")
 
 
 def choose_question(findings: Findings) -> str | None:
-    keys = {TABS[key]: key for key in findings.keys}
+    st.html(f"<style>{fragments.STYLES}{STYLES.read_text(encoding='utf-8')}</style>")
+    keys = {TABS[key]: key for key in QUESTIONS if key in findings.keys}
     choices = session.workspace().choices
     # Set through the widget's own state, since a card can change it too.
     wanted = st.session_state.get("question", choices.get("question"))
@@ -45,69 +62,95 @@ def _open(key: str) -> None:
 
 
 def overview(findings: Findings) -> None:
-    st.html(STYLES)
-    text.answer(findings.evaluation.sentence)
     keys, found = findings.keys, findings.get(findings.keys)
-    with st.container(key="answers"):
-        for first in range(0, len(keys), CARDS_ACROSS):
-            for key, card in zip(keys[first:], st.columns(CARDS_ACROSS, border=True), strict=False):
-                with card, st.container(gap="xxsmall"):
-                    st.button(f"{QUESTIONS[key]} →", type="tertiary", on_click=_open, args=(key,))
-                    if key in found:
-                        text.plain(found[key].answer)
-                    else:
-                        text.aside(_why_unanswered(findings, key))
+    rule, answers = st.columns([10, 19], gap="medium")
+    with rule:
+        text.answer(findings.evaluation.sentence)
+        st.html(fragments.html_table(*figures_table(findings.study, findings.evaluation), "figures"))
+        _cautions()
+    with answers, st.container(key="answers"):
+        for key in keys:
+            with st.container(gap=None):
+                st.button(f"{QUESTIONS[key]} →", type="tertiary", on_click=_open, args=(key,))
+                if key in found:
+                    st.html(_card(found[key]))
+                else:
+                    text.aside(_why_unanswered(findings, key))
+
+
+def _cautions() -> None:
+    notes = session.study().notes
+    text.notes(note for note in notes if note.severity == "warning" or note.code == "changed-after-test")
+
+
+def _card(finding: Finding) -> str:
+    svg, detail = thumbnail(finding), html.escape(capitalised(finding.detail))
+    picture = (
+        f'<img alt="" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">' if svg else ""
+    )
+    lead = f"{fragments.mark(finding.verdict)}{html.escape(finding.lead)}"
+    return f'<div class="card"><div><p>{lead}</p><p>{detail}.</p></div>{picture}</div>'
 
 
 def in_depth(findings: Findings, key: str) -> None:
-    words, inputs = st.columns([5, 4] if key == "rows" else [7, 2], vertical_alignment="bottom")
-    with inputs, st.container(horizontal_alignment="right"):
+    words, inputs = st.columns(
+        [5, 4] if key in ("rows", "bands", "current") else [7, 2], vertical_alignment="bottom"
+    )
+    with inputs, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="bottom"):
         finding = _ask_and_find(findings, key)
     with words, st.container(gap="xxsmall"):
         st.subheader(QUESTIONS[key])
-        text.answer(finding.answer if finding else _why_unanswered(findings, key))
+        if finding:
+            st.html(f'<p class="answer">{fragments.mark(finding.verdict)}{html.escape(finding.answer)}</p>')
+        else:
+            text.answer(_why_unanswered(findings, key))
         if key == "comparison" and not findings.can_answer(key):
             page = "Model" if findings.study.run.model_spec else "Data"
             st.page_link(f"pages/{page.lower()}.py", label=f"Go to the {page} page →")
     if finding:
-        _figures(finding, findings.evaluation.rule.threshold)
+        _figures(finding, findings.evaluation)
     text.aside(f"{finding.method if finding else ''}\n{findings.evaluation.sentence}".strip())
+    _cautions()
 
 
 def _ask_and_find(findings: Findings, key: str) -> Finding | None:
-    if key == "rows":
-        return evidence_inputs.rows(findings.evaluation)
-    if key == "prevalence":
-        evidence_inputs.prevalence(findings.evaluation)
-    elif key == "groups":
-        evidence_inputs.group(findings.evaluation)
+    evaluation = findings.evaluation
+    if key in ("rows", "bands"):
+        return (evidence_inputs.rows if key == "rows" else evidence_inputs.bands)(evaluation)
+    if key in INPUTS:
+        INPUTS[key](evaluation)
+    elif key in ("ranking", "comparison"):
+        evidence_inputs.score(findings.study)
     elif findings.uses_resampling(key):
         findings.offer_resampling()
     return findings.get([key]).get(key)
 
 
-def _figures(finding: Finding, threshold: float) -> None:
+def _figures(finding: Finding, evaluation: BinaryEvaluation) -> None:
     """A lone chart has its table beside it; more have it below."""
-    charts = charts_of(finding, threshold)
+    charts = charts_of(finding, evaluation)
     is_beside = len(charts) == 1
-    places = st.columns([2, 3] if is_beside else len(charts), gap="medium") if charts else []
+    places = st.columns([1, 2] if is_beside else len(charts), gap="medium") if charts else []
     for number, (chart, place) in enumerate(zip(charts, places, strict=False), 1):
         with place:
             widgets.chart(chart, f"{finding.key}-{number}")
     if (table := finding.table) is None:
         return
-    # Scores near the threshold differ only in their later digits.
-    formats = (
-        {table.columns[1]: st.column_config.NumberColumn(format="%.6g")} if finding.key == "rows" else {}
-    )
     with places[1] if is_beside else st.container(), st.container(gap="xxsmall"):
-        widgets.table(table, finding.key, formats=formats, row_height=28)
+        if finding.key == "rows":
+            # Scores near the threshold differ only in their later digits.
+            formats = {table.columns[1]: st.column_config.NumberColumn(format="%.6g")}
+            widgets.table(table, finding.key, formats=formats, row_height=28)
+        else:
+            st.html(fragments.html_table(table, name=finding.key))
 
 
 def _why_unanswered(findings: Findings, key: str) -> str:
     run = findings.study.run
     if findings.can_answer(key):
         return "Not worked out yet."
+    if key == "current":
+        return "Give the threshold in use today, or a column of today's decisions, to see what would change."
     if key == "groups":
         return (
             "Pick a column, such as a region or an age, to see the errors in each of its groups."

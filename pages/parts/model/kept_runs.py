@@ -20,12 +20,7 @@ def show(study: Study) -> None:
                 f"Only {MOST_KEPT_RUNS} runs are kept. Forget one, or the oldest gives way to the next."
             )
     else:
-        more = (
-            "Train with other settings"
-            if study.run.model_spec
-            else "Choose more score columns on the Data page"
-        )
-        text.aside(f"{more}, and up to {MOST_KEPT_RUNS} runs are compared here.")
+        text.aside(f"Train with other settings, and up to {MOST_KEPT_RUNS} runs are compared here.")
     if study.binary:
         named = {name: run.against_rest("tuning", study.binary.positive) for name, run in runs.items()}
         for place, draw in zip(st.columns(2), (curves.precision_recall, curves.roc), strict=True):

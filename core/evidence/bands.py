@@ -1,0 +1,84 @@
+"""What does each band of scores hold, and in which does the threshold fall?"""
+
+import numpy as np
+import pandas as pd
+
+from ..scoring.vocabulary import VOCABULARIES
+from ..study.bands import amount_column, bands_of
+from ..study.config import ReportSpec
+from ..study.evaluation import BinaryEvaluation
+from ..wording import amount, counted, exact, percent, ratio_text
+from .finding import Finding, share
+from .groups import shortened
+from .tables import rows_named
+
+
+def bands(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning") -> Finding:
+    found, words = bands_of(evaluation, report, split), evaluation.words
+    sign = evaluation.run.splits[split].sign
+    ends = shortened(found[["low", "high"]].to_numpy().ravel())
+    labels = [
+        low if low == high else f"{low} to {high}" for low, high in zip(ends[::2], ends[1::2], strict=True)
+    ]
+    # A threshold is marked on the last band that it flags any of.
+    tops = sign * found["high" if sign > 0 else "low"].to_numpy()
+    marks = [list[str]() for _ in labels]
+    for name, threshold in _thresholds(evaluation, report).items():
+        reached = tops >= sign * threshold if isinstance(report.bands, int) else tops > sign * threshold
+        marks[max(0, int(reached.sum()) - 1)].append(f"◀ {name} {exact(threshold)}")
+    positives, negatives = (
+        ("bads", "goods") if words is VOCABULARIES["credit"] else ("positives", "negatives")
+    )
+    rate = "Bad rate" if positives == "bads" else "Share positive"
+    columns = {
+        "rows": ("Rows", amount),
+        "positives": (positives.capitalize(), amount),
+        "rate": (rate, percent),
+        "lift": ("Lift", ratio_text),
+        "cumulative_rows": ("Cumulative rows", percent),
+        "cumulative_positives": (f"Cumulative {positives}", percent),
+        "cumulative_negatives": (f"Cumulative {negatives}", percent),
+        "amount": (f"Sum of {amount_column(evaluation, report)}", amount),
+    }
+    table = pd.DataFrame(
+        {"Scores": labels}
+        | {title: [*map(write, found[name])] for name, (title, write) in columns.items() if name in found}
+        | ({"Cut-off": [", ".join(each) for each in marks]} if any(marks) else {})
+    )
+    held = found[found["rows"] > 0]
+    first, last = held.iloc[0], held.iloc[-1]
+    lead = f"From {share(first.rate)} to {share(last.rate)} positive"
+    detail = (
+        f"the {'highest' if sign > 0 else 'lowest'} of {counted(len(found), 'band')} holds"
+        f" {share(first.cumulative_rows)} of the rows and {share(first.cumulative_positives)} of the"
+        f" {positives}"
+    )
+    method = (
+        f"On {rows_named(evaluation, split)}. The first band is the first to be {words.flagged}, and shares"
+        " add up from it. "
+    )
+    method += (
+        "Equal scores are never parted, so bands can differ in size."
+        if isinstance(report.bands, int)
+        else f"A score on an edge is in the {'higher' if sign > 0 else 'lower'} band."
+    )
+    numbers = {
+        "split": split,
+        "labels": labels,
+        "title": rate,
+        "rate": found["rate"].to_numpy(),
+        "marked": np.array([*map(bool, marks)]),
+    }
+    return Finding("bands", None, lead, detail, numbers, table, method)
+
+
+def _thresholds(evaluation: BinaryEvaluation, report: ReportSpec) -> dict[str, float]:
+    """Those that are one cut of these scores."""
+    rule = evaluation.rule
+    mine = (
+        {}
+        if rule.required_columns
+        else {"threshold": rule.threshold, "review": rule.cuts.get("review_threshold")}
+    )
+    named = {**mine, "in use": None if isinstance(report.current, str) else report.current}
+    return {name: threshold for name, threshold in named.items() if threshold is not None}

@@ -1,0 +1,53 @@
+"""Is the rule better than the one in use today, and which rows would change sides?"""
+
+from functools import partial
+
+import pandas as pd
+
+from ..study.config import ReportSpec
+from ..study.current import current_outcomes, swap
+from ..study.evaluation import BinaryEvaluation
+from ..wording import amount, capitalised, listed, percent
+from .finding import BY_SIDE, Finding
+from .paired import CONFIRMED, against, compared, paired_goal, unmet_limits
+from .tables import rows_named
+
+LEADS = {1: "Yes", 0: "Not clearly", -1: "No, it is worse"}
+
+
+def against_current(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding:
+    split, flagged = evaluation.judged_split, evaluation.words.flagged
+    new, old = evaluation.outcomes(split), current_outcomes(evaluation, report, split)
+    today = current_outcomes(evaluation, report, "tuning")
+    assert old and today
+    pair, side = compared(evaluation, old, partial(paired_goal, evaluation))
+    swapped = swap(new, old)
+    moves = {"newly_flagged": f"newly {flagged}", "no_longer_flagged": f"no longer {flagged}"}
+    counts = {name: swapped[name] for move in moves for name in (move, f"{move}_positives")}
+    said = [
+        f"{amount(counts[move])} {'is' if counts[move] == 1 else 'are'} {text}"
+        + f" ({amount(counts[f'{move}_positives'])} positive)" * bool(counts[move])
+        for move, text in moves.items()
+    ]
+    detail = f"on {rows_named(evaluation)} {against(evaluation, pair, 'the rule in use')}; {listed(said)}"
+    verdict, lead = BY_SIDE[side], LEADS[side]
+    if side < 0 and (unmet := unmet_limits(evaluation, today)):
+        verdict, lead = None, f"No, but the rule in use does not give {listed(unmet)}"
+    elif not (any(counts.values()) or any(new.review_counts.values())):
+        verdict, lead, detail = None, "They are the same", f"they decide all {rows_named(evaluation)} alike"
+    table = pd.DataFrame(
+        {
+            "Change": capitalised(text),
+            "Rows": amount(rows := counts[move]),
+            "Positive": amount(positives := counts[f"{move}_positives"]),
+            "Negative": amount(rows - positives),
+            "Share positive": percent(positives / rows if rows else None),
+        }
+        for move, text in moves.items()
+    )
+    method = "The difference is this rule's less that of the rule in use, with its paired 95% interval."
+    if new.reviewed is not None:
+        method += f" A row that is now passed to a person is no longer {flagged}."
+    if split != "test":
+        method += f" {CONFIRMED}"
+    return Finding("current", verdict, lead, detail, {**pair, **counts}, table, method)

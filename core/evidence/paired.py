@@ -1,0 +1,131 @@
+"""Two sets of decisions on the same rows, and whether one is clearly the better."""
+
+import math
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..scoring.cost_intervals import difference_interval
+from ..scoring.costs import Costs
+from ..scoring.intervals import TAIL, Interval, Z, group_widening
+from ..scoring.metrics import Metric
+from ..scoring.outcomes import Outcomes
+from ..scoring.sampling import has_too_few_groups, sum_of_squares, unseen_weights
+from ..scoring.sweep import OUTCOMES, Counts
+from ..study.evaluation import BinaryEvaluation
+from ..wording import decimal
+from .finding import about, span
+from .held_out import beside, held_out
+
+Pair = dict[str, Any]  # the figure, its first and second values, their difference and its interval
+CONFIRMED = "With no test rows, a difference is clear only if it also holds in five-fold cross-validation."
+
+
+def paired_cost(costs: Costs, first: Outcomes, second: Outcomes) -> Pair:
+    mine, theirs = (float(each.scores.row_weights @ each.row_costs(costs)) for each in (first, second))
+    return _pair("cost", mine, theirs, difference_interval(costs, first, second))
+
+
+def _pair(figure: str, first: float, second: float, interval: Interval | None) -> Pair:
+    return {
+        "figure": figure,
+        "first": first,
+        "second": second,
+        "difference": first - second,
+        "interval": interval,
+    }
+
+
+def paired_goal(evaluation: BinaryEvaluation, first: Outcomes, second: Outcomes) -> Pair:
+    """In cost where there are costs, and otherwise in the goal's own figure."""
+    if costs := evaluation.objective.costs:
+        return paired_cost(costs, first, second)
+    goal, scores = evaluation.objective.aim, first.scores
+    mine, theirs = (float(goal.metric.of(each)) for each in (first, second))
+    if math.isnan(mine - theirs) or has_too_few_groups(scores):
+        return _pair(goal.name, mine, theirs, None)
+    (my_rows, my_step), (their_rows, _) = (_influence(goal.metric, each) for each in (first, second))
+    # Rules may differ on few rows, so one more such row is allowed for.
+    variance = sum_of_squares(scores, my_rows - their_rows) + my_step**2
+    reach = Z * group_widening(scores) * math.sqrt(variance)
+    return _pair(goal.name, mine, theirs, (mine - theirs - reach, mine - theirs + reach))
+
+
+def _influence(metric: Metric, outcomes: Outcomes) -> tuple[Floats, float]:
+    """How far each row pulls the figure, and the most that deciding one row otherwise would move it."""
+    outcomes = outcomes.counting(metric.reviewed or "right")
+    cells = np.array([outcomes.counts[cell] for cell in OUTCOMES])
+    step = 1e-7 * cells.sum()
+    pull = dict(
+        zip(
+            OUTCOMES,
+            (metric(Counts(*(cells[:, None] + step * np.eye(4)))) - metric(outcomes.counts)) / step,
+            strict=True,
+        )
+    )
+    one_row = np.abs([pull["tp"] - pull["fn"], pull["fp"] - pull["tn"]]) * unseen_weights(outcomes.scores)
+    return np.select([outcomes.cells[cell] for cell in OUTCOMES], list(pull.values())), float(one_row.max())
+
+
+def is_clear(interval: Interval | None) -> bool:
+    return interval is not None and not interval[0] <= 0 <= interval[1]
+
+
+def widening(tests: int) -> float:
+    """Bonferroni's: how much further each 95% interval must reach when so many are looked at."""
+    return NormalDist().inv_cdf(1 - TAIL / tests) / Z
+
+
+def side_of(pair: Pair, tests: int = 1) -> int:
+    """1 where the first is clearly better, -1 where it is clearly worse, and otherwise 0."""
+    gap = pair["difference"]
+    if pair["interval"] is None:
+        return 0
+    low, high = (gap + (end - gap) * widening(tests) for end in pair["interval"])
+    return (int(low > 0) - int(high < 0)) * (-1 if pair["figure"] == "cost" else 1)
+
+
+def compared(
+    first: BinaryEvaluation,
+    second: BinaryEvaluation | Outcomes,
+    measure: Callable[[Outcomes, Outcomes], Pair],
+    tests: int = 1,
+) -> tuple[Pair, int]:
+    """The pair on the rows that judge the rule, and its side. Rows that chose a rule cannot settle that."""
+    split = first.judged_split
+    pair = measure(first.outcomes(split), second if isinstance(second, Outcomes) else second.outcomes(split))
+    if not (side := side_of(pair, tests)) or split == "test":
+        return pair, side
+    if (mine := held_out(first)) is None:
+        return pair, 0
+    theirs = beside(mine, second, first.run) if isinstance(second, Outcomes) else held_out(second)
+    return pair, side if theirs and side_of(measure(mine, theirs), tests) == side else 0
+
+
+def less_or_more(first: float, second: float) -> str:
+    """Completes "It costs ... the other"."""
+    if math.isclose(first, second, rel_tol=1e-12, abs_tol=1e-12):
+        return "the same as"
+    return f"{about(abs(first - second))} {'less' if first < second else 'more'} than"
+
+
+def against(evaluation: BinaryEvaluation, pair: Pair, other: str) -> str:
+    """Such as "it costs 40 less than the rule in use (difference -70 to -12)"."""
+    if pair["figure"] == "cost":
+        said = f"it costs {less_or_more(pair['first'], pair['second'])} {other}"
+        ends = span(pair["interval"], lambda end: about(end, 2))
+    else:
+        goal = evaluation.objective.aim
+        noun = goal.label_in(evaluation.words).removeprefix("best ")
+        said = f"its {noun} is {decimal(pair['first'])} against {decimal(pair['second'])} for {other}"
+        ends = span(pair["interval"], lambda end: about(round(end, 3), 2))
+    if pair["interval"] is None:
+        return f"{said}, on too few rows for an interval"
+    return f"{said} (difference {ends})" if pair["difference"] else said
+
+
+def unmet_limits(evaluation: BinaryEvaluation, outcomes: Outcomes) -> list[str]:
+    return [bound.text for bound in evaluation.bounds if not bound.is_met(outcomes)]

@@ -1,0 +1,38 @@
+"""Pieces of HTML that the report and the Evidence page share."""
+
+import json
+from base64 import b64encode
+
+import pandas as pd
+from markupsafe import Markup
+
+from ..evidence.finding import MARKS, Verdict
+from ..lessons.assets import font_face
+from ..views.charts.base import WEB
+from ..views.explorer.assets import script
+from .spreadsheets import defused, to_csv
+from .templates import render
+
+STYLES = render("findings.css")
+
+
+def saving_script() -> str:
+    """Lets each chart on the page be saved, and each table be copied."""
+    return f"{script(WEB / 'saving.js')}\nofferSaving({json.dumps(font_face('source-sans-3'))});"
+
+
+def mark(verdict: Verdict) -> Markup:
+    if verdict is None:
+        return Markup()
+    sign, meaning = MARKS[verdict]
+    return Markup(
+        '<span class="mark {0}" data-verdict="{0}" role="img" aria-label="{1}" title="{1}">{2}</span>'
+    ).format(verdict, meaning, sign)
+
+
+def html_table(frame: pd.DataFrame, caption: str = "", name: str = "table") -> Markup:
+    """A cell that a spreadsheet would run is copied as text."""
+    shown = [[*map(str, row)] for row in (frame.columns, *frame.itertuples(index=False))]
+    rows = [list(zip(row, defused(pd.Series(row, dtype="str")), strict=True)) for row in shown]
+    address = f"data:text/csv;base64,{b64encode(to_csv(frame)).decode()}"
+    return Markup(render("table.html.jinja", rows=rows, caption=caption, file_name=name, address=address))

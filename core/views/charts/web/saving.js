@@ -1,0 +1,100 @@
+// Gives every Plotly chart buttons that save it as SVG and PNG, and lets a table be copied into a document.
+
+const FAMILY = "source-sans-3";
+const DPI = 300;
+/** The PNG chunk that says 300 dpi: its length, "pHYs", 11,811 dots a metre each way, and its checksum. */
+const DPI_CHUNK = [0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118];
+const PNG_HEADER = 33;
+const STYLES = `
+.js-plotly-plot { position: relative; }
+.save-chart { position: absolute; top: 0; right: 0; z-index: 2; display: flex; gap: 4px; opacity: 0.6; }
+.save-chart:is(:hover, :focus-within) { opacity: 1; }
+.save-chart button { padding: 1px 5px; border: 1px solid #858c9877; border-radius: 5px; background: none; color: inherit; font: inherit; font-size: 11px; line-height: 18px; cursor: pointer; }
+.js-plotly-plot .plotly .modebar { top: 22px !important; }
+@media print { .save-chart { display: none; } }`;
+
+/** Dark on white, whatever the page's theme, with all that it takes to read it alone. @param {any} plot @param {string} font */
+async function standAlone(plot, font) {
+  const { data, layout } = JSON.parse(JSON.stringify({ data: plot.data, layout: plot.layout }));
+  const { caption, width = Math.max(640, plot.clientWidth), height = Math.max(440, plot.clientHeight) } = layout.meta ?? {};
+  const subtitle = caption ? { text: caption, font: { size: 13, color: "#555b66" } } : undefined;
+  Object.assign(layout, {
+    template: {},
+    paper_bgcolor: "#fff",
+    plot_bgcolor: "#fff",
+    font: { family: `"${FAMILY}", "Source Sans 3", Arial, sans-serif`, size: 14, color: "#1a1c20" },
+    title: { ...layout.title, subtitle, x: 0.02, y: 1, pad: { t: 20 }, font: { size: 17, weight: 600 } },
+    margin: { l: 16, r: 24, t: caption ? 68 : 48, b: 16 },
+    showlegend: layout.showlegend || data.some((/** @type {any} */ trace) => trace.showlegend) || undefined,
+  });
+  await document.fonts.load(`14px "${FAMILY}"`);
+  const address = await /** @type {any} */ (window).Plotly.toImage({ data, layout }, { format: "svg", width, height });
+  const svg = decodeURIComponent(address.slice(address.indexOf(",") + 1));
+  return svg.replace(/<\/svg>$/, `<style>${font}</style></svg>`);
+}
+
+/** @param {string} svg */
+async function asPng(svg) {
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const [width, height] = [image.width, image.height].map((side) => Math.round((side * DPI) / 96));
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
+  const png = await canvas.convertToBlob();
+  return new Blob([png.slice(0, PNG_HEADER), new Uint8Array(DPI_CHUNK), png.slice(PNG_HEADER)], { type: "image/png" });
+}
+
+/** @param {any} plot @param {string} format @param {string} font */
+async function saveChart(plot, format, font) {
+  const svg = await standAlone(plot, font);
+  const file = format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await asPng(svg);
+  const name = (plot.querySelector(".gtitle")?.textContent ?? "").toLowerCase().match(/[\p{L}\d]+/gu)?.join("-") ?? "chart";
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${name}.${format.toLowerCase()}` });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** As a plain ruled table, and as lines with tabs. @param {HTMLElement} button */
+function copyTable(button) {
+  const table = /** @type {HTMLTableElement} */ (button.closest(".scroll")?.querySelector("table")?.cloneNode(true));
+  table.style.borderCollapse = "collapse";
+  const rows = [...table.rows].map((row) => [...row.cells]);
+  for (const cell of rows.flat()) {
+    cell.style.cssText = "padding:2px 8px;border-bottom:1px solid #999;text-align:left";
+    cell.textContent = cell.dataset.copied ?? cell.textContent;
+  }
+  // The clipboard's own API is missing where the app is shared over plain HTTP.
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/html", table.outerHTML);
+    event.clipboardData?.setData("text/plain", rows.map((row) => row.map((cell) => cell.textContent).join("\t")).join("\n"));
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  document.addEventListener("copy", fill, { capture: true });
+  button.textContent = document.execCommand("copy") ? "Copied" : "Select the table to copy it";
+  document.removeEventListener("copy", fill, { capture: true });
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+}
+
+/** @param {string} font an @font-face rule */
+export function offerSaving(font) {
+  if (document.getElementById("saving")) return;
+  document.head.append(Object.assign(document.createElement("style"), { id: "saving", textContent: font + STYLES }));
+  const addButtons = () => {
+    for (const plot of document.querySelectorAll(".js-plotly-plot:not(:has(.save-chart))")) {
+      const buttons = plot.appendChild(Object.assign(document.createElement("div"), { className: "save-chart" }));
+      for (const format of ["SVG", "PNG"]) {
+        const title = `Save as ${format}`;
+        const onclick = () => saveChart(plot, format, font);
+        buttons.append(Object.assign(document.createElement("button"), { textContent: format, title, ariaLabel: title, onclick }));
+      }
+    }
+  };
+  new MutationObserver(addButtons).observe(document.body, { childList: true, subtree: true });
+  addButtons();
+  document.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLElement && target.matches("button.copy")) copyTable(target);
+    // Streamlit strips a link to data, so the address is set only as it is followed.
+    if (target instanceof HTMLAnchorElement && target.dataset.address) target.href = target.dataset.address;
+  });
+}
