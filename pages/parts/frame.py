@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.messages import InputError
 from pages.parts import edits, study_bar, text, widgets
 from pages.parts.presenting import is_presenting
-from pages.parts.state import address, cleanup, session, visitors
+from pages.parts.state import address, cleanup, runs, session, visitors
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
@@ -91,6 +91,8 @@ def _messages(page: str) -> None:
                 (text.error if note.severity == "warning" else text.info)(note.text)
         if session.GONE.code in messages and page != "data":
             widgets.button("Open the file again", lambda: session.go("data"), type="primary")
+        if "training" in messages and (smaller := session.workspace().lasting.get("smaller")):
+            widgets.button("Use the sample", lambda: session.want(smaller), type="primary")
         widgets.button("Dismiss", session.dismiss)
 
 
@@ -101,11 +103,17 @@ def _watch(slot: DeltaGenerator) -> None:
     if not awaited:
         return
     label, newest = list(awaited.values())[-1]
-    with slot.container(horizontal=True, vertical_alignment="center"):
-        bar = st.empty()
-        if space.study:
+    long_wait = newest.long_wait
+    with slot.container(gap="xsmall"):
+        if long_wait:
+            text.plain(long_wait.text)
+            is_her_study = space.wanted and list(awaited)[-1] == runs.run_key(space.wanted.config)
+            if is_her_study and (quicker := session.choice_in(long_wait.options)):
+                widgets.button("Use that instead", lambda: session.attempt(**quicker))
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            bar = st.empty()
             widgets.button("Stop", session.stop_waiting)
-    while not any(job.done.is_set() for _, job in awaited.values()):
+    while newest.long_wait is long_wait and not any(job.done.is_set() for _, job in awaited.values()):
         bar.progress(min(1.0, newest.share), f"{label}. {newest.step}".strip())
         newest.done.wait(POLL_SECONDS)
     for key, (_, job) in awaited.items():

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.data.dataset import Dataset, DataSpec
 from core.data.marks import marks_in
+from core.data.sampling import FEWEST_ROWS
 from core.messages import InputError
 from core.study.config import StudyConfig
 from pages.parts import text, widgets
@@ -37,6 +38,10 @@ def choose_split_and_weights(
         with right:
             _column("Count, where a row stands for many", "count", spec, numbers, disabled=bool(spec.weight))
             _column("Sampling weight of each row", "weight", spec, numbers, disabled=bool(spec.count))
+            most = drafts.bound("max_rows", spec.max_rows, lambda rows: drafts.change(max_rows=rows))
+            st.number_input(
+                "Rows in a random sample", FEWEST_ROWS, value=None, step=1000, placeholder="All rows", **most
+            )
         if not draft.without_test_file:
             widgets.upload("Or give the test rows as a second file", "test-file", uploads.use_test_file)
 

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import itertools
 import os
 import threading
 import time
@@ -20,9 +21,9 @@ from core.models.spec import ModelSpec
 from core.models.threads import cores, quietly
 from core.study.config import StudyConfig, sample_config
 from core.study.run import Run
-from pages.parts.state import runs
+from pages.parts.state import runs, session
 from pages.parts.state.host import host_space, opened, settings
-from pages.parts.state.visitors import forget_idle
+from pages.parts.state.visitors import every_tab, forget_idle
 
 TIDY_SECONDS = 20
 FIRST_SCREEN_SECONDS = 3
@@ -44,7 +45,8 @@ def _trained(config: StudyConfig) -> Run:
 def _warm_up() -> None:
     # A visitor who meets the same refusal is told of it.
     with suppress(InputError):
-        if not (start := opened()).is_trained:
+        start = opened()
+        if settings.source is None:
             _trained(start.config)
     # Once the first screen has had the cores to itself, so that the next pages need not wait for these.
     time.sleep(FIRST_SCREEN_SECONDS)
@@ -76,10 +78,12 @@ def _limit_threads() -> None:
 
 
 async def _tidy() -> None:
-    while True:
-        await asyncio.sleep(TIDY_SECONDS)
-        forget_idle()
-        gc.collect()
+    for second in itertools.count(1):
+        await asyncio.sleep(1)
+        runs.abandon_closed(every_tab(), session.is_open)
+        if second % TIDY_SECONDS == 0:
+            forget_idle()
+            gc.collect()
 
 
 @asynccontextmanager

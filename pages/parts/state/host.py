@@ -23,7 +23,10 @@ _opening_lock = threading.Lock()
 def _opened() -> Study:
     if settings.source is None:
         return Study(sample_config("bank"))
-    return open_source(settings.source, settings.options, guess_target=True)[0]
+    start = open_source(settings.source, settings.options, guess_target=True)[0]
+    if not start.is_trained:
+        runs.start_run(host_space, start.config)
+    return start
 
 
 def opened() -> Study:
@@ -52,12 +55,18 @@ def welcome(space: Workspace) -> None:
         space.study = start
         space.hold(start)
         return
+    if (key := runs.run_key(start.config)) in space.stopped:
+        return
     space.wanted = start
     if not _is_sample():
-        if job := runs.find(host_space, runs.run_key(start.config), shared=False):
-            space.jobs[runs.run_key(start.config)] = job
+        if job := runs.find(host_space, key, shared=False):
+            space.jobs[key] = job
         # Reading again with other options could show sheets or zip members that were never shared.
         may_reread = space.is_host or not settings.is_open_to_room
         reread = partial(read_path, settings.source or "") if may_reread else None
         parts = (start.config.table.members, start.config.table.sheets)
         space.draft = Draft(start, reread, read_options(settings.options), file="opened", parts=parts)
+    if settings.source is not None:
+        # From here on only visitors wait for it, so that Stop ends it.
+        runs.start_run(space, start.config)
+        runs.abandon(host_space, key)

@@ -1,12 +1,14 @@
-"""Slow work runs on a thread of its own, so that a page stays usable and the work can be abandoned."""
+"""Slow work runs on a thread of its own, so that a page stays usable and the work can be abandoned.
+
+A slow fit goes on from there to a worker process, and the thread reports for it ten times a second.
+"""
 
 import logging
 import threading
 from collections.abc import Callable
 from typing import Any
 
-from core.messages import InputError
-from core.progress import Progress
+from core.messages import InputError, Note
 
 
 class Abandoned(Exception):
@@ -16,10 +18,11 @@ class Abandoned(Exception):
 class Job:
     """It stops at its next report of progress once nobody is waiting for it."""
 
-    def __init__(self, work: Callable[[Progress], Any], waiter: object) -> None:
+    def __init__(self, work: Callable[["Job"], Any], waiter: object) -> None:
         self.waiters = {waiter}
         self.done = threading.Event()
         self.share, self.step = 0.0, ""
+        self.long_wait: Note | None = None
         self.value: Any = None
         self.error: InputError | None = None
         self.was_abandoned = False
@@ -30,16 +33,19 @@ class Job:
             raise self.error.bare()
         return self.value
 
-    def _report(self, share: float, step: str) -> None:
+    def warn(self, note: Note) -> None:
+        self.long_wait = note
+
+    def report(self, share: float, step: str) -> None:
         if not self.waiters:
             self.was_abandoned = True
             raise Abandoned
         self.share, self.step = share, step
 
-    def _run(self, work: Callable[[Progress], Any]) -> None:
+    def _run(self, work: Callable[["Job"], Any]) -> None:
         # Errors are kept without their tracebacks, which would hold on to every matrix on the stack.
         try:
-            self.value = work(self._report)
+            self.value = work(self)
         except Abandoned:
             self.error = InputError("The work was stopped.")
         except InputError as error:

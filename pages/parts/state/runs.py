@@ -1,18 +1,20 @@
 """Starts and finds a visitor's jobs. A sample's runs are trained once and shared; an upload's never are."""
 
 import threading
-from collections.abc import Callable, Hashable
+import time
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from cachetools import LRUCache
 
-from core.progress import Progress
 from core.study.config import StudyConfig
 from core.study.study import make_runs
 from pages.parts.state.jobs import Job
-from pages.parts.state.workspace import Workspace
+from pages.parts.state.workspace import Workspace, forget_old_runs
 
+# Long enough for a reload.
+CLOSED_SECONDS = 5
 _shared: LRUCache[Hashable, Job] = LRUCache(40)
 _lock = threading.Lock()
 
@@ -35,7 +37,7 @@ def find(workspace: Workspace, key: Hashable, *, shared: bool) -> Job | None:
 
 
 def start(
-    workspace: Workspace, key: Hashable, label: str, work: Callable[[Progress], Any], *, shared: bool
+    workspace: Workspace, key: Hashable, label: str, work: Callable[[Job], Any], *, shared: bool
 ) -> Job:
     """Joins the job if it is already running or done."""
     with _lock:
@@ -45,7 +47,7 @@ def start(
         if job is None or job.was_abandoned or (job.error and id(workspace) not in job.waiters):
             job = jobs[key] = Job(work, id(workspace))
         job.waiters.add(id(workspace))
-        workspace.forget_old_runs()
+        forget_old_runs(jobs)
     workspace.stopped.discard(key)
     if not job.done.is_set():
         workspace.awaited[key] = label, job
@@ -60,7 +62,7 @@ def start_run(workspace: Workspace, config: StudyConfig) -> Job:
         workspace,
         run_key(config),
         label,
-        lambda progress: make_runs(config, progress),
+        lambda job: make_runs(config, job.report, job.warn),
         shared=config.sample is not None,
     )
 
@@ -68,3 +70,13 @@ def start_run(workspace: Workspace, config: StudyConfig) -> Job:
 def abandon(workspace: Workspace, key: Hashable) -> None:
     if awaited := workspace.awaited.pop(key, None):
         awaited[1].waiters.discard(id(workspace))
+
+
+def abandon_closed(tabs: Iterable[Workspace], is_open: Callable[[str], bool]) -> None:
+    """A tab keeps what it wanted, so its work starts again if she comes back to it."""
+    for tab in tabs:
+        if tab.session is None or is_open(tab.session):
+            tab.seen_at = time.monotonic()
+        elif time.monotonic() - tab.seen_at > CLOSED_SECONDS:
+            for key in list(tab.awaited):
+                abandon(tab, key)

@@ -48,11 +48,11 @@ def workspace() -> Workspace:
     context, known = get_script_run_ctx(), visitors.visitor_named(visitor())
     assert context
     return known.tab_of(context.session_id) or known.open_tab(
-        context.session_id, st.query_params.get("tab"), _is_open
+        context.session_id, st.query_params.get("tab"), is_open
     )
 
 
-def _is_open(session: str) -> bool:
+def is_open(session: str) -> bool:
     return runtime.exists() and bool(runtime.get_instance().is_active_session(session))
 
 
@@ -154,9 +154,15 @@ def settle() -> None:
             trained, notes = (new, ()) if new.is_trained else with_runs(new, job.result())
         except InputError as error:
             tell(error.text, cause="training")
+            space.lasting.pop("smaller", None)
+            if error.code == "out-of-memory":
+                job.waiters.discard(id(space))  # so that it is tried again, once she has made room
+                if sample := choice_in(error.options):
+                    space.lasting["smaller"] = revise(new, sample)[0]
             return
         if not new.is_trained:
             space.messages.pop("training", None)
+            space.lasting.pop("smaller", None)
         note(*notes)
         adopt(trained)
 
@@ -187,10 +193,25 @@ def saw_test_rows() -> None:
 
 def stop_waiting() -> None:
     space = workspace()
-    space.wanted = None
+    stopped, space.wanted = space.wanted, None
     for key in list(space.awaited):
         space.stopped.add(key)
         runs.abandon(space, key)
+    if stopped and space.study is None:
+        # The Model page needs a trained study, so she could not otherwise get away from a slow model.
+        sample = stopped.config.sample
+        usual = sample_config(sample).model_spec if sample else ModelSpec()
+        space.draft = space.hold(replace(stopped, config=replace(stopped.config, model_spec=usual)))
+        note(Note("stopped", f"Training was stopped. Train now fits {usual.description}."))
+        go("data")
+
+
+def choice_in(options: tuple[str, ...]) -> dict[str, Any]:
+    """The change that a message offers, where it has one with its value."""
+    name, _, value = options[0].partition(" ") if options else ("", "", "")
+    if name.startswith("no_"):
+        return {name.removeprefix("no_"): False}
+    return {name: value} if value not in ("", "N") else {}
 
 
 def go(page: str) -> None:

@@ -55,7 +55,9 @@ def was_stopped(name: Hashable) -> bool:
 
 
 def request(name: Hashable, label: str, work: Callable[[Progress], Any]) -> None:
-    runs.start(workspace(), _request_key(name), label, work, shared=False).done.wait(MOMENT)
+    runs.start(workspace(), _request_key(name), label, lambda job: work(job.report), shared=False).done.wait(
+        MOMENT
+    )
 
 
 def on_request(

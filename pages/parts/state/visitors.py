@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from cachetools import TTLCache
+from cachetools import Cache, TTLCache
 
 from core.cli.launch import launch_settings
 from pages.parts.state.workspace import Workspace
@@ -78,6 +78,12 @@ def note_use(token: str, tab: Workspace) -> None:
         visitor = visitor_named(token)
         visitor.tabs = sorted(visitor.tabs, key=lambda other: other is tab)
         _visitors[token] = visitor
+
+
+def every_tab() -> list[Workspace]:
+    with _lock:
+        # Read past the cache, which would take a look for a use and let the wrong visitor make room.
+        return [tab for token in _visitors for tab in Cache.__getitem__(_visitors, token).tabs]
 
 
 def forget_idle() -> None:

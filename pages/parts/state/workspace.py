@@ -2,12 +2,13 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 
 from core.data.table import ReadOptions, Table
 from core.messages import Note
@@ -65,6 +66,7 @@ def table_of(study: Study) -> Hashable:
 class Workspace:
     name: str = field(default_factory=lambda: secrets.token_hex(4))  # stands in the address
     session: str | None = None  # the Streamlit session that shows it
+    seen_at: float = field(default_factory=time.monotonic)  # when that was last known to be open
     is_host: bool = False
     study: Study | None = None
     wanted: Study | None = None  # takes the study's place once its run is ready
@@ -152,14 +154,14 @@ class Workspace:
         sizes |= {table: 8 * table.frame.size for study in studies if (table := study.config.source)}
         return sizes | {step.draft.file: step.draft.file_bytes for step in steps if step.draft}
 
-    def forget_old_runs(self) -> None:
-        """The newest few stay whatever their size: a comparison needs them together."""
-        while (
-            len(self.jobs) > 6
-            and sum(run_bytes(r) for job in list(self.jobs.values()) for r in runs_in(job))
-            > BYTES_OF_OLD_RUNS
-        ):
-            self.jobs.popitem()
+
+def forget_old_runs(jobs: LRUCache[Hashable, Job]) -> None:
+    """The newest few stay whatever their size: a comparison needs them together."""
+    # Reading a value through the cache would count as using it, and upset its order.
+    while len(jobs) > 6 and sum(
+        run_bytes(run) for key in list(jobs) for run in runs_in(Cache.__getitem__(jobs, key))
+    ) > BYTES_OF_OLD_RUNS:
+        jobs.popitem()
 
 
 def copy_of(jobs: LRUCache[Hashable, Job]) -> LRUCache[Hashable, Job]:
@@ -177,4 +179,6 @@ def runs_in(job: Job) -> list[Run]:
 
 
 def run_bytes(run: Run) -> int:
-    return sum(scores.y_score.nbytes + 48 * len(scores.rows) for scores in run.splits.values())
+    in_model = vars(run.fitted.predictor).values() if run.fitted else ()
+    in_scores = sum(scores.y_score.nbytes + 48 * len(scores.rows) for scores in run.splits.values())
+    return in_scores + sum(getattr(array, "nbytes", 0) for array in in_model)
