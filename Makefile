@@ -2,15 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Two test processes, each with one numeric thread, finish sooner than threads that fight for cores.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
+REAL_PACKAGES := mariadb-server default-jre-headless libreoffice-calc-nogui
 
-.PHONY: run test lint bench screenshots docs chromium
+.PHONY: run test lint bench screenshots docs chromium postgres test-real real-programs
 
 run: .venv/app-installed
 	$(BIN)/python -m core $(ARGS)
 
-test: .venv/tools-installed chromium
+test: .venv/tools-installed chromium postgres
 	$(BIN)/python -m compileall -q core pages
 	$(ONE_THREAD) $(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+# Slow checks against other people's programs, which are installed first.
+test-real: .venv/real-installed chromium postgres real-programs
+	$(ONE_THREAD) $(BIN)/python -m pytest $(or $(ARGS),tests/real)
 
 lint: .venv/tools-installed node_modules
 	$(BIN)/ruff check .
@@ -41,6 +47,10 @@ $(BIN)/uv:
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt --group dev
 	touch $@
 
+.venv/real-installed: pyproject.toml .venv/tools-installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --group real
+	touch $@
+
 node_modules: package.json
 	npm install --silent --no-audit --no-fund --no-package-lock
 	touch $@
@@ -53,3 +63,11 @@ chromium: .venv/tools-installed
 			&& DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 				chromium-headless-shell fonts-dejavu-core >/dev/null; } \
 		|| $(BIN)/playwright install --with-deps chromium
+
+postgres: .venv/tools-installed
+	@scripts/install_postgres.sh
+
+real-programs:
+	@dpkg -s $(REAL_PACKAGES) >/dev/null 2>&1 || { $(AS_ROOT) apt-get update -qq \
+		&& $(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+			$(REAL_PACKAGES) >/dev/null; }

@@ -18,3 +18,8 @@ Forewarning = Callable[[Note], None]
 
 def unwarned(note: Note) -> None:
     """For work that nobody is watching."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """For a step that takes up this stretch of the whole."""
+    return lambda share, text: progress(start + share * (end - start), text)

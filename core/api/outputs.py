@@ -3,27 +3,41 @@
 from pathlib import Path
 
 from ..exports.decisions import Decisions
-from ..messages import InputError
+from ..exports.files import check_companion
+from ..messages import InputError, Note
+from ..progress import Progress, unwatched
 from ..study.study import Study
 
 Outputs = dict[Path, bytes | str]
 
 
-def decision_files(decisions: Decisions, path: Path) -> Outputs:
+def decision_files(decisions: Decisions, path: Path, progress: Progress = unwatched) -> Outputs:
     suffix = path.suffix.lower()
     if suffix in (".xls", ".ods", ".parquet", ".json", ".tsv", ".zip", ".gz"):
         raise InputError(f"Decisions are written as CSV or xlsx, not {suffix}. Rename {path}.")
-    return {path: decisions.xlsx() if suffix == ".xlsx" else decisions.csv()}
+    return {path: decisions.xlsx(progress) if suffix == ".xlsx" else decisions.csv(progress)}
+
+
+def decision_file_notes(decisions: Decisions, path: Path) -> tuple[Note, ...]:
+    return () if path.suffix.lower() == ".xlsx" else decisions.csv_notes
+
+
+def companion(option: str, path: Path) -> Path:
+    """The second file that `export_model` or `script` writes, once it is known to harm none of hers."""
+    found = Path(f"{path}.csv" if option == "script" else f"{path}.py")
+    check_companion(found, script=path if option == "script" else found)
+    return found
 
 
 def model_files(study: Study, path: Path) -> Outputs:
-    from ..exports.model import model_bytes, usage
+    from ..exports.model import model_export
 
-    return {path: model_bytes(study), Path(f"{path}.py"): usage(study, path.name)}
+    paths = (path, companion("export_model", path))
+    return dict(zip(paths, model_export(study, path.name).values(), strict=True))
 
 
 def script_files(study: Study, path: Path) -> Outputs:
-    from ..exports.script import script
+    from ..exports.script import script_export
 
-    source, rows = script(study, f"{path.name}.csv")
-    return {path: source, Path(f"{path}.csv"): rows}
+    paths = (path, companion("script", path))
+    return dict(zip(paths, script_export(study, path.name).values(), strict=True))

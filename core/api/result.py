@@ -3,7 +3,7 @@
 import html
 import logging
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -29,7 +29,7 @@ from ..study.study import Study, make_runs, with_runs
 from .arrays import BESIDE_SCORES, from_arrays
 from .check import CheckResult
 from .opening import as_path, open_new_rows, open_source
-from .outputs import Outputs, decision_files, model_files, script_files
+from .outputs import Outputs, decision_file_notes, decision_files, model_files, script_files
 
 File = str | PathLike[str]
 
@@ -123,7 +123,9 @@ class Result:
 
     def to_decisions(self, path: File, *, apply: Any = None) -> None:
         """As xlsx if the name ends so, and otherwise as CSV."""
-        files = decision_files(_with_warnings(self.decide(apply)), as_path(path))
+        decisions = self.decide(apply)
+        notes = (*decisions.notes, *decision_file_notes(decisions, as_path(path)))
+        files = decision_files(_with_warnings(replace(decisions, notes=notes)), as_path(path))
         self._write(files, *_paths(apply))
 
     def export_model(self, path: File) -> None:

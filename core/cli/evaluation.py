@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..api.opening import as_path, is_saved_study, open_new_rows, open_source
-from ..api.outputs import Outputs, decision_files, model_files, script_files
+from ..api.outputs import Outputs, companion, decision_file_notes, decision_files, model_files, script_files
 from ..api.result import Result, evaluated
 from ..checking.check import check_note, check_rows
 from ..data.preparation import prepare
@@ -25,7 +25,6 @@ from .launch import launch
 from .terminal import progress_bar, say
 
 FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
-COMPANIONS = {"export_model": ".py", "script": ".csv"}
 BELONGS_TO = {"no_table": "save", "sql_dialect": "sql"}
 
 
@@ -66,7 +65,7 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
         if option in output and owner not in output:
             raise InputError(f"{flag(option)} has no effect without --{owner}. Add --{owner} FILE.")
     paths = {name: as_path(output[name]) for name in FILE_OUTPUTS if name in output}
-    companions = [Path(f"{paths[name]}{suffix}") for name, suffix in COMPANIONS.items() if name in paths]
+    companions = [companion(name, paths[name]) for name in ("export_model", "script") if name in paths]
     inputs = [file, options.get("test", file), output.get("apply", file)]
     # Checked before the slow work, and written only once every export has been made.
     check_destinations([*paths.values(), *companions], map(as_path, inputs))
@@ -77,11 +76,15 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
     printed = _as_json(result, new) if "json" in output else _as_text(result, new, is_saved_study(file))
     files = _files(result, paths, output)
     if path := paths.get("decisions"):
-        files |= decision_files(decisions_for_rows(result.study, new) if new else result.decide(), path)
+        decisions = decisions_for_rows(result.study, new) if new else result.decide()
+        with progress_bar() as progress:
+            files |= decision_files(decisions, path, progress)
     write_all(files)
     say(printed)
     for note in new.notes if new else ():
         say(f"{output['apply']}: {note}", err=True)
+    for note in decision_file_notes(decisions, path) if path else ():
+        say(f"{path}: {note}", err=True)
     if files and "json" not in output:
         say(f"Wrote {', '.join(map(str, files))}.")
 

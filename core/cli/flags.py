@@ -18,7 +18,8 @@ OUTPUT: Flags = {
     "--thresholds FILE": "Write the counts at every threshold, as CSV.",
     "--export-model FILE": "Write the model, and FILE.py, which shows how to use it.",
     "--sql FILE": "Write the rule as SQL.",
-    "--sql-dialect NAME": "standard (default) or sqlite. They differ only on dates.",
+    "--sql-dialect NAME": "standard (default), postgres, sqlite, duckdb, mysql, spark, bigquery, snowflake or"
+    " sqlserver.",
     "--script FILE": "Write a script that repeats the run, and FILE.csv, the rows that it reads.",
     "--save FILE": "Write the study.",
     "--no-table": "Leave the table out of the study.",

@@ -6,39 +6,74 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..data.missing import as_read
+from ..data.quoting import quoted
+from ..data.spellings import match_label
 from ..data.table import Table
 from ..evidence.rows import unused_name
 from ..messages import InputError, Note
+from ..progress import Progress, part_of, unwatched
 from ..rules.rule import Columns, Rule
 from ..study.config import NO_TABLE
+from ..study.new_rows import scored_rows
 from ..study.study import Study
-from .spreadsheets import to_csv, to_xlsx
+from .label_types import typed_column, typed_labels
+from .spreadsheets import looks_like_formula, to_csv
+from .workbook import to_xlsx
+
+# A limit such as <0.02, a phone number, or more digits than a worksheet keeps.
+ONLY_RIGHT_AS_TEXT = r"\s*(?:[<>≤≥]|\+[\d ]{7,}$|-?\d{16,}\s*$)"
 
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
+    study: Study
     table: Table
-    added: pd.DataFrame  # indexed by position in the table; a row that is absent gets blanks
+    added: pd.DataFrame  # labels as text, indexed by position in the table; an absent row gets blanks
     notes: tuple[Note, ...] = ()
 
     def frame(self) -> pd.DataFrame:
-        return self._beside(self.table.given())
+        run, given = self.study.run, self.table.given()
+        classes = typed_labels(run, run.classes)
+        if self.table.reading.separator and run.spec.target in given and list(classes.values()) != [*classes]:
+            # A text file's labels take the decisions' type, so that the two columns can be compared.
+            cells = given[run.spec.target]
+            known = {cell: match_label(run.classes, cell) or cell for cell in cells.dropna().unique()}
+            given[run.spec.target] = typed_column(cells.map(known).replace("", None), classes)
+        return self._beside(given, self._typed())
 
-    def csv(self) -> bytes:
+    def csv(self, progress: Progress = unwatched) -> bytes:
         marks = {rule.decimal for rule in self.table.rules.values() if rule.kind == "number"}
-        return to_csv(self.frame(), decimal="," if "," in marks else ".")
+        rows = self._beside(self.table.given(), self.added)
+        return to_csv(rows, decimal="," if "," in marks else ".", progress=progress)
 
-    def xlsx(self) -> bytes:
+    def xlsx(self, progress: Progress = unwatched) -> bytes:
         """What was read as a number is written as one; "N/A" among numbers stays as she wrote it."""
-        given = self.table.given()
-        for position, (name, values) in enumerate(self.table.frame.items()):
-            if self.table.rules[name].kind == "number":
-                cells = given.iloc[:, position].astype(object)
-                given.isetitem(position, cells.mask(np.isfinite(values), values))
-        return to_xlsx(self._beside(given))
+        given, numbers = self.table.given(), {}
+        for position, (name, values) in enumerate(as_read(self.table).frame.items()):
+            cells = given.iloc[:, position]
+            if self.table.rules[name].kind == "number" and not pd.api.types.is_numeric_dtype(cells):
+                numbers[position] = values.mask(cells.astype("str").str.match(ONLY_RIGHT_AS_TEXT)).to_numpy()
+        return to_xlsx(self._beside(given, self._typed()), numbers, progress)
 
-    def _beside(self, given: pd.DataFrame) -> pd.DataFrame:
-        return given.join(self.added.rename(columns=lambda name: unused_name(name, given.columns)))
+    @property
+    def csv_notes(self) -> tuple[Note, ...]:
+        texts = self.table.frame.select_dtypes("category")
+        names = [name for name in texts if looks_like_formula(texts[name].cat.categories.to_series()).any()]
+        text = (
+            f"In CSV, cells of {quoted(names)} that begin with +, -, = or @ gain an apostrophe, so that a"
+            " spreadsheet does not run them. An Excel workbook (.xlsx) keeps them as they are."
+        )
+        return (Note("apostrophes", text, "warning"),) if names else ()
+
+    def _typed(self) -> pd.DataFrame:
+        added, typed = self.added.reindex(self.table.frame.index), self.study.rule.labels
+        names = added.columns.intersection(["decision", "final_decision"])
+        labels = typed_labels(self.study.run, typed)
+        return added.assign(**{name: typed_column(added[name], labels) for name in names})
+
+    def _beside(self, given: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+        return given.join(added.rename(columns=lambda name: unused_name(name, given.columns)))
 
 
 def check_table(study: Study) -> None:
@@ -51,15 +86,25 @@ def decide(rule: Rule, y_score: Floats, columns: Columns) -> pd.DataFrame:
     return pd.DataFrame({"score": rule.score(y_score, columns), "decision": labels})
 
 
-def held_out_decisions(study: Study) -> Decisions:
-    """A row that was only ever trained on has no honest score, so it gets none."""
-    run = study.run
-    judged = {name: scores for name, scores in run.splits.items() if name != "training"}
+def held_out_decisions(study: Study, progress: Progress = unwatched) -> Decisions:
+    """`score` comes from a model that never saw the row, and `final_score` from the one that is exported."""
+    run, table = study.run, study.run.dataset.table
     added = pd.concat(
         decide(study.rule, scores.y_score, scores.columns).set_axis(scores.rows).assign(split=name)
-        for name, scores in judged.items()
+        for name, scores in run.splits.items()
+        if name != "training" or not run.model_spec
     )
     if len(run.splits) == 1:
-        return Decisions(run.dataset.table, added.drop(columns="split"))
+        return Decisions(study, table, added.drop(columns="split"))
     only_trained = pd.DataFrame({"split": "training"}, np.setdiff1d(run.dataset.rows, added.index))
-    return Decisions(run.dataset.table, pd.concat([added, only_trained]))
+    added = pd.concat([added, only_trained])
+    if run.fitted:
+        every = scored_rows(study, table, table.name, progress)
+        final = decide(study.rule, every.y_score, every.columns).set_axis(every.rows)
+        added = added.join(final.add_prefix("final_"), how="outer")
+    return Decisions(study, table, added)
+
+
+def decisions_file(study: Study, suffix: str, progress: Progress = unwatched) -> bytes:
+    decisions = held_out_decisions(study, part_of(progress, 0, 0.1))
+    return (decisions.xlsx if suffix == ".xlsx" else decisions.csv)(part_of(progress, 0.1, 1))

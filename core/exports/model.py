@@ -1,110 +1,115 @@
 """The model and its rule as one object that needs only scikit-learn and pandas."""
 
-import copy
 import io
 import platform
-from collections.abc import Callable
+import warnings
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass, replace
 from importlib.metadata import version
 from typing import Any
 
 import joblib
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import FixedThresholdClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
-from ..arrays import Floats
+from ..data.table import ReadOptions
 from ..messages import InputError
-from ..rules.classes import ClassRule
-from ..rules.threshold import ThresholdRule
+from ..models.encoding import numbers_of
+from ..rules.rule import Rule
 from ..study.run import Run
 from ..study.study import Study
-from .decisions import check_table
-from .model_encoder import portable_model
+from .carried_source import source_of
+from .files import with_checksum
+from .label_types import typed_labels
+from .portable import LOADER, ExportedModel
+from .portable_reading import ColumnReader
+from .rule_form import form_of
 from .templates import render
+from .written_columns import codes_for_missing, word_for_missing
 
 NEEDED = ("scikit-learn", "pandas", "numpy", "scipy", "joblib")
+CELLS_CHECKED = 400_000
 
 
 def check_model(study: Study) -> None:
     if study.run.model_spec is None:
-        raise InputError("These are your own scores, so there is no model. The SQL carries the rule.")
-    check_table(study)
-    if study.rule.required_columns:
-        raise InputError("A scikit-learn model cannot use each row's own cost. The decisions can.")
-    if study.rule.cuts.get("min_confidence") is not None:
-        raise InputError("A scikit-learn model cannot pass a case to a person. The decisions can.")
+        raise InputError(
+            "These are your own scores, so there is no model. The SQL carries the rule.", code="own-scores"
+        )
+    _ = study.run.model
 
 
-def model_bytes(study: Study) -> bytes:
+def model_export(study: Study, name: str) -> dict[str, bytes | str]:
+    """The model, and the few lines that read a file like the user's and decide its rows."""
     check_model(study)
-    model = ENDINGS[study.rule.kind](_scoring_steps(study.run), study.rule)
-    joblib.dump(model, output := io.BytesIO(), compress=3)
-    return output.getvalue()
-
-
-def _scoring_steps(run: Run) -> list[Any]:
-    """From the user's cells to a classifier that scores every class."""
-    return [portable_model(run.model, run.dataset.table, run.classes)]
-
-
-def fixed_logistic(coefficients: Floats, intercepts: Floats) -> LogisticRegression:
-    model = LogisticRegression()
-    model.coef_, model.intercept_, model.n_features_in_ = coefficients, intercepts, coefficients.shape[1]
-    return model
-
-
-def _as_transformer(classifier: Any) -> FunctionTransformer:
-    return FunctionTransformer(getattr(classifier, "predict_proba", None) or classifier.decision_function)
-
-
-def _labelled(classifier: Any, classes: tuple[str, ...]) -> Any:
-    """Training knows classes by number; the export answers with the user's own labels."""
-    classifier = copy.copy(classifier)
-    classifier.classes_ = np.array(classes, dtype=object)
-    return classifier
-
-
-def _with_threshold(steps: list[Any], rule: ThresholdRule) -> FixedThresholdClassifier:
-    *before, classifier = steps
-    classes = rule.subject.classes
-    if len(classes) == 2:
-        method, ending = "predict_proba", [_labelled(classifier, classes)]
-    else:
-        # scikit-learn takes a threshold on two classes only, so a last step picks out the one score.
-        picker = fixed_logistic(np.eye(len(classes))[[classes.index(rule.positive)]], np.zeros(1))
-        sides = (rule.negative, rule.positive)
-        method, ending = "decision_function", [_as_transformer(classifier), _labelled(picker, sides)]
-    return FixedThresholdClassifier(
-        make_pipeline(*before, *ending),
-        threshold=rule.threshold,
-        pos_label=rule.positive,
-        response_method=method,
-    )
-
-
-def _with_class_rule(steps: list[Any], rule: ClassRule) -> Any:
-    (*before, classifier), classes = steps, rule.subject.classes
-    if rule.costs is None:
-        return make_pipeline(*before, _labelled(classifier, classes))
-    # The highest of these linear scores belongs to the answer of least expected cost.
-    cheapest = fixed_logistic(-np.array(rule.costs).T, np.zeros(len(classes)))
-    return make_pipeline(*before, _as_transformer(classifier), _labelled(cheapest, classes))
-
-
-ENDINGS: dict[str, Callable[..., Any]] = {"threshold": _with_threshold, "classes": _with_class_rule}
-
-
-def usage(study: Study, model_name: str) -> str:
-    """The few lines that read a file like the user's and decide its rows."""
-    table = study.run.dataset.table
-    is_parquet = (table.reading.member or table.name).lower().endswith(".parquet")
-    return render(
+    joblib.dump(portable_model(study.run, study.rule), output := io.BytesIO(), compress=3)
+    reading = study.run.table.reading if study.run.table else ReadOptions()
+    is_parquet = (reading.member or study.run.facts.table_name).lower().endswith(".parquet")
+    usage = render(
         "usage.py.jinja",
-        model=model_name,
-        needs=[f"{name}=={version(name)}" for name in NEEDED],
+        model=name,
+        needs=[f"{library}=={version(library)}" for library in NEEDED],
         python=platform.python_version(),
-        reading=table.reading,
-        kind="excel" if table.reading.sheet else "parquet" if is_parquet else "csv",
+        reading=reading,
+        kind="excel" if reading.sheet else "parquet" if is_parquet else "csv",
     )
+    return {name: output.getvalue(), f"{name}.py": with_checksum(usage)}
+
+
+def portable_model(run: Run, rule: Rule) -> Any:
+    features, beside = _readers(run, run.model.encoder.source_columns), _readers(run, rule.required_columns)
+    _check_agreement(run, (*features, *beside))
+    classes: list[type] = [ExportedModel]
+    parts = _plain((replace(run.model, notes=()), form_of(rule), features, beside), classes)
+    exported = eval(LOADER, {"SOURCE": source_of(classes)})
+    exported.model_, exported.rule_, exported.features_, exported.rule_columns_ = parts
+    can_pass = any(rule.cuts.get(name) is not None for name in ("review_threshold", "min_confidence"))
+    exported.classes_ = _label_array(run, run.classes)
+    exported.labels_ = _label_array(run, rule.labels if can_pass else rule.labels[:-1])
+    return exported
+
+
+def _label_array(run: Run, labels: tuple[str, ...]) -> np.ndarray:
+    typed = typed_labels(run, labels)
+    values = [typed[label] for label in labels]
+    return np.array(values, dtype=object if any(isinstance(value, str) for value in values) else None)
+
+
+def _plain(part: Any, classes: list[type]) -> Any:
+    """Our objects as dicts, with their classes noted."""
+    if is_dataclass(part):
+        classes.append(type(part))
+        values = {each.name: _plain(getattr(part, each.name), classes) for each in fields(part)}
+        return {"class": type(part).__name__, **values}
+    return tuple(_plain(each, classes) for each in part) if isinstance(part, tuple) else part
+
+
+def _readers(run: Run, names: Iterable[str]) -> tuple[ColumnReader, ...]:
+    return tuple(
+        ColumnReader(name, run.facts.columns[name], codes_for_missing(run, name), word_for_missing(run, name))
+        for name in dict.fromkeys(names)
+    )
+
+
+def _check_agreement(run: Run, readers: tuple[ColumnReader, ...]) -> None:
+    """pandas reads fewer spellings than we do."""
+    if run.table is None:
+        return
+    frame, given = run.table.frame, run.table.given()
+    rows = np.arange(0, len(frame), 1 + frame.size // CELLS_CHECKED)
+    for reader in (each for each in readers if each.rule.kind != "category"):
+        part: Any = "days" if reader.rule.kind == "date" else "value"
+        ours = numbers_of(frame[reader.name], part, rows)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                cells = reader.read(given[reader.name].iloc[rows].reset_index(drop=True))
+            theirs = numbers_of(cells, part, np.arange(len(rows)))
+        except ValueError:
+            theirs = np.full(len(rows), np.nan)
+        is_alike = np.isclose(theirs, ours, rtol=1e-12, atol=0) | ~(np.isfinite(theirs) | np.isfinite(ours))
+        if not is_alike.all():
+            raise InputError(
+                f'An exported model has only pandas to read with, which reads "{reader.name}" differently in'
+                f" data row {rows[is_alike.argmin()] + 1:,}. Write that column plainly, or decide new"
+                " files here.",
+                "apply",
+            )

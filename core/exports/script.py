@@ -6,15 +6,22 @@ import numpy as np
 import pandas as pd
 
 from ..data.reading import category_key
+from ..data.spellings import label_key
 from ..evidence.rows import unused_name
 from ..messages import InputError
 from ..models.encoding import CategoryTerm, numbers_of
+from ..progress import Progress, unwatched
+from ..scoring.scores import ClassScores
 from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
-from .script_training import training_values
+from .files import with_checksum
+from .rule_form import CutOffs, RuleForm, form_of
+from .script_training import search_folds, training_values
 from .spreadsheets import to_csv
 from .templates import render
+
+FOLD_OF_SPLIT = {"tuning": 1, "test": -1, "training": 0}
 
 
 def check_script(study: Study) -> None:
@@ -33,46 +40,63 @@ def check_script(study: Study) -> None:
     for step, applies in steps.items():
         if applies:
             raise InputError(f"A short script cannot repeat {step} exactly. The saved study can.")
+    _ = study.run.model
 
 
-def script(study: Study, rows_name: str) -> tuple[str, bytes]:
+def script_export(study: Study, name: str, progress: Progress = unwatched) -> dict[str, bytes | str]:
     check_script(study)
-    run = study.run
-    ours = _bookkeeping(study)
+    run, form = study.run, form_of(study.rule)
+    ours = _bookkeeping(run, form)
     numbers, categories = _features(run, ours.index.to_numpy()) if run.model_spec else (_own_scores(run), {})
     inputs = pd.DataFrame({**numbers, **categories}, index=ours.index)
-    names = {name: unused_name(name, inputs.columns) for name in ours}
+    inner = search_folds(run, ours["fold"]) if run.model_spec and run.model_spec.search else ours[[]]
+    names = {each: unused_name(each, inputs.columns) for each in (*ours, *inner)}
     source = render(
         "script.py.jinja",
-        rows_name=rows_name,
-        names=names,
+        rows_name=f"{name}.csv",
+        header=[*names.values()],
+        names={each: names[each] for each in ours},
+        inner_names=[names[each] for each in inner],
         numbers=list(numbers),
         categories=list(categories),
         classes=list(run.classes),
-        rule=study.binary and study.rule,
-        class_rule=study.rule,
-        training=run.model_spec and training_values(run, run.model_spec),
+        rule=form,
+        has_cut_offs=isinstance(form, CutOffs),
+        training=run.model_spec and training_values(run, inputs, ours["fold"], inner),
     )
-    return source, to_csv(ours.rename(columns=names).join(inputs))
+    rows = to_csv(ours.join(inner).rename(columns=names).join(inputs), progress=progress)
+    return {name: with_checksum(source, of=rows), f"{name}.csv": rows}
 
 
-def _bookkeeping(study: Study) -> pd.DataFrame:
+def _bookkeeping(run: Run, form: RuleForm) -> pd.DataFrame:
     """What the script needs to know of each row in use, beside its features."""
-    run, costs, splits = study.run, study.objective.costs, []
+    splits = []
     for split, scores in run.splits.items():
         columns: dict[str, Any] = {"class": scores.y_true}
-        if run.fold_of_row is not None:
-            columns["fold"] = {"tuning": run.fold_of_row + 1, "test": -1, "training": 0}[split]
-        elif len(run.splits) > 1:
-            columns["fold"] = {"tuning": 1, "test": -1, "training": 0}[split]
+        if len(run.splits) > 1:
+            is_folded = split == "tuning" and run.fold_of_row is not None
+            columns["fold"] = np.add(run.fold_of_row if is_folded else 0, FOLD_OF_SPLIT[split])
         if scores.weights is not None:
             columns["weight"] = scores.weights
-        if costs and study.objective.per_row:
-            columns["miss"], columns["false_alarm"] = costs.regrets(scores.amounts)
+        columns |= _rule_columns(form, scores) if isinstance(form, CutOffs) else {}
         splits.append(pd.DataFrame(columns, index=scores.rows))
     rows = pd.concat(splits)
     # A tuning row is among the final model's training rows too, but its fold is what counts.
     return rows[~rows.index.duplicated()].sort_index()
+
+
+def _rule_columns(form: CutOffs, scores: ClassScores) -> dict[str, Any]:
+    if form.costs:
+        return dict(zip(("miss", "false_alarm"), form.costs.regrets(scores.amounts), strict=True))
+    if form.segment_column is None:
+        return {}
+    places = {label_key(name): place for place, (name, _) in enumerate(form.segment_thresholds)}
+    segments = scores.categories[form.segment_column]
+    return {
+        "segment": np.array([*(places.get(label_key(c), -1) for c in segments.categories), -1])[
+            segments.codes
+        ]
+    }
 
 
 def _features(run: Run, rows: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -17,9 +17,13 @@ from ..data.score_reading import read_scores, score_rules
 from ..data.second_table import reading_like
 from ..data.table import ColumnError, ColumnRule, ReadOptions, Table
 from ..messages import InputError, Note
+from ..progress import Progress, unwatched
 from ..wording import counted
 from .run import Run
+from .score_scale import check_scale
 from .study import Study
+
+ROWS_AT_A_TIME = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +49,11 @@ def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -
     """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
     trained = study.run.table.reading if study.run.table else ReadOptions()
     read = partial(read_like, data, name, options=reading_like(trained, asked))
-    return _scored(study, _read(study, read), name)
+    return scored_rows(study, _read(study, read), name)
 
 
 def new_rows_of_frame(study: Study, frame: Any) -> NewRows:
-    return _scored(study, _read(study, partial(frame_like, frame)), "the new rows")
+    return scored_rows(study, _read(study, partial(frame_like, frame)), "the new rows")
 
 
 def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
@@ -80,9 +84,9 @@ def _marks(rule: ColumnRule) -> tuple[str, str, str | None]:
     return rule.kind, rule.decimal, rule.date_format
 
 
-def _scored(study: Study, given: Table, called: str) -> NewRows:
+def scored_rows(study: Study, given: Table, called: str, progress: Progress = unwatched) -> NewRows:
     run, size, table = study.run, len(given.frame), with_codes_blank(given, study.run.spec.missing)
-    values = run.model.score(table.frame, np.arange(size)) if run.model_spec else _own_values(run, table)
+    values = _model_values(run, table, progress) if run.model_spec else _own_values(run, table)
     labelled = run.splits["tuning"].categories
     columns = {name: table.frame[name] for name in study.rule.required_columns}
     amounts = {name: cells.to_numpy() for name, cells in columns.items() if name not in labelled}
@@ -103,8 +107,17 @@ def _scored(study: Study, given: Table, called: str) -> NewRows:
     return NewRows(called, given, table, rows, values[kept], beside, tuple(notes))
 
 
+def _model_values(run: Run, table: Table, progress: Progress) -> Floats:
+    size, pieces = len(table.frame), []
+    for first in range(0, max(1, size), ROWS_AT_A_TIME):
+        progress(first / max(1, size), f"{first:,} of {size:,} rows scored")
+        pieces.append(run.model.score(table.frame, np.arange(first, min(size, first + ROWS_AT_A_TIME))))
+    return np.concatenate(pieces)
+
+
 def _own_values(run: Run, table: Table) -> Floats:
     values = read_scores(table, run.spec, run.classes, run.label if run.spec.scores else None)
+    check_scale(run, values)
     return run.splits["tuning"].own(values)
 
 

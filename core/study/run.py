@@ -38,6 +38,7 @@ class Facts:
     left_out: dict[str, str]
     split: str | None
     notes: tuple[Note, ...]
+    labels_are_text: bool | None = None  # as a saved study recorded it; otherwise the table tells
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,27 +71,29 @@ def test_every_way_out_agrees_on_telco(imbalance, public, visitor, tmp_path):
     assert json.loads(printed) == result.to_dict() == reopened.to_dict()
     assert kit.script_counts(kit.printed_by(tmp_path / "repeat.py"))[1].tolist() == expected_counts
     ways = {
-        "page": pd.read_csv(saved["Decisions"])["decision"],
-        "command": pd.read_csv(tmp_path / "command.csv")["decision"],
+        "page": pd.read_csv(saved["Decisions"])["final_decision"],
+        "command": pd.read_csv(tmp_path / "command.csv")["final_decision"],
         "reopened study": reopened.decisions(telco)["decision"],
         "SQLite": kit.on_sqlite(saved["SQL"].read_text(), pd.read_csv(telco)),
         "DuckDB": kit.on_duckdb(saved["SQL"].read_text(), telco),
         "model": kit.run_alone(tmp_path / "model.joblib.py", telco),
     }
     for way, found in ways.items():
-        assert pd.Series(found)[is_test].tolist() == expected, way
+        assert list(found) == decisions["final_decision"].tolist(), way
+    assert decisions["final_decision"][is_test].tolist() == expected
 
 
 def test_refusals_new_rows_and_the_look_at_test_rows(server, page, tmp_path):
     rows = kit.customers(200)[["age", "joined", "left"]]
-    rows = rows.assign(age=[f"{age} m2" for age in rows["age"]])
+    rows = rows.assign(age=[f"{age} mmol/dL" for age in rows["age"]])
     result = evaluate(rows, target="left", calibrate="sigmoid")
     unseen = replace(result.study, first_rule_tested=None)
     (tmp_path / "start.tlstudy").write_bytes(study_bytes(unseen))
     open_study(page, server, tmp_path / "start.tlstudy")
     assert metric(page, "threshold") == result.threshold
     go_to(page, "Export")
-    expect(page.locator(".st-key-export-Script")).to_contain_text("cannot repeat sigmoid calibration")
+    expect(page.get_by_text("cannot repeat sigmoid calibration")).to_be_visible()
+    expect(page.locator(".st-key-export-Script")).to_have_count(0)
     assert (
         page.evaluate("document.querySelector('.st-key-export-Study').getBoundingClientRect().bottom") < 720
     )

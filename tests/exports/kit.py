@@ -5,17 +5,16 @@ import contextlib
 import io
 import re
 import runpy
-import sqlite3
 import subprocess
 import sys
 
-import duckdb
 import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 from sklearn import config_context
 
 from core.cli import main
+from tests.exports.databases import on_duckdb, on_sqlite  # noqa: F401
 
 NAME = """</script><img src=x onerror=alert(1)> "q" 'x'; DROP TABLE t--"""
 YES, NO = "=it's <b>bad</b>", 'say "fine"'
@@ -62,6 +61,9 @@ OWN = {"target": "left", "positive": YES}
 OWN_MANY = {"target": "grade", "class_score": dict(zip(GRADES, ("p2", "p1", "p0"), strict=True))}
 PER_ROW = {"cost": {"fn": "amount", "fp": 8, "tp": 1}, "per_row": True}
 COSTS = "0,1,4;2,0,1;9,2,0"
+REVIEW = {"review": True, "cost": "fn=5,fp=4", "review_cost": 1}
+BY_PLAN = {"threshold_by": "plan", "segment_threshold": {"O'Brien": 0.07, "Ünï": 0.7, "=1+1": 0.3}}
+LOW_POINTS = {"score": "points", "lower_is_positive": True}
 FEW_TREES = {"model": "forest", "param": {"n_estimators": 4}}
 
 # For each kind of rule: its options, and the exports that must refuse it.
@@ -75,17 +77,25 @@ RULES = {
     "tree": (TWO | {"model": "tree"}, "sql"),
     "boosting": (TWO | {"model": "boosting", "param": {"max_iter": 8}}, "sql"),
     "boosting, many classes": (MANY | {"model": "boosting", "param": {"max_iter": 8}}, "sql"),
-    "per row": (TWO | PER_ROW, "model"),
-    "per row, sigmoid": (TWO | PER_ROW | {"calibrate": "sigmoid"}, "model script"),
-    "per row, isotonic": (TWO | PER_ROW | {"calibrate": "isotonic"}, "model script sql"),
+    "per row": (TWO | PER_ROW, ""),
+    "per row, capacity": (TWO | PER_ROW | {"max_flagged": "5%", "cost": "fn=0.6*amount+25,fp=8"}, ""),
+    "review": (TWO | REVIEW, ""),
+    "review, first class": (TWO | REVIEW | {"positive": NO, "weight": "amount"}, ""),
+    "review, forest": (TWO | REVIEW | FEW_TREES | {"count": "times"}, "sql"),
+    "review, against the rest": (MANY | REVIEW | {"positive": "high"}, ""),
+    "segments": (TWO | {"threshold_by": "member"}, ""),
+    "segments by number": (TWO | {"threshold_by": "times", "segment_threshold": {"2": 0.1, "3": 0.8}}, ""),
+    "segments by hand": (TWO | BY_PLAN | {"count": "times"}, ""),
+    "per row, sigmoid": (TWO | PER_ROW | {"calibrate": "sigmoid"}, "script"),
+    "per row, isotonic": (TWO | PER_ROW | {"calibrate": "isotonic"}, "script sql"),
     "softmax": (MANY, ""),
     "one against the rest": (MANY | {"positive": "mid'dle"}, ""),
-    "one against the rest, per row": (MANY | PER_ROW | {"positive": "high"}, "model"),
+    "one against the rest, per row": (MANY | PER_ROW | {"positive": "high"}, ""),
     "least cost": (MANY | {"class_cost": COSTS, "imbalance": "smote", "calibrate": "prior"}, ""),
-    "when sure": (MANY | {"class_cost": COSTS, "min_confidence": 0.6}, "model"),
+    "when sure": (MANY | {"class_cost": COSTS, "min_confidence": 0.6}, ""),
     "when the top is sure": (
         MANY | {"class_cost": COSTS, "min_confidence": 0.6, "confidence_of": "top"},
-        "model",
+        "",
     ),
     "merged": (MANY | {"merge": {"low": "mid'dle"}}, ""),
     "softmax, isotonic": (MANY | {"calibrate": "isotonic"}, "script sql"),
@@ -102,6 +112,10 @@ RULES = {
         OWN | PER_ROW | {"score": "safety", "lower_is_positive": True, "max_flagged": 0.2},
         "model",
     ),
+    "own, review": (OWN | REVIEW | {"score": "chance", "weight": "amount"}, "model"),
+    "own, low, review": (OWN | REVIEW | LOW_POINTS | {"count": "times", "split_time": "age"}, "model"),
+    "own, segments": (OWN | BY_PLAN | {"score": "chance", "count": "times"}, "model"),
+    "own, low, segments": (OWN | LOW_POINTS | {"threshold_by": "member", "weight": "amount"}, "model"),
     "own, by time": (OWN | {"score": "chance", "split_time": "age"}, "model"),
     "own classes": (OWN_MANY | {"class_cost": COSTS, "min_confidence": 0.5}, "model"),
     "own classes, flipped": (OWN_MANY | {"lower_is_positive": True}, "model"),
@@ -113,6 +127,9 @@ RULES = {
 TRAININGS = {
     "no penalty": {"param": {"penalty": "none"}, "weight": "amount"},
     "counts": {"count": "times", "imbalance": "weights", "calibrate": "prior"},
+    "class weights": {"imbalance": "weights"},
+    "plain smote": {"imbalance": "smote"},
+    "plain under": {"imbalance": "under"},
     "typed weights": {"param": {"class_weight": {YES: 3}}},
     "by time": {"split_time": "age"},
     "tree by time": {"model": "tree", "split_time": "age"},
@@ -124,22 +141,6 @@ TRAININGS = {
 
 def labels(decisions):
     return [None if pd.isna(label) else label for label in decisions]
-
-
-def on_sqlite(expression, frame):
-    with contextlib.closing(sqlite3.connect(":memory:")) as database:
-        frame.to_sql("t", database, index=False)
-        return [row[0] for row in database.execute(f"SELECT {expression} FROM t ORDER BY rowid")]
-
-
-def on_duckdb(expression, source):
-    """`source` is a frame, or a CSV file whose types DuckDB works out for itself."""
-    offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "threads": 1}
-    with duckdb.connect(config=offline) as database:
-        (database.from_df(source) if hasattr(source, "columns") else database.read_csv(str(source))).create(
-            "t"
-        )
-        return [row[0] for row in database.execute(f"SELECT {expression} FROM t ORDER BY rowid").fetchall()]
 
 
 def printed_by(script):
@@ -158,7 +159,8 @@ def script_counts(printed):
 
 
 def counts_of(summary):
-    return np.ravel(summary.get("matrix") or [summary[cell] for cell in ("tp", "fp", "fn", "tn")])
+    cells = ("tp", "fp", "fn", "tn", "review_positives", "review_negatives")
+    return np.ravel(summary.get("matrix") or [summary[cell] for cell in cells if cell in summary])
 
 
 def check_script(result, folder):

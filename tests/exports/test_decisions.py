@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import InputError, evaluate
-from core.exports import spreadsheets, sql_terms
+from core.exports import spreadsheets, workbook
+from core.exports.sql.dialects import DIALECTS, real
 from tests.exports import kit
 
 SCORED = (
@@ -48,7 +49,7 @@ def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers(scored):
 
 
 def test_a_table_too_large_for_a_workbook_is_refused(scored, monkeypatch):
-    monkeypatch.setattr(spreadsheets, "XLSX_ROWS", 5)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 5)
     with pytest.raises(InputError, match="Save these as CSV"):
         scored.decide().xlsx()
 
@@ -101,7 +102,7 @@ def test_the_model_reads_such_a_file_with_only_scikit_learn_and_pandas(trained, 
 
 def test_a_model_that_would_misread_a_column_is_refused(tmp_path):
     rows = kit.customers(200)[["age", "left"]]
-    result = evaluate(rows.assign(age=[f"{age} m2" for age in rows["age"]]), target="left")
+    result = evaluate(rows.assign(age=[f"{age} mmol/dL" for age in rows["age"]]), target="left")
     with pytest.raises(InputError, match='reads "age" differently'):
         result.export_model(tmp_path / "model")
 
@@ -161,6 +162,6 @@ def test_sql_can_flag_everyone_or_nobody(threshold, label):
 @settings(max_examples=40)
 @given(st.text("'\"`[];-\\\n?% aé", min_size=1, max_size=8), st.floats(-1e12, 1e12))
 def test_any_name_text_and_number_is_quoted_safely(words, number):
-    rows = pd.DataFrame({words: [7]})
-    assert kit.on_sqlite(f"{sql_terms.text(words)} || {sql_terms.name(words)}", rows) == [f"{words}7"]
-    assert kit.on_sqlite(f"0 -{sql_terms.real(number)}", rows) == [pytest.approx(-number, rel=1e-15)]
+    rows, sqlite = pd.DataFrame({words: [7]}), DIALECTS["sqlite"]
+    assert kit.on_sqlite(f"{sqlite.text(words)} || {sqlite.name(words)}", rows) == [f"{words}7"]
+    assert kit.on_sqlite(f"0 - {real(number)}", rows) == [pytest.approx(-number, rel=1e-15)]

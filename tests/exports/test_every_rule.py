@@ -45,16 +45,20 @@ def test_held_out_decisions_add_up_to_the_reported_counts(case):
             ]
         else:
             real, flagged = y_true == evaluation.positive, rows["decision"] == evaluation.positive
-            found = [
-                kept @ cell for cell in (flagged & real, flagged & ~real, ~flagged & real, ~flagged & ~real)
-            ]
+            passed = rows["decision"] == PASSED_LABEL
+            answers = [flagged, ~flagged & ~passed, *[passed] * ("review_positives" in summary)]
+            found = [kept @ (answer & side) for answer in answers for side in (real, ~real)]
         assert found == pytest.approx(kit.counts_of(summary))
 
 
 def test_judged_rows_given_as_new_ones_get_the_same_decisions(case):
     held_out = case[0].decisions()
-    judged = held_out["split"] == "test" if "split" in held_out else slice(None)
     again = case[0].decisions(TABLE.drop(columns=["left", "grade"]))
+    is_trained = bool(case[0].study.run.model_spec)
+    judged = held_out["split"] == "test" if is_trained else slice(None)
+    if is_trained:
+        assert list(held_out)[-3:] == ["split", "final_score", "final_decision"]
+        assert held_out["final_decision"].tolist() == again["decision"].tolist()
     pd.testing.assert_frame_equal(
         again[judged][["score", "decision"]], held_out[judged][["score", "decision"]]
     )
@@ -68,6 +72,12 @@ def test_sql(case):
         return
     assert kit.on_sqlite(result.to_sql(dialect="sqlite"), NEW) == expected
     assert kit.on_duckdb(result.to_sql(), NEW) == expected
+
+
+def test_sql_on_postgres(case, on_postgres):
+    result, refusing, expected = case
+    for dialect in () if "sql" in refusing else ("standard", "postgres"):
+        assert on_postgres(result.to_sql(dialect=dialect), NEW) == expected
 
 
 def test_model(case, tmp_path):
@@ -95,13 +105,36 @@ def test_script_repeats_each_way_of_training(training, tmp_path):
     kit.check_script(evaluate(TABLE, **kit.TWO, **kit.TRAININGS[training]), tmp_path)
 
 
+SEARCHES = {
+    "plain": {},
+    "weights, rebalanced": {"weight": "amount", "imbalance": "weights"},
+    "tree by time": {"model": "tree", "split_time": "age"},
+}
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_script_searches_inside_each_fold(search, tmp_path):
+    rows = TABLE[["age", "amount", "member", "left"]]
+    kit.check_script(evaluate(rows, target="left", search=True, **SEARCHES[search]), tmp_path)
+    assert "GridSearchCV(" in (tmp_path / "run.py").read_text()
+
+
+@pytest.mark.parametrize("imbalance", ["none", "weights", "smote"])
+def test_the_usual_script_has_only_the_steps_that_are_taught(imbalance, tmp_path):
+    rows = TABLE[["age", kit.NAME, "member", "left"]]
+    kit.check_script(evaluate(rows, target="left", imbalance=imbalance), tmp_path)
+    source = (tmp_path / "run.py").read_text()
+    assert all(f"{name}(" in source for name in ("Pipeline", "ColumnTransformer", "cross_val_predict"))
+    assert "\nclass " not in source
+
+
 def test_script_follows_a_forests_leaf_size_from_fold_to_fold(tmp_path):
     rows = kit.customers(3400)[["age", "amount", "plan", "left"]]
     kit.check_script(evaluate(rows, target="left", model="forest", param={"n_estimators": 2}), tmp_path)
 
 
 def test_study(case, tmp_path):
-    result, _, expected = case
+    result, refusing, expected = case
     result.save(tmp_path / "study")
     reopened = evaluate(tmp_path / "study")
     assert (reopened.study.objective, reopened.study.rule, repr(reopened)) == (
@@ -111,4 +144,10 @@ def test_study(case, tmp_path):
     )
     assert kit.labels(reopened.decisions(NEW)["decision"]) == expected
     result.save(tmp_path / "bare", table=False)
-    assert kit.labels(evaluate(tmp_path / "bare").decisions(NEW)["decision"]) == expected
+    bare = evaluate(tmp_path / "bare")
+    assert kit.labels(bare.decisions(NEW)["decision"]) == expected
+    if "sql" not in refusing:
+        assert kit.on_sqlite(bare.to_sql(dialect="sqlite"), NEW) == expected
+    if "model" not in refusing:
+        bare.export_model(tmp_path / "model")
+        assert list(joblib.load(tmp_path / "model").predict(NEW)) == expected

@@ -10,12 +10,14 @@ import joblib
 import numpy as np
 import pytest
 
-from core.exports.model_encoder import portable_model
+from core.exports.model import portable_model
 from core.exports.study_file.model import model_from_stored, model_to_stored
 from core.messages import InputError
 from core.models.estimators import build_estimator
 from core.models.fitting import training_set
 from core.models.spec import CALIBRATIONS, MODELS, ModelSpec
+from core.rules.objective import Objective
+from core.study.evaluation import evaluate_run
 from tests.made_up import mixed, run_of
 
 SMALL = {"forest": {"n_estimators": 7}, "boosting": {"max_iter": 12}}
@@ -49,7 +51,7 @@ def check_copies(run):
     )
     for model in (run.model, stored):
         assert np.array_equal(model.score(run.table.frame, test.rows), test.y_score)
-    joblib.dump(portable_model(run.model, run.table, run.classes), file := io.BytesIO())
+    joblib.dump(portable_model(run, evaluate_run(run, Objective()).rule), file := io.BytesIO())
     exported = pickle.loads(pickle.dumps(joblib.load(io.BytesIO(file.getvalue()))))
     cells = run.table.given().iloc[test.rows].rename(columns={"age": " AGE "})
     assert exported.scores(cells) == pytest.approx(test.y_score, abs=1e-12)

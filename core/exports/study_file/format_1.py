@@ -102,7 +102,7 @@ def _run(old: Json, columns: Json) -> Json:
         "guessed": (),
         "score_formats": formats,
         "cost_columns": task["cost_columns"],
-        "facts": {**old["facts"], "notes": _notes(old["facts"]["notes"])},
+        "facts": {**old["facts"], "notes": _notes(old["facts"]["notes"]), "labels_are_text": None},
         "notes": _notes(old["notes"]),
         "scale": "complement" if _is_complement(old) else old["scale"],
         "sign": -1 if task["lower_is_positive"] else 1,

@@ -65,6 +65,7 @@ class StoredFacts(TypedDict):
     left_out: dict[str, str]
     split: str | None
     notes: list[StoredNote]
+    labels_are_text: bool | None
 
 
 class StoredRun(TypedDict):

@@ -18,6 +18,7 @@ from ...study.settings import plain_options
 from ...study.study import Study
 from ...version import __version__
 from ..files import zipped
+from ..label_types import labels_are_text
 from .manifest import (
     ARRAYS,
     FORMAT_VERSION,
@@ -96,7 +97,11 @@ def _stored(run: Run) -> tuple[StoredRun, dict[str, np.ndarray]]:
         "guessed": run.spec.guessed,
         "score_formats": [stored_as(StoredScoreFormat, found) for found in run.spec.score_formats],
         "cost_columns": run.asked.cost_columns,
-        "facts": {**stored_as(StoredFacts, run.facts), "notes": _notes(run.facts.notes)},
+        "facts": {
+            **stored_as(StoredFacts, run.facts),
+            "notes": _notes(run.facts.notes),
+            "labels_are_text": labels_are_text(run),
+        },
         "method": run.method,
         "notes": _notes(run.notes),
         "is_inflated": run.is_inflated,

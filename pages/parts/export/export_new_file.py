@@ -15,7 +15,7 @@ from core.study.study import Study
 from core.wording import counted, listed
 from pages.parts import text, widgets
 from pages.parts.data.source_form import DATE_ORDERS
-from pages.parts.export.export_offers import download, file_stem
+from pages.parts.export.export_offers import file_stem, long_download
 from pages.parts.state import session
 
 MOST_LABELS = 6
@@ -61,9 +61,10 @@ def show(study: Study) -> None:
         return
     text.plain(_tally(found))
     row, stem = st.container(horizontal=True), f"{file_stem(upload.name)}-new-decisions"
-    download(row, "CSV", found.csv, f"{stem}.csv", type="primary")
-    download(row, "Excel", found.xlsx, f"{stem}.xlsx")
-    text.notes(found.notes)
+    cells = found.table.frame.size
+    long_download(row, "CSV", found.csv, f"{stem}.csv", cells, found.table.digest, type="primary")
+    long_download(row, "Excel", found.xlsx, f"{stem}.xlsx", cells, found.table.digest)
+    text.notes((*found.notes, *found.csv_notes))
 
 
 def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions | InputError:

@@ -3,7 +3,8 @@
 import logging
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -11,10 +12,15 @@ import streamlit as st
 from cachetools import cached
 from streamlit.delta_generator import DeltaGenerator
 
+from core.exports.files import zipped
 from core.messages import InputError
+from core.progress import Progress, unwatched
 from core.study.study import Study
 from pages.parts import text, widgets
-from pages.parts.state import session
+from pages.parts.state import session, side_work
+
+# About two seconds' work.
+MOST_CELLS_AT_A_CLICK = 1_000_000
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:
@@ -30,22 +36,66 @@ def file_stem(name: str) -> str:
     return re.sub(r"[^\w-]+", "-", PurePath(name).stem).strip("-")[:60] or "data"
 
 
-def offer(title: str, purpose: str, check: Callable[[Study], object] | None = None) -> DeltaGenerator | None:
-    """The place for an export's buttons, or None once the row says why it cannot be had."""
-    refusal = None
-    try:
-        if check:
-            check(session.study())
-    except InputError as error:
-        refusal = error.text
-    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"export-{title}"):
-        st.markdown(f"**{title}**", width=90)
-        if refusal:
-            text.aside(refusal)
+def as_zip(export: Callable[..., dict[str, bytes | str]], *arguments: Any) -> bytes:
+    return zipped(export(*arguments).items())
+
+
+class Offers:
+    """A row for each export that this study has."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.reasons = study, list[str]()
+
+    def row(
+        self, title: str, purpose: str, check: Callable[[Study], object] | None = None
+    ) -> DeltaGenerator | None:
+        """The place for its buttons."""
+        try:
+            if check:
+                check(self.study)
+        except InputError as error:
+            # Nobody looks for a model among her own scores.
+            self.reasons += [] if error.code == "own-scores" else [error.text]
             return None
-        with st.container():
-            text.plain(purpose)
-        return st.container(horizontal=True, vertical_alignment="center", width="content")
+        with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"export-{title}"):
+            st.markdown(f"**{title}**", width=90)
+            with st.container():
+                text.plain(purpose)
+            return st.container(horizontal=True, vertical_alignment="center", width="content")
+
+    def explain_absences(self) -> None:
+        for reason in dict.fromkeys(self.reasons):
+            text.aside(reason)
+
+
+def long_download(
+    place: DeltaGenerator,
+    label: str,
+    make: Callable[[Progress], bytes],
+    file_name: str,
+    cells: int,
+    source: Hashable = None,
+    **more: Any,
+) -> None:
+    """A large file is first made in the background, where it shows its progress and can be stopped."""
+    if cells <= MOST_CELLS_AT_A_CLICK:
+        return download(place, label, partial(make, unwatched), file_name, **more)
+    name, title = (file_name, source, session.study().rule), f"Writing the {label} file"
+    try:
+        made = side_work.on_request(name, title, make, begin=False)
+    except InputError as error:
+        with place:
+            return text.error(error.text)
+    if made is not None:
+        return download(place, label, lambda: made, file_name, **{**more, "type": "primary"})
+    place.button(
+        f"Prepare {label}",
+        key=f"prepare-{file_name}",
+        disabled=side_work.is_working(name),
+        on_click=side_work.request,
+        args=(name, title, make),
+    )
+    return None
 
 
 def download(

@@ -1,0 +1,110 @@
+"""How an exported model reads cells. It carries this source, so pandas has to do what pyarrow does here."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..data.bounds import past_bounds
+from ..data.reading import MISSING_WORDS, category_key
+from ..data.reading.centuries import full_years, this_year
+from ..data.reading.dates import dates_from_numbers
+from ..data.reading.names import match_names, tidy_name, unique_names
+from ..data.spellings import label_number, label_text
+from ..data.table import ColumnRule
+
+# A currency or a unit, but nothing that changes a number's meaning, as in "~5" or "#DIV/0!".
+AFFIX = r"[^\d.,+<>≤≥~#-]{0,6}"
+DAY_AND_MONTH = r"^(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?"
+SHORT_YEAR = r"^(\w+[-/. ] ?\w+[-/., ] ?)(\d\d)\b(?![-/.])(.*)$"
+
+
+@dataclass(frozen=True)
+class ColumnReader:
+    name: str
+    rule: ColumnRule
+    codes: tuple[str, ...]  # that stand for a missing value
+    word_for_missing: str  # a category such as "NA", which pandas loads as a missing value
+
+    def read(self, cells: pd.Series) -> pd.Series:
+        if self.rule.kind == "category":
+            return self._categories(cells)
+        if self.rule.kind == "number":
+            values = _numbers_in(cells, self.rule.decimal)
+            codes: Sequence[object] = [label_number(code) for code in self.codes]
+        else:
+            values, codes = (
+                _dates_in(cells, self.rule),
+                [pd.to_datetime(c, errors="coerce") for c in self.codes],
+            )
+        unread = cells[values.isna()].dropna().astype("str").str.strip()
+        if len(unread := unread[~unread.str.lower().isin(["", *MISSING_WORDS])]):
+            text = f'Column "{self.name}" holds "{unread.iloc[0]}", which is not read as a {self.rule.kind}.'
+            if values.isna().all():
+                raise ValueError(f"{text} Write it plainly.")
+            warnings.warn(f"{text} Such cells count as missing: {len(unread):,}.", stacklevel=2)
+        return values.mask(values.isin(codes))
+
+    def _categories(self, cells: pd.Series) -> pd.Series:
+        positions, values = pd.factorize(cells)
+        blanks = {"", *map(category_key, self.codes)}
+        texts = [*map(label_text, values), self.word_for_missing]
+        labels = pd.Categorical([None if category_key(text) in blanks else text for text in texts])
+        return pd.Series(labels[positions])
+
+
+def read_columns(frame: pd.DataFrame, readers: Sequence[ColumnReader]) -> pd.DataFrame:
+    """Columns are found as the app finds them: without regard to case or spacing."""
+    wanted = [reader.name for reader in readers]
+    # pandas has names of its own for a blank header and for a repeated one.
+    ours = {f"Unnamed: {place}": "" for place in range(frame.shape[1])}
+    for reader in readers:
+        if reader.rule.source and (copy := reader.name.removeprefix(tidy_name(reader.rule.source))[2:-1]):
+            ours[f"{reader.rule.source}.{int(copy) - 1}"] = reader.name
+    headers = [name if name in wanted else ours.get(name, name) for name in map(str, frame.columns)]
+    names = unique_names([tidy_name(header) for header in headers])
+    found = match_names(wanted, names, "which the model needs")
+    cells = frame.reset_index(drop=True)
+    return pd.DataFrame(
+        {each.name: each.read(cells.iloc[:, names.index(found[each.name])]) for each in readers}
+    )
+
+
+def _numbers_in(cells: pd.Series, decimal: str) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(cells):
+        # By way of its shortest digits, a single-precision 0.7 is 0.7.
+        is_single = pd.api.types.is_float_dtype(cells) and cells.dtype.itemsize < 8
+        return (cells.astype("str") if is_single else cells).astype(float)
+    is_text = cells.map(lambda cell: isinstance(cell, str)).astype(bool)
+    texts = cells.astype("str").str.strip()
+    sides = texts.str.match(">[^=]").astype(float) - texts.str.match("<[^=]")
+    grouping = "," if decimal == "." else "."
+    texts = texts.mask(is_text, texts.str.replace(f"[\\s\xa0\u202f{grouping}'’\"]", "", regex=True))
+    for pattern, replacement in (
+        (r"^(?:[<>]=?|[≤≥])|m[23²³]$", ""),
+        (r"^\((.*)\)$|^(.+)-$|^−(.*)$", r"-\1\2\3"),
+        (rf"^(-?){AFFIX}([+-]?[\d.,]+(?:[eE][+-]?\d+)?%?){AFFIX}$", r"\1\2"),
+        (",", "."),
+        ("%$", "e-2"),
+    ):
+        texts = texts.str.replace(pattern, replacement, regex=True)
+    # to_numeric only picks them out: it can be a last digit off.
+    values = texts.where(pd.to_numeric(texts, errors="coerce").notna()).astype(object).astype(float)
+    return pd.Series(past_bounds(values.to_numpy(), sides.to_numpy()))
+
+
+def _dates_in(cells: pd.Series, rule: ColumnRule) -> pd.Series:
+    if pd.api.types.is_datetime64_any_dtype(cells):
+        return pd.to_datetime(cells, utc=True).dt.tz_localize(None)
+    texts = cells.astype("str").str.strip()
+    counted = pd.to_numeric(texts, errors="coerce")
+    parts = texts.str.extract(SHORT_YEAR).dropna()
+    parts = parts[~parts[0].str.match(r"\d{4}")]
+    years = full_years(parts[1].astype(int), max(rule.last_year or 0, this_year()))
+    texts.loc[parts.index] = parts[0] + years.astype("str") + parts[2]
+    # pandas' own `dayfirst` would also turn 2024-01-02 into February.
+    order = r"\2/\1/" if (rule.date_format or "").startswith("%d") else r"\1/\2/"
+    texts = texts.str.replace(DAY_AND_MONTH, order, regex=True).where(counted.isna())
+    written = pd.to_datetime(texts, errors="coerce", format="mixed", utc=True).dt.tz_localize(None)
+    return written.dt.as_unit("us").fillna(pd.Series(dates_from_numbers(counted.to_numpy(dtype=float))))

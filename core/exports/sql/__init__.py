@@ -1,0 +1,68 @@
+"""The rule as one SQL expression that gives each row's decision."""
+
+from ...messages import InputError
+from ...study.study import Study
+from ..rule_form import CutOffs, form_of
+from .columns import SqlColumns
+from .dialects import DIALECTS
+from .own_scores import score_columns
+from .rules import best_class, cut_offs
+from .steps import Steps
+
+__all__ = ["DIALECTS", "check_sql", "sql"]
+
+PREAMBLE = """\
+-- Gives each row's decision. Use it as: SELECT ... AS decision FROM your_table
+-- Numbers must be stored as numbers (12.5% as 0.125), and dates as dates or as 2024-01-31.
+"""
+LARGEST = "-- The test against 1e300 tells a number from NaN, infinity or text.\n"
+
+
+def check_sql(study: Study) -> None:
+    run, model_spec, is_many = study.run, study.run.model_spec, len(study.run.classes) > 2
+    if model_spec is None:
+        for name in (name for summed in score_columns(run) for name in summed):
+            if run.spec.score_format(name).kind == "vector":
+                raise InputError(
+                    f'SQL cannot read the lists of scores in "{name}", which each database stores in its own'
+                    " way. Give each score a column of its own."
+                )
+        return
+    if not model_spec.is_linear or (is_many and model_spec.model != "logistic"):
+        raise InputError(
+            f"SQL carries a logistic or softmax model, or your own scores, but not {model_spec.description}."
+            " Export the model or the decisions instead."
+        )
+    beyond_sql = ("sigmoid", "isotonic") if is_many else ("isotonic",) if study.objective.per_row else ()
+    if model_spec.calibrate in beyond_sql:
+        raise InputError(
+            f"SQL cannot carry {model_spec.calibrate} calibration with this kind of rule. The model can."
+        )
+    _ = run.model
+
+
+def sql(study: Study, dialect: str = "standard") -> str:
+    if dialect not in DIALECTS:
+        raise InputError(f'"{dialect}" is not a known SQL dialect. Choose from: {", ".join(DIALECTS)}.')
+    check_sql(study)
+    form, columns, steps = (
+        form_of(study.rule),
+        SqlColumns(study.run, DIALECTS[dialect]),
+        Steps(DIALECTS[dialect]),
+    )
+    case = cut_offs(form, columns, steps) if isinstance(form, CutOffs) else best_class(form, columns, steps)
+    expression = steps.around(case)
+    if dialect == "standard":
+        expression = _with_names_checked(expression, columns)
+    return f"{PREAMBLE}{LARGEST * (' 1e300' in expression)}{expression}\n"
+
+
+def _with_names_checked(expression: str, columns: SqlColumns) -> str:
+    dialect, checks = columns.dialect, []
+    for header, is_also_a_value in columns.used.items():
+        if (name := dialect.name(header)) != header and not is_also_a_value:
+            cell = dialect.write("text", name)
+            error = f"CAST('{{}}' AS JSON) ->> ('$ no such column: ' || {cell})"
+            checks.append(f"  CASE WHEN {cell} = {dialect.text(header)} THEN {error} END,\n")
+    why = "  -- SQLite would take an unknown name for text.\n"
+    return f"COALESCE(\n{why}{''.join(checks)}{expression})" if checks else expression

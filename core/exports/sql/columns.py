@@ -1,0 +1,178 @@
+"""How each of her columns is read in SQL, so that it comes to the value that the app read."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...data.missing import as_read
+from ...data.quoting import quoted
+from ...data.reading import MISSING_WORDS, category_key
+from ...data.score_text import text_numbers
+from ...data.spellings import answer, label_number
+from ...models.encoding import BLANK, EPOCH
+from ...study.run import Run
+from ..written_columns import codes_for_missing, header, word_for_missing
+from .dialects import SqlDialect, real
+
+# A database may load yes and no as booleans, which then read back as these.
+STORED_ANSWERS = {True: ("true", "1"), False: ("false", "0")}
+# What can be taken off a number, or replaced, with no change in its meaning.
+DRESSING = {"$": "", "€": "", "£": "", "*": "", ",": "", "%": "e-2"}
+MOST_LISTED = 20
+
+
+class SqlColumns:
+    def __init__(self, run: Run, dialect: SqlDialect) -> None:
+        self.run, self.dialect, self.write = run, dialect, dialect.write
+        self.used: dict[str, bool] = {}  # each header, and whether it is also one of its column's values
+
+    def name(self, column: str) -> str:
+        self.used.setdefault(written := header(self.run, column), False)
+        return self.dialect.name(written)
+
+    def words(self, column: str) -> str:
+        return f"LOWER(TRIM(COALESCE({self.write('text', self.name(column))}, '')))"
+
+    def error(self, column: str, lack: str) -> str:
+        """Stops the query, and names the column and the cell."""
+        message = self.dialect.text(f"Column {quoted(column)} {lack}: ".replace('"', ""))
+        return self.write("error", message, self.words(column))
+
+    def is_plain(self, column: str) -> bool:
+        """Whether any database would load it as numbers."""
+        rule = self.run.facts.columns[column]
+        return rule.kind == "number" and not rule.formatted and self._gap_words(column) <= {""}
+
+    def number(self, column: str, blank: str = "", cast: str = "double") -> str:
+        """NULL, or else `blank`, where it is missing."""
+        name, codes = self.name(column), self._number_codes(column)
+        value = self.write(cast, name)
+        if self.is_plain(column):
+            is_code = f" AND {name} NOT IN ({', '.join(codes)})" if codes else ""
+            otherwise = f" ELSE {blank}" if blank else ""
+            return f"CASE WHEN {self.write('is_number', name)}{is_code} THEN {value}{otherwise} END"
+        value = self._from_text(column, value)
+        for code in codes:
+            value = f"NULLIF({value}, {code})"
+        return f"COALESCE({value}, {blank})" if blank else value
+
+    def date_part(self, column: str, part: str) -> str:
+        """The "days", "month" or "weekday", in UTC where it has a time zone; NULL where it is missing."""
+        rule, words = self.run.facts.columns[column], self.words(column)
+        time = self.write("utc" if rule.time_zone else "time", self.name(column))
+        cases = [f"WHEN {words} IN ({self._listed(['', *self._gap_words(column)])}) THEN NULL"]
+        if rule.formatted:  # or the database would take 01/02/2024 in an order of its own
+            cases.append(f"WHEN {words} NOT LIKE '____-__-__%' THEN {self.error(column, 'must be a date')}")
+        for code in pd.to_datetime(list(codes_for_missing(self.run, column)), errors="coerce").dropna():
+            days = real((code.tz_localize(None) - EPOCH) / pd.Timedelta(days=1))
+            cases.append(f"WHEN {self.write('days', time)} = {days} THEN NULL")
+        return f"CASE {' '.join(cases)} ELSE {self.write(part, time)} END"
+
+    def by_level(self, column: str, values: dict[str, str], otherwise: str) -> str:
+        """A value for each level of a category. The level "" is that of blanks."""
+        if self.run.facts.columns[column].kind == "number":
+            numbers = {real(float(level)): value for level, value in values.items() if level}
+            return lookup(self.number(column), numbers.items(), otherwise)
+        blanks = [BLANK, *codes_for_missing(self.run, column)]
+        seen: dict[str, list[str]] = {}
+        for spelling in (*values, *blanks, *self._spellings(column)):
+            is_blank = category_key(spelling) in map(category_key, blanks)
+            seen.setdefault(BLANK if is_blank else category_key(spelling), []).append(spelling)
+        if word := word_for_missing(self.run, column):
+            seen.setdefault(word, []).append(BLANK)
+            seen[BLANK] = [spelling for spelling in seen[BLANK] if spelling]
+        cases = []
+        for level, value in values.items():
+            own = category_key(level)
+            forms = [form for key in (blanks if own == BLANK else [own]) for form in _stored_forms(key)]
+            stored = [form for form in forms if category_key(form) == own or category_key(form) not in seen]
+            cases += [(match, value) for match in self._lowered([*seen.get(own, []), *stored])]
+        subject = self.words(column)
+        self.used[header(self.run, column)] = category_key(column) in seen
+        return lookup(subject, cases, otherwise)
+
+    def missing_levels(self, column: str, levels: Iterable[str]) -> list[str]:
+        """Blanks and words such as N/A, in a column of scores that are words."""
+        known = set(map(category_key, levels))
+        words = {category_key(spelling) for spelling in self._spellings(column)}
+        return [BLANK, *sorted(words & MISSING_WORDS - known)]
+
+    def _from_text(self, column: str, value: str) -> str:
+        """It may be stored as numbers or as text. Text that cannot be read for certain is an error."""
+        rule, words = self.run.facts.columns[column], self.words(column)
+        cases = [f"WHEN {words} IN ({self._listed(['', 'nan', *self._gap_words(column)])}) THEN NULL"]
+        cells = self._cells(column)
+        for spelling, number in cells[cells.index.str.match("[<>≤≥]")][:MOST_LISTED].items():
+            cases.append(f"WHEN {words} = {self._listed([spelling])} THEN {real(number)}")
+        error = self.error(column, "must be stored as numbers")
+        # These pass for plain numbers, but mean 1234 and -500.
+        has_dots = self.run.table is None or cells.index.str.contains(".", regex=False).any()
+        if rule.decimal == "," and has_dots:
+            cases.append(f"WHEN {words} LIKE '%.___' AND {words} NOT LIKE '0.%' THEN {error}")
+        if self.run.table is None or cells.index.str.endswith("-").any():
+            cases.append(f"WHEN {words} LIKE '%-' THEN {error}")
+        cases.append(f"WHEN {self.write('only_digits', words)} THEN {value}")
+        bare = words
+        for mark, meaning in DRESSING.items() if rule.decimal == "." else ():
+            if self.run.table is None or cells.index.str.contains(mark, regex=False).any():
+                bare = f"REPLACE({bare}, {self.dialect.text(mark)}, '{meaning}')"
+        if bare != words:
+            cases.append(f"WHEN {self.write('only_digits', bare)} THEN {self.write('double', bare)}")
+        return f"CASE {' '.join(cases)} ELSE {error} END"
+
+    def _cells(self, column: str) -> pd.Series:
+        """Each spelling in her table that gives a number, with that number; none if all are plain."""
+        rule = self.run.facts.columns[column]
+        if self.run.table is None or (rule.kind == "number" and not rule.formatted):
+            return pd.Series(index=pd.Index([], dtype="str"), dtype=float)
+        texts = self._given[column].astype("str").str.strip(" ").drop_duplicates().dropna()
+        if rule.kind == "number":
+            values = as_read(self.run.table).frame[column][texts.index].to_numpy()
+        else:
+            values = text_numbers(pd.Index(texts))
+        return pd.Series(values, pd.Index(texts))[np.isfinite(values)]
+
+    def _gap_words(self, column: str) -> set[str]:
+        """How its missing cells were written."""
+        if self.run.table is None or self._given[column].dtype.kind in "biufM":
+            return set()
+        values = as_read(self.run.table).frame[column]
+        if values.dtype == "category":
+            return set(self.missing_levels(column, ()))
+        words = set(self._given[column][~np.isfinite(values.to_numpy())].dropna().astype("str").unique())
+        has_infinity = values.dtype.kind == "f" and np.isinf(values).any()
+        return words | ({"inf", "-inf", "infinity", "-infinity"} if has_infinity else set())
+
+    def _number_codes(self, column: str) -> list[str]:
+        numbers = map(label_number, codes_for_missing(self.run, column))
+        return [real(number) for number in numbers if number is not None]
+
+    @cached_property
+    def _given(self) -> pd.DataFrame:
+        return self.run.dataset.table.given()
+
+    def _spellings(self, column: str) -> list[str]:
+        return self._given[column].dropna().astype("str").unique().tolist() if self.run.table else []
+
+    def _lowered(self, spellings: Iterable[str]) -> list[str]:
+        """Databases differ on the lower case of letters beyond ASCII, so those are left to each."""
+        text, trimmed = self.dialect.text, {spelling.strip(" ") for spelling in spellings}
+        lower = {each: f"LOWER({self.write('text', text(each))})" for each in trimmed if not each.isascii()}
+        return sorted({lower.get(each) or text(each.lower()) for each in trimmed})
+
+    def _listed(self, spellings: Iterable[str]) -> str:
+        return ", ".join(self._lowered(spellings))
+
+
+def lookup(subject: str, cases: Iterable[tuple[str, str]], otherwise: str) -> str:
+    lines = "".join(f"\n      WHEN {match} THEN {value}" for match, value in cases)
+    return f"CASE {subject}{lines}\n      ELSE {otherwise} END" if lines else otherwise
+
+
+def _stored_forms(level: str) -> Sequence[str]:
+    """How a value reads back once a database has taken its column for numbers or booleans."""
+    as_number = (str(int(level)), f"{int(level)}.0") if re.fullmatch(r"-?[0-9]{1,15}", level) else ()
+    return (*as_number, *(() if (said := answer(level)) is None else STORED_ANSWERS[said]))

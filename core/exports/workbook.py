@@ -1,0 +1,112 @@
+"""Tables as xlsx, in which text stays text and numbers stay numbers.
+
+XlsxWriter makes the workbook and its header. It would hold every other cell in memory, or else in a
+temporary file, so the rows are compressed straight into the sheet from here.
+"""
+
+import datetime
+import io
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..messages import InputError
+from ..progress import Progress, unwatched
+from .spreadsheets import in_pieces
+
+MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
+# Past this a sheet needs the zip format's extension, which Excel does not always open.
+MOST_SHEET_BYTES = 2_000_000_000
+TOO_LARGE = f"A workbook holds up to {MOST_ROWS:,} rows and 2 GB before it is packed. Save these as CSV."
+SHEET = "xl/worksheets/sheet1.xml"
+# The time of writing would make the same input give another file.
+CREATED = datetime.datetime(2000, 1, 1)
+DAY_ZERO, FIRST_DAY = pd.Timestamp("1899-12-30"), pd.Timestamp("1900-03-01")
+BLANK = "<c/>"
+# What XML cannot hold is written as _x0001_, and so is an underscore that would be mistaken for that.
+UNWRITABLE = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"
+
+
+def to_xlsx(frame: pd.DataFrame, numbers: Mapping[int, Floats], progress: Progress = unwatched) -> bytes:
+    """`numbers` has, by a column's position, values that replace its cells where they are finite."""
+    if len(frame) > MOST_ROWS:
+        raise InputError(TOO_LARGE)
+    with ZipFile(_without_rows(frame)) as empty, ZipFile(output := io.BytesIO(), "w") as book:
+        for name in empty.namelist():
+            if name != SHEET:
+                book.writestr(ZipInfo(name), empty.read(name), ZIP_DEFLATED)
+        before, _, last_row = empty.read(SHEET).rpartition(b"<row ")
+        member, size = ZipInfo(SHEET), 0
+        member.compress_type = ZIP_DEFLATED
+        with book.open(member, "w") as sheet:
+            sheet.write(before)
+            for rows in in_pieces(frame, progress):
+                xml = _rows(frame.iloc[rows], {k: values[rows] for k, values in numbers.items()}, rows.start)
+                if (size := size + len(xml)) > MOST_SHEET_BYTES:
+                    raise InputError(TOO_LARGE)
+                sheet.write(xml)
+            sheet.write(last_row.partition(b"</row>")[2])
+    return output.getvalue()
+
+
+def _without_rows(frame: pd.DataFrame) -> io.BytesIO:
+    """Its last cell is a blank date, which gives the sheet its size and the dates their style, number 1."""
+    from xlsxwriter import Workbook
+
+    with Workbook(output := io.BytesIO(), {"in_memory": True}) as book:
+        book.set_properties({"created": CREATED})
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for column, name in enumerate(frame.columns):
+            sheet.write_string(0, column, str(name))
+        date = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        sheet.write_blank(max(1, len(frame)), frame.shape[1] - 1, None, date)
+    return output
+
+
+def _rows(frame: pd.DataFrame, numbers: Mapping[int, Floats], first: int) -> bytes:
+    columns = []
+    for position in range(frame.shape[1]):
+        cells = frame.iloc[:, position].tolist()
+        if position in numbers:
+            pairs = zip(numbers[position].tolist(), cells, strict=True)
+            cells = [number if math.isfinite(number) else cell for number, cell in pairs]
+        columns.append(map(_cell, cells))
+    rows = enumerate(zip(*columns, strict=True), first + 2)
+    return "".join(f'<row r="{row}">{"".join(cells)}</row>' for row, cells in rows).encode(errors="replace")
+
+
+def _cell(cell: Any) -> str:
+    """A worksheet has no infinity, no 16-digit whole number and no early date: those are text."""
+    if isinstance(cell, float) and math.isfinite(cell):
+        return f"<c><v>{cell}</v></c>"
+    if isinstance(cell, str):
+        return _text(cell) if cell else BLANK
+    if pd.api.types.is_scalar(cell) and pd.isna(cell):
+        return BLANK
+    if isinstance(cell, bool | np.bool_):
+        return f'<c t="b"><v>{int(cell)}</v></c>'
+    if isinstance(cell, int | np.integer) and abs(cell) < 1e15:
+        return f"<c><v>{cell}</v></c>"
+    if isinstance(cell, datetime.date) and (time := pd.Timestamp(cell).tz_localize(None)) >= FIRST_DAY:
+        return f'<c s="1"><v>{(time.as_unit("us") - DAY_ZERO) / pd.Timedelta(days=1)}</v></c>'
+    return _text(str(cell))
+
+
+_ESCAPED = re.compile(f"[&<>]|{UNWRITABLE}|_(?=x[0-9A-Fa-f]{{4}}_)")
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+
+
+def _text(text: str) -> str:
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(
+            f'The cell "{text[:20]}…" has over {MOST_CHARACTERS:,} characters. Save these as CSV.'
+        )
+    safe = _ESCAPED.sub(lambda found: _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_", text)
+    return f'<c t="inlineStr"><is><t xml:space="preserve">{safe}</t></is></c>'
