@@ -1,5 +1,7 @@
 """Find copied rows, and tell them from rows that are alike by nature."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,9 +10,13 @@ from ..messages import Note
 from ..wording import counted
 from .columns import magnitudes, value_codes
 from .dataset import Dataset
+from .roles import feature_roles
+from .samples import SAMPLES
 
 # Repeats are natural once chance alone would give each row this many twins.
 _TWINS_BY_CHANCE = 3
+# Where chance would give this many twins different labels, it leaves none about once in twenty times.
+_TELLING = 3
 
 
 def copy_ids(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
@@ -45,6 +51,35 @@ def copy_ids(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
         notes.append(Note("natural-repeats", text))
         ids = pd.factorize(np.where(in_block, len(sizes) + np.arange(len(ids)), ids))[0]
     return (ids if ids.max() + 1 < len(ids) else None), notes
+
+
+def copies_for_test(dataset: Dataset, copies: Integers | None) -> Integers | None:
+    """The copies by the table's usual features, so that leaving one out does not move the test rows.
+
+    Those by the present features stand where they matter: in a grouped table, and where the column that she
+    left out had hidden real copies.
+    """
+    spec, sample = dataset.spec, SAMPLES.get(dataset.table.name)
+    usual_spec = replace(spec, drop=sample.spec.drop if sample else (), keep=())
+    if spec == usual_spec or spec.count or spec.has_own_scores:
+        return copies
+    leaking = set(spec.cost_columns) - {*dataset.features, *spec.drop}
+    usual = {
+        name: kind
+        for name, kind in feature_roles(dataset.table, usual_spec)[0].items()
+        if name not in leaking
+    }
+    found = copy_ids(replace(dataset, features=usual))[0] if usual else copies
+    return copies if copies is not None and _were_hidden(dataset, copies, found) else found
+
+
+def _were_hidden(dataset: Dataset, copies: Integers, known: Integers | None) -> bool:
+    """Real copies share their label, where rows that are alike by chance often do not."""
+    y_true = dataset.y_true[dataset.rows]
+    is_new = pd.Index(copies).duplicated() & (True if known is None else ~pd.Index(known).duplicated())
+    original = y_true[np.unique(copies, return_index=True)[1]][copies[is_new]]
+    by_chance = (1 - np.bincount(y_true)[original] / len(y_true)).sum()
+    return bool(by_chance >= _TELLING and np.count_nonzero(original != y_true[is_new]) <= by_chance / 10)
 
 
 def _pattern_ids(dataset: Dataset) -> Integers:

@@ -9,10 +9,11 @@ from ..arrays import Flags, Floats, Integers
 from ..messages import InputError, Note
 from ..wording import counted, listed
 from .columns import magnitudes, value_codes
-from .copies import copy_ids
+from .copies import copies_for_test, copy_ids
 from .dataset import Dataset
 from .folds import Fold, Splitter, nearest_end
 from .groups import owner_codes
+from .labels import read_labels
 from .marks import marked_sides
 from .quoting import as_argument, quoted
 
@@ -56,7 +57,9 @@ def split(dataset: Dataset) -> Split:
         is_test = _latest_fifth(dataset, splitter.times[rows], splitter.cases[rows])
         description = f'the latest fifth by "{spec.split_time}"'
     else:
-        is_test = _random_fifth(splitter, rows, _uses(dataset))
+        copies, present = copies_for_test(dataset, copies), copies
+        steady = splitter if copies is present else _splitter(dataset, groups, copies)[0]
+        is_test = _random_fifth(_in_usual_order(dataset, steady), rows, _uses(dataset))
         description = "a random fifth, stratified"
         if groups is not None:
             description += f', with each "{spec.split_group}" on one side'
@@ -190,6 +193,16 @@ def _latest_fifth(dataset: Dataset, times: Floats, cases: Floats) -> Flags:
         )
     elapsed = np.bincount(moment, cases).cumsum()
     return moment > max(len(uses) - 2, nearest_end(elapsed, elapsed[-1] * (1 - 1 / _TEST_FOLDS)))
+
+
+def _in_usual_order(dataset: Dataset, splitter: Splitter) -> Splitter:
+    """So that the order in which she lists the classes does not move the test rows."""
+    if not dataset.spec.class_order:
+        return splitter
+    usual = read_labels(dataset.table, replace(dataset.spec, class_order=())).names
+    classes = sorted(splitter.classes, key=lambda name: usual.index(name) if name in usual else len(usual))
+    codes = np.array([*map(classes.index, splitter.classes), -1])
+    return replace(splitter, classes=tuple(classes), y_true=codes[splitter.y_true])
 
 
 def _random_fifth(splitter: Splitter, rows: Integers, uses: list[str]) -> Flags:

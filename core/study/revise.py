@@ -17,7 +17,7 @@ from ..data.preparation import prepare
 from ..data.table import Table
 from ..messages import InputError, Note
 from ..rules.classes import check_matrix
-from ..scoring.classes import distance_costs, equal_costs
+from ..scoring.classes import CostMatrix, distance_costs, equal_costs
 from ..scoring.costs import Costs, Price, check_costs, scaled
 from ..scoring.limits import RATE_LIMITS
 from ..wording import exact, listed
@@ -109,6 +109,8 @@ def use_run(study: Study, run: Run) -> Revised:
     if spec.scores:
         spec = replace(spec, scores=tuple(dict.fromkeys([run.label, *spec.scores])))
     config = replace(study.config, spec=spec, model_spec=run.model_spec or study.config.model_spec)
+    if (matrix := config.objective.class_cost) and run.classes != study.run.classes:
+        config = with_values(config, {"class_cost": _reordered(matrix, study.run.classes, run.classes)})
     runs = (*study.runs, *[run] * (run.key not in [kept.key for kept in study.runs]))
     revised, notes = _without_threshold(_with_its_run(replace(study, runs=runs), config))
     return _checked(revised), notes
@@ -203,9 +205,7 @@ def _change_classes(revision: _Revision) -> None:
     with suppress(InputError):  # a label that is half mended has no classes yet
         after, before = revision.classes(), replace(revision, new=revision.old).classes()
         if new["class_cost"] and "class_cost" not in named:
-            places = [before.index(label) for label in after if label in before]
-            matrix = np.array(new["class_cost"])[np.ix_(places, places)].tolist()
-            new["class_cost"] = tuple(map(tuple, matrix)) if len(places) == len(after) > 2 else None
+            new["class_cost"] = _reordered(new["class_cost"], before, after)
             if new["class_cost"] is None:
                 revision.notes.append(
                     Note("costs-cleared", "The classes have changed, so their costs are cleared.")
@@ -213,6 +213,13 @@ def _change_classes(revision: _Revision) -> None:
         if new["positive"] not in (None, *after):
             revision.notes.append(Note("class-cleared", f'"{new["positive"]}" is no longer a class to flag.'))
             new["positive"] = None
+
+
+def _reordered(matrix: CostMatrix, before: tuple[str, ...], after: tuple[str, ...]) -> CostMatrix | None:
+    if len(after) < 3 or not set(after) <= set(before):
+        return None
+    places = [before.index(label) for label in after]
+    return tuple(map(tuple, np.array(matrix)[np.ix_(places, places)].tolist()))
 
 
 def _change_aim(revision: _Revision) -> None:

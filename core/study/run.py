@@ -144,6 +144,13 @@ class Run:
     def is_comparable(self, other: "Run") -> bool:
         """Whether the two judge the same rows, with the same labels and weights."""
         mine, theirs = (run.splits.get("test", run.splits["tuning"]) for run in (self, other))
-        arrays = ((getattr(mine, name), getattr(theirs, name)) for name in ("rows", "y_true", "weights"))
-        labels = [(run.facts.digest, run.spec.target, run.classes) for run in (self, other)]
-        return labels[0] == labels[1] and all(np.array_equal(*pair) for pair in arrays)
+        labels = [(run.facts.digest, run.spec.target, set(run.classes)) for run in (self, other)]
+        if labels[0] != labels[1]:
+            return False
+        codes = np.array([self.classes.index(label) for label in other.classes])
+        arrays = (
+            (mine.rows, theirs.rows),
+            (mine.y_true, codes[theirs.y_true]),
+            (mine.weights, theirs.weights),
+        )
+        return all(np.array_equal(*pair) for pair in arrays)
