@@ -23,6 +23,7 @@ expect.set_options(timeout=PATIENCE)
 LISTEN = """window.WebSocket = class extends WebSocket {
     constructor(...given) {
         super(...given);
+        window.socket = this;
         this.addEventListener('message', () => {
             Object.assign(window, {awaits: false, heardAt: performance.now()});
         });
@@ -68,9 +69,9 @@ def _wait_for(server, deadline):
     raise RuntimeError(server.log.read_text())
 
 
-def serving(*arguments, program=(sys.executable, "-m", "core"), cwd=ROOT):
+def serving(*arguments, program=(sys.executable, "-m", "core"), cwd=ROOT, port=None):
     """The app, started as its command starts it."""
-    port = free_port()
+    port = port or free_port()
     return running([*program, *map(str, arguments), "--port", str(port), "--no-browser"], port, cwd)
 
 
@@ -103,7 +104,8 @@ def settle(page, quiet=400):
         """quiet => {
             const app = document.querySelector('[data-testid=stApp]');
             const isBusy = app?.dataset.testScriptState !== 'notRunning' || window.awaits
-                || document.querySelector('[data-testid=stSkeleton]');
+                || document.querySelector('[data-testid=stSkeleton]')
+                || window.thresholdlabOutbox?.edits.length;
             if (isBusy || !window.idleSince) window.idleSince = performance.now();
             const since = Math.max(window.idleSince, window.heardAt ?? 0);
             return performance.now() - since > quiet && delete window.idleSince;
@@ -127,6 +129,25 @@ def upload(page, path):
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").first.set_input_files(path)
     settle(page)
+
+
+@contextmanager
+def network_cut(page):
+    state = "document.querySelector('[data-testid=stApp]').dataset.testConnectionState"
+    page.context.set_offline(True)
+    page.evaluate("window.socket.close()")
+    page.wait_for_function(f"{state} !== 'CONNECTED'")
+    yield
+    page.context.set_offline(False)
+    page.wait_for_function(f"{state} === 'CONNECTED'")
+
+
+def write_in(page, label, value):
+    """Types over a field's text, and does not press Enter."""
+    field = page.get_by_label(label, exact=True)
+    field.click()
+    field.select_text()
+    field.press_sequentially(str(value)) if value != "" else field.press("Delete")
 
 
 def choose(page, label, option):

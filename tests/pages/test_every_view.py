@@ -6,7 +6,6 @@ import weakref
 import numpy as np
 import pandas as pd
 import pytest
-from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 from core import evaluate
@@ -51,12 +50,6 @@ STUDIES = {
         {"class_score": {"yes": "age", "maybe": "spend", "no": "n"}},
     ),
 }
-
-
-@pytest.fixture(autouse=True)
-def own_navigation(monkeypatch):
-    """st.App keeps the folder named pages from taking over the navigation, and AppTest does not."""
-    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
 
 
 def opened(study):

@@ -1,0 +1,251 @@
+"""What she sets on a form is there when she comes back, and is what the button uses."""
+
+import io
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core import evaluate
+from core.data import limits
+from core.study.revise import revise
+from pages.parts.state import runs, visitors
+from tests.browser.harness import ROOT
+from tests.made_up import mixed
+from tests.pages.kit import open_study, space_of, study_in
+
+FRAME = mixed(240).round(2)
+SCORED = pd.DataFrame({"y": FRAME.y, "risk score": (FRAME.age / 100).round(3)})
+
+
+def opened(page, source="sample:credit", **options):
+    app = open_study(
+        AppTest.from_file(ROOT / "app.py", default_timeout=60), evaluate(source, **options).study
+    )
+    return go(app, page)
+
+
+def go(app, page):
+    return app.switch_page(f"pages/{page}.py").run()
+
+
+def named(widgets, label):
+    return next(widget for widget in widgets if widget.label.startswith(label))
+
+
+def words(app):
+    assert not app.exception
+    return " ".join(part.proto.body for part in app.get("html") if "<style>" not in part.proto.body)
+
+
+def click(app, label):
+    named(app.button, label).click().run()
+
+
+def select(app, label, option):
+    named(app.selectbox, label).select(option).run()
+
+
+def upload(app, contents, name="mine.csv", box="Upload"):
+    data = contents if isinstance(contents, bytes) else contents.to_csv(index=False).encode()
+    named(app.file_uploader, box).set_value((name, data, "text/csv")).run()
+    return app
+
+
+def with_file(frame):
+    return upload(opened("data"), frame)
+
+
+def test_a_wrong_file_and_the_same_file_again_lose_nothing():
+    app = with_file(FRAME)
+    select(app, "Leave out a column", "spend")
+    click(app, "Train")
+    mine = study_in(app)
+    upload(go(app, "data"), SCORED, "wrong.csv")
+    assert "wrong.csv: 240 rows" in words(app) and study_in(app) is mine
+    assert "wrong.csv waits on the Data page" in str(go(app, "threshold").get("bidi_component")[-1].proto)
+    click(go(app, "data"), "Use these scores")
+    assert study_in(app).title == "wrong.csv"
+    upload(go(app, "data"), FRAME)
+    assert "“spend” is left out" in words(app)
+    click(app, "Train")
+    assert study_in(app).run is mine.run
+
+
+def test_undo_brings_back_a_replaced_upload_and_a_look_at_the_test_rows_stays():
+    app = opened("data", FRAME, target="y", cost="fn=9,fp=1")
+    mine = study_in(app)
+    select(app, "Or pick a sample", "credit")
+    space_of(app).hold(mine.with_test_seen())
+    click(app, "Train")
+    click(app, "Undo")
+    click(go(app, "data"), "Undo")
+    assert study_in(app).config == mine.config and study_in(app).first_rule_tested
+    assert "Predict y = yes" in words(app)
+
+
+def test_another_sheet_and_back_keeps_her_settings():
+    with pd.ExcelWriter(book := io.BytesIO()) as writer:
+        FRAME.to_excel(writer, sheet_name="all", index=False)
+        SCORED[:60].to_excel(writer, sheet_name="few", index=False)
+    app = upload(opened("data"), book.getvalue(), "book.xlsx")
+    select(app, "Leave out a column", "spend")
+    select(app, "Sheet", "few")
+    assert "60 rows" in words(app)
+    select(app, "Sheet", "all")
+    assert "“spend” is left out" in words(app)
+
+
+def test_a_wrong_label_and_the_other_mode_set_her_settings_aside_and_back():
+    frame = FRAME.assign(w=1 + FRAME.index % 3)
+    options = {
+        "score": "spend",
+        "lower_is_positive": True,
+        "weight": "w",
+        "split_time": "age",
+        "threshold": 20,
+    }
+    app = opened("data", frame, target="y", positive="yes", **options)
+    before = study_in(app).config
+    for target in ("spend", "y"):
+        select(app, "Target", target)
+    click(app, "Use these scores")
+    assert study_in(app).config == before
+    for mode in ("Train a model", "I already have scores"):
+        named(go(app, "data").button_group, "Scores").set_value(mode).run()
+        assert "Test on the latest fifth by “age”" in words(app)
+    click(app, "Use these scores")
+    assert study_in(app).config.spec == before.spec
+
+
+def test_a_split_with_no_column_cannot_be_trained():
+    app = with_file(FRAME)
+    select(app, "Split", "split_time")
+    go(go(app, "model"), "data")
+    assert named(app.button, "Train").disabled and named(app.selectbox, "Split").value == "split_time"
+    select(app, "Column to split by", "age")
+    click(app, "Train")
+    assert study_in(app).run.spec.split_time == "age"
+
+
+def test_the_default_split_is_shown_and_can_be_overruled():
+    app = with_file(FRAME.assign(customer=[f"C{row // 4}" for row in range(240)]))
+    assert named(app.selectbox, "Column to split by").value == "customer"
+    assert "default for this table" in words(app)
+    select(app, "Split", "split_random")
+    assert "Test on a random fifth." in words(app)
+
+
+def test_her_own_marks_split_her_own_scores():
+    app = with_file(SCORED.assign(fold=["T", "T", "V"] * 80))
+    select(app, "Split", "split_column")
+    select(app, "Column to split by", "fold")
+    named(app.multiselect, "Marks that mean test").set_value(["V"]).run()
+    click(app, "Use these scores")
+    assert study_in(app).run.splits["test"].rows.tolist() == list(range(2, 240, 3))
+
+
+def test_a_second_file_gives_the_test_rows_and_can_be_removed():
+    app = upload(with_file(FRAME[:180]), FRAME[180:].drop(columns="age"), "later.csv", "Or give the test")
+    assert "later.csv was not added" in words(app) and "age" in words(app)
+    upload(app, FRAME[180:], "later.csv", "Or give the test")
+    click(app, "Train")
+    assert study_in(app).run.splits["test"].rows.tolist() == list(range(180, 240))
+    click(go(app, "data"), "Remove the test file")
+    assert "mine.csv: 180 rows" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("columns", "button", "setting", "value"),
+    [
+        ({"weight": 1 + FRAME.index % 3}, "Use it as the weight", "weight", "weight"),
+        ({"weight": 1 + FRAME.index % 3}, "Leave it out", "drop", ("weight",)),
+        ({"risk score": 1 - SCORED["risk score"]}, "Low means", "directions", (("risk score", "low"),)),
+        (
+            {"risk score": np.where(FRAME.index % 20, FRAME.age.round() + 500, 9999)},
+            "Treat it as missing",
+            "missing",
+            (("risk score", "9999"),),
+        ),
+    ],
+)
+def test_a_notes_fix_takes_one_click(columns, button, setting, value):
+    app = with_file(SCORED.assign(**columns))
+    click(app, button)
+    assert not any(each.label.startswith(button) for each in app.button)
+    click(app, "Use these scores")
+    assert getattr(study_in(app).config.spec, setting) == value
+
+
+def test_a_score_in_words_is_given_its_order():
+    app = opened("data", FRAME, target="y", score="age")
+    select(app, "Score column", "plan")
+    named(app.multiselect, "The score's words").set_value(["basic", "plus", "pro"]).run()
+    click(app, "Use these scores")
+    assert study_in(app).run.spec.score_format("plan").words == ("basic", "plus", "pro")
+
+
+def test_the_warehouse_form_is_kept_and_shows_before_an_upload_or_on_a_size_refusal(monkeypatch):
+    app = opened("data")
+    named(app.text_input, "Table").set_value("loans").run()
+    assert '"loans"' in go(go(app, "export"), "data").code[0].value
+    assert not upload(app, FRAME).code
+    monkeypatch.setattr(limits, "MAX_BYTES", 100)
+    assert '"loans"' in upload(app, SCORED, "large.csv").code[0].value
+
+
+def test_a_scored_new_file_is_there_on_her_return():
+    app = upload(opened("export", FRAME, target="y"), FRAME[:30], "new.csv", "A file with")
+    assert "30 rows:" in words(go(go(app, "data"), "export"))
+
+
+def test_a_bad_class_weight_is_told_until_it_is_mended_and_the_runs_stay():
+    app = opened("model", FRAME, target="y")
+    select(app, "Model", "tree")
+    click(app, "Train")
+    select(app, "Class weights", "Typed")
+    named(app.text_input, "Class:weight").set_value("maybe:3").run()
+    click(app, "Train")
+    go(go(app, "data"), "model")
+    assert "maybe" in words(app) and len(study_in(app).runs) == 2
+    assert named(app.text_input, "Class:weight").value == "maybe:3"
+    named(app.text_input, "Class:weight").set_value("yes:3").run()
+    click(app, "Train")
+    assert "maybe" not in words(app) and len(study_in(app).runs) == 3
+
+
+def test_the_model_form_outlives_the_page_and_a_refused_value_trains_nothing():
+    app = opened("model", FRAME, target="y")
+    select(app, "Penalty", "l1")
+    named(app.number_input, "C").set_value(-1.0).run()
+    click(go(go(app, "data"), "model"), "Train")
+    assert "Nothing was trained" in words(app) and not study_in(app).rivals
+    named(app.number_input, "C").set_value(0.5)
+    click(app, "Train")
+    assert study_in(app).run.label == "logistic regression, L1, C=0.5"
+
+
+@pytest.mark.parametrize("options", [{"imbalance": "smote"}, {"model": "ovo"}])
+def test_class_costs_that_cannot_apply_leave_the_page_its_controls(options):
+    study = evaluate("sample:penguins", positive="Adelie", **options).study
+    study = revise(study, {"class_cost": "distance"})[0]
+    app = go(open_study(AppTest.from_file(ROOT / "app.py", default_timeout=60), study), "classes")
+    assert "set aside" in words(app) and named(app.button_group, "View")
+
+
+def test_the_sampler_on_the_form_is_sent_even_before_it_is_trained(monkeypatch):
+    app = opened("imbalance", FRAME, target="y")
+    gate, make_runs = threading.Event(), runs.make_runs
+    monkeypatch.setattr(runs, "make_runs", lambda *given: gate.wait(30) and make_runs(*given))
+    named(app.selectbox, "Rebalancing").select("over")
+    threading.Timer(1, gate.set).start()
+    click(app, "Use on the Threshold page")
+    assert study_in(app).run.model_spec.imbalance == "over"
+
+
+def test_on_her_own_machine_work_does_not_expire():
+    app = opened("data")
+    visitors._visitors.expire(visitors._visitors.timer() + 10**9)
+    assert space_of(app).study
