@@ -12,7 +12,9 @@ from pages.parts.state import session
 
 def show(study: Study) -> None:
     runs = {run.label_beside(study.run): run for run in (study.run, *study.rivals)}
-    widgets.table(runs_table(runs, study.config.objective), "runs")
+    table = runs_table(runs, study.config.objective)
+    # The cost is what most choose by, so it must not be the column that scrolls out of view.
+    widgets.table(table[sorted(table, key=lambda name: not name.startswith(("Run", "Cost")))], "runs")
     if study.rivals:
         _actions(study, runs)
         if len(study.runs) == MOST_KEPT_RUNS:
