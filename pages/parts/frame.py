@@ -7,6 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.messages import InputError
+from core.study.config import StudyConfig
+from core.study.study import Study
 from pages.parts import edits, study_bar, text, widgets
 from pages.parts.presenting import is_presenting
 from pages.parts.state import address, cleanup, runs, session, visitors
@@ -66,7 +68,7 @@ def show(page: st.Page) -> None:
         with bar:
             study_bar.show()
         with notices:
-            address.ask_before_replacing()
+            _ask_before_replacing()
     if not space.lasting["is telling"]:
         with notices:
             _messages(name)
@@ -79,6 +81,22 @@ def _move_on(name: str) -> None:
     page, space.next_page = space.next_page, None
     if page and page != name:
         st.switch_page(f"pages/{page}.py", query_params=address.current(page))
+
+
+def _ask_before_replacing() -> None:
+    lasting = session.workspace().lasting
+    offered: StudyConfig | None = lasting.get("offered")
+    if offered is None:
+        return
+
+    def reply(*, replace: bool) -> None:
+        if lasting.pop("offered", None) and replace:
+            session.want(Study(offered))
+
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown(f"Opening the **{offered.sample}** sample would replace your own file and its settings.")
+        widgets.button("Keep my file", lambda: reply(replace=False), type="primary")
+        widgets.button("Replace it", lambda: reply(replace=True))
 
 
 def _messages(page: str) -> None:

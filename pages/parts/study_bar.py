@@ -54,5 +54,5 @@ def _recent() -> None:
         assert draft.start
         sheet = draft.table.reading.sheet if draft.table else None
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, width=320):
-            widgets.button("Open", partial(history.reopen, draft), key=f"recent-{place}")
+            widgets.button("Reopen", partial(history.reopen, draft), key=f"recent-{place}")
             text.plain(" · ".join(filter(None, [draft.start.title, sheet, draft.start.config.spec.target])))

@@ -88,7 +88,7 @@ def test_a_refused_edit_waits_at_its_field_and_holds_up_no_other(credit):
     type_in(credit, "Recall at least", 60)
     expected = evaluate("sample:credit", goal="precision", min_recall=0.6).threshold
     assert metric(credit, "threshold") == expected
-    expect(credit.locator("summary")).to_have_text("Limits: Recall ≥ 60%")
+    expect(credit.locator(".side summary")).to_have_text("Limits: Recall ≥ 60%")
     expect(credit.locator("[data-curve=cost] .marker")).to_be_visible()
     panel, curve = (credit.locator(part).bounding_box() for part in (".more", "[data-curve=cost]"))
     assert panel["x"] + panel["width"] < curve["x"] + 40
@@ -173,7 +173,7 @@ def test_each_tab_has_its_own_study(page, server, scores):
         tab.reload()
         expect(tab.locator("p.answer").first).to_contain_text(words)
     press(other, "Change")
-    press(other, "Open")
+    press(other, "Reopen")
     expect(other.locator("p.answer").first).to_contain_text("0.9")
 
 
@@ -227,14 +227,14 @@ def test_the_hosts_file_is_not_replaced_unasked_after_a_lesson(page, scores):
 def test_on_a_phone_a_swipe_scrolls_the_handle_stays_and_the_menu_closes(visitor, server):
     page = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 760})
     visit(page, f"{server.url}/?sample=credit")
-    before, (x, y) = metric(page, "threshold"), point_on(page.locator(".strip > svg"), 0.7)
+    before, (x, y) = metric(page, "threshold"), point_on(page.locator(".strip > svg").first, 0.7)
     touch = page.context.new_cdp_session(page)
     for kind, rise in (("touchStart", 0), *(("touchMove", 20 * step) for step in range(1, 8))):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     settle(page)
     assert metric(page, "threshold") == before
-    assert point_on(page.locator(".strip > svg"), 0.7)[1] < y
+    assert point_on(page.locator(".strip > svg").first, 0.7)[1] < y
     for part in ("[data-cell=tn]", "[data-curve=roc]", ".tile-cost"):
         page.locator(part).evaluate("part => part.scrollIntoView({block: 'end'})")
         expect(handle(page)).to_be_in_viewport(ratio=1)

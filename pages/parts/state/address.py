@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from core.study.config import StudyConfig
 from core.study.links import NAMES, Link, config_from, link_to
 from core.study.study import Study
-from pages.parts import widgets
 from pages.parts.state import host, session, visitors
 
 
@@ -47,22 +45,6 @@ def open_link(link: Link) -> None:
         # After a hasty reload the address is an edit behind, and the browser sends that edit again.
         space.heard = 0 if st.session_state.get("tab") != space.name else space.heard
         session.want(Study(config))
-
-
-def ask_before_replacing() -> None:
-    lasting = session.workspace().lasting
-    offered: StudyConfig | None = lasting.get("offered")
-    if offered is None:
-        return
-
-    def reply(*, replace: bool) -> None:
-        if lasting.pop("offered", None) and replace:
-            session.want(Study(offered))
-
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        st.markdown(f"Opening the **{offered.sample}** sample would replace your own file and its settings.")
-        widgets.button("Keep my file", lambda: reply(replace=False), type="primary")
-        widgets.button("Replace it", lambda: reply(replace=True))
 
 
 def current(page: str) -> Link:

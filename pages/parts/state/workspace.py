@@ -158,9 +158,11 @@ class Workspace:
 def forget_old_runs(jobs: LRUCache[Hashable, Job]) -> None:
     """The newest few stay whatever their size: a comparison needs them together."""
     # Reading a value through the cache would count as using it, and upset its order.
-    while len(jobs) > 6 and sum(
-        run_bytes(run) for key in list(jobs) for run in runs_in(Cache.__getitem__(jobs, key))
-    ) > BYTES_OF_OLD_RUNS:
+    while (
+        len(jobs) > 6
+        and sum(run_bytes(run) for key in list(jobs) for run in runs_in(Cache.__getitem__(jobs, key)))
+        > BYTES_OF_OLD_RUNS
+    ):
         jobs.popitem()
 
 
