@@ -1,5 +1,7 @@
 """The questions that a threshold must answer: all of them at a glance, or one in depth."""
 
+import streamlit as st
+
 from pages.parts import positive
 from pages.parts.evidence import evidence_views
 from pages.parts.evidence.evidence_findings import Findings
@@ -13,3 +15,4 @@ if key := evidence_views.choose_question(findings):
     evidence_views.in_depth(findings, key)
 else:
     evidence_views.overview(findings)
+    st.page_link("pages/check.py", label="Does the rule still hold on later rows? →")

@@ -12,7 +12,7 @@ from core.exports.sql import DIALECTS, check_sql, sql
 from core.exports.study_file import SUFFIX, study_bytes
 from core.exports.thresholds import check_thresholds, thresholds_csv
 from pages.parts import text, widgets
-from pages.parts.export import export_new_file
+from pages.parts.export import export_check, export_new_file
 from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download
 from pages.parts.state import session
 
@@ -79,3 +79,4 @@ with left, st.container(gap="xsmall"):
 
 with right, st.container(border=True):
     export_new_file.show(study)
+    export_check.link()

@@ -9,7 +9,7 @@ from ..scoring.formulas import roc_auc
 from ..scoring.intervals import Z, auc_variance
 from ..study.study import Study
 from ..wording import decimal, percent
-from .batch import Batch
+from .batch import Batch, split_batch
 from .comparisons import Comparison, compare
 from .figures import class_shares
 from .verdict import Judgement
@@ -24,9 +24,10 @@ class Cause:
     text: str  # completes "because ..."
 
 
-def causes_of(study: Study, judgement: Judgement, found: Batch, expected: Batch) -> list[Cause]:
+def causes_of(study: Study, judgement: Judgement, found: Batch, split: str) -> list[Cause]:
     if not found.has_labels or judgement.are_labels_skewed:
         return []
+    expected = split_batch(study.evaluation, split)
     (now, now_variance), (before, variance) = _auc(study, found), _auc(study, expected)
     has_kept_order = before - now <= AUC_THAT_MATTERS * max(1 - before, 0.02)
     causes = []
@@ -37,7 +38,7 @@ def causes_of(study: Study, judgement: Judgement, found: Batch, expected: Batch)
     shares = (
         [judgement.comparisons["positive_share"]]
         if study.binary
-        else [compare(study, figure, found) for figure in class_shares(study)]
+        else [compare(study, figure, found, split) for figure in class_shares(study)]
     )
     moved = max((each for each in shares if each.has_moved), key=lambda each: abs(each.gap), default=None)
     # The share of positives has no bearing on a rate within one class.

@@ -19,6 +19,7 @@ from .reading import is_first_file, new_batch
 from .shift import ColumnShift, column_shifts
 from .verdict import Judgement, judge
 
+OWN_ROWS = "the study's own rows"
 SKEWED = (
     "Which rows have a label depends on how they are decided, so the labelled rows are no fair sample. Their"
     " figures are shown, but those that this would bias do not count towards the answer."
@@ -36,8 +37,13 @@ class Check:
     is_own: bool = False  # whether these are the study's own rows
 
     @property
+    def split(self) -> str:
+        """The study's rows that set what is expected. Its own test rows are among those being checked."""
+        return "tuning" if self.is_own else self.study.evaluation.judged_split
+
+    @property
     def expected(self) -> Batch:
-        return split_batch(self.study.evaluation, self.study.evaluation.judged_split)
+        return split_batch(self.study.evaluation, self.split)
 
     @property
     def rows(self) -> int:
@@ -49,12 +55,12 @@ class Check:
 
     @cached_property
     def judgement(self) -> Judgement:
-        return judge(self.study, self.batch)
+        return judge(self.study, self.batch, self.split)
 
     @cached_property
     def causes(self) -> list[Cause]:
         failures = self.judgement.failures
-        return causes_of(self.study, self.judgement, self.batch, self.expected) if failures else []
+        return causes_of(self.study, self.judgement, self.batch, self.split) if failures else []
 
     @property
     def answer(self) -> str:
@@ -64,7 +70,7 @@ class Check:
     def basis(self) -> str:
         """What was compared with what."""
         labelled = {0: "none", self.rows: "all"}.get(self.labelled_rows, amount(self.labelled_rows))
-        run, split = self.study.run, self.study.evaluation.judged_split
+        run, split = self.study.run, self.split
         old = counted(case_count(self.expected.scores), f"{split} row" if "test" in run.splits else "row")
         return (
             f"{counted(self.rows, 'row')}, {labelled} with a label, beside the {old} of {self.study.title}."
@@ -77,10 +83,10 @@ class Check:
     @cached_property
     def periods(self) -> Periods | None:
         if self.period:
-            return periods_of(self.study, self.batch, self.table, self.period)
+            return periods_of(self.study, self.batch, self.split, self.table, self.period)
         with suppress(InputError):  # she did not ask for them
             column = usual_period(self.study, self.table)
-            return periods_of(self.study, self.batch, self.table, column) if column else None
+            return periods_of(self.study, self.batch, self.split, self.table, column) if column else None
         return None
 
     @cached_property
@@ -132,15 +138,15 @@ def check_rows(study: Study, new: NewRows, period: str | None = None) -> Check:
     batch, notes = new_batch(study, new)
     if not is_first_file(study, new.table, batch.scores):
         return Check(study, new.name, new.table, batch, tuple(notes), period)
-    text = "The model learnt from these rows, so each is checked by the score that it got while held out."
+    text = "These are the study's own rows, so only those with a held-out score are checked, by that score."
     held_out = held_out_batch(study.evaluation)
     held_out = held_out.part(held_out.scores.rows < len(new.table.frame))
-    return Check(study, new.name, new.table, held_out, (Note("first-file", text),), period, is_own=True)
+    return Check(study, OWN_ROWS, new.table, held_out, (Note("first-file", text),), period, is_own=True)
 
 
 def check_own_rows(study: Study, period: str | None = None) -> Check:
     table, batch = study.run.dataset.table, held_out_batch(study.evaluation)
-    return Check(study, "the study's own rows", table, batch, (), period, is_own=True)
+    return Check(study, OWN_ROWS, table, batch, (), period, is_own=True)
 
 
 def check_note(study: Study, new: NewRows) -> Note:

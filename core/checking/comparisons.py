@@ -86,9 +86,8 @@ class Comparison:
         return {True: fall, False: rise, None: max(fall, rise)}[self.figure.higher_is_better]
 
 
-def compare(study: Study, figure: Figure, found: Batch) -> Comparison:
-    objective, split = study.objective, study.evaluation.judged_split
-    expected = split_batch(study.evaluation, split)
+def compare(study: Study, figure: Figure, found: Batch, split: str) -> Comparison:
+    objective, expected = study.objective, split_batch(study.evaluation, split)
     # The best precision or recall lies at a limit, and so has no luck to pick from.
     is_best = not (
         objective.threshold is not None or objective.per_row or objective.goal in ("precision", "recall")

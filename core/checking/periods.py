@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Integers
-from ..data.columns import as_categories, find_column
+from ..data.columns import as_categories, find_column, name_words
 from ..data.spellings import natural_order
 from ..data.table import Table
 from ..messages import InputError
@@ -17,6 +17,7 @@ from .verdict import Judgement, judge
 
 MOST_PERIODS = 120
 LONGEST_BY_WEEK, LONGEST_BY_MONTH = 80, 3650  # days
+PERIOD_WORDS = {"week", "month", "quarter", "year", "period", "vintage", "cohort", "wave", "batch"}
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -48,7 +49,19 @@ def usual_period(study: Study, table: Table) -> str | None:
     )
 
 
-def periods_of(study: Study, batch: Batch, table: Table, column: str) -> Periods:
+def period_columns(study: Study, table: Table) -> list[str]:
+    """Those to offer: the usual one, other dates, and what is named like a period."""
+    offered = [
+        name
+        for name, rule in table.rules.items()
+        if rule.kind == "date"
+        or (PERIOD_WORDS.intersection(name_words(name)) and 1 < table.frame[name].nunique() <= MOST_PERIODS)
+    ]
+    usual = usual_period(study, table)
+    return sorted(offered, key=lambda name: (name != usual, table.rules[name].kind != "date"))
+
+
+def periods_of(study: Study, batch: Batch, split: str, table: Table, column: str) -> Periods:
     column = find_column(table, column)
     cells, rule = table.frame[column].take(batch.scores.rows), table.rules[column]
     if cells.isna().all():
@@ -63,7 +76,7 @@ def periods_of(study: Study, batch: Batch, table: Table, column: str) -> Periods
     undated, *members = np.split(order, np.searchsorted(codes[order], np.arange(len(names))))
     parts = [(name, batch.part(rows)) for name, rows in zip(names, members, strict=True)]
     parts = [(name, part) for name, part in parts if part.tally.any()]
-    each = [Period(name, part, judge(study, part, len(parts))) for name, part in parts]
+    each = [Period(name, part, judge(study, part, split, len(parts))) for name, part in parts]
     return Periods(column, unit, each, len(undated))
 
 

@@ -69,22 +69,26 @@ def new_batch(study: Study, new: NewRows) -> tuple[Batch, list[Note]]:
         notes.append(Note("skipped-class", text))
         scores = scores.subset(y_true != SKIPPED)
     if not len(scores.rows) or (scores.weights is not None and not scores.weights.any()):
-        raise InputError(f"No row of {table.name} has a score and a weight to check.", code="no-rows")
+        raise InputError("No new row has a score and a weight, so none can be checked.", code="no-rows")
     notes += _role_notes(study, table, roles, scores)
     return batch_of(study.rule, study.objective, scores), notes
 
 
 def is_first_file(study: Study, table: Table, scores: ClassScores) -> bool:
-    """Whether a trained model is being shown the rows that it learnt from, with or without its test rows."""
+    """Whether these are the rows that chose the rule, with or without the test rows."""
     run, size = study.run, len(table.frame)
-    if run.model_spec is None or run.splits["tuning"].rows.max() >= size:
+    tuning = run.splits["tuning"]
+    if "test" not in run.splits or tuning.rows.max() >= size:
         return False
-    if run.table:
+    at = np.searchsorted(scores.rows, tuning.rows).clip(max=len(scores.rows) - 1)
+    if not np.array_equal(scores.y_true[at], tuning.y_true):
+        return False
+    if run.model_spec and run.table:
         own, new = run.table.frame.iloc[:size], table.frame
         return len(own) == size and all(_is_same(own[name], new[name]) for name in run.facts.features)
-    test = run.splits["test"]
-    at = np.searchsorted(scores.rows, test.rows).clip(max=len(scores.rows) - 1)
-    return size <= run.facts.rows + run.facts.rows_dropped and np.allclose(scores.y_score[at], test.y_score)
+    known = run.splits["test" if run.model_spec else "tuning"]  # the scores that would come out the same
+    at = np.searchsorted(scores.rows, known.rows).clip(max=len(scores.rows) - 1)
+    return size <= run.facts.rows + run.facts.rows_dropped and np.allclose(scores.y_score[at], known.y_score)
 
 
 def _is_same(first: pd.Series, second: pd.Series) -> bool:

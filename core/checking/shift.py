@@ -1,7 +1,7 @@
 """How far the scores, and a model's columns, have moved: the population stability index."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -40,24 +40,39 @@ class ColumnShift:
     change: str
 
 
+class Distributions(NamedTuple):
+    """The share of rows between each two edges. The end bins also hold the far tails."""
+
+    edges: Floats
+    found: Floats
+    expected: Floats
+    is_log: bool
+
+
 def score_shift(found: Batch, expected: Batch) -> Shift:
     edges = remember(expected, "edges", lambda: _edges(expected.values, expected.scores.weights))
     before = remember(expected, "bands", lambda: _banded(expected.values, expected.scores.weights, edges))
     return _shift(_banded(found.values, found.scores.weights, edges), before, found.scores, expected.scores)
 
 
-def distributions(found: Batch, expected: Batch, bins: int = 40) -> tuple[Floats, Floats, Floats]:
-    """Edges, and the share of new and of expected rows between them. The end bins hold the far tails."""
+def distributions(found: Batch, expected: Batch, bins: int = 40) -> Distributions:
     both = (found, expected)
-    ends = [_quantiles(batch.values, batch.scores.weights, [0.002, 0.998]) for batch in both]
-    edges = np.histogram_bin_edges(np.ravel(ends), bins)
+    lows, medians, highs = np.transpose(
+        [_quantiles(batch.values, batch.scores.weights, [0.002, 0.5, 0.998]) for batch in both]
+    )
+    low, high = lows.min(), highs.max()
+    # A rare event's scores would crowd into the first bin.
+    is_log = bool(low > 0 and medians.max() < high / bins)
+    edges = (
+        np.geomspace(max(low, medians.min() / 1000), high, bins + 1)
+        if is_log
+        else np.histogram_bin_edges([low, high], bins)
+    )
     now, before = (
-        np.histogram(
-            batch.values.clip(edges[0], edges[-1]), bins, (edges[0], edges[-1]), weights=batch.scores.weights
-        )[0]
+        np.histogram(batch.values.clip(edges[0], edges[-1]), edges, weights=batch.scores.weights)[0]
         for batch in both
     )
-    return edges, now / now.sum(), before / before.sum()
+    return Distributions(edges, now / now.sum(), before / before.sum(), is_log)
 
 
 def column_shifts(run: Run, table: Table, found: ScoredRows, expected: ScoredRows) -> list[ColumnShift]:

@@ -45,11 +45,11 @@ class Judgement:
         return "unsure" if self.doubts or not self.grounds else "holds"
 
 
-def judge(study: Study, found: Batch, looks: int = 1) -> Judgement:
-    """`looks` is how many batches share the chance of a false failure."""
-    expected, figures = split_batch(study.evaluation, study.evaluation.judged_split), figures_of(study)
+def judge(study: Study, found: Batch, split: str, looks: int = 1) -> Judgement:
+    """Against that split of the study. `looks` is how many batches share the chance of a false failure."""
+    expected, figures = split_batch(study.evaluation, split), figures_of(study)
     shown = [figure for figure in figures.values() if found.has_labels or not figure.needs_labels]
-    comparisons = {figure.key: compare(study, figure, found) for figure in shown}
+    comparisons = {figure.key: compare(study, figure, found, split) for figure in shown}
     limits = limit_comparisons(study, found, figures)
     is_skewed = _are_labels_skewed(found)
     by_scores = is_skewed or found.tally[0].sum() > MANY_UNLABELLED * found.tally.sum()

@@ -28,7 +28,7 @@ def check_dict(check: Check) -> dict[str, Any]:
             **_of_batch(check.batch, judgement),
             "rule": study.rule.describe(),
             "expected": check.expected.summary,
-            "expected_from": study.evaluation.judged_split,
+            "expected_from": check.split,
             "expected_flagged_share": flagged and flagged.expected.value,
             "causes": [cause.key for cause in check.causes],
             "columns": [

@@ -18,24 +18,22 @@ def figure_table(check: Check) -> pd.DataFrame:
     rows = [
         [
             capitalised(each.figure.noun),
-            _cell(each.figure, each.found),
-            _cell(each.figure, each.expected),
             each.status,
+            *(_cell(each.figure, side) for side in (each.found, each.expected)),
         ]
         for each in check.judgement.comparisons.values()
     ]
     rows += [
         [
             f"Limit: {each.limit}",
-            _cell(each.figure, each.found),
-            each.figure.write(each.expected.value),
             each.status,
+            *(_cell(each.figure, side) for side in (each.found, each.expected)),
         ]
         for each in check.judgement.limits
         if check.batch.has_labels or not each.figure.needs_labels
     ]
-    found = "All held-out rows" if check.is_own else "New rows"
-    return pd.DataFrame(rows, columns=["Figure", f"{found} (95% interval)", "Expected", "Change"])
+    found = "Held-out rows" if check.is_own else "New rows"
+    return pd.DataFrame(rows, columns=["Figure", "Change", f"{found} (95% interval)", "Expected"])
 
 
 def counts_sentence(check: Check) -> str | None:
@@ -70,6 +68,11 @@ def period_figures(check: Check) -> list[Comparison]:
         if each.figure.is_judged or key in explaining
     ]
     return found[:MOST_BY_PERIOD]
+
+
+def period_key(check: Check) -> str:
+    band = f"The grey band is what the study's {check.split} rows led you to expect."
+    return f"{band} Each whisker is a 95% interval, and a diamond fails."
 
 
 def period_table(check: Check, periods: Periods, most: int = MOST_BY_PERIOD) -> pd.DataFrame:

@@ -29,6 +29,8 @@ def begin() -> None:
 def applies(page: str) -> bool:
     """On a sample every page does, so that a newcomer finds them all."""
     study = session.workspace().study
+    if page == "check":  # links lead there, which keeps the navigation short
+        return False
     if study is None or study.config.sample:
         return True
     if page in ("model", "imbalance"):

@@ -178,6 +178,20 @@ def test_periods(result):
     assert found == weeks.rename(lambda day: f"{day:%Y-%m-%d}").to_dict()
 
 
+def test_the_first_file_shows_a_slip_in_its_own_test_rows():
+    year = pd.concat([month(number, 1500, 1.2 * (number == 5)) for number in range(1, 6)], ignore_index=True)
+    result = own(year, split_time="day")
+    for check in (result.check(), result.check(year)):
+        assert [each["period"] for each in check.to_dict()["periods"] if each["verdict"] == "fails"] == [
+            "2024-05"
+        ]
+
+
+def test_a_rare_events_scores_are_drawn_on_a_log_axis():
+    first, new = (frame.assign(pd=frame["pd"] ** 3) for frame in (FIRST, STEADY))
+    assert '"type":"log"' in own(first).check(new).to_html().split("<script>")[0]
+
+
 def test_a_period_ends_at_local_midnight(result):
     stamps = np.where(STEADY.index % 2, "2024-02-01T00:30:00+09:00", "2024-06-01T00:30:00+09:00")
     periods = result.check(STEADY.assign(day=stamps)).to_dict()["periods"]

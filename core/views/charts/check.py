@@ -12,13 +12,13 @@ from ...checking.shift import distributions
 from ...wording import capitalised, percent
 from ..check import period_figures
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, literal
+from .base import figure, literal, use_log
 
 MOST_TICKS = 4
 
 
 def scores_chart(check: Check) -> go.Figure:
-    edges, found, expected = distributions(check.batch, check.expected)
+    edges, found, expected, is_log = distributions(check.batch, check.expected)
     binary = check.study.binary
     axis = binary.rule.score_name if binary else "the answer's score"
     chart = figure("The scores, beside those expected", literal(axis), "share of rows", height=320)
@@ -40,6 +40,8 @@ def scores_chart(check: Check) -> go.Figure:
                 type="line", x0=cut, x1=cut, y0=0, y1=1, yref="paper", line=style, opacity=1,
                 name=name.replace("_", " "), showlegend=True,
             )  # fmt: skip
+    if is_log:
+        use_log(chart, "x")
     return chart.update_yaxes(tickformat=".0%")
 
 

@@ -69,7 +69,7 @@ def show(study: Study) -> None:
 
 def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions | InputError:
     """Kept until the file or the rule changes, since every click draws the page again."""
-    if upload.rule != (rule := (study.run.key, study.objective)):
+    if upload.rule != (rule := (study.run.key, study.objective, study.evaluation.words)):
         upload.rule, upload.by_reading = rule, {}
     by_reading = upload.by_reading
     if reading not in by_reading:

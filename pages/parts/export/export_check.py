@@ -1,0 +1,178 @@
+"""The check of a rule on the new file, which it shares with "Decide new rows"."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from core.checking.answers import periods_answer
+from core.checking.batch import Batch
+from core.checking.check import Check, check_own_rows, check_rows
+from core.checking.periods import period_columns
+from core.data.table import ReadOptions
+from core.exports.check import check_html
+from core.messages import InputError, Note
+from core.study.new_rows import new_rows_of_file
+from core.study.study import Study
+from core.views import check as view
+from core.views.charts.check import period_charts, scores_chart
+from pages.parts import text, widgets
+from pages.parts.data.source_form import DATE_ORDERS
+from pages.parts.export.export_new_file import NewFile
+from pages.parts.export.export_offers import file_stem
+from pages.parts.state import session
+
+NEW, OWN = "New rows", "This study's rows, by period"
+CHARTS_IN_A_ROW = 4
+
+
+def link() -> None:
+    """Under "Decide new rows", whose answer quotes the test rows."""
+    has_file = "new rows" in session.workspace().choices
+    if has_file:
+        session.saw_test_rows()
+    st.page_link("pages/check.py", label="See the check →" if has_file else "Does the rule still hold? →")
+
+
+def show(study: Study) -> None:
+    has_periods = study.run.table is not None and period_columns(study, study.run.table)
+    if has_periods and widgets.switch("Rows to check", [NEW, OWN], "check-rows") == OWN:
+        session.saw_test_rows()
+        _by_period(_kept("own check", study, None, partial(check_own_rows, study)))
+        return
+    upload = session.workspace().choices.get("new rows")
+    if upload is None:
+        text.answer("Does the rule still hold? Upload later rows, with whatever labels they have so far.")
+        text.plain(study.rule.describe())
+        if "test" in study.run.splits:
+            text.aside("They are compared with the test rows, so settle the rule first.")
+        _uploader(study)
+        return
+    found = _kept("check", study, (upload, upload.date_order), partial(_checked, study, upload))
+    if isinstance(found, InputError):
+        _refusal(found, upload)
+        _uploader(study)
+        return
+    session.saw_test_rows()
+    _answer(study, found)
+    _by_period(found)
+
+
+def _uploader(study: Study) -> None:
+    choices, needs = session.workspace().choices, "features" if study.run.model_spec else "score columns"
+    widgets.upload(
+        f"A file with the same {needs}",
+        "check-file",
+        lambda data, name: choices.update({"new rows": NewFile(data, PurePath(name).name)}),
+    )
+
+
+def _checked(study: Study, upload: NewFile) -> Check:
+    reading = ReadOptions(date_order=upload.date_order)
+    return check_rows(study, new_rows_of_file(study, upload.data, upload.name, reading))
+
+
+def _kept(name: str, study: Study, source: Any, make: Any) -> Any:
+    """A check or its refusal, until the file or the study changes: every click draws the page again."""
+    choices, asked = (
+        session.workspace().choices,
+        (study.run.key, study.objective, study.config.report, source),
+    )
+    if choices.get(name, (None,))[0] != asked:
+        try:
+            with st.spinner("Checking"):
+                choices[name] = (asked, make())
+        except InputError as error:
+            choices[name] = (asked, error.bare())
+    return choices[name][1]
+
+
+def _refusal(error: InputError, upload: NewFile) -> None:
+    text.error(f"{upload.name}: {error.text}")
+    if error.code == "ambiguous-date":
+        bound = widgets.bound("check-dates", upload.date_order, partial(setattr, upload, "date_order"))
+        st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__, width=260, **bound)
+
+
+def _answer(study: Study, check: Check) -> None:
+    text.answer(check.answer)
+    text.aside(" ".join(filter(None, [study.rule.describe(), check.basis, view.counts_sentence(check)])))
+    text.notes(note for note in check.notes if note.severity == "warning")
+    figures, scores = st.columns([3, 2], gap="medium")
+    with figures:
+        _table(view.figure_table(check), "check-figures")
+    with scores:
+        widgets.chart(scores_chart(check), "check-scores")
+        text.plain(view.shift_sentence(check))
+    if again := view.again_sentence(check):
+        text.plain(again)
+    with st.container(horizontal=True):
+        if again and isinstance(check.again, Batch) and check.again.rule != study.rule:
+            look = "primary" if check.judgement.verdict == "fails" else "secondary"
+            widgets.button("Choose again on these rows", partial(_choose_again, check), type=look)
+        name = f"{file_stem(check.name)}-check.html"
+        widgets.download(
+            "Save the check",
+            partial(_page, check, session.workspace().choices),
+            name,
+            icon=":material/download:",
+        )
+        with st.popover("Check another file"):
+            _uploader(study)
+    text.notes(note for note in check.notes if note.severity != "warning")
+    if (columns := view.column_table(check)) is not None:
+        st.markdown("**The columns that moved most**")
+        _table(columns, "check-columns")
+
+
+def _page(check: Check, choices: dict[str, Any]) -> str:
+    """With the periods that are on the screen when she asks for it."""
+    shown = choices.get("check by period", (None, None))[1]
+    return check_html(shown if isinstance(shown, Check) and shown.batch is check.batch else check)
+
+
+def _table(frame: Any, key: str) -> None:
+    widgets.table(frame, key, height="content", row_height=28)
+
+
+def _choose_again(check: Check) -> None:
+    try:
+        study = check.study_again()
+    except InputError as error:
+        session.tell(error.text)
+        return
+    said = f"This is a new study, of the scores of {check.name}. Undo brings back {check.study.title}."
+    session.want(study, Note("chosen-again", said))
+    session.go("threshold")
+
+
+def _by_period(check: Check) -> None:
+    columns = period_columns(check.study, check.table)
+    if not columns:
+        return
+    head = st.container(horizontal=True, vertical_alignment="bottom")
+    with head:
+        column = widgets.pick("Periods from", columns, "check-period", width=220)
+        shown = _kept("check by period", check.study, (check, column), partial(_periods_of, check, column))
+        if isinstance(shown, InputError):
+            text.error(shown.text)
+            return
+        text.answer(periods_answer(shown.periods))
+    charts = period_charts(shown, shown.periods)
+    for start in range(0, len(charts), CHARTS_IN_A_ROW):
+        for place, (k, chart) in zip(
+            st.columns(CHARTS_IN_A_ROW), enumerate(charts[start:], start), strict=False
+        ):
+            with place:
+                widgets.chart(chart, f"check-period-{k}")
+    text.aside(view.period_key(check))
+    _table(view.period_table(shown, shown.periods), "check-periods")
+
+
+def _periods_of(check: Check, column: str) -> Check:
+    """Worked out here, so that a refusal is kept too."""
+    shown = check if check.periods and check.periods.column == column else replace(check, period=column)
+    assert shown.periods
+    return shown
