@@ -9,23 +9,19 @@ from ..study.config import ReportSpec
 from ..study.evaluation import BinaryEvaluation
 from ..wording import amount, counted, exact, percent, ratio_text
 from .finding import Finding, share
-from .groups import shortened
 from .tables import rows_named
 
 
 def bands(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning") -> Finding:
     found, words = bands_of(evaluation, report, split), evaluation.words
     sign = evaluation.run.splits[split].sign
-    ends = shortened(found[["low", "high"]].to_numpy().ravel())
-    labels = [
-        low if low == high else f"{low} to {high}" for low, high in zip(ends[::2], ends[1::2], strict=True)
-    ]
+    labels = _labels(found, () if isinstance(report.bands, int) else report.bands)
     # A threshold is marked on the last band that it flags any of.
     tops = sign * found["high" if sign > 0 else "low"].to_numpy()
     marks = [list[str]() for _ in labels]
     for name, threshold in _thresholds(evaluation, report).items():
         reached = tops >= sign * threshold if isinstance(report.bands, int) else tops > sign * threshold
-        marks[max(0, int(reached.sum()) - 1)].append(f"◀ {name} {exact(threshold)}")
+        marks[max(0, int(reached.sum()) - 1)].append(f"{name} {exact(threshold)}")
     positives, negatives = (
         ("bads", "goods") if words is VOCABULARIES["credit"] else ("positives", "negatives")
     )
@@ -43,7 +39,7 @@ def bands(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning
     table = pd.DataFrame(
         {"Scores": labels}
         | {title: [*map(write, found[name])] for name, (title, write) in columns.items() if name in found}
-        | ({"Cut-off": [", ".join(each) for each in marks]} if any(marks) else {})
+        | ({"Cut-off": ["◀ " * bool(each) + ", ".join(each) for each in marks]} if any(marks) else {})
     )
     held = found[found["rows"] > 0]
     first, last = held.iloc[0], held.iloc[-1]
@@ -70,6 +66,18 @@ def bands(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning
         "marked": np.array([*map(bool, marks)]),
     }
     return Finding("bands", None, lead, detail, numbers, table, method)
+
+
+def _labels(found: pd.DataFrame, edges: tuple[float, ...]) -> list[str]:
+    """With the fewest digits that tell the bands apart. Whole numbers, and her own edges, keep all theirs."""
+    for digits in range(3, 18):
+        ends = [
+            [exact(end if end in edges or end.is_integer() else float(f"{end:.{digits}g}")) for end in band]
+            for band in found[["low", "high"]].to_numpy().tolist()
+        ]
+        if len({low for low, _ in ends}) == found["low"].nunique():
+            break
+    return [low if low == high else f"{low} to {high}" for low, high in ends]
 
 
 def _thresholds(evaluation: BinaryEvaluation, report: ReportSpec) -> dict[str, float]:

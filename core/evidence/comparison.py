@@ -12,7 +12,7 @@ from ..study.evaluation import BinaryEvaluation, evaluate_binary
 from ..study.run import Run
 from ..wording import amount, decimal, exact
 from .finding import BY_SIDE, Finding, about, bracketed
-from .paired import CONFIRMED, compared, less_or_more, paired_cost, side_of, unmet_limits
+from .paired import CONFIRMED, compared, is_clear, less_or_more, paired_cost, side_of, unmet_limits
 from .tables import rows_named
 
 LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
@@ -52,6 +52,8 @@ def comparison(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Finding
         f"“{name}” {RANKS[auc['side']]} “{label}” (AUC {decimal(auc['first'])} against"
         f" {decimal(auc['second'])})"
     )
+    if is_clear(auc["interval"]) and not auc["side"]:
+        detail += f" once {tests} comparisons are allowed for"
     if objective.costs:
         detail += f", and your rule costs {less_or_more(cost['first'], cost['second'])} that one's best"
         if cost["interval"] is None:

@@ -25,7 +25,7 @@ def against_current(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding
     moves = {"newly_flagged": f"newly {flagged}", "no_longer_flagged": f"no longer {flagged}"}
     counts = {name: swapped[name] for move in moves for name in (move, f"{move}_positives")}
     said = [
-        f"{amount(counts[move])} {'is' if counts[move] == 1 else 'are'} {text}"
+        f"{amount(counts[move]) if counts[move] else 'none'} {'is' if counts[move] == 1 else 'are'} {text}"
         + f" ({amount(counts[f'{move}_positives'])} positive)" * bool(counts[move])
         for move, text in moves.items()
     ]

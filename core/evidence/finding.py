@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..scoring.metrics import METRICS
 from ..scoring.vocabulary import PLAIN, Vocabulary
-from ..wording import UNDEFINED, percent
+from ..wording import UNDEFINED, amount, percent
 
 QUESTIONS = {
     "holding": "Does it hold on new rows?",
@@ -56,6 +56,7 @@ class Finding:
 
 
 def span(interval: Sequence[float] | None, write: Callable[[Any], str]) -> str:
+    write = about if write is amount else write  # an interval's ends deserve no cents
     return "no interval" if interval is None else f"{write(interval[0])} to {write(interval[1])}"
 
 

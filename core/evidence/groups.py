@@ -49,7 +49,9 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
     if kind == "number" and column.nunique() > MOST_NUMBERS_AS_GROUPS:
         quartiles = np.unique(column[np.isfinite(column)].quantile([0.25, 0.5, 0.75], interpolation="lower"))
         codes, _ = pd.factorize(pd.cut(column, [-np.inf, *quartiles, np.inf]), sort=True)
-        ends = shortened(column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"]).to_numpy().ravel())
+        ends = _shortened(
+            column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"]).to_numpy().ravel()
+        )
         labels = [f"{low} to {high}" for low, high in zip(ends[::2], ends[1::2], strict=True)]
     else:
         codes, values = pd.factorize(column, sort=True)
@@ -62,7 +64,7 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
     return np.where(codes < 0, len(labels), codes), [*labels, "(blank)"]
 
 
-def shortened(values: Floats) -> list[str]:
+def _shortened(values: Floats) -> list[str]:
     """Fractions keep only the digits that tell them apart."""
     for digits in range(4, 18):
         short = [

@@ -21,7 +21,8 @@ from .finding import about, span
 from .held_out import beside, held_out
 
 Pair = dict[str, Any]  # the figure, its first and second values, their difference and its interval
-CONFIRMED = "With no test rows, a difference is clear only if it also holds in five-fold cross-validation."
+BEYOND_LUCK = 10**6  # a difference that is clear among so many owes nothing to a lucky cut
+CONFIRMED = "With no test rows, a narrow difference must also hold in five-fold cross-validation."
 
 
 def paired_cost(costs: Costs, first: Outcomes, second: Outcomes) -> Pair:
@@ -98,6 +99,8 @@ def compared(
     split = first.judged_split
     pair = measure(first.outcomes(split), second if isinstance(second, Outcomes) else second.outcomes(split))
     if not (side := side_of(pair, tests)) or split == "test":
+        return pair, side
+    if not first.objective.threshold_by and side_of(pair, tests * BEYOND_LUCK):
         return pair, side
     if (mine := held_out(first)) is None:
         return pair, 0

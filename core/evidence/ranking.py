@@ -68,7 +68,7 @@ def _curves(evaluation: BinaryEvaluation, split: str) -> dict[str, Any]:
     scores, outcomes = evaluation.run.against_rest(split, evaluation.positive), evaluation.outcomes(split)
     marks = {_cuts(evaluation): outcomes.counting("cleared")}
     if (lower := evaluation.rule.cuts.get("review_threshold")) is not None:
-        marks[f"reviewed from {exact(lower)}"] = outcomes.counting("flagged")
+        marks[f"review {exact(lower)}"] = outcomes.counting("flagged")
     sweep = scores.sweep
     at = [sweep.index(scores.own(cut)) for cut in evaluation.rule.cuts.values() if np.isscalar(cut)]
     counts = sweep.counts(np.union1d(sweep.thinned(POINTS), at))

@@ -52,7 +52,7 @@ def review(evaluation: BinaryEvaluation) -> Finding:
     elif side > 0 and not objective.review_cost:
         lead = "Reviews pay, if they are free"
     if (worth := numbers["saving_per_further_review"]) > 1e-12:
-        detail += f"; room for {share(MORE_REVIEWS)} more of the rows would save {about(worth, 2)} a review"
+        detail += f"; room for {MORE_REVIEWS:.0%} more of the rows would save {about(worth, 2)} a review"
     elif np.isfinite(worth):
         detail += "; more reviews would save nothing"
     rules = {

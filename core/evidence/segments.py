@@ -57,9 +57,10 @@ def segments(evaluation: BinaryEvaluation) -> Finding:
         " unlawful."
     )
     numbers = {**pair, "column": rule.column, "single_threshold": single, "segments": found, "gaps": gaps}
-    return Finding(
-        "segments", BY_SIDE[side], LEADS[side], detail, numbers, _table(evaluation, numbers), method
-    )
+    verdict, lead = BY_SIDE[side], LEADS[side]
+    if side < 0 and evaluation.bounds:
+        verdict, lead = None, f"{lead}, which is the price of holding your limits in each"
+    return Finding("segments", verdict, lead, detail, numbers, _table(evaluation, numbers), method)
 
 
 def _rates(outcomes: Outcomes) -> dict[str, Any]:

@@ -115,6 +115,7 @@ def figures_table(study: Study, evaluation: BinaryEvaluation) -> tuple[pd.DataFr
         }
     )
     if current := current_outcomes(evaluation, report, split):
+        del table["Rows"]
         table[current_name(report)] = [METRICS[name].write(METRICS[name].of(current)) for name in names]
     caption = f"On {rows_named(evaluation)}, with {amount(outcomes.scores.sweep.positives)} {study.cases}."
     if split != "test" and not is_untuned(evaluation):

@@ -104,6 +104,7 @@ def _lines(table: pd.DataFrame) -> list[Any]:
 def check_html(check: Check) -> str:
     from ..views.charts.base import CONFIG  # Plotly is slow to import
     from ..views.charts.check import period_charts, scores_chart
+    from .fragments import saving_script
 
     periods = check.periods
     return render(
@@ -117,4 +118,5 @@ def check_html(check: Check) -> str:
         else [],
         plotly=Markup((files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")),
         chart_config=CONFIG,
+        saving=Markup(saving_script()),
     )

@@ -15,7 +15,6 @@ from ..scoring.costs import Costs
 from ..scoring.metrics import METRICS
 from ..scoring.outcomes import outcomes_at
 from ..scoring.vocabulary import PLAIN, Vocabulary
-from ..study.current import current_outcomes
 from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..version import __version__
@@ -59,7 +58,7 @@ def threshold_memo(study: Study, evaluation: BinaryEvaluation) -> Memo:
             "specificity": f"of the other rows are cleared{passed} (specificity)",
         }
     if costs:
-        labels["cost"] = f"is the total cost on {rows}"
+        labels["cost"] = f"{'is the total' if words is PLAIN else 'Total'} cost on {rows}"
         paragraphs[-1] += f" That costs {_against_baselines(study, evaluation, costs)}."
     if report.current is not None:
         paragraphs.append(f"{capitalised(against_current(evaluation, report).detail)}.")
@@ -104,10 +103,8 @@ def _standing(study: Study, evaluation: BinaryEvaluation) -> str:
 def _against_baselines(study: Study, evaluation: BinaryEvaluation, costs: Costs) -> str:
     split, words = evaluation.judged_split, evaluation.words
     scores, others = evaluation.run.against_rest(split, evaluation.positive), {}
-    if current := current_outcomes(evaluation, study.config.report, split):
-        others["the rule in use"] = current
-    elif scores.half is not None and scores.half != evaluation.cut:
-        others["the usual threshold of 0.5"] = outcomes_at(scores, scores.half, costs)
+    if study.config.report.current is None and scores.half not in (None, evaluation.cut):
+        others["the usual threshold of 0.5"] = outcomes_at(scores, scores.own(0.5), costs)
     if not evaluation.rule.has_one_cut:
         others["the best single threshold"] = evaluation.single.outcomes(split)
     others |= {blanket(words, cut < 0): outcomes_at(scores, cut, costs) for cut in (-np.inf, np.inf)}

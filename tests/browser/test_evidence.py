@@ -2,9 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect
 
 from core import evaluate
+from core.evidence.finding import about
 from tests.browser.harness import (
     choose,
     counts,
@@ -49,7 +51,8 @@ def test_goals_and_limits_and_then_their_evidence(server, page):
 
     go_to(page, "Evidence")
     for key in ("holding", "firmness", "cost_ratio", "calibration", "benefit"):
-        expect(page.get_by_text(evidence[key]["answer"])).to_be_visible()
+        card = page.locator(".card").filter(has_text=evidence[key]["answer"].split(": ", 1)[1])
+        expect(card.locator(".mark")).to_have_attribute("data-verdict", evidence[key]["verdict"])
     expect(page.get_by_text("There is one model so far")).to_be_visible()
     press(page, "What if positives are rarer in production? →")
     type_in(page, "Positives in production, %", 2)
@@ -57,7 +60,7 @@ def test_goals_and_limits_and_then_their_evidence(server, page):
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
     press(page, "Groups")
     choose(page, "Group rows by", "housing")
-    expect(answer(page)).to_have_text(evidence["groups"]["answer"])
+    expect(answer(page)).to_contain_text(evidence["groups"]["answer"])
 
     press(page, "Rows")
     press(page, "Missed")
@@ -90,9 +93,51 @@ def test_own_scores_with_a_cost_for_each_row(page, tmp_path):
         saving = single - metric(page, "cost")
 
         go_to(page, "Evidence")
-        expect(page.get_by_text(f"{saving:,.0f} less than the best single threshold")).to_be_visible()
+        expect(page.get_by_text(f"{about(saving)} less than the best single threshold")).to_be_visible()
         expect(page.get_by_text("“risk” ranks rows better than “*old*”")).to_be_visible()
         press(page, "Firmness")
         expect(answer(page)).to_contain_text("On these rows")
         press(page, "Resample the rows 1,000 times")
-        expect(answer(page)).to_contain_text("Chosen again on resampled rows")
+        expect(answer(page)).to_contain_text("chosen again on resampled rows")
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        button.first.click()
+    return download.value.path()
+
+
+def test_the_rule_in_use_the_bands_and_what_goes_into_a_document(visitor, tmp_path):
+    random = np.random.default_rng(0)
+    risk = random.beta(1, 3, 400)
+    today = np.where(risk > 0.5, "refer", "pay")
+    frame = pd.DataFrame({"bad": random.random(400) < risk, "risk": risk, "today": today, "loan": 100})
+    frame.to_csv(path := tmp_path / "scored.csv", index=False)
+    page = visitor(permissions=["clipboard-read", "clipboard-write"], color_scheme="dark")
+    with serving("open", path, "--target", "bad", "--score", "risk", "--threshold", "0.3") as server:
+        visit(page, f"{server.url}/evidence")
+        page.get_by_role("button", name="Copy").click()
+        caught, positives = (frame["bad"] & (risk >= 0.3)).sum(), frame["bad"].sum()
+        assert f"\t{caught} of {positives}\n" in page.evaluate("navigator.clipboard.readText()")
+
+        press(page, "In use")
+        type_in(page, "Current threshold", 0.4)
+        expect(answer(page)).to_contain_text(f"{((risk >= 0.3) & (risk < 0.4)).sum()} are newly flagged")
+        choose(page, "Or today's decisions", "today")
+        choose(page, "Which mean flagged?", "refer")
+        expect(answer(page)).to_contain_text(f"{((risk >= 0.3) & (risk <= 0.5)).sum()} are newly flagged")
+        page.keyboard.press("Escape")
+
+        press(page, "Bands")
+        type_in(page, "Bands, or their edges", "0.1, 0.3, 0.6")
+        choose(page, "Add up", "loan")
+        expect(page.locator("tr.marked th")).to_have_text("0.3 to 0.6")
+        bands = pd.read_csv(saved(page, page.get_by_role("link", name="Save as CSV")), thousands=",")
+        assert bands["Sum of loan"].tolist() == list(100 * np.histogram(risk, [0, 0.1, 0.3, 0.6, 1])[0][::-1])
+
+        press(page, "Curves")
+        svg = saved(page, page.get_by_role("button", name="Save as SVG")).read_text()
+        for words in ("ROC curve", "Recall", "False positive rate", "risk: AUC 0.", "≥ 0.3", "@font-face"):
+            assert words in svg
+        png = Image.open(saved(page, page.get_by_role("button", name="Save as PNG")))
+        assert (round(png.info["dpi"][0]), png.convert("RGB").getpixel((2, 2))) == (300, (255, 255, 255))

@@ -42,11 +42,14 @@ def test_the_report_drags_offline_and_hostile_names_stay_text(visitor, tmp_path)
     ]
 
     with page.expect_download() as saved:
-        page.get_by_role("link", name="Save as CSV").first.click()
+        page.get_by_role("link", name="Save as CSV").nth(1).click()
     assert (
         pd.read_csv(io.BytesIO(saved.value.path().read_bytes()))["Caught"][0]
         == result.to_dict()["test"]["tp"]
     )
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save as PNG").first.click()
+    assert saved.value.path().read_bytes().startswith(b"\x89PNG")
     assert [url for url in page.requested if not url.startswith(("blob:", "data:"))] == [page.url]
 
 

@@ -55,3 +55,22 @@ def test_other_rules_get_a_report_in_which_names_stay_text(rule):
     page = result.to_html()
     assert result.study.rule.describe() in words(page)
     assert kit.YES not in page and "<img src=x" not in page
+
+
+def test_the_rule_in_use_takes_the_place_of_a_half_in_her_own_words():
+    result = evaluate("sample:credit", current=0.3, words="clinical")
+    text, current = words(result.to_html()), result.to_dict()["current"]
+    assert "In use, 0.3" in text and "At 0.5" not in text and "threshold of 0.5" not in text
+    assert "Sensitivity" in text and not any(
+        word in text.lower() for word in ("recall", "precision", "false alarm")
+    )
+    for shown in (text, repr(result)):
+        assert (
+            f"{current['newly_flagged']} are newly test positive ({current['newly_flagged_positives']}"
+            " positive)" in shown
+        )
+    assert result.to_dict()["coefficients"][0]["change"] in text
+
+
+def test_segments_are_warned_of_once():
+    assert words(evaluate("sample:credit", threshold_by="housing").to_html()).count("unlawful") == 1

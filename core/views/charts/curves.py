@@ -47,10 +47,11 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
                     y=[at[y]],
                     text=[f" {literal(text)}"],
                     mode="markers+text",
+                    textfont={"color": colour},
                     marker=marker,
                     showlegend=False,
                     cliponaxis=False,
-                    textposition=("bottom" if x == "fpr" else "top") + (" left" if at[x] > 0.8 else " right"),
+                    textposition=("bottom" if x == "fpr" else "top") + (" left" if at[x] > 0.9 else " right"),
                     hovertemplate="%{x:.1%}, %{y:.1%}<extra></extra>",
                 )
         if x == "fpr":

@@ -21,7 +21,7 @@ from core.wording import exact, share_text
 from pages.parts import widgets
 from pages.parts.state import session
 
-WIDTH = 210
+WIDTH = 190
 MOST_DECISIONS = 12  # distinct values in a column of today's decisions
 
 
@@ -127,7 +127,7 @@ def bands(evaluation: BinaryEvaluation) -> Finding:
         else ", ".join(map(exact, report.bands)) + "," * (len(report.bands) == 1)
     )
     bound = widgets.bound("bands", typed, lambda text: session.attempt(bands=text.strip()))
-    st.text_input("Bands, or their edges", width=170, placeholder="10, or 0.1, 0.3", **bound)
+    st.text_input("Bands, or their edges", width=150, placeholder="10, or 0.1, 0.3", **bound)
     if run.table:
         numeric = [name for name, rule in run.table.rules.items() if rule.kind == "number"]
         column = amount_column(evaluation, report)

@@ -94,7 +94,7 @@ def _card(finding: Finding) -> str:
 
 def in_depth(findings: Findings, key: str) -> None:
     words, inputs = st.columns(
-        [5, 4] if key in ("rows", "bands", "current") else [7, 2], vertical_alignment="bottom"
+        [1, 1] if key in ("rows", "bands", "current") else [7, 2], vertical_alignment="bottom"
     )
     with inputs, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="bottom"):
         finding = _ask_and_find(findings, key)
@@ -130,7 +130,11 @@ def _figures(finding: Finding, evaluation: BinaryEvaluation) -> None:
     """A lone chart has its table beside it; more have it below."""
     charts = charts_of(finding, evaluation)
     is_beside = len(charts) == 1
-    places = st.columns([1, 2] if is_beside else len(charts), gap="medium") if charts else []
+    places = (
+        st.columns(([2, 5] if finding.key == "bands" else [2, 3]) if is_beside else len(charts), gap="medium")
+        if charts
+        else []
+    )
     for number, (chart, place) in enumerate(zip(charts, places, strict=False), 1):
         with place:
             widgets.chart(chart, f"{finding.key}-{number}")
