@@ -34,7 +34,8 @@ function mendNavigation() {
   // On a phone the pages are in a sidebar, which would stay over the one that she chose.
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.closest("[data-testid=stSidebarNavLink]"))) return;
-    if (document.querySelector("[data-testid=stSidebar][aria-expanded=true]")) /** @type {HTMLElement | null} */ (document.querySelector("[data-testid=stSidebarCollapseButton] button"))?.click();
+    const closer = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
+    setTimeout(() => /** @type {HTMLElement | null} */ (document.querySelector(closer))?.click());
   });
 }
 

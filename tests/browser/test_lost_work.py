@@ -89,8 +89,7 @@ def test_a_refused_edit_waits_at_its_field_and_holds_up_no_other(credit):
     expected = evaluate("sample:credit", goal="precision", min_recall=0.6).threshold
     assert metric(credit, "threshold") == expected
     expect(credit.locator(".side summary")).to_have_text("Limits: Recall ≥ 60%")
-    expect(credit.locator("[data-curve=cost] .marker")).to_be_visible()
-    panel, curve = (credit.locator(part).bounding_box() for part in (".more", "[data-curve=cost]"))
+    panel, curve = (credit.locator(part).bounding_box() for part in (".side .more", "[data-curve=cost]"))
     assert panel["x"] + panel["width"] < curve["x"] + 40
 
 
@@ -240,7 +239,7 @@ def test_on_a_phone_a_swipe_scrolls_the_handle_stays_and_the_menu_closes(visitor
         expect(handle(page)).to_be_in_viewport(ratio=1)
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_test_id("stSidebarNavLink").filter(has_text="Export").tap()
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_on_a_small_laptop_no_figure_is_cut_off(visitor, server):

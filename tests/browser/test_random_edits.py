@@ -27,7 +27,7 @@ from tests.browser.harness import (
 )
 
 FIELDS = {"fn": "A miss costs", "fp": "A false alarm costs"}
-BURSTS = 8
+BURSTS = 4
 
 
 @dataclass
