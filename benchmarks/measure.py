@@ -1,5 +1,6 @@
 """What every benchmark shares: a line of results, a stopwatch, and a watch on memory."""
 
+import os
 import statistics
 import threading
 import time
@@ -35,6 +36,17 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def processor_seconds(work: Callable[[], object]) -> float:
+    """Of all threads, and of the workers that ended meanwhile."""
+
+    def used() -> float:
+        return time.process_time() + os.times().children_user + os.times().children_system
+
+    start = used()
+    work()
+    return used() - start
 
 
 def megabytes(pid: int) -> float:

@@ -9,7 +9,7 @@ from ..arrays import Floats, Integers
 from ..data.dataset import Dataset
 from .encoder_fitting import greatest_width
 from .families.linear import LONG_TABLE
-from .fitting import MOST_REPEATS, matrix_type, searched_specs
+from .fitting import MOST_REPEATS, is_compact, matrix_type, searched_specs
 from .spec import ModelSpec
 from .threads import cores
 from .workload import Workload, neighbour_seconds
@@ -28,8 +28,7 @@ class Shape:
 
     class_sizes: Floats
     width: int
-    has_numbers: bool = True
-    has_categories: bool = False
+    numbers: int  # of that width; the rest is one-hot
     table_bytes: float = 0
 
     @property
@@ -57,13 +56,13 @@ class Estimate:
 
 
 def shape_of(dataset: Dataset, rows: Integers) -> Shape:
-    frame, kinds = dataset.table.frame, set(dataset.features.values())
+    frame, numbers = dataset.table.frame, sum(kind != "category" for kind in dataset.features.values())
     sizes = np.bincount(dataset.y_true[rows], minlength=len(dataset.classes)).astype(float)
     if dataset.case_counts is not None:
         sizes *= max(1, min(dataset.case_counts[rows].sum(), MOST_REPEATS) / len(rows))
     table_bytes = sum(frame[name].array.nbytes for name in dataset.features) + 60 * len(frame)
     width = greatest_width(frame, dataset.features)
-    return Shape(sizes, width, kinds != {"category"}, kinds != {"number"}, table_bytes)
+    return Shape(sizes, width, numbers, table_bytes)
 
 
 def estimate_training(shape: Shape, model_spec: ModelSpec, free_bytes: float = np.inf) -> Estimate:
@@ -116,7 +115,9 @@ def _estimator(shape: Shape, model_spec: ModelSpec) -> Workload:
 def _training_set(shape: Shape, model_spec: ModelSpec) -> tuple[Workload, Shape]:
     """Encoding and resampling, and the rows that come of them."""
     sampler, sizes, width = model_spec.sampler, shape.class_sizes, shape.width
-    row_bytes = width * np.dtype(matrix_type(model_spec, shape.rows, width, shape.classes)).itemsize + 100
+    fitted = model_spec, shape.rows, width, shape.classes
+    floats = shape.numbers if is_compact(*fitted) else width
+    row_bytes = floats * np.dtype(matrix_type(*fitted)).itemsize + width - floats + 100
     seconds, held = shape.rows * width * SECONDS_TO_ENCODE_A_CELL, float(shape.rows * row_bytes)
     if not sampler.resamples:
         return Workload(seconds, held), shape
@@ -124,10 +125,10 @@ def _training_set(shape: Shape, model_spec: ModelSpec) -> tuple[Workload, Shape]
     after = np.maximum(sizes, sizes.max() * ratio) if sampler.adds else np.minimum(sizes, sizes.min() / ratio)
     rare, added = sizes[after > sizes], (after - sizes).sum()
     held += after.sum() * row_bytes * (2 if sampler.is_synthetic else 1)
-    if sampler.keeps_categories_whole and shape.has_categories:
+    if sampler.keeps_categories_whole and shape.numbers < width:
         seconds += 5e-8 * (rare**2).sum() + 1e-6 * added * width
         neighbours = 8 * added * width * model_spec.param("k_neighbors", 5)
-        held += neighbours if shape.has_numbers else 24 * rare.max(initial=0) ** 2
+        held += neighbours if shape.numbers else 24 * rare.max(initial=0) ** 2
     elif sampler.is_synthetic:
         seconds += sum(neighbour_seconds(size, size, width) for size in rare)
     if sampler.removes and sampler.adds:

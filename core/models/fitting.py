@@ -12,10 +12,11 @@ from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from .calibrations import LINEAR_MARGIN, TREE_MARGIN
 from .calibrators import Shift
+from .compact import CompactMatrix
 from .encoder_fitting import fit_encoder
 from .encoding import Encoder
 from .estimators import estimator_for, fit_estimator
-from .families.linear import needs_double
+from .families.linear import is_for_long_logistic, needs_double
 from .model import Model, SearchCurve
 from .rebalancing import TrainingSet, rebalance
 from .spec import ModelSpec
@@ -56,6 +57,11 @@ def matrix_type(model_spec: ModelSpec, rows: int, width: int, classes: int) -> t
     return np.float64 if is_double or rows * width <= MOST_CELLS_IN_DOUBLE else np.float32
 
 
+def is_compact(model_spec: ModelSpec, rows: int, width: int, classes: int) -> bool:
+    is_long = model_spec.is_linear and is_for_long_logistic(model_spec.settings(rows), rows, width, classes)
+    return is_long and rows * width > MOST_CELLS_IN_DOUBLE and not model_spec.sampler.resamples
+
+
 def training_set(
     dataset: Dataset, rows: Integers, model_spec: ModelSpec
 ) -> tuple[Encoder, TrainingSet, TrainingSet]:
@@ -63,8 +69,9 @@ def training_set(
     frame, (rows, weights) = dataset.table.frame, as_cases(dataset, rows)
     # Trees need no scaling, but a sampler that measures distances does.
     encoder = fit_encoder(frame, dataset.features, rows, scale=model_spec.param("scale", True))
-    dtype = matrix_type(model_spec, len(rows), encoder.width, len(dataset.classes))
-    matrix = encoder.transform(frame, rows, dtype)
+    shape = len(rows), encoder.width, len(dataset.classes)
+    encode: Any = CompactMatrix.of if is_compact(model_spec, *shape) else Encoder.transform
+    matrix = encode(encoder, frame, rows, matrix_type(model_spec, *shape))
     real = TrainingSet(matrix, dataset.y_true[rows], weights, np.arange(len(rows)))
     return encoder, real, rebalance(real, model_spec, dataset.classes, encoder.blocks, dataset.spec.seed)
 

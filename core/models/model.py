@@ -11,7 +11,7 @@ from .calibrators import Calibrator
 from .encoding import Encoder
 from .predictors import LINKS, Predictor
 
-CELLS_AT_A_TIME = 8_000_000
+CELLS_AT_A_TIME = 2_000_000
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def laptop(monkeypatch):
 
 
 def table(rows, classes=(0.8, 0.2)):
-    return Shape(0.8 * rows * np.array(classes), 93, True, True, 230 * rows)
+    return Shape(0.8 * rows * np.array(classes), 93, 20, 230 * rows)
 
 
 def told(rows, model_spec):
@@ -77,7 +77,7 @@ def test_the_refusal_comes_before_any_fit(monkeypatch):
 
 
 def test_with_less_memory_fewer_fits_run_at_once():
-    roomy, tight = (estimate_training(table(1_000_000), ModelSpec(), free) for free in (8e9, 7e8))
+    roomy, tight = (estimate_training(table(1_000_000), ModelSpec(), free) for free in (8e9, 5e8))
     assert (roomy.at_once, tight.at_once) == (2, 1)
 
 

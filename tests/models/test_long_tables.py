@@ -55,6 +55,17 @@ def test_a_warm_path_gives_what_separate_fits_give(monkeypatch, classes):
     assert coefficient_path(warm, 1).to_numpy() == pytest.approx(cold_path.to_numpy(), abs=1e-3)
 
 
+@pytest.mark.parametrize("columns", [["age", "plan"], ["age"], ["plan"]])
+def test_a_compact_matrix_gives_the_same_search_and_scores(monkeypatch, columns):
+    frame = mixed(400)[[*columns, "y"]]
+    whole = run_of(frame, search=True, imbalance="weights")
+    monkeypatch.setattr("core.models.families.linear.LONG_TABLE", 1)
+    monkeypatch.setattr("core.models.fitting.MOST_CELLS_IN_DOUBLE", 1)
+    compact = run_of(frame, search=True, imbalance="weights")
+    assert compact.model.search.training_loss == pytest.approx(whole.model.search.training_loss, abs=1e-5)
+    assert scores(compact).y_score == pytest.approx(scores(whole).y_score, abs=1e-5)
+
+
 def test_a_sample_keeps_the_class_shares_and_says_what_it_left_out():
     frame = mixed(2000)
     run = run_of(frame, spec={"max_rows": 500})

@@ -54,7 +54,9 @@ def read_path(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) ->
 
 def table_from_frame(frame: Any, name: str = "data", kinds: Iterable[tuple[str, Kind]] = ()) -> Table:
     """From a pandas or Polars frame, which is never changed."""
-    return _from_frame(frame, name, ReadOptions(kinds=tuple(kinds)), None)
+    table = _from_frame(frame, name, ReadOptions(kinds=tuple(kinds)), None)
+    pa.default_memory_pool().release_unused()
+    return table
 
 
 def frame_like(frame: Any, rules: Rules) -> Table:
