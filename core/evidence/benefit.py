@@ -76,7 +76,7 @@ def _judged(evaluation: BinaryEvaluation, outcomes: Outcomes, numbers: dict[str,
     detail = f"with {share(numbers['flagged'])} of rows {words.flagged}"
     if outcomes.reviewed is None:
         detail += (
-            f" it finds {share(numbers['recall'])} of the positives, {about(numbers['lift'], 2)} times what"
+            f", it finds {share(numbers['recall'])} of the positives, {about(numbers['lift'], 2)} times what"
             " chance would"
         )
     else:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ..evidence.checks import findings, is_shown
 from ..evidence.comparison import p_text
-from ..evidence.finding import Verdict, about, span
+from ..evidence.finding import Verdict, span
 from ..inspection.coefficients import coefficients
 from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
@@ -22,7 +22,7 @@ from ..views.explorer.fields import cost_field
 from ..views.explorer.scene import with_every_cut
 from ..views.explorer.threshold import threshold_scene, threshold_state
 from ..views.model import intervals_sentence, strongest_sentence
-from ..wording import exact
+from ..wording import decimal, exact, ratio_text
 from . import fragments
 from .memo import classes_memo, provenance, remarks, threshold_memo
 from .summary import plain
@@ -148,7 +148,7 @@ def _coefficients(study: Study) -> list[Section]:
 
 
 def _odds(ratio: float) -> str:
-    return about(ratio, 4 if 0.99 < ratio < 1.1 else 3)
+    return decimal(ratio) if 0.9 < ratio < 1.1 else ratio_text(ratio) if ratio < 1e6 else f"{ratio:.2g}"
 
 
 def _class_tables(study: Study, evaluation: ClassEvaluation) -> list[Section]:

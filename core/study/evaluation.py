@@ -89,10 +89,6 @@ class BinaryEvaluation(Evaluation):
         return self.choice.bounds
 
     @property
-    def is_fixed(self) -> bool:
-        return self.objective.threshold is not None or self.objective.per_row
-
-    @property
     def gives_probabilities(self) -> bool:
         return self.tuning.half is not None and not self.run.is_inflated
 

@@ -126,7 +126,6 @@ def test_the_rule_in_use_the_bands_and_what_goes_into_a_document(visitor, tmp_pa
         choose(page, "Or today's decisions", "today")
         choose(page, "Which mean flagged?", "refer")
         expect(answer(page)).to_contain_text(f"{((risk >= 0.3) & (risk <= 0.5)).sum()} are newly flagged")
-        page.keyboard.press("Escape")
 
         press(page, "Bands")
         type_in(page, "Bands, or their edges", "0.1, 0.3, 0.6")

@@ -29,6 +29,8 @@ def charts_of(finding: Finding, evaluation: BinaryEvaluation) -> list[go.Figure]
     split = finding.numbers["split"] if finding.key == "bands" else split
     rows = "" if finding.key == "holding" else f", on {rows_named(evaluation, split)}"
     caption = literal(f"{evaluation.run.spec.target} = {evaluation.positive}{rows}", 80)
+    if finding.key in ("current", "segments", "groups", "comparison"):
+        caption += ", with 95% intervals"
     return [chart.update_layout(meta={**(chart.layout.meta or {}), "caption": caption}) for chart in charts]
 
 

@@ -64,7 +64,7 @@ def groups(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Fig
         estimates = [(group[name], group["intervals"][name]) for group in numbers.values()]
         chart = _forest(
             f"{words.label(name)} by group",
-            f"{words.noun(name)}, with 95% intervals",
+            words.noun(name),
             labels,
             {name: estimates},
         )
@@ -79,7 +79,7 @@ def segments(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.F
             title: [(each[kind][name], each[kind]["intervals"][name]) for each in found.values()]
             for kind, title in (("single", "one threshold"), ("by_segment", "its own"))
         }
-        chart = _forest(words.label(name), f"{words.noun(name)}, with 95% intervals", list(found), series)
+        chart = _forest(words.label(name), words.noun(name), list(found), series)
         charts.append(chart.update_xaxes(tickformat=".3~%"))
     return charts
 

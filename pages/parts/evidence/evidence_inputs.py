@@ -58,8 +58,13 @@ def group(evaluation: BinaryEvaluation) -> None:
             session.tell(error.text, cause=("by",))
 
     choices = list(dict.fromkeys([*group_columns(table, run.spec.target), *by]))
+    # A new key closes the list, which would hide the answer.
     st.multiselect(
-        "Group rows by", choices, width=260, placeholder="a column", **widgets.bound("by", list(by), change)
+        "Group rows by",
+        choices,
+        width=260,
+        placeholder="a column",
+        **widgets.bound(f"by-{by}", list(by), change),
     )
 
 
@@ -108,7 +113,9 @@ def current(evaluation: BinaryEvaluation) -> None:
     if column and (report.current_value or column != report.current):
         values = list(dict.fromkeys([*as_categories(frame[column]).categories, *report.current_value]))
         bound = widgets.bound(
-            "current-value", list(report.current_value), lambda picked: set_column(column, tuple(picked))
+            f"current-value-{report.current_value}",
+            list(report.current_value),
+            lambda picked: set_column(column, tuple(picked)),
         )
         st.multiselect(
             f"Which mean {evaluation.words.flagged}?",

@@ -24,7 +24,7 @@ async function standAlone(plot, font) {
     plot_bgcolor: "#fff",
     font: { family: `"${FAMILY}", "Source Sans 3", Arial, sans-serif`, size: 14, color: "#1a1c20" },
     title: { ...layout.title, subtitle, x: 0.02, y: 1 - 18 / height, pad: {}, font: { size: 17, weight: 600 } },
-    margin: { l: 24, r: 24, t: caption ? 68 : 48, b: 16 },
+    margin: { l: 24, r: 24, t: caption ? 76 : 48, b: 16 },
     showlegend: layout.showlegend || data.some((/** @type {any} */ trace) => trace.showlegend) || undefined,
   });
   await document.fonts.load(`14px "${FAMILY}"`);
