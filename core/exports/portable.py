@@ -67,4 +67,4 @@ class ExportedModel(ClassifierMixin, BaseEstimator):
             decided = _revived(self.rule_).decide(self.scores(X), columns)
         lacking = ~np.isfinite(beside.drop(columns=[segment] if segment else []).to_numpy(float)).all(axis=1)
         labels = self.labels_[decided]
-        return np.where(lacking, None, labels.astype(object)) if lacking.any() else labels
+        return np.where(lacking, np.array(None), labels) if lacking.any() else labels

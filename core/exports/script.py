@@ -74,8 +74,8 @@ def _bookkeeping(run: Run, form: RuleForm) -> pd.DataFrame:
     for split, scores in run.splits.items():
         columns: dict[str, Any] = {"class": scores.y_true}
         if len(run.splits) > 1:
-            is_folded = split == "tuning" and run.fold_of_row is not None
-            columns["fold"] = np.add(run.fold_of_row if is_folded else 0, FOLD_OF_SPLIT[split])
+            folds = run.fold_of_row if split == "tuning" else None
+            columns["fold"] = FOLD_OF_SPLIT[split] if folds is None else folds + 1
         if scores.weights is not None:
             columns["weight"] = scores.weights
         columns |= _rule_columns(form, scores) if isinstance(form, CutOffs) else {}

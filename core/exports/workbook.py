@@ -92,7 +92,7 @@ def _cell(cell: Any) -> str:
         return BLANK
     if isinstance(cell, bool | np.bool_):
         return f'<c t="b"><v>{int(cell)}</v></c>'
-    if isinstance(cell, int | np.integer) and abs(cell) < 1e15:
+    if isinstance(cell, int | np.integer) and abs(int(cell)) < 1e15:
         return f"<c><v>{cell}</v></c>"
     if isinstance(cell, datetime.date) and (time := pd.Timestamp(cell).tz_localize(None)) >= FIRST_DAY:
         return f'<c s="1"><v>{(time.as_unit("us") - DAY_ZERO) / pd.Timedelta(days=1)}</v></c>'

@@ -120,3 +120,23 @@ def test_refusals_new_rows_and_the_look_at_test_rows(server, page, tmp_path):
     assert pd.read_csv(download.value.path())["score"].tolist() == pytest.approx(
         result.decisions(new)["score"].tolist()
     )
+
+
+def test_a_long_export_shows_progress_and_can_be_stopped(visitor, tmp_path):
+    rows = pd.DataFrame({"score": [0.1, 0.7, 0.4, 0.9] * 30_000, "y": [0, 1, 1, 0] * 30_000})
+    rows.assign(**{f"note {k}": k for k in range(12)}).to_parquet(tmp_path / "long.parquet")
+    page = visitor()
+    with serving("open", tmp_path / "long.parquet", "--target", "y", "--score", "score") as server:
+        visit(page, server.url)
+        go_to(page, "Export")
+        expect(page.locator(".st-key-export-Model")).to_have_count(0)
+        page.get_by_role("button", name="Prepare Excel").click()
+        expect(page.get_by_text("rows written")).to_be_visible()
+        page.get_by_role("button", name="Stop").click()
+        settle(page)
+        expect(page.get_by_role("button", name="Prepare Excel")).to_be_enabled()
+        page.get_by_role("button", name="Prepare CSV").click()
+        expect(page.get_by_role("button", name="Prepare CSV")).to_have_count(0)
+        assert len(pd.read_csv(save(page, "Decisions", "CSV", tmp_path))) == len(rows)
+        choose(page, "Database", "Spark")
+        assert "`score` >=" in save(page, "SQL", "SQL", tmp_path).read_text()

@@ -1,5 +1,7 @@
 """The rule as one SQL expression that gives each row's decision."""
 
+import re
+
 from ...messages import InputError
 from ...study.study import Study
 from ..rule_form import CutOffs, form_of
@@ -15,6 +17,7 @@ PREAMBLE = """\
 -- Gives each row's decision. Use it as: SELECT ... AS decision FROM your_table
 -- Numbers must be stored as numbers (12.5% as 0.125), and dates as dates or as 2024-01-31.
 """
+SINGLE = "-- A long number after = or <> is a threshold as a single-precision column stores it.\n"
 LARGEST = "-- The test against 1e300 tells a number from NaN, infinity or text.\n"
 
 
@@ -54,7 +57,9 @@ def sql(study: Study, dialect: str = "standard") -> str:
     expression = steps.around(case)
     if dialect == "standard":
         expression = _with_names_checked(expression, columns)
-    return f"{PREAMBLE}{LARGEST * (' 1e300' in expression)}{expression}\n"
+    is_single = re.search(r"(OR \S+ =|<>) (-?\d|CASE)", expression) is not None
+    notes = LARGEST * (" 1e300" in expression) + SINGLE * is_single
+    return f"{PREAMBLE}{notes}{expression}\n"
 
 
 def _with_names_checked(expression: str, columns: SqlColumns) -> str:

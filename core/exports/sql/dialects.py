@@ -57,7 +57,7 @@ MYSQL = {
     # An overflow is the one error to be had in a query, and it quotes its expression.
     "error": "EXP(1000 + LENGTH(CONCAT({0}, {1})))",
     "time": "CAST({0} AS DATETIME(6))",
-    "utc": "TIMESTAMPADD(MICROSECOND, UNIX_TIMESTAMP({0}) * 1000000, TIMESTAMP '1970-01-01 00x0x0')",
+    "utc": "TIMESTAMPADD(MICROSECOND, UNIX_TIMESTAMP({0}) * 1000000, TIMESTAMP '1970-01-01 00:00:00')",
     "days": "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', {0}) / 864e8",
     "weekday": "WEEKDAY({0}) + 1",
 }
@@ -89,7 +89,7 @@ SQL_SERVER = {
     "only_digits": "{0} NOT LIKE '%[^-0-9.e+]%'",
     "error": "CAST(CONCAT({0}, {1}) AS INT)",
     "time": "CAST({0} AS DATETIME2)",
-    "utc": "CAST(SWITCHOFFSET(CAST({0} AS DATETIMEOFFSET), '+00x0') AS DATETIME2)",
+    "utc": "CAST(SWITCHOFFSET(CAST({0} AS DATETIMEOFFSET), '+00:00') AS DATETIME2)",
     "days": "DATEDIFF_BIG(MICROSECOND, '1970-01-01', {0}) / 864e8",
     "weekday": "DATEDIFF(DAY, CAST('0001-01-01' AS DATE), {0}) % 7 + 1",
 }

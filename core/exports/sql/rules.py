@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import ge, le
 
 import numpy as np
 
@@ -22,39 +23,51 @@ from .model_scores import (
 from .own_scores import own_score, score_columns, survives_single_precision
 from .steps import Steps
 
+NO_SCORE = "1e300"
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A threshold, which may differ by segment."""
+
+    shared: float
+    by_segment: tuple[tuple[str, float], ...] = ()
+    look_up: Callable[[dict[str, str], str], str] = lambda own, shared: shared
+
+    def written(self, write: Callable[[float], str] = real) -> str:
+        return self.look_up({name: write(value) for name, value in self.by_segment}, write(self.shared))
+
 
 @dataclass(frozen=True)
 class Comparable:
-    reaches: Callable[[float], str]  # the condition for a threshold
+    reaches: Callable[[Cut], str]
     exists: str = ""  # the condition that the row has a score at all, where it may not
 
 
 def cut_offs(form: CutOffs, columns: SqlColumns, steps: Steps) -> str:
-    score = _comparable(form, columns, steps)
+    score, cut = _comparable(form, columns, steps), Cut(form.threshold)
+    if form.segment_column:
+        cut = Cut(form.threshold, form.segment_thresholds, partial(columns.by_level, form.segment_column))
     negative, positive, passed = map(columns.dialect.text, form.labels)
-
-    def ladder(threshold: float) -> str:
-        rungs = [(threshold, positive)]
-        rungs += [] if form.review_threshold is None else [(form.review_threshold, passed)]
-        cases = [f"WHEN {score.reaches(cut)} THEN {label}" for cut, label in rungs]
-        # With no ELSE, a row that has no score gets no decision.
-        cases.append(f"WHEN {score.exists} THEN {negative}" if score.exists else f"ELSE {negative}")
-        gap = "\n  " if len(rungs) > 1 or "\n" in cases[0] else " "
-        return f"CASE {gap.join(cases)} END"
-
-    if form.segment_column is None:
-        return ladder(form.threshold)
-    ladders = {name: ladder(threshold) for name, threshold in form.segment_thresholds}
-    return columns.by_level(form.segment_column, ladders, ladder(form.threshold))
+    cases = [f"WHEN {score.reaches(cut)} THEN {positive}"]
+    if form.review_threshold is not None:
+        cases.append(f"WHEN {score.reaches(Cut(form.review_threshold))} THEN {passed}")
+    # With no ELSE, a row that has no score gets no decision.
+    cases.append(f"WHEN {score.exists} THEN {negative}" if score.exists else f"ELSE {negative}")
+    gap = "\n  " if len(cases) > 2 or "\n" in cases[0] else " "
+    return f"CASE {gap.join(cases)} END"
 
 
 def _comparable(form: CutOffs, columns: SqlColumns, steps: Steps) -> Comparable:
     run, model = columns.run, columns.run.fitted
-    is_used_once = form.review_threshold is None and not form.segment_thresholds
     if model and len(run.classes) == 2 and not form.costs:
         odds = log_odds(model, columns, sign=rising_sign(model, form.positive))
-        odds = f"\n    {odds}\n   " if is_used_once else steps.named("log_odds", [odds])[0]
-        return Comparable(lambda cut: f"{odds} >= {real(log_odds_at(model, form.positive, cut))}")
+        odds = f"{odds}\n   " if form.review_threshold is None else steps.named("log_odds", [odds])[0]
+
+        def as_log_odds(threshold: float) -> str:
+            return real(log_odds_at(model, form.positive, threshold))
+
+        return Comparable(lambda cut: f"{odds} >= {cut.written(as_log_odds)}")
     if model is None:
         summed = score_columns(run)[form.positive if run.spec.class_scores else 0]
         if not form.costs:
@@ -67,7 +80,7 @@ def _comparable(form: CutOffs, columns: SqlColumns, steps: Steps) -> Comparable:
     if form.costs:
         value = _saving(f"1 - ({value})" if form.is_low else value, form.costs, columns, steps)
     (score,) = steps.named("saving" if form.costs else "score", [value])
-    return Comparable(lambda cut: f"{score} >= {real(cut)}", f"{score} IS NOT NULL" if form.costs else "")
+    return Comparable(lambda cut: f"{score} >= {cut.written()}", f"{score} IS NOT NULL" if form.costs else "")
 
 
 def _own(form: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) -> Comparable:
@@ -78,28 +91,29 @@ def _own(form: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) ->
         (score,) = steps.named(
             "score", [own_score(columns, summed, "as_printed" if summed[1:] else "double")]
         )
-        return Comparable(lambda cut: compare(score, cut, real), f"{score} IS NOT NULL")
-    name, exists = columns.name(column), columns.write("is_number", columns.name(column))
-
-    def bound(value: float) -> str:
-        return columns.write("bound", real(value))
-
+        return Comparable(partial(compare, score), f"{score} IS NOT NULL")
+    name = columns.name(column)
+    exists, bound = columns.write("is_number", name), partial(columns.write, "bound")
     return Comparable(lambda cut: f"{compare(name, cut, bound)} AND {exists}", exists)
 
 
 def _compared(
-    direction: str, may_be_single: bool, score: str, cut: float, write: Callable[[float], str]
+    direction: str, may_be_single: bool, score: str, cut: Cut, bound: Callable[[str], str] = str
 ) -> str:
     """In a single-precision column 0.7 is 0.699999988, which must reach a threshold of 0.7."""
-    with np.errstate(over="ignore"):
-        single = np.float32(cut)
-    stored, meant = float(single), float(str(single))
-    plain, sign = f"{score} {direction} {write(cut)}", 1 if direction == ">=" else -1
-    if not may_be_single or (is_reached := sign * meant >= sign * cut) == (sign * stored >= sign * cut):
-        return plain
-    return (
-        f"({plain} OR {score} = {real(stored)})" if is_reached else f"{plain} AND {score} <> {real(stored)}"
-    )
+    condition, reaches = f"{score} {direction} {bound(cut.written())}", ge if direction == ">=" else le
+
+    def misjudged(threshold: float, should_reach: bool) -> str:
+        with np.errstate(over="ignore"):
+            single = np.float32(threshold)
+        is_so = reaches(float(str(single)), threshold) == should_reach != reaches(float(single), threshold)
+        return real(float(single)) if is_so else NO_SCORE
+
+    thresholds = [cut.shared, *dict(cut.by_segment).values()] if may_be_single else []
+    for should_reach, joint in ((True, f"OR {score} ="), (False, f"AND {score} <>")):
+        if any(misjudged(each, should_reach) != NO_SCORE for each in thresholds):
+            condition = f"({condition} {joint} {cut.written(partial(misjudged, should_reach=should_reach))})"
+    return condition
 
 
 def _saving(probability: str, costs: Costs, columns: SqlColumns, steps: Steps) -> str:
@@ -127,7 +141,8 @@ def best_class(form: BestClass, columns: SqlColumns, steps: Steps) -> str:
         merits = scores = class_log_odds(model, columns, steps)
         if form.class_costs or form.min_confidence is not None:
             scores = steps.named("p", [softmax_of(columns, merits, place) for place in range(len(merits))])
-    unsure = [f"{score} < {real(form.min_confidence or 0)}" for score in scores]
+    may_be_single = model is None and survives_single_precision(columns.run)
+    unsure = [f"NOT ({_compared('>=', may_be_single, p, Cut(form.min_confidence or 0))})" for p in scores]
     if form.min_confidence is not None and form.by_top_score:
         cases.append((" AND ".join(unsure), passed))
     elif form.min_confidence is not None:
