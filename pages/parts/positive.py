@@ -12,13 +12,17 @@ def choose(label: str | None) -> None:
     session.attempt(positive=label)
 
 
+def _open(key: str) -> None:
+    choose(session.workspace().choices[key])
+    session.go("threshold")
+
+
 def menu(study: Study) -> None:
     with st.popover("One class against the rest"):
         classes, chosen = study.run.classes, study.objective.positive
-        label = st.selectbox("Class to flag", classes, classes.index(chosen) if chosen else 0, width=300)
-        if st.button("Open on the Threshold page", type="primary"):
-            choose(label)
-            session.go("threshold")
+        key = f"class-to-open-{classes.index(chosen) if chosen else None}"
+        widgets.pick("Class to flag", classes, key, default=classes.index(chosen) if chosen else 0, width=300)
+        widgets.button("Open on the Threshold page", lambda: _open(key), type="primary")
         if study.objective.positive:
             text.aside(
                 f"The other pages and the exports are on “{study.objective.positive}” against the rest."

@@ -134,11 +134,12 @@ def upload(page, path):
 @contextmanager
 def network_cut(page):
     state = "document.querySelector('[data-testid=stApp]').dataset.testConnectionState"
-    page.context.set_offline(True)
+    # Streamlit reconnects only once a ping is answered.
+    page.route("**/_stcore/health*", lambda ping: ping.abort())
     page.evaluate("window.socket.close()")
     page.wait_for_function(f"{state} !== 'CONNECTED'")
     yield
-    page.context.set_offline(False)
+    page.unroute("**/_stcore/health*")
     page.wait_for_function(f"{state} === 'CONNECTED'")
 
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core import evaluate
+from core.lessons.catalogue import lessons
 from tests.browser.harness import (
     LISTEN,
     choose,
@@ -139,9 +140,8 @@ def test_two_apps_keep_their_own_work_and_a_restart_is_told(page, server, scores
         elsewhere.close()
         page.reload()
         expect(page.locator(".caption")).to_contain_text("mine.csv")
-    type_in_while_down = sample.get_by_label(MISS)
-    type_in_while_down.fill("9")
-    type_in_while_down.press("Enter")
+    write_in(sample, MISS, 9)
+    sample.keyboard.press("Enter")
     with serving(port=other.url.rpartition(":")[2]):
         expect(sample).to_have_url(re.compile("fn%3D9"))
         expect(page.locator(".message")).to_contain_text("Open the file, or a saved study, again")
@@ -217,9 +217,10 @@ def test_back_takes_one_press_and_keeps_the_study(credit):
 
 def test_the_hosts_file_is_not_replaced_unasked_after_a_lesson(page, scores):
     with serving("open", scores) as server:
-        visit(page, f"{server.url}/lessons?lesson=loss&step=99")
-        visit(page, f"{server.url}/?sample=credit")
+        visit(page, f"{server.url}/lessons?lesson=loss&step={len(lessons()['loss'].steps)}")
+        press(page, "Try it on real data")
         press(page, "Keep my file")
+        go_to(page, "Threshold")
         expect(page.locator(".caption")).to_contain_text("mine.csv")
 
 

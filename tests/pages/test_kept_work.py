@@ -245,6 +245,18 @@ def test_the_sampler_on_the_form_is_sent_even_before_it_is_trained(monkeypatch):
     assert study_in(app).run.model_spec.imbalance == "over"
 
 
+def test_a_kept_run_and_a_class_are_sent_as_picked_just_before_the_press():
+    app = opened("model", "sample:penguins")
+    select(app, "Model", "tree")
+    click(app, "Train")
+    named(app.button_group, "View").set_value("Compare runs").run()
+    click(app, "Send to the Threshold page")
+    assert study_in(app).run.label == "softmax"
+    named(go(app, "classes").selectbox, "Class to flag").select("Gentoo")
+    click(app, "Open on the Threshold page")
+    assert study_in(app).objective.positive == "Gentoo"
+
+
 def test_on_her_own_machine_work_does_not_expire():
     app = opened("data")
     visitors._visitors.expire(visitors._visitors.timer() + 10**9)

@@ -24,6 +24,7 @@ def current() -> Draft:
     space = session.workspace()
     if space.latest is None and space.draft is None:
         host.welcome(space)
+        session.settle()
     if space.draft is None:
         space.draft = space.hold(space.latest or Study(sample_config("bank")))
     return space.draft

@@ -31,11 +31,18 @@ def show(study: Study) -> None:
 
 
 def _actions(study: Study, runs: dict[str, Run]) -> None:
+    choices = session.workspace().choices
+
+    def send() -> None:
+        session.switch_to(runs[choices["kept-run"]])
+        session.go("threshold")
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = runs[widgets.pick("Run", list(runs), "kept-run", default=1, label_visibility="collapsed")]
-        if st.button("Send to the Threshold page", type="primary"):
-            session.switch_to(run)
-            session.go("threshold")
-        if run.model_spec and st.button("Forget it", disabled=run is study.run):
-            session.want(study.without(run))
-            st.rerun()
+        widgets.button("Send to the Threshold page", send, type="primary")
+        if run.model_spec:
+            widgets.button(
+                "Forget it",
+                lambda: session.want(session.latest().without(runs[choices["kept-run"]])),
+                disabled=run is study.run,
+            )

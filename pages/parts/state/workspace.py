@@ -140,7 +140,7 @@ class Workspace:
             recent=self.recent,
             past=self.past,
             jobs=copy_of(self.jobs),
-            lasting=copy(self.lasting),
+            lasting={name: copy(value) for name, value in self.lasting.items() if name != "offered"},
             heard=self.heard,
         )
 
