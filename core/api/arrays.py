@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..messages import InputError
 
-BESIDE_SCORES = ("weight", "count", "by", "split_group")
+BESIDE_SCORES = ("weight", "count", "by", "split_group", "threshold_by", "current", "band_amount")
 
 
 def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -28,7 +28,7 @@ def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.D
         roles["class_score"] = {label: f"score {label}" for label in classes}
         frame[list(roles["class_score"].values())] = values
     for name in BESIDE_SCORES:
-        if name in options:
+        if name in options and not (name == "current" and np.isscalar(options[name])):
             frame[name], roles[name] = _array(options[name], name, (1,), len(frame)), name
     return frame, options | roles
 

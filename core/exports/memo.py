@@ -11,7 +11,7 @@ import pandas as pd
 from ..evidence.current import against_current
 from ..evidence.finding import blanket, span
 from ..evidence.tables import baselines, figures_table, is_untuned, rows_named
-from ..scoring.costs import Costs
+from ..scoring.costs import Costs, Scaled
 from ..scoring.metrics import METRICS
 from ..scoring.outcomes import outcomes_at
 from ..scoring.vocabulary import PLAIN, Vocabulary
@@ -19,7 +19,6 @@ from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..version import __version__
 from ..views.classes import accuracy_sentence, report_table, saving_sentence
-from ..views.explorer.form import COST_LABELS
 from ..wording import amount, capitalised, cost_against, counted, exact, listed
 
 LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
@@ -112,18 +111,15 @@ def _against_baselines(study: Study, evaluation: BinaryEvaluation, costs: Costs)
     return listed([f"{cost_against(cost, other.cost or 0)} {name}" for name, other in others.items()])
 
 
-def named_costs(costs: Costs | None) -> dict[str, str]:
-    """The costs that are not 0, by outcome."""
-    given = {cell: costs.as_dict()[cell] for cell in COST_LABELS} if costs else {}
-    return {cell: cost if isinstance(cost, str) else exact(cost) for cell, cost in given.items() if cost}
-
-
 def _prices(costs: Costs, words: Vocabulary) -> str:
-    def price(cell: str, cost: str) -> str:
-        label = COST_LABELS[cell].lower() if words is PLAIN else f"each {words.cells[cell]} costs"
-        return f"{label} {f'its “{cost}”' if costs.terms[cell].column else cost}"
+    """Those that are not 0."""
 
-    return listed([price(*entry) for entry in named_costs(costs).items()])
+    def price(cell: str, term: Scaled) -> str:
+        return f"{words.cost_label(cell).lower()} {f'its “{term}”' if term.column else exact(term.plus)}"
+
+    return listed(
+        [price(cell, costs.terms[cell]) for cell in ("fn", "fp", "tp", "tn") if getattr(costs, cell)]
+    )
 
 
 def classes_memo(evaluation: ClassEvaluation) -> Memo:

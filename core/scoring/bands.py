@@ -31,7 +31,7 @@ def score_bands(scores: Scores, edges: int | Sequence[float], amounts: Floats | 
             np.append(min(sweep.cuts[0], cuts[0]), cuts),
             np.append(cuts, max(sweep.cuts[-2], cuts[-1])),
         )
-    rows, positives = -np.diff(flagged[at]), -np.diff(sweep.tp[at])
+    rows, positives = (counts[at[:-1]] - counts[at[1:]] for counts in (flagged, sweep.tp))
     table = pd.DataFrame(
         {
             "low": np.minimum(scores.own(starts), scores.own(ends)),

@@ -7,7 +7,8 @@ from ..messages import InputError
 from ..wording import exact
 from .config import StudyConfig, sample_config
 from .options import OPTIONS
-from .revise import ALTERNATIVES, FOR_REVIEW, revise
+from .revise import revise
+from .revision import ALTERNATIVES, FOR_REVIEW
 from .settings import PATHS, difference
 from .study import Study
 from .typed_values import costs

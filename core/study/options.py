@@ -174,7 +174,7 @@ class ThresholdOptions(TypedDict, total=False):
         f"{_either(GOALS)}. Default: cost where there are costs, else f1. The last two need a limit.")]
     per_row: Annotated[bool, Option("objective.per_row", "", switch,
         "Flag each row by its own expected cost. It needs a cost column, and probabilities.")]
-    threshold_by: Annotated[str, Option("objective.threshold_by", "COLUMN", str,
+    threshold_by: Annotated[Column, Option("objective.threshold_by", "COLUMN", str,
         "A threshold for each segment, for the same goal and limits.")]
     review_cost: Annotated[float, Option("objective.review_cost", "C", number,
         "What passing a row to a person costs. The zone is then chosen by cost.")]
@@ -211,7 +211,7 @@ class ReportOptions(TypedDict, total=False):
 
     current_value: Annotated[Names, Option("report.current_value", "VALUE...", names,
         "In the column of today's decisions, this means flagged. Labels, and yes and no, need none.")]
-    current: Annotated[Share, Option("report.current", "T|COLUMN", number_or_name,
+    current: Annotated[Share | ArrayLike, Option("report.current", "T|COLUMN", number_or_name,
         "The threshold in use, or a column of today's decisions, to compare with.")]
     by: Annotated[Names | ArrayLike, Option("report.by", "COLUMN...", names, "Also report each subgroup.")]
     prevalence: Annotated[Share, Option("report.prevalence", "SHARE", number,
@@ -227,7 +227,7 @@ class ReportOptions(TypedDict, total=False):
         f"One of the explorer's three curves: {_either(CURVE_NAMES)}.")]
     bands: Annotated[int | str | Sequence[float], Option("report.bands", "N|EDGES", bands,
         "Score bands: so many of equal size, or cut at edges such as 0.1,0.3. Default: 10.")]
-    band_amount: Annotated[str, Option("report.band_amount", "COLUMN", str,
+    band_amount: Annotated[Column, Option("report.band_amount", "COLUMN", str,
         "A column to add up in each band. Default: a cost column.")]
     resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
         "Run the slow bootstrap on a large table with groups, weights or per-row costs.")]

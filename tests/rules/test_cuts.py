@@ -156,6 +156,7 @@ def test_the_json_of_a_fixed_zone():
         ({"review": True}, "needs the cost of a review"),
         ({"threshold": 0.2, "review_threshold": 0.6}, "cannot lie above"),
         ({"review_cost": 1, "threshold_by": "region"}, "cannot have both"),
+        ({"threshold_by": "y"}, "is the label"),
         ({"threshold_by": "region", "segment_threshold": "moon=0.2"}, 'no segment "moon"'),
     ],
 )

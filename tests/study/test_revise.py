@@ -56,6 +56,7 @@ CASES = {
         "credit", {}, {"cost": "fn=0.6 * Amount + 25,fp=900"},
         {"cost": {"fn": {"factor": 0.6, "column": "amount", "plus": 25}, "fp": 900}}, False, [],
     ),
+    "a setting waits for its partner": ("credit", {}, {"per_rows": 50}, {"per_rows": 50}, False, ["waits"]),
     "the same model is no change": ("credit", FIXED, {"model": "logistic"}, {}, False, []),
     "a goal ends row by row": ("credit", BY_ROW, {"goal": "f1"}, {"goal": "f1", "per_row": False}, False, []),
     "row by row is turned off": ("credit", BY_ROW, {"per_row": False}, {"per_row": False}, False, []),
@@ -168,6 +169,13 @@ def test_settings_come_back_with_their_label():
     wrong, notes = revise(start, {"target": "age"})
     assert wrong.config.spec.weight is None and "weight" in notes[0].text
     assert revise(wrong, {"target": start.config.spec.target})[0].config == start.config
+
+
+def test_a_look_at_the_test_rows_comes_back_with_its_label():
+    seen = evaluate("sample:credit").study
+    other, _ = revise(seen, {"target": "telephone"})
+    back, _ = revise(other, {"target": "risk", "goal": "f1"})
+    assert other.first_rule_tested is None and back.changed_since_test
 
 
 def test_going_back_to_a_model_trains_nothing(tmp_path):

@@ -11,7 +11,7 @@ from ...scoring.limits import RATE_LIMITS
 from ...scoring.sweep import OUTCOMES
 from ...study import typed_values
 from ...study.evaluation import BinaryEvaluation
-from ...study.revise import CUTS
+from ...study.revision import CUTS
 from ...study.study import Study
 from ...wording import amount, capitalised, exact, share_text
 from .fields import check_field, cost_field, select_field, text_field
@@ -19,12 +19,6 @@ from .rule_form import kind_fields, review_fields, rule_options
 
 PER_ROW = "per_row"
 CONFIDENCE = 0.95
-COST_LABELS = {
-    "fn": "A miss costs",
-    "fp": "A false alarm costs",
-    "tp": "A catch costs",
-    "tn": "A cleared row costs",
-}
 
 
 def threshold_form(study: Study, evaluation: BinaryEvaluation, cost_columns: list[str]) -> dict[str, Any]:
