@@ -9,17 +9,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pyarrow import csv
 from scipy.special import expit, logit, ndtr, ndtri
 
 from core import evaluate
 from core.data.reading import read_path
 
 from .made_up import scored_file
-from .measure import Line
+from .measure import WORK, Line
 
 ROWS, TRIALS = 5_000_000, 400
 APART = 1.7  # the distance between the classes, for an AUC of 0.885
@@ -116,22 +118,37 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return min(times)
 
 
-def speed() -> Iterator[Line]:
-    path = scored_file(ROWS)
-    reading = cpu_seconds(lambda: read_path(path))
+def dated_file() -> Path:
+    """The same rows, spread over a year."""
+    path = WORK / f"dated-{ROWS}.csv"
+    if not path.exists():
+        days = np.datetime64("2024-01-01") + np.random.default_rng(0).integers(0, 366, ROWS)
+        csv.write_csv(csv.read_csv(scored_file(ROWS)).append_column("day", [days]), path)
+    return path
+
+
+def timed(name: str, path: Path, power: float, verdict: str) -> Line:
     first = pd.read_csv(path, nrows=100_000)
-    for name, scale in (("holds", 1.0), ("fails", 1.5)):
-        scaled = first.assign(score=first["score"] ** (1 / scale))
-        result = evaluate(scaled, target="label", score="score", cost="fn=10,fp=1")
-        assert result.check(path).verdict == name
-        checking = cpu_seconds(lambda result=result: result.check(path).to_dict())  # type: ignore[misc]
-        yield Line(
-            f"Reading and checking {ROWS:,} scored rows, where the rule {name}",
-            f"{checking:.2f} s, {checking / reading:.2f} times as long",
-            f"reading alone {reading:.2f} s",
-            "at most twice as long",
-            checking <= 2 * reading,
-        )
+    result = evaluate(
+        first.assign(score=first["score"] ** power), target="label", score="score", cost="fn=10,fp=1"
+    )
+    assert result.check(path).verdict == verdict
+    reading, checking = (
+        cpu_seconds(lambda: read_path(path)),
+        cpu_seconds(lambda: result.check(path).to_dict()),
+    )
+    return Line(
+        f"Reading and checking {ROWS:,} scored rows, {name}",
+        f"{checking:.2f} s, {checking / reading:.2f} times as long",
+        f"reading alone {reading:.2f} s",
+        "at most twice as long",
+        checking <= 2 * reading,
+    )
+
+
+def speed() -> Iterator[Line]:
+    yield timed("where the rule fails and is chosen again", scored_file(ROWS), 0.67, "fails")
+    yield timed("and each of their twelve months", dated_file(), 1, "holds")
 
 
 def run() -> Iterator[Line]:

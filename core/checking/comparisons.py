@@ -62,13 +62,18 @@ class Comparison:
     def status(self) -> str:
         if math.isnan(self.gap):
             return "not known"
-        if self.limit and self.is_no_worse:
-            return "met"
-        if not self.has_moved:
-            why = "too small to matter" if self.is_clear else "within chance"
-            return f"missed, but {why.replace('too small', 'by too little')}" if self.limit else why
         if self.limit:
-            return "broken"
+            why = "but by too little to matter" if self.is_clear else "perhaps by chance"
+            return "met" if self.is_no_worse else "broken" if self.has_moved else f"missed, {why}"
+        if self.has_moved:
+            return self._direction
+        if abs(self.standard_gap) <= Z:
+            return "within chance"
+        # Clear enough alone, but not as one figure of several.
+        return f"perhaps {self._direction}" if abs(self.gap) > self.tolerance else "too small to matter"
+
+    @property
+    def _direction(self) -> str:
         if self.figure.higher_is_better is None:
             return "higher" if self.gap > 0 else "lower"
         return "better" if self.is_no_worse else "worse"

@@ -39,7 +39,7 @@ def mean_estimate(scores: ScoredRows, per_row: Floats) -> Estimate:
     total = len(per_row) if scores.weights is None else float(scores.weights.sum())
     mean = float(np.average(per_row, weights=scores.weights))
     residuals = per_row - mean
-    spread = float(np.average(residuals**2, weights=scores.weights))
+    spread = float(residuals @ (residuals if scores.weights is None else residuals * scores.weights) / total)
     size = total
     if not scores.rows_are_exchangeable:
         size = min(_size(scores, residuals, spread, total), kish_size(scores))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .formulas import Ratio, youden
+from .formulas import Ratio, divide, youden
 from .intervals import Interval, ratio_interval
 from .outcomes import Outcomes, outcomes_at
 from .sampling import effective_size
@@ -51,7 +51,8 @@ def propagated(
 
 def ks_interval(scores: Scores) -> Interval | None:
     """The widest gap is picked from many, so its lower end allows for the luckiest of them."""
-    gaps = youden(scores.sweep.counts())
+    sweep = scores.sweep
+    gaps = divide(sweep.tp, sweep.positives) - divide(sweep.fp, sweep.negatives)
     if np.isnan(gaps).any():
         return None
     at = int(np.abs(gaps).argmax())

@@ -67,6 +67,9 @@ def test_every_kind_of_rule_holds_and_fails_with_the_counts_of_pandas(kind, rows
     for name in ("recall", "precision", "specificity", "npv"):
         assert found["comparisons"][name]["value"] == pytest.approx(found["figures"][name])
         assert found["comparisons"][name]["interval"] == pytest.approx(found["figures"]["intervals"][name])
+    if "cost" in options:
+        per_row = found["figures"]["cost"] / found["figures"]["rows"]
+        assert found["comparisons"]["cost_per_row"]["value"] == pytest.approx(per_row)
     again = check.choose_again()
     assert again.study.rule.describe() == found["chosen_again"]["rule"]
     assert (again.to_dict()["tuning"]["recall"] > found["figures"]["recall"]) == (kind != "per_row")
