@@ -173,6 +173,6 @@ def test_a_name_cannot_send_commands_to_the_terminal():
 
 
 def test_a_fault_of_ours_exits_1_with_no_traceback(monkeypatch):
-    monkeypatch.setattr(evaluation, "evaluate", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(evaluation, "evaluated", lambda *_, **__: 1 / 0)
     status, _, errors = command(*OWN)
     assert (status, errors.count("\n")) == (1, 1) and "ZeroDivisionError" in errors
