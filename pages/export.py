@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.exports.decisions import check_table, decisions_file
+from core.exports.decisions import check_table, csv_notes, decisions_file
 from core.exports.model import check_model, model_export
 from core.exports.report import report
 from core.exports.script import check_script, script_export
@@ -35,9 +35,7 @@ with left, st.container(gap="xsmall"):
             row, "Report", partial(report, study), f"{stem}-report.html", shows_test=True, type="primary"
         )
 
-    purpose = (
-        "Your rows with their scores and decisions. Excel keeps cells such as +44 20… exactly as they are."
-    )
+    purpose = "Your rows, each with its score and decision."
     if study.run.model_spec:
         purpose = "Your rows. “decision” gives the figures shown; “final_decision” matches SQL and model."
     if row := offers.row("Decisions", purpose, check_table):
@@ -76,6 +74,8 @@ with left, st.container(gap="xsmall"):
         with_table = study.run.table and widgets.kept(row.checkbox, "With table", "study-with-table", True)
         download(row, "Study", partial(study_bytes, study, with_table=bool(with_table)), f"{stem}{SUFFIX}")
     offers.explain_absences()
+    for note in csv_notes(study.run.table) if study.run.table else ():
+        text.aside(note.text)
 
 with right, st.container(border=True):
     export_new_file.show(study)

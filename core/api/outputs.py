@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..exports.decisions import Decisions
+from ..exports.decisions import Decisions, csv_notes
 from ..exports.files import check_companion
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
@@ -19,7 +19,7 @@ def decision_files(decisions: Decisions, path: Path, progress: Progress = unwatc
 
 
 def decision_file_notes(decisions: Decisions, path: Path) -> tuple[Note, ...]:
-    return () if path.suffix.lower() == ".xlsx" else decisions.csv_notes
+    return () if path.suffix.lower() == ".xlsx" else csv_notes(decisions.table)
 
 
 def companion(option: str, path: Path) -> Path:

@@ -8,16 +8,16 @@ import pandas as pd
 from ..arrays import Floats
 from ..data.missing import as_read
 from ..data.quoting import quoted
-from ..data.spellings import match_label
 from ..data.table import Table
 from ..evidence.rows import unused_name
+from ..memo import remember
 from ..messages import InputError, Note
 from ..progress import Progress, part_of, unwatched
 from ..rules.rule import Columns, Rule
 from ..study.config import NO_TABLE
 from ..study.new_rows import scored_rows
 from ..study.study import Study
-from .label_types import typed_column, typed_labels
+from .label_types import has_no_types, typed_column, typed_labels
 from .spreadsheets import looks_like_formula, to_csv
 from .workbook import to_xlsx
 
@@ -33,13 +33,15 @@ class Decisions:
     notes: tuple[Note, ...] = ()
 
     def frame(self) -> pd.DataFrame:
-        run, given = self.study.run, self.table.given()
+        run, given, target = self.study.run, self.table.given(), self.study.run.spec.target
         classes = typed_labels(run, run.classes)
-        if self.table.reading.separator and run.spec.target in given and list(classes.values()) != [*classes]:
-            # A text file's labels take the decisions' type, so that the two columns can be compared.
-            cells = given[run.spec.target]
-            known = {cell: match_label(run.classes, cell) or cell for cell in cells.dropna().unique()}
-            given[run.spec.target] = typed_column(cells.map(known).replace("", None), classes)
+        if has_no_types(self.table) and target in given and list(classes.values()) != list(classes):
+            # The labels take the decisions' type, so that the two columns can be compared.
+            labels = as_read(self.table).frame.iloc[:, given.columns.get_loc(target)]
+            is_number = labels.dtype.kind == "f"
+            given = given.assign(
+                **{target: labels.convert_dtypes() if is_number else typed_column(labels, classes)}
+            )
         return self._beside(given, self._typed())
 
     def csv(self, progress: Progress = unwatched) -> bytes:
@@ -52,19 +54,10 @@ class Decisions:
         given, numbers = self.table.given(), {}
         for position, (name, values) in enumerate(as_read(self.table).frame.items()):
             cells = given.iloc[:, position]
-            if self.table.rules[name].kind == "number" and not pd.api.types.is_numeric_dtype(cells):
-                numbers[position] = values.mask(cells.astype("str").str.match(ONLY_RIGHT_AS_TEXT)).to_numpy()
+            if self.table.rules[name].kind == "number" and cells.dtype.kind not in "biu":
+                is_text = cells.dtype.kind != "f" and cells.astype("str").str.match(ONLY_RIGHT_AS_TEXT)
+                numbers[position] = np.where(is_text, np.nan, values)
         return to_xlsx(self._beside(given, self._typed()), numbers, progress)
-
-    @property
-    def csv_notes(self) -> tuple[Note, ...]:
-        texts = self.table.frame.select_dtypes("category")
-        names = [name for name in texts if looks_like_formula(texts[name].cat.categories.to_series()).any()]
-        text = (
-            f"In CSV, cells of {quoted(names)} that begin with +, -, = or @ gain an apostrophe, so that a"
-            " spreadsheet does not run them. An Excel workbook (.xlsx) keeps them as they are."
-        )
-        return (Note("apostrophes", text, "warning"),) if names else ()
 
     def _typed(self) -> pd.DataFrame:
         added, typed = self.added.reindex(self.table.frame.index), self.study.rule.labels
@@ -74,6 +67,19 @@ class Decisions:
 
     def _beside(self, given: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
         return given.join(added.rename(columns=lambda name: unused_name(name, given.columns)))
+
+
+def csv_notes(table: Table) -> tuple[Note, ...]:
+    def with_formulas() -> list[str]:
+        texts = table.frame.select_dtypes("category")
+        return [name for name in texts if looks_like_formula(texts[name].cat.categories.to_series()).any()]
+
+    names = remember(table, "with formulas", with_formulas)
+    text = (
+        f"In CSV, cells of {quoted(names)} that begin with +, -, = or @ gain an apostrophe, so that a"
+        " spreadsheet does not run them. An Excel workbook (.xlsx) keeps them as they are."
+    )
+    return (Note("apostrophes", text, "warning"),) if names else ()
 
 
 def check_table(study: Study) -> None:

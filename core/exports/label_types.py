@@ -6,18 +6,28 @@ from typing import Any
 import pandas as pd
 
 from ..data.spellings import label_number
+from ..data.table import Table
+from ..memo import remember
 from ..study.run import Run
 
 BOOLEANS = {"true": True, "false": False}
 
 
+def has_no_types(table: Table) -> bool:
+    """A text file or a workbook, whose columns pandas would type by how their cells look."""
+    return bool(table.reading.separator or table.reading.sheet)
+
+
 def labels_are_text(run: Run) -> bool:
-    """Whether her frame held the labels as text, even if they read "0" and "1". A text file has no types."""
+    """Whether her frame held the labels as text, even if they read "0" and "1"."""
     table, target = run.table, run.spec.target
-    if run.facts.labels_are_text is not None or table is None or table.reading.separator:
+    if run.facts.labels_are_text is not None or table is None or has_no_types(table):
         return bool(run.facts.labels_are_text)
-    cells = table.given()[target].dropna()
-    return pd.api.types.infer_dtype(cells[:1000].astype(object)) == "string"
+
+    def found() -> bool:
+        return pd.api.types.infer_dtype(table.given()[target].dropna()[:1000].astype(object)) == "string"
+
+    return remember(table, ("labels are text", target), found)
 
 
 def typed_labels(run: Run, labels: Iterable[str]) -> dict[str, Any]:

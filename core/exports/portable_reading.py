@@ -1,5 +1,6 @@
 """How an exported model reads cells. It carries this source, so pandas has to do what pyarrow does here."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -60,8 +61,8 @@ def read_columns(frame: pd.DataFrame, readers: Sequence[ColumnReader]) -> pd.Dat
     # pandas has names of its own for a blank header and for a repeated one.
     ours = {f"Unnamed: {place}": "" for place in range(frame.shape[1])}
     for reader in readers:
-        if reader.rule.source and (copy := reader.name.removeprefix(tidy_name(reader.rule.source))[2:-1]):
-            ours[f"{reader.rule.source}.{int(copy) - 1}"] = reader.name
+        if reader.rule.source and (copy := re.search(r" \((\d+)\)$", reader.name)):
+            ours[f"{reader.rule.source}.{int(copy[1]) - 1}"] = reader.name
     headers = [name if name in wanted else ours.get(name, name) for name in map(str, frame.columns)]
     names = unique_names([tidy_name(header) for header in headers])
     found = match_names(wanted, names, "which the model needs")

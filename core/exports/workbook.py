@@ -85,7 +85,7 @@ def _rows(frame: pd.DataFrame, numbers: Mapping[int, Floats], first: int) -> byt
 def _cell(cell: Any) -> str:
     """A worksheet has no infinity, no 16-digit whole number and no early date: those are text."""
     if isinstance(cell, float) and math.isfinite(cell):
-        return f"<c><v>{cell}</v></c>"
+        return _text(f"{cell:.0f}") if 1e15 <= abs(cell) < 1e16 else f"<c><v>{cell}</v></c>"
     if isinstance(cell, str):
         return _text(cell) if cell else BLANK
     if pd.api.types.is_scalar(cell) and pd.isna(cell):

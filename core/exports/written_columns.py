@@ -7,10 +7,11 @@ from ..study.run import Run
 
 def header(run: Run, column: str) -> str:
     """As she wrote it, unless it was blank or the same as an earlier one."""
-    for name, rule in run.facts.columns.items():
-        if (rule.source or name) == (run.facts.columns[column].source or column):
-            return (rule.source or name) if name == column else column
-    raise KeyError(column)
+    written = run.facts.columns[column].source
+    if not written:
+        return column
+    first = next(name for name, rule in run.facts.columns.items() if (rule.source or name) == written)
+    return written if first == column else column
 
 
 def codes_for_missing(run: Run, column: str) -> tuple[str, ...]:

@@ -69,7 +69,7 @@ def test_the_model_reads_dates_and_limits_as_the_app_does(form, tmp_path):
 
 
 def awkward_cells():
-    rows = pd.DataFrame({"score": [0.1, 0.9] * 4, "y": [0, 1] * 4, "card": "4111111111111111"})
+    rows = pd.DataFrame({"score": np.float32([0.1, 0.9] * 4), "y": [0, 1] * 4, "card": "4111111111111111"})
     rows["phone"], rows["whole"], rows["level"] = "+44 (0)20 7946", 4111111111111119, ["<0.02", "0.5"] * 4
     rows["when"], rows["note"] = pd.Timestamp("2024-01-31 06:30", tz="Asia/Tokyo"), " =1+1 <b>&é "
     return evaluate(rows, target="y", score="score")

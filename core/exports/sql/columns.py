@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,9 @@ class SqlColumns:
     def __init__(self, run: Run, dialect: SqlDialect) -> None:
         self.run, self.dialect, self.write = run, dialect, dialect.write
         self.used: dict[str, bool] = {}  # each header, and whether it is also one of its column's values
+        # Each reads a whole column, and softmax asks once for each class.
+        self._cells, self._spellings = cache(self._find_cells), cache(self._find_spellings)
+        self._gap_words = cache(self._find_gap_words)
 
     def name(self, column: str) -> str:
         self.used.setdefault(written := header(self.run, column), False)
@@ -123,7 +126,7 @@ class SqlColumns:
             cases.append(f"WHEN {self.write('only_digits', bare)} THEN {self.write('double', bare)}")
         return f"CASE {' '.join(cases)} ELSE {error} END"
 
-    def _cells(self, column: str) -> pd.Series:
+    def _find_cells(self, column: str) -> pd.Series:
         """Each spelling in her table that gives a number, with that number; none if all are plain."""
         rule = self.run.facts.columns[column]
         if self.run.table is None or (rule.kind == "number" and not rule.formatted):
@@ -135,7 +138,7 @@ class SqlColumns:
             values = text_numbers(pd.Index(texts))
         return pd.Series(values, pd.Index(texts))[np.isfinite(values)]
 
-    def _gap_words(self, column: str) -> set[str]:
+    def _find_gap_words(self, column: str) -> set[str]:
         """How its missing cells were written."""
         if self.run.table is None or self._given[column].dtype.kind in "biufM":
             return set()
@@ -154,7 +157,7 @@ class SqlColumns:
     def _given(self) -> pd.DataFrame:
         return self.run.dataset.table.given()
 
-    def _spellings(self, column: str) -> list[str]:
+    def _find_spellings(self, column: str) -> list[str]:
         return self._given[column].dropna().astype("str").unique().tolist() if self.run.table else []
 
     def _lowered(self, spellings: Iterable[str]) -> list[str]:

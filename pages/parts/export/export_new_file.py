@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core.data.table import ReadOptions
-from core.exports.decisions import Decisions
+from core.exports.decisions import Decisions, csv_notes
 from core.exports.new_rows import decisions_for_file
 from core.messages import InputError
 from core.study.study import Study
@@ -64,7 +64,7 @@ def show(study: Study) -> None:
     cells = found.table.frame.size
     long_download(row, "CSV", found.csv, f"{stem}.csv", cells, found.table.digest, type="primary")
     long_download(row, "Excel", found.xlsx, f"{stem}.xlsx", cells, found.table.digest)
-    text.notes((*found.notes, *found.csv_notes))
+    text.notes((*found.notes, *csv_notes(found.table)))
 
 
 def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions | InputError:
