@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from .made_up import mixed_table
-from .measure import WORK, Line, peak_memory
+from .measure import WORK, Line, megabytes, peak_memory
 
 EXPORT = """
 import sys, time
@@ -26,7 +26,10 @@ def run() -> Iterator[Line]:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             assert process.stdout
             process.stdout.readline()  # it has trained
+            before = megabytes(process.pid)
             with peak_memory(process.pid) as peak:
                 used = float(process.stdout.read())
         found = f"{used:.0f} s of CPU, {peak.megabytes:.0f} MB"
-        yield Line(f"{rows:,} rows by 30", found, "", "700 MB", peak.megabytes < 700)
+        yield Line(
+            f"{rows:,} rows by 30", found, f"{before:.0f} MB once trained", "700 MB", peak.megabytes < 700
+        )

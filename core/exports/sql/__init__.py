@@ -17,6 +17,9 @@ PREAMBLE = """\
 -- Gives each row's decision. Use it as: SELECT ... AS decision FROM your_table
 -- Numbers must be stored as numbers (12.5% as 0.125), and dates as dates or as 2024-01-31.
 """
+NOT_RUN = (
+    "-- This dialect is not tested on a real database. Compare its answers with the exported decisions.\n"
+)
 SINGLE = "-- A long number after = or <> is a threshold as a single-precision column stores it.\n"
 LARGEST = "-- The test against 1e300 tells a number from NaN, infinity or text.\n"
 
@@ -58,7 +61,7 @@ def sql(study: Study, dialect: str = "standard") -> str:
     if dialect == "standard":
         expression = _with_names_checked(expression, columns)
     is_single = re.search(r"(OR \S+ =|<>) (-?\d|CASE)", expression) is not None
-    notes = LARGEST * (" 1e300" in expression) + SINGLE * is_single
+    notes = LARGEST * (" 1e300" in expression) + SINGLE * is_single + NOT_RUN * (not columns.dialect.was_run)
     return f"{PREAMBLE}{notes}{expression}\n"
 
 

@@ -102,6 +102,7 @@ class SqlDialect:
     own: Mapping[str, str]
     quotes_like: str = ""  # a dialect whose quotes it uses; plain names then go without
     names_steps: bool = True  # a subquery in FROM may read the outer row
+    was_run: bool = True  # and not only parsed
 
     def write(self, function: str, *arguments: str) -> str:
         return (self.own.get(function) or _translated(function, self.sqlglot)).format(*arguments)
@@ -128,9 +129,9 @@ DIALECTS = {
     "duckdb": SqlDialect("DuckDB", "duckdb", POSTGRES | {"error": "ERROR({0} || {1})"}, "duckdb"),
     "mysql": SqlDialect("MySQL or MariaDB", "mysql", MYSQL, names_steps=False),
     "spark": SqlDialect("Spark", "spark", SPARK),
-    "bigquery": SqlDialect("BigQuery", "bigquery", BIGQUERY),
-    "snowflake": SqlDialect("Snowflake", "snowflake", SNOWFLAKE, names_steps=False),
-    "sqlserver": SqlDialect("SQL Server", "tsql", SQL_SERVER),
+    "bigquery": SqlDialect("BigQuery", "bigquery", BIGQUERY, was_run=False),
+    "snowflake": SqlDialect("Snowflake", "snowflake", SNOWFLAKE, names_steps=False, was_run=False),
+    "sqlserver": SqlDialect("SQL Server", "tsql", SQL_SERVER, was_run=False),
 }
 # Reserved in PostgreSQL or SQLite, and in none of sqlglot's lists.
 MORE_KEYWORDS = (
