@@ -3,7 +3,8 @@ BIN := .venv/bin
 # Two test processes, each with one numeric thread, finish sooner than threads that fight for cores.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
-REAL_PACKAGES := mariadb-server default-jre-headless libreoffice-calc-nogui
+REAL_PACKAGES := mariadb-server default-jre-headless libreoffice-calc-nogui \
+	nginx-light firefox-esr webkit2gtk-driver xvfb xauth
 
 .PHONY: run test lint bench screenshots docs chromium postgres test-real real-programs
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..messages import InputError
-from .families.linear import LONG_TABLE, is_for_long_logistic
+from .families.linear import LONG_TABLE, TOLERANCE, is_for_long_logistic
 from .long_logistic import LongLogistic
 from .spec import ModelSpec
-from .threads import cores, quietly
+from .threads import cores, limit_openmp, quietly
 
 APPLIED_TO_THE_ROWS = ("class_weight", "scale")
 ROWS_FOR_A_HEAD_START = 100_000
@@ -29,22 +29,26 @@ def estimator_for(
     model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int, on_path: Any = None
 ) -> Any:
     """The one to fit. `on_path` was fitted to the same rows with another C, and a long fit starts there."""
-    estimator = build_estimator(model_spec, rows=rows, width=width, classes=classes, seed=seed)
+    settings = model_spec.settings(rows)
     if hasattr(on_path, "C") and rows > LONG_TABLE:
-        on_path.C, on_path.warm_start = estimator.C, True
+        on_path.C, on_path.warm_start = settings["C"], True
         if isinstance(on_path, LongLogistic):
             on_path.tol = TOLERANCE_ON_A_PATH
         return on_path
-    if model_spec.is_linear and is_for_long_logistic(model_spec.settings(rows), rows, width, classes):
-        return LongLogistic(estimator.C, estimator.tol, estimator.max_iter)
+    if model_spec.is_linear and is_for_long_logistic(settings, rows, width, classes):
+        return LongLogistic(settings["C"], settings.get("tol", TOLERANCE), settings["max_iter"])
+    estimator = build_estimator(model_spec, rows=rows, width=width, classes=classes, seed=seed)
     if hasattr(estimator, "n_estimators"):
         estimator.n_jobs = cores()
     return estimator
 
 
 def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Floats | None) -> Any:
-    from sklearn import config_context  # slow to import, and a worker may be about to do it instead
+    if isinstance(estimator, LongLogistic):
+        return estimator.fit(matrix, y_true, weights)
+    from sklearn import config_context  # slow to import
 
+    limit_openmp()
     with quietly, config_context(enable_metadata_routing=True, assume_finite=True):
         try:
             is_newton = getattr(estimator, "solver", None) == "newton-cholesky"

@@ -65,12 +65,13 @@ class LongLogistic:
         return self
 
     def _head_start(self, matrix: Floats, y_true: Integers, counts: Floats) -> Floats:
-        """The same problem on some of the rows."""
+        """From the same problem on some of the rows, whose Hessian often serves for all."""
         size = len(y_true) // HEAD_START_SHARE
         some = np.sort(np.random.default_rng(0).choice(len(y_true), size, replace=False))
         if size < FEWEST_FOR_A_HEAD_START or not np.bincount(y_true[some], counts[some], 2).all():
             return np.zeros(matrix.shape[1] + 1)
         rough = LongLogistic(self.C, 1e-2, self.max_iter).fit(matrix[some], y_true[some], counts[some])
+        self._hessian = rough._hessian
         return np.append(rough.coef_, rough.intercept_)
 
 

@@ -13,6 +13,7 @@ from .encoder_fitting import check_cells
 from .parameters import ClassWeights
 from .samplers import Sampler
 from .spec import ModelSpec
+from .threads import limit_openmp
 
 MADE_UP = -1
 
@@ -71,6 +72,7 @@ def typed_class_weights(typed: ClassWeights, classes: tuple[str, ...]) -> Floats
 def _imblearn(name: str | None, **options: Any) -> Any:
     from imblearn import over_sampling, under_sampling
 
+    limit_openmp()
     return (vars(over_sampling) | vars(under_sampling))[name or ""](**options)
 
 
@@ -169,6 +171,7 @@ def _with_whole_categories(
     from imblearn.over_sampling import SMOTEN, SMOTENC
     from sklearn import config_context
 
+    limit_openmp()
     numbers = blocks[0].start
     # Level 0 is the pool of rare values, which has no column of its own.
     levels = [real.matrix[:, block] @ np.arange(1, block.stop - block.start + 1) for block in blocks]

@@ -53,8 +53,7 @@ _one_blas_thread = _ForAllThreads(lambda: threadpool_limits(1, "blas"))
 @contextmanager
 def one_thread_a_fit() -> Iterator[None]:
     """Folds side by side are faster than threads within one, and their sums do not vary with the cores."""
-    # A library's threads can be limited only once it is loaded, and this loads SciPy's BLAS and OpenMP.
-    import sklearn  # noqa: F401
+    import scipy.linalg  # noqa: F401  Its own BLAS can be limited only once it is loaded.
 
     with quietly, _one_blas_thread:
         yield
@@ -70,4 +69,10 @@ def cores() -> int:
 def take_cores(count: int) -> None:
     """For a thread of our own, which keeps the limit until it ends."""
     _thread.cores = count
-    threadpool_limits(count, "openmp")
+
+
+def limit_openmp() -> None:
+    """To the cores that this thread took. scikit-learn loads OpenMP, so call this once that is imported."""
+    if hasattr(_thread, "cores") and not hasattr(_thread, "is_limited"):
+        threadpool_limits(_thread.cores, "openmp")
+        _thread.is_limited = True

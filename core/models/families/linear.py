@@ -19,6 +19,7 @@ from .family import Family, Search
 MOST_WEIGHTS_FOR_NEWTON = 500
 # Past this many rows a fit is worth speeding up.
 LONG_TABLE = 50_000
+TOLERANCE = 1e-6
 SOLVERS = ("newton-cholesky", "lbfgs", "newton-cg", "liblinear", "sag", "saga")
 PENALTIES: dict[str, dict[str, Value]] = {
     "l2": {"l1_ratio": 0},
@@ -90,7 +91,7 @@ def _logistic(settings: dict[str, Any], width: int, classes: int) -> Any:
         _is_wide(width, classes),
     )
     # At scikit-learn's 1e-4, lbfgs stops quietly while probabilities are still a few hundredths out.
-    tolerance = 1e-4 if solver in ("sag", "saga", "liblinear") else 1e-5 if is_wide else 1e-6
+    tolerance = 1e-4 if solver in ("sag", "saga", "liblinear") else 1e-5 if is_wide else TOLERANCE
     fixed = {"solver": solver} | ({"l1_ratio": 0} if penalty == "none" else {})
     return LogisticRegression(**{"tol": tolerance, **settings, **fixed})
 
