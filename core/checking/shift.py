@@ -19,6 +19,7 @@ from .batch import Batch, case_count
 
 NOTABLE_PSI, LARGE_PSI = 0.1, 0.25
 BANDS, MOST_CATEGORIES = 10, 20
+FEWEST_IN_A_BAND = 5  # rows on average, without which the chi-squared test finds shifts that are not there
 
 
 @dataclass(frozen=True)
@@ -158,6 +159,8 @@ def _shift(now: Floats, before: Floats, found: ScoredRows, expected: ScoredRows)
         before[used] / before.sum(),
         map(_worth, (found, expected)),
     )
+    if min(size, other) < FEWEST_IN_A_BAND * used.sum():
+        return Shift(psi, 1.0)
     pooled = (new * size + old * other) / (size + other)
     chi_squared = np.sum((new - old) ** 2 / pooled) / (1 / size + 1 / other)
     return Shift(psi, float(scipy.special.chdtrc(max(used.sum() - 1, 1), chi_squared)))

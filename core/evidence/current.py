@@ -9,7 +9,7 @@ from ..study.current import current_outcomes, swap
 from ..study.evaluation import BinaryEvaluation
 from ..wording import amount, capitalised, listed, percent
 from .finding import BY_SIDE, Finding
-from .paired import CONFIRMED, against, compared, paired_goal, unmet_limits
+from .paired import CONFIRMED, against, compared, is_clear, paired_goal, unmet_limits
 from .tables import rows_named
 
 LEADS = {1: "Yes", 0: "Not clearly", -1: "No, it is worse"}
@@ -25,11 +25,15 @@ def against_current(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding
     moves = {"newly_flagged": f"newly {flagged}", "no_longer_flagged": f"no longer {flagged}"}
     counts = {name: swapped[name] for move in moves for name in (move, f"{move}_positives")}
     said = [
-        f"{amount(counts[move]) if counts[move] else 'none'} {'is' if counts[move] == 1 else 'are'} {text}"
-        + f" ({amount(counts[f'{move}_positives'])} positive)" * bool(counts[move])
+        f"{amount(counts[move])} {'is' if counts[move] == 1 else 'are'} {text}"
+        f" ({amount(counts[f'{move}_positives'])} positive)"
         for move, text in moves.items()
+        if counts[move]
     ]
-    detail = f"on {rows_named(evaluation)} {against(evaluation, pair, 'the rule in use')}; {listed(said)}"
+    detail = f"on {rows_named(evaluation)} {against(evaluation, pair, 'the rule in use')}"
+    if is_clear(pair["interval"]) and not side:
+        detail += ", which cross-validation does not confirm"
+    detail += f"; {listed(said)}" if said else ""
     verdict, lead = BY_SIDE[side], LEADS[side]
     if side < 0 and (unmet := unmet_limits(evaluation, today)):
         verdict, lead = None, f"No, but the rule in use does not give {listed(unmet)}"

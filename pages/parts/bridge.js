@@ -17,8 +17,13 @@ import { post } from "./outbox.js";
 function connect(slot, first, create) {
   const shadow = first.parentElement;
   let [about, sent, isPressed, isDue] = [first.data.about, 0, false, false];
-  const send = (/** @type {string} */ name, /** @type {unknown} */ value) => void (sent = post(first.data.key, about, name, value));
   const show = create(shadow.appendChild(document.createElement("div")), send, (slot.memory ??= {}));
+
+  /** A press that sends an edit, as on a lesson's point, waits for the answer. @param {string} name @param {unknown} value */
+  function send(name, value) {
+    sent = post(first.data.key, about, name, value);
+    isPressed = false;
+  }
 
   /** A state from before her last edit would undo it on screen, and one in mid-press would move the button. */
   function showLatest() {
@@ -40,8 +45,8 @@ function connect(slot, first, create) {
   addEventListener("beforeunload", () => leaveField(), listening);
   addEventListener("pointerdown", (event) => {
     const [target] = event.composedPath();
-    isPressed = target instanceof Element && shadow.contains(target) && Boolean(target.closest("button, summary, svg, [type=range], [type=checkbox]"));
     leaveField(target);
+    isPressed = target instanceof Element && shadow.contains(target) && Boolean(target.closest("button, summary, svg, [type=range], [type=checkbox]"));
   }, listening);
   for (const end of ["pointerup", "pointercancel"]) {
     addEventListener(end, () => setTimeout(() => {

@@ -90,7 +90,7 @@ def test_backwards_scores_are_flipped_and_the_last_tables_costs_do_not_follow(pa
     press(page, "Use these scores")
     shows(page, "score ≤")
     shows(page, "best F1")
-    assert metric(page, "cost") is None
+    expect(page.locator("[data-metric=cost]")).to_have_count(0)
 
 
 def test_the_pages_query_gives_a_table_that_opens_with_exact_counts(page, tmp_path):

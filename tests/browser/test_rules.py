@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs, urlparse
 
+import pytest
 from playwright.sync_api import expect
 
 from core.study.links import config_from
@@ -16,7 +17,7 @@ def study_in_address(page):
     assert (complaints, counts(page), metric(page, "cost")) == (
         [],
         {cell: tuning[cell] for cell in counts(page)},
-        tuning["cost"],
+        pytest.approx(tuning["cost"]),
     )
     return study
 

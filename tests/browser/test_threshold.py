@@ -17,7 +17,7 @@ def counted(sample, threshold, part="tuning"):
 @pytest.fixture
 def credit(page, server):
     visit(page, f"{server.url}/?sample=credit")
-    expect(page.locator("[data-curve=cost] .marker")).to_be_visible()
+    expect(page.locator("[data-curve=cost] .marker").first).to_be_visible()
     return page
 
 
@@ -29,7 +29,7 @@ def test_it_opens_on_the_bank_at_the_lowest_cost_with_nothing_to_scroll_to(page,
 
 def test_everything_follows_the_pointer_before_it_is_released(credit):
     def picture():
-        markers = credit.locator(".panel:visible .marker").evaluate_all(
+        markers = credit.locator(".panel:visible .marker:visible").evaluate_all(
             "all => all.map(m => m.getAttribute('cx'))"
         )
         return [*(metric(credit, name) for name in LIVE), credit.locator(".sentence").inner_text(), *markers]
@@ -46,7 +46,7 @@ def test_everything_follows_the_pointer_before_it_is_released(credit):
 
     credit.mouse.up()
     expect(credit).to_have_url(re.compile(f"threshold={during[0]}"))
-    expect(credit.locator(".spoken")).to_have_text(during[len(LIVE)])
+    expect(credit.locator("p.spoken")).to_have_text(during[len(LIVE)])
 
 
 def test_keyboard_curve_and_finger_all_move_it(visitor, server):
@@ -54,8 +54,8 @@ def test_keyboard_curve_and_finger_all_move_it(visitor, server):
     visit(page, f"{server.url}/?sample=credit")
     for move in (
         lambda: handle(page).press("ArrowRight"),
-        lambda: page.locator("[data-curve=roc] svg").click(position={"x": 50, "y": 100}),
-        lambda: page.touchscreen.tap(*point_on(page.locator(".strip > svg"), 0.8)),
+        lambda: page.locator("[data-curve=roc] svg").first.click(position={"x": 50, "y": 100}),
+        lambda: page.touchscreen.tap(*point_on(page.locator(".strip > svg").first, 0.8)),
     ):
         before = counts(page)
         move()
@@ -76,8 +76,8 @@ def test_a_metric_lights_its_cells_and_shows_its_fraction(credit):
         f"{now['tp']:.0f} / ({now['tp']:.0f} + {now['fp']:.0f})"
     )
     assert [credit.locator(f"[data-cell={cell}]").get_attribute("data-lit") for cell in now] == [
-        "above",
-        "below",
+        "numerator",
+        "denominator",
         "out",
         "out",
     ]

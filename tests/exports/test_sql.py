@@ -42,8 +42,8 @@ def body(sql):
 
 def test_a_cut_off_is_one_line_and_a_model_has_one_term_a_line():
     _, result = scored([700, 650, 594, 600, 500, 400], "points", lower_is_positive=True, threshold=594)
-    (line,) = body(result.to_sql(dialect="postgres"))
-    assert line.startswith("CASE WHEN points <= 594 AND")
+    for dialect in ("standard", "postgres", "duckdb"):
+        assert body(result.to_sql(dialect=dialect))[0].startswith("CASE WHEN points <= 594 AND")
     assert all(len(body(result.to_sql(dialect=name))) == 1 for name in DIALECTS)
     rows = kit.customers(200)[["age", "amount", "times", "left"]]
     lines = body(evaluate(rows, target="left").to_sql(dialect="duckdb"))
@@ -87,9 +87,9 @@ def test_nan_in_duckdb_and_text_in_sqlite_get_no_decision():
     _, result = scored([700, 650, 594, 600, 500, 400], lower_is_positive=True, threshold=594)
     nan = "UPDATE t SET score = 'NaN' WHERE score = 1"
     assert kit.on_duckdb(result.to_sql(), pd.DataFrame({"score": [1.0, 2.0]}), nan) == [None, "yes"]
-    for dialect in ("standard", "sqlite"):
-        texts = pd.DataFrame({"score": ["1000", "90", "", "N/A"]})
-        assert kit.on_sqlite(result.to_sql(dialect=dialect), texts) == ["no", "yes", None, None]
+    texts = pd.DataFrame({"score": ["1000", "90", "", "N/A"]})
+    assert kit.on_sqlite(result.to_sql(dialect="sqlite"), texts) == ["no", "yes", None, None]
+    assert kit.on_sqlite(result.to_sql(), texts) == [None] * 4
 
 
 WRITTEN = {

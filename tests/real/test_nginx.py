@@ -49,7 +49,8 @@ def nginx(folder, port, location):
     )
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; {spools}"
-        f" server {{ listen 127.0.0.1:{port}; auth_basic lab; auth_basic_user_file {folder}/logins; {location} }} }}"
+        f" server {{ listen 127.0.0.1:{port}; auth_basic lab;"
+        f" auth_basic_user_file {folder}/logins; {location} }} }}"
     )
     process = subprocess.Popen([NGINX, "-e", folder / "errors", "-c", folder / "nginx.conf"])
     try:

@@ -18,7 +18,8 @@ from tests.browser.harness import ROOT, free_port, serving
 
 # Within the app, the explorer is in a shadow root.
 FIND = """const find = (selector, root = document) => root.querySelector(selector)
-    ?? [...root.querySelectorAll('*')].map(each => each.shadowRoot && find(selector, each.shadowRoot)).find(Boolean);"""
+    ?? [...root.querySelectorAll('*')]
+        .map(each => each.shadowRoot && find(selector, each.shadowRoot)).find(Boolean);"""
 BOX = f"""{FIND} const handle = find('input[type=range][aria-label="Decision threshold"]');
     if (!handle || !find('[data-metric=tp]')) return null;
     handle.scrollIntoView({{block: 'center'}});

@@ -30,8 +30,9 @@ POSTGRES = {
 }
 # SQLite compares a column of text as numbers only against a cast, and then ranks other text above them all.
 STANDARD = POSTGRES | {
-    "bound": "CAST({0} AS DOUBLE PRECISION)",
     "is_number": "{0} < CAST(1e300 AS DOUBLE PRECISION) AND ABS({0}) < 1e300",
+    # A cut-off has no cast, to be easy to read. With the plus, text is never taken for a number.
+    "is_comparable": "+{0} BETWEEN -1e300 AND 1e300",
     "clamped": "CASE WHEN {0} > {1} THEN {1} WHEN {0} < -{1} THEN -{1} ELSE {0} END",
     "only_digits": "LTRIM({0}, '0123456789.e+-') = ''",
     # A bad JSON path stops SQLite and DuckDB, and the cast stops PostgreSQL.

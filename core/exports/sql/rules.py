@@ -92,8 +92,11 @@ def _own(form: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) ->
             "score", [own_score(columns, summed, "as_printed" if summed[1:] else "double")]
         )
         return Comparable(partial(compare, score), f"{score} IS NOT NULL")
-    name = columns.name(column)
-    exists, bound = columns.write("is_number", name), partial(columns.write, "bound")
+    name, test = (
+        columns.name(column),
+        "is_comparable" if "is_comparable" in columns.dialect.own else "is_number",
+    )
+    exists, bound = columns.write(test, name), partial(columns.write, "bound")
     return Comparable(lambda cut: f"{compare(name, cut, bound)} AND {exists}", exists)
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from core.data.reading import read_table
 from core.data.roles import guess_spec
-from core.data.second_table import with_test_file
 from core.data.table import ColumnError, PartError, ReadOptions
 from core.exports.study_file import is_study, read_study
 from core.messages import InputError, Note
 from core.study.config import StudyConfig, sample_config
-from core.study.revise import with_table
+from core.study.revise import revise, with_table
+from core.study.sources import with_test_rows
 from core.study.study import Study
 from pages.parts.data import draft as drafts
 from pages.parts.state import history, session
@@ -101,16 +101,15 @@ def use_test_file(data: bytes, name: str) -> None:
     first = drafts.drafted(draft)
     assert first
     # The file settles the split, so a random one that she asked for earlier gives way.
-    spec = replace(first.config.spec, split_random=False)
     try:
-        table, spec = with_test_file(first.config.table, spec, data, name)
+        joined = with_test_rows(revise(first, {"split_random": False})[0], (data, name), ReadOptions())
     except InputError as error:
         session.tell(f"{name} was not added, and your work is as it was. {error.text}", cause="test")
         return
-    study, notes = with_table(first, table)
+    study, notes = with_table(first, joined.config.table)
     session.mended("test")
     session.note(*notes)
-    joined = Study(replace(study.config, spec=spec, sample=None), set_aside=study.set_aside)
+    joined = Study(replace(study.config, spec=joined.config.spec, sample=None), set_aside=study.set_aside)
     history.show_draft(Draft(joined, without_test_file=draft))
 
 

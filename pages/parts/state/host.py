@@ -61,8 +61,8 @@ def welcome(space: Workspace) -> None:
     if not _is_sample():
         if job := runs.find(host_space, key, shared=False):
             space.jobs[key] = job
-        # Reading again with other options could show sheets or zip members that were never shared.
-        may_reread = space.is_host or not settings.is_open_to_room
+        # Reading again could show sheets or zip members that were never shared, or lose a test file's rows.
+        may_reread = (space.is_host or not settings.is_open_to_room) and not settings.options.get("test")
         reread = partial(read_path, settings.source or "") if may_reread else None
         parts = (start.config.table.members, start.config.table.sheets)
         space.draft = Draft(start, reread, read_options(settings.options), file="opened", parts=parts)

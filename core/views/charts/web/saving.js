@@ -1,10 +1,8 @@
 // Gives every Plotly chart buttons that save it as SVG and PNG, and lets a table be copied into a document.
 
+import { rasterised, saveFile } from "../../explorer/web/files.js";
+
 const FAMILY = "source-sans-3";
-const DPI = 300;
-/** The PNG chunk that says 300 dpi: its length, "pHYs", 11,811 dots a metre each way, and its checksum. */
-const DPI_CHUNK = [0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118];
-const PNG_HEADER = 33;
 const STYLES = `
 .js-plotly-plot { position: relative; }
 .save-chart { position: absolute; top: 0; right: 0; z-index: 2; display: flex; gap: 4px; opacity: 0.6; }
@@ -33,25 +31,12 @@ async function standAlone(plot, font) {
   return svg.replace(/<\/svg>$/, `<style>${font}</style></svg>`);
 }
 
-/** @param {string} svg */
-async function asPng(svg) {
-  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
-  await image.decode();
-  const [width, height] = [image.width, image.height].map((side) => Math.round((side * DPI) / 96));
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
-  const png = await canvas.convertToBlob();
-  return new Blob([png.slice(0, PNG_HEADER), new Uint8Array(DPI_CHUNK), png.slice(PNG_HEADER)], { type: "image/png" });
-}
-
 /** @param {any} plot @param {string} format @param {string} font */
 async function saveChart(plot, format, font) {
   const svg = await standAlone(plot, font);
-  const file = format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await asPng(svg);
+  const file = format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await rasterised(svg);
   const name = (plot.querySelector(".gtitle")?.textContent ?? "").toLowerCase().match(/[\p{L}\d]+/gu)?.join("-") ?? "chart";
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${name}.${format.toLowerCase()}` });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  saveFile(file, `${name}.${format.toLowerCase()}`);
 }
 
 /** As a plain ruled table, and as lines with tabs. @param {HTMLElement} button */

@@ -3,7 +3,8 @@
 import { html, measure, set } from "./dom.js";
 import { amountText, clipped, shortText } from "./format.js";
 import { firstIndex } from "./lookup.js";
-import { pngOf, saveButtons, saveFile } from "./picture.js";
+import { pngOf, saveFile } from "./files.js";
+import { saveButtons } from "./picture.js";
 
 /** @import {Grid, Piece, View} from "./types.js" */
 

@@ -1,55 +1,13 @@
 // Saves a chart as an SVG, or as a PNG at 300 dpi, that stands alone on a white page.
 
 import { html, set, svg } from "./dom.js";
+import { embeddedFonts, rasterised, saveFile } from "./files.js";
 
 /** @import {View} from "./types.js" */
 /** @typedef {{title: string, x?: string, y: string, legend: [string, string][]}} Caption the legend is each mark's classes and meaning */
 
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-family", "font-size", "font-weight", "text-anchor", "visibility"];
 const ON_PAPER = "--st-text-color:#1a1c20;--st-background-color:#fff;--small:13px";
-const DPI = 300;
-const SCALE = DPI / 96;
-
-/** A picture cannot reach the page's fonts, so it carries them. @param {string} families */
-export async function embeddedFonts(families) {
-  const faces = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules].map((rule) => ({ rule, base: sheet.href ?? location.href })));
-  const used = faces.flatMap(({ rule, base }) => {
-    if (!(rule instanceof CSSFontFaceRule) || rule.style.fontStyle === "italic") return [];
-    const address = /url\("?([^")]+)/.exec(rule.cssText)?.[1];
-    return address && families.includes(rule.style.fontFamily.replaceAll('"', "")) ? [{ text: rule.cssText, address, base }] : [];
-  });
-  const inlined = used.map(async ({ text, address, base }) => {
-    const reader = new FileReader();
-    reader.readAsDataURL(await (await fetch(new URL(address, base))).blob());
-    await new Promise((done) => (reader.onload = done));
-    return text.replace(address, String(reader.result));
-  });
-  return (await Promise.all(inlined)).join("\n");
-}
-
-/** A canvas writes no resolution, so the chunk that holds it is put in after the header. @param {HTMLCanvasElement} canvas */
-export function pngOf(canvas) {
-  const bytes = Uint8Array.from(atob(canvas.toDataURL().split(",")[1]), (letter) => letter.charCodeAt(0));
-  // pHYs: 11,811 pixels a metre each way, and its checksum.
-  const resolution = Uint8Array.of(0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118);
-  return new Blob([bytes.slice(0, 33), resolution, bytes.slice(33)], { type: "image/png" });
-}
-
-/** @param {Blob} file @param {string} name */
-export function saveFile(file, name) {
-  const href = URL.createObjectURL(file);
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** @param {string} source an SVG's text @param {number} width @param {number} height */
-export async function rasterised(source, width, height) {
-  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(source)}` });
-  await image.decode();
-  const canvas = html("canvas", { width: Math.round(SCALE * width), height: Math.round(SCALE * height) });
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return pngOf(canvas);
-}
 
 /** The chart between its title, its axes' titles and its legend. @param {SVGSVGElement} chart @param {Caption} caption @param {string} about */
 function framed(chart, { title, x, y, legend }, about) {
@@ -72,7 +30,7 @@ function framed(chart, { title, x, y, legend }, about) {
   const ends = [...picture.children].map((part) => part.getBoundingClientRect().right - picture.getBoundingClientRect().left);
   const [width, height] = [Math.ceil(Math.max(left + inner, ...ends)) + 16, under + 19 * legend.length];
   set(picture, { width, height, viewBox: `0 0 ${width} ${height}` }).prepend(svg("rect", { width, height, class: "paper" }));
-  return { picture, width, height };
+  return picture;
 }
 
 /**
@@ -88,7 +46,7 @@ export function createSaver(view, chart, caption, fixed) {
     fixed?.body.setAttribute("style", "flex:none;width:440px;height:420px");
     fixed?.redraw();
     const words = caption();
-    const { picture, width, height } = framed(chart, words, [view.scene.words.data, view.part.caption].filter(Boolean).join(" · "));
+    const picture = framed(chart, words, [view.scene.words.data, view.part.caption].filter(Boolean).join(" · "));
     const parts = [.../** @type {NodeListOf<SVGElement>} */ (picture.querySelectorAll("*"))];
     const paints = parts.map((part) => PAINT.map((name) => `${name}:${getComputedStyle(part).getPropertyValue(name)}`).join(";"));
     // Editors know only rgb().
@@ -102,7 +60,7 @@ export function createSaver(view, chart, caption, fixed) {
 
     picture.prepend(svg("style", {}, await embeddedFonts(families)));
     const source = new XMLSerializer().serializeToString(picture);
-    const file = kind === "svg" ? new Blob([source], { type: "image/svg+xml" }) : await rasterised(source, width, height);
+    const file = kind === "svg" ? new Blob([source], { type: "image/svg+xml" }) : await rasterised(source);
     saveFile(file, `${words.title.split(":")[0]}.${kind}`);
   }
   return saveButtons(["svg", "png"], save);
