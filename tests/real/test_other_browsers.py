@@ -105,7 +105,7 @@ def places(tmp_path_factory):
         yield {
             "app": server.url,
             "report": (folder / "report.html").as_uri(),
-            "course": f"{(folder / 'course.html').as_uri()}#lesson=LESSON&step=STEP",
+            "course": f"{(folder / 'course.html').as_uri()}#lesson=accuracy&step=3",
         }
 
 

@@ -92,10 +92,8 @@ def _own(form: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) ->
             "score", [own_score(columns, summed, "as_printed" if summed[1:] else "double")]
         )
         return Comparable(partial(compare, score), f"{score} IS NOT NULL")
-    name, test = (
-        columns.name(column),
-        "is_comparable" if "is_comparable" in columns.dialect.own else "is_number",
-    )
+    name = columns.name(column)
+    test = "is_comparable" if "is_comparable" in columns.dialect.own else "is_number"
     exists, bound = columns.write(test, name), partial(columns.write, "bound")
     return Comparable(lambda cut: f"{compare(name, cut, bound)} AND {exists}", exists)
 
