@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+import scipy
 
 from ..arrays import Floats
 
@@ -13,7 +13,7 @@ class Shift:
     shifts: Floats  # added to the log of each class's score
 
     def apply(self, scores: Floats) -> Floats:
-        return softmax(np.log(scores.clip(1e-300)) + self.shifts, axis=1)
+        return scipy.special.softmax(np.log(scores.clip(1e-300)) + self.shifts, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,9 @@ class Sigmoid:
     intercepts: Floats
 
     def apply(self, scores: Floats) -> Floats:
-        return _as_probabilities(expit(log_odds(scores, self.margin) * self.slopes + self.intercepts))
+        return _as_probabilities(
+            scipy.special.expit(log_odds(scores, self.margin) * self.slopes + self.intercepts)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ def curved(columns: Floats) -> Floats:
 
 
 def log_odds(scores: Floats, margin: float) -> Floats:
-    return logit(curved(scores).clip(margin, 1 - margin))
+    return scipy.special.logit(curved(scores).clip(margin, 1 - margin))
 
 
 def _as_probabilities(values: Floats) -> Floats:

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import isqrt
 
 import numpy as np
-from scipy.special import expit, softmax
+import scipy
 
 from ..arrays import Floats, Integers
 
@@ -16,14 +16,14 @@ WALKS_AT_A_TIME = 32_768
 
 def _from_log_odds(sums: Floats) -> Floats:
     if sums.shape[1] > 1:
-        return softmax(sums, axis=1)
-    second = expit(sums)
+        return scipy.special.softmax(sums, axis=1)
+    second = scipy.special.expit(sums)
     return np.hstack([1 - second, second])
 
 
 def _against_the_rest(sums: Floats) -> Floats:
     """Each model's probability over their total, in logs so that an outlier cannot give 0 over 0."""
-    return softmax(-np.logaddexp(0, -sums), axis=1)
+    return scipy.special.softmax(-np.logaddexp(0, -sums), axis=1)
 
 
 def _votes(sums: Floats) -> Floats:

@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from ..arrays import Floats, Integers
 from ..data.dataset import Dataset
@@ -145,7 +145,7 @@ def _on_one_scale(by_fold: list[Floats], on_latest_rows: list[Floats]) -> list[F
         for spread in spreads
     ]
     return [
-        softmax(
+        scipy.special.softmax(
             factor * np.log(scores.clip(1e-300)) + (1 - factor) * np.log(scores.mean(axis=0).clip(1e-300)),
             axis=1,
         )
