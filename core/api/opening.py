@@ -29,7 +29,7 @@ def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool =
 
 def open_new_rows(study: Study, source: Any, reading: ReadOptions) -> NewRows:
     if not is_path(source):
-        return new_rows_of_frame(study, _as_frame(source, "new"))
+        return new_rows_of_frame(study, _as_frame(source, "new"), reading)
     path = as_path(source)
     return new_rows_of_file(study, file_bytes(path), path.name, reading)
 

@@ -26,7 +26,7 @@ from ..study.cautions import UNSETTLED
 from ..study.options import Options
 from ..study.sources import is_path, read_options
 from ..study.study import Study, make_runs, with_runs
-from .arrays import BESIDE_SCORES, from_arrays
+from .arrays import from_arrays, refuse_arrays
 from .check import CheckResult
 from .opening import as_path, open_new_rows, open_source
 from .outputs import Outputs, decision_file_notes, decision_files, model_files, script_files
@@ -53,8 +53,8 @@ def evaluated(
         data, given = from_arrays(data, scores, given)
     elif not (is_path(data) or hasattr(data, "columns")):
         raise InputError("Give a data frame or a path, or an array of labels followed by an array of scores.")
-    elif arrays := [name for name in BESIDE_SCORES if not _is_names(given.get(name, ""))]:
-        raise InputError(f"With a table, {arrays[0]} is the name of one of its columns.")
+    else:
+        refuse_arrays(given)
     study, notes = open_source(data, given)
     is_as_saved = study.is_trained and not given
     if not study.is_trained:
@@ -163,13 +163,6 @@ class Result:
 
 def _paths(*sources: Any) -> tuple[Path, ...]:
     return tuple(as_path(source) for source in sources if is_path(source))
-
-
-def _is_names(typed: Any) -> bool:
-    is_few_names = (
-        isinstance(typed, list | tuple) and len(typed) < 10 and all(isinstance(n, str) for n in typed)
-    )
-    return is_few_names or pd.api.types.is_scalar(typed)
 
 
 def _with_warnings(decisions: Decisions) -> Decisions:

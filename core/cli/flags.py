@@ -47,11 +47,8 @@ def with_flags(*tables: Flags) -> Callable[[Any], Any]:
             name, _, value = usage.partition(" ")
             if value:
                 # Click would keep only the last of a repeated option.
-                shape: dict[str, Any] = {
-                    "metavar": value,
-                    "multiple": True,
-                    "type": int if value == "N" else str,
-                }
+                shape: dict[str, Any] = {"metavar": value, "multiple": True}
+                shape["type"] = int if name == "--port" else str  # the options read their own values
             else:
                 name += f"/--no-{name[2:]}" * (usage not in OUTPUT | SERVER)  # a saved study may have it on
                 shape = {"is_flag": True, "default": None}

@@ -10,7 +10,7 @@ from ..wording import counted
 from .columns import value_codes
 from .dataset import DataSpec
 from .groups import owner_codes, repeating_identifiers
-from .marks import are_evident_marks, is_named_as_marks, looks_like_marks, marks_in
+from .marks import are_evident_marks, is_named_as_marks, looks_like_marks, marks_in, may_be_marks
 from .quoting import as_argument, quoted
 from .spellings import label_text, match_label
 from .table import Table
@@ -50,7 +50,8 @@ def _with_marks(table: Table, spec: DataSpec, free: list[str], rows: Integers) -
     elif evident and spec.split_time is None:
         column = max(evident, key=is_named_as_marks)
     else:
-        return spec, _unused_marks_notes(table, spec, evident or list(filter(is_named_as_marks, free)), rows)
+        unused = evident or [name for name in free if may_be_marks(table, name)]
+        return spec, _unused_marks_notes(table, spec, unused, rows)
     text = f'"{column}" marks the test rows, so the split follows it.'
     note = Note("split-by-marks", text, options=("split_random",))
     return replace(spec, split_column=column, guessed=(column,)), [note]
@@ -63,7 +64,7 @@ def _holder_of_test_values(table: Table, spec: DataSpec, free: list[str], eviden
         return all(match_label(marks, value) for value in spec.test_values)
 
     holders = list(filter(holds, free))
-    likeliest = [name for name in holders if name in evident or is_named_as_marks(name)] or holders
+    likeliest = [name for name in holders if name in evident or may_be_marks(table, name)] or holders
     if len(likeliest) != 1:
         raise InputError(
             f"Name the column in which {quoted(spec.test_values)} marks the test rows.",
@@ -75,7 +76,7 @@ def _holder_of_test_values(table: Table, spec: DataSpec, free: list[str], eviden
 
 def _unused_marks_notes(table: Table, spec: DataSpec, columns: list[str], rows: Integers) -> list[Note]:
     for column in columns:
-        if column in (*spec.keep, *spec.drop) or not 2 <= table.frame[column].take(rows).nunique() <= 3:
+        if column in (*spec.keep, *spec.drop) or not 2 <= table.frame[column].take(rows).nunique(False) <= 4:
             continue
         marks = [mark for mark in marks_in(table, column, rows)[1].values() if mark]
         text = f'"{column}" holds {quoted(marks)}, and the split does not follow it. '

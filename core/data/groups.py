@@ -1,5 +1,6 @@
 """Find the column that says whose each row is: a customer, a patient or an account."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -15,10 +16,11 @@ _PEOPLE = {
     *("customer", "cust", "client", "patient", "subject", "subj", "user", "member", "person", "individual"),
     *("participant", "respondent", "borrower", "obligor", "applicant", "subscriber", "policyholder", "donor"),
     *("cardholder", "student", "visitor", "buyer", "mrn", "ssn", "username", "email"),
+    *("kunde", "kunden", "cliente", "paciente", "pid"),
 }
 _LIKE_PEOPLE = {"account", "acct", "household", "employee", "player", "speaker", "driver", "company", "firm"}
 # Alone, these head amounts and kinds too: "loan" may be its size.
-_NUMBERED = {"loan", "card", "policy", "contract", "device", "family", "machine", "phone"}
+_NUMBERED = {"loan", "card", "policy", "contract", "device", "family", "machine", "phone", "cc", "pat"}
 # A model meets the same ones again when it is in use, so they need not be held out.
 _KINDS = {
     *("store", "shop", "branch", "product", "item", "sku", "category", "type", "class", "brand", "channel"),
@@ -27,7 +29,9 @@ _KINDS = {
     *("model", "run", "fold", "batch"),
 }
 _ID_WORDS = {"id", "ids", "uid", "uuid", "guid", "identifier", "no", "nr", "nbr", "num", "number", "key"}
-_ID_WORDS |= {"code", "ref", "reference", "name", "hash"}
+_ID_WORDS |= {"code", "ref", "reference", "name", "hash", "nummer", "sk", "idx", "token", "email"}
+_ID_WORDS |= {"anon", "hashed", "unique"}
+_RUN_TOGETHER = re.compile(f"({'|'.join(_PEOPLE | _LIKE_PEOPLE | _NUMBERED)})({'|'.join(_ID_WORDS)})")
 _FEWEST_NUMBERED, _FEWEST = 5, 21
 
 
@@ -46,9 +50,10 @@ def repeating_identifiers(table: Table, columns: Iterable[str], rows: Integers) 
 
 def _rank_by_name(name: str) -> tuple[int, int] | None:
     """How surely the name is a person's identifier (0 is surest), and the fewest values that bear it out."""
-    words = name_words(name)
-    is_identifier = is_named_as_identifier(name)
-    nouns = [word for word in words if word not in _ID_WORDS]
+    words, is_identifier = name_words(name), is_named_as_identifier(name)
+    if words and (parts := _RUN_TOGETHER.fullmatch(words[-1])):  # as in CUSTNO
+        words[-1:] = parts.groups()
+    nouns = [word for word in words if word not in _ID_WORDS] or words[-1:]
     if is_identifier and nouns == words:
         nouns[-1] = nouns[-1].removesuffix("id")
     is_numbered = is_identifier or bool(_ID_WORDS.intersection(words[-1:]))

@@ -22,7 +22,7 @@ _OUTCOME_WORDS = {
 }
 _SCORE_WORDS = {
     *("score", "scores", "prob", "proba", "probability", "p", "pred", "predicted", "prediction", "yhat"),
-    *("hat", "logit", "odds", "margin", "risk", "confidence", "propensity", "likelihood"),
+    *("hat", "logit", "odds", "margin", "risk", "confidence", "propensity", "likelihood", "oof", "pd"),
 }
 _FOLD_WORDS = {"fold", "folds", "kfold", "cv", "resample", "repeat", "rep", "iteration", "seed"}
 _ROWS_TO_GUESS_FROM = 20_000
@@ -53,7 +53,7 @@ def likely_label(table: Table) -> str:
 
 def is_bookkeeping(name: str) -> bool:
     """Whether the name is that of a fold, a split or a weight, none of which is a label."""
-    words = {word for word in name_words(name) if word not in ("id", "no", "number", "index", "k")}
+    words = set(name_words(name)) - {"id", "no", "number", "index", "k", "outer", "inner", "test"}
     is_flag = len(name_words(name)) > 1 and looks_like_marks([name])
     return (
         bool(words and words <= _FOLD_WORDS) or is_flag or is_named_as_marks(name) or is_named_as_weight(name)
@@ -70,7 +70,7 @@ def _is_marks_or_empty(column: pd.Series) -> bool:
 
 def _name_merit(name: str) -> float:
     words = set(name_words(name))
-    if words & _SCORE_WORDS - {"risk"}:
+    if words & _SCORE_WORDS - {"risk", "pd"}:
         return -5
     if words and words <= _LABEL_WORDS | _TRUTH_WORDS:
         # Beside "true label", a plain "label" is the predicted one.

@@ -108,7 +108,7 @@ def _word_behind_blanks(table: Table, column: str, codes: Integers) -> str | int
     """A column of 1 and "None" is read as numbers with gaps, though the word is its second label."""
     cells = table.given()[column][codes == BLANK]
     written = {label_key(cell): label_text(cell) for cell in cells.dropna().unique()}
-    is_one_word = len(written) == 1 and "" not in written and not cells.isna().any()
+    is_one_word = len(written) == 1 and written.keys() <= MISSING_WORDS and not cells.isna().any()
     return next(iter(written.values())) if is_one_word else BLANK
 
 
@@ -185,10 +185,7 @@ def default_positive(dataset: Dataset) -> str | None:
     if len(classes) != 2:
         return None
     if spec.scores and (scored := score_class(spec, classes, spec.scores[0])):
-        is_low = (
-            dict(spec.directions).get(spec.scores[0], "low" if spec.lower_is_positive else "high") == "low"
-        )
-        return classes[classes.index(scored) ^ is_low]
+        return classes[classes.index(scored) ^ spec.is_low(spec.scores[0])]
     return likely_positive(spec, Labels(classes, dataset.y_true), dataset.weights)
 
 

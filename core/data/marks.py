@@ -16,20 +16,31 @@ from .table import Table
 Side = Literal["train", "validation", "test"]
 
 _WORDS: dict[Side, tuple[str, ...]] = {
-    "train": ("train", "training", "tr", "trn", "tune", "tuning", "fit", "learn", "learning"),
-    "validation": ("val", "valid", "validate", "validation", "dev", "development"),
-    "test": ("test", "testing", "te", "tst", "holdout", "heldout", "eval", "evaluation", "oot", "outoftime"),
+    "train": (
+        *("train", "training", "tr", "trn", "tune", "tuning", "fit", "learn", "learning"),
+        *("build", "derivation", "insample", "intime"),
+    ),
+    "validation": ("val", "valid", "validate", "validation", "dev", "development", "calibration"),
+    "test": (
+        *("test", "testing", "te", "tst", "holdout", "heldout", "eval", "evaluation"),
+        *("oot", "outoftime", "oos", "outofsample"),
+    ),
 }
 _SIDES = {word: side for side, words in _WORDS.items() for word in words}
-_FILLERS = {"is", "in", "set", "data", "rows", "sample", "split", "flag"}
-_HEADINGS = {"split", "partition", "subset", "set", "dataset", "sample", "role", "fold", "usage"}
+_FILLERS = {"is", "in", "set", "data", "rows", "sample", "split", "flag", "cohort", "csv", "parquet"}
+_HEADINGS = {"split", "partition", "subset", "set", "dataset", "sample", "role", "fold", "usage", "cohort"}
+_PLAIN_WORDS = {"train", "trn", "oot", "holdout", "derivation", "outofsample", "outoftime"}
 _MOST_MARKS = 100
 
 
 def _word(mark: object) -> str:
     words = name_words(str(mark))
-    is_numbered = len(words) > 1 and words[0].isdigit()  # as in "1_Training"
-    return "".join(word for word in words[is_numbered:] if word not in _FILLERS)
+    words = words[len(words) > 1 and words[0].isdigit() :]  # as in "1_Training"
+    return whole if (whole := "".join(words)) in _SIDES else "".join(w for w in words if w not in _FILLERS)
+
+
+def _is_blank(mark: str) -> bool:
+    return not mark or label_key(mark) in MISSING_WORDS
 
 
 def looks_like_marks(values: Iterable[object]) -> bool:
@@ -41,14 +52,25 @@ def is_named_as_marks(column: str) -> bool:
     return bool(words & {"split", "partition"}) or {"train", "test"} <= words
 
 
+def may_be_marks(table: Table, column: str) -> bool:
+    """Whether to ask about it: by its name, or by such marks as T and V under a heading such as "set"."""
+    if is_named_as_marks(column):
+        return True
+    if _word(column) in ("test", "validation"):
+        return all(answer(value) is not None for value in value_codes(table.frame[column])[1][:_MOST_MARKS])
+    if table.rules[column].kind != "category" or not _HEADINGS.intersection(name_words(column)):
+        return False
+    words = set(map(_word, table.frame[column].cat.categories[:_MOST_MARKS]))
+    return {"t", "v"} <= words or bool(words & _SIDES.keys())
+
+
 def unmarked(table: Table, column: str, test_values: Sequence[str] = ()) -> Flags:
     """Rows with no mark. Where only the test rows are marked, a blank is the other mark."""
     codes, values = value_codes(table.frame[column])
     marks = [label_text(value) for value in values[:_MOST_MARKS]]
-    words = [code for code, mark in enumerate(marks) if label_key(mark) in MISSING_WORDS]
-    if all(code in words or match_label(test_values, mark) for code, mark in enumerate(marks)):
+    if all(_is_blank(m) or match_label(test_values, m) or _side(column, m) == "test" for m in marks):
         return np.zeros(len(codes), dtype=bool)
-    return np.isin(codes, [-1, *words])
+    return np.isin(codes, [-1, *(code for code, mark in enumerate(marks) if _is_blank(mark))])
 
 
 def marks_in(table: Table, column: str, rows: Integers) -> tuple[Integers, dict[int, str]]:
@@ -83,10 +105,7 @@ def marked_sides(
 def _sides(column: str, marks: Sequence[str]) -> list[Side] | None:
     """Each mark's side, or None unless their words tell test rows from others."""
     words = [_word(mark) for mark in marks[:_MOST_MARKS]]
-    found = [
-        _SIDES.get(word) or _side_by_heading(column, mark) for word, mark in zip(words, marks, strict=False)
-    ]
-    sides = [side for side in found if side]
+    sides = [side for mark in marks[:_MOST_MARKS] if (side := _side(column, mark))]
     if len(sides) < len(marks):
         return None
     if "train" not in sides and any(word.startswith(("val", "o")) for word in words):
@@ -97,8 +116,10 @@ def _sides(column: str, marks: Sequence[str]) -> list[Side] | None:
     return sides if "test" in sides else ["train" if side == "train" else "test" for side in sides]
 
 
-def _side_by_heading(column: str, mark: str) -> Side | None:
+def _side(column: str, mark: str) -> Side | None:
     """Yes and no, or 1 and 0, mean something only under a heading such as "is_test"."""
+    if own := "train" if _is_blank(mark) else _SIDES.get(_word(mark)):
+        return own
     side, is_yes = _SIDES.get(_word(column)), answer(mark)
     if side is None or is_yes is None:
         return None
@@ -132,15 +153,13 @@ def are_evident_marks(table: Table, column: str, rows: Integers) -> bool:
     )
     if not is_flag and table.rules[column].kind != "category":
         return False
-    marks = [mark for mark in marks_in(table, column, rows)[1].values() if mark]
-    marks = [mark for mark in marks if label_key(mark) not in MISSING_WORDS]
-    if _sides(column, marks) is None:
+    found = list(marks_in(table, column, rows)[1].values())
+    marks = [mark for mark in found if not _is_blank(mark)]
+    if _sides(column, found if marks == found or not unmarked(table, column).any() else marks) is None:
         return False
     if not looks_like_marks(marks):
         return is_flag
     words = set(map(_word, marks))
-    is_plain = words & {"train", "trn", "oot", "holdout"} or (
-        "training" in words and "development" not in words
-    )
+    is_plain = words & _PLAIN_WORDS or ("training" in words and "development" not in words)
     is_plain = is_plain or ("test" in words and words & {"val", "valid", "validation"})
     return bool(is_plain or _HEADINGS.intersection(heading))

@@ -15,6 +15,7 @@ from .table import Table
 
 _CODE = re.compile(r"-[1-9]|-?9+[6-9]|-10+|0")
 _MOST_CODES = 4
+_COMMON = 5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,7 +69,7 @@ def missing_notes(table: Table, missing: tuple[tuple[str, str], ...]) -> list[No
 
 
 def suspected_codes(scores: Floats) -> list[str]:
-    """Values such as -1 or 9999 that stand apart at either end of these scores."""
+    """Values that stand apart at either end of these scores: such as -1 or 9999, or a far and common one."""
     scores = scores[~np.isnan(scores)]
     if not len(scores):
         return []
@@ -81,7 +82,11 @@ def _codes_below(values: Floats, sign: int) -> list[float]:
     """`values` are the scores times `sign`, so that one search serves both ends."""
     codes: list[float] = []
     rest = values
-    while len(codes) < _MOST_CODES and _CODE.fullmatch(label_text(sign * (least := float(rest.min())))):
+    while len(codes) < _MOST_CODES:
+        least = float(rest.min())
+        is_usual = _CODE.fullmatch(label_text(sign * least))
+        if not is_usual and np.count_nonzero(rest == least) < _COMMON:
+            break
         codes.append(sign * least)
         rest = rest[rest > least]
         levels = np.unique(rest[:: len(rest) // 10_000 + 1])
@@ -91,8 +96,9 @@ def _codes_below(values: Floats, sign: int) -> list[float]:
         # The only negative value is a code, unless it is a step on a short scale such as -1 to 3.
         is_lone_negative = sign * least < 0 <= rest.min() and sign > 0 and (gap > 1 or len(levels) > 5)
         is_repeated = len(values) - len(rest) > 1
-        is_far = gap > max(span / 5 if is_repeated else span, 3 * np.median(np.diff(levels)), 1)
-        if is_far or (is_lone_negative and (len(codes) == 1 or gap > 1)):
+        spans = 3 if not is_usual else 0.2 if is_repeated else 1
+        is_far = gap > max(spans * span, 3 * np.median(np.diff(levels)), 1)
+        if is_far or (is_usual and is_lone_negative and (len(codes) == 1 or gap > 1)):
             return codes
     return []
 

@@ -10,10 +10,14 @@ _OPPOSITES = {
     *(("positive", "negative"), ("pos", "neg"), ("+", "-"), ("plus", "minus"), ("yes", "no")),
     *(("present", "absent"), ("presence", "absence"), ("case", "control"), ("cases", "controls")),
     *(("abnormal", "normal"), ("malignant", "benign"), ("detected", "undetected")),
+    *(("pos", "negative"), ("positive", "neg"), ("p", "n"), ("seropositive", "seronegative"), ("1", "0")),
+    *(("has", "no"), ("is", "not"), ("with", "without")),
+    *(("ja", "nein"), ("oui", "non"), ("sí", "no"), ("si", "no")),
 }
 _NEGATIONS = ("not", "non", "no", "without", "didnot")
 _PROBABILITY_WORDS = {"p", "pr", "prob", "probs", "proba", "probability", "probabilities", "confidence"}
 _SCORE_WORDS = _PROBABILITY_WORDS | {"score", "scores", "scored", "pred", "predicted", "logit", "conf"}
+_SCORE_WORDS |= {"prediction"}
 _JOINING_WORDS = {"of", "for", "is", "class", "label", "y"}
 
 
@@ -51,20 +55,22 @@ def _is_yes_beside(label: str, other: str) -> bool:
     if label_key(label) in ("yes", "true", "positive") or (answer(label) and answer(other) is False):
         return True
     own, others = (_words(re.sub(r"^\d+:", "", name)) for name in (label, other))
-    differing = [pair for pair in zip(own, others, strict=False) if pair[0] != pair[1]]
-    return len(own) == len(others) and len(differing) == 1 and differing[0] in _OPPOSITES
+    differing = {pair for pair in zip(own, others, strict=False) if pair[0] != pair[1]}
+    return len(own) == len(others) and bool(differing) and differing <= _OPPOSITES
 
 
 def class_named_by(column: str, classes: Sequence[str]) -> str | None:
-    """The class in a name such as "Oak", "P(Oak)", "oak_score" or "forest_prob_oak"."""
-    named = [label for label in classes if _is_named_after(_words(column), label)]
+    """The class in a name such as "Oak", "P(Oak)", "oak_score", "forest_prob_oak" or "Forest (Oak)"."""
+    named = [label for label in classes if _is_named_after(column, label)]
     return max(named, key=len, default=None)
 
 
-def _is_named_after(words: list[str], label: str) -> bool:
-    own = _words(label)
+def _is_named_after(column: str, label: str) -> bool:
+    words, own = _words(column), _words(label)
     # "score_1" and "score_b" more often tell two models apart than two classes.
     is_short = label_number(label) is not None or len(label) == 1
+    if not is_short and column.endswith(f"({label})"):
+        return True
     telling = _PROBABILITY_WORDS | {"pred", "class"} if is_short else _SCORE_WORDS
     for start in range(len(words) - len(own) + 1):
         if own and words[start : start + len(own)] == own:

@@ -101,8 +101,8 @@ def _refuse_clashes(spec: DataSpec) -> None:
         raise InputError("Split by group or by time, not both.", "split_group", "split_time")
     if spec.test_values and spec.split_random and not spec.split_column:
         raise InputError("Split at random or by your marks, not both.", "split_random", "test_value")
-    if not 0 <= spec.seed < 2**32:
-        raise InputError(f"The seed is {spec.seed}. Set it from 0 to {2**32 - 1}.", "seed")
+    if twice := [column for column, end in spec.directions if dict(spec.directions)[column] != end]:
+        raise InputError(f'"{twice[0]}" is given both directions. Keep one.', "direction")
 
 
 def _leave_out(usable: Flags, gaps: Iterator[Gap], counts: Floats | None) -> list[Note]:

@@ -120,6 +120,8 @@ def _has_features(table: Table, taken: list[str]) -> bool:
     ]
     owners = repeating_identifiers(table, others, np.arange(len(table.frame)))
     return not all(
-        name in owners or reason_to_leave_out(name, table.frame[name], table.rules[name].kind)
+        name in owners
+        or table.rules[name].kind == "date"
+        or reason_to_leave_out(name, table.frame[name], table.rules[name].kind)
         for name in others
     )

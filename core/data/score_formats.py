@@ -11,7 +11,7 @@ from ..wording import listed
 from .columns import name_words, value_codes
 from .dataset import DataSpec, ScoreFormat, ScoreKind
 from .labels import label_counts
-from .polarity import class_named_by
+from .polarity import class_named_by, positive_by_name
 from .quoting import as_argument, quoted
 from .reading import MISSING_WORDS
 from .score_text import grade_rank, graded, text_numbers, vector_width
@@ -55,7 +55,8 @@ def _format(table: Table, spec: DataSpec, column: str, classes: Sequence[str], p
         if predicted is None:
             return ScoreFormat(column, decimal=rule.decimal)
         kind: ScoreKind = "percent confidence" if table.frame[column].max() > 1 else "confidence"
-        return ScoreFormat(column, kind, tuple(classes), positive, predicted, rule.decimal)
+        called = _as_predicted(table, predicted, classes)
+        return ScoreFormat(column, kind, called, called[classes.index(positive)], predicted, rule.decimal)
     if words and (width := vector_width(words[0])):
         return _vector_format(table, spec, column, width, classes, positive)
     if all(answer(word) is not None for word in words) or not np.isnan(text_numbers(pd.Index(words))).any():
@@ -118,6 +119,19 @@ def is_named_as_prediction(name: str) -> bool:
     return "pred" in name.casefold() or bool(_PREDICTION_WORDS.intersection(name_words(name)))
 
 
+def _as_predicted(table: Table, column: str, classes: Sequence[str]) -> tuple[str, ...]:
+    """What this column calls each of two classes: by its name, or as True or LABEL_1 stands for 1."""
+    words = _words(table, column)
+    if len(words) != 2:
+        return ()
+    if {match_label(classes, word) for word in words} == set(classes):
+        return tuple(classes)
+    yes, positive = positive_by_name(words), positive_by_name(classes)
+    if not (yes and positive):
+        return ()
+    return tuple(words if words.index(yes) == classes.index(positive) else words[::-1])
+
+
 def _predicted_column(table: Table, spec: DataSpec, column: str, classes: Sequence[str]) -> str | None:
     """The column of predicted labels, where the score is the confidence in whichever was predicted."""
     if len(classes) != 2 or spec.class_scores or class_named_by(column, classes):
@@ -129,8 +143,7 @@ def _predicted_column(table: Table, spec: DataSpec, column: str, classes: Sequen
     others = filter(is_named_as_prediction, table.frame.columns.drop([spec.target, column, *spec.drop]))
     found = []
     for name in others:
-        words = _words(table, name)
-        if len(words) == 2 and {match_label(classes, word) for word in words} == set(classes):
+        if _as_predicted(table, name, classes):
             ranges = scores.groupby(table.frame[name], observed=True).agg(["min", "max"])
             # A cut on one class's probability would leave the two predictions apart.
             if ranges["min"].max() < ranges["max"].min():

@@ -48,8 +48,11 @@ def with_test_file(
     )
 
 
-def with_test_frame(table: Table, spec: DataSpec, frame: Any) -> tuple[Table, DataSpec]:
-    return _joined(table, spec, "the test frame", partial(frame_like, frame))
+def with_test_frame(
+    table: Table, spec: DataSpec, frame: Any, asked: ReadOptions = _AS_FOUND
+) -> tuple[Table, DataSpec]:
+    read = partial(frame_like, frame, options=reading_like(table.reading, asked))
+    return _joined(table, spec, "the test frame", read)
 
 
 def _joined(

@@ -1,1 +1,1 @@
-"""Joins data, models and scoring: a Run and an Objective make an Assessment."""
+"""Joins data, models and scoring: a Run and an Objective make an Evaluation."""

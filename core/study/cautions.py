@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from ..data.labels import score_class
 from ..data.quoting import as_argument
 from ..memo import remember
 from ..messages import Note
@@ -44,8 +45,11 @@ def about_direction(run: Run, positive: str, is_relied_on: bool = True) -> Note 
     fix = "lower_is_positive" if run.spec.class_scores else f"direction {as_argument(column, 'COLUMN')}={end}"
     positives, negatives = class_sizes(scores)
     is_clear = 0.5 - auc > CLEARLY * math.sqrt((positives + negatives + 1) / (12 * positives * negatives))
-    if is_clear and is_relied_on and not (run.spec.lower_is_positive or column in dict(run.spec.directions)):
+    is_unsaid = not (run.spec.lower_is_positive or column in dict(run.spec.directions))
+    is_for_other = run.spec.scores and score_class(run.spec, run.classes, column) not in (None, positive)
+    if is_clear and is_unsaid and (is_relied_on or is_for_other):
         ask = f"Say whether {end} or {other} values mean that class, or flag the other one."
+        ask += "".join(f" {note.text}" for note in run.notes if note.code == "predicted-class-confidence")
         return Note("which-direction", f"{text} {ask}", "warning", (fix, "positive"))
     return Note("ranks-backwards", f"{text} If that is what they mean, turn them round.", "warning", (fix,))
 

@@ -27,7 +27,11 @@ def _price(study: Study, price: Price) -> Price:
         price = expression(price) or price
     if not (term := scaled(price)).column:
         return price
-    column = column_named(study, term.column)
+    try:
+        column = column_named(study, term.column)
+    except InputError as error:
+        forms = "A cost is a number, a column, or as in 0.6*amount+25."
+        raise InputError(f"{error.text} {forms}", "cost", code=error.code) from None
     return column if (term.factor, term.plus) == (1, 0) else replace(term, column=column)
 
 

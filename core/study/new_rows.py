@@ -47,13 +47,17 @@ def needed_columns(study: Study) -> dict[str, ColumnRule]:
 
 def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> NewRows:
     """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
-    trained = study.run.table.reading if study.run.table else ReadOptions()
-    read = partial(read_like, data, name, options=reading_like(trained, asked))
+    read = partial(read_like, data, name, options=_reading(study, asked))
     return scored_rows(study, _read(study, read), name)
 
 
-def new_rows_of_frame(study: Study, frame: Any) -> NewRows:
-    return scored_rows(study, _read(study, partial(frame_like, frame)), "the new rows")
+def new_rows_of_frame(study: Study, frame: Any, asked: ReadOptions) -> NewRows:
+    read = partial(frame_like, frame, options=_reading(study, asked))
+    return scored_rows(study, _read(study, read), "the new rows")
+
+
+def _reading(study: Study, asked: ReadOptions) -> ReadOptions:
+    return reading_like(study.run.table.reading if study.run.table else ReadOptions(), asked)
 
 
 def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:

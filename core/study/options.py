@@ -118,11 +118,12 @@ class RowOptions(TypedDict, total=False):
         "How many cases each row of a grouped table stands for.")]
     test: Annotated[Any, Option("", "FILE", lambda source: source,
         "A second labelled file, whose rows are the test rows.")]
-    split_column: Annotated[str, Option("spec.split_column", "COLUMN", str, "Your own train and test marks.")]
+    split_column: Annotated[Column, Option("spec.split_column", "COLUMN", str,
+        "Your own train and test marks.")]
     test_value: Annotated[Names, Option("spec.test_values", "VALUE...", names, "The marks that mean test.")]
     split_group: Annotated[Column, Option("spec.split_group", "COLUMN", str,
         "Keep each group on one side of every split.")]
-    split_time: Annotated[str, Option("spec.split_time", "COLUMN", str,
+    split_time: Annotated[Column, Option("spec.split_time", "COLUMN", str,
         "Test on the latest rows, with folds that run forward.")]
     split_random: Annotated[bool, Option("spec.split_random", "", switch,
         "Split at random, whatever identifiers or marks the table has.")]

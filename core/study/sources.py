@@ -50,7 +50,10 @@ def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = F
         refuse_reading(options, "A sample")
         return Study(sample_config(name))
     reading = read_options(options)
-    table = read_path(source, reading) if is_path(source) else table_from_frame(source, kinds=reading.kinds)
+    table = read_path(source, reading) if is_path(source) else table_from_frame(source, options=reading)
+    for name in ("member", "sheet", "header_row", "separator"):
+        if getattr(reading, name) is not None and getattr(table.reading, name) is None:
+            raise InputError(f"This does not apply to such a table as {table.name}. Leave it out.", name)
     spec = bucket_spec(table)
     if spec is None and "target" in options:
         spec = DataSpec(find_column(table, str(options["target"])))
@@ -69,7 +72,7 @@ def with_test_rows(study: Study, second: Any, reading: ReadOptions) -> Study:
     if isinstance(second, tuple):
         table, spec = with_test_file(first, config.full_spec, second[0], second[1], reading)
     else:
-        table, spec = with_test_frame(first, config.full_spec, second)
+        table, spec = with_test_frame(first, config.full_spec, second, reading)
     read = (
         config.objective.threshold_by,
         config.report.current,

@@ -15,7 +15,7 @@ from ..scoring.sweep import OUTCOMES
 
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
-_NUMBER = r"[$€£]?\d[\d,.]*%?|\.\d+"
+_NUMBER = r"[$€£]?\d[\d,.]*(?:[eE][+-]?\d+|%)?|\.\d+"
 _FACTOR, _PLUS = rf"(?P<factor>-?(?:{_NUMBER}))", rf"(?:\s*(?P<plus>[+-]\s*(?:{_NUMBER})))?"
 _COLUMN = r"(?P<column>[^*\s](?:[^*]{0,200}?[^*\s])??)"
 EXPRESSIONS = [
@@ -26,6 +26,7 @@ EXPRESSIONS = [
         rf"(?:{_FACTOR}\s*\*\s*)?{_COLUMN}{_PLUS}",
     )
 ]
+LARGEST = 1e300  # sums of a few such numbers stay finite
 CURRENCY = re.compile(r"^(-?)[$€£]\s*")
 
 
@@ -42,6 +43,8 @@ def number(typed: Any) -> float:
         value = math.nan
     if not math.isfinite(value):
         raise InputError(f'"{typed}" is not a number.')
+    if abs(value) > LARGEST:
+        raise InputError(f"{value:g} is too large. Give a number within ±{LARGEST:g}.", code="too-large")
     return value
 
 
@@ -111,7 +114,9 @@ def capacity(typed: Any) -> Capacity:
 def number_or_name(typed: Any) -> float | str:
     try:
         return number(typed)
-    except InputError:
+    except InputError as error:
+        if error.code == "too-large":
+            raise
         return str(typed).strip()
 
 
@@ -122,8 +127,9 @@ def cost(typed: Any) -> Price:
 
 def expression(text: str) -> Scaled | None:
     """A number times a column, plus a number. It is matched, and never evaluated."""
+    text = re.sub(r"^-\s*(?=[^\W\d][^*]*$)", "-1*", text.replace("−", "-").replace("×", "*"))
     for form in EXPRESSIONS:
-        if found := form.fullmatch(text.replace("−", "-").replace("×", "*")):
+        if found := form.fullmatch(text):
             factor, plus = (found[part] and re.sub(r"[\s+]", "", found[part]) for part in ("factor", "plus"))
             return Scaled(number(factor or 1), found["column"], number(plus or 0))
     return None

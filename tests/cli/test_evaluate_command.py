@@ -131,7 +131,7 @@ def test_apply_writes_the_new_rows_and_says_which_got_no_decision():
 BAD = {
     "--threshold nan": "is not a number",
     "--threshold .3 --goal f1": "not both",
-    "--seed x": "not a valid integer",
+    "--seed x": "not a number",
     "--seed -1": "whole number",
     "--nonsense": "No such option",
     "--cost fn=1": "must cost more",

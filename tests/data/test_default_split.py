@@ -24,7 +24,21 @@ def is_stable(dataset):
     return (again.spec, again.notes, again.features) == (dataset.spec, dataset.notes, dataset.features)
 
 
-@pytest.mark.parametrize("name", ["customer_id", "customer", "Patient No", "userid", "kunde_id", "id"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "customer_id",
+        "customer",
+        "Patient No",
+        "userid",
+        "kunde_id",
+        "id",
+        "CUSTNO",
+        "cc_num",
+        "customer_email",
+        "user_id_anon",
+    ],
+)
 @pytest.mark.parametrize("values", [OWNER, NAMES])
 def test_a_repeating_identifier_is_the_group(dataset_of, name, values):
     dataset = dataset_of({"y": Y, name: values})
@@ -71,6 +85,12 @@ def test_split_random_overrules_both(dataset_of):
         ("sample", ["DEV", "DEV", "DEV", "VAL"], {}),
         ("Partition", ["1_Training", "1_Training", "1_Training", "2_Testing"], {}),
         ("is_test", [0, 0, 0, 1], {}),
+        ("is_holdout", [None, None, None, 1], {}),
+        ("split", [None, "NA", None, "test"], {}),
+        ("source", ["train.csv", "train.csv", "train.csv", "test.csv"], {}),
+        ("c", ["in-sample", "in-sample", "in-sample", "out-of-sample"], {}),
+        ("c", ["derivation cohort", "derivation cohort", "derivation cohort", "validation cohort"], {}),
+        ("cohort", ["development", "development", "development", "validation"], {}),
         ("Partition", ["T", "T", "T", "V"], {"test_values": ("v",)}),
         ("c", [0, 0, 0, 1], {"test_values": ("1",), "split_column": "c"}),
         ("c", [None, None, None, "held"], {"test_values": ("held",)}),
@@ -86,11 +106,16 @@ def test_marks_are_followed(dataset_of, name, marks, spec):
 @pytest.mark.parametrize(
     ("name", "marks", "is_asked"),
     [
-        ("test", [0, 1], False),
+        ("test", [0, 1], True),
+        ("test", [3, 4], False),
         ("training", ["yes", "no"], False),
         ("is_valid", [0, 1], False),
         ("department", ["Training", "Development"], False),
         ("Partition", ["T", "V"], True),
+        ("set", ["T", "V"], True),
+        ("sample", ["DEV", "ITV"], True),
+        ("sample", ["blood", "urine"], False),
+        ("ordered", [None, "test"], False),
     ],
 )
 def test_what_may_not_be_marks_is_not_followed(dataset_of, name, marks, is_asked):

@@ -53,7 +53,7 @@ def test_bad_cells_are_refused_by_column_and_row(dataset_of, value, spec):
         ({"scores": ("y",)}, "is the label"),
         ({"weight": "v", "count": "v"}, "not both"),
         ({"split_group": "v", "split_time": "x"}, "not both"),
-        ({"seed": -1}, "--seed"),
+        ({"scores": ("x",), "directions": (("x", "low"), ("X", "high"))}, "both directions"),
         ({"drop": ("x", "v", "t")}, "No column is left"),
         ({"weight": "v"}, "only one class"),
         ({"scores": ("t",)}, 'holds words: "cold" and "hot"'),

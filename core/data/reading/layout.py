@@ -107,7 +107,7 @@ def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> 
     width = int(grid.widths[position])
     if _has_row_names(grid, width, kept):
         text = "Every row has one cell more than the header. As R saves it, the first was read as its name."
-        return ["", *names[:-1]], [Note("row-names", text, "warning")]
+        return ["", *names[:-1]], [Note("row-names", text)]
     named = max(index for index, name in enumerate(names) if name.strip(PADDING)) + 1
     return names, notes + _check_widths(grid, kept, named, max(width, named))
 

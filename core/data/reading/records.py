@@ -10,9 +10,11 @@ from typing import Any
 import pandas as pd
 
 from ...messages import InputError, Note
+from ...wording import counted
 from ..limits import MAX_SHEET_CELLS, check_cells, check_shape
 
-_JSON = re.compile(rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
+_REMARK = r"(?m:^[ \t]*(?:#|//|```)[^\r\n]*+)"  # JSON has none, but people add them
+_JSON = re.compile(rf'(?:{_REMARK}|\s)*+(\[\s*)?\{{\s*"[^"]*"\s*:'.encode())
 _ARFF = re.compile(rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\s")
 _WEKA = re.compile(rb"(?m)^(?:=== Predictions [^\n]*\s+inst#,actual|[ ]*inst#,? +actual,? +predicted)")
 _WEKA_LINE = re.compile(r"\s*(\d+)\s+(\d+:.*?|\?)\s+(\d+:.*?|\?)\s+(\+?)\s*([*\d.,?\s]+?)\s*(?:\((.*)\))?\s*")
@@ -35,6 +37,7 @@ def read_records(text: bytes) -> Records | None:
 
 
 def _read_json(text: str) -> Records:
+    text, remarks = re.subn(_REMARK, "", text)
     is_list = text.lstrip().startswith("[")
     check_cells(text.count('":'), MAX_SHEET_CELLS)
     records: list[Any] = []
@@ -49,7 +52,8 @@ def _read_json(text: str) -> Records:
         raise _not_records("The JSON is one nested object")
     rows = [dict(_flattened(record)) for record in records]
     check_shape(len(rows), len(set().union(*rows)), MAX_SHEET_CELLS)
-    return Records(pd.DataFrame(rows, dtype=object))
+    note = Note("remark-rows", f"Skipped {counted(remarks, 'line')} of remarks.")
+    return Records(pd.DataFrame(rows, dtype=object), notes=(note,) if remarks else ())
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

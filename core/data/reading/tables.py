@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -52,16 +52,16 @@ def read_path(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) ->
     return read_table(data, file.name, options)
 
 
-def table_from_frame(frame: Any, name: str = "data", kinds: Iterable[tuple[str, Kind]] = ()) -> Table:
+def table_from_frame(frame: Any, name: str = "data", options: ReadOptions = _DEFAULTS) -> Table:
     """From a pandas or Polars frame, which is never changed."""
-    table = _from_frame(frame, name, ReadOptions(kinds=tuple(kinds)), None)
+    table = _from_frame(frame, name, options, None)
     pa.default_memory_pool().release_unused()
     return table
 
 
-def frame_like(frame: Any, rules: Rules) -> Table:
+def frame_like(frame: Any, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
     """`read_like` for a frame."""
-    return _from_frame(frame, "data", _DEFAULTS, rules)
+    return _from_frame(frame, "data", options, rules)
 
 
 def _from_file(data: bytes, name: str, options: ReadOptions, trained: Rules | None) -> Table:
@@ -76,7 +76,8 @@ def _from_file(data: bytes, name: str, options: ReadOptions, trained: Rules | No
 
 
 def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | None) -> Table:
-    source = frame_source(as_pandas(frame), _checked(options))
+    of_cells = ReadOptions(decimal=options.decimal, kinds=options.kinds, date_order=options.date_order)
+    source = frame_source(as_pandas(frame), _checked(of_cells))
     digest = hashlib.sha256(repr((options, trained)).encode())
     for column in source.columns:
         about = (column.name, column.cells.type, column.categorical, sorted(column.stored_numbers))

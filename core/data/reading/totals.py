@@ -15,7 +15,7 @@ _TOTAL = (
     "|gesamt(?:summe|ergebnis)?|sum|suma|итого|合计|合計"
 )
 _SUMMING = rf"(?:{_TOTAL}|averages?|avg|mean|overall)"
-_CLOSING = re.compile(rf"(?i)^\W*{_SUMMING}\b|\b(?:totals?|average|avg)\W*$")
+_CLOSING = re.compile(rf"(?i)^\W*(?:{_SUMMING}\b|(?:all|count)\W*(?:$|:))|\b(?:totals?|average|avg)\W*$")
 _ONLY_CLOSING = re.compile(rf"(?i)(?:\W*(?:{_SUMMING}|all|and|weighted)\b)+\W*(?:[:(].*)?")
 _STATISTIC = re.compile(rf"(?i)(?:{_TOTAL}|average|avg|mean|median|count|min|max|std|all|overall)\b")
 _MENTION = rf"(?i)^\s*(?:{_TOTAL})(?:[\s:(]|$)|\stotal\s*$"

@@ -28,7 +28,7 @@ class Sample:
     positive: str | None = None
     costs: dict[str, float | str] = field(default_factory=dict)  # keyed tp, fp, fn, tn
     noun: str = "cases"  # the positive class, in the plural
-    reasons: dict[str, str] = field(default_factory=dict)  # why `task.drop` leaves each column out
+    reasons: dict[str, str] = field(default_factory=dict)  # why `spec.drop` leaves each column out
     image_shape: tuple[int, int] | None = None
 
 
