@@ -51,10 +51,15 @@ def roles(config: StudyConfig, dataset: Dataset | None, refusal: InputError | No
 
 def confirmation(config: StudyConfig, dataset: Dataset, positive: str | None) -> None:
     is_awaited = drafts.current().awaited_split is not None
-    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+    split = (
+        "Test on the second file's rows." if drafts.current().without_test_file else split_sentence(dataset)
+    )
+    with st.container(
+        border=True, horizontal=True, vertical_alignment="center", wrap=False, key="beside-confirm"
+    ):
         with st.container(gap="xsmall"):
             text.answer(spec_sentence(dataset, positive))
-            text.aside(NO_COLUMN if is_awaited else f"{split_sentence(dataset)} {class_counts(dataset)}")
+            text.aside(NO_COLUMN if is_awaited else f"{split} {class_counts(dataset)}")
         widgets.button(
             "Use these scores" if config.spec.has_own_scores else "Train",
             lambda: drafts.confirm(spec_form.positive_in),

@@ -13,7 +13,7 @@ from pages.parts.state import session, side_work
 
 study = session.study()
 run = study.run
-evaluation = positive.against_rest(study, "A threshold parts two")
+evaluation = positive.against_rest(study, "A threshold separates two")
 
 plain = None
 if run.model_spec and run.model_spec.is_rebalanced:

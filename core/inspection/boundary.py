@@ -9,6 +9,7 @@ from ..study.run import Run
 
 GRID = 110
 MOST_POINTS = 1500
+FEW_VALUES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,9 @@ class Plane:
 
 
 def numeric_features(run: Run) -> list[str]:
-    return [name for name, kind in run.facts.features.items() if kind == "number"]
+    """Those of a few values come last, since their points lie on a few lines."""
+    names = [name for name, kind in run.facts.features.items() if kind == "number"]
+    return sorted(names, key=lambda name: run.dataset.table.frame[name][:MOST_POINTS].nunique() < FEW_VALUES)
 
 
 def plane(run: Run, names: tuple[str, str], positive: str | None, threshold: float) -> Plane:

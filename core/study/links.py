@@ -8,7 +8,7 @@ from ..wording import exact
 from .config import StudyConfig, sample_config
 from .options import OPTIONS
 from .revise import revise
-from .revision import ALTERNATIVES, FOR_REVIEW
+from .revision import FOR_REVIEW, SPLITS
 from .settings import PATHS, difference
 from .study import Study
 from .typed_values import costs
@@ -16,7 +16,7 @@ from .typed_values import costs
 Link = dict[str, list[str]]
 NAMES = tuple(PATHS)
 TOGETHER = (
-    (*ALTERNATIVES[0], "test_value"),
+    (*SPLITS, "test_value"),
     ("review_cost", "max_review", "review", "threshold", "review_threshold"),
 )
 MOST_VALUES = 100

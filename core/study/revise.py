@@ -50,6 +50,8 @@ def use_run(study: Study, run: Run) -> Revised:
         config = with_values(config, {"class_cost": reordered(matrix, study.run.classes, run.classes)})
     runs = (*study.runs, *[run] * (run.key not in [kept.key for kept in study.runs]))
     revised, notes = _without_threshold(_with_its_run(replace(study, runs=runs), config))
+    if run.classes != study.run.classes:
+        notes = (*notes, Note("class-order", f"That run has its own order: {', '.join(run.classes)}."))
     return _checked(revised), notes
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..data.labels import find_class, read_labels
+from ..data.spellings import label_text, match_label
 from ..messages import InputError, Note
 from ..rules.classes import check_matrix
 from ..scoring.classes import CostMatrix, distance_costs, equal_costs
@@ -36,8 +37,9 @@ PARTNERS = {
 LIMITS = (*(name for name, path in PATHS.items() if ".limits." in path), "max_review")
 CUTS = ("threshold", "review_threshold", "segment_threshold")
 FOR_REVIEW = ("review_cost", "max_review", "review_threshold")
+SPLITS = ("split_column", "split_group", "split_time", "split_random")
 # Naming one of a set clears the others.
-ALTERNATIVES = (("split_column", "split_group", "split_time", "split_random"), ("score", "class_score"))
+ALTERNATIVES = (SPLITS, ("score", "class_score"))
 
 
 @dataclass
@@ -52,6 +54,7 @@ class Revision:
         for step in (
             _change_label,
             _take_named,
+            _change_scores,
             _change_model,
             _change_classes,
             _change_aim,
@@ -130,6 +133,19 @@ def _take_named(revision: Revision) -> None:
         new["drop"] = (*new["drop"], column)  # today's rule will be gone, so a model must not lean on it
     if named.get("class_score") and (table := revision.study.config.source):
         new["class_score"] = tuple(label_and_column(table, *pair) for pair in named["class_score"])
+
+
+def _change_scores(revision: Revision) -> None:
+    """The order of a score's words goes with the column that holds them."""
+    new, table = revision.new, revision.study.config.source
+    if not (table and new["score"] and new["score_order"] and revision.has_changed("score")):
+        return
+    columns = (table.frame[column_named(revision.study, name)] for name in new["score"])
+    values = (label_text(value) for column in columns for value in column.dropna().head(1000).unique())
+    if "score_order" not in revision.named and not any(match_label(new["score_order"], v) for v in values):
+        text = f"No score holds these words now, so their order is cleared: {listed(new['score_order'])}."
+        revision.notes.append(Note("order-cleared", text))
+        revision.clear("score_order")
 
 
 def _change_model(revision: Revision) -> None:

@@ -105,7 +105,7 @@ def _messages(page: str) -> None:
     messages = session.workspace().messages
     if not messages:
         return
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="beside-messages"):
         with st.container(gap="xsmall"):
             for note in list(messages.values()):
                 (text.error if note.severity == "warning" else text.info)(note.text)

@@ -3,6 +3,7 @@
 import { acknowledge, outbox } from "./outbox.js";
 
 const PENDING_AFTER = 600;
+const FIELD_SENT_AFTER = 120;
 const app = () => /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
 const isConnected = () => app().dataset.testConnectionState === "CONNECTED";
 
@@ -31,6 +32,18 @@ function mendNavigation() {
     if (isSamePage && !location.pathname.endsWith("/lessons")) history.replaceState(state, unused, url);
     else push(state, unused, url);
   };
+  // Streamlit sends a field a moment after she leaves it, and a quick tap on a page's link would overtake it.
+  let leftAt = -Infinity;
+  document.addEventListener("focusout", ({ target }) => {
+    if (target instanceof HTMLInputElement) leftAt = performance.now();
+  });
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("[data-testid=stTopNavLink], [data-testid=stPageLink-NavLink]");
+    if (!(link instanceof HTMLElement && event.isTrusted) || event.ctrlKey || event.metaKey || performance.now() - leftAt > FIELD_SENT_AFTER) return;
+    event.preventDefault();
+    event.stopPropagation();
+    setTimeout(() => link.click(), FIELD_SENT_AFTER);
+  }, { capture: true });
   // On a phone the pages are in a sidebar, which would stay over the one that she chose.
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.closest("[data-testid=stSidebarNavLink]"))) return;
@@ -48,6 +61,10 @@ export default function ({ data, setStateValue }) {
   if (isFirst) {
     watchConnection();
     mendNavigation();
+    // Plotly would take a swipe for a zoom. A tap still reaches it, as a click.
+    document.addEventListener("touchstart", (event) => {
+      if (event.target instanceof Element && event.target.closest(".js-plotly-plot")) event.stopPropagation();
+    }, { capture: true, passive: true });
   }
   acknowledge(data.heard);
   if (isFirst && box.edits.length) box.flush();

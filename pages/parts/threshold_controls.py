@@ -97,13 +97,9 @@ def _message(text: str, is_warning: bool, action: dict[str, Any] | None = None) 
 
 
 def _refused(study: Study, fields: dict[str, Any]) -> Message | None:
-    labels = {field["name"]: field["label"] for field in (*fields["main"], *fields["more"], *fields["kinds"])}
-    waiting = refusals.of(threshold_edits.form(study)).items()
-    said = [
-        f"“{labels.get(name, capitalised(name.replace('_', ' ')))}” is not applied. {why}"
-        for name, (_, why) in waiting
-    ]
-    return _message(" ".join(said), True) if said else None
+    every_field = [*fields["main"], *fields["more"], *fields["kinds"]]
+    said = refusals.sentence(threshold_edits.form(study), every_field)
+    return _message(said, True) if said else None
 
 
 def _told() -> Message | None:

@@ -134,7 +134,7 @@ def table(
     frame: pd.DataFrame, key: str, *, formats: dict[str, Any] | None = None, rounded: bool = True, **more: Any
 ) -> Any:
     """The grid's own download is off, since it would let a cell such as =1+1 run as a formula."""
-    numbers = {name: _number_format(frame[name]) for name in frame.select_dtypes("float") if rounded}
+    numbers = {name: _number_format(frame[name]) for name in frame.select_dtypes("number") if rounded}
     shown = st.dataframe(
         frame,
         key=f"table-{key}",

@@ -80,6 +80,30 @@ def test_a_cost_typed_just_before_leaving_or_reloading_is_kept(credit):
     costs_are(credit, 8, 2)
 
 
+def test_a_setting_typed_just_before_a_tap_on_a_link_is_kept(page, server):
+    visit(page, f"{server.url}/model?sample=credit")
+    write_in(page, "C", 3)
+    go_to(page, "Export")
+    go_to(page, "Model")
+    expect(page.get_by_label("C", exact=True)).to_have_value("3")
+
+
+def test_stop_keeps_her_form_and_her_costs_and_undo_does_not_start_it_again(page, server):
+    visit(page, f"{server.url}/model?sample=bank")
+    choose(page, "Model", "forest")
+    write_in(page, "Trees", 1900)
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page).to_have_url(re.compile("forest"))
+    link(page, "Threshold").click()
+    write_in(page, MISS, 33)
+    press(page, "Stop")
+    assert "fn%3D33" in page.url and "forest" not in page.url
+    press(page, "Undo")
+    assert "fn%3D33" not in page.url and "forest" not in page.url
+    go_to(page, "Model")
+    expect(page.get_by_label("Trees", exact=True)).to_have_value("1900")
+
+
 def test_a_refused_edit_waits_at_its_field_and_holds_up_no_other(credit):
     credit.get_by_label("Aim for").select_option("precision")
     type_in(credit, MISS, 9)
@@ -194,6 +218,18 @@ def test_class_costs_are_typed_in_a_row_and_leave_the_open_class_alone(page, ser
     expect(page.get_by_test_id("stMain")).not_to_contain_text("after the test rows were looked at")
 
 
+def test_a_least_confidence_and_its_cost_are_refused_at_their_fields(page, server):
+    visit(page, f"{server.url}/classes?sample=penguins")
+    press(page, "Answer when sure")
+    type_in(page, "Passing on costs", "some")
+    expect(page.get_by_label("Passing on costs")).to_have_attribute("aria-invalid", "true")
+    type_in(page, "Threshold", 80)
+    expect(page.locator(".message")).to_contain_text("“Threshold” is not applied")
+    type_in(page, "Threshold", "80%")
+    assert "min_confidence=0.8" in page.url
+    expect(page.get_by_label("Passing on costs")).to_have_value("some")
+
+
 def test_the_test_view_is_locked_and_its_link_opens_on_it(page, server, visitor):
     visit(page, f"{server.url}/?sample=credit&min_recall=0.7")
     expect(page.get_by_role("button", name="Hold it")).to_be_visible()
@@ -224,23 +260,30 @@ def test_the_hosts_file_is_not_replaced_unasked_after_a_lesson(page, scores):
         expect(page.locator(".caption")).to_contain_text("mine.csv")
 
 
-def test_on_a_phone_a_swipe_scrolls_the_handle_stays_and_the_menu_closes(visitor, server):
-    page = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 760})
-    visit(page, f"{server.url}/?sample=credit")
-    before, (x, y) = metric(page, "threshold"), point_on(page.locator(".strip > svg").first, 0.7)
-    touch = page.context.new_cdp_session(page)
+def scrolls_when_swiped(page, chart):
+    (x, y), touch = point_on(chart, 0.7), page.context.new_cdp_session(page)
     for kind, rise in (("touchStart", 0), *(("touchMove", 20 * step) for step in range(1, 8))):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     settle(page)
+    return point_on(chart, 0.7)[1] < y
+
+
+def test_on_a_phone_a_swipe_scrolls_the_handle_stays_and_the_menu_closes(visitor, server):
+    page = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 760})
+    visit(page, f"{server.url}/?sample=credit")
+    before = metric(page, "threshold")
+    assert scrolls_when_swiped(page, page.locator(".strip > svg").first)
     assert metric(page, "threshold") == before
-    assert point_on(page.locator(".strip > svg").first, 0.7)[1] < y
     for part in ("[data-cell=tn]", "[data-curve=roc]", ".tile-cost"):
         page.locator(part).evaluate("part => part.scrollIntoView({block: 'end'})")
         expect(handle(page)).to_be_in_viewport(ratio=1)
     page.get_by_test_id("stExpandSidebarButton").tap()
-    page.get_by_test_id("stSidebarNavLink").filter(has_text="Export").tap()
+    page.get_by_test_id("stSidebarNavLink").filter(has_text="Model").tap()
     expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    expect(page.locator(".js-plotly-plot")).to_be_visible()
+    page.locator(".js-plotly-plot").scroll_into_view_if_needed()
+    assert scrolls_when_swiped(page, page.locator(".js-plotly-plot"))
 
 
 def test_on_a_small_laptop_no_figure_is_cut_off(visitor, server):

@@ -2,16 +2,17 @@
 
 import io
 import threading
+import time
 
 import numpy as np
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core import evaluate
+from core import InputError, evaluate
 from core.data import limits
 from core.study.revise import revise
-from pages.parts.state import runs, visitors
+from pages.parts.state import runs, session, visitors
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
 from tests.pages.kit import open_study, space_of, study_in
@@ -120,6 +121,13 @@ def test_a_wrong_label_and_the_other_mode_set_her_settings_aside_and_back():
     assert study_in(app).config.spec == before.spec
 
 
+def test_the_score_picked_as_the_label_leaves_her_with_her_own_scores():
+    app = opened("data", SCORED.assign(bad=FRAME.index % 2), target="y", score="bad")
+    select(app, "Target", "bad")
+    assert "Judge risk score against bad" in words(app) and "set aside" in words(app)
+    assert "set aside" not in words(upload(app, FRAME))
+
+
 def test_a_split_with_no_column_cannot_be_trained():
     app = with_file(FRAME)
     select(app, "Split", "split_time")
@@ -153,8 +161,12 @@ def test_a_second_file_gives_the_test_rows_and_can_be_removed():
     upload(app, FRAME[180:], "later.csv", "Or give the test")
     click(app, "Train")
     assert study_in(app).run.splits["test"].rows.tolist() == list(range(180, 240))
-    click(go(app, "data"), "Remove the test file")
-    assert "mine.csv: 180 rows" in words(app)
+    space_of(app).hold(revise(study_in(app), {"cost": "fn=7,fp=1"})[0])
+    assert "Test on the second file" in words(go(app, "data")) and "“split”" not in words(app)
+    click(app, "Remove the test file")
+    assert "mine.csv: 180 rows" in words(app) and "Test on a random fifth" in words(app)
+    click(app, "Train")
+    assert study_in(app).objective.costs.fn == 7
 
 
 @pytest.mark.parametrize(
@@ -245,12 +257,62 @@ def test_the_sampler_on_the_form_is_sent_even_before_it_is_trained(monkeypatch):
     assert study_in(app).run.model_spec.imbalance == "over"
 
 
+def test_the_sampler_form_gives_way_once_the_study_has_another_sampler():
+    app = opened("imbalance", FRAME, target="y", imbalance="under", param="sampling_strategy=0.01")
+    assert named(app.slider, "Rare rows").value == 0.01
+    select(app, "Rebalancing", "over")
+    assert named(go(go(app, "data"), "imbalance").selectbox, "Rebalancing").value == "over"
+    click(app, "Use on the Threshold page")
+    click(app, "Undo")
+    assert named(go(app, "imbalance").selectbox, "Rebalancing").value == "under"
+
+
+def test_a_share_of_l1_beyond_the_sliders_ends_is_shown():
+    assert named(opened("model", FRAME, target="y", param="l1_ratio=0.01").slider, "").value == 0.01
+
+
+def test_settings_whose_training_fails_stay_on_their_forms(monkeypatch):
+    def fail(*given):
+        time.sleep(2 * session.MOMENT)
+        raise InputError("No luck.")
+
+    app = opened("model", FRAME, target="y")
+    monkeypatch.setattr(runs, "make_runs", fail)
+    select(app, "Model", "tree")
+    click(app, "Train")
+    click(app, "Dismiss")
+    assert named(app.selectbox, "Model").value == "tree"
+    select(go(app, "data"), "Leave out a column", "spend")
+    click(app, "Train")
+    named(go(app, "export").selectbox, "Class judged").set_value(0).run()
+    assert "“spend” is left out" in words(go(app, "data"))
+
+
+def test_reordering_the_classes_keeps_the_runs():
+    app = opened("model", "sample:penguins")
+    select(app, "Model", "tree")
+    click(app, "Train")
+    named(go(app, "classes").multiselect, "Pick the classes").set_value(["Gentoo"]).run()
+    click(app, "Use this order")
+    assert study_in(app).run.classes[0] == "Gentoo"
+    named(go(app, "model").button_group, "View").set_value("Compare runs").run()
+    assert named(app.selectbox, "Run").options == ["decision tree", "decision tree (2)", "softmax"]
+    click(app, "Send to the Classes page")
+    assert "its own order: Adelie" in words(app)
+
+
+def test_the_boundary_starts_on_columns_of_many_values():
+    app = opened("model", FRAME[["y"]].assign(flag=FRAME.index % 2).join(FRAME[["age", "spend"]]), target="y")
+    named(app.button_group, "View").set_value("Boundary").run()
+    assert [named(app.selectbox, axis).value for axis in ("Across", "Up")] == ["age", "spend"]
+
+
 def test_a_kept_run_and_a_class_are_sent_as_picked_just_before_the_press():
     app = opened("model", "sample:penguins")
     select(app, "Model", "tree")
     click(app, "Train")
     named(app.button_group, "View").set_value("Compare runs").run()
-    click(app, "Send to the Threshold page")
+    click(app, "Send to the Classes page")
     assert study_in(app).run.label == "softmax"
     named(go(app, "classes").selectbox, "Class to flag").select("Gentoo")
     click(app, "Open on the Threshold page")

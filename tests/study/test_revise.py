@@ -78,6 +78,10 @@ CASES = {
         "credit", POINTS, {"lower_is_positive": False} | {"threshold": 40},
         {"lower_is_positive": False, "threshold": 40}, True, [],
     ),
+    "an order of words goes with their score": (
+        "credit", {"score": "housing", "score_order": ["owned", "rented", "free"]}, {"score": "amount"},
+        {"score": "amount", "score_order": None}, True, ["order-cleared"],
+    ),
     "a label with a comma is weighted": (
         "penguins", {"merge": "Gentoo=Yes, left"}, {"param": {"class_weight": {"Yes, left": 5}}},
         {"param": {"class_weight": {"Yes, left": 5}}}, True, [],

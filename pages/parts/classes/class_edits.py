@@ -8,6 +8,8 @@ from core.study.typed_values import number
 from core.views.explorer.confidence import confidence_options
 from pages.parts.state import refusals, session
 
+CONFIDENCE_FORM = "confidence"
+
 
 def _evaluation() -> ClassEvaluation:
     study = session.study()
@@ -16,10 +18,17 @@ def _evaluation() -> ClassEvaluation:
 
 def edit_confidence(name: str, typed: Any) -> None:
     if name != "rows":
-        session.change(**confidence_options(_evaluation(), name, typed))
-        session.mended(name)
+        refusals.of(CONFIDENCE_FORM).pop("threshold", None)  # a refused threshold is not tried again
+        refusals.edit(CONFIDENCE_FORM, name, typed, _set_confidence)
     elif typed == "test":
         session.saw_test_rows()
+
+
+def _set_confidence(edits: Mapping[str, Any]) -> None:
+    options: dict[str, Any] = {}
+    for name, typed in edits.items():
+        options |= confidence_options(_evaluation(), name, typed)
+    session.change(**options)
 
 
 def cost_form() -> Hashable:

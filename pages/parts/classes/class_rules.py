@@ -39,6 +39,9 @@ def confidence(evaluation: ClassEvaluation) -> None:
     key = ("confidence scene", stops, evaluation.rule.costs, evaluation.rule.by_top_score)
     scene = remember(study.run, key, lambda: pack(confidence_scene(study, evaluation, stops)))
     state = confidence_state(evaluation, height="clamp(560px, 100vh - 124px, 860px)")
+    refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"])
+    if refused := refusals.sentence(class_edits.CONFIDENCE_FORM, state["form"]["main"]):
+        state["message"] = {"text": refused, "warning": True, "action": None}
     explorer.show("confidence", scene, state, study=study, subject=study.run.facts.digest)
 
 
@@ -91,7 +94,7 @@ def order(run: Run) -> None:
     def use() -> None:
         session.attempt(class_order=list(dict.fromkeys([*choices.pop("order", ()), *run.classes])))
 
-    with st.popover("Order"):
+    with st.popover("Order", key=f"order-{hash(run.classes)}"):
         first = [label for label in choices.get("order", ()) if label in run.classes]
         st.multiselect(
             "Pick the classes in order; any others follow",

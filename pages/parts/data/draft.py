@@ -98,7 +98,9 @@ def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
     session.mended(session.GONE.code, "link")
     session.want(study, *notes)
     # If the training has failed already, her settings stay on the page to be mended.
-    is_in_hand = space.study and space.study.config == study.config
-    space.draft = replace(draft, start=space.study if is_in_hand else study, edits=())
-    space.shelve(space.draft)
+    if space.latest and space.latest.config == study.config:
+        space.draft = replace(draft, start=space.latest, edits=())
+        space.shelve(space.draft)
+    if space.wanted:
+        space.choices["confirmed"] = draft.edits
     session.go("threshold" if positive else "classes")

@@ -32,7 +32,9 @@ def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
 
     by_reason: dict[str, list[str]] = {}
     for name, reason in reasons(config, left_out).items():
-        by_reason.setdefault(reason, []).append(name)
+        # The marks that tell a second file's rows apart are no column of hers.
+        if not (drafts.current().without_test_file and name == config.spec.split_column):
+            by_reason.setdefault(reason, []).append(name)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for reason, names in by_reason.items():
             if len(names) > MOST_NAMED:

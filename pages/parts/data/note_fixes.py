@@ -25,8 +25,12 @@ PLACEHOLDERS = ("VALUE", "LABEL", "COLUMN")
 
 
 def show(config: StudyConfig, notes: Iterable[Note]) -> None:
-    for place, note in enumerate(sorted(notes, key=lambda note: note.severity != "warning")):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    """Warnings come first, and of those the ones that ask her something."""
+    ordered = sorted(notes, key=lambda note: (note.severity != "warning", not any(fixes(config, note))))
+    for place, note in enumerate(ordered):
+        with st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key=f"beside-note-{place}"
+        ):
             text.notes([note])
             for label, options in fixes(config, note):
                 widgets.button(
@@ -52,6 +56,8 @@ def fixes(config: StudyConfig, note: Note) -> Iterator[tuple[str, dict[str, Any]
             yield LABELS[name], {name: [*known, first, *others]}
         elif name == "lower_is_positive":
             yield LABELS[name], {name: not config.spec.lower_is_positive}
+        elif name == "split_random" and config.spec.has_own_scores:
+            yield "Hold no rows out", {name: True}
         elif name in LABELS:
             yield LABELS[name], {name: first or True}
     if note.code == "missing-code":

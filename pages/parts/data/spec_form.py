@@ -24,6 +24,10 @@ def score_columns(config: StudyConfig) -> list[str]:
     return [*number_columns(config), *texts]
 
 
+def _likeliest_score(config: StudyConfig) -> list[str]:
+    return [*likely_score_columns(config.table, config.spec.target), *score_columns(config)][:1]
+
+
 def choose_mode(config: StudyConfig) -> None:
     def use(mode: str) -> None:
         spec, lasting = config.spec, session.workspace().lasting
@@ -32,8 +36,7 @@ def choose_mode(config: StudyConfig) -> None:
             lasting[key] = {"score": spec.scores, "class_score": spec.class_scores}
             drafts.change(score=None, class_score=None)
         else:
-            first = [*likely_score_columns(config.table, spec.target), *score_columns(config)][:1]
-            drafts.change(**lasting.get(key, {"score": first}))
+            drafts.change(**lasting.get(key, {"score": _likeliest_score(config)}))
 
     is_own = config.spec.has_own_scores
     st.segmented_control(
@@ -49,6 +52,10 @@ def choose_mode(config: StudyConfig) -> None:
 def choose_target(config: StudyConfig) -> None:
     def use(target: str) -> None:
         drafts.change(target=target)
+        after = drafts.config_of(drafts.current())
+        # The label was taken for the score, and she has still not asked for a model.
+        if after and config.spec.scores == (target,) and not after.spec.has_own_scores:
+            drafts.change(score=_likeliest_score(after))
 
     st.selectbox("Target", list(config.table.frame), **drafts.bound("target", config.spec.target, use))
 

@@ -14,6 +14,8 @@ from core.exports.study_file import is_study, read_study
 from core.messages import InputError, Note
 from core.study.config import StudyConfig, sample_config
 from core.study.revise import revise, with_table
+from core.study.revision import SPLITS
+from core.study.settings import values_of, with_values
 from core.study.sources import with_test_rows
 from core.study.study import Study
 from pages.parts.data import draft as drafts
@@ -114,5 +116,13 @@ def use_test_file(data: bytes, name: str) -> None:
 
 
 def drop_test_file() -> None:
-    if first := drafts.current().without_test_file:
-        history.show_draft(first)
+    """The first table and its split come back, under all that she has set since."""
+    draft = drafts.current()
+    first, joined = draft.without_test_file, drafts.drafted(draft)
+    if not (first and joined and (alone := drafts.config_of(first))):
+        return
+    split = {name: values_of(alone)[name] for name in (*SPLITS, "test_value")}
+    study, notes = with_table(joined, alone.table)
+    config = replace(with_values(study.config, split), sample=alone.sample)
+    session.note(*notes)
+    history.show_draft(replace(first, start=replace(study, config=config), edits=()))

@@ -1,6 +1,8 @@
 """The Imbalance page's settings, and the two runs that they ask for."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -31,62 +33,52 @@ def is_quick(run: Run, model_spec: ModelSpec) -> bool:
 
 def chosen_model(study: Study) -> ModelSpec:
     own, names = study.run.required_model_spec, samplers_for(study.run)
-    first = own.imbalance if own.imbalance != "none" else "smote" if "smote" in names else "weights"
-    # The widgets start from the study's own sampler, and start again when that changes.
-    tag = f"{own.rebalancing}-{own.param('sampling_strategy')}-{own.param('k_neighbors')}"
+    usual = "weights" if own.is_rebalanced or "smote" not in names else "smote"
+    # What she has not set here is the study's own.
+    typed = session.workspace().choices.setdefault(session.SAMPLER_FORM, {})
+    values = {
+        "name": usual if own.imbalance == "none" else own.imbalance,
+        "ratio": float(own.param("sampling_strategy", 1)),
+        "neighbours": own.param("k_neighbors", 5),
+        "calibrator": next((label for label, each in CALIBRATORS.items() if each == own.calibrate), "No"),
+        "repairs": own.calibrate == "prior",
+    } | typed
+    name, ratio, neighbours, calibrator, repairs = values.values()
+    name, method = name if name in names else usual, CALIBRATORS[calibrator]
+
+    def bound(field: str, value: Any) -> dict[str, Any]:
+        return widgets.bound(f"sampler-{field}", value, partial(typed.__setitem__, field))
+
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        name = widgets.pick(
-            "Rebalancing",
-            names,
-            f"rebalancing-{tag}",
-            default=names.index(first),
-            format_func=lambda name: capitalised(SAMPLERS[name].label),
-            width=210,
+        labels = {each: capitalised(SAMPLERS[each].label) for each in names}
+        st.selectbox("Rebalancing", names, format_func=labels.__getitem__, width=210, **bound("name", name))
+        is_off, has_neighbours = name == "none", SAMPLERS[name].is_synthetic
+        st.slider(
+            RATIO.label, min(0.05, ratio), 1.0, step=0.05, disabled=is_off, width=230, **bound("ratio", ratio)
         )
-        ratio = widgets.kept(
-            st.slider,
-            RATIO.label,
-            f"ratio-{tag}",
-            float(own.param("sampling_strategy", 1)),
-            min_value=0.05,
-            max_value=1.0,
-            step=0.05,
-            disabled=name == "none",
-            width=230,
-        )
-        neighbours = widgets.kept(
-            st.number_input,
+        st.number_input(
             NEIGHBOURS.label,
-            f"k-{tag}",
-            own.param("k_neighbors", 5),
-            min_value=1,
-            max_value=100,
-            disabled=not SAMPLERS[name].is_synthetic,
+            1,
+            100,
+            disabled=not has_neighbours,
             width=130,
+            **bound("neighbours", neighbours),
         )
-        in_force = {name: index for index, name in enumerate(CALIBRATORS.values())}.get(own.calibrate, 0)
-        method = CALIBRATORS[
-            widgets.pick("Calibrate", list(CALIBRATORS), f"calibrate-{tag}", default=in_force, width=140)
-        ]
-        repairs = widgets.kept(
-            st.toggle,
+        st.selectbox("Calibrate", list(CALIBRATORS), width=140, **bound("calibrator", calibrator))
+        st.toggle(
             "Repair the probabilities",
-            f"repair-{tag}",
-            own.calibrate == "prior",
-            disabled=bool(method) or name == "none",
+            disabled=bool(method) or is_off,
             help="Shifts the log-odds back to the true class shares. The ranking stays as it is.",
+            **bound("repairs", repairs),
         )
     if "smote" not in names:
-        text.aside(
-            "Synthetic rows have no weight of their own, so with row weights, class weights take SMOTE's"
-            " place."
-        )
+        text.aside("Synthetic rows have no weight of their own, so class weights take SMOTE's place here.")
     params = {
-        "sampling_strategy": ratio if ratio != 1 and name != "none" else None,
-        "k_neighbors": neighbours if neighbours != 5 and SAMPLERS[name].is_synthetic else None,
+        "sampling_strategy": ratio if ratio != 1 and not is_off else None,
+        "k_neighbors": neighbours if neighbours != 5 and has_neighbours else None,
     }
     return own.plain.changed(
-        params, imbalance=name, calibrate=method or ("prior" if repairs and name != "none" else None)
+        params, imbalance=name, calibrate=method or ("prior" if repairs and not is_off else None)
     )
 
 

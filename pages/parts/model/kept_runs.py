@@ -11,7 +11,10 @@ from pages.parts.state import session
 
 
 def show(study: Study) -> None:
-    runs = {run.label_beside(study.run): run for run in (study.run, *study.rivals)}
+    runs: dict[str, Run] = {}
+    for place, run in enumerate(study.runs, 1):
+        name = run.label_beside(study.run)
+        runs[f"{name} ({place})" if name in runs else name] = run
     table = runs_table(runs, study.config.objective)
     # The cost is what most choose by, so it must not be the column that scrolls out of view.
     widgets.table(table[sorted(table, key=lambda name: not name.startswith(("Run", "Cost")))], "runs")
@@ -31,15 +34,15 @@ def show(study: Study) -> None:
 
 
 def _actions(study: Study, runs: dict[str, Run]) -> None:
-    choices = session.workspace().choices
+    choices, page = session.workspace().choices, "threshold" if study.binary else "classes"
 
     def send() -> None:
         session.switch_to(runs[choices["kept-run"]])
-        session.go("threshold")
+        session.go(page)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = runs[widgets.pick("Run", list(runs), "kept-run", default=1, label_visibility="collapsed")]
-        widgets.button("Send to the Threshold page", send, type="primary")
+        widgets.button(f"Send to the {page.title()} page", send, type="primary")
         if run.model_spec:
             widgets.button(
                 "Forget it",

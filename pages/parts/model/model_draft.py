@@ -12,10 +12,13 @@ FORM = "model"
 
 
 def _edits() -> list[Mapping[str, Any]]:
-    """Once sent they are the study's own, unless the training failed."""
-    space = session.workspace()
-    if space.choices.get("model sent") and not space.wanted and "training" not in space.messages:
-        space.choices |= {"model edits": [], "model sent": False}
+    """Once trained they are the study's own. After a failure or Stop they stay on the form."""
+    space, in_force = session.workspace(), session.latest().config.model_spec
+    if sent := space.choices.get("model sent"):
+        before, asked = sent
+        is_trained = in_force == asked and not space.wanted
+        if is_trained or in_force not in (before, asked):
+            space.choices |= {"model edits": [], "model sent": None}
     return space.choices.setdefault("model edits", [])
 
 
@@ -38,7 +41,7 @@ def change(name: str, value: Any) -> None:
     def keep(edit: Mapping[str, Any]) -> None:
         _changed(model_spec(), edit)
         _edits().append(edit)
-        session.workspace().choices["model sent"] = False
+        session.workspace().choices["model sent"] = None
 
     if name in ("model", "penalty"):
         refusals.of(FORM).clear()  # the fields that they were typed in may be gone
@@ -50,5 +53,5 @@ def train(adjust: Callable[[ModelSpec], ModelSpec] = lambda spec: spec) -> None:
         session.tell("Nothing was trained, since a setting is refused. Mend it, and press the button again.")
         return
     spec = adjust(model_spec())
-    session.workspace().choices["model sent"] = True
+    session.workspace().choices["model sent"] = session.study().config.model_spec, spec
     session.try_model(spec)

@@ -80,7 +80,7 @@ class Form:
             self.field(right, "C", help="Smaller is a stronger penalty.")
         if penalty == "elasticnet":
             label, share = self.model_spec.parameters["l1_ratio"].label, self.model_spec.param("l1_ratio")
-            st.slider(label, 0.05, 0.95, step=0.05, **self.bound("l1_ratio", float(share)))
+            st.slider(label, min(0.05, share), max(0.95, share), step=0.05, **self.bound("l1_ratio", share))
         solvers = self.model_spec.solvers(len(self.classes))
         self.select(st, "solver", {"The fastest that converges": None, **{name: name for name in solvers}})
         with st.expander("Stopping and scaling"):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.study.study import Study
-from pages.parts.state import session
+from pages.parts.state import runs, session
 from pages.parts.state.workspace import Draft, Step, table_of
 
 
@@ -24,10 +24,13 @@ def redo() -> None:
 def _restore(step: Step) -> None:
     space = session.workspace()
     study, wanted = (held and _still_seen(held) for held in (step.study, step.wanted))
+    if study and wanted and not wanted.is_trained and runs.run_key(wanted.config) in space.stopped:
+        wanted = None  # taking back a cost must not start again what she has stopped
     space.draft = step.draft
     space.edition += 1
     space.messages.clear()
     space.choices.pop("refused", None)
+    space.choices.pop("confirmed", None)
     if study:
         session.adopt(study)
     session.aim_at(wanted)
@@ -65,5 +68,6 @@ def show_draft(draft: Draft) -> None:
     space.checkpoint()
     if space.draft is None or space.draft.table is not draft.table:
         space.edition += 1
+        session.mended("set-aside")
     space.draft = draft
     space.shelve(draft)

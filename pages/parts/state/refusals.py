@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
 
 from core.messages import InputError
+from core.wording import capitalised
 from pages.parts.state import session
 
 
@@ -33,6 +34,14 @@ def edit(form: Hashable, name: str, typed: Any, apply: Callable[[Mapping[str, An
             del waiting[other]
         return
     waiting[name] = Refusal(typed, reason)
+
+
+def sentence(form: Hashable, fields: list[dict[str, Any]]) -> str:
+    labels = {field["name"]: field["label"] for field in fields}
+    return " ".join(
+        f"“{labels.get(name, capitalised(name.replace('_', ' ')))}” is not applied. {refusal.reason}"
+        for name, refusal in of(form).items()
+    )
 
 
 def mark(form: Hashable, fields: list[dict[str, Any]]) -> None:

@@ -25,6 +25,7 @@ from pages.parts.state.workspace import Workspace, table_of
 # Work that ends this soon is waited for, so that the page is not drawn twice.
 MOMENT = 0.15
 TOLD = "told"
+SAMPLER_FORM = "sampler form"
 GONE = Note(
     "work-gone",
     "The file and settings that this address was for are not here: the app has restarted, they have"
@@ -154,6 +155,7 @@ def settle() -> None:
             trained, notes = (new, ()) if new.is_trained else with_runs(new, job.result())
         except InputError as error:
             tell(error.text, cause="training")
+            _give_back_edits()
             space.lasting.pop("smaller", None)
             if error.code == "out-of-memory":
                 job.waiters.discard(id(space))  # so that it is tried again, once she has made room
@@ -163,6 +165,7 @@ def settle() -> None:
         if not new.is_trained:
             space.messages.pop("training", None)
             space.lasting.pop("smaller", None)
+        space.choices.pop("confirmed", None)
         note(*notes)
         adopt(trained)
 
@@ -171,12 +174,28 @@ def adopt(new: Study) -> None:
     space = workspace()
     old, space.study = space.study, new
     space.hold(new)
+    if old and _rebalancing(old) != _rebalancing(new):
+        space.choices.pop(SAMPLER_FORM, None)
     if old and old.run.facts.digest != new.run.facts.digest:
         for key in [key for key in space.awaited if new.run.facts.digest not in str(key)]:
             runs.abandon(space, key)
         for stale in [key for key in space.jobs if new.run.facts.digest not in str(key)]:
             del space.jobs[stale]
         space.choices.clear()
+
+
+def _rebalancing(study: Study) -> Hashable:
+    spec = study.config.model_spec
+    return spec.rebalancing, frozenset(spec.params) - frozenset(spec.plain.params)
+
+
+def _give_back_edits() -> None:
+    """What she confirmed on the Data page waits there again, since its training came to nothing."""
+    space = workspace()
+    edits, draft = space.choices.pop("confirmed", ()), space.draft
+    if edits and draft and space.study and draft.table is space.study.config.source:
+        space.draft = replace(draft, start=space.study, edits=(*edits, *draft.edits))
+        space.shelve(space.draft)
 
 
 def is_training() -> bool:
@@ -197,6 +216,7 @@ def stop_waiting() -> None:
     for key in list(space.awaited):
         space.stopped.add(key)
         runs.abandon(space, key)
+    _give_back_edits()
     if stopped and space.study is None:
         # The Model page needs a trained study, so she could not otherwise get away from a slow model.
         sample = stopped.config.sample
