@@ -12,9 +12,9 @@ from pages.parts.state import session
 
 def show(study: Study) -> None:
     runs: dict[str, Run] = {}
-    for place, run in enumerate(study.runs, 1):
+    for number, run in enumerate(study.runs, 1):
         name = run.label_beside(study.run)
-        runs[f"{name} ({place})" if name in runs else name] = run
+        runs[f"{name} ({number})" if name in runs else name] = run
     table = runs_table(runs, study.config.objective)
     # The cost is what most choose by, so it must not be the column that scrolls out of view.
     widgets.table(table[sorted(table, key=lambda name: not name.startswith(("Run", "Cost")))], "runs")
