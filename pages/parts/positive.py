@@ -21,7 +21,8 @@ def menu(study: Study) -> None:
     with st.popover("One class against the rest"):
         classes, chosen = study.run.classes, study.objective.positive
         key = f"class-to-open-{classes.index(chosen) if chosen else None}"
-        widgets.pick("Class to flag", classes, key, default=classes.index(chosen) if chosen else 0, width=300)
+        first, short = classes.index(chosen) if chosen else 0, text.short_names(classes)
+        widgets.pick("Class to flag", classes, key, default=first, format_func=short, width=300)
         widgets.button("Open on the Threshold page", lambda: _open(key), type="primary")
         if study.objective.positive:
             text.aside(
@@ -38,6 +39,7 @@ def against_rest(study: Study, purpose: str) -> BinaryEvaluation:
         f"“{study.run.spec.target}” has {len(classes)} classes. {purpose}, so first pick a class to set"
         " against the rest."
     )
-    st.selectbox("Class to flag", classes, None, width=320, **widgets.bound("class-to-flag", None, choose))
+    bound = widgets.bound("class-to-flag", None, choose)
+    st.selectbox("Class to flag", classes, None, text.short_names(classes), width=320, **bound)
     st.page_link("pages/classes.py", label="Or see all the classes together on the Classes page →")
     raise session.NotReady

@@ -9,13 +9,14 @@ from pages.parts import text, widgets
 from pages.parts.state import history, session
 
 ALL_CLASSES = "All classes"
+LONGEST_LINE = 56
 
 
 def show() -> None:
     space, study = session.workspace(), session.in_hand()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         if study:
-            text.lines("in-force", f"{study.title} · {_judged(study)}", study.run.label)
+            _in_force(study)
         with st.popover("Change", key=f"change-{space.edition}"):
             if study:
                 _choose_class(study)
@@ -25,19 +26,24 @@ def show() -> None:
             widgets.button("Redo", history.redo)
 
 
-def _judged(study: Study) -> str:
-    target = study.run.spec.target
-    return f"{target} = {study.binary.positive}" if study.binary else f"{target}, all classes"
+def _in_force(study: Study) -> None:
+    names = (study.title, study.run.spec.target, study.binary.positive if study.binary else "")
+    form = "{} · {} = {}" if study.binary else "{} · {}, all classes"
+    full = form.format(*names)
+    # Each name is cut, so that a long file name does not push the class out of view.
+    brief = full if len(full) <= LONGEST_LINE else form.format(*(text.shortened(name, 18) for name in names))
+    text.lines("in-force", (brief, study.run.label), f"{full} · {study.run.label}")
 
 
 def _choose_class(study: Study) -> None:
     run = study.run
     has_all = len(run.classes) > 2 and run.splits["tuning"].y_score.ndim > 1
     labels: list[str | None] = [*[None] * has_all, *run.classes]
+    short = text.short_names(run.classes)
     st.selectbox(
         "Class judged",
         range(len(labels)),
-        format_func=lambda place: labels[place] or ALL_CLASSES,
+        format_func=lambda place: short(labels[place] or ALL_CLASSES),
         width=320,
         **widgets.bound(
             f"class-judged-{hash(tuple(labels))}",

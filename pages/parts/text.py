@@ -1,7 +1,7 @@
 """Sentences on a page. Streamlit reads its labels as Markdown, so a user's words all come here."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
 
@@ -38,10 +38,20 @@ def error(words: str) -> None:
     _paragraph("problem", words, 'role="alert"')
 
 
-def lines(kind: str, *each: str) -> None:
+def lines(kind: str, each: Iterable[str], in_full: str) -> None:
     """Lines that may be cut short, and show in full under the pointer."""
     spans = "".join(f"<span>{html.escape(line)}</span>" for line in each)
-    st.html(f'<p class="{kind}" title="{html.escape(" · ".join(each))}">{spans}</p>')
+    st.html(f'<p class="{kind}" title="{html.escape(in_full)}">{spans}</p>')
+
+
+def shortened(name: str, most: int = 32) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-(most // 2) :]}"
+
+
+def short_names(names: Sequence[str]) -> Callable[[str], str]:
+    """For a select box, which hides the end of a long name. They stay whole if two would look alike."""
+    return shortened if len(set(map(shortened, names))) == len(names) else str
 
 
 def no_model(run: Run, purpose: str) -> None:

@@ -319,6 +319,21 @@ def test_a_kept_run_and_a_class_are_sent_as_picked_just_before_the_press():
     assert study_in(app).objective.positive == "Gentoo"
 
 
+def test_long_class_names_can_be_told_apart():
+    names = [f"A complaint about billing that went on to tier {tier}" for tier in "ABC"]
+    app = opened("classes", FRAME.assign(y=names * 80), target="y", positive=names[2])
+    assert "…" in words(app) and "tier C</span>" in words(app)
+    for label in ("Class judged", "Class to flag", "True class"):
+        assert named(app.selectbox, label).options[-1] == "A complaint abo…ent on to tier C"
+
+
+def test_an_address_typed_over_a_tab_starts_from_that_tab_and_not_the_last_used():
+    visitor, is_open = visitors.Visitor(), {"mine", "other"}.__contains__
+    mine, other = (visitor.open_tab(name, None, is_open) for name in ("mine", "other"))
+    mine.lasting["file"], other.lasting["file"] = "mine.csv", "other.csv"
+    assert visitor.open_tab("typed", None, "other".__eq__).lasting["file"] == "mine.csv"
+
+
 def test_on_her_own_machine_work_does_not_expire():
     app = opened("data")
     visitors._visitors.expire(visitors._visitors.timer() + 10**9)

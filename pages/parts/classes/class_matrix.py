@@ -62,7 +62,7 @@ def _chosen_cell(classes: tuple[str, ...], matrix: np.ndarray) -> Cell:
     cell = choices["cell"] if max(choices.get("cell", [len(classes)])) < len(classes) else largest
     with st.container(horizontal=True):
         true, said = (
-            classes.index(st.selectbox(label, classes, index))
+            classes.index(st.selectbox(label, classes, index, text.short_names(classes)))
             for label, index in zip(("True class", "Answered as"), cell, strict=True)
         )
     if (true, said) != cell:

@@ -99,6 +99,7 @@ def order(run: Run) -> None:
         st.multiselect(
             "Pick the classes in order; any others follow",
             run.classes,
+            format_func=text.short_names(run.classes),
             width=360,
             **widgets.bound("order", first, lambda labels: choices.update(order=labels)),
         )

@@ -30,6 +30,7 @@ def report(evaluation: ClassEvaluation) -> None:
             "Each class against the rest",
             run.classes,
             [label for label in run.classes if label in hardest],
+            format_func=text.short_names(run.classes),
             max_selections=len(SERIES),
             key=f"curves-{run.key}",
         )

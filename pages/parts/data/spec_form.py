@@ -6,6 +6,7 @@ from core.data.dataset import Dataset
 from core.data.guessing import likely_score_columns
 from core.data.labels import default_positive
 from core.study.config import StudyConfig
+from pages.parts import text
 from pages.parts.data import draft as drafts
 from pages.parts.state import session
 
@@ -77,10 +78,11 @@ def choose_positive(config: StudyConfig, dataset: Dataset) -> str | None:
         drafts.change(positive=options[place])
 
     options, positive = _positives(config, dataset), positive_in(config, dataset)
+    short = text.short_names(dataset.classes)
     st.selectbox(
         "Positive class",
         range(len(options)),
-        format_func=lambda place: options[place] or "All classes",
+        format_func=lambda place: short(options[place] or "All classes"),
         **drafts.bound(f"positive-{hash(tuple(options))}", options.index(positive), use),
     )
     return positive

@@ -41,10 +41,7 @@ def importance(study: Study) -> None:
             )
         with right:
             widgets.table(falls, "importance", row_height=29)
-        text.aside(
-            f"The mean of {SHUFFLES} shuffles, on {rows:,} held-out rows of one fold: more would only be"
-            " slower."
-        )
+        text.aside(f"The mean of {SHUFFLES} shuffles, on {rows:,} held-out rows of one fold.")
 
 
 def solvers(study: Study) -> None:

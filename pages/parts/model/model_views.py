@@ -23,7 +23,8 @@ def class_to_explain(study: Study) -> int:
     classes = study.run.classes
     if isinstance(study.evaluation, BinaryEvaluation):
         return classes.index(study.evaluation.positive)
-    return classes.index(widgets.pick("Class", classes, "explained-class", width=240))
+    short = text.short_names(classes)
+    return classes.index(widgets.pick("Class", classes, "explained-class", format_func=short, width=280))
 
 
 def _rule(study: Study) -> tuple[str | None, float]:
@@ -36,11 +37,7 @@ def _rule(study: Study) -> tuple[str | None, float]:
 
 def coefficients(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
-    found, intercept = remember(
-        run,
-        ("coefficients", index),
-        lambda: linear.coefficients(run, index),
-    )
+    found, intercept = remember(run, ("coefficients", index), lambda: linear.coefficients(run, index))
     if len(found):
         text.plain(words.strongest_sentence(found, run.classes[index]))
     chart = bars("Effect on the log-odds", "numbers: per SD", words.effects(found))
@@ -99,23 +96,10 @@ def one_row(study: Study) -> None:
     run, tuning = study.run, study.run.splits["tuning"]
     with st.container(horizontal=True):
         index = class_to_explain(study)
-        high = (
-            int(tuning.rows[np.argpartition(-tuning.y_score[:, index], rank := len(tuning.rows) // 50)[rank]])
-            + 1
-        )
-        size = len(run.dataset.y_true)
-        row = (
-            widgets.kept(
-                st.number_input,
-                "Row",
-                f"row-{run.facts.digest}",
-                high,
-                min_value=1,
-                max_value=size,
-                width=160,
-            )
-            - 1
-        )
+        rank = len(tuning.rows) // 50
+        high = int(tuning.rows[np.argpartition(-tuning.y_score[:, index], rank)[rank]]) + 1
+        key, size = f"row-{run.facts.digest}", len(run.dataset.y_true)
+        row = widgets.kept(st.number_input, "Row", key, high, min_value=1, max_value=size, width=160) - 1
     found = contributions(run, row, index)
     text.plain(words.row_sentence(found, row, run.classes[index]))
     cells = run.dataset.table.frame.iloc[row]

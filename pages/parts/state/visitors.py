@@ -5,6 +5,7 @@ import hmac
 import math
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -21,6 +22,7 @@ IDLE_SECONDS = 2 * 60 * 60 if _settings.is_open_to_room else math.inf
 BYTES_IN_ALL = 6 * 2**30
 SMALLEST_VISITOR = 2**20
 MOST_TABS = 20
+JUST_LEFT_SECONDS = 10
 _SIGNING_KEY = secrets.token_bytes(32)
 
 
@@ -51,7 +53,10 @@ class Visitor:
             closed = [tab for tab in self.tabs if not (tab.session and is_open(tab.session))]
             tab = next((tab for tab in self.tabs if tab.name == name), None)
             if tab is None or tab not in closed:
-                tab = (tab or self.tabs[-1]).fork() if self.tabs else Workspace(is_host=self.is_host)
+                # An address typed over a tab names none, but that tab has just closed.
+                left = [each for each in closed if time.monotonic() - each.seen_at < JUST_LEFT_SECONDS]
+                source = tab or max(left or self.tabs[-1:], key=lambda each: each.seen_at, default=None)
+                tab = source.fork() if source else Workspace(is_host=self.is_host)
                 if len(self.tabs) >= MOST_TABS:
                     self.tabs.remove((closed or self.tabs)[0])
                 self.tabs.append(tab)
