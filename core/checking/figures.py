@@ -109,7 +109,11 @@ def _of_threshold(study: Study, rule: ThresholdRule) -> list[Figure]:
     if isinstance(rule, ReviewRule):
         found.append(_share("reviewed_share", "share reviewed", said == PASSED, None, False, True))
     positive = truth == rule.subject.classes.index(rule.positive)
-    found.append(_share("positive_share", "share of positives", positive, truth != UNLABELLED))
+    found.append(
+        _share(
+            "positive_share", f"share of {study.evaluation.words.positive}s", positive, truth != UNLABELLED
+        )
+    )
     for name in dict.fromkeys([*shown, *["roc_auc"] * ("gini" not in shown)]):
         if name in (*judged, "cost", "flagged_share"):
             continue
@@ -155,7 +159,12 @@ def _from_summary(name: str, batch: Batch) -> Estimate:
 
 
 def _cost_figure() -> Figure:
-    return Figure("cost_per_row", "cost per row", _cost_per_row, False, True, write=amount)
+    return Figure("cost_per_row", "cost per row", _cost_per_row, False, True, write=_cost_text)
+
+
+def _cost_text(cost: float) -> str:
+    """Chance moves a cost per row by more than its cents."""
+    return amount(round(cost) if abs(cost) >= 100 else cost)
 
 
 def _cost_per_row(batch: Batch) -> Estimate:

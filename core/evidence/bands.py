@@ -1,14 +1,15 @@
 """What does each band of scores hold, and in which does the threshold fall?"""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from ..scoring.vocabulary import VOCABULARIES
 from ..study.bands import amount_column, bands_of
 from ..study.config import ReportSpec
 from ..study.evaluation import BinaryEvaluation
-from ..wording import amount, counted, exact, percent, ratio_text
-from .finding import Finding, share
+from ..wording import amount, counted, decimal, exact, percent
+from .finding import Finding, share, tally
 from .tables import rows_named
 
 
@@ -22,15 +23,13 @@ def bands(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning
     for name, threshold in _thresholds(evaluation, report).items():
         reached = tops >= sign * threshold if isinstance(report.bands, int) else tops > sign * threshold
         marks[max(0, int(reached.sum()) - 1)].append(f"{name} {exact(threshold)}")
-    positives, negatives = (
-        ("bads", "goods") if words is VOCABULARIES["credit"] else ("positives", "negatives")
-    )
+    positives, negatives = f"{words.positive}s", f"{words.negative}s"
     rate = "Bad rate" if positives == "bads" else "Share positive"
-    columns = {
-        "rows": ("Rows", amount),
-        "positives": (positives.capitalize(), amount),
+    columns: dict[str, tuple[str, Any]] = {
+        "rows": ("Rows", tally),
+        "positives": (positives.capitalize(), tally),
         "rate": (rate, percent),
-        "lift": ("Lift", ratio_text),
+        "lift": ("Lift", lambda lift: decimal(lift, 2)),
         "cumulative_rows": ("Cumulative rows", percent),
         "cumulative_positives": (f"Cumulative {positives}", percent),
         "cumulative_negatives": (f"Cumulative {negatives}", percent),
@@ -43,16 +42,13 @@ def bands(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning
     )
     held = found[found["rows"] > 0]
     first, last = held.iloc[0], held.iloc[-1]
-    lead = f"From {share(first.rate)} to {share(last.rate)} positive"
+    lead = f"From {share(first.rate)} to {share(last.rate)} {words.positive}"
     detail = (
         f"the {'highest' if sign > 0 else 'lowest'} of {counted(len(found), 'band')} holds"
         f" {share(first.cumulative_rows)} of the rows and {share(first.cumulative_positives)} of the"
         f" {positives}"
     )
-    method = (
-        f"On {rows_named(evaluation, split)}. The first band is the first to be {words.flagged}, and shares"
-        " add up from it. "
-    )
+    method = f"On {rows_named(evaluation, split)}. The riskiest band comes first, and shares add up from it. "
     method += (
         "Equal scores are never parted, so bands can differ in size."
         if isinstance(report.bands, int)

@@ -12,11 +12,9 @@ from ..scoring.metrics import METRICS, RATIOS
 from ..scoring.outcomes import Outcomes, outcomes_at
 from ..scoring.scores import Scores
 from ..scoring.sweep import Counts
-from ..scoring.vocabulary import PLAIN
 from ..study.config import ReportSpec
 from ..study.evaluation import BinaryEvaluation
-from ..wording import amount, counted
-from .finding import BY_SIDE, Finding, about, blanket, share
+from .finding import BY_SIDE, Finding, about, share, tally
 from .paired import CONFIRMED, compared, less_or_more, paired_cost
 from .ranking import side_of_chance
 from .tables import baselines, reviewed_share, rows_named
@@ -38,13 +36,16 @@ def benefit(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding:
         side, detail = -1, f"{trivial}, which takes no model"
     else:
         side, detail = _judged(evaluation, outcomes, numbers)
+    words, allowed = evaluation.words, ", beside what your limits allow" * bool(evaluation.bounds)
     method = (
-        f"On {rows_named(evaluation)}, beside what your limits allow. Net benefit is"
-        f" {evaluation.words.plural('tp')} per row, less {evaluation.words.plural('fp')} priced at the odds"
-        " of the risk at which you would act."
+        f"On {rows_named(evaluation)}{allowed}. Net benefit is {words.plural('tp')} per row, less"
+        f" {words.plural('fp')} priced at the odds of the risk at which you would act."
     )
     if more := numbers["more_flags"]:
-        method += f" Flagging {counted(more['flags'], 'more row')} would find {amount(more['catches'])} more"
+        method += (
+            f" To {words.flag} {tally(more['flags'])} more would find {tally(more['catches'])} more of the"
+            f" {words.positive}s"
+        )
         saving = more["saving_per_flag"]
         method += (
             "."
@@ -63,26 +64,26 @@ def needs_no_model(evaluation: BinaryEvaluation, outcomes: Outcomes) -> str | No
     counts, reviews = outcomes.counts, sum(outcomes.review_counts.values())
     words = evaluation.words
     does = {
-        "flags everyone" if words is PLAIN else f"has everyone {words.flagged}": counts.tp + counts.fp,
-        "flags nobody" if words is PLAIN else f"has everyone {words.not_flagged}": counts.fn + counts.tn,
-        "passes everyone to a person": reviews,
+        words.everyone: counts.tp + counts.fp,
+        words.nobody: counts.fn + counts.tn,
+        "passing everyone to a person": reviews,
     }
     done = [text for text, rows in does.items() if rows]
-    return f"this rule {done[0]}" if len(done) == 1 else None
+    return f"this rule amounts to {done[0]}" if len(done) == 1 else None
 
 
 def _judged(evaluation: BinaryEvaluation, outcomes: Outcomes, numbers: dict[str, Any]) -> tuple[int, str]:
     words, side = evaluation.words, _beside_chance(evaluation, outcomes)
-    detail = f"with {share(numbers['flagged'])} of rows {words.flagged}"
+    detail = f"the {share(numbers['flagged'])} of rows that are {words.flagged}"
     if outcomes.reviewed is None:
         detail += (
-            f", it finds {share(numbers['recall'])} of the positives, {about(numbers['lift'], 2)} times what"
-            " chance would"
+            f" hold {share(numbers['recall'])} of the {words.positive}s, {about(numbers['lift'], 2)} times"
+            " their share"
         )
     else:
         detail += (
-            f" and {share(reviewed_share(outcomes))} reviewed it finds"
-            f" {share(METRICS['recall'].of(outcomes))} of the positives"
+            f" and the {share(reviewed_share(outcomes))} reviewed hold"
+            f" {share(METRICS['recall'].of(outcomes))} of the {words.positive}s"
         )
     costs = evaluation.objective.costs
     others = {
@@ -94,7 +95,7 @@ def _judged(evaluation: BinaryEvaluation, outcomes: Outcomes, numbers: dict[str,
     is_flagged = min(others, key=lambda each: others[each].cost or 0)
     pair, cost_side = compared(evaluation, others[is_flagged], partial(paired_cost, costs))
     numbers["against_blanket"] = {"flags_everyone": is_flagged, **pair}
-    detail += f", and costs {less_or_more(pair['first'], pair['second'])} {blanket(words, is_flagged)}"
+    detail += f"; the rule costs {less_or_more(pair['first'], pair['second'])} {words.blanket(is_flagged)}"
     if pair["difference"] and not cost_side:
         detail += ", which could be noise"
     return min(side, cost_side), detail

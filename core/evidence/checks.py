@@ -55,8 +55,9 @@ def checks(
 
 
 def is_shown(study: Study, key: str) -> bool:
-    """The bands take the place of calibration, where the scores are on no scale of probability."""
-    return key != "calibration" or study.run.splits["tuning"].scale in ("probability", "complement")
+    """Two questions have nothing to say of scores that are on no scale of probability."""
+    scale = study.run.splits["tuning"].scale
+    return key not in ("calibration", "per_row") or scale in ("probability", "complement")
 
 
 def findings(study: Study, evaluation: BinaryEvaluation) -> list[Finding]:

@@ -68,19 +68,19 @@ def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verd
     detail = f"at no ratio tried is the threshold within {SMALL_REGRET:.0%} of the lowest cost"
     if holds:
         low, high = (about(end, 2) for end in holds)
-        beyond = " or more" if holds[1] == numbers["ratio"][-1] else ""
-        below = " or less" if holds[0] == numbers["ratio"][0] else ""
+        beyond = "at least " if holds[1] == numbers["ratio"][-1] else ""
+        below = " (or less)" if holds[0] == numbers["ratio"][0] else ""
         detail = (
             f"the threshold stays within {SMALL_REGRET:.0%} of the lowest cost while one {cells['fn']} costs"
-            f" {low}{below} to {high}{beyond} times one {cells['fp']}"
+            f" {low}{below} to {beyond}{high} times one {cells['fp']}"
         )
     if assumed is None:
-        return None, "No costs are set, but it implies some", detail
+        return None, "This threshold implies costs", detail
     detail += f"; you assumed {about(assumed)}"
     if not (holds and holds[0] <= assumed <= holds[1]):
         return "unsure", "It suits other costs than yours", detail
     if holds[0] <= assumed / SAFE_FACTOR and holds[1] >= assumed * SAFE_FACTOR:
-        return "good", "They can be well out", detail
+        return "good", "They can be far off", detail
     return "unsure", "They need to be about right", detail
 
 

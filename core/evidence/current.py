@@ -7,8 +7,8 @@ import pandas as pd
 from ..study.config import ReportSpec
 from ..study.current import current_outcomes, swap
 from ..study.evaluation import BinaryEvaluation
-from ..wording import amount, capitalised, listed, percent
-from .finding import BY_SIDE, Finding
+from ..wording import capitalised, listed, percent
+from .finding import BY_SIDE, Finding, tally
 from .paired import CONFIRMED, against, compared, is_clear, paired_goal, unmet_limits
 from .tables import rows_named
 
@@ -16,17 +16,17 @@ LEADS = {1: "Yes", 0: "Not clearly", -1: "No, it is worse"}
 
 
 def against_current(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding:
-    split, flagged = evaluation.judged_split, evaluation.words.flagged
+    split, words = evaluation.judged_split, evaluation.words
     new, old = evaluation.outcomes(split), current_outcomes(evaluation, report, split)
     today = current_outcomes(evaluation, report, "tuning")
     assert old and today
     pair, side = compared(evaluation, old, partial(paired_goal, evaluation))
     swapped = swap(new, old)
-    moves = {"newly_flagged": f"newly {flagged}", "no_longer_flagged": f"no longer {flagged}"}
+    moves = {"newly_flagged": f"newly {words.flagged}", "no_longer_flagged": f"no longer {words.flagged}"}
     counts = {name: swapped[name] for move in moves for name in (move, f"{move}_positives")}
     said = [
-        f"{amount(counts[move])} {'is' if counts[move] == 1 else 'are'} {text}"
-        f" ({amount(counts[f'{move}_positives'])} positive)"
+        f"{tally(counts[move])} {'is' if counts[move] == 1 else 'are'} {text}"
+        f" ({tally(counts[f'{move}_positives'])} truly {words.positive})"
         for move, text in moves.items()
         if counts[move]
     ]
@@ -42,16 +42,16 @@ def against_current(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding
     table = pd.DataFrame(
         {
             "Change": capitalised(text),
-            "Rows": amount(rows := counts[move]),
-            "Positive": amount(positives := counts[f"{move}_positives"]),
-            "Negative": amount(rows - positives),
-            "Share positive": percent(positives / rows if rows else None),
+            "Rows": tally(rows := counts[move]),
+            words.positive.capitalize(): tally(positives := counts[f"{move}_positives"]),
+            words.negative.capitalize(): tally(rows - positives),
+            f"Share {words.positive}": percent(positives / rows if rows else None),
         }
         for move, text in moves.items()
     )
-    method = "The difference is this rule's less that of the rule in use, with its paired 95% interval."
+    method = "Both rules decide the same rows, and the range is the paired 95% interval of their difference."
     if new.reviewed is not None:
-        method += f" A row that is now passed to a person is no longer {flagged}."
+        method += f" A row that is now passed to a person is no longer {words.flagged}."
     if split != "test":
         method += f" {CONFIRMED}"
     return Finding("current", verdict, lead, detail, {**pair, **counts}, table, method)

@@ -1,5 +1,6 @@
 """One question and its answer."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,7 +8,6 @@ from typing import Any, Literal
 import pandas as pd
 
 from ..scoring.metrics import METRICS
-from ..scoring.vocabulary import PLAIN, Vocabulary
 from ..wording import UNDEFINED, amount, percent
 
 QUESTIONS = {
@@ -78,8 +78,6 @@ def share(value: float) -> str:
     return percent(value, 0 if 0.095 <= value < 0.99 or value in (0, 1) else 1)
 
 
-def blanket(words: Vocabulary, is_flagged: bool) -> str:
-    """One decision for every row."""
-    if words is PLAIN:
-        return f"flagging {'everyone' if is_flagged else 'nobody'}"
-    return f"having everyone {words.flagged if is_flagged else words.not_flagged}"
+def tally(rows: float) -> str:
+    """Weights can give a count decimals, which say nothing once it is large."""
+    return amount(math.floor(rows + 0.5) if rows >= 100 else rows)

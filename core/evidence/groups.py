@@ -27,8 +27,7 @@ FEWEST_TO_TEST = 10
 CHANCE = 0.03  # over all the groups and both errors
 SMALLEST_RATIO = 1.1  # of a group's error rate to the rest's, to matter
 EVEN_WITHIN = 0.1
-# Each error, the rate that it lowers, and the class that bears it.
-ERRORS = {"fn": ("recall", "positives"), "fp": ("specificity", "negatives")}
+ERRORS = {"fn": "recall", "fp": "specificity"}  # each error, and the rate that it lowers
 
 
 def group_columns(table: Table, target: str) -> list[str]:
@@ -100,9 +99,9 @@ def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...]) -> Finding:
     burdens = {}
     for error, label, chance, rate, rest in sorted(tests, key=lambda test: -test[2]):
         if chance * len(tests) < CHANCE and rate >= SMALLEST_RATIO * rest:
-            of = ERRORS[error][1]
+            of = words.positive if error == "fn" else words.negative
             burdens[error] = (
-                f"{words.plural(error)} fall hardest on “{label}” ({share(rate)} of its {of}, against"
+                f"{words.plural(error)} fall hardest on “{label}” ({share(rate)} of its {of}s, against"
                 f" {share(rest)} elsewhere)"
             )
     verdict: Verdict = "bad"
@@ -111,9 +110,8 @@ def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...]) -> Finding:
         verdict, lead, detail = _no_gap(found, bool(tests))
     method = (
         f"On {rows_named(evaluation, 'tuning')}, by “{by}”, with 95% intervals. Each group is tested against"
-        " the"
-        f" rest, allowing for how many there are. A small group has fewer than {FEWEST_OF_A_CLASS} rows of a"
-        " class."
+        f" the rest, allowing for how many there are. A small group has fewer than {FEWEST_OF_A_CLASS} rows"
+        " of a class."
     )
     rows = pd.DataFrame(_row(evaluation, label, group) for label, group in found.items())
     return Finding("groups", verdict, lead, f"by “{by}”, {detail}", found, rows, method)
@@ -171,7 +169,7 @@ def _tests(
 def _no_gap(found: dict[str, dict[str, Any]], was_tested: bool) -> tuple[Verdict, str, str]:
     if not was_tested:
         return "unsure", "Too few rows to tell", "no two groups have enough rows to compare"
-    intervals = [[group["intervals"][rate] for group in found.values()] for rate, _ in ERRORS.values()]
+    intervals = [[group["intervals"][rate] for group in found.values()] for rate in ERRORS.values()]
     if all(all(ends) and np.ptp(ends) <= 2 * EVEN_WITHIN for ends in intervals):
         return "good", "They fall evenly", f"the error rates of the {len(found)} groups are all close"
     return "unsure", "No clear gap", f"the {len(found)} groups differ no more than chance could make them"

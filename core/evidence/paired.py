@@ -16,7 +16,7 @@ from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import has_too_few_groups, sum_of_squares, unseen_weights
 from ..scoring.sweep import OUTCOMES, Counts
 from ..study.evaluation import BinaryEvaluation
-from ..wording import decimal
+from ..wording import percent
 from .finding import about, span
 from .held_out import beside, held_out
 
@@ -112,22 +112,33 @@ def less_or_more(first: float, second: float) -> str:
     """Completes "It costs ... the other"."""
     if math.isclose(first, second, rel_tol=1e-12, abs_tol=1e-12):
         return "the same as"
-    return f"{about(abs(first - second))} {'less' if first < second else 'more'} than"
+    gap = abs(first - second)
+    return f"{about(gap, 3 if gap < 1000 else 2)} {'less' if first < second else 'more'} than"
+
+
+def _cost_span(low: float, high: float) -> str:
+    """In the sentence's own words, since a saving with a minus sign reads as a loss."""
+    near, far = (about(abs(end), 2) for end in sorted((low, high), key=abs))
+    if low < 0 < high:
+        return f"{about(-low, 2)} less to {about(high, 2)} more"
+    return f"{near} to {far} {'less' if low < 0 else 'more'}"
 
 
 def against(evaluation: BinaryEvaluation, pair: Pair, other: str) -> str:
-    """Such as "it costs 40 less than the rule in use (difference -70 to -12)"."""
+    """Such as "it costs 40 less than the rule in use (12 to 70 less)"."""
     if pair["figure"] == "cost":
         said = f"it costs {less_or_more(pair['first'], pair['second'])} {other}"
-        ends = span(pair["interval"], lambda end: about(end, 2))
+        ends = pair["interval"] and _cost_span(*pair["interval"])
     else:
         goal = evaluation.objective.aim
         noun = goal.label_in(evaluation.words).removeprefix("best ")
-        said = f"its {noun} is {decimal(pair['first'])} against {decimal(pair['second'])} for {other}"
-        ends = span(pair["interval"], lambda end: about(round(end, 3), 2))
+        write, in_points = goal.metric.write, goal.metric.write is percent
+        said = f"its {noun} is {write(pair['first'])} against {write(pair['second'])} for {other}"
+        ends = span(pair["interval"], lambda end: about(round(end, 3) * (100 if in_points else 1), 2))
+        ends = f"difference {ends}{' points' * in_points}"
     if pair["interval"] is None:
         return f"{said}, on too few rows for an interval"
-    return f"{said} (difference {ends})" if pair["difference"] else said
+    return f"{said} ({ends})" if pair["difference"] else said
 
 
 def unmet_limits(evaluation: BinaryEvaluation, outcomes: Outcomes) -> list[str]:

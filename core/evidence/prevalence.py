@@ -50,7 +50,7 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
     moved = before.best_threshold, after.best_threshold
     write = about if about(moved[0]) != about(moved[1]) else exact
     changes.append(_change("the best threshold", *map(write, moved)))
-    detail = f"at {share(asked)} positives rather than {share(now)}, {listed(changes)}"
+    detail = f"at {share(asked)} {words.positive}s rather than {share(now)}, {listed(changes)}"
     titles = {name: words.label(name) for name in ("precision", "flagged_share")}
     table = pd.DataFrame(
         {"Rows": ["As in the data", "In production"]}

@@ -10,7 +10,7 @@ from ..scoring.costs import total_cost
 from ..scoring.limits import allowed_by
 from ..scoring.zones import best_pair, zone_costs
 from ..study.evaluation import BinaryEvaluation
-from ..wording import exact, percent
+from ..wording import counted, exact, percent
 from .finding import BY_SIDE, Finding, about, share, span
 from .paired import CONFIRMED, compared, less_or_more, paired_cost
 from .tables import reviewed_share, rows_named, rules_table
@@ -39,10 +39,13 @@ def review(evaluation: BinaryEvaluation) -> Finding:
         "curve": {"reviewed_share": shares, "cost": curve},
     }
     outcomes = evaluation.outcomes(split)
-    change = less_or_more(pair["first"], pair["second"])
+    change = f"costs {less_or_more(pair['first'], pair['second'])}"
+    if not (objective.costs or objective.review_cost):
+        gap = pair["difference"]
+        change = f"makes {counted(float(f'{abs(gap):.3g}'), 'mistake')} {'more' if gap > 0 else 'fewer'} than"
     detail = (
-        f"reviewing {share(reviewed_share(outcomes))} of {rows_named(evaluation)}"
-        f" {'costs' if objective.costs else 'comes, in mistakes, to'} {change} the best single threshold"
+        f"reviewing {share(reviewed_share(outcomes))} of {rows_named(evaluation)} {change} the best single"
+        " threshold"
     )
     verdict, lead = BY_SIDE[side], LEADS[side]
     if not now:
@@ -52,7 +55,7 @@ def review(evaluation: BinaryEvaluation) -> Finding:
     elif side > 0 and not objective.review_cost:
         lead = "Reviews pay, if they are free"
     if (worth := numbers["saving_per_further_review"]) > 1e-12:
-        detail += f"; room for {MORE_REVIEWS:.0%} more of the rows would save {about(worth, 2)} a review"
+        detail += f"; each further review would save about {about(worth, 2)}"
     elif np.isfinite(worth):
         detail += "; more reviews would save nothing"
     rules = {
@@ -66,10 +69,9 @@ def review(evaluation: BinaryEvaluation) -> Finding:
     )
     method = (
         f"A review costs {exact(objective.reviewer.cost)}, and the reviewer is taken to be {right}. The"
-        " saving's"
-        f" paired 95% interval is {span(numbers['saving_interval'], about)}. The curve is the least cost on"
-        " the"
-        " tuning rows with room for so many reviews, their price included."
+        f" saving's paired 95% interval is {span(numbers['saving_interval'], about)}. The curve is the least"
+        " cost on the tuning rows with room for so many reviews, their price included. A further review is"
+        f" valued over the next {MORE_REVIEWS:.0%} of the rows."
     )
     if not objective.costs:
         method += " With no costs set, each mistake counts 1."

@@ -9,8 +9,8 @@ from ..rules.segments import SegmentRule
 from ..scoring.metrics import METRICS
 from ..scoring.outcomes import Outcomes
 from ..study.evaluation import BinaryEvaluation
-from ..wording import UNDEFINED, amount, exact
-from .finding import BY_SIDE, Finding, about
+from ..wording import UNDEFINED, exact
+from .finding import BY_SIDE, Finding, about, tally
 from .held_out import held_out
 from .paired import against, paired_goal, side_of
 from .tables import rows_named
@@ -48,13 +48,12 @@ def segments(evaluation: BinaryEvaluation) -> Finding:
     detail = f"{rows_used} {against(evaluation, pair, 'one threshold')}"
     if np.isfinite(gap := gaps["by_segment"]["recall"]):
         before = _points(gaps["single"]["recall"])
-        detail += f"; the gap in {words.noun('recall')} is {_points(gap)}, against {before}"
+        detail += f"; the gap in {words.noun('recall')} between segments goes from {before} to {_points(gap)}"
     method = (
-        f"By “{rule.column}”, {rows_used}, with a paired 95% interval. An arrow runs from the single"
-        " threshold,"
-        f" {exact(single)}, to the segment's own. A gap is the highest less the lowest, among segments with a"
-        " threshold of their own. Thresholds by a protected attribute, such as sex, age or race, may be"
-        " unlawful."
+        f"By “{rule.column}”, {rows_used}, with a paired 95% interval. In the table, each arrow runs from the"
+        f" single threshold, {exact(single)}, to the segment's own. A gap is the highest less the lowest,"
+        " among segments with a threshold of their own. Thresholds by a protected attribute, such as sex,"
+        " age or race, may be unlawful."
     )
     numbers = {**pair, "column": rule.column, "single_threshold": single, "segments": found, "gaps": gaps}
     verdict, lead = BY_SIDE[side], LEADS[side]
@@ -79,19 +78,15 @@ def _points(gap: float) -> str:
 
 def _table(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> pd.DataFrame:
     def changes(rates: dict[str, Any], write: Any) -> dict[str, str]:
-        return {
-            evaluation.words.label(
-                name
-            ): f"{write(rates['single'][name])} → {write(rates['by_segment'][name])}"
-            for name in GAPS
-        }
+        before, after, words = rates["single"], rates["by_segment"], evaluation.words
+        return {words.label(name): f"{write(before[name])} → {write(after[name])}" for name in GAPS}
 
     shared = f"{exact(evaluation.rule.threshold)}, shared"
     rows = [
         {
             "Segment": name,
             "Threshold": shared if each["threshold"] is None else exact(each["threshold"]),
-            "Rows": amount(each["rows"]),
+            "Rows": tally(each["rows"]),
             **changes(each, METRICS["recall"].write),
         }
         for name, each in numbers["segments"].items()

@@ -74,10 +74,10 @@ def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Find
         "nearly_as_good": [low, high],
     }
     margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
-    near = f"within {margin} of the {numbers['goal']}" + " and meets the limits" * bool(evaluation.bounds)
-    answer = f"any threshold from {exact(low)} to {exact(high)} comes {near}"
+    near = f"within {margin} of the {numbers['goal']}" + " and within the limits" * bool(evaluation.bounds)
+    answer = f"any threshold from {exact(low)} to {exact(high)} is {near}"
     if low == high:
-        answer = f"neither cut beside {exact(best)} comes {near}"
+        answer = f"even the thresholds next to {exact(best)} are not {near}"
 
     verdict: Verdict = None
     lead = "On these rows"
@@ -98,8 +98,8 @@ def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Find
         )
         verdict, lead = ("good", "Firm") if is_firm else ("unsure", "Loose")
         if not low <= evaluation.rule.threshold <= high and is_firm:
-            verdict, lead = "unsure", "The best is firm, and this is not it"
-        answer = f"chosen again on resampled rows, it {_landing(*numbers['spread'])}, and {answer}"
+            verdict, lead = "unsure", "The best threshold is firm, but yours is elsewhere"
+        answer = f"95% of resamples put it {_landing(*numbers['spread'])}, and {answer}"
         method = (
             f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
             f" choosing among {bootstrap.cuts:,} cuts. The model is not refitted."
@@ -107,7 +107,8 @@ def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Find
     if goal.name == "cost":
         method += " Nearness is a share of what the mistakes cost."
     numbers["curve"] = _curve(evaluation, merit, [*cuts, *map(scores.own, numbers.get("spread", []))])
-    places = {"Low end": low, "Best": best, "High end": high} if low < high else {"Best": best}
+    places = {"Low end": low, "Best": best, "High end": high}
+    places = {name: at for name, at in places.items() if at != best or name == "Best"}
     if evaluation.rule.threshold != best:
         places["This threshold"] = evaluation.rule.threshold
     table = rules_table(
@@ -154,10 +155,10 @@ def _spread(scores: Scores, bootstrap: Bootstrap) -> dict[str, Any]:
 
 def _landing(low: float, high: float) -> str:
     if low == high:
-        return f"lands on {exact(low)} at least 95% of the time"
+        return f"at {exact(low)}"
     digits = 1 + math.ceil(math.log10(max(abs(low), abs(high), high - low) / (high - low)))
     ends = [exact(float(f"{end:.{max(2, digits)}g}")) for end in (low, high)]
-    return f"lands between {ends[0]} and {ends[1]} in 95% of them"
+    return f"between {ends[0]} and {ends[1]}"
 
 
 def _curve(evaluation: BinaryEvaluation, merit: Floats, thresholds: list[float]) -> dict[str, Any]:

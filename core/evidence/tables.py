@@ -15,8 +15,8 @@ from ..study.config import ReportSpec
 from ..study.current import current_outcomes
 from ..study.evaluation import BinaryEvaluation
 from ..study.study import Study
-from ..wording import amount, exact, percent
-from .finding import bracketed
+from ..wording import exact, percent
+from .finding import bracketed, tally
 
 CELLS = ("tp", "fn", "fp", "tn")
 
@@ -25,7 +25,7 @@ def rows_named(evaluation: BinaryEvaluation, split: str | None = None) -> str:
     """Such as "200 test rows"."""
     split, weight = split or evaluation.judged_split, evaluation.run.spec.weight
     kind = f"{split} " * (len(evaluation.run.splits) > 1)
-    return f"{amount(evaluation.splits[split].sweep.rows)} {'weighted ' * bool(weight)}{kind}rows"
+    return f"{tally(evaluation.splits[split].sweep.rows)} {'weighted ' * bool(weight)}{kind}rows"
 
 
 def reviewed_share(outcomes: Outcomes) -> float:
@@ -34,8 +34,8 @@ def reviewed_share(outcomes: Outcomes) -> float:
 
 def written_cells(found: Mapping[str, Any], words: Vocabulary, has_zone: bool) -> dict[str, str]:
     reviewed = found.get("review_positives", 0) + found.get("review_negatives", 0)
-    cells = {words.heading(cell): amount(found[cell]) for cell in CELLS}
-    return cells | ({"Reviewed": amount(reviewed)} if has_zone else {})
+    cells = {words.heading(cell): tally(found[cell]) for cell in CELLS}
+    return cells | ({"Reviewed": tally(reviewed)} if has_zone else {})
 
 
 def main_rates(words: Vocabulary) -> tuple[str, ...]:
@@ -100,7 +100,7 @@ def _fraction(outcomes: Outcomes, name: str) -> str:
         return ""
     counts = outcomes.counting(metric.reviewed).counts
     sides = (metric.ratio.numerator, metric.ratio.denominator)
-    return " of ".join(amount(weighted_sum(side, counts)) for side in sides)
+    return " of ".join(tally(weighted_sum(side, counts)) for side in sides)
 
 
 def figures_table(study: Study, evaluation: BinaryEvaluation) -> tuple[pd.DataFrame, str]:
@@ -117,7 +117,9 @@ def figures_table(study: Study, evaluation: BinaryEvaluation) -> tuple[pd.DataFr
     if current := current_outcomes(evaluation, report, split):
         del table["Rows"]
         table[current_name(report)] = [METRICS[name].write(METRICS[name].of(current)) for name in names]
-    caption = f"On {rows_named(evaluation)}, with {amount(outcomes.scores.sweep.positives)} {study.cases}."
+    caption = f"On {rows_named(evaluation)}, with {tally(outcomes.scores.sweep.positives)} {study.cases}."
+    if evaluation.rule.has_one_cut and not evaluation.objective.per_row:
+        caption += f" Cut-off: {evaluation.rule.condition(evaluation.rule.threshold)}."
     if split != "test" and not is_untuned(evaluation):
         caption += " The rule was chosen on these same rows."
     if outcomes.reviewed is not None:

@@ -104,13 +104,15 @@ def _lines(table: pd.DataFrame) -> list[Any]:
 def check_html(check: Check) -> str:
     from ..views.charts.base import CONFIG  # Plotly is slow to import
     from ..views.charts.check import period_charts, scores_chart
-    from .fragments import saving_script
+    from .fragments import html_table, mark, saving_script
 
     periods = check.periods
     return render(
         "check.html.jinja",
         check=check,
         view=view,
+        html_table=html_table,
+        mark=mark,
         scores_chart=plain(scores_chart(check).to_plotly_json()),
         periods_answer=periods and periods_answer(periods),
         period_charts=[plain(chart.to_plotly_json()) for chart in period_charts(check, periods)]

@@ -1,4 +1,4 @@
-"""Pieces of HTML that the report and the Evidence page share."""
+"""Pieces of HTML that the report, the check and their pages share."""
 
 import json
 from base64 import b64encode
@@ -28,6 +28,10 @@ def mark(verdict: Verdict) -> Markup:
     return Markup(
         '<span class="mark {0}" data-verdict="{0}" role="img" aria-label="{1}" title="{1}">{2}</span>'
     ).format(verdict, meaning, sign)
+
+
+def answer(verdict: Verdict, sentence: str) -> Markup:
+    return Markup('<p class="answer">{}{}</p>').format(mark(verdict), sentence)
 
 
 def html_table(frame: pd.DataFrame, caption: str = "", name: str = "table") -> Markup:

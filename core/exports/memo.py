@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..evidence.current import against_current
-from ..evidence.finding import blanket, span
+from ..evidence.finding import span, tally
 from ..evidence.tables import baselines, figures_table, is_untuned, rows_named
 from ..scoring.costs import Costs, Scaled
 from ..scoring.metrics import METRICS
@@ -19,7 +19,7 @@ from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..version import __version__
 from ..views.classes import accuracy_sentence, report_table, saving_sentence
-from ..wording import amount, capitalised, cost_against, counted, exact, listed
+from ..wording import amount, capitalised, cost_against, counted, exact, listed, share_text
 
 LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
 MOST_NAMES = 40
@@ -44,8 +44,9 @@ class Memo:
 def threshold_memo(study: Study, evaluation: BinaryEvaluation) -> Memo:
     costs, words, report = study.objective.costs, evaluation.words, study.config.report
     summary, rows = evaluation.summaries[evaluation.judged_split], rows_named(evaluation)
+    assumed = listed([*(_prices(costs, words) if costs else ()), *_reviewing(study)])
     paragraphs = [
-        evaluation.rule.why + (f" It assumes that {_prices(costs, words)}." if costs else ""),
+        evaluation.rule.why + (f" It assumes that {assumed}." if assumed else ""),
         f"On {rows}{_standing(study, evaluation)}, {_outcome(study, evaluation)}.",
     ]
     labels = {name: words.label(name) for name in words.figures[:3]}
@@ -55,6 +56,10 @@ def threshold_memo(study: Study, evaluation: BinaryEvaluation) -> Memo:
             "recall": f"of {study.cases} are caught{passed} (recall)",
             "precision": "of flags are right (precision)",
             "specificity": f"of the other rows are cleared{passed} (specificity)",
+        }
+    elif study.objective.review:
+        labels |= {
+            name: f"{labels[name]}, after review" for name in labels.keys() & {"recall", "specificity"}
         }
     if costs:
         labels["cost"] = f"{'is the total' if words is PLAIN else 'Total'} cost on {rows}"
@@ -76,7 +81,7 @@ def threshold_memo(study: Study, evaluation: BinaryEvaluation) -> Memo:
 def _outcome(study: Study, evaluation: BinaryEvaluation) -> str:
     found, words = evaluation.summaries[evaluation.judged_split], evaluation.words
     positives = found["tp"] + found["fn"] + found.get("review_positives", 0)
-    of_cases = f"{amount(found['tp'])} of the {amount(positives)} {study.cases}"
+    of_cases = f"{tally(found['tp'])} of the {tally(positives)} {study.cases}"
     alarms = counted(found["fp"], words.cells["fp"])
     said = (
         f"it catches {of_cases}, and raises {alarms}"
@@ -85,7 +90,9 @@ def _outcome(study: Study, evaluation: BinaryEvaluation) -> str:
     )
     if study.objective.review:
         reviews = counted(found["review_positives"] + found["review_negatives"], "row")
-        said += f". It passes {reviews} to a person, {amount(found['review_positives'])} of them positive"
+        said += (
+            f". It passes {reviews} to a person, {tally(found['review_positives'])} of them {words.positive}"
+        )
     return said
 
 
@@ -106,20 +113,26 @@ def _against_baselines(study: Study, evaluation: BinaryEvaluation, costs: Costs)
         others["the usual threshold of 0.5"] = outcomes_at(scores, scores.own(0.5), costs)
     if not evaluation.rule.has_one_cut:
         others["the best single threshold"] = evaluation.single.outcomes(split)
-    others |= {blanket(words, cut < 0): outcomes_at(scores, cut, costs) for cut in (-np.inf, np.inf)}
+    others |= {words.blanket(cut < 0): outcomes_at(scores, cut, costs) for cut in (-np.inf, np.inf)}
     cost = evaluation.summaries[split]["cost"]
     return listed([f"{cost_against(cost, other.cost or 0)} {name}" for name, other in others.items()])
 
 
-def _prices(costs: Costs, words: Vocabulary) -> str:
+def _prices(costs: Costs, words: Vocabulary) -> list[str]:
     """Those that are not 0."""
 
     def price(cell: str, term: Scaled) -> str:
         return f"{words.cost_label(cell).lower()} {f'its “{term}”' if term.column else exact(term.plus)}"
 
-    return listed(
-        [price(cell, costs.terms[cell]) for cell in ("fn", "fp", "tp", "tn") if getattr(costs, cell)]
-    )
+    return [price(cell, costs.terms[cell]) for cell in ("fn", "fp", "tp", "tn") if getattr(costs, cell)]
+
+
+def _reviewing(study: Study) -> list[str]:
+    if not study.objective.review:
+        return []
+    cost, accuracy = study.objective.reviewer.cost, study.objective.reviewer.accuracy
+    right = "always right" if accuracy == 1 else f"right {share_text(accuracy)} of the time"
+    return [*[f"a review costs {exact(cost)}"] * bool(cost), f"the reviewer is {right}"]
 
 
 def classes_memo(evaluation: ClassEvaluation) -> Memo:

@@ -140,7 +140,7 @@ def _coefficients(study: Study) -> list[Section]:
                 f" These are the {len(top)} strongest of {len(found):,}; the JSON and the Model page have"
                 " all."
             )
-        question = f"What raises the odds of “{label}”?"
+        question = f"What changes the odds of {run.spec.target} = {label}?"
         sections.append(
             Section(f"coefficients-{index}", question, strongest_sentence(found, label), table, method=method)
         )

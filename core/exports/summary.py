@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..evidence.checks import checks, findings
+from ..evidence.finding import tally
 from ..evidence.rows import NEAREST, ranked_rows
 from ..evidence.tables import CELLS
 from ..inspection.coefficients import coefficient_list
@@ -146,10 +147,10 @@ def _figure_lines(study: Study) -> list[str]:
         key=lambda name: name == "cost",
     )
     printed: dict[str, tuple[str, Any]] = {
-        "rows": ("Rows", amount),
-        **{cell: (f"{words.heading(cell)} ({cell.upper()})", amount) for cell in CELLS},
-        "review_positives": ("Reviewed, positive", amount),
-        "review_negatives": ("Reviewed, negative", amount),
+        "rows": ("Rows", tally),
+        **{cell: (f"{words.heading(cell)} ({cell.upper()})", tally) for cell in CELLS},
+        "review_positives": (f"Reviewed, {words.positive}", tally),
+        "review_negatives": (f"Reviewed, {words.negative}", tally),
         "share_answered": ("Answered", percent),
         "macro_f1": ("Macro F1", decimal),
         **{name: (words.label(name), METRICS[name].write) for name in names},

@@ -57,16 +57,19 @@ class SegmentRule(ThresholdRule):
         ]
         notes = [*rule.notes, *(Note("limits-clash", text, "warning") for text in clashes[:1])]
         small = [name for name in segments if name not in chosen | fixed]
-        if small := small + ["(blank)"] * bool((tuning.columns[rule.column].codes < 0).any()):
-            text = "With too few rows of a class to choose on, or no name, these take the shared threshold"
-            notes.append(Note("small-segments", f"{text}: {quoted(small, MOST_SEGMENTS)}."))
+        shared = [f"{quoted(small, MOST_SEGMENTS)}, with too few rows of a class to choose on"] * bool(small)
+        shared += [f'rows with a blank "{rule.column}"'] * bool((tuning.columns[rule.column].codes < 0).any())
+        if shared:
+            notes.append(
+                Note("small-segments", f"The shared threshold applies to {', and to '.join(shared)}.")
+            )
         by_hand = fixed.keys() >= chosen.keys() and objective.threshold is not None
         reason = "fixed by hand" if by_hand else rule.tuned(objective.unfixed, tuning).reason
         some = f" By hand: {quoted(fixed)}." if fixed else ""
         why = (
             "The thresholds were fixed by hand."
             if by_hand
-            else f"Each segment's was chosen for {reason}.{some}"
+            else f"Each segment's threshold was chosen for {reason}.{some}"
         )
         return replace(rule, thresholds=thresholds, reason=reason, why=why, notes=tuple(notes))
 
@@ -129,8 +132,8 @@ class SegmentRule(ThresholdRule):
         )
         reaches = "≤" if self.sign < 0 else "reaches"
         return (
-            f"Flag a row as {self.subject.target} = {self.positive} when {self.score_name} {reaches} the"
-            f" threshold for its {self.column}: {listed([*each, f'{exact(self.threshold)} for any other'])}."
+            f"{self.order} when {self.score_name} {reaches} the threshold for its {self.column}:"
+            f" {listed([*each, f'{exact(self.threshold)} for any other'])}."
         )
 
     def outcomes(self, scores: ClassScores, objective: Objective) -> Outcomes:

@@ -98,7 +98,11 @@ class ThresholdRule(Rule):
         return (self.own(self.score(y_score, columns)) >= self.cut).astype(np.int8)
 
     def describe(self) -> str:
-        return f"Flag a row as {self.subject.target} = {self.positive} when {self.condition(self.threshold)}."
+        return f"{self.order} when {self.condition(self.threshold)}."
+
+    @property
+    def order(self) -> str:
+        return self.subject.words.order.format(label=f"{self.subject.target} = {self.positive}")
 
     def condition(self, threshold: float) -> str:
         if self.sign < 0:

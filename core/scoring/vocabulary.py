@@ -26,6 +26,17 @@ class Vocabulary:
     captions: Mapping[str, str] = field(default_factory=dict)  # for the cells, where not their names
     curves: tuple[str, ...] = ("pr", "roc", "cost")
     plurals: Mapping[str, str] = field(default_factory=dict)
+    positive: str = "positive"
+    negative: str = "negative"
+    flag: str = "flag"
+    clear: str = "clear"
+    order: str = "Flag a row as {label}"  # how a rule begins
+    everyone: str = "flagging everyone"
+    nobody: str = "flagging nobody"
+
+    def blanket(self, is_flagged: bool) -> str:
+        """One decision for every row."""
+        return self.everyone if is_flagged else self.nobody
 
     def noun(self, metric: str) -> str:
         return self.nouns.get(metric, METRICS[metric].noun)
@@ -66,6 +77,9 @@ VOCABULARIES = {
         "predicted negative",
         "recall is {recall} and precision {precision}: you find {tp} of {positives} {cases}.",
         {"flagged_share": "predicted positive rate", "cleared_share": "predicted negative rate"},
+        order="Classify a row as {label}",
+        everyone="always predicting positive",
+        nobody="always predicting negative",
     ),
     "clinical": Vocabulary(
         "Clinical",
@@ -81,6 +95,11 @@ VOCABULARIES = {
             "flagged_share": "share testing positive",
             "cleared_share": "share testing negative",
         },
+        flag="rule in",
+        clear="rule out",
+        order="Call a case positive for {label}",
+        everyone="calling everyone positive",
+        nobody="calling everyone negative",
     ),
     "credit": Vocabulary(
         "Credit",
@@ -88,8 +107,9 @@ VOCABULARIES = {
         {"tp": "declined bad", "fn": "approved bad", "fp": "declined good", "tn": "approved good"},
         "declined",
         "approved",
-        "you approve {cleared_share}, at a bad rate of {false_omission_rate}, and decline {tp} of"
-        " {positives} {cases}.",
+        # Declining comes first, or "at points ≤ 600 you approve" would read the wrong way round.
+        "you decline {tp} of {positives} {cases}, and approve {cleared_share} of all at a bad rate of"
+        " {false_omission_rate}.",
         {
             "cleared_share": "approval rate",
             "flagged_share": "decline rate",
@@ -101,6 +121,13 @@ VOCABULARIES = {
             "npv": "good rate",
         },
         curves=("gain", "ks", "cost"),
+        positive="bad",
+        negative="good",
+        flag="decline",
+        clear="approve",
+        order="Decline a case as {label}",
+        everyone="declining everyone",
+        nobody="approving everyone",
     ),
 }
 PLAIN = VOCABULARIES["plain"]

@@ -8,9 +8,11 @@ from ..checking.comparisons import Comparison
 from ..checking.estimates import Estimate
 from ..checking.figures import Figure, figures_of
 from ..checking.periods import Periods
+from ..evidence.finding import Verdict, tally
 from ..wording import amount, capitalised, decimal
 
 MOST_COLUMNS, MOST_BY_PERIOD = 5, 8
+MARKS: dict[str, Verdict] = {"holds": "good", "fails": "bad", "unsure": "unsure"}
 VERDICTS = {"holds": "holds", "fails": "fails", "unsure": "too few to tell"}
 
 
@@ -40,10 +42,13 @@ def counts_sentence(check: Check) -> str | None:
     summary, words = check.batch.summary, check.study.evaluation.words
     if not (summary and check.study.binary):
         return None
-    counts = [f"{words.heading(cell).lower()} {amount(summary[cell])}" for cell in ("tp", "fn", "fp", "tn")]
+    counts = [f"{words.heading(cell).lower()} {tally(summary[cell])}" for cell in ("tp", "fn", "fp", "tn")]
     if "review_positives" in summary:
-        counts.append(f"reviewed {amount(summary['review_positives'] + summary['review_negatives'])}")
-    return f"Of the labelled rows: {', '.join(counts)}."
+        counts.append(f"reviewed {tally(summary['review_positives'] + summary['review_negatives'])}")
+    weighted = ", weighted" * (
+        check.batch.labelled.weights is not None and not check.batch.labelled.weights_are_counts
+    )
+    return f"Of the labelled rows{weighted}: {', '.join(counts)}."
 
 
 def shift_sentence(check: Check) -> str:
@@ -108,8 +113,8 @@ def again_sentence(check: Check) -> str | None:
     ]
     clashes = "".join(f" {note.text}" for note in again.rule.notes if note.severity == "warning")
     return (
-        f"Chosen again on these rows for {again.rule.reason}, the rule would be: {again.rule.describe()}"
-        f" {capitalised(', and '.join(changes))}, on the rows that chose it.{clashes}"
+        f"Choosing again on these rows, for {again.rule.reason}, gives a new rule. {again.rule.describe()}"
+        f" On these same rows, {', and '.join(changes)}.{clashes}"
     )
 
 

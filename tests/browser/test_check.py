@@ -31,7 +31,7 @@ def test_choose_on_one_month_judge_on_the_next_and_check_a_third(page, source, t
             expect(page.get_by_text(f"caught {cells['tp']}, missed {cells['fn']}")).to_be_visible()
         with page.expect_download() as download:
             page.get_by_role("button", name="Save the check").click()
-        assert "By week of day" in download.value.path().read_text()
+        assert "By week, from “day”" in download.value.path().read_text()
         expect(page.get_by_text("The rule fails in the weeks of")).to_be_visible()
 
         press(page, "Choose again on these rows")

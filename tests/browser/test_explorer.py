@@ -103,7 +103,7 @@ def test_a_curve_is_swapped_and_saved_to_stand_alone(page, tmp_path):
             page.locator("[data-curve=roc]").get_by_role("button", name=f"Save as {kind}").click()
         saved[kind] = download.value.path().read_bytes()
     for words in (
-        "ROC: AUC 0.",
+        "ROC curve: AUC 0.",
         ">sensitivity<",
         ">1 − specificity<",
         f"Cut-off ≥ {metric(page, 'threshold'):g}",

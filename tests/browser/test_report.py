@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from core import evaluate
 from tests.browser.harness import counts, handle, metric, point_on
+from tests.checking import months
 from tests.exports import kit
 
 
@@ -51,6 +52,25 @@ def test_the_report_drags_offline_and_hostile_names_stay_text(visitor, tmp_path)
         page.get_by_role("button", name="Save as PNG").first.click()
     assert saved.value.path().read_bytes().startswith(b"\x89PNG")
     assert [url for url in page.requested if not url.startswith(("blob:", "data:"))] == [page.url]
+
+
+def test_a_reader_tries_another_cost_and_puts_back_the_one_from_a_column(visitor, tmp_path):
+    rows = months.month(1, rows=400)
+    result = evaluate(rows, target="bad", score="pd", cost="fn=0.5*amount+2,fp=1", words="clinical")
+    result.to_html(tmp_path / "report.html")
+    page = visitor(viewport={"width": 1000, "height": 800})
+    page.goto((tmp_path / "report.html").as_uri())
+    field, found = page.get_by_label("A false negative costs"), result.to_dict()["tuning"]
+    for typed, cost in (("3", 3 * found["fn"] + found["fp"]), (field.input_value(), found["cost"])):
+        field.fill(typed)
+        field.press("Enter")
+        page.wait_for_function(
+            "cost => Math.abs(document.querySelector('[data-metric=cost]').dataset.value - cost) < 1e-6",
+            arg=cost,
+        )
+        assert field.input_value() == typed
+    titles = page.locator(".heading b")
+    assert titles.evaluate_all("all => all.map((title) => title.scrollWidth - title.clientWidth)") == [0] * 4
 
 
 def test_a_notebook_shows_a_live_explorer_for_many_classes_too(page):

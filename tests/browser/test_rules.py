@@ -66,6 +66,9 @@ def test_one_segment_is_moved_and_the_others_stay(page, server):
     type_in(page, "Type the Threshold for rented", "0.6")
     assert dict(study_in_address(page).rule.thresholds) == chosen | {"rented": 0.6}
     expect(handle(page)).to_have_count(1)
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.locator(".segment.titles").get_by_text("recall")).to_be_visible()
+    assert page.locator(".segment .strip").last.bounding_box()["width"] > 340
 
 
 def test_her_figures_words_and_curves_last(page, server):

@@ -15,8 +15,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 COST = "fn=5,fp=1"
 # For each: new columns, options, and words that some answer must hold.
 CASES = {
-    "constant": ({"risk": 0.3}, {"cost": COST}, "flags everyone, which takes no model"),
-    "two scores": ({"risk": lambda f: (f["risk"] > 0.3) * 1.0}, {}, "lands on 1"),
+    "constant": ({"risk": 0.3}, {"cost": COST}, "flagging everyone, which takes no model"),
+    "two scores": ({"risk": lambda f: (f["risk"] > 0.3) * 1.0}, {}, "put it at 1"),
     "separated": (
         {"risk": lambda f: (f["label"] + f["risk"]) / 2},
         {"cost": COST},
@@ -26,19 +26,23 @@ CASES = {
     "raw": ({"risk": lambda f: 1e15 + 1e4 * f["risk"]}, {"cost": COST}, "not on a scale from 0 to 1"),
     "vast": ({"risk": lambda f: 1e300 * (f["risk"] - 0.3)}, {"goal": "youden"}, "e+298"),
     "gains": ({}, {"cost": "tp=-100,fp=10,tn=-1"}, "total cost near -"),
-    "zero weights": ({}, {"weight": "times", "min_recall": 0.8, "confidence": 0.95}, "meets the limits"),
+    "zero weights": ({}, {"weight": "times", "min_recall": 0.8, "confidence": 0.95}, "within the limits"),
     "counts": (
         {},
         {"count": "times", "cost": "fn=amount,fp=5", "score": ["risk", "rival"]},
         "own expected cost",
     ),
-    "groups": ({}, {"split_group": "client", "score": ["risk", "rival"]}, "lands between"),
+    "groups": ({}, {"split_group": "client", "score": ["risk", "rival"]}, "put it between"),
     "three groups": (
         {},
         {"split_group": "region", "cost": COST, "score": ["risk", "rival"]},
         "for an interval",
     ),
-    "nobody flagged": ({}, {"threshold": 2, "cost": COST}, "nothing to hold: this rule flags nobody"),
+    "nobody flagged": (
+        {},
+        {"threshold": 2, "cost": COST},
+        "nothing to hold: this rule amounts to flagging nobody",
+    ),
     "same scores": (
         {"rival": lambda f: f["risk"]},
         {"score": ["risk", "rival"], "cost": COST},
@@ -47,7 +51,7 @@ CASES = {
     "row by row": ({}, {"cost": "fn=amount,fp=5", "per_row": True}, "was not tuned"),
     "raw by amount": ({"risk": lambda f: 9 * f["risk"]}, {"cost": "fn=amount,fp=5"}, "needs probabilities"),
     "a zone": ({}, {"cost": COST, "review": True, "review_cost": 0.5, "current": 0.5}, "Reviews pay"),
-    "a zone by limits": ({}, {"review": True, "min_recall": 0.9, "min_precision": 0.6}, "in mistakes"),
+    "a zone by limits": ({}, {"review": True, "min_recall": 0.9, "min_precision": 0.6}, "mistakes fewer"),
     "all reviewed": (
         {},
         {"cost": COST, "review": True, "review_threshold": 0, "threshold": 2},

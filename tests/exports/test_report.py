@@ -67,7 +67,7 @@ def test_the_rule_in_use_takes_the_place_of_a_half_in_her_own_words():
     for shown in (text, repr(result)):
         assert (
             f"{current['newly_flagged']} are newly test positive ({current['newly_flagged_positives']}"
-            " positive)" in shown
+            " truly positive)" in shown
         )
     assert result.to_dict()["coefficients"][0]["change"] in text
 

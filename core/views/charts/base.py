@@ -33,7 +33,9 @@ def figure(title: str, x: str, y: str, *, height: int = 340) -> go.Figure:
         "automargin": True,
         "exponentformat": "none",
         "separatethousands": True,
+        "ticklabelstandoff": 3,
     }
+    beside = {"standoff": 10, "font": {"size": 14}}
     return go.Figure(
         layout={
             "template": "none",
@@ -45,8 +47,8 @@ def figure(title: str, x: str, y: str, *, height: int = 340) -> go.Figure:
                 "yanchor": "top",
                 "font": {"size": 15, "weight": 600},
             },
-            "xaxis": {**axis, "title": {"text": x, "standoff": 8}, "showgrid": False},
-            "yaxis": {**axis, "title": {"text": y, "standoff": 8}},
+            "xaxis": {**axis, "title": {"text": x, **beside}, "showgrid": False},
+            "yaxis": {**axis, "title": {"text": y, **beside}},
             "height": height,
             "margin": {"l": 8, "r": 12, "t": 34, "b": 8},
             "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
@@ -56,6 +58,11 @@ def figure(title: str, x: str, y: str, *, height: int = 340) -> go.Figure:
             "plot_bgcolor": "rgba(0,0,0,0)",
         }
     )
+
+
+def when_saved(chart: go.Figure, **said: Any) -> go.Figure:
+    """What only its file has: a `caption`, titles for `x` and `y`, a `width` and a `height`."""
+    return chart.update_layout(meta={**(chart.layout.meta or {}), **said})
 
 
 def _plain(values: Any) -> list[Any]:
@@ -100,9 +107,19 @@ def name_rows(chart: go.Figure, labels: list[str]) -> None:
     """Rows are numbered and then labelled, so that labels which look alike or like numbers stay apart."""
     chart.update_yaxes(
         tickvals=list(range(len(labels))),
-        ticktext=[literal(label, 42) for label in labels],
+        ticktext=[_in_two_lines(label) for label in labels],
+        ticklabeloverflow="allow",
         range=[len(labels) - 0.5, -0.5],
     )
+
+
+def _in_two_lines(label: str) -> str:
+    """A long name would leave a narrow chart no room."""
+    spaces = [at for at, letter in enumerate(label) if letter == " "]
+    if len(label) <= 20 or not spaces:
+        return literal(label, 42)
+    middle = min(spaces, key=lambda at: abs(at - len(label) / 2))
+    return f"{literal(label[:middle], 24)}<br>{literal(label[middle + 1 :], 24)}"
 
 
 def use_log(chart: go.Figure, axis: str) -> None:

@@ -10,9 +10,9 @@ from ...checking.comparisons import Comparison
 from ...checking.periods import Periods
 from ...checking.shift import distributions
 from ...wording import capitalised, percent
-from ..check import period_figures
+from ..check import period_figures, shift_sentence
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, literal, use_log
+from .base import figure, literal, use_log, when_saved
 
 MOST_TICKS = 4
 
@@ -33,16 +33,17 @@ def scores_chart(check: Check) -> go.Figure:
             fillcolor=f"rgba{(*bytes.fromhex(colour[1:]), 0.25)}",
             hovertemplate="%{x:.3~g}: %{y:.1%}",
         )
+    shared = "shared " * bool(check.study.objective.threshold_by)
     for name, cut in check.study.rule.cuts.items():
         if isinstance(cut, float):
             style = {"color": POSITIVE, "width": 2, "dash": "dot" if name == "review_threshold" else "solid"}
             chart.add_shape(
                 type="line", x0=cut, x1=cut, y0=0, y1=1, yref="paper", line=style, opacity=1,
-                name=name.replace("_", " "), showlegend=True,
+                name=shared + name.replace("_", " "), showlegend=True,
             )  # fmt: skip
     if is_log:
         use_log(chart, "x")
-    return chart.update_yaxes(tickformat=".0%")
+    return when_saved(chart, caption=literal(shift_sentence(check), 90)).update_yaxes(tickformat=".0%")
 
 
 def period_charts(check: Check, periods: Periods) -> list[go.Figure]:
@@ -83,6 +84,8 @@ def _by_period(overall: Comparison, periods: Periods) -> go.Figure:
         hoverinfo="text",
         showlegend=False,
     )
+    key = "Grey: what was expected. Whiskers: 95% intervals. A diamond fails."
+    when_saved(chart, caption=key, x=literal(periods.unit), y=literal(shown.noun))
     step = math.ceil(len(names) / (MOST_TICKS - (periods.unit == "week")))
     chart.update_xaxes(
         tickvals=places[::step], ticktext=names[::step], range=[-0.5, len(names) - 0.5], tickfont_size=11

@@ -15,7 +15,7 @@ from ...scoring.scores import Scores
 from ...scoring.vocabulary import Vocabulary
 from ...wording import capitalised, decimal
 from ..palette import SERIES
-from .base import figure, guide, line, literal
+from .base import figure, guide, line, literal, when_saved
 
 POINTS = 300
 BINS = 25
@@ -57,14 +57,8 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
         if x == "fpr":
             guide(chart, [0, 1], [0, 1])
         axis = {"range": [-0.01, 1.02], "dtick": 0.2, "tickformat": ".0%", "showgrid": True}
-        charts.append(
-            chart.update_layout(
-                xaxis=axis,
-                yaxis=axis,
-                legend_orientation="v",
-                meta={"width": 540, "height": 580 + 20 * len(numbers)},
-            )
-        )
+        chart.update_layout(xaxis=axis, yaxis=axis, legend_orientation="v")
+        charts.append(when_saved(chart, width=540, height=580 + 20 * len(numbers)))
     return charts
 
 

@@ -13,7 +13,7 @@ from ...evidence.tables import rows_named
 from ...study.evaluation import BinaryEvaluation
 from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
 from . import curves, forests
-from .base import figure, guide, line, literal, name_rows, point, use_log, whiskers
+from .base import figure, guide, line, literal, name_rows, point, use_log, when_saved, whiskers
 
 Numbers = dict[str, Any]
 HEIGHT = 285
@@ -31,7 +31,7 @@ def charts_of(finding: Finding, evaluation: BinaryEvaluation) -> list[go.Figure]
     caption = literal(f"{evaluation.run.spec.target} = {evaluation.positive}{rows}", 80)
     if finding.key in ("current", "segments", "groups", "comparison"):
         caption += ", with 95% intervals"
-    return [chart.update_layout(meta={**(chart.layout.meta or {}), "caption": caption}) for chart in charts]
+    return [when_saved(chart, caption=caption) for chart in charts]
 
 
 def _figure(title: str, x: str, y: str = "") -> go.Figure:
@@ -112,7 +112,7 @@ def _prevalence(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figur
         "best_threshold": "Best threshold",
     }
     for name in (name for name in titles if name in curve):
-        chart = _figure(titles[name], "share of rows that are positive", titles[name])
+        chart = _figure(titles[name], f"share of rows that are {evaluation.words.positive}", titles[name])
         line(chart, curve["prevalence"], curve[name], None, NEGATIVE)
         if name == "cost_per_1000":
             guide(chart, curve["prevalence"], curve["cost_per_1000_at_best"], "chosen again")
@@ -137,7 +137,13 @@ def _calibration(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figu
 def _benefit(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     curve, gain = numbers["decision_curve"], numbers["gain"]
     chart = _figure("Decision curve", "risk at which you would act", "net benefit")
-    line(chart, curve["risk"], curve["model"], "model", NEGATIVE)
+    line(
+        chart,
+        curve["risk"],
+        curve["model"],
+        "model" if evaluation.gives_probabilities else "this rule",
+        NEGATIVE,
+    )
     line(chart, curve["risk"], curve["everyone"], f"all {evaluation.words.flagged}", POSITIVE)
     guide(chart, curve["risk"][[0, -1]], [0, 0], f"all {evaluation.words.not_flagged}")
     top = max(curve["model"].max(), curve["everyone"].max(), 1e-6)
@@ -171,12 +177,12 @@ def _review(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     return [chart.update_xaxes(tickformat=".3~%")]
 
 
-def _bands(numbers: Numbers, _: BinaryEvaluation) -> list[go.Figure]:
+def _bands(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     rates, labels = numbers["rate"], numbers["labels"]
     chart = figure(
         f"{numbers['title']} by score band",
         numbers["title"].lower(),
-        "scores",
+        literal(evaluation.rule.subject.score_name, 30),
         height=max(220, 110 + 24 * len(labels)),
     )
     for name, shown, colour in (

@@ -11,7 +11,7 @@ from ...scoring.metrics import METRICS
 from ...study.evaluation import BinaryEvaluation
 from ...wording import percent
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, name_rows, whiskers
+from .base import figure, literal, name_rows, when_saved, whiskers
 
 Estimates = list[tuple[Any, Any]]  # each value with its interval, or None
 
@@ -55,20 +55,16 @@ def holding(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Fi
     }
     if corrected := numbers.get("corrected"):
         series["less optimism"] = [(corrected[name], None) for name in names]
-    return [_forest("Each figure", "value, with its 95% interval", [*map(words.label, names)], series)]
+    chart = _forest("Does the rule hold?", "value, with its 95% interval", [*map(words.label, names)], series)
+    return [when_saved(chart, y="figure")]
 
 
 def groups(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
     labels, charts, words = [marked(label, group) for label, group in numbers.items()], [], evaluation.words
     for name in RATES:
         estimates = [(group[name], group["intervals"][name]) for group in numbers.values()]
-        chart = _forest(
-            f"{words.label(name)} by group",
-            words.noun(name),
-            labels,
-            {name: estimates},
-        )
-        charts.append(chart.update_xaxes(tickformat=".3~%"))
+        chart = _forest(f"{words.label(name)} by group", words.noun(name), labels, {name: estimates})
+        charts.append(when_saved(chart, y="group").update_xaxes(tickformat=".3~%"))
     return charts
 
 
@@ -80,7 +76,7 @@ def segments(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.F
             for kind, title in (("single", "one threshold"), ("by_segment", "its own"))
         }
         chart = _forest(words.label(name), words.noun(name), list(found), series)
-        charts.append(chart.update_xaxes(tickformat=".3~%"))
+        charts.append(when_saved(chart, y=literal(numbers["column"], 30)).update_xaxes(tickformat=".3~%"))
     return charts
 
 
@@ -95,7 +91,8 @@ def comparison(numbers: dict[str, Any], _: BinaryEvaluation) -> list[go.Figure]:
     def estimates(name: str) -> Estimates:
         return [(pair[name]["difference"], pair[name]["interval"]) for pair in numbers.values()]
 
-    return [
+    charts = [
         differences("AUC, A − B", "right of 0, A is better", list(numbers), estimates("roc_auc")),
         differences("Cost of mistakes, A − B", "left of 0, A is better", list(numbers), estimates("cost")),
     ]
+    return [when_saved(chart, y="model B") for chart in charts]

@@ -35,7 +35,7 @@ def threshold_form(study: Study, evaluation: BinaryEvaluation, cost_columns: lis
         ],
         "kinds": kind_fields(study, evaluation),
         "more_label": _limits_label(evaluation) or "All four costs, limits, rules",
-        "more_hint": "A cost may be negative, a column, or as in 0.6*amount + 25.",
+        "more_hint": "A cost may be negative, a column, or as in 0.6*amount+25.",
     }
 
 

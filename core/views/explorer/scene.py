@@ -53,6 +53,8 @@ class Words:
     cells: dict[str, str] = field(default_factory=CELL_WORDS.copy)
     model: str = "The scores"
     data: str = ""
+    flag: str = PLAIN.flag
+    nobody: str = PLAIN.nobody
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,12 @@ from ...scoring.choice import Goal
 from ...scoring.scores import Scores
 from ...scoring.sweep import OUTCOMES
 from ...scoring.thresholds import threshold_at
+from ...scoring.vocabulary import PLAIN
 from ...study.current import current_outcomes
 from ...study.evaluation import BinaryEvaluation
 from ...study.run import Run
 from ...study.study import Study
-from ...wording import amount, capitalised
+from ...wording import amount, capitalised, exact
 from .curves import NEEDS_PROBABILITIES, curves_in, figures_in
 from .scene import Packed, Shortcut, Words, pack, scene, sentence, state
 from .stops import Segments, table_at
@@ -49,6 +50,8 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
         cells=cells,
         model=run.label,
         data=f"{study.title} · {run.spec.target} = {evaluation.positive}",
+        flag=vocabulary.flag,
+        nobody=vocabulary.nobody,
     )
     ghost = None
     if plain and not per_row:
@@ -114,7 +117,11 @@ def threshold_state(
     marks = [Shortcut("This rule", rule.cut if rule.has_one_cut else None, is_guide=True)] * alone
     if rule.has_one_cut:
         marks += [*_goals(evaluation), *[reference] * (reference.threshold not in (None, nobody))]
-        marks += [Shortcut("Everyone", everyone), Shortcut("Nobody", nobody)]
+        words = evaluation.words
+        ends = (
+            ("Everyone", "Nobody") if words is PLAIN else (f"All {words.flagged}", f"All {words.not_flagged}")
+        )
+        marks += map(Shortcut, ends, (everyone, nobody))
     elif not alone:
         aim = objective.review_aim if objective.review else objective.aim.label_in(evaluation.words)
         marks += [Shortcut(capitalised(aim), None, objective.aim.name)]
@@ -163,23 +170,23 @@ def _baseline(study: Study, evaluation: BinaryEvaluation, nobody: float) -> tupl
     """What a saving is measured against: in words, and on the track where it has a place there."""
     current, scores = study.config.report.current, evaluation.tuning
     if current is not None:
-        is_on_track = not (isinstance(current, str) or evaluation.objective.per_row)
-        return "today", Shortcut(
-            f"Today {current:g}", scores.own(current), is_guide=True
-        ) if is_on_track else Shortcut("Today", None)
+        if isinstance(current, str) or evaluation.objective.per_row:
+            return "today", Shortcut("Today", None)
+        return "today", Shortcut(f"Today {exact(current)}", scores.own(current), is_guide=True)
     if not evaluation.rule.has_one_cut:
         words = "the best single threshold" if evaluation.objective.review else "one threshold"
         return words, Shortcut("One threshold", evaluation.single.cut)
     if scores.half:
         return "at 0.5", Shortcut("0.5", scores.half, is_guide=True)
-    return "flagging nobody", Shortcut("Nobody", nobody)
+    return evaluation.words.nobody, Shortcut("Nobody", nobody)
 
 
 def _template(study: Study, evaluation: BinaryEvaluation, against: str) -> str:
     objective, words = evaluation.objective, evaluation.words
     if objective.review:
-        flagged, cleared = ("flag", "clear") if words.not_flagged != "approved" else ("decline", "approve")
-        template = f"You {cleared} {{cleared}}, pass {{reviewed}} to a person and {flagged} {{flagged}}."
+        template = (
+            f"You {words.clear} {{cleared}}, pass {{reviewed}} to a person and {words.flag} {{flagged}}."
+        )
     elif objective.threshold_by:
         template = f"By segment, {words.sentence}"
     else:

@@ -101,7 +101,7 @@ def in_depth(findings: Findings, key: str) -> None:
     with words, st.container(gap="xxsmall"):
         st.subheader(QUESTIONS[key])
         if finding:
-            st.html(f'<p class="answer">{fragments.mark(finding.verdict)}{html.escape(finding.answer)}</p>')
+            st.html(fragments.answer(finding.verdict, finding.answer))
         else:
             text.answer(_why_unanswered(findings, key))
         if key == "comparison" and not findings.can_answer(key):

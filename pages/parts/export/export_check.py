@@ -12,6 +12,7 @@ from core.checking.batch import Batch
 from core.checking.check import Check, check_own_rows, check_rows
 from core.checking.periods import period_columns
 from core.data.table import ReadOptions
+from core.exports import fragments
 from core.exports.check import check_html
 from core.messages import InputError, Note
 from core.study.new_rows import new_rows_of_file
@@ -37,6 +38,7 @@ def link() -> None:
 
 
 def show(study: Study) -> None:
+    st.html(f"<style>{fragments.STYLES}</style>")
     has_periods = study.run.table is not None and period_columns(study, study.run.table)
     if has_periods and widgets.switch("Rows to check", [NEW, OWN], "check-rows") == OWN:
         session.saw_test_rows()
@@ -97,8 +99,8 @@ def _refusal(error: InputError, upload: NewFile) -> None:
 
 
 def _answer(study: Study, check: Check) -> None:
-    text.answer(check.answer)
-    text.aside(" ".join(filter(None, [study.rule.describe(), check.basis, view.counts_sentence(check)])))
+    st.html(fragments.answer(view.MARKS[check.judgement.verdict], check.answer))
+    text.aside(f"{study.rule.describe()}\n{check.basis} {view.counts_sentence(check) or ''}".strip())
     text.notes(note for note in check.notes if note.severity == "warning")
     figures, scores = st.columns([3, 2], gap="medium")
     with figures:
@@ -134,7 +136,7 @@ def _page(check: Check, choices: dict[str, Any]) -> str:
 
 
 def _table(frame: Any, key: str) -> None:
-    widgets.table(frame, key, height="content", row_height=28)
+    st.html(fragments.html_table(frame, name=key))
 
 
 def _choose_again(check: Check) -> None:

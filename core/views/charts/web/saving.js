@@ -5,6 +5,8 @@ import { rasterised, saveFile } from "../../explorer/web/files.js";
 const FAMILY = "source-sans-3";
 const STYLES = `
 .js-plotly-plot { position: relative; }
+/* Text then keeps the width that Plotly measured, at any scale and on paper. */
+:is(.js-plotly-plot, #js-plotly-tester) text { text-rendering: geometricPrecision; }
 .save-chart { position: absolute; top: 0; right: 0; z-index: 2; display: flex; gap: 4px; opacity: 0.6; }
 .save-chart:is(:hover, :focus-within) { opacity: 1; }
 .save-chart button { padding: 1px 5px; border: 1px solid #858c9877; border-radius: 5px; background: none; color: inherit; font: inherit; font-size: 11px; line-height: 18px; cursor: pointer; }
@@ -14,21 +16,24 @@ const STYLES = `
 /** Dark on white, whatever the page's theme, with all that it takes to read it alone. @param {any} plot @param {string} font */
 async function standAlone(plot, font) {
   const { data, layout } = JSON.parse(JSON.stringify({ data: plot.data, layout: plot.layout }));
-  const { caption, width = Math.max(640, plot.clientWidth), height = Math.max(440, plot.clientHeight) } = layout.meta ?? {};
-  const subtitle = caption ? { text: caption, font: { size: 13, color: "#555b66" } } : undefined;
+  const { caption, x, y, width = Math.max(640, plot.clientWidth), height = Math.max(440, plot.clientHeight) } = layout.meta ?? {};
+  const subtitle = caption ? `<br><span style="font-size:13px;font-weight:400;fill:#555b66">${caption}</span>` : "";
+  // A small chart on a page does without these titles.
+  if (x) layout.xaxis.title.text = x;
+  if (y) layout.yaxis.title.text = y;
   Object.assign(layout, {
     template: {},
     paper_bgcolor: "#fff",
     plot_bgcolor: "#fff",
     font: { family: `"${FAMILY}", "Source Sans 3", Arial, sans-serif`, size: 14, color: "#1a1c20" },
-    title: { ...layout.title, subtitle, x: 0.02, y: 1 - 18 / height, pad: {}, font: { size: 17, weight: 600 } },
+    title: { ...layout.title, text: (layout.title?.text ?? "") + subtitle, x: 0.02, y: 1 - (caption ? 30 : 18) / height, pad: {}, font: { size: 17, weight: 600 } },
     margin: { l: 24, r: 24, t: caption ? 76 : 48, b: 16 },
     showlegend: layout.showlegend || data.some((/** @type {any} */ trace) => trace.showlegend) || undefined,
   });
   await document.fonts.load(`14px "${FAMILY}"`);
   const address = await /** @type {any} */ (window).Plotly.toImage({ data, layout }, { format: "svg", width, height });
   const svg = decodeURIComponent(address.slice(address.indexOf(",") + 1));
-  return svg.replace(/<\/svg>$/, `<style>${font}</style></svg>`);
+  return svg.replace(/<\/svg>$/, `<style>${font}text{text-rendering:geometricPrecision}</style></svg>`);
 }
 
 /** @param {any} plot @param {string} format @param {string} font */

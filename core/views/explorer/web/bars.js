@@ -27,7 +27,7 @@ export function createBars(view) {
     const outline = (/** @type {number[]} */ counts, /** @type {number} */ sign) =>
       counts
         .map((count, bar) => {
-          const [length, breadth] = [sign * Math.max(1.5, unit * Math.sqrt(count)), Math.max(1, step - 1.5)];
+          const [length, breadth] = [sign * Math.max(1.5, unit * Math.sqrt(count)), Math.max(1, step - Math.min(1.5, step / 5))];
           const x = plot.left + (view.scene.sign < 0 ? counts.length - 1 - bar : bar) * step + 0.5;
           return count > 0 ? `M${x},${middle + sign}v${length}h${breadth}v${-length}z` : "";
         })

@@ -3,7 +3,7 @@
 import { html, segments, write } from "./dom.js";
 import { createFields } from "./fields.js";
 import { valueOf } from "./figures.js";
-import { amountText } from "./format.js";
+import { amountText, capitalised } from "./format.js";
 import { createThresholdBox } from "./handle.js";
 import { own, pointFor } from "./lookup.js";
 
@@ -65,7 +65,8 @@ export function createSide(view, actions) {
     const { form } = view.state;
     element.hidden = !form;
     const reaching = view.scene.sign < 0 ? "≤" : "from";
-    write(boxes[0].name, view.state.zone ? `Flag ${reaching}` : view.scene.sign < 0 ? "Threshold: flag ≤" : "Threshold");
+    const { flag } = view.scene.words;
+    write(boxes[0].name, view.state.zone ? `${capitalised(flag)} ${reaching}` : view.scene.sign < 0 ? `Threshold: ${flag} ≤` : "Threshold");
     write(boxes[1].name, `Review ${reaching}`);
     boxes[0].element.hidden = Boolean(view.state.segments);
     boxes[1].element.hidden = !view.state.zone;

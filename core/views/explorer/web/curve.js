@@ -2,7 +2,7 @@
 
 import { draggable, html, measure, set, svg, write } from "./dom.js";
 import { riskAt, valueOf } from "./figures.js";
-import { figureText, roundLevels, shortText } from "./format.js";
+import { capitalised, figureText, roundLevels, shortText } from "./format.js";
 import { firstIndex, mirrored, own, pointNear, positionOf } from "./lookup.js";
 import { createSaver } from "./picture.js";
 
@@ -29,7 +29,7 @@ export function createCurve(view, actions, key) {
   let plot = { left: 0, top: 0, width: 1, height: 1, low: 0, high: 1, right: 1 };
   const xAt = (/** @type {number} */ value) => plot.left + (plot.width * value) / plot.right;
   const yAt = (/** @type {number} */ value) => plot.top + (plot.height * (plot.high - value)) / (plot.high - plot.low);
-  const nounOf = (/** @type {string} */ name) => view.scene.figures[name]?.noun ?? name;
+  const nounOf = (/** @type {string} */ name) => (name === "cost" && !view.state.costs ? "mistakes" : (view.scene.figures[name]?.noun ?? name));
 
   /** The reliability curve joins its bins, and a threshold lies along it. @param {Point} point @param {string} name */
   function valuesOf(point, name) {
@@ -154,8 +154,15 @@ export function createCurve(view, actions, key) {
       ...drawAxes(heights, em),
       svg("svg", { ...area, viewBox: Object.values(area).join(" ") }, ...lines),
       ...series.flatMap(({ markers }) => markers.map((marker) => set(marker, { r: 0.45 * em }))),
-      ...(key === "ks" ? series.map(({ name, colour }, place) => svg("text", { class: `tag ${colour} ${scene.sign < 0 ? "" : "end"}`, x: xAt(scene.sign < 0 ? 0.02 : 0.98), y: plot.top + (1.1 + 1.2 * place) * em }, nounOf(name))) : []),
+      ...(key === "ks" ? series.map((each, place) => tag(each, place, em)) : []),
     );
+  }
+
+  /** The upper curve is named in the corner above it, and the lower in the corner below. @param {{name: string, colour: string}} each @param {number} place @param {number} em */
+  function tag({ name, colour }, place, em) {
+    const isLeft = view.scene.sign < 0 !== Boolean(place);
+    const y = place ? plot.top + plot.height - 0.5 * em : plot.top + 1.1 * em;
+    return svg("text", { class: `tag ${colour} ${isLeft ? "" : "end"}`, x: xAt(isLeft ? 0.01 : 0.99), y }, nounOf(name));
   }
 
   /** Thresholds by segment lie on no axis, but their totals have a place beside the single threshold's curve. */
@@ -182,7 +189,7 @@ export function createCurve(view, actions, key) {
       [...names, across].filter((name) => view.scene.figures[name]?.term || name === "cost").slice(0, 2).map((name) => `${nounOf(name)} ${figureText(valueOf(view, name, point), view.scene.figures[name].format)}`);
     const cutName = (/** @type {Point} */ point, /** @type {number} */ index) =>
       view.state.segments ? "Thresholds by segment" : `${index ? "Review" : "Cut-off"} ${view.scene.sign < 0 ? "≤" : "≥"} ${own(view, point.threshold)}`;
-    const guideName = { cost: "Flagging nobody", reliability: "Perfectly calibrated" }[key] ?? "Chance";
+    const guideName = { cost: capitalised(view.scene.words.nobody), reliability: "Perfectly calibrated" }[key] ?? "Chance";
     /** @type {[string, string][]} */
     const legend = [
       ...series.map(({ name, colour }) => [`line ${colour}`, colour ? view.scene.figures[name].label : view.scene.words.model]),
@@ -191,7 +198,8 @@ export function createCurve(view, actions, key) {
       ...(hasLevel() ? [["level", "This rule"]] : []),
       ...marked().map((point, index) => [index ? "marker lower" : "marker", [cutName(point, index), ...figures(point)].join(", ")]),
     ].map(([kind, text]) => [kind, text]);
-    return { title: [title.textContent, asides[key]].filter(Boolean).join(": "), y: names.length > 1 ? "share" : nounOf(names[0]), legend };
+    const name = ["roc", "gain", "ks"].includes(key) ? `${title.textContent} curve` : title.textContent;
+    return { title: [name, asides[key]].filter(Boolean).join(": "), y: names.length > 1 ? "share" : nounOf(names[0]), legend };
   }
 
   const redraw = () => [refresh(), move()];

@@ -9,6 +9,11 @@ export function amountText(value) {
   return Math.abs(value) >= 1 ? value.toFixed(2) : String(Number(value.toPrecision(3)));
 }
 
+/** Weights can give a count decimals, which say nothing once it is large. @param {number} rows */
+export function tallyText(rows) {
+  return amountText(rows >= 100 ? Math.round(rows) : rows);
+}
+
 /** @param {number} value */
 export function shortText(value) {
   return SHORT.format(value);
@@ -32,6 +37,11 @@ export function figureText(value, format) {
   if (value > 0 && value < 0.01) return `${Number((value * 100).toPrecision(2))}%`;
   // 99.96% is not everything, so it is not rounded up to look like it.
   return value > 0.9995 && value < 1 ? ">99.9%" : `${(value * 100).toFixed(1)}%`;
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.slice(0, 1).toUpperCase() + text.slice(1);
 }
 
 /** Cut in the middle, since long names often differ only at the end. @param {string} text @param {number} most */

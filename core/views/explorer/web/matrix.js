@@ -1,7 +1,7 @@
 // The two-by-two confusion matrix, as counts, rates or costs.
 
 import { html, segments, set, write } from "./dom.js";
-import { amountText, figureText } from "./format.js";
+import { amountText, figureText, tallyText } from "./format.js";
 import { CELLS } from "./lookup.js";
 import { outcomeOf } from "./strip.js";
 
@@ -45,7 +45,7 @@ export function createMatrix(view, actions) {
   function textOf(total, name) {
     const { positives, negatives } = view.scene.table.parts[view.switches.part];
     if (mode() === "rates") return figureText(total[name] / (BOXES.indexOf(name) < 3 ? positives : negatives), "percent");
-    return amountText((mode() === "cost" ? total.costs : total)[name]);
+    return mode() === "cost" ? amountText(total.costs[name]) : tallyText(total[name]);
   }
 
   /** Each case keeps its seat within a row of the matrix, so only the one that crosses is seen to move. */

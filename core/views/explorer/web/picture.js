@@ -6,7 +6,7 @@ import { embeddedFonts, rasterised, saveFile } from "./files.js";
 /** @import {View} from "./types.js" */
 /** @typedef {{title: string, x?: string, y: string, legend: [string, string][]}} Caption the legend is each mark's classes and meaning */
 
-const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-family", "font-size", "font-weight", "text-anchor", "visibility"];
+const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-family", "font-size", "font-weight", "text-anchor", "text-rendering", "visibility"];
 const ON_PAPER = "--st-text-color:#1a1c20;--st-background-color:#fff;--small:13px";
 
 /** The chart between its title, its axes' titles and its legend. @param {SVGSVGElement} chart @param {Caption} caption @param {string} about */
@@ -16,12 +16,15 @@ function framed(chart, { title, x, y, legend }, about) {
   const under = top + tall + (x ? 34 : 16);
   const key = (/** @type {string} */ kind, /** @type {number} */ at) =>
     kind.startsWith("marker") ? svg("circle", { class: kind, cx: left + 12, cy: at, r: 5.5 }) : svg("path", { class: kind, d: `M${left},${at}h24` });
+  const copy = /** @type {SVGElement} */ (chart.cloneNode(true));
+  // The legend and the axes' titles say these, and a picture has no handle.
+  for (const part of copy.querySelectorAll(".tag, .aside, .goal, .track")) part.remove();
   const picture = svg(
     "svg",
     { class: "picture" },
     svg("text", { x: left, y: 24, class: "name", style: "font-size:17px" }, title),
     svg("text", { x: left, y: 43, style: "font-size:12px" }, about),
-    set(/** @type {SVGElement} */ (chart.cloneNode(true)), { x: left, y: top }),
+    set(copy, { x: left, y: top }),
     svg("text", { class: "middle", transform: `translate(20 ${top + tall / 2 - 14}) rotate(-90)` }, y),
     svg("text", { class: "middle", x: left + inner / 2, y: top + tall + 14 }, x ?? ""),
     ...legend.flatMap(([kind, text], line) => [key(kind, under + 19 * line - 4), svg("text", { x: left + 32, y: under + 19 * line }, text)]),

@@ -3,7 +3,7 @@
 import { createBars, xIn } from "./bars.js";
 import { draggable, html, measure, set, svg, write } from "./dom.js";
 import { valueOf } from "./figures.js";
-import { amountText, figureText } from "./format.js";
+import { figureText, tallyText } from "./format.js";
 import { THUMB, createHandle, createThresholdBox } from "./handle.js";
 
 /** @import {Actions, Piece, Point, View} from "./types.js" */
@@ -28,7 +28,7 @@ function createSegment(view, actions, index) {
     const names = (members ?? []).map((member) => view.scene.segments[member]);
     write(name, segment ?? "Any other");
     name.title = names.join(", ");
-    write(size, `${amountText(point.tp + point.fp + point.fn + point.tn)} rows`);
+    write(size, `${tallyText(point.tp + point.fp + point.fn + point.tn)} rows`);
     set(box.element, { "aria-label": `Type the ${label}` });
     const each = (members ?? []).map((member) => view.part.segment_histograms[member][view.axis.name]);
     const added = (/** @type {"positive" | "negative"} */ side) =>
@@ -77,7 +77,7 @@ export function createSegments(view, actions) {
     }
     if (!segments) return;
     write(column, segments.column);
-    [view.scene.sign < 0 ? "flag ≤" : "threshold", ...SHOWN.map((name) => view.scene.figures[name].noun)].forEach((text, place) => write(titles[place], text));
+    [view.scene.sign < 0 ? `${view.scene.words.flag} ≤` : "threshold", ...SHOWN.map((name) => view.scene.figures[name].noun)].forEach((text, place) => write(titles[place], text));
     const { width, height } = measure(axis);
     const plot = { left: THUMB / 2, width: width - THUMB, top: 0, bottom: height };
     const every = Math.ceil((view.axis.ticks.length * 40) / Math.max(1, width));

@@ -2,7 +2,7 @@
 
 import { html, set, write } from "./dom.js";
 import { valueOf } from "./figures.js";
-import { amountText, figureText } from "./format.js";
+import { amountText, figureText, tallyText } from "./format.js";
 import { own, pointAt, pointFor } from "./lookup.js";
 
 /** @import {Cell, Piece, View} from "./types.js" */
@@ -14,7 +14,7 @@ function slotText(view, slot, noun) {
   const { total, scene, state, switches } = view;
   const reviewed = "review_positives" in total ? total.review_positives + total.review_negatives : 0;
   if (slot === "threshold") return [String(own(view, total.threshold)), ""];
-  if (slot === "positives") return ["", amountText(scene.table.parts[switches.part].positives)];
+  if (slot === "positives") return ["", tallyText(scene.table.parts[switches.part].positives)];
   if (slot in scene.figures) return [figureText(valueOf(view, slot, total), scene.figures[slot].format), ""];
   if (slot === "saving" || slot === "mistakes") {
     const against = state.baseline ? pointAt(state.baseline, switches.part, 0, state.costs) : pointFor(view, state.reference ?? 0);
@@ -24,7 +24,7 @@ function slotText(view, slot, noun) {
     return gap ? [`${gap} ${cost < other ? "less" : "more"}`, " than"] : ["the same", " as"];
   }
   const count = { reviewed, flagged: total.tp + total.fp, cleared: total.fn + total.tn }[slot] ?? total[/** @type {Cell} */ (slot)];
-  return [amountText(count), noun && ` ${noun}${count === 1 ? "" : "s"}`];
+  return [tallyText(count), noun && ` ${noun}${count === 1 ? "" : "s"}`];
 }
 
 /** @param {View} view @returns {Piece} */

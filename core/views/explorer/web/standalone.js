@@ -12,12 +12,15 @@ export function editAlone(view, name, typed) {
   if (!cell || !state.form) return false;
   const text = String(typed).trim();
   const price = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? Number(text.replaceAll(",", "")) : Number(text.replace(",", ".") || NaN);
-  if (!(Math.abs(price) <= 1e15)) {
+  // A cost from a column cannot be typed here, but the file's own can be put back.
+  const own = (state.own ??= { costs: state.costs, fields: state.form.main });
+  const isOwn = own.costs && own.fields.some((field) => field.name === cell && field.value === text);
+  if (!isOwn && !(Math.abs(price) <= 1e15)) {
     state.message = { text: `“${text}” is not a number, so the costs are as they were.`, warning: true };
     return true;
   }
-  const costs = (state.costs = { ...(state.costs ?? { tp: 0, fp: 1, fn: 1, tn: 0 }), [cell]: price });
-  state.form = { ...state.form, main: state.form.main.map((field) => {
+  const costs = (state.costs = { ...(state.costs ?? { tp: 0, fp: 1, fn: 1, tn: 0 }), [cell]: isOwn && own.costs ? own.costs[cell] : price });
+  state.form = { ...state.form, main: own.fields.map((field) => {
     const cost = costs[/** @type {typeof cell} */ (field.name)];
     return typeof cost === "number" ? { ...field, value: String(cost) } : field;
   }) };

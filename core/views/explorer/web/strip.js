@@ -2,7 +2,7 @@
 
 import { createBars, xIn } from "./bars.js";
 import { draggable, html, measure, set, svg } from "./dom.js";
-import { amountText, clipped } from "./format.js";
+import { clipped, tallyText } from "./format.js";
 import { THUMB, createHandle } from "./handle.js";
 import { own } from "./lookup.js";
 import { createSaver } from "./picture.js";
@@ -15,7 +15,7 @@ export function createStrip(view, actions) {
   const [upper, lower] = [0, 1].map((index) => createHandle(view, actions, index));
   const saver = createSaver(view, chart, () => ({
     title: "The scores of each class",
-    x: view.scene.words.score,
+    x: view.scene.words.data ? `${view.scene.words.score}: ${view.scene.words.model}` : view.scene.words.score,
     y: "rows, on a square-root scale",
     legend: view.handles.map(({ label, point }) => ["cut", `${label} ${own(view, point.threshold)}`]),
   }));
@@ -76,13 +76,13 @@ export function createStrip(view, actions) {
     const { width, height, em } = measure(element);
     const { words, table } = view.scene;
     const { positives, negatives } = table.parts[view.switches.part];
-    const left = Math.min(width / 4, (0.5 * amountText(Math.max(positives, negatives)).length + 3.6) * em);
+    const left = Math.min(width / 4, (0.5 * tallyText(Math.max(positives, negatives)).length + 3.6) * em);
     plot = { left, width: Math.max(1, width - left - THUMB / 2 - 2), top: zone ? THUMB : 0, bottom: height - 29 - em };
     const hasDots = view.part.dots.length > 0;
     const middle = hasDots ? drawDots(em) : bars.draw(view.part.histograms[view.axis.name], plot, 2.6 * em);
     const name = (/** @type {string} */ text, /** @type {number} */ rows, /** @type {number} */ y) => [
       svg("text", { x: 0, y, class: "name" }, clipped(text, Math.floor(left / em / 0.55)), svg("title", {}, text)),
-      svg("text", { x: 0, y: y + 1.15 * em }, `${amountText(rows)} rows`),
+      svg("text", { x: 0, y: y + 1.15 * em }, `${tallyText(rows)} rows`),
     ];
     const isLow = view.scene.sign < 0;
     const scale = hasDots || width < 500 ? [] : [svg("tspan", { class: "aside" }, `rows, on one square-root scale${isLow ? "" : " · "}`)];

@@ -8,8 +8,6 @@ import { CELLS } from "./lookup.js";
 
 /** @import {Actions, Cell, Piece, View} from "./types.js" */
 
-const REVIEWED = { flagged: "flagged", cleared: "not flagged", right: "decided rightly" };
-
 /** @param {View} view */
 function costWorking({ total, state: { costs } }) {
   const term = (/** @type {Cell} */ cell) => {
@@ -44,7 +42,8 @@ function createTile(view, actions, name) {
     const value = valueOf(view, name, view.total);
     write(set(number, { "data-value": Number.isNaN(value) ? "" : value }), figureText(value, format));
     if (!term) return write(working, name === "cost" ? costWorking(view) : "Of the scores themselves: no threshold bears on it.");
-    const remark = Number.isNaN(value) ? why : view.state.zone && reviewed && `a reviewed row counts as ${REVIEWED[reviewed]}`;
+    const { flagged, not_flagged: cleared } = view.scene.words;
+    const remark = Number.isNaN(value) ? why : view.state.zone && reviewed && `a reviewed row counts as ${{ flagged, cleared, right: "decided rightly" }[reviewed]}`;
     write(working, workingText(term, countsFor(view, name, view.total)) + (remark ? ` (${remark})` : ""));
   }
   return { element, refresh, move };

@@ -40,7 +40,7 @@
  * @property {number} sign -1 where low scores mean positive: stops are then negated, and the track is mirrored
  * @property {Axis[]} axes
  * @property {Record<string, Part>} parts
- * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, model: string, data: string, cells: Record<Cell, string>}} words
+ * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, model: string, data: string, flag: string, nobody: string, cells: Record<Cell, string>}} words
  * @property {{panels: string[], other_panels: string[], tiles: string[], switches: boolean, dots: boolean, fractions: boolean}} layout
  * @property {Record<string, Figure>} figures
  * @property {string[]} segments
@@ -76,6 +76,7 @@
  * @property {{words: Field[], figures: Field[]}} [display]
  * @property {[number, number][] | null} [allowed]
  * @property {{main: Field[], more: Field[], kinds?: Field[], more_label?: string, more_hint?: string}} [form]
+ * @property {{costs: State["costs"], fields: Field[]}} [own] a report's, once its reader tries other costs
  * @property {Field[]} [toolbar]
  * @property {{text: string, warning: boolean, action?: Field} | null} [message]
  * @property {boolean} [large] for a projector
