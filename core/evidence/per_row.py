@@ -17,8 +17,8 @@ from .tables import rows_named, rules_table
 
 LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
 METHOD = (
-    "A row is flagged when its probability times the cost of missing it reaches the chance of a false alarm"
-    " times that cost. That takes the scores as calibrated. Both rules ignore your limits."
+    "Each row gets the decision with the lower expected cost, given its own probability and amounts. That"
+    " takes the scores as calibrated. Both rules ignore your limits."
 )
 
 

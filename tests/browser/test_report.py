@@ -55,8 +55,10 @@ def test_the_report_drags_offline_and_hostile_names_stay_text(visitor, tmp_path)
 
 
 def test_a_reader_tries_another_cost_and_puts_back_the_one_from_a_column(visitor, tmp_path):
-    rows = months.month(1, rows=400)
-    result = evaluate(rows, target="bad", score="pd", cost="fn=0.5*amount+2,fp=1", words="clinical")
+    rows = months.month(1, rows=400).replace({"basic": "the basic plan, with no extras"})
+    result = evaluate(
+        rows, target="bad", score="pd", cost="fn=0.5*amount+2,fp=1", words="clinical", by="plan"
+    )
     result.to_html(tmp_path / "report.html")
     page = visitor(viewport={"width": 1000, "height": 800})
     page.goto((tmp_path / "report.html").as_uri())
@@ -69,6 +71,7 @@ def test_a_reader_tries_another_cost_and_puts_back_the_one_from_a_column(visitor
             arg=cost,
         )
         assert field.input_value() == typed
+    expect(page.locator("#groups .ytick tspan").first).not_to_have_css("fill", "none")
     titles = page.locator(".heading b")
     assert titles.evaluate_all("all => all.map((title) => title.scrollWidth - title.clientWidth)") == [0] * 4
 

@@ -19,9 +19,9 @@ ZONE = {"review": True, "review_cost": 0.3, "reviewer_accuracy": 0.9}
     ("words", "foreign"),
     [("credit", "flag|recall|precision|positive|false alarm"), ("clinical", "flag|recall|precision|alarm")],
 )
-@pytest.mark.parametrize("kind", [{}, ZONE])
+@pytest.mark.parametrize("kind", [{"cost": "fn=0.05*amount,fp=1"}, ZONE])
 def test_no_sentence_falls_back_on_the_plain_words(words, foreign, kind):
-    result = evaluate(months.month(1), **ROLES, **kind, words=words, current=0.4)
+    result = evaluate(months.month(1), **ROLES | kind, words=words, current=0.4)
     study, found = result.study, result.to_dict()
     findings = [each for key, each in found["evidence"].items() if key not in ("rows", "calibration")]
     said = [

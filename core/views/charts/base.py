@@ -108,7 +108,6 @@ def name_rows(chart: go.Figure, labels: list[str]) -> None:
     chart.update_yaxes(
         tickvals=list(range(len(labels))),
         ticktext=[_in_two_lines(label) for label in labels],
-        ticklabeloverflow="allow",
         range=[len(labels) - 0.5, -0.5],
     )
 

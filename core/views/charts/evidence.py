@@ -96,7 +96,8 @@ def _per_row(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
         )
     ]
     if (own := numbers["own_threshold"]) and len(own["amount"]):
-        chart = _figure("The probability at which a row is flagged", literal(own["column"]), "threshold")
+        title = f"The probability at which a row is {evaluation.words.flagged}"
+        chart = _figure(title, literal(own["column"]), "threshold")
         line(chart, own["amount"], own["threshold"], "row by row", NEGATIVE)
         line(chart, own["amount"][[0, -1]], [numbers["single_threshold"]] * 2, "one threshold", POSITIVE)
         use_log(chart, "y")

@@ -158,10 +158,11 @@ export function createCurve(view, actions, key) {
     );
   }
 
-  /** The upper curve is named in the corner above it, and the lower in the corner below. @param {{name: string, colour: string}} each @param {number} place @param {number} em */
+  /** The curves are named in the corner above them, or the lower one below, where it leaves room there. @param {{name: string, colour: string}} each @param {number} place @param {number} em */
   function tag({ name, colour }, place, em) {
-    const isLeft = view.scene.sign < 0 !== Boolean(place);
-    const y = place ? plot.top + plot.height - 0.5 * em : plot.top + 1.1 * em;
+    const isBelow = place > 0 && valueOf(view, name, pointNear(view, 0.5, 0.01)) > 0.25;
+    const isLeft = view.scene.sign < 0 !== isBelow;
+    const y = isBelow ? plot.top + plot.height - 0.5 * em : plot.top + (1.1 + 1.2 * place) * em;
     return svg("text", { class: `tag ${colour} ${isLeft ? "" : "end"}`, x: xAt(isLeft ? 0.01 : 0.99), y }, nounOf(name));
   }
 

@@ -24,6 +24,7 @@ export function createMatrix(view, actions) {
   /** @type {HTMLElement[]} */
   let dots = [];
   let shown = boxes;
+  const word = (/** @type {string} */ text) => html("span", { class: "word" }, text);
   const mode = () => (view.switches.matrix === "cost" && !view.state.costs ? "counts" : view.switches.matrix);
 
   function refresh() {
@@ -35,7 +36,7 @@ export function createMatrix(view, actions) {
     shown = boxes.filter(({ name }) => view.state.zone || name in words.cells);
     for (const { name, caption } of shown) {
       const cell = CELLS.find((each) => each === name);
-      caption.replaceChildren(...(cell ? [words.cells[cell], html("i", {}, ` ·\u00a0${cell.toUpperCase()}`)] : ["reviewed"]));
+      caption.replaceChildren(...(cell ? [word(words.cells[cell]), html("i", {}, word(" ·\u00a0"), cell.toUpperCase())] : ["reviewed"]));
     }
     if (dots.length !== view.part.dots.length) dots = view.part.dots.map(() => html("div", { class: "dot" }));
     cells.replaceChildren(...shown.map((box) => box.element), ...dots);
