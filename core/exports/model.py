@@ -17,6 +17,7 @@ from ..models.encoding import numbers_of
 from ..rules.rule import Rule
 from ..study.run import Run
 from ..study.study import Study
+from ..study.written_columns import codes_for_missing, stand_ins, words_like_blanks
 from .carried_source import source_of
 from .files import with_checksum
 from .label_types import typed_labels
@@ -24,7 +25,6 @@ from .portable import LOADER, ExportedModel
 from .portable_reading import ColumnReader
 from .rule_form import form_of
 from .templates import render
-from .written_columns import codes_for_missing, word_for_missing
 
 NEEDED = ("scikit-learn", "pandas", "numpy", "scipy", "joblib")
 CELLS_CHECKED = 400_000
@@ -43,14 +43,14 @@ def model_export(study: Study, name: str) -> dict[str, bytes | str]:
     check_model(study)
     joblib.dump(portable_model(study.run, study.rule), output := io.BytesIO(), compress=3)
     reading = study.run.table.reading if study.run.table else ReadOptions()
-    is_parquet = (reading.member or study.run.facts.table_name).lower().endswith(".parquet")
+    suffix = (reading.member or study.run.facts.table_name).lower().rpartition(".")[2]
     usage = render(
         "usage.py.jinja",
         model=name,
         needs=[f"{library}=={version(library)}" for library in NEEDED],
         python=platform.python_version(),
         reading=reading,
-        kind="excel" if reading.sheet else "parquet" if is_parquet else "csv",
+        kind="excel" if reading.sheet else suffix if suffix in ("parquet", "jsonl") else "csv",
     )
     return {name: output.getvalue(), f"{name}.py": with_checksum(usage)}
 
@@ -85,7 +85,13 @@ def _plain(part: Any, classes: list[type]) -> Any:
 
 def _readers(run: Run, names: Iterable[str]) -> tuple[ColumnReader, ...]:
     return tuple(
-        ColumnReader(name, run.facts.columns[name], codes_for_missing(run, name), word_for_missing(run, name))
+        ColumnReader(
+            name,
+            run.facts.columns[name],
+            codes_for_missing(run, name),
+            tuple(stand_ins(run, name).items()),
+            words_like_blanks(run, name),
+        )
         for name in dict.fromkeys(names)
     )
 

@@ -26,7 +26,8 @@ class ColumnReader:
     name: str
     rule: ColumnRule
     codes: tuple[str, ...]  # that stand for a missing value
-    word_for_missing: str  # a category such as "NA", which pandas loads as a missing value
+    stand_ins: tuple[tuple[str, str], ...]  # what pandas makes of a category, and that category
+    words_like_blanks: tuple[str, ...]  # categories that pandas makes missing, and that have no stand-in
 
     def read(self, cells: pd.Series) -> pd.Series:
         if self.rule.kind == "category":
@@ -50,7 +51,12 @@ class ColumnReader:
     def _categories(self, cells: pd.Series) -> pd.Series:
         positions, values = pd.factorize(cells)
         blanks = {"", *map(category_key, self.codes)}
-        texts = [*map(label_text, values), self.word_for_missing]
+        texts, meant = [*map(label_text, values), ""], dict(self.stand_ins)
+        keys = set(map(category_key, texts))
+        if cells.hasnans and (lost := [w for w in self.words_like_blanks if category_key(w) not in keys]):
+            text = f'In column "{self.name}", "{lost[0]}" is a category, which pandas may have made missing.'
+            warnings.warn(f"{text} Read the file with keep_default_na=False.", stacklevel=2)
+        texts = [meant.get(category_key(text), text) for text in texts]
         labels = pd.Categorical([None if category_key(text) in blanks else text for text in texts])
         return pd.Series(labels[positions])
 

@@ -7,10 +7,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats, Integers
 from ..data.columns import as_categories
-from ..data.missing import with_codes_blank
+from ..data.missing import as_read, with_codes_blank
 from ..data.quoting import quoted
 from ..data.reading import category_key, frame_like, read_like
 from ..data.score_reading import read_scores, score_rules
@@ -22,6 +23,7 @@ from ..wording import counted
 from .run import Run
 from .score_scale import check_scale
 from .study import Study
+from .written_columns import stand_ins
 
 ROWS_AT_A_TIME = 50_000
 
@@ -89,7 +91,8 @@ def _marks(rule: ColumnRule) -> tuple[str, str, str | None]:
 
 
 def scored_rows(study: Study, given: Table, called: str, progress: Progress = unwatched) -> NewRows:
-    run, size, table = study.run, len(given.frame), with_codes_blank(given, study.run.spec.missing)
+    run, size = study.run, len(given.frame)
+    table = with_codes_blank(_as_meant(study, as_read(given)), run.spec.missing)
     values = _model_values(run, table, progress) if run.model_spec else _own_values(run, table)
     labelled = run.splits["tuning"].categories
     columns = {name: table.frame[name] for name in study.rule.required_columns}
@@ -109,6 +112,19 @@ def scored_rows(study: Study, given: Table, called: str, progress: Progress = un
     kept = rows if len(rows) < size else slice(None)
     beside = {name: cells[kept] for name, cells in (amounts | segments).items()}
     return NewRows(called, given, table, rows, values[kept], beside, tuple(notes))
+
+
+def _as_meant(study: Study, table: Table) -> Table:
+    """Undoes what pandas or a spreadsheet does to categories, as the exported model and the SQL do."""
+    columns = {}
+    for name in needed_columns(study):
+        if meant := stand_ins(study.run, name):
+            cells = table.frame[name].cat
+            labels = pd.Categorical(
+                [meant.get(category_key(text), text) or None for text in (*cells.categories, "")]
+            )
+            columns[name] = pd.Series(labels[cells.codes.to_numpy()]).cat.remove_unused_categories()
+    return replace(table, frame=table.frame.assign(**columns)) if columns else table
 
 
 def _model_values(run: Run, table: Table, progress: Progress) -> Floats:

@@ -3,6 +3,7 @@
 import datetime
 import io
 
+import duckdb
 import joblib
 import numpy as np
 import openpyxl
@@ -13,6 +14,7 @@ from core import InputError, evaluate
 from core.exports import spreadsheets
 from core.exports.decisions import decisions_file
 from tests.exports import kit
+from tests.exports.databases import on_duckdb
 
 ROWS = kit.customers(200)
 IS_YES = ROWS["left"] == kit.YES
@@ -66,6 +68,46 @@ def test_the_model_reads_dates_and_limits_as_the_app_does(form, tmp_path):
     scores = joblib.load(tmp_path / "model").predict_proba(rows)
     column = result.study.run.classes.index(result.study.rule.positive)
     assert scores[:, column] == pytest.approx(result.decisions()["final_score"].to_numpy(), abs=1e-12)
+
+
+def saved_with(cells, path):
+    """A file whose column "kind" holds these cells, and bears on the label."""
+    kind = np.take(cells, (IS_YES + ROWS.index % 2 * ~IS_YES + (ROWS.index % 3 == 0)) % len(cells))
+    ROWS[["p0", "left"]].assign(kind=kind).to_csv(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize("cells", [["01", "02", "10"], ["NA", "EU", "AS"], ["9:00", "12:30", "18:00"]])
+def test_categories_survive_pandas_and_duckdb(cells, tmp_path):
+    path = saved_with(cells, tmp_path / "rows.csv")
+    result, loaded = evaluate(path, target="left", threshold_by="kind"), pd.read_csv(path)
+    result.export_model(tmp_path / "model")
+    own, model = result.decisions(), joblib.load(tmp_path / "model")
+    expected, column = own["final_decision"].tolist(), result.study.run.classes.index(kit.YES)
+    assert model.predict_proba(loaded)[:, column] == pytest.approx(own["final_score"].to_numpy())
+    assert result.decisions(loaded)["score"].tolist() == own["final_score"].tolist()
+    assert model.predict(loaded).tolist() == on_duckdb(result.to_sql(dialect="duckdb"), path) == expected
+
+
+def test_the_model_warns_where_pandas_has_joined_a_category_to_the_blanks(tmp_path):
+    path = saved_with(["None", "", "Mild"], tmp_path / "rows.csv")
+    evaluate(path, target="left").export_model(tmp_path / "model")
+    with pytest.warns(UserWarning, match="keep_default_na"):
+        joblib.load(tmp_path / "model").predict(pd.read_csv(path))
+
+
+def test_a_database_that_took_1955_for_2055_is_stopped(tmp_path):
+    path = saved_with(["01/31/55", "02/28/61", "03/15/88"], tmp_path / "rows.csv")
+    with pytest.raises(duckdb.Error, match="kind has a year in the wrong century"):
+        on_duckdb(evaluate(path, target="left").to_sql(dialect="duckdb"), path)
+
+
+def test_the_models_script_reads_json_lines(tmp_path):
+    labelled(IS_YES.astype(int)).to_json(path := tmp_path / "rows.jsonl", orient="records", lines=True)
+    (result := evaluate(path, target="y")).export_model(tmp_path / "model")
+    assert (
+        kit.run_alone(tmp_path / "model.py", path) == result.decisions()["final_decision"].map(str).tolist()
+    )
 
 
 def awkward_cells():

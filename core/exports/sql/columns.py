@@ -14,7 +14,7 @@ from ...data.score_text import text_numbers
 from ...data.spellings import answer, label_number
 from ...models.encoding import BLANK, EPOCH
 from ...study.run import Run
-from ..written_columns import codes_for_missing, header, word_for_missing
+from ...study.written_columns import codes_for_missing, header, stand_ins
 from .dialects import SqlDialect, real
 
 # A database may load yes and no as booleans, which then read back as these.
@@ -22,6 +22,7 @@ STORED_ANSWERS = {True: ("true", "1"), False: ("false", "0")}
 # What can be taken off a number, or replaced, with no change in its meaning.
 DRESSING = {"$": "", "€": "", "£": "", "*": "", ",": "", "%": "e-2"}
 MOST_LISTED = 20
+YEARS_AHEAD = 20
 
 
 class SqlColumns:
@@ -69,6 +70,10 @@ class SqlColumns:
         cases = [f"WHEN {words} IN ({self._listed(['', *self._gap_words(column)])}) THEN NULL"]
         if rule.formatted:  # or the database would take 01/02/2024 in an order of its own
             cases.append(f"WHEN {words} NOT LIKE '____-__-__%' THEN {self.error(column, 'must be a date')}")
+        if rule.last_year:  # a database may have loaded 01/31/55 as 2055
+            too_late = real((rule.last_year + YEARS_AHEAD - EPOCH.year) * 365)
+            error = self.error(column, "has a year in the wrong century")
+            cases.append(f"WHEN {self.write('days', time)} > {too_late} THEN {error}")
         for code in pd.to_datetime(list(codes_for_missing(self.run, column)), errors="coerce").dropna():
             days = real((code.tz_localize(None) - EPOCH) / pd.Timedelta(days=1))
             cases.append(f"WHEN {self.write('days', time)} = {days} THEN NULL")
@@ -84,8 +89,8 @@ class SqlColumns:
         for spelling in (*values, *blanks, *self._spellings(column)):
             is_blank = category_key(spelling) in map(category_key, blanks)
             seen.setdefault(BLANK if is_blank else category_key(spelling), []).append(spelling)
-        if word := word_for_missing(self.run, column):
-            seen.setdefault(word, []).append(BLANK)
+        if word := stand_ins(self.run, column).get(BLANK):
+            seen.setdefault(category_key(word), []).append(BLANK)
             seen[BLANK] = [spelling for spelling in seen[BLANK] if spelling]
         cases = []
         for level, value in values.items():
@@ -176,6 +181,8 @@ def lookup(subject: str, cases: Iterable[tuple[str, str]], otherwise: str) -> st
 
 
 def _stored_forms(level: str) -> Sequence[str]:
-    """How a value reads back once a database has taken its column for numbers or booleans."""
+    """How a value reads back once a database has taken its column for numbers, times or booleans."""
+    if re.fullmatch("[0-9]{1,2}:[0-9]{2}", level):
+        return (f"{level:0>5}:00",)
     as_number = (str(int(level)), f"{int(level)}.0") if re.fullmatch(r"-?[0-9]{1,15}", level) else ()
     return (*as_number, *(() if (said := answer(level)) is None else STORED_ANSWERS[said]))
