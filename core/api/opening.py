@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..data.limits import MAX_BYTES, check_bytes
+from ..data.reading import file_bytes
 from ..data.table import ReadOptions
 from ..exports.study_file import is_study, read_study
 from ..messages import InputError
@@ -42,15 +42,6 @@ def _as_frame(given: Any, name: str) -> Any:
 
 def as_path(name: Any) -> Path:
     return Path(os.path.expanduser(name))
-
-
-def file_bytes(path: Path, most: int = MAX_BYTES + 1) -> bytes:
-    try:
-        check_bytes(size := path.stat().st_size)
-        with path.open("rb") as file:
-            return file.read(min(size, most) or most)  # a pipe states no size
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check its name and folder.") from error
 
 
 def is_saved_study(source: Any) -> bool:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from ..exports.decisions import Decisions, csv_notes
 from ..exports.files import check_companion
+from ..exports.thresholds import thresholds, thresholds_csv
+from ..exports.workbook import to_xlsx
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from ..study.study import Study
@@ -11,15 +13,23 @@ from ..study.study import Study
 Outputs = dict[Path, bytes | str]
 
 
-def decision_files(decisions: Decisions, path: Path, progress: Progress = unwatched) -> Outputs:
+def _is_workbook(path: Path) -> bool:
     suffix = path.suffix.lower()
-    if suffix in (".xls", ".ods", ".parquet", ".json", ".tsv", ".zip", ".gz"):
-        raise InputError(f"Decisions are written as CSV or xlsx, not {suffix}. Rename {path}.")
-    return {path: decisions.xlsx(progress) if suffix == ".xlsx" else decisions.csv(progress)}
+    if suffix in (".xls", ".ods", ".parquet", ".json", ".jsonl", ".tsv", ".zip", ".gz"):
+        raise InputError(f"Tables are written as CSV or xlsx, not {suffix}. Rename {path}.")
+    return suffix == ".xlsx"
+
+
+def decision_files(decisions: Decisions, path: Path, progress: Progress = unwatched) -> Outputs:
+    return {path: decisions.xlsx(progress) if _is_workbook(path) else decisions.csv(progress)}
+
+
+def threshold_files(study: Study, path: Path) -> Outputs:
+    return {path: to_xlsx(thresholds(study), {}) if _is_workbook(path) else thresholds_csv(study)}
 
 
 def decision_file_notes(decisions: Decisions, path: Path) -> tuple[Note, ...]:
-    return () if path.suffix.lower() == ".xlsx" else csv_notes(decisions.table)
+    return () if _is_workbook(path) else csv_notes(decisions.table)
 
 
 def companion(option: str, path: Path) -> Path:

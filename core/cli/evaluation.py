@@ -7,7 +7,15 @@ from typing import Any
 import click
 
 from ..api.opening import as_path, is_saved_study, open_new_rows, open_source
-from ..api.outputs import Outputs, companion, decision_file_notes, decision_files, model_files, script_files
+from ..api.outputs import (
+    Outputs,
+    companion,
+    decision_file_notes,
+    decision_files,
+    model_files,
+    script_files,
+    threshold_files,
+)
 from ..api.result import Result, evaluated
 from ..checking.check import check_note, check_rows
 from ..data.preparation import prepare
@@ -15,7 +23,6 @@ from ..exports.check import check_dict
 from ..exports.files import check_destinations, write_all
 from ..exports.new_rows import decisions_for_rows
 from ..exports.study_file import study_bytes
-from ..exports.thresholds import thresholds_csv
 from ..messages import InputError, flag
 from ..study.new_rows import NewRows
 from ..study.options import OPTIONS, Option
@@ -116,7 +123,7 @@ def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Ou
     if path := paths.get("html"):
         files[path] = result.to_html()
     if path := paths.get("thresholds"):
-        files[path] = thresholds_csv(study)
+        files |= threshold_files(study, path)
     if path := paths.get("export_model"):
         files |= model_files(study, path)
     if path := paths.get("sql"):

@@ -15,7 +15,7 @@ OUTPUT: Flags = {
     "--html FILE": "Write the report.",
     "--decisions FILE": "Write the rows with score and decision, as CSV or xlsx.",
     "--apply FILE": "Say if the rule holds on this new file, and make --decisions hold its rows.",
-    "--thresholds FILE": "Write the counts at every threshold, as CSV.",
+    "--thresholds FILE": "Write the counts at every threshold, as CSV or xlsx.",
     "--export-model FILE": "Write the model, and FILE.py, which shows how to use it.",
     "--sql FILE": "Write the rule as SQL.",
     "--sql-dialect NAME": "standard (default), postgres, sqlite, duckdb, mysql, spark, bigquery, snowflake or"

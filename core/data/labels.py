@@ -70,7 +70,7 @@ def read_labels(table: Table, spec: DataSpec) -> Labels:
 
 
 def _ordered_names(classes: Sequence[str], spec: DataSpec) -> list[str]:
-    """The task's order, less the classes that were merged away or skipped."""
+    """Her order, less the classes that were merged away or skipped."""
     gone = [*spec.skip_classes, *(label for label, _ in spec.merge)]
     return [name for name in spec.class_order if match_label(classes, name) or not match_label(gone, name)]
 

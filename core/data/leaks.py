@@ -88,12 +88,14 @@ def _how_it_leaks(dataset: Dataset, column: pd.Series, is_category: bool, y_true
         is_blank = np.isnan(distinct)
     if (label := _only_class(cells[~is_blank].sum(axis=0), sizes, _STRAY_SHARE)) is not None:
         return f'is filled in almost only where "{target}" is {quoted(classes[label])}'
-    # An honest rare flag is seldom set on the other class too, so a zero must be without exception.
-    if not is_category and len(classes) == 2:
-        label = _only_class(cells[~is_blank & (distinct != 0)].sum(axis=0), sizes, 0)
-        if label is not None:
-            return f'is 0 wherever "{target}" is {quoted(classes[1 - label])}'
-    return None
+    # An honest rare flag is seldom set on the other class too, so the usual value must be without exception.
+    usual = distinct[np.where(is_blank, 0, cells.sum(axis=1)).argmax()]
+    label = _only_class(cells[~is_blank & (distinct != usual)].sum(axis=0), sizes, 0)
+    if label is None or len(classes) > 2:
+        return None
+    value = quoted(column.cat.categories[usual]) if is_category else f"{usual:g}"
+    value = "the same" if column.dtype.kind == "M" else value
+    return f'is {value} wherever "{target}" is {quoted(classes[1 - label])}'
 
 
 def _only_class(filled: Floats, sizes: Floats, stray_share: float) -> int | None:

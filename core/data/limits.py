@@ -11,6 +11,8 @@ MAX_SPARSE_CELLS = 2_000_000  # in a sheet that is nine tenths empty
 MAX_CLASSES = 100
 MAX_ENCODED_WIDTH = 10_000
 MAX_ENCODED_CELLS = 400_000_000
+# Past these, sums and squares of cells would overflow.
+MAX_SCORE, MAX_FEATURE, MAX_AMOUNT = 1e300, 1e100, 1e15
 
 
 def check_bytes(size: int) -> None:

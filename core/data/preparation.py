@@ -15,6 +15,7 @@ from .dataset import Dataset, DataSpec
 from .default_split import with_default_split, without_guesses
 from .labels import BLANK, SKIPPED, Labels, likely_positive, read_labels
 from .leaks import leak_notes, without_leaking_costs
+from .limits import MAX_AMOUNT, MAX_FEATURE, MAX_SCORE
 from .marks import unmarked
 from .missing import missing_notes, suspected_code_notes, with_codes_blank
 from .quoting import quoted
@@ -128,10 +129,10 @@ def _gaps(table: Table, spec: DataSpec, labels: Labels, scores: dict[str, Floats
     yield "blank-label", labels.codes == BLANK, f"the label {blank(spec.target, labels.missing_words)}"
     yield "skipped-class", labels.codes == SKIPPED, f"you chose to skip {quoted(spec.skip_classes)}"
     costs = {name: numbers(table, name, "cost") for name in spec.cost_columns}
-    for job, columns in (("score", scores), ("cost", costs)):
+    for job, columns, most in (("score", scores, MAX_SCORE), ("cost", costs, MAX_AMOUNT)):
         for column, cells in columns.items():
             values = cells if cells.ndim == 1 else cells.sum(axis=1)
-            refuse_cells(np.isinf(values), values, column, f"a {job} is a finite number")
+            refuse_cells(abs(values) > most, values, column, f"a {job} is a finite number, within ±{most:g}")
             yield f"blank-{job}", np.isnan(values), f"the {job} {blank(column)}"
     for job, name in (("weight", spec.weight), ("count", spec.count)):
         if name is not None:
@@ -160,9 +161,18 @@ def _refuse_without_features(dataset: Dataset) -> None:
 
 
 def _infinity_notes(dataset: Dataset) -> list[Note]:
-    frame = dataset.table.frame
-    columns = (name for name, kind in dataset.features.items() if kind == "number")
-    found = {name: cells for name in columns if (cells := np.count_nonzero(np.isinf(frame[name].to_numpy())))}
+    found = {}
+    for name in (name for name, kind in dataset.features.items() if kind == "number"):
+        values = dataset.table.frame[name].to_numpy()
+        if values.dtype.kind == "f" and (is_huge := abs(values) > MAX_FEATURE).any():
+            if (is_finite := is_huge & np.isfinite(values)).any():
+                raise InputError(
+                    f'"{name}" holds {float(values[is_finite][0])}, which is too large to train on. If it'
+                    " is a code for no value, mark it as missing.",
+                    "missing COLUMN=VALUE",
+                    code="bad-value",
+                )
+            found[name] = np.count_nonzero(is_huge)
     if not found:
         return []
     text = f"Treated as missing: {counted(int(sum(found.values())), 'infinite value')} in {quoted(found)}."

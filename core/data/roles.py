@@ -25,7 +25,7 @@ from .polarity import positive_by_name
 from .quoting import quoted
 from .score_formats import is_named_as_prediction
 from .table import Kind, Table
-from .weights import COUNT_NAMES
+from .weights import is_named_as_count
 
 DROPPED = "your choice"
 _VERDICT_NAMES = (["correct"], ["is", "correct"], ["error"], ["match"])
@@ -89,7 +89,7 @@ def _with_evident_scores(table: Table, spec: DataSpec) -> DataSpec:
     if not scores:
         return spec
     numbers = [name for name, rule in table.rules.items() if rule.kind == "number" and name != spec.target]
-    count = next((name for name in numbers if name.casefold() in COUNT_NAMES), None)
+    count = next(filter(is_named_as_count, numbers), None)
     sizes = label_counts(table, spec.target)
     named = columns_named_for(list(sizes), [name for name in scores if name in numbers])
     is_for_each = len(set(named.values())) == len(sizes) > 1

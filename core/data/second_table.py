@@ -14,13 +14,18 @@ from ..wording import counted
 from .columns import with_real_names
 from .dataset import DataSpec
 from .default_split import without_guesses
+from .groups import repeating_identifiers
+from .labels import label_counts
+from .limits import MAX_CLASSES
 from .marks import are_evident_marks, marked_sides, unmarked
-from .missing import as_read
+from .missing import as_read, with_codes_blank
 from .preparation import prepare
 from .quoting import quoted
 from .reading import category_key, frame_like, read_like
 from .roles import feature_roles
-from .score_reading import score_rules
+from .score_reading import column_scores, score_rules
+from .score_scale import check_scale
+from .spellings import match_label
 from .table import ColumnRule, ReadOptions, Table
 
 # The reader tells these apart by itself. Any other encoding was named by the user, and so carries over.
@@ -66,8 +71,14 @@ def _joined(
             "test",
             "split_random" if spec.split_random else "split_column",
         )
-    formats = prepare(first, spec).spec.score_formats if spec.has_own_scores else ()
+    own = prepare(first, spec) if spec.has_own_scores else None
+    formats = own.spec.score_formats if own else ()
     second = _read_second(first, replace(spec, score_formats=formats), name, read)
+    _check_second(first, second, spec.target, name)
+    if own:
+        for column, scores in own.scores.items():
+            new = column_scores(with_codes_blank(second, spec.missing), own.spec, column)
+            check_scale(scores[np.isfinite(scores)], new, [column], name)
     if len(grades := {found.words for found in formats if found.kind == "grades"}) == 1:
         spec = replace(spec, score_order=grades.pop())  # an ordered category loses its order when joined
     marks, notes = _first_marks(first, spec)
@@ -102,8 +113,27 @@ def _joined(
     return table, replace(spec, split_column=heading, drop=tuple(dict.fromkeys([*spec.drop, *absent])))
 
 
+def _check_second(first: Table, second: Table, target: str, name: str) -> None:
+    if second.frame.equals(first.frame):
+        raise InputError(f"The rows of {name} are those of {first.name}, so they test nothing.", "test")
+    if not second.frame[target].count():
+        raise InputError(f'"{target}" is blank throughout {name}, and test rows need their labels.', "test")
+    if first.rules[target].kind == "category":
+        known, found = (list(label_counts(table, target)) for table in (first, second))
+        if not any(match_label(known, label) for label in found[:MAX_CLASSES]):
+            raise InputError(
+                f'"{target}" holds {quoted(found)} in {name}, but {quoted(known)} in {first.name}. Write the'
+                " labels alike in both.",
+                "test",
+            )
+
+
 def _read_second(first: Table, spec: DataSpec, name: str, read: Callable[[Rules], Table]) -> Table:
-    needed = {spec.target, *score_rules(spec), *spec.cost_columns, *feature_roles(first, spec)[0]}
+    features = list(feature_roles(first, spec)[0])
+    group = (
+        [] if spec.split_group else repeating_identifiers(first, features, np.arange(len(first.frame)))[:1]
+    )
+    needed = {spec.target, *score_rules(spec), *spec.cost_columns, *(set(features) - set(group))}
     needed |= {job for job in (spec.weight, spec.count, spec.split_group, spec.split_time) if job}
     try:
         second = read({column: rule for column, rule in first.rules.items() if column in needed})

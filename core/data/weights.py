@@ -1,5 +1,7 @@
 """Weights and counts: read where she names them, and pointed out beside own scores where she has not."""
 
+import re
+
 import numpy as np
 
 from ..arrays import Floats
@@ -7,25 +9,14 @@ from ..messages import Note
 from ..wording import percent
 from .columns import name_words, numbers, refuse_cells
 from .dataset import Dataset, DataSpec
+from .limits import MAX_AMOUNT
 from .quoting import as_argument, quoted
 from .table import Table
 
-COUNT_NAMES = {"count", "counts", "n", "freq", "frequency", "cases", "rows"}
-_WEIGHT_WORDS = {"weight", "weights", "wt", "wts", "wgt", "wght", "pweight", "sampleweight", "ipw", "fnlwgt"}
-_OF_A_BODY = {
-    "body",
-    "birth",
-    "patient",
-    "net",
-    "gross",
-    "kg",
-    "lb",
-    "lbs",
-    "g",
-    "item",
-    "product",
-    "molecular",
-}
+_COUNT_WORDS = {"count", "counts", "cnt", "n", "freq", "frequency", "cases", "rows"}
+_WEIGHT = re.compile(r"weights?|wts?|wght|pw|ipw|(p|sample)weight|(final|per|hh|samp|svy|fnl|)wg?t")
+_OF_A_BODY = {"body", "birth", "patient", "net", "gross", "item", "product", "molecular"}
+_OF_A_BODY |= {"kg", "lb", "lbs", "g"}
 
 
 def read_weights(table: Table, spec: DataSpec) -> Floats | None:
@@ -33,7 +24,8 @@ def read_weights(table: Table, spec: DataSpec) -> Floats | None:
     if column is None:
         return None
     values = numbers(table, column, job)
-    refuse_cells((values < 0) | np.isinf(values), values, column, f"a {job} is a finite number, 0 or more")
+    rule = f"a {job} is a finite number, 0 or more and at most {MAX_AMOUNT:g}"
+    refuse_cells((values < 0) | (values > MAX_AMOUNT), values, column, rule)
     if spec.count:
         refuse_cells(
             values > np.floor(values), values, column, "a count is a whole number (a weight need not be)"
@@ -43,7 +35,13 @@ def read_weights(table: Table, spec: DataSpec) -> Floats | None:
 
 def is_named_as_weight(name: str) -> bool:
     words = name_words(name)
-    return words == ["w"] or bool(_WEIGHT_WORDS.intersection(words) and not _OF_A_BODY.intersection(words))
+    return words == ["w"] or (any(map(_WEIGHT.fullmatch, words)) and _OF_A_BODY.isdisjoint(words))
+
+
+def is_named_as_count(name: str) -> bool:
+    """Such as n, n_rows and COUNT(*), but not visit_count."""
+    words = set(name_words(name)) - {"num", "number", "of", "row", "star"}
+    return bool(words) and words <= _COUNT_WORDS
 
 
 def likely_weight(table: Table, spec: DataSpec) -> str | None:
@@ -52,7 +50,7 @@ def likely_weight(table: Table, spec: DataSpec) -> str | None:
         return None
     taken = {spec.target, *spec.score_columns, *spec.cost_columns, *spec.drop}
     for name, rule in table.rules.items():
-        is_named = is_named_as_weight(name) or name.casefold() in COUNT_NAMES
+        is_named = is_named_as_weight(name) or is_named_as_count(name)
         if is_named and rule.kind == "number" and name not in taken:
             column = table.frame[name]
             if 0 <= column.min() < column.max() < np.inf:

@@ -40,8 +40,8 @@ def trained_run(
     scale: Scale = "votes" if model.gives_votes else "probability"
     if model.is_inflated and scale == "probability":
         text = (
-            "Rebalancing inflates the rare class's scores, so they are not probabilities until the shift is"
-            " undone."
+            "Rebalancing inflates the rare class's scores, "
+            "so they are not probabilities until the shift is undone."
         )
         notes = (*notes, Note("inflated", text))
     return Run(

@@ -15,13 +15,13 @@ from ..data.missing import as_read, with_codes_blank
 from ..data.quoting import quoted
 from ..data.reading import category_key, frame_like, read_like
 from ..data.score_reading import read_scores, score_rules
+from ..data.score_scale import check_scale
 from ..data.second_table import reading_like
 from ..data.table import ColumnError, ColumnRule, ReadOptions, Table
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from ..wording import counted
 from .run import Run
-from .score_scale import check_scale
 from .study import Study
 from .written_columns import stand_ins
 
@@ -137,8 +137,11 @@ def _model_values(run: Run, table: Table, progress: Progress) -> Floats:
 
 def _own_values(run: Run, table: Table) -> Floats:
     values = read_scores(table, run.spec, run.classes, run.label if run.spec.scores else None)
-    check_scale(run, values)
-    return run.splits["tuning"].own(values)
+    tuning = run.splits["tuning"]
+    check_scale(
+        tuning.own(tuning.y_score), values, [run.label] if run.spec.scores else run.spec.score_columns
+    )
+    return tuning.own(values)
 
 
 def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:

@@ -6,8 +6,10 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from core import InputError, evaluate
+from core.data.dataset import DataSpec
 from core.data.missing import suspected_codes
 from core.data.polarity import class_named_by, positive_by_name
+from core.data.preparation import prepare
 from core.data.reading import read_table, table_from_frame
 from core.data.roles import guess_spec
 from tests.exports.kit import command
@@ -52,7 +54,7 @@ def test_a_cost_may_be_minus_a_column_or_have_an_exponent():
 
 def test_a_frame_takes_the_date_order_and_the_decimal_mark():
     frame = ROWS.assign(day="01/02/2024", amount="1,200")
-    found = evaluate(frame, test=frame, **OWN, date_order="dmy", decimal=".").study.run.table.frame
+    found = evaluate(frame, test=frame[:50], **OWN, date_order="dmy", decimal=".").study.run.table.frame
     assert (set(found["day"]), set(found["amount"])) == ({pd.Timestamp("2024-02-01")}, {1200})
 
 
@@ -61,6 +63,14 @@ def test_a_frame_takes_the_date_order_and_the_decimal_mark():
     [
         ((Y, P), {"score": "p"}, "no column to name"),
         ((ROWS,), {"target": ROWS["y"]}, "name of one of its columns"),
+        ((ROWS,), {**OWN, "test": ROWS.assign(p=P * 100)}, "on that scale"),
+        ((ROWS,), {**OWN, "test": ROWS}, "test nothing"),
+        ((ROWS,), {**OWN, "test": ROWS.assign(y=None)}, "need their labels"),
+        ((ROWS.assign(y=Y == 1),), {**OWN, "test": ROWS}, "labels alike"),
+        ((ROWS.assign(p=P * 1e308),), OWN, "a score is a finite number"),
+        ((ROWS.assign(amount=1e308),), {**OWN, "weight": "amount"}, "at most"),
+        ((ROWS.assign(amount=1e308),), {**OWN, "cost": "fn=amount,fp=1"}, "a cost is a finite number"),
+        ((ROWS.assign(p=P * 1e308),), {"target": "y"}, "too large to train on"),
         ((ROWS,), {**OWN, "sheet": "one"}, "does not apply"),
         ((ROWS,), {**OWN, "threshold": 1e308}, "too large"),
         ((ROWS,), {**OWN, "cost": "fn=amount/2"}, "A cost is a number"),
@@ -129,3 +139,33 @@ def test_margins_are_no_case(label):
 def test_remarks_around_json_lines_are_skipped(around):
     table = read_table(around.format(ROWS.to_json(orient="records", lines=True)).encode(), "rows.jsonl")
     assert table.frame["p"].tolist() == P.tolist() and "remarks" in table.notes[0].text
+
+
+def test_a_test_file_needs_no_identifier():
+    first = ROWS[:150].assign(customer=np.arange(150) // 3)
+    facts = evaluate(first, test=ROWS[150:], target="y").study.run.facts
+    assert (list(facts.features), facts.rows) == (["p", "amount"], 200)
+
+
+@pytest.mark.parametrize(("before", "after"), [(-1, AMOUNT), ("no reason", "late")])
+def test_a_column_with_one_value_until_the_outcome_is_a_leak(before, after):
+    rows = ROWS.assign(later=np.where(Y & (AMOUNT > 50), after, before))
+    (leak,) = [
+        note.text for note in prepare(table_from_frame(rows), DataSpec("y")).notes if note.code == "leak"
+    ]
+    assert leak.startswith('"later" is') and str(before) in leak
+
+
+@pytest.mark.parametrize(
+    ("name", "is_named"),
+    [("PERWT", True), ("COUNT(*)", True), ("n_rows", True), ("visit_count", False), ("birthwt", False)],
+)
+def test_weights_and_counts_under_other_names_are_pointed_out(name, is_named):
+    assert bool(evaluate(ROWS.rename(columns={"amount": name}), **OWN).notes) == is_named
+
+
+def test_thresholds_named_as_a_workbook_are_one(tmp_path):
+    ROWS.to_csv(path := tmp_path / "rows.csv", index=False)
+    command("evaluate", str(path), "--target", "y", "--score", "p", "--thresholds", str(tmp_path / "t.xlsx"))
+    written = pd.read_excel(tmp_path / "t.xlsx", engine="openpyxl")
+    assert written["tp"].tolist() == evaluate(ROWS, **OWN).thresholds()["tp"].tolist()

@@ -147,7 +147,7 @@ BAD = {
     "--html absent/a.html": "a folder that exists",
     "--html a --sql a": "two outputs",
     "--no-table": "without --save",
-    "--decisions a.csv --apply absent.csv": "cannot be read",
+    "--decisions a.csv --apply absent.csv": "no file absent.csv",
     "--decisions a.parquet": "CSV or xlsx",
     "--sql a.sql --export-model a.joblib": "no model",
 }

@@ -2,11 +2,12 @@
 
 from .categories import category_key
 from .cells import MISSING_WORDS
-from .tables import frame_like, read_like, read_path, read_table, table_from_frame
+from .tables import file_bytes, frame_like, read_like, read_path, read_table, table_from_frame
 
 __all__ = [
     "MISSING_WORDS",
     "category_key",
+    "file_bytes",
     "frame_like",
     "read_like",
     "read_path",

@@ -48,7 +48,7 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
         with naming_the_part(stored, file.members, sheets):
             source = replace(_sheet_source(grid, stored, expected), sheets=sheets)
         if len(sheets) > 1 and not sheet:
-            source.notes.insert(0, _choice_note("sheet", chosen, len(sheets)))
+            source.notes.insert(0, _choice_note("sheet", chosen, len(sheets), expected))
     else:
         with naming_the_part(reading, file.members, ()):
             if file.format == "parquet":
@@ -56,7 +56,7 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
             else:
                 source = _text_source(file.data, reading, expected)
     if file.member and len(file.members) > 1 and not options.member:
-        source.notes.insert(0, _choice_note("file", file.member, len(file.members)))
+        source.notes.insert(0, _choice_note("file", file.member, len(file.members), expected))
     return replace(source, members=file.members)
 
 
@@ -83,9 +83,11 @@ def frame_source(frame: pd.DataFrame, reading: ReadOptions) -> Source:
     return Source(columns, lambda: [series for _, series in frame.items()], reading)
 
 
-def _choice_note(noun: str, chosen: str, count: int) -> Note:
-    text = f"Read {quoted(chosen)}, the largest table among {count} {noun}s. You can choose another."
-    return Note(f"{noun}-chosen", text, options=("sheet" if noun == "sheet" else "member",))
+def _choice_note(noun: str, chosen: str, count: int, expected: Collection[str]) -> Note:
+    code, text = f"{noun}-chosen", f"Read {quoted(chosen)}, the largest table among {count} {noun}s."
+    if expected:  # the options of reading are for the first file
+        return Note(code, f"{text} To use another, save it as a file of its own.")
+    return Note(code, f"{text} You can choose another.", options=("sheet" if noun == "sheet" else "member",))
 
 
 def _sheet_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -> Source:

@@ -38,18 +38,21 @@ def read_like(data: bytes, name: str, rules: Rules, options: ReadOptions = _DEFA
 
 def read_path(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) -> Table:
     file = Path(os.path.expanduser(path))
+    return read_table(file_bytes(file), file.name, options)
+
+
+def file_bytes(file: Path, most: int = MAX_BYTES + 1) -> bytes:
     try:
         if file.is_dir():
             raise InputError(f"{file} is a folder. Name a file inside it.", code="no-file")
         size = file.stat().st_size
         check_bytes(size)
         with file.open("rb") as stream:
-            data = stream.read(size or MAX_BYTES + 1)  # a pipe states no size
+            return stream.read(min(size, most) or most)  # a pipe states no size
     except FileNotFoundError:
         raise InputError(f"There is no file {file}. Check its name and folder.", code="no-file") from None
     except OSError as error:
         raise InputError(f"{file} cannot be opened: {error.strerror}.", code="no-file") from None
-    return read_table(data, file.name, options)
 
 
 def table_from_frame(frame: Any, name: str = "data", options: ReadOptions = _DEFAULTS) -> Table:

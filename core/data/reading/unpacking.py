@@ -32,6 +32,7 @@ _OTHER_FORMATS = {
     rb"\x28\xb5\x2f\xfd": "a zstd archive",
     rb"(?s).{256}\0ustar": "a tar archive",
     rb"SQLite format": "an SQLite database",
+    rb"\x93NUMPY": "a NumPy array",
     rb"ARROW1": "a Feather file",
     rb"\x80[\x02-\x05]": "a pickle, as Python and Orange save",
     rb"RD[ABX][23]\n|X\n\0\0\0[\x02\x03]|A\n[23]\n\d{6}\n": "R data",
