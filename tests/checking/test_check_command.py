@@ -91,7 +91,7 @@ def test_test_rows_as_a_frame_are_the_same_as_marks():
     ("arguments", "message"),
     [
         ("check jan.csv s.tlstudy", "not a saved study"),
-        ("check s.tlstudy absent.csv", "cannot be read"),
+        ("check s.tlstudy absent.csv", "no file absent.csv"),
         ("check s.tlstudy mar.csv --html mar.csv", "never written over"),
         ("check s.tlstudy mar.csv --period income", "measurements"),
         ("evaluate s.tlstudy --test feb.csv", "check it"),
