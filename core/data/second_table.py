@@ -90,6 +90,9 @@ def _joined(
         for column in first.frame
     }
     columns[heading] = pd.Series(pd.Categorical(np.append(marks, ["test"] * len(second.frame))))
+    notes.append(
+        Note("test-file", f'The test rows are those of {name}. A new column, "{heading}", marks them.')
+    )
     absent = [column for column in first.frame if column not in second.frame]
     if absent:
         notes.append(Note("test-columns", f"{name} has no {quoted(absent)}, which the study does not need."))

@@ -77,7 +77,7 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "is_wrapped": is_wrapped,
         "bins_in_single": model_spec.model == "boosting",
         "method": "decision_function" if model.gives_votes else "predict_proba",
-        "scale": model_spec.param("scale", True),
+        "scale": any((term.centre, term.spread) != (0, 1) for term in model.encoder.numbers),
         "has_rare_levels": any(_has_rare_levels(inputs[t.name], sets, run) for t in model.encoder.categories),
         "has_lone_values": any(_has_lone_value(inputs[t.name], sets) for t in model.encoder.numbers),
         "most_levels": MOST_LEVELS,

@@ -13,11 +13,16 @@ from .encoding import DATE_PARTS, CategoryTerm, Encoder, NumberTerm, Part, codes
 MOST_LEVELS = 60
 
 
-def fit_encoder(frame: pd.DataFrame, features: dict[str, Kind], rows: Integers, *, scale: bool) -> Encoder:
+def fit_encoder(
+    frame: pd.DataFrame, features: dict[str, Kind], rows: Integers, *, scale_below: float
+) -> Encoder:
+    """A number is standardised where its standard deviation is under `scale_below`."""
     numbers, categories = [], []
     for column, kind in features.items():
         if kind != "category":
-            numbers.append(_number_term(frame[column], "days" if kind == "date" else "value", rows, scale))
+            numbers.append(
+                _number_term(frame[column], "days" if kind == "date" else "value", rows, scale_below)
+            )
         parts: dict[Kind, tuple[Part, ...]] = {"category": ("value",), "date": ("month", "weekday")}
         categories += [_category_term(frame[column], part, rows) for part in parts.get(kind, ())]
     encoder = Encoder(tuple(numbers), tuple(term for term in categories if term.levels))
@@ -34,7 +39,7 @@ def greatest_width(frame: pd.DataFrame, features: dict[str, Kind]) -> int:
     )
 
 
-def _number_term(column: pd.Series, part: Part, rows: Integers, scale: bool) -> NumberTerm:
+def _number_term(column: pd.Series, part: Part, rows: Integers, scale_below: float) -> NumberTerm:
     values = numbers_of(column, part, rows)
     known = np.isfinite(values)
     fill = float(np.median(values[known], overwrite_input=True)) if known.any() else 0.0
@@ -43,7 +48,8 @@ def _number_term(column: pd.Series, part: Part, rows: Integers, scale: bool) -> 
         fill = 0.0 if fill else -1.0
     values[~known] = fill
     mean, deviation = float(values.mean()), float(values.std())
-    centre, spread = (mean, deviation if deviation > abs(mean) * 1e-12 else 1.0) if scale else (0.0, 1.0)
+    spread = deviation if deviation > abs(mean) * 1e-12 else 1.0
+    centre, spread = (mean, spread) if spread < scale_below else (0.0, 1.0)
     return NumberTerm(column.name, part, fill, centre, spread, deviation)
 
 

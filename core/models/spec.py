@@ -1,5 +1,6 @@
 """What to train: a model, its parameters, an imbalance sampler and a calibration."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -63,6 +64,17 @@ class ModelSpec:
     @property
     def is_linear(self) -> bool:
         return self.family.is_linear
+
+    @property
+    def scale_below(self) -> float:
+        """Numbers are standardised where their standard deviation is under this.
+
+        Trees work in single precision and pass over gaps under 1e-7. A column with one huge code would lose
+        its detail if it were standardised, and a column of tiny numbers if it were not.
+        """
+        if self.is_linear or self.sampler.is_synthetic:
+            return math.inf if self.param("scale", True) else 0
+        return 1e-3
 
     @property
     def searched_parameter(self) -> str:

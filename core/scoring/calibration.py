@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, expit, logit
+import scipy
 
 from ..arrays import Floats, Integers
 from .intervals import clopper_pearson, group_widening, share_interval
@@ -76,7 +76,10 @@ def chance_of_level(scores: Scores, bins: int, slack: float) -> float:
             continue
         sizes, values = -np.diff(flagged[first : last + 1]), sweep.cuts[first:last]
         low, high = (
-            expit(logit(np.clip(sizes @ (values + side * rounding).clip(0, 1) / rows, 0, 1)) + side * slack)
+            scipy.special.expit(
+                scipy.special.logit(np.clip(sizes @ (values + side * rounding).clip(0, 1) / rows, 0, 1))
+                + side * slack
+            )
             for side in (-1, 1)
         )
         effect = 1.0
@@ -86,8 +89,8 @@ def chance_of_level(scores: Scores, bins: int, slack: float) -> float:
             effect = design_effect(scores, among * (scores.y_true - seen), among * spread)
         hits, others = hits / effect, (rows - hits) / effect
         # The binomial's two tails, which take fractions of a row.
-        chances.append(betainc(hits, others + 1, high) if hits > 0 else 1.0)
-        chances.append(betainc(others, hits + 1, 1 - low) if others > 0 else 1.0)
+        chances.append(scipy.special.betainc(hits, others + 1, high) if hits > 0 else 1.0)
+        chances.append(scipy.special.betainc(others, hits + 1, 1 - low) if others > 0 else 1.0)
     return min(1.0, float(min(chances)) * (len(chances) - 1))
 
 
@@ -126,8 +129,8 @@ def slope_error(scores: Scores) -> float:
     if np.isnan(slope):
         return np.nan
     is_fitted = (scores.y_score > 0) & (scores.y_score < 1)
-    log_odds = logit(scores.y_score.clip(NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
-    fitted = expit(level + slope * log_odds)
+    log_odds = scipy.special.logit(scores.y_score.clip(NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
+    fitted = scipy.special.expit(level + slope * log_odds)
     variances = fitted * (1 - fitted) * is_fitted
     reach = (log_odds - np.average(log_odds, weights=scores.row_weights * variances)) * is_fitted
     effect = design_effect(scores, (scores.y_true - fitted) * reach, variances * reach**2)
@@ -136,7 +139,7 @@ def slope_error(scores: Scores) -> float:
 
 def _points(sweep: Sweep, least: float) -> tuple[Floats, Floats, Floats]:
     """Log-odds, positives and rows at each distinct score. Very many are pooled with their neighbours."""
-    log_odds = logit(sweep.cuts[:-1].clip(least, 1 - least))
+    log_odds = scipy.special.logit(sweep.cuts[:-1].clip(least, 1 - least))
     edges = sweep.thinned(MOST_POINTS_FITTED)
     positives = -np.diff(sweep.tp[edges])
     rows = positives - np.diff(sweep.fp[edges])
@@ -154,7 +157,7 @@ def _logistic_fit(design: Floats, offset: Floats, positives: Floats, rows: Float
 
     found = np.zeros(design.shape[1])
     for _ in range(100):
-        chance = expit(design @ found + offset)
+        chance = scipy.special.expit(design @ found + offset)
         curvature = design.T @ (design * (rows * chance * (1 - chance))[:, None])
         step = np.linalg.lstsq(curvature, design.T @ (positives - rows * chance))[0]
         before = loss(found)

@@ -8,7 +8,9 @@ import sys
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from core.exports.model import portable_model
 from core.exports.study_file.model import model_from_stored, model_to_stored
@@ -144,3 +146,13 @@ def test_trees_that_loop_share_nodes_or_point_outside_are_refused():
 def test_specs_and_stored_models_need_no_scikit_learn():
     code = "import sys, core.models.spec, core.exports.study_file.model; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("name", [name for name, family in MODELS.items() if not family.is_linear])
+def test_trees_keep_the_detail_of_a_column_with_a_huge_code_and_of_tiny_numbers(name):
+    random = np.random.default_rng(0)
+    value = random.normal(size=1000)
+    label = np.where(value + random.normal(size=1000) > 0, "yes", "no")
+    for cells in (np.where(np.arange(1000) % 50, value, 999_999_999), value * 1e-9):
+        tuning = run_of(pd.DataFrame({"x": cells, "y": label}), SMALL.get(name), model=name).splits["tuning"]
+        assert roc_auc_score(tuning.y_true, tuning.y_score[:, 1]) > 0.7

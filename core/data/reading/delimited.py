@@ -23,16 +23,17 @@ _ALIGNMENT = rb"(?m)^ +| (?=[ \r\n]|\Z)"
 
 
 def find_separator(text: bytes) -> str:
-    import clevercsv  # slow to import
-
     lines = [line for line in text[:20_000].decode(errors="ignore").replace("\0", "").splitlines() if line]
     sample = "\n".join(lines[:30])
     names, marks = sample.partition("\n")[0], [mark for mark in ",;\t|" if mark in sample]
     # One column of scores is not split at the comma of 0,9 or the space of 93 %.
     if marks == [","] and "," not in names and not re.search(r"(?m)\D,|,\D|,.*,|\.\d*,|,\d*\.", sample):
         return ";"
-    if not marks and len({len(line.split()) for line in lines[:30] if '"' not in line}) > 1:
+    is_ragged = not marks and len({len(line.split()) for line in lines[:30] if '"' not in line}) > 1
+    if is_ragged or marks == [","]:
         return ","
+    import clevercsv  # slow to import
+
     dialect = clevercsv.Detector().detect(sample, marks or [" "])
     return str((dialect and dialect.delimiter) or ",")
 

@@ -1,5 +1,6 @@
 """Format 1 holds no model, so it is fitted again as the first release fitted it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,8 +21,12 @@ class UnrepeatedDataset(Dataset):
     case_counts = None
 
 
-class AllOrNothingSpec(ModelSpec):
-    """ADASYN added to every class or to none."""
+class FirstReleaseSpec(ModelSpec):
+    """ADASYN added to every class or to none, and numbers were standardised for trees too."""
+
+    @property
+    def scale_below(self) -> float:
+        return super().scale_below if self.is_linear else math.inf
 
     @property
     def sampler(self) -> Sampler:
@@ -31,7 +36,7 @@ class AllOrNothingSpec(ModelSpec):
 def refit(dataset: Dataset, splitter: Splitter, training_rows: Integers, model_spec: ModelSpec) -> Model:
     # The shift was Bayes' for every family. `fit` still gives an isotonic curve from three inner folds.
     undoes_shift = model_spec.calibrate == "prior"
-    released = AllOrNothingSpec(**vars(replace(model_spec, calibrate=None) if undoes_shift else model_spec))
+    released = FirstReleaseSpec(**vars(replace(model_spec, calibrate=None) if undoes_shift else model_spec))
     with one_thread_a_fit():
         model = fit(UnrepeatedDataset(**vars(dataset)), splitter, training_rows, released)
     return with_bayes_shift(model) if undoes_shift else model
