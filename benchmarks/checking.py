@@ -43,6 +43,7 @@ def at_recall(recall: float) -> dict[str, float]:
 
 
 COSTS = {"cost": "fn=amount,fp=15", "min_recall": 0.8}
+FLOOR = {"min_recall": 0.8, "goal": "precision"}
 NO_DRIFT = (
     Case("best F1 on 5,000 rows, 5,000 new", 5000, 5000),
     Case("best F1 on 500 rows, 10,000 new", 500, 10_000),
@@ -51,6 +52,10 @@ NO_DRIFT = (
     Case("the same with 2,000 test rows", 4000, 5000, COSTS, has_test_rows=True),
     Case("weights and groups, 3,000 rows each", 3000, 3000, {"weight": "w"}),
     Case("no labels, 2,000 rows each", 2000, 2000, has_labels=False),
+    Case("a review zone, 2,000 rows each", 2000, 2000, {"cost": "fn=5,fp=1", "review_cost": 0.4}),
+    Case("four segments, 2,000 rows each", 2000, 2000, {"cost": "fn=5,fp=1", "threshold_by": "area"}),
+    Case("the same with a recall floor", 2000, 2000, {**FLOOR, "threshold_by": "area"}),
+    Case("row by row, 2,000 rows each", 2000, 2000, {"cost": COSTS["cost"], "per_row": True}),
 )
 FALLS = (
     Case("from 80%", 5000, 5000, at_recall(0.8), fall=0.1),
@@ -58,9 +63,7 @@ FALLS = (
     Case("from the best F1", 5000, 5000, fall=0.1),
     Case("from 55%, where chance is largest", 5000, 5000, at_recall(0.55), fall=0.1),
 )
-SLIGHT = Case(
-    "a million rows each", 1_000_000, 1_000_000, {"min_recall": 0.8, "goal": "precision"}, fall=0.01
-)
+SLIGHT = Case("a million rows each", 1_000_000, 1_000_000, FLOOR, fall=0.01)
 
 
 def draw(random: np.random.Generator, rows: int, case: Case, slip: float = 0.0) -> pd.DataFrame:
@@ -74,6 +77,8 @@ def draw(random: np.random.Generator, rows: int, case: Case, slip: float = 0.0) 
         more = {"customer_id": customer, "w": random.lognormal(0, 0.7, rows)}
     if "cost" in case.options:
         more = {"amount": random.lognormal(4.5, 1, rows)}
+    if "threshold_by" in case.options:
+        more["area"] = np.array(list("abcd"))[np.arange(rows) % 4]
     if case.has_test_rows:
         more["is_test"] = np.arange(rows) % 2
     return pd.DataFrame({"y": y.astype(int), "score": expit(noise + (APART - slip) * y - 3), **more})
@@ -83,7 +88,7 @@ def verdicts(case: Case, trials: int, seed: int = 0) -> Counter[str]:
     random, found = np.random.default_rng(seed), Counter[str]()
     for _ in range(trials):
         result = evaluate(draw(random, case.study_rows, case), target="y", score="score", **case.options)
-        margin = APART - 3 - logit(result.threshold)
+        margin = APART - 3 - logit(result.threshold) if case.fall else 0
         new = draw(random, case.new_rows, case, margin - ndtri(ndtr(margin) - case.fall))
         found[result.check(new if case.has_labels else new.drop(columns="y")).verdict] += 1
     return found

@@ -25,7 +25,7 @@ class Comparison:
     tolerance: float
     chance: float | None = None  # that it fails the rule with no drift; None where it cannot fail it
     limit: str | None = None  # in words, where `expected` is a limit
-    is_tuned: bool = False  # whether `expected` comes from the rows that chose the threshold
+    tuned_parts: int = 0  # where `expected` comes from the rows that chose the rule: how many chose their own
 
     @property
     def gap(self) -> float:
@@ -34,9 +34,11 @@ class Comparison:
     @property
     def standard_gap(self) -> float:
         expected = self.expected
-        if self.is_tuned and expected.interval and expected.size and not self.is_no_worse:
+        if self.tuned_parts and expected.interval and expected.size and not self.is_no_worse:
             error = (expected.interval[1] - expected.interval[0]) / (2 * Z)
-            allowed = min(OPTIMISM * expected.size ** (-1 / 6) * error, abs(self.gap))
+            # Each of k parts has a kth of the rows, and so a larger error and a larger factor.
+            optimism = OPTIMISM * expected.size ** (-1 / 6) * self.tuned_parts ** (2 / 3)
+            allowed = min(optimism * error, abs(self.gap))
             expected = replace(expected, value=expected.value + math.copysign(allowed, self.gap))
         return standard_gap(self.found, expected)
 
@@ -92,17 +94,21 @@ class Comparison:
 
 
 def compare(study: Study, figure: Figure, found: Batch, split: str) -> Comparison:
-    objective, expected = study.objective, split_batch(study.evaluation, split)
-    # The best precision or recall lies at a limit, and so has no luck to pick from.
-    is_best = not (
-        objective.threshold is not None or objective.per_row or objective.goal in ("precision", "recall")
-    )
-    is_tuned = (
-        bool(study.binary) and split == "tuning" and is_best and figure.needs_labels and figure.is_judged
-    )
+    expected = split_batch(study.evaluation, split)
+    is_tuned = study.binary and split == "tuning" and figure.needs_labels and figure.is_judged
+    parts = _tuned_parts(study) if is_tuned else 0
     return Comparison(
-        figure, figure.of(found), figure.of(expected), figure.tolerance(expected), is_tuned=is_tuned
+        figure, figure.of(found), figure.of(expected), figure.tolerance(expected), tuned_parts=parts
     )
+
+
+def _tuned_parts(study: Study) -> int:
+    objective, limits = study.objective, study.objective.limits
+    if objective.threshold is not None or objective.per_row:
+        return 0
+    # One threshold at a limit has no luck to pick from, unless that limit's figure goes up and down.
+    is_at_limit = objective.goal in ("precision", "recall") and not (limits.min_precision or limits.min_npv)
+    return len(study.rule.cuts.get("segment_threshold", ())) or int(not is_at_limit)
 
 
 def limit_comparisons(study: Study, found: Batch, figures: dict[str, Figure]) -> list[Comparison]:

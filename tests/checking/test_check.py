@@ -277,3 +277,8 @@ def test_the_simulation_in_brief():
     assert sum(simulation.verdicts(case, 12)["fails"] for case in simulation.NO_DRIFT) <= 6
     assert simulation.verdicts(simulation.FALLS[0], 50)["fails"] >= 45
     assert simulation.verdicts(simulation.SLIGHT, 1) == {"holds": 1}
+
+
+def test_the_luck_of_each_segments_threshold_is_not_taken_for_drift():
+    case = simulation.Case("", 1200, 5000, {"min_precision": 0.5, "goal": "recall", "threshold_by": "area"})
+    assert simulation.verdicts(case, 60)["fails"] <= 3
