@@ -18,6 +18,7 @@ Message = dict[str, Any]
 URGENT = (
     "limits-clash",
     "outside-limits",
+    "score-code",
     "which-direction",
     "ranks-backwards",
     "no-zone",
@@ -144,6 +145,7 @@ def _pressing(study: Study) -> Message | None:
     actions = {
         "ranks-backwards": _button("flip", "Turn it round"),
         "which-direction": _button("flip", "Low means positive"),
+        "score-code": _button("upload", "Go to the Data page"),
         "recall-floor": _button("confidence", "Hold it"),
     }
     note = pressing[0]

@@ -191,6 +191,12 @@ def test_a_notes_fix_takes_one_click(columns, button, setting, value):
     assert getattr(study_in(app).config.spec, setting) == value
 
 
+def test_a_suspected_code_for_no_score_leads_to_its_fix():
+    points = np.where(FRAME.index % 20, FRAME.age.round() + 500, 9999)
+    app = opened("threshold", FRAME.assign(points=points), target="y", score="points")
+    assert "Go to the Data page" in str(app.get("bidi_component")[-1].proto)
+
+
 def test_a_score_in_words_is_given_its_order():
     app = opened("data", FRAME, target="y", score="age")
     select(app, "Score column", "plan")
