@@ -3,6 +3,8 @@
 import io
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,8 @@ from streamlit.testing.v1 import AppTest
 from core import InputError, evaluate
 from core.data import limits
 from core.study.revise import revise
+from pages.parts import widgets
+from pages.parts.export.export_offers import download
 from pages.parts.state import runs, session, visitors
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
@@ -325,6 +329,17 @@ def test_a_kept_run_and_a_class_are_sent_as_picked_just_before_the_press():
     assert study_in(app).objective.positive == "Gentoo"
 
 
+def test_a_file_is_handed_over_only_once_the_run_of_its_click_has_begun(monkeypatch):
+    offered = {}
+    monkeypatch.setattr(widgets, "download", lambda _, make, name, **more: offered.update(more, make=make))
+    download(nullcontext(), "SQL", lambda: "the rule", "rule.sql")
+    with ThreadPoolExecutor() as pool:
+        file = pool.submit(offered["make"])
+        assert not wait([file], 0.1).done
+        offered["on_click"]()
+    assert file.result() == "the rule"
+
+
 def test_long_class_names_can_be_told_apart():
     names = [f"A complaint about billing that went on to tier {tier}" for tier in "ABC"]
     app = opened("classes", FRAME.assign(y=names * 80), target="y", positive=names[2])
@@ -338,6 +353,17 @@ def test_an_address_typed_over_a_tab_starts_from_that_tab_and_not_the_last_used(
     mine, other = (visitor.open_tab(name, None, is_open) for name in ("mine", "other"))
     mine.lasting["file"], other.lasting["file"] = "mine.csv", "other.csv"
     assert visitor.open_tab("typed", None, "other".__eq__).lasting["file"] == "mine.csv"
+
+
+@pytest.mark.parametrize(("seconds_later", "goal"), [(0, "f1"), (60, None)])
+def test_a_reload_that_is_an_edit_behind_keeps_it_and_an_older_link_is_followed(seconds_later, goal):
+    app = opened("export")
+    space, behind = space_of(app), dict(app.query_params)
+    space.study = revise(space.study, {"goal": "f1"})[0]
+    space.session, space.seen_at = None, max(space.links.values()) + seconds_later
+    del app.session_state["tab"]
+    app.query_params.update(behind)
+    assert study_in(app.run()).config.objective.goal == goal and space_of(app) is space
 
 
 def test_on_her_own_machine_work_does_not_expire():

@@ -21,6 +21,7 @@ from pages.parts.state import session, side_work
 
 # About two seconds' work.
 MOST_CELLS_AT_A_CLICK = 1_000_000
+RUN_BEGINS_WITHIN = 5
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:
@@ -108,6 +109,7 @@ def download(
     **look: Any,
 ) -> None:
     """Streamlit makes the file on a thread that cannot write to the page, so the click waits for it too."""
+    run_began = threading.Event()
 
     @cached({}, condition=threading.Condition())
     def outcome() -> bytes | str | InputError:
@@ -117,11 +119,14 @@ def download(
             return error
 
     def contents() -> bytes | str:
+        # The click also starts a run, which drops all that is not yet sent: a quick file would never arrive.
+        run_began.wait(RUN_BEGINS_WITHIN)
         if isinstance(made := outcome(), InputError):
             raise made
         return made
 
     def clicked() -> None:
+        run_began.set()
         if isinstance(made := outcome(), InputError):
             session.tell(made.text)
         elif shows_test:

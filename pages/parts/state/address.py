@@ -1,5 +1,7 @@
 """The browser's address names the tab and, for a sample, holds the whole study."""
 
+import time
+
 import streamlit as st
 
 from core.study.links import NAMES, Link, config_from, link_to
@@ -11,14 +13,29 @@ def _in_address() -> Link:
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
+def _link_in(address: Link) -> Link:
+    return {name: address[name] for name in ("sample", *NAMES) if name in address}
+
+
+def _remember(address: Link) -> None:
+    space = session.workspace()
+    space.links = space.last_links() | {str(_link_in(address)): time.monotonic()}
+
+
 def follow() -> None:
     """Opens a link on arrival, or one that a lesson gives. Back and Forward only change the page."""
     address, space = _in_address(), session.workspace()
-    link = {name: address[name] for name in ("sample", *NAMES) if name in address}
+    link = _link_in(address)
+    is_behind = "tab" in address and str(link) in space.links and not _is_unknown(address["tab"])
+    _remember(address)
     is_arrival = st.session_state.get("tab") != space.name
     if is_arrival and (not link or "upload" in address) and _is_unknown(address.get("tab")):
         session.note(session.GONE)
-    if link and (is_arrival or ("tab" not in address and link != space.lasting.get("followed"))):
+    if (
+        link
+        and not is_behind
+        and (is_arrival or ("tab" not in address and link != space.lasting.get("followed")))
+    ):
         open_link(link)
     if is_arrival:
         space.choices["rows"] = address.get("rows", [""])[-1]
@@ -61,4 +78,5 @@ def current(page: str) -> Link:
 
 def write(page: str) -> None:
     if (address := current(page)) != _in_address():
+        _remember(address)
         st.query_params.from_dict(address)

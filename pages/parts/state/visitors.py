@@ -60,6 +60,8 @@ class Visitor:
                 if len(self.tabs) >= MOST_TABS:
                     self.tabs.remove((closed or self.tabs)[0])
                 self.tabs.append(tab)
+            else:
+                tab.links = tab.last_links()
             tab.session = session
             return tab
 

@@ -21,6 +21,8 @@ BYTES_OF_A_TAB = 3 * 2**30
 MOST_JOBS = 32
 MOST_STEPS = 50
 MOST_RECENT = 5
+# A reload can start this long before its page closes, and so ask for an address that is an edit behind.
+RELOAD_SECONDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,7 @@ class Workspace:
     name: str = field(default_factory=lambda: secrets.token_hex(4))  # stands in the address
     session: str | None = None  # the Streamlit session that shows it
     seen_at: float = field(default_factory=time.monotonic)  # when that was last known to be open
+    links: dict[str, float] = field(default_factory=dict)  # the latest in its address, and when each last was
     is_host: bool = False
     study: Study | None = None
     wanted: Study | None = None  # takes the study's place once its run is ready
@@ -97,6 +100,9 @@ class Workspace:
     @property
     def step(self) -> Step:
         return Step(self.study, self.wanted, self.draft)
+
+    def last_links(self) -> dict[str, float]:
+        return {link: at for link, at in self.links.items() if at > self.seen_at - RELOAD_SECONDS}
 
     def checkpoint(self) -> None:
         """Call it just before a change that Undo should take back."""
@@ -136,6 +142,7 @@ class Workspace:
         """For another tab, which starts where this one stands and then goes its own way."""
         return Workspace(
             **self.step._asdict(),
+            links=self.last_links(),
             is_host=self.is_host,
             recent=self.recent,
             past=self.past,
