@@ -68,6 +68,13 @@ def test_a_cost_typed_just_before_a_click_counts_and_so_does_the_click(credit):
         assert f"fn%3D{cost}" in credit.url and "threshold" not in credit.url
 
 
+def test_a_click_counts_after_a_typed_threshold_has_redrawn_its_button(credit):
+    write_in(credit, "Threshold", 0.371)
+    credit.get_by_role("button", name="Best F1").click(delay=60)
+    settle(credit, 200)
+    assert "goal=f1" in credit.url and "threshold" not in credit.url
+
+
 def test_a_cost_typed_just_before_leaving_or_reloading_is_kept(credit):
     write_in(credit, MISS, 8)
     link(credit, "Export").click()

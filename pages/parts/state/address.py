@@ -26,20 +26,17 @@ def follow() -> None:
     """Opens a link on arrival, or one that a lesson gives. Back and Forward only change the page."""
     address, space = _in_address(), session.workspace()
     link = _link_in(address)
-    is_behind = "tab" in address and str(link) in space.links and not _is_unknown(address["tab"])
+    is_arrival, names = st.session_state.get("tab") != space.name, address.get("tab")
+    is_behind = names and not _is_unknown(names) and str(link) in space.links
+    is_a_lessons = not names and link != space.lasting.get("followed")
     _remember(address)
-    is_arrival = st.session_state.get("tab") != space.name
-    if is_arrival and (not link or "upload" in address) and _is_unknown(address.get("tab")):
+    if is_arrival and (not link or "upload" in address) and _is_unknown(names):
         session.note(session.GONE)
-    if (
-        link
-        and not is_behind
-        and (is_arrival or ("tab" not in address and link != space.lasting.get("followed")))
-    ):
+    if link and ((is_arrival and not is_behind) or is_a_lessons):
         open_link(link)
     if is_arrival:
         space.choices["rows"] = address.get("rows", [""])[-1]
-    if "tab" not in address:
+    if not names:
         space.lasting["followed"] = link
     st.session_state["tab"] = space.name
 
