@@ -102,9 +102,10 @@ def _by_value(
     is_odd[is_odd] = ~(unread.isin(MISSING_WORDS) | unread.str.fullmatch(r"\[(nan|null|[, ])*\]"))
     if is_odd.any():
         row = int(np.append(is_odd, False)[codes].argmax())
+        fix = "Add it to the order" if options else "Correct the cell"
         raise InputError(
             f'The score column "{column}" cannot be read: data row {row + 1:,} holds '
-            f"{quoted(texts[codes[row]])}, which is not {lack}. Correct the cell, or mark it as missing.",
+            f"{quoted(texts[codes[row]])}, which is not {lack}. {fix}, or mark it as missing.",
             *options,
             f"missing {as_argument(column, 'COLUMN')}={as_argument(texts[codes[row]], 'VALUE')}",
             code="not-numbers",

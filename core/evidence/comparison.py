@@ -9,7 +9,7 @@ from ..rules.review import EACH_MISTAKE
 from ..scoring.formulas import roc_auc
 from ..scoring.intervals import paired_auc
 from ..study.evaluation import BinaryEvaluation, evaluate_binary
-from ..study.run import Run
+from ..study.run import Run, named_runs
 from ..wording import amount, decimal, exact
 from .finding import BY_SIDE, Finding, about, bracketed
 from .paired import CONFIRMED, compared, is_clear, less_or_more, paired_cost, side_of, unmet_limits
@@ -23,8 +23,8 @@ def rival_rules(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> dict[s
     """The same kind of rule for the same goal. Cuts fixed on one model's scores mean nothing on another's."""
     wish = evaluation.objective.unfixed
     return {
-        run.label_beside(evaluation.run): evaluate_binary(run, wish, evaluation.positive, evaluation.words)
-        for run in rivals
+        name: evaluate_binary(run, wish, evaluation.positive, evaluation.words)
+        for name, run in list(named_runs(evaluation.run, *rivals).items())[1:]
     }
 
 

@@ -71,8 +71,8 @@ class Limits:
     def __post_init__(self) -> None:
         for name, (metric, _) in RATE_LIMITS.items():
             if (share := getattr(self, name)) is not None and not 0 <= share <= 1:
-                text = f"A limit on {METRICS[metric].noun} must lie between 0 and 1, such as 0.8 or 80%"
-                raise InputError(f"{text}; it is {share:g}.", name)
+                text = f"A limit on {METRICS[metric].noun} must lie between 0% and 100%, such as 80%"
+                raise InputError(f"{text}; it is {100 * share:,g}%.", name)
         if self.per_rows is not None and not self.per_rows > 0:
             raise InputError("The number of rows that a count is out of must be above 0.", "per_rows")
         if self.confidence is not None and not 0.5 <= self.confidence < 1:

@@ -123,6 +123,8 @@ def _take_named(revision: Revision) -> None:
             columns = {column.casefold() for column, _ in named[name]}
             others = (pair for pair in old[name] if pair[0].casefold() not in columns)
             new[name] = (*others, *(pair for pair in named[name] if pair[1] != ""))
+    if both := [c for c in named.get("keep", ()) if c.casefold() in map(str.casefold, named.get("drop", ()))]:
+        raise InputError(f'"{both[0]}" cannot be both kept and left out.', "keep", "drop")
     for name, opposite in (("keep", "drop"), ("drop", "keep")):
         moved = {column.casefold() for column in named.get(opposite, ())}
         new[name] = (
@@ -243,6 +245,9 @@ def _check_idle_options(revision: Revision) -> None:
         if revision.is_set(name) and all(new[other] == DEFAULTS[other] for other in partners):
             text = f"The setting “{name}” has no effect until “{partners[0]}” is set."
             revision.notes.append(Note("waits", text.replace("_", " "), options=partners))
+    capacities = [new[name] for name in PARTNERS["per_rows"] if new[name]]
+    if revision.is_set("per_rows") and capacities and all(each.is_share for each in capacities):
+        revision.notes.append(Note("waits", "“Per rows” has no effect on a limit that is a share."))
     if (
         new["review"]
         and revision.is_set("goal")
@@ -259,6 +264,8 @@ def _check_idle_options(revision: Revision) -> None:
     if new["score"] or new["class_score"]:
         if idle := first_set(*FOR_MODELS):
             raise InputError("With your own scores nothing is trained, so this does not apply.", idle)
+        if revision.is_set("keep"):
+            revision.notes.append(Note("waits", "Keeping a column has no effect until a model is trained."))
         scores = {name.casefold() for name in new["score"]}
         for column, _ in revision.named.get("direction", ()):
             if column.casefold() not in scores:

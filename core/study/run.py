@@ -154,3 +154,12 @@ class Run:
             (mine.weights, theirs.weights),
         )
         return all(np.array_equal(*pair) for pair in arrays)
+
+
+def named_runs(*runs: Run) -> dict[str, Run]:
+    """Each by its label beside the first. A number tells apart two that would share a name."""
+    named: dict[str, Run] = {}
+    for number, run in enumerate(runs, 1):
+        name = run.label_beside(runs[0])
+        named[f"{name} ({number})" if name in named else name] = run
+    return named

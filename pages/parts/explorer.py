@@ -17,8 +17,6 @@ STATE_SCRIPT = """export default function (mount) {
   slot.mount = mount;
   slot.wake?.();
 }"""
-# Leaving a field redraws a button's label, and a press that began on the old label would make no click.
-WHOLE_BUTTONS = "button * { pointer-events: none; }"
 
 
 def about(study: Study) -> list[str]:
@@ -51,7 +49,7 @@ def show(
     """When `subject` changes, the switches go back to their defaults. A lesson brings its own `mount`."""
     carry_scene = st.components.v2.component(mount, js=script(Path(__file__).with_name(f"{mount}.js")))
     carry_state = st.components.v2.component("explorer", js=STATE_SCRIPT)
-    css = styles() + WHOLE_BUTTONS + more_styles
+    css = styles() + more_styles
     carry_scene(key=f"scene-{key}", data={"key": key, "id": scene.id, "json": scene.json, "css": css})
     message: dict[str, Any] = {"key": key, "scene": scene.id, "subject": subject, "state": state}
     message |= {"about": about(study) if study else [], "heard": session.workspace().heard}

@@ -21,6 +21,7 @@ def begin() -> None:
     """Takes in all that she has done, so that the navigation and the page are drawn from its result."""
     session.settle()
     address.follow()
+    session.take_hosts_file()
     edits.apply()
     visitors.note_use(session.visitor(), session.workspace())
     st.set_page_config(page_title="Threshold Lab", page_icon=(HERE / "icon.svg").read_text(), layout="wide")
@@ -28,14 +29,14 @@ def begin() -> None:
 
 def applies(page: str) -> bool:
     """On a sample every page does, so that a newcomer finds them all."""
-    study = session.workspace().study
+    study = session.workspace().study or session.workspace().wanted
     if page == "check":  # links lead there, which keeps the navigation short
         return False
     if study is None or study.config.sample:
         return True
     if page in ("model", "imbalance"):
-        return study.run.model_spec is not None
-    return page != "classes" or len(study.run.classes) > 2
+        return not study.config.spec.has_own_scores
+    return page != "classes" or (study.is_trained and len(study.run.classes) > 2)
 
 
 def show(page: st.Page) -> None:

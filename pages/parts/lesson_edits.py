@@ -10,7 +10,7 @@ from core.lessons import catalogue
 from core.study.links import config_from, link_to
 from pages.parts import presenting
 from pages.parts.hosting import room
-from pages.parts.state import host, session, side_work
+from pages.parts.state import session, side_work
 
 
 def apply(edits: dict[str, Any]) -> None:
@@ -49,10 +49,6 @@ def saving() -> dict[str, Any]:
 
 def own_table() -> str | None:
     space = session.workspace()
-    # One who comes in by a lesson has not yet been handed the file that the app was started on.
-    with space.lock:
-        if host.settings.source and not (space.study or space.wanted):
-            host.welcome(space)
     study = space.wanted or space.study
     return study.title if study and not study.config.sample else None
 

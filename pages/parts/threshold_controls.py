@@ -79,10 +79,8 @@ def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message 
     """What she must know comes together in one line, with the first one's button. Else a hint may have it."""
     space = session.workspace()
     found = (_refused(study, fields), _told(), _off_the_scale(study), _still_fixed(study), _pressing(study))
-    due = [each for each in (*found, _waiting_upload(study)) if each]
-    due = due or list(
-        filter(None, [_about_reviewer(study) or _beside_plain(study, plain) or _row_by_row(study)])
-    )
+    due = [each for each in (*found, _waiting_upload(study), _about_reviewer(study)) if each]
+    due = due or list(filter(None, [_beside_plain(study, plain) or _row_by_row(study)]))
     # A message that is no button's business leaves the room to the next one's.
     action = next((each["action"] for each in due if each["action"]), None)
     space.lasting["is telling"] = True

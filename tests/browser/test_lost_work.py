@@ -261,6 +261,7 @@ def test_back_takes_one_press_and_keeps_the_study(credit):
 def test_the_hosts_file_is_not_replaced_unasked_after_a_lesson(page, scores):
     with serving("open", scores) as server:
         visit(page, f"{server.url}/lessons?lesson=loss&step={len(lessons()['loss'].steps)}")
+        expect(link(page, "Model")).to_have_count(0)
         press(page, "Try it on real data")
         press(page, "Keep my file")
         go_to(page, "Threshold")

@@ -12,6 +12,7 @@ from core.data.splits import split
 from core.exports.study_file import read_study, study_bytes
 from core.study.config import sample_config
 from core.study.revise import revise, use_run
+from core.study.run import named_runs
 from core.study.study import make_runs, with_runs
 from tests.made_up import mixed
 
@@ -55,3 +56,9 @@ def test_runs_and_class_costs_survive_another_order():
     study = read_study(study_bytes(study, with_table=True))
     (earlier,) = study.rivals
     assert use_run(study, earlier)[0].rule == start.rule
+
+
+def test_two_runs_of_one_name_are_both_compared():
+    first = evaluate("sample:penguins", positive="Gentoo").study
+    study = retrained(first, class_order=["Gentoo", "Adelie", "Chinstrap"])
+    assert list(named_runs(*study.runs).values()) == [study.run, first.run]

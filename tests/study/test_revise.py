@@ -57,6 +57,9 @@ CASES = {
         {"cost": {"fn": {"factor": 0.6, "column": "amount", "plus": 25}, "fp": 900}}, False, [],
     ),
     "a setting waits for its partner": ("credit", {}, {"per_rows": 50}, {"per_rows": 50}, False, ["waits"]),
+    "a share is out of no number of rows": (
+        "credit", {"max_flagged": "20%"}, {"per_rows": 50}, {"per_rows": 50}, False, ["waits"],
+    ),
     "the same model is no change": ("credit", FIXED, {"model": "logistic"}, {}, False, []),
     "a goal ends row by row": ("credit", BY_ROW, {"goal": "f1"}, {"goal": "f1", "per_row": False}, False, []),
     "row by row is turned off": ("credit", BY_ROW, {"per_row": False}, {"per_row": False}, False, []),
@@ -234,3 +237,9 @@ def test_stored_options_give_back_their_values(case):
     sample, so_far, change, *_ = CASES[case]
     config = revise(revise(Study(sample_config(sample)), so_far)[0], change)[0].config
     assert values_of(with_values(config, read_values(plain_options(config)))) == values_of(config)
+
+
+def test_a_column_cannot_be_kept_and_left_out_and_keeping_one_beside_own_scores_is_told():
+    with pytest.raises(InputError, match="both kept and left out"):
+        evaluate("sample:credit", keep="age", drop="Age")
+    assert "waits" in [note.code for note in evaluate("sample:credit", keep="amount", **POINTS).notes]

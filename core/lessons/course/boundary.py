@@ -64,9 +64,8 @@ def weights() -> Play:
         kept=1,
         answer=(
             f"Try *−3.5* for both: scikit-learn finds {fixed(best[1])} and {fixed(best[2])}, with the"
-            " intercept"
-            f" {fixed(best[0])}. The weights are an arrow that points to the orange side, and the boundary"
-            " always lies square across it."
+            f" intercept {fixed(best[0])}. The weights are an arrow that points to the orange side, and the"
+            " boundary always lies square across it."
         ),
     )
 

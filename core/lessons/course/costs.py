@@ -109,11 +109,9 @@ def two_models() -> Play:
         at=[FAIR, 20],
         kept=2,
         answer=(
-            f"Only while a miss costs less than *{even}*. At 20, A costs"
-            f" {live(cost_of(MODEL_A, 20), 0)} and the"
-            f" more accurate B {live(cost_of(MODELS_B[FAIR], 20), 0)}. The well-known pair hides a"
-            " slip: add up"
-            " the top rows. A met 190 positives and B 295, so their costs cannot be compared."
+            f"Only while a miss costs less than *{even}*. At 20, A costs {live(cost_of(MODEL_A, 20), 0)} and"
+            f" the more accurate B {live(cost_of(MODELS_B[FAIR], 20), 0)}. The well-known pair hides a slip:"
+            " add up the top rows. A met 190 positives and B 295, so their costs cannot be compared."
         ),
     )
 

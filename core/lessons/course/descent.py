@@ -250,10 +250,8 @@ def good_and_bad() -> Play:
         choice("Data", TRIALS),
         at=["Rings"],
         answer=(
-            "Good where effects add up: it needs few rows, fits fast, and gives probabilities and"
-            " weights that"
-            f" you can read. Bad at shapes that you did not give it: *{right['Rings'][0]}* on rings,"
-            " until the"
-            f" squares are added as features, and then *{right['With squares'][0]}*."
+            "Good where effects add up: it needs few rows, fits fast, and gives probabilities and weights"
+            f" that you can read. Bad at shapes that you did not give it: *{right['Rings'][0]}* on rings,"
+            f" until the squares are added as features, and then *{right['With squares'][0]}*."
         ),
     )

@@ -58,10 +58,9 @@ def one_case() -> Play:
         slider("Given to the truth", steps(0.01, 1, 0.01), start=0.3, text=fixed, along="x"),
         at=[0.01],
         answer=(
-            f"To log loss, far worse: giving the truth 0.49 costs {live(-np.log(0.49), 3)}, and"
-            " giving it 0.01"
-            f" costs {live(-np.log(0.01), 3)}. The 0-1 loss charges 1 for both, and sees no gain from 0.51 to"
-            " 0.99."
+            f"To log loss, far worse: giving the truth 0.49 costs {live(-np.log(0.49), 3)}, and giving it"
+            f" 0.01 costs {live(-np.log(0.01), 3)}. The 0-1 loss charges 1 for both, and sees no gain from"
+            " 0.51 to 0.99."
         ),
     )
 

@@ -101,9 +101,8 @@ def f1() -> Play:
         at=[best],
         answer=(
             f"*{best:g}*, where F1 is *{decimal(at(best)['f1'])}* and specificity, the share of negatives"
-            f" that are cleared, *{percent(at(best)['specificity'])}*. F1 never looks at the cleared"
-            " cases, and it knows"
-            " nothing of what a mistake costs."
+            f" that are cleared, *{percent(at(best)['specificity'])}*. F1 never looks at the cleared cases,"
+            " and it knows nothing of what a mistake costs."
         ),
     )
 

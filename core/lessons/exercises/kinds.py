@@ -48,9 +48,8 @@ def vote(random: np.random.Generator) -> Problem:
         f"A new point has these seven neighbours. What probability of orange do the *{k}* nearest give it?",
         "Probability of orange",
         nearest.mean(),
-        f"The {k} nearest are those up to {np.sort(distances)[k - 1]:.1f}. The share of them that is"
-        " orange is"
-        f" {nearest.sum()} / {k} = {live(nearest.mean())}",
+        f"The {k} nearest are those up to {np.sort(distances)[k - 1]:.1f}. The share of them that is orange"
+        f" is {nearest.sum()} / {k} = {live(nearest.mean())}",
         {
             "That is the probability of blue.": 1 - nearest.mean(),
             f"That lets all seven vote. Only the {k} nearest do.": is_orange.mean(),

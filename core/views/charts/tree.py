@@ -42,8 +42,8 @@ def tree_chart(
             x=level,
             y=row,
             text=(
-                f"<b>{literal(column, max(12, 27 - len(test)))} {literal(test, 20)}</b><br>{branch.rows:,}"
-                f" rows, {outcome}{more}"
+                f"<b>{literal(column, max(12, 30 - len(test)))} {literal(test, 23)}</b><br>"
+                f"{branch.rows:,} rows, {outcome}{more}"
             ),
             hovertext=literal(f"{column} {test}", 200),
             showarrow=False,

@@ -16,6 +16,7 @@ from core.messages import InputError
 from core.study.bands import amount_column
 from core.study.current import current_outcomes
 from core.study.evaluation import BinaryEvaluation
+from core.study.run import named_runs
 from core.study.study import Study
 from core.wording import exact, share_text
 from pages.parts import widgets
@@ -152,7 +153,7 @@ def bands(evaluation: BinaryEvaluation) -> Finding:
 
 def score(study: Study) -> None:
     """Puts another of the scores or models in this one's place."""
-    runs = {run.label_beside(study.run): run for run in study.runs}
+    runs = named_runs(*study.runs)
     bound = widgets.bound("judged-run", study.run.label, lambda name: session.switch_to(runs[name]))
     if study.rivals:
         st.selectbox("The rule is on", list(runs), width=260, **bound)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inspection.runs import runs_table
-from core.study.run import Run
+from core.study.run import Run, named_runs
 from core.study.study import MOST_KEPT_RUNS, Study
 from core.views.charts import curves
 from pages.parts import text, widgets
@@ -11,10 +11,7 @@ from pages.parts.state import session
 
 
 def show(study: Study) -> None:
-    runs: dict[str, Run] = {}
-    for number, run in enumerate(study.runs, 1):
-        name = run.label_beside(study.run)
-        runs[f"{name} ({number})" if name in runs else name] = run
+    runs = named_runs(*study.runs)
     table = runs_table(runs, study.config.objective)
     # The cost is what most choose by, so it must not be the column that scrolls out of view.
     widgets.table(table[sorted(table, key=lambda name: not name.startswith(("Run", "Cost")))], "runs")

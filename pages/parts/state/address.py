@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.study.links import NAMES, Link, config_from, link_to
 from core.study.study import Study
-from pages.parts.state import host, session, visitors
+from pages.parts.state import session, visitors
 
 
 def _in_address() -> Link:
@@ -51,8 +51,7 @@ def open_link(link: Link) -> None:
     config, complaints = config_from(link)
     session.tell(*complaints, cause="link")
     space = session.workspace()
-    if space.latest is None and host.has_file_for(space):
-        host.welcome(space)
+    session.take_hosts_file()
     if space.has_own_table:
         space.lasting["offered"] = config
     elif not (space.latest and link_to(space.latest.config) == link_to(config) is not None):

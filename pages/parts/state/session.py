@@ -71,6 +71,15 @@ def latest() -> Study:
     return space.latest
 
 
+def take_hosts_file() -> None:
+    """For a new tab, where the app was started on a file that is hers to see."""
+    space = workspace()
+    with space.lock:
+        if space.latest is None and space.draft is None and host.has_file_for(space):
+            host.welcome(space)
+            settle()
+
+
 def study() -> Study:
     latest()
     if present := in_hand():

@@ -77,7 +77,8 @@ export function createStrip(view, actions) {
     const { words, table } = view.scene;
     const { positives, negatives } = table.parts[view.switches.part];
     const left = Math.min(width / 4, (0.5 * tallyText(Math.max(positives, negatives)).length + 3.6) * em);
-    plot = { left, width: Math.max(1, width - left - THUMB / 2 - 2), top: zone ? THUMB : 0, bottom: height - 29 - em };
+    const right = Math.max(THUMB / 2 + 2, 0.27 * em * Math.max(0, ...view.axis.ticks.map(([, text]) => text.length)));
+    plot = { left, width: Math.max(1, width - left - right), top: zone ? THUMB : 0, bottom: height - 29 - em };
     const hasDots = view.part.dots.length > 0;
     const middle = hasDots ? drawDots(em) : bars.draw(view.part.histograms[view.axis.name], plot, 2.6 * em);
     const name = (/** @type {string} */ text, /** @type {number} */ rows, /** @type {number} */ y) => [
