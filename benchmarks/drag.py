@@ -59,7 +59,7 @@ WATCH = """selector => {
         look();
     });
 }"""
-PAGES = {"Data": "p.answer", "Evidence": "p.answer", "Export": "p.answer", "Model": "p.answer"}
+PAGES = {"Data": "p.answer", "Evidence": "p.answer", "Export": "p.answer"}
 
 
 def latency(page: Any, selector: str, act: Any) -> float:

@@ -2,8 +2,8 @@
 
 That pipeline imputes, scales and one-hot encodes, then fits LogisticRegression() in cross_val_predict.
 Our time includes checking the columns, splitting, choosing the threshold and its intervals.
-Times are processor time, a worker's included, with one thread for BLAS and OpenMP: so fitting folds side by
-side earns nothing. Memory is the peak of a fresh process and its worker, with the frame.
+Times are by the clock, and each side uses the cores as it would by itself. Memory is the peak of a fresh
+process and its worker, with the frame.
 """
 
 import os
@@ -14,7 +14,6 @@ from multiprocessing import get_context
 from typing import Any
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from core.data.dataset import DataSpec
 from core.data.reading import table_from_frame
@@ -24,7 +23,7 @@ from core.study.config import StudyConfig, sample_config
 from core.study.study import build_study
 
 from .made_up import mixed_table
-from .measure import Line, peak_memory, processor_seconds
+from .measure import Line, peak_memory, seconds
 
 
 def pipeline_seconds(features: pd.DataFrame, label: pd.Series, estimator: Any = None) -> float:
@@ -49,13 +48,11 @@ def pipeline_seconds(features: pd.DataFrame, label: pd.Series, estimator: Any = 
         cross_val_predict(pipeline, train, y_true, cv=5, method="predict_proba")
         pipeline.fit(train, y_true).predict_proba(test)
 
-    with threadpool_limits(1):
-        return processor_seconds(work)
+    return seconds(work, repeats=1)
 
 
 def our_seconds(config: Callable[[], StudyConfig]) -> float:
-    with threadpool_limits(1):
-        return processor_seconds(lambda: build_study(config()).evaluation.summaries)
+    return seconds(lambda: build_study(config()).evaluation.summaries, repeats=1)
 
 
 def _ours(rows: int, model_spec: ModelSpec) -> tuple[float, float]:

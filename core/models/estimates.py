@@ -117,7 +117,7 @@ def _training_set(shape: Shape, model_spec: ModelSpec) -> tuple[Workload, Shape]
     sampler, sizes, width = model_spec.sampler, shape.class_sizes, shape.width
     fitted = model_spec, shape.rows, width, shape.classes
     floats = shape.numbers if is_compact(*fitted) else width
-    row_bytes = floats * np.dtype(matrix_type(*fitted)).itemsize + width - floats + 100
+    row_bytes = floats * np.dtype(matrix_type(*fitted)).itemsize + (width - floats) / 8 + 100
     seconds, held = shape.rows * width * SECONDS_TO_ENCODE_A_CELL, float(shape.rows * row_bytes)
     if not sampler.resamples:
         return Workload(seconds, held), shape

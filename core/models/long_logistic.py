@@ -1,7 +1,7 @@
 """L2 logistic regression on two classes and very many rows, by Newton's method a block of rows at a time.
 
 It reaches the optimum of scikit-learn's newton-cholesky, which needs the whole matrix twice in double
-precision. Here the matrix may be single, and the Hessian is kept for as long as it serves.
+precision. Here the matrix may be single, and the Hessian is corrected by BFGS for as long as it serves.
 """
 
 from collections.abc import Iterator
@@ -11,12 +11,13 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 
-CELLS_IN_A_BLOCK = 100_000  # few enough to stay in the cache
+CELLS_IN_A_BLOCK = 300_000  # few enough to stay in the cache
 HEAD_START_SHARE = 16
 FEWEST_FOR_A_HEAD_START = 2000
 # A Hessian is kept while each step cuts the distance to the optimum by this much.
-LEAST_GAIN = 30
+LEAST_GAIN = 5
 MOST_HALVINGS = 30
+LEAST_CURVATURE = 1e-10  # along a step; less may be rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ class LongLogistic:
             lower, step = _downhill(rows, point, step, penalty), 0 * step
             if lower is None:
                 break
-            point = lower
+            self._hessian, point = _updated(self._hessian, point, lower), lower
         self._point, weights = point, point.weights + step
         self.coef_, self.intercept_ = weights[None, :-1], weights[-1:]
         return self
@@ -70,7 +71,8 @@ class LongLogistic:
         some = np.sort(np.random.default_rng(0).choice(len(y_true), size, replace=False))
         if size < FEWEST_FOR_A_HEAD_START or not np.bincount(y_true[some], counts[some], 2).all():
             return np.zeros(matrix.shape[1] + 1)
-        rough = LongLogistic(self.C, 1e-2, self.max_iter).fit(matrix[some], y_true[some], counts[some])
+        rough = LongLogistic(self.C * HEAD_START_SHARE, 1e-2, self.max_iter)
+        rough.fit(matrix[some], y_true[some], counts[some])
         self._hessian = rough._hessian
         return np.append(rough.coef_, rough.intercept_)
 
@@ -111,6 +113,19 @@ class _Rows:
 def _solve(hessian: Floats, target: Floats) -> Floats:
     """With a huge C, one-hot columns leave the Hessian singular but for this ridge."""
     return np.linalg.solve(hessian + np.diag(1e-11 * hessian.diagonal() + 1e-300), target)
+
+
+def _updated(hessian: Floats, start: _Point, end: _Point) -> Floats:
+    """BFGS's correction, so that it agrees with how the gradient changed along the step."""
+    step, change = end.weights - start.weights, end.gradient - start.gradient
+    expected = hessian @ step
+    if min(change @ step, expected @ step) < LEAST_CURVATURE:
+        return hessian
+    return (
+        hessian
+        + np.outer(change, change) / (change @ step)
+        - np.outer(expected, expected) / (expected @ step)
+    )
 
 
 def _downhill(rows: _Rows, start: _Point, step: Floats, penalty: Floats) -> _Point | None:

@@ -111,7 +111,7 @@ def as_pandas(frame: Any) -> pd.DataFrame:
             )
         return _from_arrow(pa.table(frame))
     check_shape(*frame.shape)
-    copy = frame.reset_index(drop=True).copy()
+    copy = frame.reset_index(drop=True)  # pandas copies the cells only once either frame is changed
     if isinstance(copy.columns, pd.MultiIndex):
         copy.columns = [" ".join(filter(None, map(str, levels))) for levels in copy.columns]
     for level, name in reversed(list(enumerate(frame.index.names))):
