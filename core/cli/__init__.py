@@ -12,7 +12,7 @@ from .flags import SERVER, given, with_flags
 from .launch import launch
 from .terminal import say
 
-COMMANDS = {"open": "evaluation", "evaluate": "evaluation", "check": "checking", "lessons": "course"}
+COMMANDS = {"open": "opening", "evaluate": "evaluation", "check": "checking", "lessons": "course"}
 
 
 class Commands(click.Group):

@@ -1,4 +1,4 @@
-"""`thresholdlab evaluate` and `thresholdlab open`."""
+"""`thresholdlab evaluate`."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ..api.opening import as_path, is_saved_study, open_new_rows, open_source
+from ..api.opening import as_path, is_saved_study, open_new_rows
 from ..api.outputs import (
     Outputs,
     companion,
@@ -18,39 +18,19 @@ from ..api.outputs import (
 )
 from ..api.result import Result, evaluated
 from ..checking.check import check_note, check_rows
-from ..data.preparation import prepare
 from ..exports.check import check_dict
 from ..exports.files import check_destinations, write_all
 from ..exports.new_rows import decisions_for_rows
 from ..exports.study_file import study_bytes
 from ..messages import InputError, flag
 from ..study.new_rows import NewRows
-from ..study.options import OPTIONS, Option
 from ..study.sources import read_options
-from .flags import OUTPUT, SERVER, Flags, given, with_flags
-from .launch import launch
+from .flags import OUTPUT, given, with_flags
+from .opening import ANALYSIS
 from .terminal import progress_bar, say
 
 FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
 BELONGS_TO = {"no_table": "save", "sql_dialect": "sql"}
-
-
-def flags_of(options: dict[str, Option]) -> Flags:
-    return {f"{flag(name)} {option.usage}".strip(): option.help for name, option in options.items()}
-
-
-ANALYSIS = flags_of(OPTIONS)
-
-
-@click.command("open")
-@click.argument("file")
-@with_flags(ANALYSIS, SERVER)
-@click.pass_obj
-def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None:
-    """Start the app on FILE: a table, a saved study or sample:NAME."""
-    options = given(flags, ANALYSIS)
-    check_before_opening(file, options)
-    launch(file, options, **{**server_before, **given(flags, SERVER)})
 
 
 @click.command("evaluate")
@@ -59,12 +39,6 @@ def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None
 def evaluate_file(file: str, **flags: Any) -> None:
     """Do the same job on FILE with no browser."""
     run(file, given(flags, ANALYSIS), given(flags, OUTPUT))
-
-
-def check_before_opening(file: str, options: dict[str, Any]) -> None:
-    study, _ = open_source(file, options, guess_target=True)
-    if not study.is_trained and ("target" in options or study.config.sample):
-        prepare(study.config.table, study.config.full_spec)
 
 
 def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:

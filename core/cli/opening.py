@@ -1,0 +1,37 @@
+"""`thresholdlab open`. It loads none of the exports, so that the page comes sooner."""
+
+from typing import Any
+
+import click
+
+from ..api.opening import open_source
+from ..data.preparation import prepare
+from ..messages import flag
+from ..study.options import OPTIONS, Option
+from .flags import SERVER, Flags, given, with_flags
+from .launch import launch
+
+
+def flags_of(options: dict[str, Option]) -> Flags:
+    return {f"{flag(name)} {option.usage}".strip(): option.help for name, option in options.items()}
+
+
+ANALYSIS = flags_of(OPTIONS)
+
+
+@click.command("open")
+@click.argument("file")
+@with_flags(ANALYSIS, SERVER)
+@click.pass_obj
+def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None:
+    """Start the app on FILE: a table, a saved study or sample:NAME."""
+    options = given(flags, ANALYSIS)
+    _check(file, options)
+    launch(file, options, **{**server_before, **given(flags, SERVER)})
+
+
+def _check(file: str, options: dict[str, Any]) -> None:
+    """Bad input is refused in the terminal, before a server starts."""
+    study, _ = open_source(file, options, guess_target=True)
+    if not study.is_trained and ("target" in options or study.config.sample):
+        prepare(study.config.table, study.config.full_spec)
