@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pages.parts.state.workspace import MOST_RECENT
 from tests.browser.harness import chromium, go_to, new_visitor, press, serving, upload, visit
 
 from .client import arriving
@@ -28,10 +29,11 @@ def run() -> Iterator[Line]:
         with chromium() as browser:
             page = new_visitor(browser)
             visit(page, server.url)
-            for number in range(20):
+            for number in range(MOST_RECENT + 20):
                 frame[number:].to_csv(path, index=False)
                 go_to(page, "Data")
                 upload(page, path)
                 press(page, "Train")
                 readings.append(megabytes(server.process.pid))
-        yield line("20 uploads of 50,000 rows, each trained on", readings)
+        # The first few fill the list of recent tables.
+        yield line("20 more uploads of 50,000 rows, each trained on", readings[MOST_RECENT:])

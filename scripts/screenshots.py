@@ -24,14 +24,17 @@ FRAMES, MILLISECONDS = 24, 90
 
 def animate_drag(page: Any, path: Path) -> None:
     """The handle goes out and comes back, so that the animation loops."""
-    start = float(handle(page).input_value())
+
+    def picture() -> Image.Image:
+        return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+    start, frames = float(handle(page).input_value()), [picture()]
     page.mouse.move(*point_on(handle(page), start))
     page.mouse.down()
-    frames = []
-    for share in start + (0.6 - start) * (1 - np.cos(np.linspace(0, np.pi, FRAMES))) / 2:
+    for share in start + (0.6 - start) * (1 - np.cos(np.linspace(0.3, np.pi, FRAMES))) / 2:
         page.mouse.move(*point_on(handle(page), share))
-        frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
-    palette = frames[FRAMES // 2].quantize(96)
+        frames.append(picture())
+    palette = frames[0].quantize(200, Image.Quantize.MAXCOVERAGE)
     first, *rest = (
         frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames + frames[-2:0:-1]
     )

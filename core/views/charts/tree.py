@@ -9,13 +9,13 @@ from ...wording import percent
 from ..palette import CAUGHT, CLEARED, MUTED
 from .base import figure, line, literal
 
-LEVELS = 3
+LEVELS, MOST_ON_A_LINE = 3, 36
 
 
 def tree_chart(
     tree: dict[int, Branch], top: int, classes: tuple[str, ...], positive: str | None, threshold: float
 ) -> go.Figure:
-    chart, next_row = figure("", "", "", height=440), count()
+    chart, next_row = figure("", "", "", height=460), count()
 
     def draw(node: int, level: int) -> float:
         branch = tree[node]
@@ -38,25 +38,24 @@ def tree_chart(
             is_orange = positive is not None and branch.values[index] >= threshold
         column, test = branch.conditions[-1] if branch.conditions else ("All rows", "")
         more = " …" if branch.children and not children else ""
+        gap = " " if len(column + test) < MOST_ON_A_LINE else "<br>"
+        question = gap.join(literal(part, MOST_ON_A_LINE) for part in (column, test))
         chart.add_annotation(
             x=level,
             y=row,
-            text=(
-                f"<b>{literal(column, max(12, 30 - len(test)))} {literal(test, 23)}</b><br>"
-                f"{branch.rows:,} rows, {outcome}{more}"
-            ),
+            text=f"<b>{question}</b><br>{branch.rows:,} rows, {outcome}{more}",
             hovertext=literal(f"{column} {test}", 200),
             showarrow=False,
             bgcolor=CAUGHT if is_orange else CLEARED,
-            borderpad=3,
-            font={"color": "#1A1A1A", "size": 12.5},
+            borderpad=1,
+            font={"color": "#1A1A1A", "size": 12},
         )
         return row
 
     draw(top, 0)
     chart.update_xaxes(visible=False, range=[-0.45, LEVELS + 0.5], fixedrange=True)
     chart.update_yaxes(visible=False, range=[next(next_row) - 0.5, -0.5], fixedrange=True)
-    return chart.update_layout(hovermode=False, margin={"t": 4, "b": 4})
+    return chart.update_layout(hovermode=False, margin={"t": 22, "b": 4})
 
 
 def deeper_branches(tree: dict[int, Branch], most: int = 40) -> dict[int, str]:
