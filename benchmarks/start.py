@@ -1,6 +1,6 @@
 """From the command to a page on 100,000 scored rows, beside an empty Streamlit page that imports pandas.
 
-The two take turns, three times, and the medians are compared. The clock stops when Chromium shows the page.
+The two take turns, seven times, and the medians are compared. The clock stops when Chromium shows the page.
 The server's processor time is read at that moment: it varies less on a busy machine.
 """
 
@@ -26,7 +26,10 @@ def _to_page(browser: Any, start: AbstractContextManager[Any], ready: str) -> tu
     page, began = new_visitor(browser), time.perf_counter()
     with start as server:
         page.goto(server.url, wait_until="commit")
-        page.locator(ready).first.wait_for()
+        # Playwright's own wait slows to two looks a second.
+        while not page.locator(ready).count():
+            assert time.perf_counter() - began < 60
+            page.wait_for_timeout(20)
         took = time.perf_counter() - began, sum(psutil.Process(server.process.pid).cpu_times()[:2])
     page.context.close()
     return took
@@ -44,7 +47,7 @@ def run() -> Iterator[Line]:
     arguments = ("open", scored_file(100_000), "--target", "label", "--score", "score", "--cost", "fn=5,fp=1")
     ours, empty = [], []
     with chromium() as browser:
-        for _ in range(3):
+        for _ in range(7):
             ours.append(_to_page(browser, serving(*arguments), "[data-metric=tp]"))
             empty.append(_to_page(browser, _empty_page(), "#ready"))
     for place, measure in enumerate(("by the clock", "the server's processor time")):

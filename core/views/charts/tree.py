@@ -15,7 +15,7 @@ LEVELS, MOST_ON_A_LINE = 3, 36
 def tree_chart(
     tree: dict[int, Branch], top: int, classes: tuple[str, ...], positive: str | None, threshold: float
 ) -> go.Figure:
-    chart, next_row = figure("", "", "", height=460), count()
+    chart, next_row = figure("", "", "", height=450), count()
 
     def draw(node: int, level: int) -> float:
         branch = tree[node]
