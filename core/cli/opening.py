@@ -1,4 +1,4 @@
-"""`thresholdlab open`. It loads none of the exports, so that the page comes sooner."""
+"""`thresholdlab open`. It is apart from `evaluate`, whose reports are slow to import."""
 
 from typing import Any
 

@@ -20,8 +20,8 @@ POLL_SECONDS = 0.1
 def begin() -> None:
     """Takes in all that she has done, so that the navigation and the page are drawn from its result."""
     session.settle()
-    address.follow()
     session.take_hosts_file()
+    address.follow()
     edits.apply()
     visitors.note_use(session.visitor(), session.workspace())
     st.set_page_config(page_title="Threshold Lab", page_icon=(HERE / "icon.svg").read_text(), layout="wide")

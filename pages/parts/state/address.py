@@ -51,7 +51,6 @@ def open_link(link: Link) -> None:
     config, complaints = config_from(link)
     session.tell(*complaints, cause="link")
     space = session.workspace()
-    session.take_hosts_file()
     if space.has_own_table:
         space.lasting["offered"] = config
     elif not (space.latest and link_to(space.latest.config) == link_to(config) is not None):
