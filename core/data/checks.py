@@ -126,5 +126,5 @@ def few_cases_notes(dataset: Dataset) -> list[Note]:
         else f"The classes {quoted(few)} have fewer than {FEW_CASES} cases each"
     )
     step = 100 / max(least, 1)
-    text = f"{found}, so one case moves the share found by {step:.0f} points. Read the results as rough."
+    text = f"{found}, so one case moves the share found by {step:.0f} points or more. The results are rough."
     return [Note("few-positives", text, "warning")]

@@ -123,8 +123,10 @@ class Objective:
 
     @property
     def single(self) -> "Objective":
-        """The same wish, for one threshold."""
-        return replace(self.unfixed, per_row=False, review=False, threshold_by=None)
+        """The same wish, for one threshold. A zone that is chosen by cost has no use for another goal."""
+        by_cost = "cost" if self.costs else "accuracy"
+        goal = by_cost if self.review and self.reviews_by_cost else self.goal
+        return replace(self.unfixed, goal=goal, per_row=False, review=False, threshold_by=None)
 
     @property
     def aim(self) -> Goal:

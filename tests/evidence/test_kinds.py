@@ -124,3 +124,12 @@ def test_a_diagnostic_paper_s_main_table():
     assert rows["NPV"] == ["79.5% (68.4% to 88.0%)", "58 of 73"]
     assert rows["AUC"][0] == "0.731 (0.630 to 0.833)"  # as pROC gives
     assert [rows[name][0].split()[0] for name in ("LR+", "LR−")] == ["3.26", "0.454"]
+
+
+@pytest.mark.parametrize(("cost", "miss"), [(COST, 5), (None, 1)])
+def test_a_zone_is_set_against_the_cheapest_threshold_whatever_goal_came_before(plain, cost, miss):
+    study = evaluate(plain, **OWN, cost=cost, goal="f2", review_cost=0.3).study
+    scores, single = study.binary.tuning, study.binary.single.outcomes("tuning").counts
+    flagged = scores.y_score[:, None] >= np.append(scores.y_score, np.inf)
+    truth = scores.y_true[:, None]
+    assert miss * single.fn + single.fp == (miss * (truth & ~flagged) + (~truth & flagged)).sum(axis=0).min()
