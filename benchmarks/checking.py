@@ -18,7 +18,7 @@ from pyarrow import csv
 from scipy.special import expit, logit, ndtr, ndtri
 
 from core import evaluate
-from core.data.reading import read_path
+from core.reading import read_path
 
 from .made_up import scored_file
 from .measure import WORK, Line

@@ -5,13 +5,13 @@ from functools import partial
 
 from threadpoolctl import threadpool_limits
 
-from core.data.dataset import DataSpec
-from core.data.preparation import prepare
-from core.data.reading import table_from_frame
-from core.data.splits import split
+from core.dataset.dataset import DataSpec
+from core.dataset.preparation import prepare
+from core.dataset.splits import split
 from core.models.estimates import estimate_fits, shape_of
 from core.models.fitting import fit
 from core.models.spec import ModelSpec
+from core.reading import table_from_frame
 
 from .made_up import mixed_table
 from .measure import Line, processor_seconds

@@ -19,14 +19,14 @@ import numpy as np
 import pandas as pd
 
 from core import evaluate
-from core.data import limits
-from core.data.reading import read_table
+from core.reading import read_table
+from core.reading import size_limits as limits
 
 from .measure import WORK, Line, megabytes, peak_memory, seconds
 
 _READ = """
 import sys
-from core.data.reading import read_path
+from core.reading import read_path
 print(flush=True); input()
 read_path(sys.argv[1])
 """

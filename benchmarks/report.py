@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import expit
 
 from core import Result, evaluate
-from core.exports.study_file import study_bytes
+from core.study.saved import study_bytes
 
 from .measure import Line
 

@@ -15,10 +15,10 @@ from typing import Any
 
 import pandas as pd
 
-from core.data.dataset import DataSpec
-from core.data.reading import table_from_frame
+from core.dataset.dataset import DataSpec
 from core.models.estimators import build_estimator
 from core.models.spec import ModelSpec
+from core.reading import table_from_frame
 from core.study.config import StudyConfig, sample_config
 from core.study.study import build_study
 

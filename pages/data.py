@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.data.buckets import bucket_spec
-from core.data.dataset import Dataset
 from core.data.samples import SAMPLES
+from core.dataset.buckets import bucket_spec
+from core.dataset.dataset import Dataset
 from core.messages import InputError
 from core.study.config import StudyConfig
 from core.views.data import class_counts, reading_line, size_line, spec_sentence, split_sentence

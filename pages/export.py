@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 
 from core.exports.decisions import check_table, csv_notes, decisions_file
-from core.exports.model import check_model, model_export
+from core.exports.model_file import check_model, model_export
 from core.exports.report import report
 from core.exports.script import check_script, script_export
 from core.exports.sql import DIALECTS, check_sql, sql
-from core.exports.study_file import SUFFIX, study_bytes
 from core.exports.thresholds import check_thresholds, thresholds_csv
+from core.study.saved import SUFFIX, study_bytes
 from pages.parts import text, widgets
 from pages.parts.export import export_check, export_new_file
 from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download

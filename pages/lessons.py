@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.lessons import assets, catalogue, screens
+from core.views.explorer.assets import font_face
 from pages.parts import explorer, lesson_edits, presenting
 from pages.parts.hosting import room
 from pages.parts.state import side_work
@@ -30,7 +31,7 @@ state = {
     "leaveFor": real_data,
     **lesson_edits.saving(),
 }
-st.html(f"<style>{assets.font_face('stix-two-math')}</style>")
+st.html(f"<style>{font_face('stix-two-math')}</style>")
 explorer.show(
     "lesson",
     scene,

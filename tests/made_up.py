@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from core.data.dataset import DataSpec
-from core.data.reading import table_from_frame
+from core.dataset.dataset import DataSpec
 from core.models.spec import ModelSpec
+from core.reading import table_from_frame
 from core.study.config import StudyConfig
 from core.study.study import make_runs
 

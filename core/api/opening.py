@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..data.reading import file_bytes
-from ..data.table import ReadOptions
-from ..exports.study_file import is_study, read_study
 from ..messages import InputError
+from ..reading import file_bytes
+from ..reading.table import ReadOptions
 from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame
+from ..study.new_study import is_path, new_study, read_options, refuse_reading, sample_named, with_test_rows
 from ..study.options import parsed
 from ..study.revise import Revised, revise
-from ..study.sources import is_path, new_study, read_options, refuse_reading, sample_named, with_test_rows
+from ..study.saved import is_study, read_study
 from ..study.study import Study
 
 

@@ -40,7 +40,7 @@ def companion(option: str, path: Path) -> Path:
 
 
 def model_files(study: Study, path: Path) -> Outputs:
-    from ..exports.model import model_export
+    from ..exports.model_file import model_export
 
     paths = (path, companion("export_model", path))
     return dict(zip(paths, model_export(study, path.name).values(), strict=True))

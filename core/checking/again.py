@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..data.table import ColumnRule, Table
 from ..evidence.rows import unused_name
 from ..messages import InputError
+from ..reading.table import ColumnRule, Table
 from ..rules.kinds import fit_rule
 from ..rules.objective import Objective
 from ..study.config import StudyConfig

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
-from ..memo import remember
+from ..cache import cached
 from ..rules.objective import Objective
 from ..rules.rule import Rule
 from ..scoring.sampling import has_too_few_groups
@@ -68,7 +68,7 @@ def batch_of(rule: Rule, objective: Objective, scores: ClassScores) -> Batch:
 
 def split_batch(evaluation: Evaluation, split: str) -> Batch:
     scores = evaluation.run.splits[split]
-    return remember(evaluation, split, lambda: batch_of(evaluation.rule, evaluation.objective, scores))
+    return cached(evaluation, split, lambda: batch_of(evaluation.rule, evaluation.objective, scores))
 
 
 def held_out_batch(evaluation: Evaluation) -> Batch:

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..data.columns import find_column
-from ..data.table import Table
+from ..dataset.columns import find_column
 from ..messages import InputError, Note
+from ..reading.table import Table
 from ..study.new_rows import NewRows
 from ..study.study import Study
 from ..wording import amount, counted

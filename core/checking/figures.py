@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags, Floats
-from ..memo import remember
+from ..cache import cached
 from ..rules.classes import ClassRule
 from ..rules.review import ReviewRule
 from ..rules.threshold import ThresholdRule
@@ -43,7 +43,7 @@ class Figure:
     def of(self, batch: Batch) -> Estimate:
         if self.needs_labels and not batch.has_labels:
             return Estimate()
-        return remember(batch, self.key, lambda: self.measure(batch))
+        return cached(batch, self.key, lambda: self.measure(batch))
 
     def tolerance(self, expected: Batch) -> float:
         """The largest change that is too small to matter."""

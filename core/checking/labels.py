@@ -3,15 +3,15 @@
 import numpy as np
 
 from ..arrays import Integers
-from ..data.buckets import bucket_spec
-from ..data.columns import MOST_LABELS, numbers, value_codes
-from ..data.labels import SKIPPED, cut_names
-from ..data.quoting import quoted
-from ..data.reading import MISSING_WORDS
-from ..data.spellings import answer, label_key, label_text, match_label
-from ..data.table import Table
+from ..dataset.buckets import bucket_spec
+from ..dataset.columns import MOST_LABELS, numbers, value_codes
+from ..dataset.labels import SKIPPED, cut_names
 from ..messages import InputError
+from ..reading import MISSING_WORDS
+from ..reading.spellings import answer, label_key, label_text, match_label
+from ..reading.table import Table
 from ..study.study import Study
+from ..wording import quoted
 from .batch import UNLABELLED
 
 

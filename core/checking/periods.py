@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Integers
-from ..data.columns import as_categories, find_column, name_words
-from ..data.spellings import natural_order
-from ..data.table import Table
+from ..dataset.columns import as_categories, find_column, name_words
 from ..messages import InputError
+from ..reading.spellings import natural_order
+from ..reading.table import Table
 from ..study.study import Study
 from .batch import Batch
 from .reading import column_in

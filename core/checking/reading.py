@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..data.buckets import bucket_spec
-from ..data.columns import find_column, magnitudes, numbers
-from ..data.dataset import DataSpec
-from ..data.groups import owner_codes
-from ..data.labels import SKIPPED
-from ..data.quoting import quoted
-from ..data.table import Table
-from ..data.weights import read_weights
+from ..dataset.buckets import bucket_spec
+from ..dataset.columns import find_column, magnitudes, numbers
+from ..dataset.dataset import DataSpec
+from ..dataset.labels import SKIPPED
+from ..dataset.weights import read_weights
+from ..guesses.owners import owner_codes
 from ..messages import InputError, Note
+from ..reading.table import Table
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.scores import ClassScores
 from ..study.new_rows import NewRows
 from ..study.study import Study
-from ..wording import counted
+from ..wording import counted, quoted
 from .batch import UNLABELLED, Batch, batch_of
 from .labels import new_labels
 

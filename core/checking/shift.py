@@ -8,12 +8,12 @@ import pandas as pd
 import scipy
 
 from ..arrays import Floats
-from ..data.reading import category_key
-from ..data.table import Table
-from ..memo import remember
+from ..cache import cached
+from ..reading import category_key
+from ..reading.table import Table
+from ..runs.run import Run
 from ..scoring.sampling import effective_size
 from ..scoring.scores import ScoredRows
-from ..study.run import Run
 from ..wording import percent, rough
 from .batch import Batch, case_count
 
@@ -51,8 +51,8 @@ class Distributions(NamedTuple):
 
 
 def score_shift(found: Batch, expected: Batch) -> Shift:
-    edges = remember(expected, "edges", lambda: _edges(expected.values, expected.scores.weights))
-    before = remember(expected, "bands", lambda: _banded(expected.values, expected.scores.weights, edges))
+    edges = cached(expected, "edges", lambda: _edges(expected.values, expected.scores.weights))
+    before = cached(expected, "bands", lambda: _banded(expected.values, expected.scores.weights, edges))
     return _shift(_banded(found.values, found.scores.weights, edges), before, found.scores, expected.scores)
 
 
@@ -169,4 +169,4 @@ def _shift(now: Floats, before: Floats, found: ScoredRows, expected: ScoredRows)
 def _worth(scores: ScoredRows) -> float:
     if scores.rows_are_exchangeable:
         return case_count(scores)
-    return remember(scores, "worth", lambda: effective_size(scores, np.ones(len(scores.rows))))
+    return cached(scores, "worth", lambda: effective_size(scores, np.ones(len(scores.rows))))

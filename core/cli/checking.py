@@ -11,9 +11,9 @@ from ..api.opening import as_path, saved_study
 from ..api.outputs import Outputs
 from ..api.result import Result, evaluate
 from ..exports.files import check_destinations, write_all
-from ..exports.study_file import study_bytes
 from ..messages import InputError
-from ..study.sources import read_options, sample_named
+from ..study.new_study import read_options, sample_named
+from ..study.saved import study_bytes
 from .flags import CHECK, given, with_flags
 from .terminal import say
 

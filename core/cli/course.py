@@ -12,9 +12,9 @@ from .terminal import say
 @click.option("--plan", metavar="PLAN", help="Only these steps: a plan's link, or as in sigmoid.1.3_loss.")
 def write_course(file: str, plan: str | None) -> None:
     """Write the course as one file that needs no network."""
-    from ..exports.course import course_file
     from ..exports.files import check_destinations, write_all
     from ..lessons.catalogue import places, planned
+    from ..lessons.course_file import course_file
     from ..study.study import build_study
     from ..wording import counted
 

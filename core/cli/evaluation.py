@@ -21,10 +21,10 @@ from ..checking.check import check_note, check_rows
 from ..exports.check import check_dict
 from ..exports.files import check_destinations, write_all
 from ..exports.new_rows import decisions_for_rows
-from ..exports.study_file import study_bytes
 from ..messages import InputError, flag
 from ..study.new_rows import NewRows
-from ..study.sources import read_options
+from ..study.new_study import read_options
+from ..study.saved import study_bytes
 from .flags import OUTPUT, given, with_flags
 from .opening import ANALYSIS
 from .terminal import progress_bar, say

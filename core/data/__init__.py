@@ -1,1 +1,1 @@
-"""Bytes become a Table; a Table and a DataSpec become a Dataset and its Split."""
+"""The data that comes with the app."""

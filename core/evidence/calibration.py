@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..memo import remember
+from ..cache import cached
 from ..scoring.calibration import chance_of_level, reliability, slope_and_intercept, slope_error
 from ..scoring.formulas import brier, log_loss, mean_of
 from ..scoring.intervals import Z, share_interval
@@ -31,7 +31,7 @@ def calibration(evaluation: BinaryEvaluation) -> Finding:
     run = evaluation.run
     scores = run.against_rest("tuning", evaluation.positive)
     if risks := scores.as_probabilities():
-        return remember(scores, "calibration", lambda: _calibration(risks, run.is_inflated))
+        return cached(scores, "calibration", lambda: _calibration(risks, run.is_inflated))
     what = "votes" if scores.scale == "votes" else "not on a scale from 0 to 1"
     return Finding(
         "calibration", None, "No", f"they are {what}, but they rank rows, which is all a threshold needs"

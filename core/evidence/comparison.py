@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from ..rules.review import EACH_MISTAKE
+from ..runs.run import Run, named_runs
 from ..scoring.formulas import roc_auc
 from ..scoring.intervals import paired_auc
 from ..study.evaluation import BinaryEvaluation, evaluate_binary
-from ..study.run import Run, named_runs
 from ..wording import amount, decimal, exact
 from .finding import BY_SIDE, Finding, about, bracketed
 from .paired import CONFIRMED, compared, is_clear, less_or_more, paired_cost, side_of, unmet_limits

@@ -7,8 +7,8 @@ import pandas as pd
 import scipy
 
 from ..arrays import Floats, Integers
-from ..data.table import Table
 from ..messages import InputError
+from ..reading.table import Table
 from ..scoring.calibration import design_effect
 from ..scoring.choice import choose
 from ..scoring.outcomes import Outcomes

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Integers
-from ..memo import remember
+from ..cache import cached
 from ..messages import InputError
 from ..rules.kinds import fit_rule
+from ..runs.run import Run
 from ..scoring.classes import PASSED
 from ..scoring.outcomes import Outcomes
 from ..scoring.scores import ClassScores
 from ..study.evaluation import BinaryEvaluation
-from ..study.run import Run
 
 FOLDS = 5
 
@@ -40,12 +40,12 @@ def held_out(evaluation: BinaryEvaluation) -> Outcomes | None:
     """None where a fold leaves too few rows to choose on."""
     if evaluation.judged_split == "test":
         return evaluation.outcomes("test")
-    return remember(evaluation.run, ("held out", evaluation.objective), lambda: _in_folds(evaluation))
+    return cached(evaluation.run, ("held out", evaluation.objective), lambda: _in_folds(evaluation))
 
 
 def _in_folds(evaluation: BinaryEvaluation) -> Outcomes | None:
     run, objective = evaluation.run, evaluation.objective
-    dealt = remember(run, "dealt", lambda: _dealt(run))
+    dealt = cached(run, "dealt", lambda: _dealt(run))
     decided = np.zeros(len(dealt.fold), dtype=int)
     for fold in np.unique(dealt.fold):
         is_judged = dealt.fold == fold
@@ -61,5 +61,5 @@ def _in_folds(evaluation: BinaryEvaluation) -> Outcomes | None:
 
 def beside(held: Outcomes, fixed: Outcomes, run: Run) -> Outcomes:
     """Decisions that were not tuned, on the same rows as those that `held_out` gave."""
-    source = remember(run, "dealt", lambda: _dealt(run)).source
+    source = cached(run, "dealt", lambda: _dealt(run)).source
     return Outcomes(held.scores, fixed.flagged[source], fixed.costs)

@@ -6,8 +6,8 @@ import pandas as pd
 from ..arrays import Floats, Integers
 from ..rules.rule import PASSED_LABEL
 from ..rules.segments import SegmentRule
+from ..runs.run import Run
 from ..study.evaluation import BinaryEvaluation
-from ..study.run import Run
 from ..wording import counted
 from .finding import Finding, about
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags, Floats
-from ..memo import remember
+from ..cache import cached
 from ..progress import Progress, unwatched
 from ..scoring.bootstrap import ROUNDS, Bootstrap, bootstrap_choice, needs_rows
 from ..scoring.choice import cost_to_minimise
@@ -48,7 +48,7 @@ def resampling_key(evaluation: BinaryEvaluation) -> Hashable:
 
 def bootstrap_of(evaluation: BinaryEvaluation, progress: Progress = unwatched) -> Bootstrap:
     objective, run = evaluation.objective, evaluation.run
-    return remember(
+    return cached(
         run,
         resampling_key(evaluation),
         lambda: bootstrap_choice(

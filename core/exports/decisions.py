@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..data.missing import as_read
-from ..data.quoting import quoted
-from ..data.table import Table
+from ..cache import cached
+from ..dataset.missing import as_read
 from ..evidence.rows import unused_name
-from ..memo import remember
 from ..messages import InputError, Note
 from ..progress import Progress, part_of, unwatched
+from ..reading.table import Table
 from ..rules.rule import Columns, Rule
-from ..study.config import NO_TABLE
+from ..runs.label_types import has_no_types, typed_column, typed_labels
+from ..runs.run import NO_TABLE
 from ..study.new_rows import scored_rows
 from ..study.study import Study
-from .label_types import has_no_types, typed_column, typed_labels
+from ..wording import quoted
 from .spreadsheets import looks_like_formula, to_csv
 from .workbook import to_xlsx
 
@@ -74,7 +74,7 @@ def csv_notes(table: Table) -> tuple[Note, ...]:
         texts = table.frame.select_dtypes("category")
         return [name for name in texts if looks_like_formula(texts[name].cat.categories.to_series()).any()]
 
-    names = remember(table, "with formulas", with_formulas)
+    names = cached(table, "with formulas", with_formulas)
     text = (
         f"In CSV, cells of {quoted(names)} that begin with +, -, = or @ gain an apostrophe, so that a"
         " spreadsheet does not run them. An Excel workbook (.xlsx) keeps them as they are."

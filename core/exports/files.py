@@ -1,26 +1,16 @@
 """Writing files so that a failure leaves no half file and harms no existing one."""
 
 import hashlib
-import io
 import os
 import secrets
 import shutil
 import stat
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ..messages import InputError
 
 CHECKSUM = "# By this checksum, Threshold Lab knows a file of its own that it may replace: "
-
-
-def zipped(members: Iterable[tuple[str, bytes | str]]) -> bytes:
-    with ZipFile(output := io.BytesIO(), "w") as archive:
-        for name, data in members:
-            # A bare ZipInfo has a fixed date, so the same members give the same bytes.
-            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED, compresslevel=1)
-    return output.getvalue()
 
 
 def check_destinations(paths: Iterable[Path], inputs: Iterable[Path]) -> None:

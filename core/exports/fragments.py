@@ -7,9 +7,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..evidence.finding import MARKS, Verdict
-from ..lessons.assets import font_face
 from ..views.charts.base import WEB
-from ..views.explorer.assets import script
+from ..views.explorer.assets import font_face, script
 from .spreadsheets import defused, to_csv
 from .templates import render
 

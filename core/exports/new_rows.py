@@ -1,7 +1,7 @@
 """Decisions for the rows of another file."""
 
 from ..checking.check import check_note
-from ..data.table import ReadOptions
+from ..reading.table import ReadOptions
 from ..study.new_rows import NewRows, new_rows_of_file
 from ..study.study import Study
 from .decisions import Decisions, decide

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from ..arrays import Floats
-from ..data.spellings import label_text
+from ..reading.spellings import label_text
 from .portable_reading import read_columns
 
 LOADER = "exec(SOURCE, globals()) or object.__new__(ExportedModel)"

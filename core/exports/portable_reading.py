@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..data.bounds import past_bounds
-from ..data.reading import MISSING_WORDS, category_key
-from ..data.reading.centuries import full_years, this_year
-from ..data.reading.dates import dates_from_numbers
-from ..data.reading.names import match_names, tidy_name, unique_names
-from ..data.spellings import label_number, label_text
-from ..data.table import ColumnRule
+from ..reading import MISSING_WORDS, category_key
+from ..reading.bounds import past_bounds
+from ..reading.centuries import full_years, this_year
+from ..reading.dates import dates_from_numbers
+from ..reading.names import match_names, tidy_name, unique_names
+from ..reading.spellings import label_number, label_text
+from ..reading.table import ColumnRule
 
 # A currency or a unit, but nothing that changes a number's meaning, as in "~5" or "#DIV/0!".
 AFFIX = r"[^\d.,+<>≤≥~#-]{0,6}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..data.spellings import label_key
+from ..reading.spellings import label_key
 from ..rules.classes import ClassRule
 from ..rules.rule import Columns, Rule
 from ..rules.threshold import ThresholdRule

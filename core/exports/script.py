@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.reading import category_key
-from ..data.spellings import label_key
 from ..evidence.rows import unused_name
 from ..messages import InputError
 from ..models.encoding import CategoryTerm, numbers_of
 from ..progress import Progress, unwatched
+from ..reading import category_key
+from ..reading.spellings import label_key
+from ..runs.run import Run
 from ..scoring.scores import ClassScores
-from ..study.run import Run
 from ..study.study import Study
 from .decisions import check_table
 from .files import with_checksum

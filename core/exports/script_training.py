@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags
-from ..models.calibrations import TREE_MARGIN
+from ..models.calibrator_fitting import TREE_MARGIN
 from ..models.calibrators import Shift
 from ..models.encoder_fitting import MOST_LEVELS, fewest_for_a_level
 from ..models.estimators import build_estimator
@@ -21,7 +21,7 @@ from ..models.parameters import BySize
 from ..models.rebalancing import typed_class_weights
 from ..models.spec import ModelSpec
 from ..models.training import MOST_STRETCH, rescales_folds
-from ..study.run import Run
+from ..runs.run import Run
 from .spreadsheets import looks_like_formula
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..data.buckets import COUNT, HIGHEST
-from ..data.spellings import answer, label_key, label_number
+from ..dataset.buckets import COUNT, HIGHEST
+from ..reading.spellings import answer, label_key, label_number
 
 
 @dataclass(frozen=True)

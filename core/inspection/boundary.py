@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..study.run import Run
+from ..runs.run import Run
 
 GRID = 110
 MOST_POINTS = 1500

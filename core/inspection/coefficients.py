@@ -16,7 +16,7 @@ from ..models.fitting import estimate_path, training_set
 from ..models.model import Model
 from ..models.predictors import Linear
 from ..progress import Progress, unwatched
-from ..study.run import Run
+from ..runs.run import Run
 from ..wording import amount, counted
 from .covariance import standard_errors, why_no_intervals
 from .stoppable import stoppable

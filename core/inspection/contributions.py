@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..models.predictors import Trees
-from ..study.run import Run
+from ..runs.run import Run
 from .coefficients import weights_for
 
 ROWS_FOR_THE_AVERAGE = 20_000

@@ -6,7 +6,7 @@ from scipy.special import expit, softmax
 
 from ..arrays import Floats
 from ..models.predictors import Linear
-from ..study.run import Run
+from ..runs.run import Run
 
 # Rows times weights squared: a few seconds' work.
 MOST_WORK = 2e11

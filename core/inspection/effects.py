@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..cache import cached
 from ..evidence.paired import is_clear
-from ..memo import remember
 from ..scoring.formulas import brier, mean_of, roc_auc
 from ..scoring.intervals import paired_auc
 from ..scoring.limits import ROUNDING
@@ -61,7 +61,7 @@ def threshold_for_recall(evaluation: BinaryEvaluation, recall: float) -> float:
 
 def _with_spread(evaluation: BinaryEvaluation, threshold: float) -> dict[str, str]:
     run, scores, costs = evaluation.run, evaluation.tuning, evaluation.objective.costs
-    folds = remember(
+    folds = cached(
         run,
         ("folds", evaluation.positive),
         lambda: [scores.subset(run.fold_of_row == fold) for fold in np.unique(np.asarray(run.fold_of_row))],

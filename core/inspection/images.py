@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..arrays import Floats, Integers
 from ..data.samples.digits import IMAGE_SHAPE, PIXELS
-from ..study.run import Run
+from ..runs.run import Run
 from .coefficients import weights_for
 
 

@@ -12,7 +12,7 @@ from ..models.fitting import as_cases, training_set
 from ..models.rebalancing import MADE_UP, TrainingSet
 from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
-from ..study.run import Run
+from ..runs.run import Run
 from .stoppable import stoppable
 
 MOST_POINTS = 2400

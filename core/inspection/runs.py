@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..rules.objective import Objective
+from ..runs.run import Run
 from ..scoring.classes import cross_entropy, top_k_accuracy
 from ..scoring.formulas import average_precision, brier, mean_of, roc_auc
 from ..scoring.summary import figures_at
 from ..study.evaluation import BinaryEvaluation, at_own_best, positive_of
-from ..study.run import Run
 from ..wording import exact
 
 

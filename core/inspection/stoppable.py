@@ -12,8 +12,8 @@ from ..messages import InputError
 from ..models.estimates import estimate_fits, shape_of
 from ..models.spec import ModelSpec
 from ..progress import unwatched
-from ..study.run import Run
-from ..study.slow_work import carry_out, is_quick, needed_bytes
+from ..runs.run import Run
+from ..runs.slow_work import carry_out, is_quick, needed_bytes
 from ..wording import size_text
 from ..workers import is_worker, memory_for_a_job
 

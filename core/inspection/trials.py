@@ -14,9 +14,9 @@ from ..models.predictors import Linear
 from ..models.spec import ModelSpec
 from ..models.training import plan_for
 from ..progress import Progress, unwatched
+from ..runs.run import Run
 from ..scoring.formulas import roc_auc
 from ..scoring.scores import scores_of
-from ..study.run import Run
 from .stoppable import stoppable
 
 STRATEGIES = {"logistic": "Softmax", "ovr": "One-vs-rest", "ovo": "One-vs-one"}

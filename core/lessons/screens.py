@@ -11,9 +11,9 @@ from urllib.parse import parse_qs
 
 import numpy as np
 
+from ..runs.run import Run
 from ..study.config import StudyConfig
 from ..study.links import config_from
-from ..study.run import Run
 from ..views.explorer.scene import Packed, pack
 from .catalogue import Place, lessons, places
 from .code import coloured, notebook, snippet

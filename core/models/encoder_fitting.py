@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Integers
-from ..data.limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
-from ..data.reading import category_key
-from ..data.table import Kind
 from ..messages import InputError
+from ..reading import category_key
+from ..reading.size_limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
+from ..reading.table import Kind
 from .encoding import DATE_PARTS, CategoryTerm, Encoder, NumberTerm, Part, codes_of, numbers_of
 
 MOST_LEVELS = 60

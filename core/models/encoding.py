@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..data.reading import category_key
+from ..reading import category_key
 
 EPOCH = pd.Timestamp("1970-01-01")
 DATE_PARTS = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from .encoder_fitting import greatest_width
 from .families.linear import LONG_TABLE
 from .fitting import MOST_REPEATS, is_compact, matrix_type, searched_specs

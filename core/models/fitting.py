@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..data.dataset import Dataset
-from ..data.folds import Splitter
+from ..dataset.dataset import Dataset
+from ..dataset.folds import Splitter
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
-from .calibrations import LINEAR_MARGIN, TREE_MARGIN
+from .calibrator_fitting import LINEAR_MARGIN, TREE_MARGIN
 from .calibrators import Shift
 from .compact import CompactMatrix
 from .encoder_fitting import fit_encoder

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..data.labels import find_class
+from ..dataset.labels import find_class
 from ..messages import InputError, Note
 from ..wording import capitalised, listed
 from .encoder_fitting import check_cells

@@ -8,8 +8,8 @@ import numpy as np
 import scipy
 
 from ..arrays import Floats, Integers
-from ..data.dataset import Dataset
-from ..data.splits import Split
+from ..dataset.dataset import Dataset
+from ..dataset.splits import Split
 from ..messages import Note
 from ..progress import Progress, unwatched
 from .estimates import shape_of

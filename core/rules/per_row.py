@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats
-from ..memo import remember
+from ..cache import cached
 from ..scoring.costs import Costs, expected_saving
 from ..scoring.scores import ClassScores, Scores
 from ..scoring.thresholds import threshold_at
@@ -61,7 +61,7 @@ class PerRowRule(ThresholdRule):
 
     def ranked(self, scores: ClassScores) -> Scores:
         plain = super().ranked(scores)
-        return remember(
+        return cached(
             plain,
             ("savings", self.costs),
             lambda: replace(plain, y_score=self.score(scores.y_score, scores.amounts), scale="raw", sign=1),

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
-from ..memo import remember
+from ..cache import cached
 from ..messages import InputError, Note
 from ..scoring.classes import PASSED
 from ..scoring.costs import Costs
@@ -46,7 +46,7 @@ class ReviewRule(ThresholdRule):
             )
         scores = rule.ranked(tuning)
         lower, upper = (None if cut is None else rule.own(cut) for cut in fixed)
-        pair = remember(
+        pair = cached(
             scores,
             ("pair", objective),
             lambda: _pair(scores, objective, single.bounds, subject.rows, lower, upper),

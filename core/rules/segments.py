@@ -7,16 +7,15 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..data.quoting import quoted
-from ..data.spellings import label_key, match_label
-from ..memo import remember
+from ..cache import cached
 from ..messages import InputError, Note
+from ..reading.spellings import label_key, match_label
 from ..scoring.choice import Choice, choose
 from ..scoring.limits import bounds_of
 from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import class_sizes
 from ..scoring.scores import ClassScores, Scores
-from ..wording import exact, listed
+from ..wording import exact, listed, quoted
 from .objective import Objective
 from .rule import Columns, Subject
 from .threshold import ThresholdRule
@@ -89,7 +88,7 @@ class SegmentRule(ThresholdRule):
                 for code in present
             }
 
-        return remember(ranked, ("segments", self.column), parted)
+        return cached(ranked, ("segments", self.column), parted)
 
     def _choice_in(self, scores: Scores, objective: Objective) -> Choice | None:
         if min(class_sizes(scores)) >= FEWEST_OF_A_CLASS:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags
-from ..memo import remember
+from ..cache import cached
 from .costs import Costs, mistake_costs
 from .limits import ROUNDING, Bound, allowed_by, describe_clash
 from .metrics import METRICS, Metric, f_beta
@@ -83,4 +83,4 @@ def choose(scores: Scores, goal: Goal, bounds: list[Bound], costs: Costs | None)
         best = int(best_cut(goal, bounds, counts, cost_to_minimise(scores, goal, costs)))
         return Choice(threshold_at(scores, best), allowed_by(bounds, counts), scores.sweep, bounds)
 
-    return remember(scores, ("choice", goal, tuple(bounds), goal.name == "cost" and costs), find)
+    return cached(scores, ("choice", goal, tuple(bounds), goal.name == "cost" and costs), find)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..memo import remember
+from ..cache import cached
 from .scores import Scores
 from .sweep import Counts, Sweep
 from .terms import FN, FP, TN, TP, Term
@@ -59,7 +59,7 @@ def net_benefit(counts: Counts, threshold: Any) -> Any:
 
 
 def roc_auc(sweep: Sweep) -> float:
-    area = remember(
+    area = cached(
         sweep, "area", lambda: np.dot(sweep.fp[:-1] - sweep.fp[1:], sweep.tp[:-1] + sweep.tp[1:]) / 2
     )
     return float(divide(area, sweep.positives * sweep.negatives))

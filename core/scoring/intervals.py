@@ -8,7 +8,7 @@ import numpy as np
 import scipy  # its parts load on first use, and the first screen needs none
 
 from ..arrays import Flags, Floats
-from ..memo import remember
+from ..cache import cached
 from .formulas import Ratio, roc_auc
 from .outcomes import Outcomes
 from .sampling import (
@@ -81,7 +81,7 @@ def ratio_interval(ratio: Ratio, outcomes: Outcomes) -> Interval | None:
         for side in (ratio.numerator, ratio.denominator)
     )
     key = (*ratio.numerator, "of", *ratio.denominator)
-    return remember(outcomes, key, lambda: share_interval(outcomes.scores, *rows))
+    return cached(outcomes, key, lambda: share_interval(outcomes.scores, *rows))
 
 
 def f1_interval(outcomes: Outcomes) -> Interval | None:
@@ -118,7 +118,7 @@ def _has_auc_variance(scores: Scores) -> bool:
 
 def auc_variance(scores: Scores) -> float:
     return (
-        remember(scores, "AUC variance", lambda: _auc_variance(scores))
+        cached(scores, "AUC variance", lambda: _auc_variance(scores))
         if _has_auc_variance(scores)
         else math.nan
     )

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
-from ..memo import remember
+from ..cache import cached
 from .costs import Costs, Reviewer, cost_of_review, cost_of_rows
 from .scores import Scores
 from .sweep import Counts
@@ -55,7 +55,7 @@ class Outcomes:
         if self.reviewed is None:
             return self
         as_flagged = self.reviewed & (self.scores.y_true if way == "right" else way == "flagged")
-        return remember(self, way, lambda: Outcomes(self.scores, self.flagged | as_flagged, self.costs))
+        return cached(self, way, lambda: Outcomes(self.scores, self.flagged | as_flagged, self.costs))
 
     def subset(self, keep: Integers) -> "Outcomes":
         reviewed = None if self.reviewed is None else self.reviewed[keep]

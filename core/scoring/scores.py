@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from ..arrays import Flags, Floats, Integers
-from ..memo import remember
+from ..cache import cached
 from .sweep import Sweep, sweep, weighted_sweep
 
 # "complement" is a probability of the other class, negated.
@@ -103,7 +103,7 @@ class Scores(ScoredRows):
         if self.scale != "complement":
             return self if self.scale == "probability" else None
         changes: dict[str, Any] = {"scale": "probability", "sign": 1}
-        return remember(
+        return cached(
             self, "risks", lambda: replace(self, y_score=self.probability_at(self.y_score), **changes)
         )
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..data.columns import numbers
+from ..dataset.columns import numbers
 from ..scoring.bands import score_bands
 from .config import ReportSpec
 from .evaluation import BinaryEvaluation

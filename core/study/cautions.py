@@ -3,15 +3,14 @@
 import math
 from collections.abc import Iterator
 
-from ..data.labels import score_class
-from ..data.quoting import as_argument
-from ..memo import remember
+from ..cache import cached
+from ..dataset.labels import score_class
 from ..messages import Note
+from ..runs.run import Run
 from ..scoring.formulas import roc_auc
 from ..scoring.sampling import class_sizes
-from ..wording import decimal, listed, percent, share_text
+from ..wording import as_argument, decimal, listed, percent, share_text
 from .evaluation import BinaryEvaluation
-from .run import Run
 
 # The command stops at these, where a page shows the rule and asks.
 UNSETTLED = ("limits-clash", "which-direction", "needs-probabilities")
@@ -36,7 +35,7 @@ def cautions(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Iterator[
 
 def about_direction(run: Run, positive: str, is_relied_on: bool = True) -> Note | None:
     scores = run.against_rest("tuning", positive)
-    auc = remember(scores, "auc", lambda: roc_auc(scores.sweep))
+    auc = cached(scores, "auc", lambda: roc_auc(scores.sweep))
     if not auc < 0.5:
         return None
     column = run.spec.score_columns[0] if run.spec.class_scores else run.label

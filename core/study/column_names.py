@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from ..data.columns import find_column, with_real_names
-from ..data.table import Table
+from ..dataset.columns import find_column, with_real_names
 from ..messages import InputError
+from ..option_values import expression
+from ..reading.table import Table
 from ..scoring.costs import Costs, Price, scaled
 from .config import StudyConfig
 from .settings import Values, values_of, with_values
 from .study import Study
-from .typed_values import expression
 
 
 def column_named(study: Study, name: str) -> str:

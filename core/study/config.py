@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..data.dataset import DataSpec
 from ..data.samples import SAMPLES, load_sample
-from ..data.table import Table
+from ..dataset.dataset import DataSpec
 from ..messages import InputError
 from ..models.spec import ModelSpec
+from ..reading.table import Table
 from ..rules.objective import Objective
+from ..runs.run import NO_TABLE
 from ..scoring.costs import Costs
 from ..scoring.vocabulary import VOCABULARIES, Vocabulary
 
 CURVE_NAMES = ("pr", "roc", "cost", "gain", "lift", "ks", "net_benefit", "reliability")
-NO_TABLE = "This study was saved without its table, so there are scores but no rows."
 # Hundreds of standardised pixels overfit at C = 1, and take many times as long to converge.
 C_FOR_IMAGES = 0.01
 

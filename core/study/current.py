@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags
-from ..data.quoting import as_argument, quoted
-from ..data.spellings import answer, match_label
 from ..messages import InputError
+from ..reading.spellings import answer, match_label
 from ..scoring.cost_intervals import difference_interval
 from ..scoring.outcomes import Outcomes, outcomes_at
 from ..scoring.summary import summarise, whole_if_so
+from ..wording import as_argument, quoted
 from .config import ReportSpec
 from .evaluation import BinaryEvaluation
 

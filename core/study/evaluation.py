@@ -5,20 +5,19 @@ from functools import cached_property
 from typing import Any
 
 from ..arrays import Integers
-from ..data.labels import find_class
-from ..memo import remember
+from ..dataset.labels import find_class
 from ..messages import Note
 from ..rules.classes import ClassRule
 from ..rules.kinds import fit_rule
 from ..rules.objective import Objective
-from ..rules.rule import Rule
+from ..rules.rule import Rule, Subject
 from ..rules.threshold import ThresholdRule
+from ..runs.run import Run
 from ..scoring.choice import Choice
 from ..scoring.limits import Bound
 from ..scoring.outcomes import Outcomes
 from ..scoring.scores import Scores
 from ..scoring.vocabulary import PLAIN, Vocabulary
-from .run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +153,9 @@ def _fitted(
                 _repair(run),
             )
         )
-    subject = replace(remember(run, "subject", lambda: run.subject), words=words)
+    subject = Subject(
+        run.spec.target, run.classes, run.score_name, run.splits["tuning"].sign, run.total_weight, words
+    )
     return objective, fit_rule(objective, subject, run.splits["tuning"]), tuple(notes)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..messages import InputError
+from ..option_values import costs
 from ..wording import exact
 from .config import StudyConfig, sample_config
 from .options import OPTIONS
@@ -11,7 +12,6 @@ from .revise import revise
 from .revision import FOR_REVIEW, SPLITS
 from .settings import PATHS, difference
 from .study import Study
-from .typed_values import costs
 
 Link = dict[str, list[str]]
 NAMES = tuple(PATHS)

@@ -10,20 +10,19 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..data.columns import as_categories
-from ..data.missing import as_read, with_codes_blank
-from ..data.quoting import quoted
-from ..data.reading import category_key, frame_like, read_like
-from ..data.score_reading import read_scores, score_rules
-from ..data.score_scale import check_scale
-from ..data.second_table import reading_like
-from ..data.table import ColumnError, ColumnRule, ReadOptions, Table
+from ..dataset.columns import as_categories
+from ..dataset.missing import as_read, with_codes_blank
+from ..dataset.score_reading import read_scores, score_rules
+from ..dataset.score_scale import check_scale
+from ..dataset.second_table import reading_like
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
-from ..wording import counted
-from .run import Run
+from ..reading import category_key, frame_like, read_like
+from ..reading.table import ColumnError, ColumnRule, ReadOptions, Table
+from ..runs.run import Run
+from ..runs.written_columns import stand_ins
+from ..wording import counted, quoted
 from .study import Study
-from .written_columns import stand_ins
 
 ROWS_AT_A_TIME = 50_000
 

@@ -11,15 +11,10 @@ from typing import Annotated, Any, TypedDict, get_type_hints
 from numpy.typing import ArrayLike
 
 from ..messages import InputError
-from ..models.calibrations import CALIBRATIONS
+from ..models.calibrator_fitting import CALIBRATIONS
 from ..models.families import MODELS
 from ..models.samplers import SAMPLERS
-from ..scoring.choice import GOALS
-from ..scoring.metrics import METRICS
-from ..scoring.vocabulary import VOCABULARIES
-from ..wording import listed
-from .config import CURVE_NAMES
-from .typed_values import (
+from ..option_values import (
     bands,
     capacity,
     class_costs,
@@ -38,6 +33,11 @@ from .typed_values import (
     switch,
     whole,
 )
+from ..scoring.choice import GOALS
+from ..scoring.metrics import METRICS
+from ..scoring.vocabulary import VOCABULARIES
+from ..wording import listed
+from .config import CURVE_NAMES
 
 Names = str | Sequence[str]
 Pairs = Mapping[Any, Any] | Sequence[str]

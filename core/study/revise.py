@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from ..data.preparation import prepare
-from ..data.table import Table
+from ..dataset.preparation import prepare
 from ..messages import Note
+from ..reading.table import Table
+from ..runs.run import Run
 from ..scoring.costs import check_costs
 from .column_names import with_table_spellings
 from .config import StudyConfig
 from .revision import CUTS, Revision, reordered, threshold_note
-from .run import Run
 from .settings import read_values, values_of, with_values
 from .study import Study, serves, with_columns
 

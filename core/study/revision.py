@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..data.labels import find_class, read_labels
-from ..data.spellings import label_text, match_label
+from ..dataset.labels import find_class, read_labels
 from ..messages import InputError, Note
+from ..reading.spellings import label_text, match_label
 from ..rules.classes import check_matrix
 from ..scoring.classes import CostMatrix, distance_costs, equal_costs
 from ..scoring.limits import RATE_LIMITS

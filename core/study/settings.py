@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from operator import attrgetter
 from typing import Any
 
-from ..data.dataset import DataSpec
+from ..dataset.dataset import DataSpec
 from ..models.parameters import parameter_text
 from ..scoring.costs import Costs
 from ..scoring.limits import Capacity

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
-from ..data.dataset import DataSpec
-from ..data.preparation import prepare
 from ..data.samples import SAMPLES, Sample
-from ..data.spellings import answer
+from ..dataset.dataset import DataSpec
+from ..dataset.preparation import prepare
 from ..messages import Note
 from ..progress import Forewarning, Progress, unwarned, unwatched
+from ..reading.spellings import answer
 from ..rules.objective import Objective
 from ..rules.rule import Rule
+from ..runs.building import own_score_runs, trained_run
+from ..runs.run import Run
 from ..scoring.metrics import METRICS
-from .build_run import own_score_runs, trained_run
 from .cautions import cautions
 from .config import StudyConfig
 from .current import current_outcomes
 from .evaluation import BinaryEvaluation, Evaluation, evaluate_run
-from .run import Run
 
 MOST_KEPT_RUNS = 8
 

@@ -4,8 +4,8 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from ..data.dataset import Dataset
-from ..data.table import Table
+from ..dataset.dataset import Dataset
+from ..reading.table import Table
 from ..wording import amount, capitalised, counted, listed, percent
 
 MOST_CLASSES_LISTED = 12

@@ -6,9 +6,9 @@ from ..inspection.boundary import Plane
 from ..inspection.contributions import Contributions
 from ..inspection.covariance import method_of, why_no_intervals
 from ..models.predictors import Trees
+from ..runs.run import Run
 from ..scoring.classes import top_k_accuracy
 from ..scoring.formulas import roc_auc
-from ..study.run import Run
 from ..study.study import Study
 from ..wording import amount, capitalised, counted, decimal, exact, percent, rough
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.memo import remember
+from core.cache import cached
 from core.study.study import Study
 from core.views.explorer.assets import script, styles
 from core.views.explorer.scene import Packed
@@ -23,7 +23,7 @@ def about(study: Study) -> list[str]:
     """Names what an edit is made on: the table with its label, and the scores."""
     run, scores = study.run, study.run.splits["tuning"]
     subject = repr((run.facts.digest, run.spec.target, run.classes))
-    return [subject, remember(scores, "checksum", lambda: str(zlib.crc32(scores.y_score.tobytes())))]
+    return [subject, cached(scores, "checksum", lambda: str(zlib.crc32(scores.y_score.tobytes())))]
 
 
 def is_about(made_on: list[str], present: list[str], name: str) -> bool:

@@ -5,8 +5,8 @@ from urllib.parse import parse_qs, parse_qsl, urlencode, urlsplit
 
 import streamlit as st
 
-from core.exports.course import course_file
 from core.lessons import catalogue
+from core.lessons.course_file import course_file
 from core.study.links import config_from, link_to
 from pages.parts import presenting
 from pages.parts.hosting import room

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import streamlit as st
 
 from core.messages import Note
-from core.study.config import NO_TABLE
-from core.study.run import Run
+from core.runs.run import NO_TABLE, Run
 
 
 def _paragraph(kind: str, words: str, role: str = "") -> None:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from core.memo import remember
-from core.models.spec import SAMPLERS
+from core.cache import cached
+from core.models.samplers import SAMPLERS
+from core.runs.run import Run
 from core.scoring.formulas import roc_auc
 from core.study.evaluation import BinaryEvaluation, at_own_best
-from core.study.run import Run
 from core.study.study import Study
 from core.views.explorer.form import PER_ROW, threshold_form
 from core.wording import amount, capitalised, decimal, exact, share_text
@@ -199,7 +199,7 @@ def _row_by_row(study: Study) -> Message | None:
     # Its intervals bring in scipy, which the first screen can do without.
     from core.evidence.per_row import tuning_comparison
 
-    text = remember(
+    text = cached(
         study.run, ("row by row", evaluation.positive, costs), lambda: tuning_comparison(evaluation)
     )
     return _message(text, False, None if study.objective.per_row else _button(PER_ROW, "Decide row by row"))

@@ -10,7 +10,7 @@ import streamlit as st
 from core.exports.fragments import saving_script
 from core.exports.spreadsheets import to_csv
 from core.progress import Progress
-from core.study.run import Run
+from core.runs.run import Run
 from core.views.charts.base import CONFIG
 from pages.parts.state import cleanup, session, side_work
 

@@ -6,12 +6,12 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from core import InputError, evaluate
-from core.data.dataset import DataSpec
-from core.data.missing import suspected_codes
-from core.data.polarity import class_named_by, positive_by_name
-from core.data.preparation import prepare
-from core.data.reading import read_table, table_from_frame
-from core.data.roles import guess_spec
+from core.dataset.dataset import DataSpec
+from core.dataset.missing import suspected_codes
+from core.dataset.preparation import prepare
+from core.guesses.polarity import class_named_by, positive_by_name
+from core.guesses.roles import guess_spec
+from core.reading import read_table, table_from_frame
 from tests.exports.kit import command
 
 RANDOM = np.random.default_rng(0)

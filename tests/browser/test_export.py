@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core import evaluate
-from core.exports.study_file import read_study, study_bytes
+from core.study.saved import read_study, study_bytes
 from tests.browser.harness import choose, counts, go_to, metric, serving, settle, upload, visit
 from tests.exports import kit
 

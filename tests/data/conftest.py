@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.dataset import DataSpec
-from core.data.preparation import prepare
-from core.data.reading import read_table, table_from_frame
+from core.dataset.dataset import DataSpec
+from core.dataset.preparation import prepare
+from core.reading import read_table, table_from_frame
 
 
 @pytest.fixture(scope="session")

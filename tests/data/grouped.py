@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from core.data.reading import read_table
-from core.data.roles import guess_spec
+from core.guesses.roles import guess_spec
 from core.models.spec import ModelSpec
+from core.reading import read_table
 from core.rules.objective import Objective
 from core.scoring.formulas import roc_auc
 from core.scoring.thresholds import threshold_at

@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.dataset import DataSpec
-from core.data.preparation import prepare
-from core.data.reading import read_table
-from core.data.second_table import with_test_file, with_test_frame
-from core.data.splits import build_splitter, split
+from core.dataset.dataset import DataSpec
+from core.dataset.preparation import prepare
+from core.dataset.second_table import with_test_file, with_test_frame
+from core.dataset.splits import build_splitter, split
 from core.messages import InputError
+from core.reading import read_table
 
 Y = [0, 0, 1] * 80
 OWNER = np.arange(240) // 4

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from core.data.dataset import DataSpec
-from core.data.labels import default_positive, find_class, label_counts
-from core.data.preparation import prepare
-from core.data.reading import read_table
-from core.data.table import ReadOptions
+from core.dataset.dataset import DataSpec
+from core.dataset.labels import default_positive, find_class, label_counts
+from core.dataset.preparation import prepare
 from core.messages import InputError
+from core.reading import read_table
+from core.reading.table import ReadOptions
 
 
 def table_of(labels):

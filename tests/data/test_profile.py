@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.preparation import prepare
-from core.data.profile import feature_profile
 from core.data.samples import SAMPLES, load_sample
+from core.dataset.preparation import prepare
+from core.dataset.profile import feature_profile
 
 
 def test_the_profile_agrees_with_pandas():

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.data.reading import MISSING_WORDS, category_key, read_table
-from core.data.table import ColumnError, ColumnRule, ReadOptions
 from core.messages import InputError
+from core.reading import MISSING_WORDS, category_key, read_table
+from core.reading.table import ColumnError, ColumnRule, ReadOptions
 
 
 def read(text, **options):

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.reading import centuries, frame_like, kinds, read_like, table_from_frame
-from core.data.table import ColumnRule
 from core.messages import InputError
+from core.reading import centuries, frame_like, kinds, read_like, table_from_frame
+from core.reading.table import ColumnRule
 from tests.data.test_reading import cells, codes, column, read
 
 

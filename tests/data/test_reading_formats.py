@@ -17,10 +17,10 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from core.data import limits
-from core.data.reading import frame_like, read_like, read_path, read_table, table_from_frame
-from core.data.table import ColumnRule, PartError, ReadOptions
 from core.messages import InputError
+from core.reading import frame_like, read_like, read_path, read_table, table_from_frame
+from core.reading import size_limits as limits
+from core.reading.table import ColumnRule, PartError, ReadOptions
 
 SMALL, LARGE = b"a,b\n1,2\n", b"a,b\n1,2\n3,4\n5,7\n"
 

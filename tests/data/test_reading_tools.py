@@ -13,8 +13,8 @@ import xlsxwriter
 import xlwt
 
 from core import evaluate
-from core.data.reading import read_table, table_from_frame
 from core.messages import InputError
+from core.reading import read_table, table_from_frame
 from tests.data.test_reading import cells, read
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from core.data.reading import read_table
+from core.reading import read_table
 
 SEEDS = range(150)
 

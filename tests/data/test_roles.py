@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.dataset import DataSpec
-from core.data.guessing import likely_score_columns
-from core.data.reading import table_from_frame
-from core.data.roles import feature_roles, guess_spec
+from core.dataset.dataset import DataSpec
+from core.guesses.guessing import likely_score_columns
+from core.guesses.roles import feature_roles, guess_spec
+from core.reading import table_from_frame
 
 ROWS = 400
 RANDOM = np.random.default_rng(0)

@@ -5,10 +5,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score, roc_curve
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from core.data.labels import label_counts
-from core.data.preparation import prepare
 from core.data.samples import SAMPLES, load_sample
-from core.data.splits import split
+from core.dataset.labels import label_counts
+from core.dataset.preparation import prepare
+from core.dataset.splits import split
 from core.messages import InputError
 
 MNIST = [6903, 7877, 6990, 7141, 6824, 6313, 6876, 7293, 6825, 6958]

@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.dataset import DataSpec
-from core.data.labels import default_positive
-from core.data.missing import suspected_codes
-from core.data.own_scores import own_class_values, own_values, score_notes
-from core.data.preparation import prepare
-from core.data.reading import frame_like, read_like, read_table, table_from_frame
-from core.data.score_reading import read_scores, score_rules
-from core.data.second_table import with_test_frame
-from core.data.weights import likely_weight
+from core.dataset.dataset import DataSpec
+from core.dataset.labels import default_positive
+from core.dataset.missing import suspected_codes
+from core.dataset.own_scores import own_class_values, own_values, score_notes
+from core.dataset.preparation import prepare
+from core.dataset.score_reading import read_scores, score_rules
+from core.dataset.second_table import with_test_frame
+from core.dataset.weights import likely_weight
 from core.messages import InputError
+from core.reading import frame_like, read_like, read_table, table_from_frame
 
 
 def csv_of(**columns):

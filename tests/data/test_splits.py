@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.data.dataset import DataSpec
-from core.data.preparation import prepare
 from core.data.samples import load_sample
-from core.data.splits import group_ids, split
+from core.dataset.dataset import DataSpec
+from core.dataset.preparation import prepare
+from core.dataset.splits import group_ids, split
 from core.messages import InputError
 
 examples = settings(max_examples=30, deadline=None, derandomize=True)

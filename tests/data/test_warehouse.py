@@ -8,9 +8,9 @@ import pyarrow as pa
 import pytest
 
 from core import evaluate
-from core.exports.study_file import read_study, study_bytes
 from core.exports.warehouse import DIALECTS, grouping_query
 from core.messages import InputError
+from core.study.saved import read_study, study_bytes
 from tests.data.grouped import SCORES, faults, offered_thresholds, opened, scored_rows, stated_auc_error
 
 NAMES = {"table": "scored", "label": "label", "positive": "fraud", "score": "score"}

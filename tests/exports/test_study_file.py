@@ -9,14 +9,14 @@ import pandas as pd
 import pytest
 
 from core import InputError, evaluate
-from core.data.dataset import ScoreFormat
 from core.data.samples import load_sample
-from core.data.table import ColumnRule, ReadOptions
-from core.exports.files import zipped
-from core.exports.study_file import manifest, read_study, study_bytes
-from core.exports.study_file.manifest import MANIFEST, adapter
+from core.dataset.dataset import ScoreFormat
 from core.messages import Note
-from core.study.run import Facts
+from core.reading.table import ColumnRule, ReadOptions
+from core.runs.run import Facts
+from core.study.saved import manifest, read_study, study_bytes
+from core.study.saved.manifest import MANIFEST, adapter
+from core.study.saved.saving import zipped
 from tests.exports import kit
 
 ROOT = Path(__file__).parents[2]

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.exports.course import course_file
 from core.lessons import catalogue, course, screens
 from core.lessons.catalogue import Place, find, lessons, places, planned
+from core.lessons.course_file import course_file
 from core.lessons.stage.packing import pooled
 from core.messages import InputError
 from core.study.links import config_from

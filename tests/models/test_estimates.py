@@ -6,7 +6,7 @@ from core.models.estimates import Shape, estimate_training
 from core.models.families import MODELS
 from core.models.samplers import SAMPLERS
 from core.models.spec import ModelSpec
-from core.study import slow_work
+from core.runs import slow_work
 from core.study.config import sample_config
 from core.study.revise import revise
 from core.study.study import Study, make_runs

@@ -12,14 +12,15 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from core.exports.model import portable_model
-from core.exports.study_file.model import model_from_stored, model_to_stored
+from core.exports.model_file import portable_model
 from core.messages import InputError
+from core.models.calibrator_fitting import CALIBRATIONS
 from core.models.estimators import build_estimator
 from core.models.fitting import training_set
-from core.models.spec import CALIBRATIONS, MODELS, ModelSpec
+from core.models.spec import MODELS, ModelSpec
 from core.rules.objective import Objective
 from core.study.evaluation import evaluate_run
+from core.study.saved.stored_model import model_from_stored, model_to_stored
 from tests.made_up import mixed, run_of
 
 SMALL = {"forest": {"n_estimators": 7}, "boosting": {"max_iter": 12}}
@@ -144,7 +145,7 @@ def test_trees_that_loop_share_nodes_or_point_outside_are_refused():
 
 
 def test_specs_and_stored_models_need_no_scikit_learn():
-    code = "import sys, core.models.spec, core.exports.study_file.model; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, core.models.spec, core.study.saved.stored_model; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -6,7 +6,8 @@ import pytest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from core.messages import InputError
-from core.models.spec import MODELS, SAMPLERS
+from core.models.samplers import SAMPLERS
+from core.models.spec import MODELS
 from tests.made_up import mixed, run_of, scores
 
 REAL_SAMPLERS = list(SAMPLERS)[1:]

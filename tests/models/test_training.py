@@ -11,13 +11,14 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from core.data.dataset import Dataset, DataSpec
-from core.data.preparation import prepare
-from core.data.reading import table_from_frame
+from core.dataset.dataset import Dataset, DataSpec
+from core.dataset.preparation import prepare
 from core.messages import InputError
+from core.models.families.linear import PENALTIES
 from core.models.fitting import MOST_REPEATS, as_cases, fit
-from core.models.spec import PENALTIES, ModelSpec
-from core.study.build_run import trained_run
+from core.models.spec import ModelSpec
+from core.reading import table_from_frame
+from core.runs.building import trained_run
 from tests.made_up import mixed, run_of, scores
 
 

@@ -52,7 +52,7 @@ def stop_once_begun(share, text):
 def test_a_worker_gives_the_same_run_and_the_same_trial(monkeypatch):
     here = run_of(mixed(), {"n_estimators": 5}, model="forest")
     falls = permutation_importance(here)[0]
-    monkeypatch.setattr("core.study.slow_work.QUICK_SECONDS", 0)
+    monkeypatch.setattr("core.runs.slow_work.QUICK_SECONDS", 0)
     monkeypatch.setattr("core.models.fitting.fit_estimator", None)
     there = run_of(mixed(), {"n_estimators": 5}, model="forest")
     assert np.array_equal(scores(here).y_score, scores(there).y_score)
@@ -122,7 +122,7 @@ def test_evaluate_on_several_threads_leaves_the_process_as_it_was():
 
 def test_a_script_with_no_guard_runs_once(tmp_path):
     (tmp_path / "script.py").write_text(
-        "import core, core.study.slow_work as slow\nslow.QUICK_SECONDS = 0\nprint('once')\n"
+        "import core, core.runs.slow_work as slow\nslow.QUICK_SECONDS = 0\nprint('once')\n"
         "print(core.evaluate('sample:credit').threshold > 0)"
     )
     done = subprocess.run(

@@ -9,9 +9,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core import evaluate
-from core.exports.study_file import read_study, study_bytes
 from core.study.config import sample_config
 from core.study.revise import revise
+from core.study.saved import read_study, study_bytes
 from core.study.study import Study
 from pages.parts.state import runs
 from pages.parts.state.workspace import MOST_RECENT, Workspace

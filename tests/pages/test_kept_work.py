@@ -12,7 +12,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core import InputError, evaluate
-from core.data import limits
+from core.reading import size_limits as limits
 from core.study.revise import revise
 from pages.parts import widgets
 from pages.parts.export.export_offers import download

@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 
 from core import evaluate
-from core.data.dataset import DataSpec
-from core.data.preparation import prepare
-from core.data.reading import table_from_frame
-from core.data.splits import split
-from core.exports.study_file import read_study, study_bytes
+from core.dataset.dataset import DataSpec
+from core.dataset.preparation import prepare
+from core.dataset.splits import split
+from core.reading import table_from_frame
+from core.runs.run import named_runs
 from core.study.config import sample_config
 from core.study.revise import revise, use_run
-from core.study.run import named_runs
+from core.study.saved import read_study, study_bytes
 from core.study.study import make_runs, with_runs
 from tests.made_up import mixed
 

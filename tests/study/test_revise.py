@@ -5,12 +5,12 @@ from streamlit.testing.v1 import AppTest
 
 from core import InputError, evaluate
 from core.cli import main
-from core.exports.study_file import read_study
 from core.messages import flag
 from core.study.config import sample_config
 from core.study.links import config_from, link_to
 from core.study.options import OPTIONS
 from core.study.revise import revise
+from core.study.saved import read_study
 from core.study.settings import plain_options, read_values, values_of, with_values
 from core.study.study import Study
 from tests.pages.kit import open_study, study_in

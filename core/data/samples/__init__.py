@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from ...dataset.dataset import DataSpec
 from ...messages import InputError
-from ..dataset import DataSpec
-from ..reading import table_from_frame
-from ..table import Table
+from ...reading import table_from_frame
+from ...reading.table import Table
 from .digits import IMAGE_SHAPE, digits_table
 from .fraud import fraud_frame
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from ..stratification import stratify_rows
-from ..table import ColumnRule, Table
+from ...dataset.stratification import stratify_rows
+from ...reading.table import ColumnRule, Table
 
 IMAGE_SHAPE = (28, 28)
 PIXELS = tuple(f"pixel {row},{column}" for row, column in np.ndindex(IMAGE_SHAPE))

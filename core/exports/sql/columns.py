@@ -7,14 +7,14 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from ...data.missing import as_read
-from ...data.quoting import quoted
-from ...data.reading import MISSING_WORDS, category_key
-from ...data.score_text import text_numbers
-from ...data.spellings import answer, label_number
+from ...dataset.missing import as_read
+from ...dataset.score_text import text_numbers
 from ...models.encoding import BLANK, EPOCH
-from ...study.run import Run
-from ...study.written_columns import codes_for_missing, header, stand_ins
+from ...reading import MISSING_WORDS, category_key
+from ...reading.spellings import answer, label_number
+from ...runs.run import Run
+from ...runs.written_columns import codes_for_missing, header, stand_ins
+from ...wording import quoted
 from .dialects import SqlDialect, real
 
 # A database may load yes and no as booleans, which then read back as these.

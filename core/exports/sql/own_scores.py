@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...data.dataset import ScoreFormat
-from ...data.score_reading import class_columns
-from ...data.spellings import answer
-from ...study.run import Run
+from ...dataset.dataset import ScoreFormat
+from ...dataset.score_reading import class_columns
+from ...reading.spellings import answer
+from ...runs.run import Run
 from .columns import SqlColumns
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...data.samples import load_sample
+from ...runs.run import Run
 from ...scoring.formulas import roc_auc
 from ...scoring.metrics import RATIOS
 from ...scoring.summary import figures_at
 from ...scoring.sweep import Counts
-from ...study.run import Run
 from ...views.palette import CLEARED, MISSED, MUTED, POSITIVE
 from ...wording import amount, decimal, percent
 from ..derivations.judging import ACCURACY

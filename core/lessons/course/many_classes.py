@@ -8,6 +8,7 @@ from ...inspection.images import row_images
 from ...models.estimators import build_estimator
 from ...models.spec import ModelSpec
 from ...rules.objective import Objective
+from ...runs.run import Run
 from ...scoring.classes import (
     class_matrix,
     class_report,
@@ -17,7 +18,6 @@ from ...scoring.classes import (
 )
 from ...scoring.scores import ClassScores
 from ...study.evaluation import evaluate_classes
-from ...study.run import Run
 from ...views.palette import MUTED, SERIES
 from ...wording import counted, percent
 from ..derivations.further import CROSS_ENTROPY, SOFTMAX

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...runs.run import Run
 from ...scoring.costs import Costs
 from ...scoring.scores import Scores
-from ...study.run import Run
 from ...views.explorer.scene import CURVES, Arrangement, Shortcut, Words, scene, sentence, state
 from .play import steps
 

@@ -1,10 +1,12 @@
 """The browser code as one script and one style sheet, for the app, the report and notebooks alike."""
 
 import re
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
 WEB = Path(__file__).parent / "web"
+FONTS = Path(__file__).parents[1] / "fonts"
 IMPORT = re.compile(r'^import \{[^}]*\} from "(.+?)";\n', re.MULTILINE)
 
 
@@ -27,3 +29,10 @@ def script(entry: Path = WEB / "explorer.js") -> str:
 @cache
 def styles() -> str:
     return (WEB / "explorer.css").read_text(encoding="utf-8")
+
+
+@cache
+def font_face(name: str) -> str:
+    """It belongs in the page's own styles, since a browser ignores one inside a component."""
+    data = b64encode((FONTS / f"{name}.woff2").read_bytes()).decode()
+    return f"@font-face{{font-family:{name};font-weight:200 900;src:url(data:font/woff2;base64,{data})}}"

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from ... import option_values as typed_values
 from ...arrays import Floats
-from ...memo import remember
+from ...cache import cached
 from ...rules.classes import ClassRule
 from ...scoring.choice import Goal, choose
 from ...scoring.costs import Costs
 from ...scoring.metrics import METRICS, share
 from ...scoring.scores import ClassScores, Scores
 from ...scoring.thresholds import threshold_at
-from ...study import typed_values
 from ...study.evaluation import ClassEvaluation
 from ...study.study import Study
 from .curves import figure
@@ -43,7 +43,7 @@ def _splits(evaluation: ClassEvaluation) -> tuple[dict[str, Scores], Costs]:
     rule, run, pass_cost = evaluation.rule, evaluation.run, evaluation.objective.pass_cost
     judged = {name: scores for name, scores in run.splits.items() if name != "training"}
     key = ("confidence", rule.costs, rule.by_top_score)
-    splits = remember(run, key, lambda: {name: rule.by_confidence(scores) for name, scores in judged.items()})
+    splits = cached(run, key, lambda: {name: rule.by_confidence(scores) for name, scores in judged.items()})
     return splits, Costs(tp="answer", fp="answer", fn=pass_cost, tn=pass_cost)
 
 
@@ -60,7 +60,7 @@ def _marks(splits: dict[str, Scores], costs: Costs) -> tuple[Shortcut, ...]:
 def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
     """The matrix is known at stops alone, so the marks and a typed threshold become stops too."""
     splits, costs = _splits(evaluation)
-    usual = remember(splits["tuning"], "stops", lambda: stops_for(splits["tuning"], MOST_CUTS))
+    usual = cached(splits["tuning"], "stops", lambda: stops_for(splits["tuning"], MOST_CUTS))
     wanted = [
         evaluation.rule.min_confidence or 0.0,
         *(mark.threshold or 0.0 for mark in _marks(splits, costs)),

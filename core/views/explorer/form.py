@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ... import option_values as typed_values
 from ...messages import InputError
 from ...scoring.choice import GOALS, Goal
 from ...scoring.costs import Costs
 from ...scoring.limits import RATE_LIMITS
 from ...scoring.sweep import OUTCOMES
-from ...study import typed_values
 from ...study.evaluation import BinaryEvaluation
 from ...study.revision import CUTS
 from ...study.study import Study

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...memo import remember
+from ...cache import cached
 from ...rules.segments import MOST_SEGMENTS
 from ...scoring.metrics import METRICS
 from ...scoring.vocabulary import VOCABULARIES
@@ -61,7 +61,7 @@ def segment_columns(study: Study) -> list[str]:
             return 2 <= len(frame[name].cat.categories) <= MOST_SEGMENTS
         return frame[name].dtype == float and 2 <= frame[name].iloc[:: 1 + len(frame) // 5000].nunique() <= 12
 
-    return remember(
+    return cached(
         run, "segment columns", lambda: [name for name in frame if name not in taken and is_few(name)]
     )
 

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...memo import remember
+from ...cache import cached
 from ...rules.review import ReviewRule
 from ...rules.segments import SegmentRule
+from ...runs.run import Run
 from ...scoring.choice import Goal
 from ...scoring.scores import Scores
 from ...scoring.sweep import OUTCOMES
@@ -15,7 +16,6 @@ from ...scoring.thresholds import threshold_at
 from ...scoring.vocabulary import PLAIN
 from ...study.current import current_outcomes
 from ...study.evaluation import BinaryEvaluation
-from ...study.run import Run
 from ...study.study import Study
 from ...wording import amount, capitalised, exact
 from .curves import NEEDS_PROBABILITIES, curves_in, figures_in
@@ -34,7 +34,7 @@ def packed_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None =
         plain and plain.key,
     )
     key = ("scene", *asked, study.title, evaluation.words, study.class_names)
-    return remember(study.run, key, lambda: pack(threshold_scene(study, evaluation, plain)))
+    return cached(study.run, key, lambda: pack(threshold_scene(study, evaluation, plain)))
 
 
 def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def _segments(evaluation: BinaryEvaluation) -> Segments:
             for code in np.unique(np.concatenate(list(codes.values())))
         }
 
-    return remember(evaluation.tuning, ("strips", column), parted)
+    return cached(evaluation.tuning, ("strips", column), parted)
 
 
 def caption(study: Study, split: str) -> str:
@@ -224,7 +224,7 @@ def _current_table(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]
         }
         return table_at(flags, np.ones(1)) if flags else None
 
-    return remember(evaluation.tuning, ("current", report.current, report.current_value), table)
+    return cached(evaluation.tuning, ("current", report.current, report.current_value), table)
 
 
 def allowed_ranges(scores: Scores, allowed: Any, everyone: float, nobody: float) -> list[list[float]]:

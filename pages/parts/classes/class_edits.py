@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+from core.option_values import number
 from core.study.evaluation import ClassEvaluation, evaluate_classes
-from core.study.typed_values import number
 from core.views.explorer.confidence import confidence_options
 from pages.parts.state import refusals, session
 

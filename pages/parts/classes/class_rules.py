@@ -5,11 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.memo import remember
+from core.cache import cached
 from core.rules.classes import ClassRule
+from core.runs.run import Run
 from core.scoring.classes import CostMatrix, distance_costs, equal_costs
 from core.study.evaluation import ClassEvaluation
-from core.study.run import Run
 from core.views.classes import VOTES, saving_sentence
 from core.views.explorer.confidence import (
     confidence_scene,
@@ -37,7 +37,7 @@ def confidence(evaluation: ClassEvaluation) -> None:
         return
     study, stops = session.study(), confidence_stops(evaluation)
     key = ("confidence scene", stops, evaluation.rule.costs, evaluation.rule.by_top_score)
-    scene = remember(study.run, key, lambda: pack(confidence_scene(study, evaluation, stops)))
+    scene = cached(study.run, key, lambda: pack(confidence_scene(study, evaluation, stops)))
     state = confidence_state(evaluation, height="clamp(560px, 100vh - 124px, 860px)")
     refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"])
     if refused := refusals.sentence(class_edits.CONFIDENCE_FORM, state["form"]["main"]):

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core.data.dataset import Dataset
-from core.data.preparation import prepare
-from core.data.splits import split
+from core.dataset.dataset import Dataset
+from core.dataset.preparation import prepare
+from core.dataset.splits import split
 from core.messages import InputError, Note
-from core.study.build_run import own_score_runs
+from core.runs.building import own_score_runs
 from core.study.cautions import about_direction
 from core.study.config import StudyConfig, sample_config
 from core.study.evaluation import positive_of

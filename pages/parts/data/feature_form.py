@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.data.roles import feature_roles
 from core.data.samples import SAMPLES
+from core.dataset.dataset import Dataset
+from core.guesses.roles import feature_roles
 from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text

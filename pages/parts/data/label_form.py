@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.data.labels import label_counts
-from core.data.limits import MAX_CLASSES
+from core.dataset.labels import label_counts
 from core.messages import InputError
+from core.reading.size_limits import MAX_CLASSES
 from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.data.quoting import quoted
 from core.messages import Note
 from core.study.config import StudyConfig
+from core.wording import quoted
 from pages.parts import text, widgets
 from pages.parts.data import draft as drafts
 

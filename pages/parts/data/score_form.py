@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.data.guessing import columns_named_for
+from core.dataset.dataset import Dataset
+from core.guesses.guessing import columns_named_for
 from core.messages import InputError
 from core.study.config import StudyConfig
 from pages.parts import text

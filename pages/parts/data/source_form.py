@@ -6,7 +6,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from core.data.samples import SAMPLES
-from core.data.table import Kind, ReadOptions
+from core.reading.table import Kind, ReadOptions
 from core.views.data import SEPARATORS
 from pages.parts import text, widgets
 from pages.parts.data import draft as drafts

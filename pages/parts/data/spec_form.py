@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.data.guessing import likely_score_columns
-from core.data.labels import default_positive
+from core.dataset.dataset import Dataset
+from core.dataset.labels import default_positive
+from core.guesses.guessing import likely_score_columns
 from core.study.config import StudyConfig
 from pages.parts import text
 from pages.parts.data import draft as drafts

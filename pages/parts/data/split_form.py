@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core.data.dataset import Dataset, DataSpec
-from core.data.marks import marks_in
-from core.data.sampling import FEWEST_ROWS
+from core.dataset.dataset import Dataset, DataSpec
+from core.dataset.marks import marks_in
+from core.dataset.subsampling import FEWEST_ROWS
 from core.messages import InputError
 from core.study.config import StudyConfig
 from pages.parts import text, widgets

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.data.profile import feature_profile
+from core.dataset.dataset import Dataset
+from core.dataset.profile import feature_profile
 from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text, widgets

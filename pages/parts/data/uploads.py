@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from core.data.reading import read_table
-from core.data.roles import guess_spec
-from core.data.table import ColumnError, PartError, ReadOptions
-from core.exports.study_file import is_study, read_study
+from core.guesses.roles import guess_spec
 from core.messages import InputError, Note
+from core.reading import read_table
+from core.reading.table import ColumnError, PartError, ReadOptions
 from core.study.config import StudyConfig, sample_config
+from core.study.new_study import with_test_rows
 from core.study.revise import revise, with_table
 from core.study.revision import SPLITS
+from core.study.saved import is_study, read_study
 from core.study.settings import values_of, with_values
-from core.study.sources import with_test_rows
 from core.study.study import Study
 from pages.parts.data import draft as drafts
 from pages.parts.state import history, session

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
+from core.cache import cached
 from core.evidence.checks import ON_TEST_ROWS, checks, is_rechosen, is_shown
 from core.evidence.finding import QUESTIONS, Finding
 from core.evidence.rows import NEAREST, which_rows
 from core.evidence.stability import bootstrap_of, is_slow, resampling_key
-from core.memo import remember
 from core.progress import Progress, unwatched
 from core.scoring.bootstrap import ROUNDS, Bootstrap
 from core.study.evaluation import BinaryEvaluation
@@ -57,7 +57,7 @@ class Findings:
             tuple(run.key for run in study.rivals),
             requested is None,
         )
-        known: dict[str, Finding] = remember(study.run, asked, dict)
+        known: dict[str, Finding] = cached(study.run, asked, dict)
 
         def work_out(progress: Progress) -> dict[str, Finding]:
             for done, key in enumerate(keys):

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.data.columns import as_categories
+from core.cache import cached
+from core.dataset.columns import as_categories
 from core.evidence.bands import bands as bands_finding
 from core.evidence.finding import Finding
 from core.evidence.groups import combinations_of, group_columns
 from core.evidence.prevalence import asked_prevalence
 from core.evidence.rows import NEAREST, which_rows
 from core.evidence.tables import CELLS
-from core.memo import remember
 from core.messages import InputError
+from core.runs.run import named_runs
 from core.study.bands import amount_column
 from core.study.current import current_outcomes
 from core.study.evaluation import BinaryEvaluation
-from core.study.run import named_runs
 from core.study.study import Study
 from core.wording import exact, share_text
 from pages.parts import widgets
@@ -99,7 +99,7 @@ def current(evaluation: BinaryEvaluation) -> None:
         return
     frame = run.table.frame
     column = report.current if isinstance(report.current, str) else choices.get("current-column")
-    few = remember(
+    few = cached(
         run.table, "few values", lambda: [name for name in frame if frame[name].nunique() <= MOST_DECISIONS]
     )
     names = list(dict.fromkeys([*(name for name in few if name != run.spec.target), *filter(None, [column])]))

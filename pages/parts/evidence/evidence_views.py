@@ -9,7 +9,7 @@ import streamlit as st
 from core.evidence.finding import QUESTIONS, Finding
 from core.evidence.tables import figures_table
 from core.exports import fragments
-from core.study.config import NO_TABLE
+from core.runs.run import NO_TABLE
 from core.study.evaluation import BinaryEvaluation
 from core.views.charts.evidence import charts_of
 from core.views.charts.thumbnails import thumbnail

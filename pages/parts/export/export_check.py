@@ -11,10 +11,10 @@ from core.checking.answers import periods_answer
 from core.checking.batch import Batch
 from core.checking.check import Check, check_own_rows, check_rows
 from core.checking.periods import period_columns
-from core.data.table import ReadOptions
 from core.exports import fragments
 from core.exports.check import check_html
 from core.messages import InputError, Note
+from core.reading.table import ReadOptions
 from core.study.new_rows import new_rows_of_file
 from core.study.study import Study
 from core.views import check as view

@@ -7,10 +7,10 @@ from typing import Any
 
 import streamlit as st
 
-from core.data.table import ReadOptions
 from core.exports.decisions import Decisions, csv_notes
 from core.exports.new_rows import decisions_for_file
 from core.messages import InputError
+from core.reading.table import ReadOptions
 from core.study.study import Study
 from core.wording import counted, listed
 from pages.parts import text, widgets

@@ -12,9 +12,9 @@ import streamlit as st
 from cachetools import cached
 from streamlit.delta_generator import DeltaGenerator
 
-from core.exports.files import zipped
 from core.messages import InputError
 from core.progress import Progress, unwatched
+from core.study.saved.saving import zipped
 from core.study.study import Study
 from pages.parts import text, widgets
 from pages.parts.state import session, side_work

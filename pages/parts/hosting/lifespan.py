@@ -15,12 +15,12 @@ from typing import Any
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
-from core.data.limits import MAX_BYTES
 from core.messages import InputError
 from core.models.spec import ModelSpec
 from core.models.threads import cores, quietly
+from core.reading.size_limits import MAX_BYTES
+from core.runs.run import Run
 from core.study.config import StudyConfig, sample_config
-from core.study.run import Run
 from pages.parts.state import runs, session
 from pages.parts.state.host import host_space, opened, settings
 from pages.parts.state.visitors import every_tab, forget_idle
@@ -29,7 +29,7 @@ TIDY_SECONDS = 20
 FIRST_SCREEN_SECONDS = 3
 SLOW_IMPORTS = (
     "sklearn.linear_model",
-    "core.exports.model",
+    "core.exports.model_file",
     "core.exports.report",
     "core.inspection.trials",
     "imblearn.over_sampling",

@@ -9,7 +9,7 @@ from core.inspection.effects import JUST_MOVE, effects_table
 from core.inspection.leak import leak_table
 from core.inspection.runs import runs_table
 from core.messages import InputError
-from core.models.spec import SAMPLERS
+from core.models.samplers import SAMPLERS
 from core.study.evaluation import BinaryEvaluation
 from core.views.charts import curves
 from core.wording import capitalised

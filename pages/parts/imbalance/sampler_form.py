@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from core.models.samplers import NEIGHBOURS, RATIO
-from core.models.spec import CALIBRATIONS, SAMPLERS, ModelSpec
-from core.study.run import Run
+from core.models.calibrator_fitting import CALIBRATIONS
+from core.models.samplers import NEIGHBOURS, RATIO, SAMPLERS
+from core.models.spec import ModelSpec
+from core.runs.run import Run
 from core.study.study import Study
 from core.wording import capitalised
 from pages.parts import text, widgets

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inspection.runs import runs_table
-from core.study.run import Run, named_runs
+from core.runs.run import Run, named_runs
 from core.study.study import MOST_KEPT_RUNS, Study
 from core.views.charts import curves
 from pages.parts import text, widgets

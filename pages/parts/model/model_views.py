@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
+from core.cache import cached
 from core.inspection import coefficients as linear
 from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.contributions import contributions
-from core.memo import remember
 from core.models.predictors import Trees
 from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
@@ -37,7 +37,7 @@ def _rule(study: Study) -> tuple[str | None, float]:
 
 def coefficients(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
-    found, intercept = remember(run, ("coefficients", index), lambda: linear.coefficients(run, index))
+    found, intercept = cached(run, ("coefficients", index), lambda: linear.coefficients(run, index))
     if len(found):
         text.plain(words.strongest_sentence(found, run.classes[index]))
     chart = bars("Effect on the log-odds", "numbers: per SD", words.effects(found))
@@ -70,7 +70,7 @@ def tree(study: Study) -> None:
     trees = run.model.predictor
     assert isinstance(trees, Trees)
     index = 0 if trees.link == "mean" else class_to_explain(study)
-    found = remember(run, ("branches", index), lambda: branches(run.model, index))
+    found = cached(run, ("branches", index), lambda: branches(run.model, index))
     starts = deeper_branches(found)
     top, *deeper = starts
     if deeper:
@@ -123,7 +123,7 @@ def boundary(study: Study) -> None:
         across = widgets.pick("Across", numbers, "boundary-across")
         up = widgets.pick("Up", [name for name in numbers if name != across], "boundary-up")
     positive, threshold = _rule(study)
-    found = remember(
+    found = cached(
         run, ("plane", across, up, positive, threshold), lambda: plane(run, (across, up), positive, threshold)
     )
     widgets.chart(boundary_chart(found, run.classes, positive, threshold), "boundary")

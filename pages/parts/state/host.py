@@ -5,10 +5,10 @@ from functools import cache, partial
 
 from core.api.opening import open_source
 from core.cli.launch import Launch, launch_settings
-from core.data.reading import read_path
 from core.messages import InputError, Note
+from core.reading import read_path
 from core.study.config import sample_config
-from core.study.sources import read_options, sample_named
+from core.study.new_study import read_options, sample_named
 from core.study.study import Study
 from pages.parts.state import runs
 from pages.parts.state.workspace import Draft, Workspace

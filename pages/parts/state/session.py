@@ -14,9 +14,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.messages import InputError, Note
 from core.models.spec import ModelSpec
+from core.runs.run import Run
 from core.study.config import sample_config
 from core.study.revise import revise, use_run
-from core.study.run import Run
 from core.study.settings import difference
 from core.study.study import Study, with_runs
 from pages.parts.state import host, runs, visitors

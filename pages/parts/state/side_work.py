@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from core.progress import Progress
+from core.runs.run import Run
 from core.study.config import StudyConfig
-from core.study.run import Run
 from core.study.study import serves
 from pages.parts.state import runs
 from pages.parts.state.session import MOMENT, study, workspace

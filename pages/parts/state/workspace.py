@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from cachetools import Cache, LRUCache
 
-from core.data.table import ReadOptions, Table
 from core.messages import Note
-from core.study.run import Run
+from core.reading.table import ReadOptions, Table
+from core.runs.run import Run
 from core.study.study import Study
 from pages.parts.state.jobs import Job
 

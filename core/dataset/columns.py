@@ -1,0 +1,125 @@
+"""Find the columns that a data spec names, and read them for the job that they are given."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Flags, Floats, Integers
+from ..messages import InputError
+from ..reading.spellings import label_text
+from ..reading.table import Table
+from ..wording import counted, quoted
+from .dataset import DataSpec
+
+MOST_LABELS = 1000
+
+
+def name_words(name: str) -> list[str]:
+    """ "customerID" and "customer_id" both give ["customer", "id"]."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=.[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def find_column(table: Table, name: str) -> str:
+    """The column of this name: exactly, or else but for case and padding."""
+    if name in table.frame.columns:
+        return name
+    names = list(table.frame.columns)
+    alike = [column for column in names if _plain(column) == _plain(name)]
+    if len(alike) == 1:
+        return alike[0]
+    by_plain = {_plain(column): column for column in names}
+    near = alike or [by_plain[key] for key in get_close_matches(_plain(name), by_plain)]
+    fix = f"The nearest: {quoted(near)}." if near else f"Its columns are {quoted(names, 20)}."
+    raise InputError(f'{table.name} has no column "{name}". {fix}', code="unknown-column")
+
+
+def _plain(name: str) -> str:
+    return " ".join(str(name).split()).casefold()
+
+
+def with_real_names(table: Table, spec: DataSpec) -> DataSpec:
+    def optional(name: str | None) -> str | None:
+        return None if name is None else find_column(table, name)
+
+    def each(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(find_column(table, name) for name in names))
+
+    return replace(
+        spec,
+        target=find_column(table, spec.target),
+        drop=each(spec.drop),
+        keep=each(spec.keep),
+        scores=each(spec.scores),
+        class_scores=tuple((label, find_column(table, name)) for label, name in spec.class_scores),
+        directions=tuple((find_column(table, name), end) for name, end in spec.directions),
+        missing=tuple(dict.fromkeys((find_column(table, name), code) for name, code in spec.missing)),
+        weight=optional(spec.weight),
+        count=optional(spec.count),
+        cost_columns=each(spec.cost_columns),
+        split_column=optional(spec.split_column),
+        split_group=optional(spec.split_group),
+        split_time=optional(spec.split_time),
+    )
+
+
+def value_codes(column: pd.Series) -> tuple[Integers, pd.Index]:
+    """A code for each row, -1 where it is blank, and the value of each code."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.cat.codes.to_numpy(), column.cat.categories
+    return pd.factorize(column)
+
+
+def as_categories(column: pd.Series) -> pd.Categorical:
+    """Any column with few values, as labels."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array
+    codes, values = pd.factorize(column, sort=True)
+    if len(values) > MOST_LABELS or pd.api.types.is_datetime64_any_dtype(column):
+        raise InputError(
+            f'"{column.name}" holds measurements or dates. Choose a column of categories or bands.'
+        )
+    return pd.Categorical.from_codes(codes, [label_text(value) for value in values])
+
+
+def magnitudes(column: pd.Series) -> Floats:
+    """A column of numbers or dates as floats, NaN where it is blank. Dates count in seconds."""
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return (column - pd.Timestamp(0, tz=column.dt.tz)).dt.total_seconds().to_numpy()
+    return column.to_numpy(dtype=float)
+
+
+def numbers(table: Table, column: str, job: str) -> Floats:
+    """The values of a column whose job needs numbers."""
+    cells = table.frame[column]
+    if table.rules[column].kind == "number" or cells.isna().all():
+        return cells.to_numpy(dtype=float, na_value=np.nan)
+    codes, values = value_codes(cells)
+    is_text = pd.to_numeric(values.astype(str), errors="coerce").isna()
+    odd = np.flatnonzero(np.append(is_text, False)[codes])
+    where = f": data row {odd[0] + 1:,} holds {quoted(str(cells.iloc[odd[0]]))}" if len(odd) else ""
+    raise InputError(
+        f'The {job} column "{column}" is not read as numbers{where}. '
+        "Choose a column of numbers, or correct this one.",
+        code="not-numbers",
+    )
+
+
+def refuse_cells(faulty: Flags, values: Floats, column: str, rule: str) -> None:
+    if faulty.any():
+        first, others = int(faulty.argmax()), int(faulty.sum()) - 1
+        more = f" (and {counted(others, 'more row')} like it)" if others else ""
+        raise InputError(
+            f'"{column}" holds {values[first]:.15g} in data row {first + 1:,}{more}, but {rule}. '
+            "Correct the cell, or empty it to leave its row out.",
+            code="bad-value",
+        )
+
+
+def tally(codes: Integers, y_true: Integers, shape: tuple[int, int], weights: Floats | None = None) -> Floats:
+    """Rows, or their weight, for each code (down) and class (across)."""
+    cells = codes.astype(np.int64) * shape[1] + y_true
+    return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape).astype(float)

@@ -1,0 +1,101 @@
+"""What the user asks of a table, and what that comes to."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..arrays import Floats, Integers
+from ..messages import Note
+from ..reading.table import Kind, Table
+
+ScoreKind = Literal["number", "text", "grades", "vector", "prediction", "confidence", "percent confidence"]
+
+
+@dataclass(frozen=True)
+class ScoreFormat:
+    """How a score column is written, so that new rows can be read the same way."""
+
+    column: str
+    kind: ScoreKind = "number"
+    words: tuple[str, ...] = ()  # the grades, lowest first; or the classes of a vector or a prediction
+    label: str | None = None  # the class whose score is taken from a vector or a prediction
+    predicted: str | None = None  # the column of predicted labels
+    decimal: str = "."
+
+
+@dataclass(frozen=True)
+class DataSpec:
+    target: str
+    drop: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    scores: tuple[str, ...] = ()
+    class_scores: tuple[tuple[str, str], ...] = ()  # (label, column)
+    lower_is_positive: bool = False
+    directions: tuple[tuple[str, str], ...] = ()  # (column, "low" or "high"), which overrules the above
+    score_order: tuple[str, ...] = ()  # the values of a score in words, lowest first
+    missing: tuple[tuple[str, str], ...] = ()  # (column, a value that is a code for missing)
+    weight: str | None = None
+    count: str | None = None
+    cost_columns: tuple[str, ...] = ()
+    split_column: str | None = None
+    split_group: str | None = None
+    split_time: str | None = None
+    test_values: tuple[str, ...] = ()  # the marks in `split_column` that mean test
+    split_random: bool = False  # follow no identifier or marks that she has not named
+    merge: tuple[tuple[str, str], ...] = ()  # (label, the label that it joins)
+    skip_classes: tuple[str, ...] = ()
+    class_order: tuple[str, ...] = ()
+    cut_at: float | None = None
+    blank_is_no: bool = False
+    max_rows: int | None = None  # past this many, a random sample of the rows is used
+    seed: int = 0
+    # `prepare` works these two out afresh, and records them in the resolved data spec.
+    guessed: tuple[str, ...] = ()  # the columns that it chose as `split_column` and `split_group`
+    score_formats: tuple[ScoreFormat, ...] = field(default=(), compare=False)
+
+    @property
+    def has_own_scores(self) -> bool:
+        return bool(self.scores or self.class_scores)
+
+    def is_low(self, column: str) -> bool:
+        """Whether low values of this score mean positive."""
+        return dict(self.directions).get(column, "low" if self.lower_is_positive else "high") == "low"
+
+    @property
+    def score_columns(self) -> tuple[str, ...]:
+        return (*self.scores, *(column for _, column in self.class_scores))
+
+    @property
+    def has_test_rows(self) -> bool:
+        """Once resolved. Own scores have test rows only by marks, a time, or a group that she named."""
+        by_group = self.split_group not in (None, *self.guessed) and not self.split_random
+        return not self.has_own_scores or bool(self.split_column or self.split_time or by_group)
+
+    def score_format(self, column: str) -> ScoreFormat:
+        return next((found for found in self.score_formats if found.column == column), ScoreFormat(column))
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A data spec checked against its table. `y_true` and `weights` have one entry for every table row."""
+
+    table: Table  # with her codes for missing made blank
+    spec: DataSpec  # resolved: names as the table spells them, and the defaults filled in
+    rows: Integers  # positions of the rows in use, ascending
+    classes: tuple[str, ...]
+    y_true: Integers  # index into `classes`; -1 where the row is left out
+    weights: Floats | None
+    features: dict[str, Kind]
+    left_out: dict[str, str]
+    notes: tuple[Note, ...]
+    scores: dict[str, Floats] = field(
+        default_factory=dict
+    )  # each score column as numbers, for every table row
+
+    @property
+    def has_test_rows(self) -> bool:
+        return self.spec.has_test_rows
+
+    @property
+    def case_counts(self) -> Floats | None:
+        """How many cases each table row stands for; None where each is one."""
+        return self.weights if self.spec.count else None

@@ -1,0 +1,201 @@
+"""Turn the label column into classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..guesses.polarity import class_named_by, positive_by_name
+from ..messages import InputError
+from ..reading import MISSING_WORDS
+from ..reading.spellings import answer, label_key, label_text, match_label, natural_order
+from ..reading.table import Table
+from ..wording import quoted
+from .columns import find_column, numbers, value_codes
+from .dataset import Dataset, DataSpec
+from .label_checks import refuse_many_labels
+
+BLANK = -1
+SKIPPED = -2
+# Merging and skipping can bring this many labels within the limit on classes; more is hopeless.
+_MOST_LABELS_TO_EDIT = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    names: tuple[str, ...]
+    codes: Integers  # for each table row: an index into `names`, BLANK or SKIPPED
+    missing_words: tuple[str, ...] = ()  # spellings such as "NA" that count as blank
+
+    def renamed(self, fates: Sequence[str | int], blank: str | int = BLANK) -> "Labels":
+        """Give each name, and the blanks, a new name, or BLANK or SKIPPED."""
+        names = sorted({fate for fate in [*fates, blank] if isinstance(fate, str)}, key=natural_order)
+        return self._recoded(names, [*fates, SKIPPED, blank])
+
+    def ordered(self, names: Sequence[str]) -> "Labels":
+        """Keep only these names, in this order."""
+        return self._recoded(names, [*self.names, SKIPPED, BLANK])
+
+    def _recoded(self, names: Sequence[str], fates: Sequence[str | int]) -> "Labels":
+        place = {name: index for index, name in enumerate(names)}
+        lookup = [place.get(fate, SKIPPED) if isinstance(fate, str) else fate for fate in fates]
+        return replace(self, names=tuple(names), codes=np.array(lookup, dtype=np.int64)[self.codes])
+
+    def sizes(self) -> Integers:
+        return np.bincount(self.codes - SKIPPED, minlength=len(self.names) + 2)[2:]
+
+
+def read_labels(table: Table, spec: DataSpec) -> Labels:
+    """Each row's class after the data spec's cut, merges and skips, in the order to show them."""
+    if spec.cut_at is not None:
+        labels = _cut(table, spec.target, spec.cut_at)
+    else:
+        codes, values = value_codes(table.frame[spec.target])
+        if len(values) > _MOST_LABELS_TO_EDIT:
+            refuse_many_labels(table, spec.target, len(values))
+        named = [*spec.class_order, *(label for pair in spec.merge for label in pair)]
+        named += [*spec.skip_classes, *(label for label, _ in spec.class_scores)]
+        labels = _as_written(table, spec.target, codes, list(values), named)
+    if spec.blank_is_no:
+        labels = _blanks_as_no(labels, is_cut=spec.cut_at is not None)
+    if spec.merge or spec.skip_classes:
+        labels = labels.renamed(class_fates(labels.names, spec))
+    first = dict.fromkeys(find_class(labels.names, label) for label in _ordered_names(labels.names, spec))
+    if not first and spec.cut_at is not None:
+        first = dict.fromkeys(name for name in cut_names(spec.cut_at) if name in labels.names)
+    return (
+        labels.ordered([*first, *(name for name in labels.names if name not in first)]) if first else labels
+    )
+
+
+def _ordered_names(classes: Sequence[str], spec: DataSpec) -> list[str]:
+    """Her order, less the classes that were merged away or skipped."""
+    gone = [*spec.skip_classes, *(label for label, _ in spec.merge)]
+    return [name for name in spec.class_order if match_label(classes, name) or not match_label(gone, name)]
+
+
+def _as_written(
+    table: Table, column: str, codes: Integers, values: Sequence[object], named: Sequence[str] = ()
+) -> Labels:
+    labels = Labels(tuple(label_text(value) for value in values), codes.astype(np.int64))
+    spelling: dict[str, str] = {}
+    fates = [
+        spelling.setdefault(label_key(name), name) if size else BLANK
+        for name, size in zip(labels.names, labels.sizes(), strict=True)
+    ]
+    words = _missing_words(list(spelling.values()), named)
+    blank: str | int = BLANK
+    if len(spelling) == 1 and table.rules[column].kind == "number" and (codes == BLANK).any():
+        blank = _word_behind_blanks(table, column, codes)
+    labels = labels.renamed([BLANK if fate in words else fate for fate in fates], blank)
+    return replace(labels, missing_words=tuple(words))
+
+
+def _missing_words(names: list[str], named: Sequence[str]) -> list[str]:
+    """Which of "NA", "None", "?" and the like stand for no label here."""
+    words = [name for name in names if _is_missing_word(name)]
+    others = [name for name in names if name not in words]
+    if len(names) == 2:
+        return []
+    if not all(answer(name) is not None for name in others):
+        # Beside "mild" and "severe", "none" is a grade.
+        words = [word for word in words if label_key(word) != "none"]
+    return [word for word in words if not match_label(named, word)]
+
+
+def _word_behind_blanks(table: Table, column: str, codes: Integers) -> str | int:
+    """A column of 1 and "None" is read as numbers with gaps, though the word is its second label."""
+    cells = table.given()[column][codes == BLANK]
+    written = {label_key(cell): label_text(cell) for cell in cells.dropna().unique()}
+    is_one_word = len(written) == 1 and written.keys() <= MISSING_WORDS and not cells.isna().any()
+    return next(iter(written.values())) if is_one_word else BLANK
+
+
+def cut_names(value: float) -> tuple[str, str]:
+    return f"below {label_text(float(value))}", f"{label_text(float(value))} or more"
+
+
+def _cut(table: Table, column: str, value: float) -> Labels:
+    values = numbers(table, column, "cut")
+    above, below = values >= value, values < value
+    if not (above.any() and below.any()):
+        known = values[above | below]
+        span = f", which runs from {known.min():g} to {known.max():g}" if len(known) else ""
+        raise InputError(
+            f'A cut at {value:g} does not divide "{column}"{span}. Cut it inside its range.',
+            "cut_at",
+            code="measurement",
+        )
+    return Labels(cut_names(value), np.where(above | below, above, BLANK))
+
+
+def _blanks_as_no(labels: Labels, *, is_cut: bool) -> Labels:
+    """Blanks join the label that already says no, or the lower side of a cut."""
+    written = [name for name in labels.names if is_cut or answer(name) is False or _is_missing_word(name)]
+    return labels.renamed(labels.names, written[0] if written else "0" if labels.names == ("1",) else "no")
+
+
+def _is_missing_word(name: str) -> bool:
+    return label_key(name) in MISSING_WORDS
+
+
+def class_fates(names: Sequence[str], spec: DataSpec) -> list[str | int]:
+    """What each label is called after the data spec's merges, or SKIPPED."""
+    now = dict(zip(names, names, strict=True))
+
+    def current(label: str) -> str:
+        found = find_class(list(dict.fromkeys([*now.values(), *now])), label)
+        return now.get(found, found)
+
+    for label, joins in spec.merge:
+        source = current(label)
+        target = current(joins) if match_label([*now.values(), *now], joins) else joins.strip()
+        now = {name: target if fate == source else fate for name, fate in now.items()}
+    skipped = {current(label) for label in spec.skip_classes}
+    return [SKIPPED if fate in skipped else fate for fate in now.values()]
+
+
+def label_counts(table: Table, column: str) -> dict[str, int]:
+    """Rows for each label as written, before any cut or merge. Blanks are not counted."""
+    column = find_column(table, column)
+    codes, values = value_codes(table.frame[column])
+    labels = _as_written(table, column, codes, list(values))
+    return dict(zip(labels.names, labels.sizes().tolist(), strict=True))
+
+
+def find_class(classes: Sequence[str], label: object) -> str:
+    found = match_label(classes, label)
+    if found is None:
+        raise InputError(
+            f'There is no class "{label_text(label)}". The classes are {quoted(classes, 20)}.',
+            code="unknown-class",
+        )
+    return found
+
+
+def score_class(spec: DataSpec, classes: Sequence[str], column: str) -> str | None:
+    """The class whose score this column holds, where its name or its cells tell."""
+    return match_label(classes, spec.score_format(column).label or "") or class_named_by(column, classes)
+
+
+def default_positive(dataset: Dataset) -> str | None:
+    """Of two classes, the one that her score is for, or else `likely_positive`."""
+    spec, classes = dataset.spec, dataset.classes
+    if len(classes) != 2:
+        return None
+    if spec.scores and (scored := score_class(spec, classes, spec.scores[0])):
+        return classes[classes.index(scored) ^ spec.is_low(spec.scores[0])]
+    return likely_positive(spec, Labels(classes, dataset.y_true), dataset.weights)
+
+
+def likely_positive(spec: DataSpec, labels: Labels, weights: Floats | None) -> str:
+    """Of two classes, the one whose name says yes, or else the rarer."""
+    classes = labels.names
+    if named := positive_by_name(classes):
+        return named
+    for label, other in (classes, classes[::-1]):
+        if spec.blank_is_no and (answer(other) is False or _is_missing_word(other)):
+            return label
+    first, second = np.bincount(labels.codes - SKIPPED, weights, 4)[2:]
+    return classes[0 if first < second else 1]

@@ -1,0 +1,160 @@
+"""Score columns as numbers. The first table and any later one are read by the same resolved data spec."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..messages import InputError
+from ..reading import MISSING_WORDS
+from ..reading.spellings import answer, label_text, match_label
+from ..reading.table import ColumnRule, Table
+from ..wording import as_argument, quoted
+from .columns import numbers, value_codes
+from .dataset import DataSpec, ScoreFormat
+from .labels import class_fates, find_class
+from .missing import with_codes_blank
+from .score_text import text_numbers, text_vectors
+
+
+def score_rules(spec: DataSpec) -> dict[str, ColumnRule]:
+    """The columns that a new table needs for its scores, with the rule to read each by."""
+    rules = {}
+    for found in map(spec.score_format, spec.score_columns):
+        is_number = found.kind in ("number", "confidence", "percent confidence")
+        rules[found.column] = ColumnRule("number", found.decimal) if is_number else ColumnRule("category")
+        if found.predicted:
+            rules[found.predicted] = ColumnRule("category")
+    return rules
+
+
+def read_scores(table: Table, spec: DataSpec, classes: Sequence[str], column: str | None = None) -> Floats:
+    """A score for every row, in its own units and direction; NaN where it is blank or a code for missing.
+
+    `column` is one of `spec.scores`, by default the first. With a score for each class, the result has a
+    column for each of `classes`.
+    """
+    table = with_codes_blank(table, spec.missing)
+    cells = {
+        name: column_scores(table, spec, name)
+        for name in dict.fromkeys([column] if column else spec.score_columns)
+    }
+    return class_matrix(cells, spec, classes) if spec.class_scores else next(iter(cells.values()))
+
+
+def column_scores(table: Table, spec: DataSpec, column: str) -> Floats:
+    """One column's scores. Vectors that serve as class scores keep all their entries."""
+    found = spec.score_format(column)
+    if found.kind == "vector":
+        width = len(found.words) or 1
+        lack = f"a list of {width} numbers" if width > 1 else "a number in brackets"
+        matrix = _by_value(table, column, lambda texts: text_vectors(texts, width), lack)
+        if width > 1 and spec.class_scores:
+            return matrix
+        return matrix[:, found.words.index(found.label) if found.label else 0]
+    if found.kind == "grades":
+        lack = f"one of {quoted(found.words)}"
+        return _by_value(
+            table, column, lambda texts: _places(texts, found.words) + 1, lack, "score_order LABEL"
+        )
+    if found.predicted:
+        return _from_prediction(table, found, found.predicted)
+    if table.rules[column].kind == "category":
+        return _by_value(table, column, _numbers_or_answers, "a number")
+    return numbers(table, column, "score")
+
+
+def _from_prediction(table: Table, found: ScoreFormat, predicted: str) -> Floats:
+    places = _by_value(
+        table, predicted, lambda texts: _places(texts, found.words), f"one of {quoted(found.words)}"
+    )
+    confidence = np.ones(len(places)) if found.kind == "prediction" else numbers(table, found.column, "score")
+    if found.kind == "percent confidence":
+        confidence = np.round(confidence / 100, 15)
+    # Rounded, so that 1 - 0.93 reaches a threshold of 0.07.
+    scores = np.where(places == found.words.index(found.label), confidence, np.round(1 - confidence, 15))
+    return np.where(np.isnan(places), np.nan, scores)
+
+
+def _places(texts: pd.Index, words: Sequence[str]) -> Floats:
+    matches = (match_label(words, text) for text in texts)
+    return np.array([np.nan if word is None else words.index(word) for word in matches], dtype=float)
+
+
+def _numbers_or_answers(texts: pd.Index) -> Floats:
+    values = text_numbers(texts)
+    if len(texts) <= 10:
+        answers = np.array([answer(text) for text in texts], dtype=float)
+        return np.where(np.isnan(values), answers, values)
+    return values
+
+
+def _by_value(
+    table: Table, column: str, read: Callable[[pd.Index], Floats], lack: str, *options: str
+) -> Floats:
+    """Read each distinct value once, and refuse one that gives no score unless it stands for none."""
+    codes, values = value_codes(table.frame[column])
+    texts = values if table.rules[column].kind == "category" else pd.Index(map(label_text, values), dtype=str)
+    scores = read(texts)
+    is_odd = np.isnan(scores if scores.ndim == 1 else scores[:, 0])
+    unread = texts[is_odd].str.lower()
+    is_odd[is_odd] = ~(unread.isin(MISSING_WORDS) | unread.str.fullmatch(r"\[(nan|null|[, ])*\]"))
+    if is_odd.any():
+        row = int(np.append(is_odd, False)[codes].argmax())
+        fix = "Add it to the order" if options else "Correct the cell"
+        raise InputError(
+            f'The score column "{column}" cannot be read: data row {row + 1:,} holds '
+            f"{quoted(texts[codes[row]])}, which is not {lack}. {fix}, or mark it as missing.",
+            *options,
+            f"missing {as_argument(column, 'COLUMN')}={as_argument(texts[codes[row]], 'VALUE')}",
+            code="not-numbers",
+        )
+    return np.concatenate([scores, np.full((1, *scores.shape[1:]), np.nan)])[codes]
+
+
+def class_matrix(cells: dict[str, Floats], spec: DataSpec, classes: Sequence[str]) -> Floats:
+    """A column for each class, from each score column's `column_scores`. Merged classes add up."""
+
+    def part(label: str, column: str) -> Floats:
+        if cells[column].ndim == 1:
+            return cells[column]
+        words = spec.score_format(column).words
+        return cells[column][:, words.index(find_class(words, label))]
+
+    sums = []
+    for name, pairs in _class_pairs(spec, classes).items():
+        parts = np.array([part(*pair) for pair in pairs])
+        if len(pairs) > 1 and not (spec.merge and not ((parts < 0) | (parts > 1)).any()):
+            columns = [column for _, column in pairs]
+            raise InputError(
+                f'The class "{name}" has more than one score column: {quoted(columns)}. '
+                "Give it one; only the probabilities of merged classes can be added up."
+            )
+        sums.append(parts.sum(axis=0))
+    return np.column_stack(sums)
+
+
+def class_columns(spec: DataSpec, classes: Sequence[str]) -> dict[str, list[str]]:
+    return {name: [column for _, column in pairs] for name, pairs in _class_pairs(spec, classes).items()}
+
+
+def _class_pairs(spec: DataSpec, classes: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
+    edited = [*spec.skip_classes, *(label for pair in spec.merge for label in pair)]
+    known = list(classes)
+    for label in edited:
+        known += [] if match_label(known, label) else [label]
+    fates = dict(zip(known, class_fates(known, spec), strict=True))
+    pairs: dict[str, list[tuple[str, str]]] = {name: [] for name in classes}
+    for label, column in spec.class_scores:
+        fate = fates[match_label(known, label) or find_class(classes, label)]
+        if isinstance(fate, str) and fate in pairs:
+            pairs[fate].append((label, column))
+    if lacking := [name for name, found in pairs.items() if not found]:
+        raise InputError(
+            f"There is no score column for {quoted(lacking)}. Give each class one, or leave the class out.",
+            "class_score LABEL=COLUMN",
+            "skip_class LABEL",
+            code="class-without-score",
+        )
+    return pairs

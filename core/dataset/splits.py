@@ -1,0 +1,272 @@
+"""Hold out the test rows: at random, by the user's marks, by group or by time."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Flags, Floats, Integers
+from ..guesses.owners import owner_codes
+from ..messages import InputError, Note
+from ..wording import as_argument, counted, listed, quoted
+from .columns import magnitudes, value_codes
+from .copies import copies_for_test, copy_ids
+from .dataset import Dataset
+from .folds import Fold, Splitter, nearest_end
+from .labels import read_labels
+from .marks import marked_sides
+
+FOLDS = 5
+_TEST_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    tuning: Integers  # table positions, ascending
+    test: Integers  # empty unless the dataset has test rows
+    groups: Integers | None  # an id for each table row, where there is a group column
+    description: str
+    notes: tuple[Note, ...]
+    splitter: Splitter
+    training: Integers  # the rows that her own model was trained on, where there are others to tune on
+
+    def folds(self, rows: Integers, count: int = FOLDS) -> list[Fold]:
+        """Up to `count` pairs of training and held-out rows, from any rows in use.
+
+        Each training side holds every class that `rows` holds. Each row is held out once, except
+        that the first block of a split by time never is.
+        """
+        return self.splitter.folds(np.asarray(rows), count)
+
+
+def split(dataset: Dataset) -> Split:
+    spec, rows = dataset.spec, dataset.rows
+    groups = group_ids(dataset)
+    copies, notes = copy_ids(dataset)
+    splitter, splitter_notes = _splitter(dataset, groups, copies)
+    notes += splitter_notes
+    if not dataset.has_test_rows:
+        return Split(rows, rows[:0], groups, "", tuple(notes), splitter, rows[:0])
+    is_training = np.zeros(len(rows), dtype=bool)
+    if spec.split_column is not None:
+        is_test, is_training, mark_notes = _by_marks(dataset, spec.split_column)
+        notes += mark_notes
+        description = f'the rows that "{spec.split_column}" marks for testing'
+    elif splitter.times is not None:
+        is_test = _latest_fifth(dataset, splitter.times[rows], splitter.cases[rows])
+        description = f'the latest fifth by "{spec.split_time}"'
+    else:
+        copies, present = copies_for_test(dataset, copies), copies
+        steady = splitter if copies is present else _splitter(dataset, groups, copies)[0]
+        is_test = _random_fifth(_in_usual_order(dataset, steady), rows, _uses(dataset))
+        description = "a random fifth, stratified"
+        if groups is not None:
+            description += f', with each "{spec.split_group}" on one side'
+
+    tuning, test = rows[~is_test & ~is_training], rows[is_test]
+    if not (learned := splitter.class_sizes(tuning) > 0).all():
+        where = "among the validation rows" if is_training.any() else f"outside the test rows ({description})"
+        raise splitter.refusal(~learned, f"no rows {where}")
+    notes += _copy_notes(dataset, copies, is_test)
+    if groups is not None:
+        notes += _shared_group_notes(dataset, groups[rows], is_test)
+    notes += _untested_notes(splitter, test)
+    if not spec.has_own_scores:
+        notes += _unscored_notes(splitter, tuning)
+    return Split(tuning, test, groups, description, tuple(notes), splitter, rows[is_training])
+
+
+def _uses(dataset: Dataset) -> list[str]:
+    """What the rows are needed for. Own scores need no training."""
+    return ["tune", "test"] if dataset.spec.has_own_scores else ["train", "tune", "test"]
+
+
+def _by_marks(dataset: Dataset, column: str) -> tuple[Flags, Flags, list[Note]]:
+    """Which rows are test rows, and which are kept apart because her model was trained on them."""
+    sides = marked_sides(dataset.table, column, dataset.rows, dataset.spec.test_values)
+    trained, validated = int(sides["train"].sum()), int(sides["validation"].sum())
+    apart, notes = np.zeros(len(dataset.rows), dtype=bool), []
+    if trained and validated and dataset.spec.has_own_scores:
+        apart = sides["train"]
+        text = (
+            f'The threshold is chosen on the {counted(validated, "row")} that "{column}" marks for '
+            f"validation, not on the {counted(trained, 'training row')}: scores flatter a model on the rows "
+            "that it was trained on."
+        )
+        notes.append(Note("training-rows", text))
+    elif trained and validated:
+        text = f'The tuning rows include {counted(validated, "row")} that "{column}" marks for validation.'
+        notes.append(Note("validation-rows", text))
+    elif trained and dataset.spec.has_own_scores:
+        text = (
+            f"The threshold is chosen on the {counted(trained, 'row')} outside the test rows. If your model "
+            "was trained on them, their figures flatter it, and the threshold may not suit new rows. Trust "
+            "the test rows, or choose on rows that the model never saw."
+        )
+        notes.append(Note("tuned-on-training-rows", text, "warning"))
+    return sides["test"], apart, notes
+
+
+def group_ids(dataset: Dataset) -> Integers | None:
+    """An id for each table row (-1 where a blank group leaves it out), or None without a group column."""
+    spec = dataset.spec
+    if spec.split_group is None:
+        return None
+    column = dataset.table.frame[spec.split_group]
+    if spec.split_group not in spec.guessed:
+        return value_codes(column)[0].astype(np.int64)
+    codes = owner_codes(column)
+    return np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+
+
+def build_splitter(dataset: Dataset) -> Splitter:
+    """What cuts any of the dataset's rows into folds, as `split` does."""
+    return _splitter(dataset, group_ids(dataset), copy_ids(dataset)[0])[0]
+
+
+def _splitter(
+    dataset: Dataset, groups: Integers | None, copies: Integers | None
+) -> tuple[Splitter, list[Note]]:
+    spec, size = dataset.spec, len(dataset.y_true)
+    weighty = np.ones(size, dtype=bool) if dataset.weights is None else dataset.weights > 0
+    cases = np.ones(size) if dataset.case_counts is None else dataset.case_counts
+    splitter = Splitter(
+        dataset.classes,
+        dataset.y_true,
+        weighty,
+        cases,
+        spec.seed,
+        ways_out=("split_random",) if spec.guessed else (),
+    )
+    if spec.split_time is not None:
+        return replace(splitter, times=_times(dataset, spec.split_time)), []
+    if groups is None and copies is None and not spec.count:
+        return splitter, []
+    units = np.arange(size)
+    notes: list[Note] = []
+    if groups is not None:
+        units[dataset.rows], notes = _joined(groups[dataset.rows], copies)
+    elif copies is not None:
+        units[dataset.rows] = copies
+    unit_name = "distinct rows" if groups is None else f'separate groups of "{spec.split_group}"'
+    return replace(splitter, units=units, unit_name=unit_name), notes
+
+
+def _joined(groups: Integers, copies: Integers | None) -> tuple[Integers, list[Note]]:
+    """Groups that share a copied row go together, unless that chains most of the table into one."""
+    if copies is None:
+        return groups, []
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    group_of_copy = np.empty(copies.max() + 1, dtype=groups.dtype)
+    group_of_copy[copies] = groups
+    links = coo_array((np.ones(len(groups)), (groups, group_of_copy[copies])), shape=(groups.max() + 1,) * 2)
+    joined = connected_components(links, directed=False)[1][groups]
+    if np.bincount(joined).max() <= max(len(groups) / 2, np.bincount(groups).max()):
+        return joined, []
+    text = "Equal rows link most of the groups, so only the groups themselves are kept on one side."
+    return groups, [Note("linked-groups", text, "warning")]
+
+
+def _times(dataset: Dataset, column: str) -> Floats:
+    cells = dataset.table.frame[column]
+    if dataset.table.rules[column].kind == "category":
+        raise InputError(
+            f'The time column "{column}" is not read as dates or numbers: it holds '
+            f"{quoted(cells.cat.categories[:3])}. Set its kind to date, or write its dates like 2024-03-31.",
+            f"kind {as_argument(column, 'COLUMN')}=date",
+            code="split-time",
+        )
+    return magnitudes(cells)
+
+
+def _latest_fifth(dataset: Dataset, times: Floats, cases: Floats) -> Flags:
+    moments, moment = np.unique(times, return_inverse=True)
+    uses = _uses(dataset)
+    if len(moments) < len(uses):
+        raise InputError(
+            f'"{dataset.spec.split_time}" holds only {counted(len(moments), "distinct time")}. A split '
+            f"by time needs {len(uses)}: to {listed(uses)} on. Choose a finer column, or split another way.",
+            code="split-time",
+        )
+    elapsed = np.bincount(moment, cases).cumsum()
+    return moment > max(len(uses) - 2, nearest_end(elapsed, elapsed[-1] * (1 - 1 / _TEST_FOLDS)))
+
+
+def _in_usual_order(dataset: Dataset, splitter: Splitter) -> Splitter:
+    """So that the order in which she lists the classes does not move the test rows."""
+    if not dataset.spec.class_order:
+        return splitter
+    usual = read_labels(dataset.table, replace(dataset.spec, class_order=())).names
+    classes = sorted(splitter.classes, key=lambda name: usual.index(name) if name in usual else len(usual))
+    codes = np.array([*map(classes.index, splitter.classes), -1])
+    return replace(splitter, classes=tuple(classes), y_true=codes[splitter.y_true])
+
+
+def _random_fifth(splitter: Splitter, rows: Integers, uses: list[str]) -> Flags:
+    if splitter.units is not None:
+        weighty = rows[splitter.weighty[rows]]
+        pairs = pd.unique(splitter.units[weighty] * len(splitter.classes) + splitter.y_true[weighty])
+        too_few = np.bincount(pairs % len(splitter.classes)) < len(uses)
+        if too_few.any():
+            raise splitter.refusal(
+                too_few, f"fewer than {len(uses)} {splitter.unit_name}, too few to {listed(uses)} on"
+            )
+    folds = splitter.stratify(rows, _TEST_FOLDS, stream=0)
+    # Whole groups can leave a fold empty, short of a class, or far from a fifth.
+    classes_held = np.count_nonzero(splitter.classes_held(rows, folds, _TEST_FOLDS), axis=1)
+    shares = np.bincount(folds, splitter.cases[rows], _TEST_FOLDS) / splitter.cases[rows].sum()
+    return folds == np.lexsort((np.abs(shares - 1 / _TEST_FOLDS) > 0.05, -classes_held))[0]
+
+
+def _copy_notes(dataset: Dataset, copies: Integers | None, is_test: Flags) -> list[Note]:
+    if copies is None or dataset.spec.count:
+        return []
+    crossing = int(np.isin(copies[is_test], copies[~is_test]).sum())
+    if crossing:
+        text = (
+            f"Your split puts {counted(crossing, 'test row')} apart from a tuning row with the same "
+            "features. If those are copies, the test results are too good: remove them, or split at random."
+        )
+        return [Note("copies-across-split", text, "warning")]
+    if dataset.spec.split_time is not None:
+        return []
+    repeats = counted(len(copies) - copies.max() - 1, "repeat")
+    text = f"Rows with the same features ({repeats}) stay on one side of every split."
+    return [Note("copied-rows", text)]
+
+
+def _shared_group_notes(dataset: Dataset, groups: Integers, is_test: Flags) -> list[Note]:
+    if dataset.spec.split_column is None:
+        return []
+    shared = len(np.intersect1d(groups[is_test], groups[~is_test]))
+    text = (
+        f'"{dataset.spec.split_column}" puts {counted(shared, "group")} of "{dataset.spec.split_group}" on '
+        "both sides, so the test results may be too good for groups that are new."
+    )
+    return [Note("groups-across-split", text, "warning")] if shared else []
+
+
+def _untested_notes(splitter: Splitter, test: Integers) -> list[Note]:
+    absent = [
+        name for name, size in zip(splitter.classes, splitter.class_sizes(test), strict=True) if not size
+    ]
+    text = f"The test rows hold no case of {quoted(absent)}, so some test results are undefined."
+    return [Note("class-not-tested", text, "warning")] if absent else []
+
+
+def _unscored_notes(splitter: Splitter, tuning: Integers) -> list[Note]:
+    if splitter.times is None:
+        return []
+    first_block = splitter.folds(tuning, FOLDS)[0][0]
+    never_scored = splitter.class_sizes(first_block) == splitter.class_sizes(tuning)
+    if never_scored.any():
+        raise splitter.refusal(
+            never_scored, "no tuning rows after the earliest ones, which are only trained on"
+        )
+    text = (
+        f"Folds run forward in time. Nothing comes before the earliest {counted(len(first_block), 'row')}, "
+        "which are trained on but not scored."
+    )
+    return [Note("unscored-rows", text)]

@@ -1,7 +1,0 @@
-"""A study as one file: a zip of JSON, arrays and Parquet, with no pickle. docs/study-format.md defines it."""
-
-from .manifest import SUFFIX
-from .reading import is_study, read_study
-from .writing import study_bytes
-
-__all__ = ["SUFFIX", "is_study", "read_study", "study_bytes"]

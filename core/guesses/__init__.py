@@ -1,0 +1,1 @@
+"""What is assumed of a table where the user has not said: its label, scores, identifiers and split."""

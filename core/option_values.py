@@ -1,0 +1,200 @@
+"""Values as people type them, on the command line, in a form or in a link."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from .messages import InputError
+from .scoring.bands import MOST_BANDS
+from .scoring.classes import CostMatrix
+from .scoring.costs import Costs, Price, Scaled
+from .scoring.limits import Capacity
+from .scoring.sweep import OUTCOMES
+
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
+_NUMBER = r"[$€£]?\d[\d,.]*(?:[eE][+-]?\d+|%)?|\.\d+"
+_FACTOR, _PLUS = rf"(?P<factor>-?(?:{_NUMBER}))", rf"(?:\s*(?P<plus>[+-]\s*(?:{_NUMBER})))?"
+_COLUMN = r"(?P<column>[^*\s](?:[^*]{0,200}?[^*\s])??)"
+EXPRESSIONS = [
+    re.compile(form)
+    for form in (
+        rf"{_COLUMN}\s*\*\s*{_FACTOR}{_PLUS}",
+        rf"(?P<plus>-?(?:{_NUMBER}))\s*\+\s*(?:{_FACTOR}\s*\*\s*)?{_COLUMN}",
+        rf"(?:{_FACTOR}\s*\*\s*)?{_COLUMN}{_PLUS}",
+    )
+]
+LARGEST = 1e300  # sums of a few such numbers stay finite
+CURRENCY = re.compile(r"^(-?)[$€£]\s*")
+
+
+def number(typed: Any) -> float:
+    text = CURRENCY.sub(r"\1", str(typed).strip().replace("−", "-"))
+    digits = text.removesuffix("%").strip()
+    if THOUSANDS.fullmatch(digits):
+        digits = digits.replace(",", "")
+    elif DECIMAL_COMMA.fullmatch(digits):
+        digits = digits.replace(",", ".")
+    try:
+        value = float(Decimal(digits).scaleb(-2)) if text.endswith("%") else float(digits)
+    except (ArithmeticError, ValueError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f'"{typed}" is not a number.')
+    if abs(value) > LARGEST:
+        raise InputError(f"{value:g} is too large. Give a number within ±{LARGEST:g}.", code="too-large")
+    return value
+
+
+def whole(typed: Any) -> int:
+    if not (value := number(typed)).is_integer():
+        raise InputError(f'"{typed}" is not a whole number.')
+    return int(value)
+
+
+def seed(typed: Any) -> int:
+    if not 0 <= (value := whole(typed)) < 2**32:
+        raise InputError("The seed must be a whole number from 0 to 4,294,967,295.")
+    return value
+
+
+def switch(typed: Any) -> bool:
+    return typed.lower() not in ("0", "false", "no") if isinstance(typed, str) else bool(typed)
+
+
+def one_of(choices: Sequence[str], what: str) -> Callable[[Any], str]:
+    def parse(typed: Any) -> str:
+        if typed not in choices:
+            raise InputError(f'"{typed}" is not a known {what}. Choose from: {", ".join(choices)}.')
+        return str(typed)
+
+    return parse
+
+
+def some_of(choices: Sequence[str], what: str) -> Callable[[Any], tuple[str, ...]]:
+    return lambda typed: tuple(dict.fromkeys(map(one_of(choices, what), names(typed))))
+
+
+def bands(typed: Any) -> int | tuple[float, ...]:
+    """A count, or edges. A lone whole number is a count, so a lone edge is written with a comma after it."""
+    is_list = "," in typed if isinstance(typed, str) else isinstance(typed, Iterable)
+    edges = sorted(
+        {
+            number(edge)
+            for edge in (typed.strip(", ").split(",") if isinstance(typed, str) else _entries(typed))
+        }
+    )
+    if not 0 < len(edges) < MOST_BANDS:
+        raise InputError(f"Give from 1 to {MOST_BANDS - 1} edges.")
+    if is_list or not edges[0].is_integer():
+        return tuple(edges)
+    if not 1 <= edges[0] <= MOST_BANDS:
+        raise InputError(f'There can be 1 to {MOST_BANDS} bands. For one edge there, write "{typed},".')
+    return int(edges[0])
+
+
+def _entries(typed: Any) -> list[Any]:
+    if isinstance(typed, Mapping):
+        return list(typed.items())
+    return list(typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
+
+
+def names(typed: Any) -> tuple[str, ...]:
+    return tuple(map(str, _entries(typed)))
+
+
+def capacity(typed: Any) -> Capacity:
+    """500 is a count; 5% and 0.05 are shares."""
+    value = number(typed)
+    return Capacity(value, str(typed).strip().endswith("%") or 0 < value < 1)
+
+
+def number_or_name(typed: Any) -> float | str:
+    try:
+        return number(typed)
+    except InputError as error:
+        if error.code == "too-large":
+            raise
+        return str(typed).strip()
+
+
+def cost(typed: Any) -> Price:
+    """Text that is no number may be a column or an expression, which only the table can tell."""
+    return Scaled(**typed) if isinstance(typed, Mapping) else number_or_name(typed)
+
+
+def expression(text: str) -> Scaled | None:
+    """A number times a column, plus a number. It is matched, and never evaluated."""
+    text = re.sub(r"^-\s*(?=[^\W\d][^*]*$)", "-1*", text.replace("−", "-").replace("×", "*"))
+    for form in EXPRESSIONS:
+        if found := form.fullmatch(text):
+            factor, plus = (found[part] and re.sub(r"[\s+]", "", found[part]) for part in ("factor", "plus"))
+            return Scaled(number(factor or 1), found["column"], number(plus or 0))
+    return None
+
+
+def costs(typed: Any) -> Costs:
+    # A comma starts a new outcome only before its name, so "fn=1,000" and names with commas stay whole.
+    entries = [
+        part
+        for entry in _entries(typed)
+        for part in (re.split(r",\s*(?=\w+\s*=)", entry) if isinstance(entry, str) else [entry])
+    ]
+    named = _once((outcome.lower(), cost(value)) for outcome, value in map(_pair, entries))
+    if unknown := set(named) - set(OUTCOMES):
+        raise InputError(
+            f'"{min(unknown)}" is not an outcome. Costs are for tp, fp, fn and tn, as in fn=5,fp=1.'
+        )
+    return Costs(**named)
+
+
+def class_costs(typed: Any) -> CostMatrix | str:
+    """A preset's name, rows such as "0,1,4;2,0,1;8,2,0", or nested sequences."""
+    if isinstance(typed, str) and typed in ("equal", "distance"):
+        return typed
+    rows = [row.split(",") for row in typed.split(";")] if isinstance(typed, str) else typed
+    if not (isinstance(rows, Iterable) and all(isinstance(row, Iterable) for row in rows)):
+        raise InputError("The class costs are equal, distance, or a row of costs for each class.")
+    return tuple(tuple(map(number, row)) for row in rows)
+
+
+def _pair(entry: Any, *, at_last: bool = False) -> tuple[str, Any]:
+    if isinstance(entry, list | tuple) and len(entry) == 2:
+        return str(entry[0]), entry[1]
+    name, equals, value = str(entry).rpartition("=") if at_last else str(entry).partition("=")
+    if not (equals and name.strip() and value.strip()):
+        raise InputError(f'This takes NAME=VALUE; it was given "{entry}".')
+    return name.strip(), value.strip()
+
+
+def _once(entries: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, value in entries:
+        if found.setdefault(name, value) != value:
+            raise InputError(f'"{name}" is given twice, with different values. Keep one.')
+    return found
+
+
+def pair_list(typed: Any) -> tuple[tuple[str, str], ...]:
+    """From a mapping, whose values may be lists, or from texts like NAME=VALUE."""
+    found = (_pair(entry, at_last=True) for entry in _entries(typed))
+    return tuple((name, value) for name, values in found for value in names(values))
+
+
+def pairs(typed: Any) -> tuple[tuple[str, str], ...]:
+    return tuple(_once(pair_list(typed)).items())
+
+
+def number_pairs(typed: Any) -> tuple[tuple[str, float], ...]:
+    return tuple((name, number(value)) for name, value in pairs(typed))
+
+
+def directions(typed: Any) -> tuple[tuple[str, str], ...]:
+    return tuple((column, one_of(("low", "high"), "end")(end.lower())) for column, end in pairs(typed))
+
+
+def parameters(typed: Any) -> tuple[tuple[str, Any], ...]:
+    """A ModelSpec reads the values."""
+    return tuple(_once(map(_pair, _entries(typed))).items())

@@ -1,0 +1,104 @@
+"""Which spellings are one category."""
+
+import re
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..messages import Note
+from ..wording import quoted
+from .cells import MANY_IDENTIFIERS, PADDING, QUOTED, Column, mask, matches
+
+_WHOLE = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
+_STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}  # curly quotes
+
+
+def category_key(text: str) -> str:
+    """Equal for two spellings that differ only in case, padding, enclosing quotes, or 1 against 1.0."""
+    return _fold(re.sub(QUOTED, r"\1\2", text.strip(PADDING)).strip(PADDING))
+
+
+def _fold(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_STRAIGHT)
+    return re.sub(_WHOLE, r"\1", text)
+
+
+def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
+    """Categories are sorted and take their commonest spelling, so the order of rows does not matter."""
+    distinct = column.distinct
+    spellings, spelling_of = _composed(distinct.texts), np.arange(len(distinct.texts))
+    if not spellings.equals(distinct.cells):
+        spellings, spelling_of = _encode(spellings)
+    keys = _keys(spellings)
+    winner = np.arange(len(spellings))
+    may_merge = not _one_to_one(spellings, keys)
+    if may_merge or not len(spellings) == len(distinct.codes) > MANY_IDENTIFIERS:
+        order = pc.sort_indices(spellings).to_numpy()
+        spellings, keys, spelling_of = spellings.take(order), keys.take(order), _inverse(order)[spelling_of]
+    if may_merge:
+        key_of = _encode(keys)[1]
+        ranked = np.lexsort((-np.bincount(spelling_of, weights=distinct.counts), key_of))
+        winner = ranked[np.searchsorted(key_of[ranked], key_of)]
+    merged = winner != np.arange(len(spellings))
+    kept = ~merged & mask(pc.not_equal(spellings, ""))
+    codes = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)[winner][spelling_of]
+    values = pd.Categorical.from_codes(
+        codes[distinct.codes], dtype=_dtype(spellings.filter(kept)), validate=False
+    )
+    if column.levels:
+        rank = {category_key(level): place for place, level in enumerate(column.levels)}
+        ordered = sorted(values.categories, key=lambda name: rank.get(category_key(name), len(rank)))
+        values = values.reorder_categories(ordered, ordered=True)
+    if not merged.any():
+        return values, []
+    example = int(merged.argmax())
+    text = (
+        f"In column {quoted(column.name)}, spellings of one value were merged, such as "
+        f"{quoted(spellings[example].as_py())} into {quoted(spellings[winner[example]].as_py())}."
+    )
+    return values, [Note("spellings-merged", text)]
+
+
+def _dtype(spellings: pa.Array) -> pd.CategoricalDtype:
+    names = pd.Index(pd.array(spellings, dtype="str"))
+    if len(names) <= MANY_IDENTIFIERS:
+        return pd.CategoricalDtype(names)
+    # The public way proves again that they are distinct, and keeps a Python object for each.
+    return pd.CategoricalDtype._from_fastpath(names, ordered=False)
+
+
+def _one_to_one(spellings: pa.Array, keys: pa.Array) -> bool:
+    if keys.equals(spellings) or pc.ascii_upper(keys).equals(spellings):
+        return True
+    return len(keys.unique()) == len(keys)
+
+
+def _encode(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    encoded = texts.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _inverse(order: np.ndarray) -> np.ndarray:
+    inverse = np.empty(len(order), np.int32)
+    inverse[order] = np.arange(len(order))
+    return inverse
+
+
+def _composed(texts: pa.Array) -> pa.Array:
+    if pc.all(pc.string_is_ascii(texts)).as_py():
+        return texts
+    return pa.array([unicodedata.normalize("NFC", text) for text in texts.to_pylist()], texts.type)
+
+
+def _keys(texts: pa.Array) -> pa.Array:
+    """`_fold` for a whole array; most cells need only lower case."""
+    special = ~mask(pc.string_is_ascii(texts))
+    ends_in_zero = mask(pc.ends_with(texts, "0"))
+    special[ends_in_zero] |= matches(texts.filter(ends_in_zero), _WHOLE)
+    if not special.any():
+        return pc.ascii_lower(texts)
+    folded = pa.array([_fold(text) for text in texts.filter(special).to_pylist()], texts.type)
+    return pc.replace_with_mask(pc.ascii_lower(texts), pa.array(special), folded)

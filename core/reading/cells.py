@@ -1,0 +1,146 @@
+"""Cells before they are typed, and what blank, padded and missing mean."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..wording import quoted
+
+# As category_key spells them.
+MISSING_WORDS = frozenset(
+    {"na", "n/a", "n.a.", "n.a", "n\\a", "nan", "-nan", "nat", "none", "null", "(null)", "nil", "\\n", "<na>"}
+    | {"?", "??", "-", "--", "---", "–", "—", ".", "..", "missing", "(blank)", "<null>", "[null]"}
+    | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    | {"0000-00-00", "0000-00-00 00:00:00"}
+)
+_ABSENT = pa.array(["", *MISSING_WORDS])
+PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+QUOTED = r"""^(?:=?"([^"]*)"|'([^']*)')$"""
+SAMPLE = 200
+MANY_IDENTIFIERS = 10_000  # from here a column in which no two rows agree takes short cuts
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every row of a file or sheet as text, titles and header included."""
+
+    columns: list[pa.ChunkedArray]
+    widths: np.ndarray | None = None  # cells on each line of a text file
+    stored: np.ndarray | None = None  # a workbook's own values
+    bare_commas: bool = False  # an extra cell may then be half of a decimal comma
+
+    @property
+    def height(self) -> int:
+        return len(self.columns[0])
+
+    def rows(self, positions: Sequence[int]) -> list[list[str]]:
+        """A few rows, unpadded."""
+        if not len(positions):
+            return []
+        first, wanted = min(positions), np.asarray(positions)
+        span, offsets = int(wanted.max()) - first + 1, pa.array(wanted - first)
+        columns = [column.slice(first, span).take(offsets).to_pylist() for column in self.columns]
+        return [[cell.strip(PADDING) for cell in row] for row in zip(*columns, strict=True)]
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """A text column as its distinct cells, so that each is judged once."""
+
+    cells: pa.Array
+    codes: np.ndarray
+
+    @cached_property
+    def texts(self) -> pa.Array:
+        """Without padding or enclosing quotes, so two may now be equal."""
+        return tidy(self.cells)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    @cached_property
+    def blank(self) -> np.ndarray:
+        return mask(pc.equal(self.texts, ""))
+
+    @cached_property
+    def absent(self) -> np.ndarray:
+        return is_absent(self.texts)
+
+    @property
+    def present(self) -> pa.Array:
+        return self.texts.filter(~self.absent)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: pa.ChunkedArray  # text without nulls, or numbers or timestamps that the source had typed
+    rows: Sequence[int] | np.ndarray  # as the user counts them
+    stored_numbers: frozenset[str] = frozenset()  # texts that stand for typed numbers: no mark to guess
+    categorical: bool = False  # the source says so
+    levels: tuple[str, ...] = ()  # the categories from least to most, where the source orders them
+
+    @property
+    def is_text(self) -> bool:
+        return bool(pa.types.is_string(self.cells.type) or pa.types.is_large_string(self.cells.type))
+
+    @cached_property
+    def text(self) -> pa.ChunkedArray:
+        if self.is_text:
+            return self.cells
+        cells = self.cells
+        if pa.types.is_floating(cells.type):
+            with suppress(pa.ArrowInvalid):  # whole numbers are spelt out, never 1.2e+10
+                cells = cells.cast(pa.int64())
+        return cells.cast(pa.string()).fill_null("")
+
+    @cached_property
+    def distinct(self) -> Distinct:
+        encoded = self.text.dictionary_encode().combine_chunks()
+        return Distinct(encoded.dictionary, encoded.indices.to_numpy())
+
+    def first(self, among_distinct: np.ndarray) -> str:
+        """Names the first such cell, to begin a message."""
+        position = int(among_distinct[self.distinct.codes].argmax())
+        value = quoted(self.text[position].as_py())
+        return f"Column {quoted(self.name)} has {value} in row {self.rows[position]}"
+
+
+def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
+    return mask(pc.match_substring_regex(texts, pattern))
+
+
+def tidy(texts: pa.Array) -> pa.Array:
+    texts = pc.utf8_trim(texts, PADDING)
+    if pc.any(pc.or_(pc.ends_with(texts, '"'), pc.ends_with(texts, "'"))).as_py():
+        texts = pc.utf8_trim(pc.replace_substring_regex(texts, QUOTED, r"\1\2"), PADDING)
+    return texts
+
+
+def is_blank(texts: pa.ChunkedArray) -> np.ndarray:
+    return mask(pc.equal(pc.utf8_trim(texts, PADDING), ""))
+
+
+def is_absent(texts: pa.Array) -> np.ndarray:
+    return mask(pc.is_in(pc.ascii_lower(texts), _ABSENT))
+
+
+def is_empty(cells: pa.ChunkedArray) -> bool:
+    if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
+        return bool(cells.null_count == len(cells))
+    return bool(is_blank(cells[:1]).all() and is_blank(cells).all())
+
+
+def spread(texts: pa.Array) -> pa.Array:
+    """A sample from the whole length."""
+    return texts if len(texts) <= SAMPLE else texts.take(np.linspace(0, len(texts) - 1, SAMPLE, dtype=int))

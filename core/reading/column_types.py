@@ -1,0 +1,152 @@
+"""Types all the columns of a table, letting one column settle what another leaves open."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..messages import Note
+from ..wording import quoted
+from .categories import read_categories
+from .cells import Column, matches, spread
+from .dates import DAY_FIRST, MONTH_FIRST, Dates
+from .kinds import ColumnGuess, draft_column
+from .table import ColumnError, ColumnRule, Kind, ReadOptions
+
+_ORDERS = {"dmy": DAY_FIRST, "mdy": MONTH_FIRST}
+
+
+@dataclass(frozen=True)
+class Typed:
+    frame: pd.DataFrame
+    rules: dict[str, ColumnRule]
+    decimal: str
+    notes: list[Note]
+
+
+def type_columns(
+    columns: Sequence[Column],
+    kinds: Mapping[str, Kind],
+    options: ReadOptions,
+    trained: Mapping[str, ColumnRule] | None,
+) -> Typed:
+    """With `trained`, the other columns are only carried along, so they never stop the reading."""
+    drafts, errors = {}, []
+    for column in columns:
+        try:
+            rule = (trained or {}).get(column.name)
+            drafts[column.name] = draft_column(
+                column, kinds.get(column.name), rule.last_year if rule else None
+            )
+        except ColumnError as error:
+            drafts[column.name] = ColumnGuess("category")
+            errors.append(error)
+    proved = {
+        kind: _only(frozenset().union(*(draft.marks for draft in drafts.values() if draft.kind == kind)))
+        for kind in ("number", "date")
+    }
+    told = {"number": options.decimal, "date": _ORDERS.get(options.date_order or "")}
+    values, rules, notes = {}, {}, []
+    for column in columns:
+        name, draft = column.name, drafts.pop(column.name)
+        rule = (trained or {}).get(name)
+        learnt = None if rule is None else rule.decimal if draft.kind == "number" else rule.date_format
+        # A column that proves both marks is not settled by its neighbours.
+        nearby = None if draft.marks else proved.get(draft.kind) or learnt
+        mark = _only(draft.marks) or told.get(draft.kind) or nearby
+        try:
+            values[name], found = _values(column, draft, mark, options.separator)
+        except ColumnError as error:
+            draft = ColumnGuess("category")
+            values[name], found = read_categories(column)
+            errors.append(error)
+        rules[name] = column_rule(column, draft, mark)
+        notes += found if trained is None or rule else []
+    _refuse([error for error in errors if trained is None or error.column in trained])
+    return Typed(pd.DataFrame(values, copy=False), rules, options.decimal or proved["number"] or ".", notes)
+
+
+def _only(marks: frozenset[str]) -> str | None:
+    return next(iter(marks)) if len(marks) == 1 else None
+
+
+def _values(
+    column: Column, draft: ColumnGuess, mark: str | None, separator: str | None
+) -> tuple[np.ndarray | pd.Categorical, list[Note]]:
+    if draft.values is not None:
+        return draft.values, draft.notes
+    if draft.readings is None:
+        return read_categories(column)
+    ambiguous = draft.readings.ambiguous
+    if mark is None and ambiguous.any():
+        if draft.kind == "date":
+            raise ColumnError(
+                f"{column.first(ambiguous)}, and the file does not settle whether the day or the month "
+                "comes first. Set the date order.",
+                "date_order dmy or mdy",
+                code="ambiguous-date",
+                column=column.name,
+            )
+        # 1.234 is taken at face value unless the file gives a reason for doubt.
+        if separator == ";" or draft.marks or matches(column.distinct.texts.filter(ambiguous), ",").any():
+            raise ColumnError(
+                f"{column.first(ambiguous)}, and the file does not settle whether that mark is for "
+                "decimals or thousands. Set the decimal mark.",
+                "decimal",
+                code="ambiguous-number",
+                column=column.name,
+            )
+    return draft.readings.values(mark or ".")[column.distinct.codes], draft.notes
+
+
+def _refuse(errors: list[ColumnError]) -> None:
+    if errors:
+        first = errors[0]
+        others = [error.column for error in errors[1:] if error.code == first.code]
+        also = f" The same goes for {quoted(others)}." if others else ""
+        raise ColumnError(f"{first.text}{also}", *first.options, code=first.code, column=first.column)
+
+
+_STANDARD = {
+    "number": r"^ *[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)? *$",
+    "date": r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$",
+}
+_OFFSET = (
+    r"(?i):\d\d(?:[.,]\d+)? ?(?:[ap]m)? ?(?:z|utc|gmt|(?:utc|gmt)?(?P<hours>[+-]\d\d):?(?P<minutes>\d\d)?)$"
+)
+
+
+def column_rule(column: Column, draft: ColumnGuess, mark: str | None) -> ColumnRule:
+    if draft.kind == "category":
+        return ColumnRule("category")
+    formatted = _is_formatted(column, draft, mark)
+    if draft.kind == "number":
+        return ColumnRule("number", decimal=mark or ".", formatted=formatted)
+    return ColumnRule(
+        "date",
+        date_format=mark,
+        formatted=formatted,
+        time_zone=_time_zone(column),
+        last_year=draft.readings.last_year if isinstance(draft.readings, Dates) else None,
+    )
+
+
+def _is_formatted(column: Column, draft: ColumnGuess, mark: str | None) -> bool:
+    if draft.readings is None:
+        return "," in draft.marks or (draft.kind == "date" and not pa.types.is_timestamp(column.cells.type))
+    if mark == "," and draft.readings.ambiguous.any():  # 1.234 looks plain, and is not what it looks
+        return True
+    return not matches(column.distinct.cells.filter(draft.readings.found), _STANDARD[draft.kind]).all()
+
+
+def _time_zone(column: Column) -> str | None:
+    if not column.is_text:
+        return getattr(column.cells.type, "tz", None)
+    found = pc.extract_regex(spread(column.distinct.texts), _OFFSET).drop_null().to_pylist()
+    offsets = {f"{each['hours'] or '+00'}:{each['minutes'] or '00'}" for each in found}
+    if len(offsets) == 1 and offsets != {"+00:00"}:
+        return offsets.pop()
+    return "UTC" if offsets else None

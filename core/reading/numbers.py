@@ -1,0 +1,168 @@
+"""Numbers as people write them. Every value goes from its digits to a double in one rounding."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .bounds import BOUND, past_bounds, split_bounds
+from .cells import SAMPLE, Column, is_absent, mask, matches
+
+LARGEST_EXACT = 2**53
+_CURRENCY = (
+    r"(?:(?:US|AU|CA|NZ|HK|[ACRS])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
+)
+_UNIT = (
+    r" ?(?:[kmμ]g|[kcm]m|[md]l|ms|lbs?|oz|ft|°[CF]?|km/h|mph|kWh?|mmHg|bpm"
+    r"|[kKMG]B|m[23]|[mμ]?(?:g|mol)/[dm]?[lL])"
+    r"| (?:[gmlLsht]|in|mi|sec|min|hrs|yrs|hours|days|weeks|months|years|pcs|units)"
+)
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+_GROUPED = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def _digits(mark: str, other: str) -> str:
+    groups = rf"[1-9]\d{{0,2}}(?:(?:[{other}]\d{{3}})+|(?: \d{{3}})+|(?:['’]\d{{3}})+)"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if other == "," else ""
+    return rf"^[+-]?(?:(?:\d+|{groups}{lakhs})(?:[{mark}]\d*)?|[{mark}]\d+){_EXPONENT}$"
+
+
+_VALID = {".": _digits(".", ","), ",": _digits(",", ".")}
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Each text read with either decimal mark; NaN where that gives no number."""
+
+    by_point: np.ndarray
+    by_comma: np.ndarray
+    marks: frozenset[str]  # those that some cell proves
+    percent: np.ndarray
+    bounded: np.ndarray  # written as a limit, such as <0.02
+    unit: str = ""
+    currencies: tuple[str, ...] = ()
+
+    @property
+    def found(self) -> np.ndarray:
+        return ~(np.isnan(self.by_point) & np.isnan(self.by_comma))
+
+    @property
+    def ambiguous(self) -> np.ndarray:
+        return (self.by_point < self.by_comma) | (self.by_point > self.by_comma)
+
+    def values(self, mark: str) -> np.ndarray:
+        first, second = (self.by_point, self.by_comma) if mark == "." else (self.by_comma, self.by_point)
+        return np.where(np.isnan(first), second, first)
+
+
+def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
+    """A column of bare numbers with nothing to judge, and the mark that it proves."""
+    text, mark = column.cells, "," if matches(column.cells[:SAMPLE], ",").any() else "."
+    if column.stored_numbers or _cast(text[:SAMPLE], mark) is None or (values := _cast(text, mark)) is None:
+        return None
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    if np.isnan(values).any() and not least < most:
+        return None  # 1 and NA may be two labels
+    if (fractional := np.floor(values) < values).any():
+        first = int(fractional.argmax())
+        fractions = text[first : first + SAMPLE].filter(fractional[first : first + SAMPLE])
+        return None if matches(fractions, _GROUPED).all() else (values, frozenset(mark))
+    padded = mask(pc.starts_with(text, "0")) & (values > 0)
+    if max(most, -least) >= LARGEST_EXACT or padded.any() or mask(pc.ends_with(text, f"{mark}000")).any():
+        return None  # perhaps codes, or thousands
+    return values, frozenset(mark) - {"."}
+
+
+def _cast(texts: pa.ChunkedArray, mark: str) -> np.ndarray | None:
+    if (absent := is_absent(texts)).any():
+        texts = pc.if_else(absent, None, texts)
+    if mark == ",":
+        if pc.any(pc.match_substring(texts, ".")).as_py():
+            return None
+        texts = pc.replace_substring(texts, ",", ".")
+    try:
+        return np.require(texts.cast(pa.float64()).to_numpy(), requirements="W")
+    except pa.ArrowInvalid:
+        return None
+
+
+def are_whole(texts: pa.Array) -> bool:
+    return bool(matches(texts, r"^[+-]?\d+(\.0)?$").all())
+
+
+def are_codes(texts: pa.Array) -> bool:
+    """Whole numbers that would lose a leading zero or a last digit as doubles."""
+    if not are_whole(texts):
+        return False
+    long = texts.filter(matches(texts, r"\d{16}")).to_pylist()
+    return bool(matches(texts, r"^0\d").any()) or any(
+        abs(int(t[:30].split(".")[0])) > LARGEST_EXACT for t in long
+    )
+
+
+def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numbers:
+    digits, percent, unit = texts, np.zeros(len(texts), bool), ""
+    currencies: tuple[str, ...] = ()
+    dressed = ~matches(texts, r"^[+-]?[\d.,]*$") & ~is_absent(texts)
+    sides, bounded = np.zeros(len(texts)), np.zeros(len(texts), bool)
+    if dressed.any():
+        bounded[dressed] = matches(texts.filter(dressed), BOUND)
+        cells, sides[dressed] = split_bounds(texts.filter(dressed))
+        cells = pc.replace_substring_regex(cells, r"^\*", "")  # Weka stars the class that it predicts
+        bare, percent[dressed], unit, currencies = _undress(cells)
+        digits = pc.replace_with_mask(texts, pa.array(dressed), bare)
+    by_point, by_comma = (past_bounds(_read(digits, mark, percent), sides) for mark in ".,")
+    typed = mask(pc.is_in(texts, pa.array(list(stored), texts.type)))
+    by_comma[typed] = by_point[typed]
+    infinite = dressed.copy()
+    infinite[dressed] = matches(digits.filter(dressed), r"(?i)^[+-]?(inf|infinity|∞)$")
+    signs = np.where(mask(pc.starts_with(digits.filter(infinite), "-")), -np.inf, np.inf)
+    by_point[infinite] = by_comma[infinite] = signs
+    proofs = {".": np.isnan(by_comma) & ~np.isnan(by_point), ",": np.isnan(by_point) & ~np.isnan(by_comma)}
+    marks = frozenset(mark for mark, proof in proofs.items() if proof.any())
+    bounded &= ~(np.isnan(by_point) & np.isnan(by_comma))
+    return Numbers(by_point, by_comma, marks, percent, bounded, unit, currencies)
+
+
+def _undress(texts: pa.Array) -> tuple[pa.Array, np.ndarray, str, tuple[str, ...]]:
+    """Takes off currency, per cent and a shared unit, and moves an accountant's minus to the front."""
+    if not pc.all(pc.string_is_ascii(texts)).as_py():
+        plain = [unicodedata.normalize("NFKC", text) for text in texts.to_pylist()]
+        texts = pc.replace_substring_regex(pa.array(plain, texts.type), "[−–]", "-")
+    currencies = _distinct_matches(texts, rf"(?P<found>{_CURRENCY})")
+    if currencies:
+        before, after = rf"^([-+(]?) ?{_CURRENCY} ?", rf" ?{_CURRENCY}([-)]?)$"
+        texts = pc.replace_substring_regex(texts, f"{before}|{after}", r"\1\2")
+    texts = pc.replace_substring_regex(texts, r"^\(([\d.,].*)\)$|^([\d.,].*)-$|^- (.*)$", r"-\1\2\3")
+    percent = mask(pc.ends_with(texts, "%"))
+    texts = pc.replace_substring_regex(texts, r" ?%$", "") if percent.any() else texts
+    units = _distinct_matches(texts, rf"^[+-]?[\d.,' ]*\d(?P<found>{_UNIT})$")
+    if len({unit.strip() for unit in units}) != 1 or matches(texts, rf"\d(?:{_UNIT})$").sum() < 2:
+        return texts, percent, "", currencies
+    return pc.replace_substring_regex(texts, f"(?:{_UNIT})$", ""), percent, units[0].strip(), currencies
+
+
+def _distinct_matches(texts: pa.Array, pattern: str) -> tuple[str, ...]:
+    found = pc.extract_regex(texts.filter(matches(texts, pattern)), pattern)
+    return tuple(sorted(found.field("found").unique().to_pylist()))
+
+
+def _read(texts: pa.Array, mark: str, percent: np.ndarray) -> np.ndarray:
+    valid = matches(texts, _VALID[mark])
+    digits, percent = texts.filter(valid), percent[valid]
+    for grouping in (" ", "'", "’", "," if mark == "." else "."):
+        digits = pc.replace_substring(digits, grouping, "")
+    digits = pc.replace_substring(digits, ",", ".")
+    if percent.any():
+        # Dividing by 100 would round twice.
+        digits = pc.replace_with_mask(digits, pa.array(percent), _hundredths(digits.filter(percent)))
+    values = np.full(len(texts), np.nan)
+    values[valid] = digits.cast(pa.float64()).to_numpy()
+    return values
+
+
+def _hundredths(digits: pa.Array) -> pa.Array:
+    parts = (text.lower().partition("e") for text in digits.to_pylist())
+    return pa.array([f"{figures}e{int(power[:9] or 0) - 2}" for figures, _, power in parts], digits.type)

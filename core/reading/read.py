@@ -1,0 +1,164 @@
+"""The ways in: bytes, a path or a frame, read afresh or by the rules of an earlier table."""
+
+import hashlib
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+import pandas as pd
+import pyarrow as pa
+
+from ..messages import InputError, Note
+from ..wording import counted, quoted
+from .cells import is_empty
+from .column_types import type_columns
+from .names import match_names, tidy_name, unique_names
+from .size_limits import MAX_BYTES, check_bytes
+from .sources import Source, file_source, frame_source, naming_the_part
+from .stored import as_pandas
+from .table import ColumnRule, DateOrder, Kind, ReadOptions, Table
+
+_DEFAULTS = ReadOptions()
+_MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
+Rules = Mapping[str, ColumnRule]
+
+
+def read_table(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Table:
+    return _from_file(data, name, options, None)
+
+
+def read_like(data: bytes, name: str, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
+    """A new file to score. The columns in `rules` take their names and kinds from them."""
+    return _from_file(data, name, options, rules)
+
+
+def read_path(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) -> Table:
+    file = Path(os.path.expanduser(path))
+    return read_table(file_bytes(file), file.name, options)
+
+
+def file_bytes(file: Path, most: int = MAX_BYTES + 1) -> bytes:
+    try:
+        if file.is_dir():
+            raise InputError(f"{file} is a folder. Name a file inside it.", code="no-file")
+        size = file.stat().st_size
+        check_bytes(size)
+        with file.open("rb") as stream:
+            return stream.read(min(size, most) or most)  # a pipe states no size
+    except FileNotFoundError:
+        raise InputError(f"There is no file {file}. Check its name and folder.", code="no-file") from None
+    except OSError as error:
+        raise InputError(f"{file} cannot be opened: {error.strerror}.", code="no-file") from None
+
+
+def table_from_frame(frame: Any, name: str = "data", options: ReadOptions = _DEFAULTS) -> Table:
+    """From a pandas or Polars frame, which is never changed."""
+    table = _from_frame(frame, name, options, None)
+    pa.default_memory_pool().release_unused()
+    return table
+
+
+def frame_like(frame: Any, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
+    """`read_like` for a frame."""
+    return _from_frame(frame, "data", options, rules)
+
+
+def _from_file(data: bytes, name: str, options: ReadOptions, trained: Rules | None) -> Table:
+    source = file_source(data, _checked(options), trained or ())
+    digest = hashlib.sha256(repr((options, trained)).encode())
+    digest.update(data)
+    with naming_the_part(source.reading, source.members, source.sheets):
+        table = _table(source, name, digest.hexdigest(), trained)
+    del source
+    pa.default_memory_pool().release_unused()  # or Arrow holds on to the room that the text took
+    return table
+
+
+def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | None) -> Table:
+    of_cells = ReadOptions(decimal=options.decimal, kinds=options.kinds, date_order=options.date_order)
+    source = frame_source(as_pandas(frame), _checked(of_cells))
+    digest = hashlib.sha256(repr((options, trained)).encode())
+    for column in source.columns:
+        about = (column.name, column.cells.type, column.categorical, sorted(column.stored_numbers))
+        digest.update(repr((*about, *column.levels)).encode())
+        for batch in pa.table([column.cells], ["cells"]).combine_chunks().to_batches():
+            digest.update(batch.serialize())
+    return _table(source, name, digest.hexdigest(), trained)
+
+
+def _checked(options: ReadOptions) -> ReadOptions:
+    if options.decimal and options.decimal not in _MARKS:
+        raise InputError(f"The decimal mark is a point or a comma, not {quoted(options.decimal)}.", "decimal")
+    if options.date_order and options.date_order not in get_args(DateOrder):
+        raise InputError(f"The date order is dmy or mdy, not {quoted(options.date_order)}.", "date_order")
+    for _, kind in options.kinds:
+        if kind not in get_args(Kind):
+            raise InputError(f"A column's kind is number, category or date, not {quoted(kind)}.", "kind")
+    return replace(options, decimal=_MARKS.get(options.decimal or ""), encoding=options.encoding or None)
+
+
+def _table(source: Source, name: str, digest: str, trained: Rules | None) -> Table:
+    own = [column.name for column in source.columns]
+    tidied = [tidy_name(name) for name in own]
+    names = shown = unique_names(tidied)
+    if trained is None:
+        chosen = dict(source.reading.kinds)
+        kinds = {
+            found: chosen[wanted]
+            for wanted, found in match_names(chosen, names, "whose kind was set").items()
+        }
+    else:
+        renamed = {
+            found: wanted
+            for wanted, found in match_names(trained, names, "which is needed to score it").items()
+        }
+        names = [renamed.get(name, name) for name in names]
+        shown = unique_names([name if tidy else "" for name, tidy in zip(own, tidied, strict=True)])
+        kinds = {name: rule.kind for name, rule in trained.items()}
+    # A file to be scored goes back to its owner with every column that she named.
+    kept = [
+        position
+        for position, column in enumerate(source.columns)
+        if (trained is not None and (tidied[position] or names[position] in trained))
+        or not is_empty(column.cells)
+    ]
+    if not kept:
+        raise InputError("Every column is empty. Choose a table that holds data.", code="empty")
+    typed = type_columns(
+        [replace(source.columns[i], name=names[i]) for i in kept], kinds, source.reading, trained
+    )
+    return Table(
+        name=name,
+        digest=digest,
+        frame=typed.frame,
+        rules={names[i]: _with_source(typed.rules[names[i]], names[i], own[i]) for i in kept},
+        given=partial(_given, source.given, {shown[position]: position for position in kept}),
+        reading=replace(source.reading, decimal=typed.decimal),
+        members=source.members,
+        sheets=source.sheets,
+        notes=(*source.notes, *_column_notes(tidied, names, kept), *typed.notes),
+    )
+
+
+def _with_source(rule: ColumnRule, name: str, written: str) -> ColumnRule:
+    return rule if written == name else replace(rule, source=written)
+
+
+def _given(cells: Callable[[], list[pd.Series]], positions: dict[str, int]) -> pd.DataFrame:
+    columns = cells()
+    return pd.DataFrame({name: columns[position] for name, position in positions.items()})
+
+
+def _column_notes(own: list[str], names: list[str], kept: list[int]) -> list[Note]:
+    notes = []
+    if empty := [names[position] for position in sorted(set(range(len(names))) - set(kept))]:
+        notes.append(
+            Note("empty-columns", f"Skipped {counted(len(empty), 'empty column')}: {quoted(empty)}.")
+        )
+    first = {name: position for position, name in reversed(list(enumerate(own)))}
+    if copies := [names[position] for position in kept if own[position] and first[own[position]] < position]:
+        notes.append(Note("repeated-names", f"Columns that repeat a name were numbered: {quoted(copies)}."))
+    return notes

@@ -1,0 +1,159 @@
+"""Any file or frame becomes the same thing: untyped columns under the user's own names."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from python_calamine import CellError
+
+from ..messages import InputError, Note
+from ..wording import quoted
+from .cells import Column, Grid
+from .delimited import checked_separator, find_separator, read_delimited
+from .encoding import to_utf8
+from .layout import find_layout
+from .records import Records, read_records
+from .sheets import read_workbook
+from .stored import as_text, column_from_objects, column_from_series, read_parquet
+from .table import PartError, ReadOptions
+from .unpacking import check_is_text, unpack
+
+
+@dataclass(frozen=True)
+class Source:
+    columns: list[Column]
+    given: Callable[[], list[pd.Series]]
+    reading: ReadOptions
+    notes: list[Note] = field(default_factory=list)
+    members: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+
+def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
+    file, sheet = unpack(data, options.member), options.sheet
+    if sheet and file.members and file.format != "workbook":
+        raise InputError(
+            f"The zip file has no sheet {quoted(sheet)}. Choose one of its files: {quoted(file.members)}.",
+            "member",
+            code="no-member",
+        )
+    reading = replace(options, member=file.member, sheet=None)
+    stored = replace(reading, separator=None, encoding=None)
+    if file.format == "workbook":
+        grid, chosen, sheets = read_workbook(file.data, sheet)
+        stored = replace(stored, sheet=chosen)
+        with naming_the_part(stored, file.members, sheets):
+            source = replace(_sheet_source(grid, stored, expected), sheets=sheets)
+        if len(sheets) > 1 and not sheet:
+            source.notes.insert(0, _choice_note("sheet", chosen, len(sheets), expected))
+    else:
+        with naming_the_part(reading, file.members, ()):
+            if file.format == "parquet":
+                source = frame_source(read_parquet(file.data), replace(stored, header_row=None))
+            else:
+                source = _text_source(file.data, reading, expected)
+    if file.member and len(file.members) > 1 and not options.member:
+        source.notes.insert(0, _choice_note("file", file.member, len(file.members), expected))
+    return replace(source, members=file.members)
+
+
+@contextmanager
+def naming_the_part(
+    reading: ReadOptions, members: tuple[str, ...], sheets: tuple[str, ...]
+) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if len(members) > 1 or len(sheets) > 1:
+            raise PartError(error, reading, members, sheets) from error
+        raise
+
+
+def frame_source(frame: pd.DataFrame, reading: ReadOptions) -> Source:
+    if frame.empty:
+        raise InputError("The table has no rows or no columns. Give one that holds data.", code="empty")
+    rows = range(1, len(frame) + 1)
+    columns = [
+        column_from_series("" if name is None else str(name), frame.iloc[:, position], rows)
+        for position, name in enumerate(frame.columns)
+    ]
+    return Source(columns, lambda: [series for _, series in frame.items()], reading)
+
+
+def _choice_note(noun: str, chosen: str, count: int, expected: Collection[str]) -> Note:
+    code, text = f"{noun}-chosen", f"Read {quoted(chosen)}, the largest table among {count} {noun}s."
+    if expected:  # the options of reading are for the first file
+        return Note(code, f"{text} To use another, save it as a file of its own.")
+    return Note(code, f"{text} You can choose another.", options=("sheet" if noun == "sheet" else "member",))
+
+
+def _sheet_source(grid: Grid, reading: ReadOptions, expected: Collection[str]) -> Source:
+    assert grid.stored is not None
+    layout = find_layout(grid, reading.header_row, expected)
+    stored, rows = grid.stored[layout.kept].T, layout.kept + 1
+    return Source(
+        [column_from_objects(name, cells, rows) for name, cells in zip(layout.names, stored, strict=True)],
+        lambda: [_shown_series(cells) for cells in stored],
+        replace(reading, header_row=layout.header_row),
+        layout.notes,
+    )
+
+
+def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
+    text, encoding = to_utf8(data, options.encoding)
+    check_is_text(text)
+    notes = []
+    if encoding == "cp1252" and not options.encoding:
+        told = "The text was read as Western European (cp1252). If letters look wrong, set the encoding."
+        notes.append(Note("encoding", told, options=("encoding",)))
+    if records := read_records(text):
+        return _records_source(records, replace(options, encoding=encoding), notes)
+    separator = checked_separator(options.separator) if options.separator else find_separator(text)
+    grid = read_delimited(text, separator)
+    layout = find_layout(grid, options.header_row, expected)
+    kept, rows = layout.kept, layout.kept + 1
+
+    def given() -> list[pd.Series]:
+        # Parsed again, because the grid takes up to three times the memory of the file.
+        columns = read_delimited(to_utf8(data, options.encoding)[0], separator).columns
+        return [pd.Series(pd.array(_take(cells, kept), "str")) for cells in columns]
+
+    return Source(
+        [
+            Column(name, _take(cells, kept), rows)
+            for name, cells in zip(layout.names, grid.columns, strict=True)
+        ],
+        given,
+        replace(options, header_row=layout.header_row, separator=separator, encoding=encoding),
+        layout.notes + notes,
+    )
+
+
+def _records_source(records: Records, options: ReadOptions, notes: list[Note]) -> Source:
+    source = frame_source(records.frame, replace(options, header_row=None, separator=None))
+    return Source(
+        [replace(column, categorical=column.name in records.nominal) for column in source.columns],
+        lambda: [_shown_series(series.to_numpy(object, na_value=None)) for series in source.given()],
+        source.reading,
+        [*records.notes, *notes],
+    )
+
+
+def _take(cells: pa.ChunkedArray, kept: np.ndarray) -> pa.ChunkedArray:
+    unbroken = kept[-1] - kept[0] + 1 == len(kept)
+    return cells.slice(int(kept[0]), len(kept)) if unbroken else cells.take(kept)
+
+
+def _shown_series(cells: np.ndarray) -> pd.Series:
+    """A workbook or ARFF file stores 7 as 7.0 but shows it as 7."""
+
+    def shown(cell: object) -> object:
+        if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+            return int(cell)
+        return as_text(cell) if isinstance(cell, CellError) else cell
+
+    series = pd.Series([shown(cell) for cell in cells], dtype=object)
+    return series if series.isna().any() else series.infer_objects()

@@ -1,0 +1,55 @@
+"""How labels are written: which are the same, which read as yes or no, and their order."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..wording import exact
+from . import category_key
+
+_ANSWERS = dict.fromkeys(["yes", "y", "true", "t", "1", "+1"], True) | dict.fromkeys(
+    ["no", "n", "false", "f", "0", "-1"], False
+)
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
+
+
+def label_text(value: object) -> str:
+    """A cell as a label: 1.0 shows as "1"."""
+    if isinstance(value, float | np.floating):
+        return exact(float(value) + 0.0)
+    return str(value).strip()
+
+
+def label_key(label: object) -> str:
+    """The same for labels that differ only in case, padding, quotes or 1 against 1.0."""
+    return category_key(label_text(label))
+
+
+def label_number(label: object) -> float | None:
+    key = label_key(label)
+    return float(key) if _NUMBER.fullmatch(key) else None
+
+
+def answer(label: object) -> bool | None:
+    """True for a label that reads as yes, False for one that reads as no."""
+    return _ANSWERS.get(label_key(label))
+
+
+def match_label(labels: Sequence[str], wanted: object) -> str | None:
+    if isinstance(wanted, str) and wanted in labels:
+        return wanted
+    if isinstance(wanted, bool | np.bool_):
+        alike = [label for label in labels if answer(label) == wanted]
+    elif (number := label_number(wanted)) is not None:
+        alike = [label for label in labels if label_number(label) == number]
+    else:
+        alike = [label for label in labels if label_key(label) == label_key(wanted)]
+    return alike[0] if alike else None
+
+
+def natural_order(label: str) -> tuple[bool, float, list[str]]:
+    """A sort key: numbers by size, then words, with "grade 2" before "grade 10"."""
+    number = label_number(label)
+    parts = [part.zfill(30) if part.isdigit() else part for part in re.split(r"(\d+)", label.casefold())]
+    return number is None, number or 0.0, parts

@@ -1,0 +1,151 @@
+"""Opens zip and gzip files and tells formats apart by their content."""
+
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Literal
+
+from ..messages import InputError
+from ..wording import quoted
+from .size_limits import check_bytes
+
+Format = Literal["text", "workbook", "parquet"]
+ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
+_MAX_NESTING = 3
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_TABLE_NAME = re.compile(
+    r"(?i)\.(csv|tsv|tab|data|xls[xmb]?|ods|parquet|gz|"
+    r"jsonl|ndjson|arff|rds|rdata|sav|dta|sas7bdat)$"
+)
+_OTHER_FORMATS = {
+    rb"%PDF": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff": "an image",
+    rb"7z\xbc\xaf": "a 7z archive",
+    rb"Rar!": "a RAR archive",
+    rb"BZh[1-9]1AY": "a bzip2 archive",
+    rb"\xfd7zXZ": "an xz archive",
+    rb"\x28\xb5\x2f\xfd": "a zstd archive",
+    rb"(?s).{256}\0ustar": "a tar archive",
+    rb"SQLite format": "an SQLite database",
+    rb"\x93NUMPY": "a NumPy array",
+    rb"ARROW1": "a Feather file",
+    rb"\x80[\x02-\x05]": "a pickle, as Python and Orange save",
+    rb"RD[ABX][23]\n|X\n\0\0\0[\x02\x03]|A\n[23]\n\d{6}\n": "R data",
+    rb"\$FL[23]|(?s:.{0,200})SPSS PORT FILE": "SPSS data",
+    rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01": "Stata data",
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": "SAS data",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)\b": "a web page or XML",
+    rb"version https://git-lfs": "a Git LFS pointer in place of the data",
+}
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    data: bytes
+    format: Format = "text"
+    member: str | None = None
+    members: tuple[str, ...] = ()
+
+
+def unpack(data: bytes, member: str | None) -> Unpacked:
+    file = Unpacked(data)
+    try:
+        for _ in range(_MAX_NESTING + 1):
+            check_bytes(len(file.data))
+            if file.data.startswith(b"\x1f\x8b"):
+                file = replace(file, data=_gunzip(file.data))
+            elif not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+                return replace(file, format=_format(file.data))
+            else:
+                archive = zipfile.ZipFile(io.BytesIO(file.data))
+                if _WORKBOOK_PARTS & set(archive.namelist()):
+                    check_bytes(sum(entry.file_size for entry in archive.infolist()))
+                    return replace(file, format="workbook")
+                inner = _unzip(archive, None if file.members else member)
+                file = replace(file, data=inner.data) if file.members else inner
+    except InputError:
+        raise
+    except ARCHIVE_ERRORS as error:
+        raise InputError(
+            "The archive is damaged, cut short or packed in an unusual way. "
+            "Fetch it again, or unpack it and choose the table inside.",
+            code="damaged",
+        ) from error
+    raise InputError("The file holds archives within archives. Unpack it and choose the table inside.")
+
+
+def find_name(wanted: str, names: Sequence[str]) -> str | None:
+    """A sheet or member by its full name or, where only one fits, loosely by the end of its path."""
+    if wanted in names:
+        return wanted
+    paths = {name: PurePosixPath(name.strip().casefold()) for name in names}
+    fits = [
+        name for name, path in paths.items() if wanted.strip().casefold() in (str(path), path.name, path.stem)
+    ]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _format(data: bytes) -> Format:
+    if data.startswith(b"PAR1") and b"\0" in data[:4096]:
+        return "parquet"
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return "workbook"
+    for start, what in _OTHER_FORMATS.items():
+        if re.match(start, data):
+            raise InputError(
+                f"The file is {what}, which cannot be read. Save the table as CSV, xlsx or Parquet.",
+                code="format",
+            )
+    return "text"
+
+
+def check_is_text(text: bytes) -> None:
+    head = text[:4096]
+    if len(re.findall(rb"[\0-\x08\x0e-\x19]", head)) > 0.1 * len(head):
+        raise InputError(
+            "The file is not text, or is UTF-16 without a byte-order mark. Save the table as CSV, "
+            "or set the encoding to utf-16-le or utf-16-be.",
+            "encoding",
+            code="encoding",
+        )
+
+
+def _gunzip(data: bytes) -> bytes:
+    # A gzip's stated size wraps at 4 GB, so count first and keep nothing.
+    with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+        while stream.read(1 << 22):
+            check_bytes(stream.tell())
+        size = stream.tell()
+        stream.seek(0)
+        return stream.read(size)
+
+
+def _unzip(archive: zipfile.ZipFile, member: str | None) -> Unpacked:
+    entries = {
+        entry.filename: entry
+        for entry in archive.infolist()
+        if not entry.is_dir()
+        and not any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(entry.filename).parts)
+    }
+    names = tuple(entries)
+    if not names:
+        raise InputError("The zip file is empty. Choose one that holds a table.", code="empty")
+    chosen = find_name(member or "", names)
+    if member and not chosen:
+        raise InputError(
+            f"The zip file has no {quoted(member)}. Choose one of {quoted(names)}.", code="no-member"
+        )
+    tables = [name for name in names if _TABLE_NAME.search(name)]
+    entry = entries[chosen or max(tables or names, key=lambda name: entries[name].file_size)]
+    check_bytes(entry.file_size)
+    if entry.flag_bits & 1:
+        raise InputError(
+            "The zip file has a password. Unpack it and choose the table inside.", code="password"
+        )
+    with archive.open(entry) as stream:
+        return Unpacked(stream.read(entry.file_size + 1), member=entry.filename, members=names)

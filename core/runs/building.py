@@ -1,0 +1,126 @@
+"""Makes Runs: by training, or from the user's own scores."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..dataset.buckets import bucket_spec
+from ..dataset.dataset import Dataset, DataSpec
+from ..dataset.labels import default_positive
+from ..dataset.own_scores import own_class_values, own_values, score_notes
+from ..dataset.splits import Split, split
+from ..messages import Note
+from ..models.spec import ModelSpec
+from ..progress import Forewarning, Progress, unwarned, unwatched
+from ..scoring.scores import ClassScores, Scale
+from .bucket_scores import bucket_values
+from .run import Facts, Run
+
+
+def trained_run(
+    dataset: Dataset,
+    asked: DataSpec,
+    model_spec: ModelSpec,
+    progress: Progress = unwatched,
+    warn: Forewarning = unwarned,
+) -> Run:
+    # Her own scores need none of these, and open sooner without them.
+    from ..models.estimates import shape_of
+    from ..models.training import train
+    from .slow_work import carry_out, checked_estimate, portable
+
+    rows = split(dataset)
+    shape = shape_of(dataset, rows.tuning)
+    estimate = checked_estimate(shape, model_spec, len(dataset.rows), warn)
+    work = partial(train, portable(dataset), rows, model_spec, estimate.at_once)
+    trained = carry_out(work, shape, estimate, progress)
+    model, notes = trained.model, trained.notes
+    scale: Scale = "votes" if model.gives_votes else "probability"
+    if model.is_inflated and scale == "probability":
+        text = (
+            "Rebalancing inflates the rare class's scores, "
+            "so they are not probabilities until the shift is undone."
+        )
+        notes = (*notes, Note("inflated", text))
+    return Run(
+        label=model_spec.label(len(dataset.classes)),
+        facts=_facts(dataset, rows),
+        asked=asked,
+        spec=dataset.spec,
+        model_spec=model_spec,
+        splits={
+            name: _scores(dataset, *scored, scale, rows.groups) for name, scored in trained.scored.items()
+        },
+        method=trained.method,
+        notes=notes,
+        is_inflated=model.is_inflated,
+        fold_of_row=trained.fold_of_row,
+        source=dataset,
+        fitted=model,
+    )
+
+
+def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
+    """One run for each score column, or one in all where there is a column for each class."""
+    rows = split(dataset)
+    facts = _facts(dataset, rows)
+    members = {"tuning": rows.tuning, "test": rows.test, "training": rows.training}
+    places = {
+        name: np.searchsorted(dataset.rows, some)
+        for name, some in members.items()
+        if dataset.has_test_rows and len(some)
+    }
+
+    def run(label: str, values: Floats, scale: Scale, notes: list[Note]) -> Run:
+        scores = _scores(dataset, dataset.rows, values, scale, rows.groups)
+        if dataset.spec.is_low(label):
+            scale = "complement" if scale == "probability" and values.ndim == 1 else "raw"
+            scores = replace(scores, y_score=0.0 - values, scale=scale, sign=-1)
+        splits = {name: scores.subset(some) for name, some in places.items()} or {"tuning": scores}
+        return Run(label, facts, asked, dataset.spec, None, splits, "as given", tuple(notes), source=dataset)
+
+    if bucket_spec(dataset.table):
+        return (run(dataset.spec.scores[0], *bucket_values(dataset)),)
+    if dataset.spec.class_scores:
+        return (run("your class scores", *own_class_values(dataset), []),)
+    return tuple(
+        run(name, *own_values(dataset, name), score_notes(dataset, name)) for name in dataset.spec.scores
+    )
+
+
+def _scores(
+    dataset: Dataset, rows: Integers, values: Floats, scale: Scale, groups: Integers | None
+) -> ClassScores:
+    frame = dataset.table.frame
+    return ClassScores(
+        rows=rows,
+        y_true=dataset.y_true[rows],
+        y_score=values,
+        scale=scale,
+        weights=None if dataset.weights is None else dataset.weights[rows],
+        weights_are_counts=dataset.spec.count is not None,
+        groups=None if groups is None else groups[rows],
+        amounts={name: frame[name].to_numpy()[rows].astype(float) for name in dataset.spec.cost_columns},
+    )
+
+
+def _facts(dataset: Dataset, rows: Split) -> Facts:
+    table, used = dataset.table, dataset.rows
+    cases = dataset.case_counts
+    sizes = np.bincount(dataset.y_true[used], None if cases is None else cases[used], len(dataset.classes))
+    sizes = sizes.astype(int)
+    return Facts(
+        table_name=table.name,
+        digest=table.digest,
+        rows=int(sizes.sum()),
+        rows_dropped=int((len(table.frame) if cases is None else cases.sum()) - sizes.sum()),
+        classes=dict(zip(dataset.classes, sizes.tolist(), strict=True)),
+        default_positive=default_positive(dataset),
+        columns=table.rules,
+        features=dataset.features,
+        left_out=dataset.left_out,
+        split=rows.description or None,
+        notes=tuple(dict.fromkeys((*table.notes, *dataset.notes, *rows.notes))),
+    )

@@ -1,0 +1,103 @@
+"""Before fits start: a refusal past the free memory, a word on a long wait, and a worker if they are slow."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+import pandas as pd
+
+from ..dataset.dataset import Dataset
+from ..messages import InputError, Note
+from ..models.estimates import Estimate, Shape, estimate_training
+from ..models.spec import ModelSpec
+from ..progress import Forewarning, Progress
+from ..wording import capitalised, duration, size_text
+from ..workers import BYTES_OF_A_WORKER, in_worker, memory_for_a_job
+
+Result = TypeVar("Result")
+# Starting a worker takes a second or two, so work within both of these stays on the caller's thread.
+QUICK_STEP_SECONDS = 1
+QUICK_SECONDS = 8
+LONG_WAIT_SECONDS = 30
+SAMPLE_SECONDS = 120
+FEWEST_IN_A_SAMPLE = 1000
+
+
+def is_quick(estimate: Estimate) -> bool:
+    return estimate.longest_step <= QUICK_STEP_SECONDS and estimate.seconds <= QUICK_SECONDS
+
+
+def needed_bytes(shape: Shape, estimate: Estimate) -> float:
+    return estimate.bytes + (0 if is_quick(estimate) else BYTES_OF_A_WORKER + shape.table_bytes)
+
+
+def carry_out(work: Callable[..., Result], shape: Shape, estimate: Estimate, progress: Progress) -> Result:
+    if is_quick(estimate):
+        return work(progress=progress)
+    return in_worker(work, progress, needed_bytes(shape, estimate))
+
+
+def portable(dataset: Dataset) -> Dataset:
+    """With only what a fit reads, and nothing that cannot be pickled."""
+    table = dataset.table
+    frame = pd.DataFrame({name: table.frame[name] for name in dataset.features}, copy=False)
+    return replace(dataset, table=replace(table, frame=frame, given=pd.DataFrame))
+
+
+def checked_estimate(shape: Shape, model_spec: ModelSpec, rows: int, warn: Forewarning) -> Estimate:
+    """`rows` are all those in use, of which `shape` has the tuning rows."""
+    free = memory_for_a_job()
+
+    def estimate_for(share: float, spec: ModelSpec = model_spec) -> Estimate:
+        return estimate_training(shape.part(share), spec, free - BYTES_OF_A_WORKER - shape.table_bytes)
+
+    def fits(estimate: Estimate) -> bool:
+        return needed_bytes(shape, estimate) <= free
+
+    estimate = estimate_for(1)
+    what = f"Training {model_spec.description} on {rows:,} rows"
+    if not fits(estimate):
+        need = needed_bytes(shape, estimate)
+        text = f"{what} needs about {size_text(need)} of memory, and {size_text(free)} is free."
+        # With room to spare, so that the offer still holds when it is taken up.
+        sample = _largest_sample(rows, lambda share: fits(estimate_for(min(1, 1.25 * share))))
+        if sample is None:
+            raise InputError(f"{text} Close other programs, or leave out columns.", code="out-of-memory")
+        text += f" A random sample of {sample:,} rows would fit."
+        raise InputError(text, f"max_rows {sample}", code="out-of-memory")
+    if estimate.seconds <= LONG_WAIT_SECONDS:
+        return estimate
+    text = f"{what} will take about {duration(estimate.seconds)}."
+    choices = [(words, option, estimate_for(1, spec)) for words, option, spec in _quicker(model_spec)]
+    wait = min(SAMPLE_SECONDS, estimate.seconds / 3)
+    if sample := _largest_sample(rows, lambda share: estimate_for(share).seconds <= wait):
+        choices.append(
+            (f"a random sample of {sample:,} rows", f"max_rows {sample}", estimate_for(sample / rows))
+        )
+    for words, option, other in choices:
+        if fits(other) and other.seconds < estimate.seconds / 2:
+            text += f" {capitalised(words)} would take about {duration(other.seconds)}."
+            warn(Note("long-wait", text, "info", (option,)))
+            return estimate
+    warn(Note("long-wait", text))
+    return estimate
+
+
+def _quicker(model_spec: ModelSpec) -> Iterator[tuple[str, str, ModelSpec]]:
+    """Each with its name in a sentence, and the option that chooses it."""
+    if model_spec.sampler.resamples:
+        yield "class weights", "imbalance weights", model_spec.changed(imbalance="weights")
+    if model_spec.search:
+        yield "one fit with no search", "no_search", model_spec.changed(search=False)
+    if model_spec.model == "forest":
+        yield "gradient boosting", "model boosting", model_spec.changed(model="boosting")
+    if not model_spec.is_linear:
+        yield "logistic regression", "model logistic", model_spec.changed(model="logistic")
+
+
+def _largest_sample(rows: int, serves: Callable[[float], bool]) -> int | None:
+    """A round number of rows, fewer than all, whose share of them serves."""
+    powers = range(int(math.log10(FEWEST_IN_A_SAMPLE)), int(math.log10(rows)) + 1)
+    sizes = sorted((digit * 10**power for power in powers for digit in range(1, 10)), reverse=True)
+    return next((size for size in sizes if size < rows and serves(size / rows)), None)

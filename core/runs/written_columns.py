@@ -1,0 +1,56 @@
+"""What another program must know of how a run's columns were written."""
+
+import re
+
+from ..models.encoding import BLANK
+from ..reading import MISSING_WORDS, category_key
+from .run import Run
+
+
+def header(run: Run, column: str) -> str:
+    """As she wrote it, unless it was blank or the same as an earlier one."""
+    written = run.facts.columns[column].source
+    if not written:
+        return column
+    first = next(name for name, rule in run.facts.columns.items() if (rule.source or name) == written)
+    return written if first == column else column
+
+
+def codes_for_missing(run: Run, column: str) -> tuple[str, ...]:
+    return tuple(code for name, code in run.spec.missing if name == column)
+
+
+def stand_ins(run: Run, column: str) -> dict[str, str]:
+    """Categories that other programs load as something else, by what that is: 01 as 1, and N/A as a blank.
+
+    Where the column has that value too, such as true blanks, the two cannot be told apart.
+    """
+    if not (levels := _levels(run, column)):
+        return {}
+    codes = codes_for_missing(run, column)
+    loaded = {level: BLANK for level in levels if category_key(level) in MISSING_WORDS}
+    loaded |= {level: str(int(level)) for level in (*levels, *codes) if re.fullmatch("0[0-9]{1,15}", level)}
+    if loaded and run.table:  # the model knows no rare values
+        cells = run.table.frame[column]
+        levels += [*cells.cat.categories, *[BLANK] * cells.hasnans]
+    taken = set(map(category_key, levels))
+    return {value: level for level, value in reversed(loaded.items()) if value not in taken}
+
+
+def words_like_blanks(run: Run, column: str) -> tuple[str, ...]:
+    """Categories such as "None" that pandas would load as blanks, and that a blank does not stand in for."""
+    words = [level for level in _levels(run, column) if category_key(level) in MISSING_WORDS]
+    return tuple(word for word in words if word != stand_ins(run, column).get(BLANK))
+
+
+def _levels(run: Run, column: str) -> list[str]:
+    """The categories of a feature, of segments, or of a score in words."""
+    if run.facts.columns[column].kind != "category":
+        return []
+    terms = run.fitted.encoder.categories if run.fitted else ()
+    levels = [level for term in terms if term.column == column for level in term.levels]
+    for scores in run.splits.values():
+        if (cells := scores.categories.get(column)) is not None:
+            levels += [*cells.categories, *[BLANK] * bool(cells.isna().any())]
+    found = run.spec.score_format(column)
+    return list(dict.fromkeys([*levels, *(found.words if found.kind == "grades" else ())]))

@@ -1,0 +1,190 @@
+"""Opens a saved study. Nothing in the file is run, and nothing in it is taken on trust."""
+
+import hashlib
+import io
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+
+from ...data.samples import SAMPLES, load_sample
+from ...dataset.dataset import Dataset, DataSpec, ScoreFormat
+from ...dataset.missing import with_codes_blank
+from ...messages import InputError, Note
+from ...reading.size_limits import MAX_BYTES
+from ...reading.table import ColumnRule, Table
+from ...runs.run import Facts, Run
+from ...scoring.scores import ClassScores
+from ..config import StudyConfig
+from ..settings import read_values, with_values
+from ..study import Study
+from . import format_1
+from .manifest import (
+    ARRAYS,
+    FORMAT_VERSION,
+    MANIFEST,
+    SUFFIX,
+    Manifest,
+    StoredOptions,
+    StoredRun,
+    adapter,
+    array_member,
+)
+from .stored_table import read_stored_table
+
+Arrays = Callable[[int, str], Any]  # by run and name; None where there is none
+MOST_UNPACKED_BYTES = 4 * MAX_BYTES
+# A zip begins with a 30-byte header and then its first member's name, so a cut-off study is still known.
+NAME_OFFSET = 30
+
+
+def is_study(start: bytes, name: str) -> bool:
+    return start.startswith(MANIFEST.encode(), NAME_OFFSET) or name.lower().endswith(SUFFIX)
+
+
+def read_study(data: bytes) -> Study:
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+                raise InputError(f"This study unpacks past the limit of {MOST_UNPACKED_BYTES / 1e6:,.0f} MB.")
+            return _opened(archive, hashlib.sha256(data).hexdigest())
+    except InputError:
+        raise
+    except Exception as error:  # zip, zlib, JSON, Arrow and NumPy each have errors of their own
+        raise InputError(
+            "This study file is damaged, so it cannot be opened. Save it again from its source."
+        ) from error
+
+
+def _opened(archive: ZipFile, digest: str) -> Study:
+    def arrays(run: int, name: str) -> Any:
+        member = array_member(run, name)
+        return np.load(io.BytesIO(archive.read(member))) if member in archive.namelist() else None
+
+    contents = json.loads(archive.read(MANIFEST))
+    if (version := contents["format_version"]) > FORMAT_VERSION:
+        raise InputError(
+            f"This study is in format {version}, from a newer Threshold Lab; this one reads up to format"
+            f" {FORMAT_VERSION}. Upgrade to open it."
+        )
+    if version > 1:
+        return _study(archive, adapter().validate_python(contents), arrays, digest)
+    upgraded, new_arrays = format_1.upgraded(contents, arrays)
+    return _study(archive, adapter().validate_python(upgraded), new_arrays, digest, format_1.with_model)
+
+
+def _study(
+    archive: ZipFile,
+    manifest: Manifest,
+    arrays: Arrays,
+    digest: str,
+    finish: Callable[[Run], Run] = lambda run: run,
+) -> Study:
+    columns = {name: ColumnRule(**rule) for name, rule in manifest["columns"].items()}
+    stored, sample = manifest["table"], manifest["sample"]
+    table = read_stored_table(archive, stored, manifest["name"], columns, digest) if stored else None
+    # A sample's runs are shared between visitors, so only the bundled table itself may pass for one.
+    if sample in SAMPLES and table and load_sample(sample).frame.equals(table.frame):
+        table = load_sample(sample)
+    else:
+        sample = None
+    known = {"table_name": manifest["name"], "digest": table.digest if table else digest, "columns": columns}
+    runs = tuple(
+        finish(_run(run, partial(arrays, k), known, table)) for k, run in enumerate(manifest["runs"])
+    )
+    study = Study(replace(_config(manifest["options"]), source=table, sample=sample), runs)
+    if not study.is_trained:
+        raise ValueError("the run is not the one that the options ask for")
+    if (cuts := manifest["cuts"]) != {name: study.rule.cuts[name] for name in cuts}:
+        # The goal would now give other cuts, and what she saved is the rule.
+        study = replace(study, config=with_values(study.config, read_values(cuts)))
+    study.checked()
+    if manifest["changed_since_test"]:
+        return replace(study, first_rule_tested=manifest["first_rule_tested"])
+    # Taken afresh, so that another release's fingerprint is not mistaken for a change of rule.
+    return study.with_test_seen() if manifest["first_rule_tested"] else study
+
+
+def _config(options: StoredOptions) -> StudyConfig:
+    return with_values(StudyConfig(None, DataSpec("")), read_values(options))
+
+
+def _run(stored: StoredRun, array: Callable[[str], Any], known: dict[str, Any], table: Table | None) -> Run:
+    from .stored_model import model_from_stored  # slow to import
+
+    asked, cost_columns = _config(stored["options"]), stored["cost_columns"]
+    formats = tuple(ScoreFormat(**found) for found in stored["score_formats"])
+    spec = replace(
+        _config(stored["resolved"]).spec,
+        cost_columns=cost_columns,
+        guessed=stored["guessed"],
+        score_formats=formats,
+    )
+    notes = tuple(Note(**note) for note in stored["facts"]["notes"])
+    facts = Facts(**{**known, **stored["facts"], "notes": notes})
+    splits: dict[str, ClassScores] = {
+        split: ClassScores(
+            **{name: array(f"{split}/{name}") for name in ARRAYS},
+            scale=stored["scale"],
+            sign=stored["sign"],
+            weights_are_counts=spec.count is not None,
+            amounts={name: array(f"{split}/amount{k}") for k, name in enumerate(stored["amounts"])},
+            categories={
+                name: pd.Categorical.from_codes(array(f"{split}/category{k}"), labels)
+                for k, (name, labels) in enumerate(stored["categories"].items())
+            },
+        )
+        for split in stored["splits"]
+    }
+    for scores in splits.values():
+        _check_scores(scores, len(facts.classes), len(table.frame) if table else MAX_BYTES // 8)
+    model = (
+        model_from_stored(stored["model"], lambda name: array(f"model/{name}")) if stored["model"] else None
+    )
+    if model and (
+        len(model.true_shares) != len(facts.classes)
+        or set(model.encoder.source_columns) - set(facts.features)
+    ):
+        raise ValueError("the model does not match its run")
+    return Run(
+        label=stored["label"],
+        facts=facts,
+        asked=replace(asked.spec, cost_columns=cost_columns),
+        spec=spec,
+        model_spec=None if spec.has_own_scores else asked.model_spec,
+        splits=splits,
+        method=stored["method"],
+        notes=tuple(Note(**note) for note in stored["notes"]),
+        is_inflated=stored["is_inflated"],
+        fold_of_row=array("folds"),
+        source=_dataset(table, spec, facts, splits) if table else None,
+        fitted=model,
+    )
+
+
+def _dataset(table: Table, spec: DataSpec, facts: Facts, splits: dict[str, ClassScores]) -> Dataset:
+    """From what was stored, since preparing the table again might come out otherwise in another release."""
+    y_true, weights = np.full(len(table.frame), -1, dtype=np.int16), np.zeros(len(table.frame))
+    for scores in splits.values():
+        y_true[scores.rows], weights[scores.rows] = scores.y_true, scores.row_weights
+    return Dataset(
+        with_codes_blank(table, spec.missing), spec, np.flatnonzero(y_true >= 0), tuple(facts.classes),
+        y_true, weights if spec.weight or spec.count else None, facts.features, facts.left_out, facts.notes,
+    )  # fmt: skip
+
+
+def _check_scores(scores: ClassScores, classes: int, rows: int) -> None:
+    columns = (scores.rows, scores.y_true, scores.y_score, scores.row_weights, *scores.amounts.values())
+    indices = [(scores.y_true, classes), (scores.rows, rows), (scores.groups, 2 * rows)]
+    is_sound = (
+        len(set(map(len, (*columns, *scores.categories.values())))) == 1
+        and all(np.isfinite(column).all() for column in columns)
+        and all(0 <= index.min() <= index.max() < end for index, end in indices if index is not None)
+    )
+    if not is_sound:
+        raise ValueError("the scores do not match the table")
