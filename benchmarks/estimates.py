@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 from core.dataset.dataset import DataSpec
 from core.dataset.preparation import prepare
 from core.dataset.splits import split
-from core.models.estimates import estimate_fits, shape_of
 from core.models.fitting import fit
+from core.models.resources import estimate_fits, shape_of
 from core.models.spec import ModelSpec
 from core.reading import table_from_frame
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.views.model import fit_sentence, model_sentence
+from core.views.model_text import fit_sentence, model_sentence
 from pages.parts import text, widgets
 from pages.parts.model import kept_runs, model_form, model_trials, model_views
 from pages.parts.state import session

@@ -12,7 +12,7 @@ import joblib
 import numpy as np
 
 from ..messages import InputError
-from ..models.encoding import numbers_of
+from ..models.encoder import numbers_of
 from ..reading.table import ReadOptions
 from ..rules.rule import Rule
 from ..runs.label_types import typed_labels

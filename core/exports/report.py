@@ -21,7 +21,7 @@ from ..views.explorer.confidence import confidence_scene, confidence_state, conf
 from ..views.explorer.fields import cost_field
 from ..views.explorer.scene import with_every_cut
 from ..views.explorer.threshold import threshold_scene, threshold_state
-from ..views.model import intervals_sentence, strongest_sentence
+from ..views.model_text import intervals_sentence, strongest_sentence
 from ..wording import decimal, exact, ratio_text
 from . import fragments
 from .memo import classes_memo, provenance, remarks, threshold_memo

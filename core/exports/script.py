@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..evidence.rows import unused_name
 from ..messages import InputError
-from ..models.encoding import CategoryTerm, numbers_of
+from ..models.encoder import CategoryTerm, numbers_of
 from ..progress import Progress, unwatched
 from ..reading import category_key
 from ..reading.spellings import label_key

@@ -12,15 +12,14 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags
-from ..models.calibrator_fitting import TREE_MARGIN
-from ..models.calibrators import Shift
-from ..models.encoder_fitting import MOST_LEVELS, fewest_for_a_level
+from ..models.calibrators import TREE_MARGIN, Shift
+from ..models.cross_validation import MOST_STRETCH, rescales_folds
+from ..models.encoder import MOST_LEVELS, fewest_for_a_level
 from ..models.estimators import build_estimator
 from ..models.fitting import MOST_CELLS_IN_DOUBLE, MOST_REPEATS, as_searched, follows_bayes
 from ..models.parameters import BySize
 from ..models.rebalancing import typed_class_weights
 from ..models.spec import ModelSpec
-from ..models.training import MOST_STRETCH, rescales_folds
 from ..runs.run import Run
 from .spreadsheets import looks_like_formula
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..arrays import Floats
-from ..models.encoding import EPOCH, Encoder
-from ..models.model import Model
+from ..models.encoder import EPOCH, Encoder
+from ..models.pipeline import Model
 from ..models.predictors import Trees
 
 

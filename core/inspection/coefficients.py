@@ -11,9 +11,9 @@ from scipy.special import ndtr, ndtri
 
 from ..arrays import Floats
 from ..messages import InputError
-from ..models.encoding import Encoder, NumberTerm
+from ..models.encoder import Encoder, NumberTerm
 from ..models.fitting import estimate_path, training_set
-from ..models.model import Model
+from ..models.pipeline import Model
 from ..models.predictors import Linear
 from ..progress import Progress, unwatched
 from ..runs.run import Run

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from ..arrays import Floats, Integers
-from ..models.encoding import Encoder
+from ..models.encoder import Encoder
 from ..models.fitting import as_cases, training_set
 from ..models.rebalancing import MADE_UP, TrainingSet
 from ..models.spec import ModelSpec

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 
 from ..messages import InputError
-from ..models.estimates import estimate_fits, shape_of
+from ..models.resources import estimate_fits, shape_of
 from ..models.spec import ModelSpec
 from ..progress import unwatched
 from ..runs.run import Run

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..messages import InputError
 from .families.linear import LONG_TABLE, TOLERANCE, is_for_long_logistic
-from .long_logistic import LongLogistic
+from .families.long_logistic import LongLogistic
 from .spec import ModelSpec
 from .threads import cores, limit_openmp, quietly
 

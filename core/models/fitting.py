@@ -11,14 +11,12 @@ from ..dataset.dataset import Dataset
 from ..dataset.folds import Splitter
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
-from .calibrator_fitting import LINEAR_MARGIN, TREE_MARGIN
-from .calibrators import Shift
-from .compact import CompactMatrix
-from .encoder_fitting import fit_encoder
-from .encoding import Encoder
+from .calibrators import LINEAR_MARGIN, TREE_MARGIN, Shift
+from .encoder import Encoder, fit_encoder
 from .estimators import estimator_for, fit_estimator
 from .families.linear import is_for_long_logistic, needs_double
-from .model import Model, SearchCurve
+from .families.long_logistic import CompactMatrix
+from .pipeline import Model, SearchCurve
 from .rebalancing import TrainingSet, rebalance
 from .spec import ModelSpec
 

@@ -9,7 +9,7 @@ from ..arrays import Floats, Integers
 from ..dataset.labels import find_class
 from ..messages import InputError, Note
 from ..wording import capitalised, listed
-from .encoder_fitting import check_cells
+from .encoder import check_cells
 from .parameters import ClassWeights
 from .samplers import Sampler
 from .spec import ModelSpec

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..messages import InputError
-from .calibrator_fitting import CALIBRATIONS, Calibration
+from .calibrators import CALIBRATIONS, Calibration
 from .families import MODELS
 from .families.family import Family
 from .families.linear import PENALTIES, penalty_of, solvers_for

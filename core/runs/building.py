@@ -27,8 +27,8 @@ def trained_run(
     warn: Forewarning = unwarned,
 ) -> Run:
     # Her own scores need none of these, and open sooner without them.
-    from ..models.estimates import shape_of
-    from ..models.training import train
+    from ..models.cross_validation import train
+    from ..models.resources import shape_of
     from .slow_work import carry_out, checked_estimate, portable
 
     rows = split(dataset)

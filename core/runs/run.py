@@ -19,7 +19,7 @@ from ..reading.table import ColumnRule, Kind, Table
 from ..scoring.scores import ClassScores, Scores
 
 if TYPE_CHECKING:
-    from ..models.model import Model
+    from ..models.pipeline import Model
 
 NO_TABLE = "This study was saved without its table, so there are scores but no rows."
 

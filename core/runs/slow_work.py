@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..dataset.dataset import Dataset
 from ..messages import InputError, Note
-from ..models.estimates import Estimate, Shape, estimate_training
+from ..models.resources import Estimate, Shape, estimate_training
 from ..models.spec import ModelSpec
 from ..progress import Forewarning, Progress
 from ..wording import capitalised, duration, size_text

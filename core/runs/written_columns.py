@@ -2,7 +2,7 @@
 
 import re
 
-from ..models.encoding import BLANK
+from ..models.encoder import BLANK
 from ..reading import MISSING_WORDS, category_key
 from .run import Run
 

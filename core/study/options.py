@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypedDict, get_type_hints
 from numpy.typing import ArrayLike
 
 from ..messages import InputError
-from ..models.calibrator_fitting import CALIBRATIONS
+from ..models.calibrators import CALIBRATIONS
 from ..models.families import MODELS
 from ..models.samplers import SAMPLERS
 from ..option_values import (

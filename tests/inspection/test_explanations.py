@@ -8,7 +8,7 @@ from core.inspection.boundary import plane
 from core.inspection.branches import branches
 from core.inspection.coefficients import coefficient_path, coefficients
 from core.inspection.contributions import contributions
-from core.inspection.trials import compare_solvers, compare_strategies, permutation_importance
+from core.inspection.experiments import compare_solvers, compare_strategies, permutation_importance
 from core.models.spec import MODELS
 from core.study.config import sample_config
 from core.study.study import build_study

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 
 from core.inspection.coefficients import coefficient_list, coefficients
 from core.inspection.covariance import why_no_intervals
-from core.views.model import cell_label, strongest_sentence
+from core.views.model_text import cell_label, strongest_sentence
 from tests.made_up import mixed, run_of
 
 FRAME = mixed(900)

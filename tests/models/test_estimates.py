@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core.messages import InputError
-from core.models.estimates import Shape, estimate_training
 from core.models.families import MODELS
+from core.models.resources import Shape, estimate_training
 from core.models.samplers import SAMPLERS
 from core.models.spec import ModelSpec
 from core.runs import slow_work
@@ -20,7 +20,7 @@ EVERY_SPEC = [
 
 @pytest.fixture(autouse=True)
 def laptop(monkeypatch):
-    monkeypatch.setattr("core.models.estimates.cores", lambda: 2)
+    monkeypatch.setattr("core.models.resources.cores", lambda: 2)
     monkeypatch.setattr(slow_work, "memory_for_a_job", lambda: 8e9)
 
 
@@ -71,7 +71,7 @@ def test_past_the_free_memory_the_sample_on_offer_is_accepted():
 
 def test_the_refusal_comes_before_any_fit(monkeypatch):
     monkeypatch.setattr(slow_work, "memory_for_a_job", lambda: 1000)
-    monkeypatch.setattr("core.models.training.fit", None)
+    monkeypatch.setattr("core.models.cross_validation.fit", None)
     with pytest.raises(InputError, match="Close other programs"):
         run_of(mixed())
 

@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 from core.exports.model_file import portable_model
 from core.messages import InputError
-from core.models.calibrator_fitting import CALIBRATIONS
+from core.models.calibrators import CALIBRATIONS
 from core.models.estimators import build_estimator
 from core.models.fitting import training_set
 from core.models.spec import MODELS, ModelSpec

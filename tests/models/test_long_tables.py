@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core.inspection.coefficients import coefficient_path
 from core.messages import InputError
-from core.models.long_logistic import LongLogistic
+from core.models.families.long_logistic import LongLogistic
 from tests.made_up import mixed, run_of, scores
 
 

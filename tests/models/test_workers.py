@@ -17,7 +17,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from core import evaluate, workers
-from core.inspection.trials import permutation_importance
+from core.inspection.experiments import permutation_importance
 from core.messages import InputError
 from core.models.estimators import estimator_for
 from core.models.spec import ModelSpec

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...dataset.missing import as_read
 from ...dataset.score_text import text_numbers
-from ...models.encoding import BLANK, EPOCH
+from ...models.encoder import BLANK, EPOCH
 from ...reading import MISSING_WORDS, category_key
 from ...reading.spellings import answer, label_number
 from ...runs.run import Run

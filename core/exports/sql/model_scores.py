@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import logit
 
 from ...models.calibrators import Shift, Sigmoid
-from ...models.encoding import DATE_PARTS, CategoryTerm
-from ...models.model import Model
+from ...models.encoder import DATE_PARTS, CategoryTerm
+from ...models.pipeline import Model
 from ...models.predictors import LINKS, Linear
 from .columns import SqlColumns, lookup
 from .dialects import real

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
-from ...inspection.cells import rows_in_cell
-from ...inspection.images import row_images
+from ...inspection.class_examples import row_images, rows_in_cell
 from ...models.estimators import build_estimator
 from ...models.spec import ModelSpec
 from ...rules.objective import Objective

@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..model import FitSummary
 from ..parameters import CLASS_WEIGHT, BySize, Parameter
+from ..pipeline import FitSummary
 from ..predictors import Trees
-from ..workload import Workload
-from .family import Family, Search
+from .family import Family, Search, Workload
 from .trees import DEPTH, MOST_ROWS, SHARE, TREE_VIEWS, Nodes, joined
 
 

@@ -4,10 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..model import FitSummary
 from ..parameters import Parameter
+from ..pipeline import FitSummary
 from ..predictors import Predictor
-from ..workload import Workload
+
+
+@dataclass(frozen=True)
+class Workload:
+    seconds: float = 0  # on one core
+    bytes: float = 0  # at its peak, beyond the matrix that it is given
+    kept_bytes: float = 0  # in the fitted model
+
+
+def neighbour_seconds(rows: float, among: float, width: int) -> float:
+    """scikit-learn compares every pair of rows, or in up to 15 columns searches a tree."""
+    every_pair = rows * among * (1.5e-9 + 6e-11 * width)
+    return min(every_pair, rows * 2e-6 * 1.6**width) if width <= 15 else every_pair
 
 
 @dataclass(frozen=True)

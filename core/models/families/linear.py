@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...messages import InputError
-from ..model import FitSummary
 from ..parameters import CLASS_WEIGHT, TRUE_OR_FALSE, Parameter, Value
+from ..pipeline import FitSummary
 from ..predictors import Linear
-from ..workload import Workload
-from .family import Family, Search
+from .family import Family, Search, Workload
 
 # Newton's method factorises a square matrix with a side this long: one entry for each weight.
 MOST_WEIGHTS_FOR_NEWTON = 500

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Flags, Floats, Integers
-from ..model import FitSummary
 from ..parameters import CLASS_WEIGHT, TRUE_OR_FALSE, BySize, Parameter
+from ..pipeline import FitSummary
 from ..predictors import Trees
-from ..workload import Workload
-from .family import Family, Search
+from .family import Family, Search, Workload
 
 MOST_ROWS = 10_000_000
 SHARE = (1e-9, 1)

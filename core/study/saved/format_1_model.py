@@ -9,7 +9,7 @@ from ...arrays import Integers
 from ...dataset.dataset import Dataset
 from ...dataset.folds import Splitter
 from ...models.fitting import fit, with_bayes_shift
-from ...models.model import Model
+from ...models.pipeline import Model
 from ...models.samplers import Sampler
 from ...models.spec import ModelSpec
 from ...models.threads import one_thread_a_fit

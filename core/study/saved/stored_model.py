@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...messages import InputError
 from ...models.calibrators import Calibrator, Isotonic, Shift, Sigmoid
-from ...models.encoding import DATE_PARTS, CategoryTerm, Encoder, NumberTerm
-from ...models.model import FitSummary, Model, SearchCurve
+from ...models.encoder import DATE_PARTS, CategoryTerm, Encoder, NumberTerm
+from ...models.pipeline import FitSummary, Model, SearchCurve
 from ...models.predictors import Linear, Predictor, Trees
 from ...reading.size_limits import MAX_ENCODED_WIDTH
 

@@ -5,8 +5,7 @@ import streamlit as st
 
 from core.evidence.rows import rows_table
 from core.exports.spreadsheets import to_csv
-from core.inspection.cells import rows_in_cell
-from core.inspection.images import row_images
+from core.inspection.class_examples import row_images, rows_in_cell
 from core.scoring.classes import confused_pairs
 from core.study.evaluation import ClassEvaluation
 from core.views.charts.base import literal

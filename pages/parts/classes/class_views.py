@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.inspection.images import weight_images
-from core.inspection.trials import compare_strategies
+from core.inspection.class_examples import weight_images
+from core.inspection.experiments import compare_strategies
 from core.study.evaluation import ClassEvaluation
 from core.views.charts import curves
 from core.views.charts.base import literal

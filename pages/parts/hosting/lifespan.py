@@ -31,7 +31,7 @@ SLOW_IMPORTS = (
     "sklearn.linear_model",
     "core.exports.model_file",
     "core.exports.report",
-    "core.inspection.trials",
+    "core.inspection.experiments",
     "imblearn.over_sampling",
 )
 

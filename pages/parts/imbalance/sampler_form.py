@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.models.calibrator_fitting import CALIBRATIONS
+from core.models.calibrators import CALIBRATIONS
 from core.models.samplers import NEIGHBOURS, RATIO, SAMPLERS
 from core.models.spec import ModelSpec
 from core.runs.run import Run

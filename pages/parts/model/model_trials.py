@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.inspection.coefficients import coefficient_path
-from core.inspection.trials import SHUFFLES, compare_solvers, permutation_importance
+from core.inspection.experiments import SHUFFLES, compare_solvers, permutation_importance
 from core.models.fitting import as_searched
 from core.models.spec import ModelSpec
 from core.study.study import Study
-from core.views.charts.model import bars, path_chart, search_chart
+from core.views.charts.explanations import bars, path_chart, search_chart
 from pages.parts import text, widgets
 from pages.parts.model import model_draft
 from pages.parts.model.model_form import train_button

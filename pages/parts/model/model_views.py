@@ -11,9 +11,9 @@ from core.inspection.contributions import contributions
 from core.models.predictors import Trees
 from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
-from core.views import model as words
-from core.views.charts.model import bars, boundary_chart
-from core.views.charts.tree import deeper_branches, tree_chart
+from core.views import model_text as words
+from core.views.charts.explanations import bars, boundary_chart
+from core.views.charts.tree_diagram import deeper_branches, tree_chart
 from core.wording import exact
 from pages.parts import text, widgets
 from pages.parts.model.model_form import train_button

@@ -6,6 +6,7 @@ import pandas as pd
 from ..arrays import Floats, Integers
 from ..data.samples.digits import IMAGE_SHAPE, PIXELS
 from ..runs.run import Run
+from ..study.evaluation import ClassEvaluation
 from .coefficients import weights_for
 
 
@@ -19,3 +20,11 @@ def weight_images(run: Run) -> Floats:
     weights = [weights_for(run.model, index)[0] for index in range(len(run.classes))]
     by_pixel = pd.DataFrame(np.array(weights), columns=run.model.encoder.source_columns)
     return by_pixel.reindex(columns=PIXELS, fill_value=0).to_numpy().reshape(-1, *IMAGE_SHAPE)
+
+
+def rows_in_cell(evaluation: ClassEvaluation, split: str, true: int, said: int) -> tuple[Integers, Floats]:
+    """Table positions, and each one's score for the answer given, the most confident first."""
+    scores = evaluation.run.splits[split]
+    members = np.flatnonzero((scores.y_true == true) & (evaluation.decided(split) == said))
+    ranked = members[np.argsort(-scores.y_score[members, said], kind="stable")]
+    return scores.rows[ranked], scores.y_score[ranked, said]

@@ -8,7 +8,7 @@ import pandas as pd
 from ..arrays import Floats, Integers
 from ..messages import Note
 from .calibrators import Calibrator
-from .encoding import Encoder
+from .encoder import Encoder
 from .predictors import LINKS, Predictor
 
 CELLS_AT_A_TIME = 2_000_000

@@ -12,9 +12,9 @@ from ..dataset.dataset import Dataset
 from ..dataset.splits import Split
 from ..messages import Note
 from ..progress import Progress, unwatched
-from .estimates import shape_of
 from .fitting import Folds, fit, margin_for
-from .model import Model
+from .pipeline import Model
+from .resources import shape_of
 from .spec import ModelSpec
 from .threads import cores, one_thread_a_fit, take_cores
 

@@ -9,10 +9,10 @@ import pandas as pd
 from sklearn.metrics import log_loss
 
 from ..arrays import Floats, Integers
+from ..models.cross_validation import plan_for
 from ..models.fitting import as_searched, estimate, fit, training_set, weights_of
 from ..models.predictors import Linear
 from ..models.spec import ModelSpec
-from ..models.training import plan_for
 from ..progress import Progress, unwatched
 from ..runs.run import Run
 from ..scoring.formulas import roc_auc

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ...inspection.boundary import Plane
-from ...models.model import SearchCurve
+from ...models.pipeline import SearchCurve
 from ..palette import MUTED, NEGATIVE, POSITIVE, SERIES
 from .base import dots, figure, line, literal, name_rows, point, use_log
 

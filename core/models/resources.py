@@ -7,12 +7,12 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..dataset.dataset import Dataset
-from .encoder_fitting import greatest_width
+from .encoder import greatest_width
+from .families.family import Workload, neighbour_seconds
 from .families.linear import LONG_TABLE
 from .fitting import MOST_REPEATS, is_compact, matrix_type, searched_specs
 from .spec import ModelSpec
 from .threads import cores
-from .workload import Workload, neighbour_seconds
 
 # Rows x encoded columns x classes, past which a many-class fit is validated once rather than five times.
 MOST_WORK_FOR_FIVE_FOLDS = 200_000_000
