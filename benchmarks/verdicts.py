@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from core import evaluate
-from core.evidence.checks import checks
+from core.evidence.questions import checks
 
 from .measure import Line
 

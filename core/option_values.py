@@ -8,9 +8,9 @@ from typing import Any
 
 from .messages import InputError
 from .scoring.bands import MOST_BANDS
-from .scoring.classes import CostMatrix
 from .scoring.costs import Costs, Price, Scaled
 from .scoring.limits import Capacity
+from .scoring.multiclass import CostMatrix
 from .scoring.sweep import OUTCOMES
 
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")

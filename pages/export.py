@@ -9,7 +9,7 @@ from core.exports.model_file import check_model, model_export
 from core.exports.report import report
 from core.exports.script import check_script, script_export
 from core.exports.sql import DIALECTS, check_sql, sql
-from core.exports.thresholds import check_thresholds, thresholds_csv
+from core.exports.threshold_table import check_thresholds, thresholds_csv
 from core.study.saved import SUFFIX, study_bytes
 from pages.parts import text, widgets
 from pages.parts.export import export_check, export_new_file

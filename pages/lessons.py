@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.lessons import assets, catalogue, screens
-from core.views.explorer.assets import font_face
+from core.lessons import catalogue, course_file, screens
+from core.views.explorer.bundle import font_face
 from pages.parts import explorer, lesson_edits, presenting
 from pages.parts.hosting import room
 from pages.parts.state import side_work
@@ -38,5 +38,5 @@ explorer.show(
     state,
     subject=scene.id,
     mount="lesson_mount",
-    more_styles=assets.STYLES,
+    more_styles=course_file.STYLES,
 )

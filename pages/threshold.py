@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from core.study.study import serves
-from core.views.explorer.rule_form import display_fields
-from core.views.explorer.threshold import packed_scene, threshold_state
+from core.views.explorer.form import display_fields
+from core.views.explorer.one_class import packed_scene, threshold_state
 from pages.parts import explorer, positive, presenting, text, threshold_controls
 from pages.parts.hosting import room
 from pages.parts.state import session, side_work

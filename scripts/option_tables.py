@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from core.cli.flags import CHECK, OUTPUT, SERVER
-from core.cli.opening import flags_of
+from core.cli.open_command import flags_of
 from core.study.options import SECTIONS, options_in
 
 MANUAL = Path(__file__).parents[1] / "docs" / "command.md"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..exports.decisions import Decisions, csv_notes
 from ..exports.files import check_companion
-from ..exports.thresholds import thresholds, thresholds_csv
+from ..exports.threshold_table import thresholds, thresholds_csv
 from ..exports.workbook import to_xlsx
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched

@@ -10,13 +10,12 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ..checking.check import check_own_rows, check_rows
+from ..evidence.check.checking import check_own_rows, check_rows
 from ..evidence.groups import combinations_of
 from ..exports import summary
-from ..exports.decisions import Decisions, held_out_decisions
+from ..exports.decisions import Decisions, decisions_for_rows, held_out_decisions
 from ..exports.files import check_destinations, write_all
-from ..exports.new_rows import decisions_for_rows
-from ..exports.thresholds import thresholds
+from ..exports.threshold_table import thresholds
 from ..messages import InputError, Note
 from ..models.threads import quietly
 from ..progress import Forewarning, Progress, unwatched
@@ -27,7 +26,7 @@ from ..study.options import Options
 from ..study.saved import study_bytes
 from ..study.study import Study, make_runs, with_runs
 from .array_input import from_arrays, refuse_arrays
-from .check import CheckResult
+from .check_result import CheckResult
 from .opening import as_path, open_new_rows, open_source
 from .outputs import Outputs, decision_file_notes, decision_files, model_files, script_files
 

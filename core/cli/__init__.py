@@ -12,7 +12,7 @@ from .flags import SERVER, given, with_flags
 from .launch import launch
 from .terminal import say
 
-COMMANDS = {"open": "opening", "evaluate": "evaluation", "check": "checking", "lessons": "course"}
+COMMANDS = {name: f"{name}_command" for name in ("open", "evaluate", "check", "lessons")}
 
 
 class Commands(click.Group):

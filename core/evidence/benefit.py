@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..rules.comparison import CONFIRMED, compared, less_or_more, paired_cost
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import BY_SIDE, Finding, about, share, tally
 from ..scoring.costs import total_cost
 from ..scoring.formulas import divide, net_benefit
 from ..scoring.metrics import METRICS, RATIOS
@@ -13,9 +16,6 @@ from ..scoring.outcomes import Outcomes, outcomes_at
 from ..scoring.scores import Scores
 from ..scoring.sweep import Counts
 from ..study.config import ReportSpec
-from ..study.evaluation import BinaryEvaluation
-from .finding import BY_SIDE, Finding, about, share, tally
-from .paired import CONFIRMED, compared, less_or_more, paired_cost
 from .ranking import side_of_chance
 from .tables import baselines, reviewed_share, rows_named
 

@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..rules.comparison import held_out, widening
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import Finding, Verdict, about, bracketed, share
 from ..scoring.bootstrap import ROUNDS, Bootstrap
 from ..scoring.cost_intervals import FEWEST_FOR_ROW_COSTS, row_costs_are_too_few
+from ..scoring.figures import figures
 from ..scoring.limits import bounds_of
 from ..scoring.metrics import HEADLINE, METRICS
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
-from ..scoring.summary import figures
 from ..scoring.vocabulary import PLAIN
-from ..study.evaluation import BinaryEvaluation
 from ..wording import amount, capitalised, decimal, listed, percent
 from .benefit import needs_no_model
-from .finding import Finding, Verdict, about, bracketed, share
-from .held_out import held_out
-from .paired import widening
 from .tables import is_untuned, main_rates, rows_named
 
 Summary = dict[str, Any]

@@ -9,14 +9,14 @@ import scipy
 from ..arrays import Floats, Integers
 from ..messages import InputError
 from ..reading.table import Table
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import Finding, Verdict, share, with_interval
 from ..scoring.calibration import design_effect
 from ..scoring.choice import choose
+from ..scoring.figures import summarise
 from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import class_sizes, has_too_few_groups
-from ..scoring.summary import summarise
-from ..study.evaluation import BinaryEvaluation
 from ..wording import UNDEFINED, exact, listed
-from .finding import Finding, Verdict, share, with_interval
 from .tables import rows_named, written_cells
 
 RATES = ("recall", "precision", "specificity")

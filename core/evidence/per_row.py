@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..rules.comparison import compared, less_or_more, paired_cost
+from ..rules.evaluation import BinaryEvaluation, evaluate_binary, why_not_probabilities
+from ..rules.finding import BY_SIDE, Finding, span
 from ..scoring.costs import Costs
 from ..scoring.limits import Limits
 from ..scoring.scores import Scores
-from ..study.evaluation import BinaryEvaluation, evaluate_binary, why_not_probabilities
 from ..wording import amount, cost_against, exact
-from .finding import BY_SIDE, Finding, span
-from .paired import compared, less_or_more, paired_cost
 from .tables import rows_named, rules_table
 
 LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import BY_SIDE, Finding, bracketed
 from ..scoring.formulas import average_precision, roc_auc
 from ..scoring.intervals import auc_interval
 from ..scoring.metrics import METRICS
 from ..scoring.scores import Scores
-from ..study.evaluation import BinaryEvaluation
 from ..study.study import Study
 from ..wording import decimal, exact, listed
-from .comparison import rival_rules
-from .finding import BY_SIDE, Finding, bracketed
+from .rivals import rival_rules
 from .tables import rows_named, table_figures, written_figure
 
 POINTS = 200

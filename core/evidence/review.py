@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..rules.review import EACH_MISTAKE
+from ..rules.comparison import CONFIRMED, compared, less_or_more, paired_cost
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import BY_SIDE, Finding, about, share, span
+from ..rules.kinds.review import EACH_MISTAKE
 from ..scoring.costs import total_cost
 from ..scoring.limits import allowed_by
 from ..scoring.zones import best_pair, zone_costs
-from ..study.evaluation import BinaryEvaluation
 from ..wording import counted, exact, percent
-from .finding import BY_SIDE, Finding, about, share, span
-from .paired import CONFIRMED, compared, less_or_more, paired_cost
 from .tables import reviewed_share, rows_named, rules_table
 from .what_if import MOST_CUTS
 

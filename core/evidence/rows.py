@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import Finding, about
+from ..rules.kinds.segments import SegmentRule
 from ..rules.rule import PASSED_LABEL
-from ..rules.segments import SegmentRule
 from ..runs.run import Run
-from ..study.evaluation import BinaryEvaluation
 from ..wording import counted
-from .finding import Finding, about
 
 NEAREST = "nearest"
 MOST_SHOWN = 200

@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..rules.segments import SegmentRule
+from ..rules.comparison import against, held_out, paired_goal, side_of
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import BY_SIDE, Finding, about, tally
+from ..rules.kinds.segments import SegmentRule
 from ..scoring.metrics import METRICS
 from ..scoring.outcomes import Outcomes
-from ..study.evaluation import BinaryEvaluation
 from ..wording import UNDEFINED, exact
-from .finding import BY_SIDE, Finding, about, tally
-from .held_out import held_out
-from .paired import against, paired_goal, side_of
 from .tables import rows_named
 
 GAPS = ("recall", "fpr", "flagged_share")

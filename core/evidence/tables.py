@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import bracketed, tally
+from ..scoring.figures import figures
 from ..scoring.formulas import Ratio, weighted_sum
 from ..scoring.metrics import METRICS
 from ..scoring.outcomes import Outcomes, outcomes_at
-from ..scoring.summary import figures
 from ..scoring.vocabulary import PLAIN, Vocabulary
 from ..study.config import ReportSpec
 from ..study.current import current_outcomes
-from ..study.evaluation import BinaryEvaluation
 from ..study.study import Study
 from ..wording import exact, percent
-from .finding import bracketed, tally
 
 CELLS = ("tp", "fn", "fp", "tn")
 

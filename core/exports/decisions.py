@@ -8,14 +8,15 @@ import pandas as pd
 from ..arrays import Floats
 from ..cache import cached
 from ..dataset.missing import as_read
+from ..evidence.check.checking import check_note
 from ..evidence.rows import unused_name
 from ..messages import InputError, Note
 from ..progress import Progress, part_of, unwatched
-from ..reading.table import Table
+from ..reading.table import ReadOptions, Table
 from ..rules.rule import Columns, Rule
 from ..runs.label_types import has_no_types, typed_column, typed_labels
 from ..runs.run import NO_TABLE
-from ..study.new_rows import scored_rows
+from ..study.new_rows import NewRows, new_rows_of_file, scored_rows
 from ..study.study import Study
 from ..wording import quoted
 from .spreadsheets import looks_like_formula, to_csv
@@ -114,3 +115,12 @@ def held_out_decisions(study: Study, progress: Progress = unwatched) -> Decision
 def decisions_file(study: Study, suffix: str, progress: Progress = unwatched) -> bytes:
     decisions = held_out_decisions(study, part_of(progress, 0, 0.1))
     return (decisions.xlsx if suffix == ".xlsx" else decisions.csv)(part_of(progress, 0.1, 1))
+
+
+def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> Decisions:
+    return decisions_for_rows(study, new_rows_of_file(study, data, name, asked))
+
+
+def decisions_for_rows(study: Study, new: NewRows) -> Decisions:
+    added = decide(study.rule, new.y_score, new.columns).set_axis(new.rows)
+    return Decisions(study, new.given, added, (check_note(study, new), *new.notes))

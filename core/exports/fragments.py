@@ -6,9 +6,9 @@ from base64 import b64encode
 import pandas as pd
 from markupsafe import Markup
 
-from ..evidence.finding import MARKS, Verdict
+from ..rules.finding import MARKS, Verdict
 from ..views.charts.base import WEB
-from ..views.explorer.assets import font_face, script
+from ..views.explorer.bundle import font_face, script
 from .spreadsheets import defused, to_csv
 from .templates import render
 

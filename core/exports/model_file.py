@@ -14,6 +14,7 @@ import numpy as np
 from ..messages import InputError
 from ..models.encoder import numbers_of
 from ..reading.table import ReadOptions
+from ..rules.decision import form_of
 from ..rules.rule import Rule
 from ..runs.label_types import typed_labels
 from ..runs.run import Run
@@ -23,7 +24,6 @@ from .carried_source import source_of
 from .files import with_checksum
 from .portable import LOADER, ExportedModel
 from .portable_reading import ColumnReader
-from .rule_form import form_of
 from .templates import render
 
 NEEDED = ("scikit-learn", "pandas", "numpy", "scipy", "joblib")

@@ -7,24 +7,24 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from ..evidence.checks import findings, is_shown
-from ..evidence.comparison import p_text
-from ..evidence.finding import Verdict, span
+from ..evidence.questions import findings, is_shown
+from ..evidence.rivals import p_text
 from ..inspection.coefficients import coefficients
-from ..study.evaluation import BinaryEvaluation, ClassEvaluation
+from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
+from ..rules.finding import Verdict, span
+from ..rules.form_fields import cost_field
 from ..study.study import Study
 from ..views.charts.base import CONFIG
-from ..views.charts.evidence import charts_of
-from ..views.classes import matrix_table
-from ..views.explorer import assets
+from ..views.charts.finding_charts import charts_of
+from ..views.class_text import matrix_table
+from ..views.explorer import bundle
 from ..views.explorer.confidence import confidence_scene, confidence_state, confidence_stops
-from ..views.explorer.fields import cost_field
+from ..views.explorer.one_class import threshold_scene, threshold_state
 from ..views.explorer.scene import with_every_cut
-from ..views.explorer.threshold import threshold_scene, threshold_state
 from ..views.model_text import intervals_sentence, strongest_sentence
 from ..wording import decimal, exact, ratio_text
 from . import fragments
-from .memo import classes_memo, provenance, remarks, threshold_memo
+from .report_summary import classes_memo, provenance, remarks, threshold_memo
 from .summary import plain
 from .templates import render
 
@@ -94,8 +94,8 @@ def _explorer(study: Study) -> dict[str, Any]:
         "title": study.title,
         "scene": scene,
         "state": plain(state),
-        "script": Markup(assets.script()),
-        "styles": Markup(assets.styles()),
+        "script": Markup(bundle.script()),
+        "styles": Markup(bundle.styles()),
     }
 
 

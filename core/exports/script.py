@@ -11,12 +11,12 @@ from ..models.encoder import CategoryTerm, numbers_of
 from ..progress import Progress, unwatched
 from ..reading import category_key
 from ..reading.spellings import label_key
+from ..rules.decision import CutOffs, RuleForm, form_of
 from ..runs.run import Run
 from ..scoring.scores import ClassScores
 from ..study.study import Study
 from .decisions import check_table
 from .files import with_checksum
-from .rule_form import CutOffs, RuleForm, form_of
 from .script_training import search_folds, training_values
 from .spreadsheets import to_csv
 from .templates import render

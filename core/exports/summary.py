@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from ..evidence.checks import checks, findings
-from ..evidence.finding import tally
+from ..evidence.questions import checks, findings
 from ..evidence.rows import NEAREST, ranked_rows
+from ..evidence.score_bands import bands_of
 from ..evidence.tables import CELLS
 from ..inspection.coefficients import coefficient_list
 from ..messages import Note
+from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
+from ..rules.finding import tally
+from ..scoring.figures import summarise
 from ..scoring.metrics import HEADLINE, METRICS
-from ..scoring.summary import summarise
 from ..scoring.sweep import OUTCOMES
 from ..scoring.vocabulary import PLAIN
-from ..study.bands import bands_of
 from ..study.config import ReportSpec
 from ..study.current import current_outcomes, swap
-from ..study.evaluation import BinaryEvaluation, ClassEvaluation
 from ..study.study import Study
 from ..wording import amount, counted, decimal, percent
 

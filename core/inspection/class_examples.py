@@ -5,8 +5,8 @@ import pandas as pd
 
 from ..arrays import Floats, Integers
 from ..data.samples.digits import IMAGE_SHAPE, PIXELS
+from ..rules.evaluation import ClassEvaluation
 from ..runs.run import Run
-from ..study.evaluation import ClassEvaluation
 from .coefficients import weights_for
 
 

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ..cache import cached
-from ..evidence.paired import is_clear
+from ..rules.comparison import is_clear
+from ..rules.evaluation import BinaryEvaluation
+from ..scoring.figures import figures_at
 from ..scoring.formulas import brier, mean_of, roc_auc
 from ..scoring.intervals import paired_auc
 from ..scoring.limits import ROUNDING
 from ..scoring.metrics import METRICS
-from ..scoring.summary import figures_at
 from ..scoring.thresholds import threshold_at
-from ..study.evaluation import BinaryEvaluation
 from ..wording import capitalised, cost_against, decimal, exact, percent
 
 JUST_MOVE = "Just move the threshold"

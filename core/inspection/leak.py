@@ -11,9 +11,9 @@ from ..messages import InputError
 from ..models.fitting import as_searched, estimate, training_set
 from ..progress import Progress, unwatched
 from ..runs.run import Run
+from ..scoring.figures import figures_at
 from ..scoring.formulas import average_precision, roc_auc
 from ..scoring.scores import Scores, scores_of
-from ..scoring.summary import figures_at
 from .stoppable import stoppable
 
 WRONG, RIGHT = "Wrong: resampled, then split", "Right: split, then resampled"

@@ -1,13 +1,13 @@
 """The course as one HTML file that needs no server and no network."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from markupsafe import Markup
 
 from ..exports.templates import render
-from ..views.explorer.assets import font_face, script, styles
+from ..views.explorer.bundle import font_face, script, styles
 from . import screens
-from .assets import STYLES, WEB
 from .catalogue import Place
 
 
@@ -29,3 +29,7 @@ def course_file(order: Sequence[Place], run_for: screens.RunFor) -> str | None:
         # In JSON a "<" is always inside a string, where its escape means the same and ends no element.
         parts={name: Markup(part.json.replace("<", "\\u003c")) for name, part in parts.items()},
     )
+
+
+WEB = Path(__file__).parent / "web"
+STYLES = "".join((WEB / f"{name}.css").read_text(encoding="utf-8") for name in ("lesson", "folds", "course"))

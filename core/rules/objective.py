@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from ..messages import InputError
 from ..scoring.choice import Goal
-from ..scoring.classes import CostMatrix
 from ..scoring.costs import LARGEST_COST, Costs, Reviewer
 from ..scoring.limits import RATE_LIMITS, Capacity, Limits
+from ..scoring.multiclass import CostMatrix
 
 ABOVE_EVERY_SCORE = 1.01  # the confidence that passes every row on
 

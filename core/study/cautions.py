@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from ..cache import cached
 from ..dataset.labels import score_class
 from ..messages import Note
+from ..rules.evaluation import BinaryEvaluation
 from ..runs.run import Run
 from ..scoring.formulas import roc_auc
 from ..scoring.sampling import class_sizes
 from ..wording import as_argument, decimal, listed, percent, share_text
-from .evaluation import BinaryEvaluation
 
 # The command stops at these, where a page shows the rule and asks.
 UNSETTLED = ("limits-clash", "which-direction", "needs-probabilities")

@@ -7,12 +7,12 @@ import numpy as np
 from ..arrays import Flags
 from ..messages import InputError
 from ..reading.spellings import answer, match_label
+from ..rules.evaluation import BinaryEvaluation
 from ..scoring.cost_intervals import difference_interval
+from ..scoring.figures import summarise, whole_if_so
 from ..scoring.outcomes import Outcomes, outcomes_at
-from ..scoring.summary import summarise, whole_if_so
 from ..wording import as_argument, quoted
 from .config import ReportSpec
-from .evaluation import BinaryEvaluation
 
 
 def current_outcomes(evaluation: BinaryEvaluation, report: ReportSpec, split: str) -> Outcomes | None:

@@ -7,9 +7,9 @@ from ..messages import InputError
 from ..option_values import costs
 from ..wording import exact
 from .config import StudyConfig, sample_config
+from .implications import FOR_REVIEW, SPLITS
 from .options import OPTIONS
 from .revise import revise
-from .revision import FOR_REVIEW, SPLITS
 from .settings import PATHS, difference
 from .study import Study
 

@@ -15,9 +15,9 @@ from ..messages import Note
 from ..reading.table import Table
 from ..runs.run import Run
 from ..scoring.costs import check_costs
-from .column_names import with_table_spellings
+from .column_options import with_table_spellings
 from .config import StudyConfig
-from .revision import CUTS, Revision, reordered, threshold_note
+from .implications import CUTS, Revision, reordered, threshold_note
 from .settings import read_values, values_of, with_values
 from .study import Study, serves, with_columns
 

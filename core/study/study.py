@@ -12,6 +12,7 @@ from ..dataset.preparation import prepare
 from ..messages import Note
 from ..progress import Forewarning, Progress, unwarned, unwatched
 from ..reading.spellings import answer
+from ..rules.evaluation import BinaryEvaluation, Evaluation, evaluate_run
 from ..rules.objective import Objective
 from ..rules.rule import Rule
 from ..runs.building import own_score_runs, trained_run
@@ -20,7 +21,6 @@ from ..scoring.metrics import METRICS
 from .cautions import cautions
 from .config import StudyConfig
 from .current import current_outcomes
-from .evaluation import BinaryEvaluation, Evaluation, evaluate_run
 
 MOST_KEPT_RUNS = 8
 

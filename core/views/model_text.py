@@ -7,8 +7,8 @@ from ..inspection.contributions import Contributions
 from ..inspection.covariance import method_of, why_no_intervals
 from ..models.predictors import Trees
 from ..runs.run import Run
-from ..scoring.classes import top_k_accuracy
 from ..scoring.formulas import roc_auc
+from ..scoring.multiclass import top_k_accuracy
 from ..study.study import Study
 from ..wording import amount, capitalised, counted, decimal, exact, percent, rough
 

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.messages import InputError
-from core.views.explorer.assets import script
+from core.views.explorer.bundle import script
 from pages.parts import threshold_edits
 from pages.parts.classes import class_edits
 from pages.parts.explorer import about, is_about

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.cache import cached
 from core.study.study import Study
-from core.views.explorer.assets import script, styles
+from core.views.explorer.bundle import script, styles
 from core.views.explorer.scene import Packed
 from pages.parts.state import session
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.study.evaluation import BinaryEvaluation
+from core.rules.evaluation import BinaryEvaluation
 from core.study.study import Study
 from pages.parts import text, widgets
 from pages.parts.state import session

@@ -4,9 +4,9 @@ from typing import Any
 
 from core.cache import cached
 from core.models.samplers import SAMPLERS
+from core.rules.evaluation import BinaryEvaluation, at_own_best
 from core.runs.run import Run
 from core.scoring.formulas import roc_auc
-from core.study.evaluation import BinaryEvaluation, at_own_best
 from core.study.study import Study
 from core.views.explorer.form import PER_ROW, threshold_form
 from core.wording import amount, capitalised, decimal, exact, share_text

@@ -8,8 +8,8 @@ from core.rules.objective import Objective
 from core.scoring.sweep import OUTCOMES
 from core.study.cautions import about_direction
 from core.study.config import sample_config
+from core.study.implications import CUTS
 from core.study.revise import revise
-from core.study.revision import CUTS
 from core.study.study import Study
 from core.views.explorer.form import options_of
 from pages.parts import presenting

@@ -12,7 +12,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import core
 from core import InputError, evaluate
-from core.cli.opening import ANALYSIS
+from core.cli.open_command import ANALYSIS
 from core.study.options import Options
 from tests.exports import kit
 

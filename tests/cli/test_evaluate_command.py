@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from core import evaluate
-from core.cli import evaluation
+from core.cli import evaluate_command as evaluation
 from scripts import option_tables
 from tests.exports import kit
 from tests.exports.kit import command

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from core import evaluate
-from core.evidence.checks import findings
+from core.evidence.questions import findings
 
 
 @pytest.fixture(scope="session")

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from core import evaluate
-from core.evidence.checks import findings
+from core.evidence.questions import findings
 from core.evidence.rows import which_rows
-from core.views.charts.evidence import charts_of
+from core.views.charts.finding_charts import charts_of
 from core.views.charts.thumbnails import thumbnail
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import recall_score, roc_auc_score
 
 from core import evaluate
-from core.evidence import stability
+from core.evidence import firmness as stability
 from core.evidence.generalisation import generalisation
 from core.evidence.rows import which_rows
 

@@ -9,10 +9,9 @@ import pytest
 from sklearn.metrics import f1_score
 
 from core import evaluate
-from core.evidence.held_out import held_out
-from core.evidence.paired import paired_goal
 from core.evidence.rows import which_rows
 from core.evidence.tables import figures_table
+from core.rules.comparison import held_out, paired_goal
 from core.scoring.outcomes import outcomes_at
 from core.scoring.scores import scores_of
 

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from core import evaluate
-from core.evidence.paired import against
-from core.exports.memo import threshold_memo
-from core.views.charts.check import period_charts
-from core.views.explorer.threshold import threshold_state
+from core.exports.report_summary import threshold_memo
+from core.rules.comparison import against
+from core.views.charts.check_charts import period_charts
+from core.views.explorer.one_class import threshold_state
 from tests.checking import months
 
 ROLES = {"target": "bad", "score": "pd", "cost": "fn=5,fp=1"}

@@ -6,8 +6,8 @@ import joblib
 import pytest
 import sqlglot
 
-from core.exports.rule_form import form_of
 from core.exports.sql import DIALECTS
+from core.rules.decision import form_of
 from core.rules.kinds import KINDS
 from tests.exports import kit, untidy
 

@@ -5,10 +5,10 @@ from sklearn.metrics import precision_score, recall_score
 from core.inspection.effects import JUST_MOVE, effects_table, verdict
 from core.inspection.leak import leak_table
 from core.inspection.resampled import resampled
-from core.inspection.runs import runs_table
+from core.inspection.runs_table import runs_table
+from core.rules.evaluation import at_own_best
 from core.rules.objective import Objective
 from core.scoring.costs import Costs
-from core.study.evaluation import at_own_best
 from tests.made_up import mixed, run_of
 
 FRAME = mixed(800)

@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from core import evaluate
 from core.inspection.leak import RIGHT, WRONG, leak_table
-from core.inspection.runs import runs_table
+from core.inspection.runs_table import runs_table
 from core.scoring.formulas import brier
 from core.study.config import sample_config
 from core.study.study import build_study

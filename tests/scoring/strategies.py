@@ -7,9 +7,9 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from core.scoring.figures import summarise
 from core.scoring.outcomes import outcomes_at
 from core.scoring.scores import scores_of
-from core.scoring.summary import summarise
 
 TIED = st.integers(0, 6).map(lambda step: step / 6)
 ANY = st.floats(-1e300, 1e300)

@@ -5,17 +5,11 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 from core.messages import InputError
-from core.rules.classes import ClassRule, check_matrix
+from core.rules.class_rule import ClassRule, check_matrix
 from core.rules.objective import Objective
 from core.rules.rule import Subject
-from core.scoring.classes import (
-    PASSED,
-    class_matrix,
-    confused_pairs,
-    cross_entropy,
-    row_shares,
-)
 from core.scoring.costs import Costs, total_cost
+from core.scoring.multiclass import PASSED, class_matrix, confused_pairs, cross_entropy, row_shares
 from core.scoring.scores import ClassScores
 
 CLASSES = ("a", "b", "c", "d")

@@ -7,7 +7,7 @@ from core.scoring import bootstrap
 from core.scoring.bootstrap import bootstrap_choice
 from core.scoring.choice import Goal, choose
 from core.scoring.costs import Costs
-from core.scoring.summary import figures_at
+from core.scoring.figures import figures_at
 from tests.scoring.strategies import binormal
 
 COSTS = Costs(fn=5, fp=1)

@@ -3,12 +3,12 @@
 import re
 
 from ...messages import InputError
+from ...rules.decision import CutOffs, form_of
 from ...study.study import Study
-from ..rule_form import CutOffs, form_of
-from .columns import SqlColumns
+from .cases import best_class, cut_offs
+from .column_values import SqlColumns
 from .dialects import DIALECTS
-from .own_scores import score_columns
-from .rules import best_class, cut_offs
+from .given_scores import score_columns
 from .steps import Steps
 
 __all__ = ["DIALECTS", "check_sql", "sql"]

@@ -9,7 +9,7 @@ from ...models.calibrators import Shift, Sigmoid
 from ...models.encoder import DATE_PARTS, CategoryTerm
 from ...models.pipeline import Model
 from ...models.predictors import LINKS, Linear
-from .columns import SqlColumns, lookup
+from .column_values import SqlColumns, lookup
 from .dialects import real
 from .steps import Steps
 

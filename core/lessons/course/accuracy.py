@@ -4,9 +4,9 @@ import numpy as np
 
 from ...data.samples import load_sample
 from ...runs.run import Run
+from ...scoring.figures import figures_at
 from ...scoring.formulas import roc_auc
 from ...scoring.metrics import RATIOS
-from ...scoring.summary import figures_at
 from ...scoring.sweep import Counts
 from ...views.palette import CLEARED, MISSED, MUTED, POSITIVE
 from ...wording import amount, decimal, percent

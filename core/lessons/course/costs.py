@@ -4,10 +4,10 @@ import numpy as np
 
 from ...runs.run import Run
 from ...scoring.costs import Costs, textbook_threshold
+from ...scoring.figures import figures_at
 from ...scoring.formulas import weighted_sum
 from ...scoring.metrics import RATIOS
 from ...scoring.scores import Scores
-from ...scoring.summary import figures_at
 from ...scoring.sweep import Counts
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED, MUTED, SERIES
 from ...wording import amount, percent

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ...scoring.figures import figures_at
 from ...scoring.formulas import average_precision, roc_auc, weighted_sum
 from ...scoring.metrics import RATIOS
 from ...scoring.scores import Scores
-from ...scoring.summary import figures_at
 from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
 from ...wording import decimal, percent
 from ..derivations.judging import PREVALENCE

@@ -6,17 +6,11 @@ from scipy.special import softmax
 from ...inspection.class_examples import row_images, rows_in_cell
 from ...models.estimators import build_estimator
 from ...models.spec import ModelSpec
+from ...rules.evaluation import evaluate_classes
 from ...rules.objective import Objective
 from ...runs.run import Run
-from ...scoring.classes import (
-    class_matrix,
-    class_report,
-    confused_pairs,
-    cross_entropy,
-    row_shares,
-)
+from ...scoring.multiclass import class_matrix, class_report, confused_pairs, cross_entropy, row_shares
 from ...scoring.scores import ClassScores
-from ...study.evaluation import evaluate_classes
 from ...views.palette import MUTED, SERIES
 from ...wording import counted, percent
 from ..derivations.further import CROSS_ENTROPY, SOFTMAX

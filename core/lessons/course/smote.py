@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...models.rebalancing import MADE_UP
+from ...scoring.figures import figures_at
 from ...scoring.formulas import roc_auc
 from ...scoring.scores import Scores, scores_of
-from ...scoring.summary import figures_at
 from ...views.explorer.scene import Words
 from ...views.palette import GOOD, MUTED, POSITIVE, SERIES
 from ...wording import decimal, percent

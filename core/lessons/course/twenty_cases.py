@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...scoring.choice import Goal, choose
+from ...scoring.figures import figures_at
 from ...scoring.outcomes import outcomes_at
-from ...scoring.summary import figures_at
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED
 from ...wording import decimal, percent
 from ..derivations.judging import F1

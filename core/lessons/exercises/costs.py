@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...scoring.costs import Costs, textbook_threshold
-from ...scoring.summary import figures_at
+from ...scoring.figures import figures_at
 from ..stage.exercise import RIGHT, Problem, drag, figure
 from ..stage.numbers import live
 from ..stage.panels import Listing

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from ...scoring.summary import figures_at
+from ...scoring.figures import figures_at
 from ..stage.exercise import RIGHT, Problem, drag, figure
 from ..stage.numbers import live
 from .cases import STOPS, case_table, one_of, scored_cases, with_handle

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from ...scoring.summary import figures_at
+from ...scoring.figures import figures_at
 from ..stage.exercise import RIGHT, Problem, drag, fill_in, matrix
 from ..stage.numbers import live
 from ..stage.panels import Listing

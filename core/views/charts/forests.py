@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from ...evidence.groups import RATES, marked
 from ...evidence.segments import GAPS
+from ...rules.evaluation import BinaryEvaluation
 from ...scoring.metrics import METRICS
-from ...study.evaluation import BinaryEvaluation
 from ...wording import percent
 from ..palette import MUTED, NEGATIVE, POSITIVE
 from .base import figure, literal, name_rows, when_saved, whiskers

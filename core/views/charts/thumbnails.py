@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...evidence.finding import Finding
+from ...rules.finding import Finding
 from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
 
 WIDTH, HEIGHT, EDGE = 96, 64, 5

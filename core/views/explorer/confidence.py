@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from ... import option_values as typed_values
+from ... import option_values
 from ...arrays import Floats
 from ...cache import cached
-from ...rules.classes import ClassRule
+from ...rules.class_rule import ClassRule
+from ...rules.evaluation import ClassEvaluation
+from ...rules.form_fields import text_field
 from ...scoring.choice import Goal, choose
 from ...scoring.costs import Costs
 from ...scoring.metrics import METRICS, share
 from ...scoring.scores import ClassScores, Scores
 from ...scoring.thresholds import threshold_at
-from ...study.evaluation import ClassEvaluation
 from ...study.study import Study
-from .curves import figure
-from .fields import text_field
+from .formulas_shown import figure
+from .one_class import caption
 from .scene import Arrangement, Shortcut, Words, scene, sentence, state
 from .stops import compact, stops_for
-from .threshold import caption
 
 WORDS = Words("right", "wrong", "Confidence", "answered", "passed on")
 ARRANGEMENT = Arrangement(
@@ -127,5 +127,5 @@ def confidence_options(evaluation: ClassEvaluation, name: str, typed: Any) -> di
     """An edit of the explorer, as options."""
     if name == "pass_cost":
         return {name: typed}
-    least = _marks(*_splits(evaluation))[0].threshold if name == "goal" else typed_values.number(typed)
+    least = _marks(*_splits(evaluation))[0].threshold if name == "goal" else option_values.number(typed)
     return {"min_confidence": least or None}

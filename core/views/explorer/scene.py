@@ -19,7 +19,7 @@ from ...scoring.scores import Scores
 from ...scoring.vocabulary import PLAIN
 from ...wording import decimal, percent
 from .axes import axes_for, bars_for, histogram
-from .curves import CURVES, figures_in, reliability_points
+from .formulas_shown import CURVES, figures_in, reliability_points
 from .stops import ALL_CUTS_UP_TO, Segments, stops_for, table_at
 
 GHOST_CUTS = 300

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from core.option_values import number
-from core.study.evaluation import ClassEvaluation, evaluate_classes
+from core.rules.evaluation import ClassEvaluation, evaluate_classes
 from core.views.explorer.confidence import confidence_options
 from pages.parts.state import refusals, session
 

@@ -6,11 +6,11 @@ import streamlit as st
 from core.evidence.rows import rows_table
 from core.exports.spreadsheets import to_csv
 from core.inspection.class_examples import row_images, rows_in_cell
-from core.scoring.classes import confused_pairs
-from core.study.evaluation import ClassEvaluation
+from core.rules.evaluation import ClassEvaluation
+from core.scoring.multiclass import confused_pairs
 from core.views.charts.base import literal
-from core.views.charts.classes import MATRIX_VIEWS, MOST_CLASSES_WITH_NUMBERS, gallery, matrix_chart
-from core.views.classes import accuracy_sentence, matrix_table, pairs_table
+from core.views.charts.class_charts import MATRIX_VIEWS, MOST_CLASSES_WITH_NUMBERS, gallery, matrix_chart
+from core.views.class_text import accuracy_sentence, matrix_table, pairs_table
 from core.wording import counted
 from pages.parts import text, widgets
 from pages.parts.state import session

@@ -6,17 +6,17 @@ from pathlib import Path
 import streamlit as st
 
 from core.cache import cached
-from core.rules.classes import ClassRule
+from core.rules.class_rule import ClassRule
+from core.rules.evaluation import ClassEvaluation
+from core.rules.form_fields import text_field
 from core.runs.run import Run
-from core.scoring.classes import CostMatrix, distance_costs, equal_costs
-from core.study.evaluation import ClassEvaluation
-from core.views.classes import VOTES, saving_sentence
+from core.scoring.multiclass import CostMatrix, distance_costs, equal_costs
+from core.views.class_text import VOTES, saving_sentence
 from core.views.explorer.confidence import (
     confidence_scene,
     confidence_state,
     confidence_stops,
 )
-from core.views.explorer.fields import text_field
 from core.views.explorer.scene import pack
 from pages.parts import explorer, text, widgets
 from pages.parts.classes import class_edits

@@ -4,11 +4,10 @@ import streamlit as st
 
 from core.inspection.class_examples import weight_images
 from core.inspection.experiments import compare_strategies
-from core.study.evaluation import ClassEvaluation
-from core.views.charts import curves
+from core.rules.evaluation import ClassEvaluation
 from core.views.charts.base import literal
-from core.views.charts.classes import gallery
-from core.views.classes import VOTES, overall_sentence, report_table
+from core.views.charts.class_charts import gallery
+from core.views.class_text import VOTES, overall_sentence, report_table
 from core.views.palette import SERIES
 from pages.parts import text, widgets
 

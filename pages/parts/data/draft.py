@@ -9,10 +9,10 @@ from core.dataset.dataset import Dataset
 from core.dataset.preparation import prepare
 from core.dataset.splits import split
 from core.messages import InputError, Note
+from core.rules.evaluation import positive_of
 from core.runs.building import own_score_runs
 from core.study.cautions import about_direction
 from core.study.config import StudyConfig, sample_config
-from core.study.evaluation import positive_of
 from core.study.revise import revise
 from core.study.study import Study
 from pages.parts import widgets

@@ -12,9 +12,9 @@ from core.messages import InputError, Note
 from core.reading import read_table
 from core.reading.table import ColumnError, PartError, ReadOptions
 from core.study.config import StudyConfig, sample_config
+from core.study.implications import SPLITS
 from core.study.new_study import with_test_rows
 from core.study.revise import revise, with_table
-from core.study.revision import SPLITS
 from core.study.saved import is_study, read_study
 from core.study.settings import values_of, with_values
 from core.study.study import Study

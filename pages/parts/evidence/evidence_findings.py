@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.cache import cached
-from core.evidence.checks import ON_TEST_ROWS, checks, is_rechosen, is_shown
-from core.evidence.finding import QUESTIONS, Finding
+from core.evidence.firmness import bootstrap_of, is_slow, resampling_key
+from core.evidence.questions import ON_TEST_ROWS, checks, is_rechosen, is_shown
 from core.evidence.rows import NEAREST, which_rows
-from core.evidence.stability import bootstrap_of, is_slow, resampling_key
 from core.progress import Progress, unwatched
+from core.rules.evaluation import BinaryEvaluation
+from core.rules.finding import QUESTIONS, Finding
 from core.scoring.bootstrap import ROUNDS, Bootstrap
-from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
 from pages.parts import widgets
 from pages.parts.state import session, side_work

@@ -6,17 +6,17 @@ import streamlit as st
 
 from core.cache import cached
 from core.dataset.columns import as_categories
-from core.evidence.bands import bands as bands_finding
-from core.evidence.finding import Finding
 from core.evidence.groups import combinations_of, group_columns
-from core.evidence.prevalence import asked_prevalence
 from core.evidence.rows import NEAREST, which_rows
+from core.evidence.score_bands import amount_column
+from core.evidence.score_bands import bands as bands_finding
 from core.evidence.tables import CELLS
+from core.evidence.what_if import asked_prevalence
 from core.messages import InputError
+from core.rules.evaluation import BinaryEvaluation
+from core.rules.finding import Finding
 from core.runs.run import named_runs
-from core.study.bands import amount_column
 from core.study.current import current_outcomes
-from core.study.evaluation import BinaryEvaluation
 from core.study.study import Study
 from core.wording import exact, share_text
 from pages.parts import widgets

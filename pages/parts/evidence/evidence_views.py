@@ -6,12 +6,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.evidence.finding import QUESTIONS, Finding
 from core.evidence.tables import figures_table
 from core.exports import fragments
+from core.rules.evaluation import BinaryEvaluation
+from core.rules.finding import QUESTIONS, Finding
 from core.runs.run import NO_TABLE
-from core.study.evaluation import BinaryEvaluation
-from core.views.charts.evidence import charts_of
+from core.views.charts.finding_charts import charts_of
 from core.views.charts.thumbnails import thumbnail
 from core.wording import capitalised
 from pages.parts import text, widgets

@@ -7,18 +7,18 @@ from typing import Any
 
 import streamlit as st
 
-from core.checking.answers import periods_answer
-from core.checking.batch import Batch
-from core.checking.check import Check, check_own_rows, check_rows
-from core.checking.periods import period_columns
+from core.evidence.check.answers import periods_answer
+from core.evidence.check.checking import Check, check_own_rows, check_rows
+from core.evidence.check.periods import period_columns
+from core.evidence.holding.batch import Batch
 from core.exports import fragments
-from core.exports.check import check_html
+from core.exports.check_report import check_html
 from core.messages import InputError, Note
 from core.reading.table import ReadOptions
 from core.study.new_rows import new_rows_of_file
 from core.study.study import Study
-from core.views import check as view
-from core.views.charts.check import period_charts, scores_chart
+from core.views import check_text as view
+from core.views.charts.check_charts import period_charts, scores_chart
 from pages.parts import text, widgets
 from pages.parts.data.source_form import DATE_ORDERS
 from pages.parts.export.export_new_file import NewFile

@@ -7,8 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.exports.decisions import Decisions, csv_notes
-from core.exports.new_rows import decisions_for_file
+from core.exports.decisions import Decisions, csv_notes, decisions_for_file
 from core.messages import InputError
 from core.reading.table import ReadOptions
 from core.study.study import Study

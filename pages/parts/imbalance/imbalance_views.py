@@ -7,11 +7,10 @@ import streamlit as st
 
 from core.inspection.effects import JUST_MOVE, effects_table
 from core.inspection.leak import leak_table
-from core.inspection.runs import runs_table
+from core.inspection.runs_table import runs_table
 from core.messages import InputError
 from core.models.samplers import SAMPLERS
-from core.study.evaluation import BinaryEvaluation
-from core.views.charts import curves
+from core.rules.evaluation import BinaryEvaluation
 from core.wording import capitalised
 from pages.parts import text, widgets
 from pages.parts.imbalance.sampler_form import is_quick, samplers_for

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.inspection.resampled import Resampled, resampled
-from core.study.evaluation import BinaryEvaluation
+from core.rules.evaluation import BinaryEvaluation
 from core.views.charts.rebalanced_rows import counts_chart, scatter
 from core.wording import percent
 from pages.parts import text, widgets

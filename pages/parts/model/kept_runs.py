@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from core.inspection.runs import runs_table
+from core.inspection.runs_table import runs_table
 from core.runs.run import Run, named_runs
 from core.study.study import MOST_KEPT_RUNS, Study
-from core.views.charts import curves
 from pages.parts import text, widgets
 from pages.parts.state import session
 

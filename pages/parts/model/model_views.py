@@ -9,7 +9,7 @@ from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.contributions import contributions
 from core.models.predictors import Trees
-from core.study.evaluation import BinaryEvaluation
+from core.rules.evaluation import BinaryEvaluation
 from core.study.study import Study
 from core.views import model_text as words
 from core.views.charts.explanations import bars, boundary_chart

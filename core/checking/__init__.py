@@ -1,1 +1,0 @@
-"""Does a rule still hold on other rows? docs/checking.md has the method."""

@@ -1,0 +1,109 @@
+"""`thresholdlab evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..api.opening import as_path, is_saved_study, open_new_rows
+from ..api.outputs import (
+    Outputs,
+    companion,
+    decision_file_notes,
+    decision_files,
+    model_files,
+    script_files,
+    threshold_files,
+)
+from ..api.result import Result, evaluated
+from ..evidence.check.checking import check_note, check_rows
+from ..exports.check_report import check_dict
+from ..exports.decisions import decisions_for_rows
+from ..exports.files import check_destinations, write_all
+from ..messages import InputError, flag
+from ..study.new_rows import NewRows
+from ..study.new_study import read_options
+from ..study.saved import study_bytes
+from .flags import OUTPUT, given, with_flags
+from .open_command import ANALYSIS
+from .terminal import progress_bar, say
+
+FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
+BELONGS_TO = {"no_table": "save", "sql_dialect": "sql"}
+
+
+@click.command("evaluate")
+@click.argument("file")
+@with_flags(ANALYSIS, OUTPUT)
+def evaluate_file(file: str, **flags: Any) -> None:
+    """Do the same job on FILE with no browser."""
+    run(file, given(flags, ANALYSIS), given(flags, OUTPUT))
+
+
+def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
+    for option, owner in BELONGS_TO.items():
+        if option in output and owner not in output:
+            raise InputError(f"{flag(option)} has no effect without --{owner}. Add --{owner} FILE.")
+    paths = {name: as_path(output[name]) for name in FILE_OUTPUTS if name in output}
+    companions = [companion(name, paths[name]) for name in ("export_model", "script") if name in paths]
+    inputs = [file, options.get("test", file), output.get("apply", file)]
+    # Checked before the slow work, and written only once every export has been made.
+    check_destinations([*paths.values(), *companions], map(as_path, inputs))
+
+    with progress_bar() as progress:
+        result = evaluated(file, None, options, progress, lambda note: say(str(note), err=True))
+    new = open_new_rows(result.study, output["apply"], read_options(options)) if "apply" in output else None
+    printed = _as_json(result, new) if "json" in output else _as_text(result, new, is_saved_study(file))
+    files = _files(result, paths, output)
+    if path := paths.get("decisions"):
+        decisions = decisions_for_rows(result.study, new) if new else result.decide()
+        with progress_bar() as progress:
+            files |= decision_files(decisions, path, progress)
+    write_all(files)
+    say(printed)
+    for note in new.notes if new else ():
+        say(f"{output['apply']}: {note}", err=True)
+    for note in decision_file_notes(decisions, path) if path else ():
+        say(f"{path}: {note}", err=True)
+    if files and "json" not in output:
+        say(f"Wrote {', '.join(map(str, files))}.")
+
+
+def _as_text(result: Result, new: NewRows | None, is_saved: bool) -> str:
+    """Beside a new file, the study's own figures would be taken for that file's."""
+    if new is None:
+        return repr(result)
+    study, answer = result.study, check_note(result.study, new).text
+    if not is_saved:
+        return f"{answer}\n\nThe figures below are of {study.title}, and not of {new.name}.\n{result!r}"
+    notes = [f"Of {study.title}: {note}" for note in result.notes]
+    return "\n\n".join(filter(None, [f"{study.evaluation.sentence}\n{answer}", "\n".join(notes)]))
+
+
+def _as_json(result: Result, new: NewRows | None) -> str:
+    if new is None:
+        return json.dumps(result.to_dict(), allow_nan=False)
+    found = {"table": result.study.run.facts.table_name, **result.to_dict()}
+    try:
+        applied = check_dict(check_rows(result.study, new))
+    except InputError:
+        applied = {"verdict": None, "answer": check_note(result.study, new).text}
+    return json.dumps({"applied": {"table": new.name, **applied}, **found}, allow_nan=False)
+
+
+def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Outputs:
+    study, files = result.study, Outputs()
+    if path := paths.get("html"):
+        files[path] = result.to_html()
+    if path := paths.get("thresholds"):
+        files |= threshold_files(study, path)
+    if path := paths.get("export_model"):
+        files |= model_files(study, path)
+    if path := paths.get("sql"):
+        files[path] = result.to_sql(dialect=output.get("sql_dialect", "standard"))
+    if path := paths.get("script"):
+        files |= script_files(study, path)
+    if path := paths.get("save"):
+        files[path] = study_bytes(study, with_table="no_table" not in output)
+    return files

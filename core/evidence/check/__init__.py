@@ -1,0 +1,1 @@
+"""The check of a rule on a later file. docs/checking.md has the method."""

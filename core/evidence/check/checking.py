@@ -1,0 +1,158 @@
+"""A Check: a study's rule, unchanged, on other rows."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...dataset.columns import find_column
+from ...messages import InputError, Note
+from ...reading.table import Table
+from ...study.new_rows import NewRows
+from ...study.study import Study
+from ...wording import amount, counted
+from ..holding.batch import Batch, case_count, held_out_batch, split_batch
+from ..holding.shift import ColumnShift, column_shifts
+from ..holding.verdict import Judgement, judge
+from .answers import answer_for, periods_answer
+from .causes import Cause, causes_of
+from .choosing_again import chosen_again, study_chosen_again
+from .new_batch import is_first_file, new_batch
+from .periods import Periods, periods_of, usual_period
+
+OWN_ROWS = "the study's own rows"
+SKEWED = (
+    "Which rows have a label depends on how they are decided, so the labelled rows are no fair sample. Their"
+    " figures are shown, but those that this would bias do not count towards the answer."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    study: Study
+    name: str
+    table: Table
+    batch: Batch
+    reading_notes: tuple[Note, ...] = ()
+    period: str | None = None  # where none is named, the table's dates are used
+    is_own: bool = False  # whether these are the study's own rows
+
+    @property
+    def split(self) -> str:
+        """The study's rows that set what is expected. Its own test rows are among those being checked."""
+        return "tuning" if self.is_own else self.study.evaluation.judged_split
+
+    @property
+    def expected(self) -> Batch:
+        return split_batch(self.study.evaluation, self.split)
+
+    @property
+    def rows(self) -> int:
+        return case_count(self.batch.scores)
+
+    @property
+    def labelled_rows(self) -> int:
+        return case_count(self.batch.labelled)
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return judge(self.study, self.batch, self.split)
+
+    @cached_property
+    def causes(self) -> list[Cause]:
+        failures = self.judgement.failures
+        return causes_of(self.study, self.judgement, self.batch, self.split) if failures else []
+
+    @property
+    def answer(self) -> str:
+        return answer_for(self.judgement, self.causes, self.name, self.batch.has_labels)
+
+    @property
+    def basis(self) -> str:
+        """What was compared with what."""
+        labelled = {0: "none", self.rows: "all"}.get(self.labelled_rows, amount(self.labelled_rows))
+        run, split = self.study.run, self.split
+        old = counted(case_count(self.expected.scores), f"{split} row" if "test" in run.splits else "row")
+        return (
+            f"{counted(self.rows, 'row')}, {labelled} with a label, beside the {old} of {self.study.title}."
+        )
+
+    def __post_init__(self) -> None:
+        if self.period:
+            find_column(self.table, self.period)
+
+    @cached_property
+    def periods(self) -> Periods | None:
+        if self.period:
+            return periods_of(self.study, self.batch, self.split, self.table, self.period)
+        with suppress(InputError):  # she did not ask for them
+            column = usual_period(self.study, self.table)
+            return periods_of(self.study, self.batch, self.split, self.table, column) if column else None
+        return None
+
+    @cached_property
+    def columns(self) -> list[ColumnShift]:
+        run = self.study.run
+        if self.is_own or not (run.model_spec and run.table):
+            return []
+        return column_shifts(run, self.table, self.batch.scores, self.expected.scores)
+
+    @cached_property
+    def again(self) -> Batch | InputError:
+        """The labelled rows under a rule that is chosen on them, or why there can be none."""
+        try:
+            return chosen_again(self.study, self._fair_batch())
+        except InputError as error:
+            return error.bare()
+
+    def study_again(self) -> Study:
+        return study_chosen_again(self.study, self._fair_batch(), self.table)
+
+    def _fair_batch(self) -> Batch:
+        if self.judgement.are_labels_skewed:
+            raise InputError("The labelled rows are no fair sample to choose on.", code="no-choice")
+        return self.batch
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        notes, run, periods = list(self.reading_notes), self.study.run, self.periods
+        if self.judgement.are_labels_skewed:
+            notes.append(Note("skewed-labels", SKEWED, "warning"))
+        if (
+            self.judgement.verdict != "fails"
+            and periods
+            and any(p.judgement.verdict == "fails" for p in periods.each)
+        ):
+            notes.append(Note("period-fails", periods_answer(periods), "warning"))
+        if periods and periods.undated:
+            text = (
+                f'In no {periods.unit}, since "{periods.column}" is blank: {counted(periods.undated, "row")}.'
+            )
+            notes.append(Note("undated", text))
+        if run.model_spec and not run.table:
+            text = "The study was saved without its table, so it cannot say which columns moved."
+            notes.append(Note("no-table", text))
+        return tuple(notes)
+
+
+def check_rows(study: Study, new: NewRows, period: str | None = None) -> Check:
+    batch, notes = new_batch(study, new)
+    if not is_first_file(study, new.table, batch.scores):
+        return Check(study, new.name, new.table, batch, tuple(notes), period)
+    text = "These are the study's own rows, so only those with a held-out score are checked, by that score."
+    held_out = held_out_batch(study.evaluation)
+    held_out = held_out.part(held_out.scores.rows < len(new.table.frame))
+    return Check(study, OWN_ROWS, new.table, held_out, (Note("first-file", text),), period, is_own=True)
+
+
+def check_own_rows(study: Study, period: str | None = None) -> Check:
+    table, batch = study.run.dataset.table, held_out_batch(study.evaluation)
+    return Check(study, OWN_ROWS, table, batch, (), period, is_own=True)
+
+
+def check_note(study: Study, new: NewRows) -> Note:
+    """The answer alone, for rows that are being decided. What stops a check does not stop that."""
+    try:
+        check = check_rows(study, new)
+    except InputError as error:
+        return Note("not-checked", f"The rule was not checked on these rows. {error.text}", "warning")
+    return Note("check", check.answer, "warning" if check.judgement.verdict == "fails" else "info")

@@ -1,0 +1,86 @@
+"""What choosing again on the new rows would give."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...messages import InputError
+from ...reading.table import ColumnRule, Table
+from ...rules.kinds import fit_rule
+from ...rules.objective import Objective
+from ...study.config import StudyConfig
+from ...study.study import Study, build_study
+from ..holding.batch import Batch
+from ..rows import unused_name
+from .new_batch import column_in, roles_in
+
+
+def chosen_again(study: Study, batch: Batch) -> Batch:
+    """The labelled rows, under the rule that the study's goal and limits give on them."""
+    objective = _objective(study, batch)
+    return Batch(fit_rule(objective, study.rule.subject, batch.labelled), objective, batch.labelled)
+
+
+def study_chosen_again(study: Study, batch: Batch, table: Table) -> Study:
+    """A study of the new rows' scores, with the old threshold as the one in use. Nothing is trained."""
+    objective, run, scores = _objective(study, batch), study.run, batch.labelled
+    assert study.binary
+    roles, size = roles_in(study, table), len(table.frame)
+    target, codes = column_in(table, run.spec.target) or "", np.full(size, -1)
+    codes[scores.rows] = scores.y_true
+    frame = table.frame.assign(**{target: pd.Categorical.from_codes(codes, run.classes)})
+    rules, added, name = table.rules | {target: ColumnRule("category")}, {}, run.label
+    if not run.spec.scores:
+        name = unused_name("model score", frame.columns)
+        added[name], rules[name] = np.full(size, np.nan), ColumnRule("number")
+        added[name][scores.rows] = scores.own(
+            scores.against_rest(run.classes.index(objective.positive)).y_score
+        )
+    source = Table(
+        table.name,
+        hashlib.sha256(f"{table.digest} {run.key}".encode()).hexdigest(),
+        frame.assign(**added),
+        rules,
+        lambda: table.given().set_axis(table.frame.columns, axis=1).assign(**added),
+        table.reading,
+    )
+    spec = replace(
+        roles,
+        target=target,
+        scores=(name,),
+        lower_is_positive=scores.sign < 0,
+        score_order=run.spec.score_format(name).words if run.spec.score_format(name).kind == "grades" else (),
+        missing=tuple(pair for pair in run.spec.missing if pair[0] == name),
+        split_random=True,  # every row is a tuning row, whatever marks the file has
+        seed=run.spec.seed,
+    )
+    rule, report = study.binary.rule, study.config.report
+    report = replace(
+        report,
+        current=rule.threshold if rule.kind == "threshold" else None,
+        current_value=(),
+        by=tuple(column for column in report.by if column in frame),
+        band_amount=report.band_amount if report.band_amount in frame else None,
+    )
+    return build_study(StudyConfig(source, spec, objective=objective, report=report))
+
+
+def _objective(study: Study, batch: Batch) -> Objective:
+    if not study.binary:
+        raise InputError(
+            "Among three or more classes there is no threshold to choose again.", code="no-choice"
+        )
+    positive = study.run.classes.index(study.binary.positive)
+    sizes = batch.tally[1:].sum(axis=1)
+    if not 0 < sizes[positive] < sizes.sum():
+        raise InputError(
+            "Choosing again needs new rows of both classes, with their labels.", code="no-choice"
+        )
+    objective = study.objective.unfixed
+    limits, counts = objective.limits, (objective.limits.max_flagged, objective.max_review)
+    # A count of rows stays out of as many as it was.
+    if any(most and not most.is_share for most in counts):
+        return replace(objective, limits=replace(limits, per_rows=limits.per_rows or study.rule.subject.rows))
+    return objective

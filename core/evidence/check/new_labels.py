@@ -1,0 +1,66 @@
+"""A new file's labels, as the study's classes."""
+
+import numpy as np
+
+from ...arrays import Integers
+from ...dataset.buckets import bucket_spec
+from ...dataset.columns import MOST_LABELS, numbers, value_codes
+from ...dataset.labels import SKIPPED, cut_names
+from ...messages import InputError
+from ...reading import MISSING_WORDS
+from ...reading.spellings import answer, label_key, label_text, match_label
+from ...reading.table import Table
+from ...study.study import Study
+from ...wording import quoted
+from ..holding.batch import UNLABELLED
+
+
+def new_labels(study: Study, table: Table, column: str) -> Integers:
+    """For each row of the table: its class, UNLABELLED or SKIPPED."""
+    run = study.run
+    if (cut := run.spec.cut_at) is None:
+        codes, values = value_codes(table.frame[column])
+        names = [label_text(value) for value in values[: MOST_LABELS + 1]]
+    else:
+        measured = numbers(table, column, "label")
+        codes, names = np.where(np.isnan(measured), -1, measured >= cut), list(cut_names(cut))
+    # A column with nothing in it is one that has not been filled in yet.
+    blank = UNLABELLED if codes.max() < 0 else _class_of_blanks(study, table.rules[column].kind == "number")
+    fates = [_class_of(study, name, bucket_spec(table) is not None) for name in names]
+    if len(names) > MOST_LABELS or None in fates:
+        unknown = [name for name, fate in zip(names, fates, strict=True) if fate is None] or names
+        raise InputError(
+            f'"{column}" holds {quoted(unknown)}, which the study does not know. Its classes are '
+            f"{quoted(run.classes, 20)}. Correct the label, or leave it blank where it is not known yet.",
+            code="unknown-class",
+        )
+    return np.array([blank if fate == UNLABELLED else fate for fate in [*fates, blank]], np.int8)[codes]
+
+
+def _class_of_blanks(study: Study, is_number: bool) -> int:
+    spec = study.run.spec
+    for place, name in enumerate(study.run.classes):
+        is_word = label_key(name) in MISSING_WORDS  # among numbers, a class "None" is read as a blank
+        is_no = answer(name) is False or (spec.cut_at is not None and name == cut_names(spec.cut_at)[0])
+        if (is_word and is_number) or (spec.blank_is_no and (is_word or is_no)):
+            return place
+    return UNLABELLED
+
+
+def _class_of(study: Study, name: str, is_grouped: bool) -> int | None:
+    run, classes = study.run, study.run.classes
+    for label, joins in run.spec.merge:
+        name = joins if match_label([label], name) else name
+    if match_label(run.spec.skip_classes, name):
+        return SKIPPED
+    said = answer(name)
+    if found := match_label(classes, name) or (said is not None and match_label(classes, said)):
+        return classes.index(found)
+    if label_key(name) in MISSING_WORDS:
+        return UNLABELLED
+    # The warehouse query keeps one label, and calls every other "not" that one.
+    kept = match_label(classes, name[4:]) if is_grouped and name.startswith("not ") else None
+    if kept and (len(classes) == 2 or kept == study.objective.positive):
+        return int(classes.index(kept) == 0)
+    rest = [place for place, label in enumerate(classes) if label.startswith("not ") and label[4:] in classes]
+    return rest[0] if rest and any(note.code == "buckets" for note in run.notes) else None

@@ -1,0 +1,177 @@
+"""How far would the threshold move on other rows, and how much would it matter?"""
+
+import math
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from ..cache import cached
+from ..progress import Progress, unwatched
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import Finding, Verdict
+from ..scoring.bootstrap import ROUNDS, Bootstrap, bootstrap_choice, needs_rows
+from ..scoring.choice import cost_to_minimise
+from ..scoring.costs import total_cost
+from ..scoring.outcomes import outcomes_at
+from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
+from ..scoring.scores import Scores
+from ..scoring.thresholds import shortest_decimal, threshold_at
+from ..wording import exact
+from .tables import rules_table
+
+MOST_ROWS_DRAWN_UNASKED = 50_000
+NEAR_IN_COST = 0.02  # of what the best threshold's mistakes cost
+NEAR_IN_RATE = 0.01
+FIRM_WITHIN = 2.5  # times those margins, for 95% of the resamples' choices
+POINTS_DRAWN = 300
+
+
+def is_slow(evaluation: BinaryEvaluation) -> bool:
+    scores = evaluation.tuning
+    return needs_rows(scores, evaluation.objective.costs) and len(scores.rows) > MOST_ROWS_DRAWN_UNASKED
+
+
+def resampling_key(evaluation: BinaryEvaluation) -> Hashable:
+    """All that the resampling depends on, so that a drag does not undo it."""
+    objective = evaluation.objective
+    return (
+        "bootstrap",
+        evaluation.positive,
+        objective.aim,
+        objective.limits,
+        objective.costs,
+        objective.per_row,
+    )
+
+
+def bootstrap_of(evaluation: BinaryEvaluation, progress: Progress = unwatched) -> Bootstrap:
+    objective, run = evaluation.objective, evaluation.run
+    return cached(
+        run,
+        resampling_key(evaluation),
+        lambda: bootstrap_choice(
+            evaluation.tuning,
+            objective.aim,
+            evaluation.bounds,
+            objective.costs,
+            seed=run.spec.seed,
+            progress=progress,
+        ),
+    )
+
+
+def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
+    scores, goal, costs = evaluation.tuning, evaluation.objective.aim, evaluation.objective.costs
+    best = evaluation.choice.cut
+    merit = goal.merit(scores.sweep.counts(), cost_to_minimise(scores, goal, costs))
+    cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
+    best, (low, high) = scores.own(best), sorted(map(scores.own, cuts[:2]))
+    numbers: dict[str, Any] = {
+        "goal": goal.label_in(evaluation.words),
+        "best": best,
+        "nearly_as_good": [low, high],
+    }
+    margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
+    near = f"within {margin} of the {numbers['goal']}" + " and within the limits" * bool(evaluation.bounds)
+    answer = f"any threshold from {exact(low)} to {exact(high)} is {near}"
+    if low == high:
+        answer = f"even the thresholds next to {exact(best)} are not {near}"
+
+    verdict: Verdict = None
+    lead = "On these rows"
+    if bootstrap is None:
+        method = "Groups, weights and per-row costs need rows resampled, on request."
+    elif has_too_few_groups(scores):
+        method = (
+            f"With fewer than {FEWEST_GROUPS} groups, resampling them cannot be trusted to give a spread."
+        )
+    else:
+        numbers |= _spread(scores, bootstrap)
+        at = int(scores.sweep.index(evaluation.choice.cut))
+        is_firm = (
+            np.mean(
+                np.abs(merit[bootstrap.chosen] - merit[at]) <= FIRM_WITHIN * _margin(evaluation, merit[at])
+            )
+            >= 0.95
+        )
+        verdict, lead = ("good", "Firm") if is_firm else ("unsure", "Loose")
+        if not low <= evaluation.rule.threshold <= high and is_firm:
+            verdict, lead = "unsure", "The best threshold is firm, but yours is elsewhere"
+        answer = f"95% of resamples put it {_landing(*numbers['spread'])}, and {answer}"
+        method = (
+            f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
+            f" choosing among {bootstrap.cuts:,} cuts. The model is not refitted."
+        )
+    if goal.name == "cost":
+        method += " Nearness is a share of what the mistakes cost."
+    numbers["curve"] = _curve(evaluation, merit, [*cuts, *map(scores.own, numbers.get("spread", []))])
+    places = {"Low end": low, "Best": best, "High end": high}
+    places = {name: at for name, at in places.items() if at != best or name == "Best"}
+    if evaluation.rule.threshold != best:
+        places["This threshold"] = evaluation.rule.threshold
+    table = rules_table(
+        {f"{name}, {exact(at)}": outcomes_at(scores, scores.own(at), costs) for name, at in places.items()},
+        evaluation.words,
+    )
+    return Finding("firmness", verdict, lead, answer, numbers, table, method)
+
+
+def _margin(evaluation: BinaryEvaluation, best: float) -> float:
+    return NEAR_IN_COST * abs(best) if evaluation.objective.aim.name == "cost" else NEAR_IN_RATE
+
+
+def _nearly_as_good(evaluation: BinaryEvaluation, merit: Floats) -> tuple[float, float]:
+    """The unbroken run around the best, so that every threshold in the stated range is nearly as good."""
+    scores, best = evaluation.tuning, evaluation.choice.cut
+    at = int(scores.sweep.index(best))
+    is_near = (merit >= merit[at] - _margin(evaluation, merit[at])) & evaluation.choice.allowed
+    first, last = at - _run_length(is_near[:at][::-1]), at + _run_length(is_near[at + 1 :])
+    low, high = threshold_at(scores, first), threshold_at(scores, last)
+    # Each end gives up a little of the range to be a short number.
+    slack = high / 20 - low / 20
+    if low < min(low + slack, best):
+        low = -shortest_decimal(-min(low + slack, best), -low) + 0.0
+    if high > max(high - slack, best):
+        high = shortest_decimal(max(high - slack, best), high)
+    return low, high
+
+
+def _run_length(flags: Flags) -> int:
+    return len(flags) if flags.all() else int(flags.argmin())
+
+
+def _spread(scores: Scores, bootstrap: Bootstrap) -> dict[str, Any]:
+    cuts, times = np.unique(bootstrap.chosen, return_counts=True)
+    thresholds = scores.own(np.array([threshold_at(scores, int(cut)) for cut in cuts]))
+    return {
+        "spread": np.quantile(thresholds, [0.025, 0.975], weights=times, method="inverted_cdf"),
+        "rounds": ROUNDS,
+        "cuts": bootstrap.cuts,
+        "chosen": {"threshold": thresholds, "times": times},
+    }
+
+
+def _landing(low: float, high: float) -> str:
+    if low == high:
+        return f"at {exact(low)}"
+    digits = 1 + math.ceil(math.log10(max(abs(low), abs(high), high - low) / (high - low)))
+    ends = [exact(float(f"{end:.{max(2, digits)}g}")) for end in (low, high)]
+    return f"between {ends[0]} and {ends[1]}"
+
+
+def _curve(evaluation: BinaryEvaluation, merit: Floats, thresholds: list[float]) -> dict[str, Any]:
+    """The goal's value over these thresholds, and as far again to each side."""
+    scores, objective = evaluation.tuning, evaluation.objective
+    low, high = min(thresholds), max(thresholds)
+    # Near a probability of 0 the value changes so fast that it would flatten the rest of the curve.
+    start = max(low - (high - low), low / 2 if scores.scale == "probability" else -np.inf)
+    evenly = scores.sweep.index(np.linspace(start, high + (high - low), POINTS_DRAWN))
+    beside_best = scores.sweep.index(evaluation.choice.cut) + np.arange(-3, 4)
+    cuts = np.union1d(evenly, beside_best.clip(0, len(merit) - 1))
+    costs = objective.costs if objective.aim.name == "cost" else None
+    return {
+        "threshold": [scores.own(threshold_at(scores, int(cut))) for cut in cuts],
+        "value": total_cost(scores, costs, cuts) if costs else merit[cuts],
+    }

@@ -1,0 +1,93 @@
+"""A figure with its sampling error, and how far two of them stand apart."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Flags, Floats
+from ...scoring.intervals import Interval, Z, clopper_pearson, group_widening, share_interval
+from ...scoring.sampling import sum_of_squares
+from ...scoring.scores import ScoredRows
+from .batch import Batch
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float = math.nan
+    interval: Interval | None = None
+    size: float = 0.0  # the independent rows that it is worth; 0 where only its interval is known
+    spread: float | None = None  # of a mean: the variance of one such row
+
+
+def share_estimate(batch: Batch, hit: Flags, among: Flags) -> Estimate:
+    """`hit` and `among` pick cells of the batch's tally."""
+    scores, total, hits = batch.scores, batch.tally[among].sum(), batch.tally[hit & among].sum()
+    if not total:
+        return Estimate()
+    share = float(hits / total)
+    if scores.rows_are_exchangeable:
+        return Estimate(share, clopper_pearson(hits, total - hits), float(total))
+    is_hit, is_among = (hit & among).ravel()[batch.cells], among.ravel()[batch.cells]
+    # Where every row agrees there is no variance to go by, so each group counts as one row.
+    residuals, spread = (is_hit - share * is_among, share * (1 - share)) if 0 < share < 1 else (is_among, 1)
+    size = min(_size(scores, residuals * 1.0, spread, total), kish_size(scores, is_among))
+    return Estimate(share, share_interval(scores, is_hit, is_among), size)
+
+
+def mean_estimate(scores: ScoredRows, per_row: Floats) -> Estimate:
+    total = len(per_row) if scores.weights is None else float(scores.weights.sum())
+    mean = float(np.average(per_row, weights=scores.weights))
+    residuals = per_row - mean
+    spread = float(residuals @ (residuals if scores.weights is None else residuals * scores.weights) / total)
+    size = total
+    if not scores.rows_are_exchangeable:
+        size = min(_size(scores, residuals, spread, total), kish_size(scores))
+    reach = Z * math.sqrt(spread / size)
+    return Estimate(mean, (mean - reach, mean + reach), size, spread)
+
+
+def kish_size(scores: ScoredRows, among: Flags | slice = slice(None)) -> float:
+    """What the rows are worth by their weights alone."""
+    weights = scores.row_weights[among]
+    return float(
+        weights.sum() if scores.weights_are_counts else weights.sum() ** 2 / np.dot(weights, weights)
+    )
+
+
+def _size(scores: ScoredRows, residuals: Floats, spread: float, total: float) -> float:
+    variance = sum_of_squares(scores, residuals) * (group_widening(scores) / total) ** 2
+    return spread / variance if variance > 0 else math.inf
+
+
+def standard_gap(found: Estimate, expected: Estimate) -> float:
+    """Their difference in standard errors, with chance allowed for in both. 0 where it cannot be told."""
+    gap = found.value - expected.value
+    if not gap or math.isnan(gap):
+        return 0.0
+    if not (found.size and expected.size):
+        if not (found.interval and expected.interval):
+            return 0.0
+        error = math.hypot(np.ptp(found.interval), np.ptp(expected.interval)) / (2 * Z)
+        return gap / error if error else 0.0
+    both = 1 / found.size + 1 / expected.size
+    if found.spread is None or expected.spread is None:
+        return math.copysign(_gap_of_shares(found, expected, both), gap)
+    # Dear rows are rare, and a sample that happens to lack them understates its own error.
+    error = math.sqrt(max(found.spread, expected.spread) * both)
+    return gap / error if error else 0.0
+
+
+def _gap_of_shares(first: Estimate, second: Estimate, both: float) -> float:
+    """The lesser of the score and likelihood-ratio statistics. With few rows each overstates one tail."""
+    pooled = (first.value * first.size + second.value * second.size) / (first.size + second.size)
+    if not 0 < pooled < 1:
+        return 0.0
+    deviance = sum(
+        2 * side.size * share * math.log(share / common)
+        for side in (first, second)
+        for share, common in ((side.value, pooled), (1 - side.value, 1 - pooled))
+        if share > 0
+    )
+    score = abs(first.value - second.value) / math.sqrt(pooled * (1 - pooled) * both)
+    return min(score, math.sqrt(max(deviance, 0)))

@@ -1,0 +1,111 @@
+"""Can the scores be read as probabilities?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..cache import cached
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import Finding, Verdict, bracketed, share
+from ..scoring.calibration import chance_of_level, reliability, slope_and_intercept, slope_error
+from ..scoring.formulas import brier, log_loss, mean_of
+from ..scoring.intervals import Z, share_interval
+from ..scoring.sampling import class_sizes, has_too_few_groups
+from ..scoring.scores import Scores
+from ..wording import decimal
+
+FEWEST_TO_JUDGE = 30
+FAIR_SHIFT = 0.25  # in log-odds
+FAIR_SLOPES = (0.8, 1.25)
+LIKELY_SLOPES = (2 / 3, 1.5)  # where the slope's whole interval must lie for a yes
+CHANCE = 0.01  # for each of the three tests
+SLOPE_ERRORS = 2.58  # which chance passes as often
+METHOD = (
+    "On the tuning rows, in up to ten bins of equal size, with 95% intervals. A slope under 1 means scores"
+    " too extreme, and an intercept under 0 scores too high. A fault must be beyond both chance and rounding."
+)
+
+
+def calibration(evaluation: BinaryEvaluation) -> Finding:
+    run = evaluation.run
+    scores = run.against_rest("tuning", evaluation.positive)
+    if risks := scores.as_probabilities():
+        return cached(scores, "calibration", lambda: _calibration(risks, run.is_inflated))
+    what = "votes" if scores.scale == "votes" else "not on a scale from 0 to 1"
+    return Finding(
+        "calibration", None, "No", f"they are {what}, but they rank rows, which is all a threshold needs"
+    )
+
+
+def _calibration(scores: Scores, is_inflated: bool) -> Finding:
+    slope, intercept = slope_and_intercept(scores)
+    error = slope_error(scores)
+    numbers: dict[str, Any] = {
+        "brier": brier(scores),
+        "log_loss": log_loss(scores),
+        "slope": slope,
+        "slope_interval": (slope - Z * error, slope + Z * error) if np.isfinite(slope + error) else None,
+        "intercept": intercept,
+        "mean_score": mean_of(scores, scores.y_score),
+        "share_positive": scores.sweep.positives / scores.sweep.rows,
+        "bins": reliability(scores).to_dict("list"),
+    }
+    verdict, lead = _verdict(scores, numbers, error)
+    if is_inflated:
+        verdict, lead = "bad", "No, rebalancing has inflated them"
+    detail = (
+        f"they average {share(numbers['mean_score'])} where {share(numbers['share_positive'])} of rows are"
+        " positive"
+    )
+    if np.isfinite(slope):
+        detail += f", and the calibration slope is {decimal(slope, 2)}"
+    return Finding("calibration", verdict, lead, detail, numbers, _table(numbers), METHOD)
+
+
+def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Verdict, str]:
+    slope, shift = numbers["slope"], numbers["intercept"]
+    if has_too_few_groups(scores):
+        return "unsure", "Too few groups to tell"
+    if abs(shift) > FAIR_SHIFT and chance_of_level(scores, 1, 0.0) < CHANCE:
+        return "bad", f"No, they run too {'high' if shift < 0 else 'low'}"
+    is_fair = FAIR_SLOPES[0] <= slope <= FAIR_SLOPES[1]
+    has_enough = min(class_sizes(scores)) >= FEWEST_TO_JUDGE
+    if has_enough and not is_fair and abs(slope - 1) > SLOPE_ERRORS * error:
+        return "bad", f"No, they are too {'extreme' if slope < 1 else 'timid'}"
+    if chance_of_level(scores, 10, FAIR_SHIFT) < CHANCE:
+        return "bad", "No, some ranges of scores are far off"
+    if not has_enough:
+        return "unsure", "Too few rows of a class to tell"
+    slopes, level = (
+        numbers["slope_interval"],
+        share_interval(scores, scores.y_true, np.ones_like(scores.y_true)),
+    )
+    is_narrow = (
+        slopes
+        and level
+        and LIKELY_SLOPES[0] <= slopes[0]
+        and slopes[1] <= LIKELY_SLOPES[1]
+        and level[1] < 2 * level[0]
+    )
+    return (
+        ("good", "Yes, closely")
+        if is_fair and is_narrow and abs(shift) <= FAIR_SHIFT
+        else ("unsure", "No clear fault")
+    )
+
+
+def _table(numbers: dict[str, Any]) -> pd.DataFrame:
+    shares = np.array([numbers["share_positive"], 1 - numbers["share_positive"]])
+    constant = "under {}, which a constant score gets".format
+    rows = [
+        ("Brier score", decimal(numbers["brier"], 4), constant(decimal(shares.prod(), 4))),
+        ("Log loss", decimal(numbers["log_loss"], 4), constant(decimal(-shares @ np.log(shares), 4))),
+        (
+            "Slope",
+            bracketed(numbers["slope"], numbers["slope_interval"], lambda slope: decimal(slope, 2)),
+            "near 1",
+        ),
+        ("Intercept", decimal(round(numbers["intercept"], 2) + 0.0, 2), "near 0"),
+    ]
+    return pd.DataFrame(rows, columns=["Figure", "Value", "Should be"])

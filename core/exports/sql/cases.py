@@ -1,0 +1,164 @@
+"""Each form of rule as a CASE expression."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from operator import ge, le
+
+import numpy as np
+
+from ...rules.decision import BestClass, CutOffs
+from ...scoring.costs import Costs, Scaled
+from .column_values import SqlColumns
+from .dialects import real
+from .given_scores import own_score, score_columns, survives_single_precision
+from .model_scores import (
+    class_log_odds,
+    log_odds,
+    log_odds_at,
+    rising_sign,
+    signed,
+    softmax_of,
+    two_class_probability,
+)
+from .steps import Steps
+
+NO_SCORE = "1e300"
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A threshold, which may differ by segment."""
+
+    shared: float
+    by_segment: tuple[tuple[str, float], ...] = ()
+    look_up: Callable[[dict[str, str], str], str] = lambda own, shared: shared
+
+    def written(self, write: Callable[[float], str] = real) -> str:
+        return self.look_up({name: write(value) for name, value in self.by_segment}, write(self.shared))
+
+
+@dataclass(frozen=True)
+class Comparable:
+    reaches: Callable[[Cut], str]
+    exists: str = ""  # the condition that the row has a score at all, where it may not
+
+
+def cut_offs(form: CutOffs, columns: SqlColumns, steps: Steps) -> str:
+    score, cut = _comparable(form, columns, steps), Cut(form.threshold)
+    if form.segment_column:
+        cut = Cut(form.threshold, form.segment_thresholds, partial(columns.by_level, form.segment_column))
+    negative, positive, passed = map(columns.dialect.text, form.labels)
+    cases = [f"WHEN {score.reaches(cut)} THEN {positive}"]
+    if form.review_threshold is not None:
+        cases.append(f"WHEN {score.reaches(Cut(form.review_threshold))} THEN {passed}")
+    # With no ELSE, a row that has no score gets no decision.
+    cases.append(f"WHEN {score.exists} THEN {negative}" if score.exists else f"ELSE {negative}")
+    gap = "\n  " if len(cases) > 2 or "\n" in cases[0] else " "
+    return f"CASE {gap.join(cases)} END"
+
+
+def _comparable(form: CutOffs, columns: SqlColumns, steps: Steps) -> Comparable:
+    run, model = columns.run, columns.run.fitted
+    if model and len(run.classes) == 2 and not form.costs:
+        odds = log_odds(model, columns, sign=rising_sign(model, form.positive))
+        odds = f"{odds}\n   " if form.review_threshold is None else steps.named("log_odds", [odds])[0]
+
+        def as_log_odds(threshold: float) -> str:
+            return real(log_odds_at(model, form.positive, threshold))
+
+        return Comparable(lambda cut: f"{odds} >= {cut.written(as_log_odds)}")
+    if model is None:
+        summed = score_columns(run)[form.positive if run.spec.class_scores else 0]
+        if not form.costs:
+            return _own(form, columns, steps, summed)
+        value = own_score(columns, summed)
+    elif len(run.classes) == 2:
+        value = two_class_probability(model, columns, steps, form.positive)
+    else:
+        value = softmax_of(columns, class_log_odds(model, columns, steps), form.positive)
+    if form.costs:
+        value = _saving(f"1 - ({value})" if form.is_low else value, form.costs, columns, steps)
+    (score,) = steps.named("saving" if form.costs else "score", [value])
+    return Comparable(lambda cut: f"{score} >= {cut.written()}", f"{score} IS NOT NULL" if form.costs else "")
+
+
+def _own(form: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) -> Comparable:
+    run, column = columns.run, summed[0]
+    compare = partial(_compared, form.direction, survives_single_precision(run))
+    is_bare = len(summed) == 1 and run.spec.score_format(column).kind == "number" and columns.is_plain(column)
+    if not is_bare or column in dict(run.spec.missing):
+        (score,) = steps.named(
+            "score", [own_score(columns, summed, "as_printed" if summed[1:] else "double")]
+        )
+        return Comparable(partial(compare, score), f"{score} IS NOT NULL")
+    name = columns.name(column)
+    test = "is_comparable" if "is_comparable" in columns.dialect.own else "is_number"
+    exists, bound = columns.write(test, name), partial(columns.write, "bound")
+    return Comparable(lambda cut: f"{compare(name, cut, bound)} AND {exists}", exists)
+
+
+def _compared(
+    direction: str, may_be_single: bool, score: str, cut: Cut, bound: Callable[[str], str] = str
+) -> str:
+    """In a single-precision column 0.7 is 0.699999988, which must reach a threshold of 0.7."""
+    condition, reaches = f"{score} {direction} {bound(cut.written())}", ge if direction == ">=" else le
+
+    def misjudged(threshold: float, should_reach: bool) -> str:
+        with np.errstate(over="ignore"):
+            single = np.float32(threshold)
+        is_so = reaches(float(str(single)), threshold) == should_reach != reaches(float(single), threshold)
+        return real(float(single)) if is_so else NO_SCORE
+
+    thresholds = [cut.shared, *dict(cut.by_segment).values()] if may_be_single else []
+    for should_reach, joint in ((True, f"OR {score} ="), (False, f"AND {score} <>")):
+        if any(misjudged(each, should_reach) != NO_SCORE for each in thresholds):
+            condition = f"({condition} {joint} {cut.written(partial(misjudged, should_reach=should_reach))})"
+    return condition
+
+
+def _saving(probability: str, costs: Costs, columns: SqlColumns, steps: Steps) -> str:
+    def price(term: Scaled) -> str:
+        if not term.column:
+            return real(term.plus)
+        amount = columns.number(term.column, cast="as_printed")
+        return f"({real(term.factor)} * {amount} {signed(term.plus)})"
+
+    prices = {outcome: price(term) for outcome, term in costs.terms.items()}
+    (chance,) = steps.named("probability", [probability])
+    miss, false_alarm = (
+        f"({prices[wrong]} - {prices[right]})" for wrong, right in (("fn", "tp"), ("fp", "tn"))
+    )
+    return f"{chance} * {miss}\n    - (1 - {chance}) * {false_alarm}"
+
+
+def best_class(form: BestClass, columns: SqlColumns, steps: Steps) -> str:
+    model, cases = columns.run.fitted, []
+    *answers, passed = map(columns.dialect.text, form.labels)
+    if model is None:
+        merits = scores = steps.named("p", [own_score(columns, each) for each in score_columns(columns.run)])
+        cases.append((f"{' + '.join(scores)} IS NULL", "NULL"))
+    else:
+        merits = scores = class_log_odds(model, columns, steps)
+        if form.class_costs or form.min_confidence is not None:
+            scores = steps.named("p", [softmax_of(columns, merits, place) for place in range(len(merits))])
+    may_be_single = model is None and survives_single_precision(columns.run)
+    unsure = [f"NOT ({_compared('>=', may_be_single, p, Cut(form.min_confidence or 0))})" for p in scores]
+    if form.min_confidence is not None and form.by_top_score:
+        cases.append((" AND ".join(unsure), passed))
+    elif form.min_confidence is not None:
+        answers = [
+            f"CASE WHEN {low} THEN {passed} ELSE {a} END" for low, a in zip(unsure, answers, strict=True)
+        ]
+    if form.class_costs:
+        expected = [
+            " + ".join(f"{real(cost)} * {score}" for cost, score in zip(answer, scores, strict=True))
+            for answer in zip(*form.class_costs, strict=True)
+        ]
+        merits = steps.named("cost", expected)
+    beats = "<=" if form.class_costs or form.is_low else ">="
+    # A tie goes to the class that comes first.
+    for k, label in enumerate(answers[:-1]):
+        cases.append((" AND ".join(f"{merits[k]} {beats} {later}" for later in merits[k + 1 :]), label))
+    lines = "".join(f"\n  WHEN {condition} THEN {label}" for condition, label in cases)
+    return f"CASE{lines}\n  ELSE {answers[-1]} END"

@@ -1,0 +1,50 @@
+"""Several runs in one table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..rules.evaluation import BinaryEvaluation, at_own_best, positive_of
+from ..rules.objective import Objective
+from ..runs.run import Run
+from ..scoring.figures import figures_at
+from ..scoring.formulas import average_precision, brier, mean_of, roc_auc
+from ..scoring.multiclass import cross_entropy, top_k_accuracy
+from ..wording import exact
+
+
+def runs_table(runs: Mapping[str, Run], objective: Objective) -> pd.DataFrame:
+    def figures(run: Run) -> dict[str, Any]:
+        positive = positive_of(run, objective)
+        return _many_classes(run) if positive is None else _one_class(at_own_best(run, objective, positive))
+
+    table = pd.DataFrame({"Run": name, **figures(run)} for name, run in runs.items())
+    return table.dropna(axis="columns", how="all")  # votes have no Brier score, and nothing at 0.5
+
+
+def _one_class(evaluation: BinaryEvaluation) -> dict[str, Any]:
+    tuning, costs = evaluation.tuning, evaluation.objective.costs
+    at_best = figures_at(tuning, evaluation.cut, costs)
+    training = evaluation.splits.get("training")
+    return {
+        **({"Training AUC": roc_auc(training.sweep)} if training else {}),
+        "Tuning AUC": roc_auc(tuning.sweep),
+        "AP": average_precision(tuning.sweep),
+        "Brier": brier(tuning),
+        "Mean score": tuning.own(mean_of(tuning, tuning.y_score)),
+        "F1 at 0.5": figures_at(tuning, tuning.half, None)["f1"] if tuning.half else np.nan,
+        "Own best threshold": exact(evaluation.rule.threshold),
+        "F1 there": at_best["f1"],
+        # A single tree has fewer tuning rows than other runs, so totals would not compare.
+        **({"Cost per 1,000": at_best["cost"] * 1000 / at_best["rows"]} if costs else {}),
+    }
+
+
+def _many_classes(run: Run) -> dict[str, Any]:
+    splits = {name.capitalize(): run.splits[name] for name in ("training", "tuning") if name in run.splits}
+    return {
+        **{f"{name} accuracy": top_k_accuracy(scores, 1) for name, scores in splits.items()},
+        **{f"{name} cross-entropy": cross_entropy(scores) for name, scores in splits.items()},
+    }

@@ -1,0 +1,114 @@
+"""Several sets of scores, overlaid."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...rules.finding import span
+from ...scoring.calibration import reliability
+from ...scoring.formulas import roc_auc
+from ...scoring.metrics import RATIOS
+from ...scoring.scores import Scores
+from ...scoring.vocabulary import Vocabulary
+from ...wording import capitalised, decimal
+from ..palette import SERIES
+from .base import figure, guide, line, literal, when_saved
+
+POINTS = 300
+BINS = 25
+
+
+def with_auc(name: str, auc: float) -> str:
+    return f"{name}, AUC {decimal(auc)}"
+
+
+def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]:
+    """The ROC and precision-recall curves of each set of scores, with its rule marked."""
+    charts = []
+    for title, x, y in (
+        ("ROC curve", "fpr", "recall"),
+        (f"{words.label('precision')} against {words.noun('recall')}", "recall", "precision"),
+    ):
+        across = "1 − specificity" if x == "fpr" and "npv" in words.figures else words.noun(x)
+        chart = figure(title, capitalised(across), words.label(y), height=400 + 20 * len(numbers))
+        for (name, each), colour in zip(numbers.items(), cycle(SERIES)):
+            area = f"average precision {decimal(each['average_precision'])}"
+            if x == "fpr":
+                area = f"AUC {decimal(each['roc_auc'])} ({span(each['interval'], decimal)})"
+            line(chart, each["curve"][x], each["curve"][y], name, colour)
+            chart.data[-1].name = f"{literal(name, 32)}: {area}"
+            for text, at in each["marks"].items():
+                marker = {"color": colour, "size": 11, "line": {"color": "white", "width": 1.5}}
+                chart.add_scatter(
+                    x=[at[x]],
+                    y=[at[y]],
+                    text=[f" {literal(text)}"],
+                    mode="markers+text",
+                    textfont={"color": colour},
+                    marker=marker,
+                    showlegend=False,
+                    cliponaxis=False,
+                    textposition=("bottom" if x == "fpr" else "top") + (" left" if at[x] > 0.9 else " right"),
+                    hovertemplate="%{x:.1%}, %{y:.1%}<extra></extra>",
+                )
+        if x == "fpr":
+            guide(chart, [0, 1], [0, 1])
+        axis = {"range": [-0.01, 1.02], "dtick": 0.2, "tickformat": ".0%", "showgrid": True}
+        chart.update_layout(xaxis=axis, yaxis=axis, legend_orientation="v")
+        charts.append(when_saved(chart, width=540, height=580 + 20 * len(numbers)))
+    return charts
+
+
+def _curves(title: str, x: str, y: str, named: Mapping[str, Scores], height: int) -> go.Figure:
+    chart = figure(title, RATIOS[x].noun, RATIOS[y].noun, height=height)
+    for (name, scores), colour in zip(named.items(), cycle(SERIES)):
+        counts = scores.sweep.counts(scores.sweep.thinned(POINTS))
+        line(
+            chart,
+            RATIOS[x](counts),
+            RATIOS[y](counts),
+            with_auc(name, roc_auc(scores.sweep)) if x == "fpr" else name,
+            colour,
+        )
+    return chart.update_xaxes(range=[0, 1.01]).update_yaxes(range=[0, 1.02])
+
+
+def precision_recall(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+    return _curves("Precision against recall", "recall", "precision", named, height)
+
+
+def roc(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+    chart = _curves("ROC", "fpr", "recall", named, height)
+    guide(chart, [0, 1], [0, 1])
+    return chart
+
+
+def reliability_curves(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+    chart = figure("Reliability", "mean score", "share positive", height=height)
+    guide(chart, [0, 1], [0, 1])
+    for (name, scores), colour in zip(named.items(), cycle(SERIES)):
+        if scores.scale == "probability":
+            bins = reliability(scores)
+            line(chart, bins["mean_score"], bins["share"], name, colour, mode="lines+markers")
+    return chart
+
+
+def histograms(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+    """Positives above the line and negatives below it, each as shares of its own class."""
+    chart = figure("Scores of each class", "score", "negative | positive", height=height)
+    top = max(1.0, *(float(scores.sweep.cuts[-2]) for scores in named.values()))
+    edges = np.linspace(0, top, BINS + 1)
+    for (name, scores), colour in zip(named.items(), cycle(SERIES)):
+        at = np.append(scores.sweep.index(edges[:-1]), -1)
+        for flagged, sign in ((scores.sweep.tp, 1), (scores.sweep.fp, -1)):
+            shares = -sign * np.diff(flagged[at]) / flagged[0]
+            line(chart, edges, [*shares, shares[-1]], name if sign > 0 else None, colour, shape="hv")
+            chart.data[-1].update(fill="tozeroy", line_width=1.5, fillcolor=_see_through(colour))
+    return chart.update_yaxes(showticklabels=False, showgrid=False)
+
+
+def _see_through(colour: str) -> str:
+    return f"rgba({','.join(map(str, bytes.fromhex(colour[1:])))},0.18)"
