@@ -5,6 +5,7 @@ import streamlit as st
 from core.inspection.class_examples import weight_images
 from core.inspection.experiments import compare_strategies
 from core.rules.evaluation import ClassEvaluation
+from core.views.charts import curve_charts
 from core.views.charts.base import literal
 from core.views.charts.class_charts import gallery
 from core.views.class_text import VOTES, overall_sentence, report_table
@@ -34,7 +35,7 @@ def report(evaluation: ClassEvaluation) -> None:
             key=f"curves-{run.key}",
         )
         named = {label: run.against_rest(split, label) for label in shown}
-        for place, draw in zip(st.columns(2), (curves.roc, curves.precision_recall), strict=True):
+        for place, draw in zip(st.columns(2), (curve_charts.roc, curve_charts.precision_recall), strict=True):
             with place:
                 widgets.chart(draw(named, 400), f"classes-{draw.__name__}")
     text.aside(

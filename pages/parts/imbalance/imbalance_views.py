@@ -11,12 +11,18 @@ from core.inspection.runs_table import runs_table
 from core.messages import InputError
 from core.models.samplers import SAMPLERS
 from core.rules.evaluation import BinaryEvaluation
+from core.views.charts import curve_charts
 from core.wording import capitalised
 from pages.parts import text, widgets
 from pages.parts.imbalance.sampler_form import is_quick, samplers_for
 from pages.parts.state import session, side_work
 
-CHARTS = (curves.precision_recall, curves.roc, curves.histograms, curves.reliability_curves)
+CHARTS = (
+    curve_charts.precision_recall,
+    curve_charts.roc,
+    curve_charts.histograms,
+    curve_charts.reliability_curves,
+)
 
 
 def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:

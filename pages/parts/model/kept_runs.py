@@ -5,6 +5,7 @@ import streamlit as st
 from core.inspection.runs_table import runs_table
 from core.runs.run import Run, named_runs
 from core.study.study import MOST_KEPT_RUNS, Study
+from core.views.charts import curve_charts
 from pages.parts import text, widgets
 from pages.parts.state import session
 
@@ -24,7 +25,7 @@ def show(study: Study) -> None:
         text.aside(f"Train with other settings, and up to {MOST_KEPT_RUNS} runs are compared here.")
     if study.binary:
         named = {name: run.against_rest("tuning", study.binary.positive) for name, run in runs.items()}
-        for place, draw in zip(st.columns(2), (curves.precision_recall, curves.roc), strict=True):
+        for place, draw in zip(st.columns(2), (curve_charts.precision_recall, curve_charts.roc), strict=True):
             with place:
                 widgets.chart(draw(named, 260 + 20 * len(runs)), f"runs-{draw.__name__}")
 
