@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.dataset.preparation import prepare
 from core.dataset.splits import split
+from core.guesses.preparation import prepare
 from core.models.fitting import fit
 from core.models.spec import ModelSpec
 from core.study.config import sample_config

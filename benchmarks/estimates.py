@@ -6,8 +6,8 @@ from functools import partial
 from threadpoolctl import threadpool_limits
 
 from core.dataset.dataset import DataSpec
-from core.dataset.preparation import prepare
 from core.dataset.splits import split
+from core.guesses.preparation import prepare
 from core.models.fitting import fit
 from core.models.resources import estimate_fits, shape_of
 from core.models.spec import ModelSpec

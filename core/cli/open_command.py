@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..api.opening import open_source
-from ..dataset.preparation import prepare
+from ..guesses.preparation import prepare
 from ..messages import flag
 from ..study.options import OPTIONS, Option
 from .flags import SERVER, Flags, given, with_flags

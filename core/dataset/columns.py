@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
+from ..reading import MISSING_WORDS
 from ..reading.spellings import label_text
 from ..reading.table import Table
 from ..wording import counted, quoted
@@ -71,6 +72,18 @@ def value_codes(column: pd.Series) -> tuple[Integers, pd.Index]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.to_numpy(), column.cat.categories
     return pd.factorize(column)
+
+
+def owner_codes(column: pd.Series) -> Integers:
+    """A code for each row's owner. It is -1 for a blank, "N/A", or a stand-in that fills most of the rows."""
+    codes, values = value_codes(column)
+    codes = codes.astype(np.int64)
+    sizes = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
+    is_nobody = sizes > len(codes) / 2
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        repeated = np.flatnonzero(sizes > 1)
+        is_nobody[repeated] |= values[repeated].str.lower().isin([*MISSING_WORDS, "unknown", "anonymous"])
+    return np.where(np.append(is_nobody, True)[codes], -1, codes)
 
 
 def as_categories(column: pd.Series) -> pd.Categorical:

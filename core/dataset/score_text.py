@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Floats
-from ..reading.bounds import past_bounds, split_bounds
+from ..reading.parsing.number_text import past_bounds, split_bounds
 from .columns import name_words
 
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"

@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
-from ..guesses.owners import owner_codes
 from ..messages import InputError, Note
 from ..wording import as_argument, counted, listed, quoted
-from .columns import magnitudes, value_codes
+from .columns import magnitudes, owner_codes, value_codes
 from .copies import copies_for_test, copy_ids
 from .dataset import Dataset
 from .folds import Fold, Splitter, nearest_end
 from .labels import read_labels
-from .marks import marked_sides
+from .split_marks import marked_sides
 
 FOLDS = 5
 _TEST_FOLDS = 5

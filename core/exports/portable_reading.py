@@ -8,10 +8,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..reading import MISSING_WORDS, category_key
-from ..reading.bounds import past_bounds
-from ..reading.centuries import full_years, this_year
-from ..reading.dates import dates_from_numbers
 from ..reading.names import match_names, tidy_name, unique_names
+from ..reading.parsing.date_text import dates_from_numbers, full_years, this_year
+from ..reading.parsing.number_text import past_bounds
 from ..reading.spellings import label_number, label_text
 from ..reading.table import ColumnRule
 

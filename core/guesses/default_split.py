@@ -5,14 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Integers
-from ..dataset.columns import value_codes
+from ..dataset.columns import owner_codes, value_codes
 from ..dataset.dataset import DataSpec
-from ..dataset.marks import are_evident_marks, is_named_as_marks, looks_like_marks, marks_in, may_be_marks
+from ..dataset.split_marks import (
+    are_evident_marks,
+    is_named_as_marks,
+    looks_like_marks,
+    marks_in,
+    may_be_marks,
+)
 from ..messages import InputError, Note
 from ..reading.spellings import label_text, match_label
 from ..reading.table import Table
 from ..wording import as_argument, counted, quoted
-from .owners import owner_codes, repeating_identifiers
+from .owners import repeating_identifiers
 
 _FEW_MARKS = 20
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..dataset.columns import find_column, name_words, value_codes
-from ..dataset.marks import is_named_as_marks, looks_like_marks
 from ..dataset.score_text import graded, text_vectors, vector_width
+from ..dataset.split_marks import is_named_as_marks, looks_like_marks
 from ..dataset.weights import is_named_as_weight
 from ..reading.spellings import answer
 from ..reading.table import Table

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..dataset.columns import magnitudes, name_words, value_codes
-from ..dataset.marks import looks_like_marks
+from ..dataset.split_marks import looks_like_marks
 from ..reading.table import Kind
 
 EMPTY = "empty"

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Integers
-from ..dataset.columns import name_words, value_codes
-from ..reading import MISSING_WORDS
+from ..dataset.columns import name_words, owner_codes
 from ..reading.table import Table
 from .identifiers import is_named_as_identifier
 
@@ -71,15 +69,3 @@ def _may_identify(table: Table, name: str) -> bool:
     # Sorting is much quicker than hashing for the usual identifier, which never repeats.
     ordered = np.sort(values)
     return not (values > np.floor(values)).any() and bool((ordered[1:] == ordered[:-1]).any())
-
-
-def owner_codes(column: pd.Series) -> Integers:
-    """A code for each row's owner. It is -1 for a blank, "N/A", or a stand-in that fills most of the rows."""
-    codes, values = value_codes(column)
-    codes = codes.astype(np.int64)
-    sizes = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
-    is_nobody = sizes > len(codes) / 2
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        repeated = np.flatnonzero(sizes > 1)
-        is_nobody[repeated] |= values[repeated].str.lower().isin([*MISSING_WORDS, "unknown", "anonymous"])
-    return np.where(np.append(is_nobody, True)[codes], -1, codes)

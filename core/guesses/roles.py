@@ -8,7 +8,6 @@ from ..dataset.buckets import bucket_spec
 from ..dataset.columns import name_words, with_real_names
 from ..dataset.dataset import DataSpec
 from ..dataset.labels import label_counts
-from ..dataset.score_formats import is_named_as_prediction
 from ..dataset.weights import is_named_as_count
 from ..messages import Note
 from ..reading.size_limits import MAX_CLASSES
@@ -25,6 +24,7 @@ from .guessing import (
 from .identifiers import EMPTY, reason_to_leave_out
 from .owners import repeating_identifiers
 from .polarity import positive_by_name
+from .score_formats import is_named_as_prediction
 
 DROPPED = "your choice"
 _VERDICT_NAMES = (["correct"], ["is", "correct"], ["error"], ["match"])

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 
 from ..messages import InputError
 from ..wording import quoted
-from .categories import category_key
 from .cells import PADDING
+from .spellings import category_key
 
 
 def tidy_name(name: str) -> str:

@@ -14,11 +14,11 @@ import pyarrow as pa
 from ..messages import InputError, Note
 from ..wording import counted, quoted
 from .cells import is_empty
-from .column_types import type_columns
+from .formats.sources import Source, file_source, frame_source, naming_the_part
+from .formats.typed_cells import as_pandas
 from .names import match_names, tidy_name, unique_names
+from .parsing.column_types import type_columns
 from .size_limits import MAX_BYTES, check_bytes
-from .sources import Source, file_source, frame_source, naming_the_part
-from .stored import as_pandas
 from .table import ColumnRule, DateOrder, Kind, ReadOptions, Table
 
 _DEFAULTS = ReadOptions()

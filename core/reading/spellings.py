@@ -1,17 +1,30 @@
 """How labels are written: which are the same, which read as yes or no, and their order."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..wording import exact
-from . import category_key
+from .cells import PADDING, QUOTED
 
 _ANSWERS = dict.fromkeys(["yes", "y", "true", "t", "1", "+1"], True) | dict.fromkeys(
     ["no", "n", "false", "f", "0", "-1"], False
 )
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
+WHOLE_NUMBER = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
+_STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}  # curly quotes
+
+
+def category_key(text: str) -> str:
+    """Equal for two spellings that differ only in case, padding, enclosing quotes, or 1 against 1.0."""
+    return fold_spelling(re.sub(QUOTED, r"\1\2", text.strip(PADDING)).strip(PADDING))
+
+
+def fold_spelling(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_STRAIGHT)
+    return re.sub(WHOLE_NUMBER, r"\1", text)
 
 
 def label_text(value: object) -> str:

@@ -9,7 +9,7 @@ from ..arrays import Floats, Integers
 from ..dataset.buckets import bucket_spec
 from ..dataset.dataset import Dataset, DataSpec
 from ..dataset.labels import default_positive
-from ..dataset.own_scores import own_class_values, own_values, score_notes
+from ..dataset.score_values import own_class_values, own_values, score_notes
 from ..dataset.splits import Split, split
 from ..messages import Note
 from ..models.spec import ModelSpec

@@ -12,9 +12,7 @@ import pandas as pd
 from ..arrays import Floats, Integers
 from ..dataset.columns import as_categories
 from ..dataset.missing import as_read, with_codes_blank
-from ..dataset.score_reading import read_scores, score_rules
-from ..dataset.score_scale import check_scale
-from ..dataset.second_table import reading_like
+from ..dataset.score_values import check_scale, read_scores, score_rules
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from ..reading import category_key, frame_like, read_like
@@ -22,6 +20,7 @@ from ..reading.table import ColumnError, ColumnRule, ReadOptions, Table
 from ..runs.run import Run
 from ..runs.written_columns import stand_ins
 from ..wording import counted, quoted
+from .second_table import reading_like
 from .study import Study
 
 ROWS_AT_A_TIME = 50_000

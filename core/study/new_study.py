@@ -8,7 +8,6 @@ from typing import Any
 from ..dataset.buckets import bucket_spec
 from ..dataset.columns import find_column
 from ..dataset.dataset import DataSpec
-from ..dataset.second_table import with_test_file, with_test_frame
 from ..guesses.roles import guess_spec
 from ..messages import InputError
 from ..reading import read_path, table_from_frame
@@ -16,6 +15,7 @@ from ..reading.table import ReadOptions
 from ..wording import as_argument, quoted
 from .config import StudyConfig, sample_config
 from .options import ReadingOptions, options_in, parsed
+from .second_table import with_test_file, with_test_frame
 from .study import Study
 
 SAMPLE_PREFIX = "sample:"

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..dataset.preparation import prepare
+from ..guesses.preparation import prepare
 from ..messages import Note
 from ..reading.table import Table
 from ..runs.run import Run

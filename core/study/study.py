@@ -8,7 +8,7 @@ from typing import Any
 
 from ..data.samples import SAMPLES, Sample
 from ..dataset.dataset import DataSpec
-from ..dataset.preparation import prepare
+from ..guesses.preparation import prepare
 from ..messages import Note
 from ..progress import Forewarning, Progress, unwarned, unwatched
 from ..reading.spellings import answer

@@ -8,8 +8,8 @@ from sklearn.metrics import roc_auc_score
 from core import InputError, evaluate
 from core.dataset.dataset import DataSpec
 from core.dataset.missing import suspected_codes
-from core.dataset.preparation import prepare
 from core.guesses.polarity import class_named_by, positive_by_name
+from core.guesses.preparation import prepare
 from core.guesses.roles import guess_spec
 from core.reading import read_table, table_from_frame
 from tests.exports.kit import command

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from core.dataset.dataset import DataSpec
-from core.dataset.preparation import prepare
+from core.guesses.preparation import prepare
 from core.reading import read_table, table_from_frame
 
 

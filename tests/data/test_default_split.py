@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 from core.dataset.dataset import DataSpec
-from core.dataset.preparation import prepare
-from core.dataset.second_table import with_test_file, with_test_frame
 from core.dataset.splits import build_splitter, split
+from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import read_table
+from core.study.second_table import with_test_file, with_test_frame
 
 Y = [0, 0, 1] * 80
 OWNER = np.arange(240) // 4

@@ -3,7 +3,7 @@ import pytest
 
 from core.dataset.dataset import DataSpec
 from core.dataset.labels import default_positive, find_class, label_counts
-from core.dataset.preparation import prepare
+from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import read_table
 from core.reading.table import ReadOptions

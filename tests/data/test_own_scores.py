@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from core.dataset.own_scores import own_class_values, own_values
+from core.dataset.score_values import own_class_values, own_values
 from core.messages import InputError
 
 THREE = {"y": ["a", "b", "c"], "pa": [0.7, 0.2, 0.33], "pb": [0.2, 0.5, 0.33], "pc": [0.1, 0.3, 0.33]}
@@ -51,7 +51,7 @@ def test_class_scores_must_match_the_classes(dataset_of, class_scores, words):
 
 
 def test_preparing_starts_without_scikit_learn():
-    modules = "core.dataset.preparation, core.dataset.splits, core.data.samples"
+    modules = "core.guesses.preparation, core.dataset.splits, core.data.samples"
     code = f"import sys, {modules}; print('sklearn' in sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], capture_output=True)
     assert run.stdout.strip() == b"False"

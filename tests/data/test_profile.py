@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from core.data.samples import SAMPLES, load_sample
-from core.dataset.preparation import prepare
 from core.dataset.profile import feature_profile
+from core.guesses.preparation import prepare
 
 
 def test_the_profile_agrees_with_pandas():

@@ -1,9 +1,9 @@
 import pytest
 
 from core.dataset.labels import default_positive, label_counts
-from core.dataset.preparation import prepare
 from core.dataset.splits import split
 from core.guesses.guessing import likely_score_columns
+from core.guesses.preparation import prepare
 from core.guesses.roles import guess_spec
 
 WINE = {"3": 10, "4": 53, "5": 681, "6": 638, "7": 199, "8": 18}

@@ -5,14 +5,15 @@ import pandas as pd
 import pytest
 
 from core.messages import InputError
-from core.reading import centuries, frame_like, kinds, read_like, table_from_frame
+from core.reading import frame_like, read_like, table_from_frame
+from core.reading.parsing import column_kind, date_text
 from core.reading.table import ColumnRule
 from tests.data.test_reading import cells, codes, column, read
 
 
 @pytest.fixture
 def in_2026(monkeypatch):
-    for module in (centuries, kinds):
+    for module in (date_text, column_kind):
         monkeypatch.setattr(module, "this_year", lambda: 2026)
 
 

@@ -7,8 +7,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from core.data.samples import SAMPLES, load_sample
 from core.dataset.labels import label_counts
-from core.dataset.preparation import prepare
 from core.dataset.splits import split
+from core.guesses.preparation import prepare
 from core.messages import InputError
 
 MNIST = [6903, 7877, 6990, 7141, 6824, 6313, 6876, 7293, 6825, 6958]

@@ -7,13 +7,12 @@ import pytest
 from core.dataset.dataset import DataSpec
 from core.dataset.labels import default_positive
 from core.dataset.missing import suspected_codes
-from core.dataset.own_scores import own_class_values, own_values, score_notes
-from core.dataset.preparation import prepare
-from core.dataset.score_reading import read_scores, score_rules
-from core.dataset.second_table import with_test_frame
+from core.dataset.score_values import own_class_values, own_values, read_scores, score_notes, score_rules
 from core.dataset.weights import likely_weight
+from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import frame_like, read_like, read_table, table_from_frame
+from core.study.second_table import with_test_frame
 
 
 def csv_of(**columns):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from core.data.samples import load_sample
 from core.dataset.dataset import DataSpec
-from core.dataset.preparation import prepare
 from core.dataset.splits import group_ids, split
+from core.guesses.preparation import prepare
 from core.messages import InputError
 
 examples = settings(max_examples=30, deadline=None, derandomize=True)

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from core.dataset.dataset import Dataset, DataSpec
-from core.dataset.preparation import prepare
+from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.models.families.linear import PENALTIES
 from core.models.fitting import MOST_REPEATS, as_cases, fit

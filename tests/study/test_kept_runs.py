@@ -6,8 +6,8 @@ import pytest
 
 from core import evaluate
 from core.dataset.dataset import DataSpec
-from core.dataset.preparation import prepare
 from core.dataset.splits import split
+from core.guesses.preparation import prepare
 from core.reading import table_from_frame
 from core.runs.run import named_runs
 from core.study.config import sample_config

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from ...dataset.stratification import stratify_rows
+from ...dataset.folds import stratify_rows
 from ...reading.table import ColumnRule, Table
 
 IMAGE_SHAPE = (28, 28)

@@ -7,11 +7,10 @@ import pandas as pd
 
 from ...arrays import Floats, Integers
 from ...dataset.buckets import bucket_spec
-from ...dataset.columns import find_column, magnitudes, numbers
+from ...dataset.columns import find_column, magnitudes, numbers, owner_codes
 from ...dataset.dataset import DataSpec
 from ...dataset.labels import SKIPPED
 from ...dataset.weights import read_weights
-from ...guesses.owners import owner_codes
 from ...messages import InputError, Note
 from ...reading.table import Table
 from ...scoring.sampling import FEWEST_GROUPS, has_too_few_groups

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...dataset.dataset import ScoreFormat
-from ...dataset.score_reading import class_columns
+from ...dataset.score_values import class_columns
 from ...reading.spellings import answer
 from ...runs.run import Run
 from .column_values import SqlColumns

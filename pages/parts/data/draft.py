@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from core.dataset.dataset import Dataset
-from core.dataset.preparation import prepare
 from core.dataset.splits import split
+from core.guesses.preparation import prepare
 from core.messages import InputError, Note
 from core.rules.evaluation import positive_of
 from core.runs.building import own_score_runs

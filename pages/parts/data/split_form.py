@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core.dataset.dataset import Dataset, DataSpec
-from core.dataset.marks import marks_in
+from core.dataset.split_marks import marks_in
 from core.dataset.subsampling import FEWEST_ROWS
 from core.messages import InputError
 from core.study.config import StudyConfig

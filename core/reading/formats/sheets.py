@@ -19,11 +19,11 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from ..messages import InputError
-from ..wording import quoted
-from .cells import Grid
-from .size_limits import MAX_BYTES, MAX_SHEET_CELLS, MAX_SPARSE_CELLS, check_bytes, check_shape
-from .stored import as_text
+from ...messages import InputError
+from ...wording import quoted
+from ..cells import Grid
+from ..size_limits import MAX_BYTES, MAX_SHEET_CELLS, MAX_SPARSE_CELLS, check_bytes, check_shape
+from .typed_cells import as_text
 from .unpacking import ARCHIVE_ERRORS, find_name
 
 

@@ -6,13 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..messages import Note
-from ..wording import as_argument, counted, quoted
-from .cells import Column, is_absent, matches, spread
-from .centuries import this_year
-from .dates import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates
-from .numbers import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
-from .table import ColumnError, Kind
+from ...messages import Note
+from ...wording import as_argument, counted, quoted
+from ..cells import Column, is_absent, matches, spread
+from ..table import ColumnError, Kind
+from .date_text import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates, this_year
+from .number_text import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
 
 _FEW_WORDS = 3
 _FEW_LEVELS = 12

@@ -1,5 +1,6 @@
 """Dates in the usual spellings. Times with an offset become UTC."""
 
+import datetime as dt
 import re
 from dataclasses import dataclass
 
@@ -7,8 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import mask, matches
-from .centuries import find_last_year, full_years
+from ..cells import mask, matches
 
 DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
 _MONTH_NAMES = (
@@ -172,3 +172,29 @@ def _time_of_day(parts: pa.StructArray) -> np.ndarray:
     micro = pc.utf8_slice_codeunits(pc.utf8_rpad(parts.field("part"), 6, "0"), 0, 6).cast(pa.int64())
     total = ((hour * 60 + minute - offset) * 60 + second) * 1_000_000 + micro.to_numpy()
     return np.where(real, total.astype("timedelta64[us]"), np.timedelta64("NaT", "us"))
+
+
+_BIRTH = re.compile(r"birth|born|(?<![a-z])d\.?o\.?b|geb(urt|\b)|naiss|nacim|nasc")
+_AHEAD = re.compile(r"expir|matur|(?<![a-z])due")
+_NEAR, _FAR = 5, 50  # years
+
+
+def this_year() -> int:
+    return dt.date.today().year
+
+
+def full_years(short: np.ndarray, last_year: int) -> np.ndarray:
+    return last_year - (last_year - short) % 100
+
+
+def find_last_year(short: np.ndarray, name: str) -> int:
+    """Years are in the past, unless the column's name looks ahead or they run on from today with no gap."""
+    now = last = this_year()
+    if _BIRTH.search(name.lower()):
+        return now
+    if _AHEAD.search(name.lower()):
+        return now + _FAR
+    for year in np.unique(full_years(short, now + 100)).tolist():
+        if year <= last + _NEAR:
+            last = year
+    return last + _NEAR if last <= now + _FAR else now

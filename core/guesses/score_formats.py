@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..guesses.polarity import class_named_by, positive_by_name
+from ..dataset.columns import name_words, value_codes
+from ..dataset.dataset import DataSpec, ScoreFormat, ScoreKind
+from ..dataset.labels import label_counts
+from ..dataset.score_text import grade_rank, graded, text_numbers, vector_width
 from ..messages import InputError, Note
 from ..reading import MISSING_WORDS
 from ..reading.spellings import answer, label_key, label_number, label_text, match_label
 from ..reading.table import Table
 from ..wording import as_argument, listed, quoted
-from .columns import name_words, value_codes
-from .dataset import DataSpec, ScoreFormat, ScoreKind
-from .labels import label_counts
-from .score_text import grade_rank, graded, text_numbers, vector_width
+from .polarity import class_named_by, positive_by_name
 
 _MOST_WORDS = 100
 _PREDICTION_WORDS = {"label", "class", "output", "guess", "decision", "yhat", "hat", "argmax"}

@@ -6,24 +6,24 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Flags, Floats
-from ..guesses.default_split import with_default_split, without_guesses
-from ..guesses.leaks import leak_notes, without_leaking_costs
-from ..guesses.roles import feature_roles, role_notes
+from ..dataset.buckets import check_buckets
+from ..dataset.columns import numbers, refuse_cells, with_real_names
+from ..dataset.dataset import Dataset, DataSpec
+from ..dataset.label_checks import check_classes, few_cases_notes
+from ..dataset.labels import BLANK, SKIPPED, Labels, likely_positive, read_labels
+from ..dataset.missing import missing_notes, suspected_code_notes, with_codes_blank
+from ..dataset.score_values import column_scores
+from ..dataset.split_marks import unmarked
+from ..dataset.subsampling import unsampled
+from ..dataset.weights import read_weights, unused_weight_notes
 from ..messages import InputError, Note
 from ..reading.size_limits import MAX_AMOUNT, MAX_FEATURE, MAX_SCORE
 from ..reading.table import Table
 from ..wording import counted, quoted
-from .buckets import check_buckets
-from .columns import numbers, refuse_cells, with_real_names
-from .dataset import Dataset, DataSpec
-from .label_checks import check_classes, few_cases_notes
-from .labels import BLANK, SKIPPED, Labels, likely_positive, read_labels
-from .marks import unmarked
-from .missing import missing_notes, suspected_code_notes, with_codes_blank
+from .default_split import with_default_split, without_guesses
+from .leaks import leak_notes, without_leaking_costs
+from .roles import feature_roles, role_notes
 from .score_formats import format_notes, with_score_formats
-from .score_reading import column_scores
-from .subsampling import unsampled
-from .weights import read_weights, unused_weight_notes
 
 Gap = tuple[str, Flags, str]  # a note's code, the rows that lack something, and what that is
 

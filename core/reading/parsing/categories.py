@@ -1,6 +1,5 @@
 """Which spellings are one category."""
 
-import re
 import unicodedata
 
 import numpy as np
@@ -8,22 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..messages import Note
-from ..wording import quoted
-from .cells import MANY_IDENTIFIERS, PADDING, QUOTED, Column, mask, matches
-
-_WHOLE = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
-_STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}  # curly quotes
-
-
-def category_key(text: str) -> str:
-    """Equal for two spellings that differ only in case, padding, enclosing quotes, or 1 against 1.0."""
-    return _fold(re.sub(QUOTED, r"\1\2", text.strip(PADDING)).strip(PADDING))
-
-
-def _fold(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().translate(_STRAIGHT)
-    return re.sub(_WHOLE, r"\1", text)
+from ...messages import Note
+from ...wording import quoted
+from ..cells import MANY_IDENTIFIERS, Column, mask, matches
+from ..spellings import WHOLE_NUMBER, category_key, fold_spelling
 
 
 def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
@@ -94,11 +81,11 @@ def _composed(texts: pa.Array) -> pa.Array:
 
 
 def _keys(texts: pa.Array) -> pa.Array:
-    """`_fold` for a whole array; most cells need only lower case."""
+    """`fold_spelling` for a whole array; most cells need only lower case."""
     special = ~mask(pc.string_is_ascii(texts))
     ends_in_zero = mask(pc.ends_with(texts, "0"))
-    special[ends_in_zero] |= matches(texts.filter(ends_in_zero), _WHOLE)
+    special[ends_in_zero] |= matches(texts.filter(ends_in_zero), WHOLE_NUMBER)
     if not special.any():
         return pc.ascii_lower(texts)
-    folded = pa.array([_fold(text) for text in texts.filter(special).to_pylist()], texts.type)
+    folded = pa.array([fold_spelling(text) for text in texts.filter(special).to_pylist()], texts.type)
     return pc.replace_with_mask(pc.ascii_lower(texts), pa.array(special), folded)

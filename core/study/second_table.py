@@ -9,8 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..dataset.columns import with_real_names
+from ..dataset.dataset import DataSpec
+from ..dataset.labels import label_counts
+from ..dataset.missing import as_read, with_codes_blank
+from ..dataset.score_values import check_scale, column_scores, score_rules
+from ..dataset.split_marks import are_evident_marks, marked_sides, unmarked
 from ..guesses.default_split import without_guesses
 from ..guesses.owners import repeating_identifiers
+from ..guesses.preparation import prepare
 from ..guesses.roles import feature_roles
 from ..messages import InputError, Note
 from ..reading import category_key, frame_like, read_like
@@ -18,14 +25,6 @@ from ..reading.size_limits import MAX_CLASSES
 from ..reading.spellings import match_label
 from ..reading.table import ColumnRule, ReadOptions, Table
 from ..wording import counted, quoted
-from .columns import with_real_names
-from .dataset import DataSpec
-from .labels import label_counts
-from .marks import are_evident_marks, marked_sides, unmarked
-from .missing import as_read, with_codes_blank
-from .preparation import prepare
-from .score_reading import column_scores, score_rules
-from .score_scale import check_scale
 
 # The reader tells these apart by itself. Any other encoding was named by the user, and so carries over.
 _FOUND_UNAIDED = ("utf", "cp1252")

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .categories import category_key
-from .cells import MISSING_WORDS
+from ..cells import MISSING_WORDS
+from ..spellings import category_key
 from .row_profile import Profile, Row, filled, is_value
 
 _UNIT = re.compile(

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import Grid, is_blank, mask, matches, tidy
-from .numbers import parse_numbers
+from ..cells import Grid, is_blank, mask, matches, tidy
+from ..parsing.number_text import parse_numbers
 from .row_profile import Profile, Row, filled, is_value
 
 _TOTAL = (

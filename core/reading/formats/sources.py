@@ -9,17 +9,16 @@ import pandas as pd
 import pyarrow as pa
 from python_calamine import CellError
 
-from ..messages import InputError, Note
-from ..wording import quoted
-from .cells import Column, Grid
+from ...messages import InputError, Note
+from ...wording import quoted
+from ..cells import Column, Grid
+from ..layout.table_rows import find_layout
+from ..table import PartError, ReadOptions
 from .delimited import checked_separator, find_separator, read_delimited
-from .encoding import to_utf8
-from .layout import find_layout
 from .records import Records, read_records
 from .sheets import read_workbook
-from .stored import as_text, column_from_objects, column_from_series, read_parquet
-from .table import PartError, ReadOptions
-from .unpacking import check_is_text, unpack
+from .typed_cells import as_text, column_from_objects, column_from_series, read_parquet
+from .unpacking import check_is_text, to_utf8, unpack
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from ..messages import InputError, Note
-from ..wording import counted, quoted
-from .cells import PADDING, Grid, is_blank, mask
+from ...messages import InputError, Note
+from ...wording import counted, quoted
+from ..cells import PADDING, Grid, is_blank, mask
 from .header import Header, find_header, header_at, without_header
 from .row_profile import Profile, Row, filled, is_value
 from .totals import find_footer, find_subtotals

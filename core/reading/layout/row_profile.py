@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median_low
 
-from .cells import MISSING_WORDS
+from ..cells import MISSING_WORDS
 
 Row = list[str]
 _VALUE = re.compile(

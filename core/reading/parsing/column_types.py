@@ -8,13 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..messages import Note
-from ..wording import quoted
+from ...messages import Note
+from ...wording import quoted
+from ..cells import Column, matches, spread
+from ..table import ColumnError, ColumnRule, Kind, ReadOptions
 from .categories import read_categories
-from .cells import Column, matches, spread
-from .dates import DAY_FIRST, MONTH_FIRST, Dates
-from .kinds import ColumnGuess, draft_column
-from .table import ColumnError, ColumnRule, Kind, ReadOptions
+from .column_kind import ColumnGuess, draft_column
+from .date_text import DAY_FIRST, MONTH_FIRST, Dates
 
 _ORDERS = {"dmy": DAY_FIRST, "mdy": MONTH_FIRST}
 

@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CellError
 
-from ..messages import InputError
-from .cells import Column
-from .numbers import LARGEST_EXACT
-from .size_limits import check_bytes, check_shape
+from ...messages import InputError
+from ..cells import Column
+from ..parsing.number_text import LARGEST_EXACT
+from ..size_limits import check_bytes, check_shape
 
 _FRACTIONS = (float, np.floating, Decimal)
 

@@ -1,18 +1,19 @@
 """Score columns as numbers. The first table and any later one are read by the same resolved data spec."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..messages import InputError
+from ..messages import InputError, Note
 from ..reading import MISSING_WORDS
 from ..reading.spellings import answer, label_text, match_label
 from ..reading.table import ColumnRule, Table
 from ..wording import as_argument, quoted
-from .columns import numbers, value_codes
-from .dataset import DataSpec, ScoreFormat
+from .columns import find_column, numbers, value_codes
+from .dataset import Dataset, DataSpec, ScoreFormat
 from .labels import class_fates, find_class
 from .missing import with_codes_blank
 from .score_text import text_numbers, text_vectors
@@ -158,3 +159,80 @@ def _class_pairs(spec: DataSpec, classes: Sequence[str]) -> dict[str, list[tuple
             code="class-without-score",
         )
     return pairs
+
+
+Scale = Literal["probability", "raw"]
+
+
+def _in_use(dataset: Dataset, cells: Floats) -> Floats:
+    return cells if len(cells) == len(dataset.rows) else cells[dataset.rows]
+
+
+def _within_unit(values: Floats) -> bool:
+    return bool(values.min() >= 0 and values.max() <= 1)
+
+
+def own_values(dataset: Dataset, column: str) -> tuple[Floats, Scale]:
+    """The scores of `dataset.rows`, in their own units and direction."""
+    values = _in_use(dataset, dataset.scores[find_column(dataset.table, column)])
+    return values, "probability" if _within_unit(values) else "raw"
+
+
+def own_class_values(dataset: Dataset) -> tuple[Floats, Scale]:
+    """A row for each of `dataset.rows` and a column for each class."""
+    cells = {name: _in_use(dataset, scores) for name, scores in dataset.scores.items()}
+    matrix = class_matrix(cells, dataset.spec, dataset.classes)
+    # Probabilities saved to two places miss 1 by up to half a hundredth a class.
+    slack = min(0.005 * len(dataset.classes), 0.05) + 1e-9
+    is_probability = _within_unit(matrix) and np.abs(matrix.sum(axis=1) - 1).max() <= slack
+    return matrix, "probability" if is_probability else "raw"
+
+
+def score_notes(dataset: Dataset, column: str) -> list[Note]:
+    values = own_values(dataset, column)[0]
+    least, most = values.min(), values.max()
+    if least == most:
+        code = "constant-score"
+        text = f'Every score in "{column}" is {least:g}, so a threshold can only flag everyone or nobody.'
+    elif dataset.spec.score_format(column).kind != "grades" and ((values == least) | (values == most)).all():
+        code = "hard-predictions"
+        text = (
+            f'"{column}" holds only {least:g} and {most:g}. These look like finished predictions, which '
+            "leave one useful threshold. Export the model's probabilities to have a choice."
+        )
+    elif least >= 0.5 and most <= 1:
+        code = "predicted-class-confidence"
+        text = (
+            f'Every score in "{column}" is 0.5 or more. If it is the confidence in whichever class was '
+            "predicted, these results are wrong: add a column of the predicted classes, or export the "
+            "probability of the positive class instead."
+        )
+    else:
+        return []
+    return [Note(code, text, "warning")]
+
+
+# A score that merely stayed within 0 and 1 may stray this far past them.
+SLACK = 0.5
+UNLIKELY = 1e-6
+
+
+def check_scale(old: Floats, new: Floats, columns: Iterable[str], called: str = "these rows") -> None:
+    """Both are in their own units and direction, and only `new` may have blanks."""
+    new = new[np.isfinite(new)]
+    if not len(new):
+        return
+    share_in_unit = np.count_nonzero((old >= 0) & (old <= 1)) / old.size
+    if share_in_unit == 1:
+        is_other = new.min() < -SLACK or new.max() > 1 + SLACK
+    else:
+        fractions = np.unique(new[(new > 0) & (new < 1)][:1000])
+        by_chance = min(1, share_in_unit + 1 / old.size) ** len(fractions)
+        is_other = new.min() >= 0 and new.max() <= 1 and by_chance < UNLIKELY
+    if is_other:
+        names = quoted(dict.fromkeys(columns))
+        raise InputError(
+            f"In {called} {names} runs from {new.min():g} to {new.max():g}, but the rule is chosen on scores"
+            f" from {old.min():g} to {old.max():g}. Put them on that scale, and blank any code for missing.",
+            code="other-scale",
+        )

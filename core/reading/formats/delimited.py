@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from ..messages import InputError
-from ..wording import quoted
-from .cells import Grid
-from .size_limits import check_shape
+from ...messages import InputError
+from ...wording import quoted
+from ..cells import Grid
+from ..size_limits import check_shape
 
 _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _HEAD_BYTES = 1 << 19

@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..messages import InputError, Note
-from ..wording import counted
-from .size_limits import MAX_SHEET_CELLS, check_cells, check_shape
+from ...messages import InputError, Note
+from ...wording import counted
+from ..size_limits import MAX_SHEET_CELLS, check_cells, check_shape
 
 _REMARK = r"(?m:^[ \t]*(?:#|//|```)[^\r\n]*+)"  # JSON has none, but people add them
 _JSON = re.compile(rf'(?:{_REMARK}|\s)*+(\[\s*)?\{{\s*"[^"]*"\s*:'.encode())
