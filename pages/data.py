@@ -113,7 +113,7 @@ with spec:
                 label_form.mend_label(config, refusal)
             split_form.choose_split_and_weights(config, dataset, refusal)
     else:
-        text.aside("The study in hand was saved without its table. Upload a table or pick a sample.")
+        text.aside("The current study was saved without its table. Upload a table or pick a sample.")
 
 warehouse_form.show(config)
 if config:

@@ -25,7 +25,7 @@ def name_words(name: str) -> list[str]:
 
 
 def find_column(table: Table, name: str) -> str:
-    """The column of this name: exactly, or else but for case and padding."""
+    """The column with this name, or else with a name that differs only in case and padding."""
     if name in table.frame.columns:
         return name
     names = list(table.frame.columns)
@@ -43,6 +43,8 @@ def _plain(name: str) -> str:
 
 
 def with_real_names(table: Table, spec: DataSpec) -> DataSpec:
+    """Spell the column names in a data spec as the table does."""
+
     def optional(name: str | None) -> str | None:
         return None if name is None else find_column(table, name)
 
@@ -106,7 +108,7 @@ def magnitudes(column: pd.Series) -> Floats:
 
 
 def numbers(table: Table, column: str, job: str) -> Floats:
-    """The values of a column whose job needs numbers."""
+    """A column as floats. `job`, such as "weight", is for the refusal of one that holds text."""
     cells = table.frame[column]
     if table.rules[column].kind == "number" or cells.isna().all():
         return cells.to_numpy(dtype=float, na_value=np.nan)
@@ -133,6 +135,6 @@ def refuse_cells(faulty: Flags, values: Floats, column: str, rule: str) -> None:
 
 
 def tally(codes: Integers, y_true: Integers, shape: tuple[int, int], weights: Floats | None = None) -> Floats:
-    """Rows, or their weight, for each code (down) and class (across)."""
+    """A contingency table: the rows, or their weight, for each code (down) and class (across)."""
     cells = codes.astype(np.int64) * shape[1] + y_true
     return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape).astype(float)

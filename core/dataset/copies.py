@@ -1,4 +1,4 @@
-"""Find copied rows, and tell them from rows that are alike by nature."""
+"""Find duplicate rows, and tell them from rows that are equal by chance."""
 
 from dataclasses import replace
 
@@ -14,9 +14,9 @@ from .columns import magnitudes, value_codes
 from .dataset import Dataset
 
 # Repeats are natural once chance alone would give each row this many twins.
-_TWINS_BY_CHANCE = 3
-# Where chance would give this many twins different labels, it leaves none about once in twenty times.
-_TELLING = 3
+_REPEATS_BY_CHANCE = 3
+# Where chance would give this many equal rows different labels, it gives none only 5% of the time.
+_MISMATCHES_BY_CHANCE = 3
 
 
 def copy_ids(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
@@ -54,10 +54,10 @@ def copy_ids(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
 
 
 def copies_for_test(dataset: Dataset, copies: Integers | None) -> Integers | None:
-    """The copies by the table's usual features, so that leaving one out does not move the test rows.
+    """The duplicates that the test rows keep together.
 
-    Those by the present features stand where they matter: in a grouped table, and where the column that she
-    left out had hidden real copies.
+    They are found by the table's usual features, so that dropping a column does not move the test rows. The
+    current `copies` are used in a grouped table, and where a dropped column had hidden real duplicates.
     """
     spec, sample = dataset.spec, SAMPLES.get(dataset.table.name)
     usual_spec = replace(spec, drop=sample.spec.drop if sample else (), keep=())
@@ -74,31 +74,35 @@ def copies_for_test(dataset: Dataset, copies: Integers | None) -> Integers | Non
 
 
 def _were_hidden(dataset: Dataset, copies: Integers, known: Integers | None) -> bool:
-    """Real copies share their label, where rows that are alike by chance often do not."""
+    """Whether the duplicates that `known` lacks share their label far more often than by chance."""
     y_true = dataset.y_true[dataset.rows]
-    is_new = pd.Index(copies).duplicated() & (True if known is None else ~pd.Index(known).duplicated())
+    is_new = pd.Index(copies).duplicated()
+    if known is not None:
+        is_new &= ~pd.Index(known).duplicated()
     original = y_true[np.unique(copies, return_index=True)[1]][copies[is_new]]
     by_chance = (1 - np.bincount(y_true)[original] / len(y_true)).sum()
-    return bool(by_chance >= _TELLING and np.count_nonzero(original != y_true[is_new]) <= by_chance / 10)
+    return bool(
+        by_chance >= _MISMATCHES_BY_CHANCE and np.count_nonzero(original != y_true[is_new]) <= by_chance / 10
+    )
 
 
 def _pattern_ids(dataset: Dataset) -> Integers:
-    """Rows with equal features get one id. Rows known to be unique skip the remaining columns."""
+    """An id for each row, shared by rows with equal features. A row that is already unique drops out."""
     hashes = np.zeros(len(dataset.rows), dtype=np.uint64)
-    open_places = np.arange(len(dataset.rows))
+    undecided = np.arange(len(dataset.rows))
     names = list(dataset.features)
     start = 0
-    while start < len(names) and len(open_places):
+    while start < len(names) and len(undecided):
         stop = 4 * start or 3
-        rows, mixed = dataset.rows[open_places], hashes[open_places]
+        rows, mixed = dataset.rows[undecided], hashes[undecided]
         for name in names[start:stop]:
             mixed = pd.util.hash_array(mixed ^ _bits(dataset, name, rows)) + np.uint64(1)
-        hashes[open_places] = mixed
-        open_places = open_places[pd.Index(mixed).duplicated(keep=False)]
+        hashes[undecided] = mixed
+        undecided = undecided[pd.Index(mixed).duplicated(keep=False)]
         start = stop
     first = np.arange(len(hashes))
-    _, leaders, pattern = np.unique(hashes[open_places], return_index=True, return_inverse=True)
-    first[open_places] = open_places[leaders][pattern]
+    _, leaders, pattern = np.unique(hashes[undecided], return_index=True, return_inverse=True)
+    first[undecided] = undecided[leaders][pattern]
     return (np.cumsum(first == np.arange(len(first))) - 1)[first]
 
 
@@ -112,19 +116,19 @@ def _bits(dataset: Dataset, name: str, rows: Integers) -> Integers:
 
 
 def _repeats_by_chance(dataset: Dataset, ids: Integers) -> bool:
-    """Each pattern counts once, so that copies cannot make their own values look common."""
+    """Whether independent features would give each row several equal ones. Duplicates count once."""
     distinct_rows = dataset.rows[~pd.Index(ids).duplicated()]
     twins = float(len(ids))
     for name in dataset.features:
         shares = np.bincount(pd.factorize(_bits(dataset, name, distinct_rows))[0]) / len(distinct_rows)
         twins *= float(shares @ shares)
-        if twins <= _TWINS_BY_CHANCE:
+        if twins <= _REPEATS_BY_CHANCE:
             return False
     return True
 
 
 def _common_patterns(dataset: Dataset, ids: Integers, sizes: Integers) -> Flags:
-    """Large blocks in a class that is otherwise varied. An oversampled class has few distinct rows."""
+    """Which patterns fill a large block of a class that is otherwise varied, as a default reading does."""
     y_true = dataset.y_true[dataset.rows]
     label = np.empty(len(sizes), dtype=y_true.dtype)
     label[ids] = y_true

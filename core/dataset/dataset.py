@@ -1,4 +1,4 @@
-"""What the user asks of a table, and what that comes to."""
+"""A DataSpec says how to use a table. A Dataset is the rows, labels and features that result."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -40,7 +40,7 @@ class DataSpec:
     split_group: str | None = None
     split_time: str | None = None
     test_values: tuple[str, ...] = ()  # the marks in `split_column` that mean test
-    split_random: bool = False  # follow no identifier or marks that she has not named
+    split_random: bool = False  # follow no identifier or marks that the user has not named
     merge: tuple[tuple[str, str], ...] = ()  # (label, the label that it joins)
     skip_classes: tuple[str, ...] = ()
     class_order: tuple[str, ...] = ()
@@ -66,7 +66,7 @@ class DataSpec:
 
     @property
     def has_test_rows(self) -> bool:
-        """Once resolved. Own scores have test rows only by marks, a time, or a group that she named."""
+        """Once resolved. Own scores have test rows only by marks, a time, or a group that was named."""
         by_group = self.split_group not in (None, *self.guessed) and not self.split_random
         return not self.has_own_scores or bool(self.split_column or self.split_time or by_group)
 
@@ -78,7 +78,7 @@ class DataSpec:
 class Dataset:
     """A data spec checked against its table. `y_true` and `weights` have one entry for every table row."""
 
-    table: Table  # with her codes for missing made blank
+    table: Table  # with the codes for missing made blank
     spec: DataSpec  # resolved: names as the table spells them, and the defaults filled in
     rows: Integers  # positions of the rows in use, ascending
     classes: tuple[str, ...]
@@ -87,9 +87,7 @@ class Dataset:
     features: dict[str, Kind]
     left_out: dict[str, str]
     notes: tuple[Note, ...]
-    scores: dict[str, Floats] = field(
-        default_factory=dict
-    )  # each score column as numbers, for every table row
+    scores: dict[str, Floats] = field(default_factory=dict)  # each score column, for every table row
 
     @property
     def has_test_rows(self) -> bool:

@@ -1,4 +1,4 @@
-"""Cut any rows of a dataset into folds, by the same splitter that held out its test rows."""
+"""Cut rows into folds: stratified, by whole groups, or forward in time."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,21 +14,23 @@ from .columns import tally
 Fold = tuple[Integers, Integers]  # the rows to train on, and the rows held out
 
 _DRAWS = 10
+# A unit that holds more than this share of a class is placed by itself, where it fits best.
+_LARGE_SHARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class Splitter:
-    """The arrays have an entry for every table row."""
+    """Cuts any rows of a dataset into folds. Its arrays have an entry for every table row."""
 
     classes: tuple[str, ...]
     y_true: Integers
-    weighty: Flags  # a row of weight 0 teaches nothing, so it does not stand for its class
+    has_weight: Flags  # a row of weight 0 does not count towards its class
     cases: Floats
     seed: int
-    units: Integers | None = None  # rows of one unit stay on one side
+    units: Integers | None = None  # a unit is a group or a set of duplicates, and stays on one side
     unit_name: str = "rows"
     times: Floats | None = None
-    ways_out: tuple[str, ...] = ()  # options that a refusal offers first
+    fixes: tuple[str, ...] = ()  # options that a refusal offers first
 
     def folds(self, rows: Integers, count: int) -> list[Fold]:
         if count < 2:
@@ -45,11 +47,11 @@ class Splitter:
         for _ in range(_DRAWS):
             if self.units is None:
                 # Weightless rows are stratified as classes of their own, to spread the others evenly.
-                folds = stratify_rows(y_true + len(self.classes) * ~self.weighty[rows], count, random)
+                strata = np.where(self.has_weight[rows], y_true, y_true + len(self.classes))
+                folds = stratify_rows(strata, count, random)
             else:
-                folds = stratify_units(
-                    y_true, self.units[rows], self.cases[rows] * self.weighty[rows], count, random
-                )
+                cases = np.where(self.has_weight[rows], self.cases[rows], 0)
+                folds = _stratify_units(y_true, self.units[rows], cases, count, random)
             confined = np.count_nonzero(self.classes_held(rows, folds, count), axis=0) == 1
             if not confined.any():
                 return folds
@@ -57,19 +59,18 @@ class Splitter:
 
     def classes_held(self, rows: Integers, folds: Integers, count: int) -> Flags:
         """For each fold and class, whether the fold holds the class."""
-        return (
-            tally(folds, self.y_true[rows], (count, len(self.classes)), self.weighty[rows].astype(float)) > 0
-        )
+        weights = self.has_weight[rows].astype(float)
+        return tally(folds, self.y_true[rows], (count, len(self.classes)), weights) > 0
 
     def class_sizes(self, rows: Integers) -> Integers:
-        return np.bincount(self.y_true[rows[self.weighty[rows]]], minlength=len(self.classes))
+        return np.bincount(self.y_true[rows[self.has_weight[rows]]], minlength=len(self.classes))
 
     def refusal(self, faulty: Flags, lack: str) -> InputError:
         names = [name for name, is_faulty in zip(self.classes, faulty, strict=True) if is_faulty]
         subject = f"The class {quoted(names)} has" if len(names) == 1 else f"The classes {quoted(names)} have"
         return InputError(
             f"{subject} {lack}. Split another way, merge classes, or leave one out.",
-            *self.ways_out,
+            *self.fixes,
             "merge A=B",
             "skip_class LABEL",
             code="small-class",
@@ -79,9 +80,8 @@ class Splitter:
         """Each block of time is scored by all that came before it; the first is only trained on."""
         moments, moment = np.unique(times, return_inverse=True)
         elapsed = np.bincount(moment, self.cases[rows]).cumsum()
-        first = max(
-            nearest_end(elapsed, elapsed[-1] / (count + 1)), self._first_with_every_class(rows, moment)
-        )
+        even_first = nearest_end(elapsed, elapsed[-1] / (count + 1))
+        first = max(even_first, self._first_with_every_class(rows, moment))
         goals = np.linspace(elapsed[first], elapsed[-1], count + 1)[1:-1]
         ends = sorted({first, *(max(first, nearest_end(elapsed, goal)) for goal in goals), len(moments) - 1})
         return [
@@ -93,23 +93,17 @@ class Splitter:
         seen, enough = np.zeros((2, len(self.classes)), dtype=np.int64)
         last = moment.max()
         for label in np.flatnonzero(self.class_sizes(rows)):
-            own = np.sort(moment[(self.y_true[rows] == label) & self.weighty[rows]])
+            own = np.sort(moment[(self.y_true[rows] == label) & self.has_weight[rows]])
             early = own[: min(5, (len(own) + 1) // 2)]
             seen[label], enough[label] = own[0], early[early < last].max(initial=0)
-        if (seen == last).any():
-            raise self.refusal(
-                (seen == last) & (self.class_sizes(rows) > 0), "no rows early enough to learn from"
-            )
+        if (is_late := seen == last).any():
+            raise self.refusal(is_late & (self.class_sizes(rows) > 0), "no rows early enough to learn from")
         return int(enough.max())
 
 
 def nearest_end(elapsed: Floats, goal: float) -> int:
-    """The moment, short of the last, after which the cases so far come nearest the goal."""
+    """The time step, before the last, at which the cumulative cases come nearest the goal."""
     return int(np.abs(elapsed[:-1] - goal).argmin()) if len(elapsed) > 1 else 0
-
-
-# A unit that holds more than this share of a class is placed by itself, where it fits best.
-_LARGE_SHARE = 0.01
 
 
 def stratify_rows(y_true: Integers, count: int, random: np.random.Generator) -> Integers:
@@ -121,7 +115,7 @@ def stratify_rows(y_true: Integers, count: int, random: np.random.Generator) -> 
     return folds
 
 
-def stratify_units(
+def _stratify_units(
     y_true: Integers, units: Integers, cases: Floats, count: int, random: np.random.Generator
 ) -> Integers:
     """A fold for each row, the same for all rows of a unit."""
@@ -135,9 +129,10 @@ def stratify_units(
     # Largest first, but loosely, or every seed would give the same folds.
     large = np.flatnonzero(bulk > _LARGE_SHARE)
     large = large[np.argsort(-bulk[large] * random.uniform(0.5, 1.5, len(large)))]
-    for unit, held_shares in zip(
-        large, _class_shares(large, units, y_true, shares, len(totals)), strict=True
-    ):
+    place = np.full(len(bulk), len(large))
+    place[large] = np.arange(len(large))
+    class_shares = tally(place[units], y_true, (len(large) + 1, len(totals)), shares)[:-1]
+    for unit, held_shares in zip(large, class_shares, strict=True):
         unit_folds[unit] = np.argmin(loads @ held_shares + 1e-9 * loads.sum(axis=1))
         loads[unit_folds[unit]] += held_shares
 
@@ -156,12 +151,3 @@ def stratify_units(
         placed, waiting = waiting[is_placed], waiting[~is_placed]
         np.add.at(loads, (unit_folds[units[placed]], y_true[placed]), shares[placed])
     return random.permutation(count)[unit_folds][units]
-
-
-def _class_shares(
-    chosen: Integers, units: Integers, y_true: Integers, shares: Floats, classes: int
-) -> Floats:
-    """The share of each class that each chosen unit holds."""
-    place = np.full(units.max() + 1, len(chosen))
-    place[chosen] = np.arange(len(chosen))
-    return tally(place[units], y_true, (len(chosen) + 1, classes), shares)[:-1]

@@ -19,7 +19,7 @@ FEW_CASES = 50
 
 
 def check_classes(table: Table, spec: DataSpec, classes: Sequence[str], sizes: Integers, blanks: int) -> None:
-    """`sizes` counts the rows of each class that carry any weight; `blanks`, those with no label."""
+    """Refuse unusable classes. `sizes` counts each one's rows with weight, and `blanks` the unlabelled."""
     present = [name for name, size in zip(classes, sizes, strict=True) if size]
     if len(present) < 2:
         _refuse_one_class(spec, present, blanks if len(classes) == 1 else 0, len(table.frame) - sizes.sum())
@@ -42,13 +42,10 @@ def _refuse_one_class(spec: DataSpec, present: list[str], blanks: int, unused: i
             code="label-or-blank",
         )
     found = f"only one class, {quoted(present)}" if present else "no labels"
-    others = (
-        f", once {counted(unused, 'row')} that are blank, skipped or weightless are set aside"
-        if unused
-        else ""
-    )
+    if unused:
+        found += f", once {counted(unused, 'row')} that are blank, skipped or weightless are set aside"
     raise InputError(
-        f'"{spec.target}" has {found}{others}. A threshold needs two classes: '
+        f'"{spec.target}" has {found}. A threshold needs two classes: '
         "choose another label column, or add rows of the other class.",
         code="one-class",
     )

@@ -28,18 +28,22 @@ class Labels:
     codes: Integers  # for each table row: an index into `names`, BLANK or SKIPPED
     missing_words: tuple[str, ...] = ()  # spellings such as "NA" that count as blank
 
-    def renamed(self, fates: Sequence[str | int], blank: str | int = BLANK) -> "Labels":
+    def renamed(self, new_names: Sequence[str | int], blank: str | int = BLANK) -> "Labels":
         """Give each name, and the blanks, a new name, or BLANK or SKIPPED."""
-        names = sorted({fate for fate in [*fates, blank] if isinstance(fate, str)}, key=natural_order)
-        return self._recoded(names, [*fates, SKIPPED, blank])
+        names = sorted(
+            {new_name for new_name in [*new_names, blank] if isinstance(new_name, str)}, key=natural_order
+        )
+        return self._recoded(names, [*new_names, SKIPPED, blank])
 
     def ordered(self, names: Sequence[str]) -> "Labels":
         """Keep only these names, in this order."""
         return self._recoded(names, [*self.names, SKIPPED, BLANK])
 
-    def _recoded(self, names: Sequence[str], fates: Sequence[str | int]) -> "Labels":
+    def _recoded(self, names: Sequence[str], new_names: Sequence[str | int]) -> "Labels":
         place = {name: index for index, name in enumerate(names)}
-        lookup = [place.get(fate, SKIPPED) if isinstance(fate, str) else fate for fate in fates]
+        lookup = [
+            place.get(new_name, SKIPPED) if isinstance(new_name, str) else new_name for new_name in new_names
+        ]
         return replace(self, names=tuple(names), codes=np.array(lookup, dtype=np.int64)[self.codes])
 
     def sizes(self) -> Integers:
@@ -60,17 +64,16 @@ def read_labels(table: Table, spec: DataSpec) -> Labels:
     if spec.blank_is_no:
         labels = _blanks_as_no(labels, is_cut=spec.cut_at is not None)
     if spec.merge or spec.skip_classes:
-        labels = labels.renamed(class_fates(labels.names, spec))
+        labels = labels.renamed(merged_names(labels.names, spec))
     first = dict.fromkeys(find_class(labels.names, label) for label in _ordered_names(labels.names, spec))
     if not first and spec.cut_at is not None:
         first = dict.fromkeys(name for name in cut_names(spec.cut_at) if name in labels.names)
-    return (
-        labels.ordered([*first, *(name for name in labels.names if name not in first)]) if first else labels
-    )
+    others = [name for name in labels.names if name not in first]
+    return labels.ordered([*first, *others]) if first else labels
 
 
 def _ordered_names(classes: Sequence[str], spec: DataSpec) -> list[str]:
-    """Her order, less the classes that were merged away or skipped."""
+    """The spec's class order, without the classes that were merged away or skipped."""
     gone = [*spec.skip_classes, *(label for label, _ in spec.merge)]
     return [name for name in spec.class_order if match_label(classes, name) or not match_label(gone, name)]
 
@@ -80,7 +83,7 @@ def _as_written(
 ) -> Labels:
     labels = Labels(tuple(label_text(value) for value in values), codes.astype(np.int64))
     spelling: dict[str, str] = {}
-    fates = [
+    new_names = [
         spelling.setdefault(label_key(name), name) if size else BLANK
         for name, size in zip(labels.names, labels.sizes(), strict=True)
     ]
@@ -88,7 +91,7 @@ def _as_written(
     blank: str | int = BLANK
     if len(spelling) == 1 and table.rules[column].kind == "number" and (codes == BLANK).any():
         blank = _word_behind_blanks(table, column, codes)
-    labels = labels.renamed([BLANK if fate in words else fate for fate in fates], blank)
+    labels = labels.renamed([BLANK if new_name in words else new_name for new_name in new_names], blank)
     return replace(labels, missing_words=tuple(words))
 
 
@@ -105,7 +108,7 @@ def _missing_words(names: list[str], named: Sequence[str]) -> list[str]:
 
 
 def _word_behind_blanks(table: Table, column: str, codes: Integers) -> str | int:
-    """A column of 1 and "None" is read as numbers with gaps, though the word is its second label."""
+    """The word, such as "None", that every blank of a numeric column was written as; or BLANK."""
     cells = table.given()[column][codes == BLANK]
     written = {label_key(cell): label_text(cell) for cell in cells.dropna().unique()}
     is_one_word = len(written) == 1 and written.keys() <= MISSING_WORDS and not cells.isna().any()
@@ -131,16 +134,17 @@ def _cut(table: Table, column: str, value: float) -> Labels:
 
 
 def _blanks_as_no(labels: Labels, *, is_cut: bool) -> Labels:
-    """Blanks join the label that already says no, or the lower side of a cut."""
+    """Put the blanks in the class that means no, or on the lower side of a cut."""
     written = [name for name in labels.names if is_cut or answer(name) is False or _is_missing_word(name)]
-    return labels.renamed(labels.names, written[0] if written else "0" if labels.names == ("1",) else "no")
+    new_name = "0" if labels.names == ("1",) else "no"
+    return labels.renamed(labels.names, written[0] if written else new_name)
 
 
 def _is_missing_word(name: str) -> bool:
     return label_key(name) in MISSING_WORDS
 
 
-def class_fates(names: Sequence[str], spec: DataSpec) -> list[str | int]:
+def merged_names(names: Sequence[str], spec: DataSpec) -> list[str | int]:
     """What each label is called after the data spec's merges, or SKIPPED."""
     now = dict(zip(names, names, strict=True))
 
@@ -151,9 +155,9 @@ def class_fates(names: Sequence[str], spec: DataSpec) -> list[str | int]:
     for label, joins in spec.merge:
         source = current(label)
         target = current(joins) if match_label([*now.values(), *now], joins) else joins.strip()
-        now = {name: target if fate == source else fate for name, fate in now.items()}
+        now = {name: target if new_name == source else new_name for name, new_name in now.items()}
     skipped = {current(label) for label in spec.skip_classes}
-    return [SKIPPED if fate in skipped else fate for fate in now.values()]
+    return [SKIPPED if new_name in skipped else new_name for new_name in now.values()]
 
 
 def label_counts(table: Table, column: str) -> dict[str, int]:
@@ -180,7 +184,7 @@ def score_class(spec: DataSpec, classes: Sequence[str], column: str) -> str | No
 
 
 def default_positive(dataset: Dataset) -> str | None:
-    """Of two classes, the one that her score is for, or else `likely_positive`."""
+    """Of two classes, the one that the score is for, or else `likely_positive`."""
     spec, classes = dataset.spec, dataset.classes
     if len(classes) != 2:
         return None

@@ -1,4 +1,4 @@
-"""Codes for a missing value, such as -1 among deciles: pointed out, and made blank once she names them."""
+"""Codes for a missing value, such as -1 among deciles: pointed out, and made blank once they are named."""
 
 import re
 from dataclasses import dataclass, fields
@@ -19,7 +19,7 @@ _COMMON = 5
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BlankedTable(Table):
-    """It keeps the table as read, so that taking a code back restores its cells."""
+    """A table with its codes for missing made blank. `source` is the table as it was read."""
 
     source: Table
 
@@ -78,7 +78,7 @@ def suspected_codes(scores: Floats) -> list[str]:
 
 
 def _codes_below(values: Floats, sign: int) -> list[float]:
-    """`values` are the scores times `sign`, so that one search serves both ends."""
+    """`values` are the scores times `sign`, so that one search covers both ends."""
     codes: list[float] = []
     rest = values
     while len(codes) < _MOST_CODES:

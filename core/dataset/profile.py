@@ -52,14 +52,12 @@ def _by_size(values: Floats, is_date: bool, y_true: Integers, weights: Floats, c
 
 
 def _bin_edges(values: Floats) -> Floats:
-    """Bins of like size; a column with few values gets a bin for each."""
-    spread = np.sort(values[:: len(values) // 20_000 + 1])
-    distinct = np.unique(spread)
-    return (
-        distinct[:-1]
-        if len(distinct) <= _BARS
-        else np.unique(spread[len(spread) * np.arange(1, _BARS) // _BARS])
-    )
+    """The edges of equal-frequency bins. A column with few values gets a bin for each."""
+    sample = np.sort(values[:: len(values) // 20_000 + 1])
+    distinct = np.unique(sample)
+    if len(distinct) <= _BARS:
+        return distinct[:-1]
+    return np.unique(sample[len(sample) * np.arange(1, _BARS) // _BARS])
 
 
 def _by_category(
@@ -75,10 +73,10 @@ def _by_category(
     place[common] = np.arange(len(common))
     cells = tally(place[codes], y_true, (len(common) + 1, classes), weights)
     shares = cells[:-1] / np.maximum(cells.sum(axis=0), np.finfo(float).tiny)
-    # Of two categories that tell as much, name the one that goes with the last class.
-    telling = np.lexsort((shares[:, 0] - shares[:, -1], -np.ptp(shares, axis=1).round(9)))[0]
-    texts = [f"{share:.1%}" for share in shares[telling]]
-    return [missing, f"share of {names[common[telling]]}", *texts, _bars(cells[:-1][:_BARS])]
+    # Show the category whose share differs most by class. Of two, the one that goes with the last class.
+    best = np.lexsort((shares[:, 0] - shares[:, -1], -np.ptp(shares, axis=1).round(9)))[0]
+    texts = [f"{share:.1%}" for share in shares[best]]
+    return [missing, f"share of {names[common[best]]}", *texts, _bars(cells[:-1][:_BARS])]
 
 
 def _bars(cells: Floats) -> list[float]:

@@ -68,7 +68,7 @@ def _entries(texts: pd.Index) -> pa.Array:
 
 
 def _dense(text: str) -> str:
-    """Spark writes a vector with zeros as (size,[places],[values])."""
+    """Expand Spark's sparse vector, (size,[places],[values]), to a plain list."""
     sparse = _SPARSE.fullmatch(text)
     if sparse is None:
         return text

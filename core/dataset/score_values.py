@@ -1,7 +1,6 @@
-"""Score columns as numbers. The first table and any later one are read by the same resolved data spec."""
+"""The user's own scores as numbers, never clipped or rescaled. Later tables are read as the first was."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,12 +10,16 @@ from ..messages import InputError, Note
 from ..reading import MISSING_WORDS
 from ..reading.spellings import answer, label_text, match_label
 from ..reading.table import ColumnRule, Table
+from ..scoring.scores import Scale
 from ..wording import as_argument, quoted
 from .columns import find_column, numbers, value_codes
 from .dataset import Dataset, DataSpec, ScoreFormat
-from .labels import class_fates, find_class
+from .labels import find_class, merged_names
 from .missing import with_codes_blank
 from .score_text import text_numbers, text_vectors
+
+_SLACK = 0.5  # how far later scores may stray outside 0 to 1, where the first ones lay inside
+_UNLIKELY = 1e-6
 
 
 def score_rules(spec: DataSpec) -> dict[str, ColumnRule]:
@@ -41,33 +44,33 @@ def read_scores(table: Table, spec: DataSpec, classes: Sequence[str], column: st
         name: column_scores(table, spec, name)
         for name in dict.fromkeys([column] if column else spec.score_columns)
     }
-    return class_matrix(cells, spec, classes) if spec.class_scores else next(iter(cells.values()))
+    return _class_matrix(cells, spec, classes) if spec.class_scores else next(iter(cells.values()))
 
 
 def column_scores(table: Table, spec: DataSpec, column: str) -> Floats:
-    """One column's scores. Vectors that serve as class scores keep all their entries."""
+    """One column's scores. Vectors that are the class scores keep all their entries."""
     found = spec.score_format(column)
     if found.kind == "vector":
         width = len(found.words) or 1
-        lack = f"a list of {width} numbers" if width > 1 else "a number in brackets"
-        matrix = _by_value(table, column, lambda texts: text_vectors(texts, width), lack)
+        expected = f"a list of {width} numbers" if width > 1 else "a number in brackets"
+        matrix = _read_distinct(table, column, lambda texts: text_vectors(texts, width), expected)
         if width > 1 and spec.class_scores:
             return matrix
         return matrix[:, found.words.index(found.label) if found.label else 0]
     if found.kind == "grades":
-        lack = f"one of {quoted(found.words)}"
-        return _by_value(
-            table, column, lambda texts: _places(texts, found.words) + 1, lack, "score_order LABEL"
+        expected = f"one of {quoted(found.words)}"
+        return _read_distinct(
+            table, column, lambda texts: _places(texts, found.words) + 1, expected, "score_order LABEL"
         )
     if found.predicted:
         return _from_prediction(table, found, found.predicted)
     if table.rules[column].kind == "category":
-        return _by_value(table, column, _numbers_or_answers, "a number")
+        return _read_distinct(table, column, _numbers_or_answers, "a number")
     return numbers(table, column, "score")
 
 
 def _from_prediction(table: Table, found: ScoreFormat, predicted: str) -> Floats:
-    places = _by_value(
+    places = _read_distinct(
         table, predicted, lambda texts: _places(texts, found.words), f"one of {quoted(found.words)}"
     )
     confidence = np.ones(len(places)) if found.kind == "prediction" else numbers(table, found.column, "score")
@@ -91,8 +94,8 @@ def _numbers_or_answers(texts: pd.Index) -> Floats:
     return values
 
 
-def _by_value(
-    table: Table, column: str, read: Callable[[pd.Index], Floats], lack: str, *options: str
+def _read_distinct(
+    table: Table, column: str, read: Callable[[pd.Index], Floats], expected: str, *options: str
 ) -> Floats:
     """Read each distinct value once, and refuse one that gives no score unless it stands for none."""
     codes, values = value_codes(table.frame[column])
@@ -106,7 +109,7 @@ def _by_value(
         fix = "Add it to the order" if options else "Correct the cell"
         raise InputError(
             f'The score column "{column}" cannot be read: data row {row + 1:,} holds '
-            f"{quoted(texts[codes[row]])}, which is not {lack}. {fix}, or mark it as missing.",
+            f"{quoted(texts[codes[row]])}, which is not {expected}. {fix}, or mark it as missing.",
             *options,
             f"missing {as_argument(column, 'COLUMN')}={as_argument(texts[codes[row]], 'VALUE')}",
             code="not-numbers",
@@ -114,7 +117,7 @@ def _by_value(
     return np.concatenate([scores, np.full((1, *scores.shape[1:]), np.nan)])[codes]
 
 
-def class_matrix(cells: dict[str, Floats], spec: DataSpec, classes: Sequence[str]) -> Floats:
+def _class_matrix(cells: dict[str, Floats], spec: DataSpec, classes: Sequence[str]) -> Floats:
     """A column for each class, from each score column's `column_scores`. Merged classes add up."""
 
     def part(label: str, column: str) -> Floats:
@@ -144,13 +147,14 @@ def _class_pairs(spec: DataSpec, classes: Sequence[str]) -> dict[str, list[tuple
     edited = [*spec.skip_classes, *(label for pair in spec.merge for label in pair)]
     known = list(classes)
     for label in edited:
-        known += [] if match_label(known, label) else [label]
-    fates = dict(zip(known, class_fates(known, spec), strict=True))
+        if not match_label(known, label):
+            known.append(label)
+    new_names = dict(zip(known, merged_names(known, spec), strict=True))
     pairs: dict[str, list[tuple[str, str]]] = {name: [] for name in classes}
     for label, column in spec.class_scores:
-        fate = fates[match_label(known, label) or find_class(classes, label)]
-        if isinstance(fate, str) and fate in pairs:
-            pairs[fate].append((label, column))
+        new_name = new_names[match_label(known, label) or find_class(classes, label)]
+        if isinstance(new_name, str) and new_name in pairs:
+            pairs[new_name].append((label, column))
     if lacking := [name for name, found in pairs.items() if not found]:
         raise InputError(
             f"There is no score column for {quoted(lacking)}. Give each class one, or leave the class out.",
@@ -159,9 +163,6 @@ def _class_pairs(spec: DataSpec, classes: Sequence[str]) -> dict[str, list[tuple
             code="class-without-score",
         )
     return pairs
-
-
-Scale = Literal["probability", "raw"]
 
 
 def _in_use(dataset: Dataset, cells: Floats) -> Floats:
@@ -181,7 +182,7 @@ def own_values(dataset: Dataset, column: str) -> tuple[Floats, Scale]:
 def own_class_values(dataset: Dataset) -> tuple[Floats, Scale]:
     """A row for each of `dataset.rows` and a column for each class."""
     cells = {name: _in_use(dataset, scores) for name, scores in dataset.scores.items()}
-    matrix = class_matrix(cells, dataset.spec, dataset.classes)
+    matrix = _class_matrix(cells, dataset.spec, dataset.classes)
     # Probabilities saved to two places miss 1 by up to half a hundredth a class.
     slack = min(0.005 * len(dataset.classes), 0.05) + 1e-9
     is_probability = _within_unit(matrix) and np.abs(matrix.sum(axis=1) - 1).max() <= slack
@@ -212,23 +213,18 @@ def score_notes(dataset: Dataset, column: str) -> list[Note]:
     return [Note(code, text, "warning")]
 
 
-# A score that merely stayed within 0 and 1 may stray this far past them.
-SLACK = 0.5
-UNLIKELY = 1e-6
-
-
 def check_scale(old: Floats, new: Floats, columns: Iterable[str], called: str = "these rows") -> None:
-    """Both are in their own units and direction, and only `new` may have blanks."""
+    """Refuse `new` scores that are plainly in other units than the `old`, such as 0 to 100 for 0 to 1."""
     new = new[np.isfinite(new)]
     if not len(new):
         return
     share_in_unit = np.count_nonzero((old >= 0) & (old <= 1)) / old.size
     if share_in_unit == 1:
-        is_other = new.min() < -SLACK or new.max() > 1 + SLACK
+        is_other = new.min() < -_SLACK or new.max() > 1 + _SLACK
     else:
         fractions = np.unique(new[(new > 0) & (new < 1)][:1000])
         by_chance = min(1, share_in_unit + 1 / old.size) ** len(fractions)
-        is_other = new.min() >= 0 and new.max() <= 1 and by_chance < UNLIKELY
+        is_other = new.min() >= 0 and new.max() <= 1 and by_chance < _UNLIKELY
     if is_other:
         names = quoted(dict.fromkeys(columns))
         raise InputError(

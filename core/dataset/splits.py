@@ -27,7 +27,7 @@ class Split:
     description: str
     notes: tuple[Note, ...]
     splitter: Splitter
-    training: Integers  # the rows that her own model was trained on, where there are others to tune on
+    training: Integers  # the rows that the user's model was trained on, where there are others to tune on
 
     def folds(self, rows: Integers, count: int = FOLDS) -> list[Fold]:
         """Up to `count` pairs of training and held-out rows, from any rows in use.
@@ -56,8 +56,8 @@ def split(dataset: Dataset) -> Split:
         description = f'the latest fifth by "{spec.split_time}"'
     else:
         copies, present = copies_for_test(dataset, copies), copies
-        steady = splitter if copies is present else _splitter(dataset, groups, copies)[0]
-        is_test = _random_fifth(_in_usual_order(dataset, steady), rows, _uses(dataset))
+        test_splitter = splitter if copies is present else _splitter(dataset, groups, copies)[0]
+        is_test = _random_fifth(_in_usual_order(dataset, test_splitter), rows, _purposes(dataset))
         description = "a random fifth, stratified"
         if groups is not None:
             description += f', with each "{spec.split_group}" on one side'
@@ -75,13 +75,13 @@ def split(dataset: Dataset) -> Split:
     return Split(tuning, test, groups, description, tuple(notes), splitter, rows[is_training])
 
 
-def _uses(dataset: Dataset) -> list[str]:
+def _purposes(dataset: Dataset) -> list[str]:
     """What the rows are needed for. Own scores need no training."""
     return ["tune", "test"] if dataset.spec.has_own_scores else ["train", "tune", "test"]
 
 
 def _by_marks(dataset: Dataset, column: str) -> tuple[Flags, Flags, list[Note]]:
-    """Which rows are test rows, and which are kept apart because her model was trained on them."""
+    """Which rows are test rows, and which are kept apart because the user's model was trained on them."""
     sides = marked_sides(dataset.table, column, dataset.rows, dataset.spec.test_values)
     trained, validated = int(sides["train"].sum()), int(sides["validation"].sum())
     apart, notes = np.zeros(len(dataset.rows), dtype=bool), []
@@ -119,7 +119,7 @@ def group_ids(dataset: Dataset) -> Integers | None:
 
 
 def build_splitter(dataset: Dataset) -> Splitter:
-    """What cuts any of the dataset's rows into folds, as `split` does."""
+    """The splitter that `split` would give, without holding out the test rows again."""
     return _splitter(dataset, group_ids(dataset), copy_ids(dataset)[0])[0]
 
 
@@ -127,16 +127,10 @@ def _splitter(
     dataset: Dataset, groups: Integers | None, copies: Integers | None
 ) -> tuple[Splitter, list[Note]]:
     spec, size = dataset.spec, len(dataset.y_true)
-    weighty = np.ones(size, dtype=bool) if dataset.weights is None else dataset.weights > 0
+    has_weight = np.ones(size, dtype=bool) if dataset.weights is None else dataset.weights > 0
     cases = np.ones(size) if dataset.case_counts is None else dataset.case_counts
-    splitter = Splitter(
-        dataset.classes,
-        dataset.y_true,
-        weighty,
-        cases,
-        spec.seed,
-        ways_out=("split_random",) if spec.guessed else (),
-    )
+    fixes = ("split_random",) if spec.guessed else ()
+    splitter = Splitter(dataset.classes, dataset.y_true, has_weight, cases, spec.seed, fixes=fixes)
     if spec.split_time is not None:
         return replace(splitter, times=_times(dataset, spec.split_time)), []
     if groups is None and copies is None and not spec.count:
@@ -144,15 +138,15 @@ def _splitter(
     units = np.arange(size)
     notes: list[Note] = []
     if groups is not None:
-        units[dataset.rows], notes = _joined(groups[dataset.rows], copies)
+        units[dataset.rows], notes = _linked_groups(groups[dataset.rows], copies)
     elif copies is not None:
         units[dataset.rows] = copies
     unit_name = "distinct rows" if groups is None else f'separate groups of "{spec.split_group}"'
     return replace(splitter, units=units, unit_name=unit_name), notes
 
 
-def _joined(groups: Integers, copies: Integers | None) -> tuple[Integers, list[Note]]:
-    """Groups that share a copied row go together, unless that chains most of the table into one."""
+def _linked_groups(groups: Integers, copies: Integers | None) -> tuple[Integers, list[Note]]:
+    """Join the groups that share a duplicate row, unless that chains most of the table into one."""
     if copies is None:
         return groups, []
     from scipy.sparse import coo_array
@@ -182,7 +176,7 @@ def _times(dataset: Dataset, column: str) -> Floats:
 
 def _latest_fifth(dataset: Dataset, times: Floats, cases: Floats) -> Flags:
     moments, moment = np.unique(times, return_inverse=True)
-    uses = _uses(dataset)
+    uses = _purposes(dataset)
     if len(moments) < len(uses):
         raise InputError(
             f'"{dataset.spec.split_time}" holds only {counted(len(moments), "distinct time")}. A split '
@@ -194,7 +188,7 @@ def _latest_fifth(dataset: Dataset, times: Floats, cases: Floats) -> Flags:
 
 
 def _in_usual_order(dataset: Dataset, splitter: Splitter) -> Splitter:
-    """So that the order in which she lists the classes does not move the test rows."""
+    """The splitter with its classes in natural order, so that `class_order` does not move the test rows."""
     if not dataset.spec.class_order:
         return splitter
     usual = read_labels(dataset.table, replace(dataset.spec, class_order=())).names
@@ -205,8 +199,8 @@ def _in_usual_order(dataset: Dataset, splitter: Splitter) -> Splitter:
 
 def _random_fifth(splitter: Splitter, rows: Integers, uses: list[str]) -> Flags:
     if splitter.units is not None:
-        weighty = rows[splitter.weighty[rows]]
-        pairs = pd.unique(splitter.units[weighty] * len(splitter.classes) + splitter.y_true[weighty])
+        has_weight = rows[splitter.has_weight[rows]]
+        pairs = pd.unique(splitter.units[has_weight] * len(splitter.classes) + splitter.y_true[has_weight])
         too_few = np.bincount(pairs % len(splitter.classes)) < len(uses)
         if too_few.any():
             raise splitter.refusal(
@@ -248,9 +242,7 @@ def _shared_group_notes(dataset: Dataset, groups: Integers, is_test: Flags) -> l
 
 
 def _untested_notes(splitter: Splitter, test: Integers) -> list[Note]:
-    absent = [
-        name for name, size in zip(splitter.classes, splitter.class_sizes(test), strict=True) if not size
-    ]
+    absent = [splitter.classes[index] for index in np.flatnonzero(splitter.class_sizes(test) == 0)]
     text = f"The test rows hold no case of {quoted(absent)}, so some test results are undefined."
     return [Note("class-not-tested", text, "warning")] if absent else []
 

@@ -1,4 +1,4 @@
-"""Weights and counts: read where she names them, and pointed out beside own scores where she has not."""
+"""Weights and counts."""
 
 import re
 
@@ -44,7 +44,7 @@ def is_named_as_count(name: str) -> bool:
 
 
 def likely_weight(table: Table, spec: DataSpec) -> str | None:
-    """A column beside own scores to ask her about. She answers with `weight`, `count` or `drop`."""
+    """A column beside own scores that may be a weight or a count."""
     if not spec.has_own_scores or spec.weight or spec.count:
         return None
     taken = {spec.target, *spec.score_columns, *spec.cost_columns, *spec.drop}

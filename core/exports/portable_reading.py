@@ -35,10 +35,8 @@ class ColumnReader:
             values = _numbers_in(cells, self.rule.decimal)
             codes: Sequence[object] = [label_number(code) for code in self.codes]
         else:
-            values, codes = (
-                _dates_in(cells, self.rule),
-                [pd.to_datetime(c, errors="coerce") for c in self.codes],
-            )
+            values = _dates_in(cells, self.rule)
+            codes = [pd.to_datetime(code, errors="coerce") for code in self.codes]
         unread = cells[values.isna()].dropna().astype("str").str.strip()
         if len(unread := unread[~unread.str.lower().isin(["", *MISSING_WORDS])]):
             text = f'Column "{self.name}" holds "{unread.iloc[0]}", which is not read as a {self.rule.kind}.'
@@ -61,7 +59,7 @@ class ColumnReader:
 
 
 def read_columns(frame: pd.DataFrame, readers: Sequence[ColumnReader]) -> pd.DataFrame:
-    """Columns are found as the app finds them: without regard to case or spacing."""
+    """Parse the columns that the model needs, matching their names whatever the case or spacing."""
     wanted = [reader.name for reader in readers]
     # pandas has names of its own for a blank header and for a repeated one.
     ours = {f"Unnamed: {place}": "" for place in range(frame.shape[1])}
@@ -79,7 +77,7 @@ def read_columns(frame: pd.DataFrame, readers: Sequence[ColumnReader]) -> pd.Dat
 
 def _numbers_in(cells: pd.Series, decimal: str) -> pd.Series:
     if pd.api.types.is_numeric_dtype(cells):
-        # By way of its shortest digits, a single-precision 0.7 is 0.7.
+        # Through its shortest decimal, a single-precision 0.7 is 0.7.
         is_single = pd.api.types.is_float_dtype(cells) and cells.dtype.itemsize < 8
         return (cells.astype("str") if is_single else cells).astype(float)
     is_text = cells.map(lambda cell: isinstance(cell, str)).astype(bool)

@@ -5,12 +5,6 @@ from .read import file_bytes, frame_like, read_like, read_path, read_table, tabl
 from .spellings import category_key
 
 __all__ = [
-    "MISSING_WORDS",
-    "category_key",
-    "file_bytes",
-    "frame_like",
-    "read_like",
-    "read_path",
-    "read_table",
+    "MISSING_WORDS", "category_key", "file_bytes", "frame_like", "read_like", "read_path", "read_table",
     "table_from_frame",
-]
+]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Cells before they are typed, and what blank, padded and missing mean."""
+"""Cells before they are parsed, and what counts as blank, padding or missing."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ..wording import quoted
 
-# As category_key spells them.
+# In lower case, as `category_key` gives them.
 MISSING_WORDS = frozenset(
     {"na", "n/a", "n.a.", "n.a", "n\\a", "nan", "-nan", "nat", "none", "null", "(null)", "nil", "\\n", "<na>"}
     | {"?", "??", "-", "--", "---", "–", "—", ".", "..", "missing", "(blank)", "<null>", "[null]"}
@@ -22,7 +22,7 @@ _ABSENT = pa.array(["", *MISSING_WORDS])
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 QUOTED = r"""^(?:=?"([^"]*)"|'([^']*)')$"""
 SAMPLE = 200
-MANY_IDENTIFIERS = 10_000  # from here a column in which no two rows agree takes short cuts
+MANY_IDENTIFIERS = 10_000  # past this many rows, a column of unique values is not sorted or checked
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ class Grid:
     columns: list[pa.ChunkedArray]
     widths: np.ndarray | None = None  # cells on each line of a text file
     stored: np.ndarray | None = None  # a workbook's own values
-    bare_commas: bool = False  # an extra cell may then be half of a decimal comma
+    bare_commas: bool = False  # unquoted CSV, where a decimal comma splits a cell in two
 
     @property
     def height(self) -> int:
         return len(self.columns[0])
 
     def rows(self, positions: Sequence[int]) -> list[list[str]]:
-        """A few rows, unpadded."""
+        """The cells of the rows at these positions, without padding."""
         if not len(positions):
             return []
         first, wanted = min(positions), np.asarray(positions)
@@ -50,15 +50,15 @@ class Grid:
 
 @dataclass(frozen=True)
 class Distinct:
-    """A text column as its distinct cells, so that each is judged once."""
+    """A dictionary-encoded text column, so that each distinct cell is parsed once."""
 
     cells: pa.Array
     codes: np.ndarray
 
     @cached_property
     def texts(self) -> pa.Array:
-        """Without padding or enclosing quotes, so two may now be equal."""
-        return tidy(self.cells)
+        """The cells without padding or enclosing quotes. Two of them may now be equal."""
+        return strip_cells(self.cells)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -70,6 +70,7 @@ class Distinct:
 
     @cached_property
     def absent(self) -> np.ndarray:
+        """Whether each cell is blank, or a word for missing such as "N/A"."""
         return is_absent(self.texts)
 
     @property
@@ -82,13 +83,13 @@ class Column:
     name: str
     cells: pa.ChunkedArray  # text without nulls, or numbers or timestamps that the source had typed
     rows: Sequence[int] | np.ndarray  # as the user counts them
-    stored_numbers: frozenset[str] = frozenset()  # texts that stand for typed numbers: no mark to guess
-    categorical: bool = False  # the source says so
+    stored_numbers: frozenset[str] = frozenset()  # cells that the source had typed as numbers
+    categorical: bool = False  # whether the source declares it a category
     levels: tuple[str, ...] = ()  # the categories from least to most, where the source orders them
 
     @property
     def is_text(self) -> bool:
-        return bool(pa.types.is_string(self.cells.type) or pa.types.is_large_string(self.cells.type))
+        return _is_text(self.cells)
 
     @cached_property
     def text(self) -> pa.ChunkedArray:
@@ -105,11 +106,15 @@ class Column:
         encoded = self.text.dictionary_encode().combine_chunks()
         return Distinct(encoded.dictionary, encoded.indices.to_numpy())
 
-    def first(self, among_distinct: np.ndarray) -> str:
-        """Names the first such cell, to begin a message."""
+    def first_cell(self, among_distinct: np.ndarray) -> str:
+        """The start of a message about the first flagged cell: Column "a" has "x" in row 3."""
         position = int(among_distinct[self.distinct.codes].argmax())
         value = quoted(self.text[position].as_py())
         return f"Column {quoted(self.name)} has {value} in row {self.rows[position]}"
+
+
+def _is_text(cells: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 
 
 def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
@@ -120,7 +125,7 @@ def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return mask(pc.match_substring_regex(texts, pattern))
 
 
-def tidy(texts: pa.Array) -> pa.Array:
+def strip_cells(texts: pa.Array) -> pa.Array:
     texts = pc.utf8_trim(texts, PADDING)
     if pc.any(pc.or_(pc.ends_with(texts, '"'), pc.ends_with(texts, "'"))).as_py():
         texts = pc.utf8_trim(pc.replace_substring_regex(texts, QUOTED, r"\1\2"), PADDING)
@@ -136,11 +141,11 @@ def is_absent(texts: pa.Array) -> np.ndarray:
 
 
 def is_empty(cells: pa.ChunkedArray) -> bool:
-    if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
+    if not _is_text(cells):
         return bool(cells.null_count == len(cells))
     return bool(is_blank(cells[:1]).all() and is_blank(cells).all())
 
 
-def spread(texts: pa.Array) -> pa.Array:
-    """A sample from the whole length."""
+def even_sample(texts: pa.Array) -> pa.Array:
+    """Up to `SAMPLE` texts, evenly spaced."""
     return texts if len(texts) <= SAMPLE else texts.take(np.linspace(0, len(texts) - 1, SAMPLE, dtype=int))

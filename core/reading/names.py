@@ -29,7 +29,7 @@ def unique_names(names: Sequence[str]) -> list[str]:
 
 
 def match_names(wanted: Collection[str], names: Sequence[str], purpose: str) -> dict[str, str]:
-    """For each wanted name, the table's own: exact, or else differing only in case and padding."""
+    """Map each wanted name to the table's own: the same, or else equal but for case and padding."""
     exact, loose = set(names), dict[str, list[str]]()
     for name in names:
         if name not in wanted:

@@ -1,4 +1,4 @@
-"""The ways in: bytes, a path or a frame, read afresh or by the rules of an earlier table."""
+"""Read bytes, a path or a frame: afresh, or by the column rules of an earlier table."""
 
 import hashlib
 import os
@@ -14,7 +14,7 @@ import pyarrow as pa
 from ..messages import InputError, Note
 from ..wording import counted, quoted
 from .cells import is_empty
-from .formats.sources import Source, file_source, frame_source, naming_the_part
+from .formats.sources import Source, errors_naming_the_part, file_source, frame_source
 from .formats.typed_cells import as_pandas
 from .names import match_names, tidy_name, unique_names
 from .parsing.column_types import type_columns
@@ -31,7 +31,7 @@ def read_table(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Tabl
 
 
 def read_like(data: bytes, name: str, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
-    """A new file to score. The columns in `rules` take their names and kinds from them."""
+    """Read a later file. Each column in `rules` must be there, and is parsed by its rule."""
     return _from_file(data, name, options, rules)
 
 
@@ -55,7 +55,7 @@ def file_bytes(file: Path, most: int = MAX_BYTES + 1) -> bytes:
 
 
 def table_from_frame(frame: Any, name: str = "data", options: ReadOptions = _DEFAULTS) -> Table:
-    """From a pandas or Polars frame, which is never changed."""
+    """Read a pandas or Polars frame, which is never changed."""
     table = _from_frame(frame, name, options, None)
     pa.default_memory_pool().release_unused()
     return table
@@ -66,27 +66,27 @@ def frame_like(frame: Any, rules: Rules, options: ReadOptions = _DEFAULTS) -> Ta
     return _from_frame(frame, "data", options, rules)
 
 
-def _from_file(data: bytes, name: str, options: ReadOptions, trained: Rules | None) -> Table:
-    source = file_source(data, _checked(options), trained or ())
-    digest = hashlib.sha256(repr((options, trained)).encode())
+def _from_file(data: bytes, name: str, options: ReadOptions, known: Rules | None) -> Table:
+    source = file_source(data, _checked(options), known or ())
+    digest = hashlib.sha256(repr((options, known)).encode())
     digest.update(data)
-    with naming_the_part(source.reading, source.members, source.sheets):
-        table = _table(source, name, digest.hexdigest(), trained)
+    with errors_naming_the_part(source.reading, source.members, source.sheets):
+        table = _table(source, name, digest.hexdigest(), known)
     del source
-    pa.default_memory_pool().release_unused()  # or Arrow holds on to the room that the text took
+    pa.default_memory_pool().release_unused()  # otherwise Arrow keeps the memory that the text took
     return table
 
 
-def _from_frame(frame: Any, name: str, options: ReadOptions, trained: Rules | None) -> Table:
-    of_cells = ReadOptions(decimal=options.decimal, kinds=options.kinds, date_order=options.date_order)
-    source = frame_source(as_pandas(frame), _checked(of_cells))
-    digest = hashlib.sha256(repr((options, trained)).encode())
+def _from_frame(frame: Any, name: str, options: ReadOptions, known: Rules | None) -> Table:
+    cell_options = ReadOptions(decimal=options.decimal, kinds=options.kinds, date_order=options.date_order)
+    source = frame_source(as_pandas(frame), _checked(cell_options))
+    digest = hashlib.sha256(repr((options, known)).encode())
     for column in source.columns:
         about = (column.name, column.cells.type, column.categorical, sorted(column.stored_numbers))
         digest.update(repr((*about, *column.levels)).encode())
         for batch in pa.table([column.cells], ["cells"]).combine_chunks().to_batches():
             digest.update(batch.serialize())
-    return _table(source, name, digest.hexdigest(), trained)
+    return _table(source, name, digest.hexdigest(), known)
 
 
 def _checked(options: ReadOptions) -> ReadOptions:
@@ -100,35 +100,31 @@ def _checked(options: ReadOptions) -> ReadOptions:
     return replace(options, decimal=_MARKS.get(options.decimal or ""), encoding=options.encoding or None)
 
 
-def _table(source: Source, name: str, digest: str, trained: Rules | None) -> Table:
+def _table(source: Source, name: str, digest: str, known: Rules | None) -> Table:
     own = [column.name for column in source.columns]
     tidied = [tidy_name(name) for name in own]
     names = shown = unique_names(tidied)
-    if trained is None:
+    if known is None:
         chosen = dict(source.reading.kinds)
-        kinds = {
-            found: chosen[wanted]
-            for wanted, found in match_names(chosen, names, "whose kind was set").items()
-        }
+        matched = match_names(chosen, names, "whose kind was set")
+        kinds = {found: chosen[wanted] for wanted, found in matched.items()}
     else:
-        renamed = {
-            found: wanted
-            for wanted, found in match_names(trained, names, "which is needed to score it").items()
-        }
+        matched = match_names(known, names, "which is needed to score it")
+        renamed = {found: wanted for wanted, found in matched.items()}
         names = [renamed.get(name, name) for name in names]
         shown = unique_names([name if tidy else "" for name, tidy in zip(own, tidied, strict=True)])
-        kinds = {name: rule.kind for name, rule in trained.items()}
-    # A file to be scored goes back to its owner with every column that she named.
+        kinds = {name: rule.kind for name, rule in known.items()}
+    # A later file keeps its named columns even if they are empty, since it is exported with the decisions.
     kept = [
         position
         for position, column in enumerate(source.columns)
-        if (trained is not None and (tidied[position] or names[position] in trained))
+        if (known is not None and (tidied[position] or names[position] in known))
         or not is_empty(column.cells)
     ]
     if not kept:
         raise InputError("Every column is empty. Choose a table that holds data.", code="empty")
     typed = type_columns(
-        [replace(source.columns[i], name=names[i]) for i in kept], kinds, source.reading, trained
+        [replace(source.columns[i], name=names[i]) for i in kept], kinds, source.reading, known
     )
     return Table(
         name=name,
@@ -155,9 +151,8 @@ def _given(cells: Callable[[], list[pd.Series]], positions: dict[str, int]) -> p
 def _column_notes(own: list[str], names: list[str], kept: list[int]) -> list[Note]:
     notes = []
     if empty := [names[position] for position in sorted(set(range(len(names))) - set(kept))]:
-        notes.append(
-            Note("empty-columns", f"Skipped {counted(len(empty), 'empty column')}: {quoted(empty)}.")
-        )
+        text = f"Skipped {counted(len(empty), 'empty column')}: {quoted(empty)}."
+        notes.append(Note("empty-columns", text))
     first = {name: position for position, name in reversed(list(enumerate(own)))}
     if copies := [names[position] for position in kept if own[position] and first[own[position]] < position]:
         notes.append(Note("repeated-names", f"Columns that repeat a name were numbered: {quoted(copies)}."))

@@ -25,16 +25,12 @@ def check_bytes(size: int) -> None:
 
 
 def check_shape(rows: int, columns: int, max_cells: int | None = None) -> None:
-    _check(rows, MAX_ROWS, "rows")
-    _check(columns, MAX_COLUMNS, "columns")
-    check_cells(rows * columns, max_cells or MAX_CELLS)
+    check_count(rows, MAX_ROWS, "rows")
+    check_count(columns, MAX_COLUMNS, "columns")
+    check_count(rows * columns, max_cells or MAX_CELLS, "cells")
 
 
-def check_cells(count: int, limit: int) -> None:
-    _check(count, limit, "cells")
-
-
-def _check(count: int, limit: int, noun: str) -> None:
+def check_count(count: int, limit: int, noun: str) -> None:
     if count > limit:
         raise InputError(
             f"The table has {count:,} {noun} and the limit is {limit:,}. "

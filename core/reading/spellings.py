@@ -1,4 +1,4 @@
-"""How labels are written: which are the same, which read as yes or no, and their order."""
+"""How labels and categories are spelt: which are the same, which mean yes or no, and their order."""
 
 import re
 import unicodedata
@@ -9,9 +9,8 @@ import numpy as np
 from ..wording import exact
 from .cells import PADDING, QUOTED
 
-_ANSWERS = dict.fromkeys(["yes", "y", "true", "t", "1", "+1"], True) | dict.fromkeys(
-    ["no", "n", "false", "f", "0", "-1"], False
-)
+_ANSWERS = dict.fromkeys(["yes", "y", "true", "t", "1", "+1"], True)
+_ANSWERS |= dict.fromkeys(["no", "n", "false", "f", "0", "-1"], False)
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
 WHOLE_NUMBER = r"^([+-]?[0-9]+)(?:\.0+|,0)$"
 _STRAIGHT = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}  # curly quotes
@@ -35,7 +34,7 @@ def label_text(value: object) -> str:
 
 
 def label_key(label: object) -> str:
-    """The same for labels that differ only in case, padding, quotes or 1 against 1.0."""
+    """`category_key` of any cell."""
     return category_key(label_text(label))
 
 
@@ -50,6 +49,7 @@ def answer(label: object) -> bool | None:
 
 
 def match_label(labels: Sequence[str], wanted: object) -> str | None:
+    """The one of `labels` that `wanted` is another spelling of, if any."""
     if isinstance(wanted, str) and wanted in labels:
         return wanted
     if isinstance(wanted, bool | np.bool_):

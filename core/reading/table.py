@@ -1,4 +1,4 @@
-"""A file once it is read: typed columns, and how they were arrived at."""
+"""A table that has been read: its parsed columns, and the rule that parsed each."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ DateOrder = Literal["dmy", "mdy"]
 
 
 class ColumnError(InputError):
-    """A column that cannot be typed until the user settles it. No Table exists yet to list its name."""
+    """A column that cannot be parsed until the user says how. `column` is its name."""
 
     def __init__(self, text: str, *options: str, code: str, column: str = "") -> None:
         super().__init__(text, *options, code=code)
@@ -36,7 +36,7 @@ class ReadOptions:
 
 
 class PartError(ColumnError):
-    """One table of several in a zip or workbook cannot be read. She may have meant another."""
+    """An error in one table of a zip or workbook, with the other tables that could be chosen."""
 
     def __init__(
         self, cause: InputError, reading: ReadOptions, members: tuple[str, ...], sheets: tuple[str, ...]

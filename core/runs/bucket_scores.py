@@ -25,16 +25,13 @@ def bucket_values(dataset: Dataset) -> tuple[Floats, Scale, list[Note]]:
     sign = -1 if dataset.spec.is_low(dataset.spec.scores[0]) else 1
     if sign < 0:
         lowest, highest = 0.0 - highest, 0.0 - lowest
-    bucket, starts, ends = _joined(lowest, highest)
-    return (
-        sign * starts[bucket] + 0.0,
-        "probability" if is_probability else "raw",
-        [_note(dataset, bucket, starts < ends)],
-    )
+    bucket, starts, ends = _buckets(lowest, highest)
+    scale: Scale = "probability" if is_probability else "raw"
+    return sign * starts[bucket] + 0.0, scale, [_note(dataset, bucket, starts < ends)]
 
 
-def _joined(lowest: Floats, highest: Floats) -> tuple[Integers, Floats, Floats]:
-    """Each row's bucket, and their ranges. Rows join unless the threshold between them would part them."""
+def _buckets(lowest: Floats, highest: Floats) -> tuple[Integers, Floats, Floats]:
+    """Each row's bucket, and each bucket's range. Rows that no threshold can separate share a bucket."""
     bucket = np.empty(len(lowest), dtype=np.int64)
     starts: list[float] = []
     ends: list[float] = []
@@ -50,7 +47,7 @@ def _joined(lowest: Floats, highest: Floats) -> tuple[Integers, Floats, Floats]:
 
 
 def _note(dataset: Dataset, bucket: Integers, has_width: Flags) -> Note:
-    """A pair within one bucket counts as a tie, worth a half, and is truly worth from 0 to 1."""
+    """Say how far the AUC can be off: a pair within one bucket counts as 0.5, and is truly 0 to 1."""
     assert dataset.weights is not None
     shape = (len(has_width), len(dataset.classes))
     cells = tally(bucket, dataset.y_true[dataset.rows], shape, dataset.weights[dataset.rows])

@@ -26,7 +26,7 @@ def trained_run(
     progress: Progress = unwatched,
     warn: Forewarning = unwarned,
 ) -> Run:
-    # Her own scores need none of these, and open sooner without them.
+    # Own scores need none of these, and open sooner without them.
     from ..models.cross_validation import train
     from ..models.resources import shape_of
     from .slow_work import carry_out, checked_estimate, portable

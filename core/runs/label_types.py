@@ -1,4 +1,4 @@
-"""A run knows its classes as text. What leaves for Python gives them back their type."""
+"""Give labels back their original type for Python. A run knows its classes only as text."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,12 +14,12 @@ BOOLEANS = {"true": True, "false": False}
 
 
 def has_no_types(table: Table) -> bool:
-    """A text file or a workbook, whose columns pandas would type by how their cells look."""
+    """Whether the table came from a text file or a workbook, whose columns pandas types by their cells."""
     return bool(table.reading.separator or table.reading.sheet)
 
 
 def labels_are_text(run: Run) -> bool:
-    """Whether her frame held the labels as text, even if they read "0" and "1"."""
+    """Whether the user's frame held the labels as text, even if they read "0" and "1"."""
     table, target = run.table, run.spec.target
     if run.facts.labels_are_text is not None or table is None or has_no_types(table):
         return bool(run.facts.labels_are_text)
@@ -31,7 +31,7 @@ def labels_are_text(run: Run) -> bool:
 
 
 def typed_labels(run: Run, labels: Iterable[str]) -> dict[str, Any]:
-    """Each label as her own frame has it, or as pandas would read it from her file."""
+    """Each label as the user's frame has it, or as pandas would read it from the file."""
     numbers = [number for number in map(label_number, run.classes) if number is not None]
     is_number = run.spec.target in run.facts.columns and run.facts.columns[run.spec.target].kind == "number"
     values: list[Any] = list(run.classes)
@@ -45,7 +45,7 @@ def typed_labels(run: Run, labels: Iterable[str]) -> dict[str, Any]:
 
 
 def typed_column(labels: pd.Series, typed: dict[str, Any]) -> pd.Series:
-    """A column with blanks takes pandas' nullable type, so that 1 does not become 1.0."""
+    """The labels in their original type: a nullable one if there are blanks, so that 1 stays 1."""
     if all(isinstance(value, str) for value in typed.values()):
         return labels
     codes, present = pd.factorize(labels)

@@ -2,13 +2,15 @@
 
 import re
 
+import pandas as pd
+
 from ..models.encoder import BLANK
 from ..reading import MISSING_WORDS, category_key
 from .run import Run
 
 
 def header(run: Run, column: str) -> str:
-    """As she wrote it, unless it was blank or the same as an earlier one."""
+    """The column's name as it was written, unless that was blank or repeated an earlier one."""
     written = run.facts.columns[column].source
     if not written:
         return column
@@ -32,7 +34,7 @@ def stand_ins(run: Run, column: str) -> dict[str, str]:
     loaded |= {level: str(int(level)) for level in (*levels, *codes) if re.fullmatch("0[0-9]{1,15}", level)}
     if loaded and run.table:  # the model knows no rare values
         cells = run.table.frame[column]
-        levels += [*cells.cat.categories, *[BLANK] * cells.hasnans]
+        levels += _with_blank(cells.array)
     taken = set(map(category_key, levels))
     return {value: level for level, value in reversed(loaded.items()) if value not in taken}
 
@@ -51,6 +53,10 @@ def _levels(run: Run, column: str) -> list[str]:
     levels = [level for term in terms if term.column == column for level in term.levels]
     for scores in run.splits.values():
         if (cells := scores.categories.get(column)) is not None:
-            levels += [*cells.categories, *[BLANK] * bool(cells.isna().any())]
+            levels += _with_blank(cells)
     found = run.spec.score_format(column)
     return list(dict.fromkeys([*levels, *(found.words if found.kind == "grades" else ())]))
+
+
+def _with_blank(cells: pd.Categorical) -> list[str]:
+    return [*cells.categories, BLANK] if cells.isna().any() else list(cells.categories)

@@ -1,4 +1,4 @@
-"""What must be said beside a threshold."""
+"""Warnings about a threshold: a score that ranks backwards, and limits that are not met."""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from ..scoring.formulas import roc_auc
 from ..scoring.sampling import class_sizes
 from ..wording import as_argument, decimal, listed, percent, share_text
 
-# The command stops at these, where a page shows the rule and asks.
+# The command refuses at a note with one of these codes. A page shows the rule, and asks.
 UNSETTLED = ("limits-clash", "which-direction", "needs-probabilities")
 CLEARLY = 2.33  # standard errors, which chance alone passes once in a hundred times
 

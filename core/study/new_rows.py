@@ -28,9 +28,9 @@ ROWS_AT_A_TIME = 50_000
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    name: str  # as a sentence calls them
+    name: str  # for messages
     given: Table
-    table: Table  # the same, with her codes for missing made blank
+    table: Table  # the same, with the codes for missing made blank
     rows: Integers  # positions of those that can be decided
     y_score: Floats  # of `rows`, as a Run holds them
     columns: dict[str, Any]  # of `rows`: what the rule reads beside the score
@@ -40,13 +40,12 @@ class NewRows:
 def needed_columns(study: Study) -> dict[str, ColumnRule]:
     run, known = study.run, study.run.facts.columns
     judged = replace(run.spec, scores=(run.label,)) if run.spec.scores else run.spec
-    return {name: known[name] for name in (*run.facts.features, *study.rule.required_columns)} | score_rules(
-        judged
-    )
+    names = (*run.facts.features, *study.rule.required_columns)
+    return {name: known[name] for name in names} | score_rules(judged)
 
 
 def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> NewRows:
-    """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
+    """Read and score a file. Of `asked`, only the encoding and the date order apply."""
     read = partial(read_like, data, name, options=_reading(study, asked))
     return scored_rows(study, _read(study, read), name)
 
@@ -61,7 +60,7 @@ def _reading(study: Study, asked: ReadOptions) -> ReadOptions:
 
 
 def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
-    """Costs, weights and dates are optional, but where they are there, 1,250 and 01/02 mean what they did."""
+    """Read the needed columns by the study's rules, and any costs, weights and dates too."""
     needed, spec, known = needed_columns(study), study.run.spec, study.run.facts.columns
     while True:
         try:
@@ -77,20 +76,22 @@ def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table
     unlike = {
         name: rule
         for name, rule in known.items()
-        if name in jobs and name not in needed and _marks(own.get(name.casefold(), rule)) != _marks(rule)
+        if name in jobs
+        and name not in needed
+        and _notation(own.get(name.casefold(), rule)) != _notation(rule)
     }
     with suppress(InputError):  # no decision rests on them
         return read(needed | unlike) if unlike else table
     return table
 
 
-def _marks(rule: ColumnRule) -> tuple[str, str, str | None]:
+def _notation(rule: ColumnRule) -> tuple[str, str, str | None]:
     return rule.kind, rule.decimal, rule.date_format
 
 
 def scored_rows(study: Study, given: Table, called: str, progress: Progress = unwatched) -> NewRows:
     run, size = study.run, len(given.frame)
-    table = with_codes_blank(_as_meant(study, as_read(given)), run.spec.missing)
+    table = with_codes_blank(_with_original_categories(study, as_read(given)), run.spec.missing)
     values = _model_values(run, table, progress) if run.model_spec else _own_values(run, table)
     labelled = run.splits["tuning"].categories
     columns = {name: table.frame[name] for name in study.rule.required_columns}
@@ -112,8 +113,8 @@ def scored_rows(study: Study, given: Table, called: str, progress: Progress = un
     return NewRows(called, given, table, rows, values[kept], beside, tuple(notes))
 
 
-def _as_meant(study: Study, table: Table) -> Table:
-    """Undoes what pandas or a spreadsheet does to categories, as the exported model and the SQL do."""
+def _with_original_categories(study: Study, table: Table) -> Table:
+    """Undo what pandas or a spreadsheet does to categories, such as 01 to 1, as the exports do."""
     columns = {}
     for name in needed_columns(study):
         if meant := stand_ins(study.run, name):

@@ -26,15 +26,15 @@ from ..reading.spellings import match_label
 from ..reading.table import ColumnRule, ReadOptions, Table
 from ..wording import counted, quoted
 
-# The reader tells these apart by itself. Any other encoding was named by the user, and so carries over.
-_FOUND_UNAIDED = ("utf", "cp1252")
+# The reader detects these. Any other encoding was named by the user, and so carries over.
+_DETECTED_ENCODINGS = ("utf", "cp1252")
 _AS_FOUND = ReadOptions()
 Rules = dict[str, ColumnRule]
 
 
 def reading_like(first: ReadOptions, asked: ReadOptions) -> ReadOptions:
-    """Of `asked`, only the encoding and the date order apply: the layout is the new file's own."""
-    named_encoding = None if (first.encoding or "").startswith(_FOUND_UNAIDED) else first.encoding
+    """The options for a later file. Only the encoding and the date order carry over from the first."""
+    named_encoding = None if (first.encoding or "").startswith(_DETECTED_ENCODINGS) else first.encoding
     return ReadOptions(
         header_row=0 if first.header_row == 0 else None,
         encoding=asked.encoding or named_encoding,
@@ -150,7 +150,7 @@ def _read_second(first: Table, spec: DataSpec, name: str, read: Callable[[Rules]
 
 
 def _first_marks(first: Table, spec: DataSpec) -> tuple[np.ndarray, list[Note]]:
-    """Rows that the first table holds out stay apart from its training rows."""
+    """The marks of the first table's rows. Any that it holds out itself become validation rows."""
     rows = np.arange(len(first.frame))
     for column in first.frame.columns.drop(spec.target):
         if are_evident_marks(first, column, rows):

@@ -54,9 +54,9 @@ def split_sentence(dataset: Dataset) -> str:
         return f"Test on the rows that “{spec.split_column}” marks."
     if spec.split_time:
         return f"Test on the latest fifth by “{spec.split_time}”."
-    return "Test on a random fifth" + (
-        f", with each “{spec.split_group}” on one side." if spec.split_group else "."
-    )
+    if spec.split_group:
+        return f"Test on a random fifth, with each “{spec.split_group}” on one side."
+    return "Test on a random fifth."
 
 
 def class_counts(dataset: Dataset) -> str:

@@ -66,13 +66,15 @@ def read_delimited(text: bytes, separator: str) -> Grid:
             "separator",
             code="format",
         ) from error
-    if len(widths) < lines + (not text.endswith((b"\n", b"\r"))):
+    if not text.endswith((b"\n", b"\r")):
+        lines += 1
+    if len(widths) < lines:
         _check_quotes(text, separator)
     return Grid(columns, widths, bare_commas=separator == "," and '\n"' not in head)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    """Unlike Arrow, allows a space before a quote and a backslash before one inside it."""
+    """Parse with the csv module, which allows a space before a quote and a backslash as an escape."""
     escape = "\\" if re.search(r'\\"[^\r\n,;\t|]', text) else None
     lines = io.StringIO(text, newline="")
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", escapechar=escape)
@@ -119,7 +121,7 @@ def _parse(text: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArra
 
 
 def _check_quotes(text: bytes, separator: str) -> None:
-    """A quote that is never closed would swallow the rows after it into one cell."""
+    """Refuse a quotation mark that is never closed, which would swallow the rows after it."""
     edge = re.escape(separator.encode()) + rb"\r\n"
     unquoted = rb'[^"]++|(?<=[^' + edge + rb'])"'
     on_one_line = rb'"(?:[^"\r\n]++|"")*+"'

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...messages import InputError, Note
 from ...wording import counted
-from ..size_limits import MAX_SHEET_CELLS, check_cells, check_shape
+from ..size_limits import MAX_SHEET_CELLS, check_count, check_shape
 
 _REMARK = r"(?m:^[ \t]*(?:#|//|```)[^\r\n]*+)"  # JSON has none, but people add them
 _JSON = re.compile(rf'(?:{_REMARK}|\s)*+(\[\s*)?\{{\s*"[^"]*"\s*:'.encode())
@@ -28,9 +28,9 @@ class Records:
 
 
 def read_records(text: bytes) -> Records | None:
-    """None for text in none of these formats."""
-    for mark, read in ((_JSON.match, _read_json), (_ARFF.match, _read_arff), (_WEKA.search, _read_weka)):
-        if mark(text[:100_000]):
+    """The table in this text, or None if it is in none of these formats."""
+    for signature, read in ((_JSON.match, _read_json), (_ARFF.match, _read_arff), (_WEKA.search, _read_weka)):
+        if signature(text[:100_000]):
             check_shape(text.count(b"\n") - 1, 1)
             return read(re.sub(r"\r\n?", "\n", text.decode(errors="replace")))
     return None
@@ -39,7 +39,7 @@ def read_records(text: bytes) -> Records | None:
 def _read_json(text: str) -> Records:
     text, remarks = re.subn(_REMARK, "", text)
     is_list = text.lstrip().startswith("[")
-    check_cells(text.count('":'), MAX_SHEET_CELLS)
+    check_count(text.count('":'), MAX_SHEET_CELLS, "cells")
     records: list[Any] = []
     for number, line in enumerate([text] if is_list else text.split("\n")):
         try:
@@ -98,10 +98,10 @@ def _read_weka(text: str) -> Records:
         names, rows = _weka_columns(header, lines)
     frame = pd.DataFrame(rows, dtype="str")
     frame.columns = (names + [""] * frame.shape[1])[: frame.shape[1]]
-    told = f"Read Weka's {len(rows):,} predictions, and none of its other output."
+    message = f"Read Weka's {len(rows):,} predictions, and none of its other output."
     if text.count("inst#") > 1:
-        told += " The file holds more than one list of predictions, and this is the first."
-    return Records(frame, notes=(Note("weka", told),))
+        message += " The file holds more than one list of predictions, and this is the first."
+    return Records(frame, notes=(Note("weka", message),))
 
 
 def _weka_columns(header: str, lines: list[str]) -> tuple[list[str], list[list[str]]]:
@@ -115,6 +115,6 @@ def _weka_columns(header: str, lines: list[str]) -> tuple[list[str], list[list[s
         scores = re.split(r"[,\s]+", found[5])
         attributes = next(csv.reader([found[6] or ""], quotechar="'", escapechar="\\"))
         rows.append([*found.groups()[:4], *scores, *attributes])
-    first = ["distribution", *[""] * (len(scores) - 1)] if len(scores) > 1 else ["prediction"]
+    score_names = ["distribution", *[""] * (len(scores) - 1)] if len(scores) > 1 else ["prediction"]
     attribute_names = header.partition("(")[2].rstrip(") ").split(",")
-    return ["inst#", "actual", "predicted", "error", *first, *attribute_names], rows
+    return ["inst#", "actual", "predicted", "error", *score_names, *attribute_names], rows

@@ -39,7 +39,7 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
                     f"Sheet {quoted(sheet.name)} is empty. Choose a sheet with a table.", code="empty"
                 )
             # xls and xlsb can be measured only now. In them a filled cell takes at least a byte.
-            check_spread(sheet.end[0] + 1, sheet.end[1] + 1, len(data))
+            check_extent(sheet.end[0] + 1, sheet.end[1] + 1, len(data))
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     except PasswordError as error:
         raise InputError("The workbook has a password. Save a copy without one.", code="password") from error
@@ -80,6 +80,7 @@ _SHORTEST_CELL = len('<c t="s"><v>0</v></c>')
 
 
 def check_sheets(archive: zipfile.ZipFile) -> None:
+    """Refuse a workbook that would be too large, before it is loaded."""
     if "content.xml" in archive.namelist():
         with archive.open("content.xml") as content:
             _check_ods(content)
@@ -89,7 +90,7 @@ def check_sheets(archive: zipfile.ZipFile) -> None:
     shared = archive.read("xl/sharedStrings.xml") if "xl/sharedStrings.xml" in archive.namelist() else b""
     lengths = np.diff([0, *(found.end() for found in re.finditer(b"</si>|<si/>", shared))])
     for sheet in sheets:
-        _check_extent(_blocks(archive, sheet))
+        _check_xlsx(_blocks(archive, sheet))
         # Text is stored once and copied into every cell that uses it.
         if lengths.max(initial=0) * sheet.file_size // _SHORTEST_CELL > MAX_BYTES:
             size = 0
@@ -98,24 +99,24 @@ def check_sheets(archive: zipfile.ZipFile) -> None:
                 check_bytes(size)
 
 
-def _check_extent(blocks: Iterator[bytes]) -> None:
-    """The size that a sheet states is no guide: it can be wrong, and counts cells that are only formatted."""
+def _check_xlsx(blocks: Iterator[bytes]) -> None:
+    """Measure a sheet by its filled cells. Its stated size also counts cells that are only formatted."""
     rows = columns = filled = 0
     for block in blocks:
         if cells := _FILLED_CELL.findall(block):
             rows, filled = max(rows, int(cells[-1][1])), filled + len(cells)
             columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-    check_spread(rows, columns, filled)
+    check_extent(rows, columns, filled)
 
 
 def _check_ods(content: IO[bytes]) -> None:
-    """Here a row or cell says how often it repeats, and only its place in the order says where it is."""
+    """Measure each sheet by counting, since an ods row or cell has a repeat count but no address."""
     row = height = column = rows = columns = filled = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal row, height, column, rows, columns, filled
         if tag == "table:table":
-            check_spread(rows, columns, filled)
+            check_extent(rows, columns, filled)
             row = rows = columns = filled = 0
         elif tag == "table:table-row":
             height = int(attributes.get("table:number-rows-repeated", 1))
@@ -129,11 +130,11 @@ def _check_ods(content: IO[bytes]) -> None:
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
     parser.ParseFile(content)
-    check_spread(rows, columns, filled)
+    check_extent(rows, columns, filled)
 
 
-def check_spread(rows: int, columns: int, filled: int) -> None:
-    """A sheet is loaded as a full rectangle, even for one cell in a far corner."""
+def check_extent(rows: int, columns: int, filled: int) -> None:
+    """Refuse a sheet that is too large. It loads as a full rectangle, even for one cell in a far corner."""
     if rows * columns > max(MAX_SPARSE_CELLS, 10 * filled):
         from xlsxwriter.utility import xl_col_to_name  # slow to import
 
@@ -147,7 +148,7 @@ def check_spread(rows: int, columns: int, filled: int) -> None:
 
 
 def _blocks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
-    """They overlap a little, so that no cell is cut in two."""
+    """A zip member in blocks, which overlap so that no cell is cut in two."""
     with archive.open(entry) as stream:
         block = b""
         while following := stream.read(1 << 22):

@@ -1,4 +1,4 @@
-"""Any file or frame becomes the same thing: untyped columns under the user's own names."""
+"""Any file or frame becomes a Source: columns that are not yet parsed, under the user's own names."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -32,6 +32,7 @@ class Source:
 
 
 def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) -> Source:
+    """`expected` are the column names that an earlier table had, which help to find the header."""
     file, sheet = unpack(data, options.member), options.sheet
     if sheet and file.members and file.format != "workbook":
         raise InputError(
@@ -44,12 +45,12 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
     if file.format == "workbook":
         grid, chosen, sheets = read_workbook(file.data, sheet)
         stored = replace(stored, sheet=chosen)
-        with naming_the_part(stored, file.members, sheets):
+        with errors_naming_the_part(stored, file.members, sheets):
             source = replace(_sheet_source(grid, stored, expected), sheets=sheets)
         if len(sheets) > 1 and not sheet:
             source.notes.insert(0, _choice_note("sheet", chosen, len(sheets), expected))
     else:
-        with naming_the_part(reading, file.members, ()):
+        with errors_naming_the_part(reading, file.members, ()):
             if file.format == "parquet":
                 source = frame_source(read_parquet(file.data), replace(stored, header_row=None))
             else:
@@ -60,9 +61,10 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
 
 
 @contextmanager
-def naming_the_part(
+def errors_naming_the_part(
     reading: ReadOptions, members: tuple[str, ...], sheets: tuple[str, ...]
 ) -> Iterator[None]:
+    """Add to any refusal the sheet or zip member that it is about, where there are several."""
     try:
         yield
     except InputError as error:
@@ -106,8 +108,8 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
     check_is_text(text)
     notes = []
     if encoding == "cp1252" and not options.encoding:
-        told = "The text was read as Western European (cp1252). If letters look wrong, set the encoding."
-        notes.append(Note("encoding", told, options=("encoding",)))
+        message = "The text was read as Western European (cp1252). If letters look wrong, set the encoding."
+        notes.append(Note("encoding", message, options=("encoding",)))
     if records := read_records(text):
         return _records_source(records, replace(options, encoding=encoding), notes)
     separator = checked_separator(options.separator) if options.separator else find_separator(text)
@@ -120,15 +122,10 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
         columns = read_delimited(to_utf8(data, options.encoding)[0], separator).columns
         return [pd.Series(pd.array(_take(cells, kept), "str")) for cells in columns]
 
-    return Source(
-        [
-            Column(name, _take(cells, kept), rows)
-            for name, cells in zip(layout.names, grid.columns, strict=True)
-        ],
-        given,
-        replace(options, header_row=layout.header_row, separator=separator, encoding=encoding),
-        layout.notes + notes,
-    )
+    named = zip(layout.names, grid.columns, strict=True)
+    columns = [Column(name, _take(cells, kept), rows) for name, cells in named]
+    reading = replace(options, header_row=layout.header_row, separator=separator, encoding=encoding)
+    return Source(columns, given, reading, layout.notes + notes)
 
 
 def _records_source(records: Records, options: ReadOptions, notes: list[Note]) -> Source:
@@ -147,7 +144,7 @@ def _take(cells: pa.ChunkedArray, kept: np.ndarray) -> pa.ChunkedArray:
 
 
 def _shown_series(cells: np.ndarray) -> pd.Series:
-    """A workbook or ARFF file stores 7 as 7.0 but shows it as 7."""
+    """The cells as a spreadsheet shows them: it stores 7 as 7.0."""
 
     def shown(cell: object) -> object:
         if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:

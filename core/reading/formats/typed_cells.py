@@ -35,7 +35,7 @@ def as_text(cell: object) -> str:
 
 
 def column_from_objects(name: str, cells: np.ndarray, rows: Sequence[int] | np.ndarray) -> Column:
-    """None is blank. Cells of mixed types are read as their text."""
+    """A column from Python objects, where None is blank. Cells of mixed types become text."""
     types = set(map(type, cells)) - {type(None)}
     if types <= {float, int} and all(abs(cell) <= LARGEST_EXACT for cell in cells if type(cell) is int):
         return Column(name, pa.chunked_array([pa.array(cells, pa.float64())]), rows)
@@ -62,7 +62,7 @@ def column_from_arrow(name: str, cells: pa.ChunkedArray, rows: Sequence[int] | n
     elif types.is_duration(kind):
         cells = pa.chunked_array([pa.array(cells.to_numpy() / np.timedelta64(1, "s"), from_pandas=True)])
     elif types.is_decimal(kind):
-        # By way of its digits: the direct cast is not correctly rounded.
+        # Through text, since the direct cast is not correctly rounded.
         cells = cells.cast(pa.string())
         cells = cells.cast(pa.float64()) if kind.scale > 0 else cells.fill_null("")
     elif types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind):
@@ -73,7 +73,7 @@ def column_from_arrow(name: str, cells: pa.ChunkedArray, rows: Sequence[int] | n
 
 
 def _as_doubles(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """By way of their shortest digits, so that a single-precision 0.7 is 0.7 and not 0.699999988."""
+    """Convert through the shortest decimal, so that a single-precision 0.7 is 0.7 and not 0.699999988."""
     if pa.types.is_float16(cells.type):
         return pa.chunked_array([cells.to_numpy().astype(str).astype(float)])
     return cells if pa.types.is_float64(cells.type) else cells.cast(pa.string()).cast(pa.float64())
@@ -103,7 +103,7 @@ def column_from_series(name: str, series: pd.Series, rows: Sequence[int]) -> Col
 
 
 def as_pandas(frame: Any) -> pd.DataFrame:
-    """A private copy. Index levels with a name of their own become columns; the rest are row numbers."""
+    """A pandas copy of the frame. Named index levels become columns, and the others are dropped."""
     if not isinstance(frame, pd.DataFrame):
         if not hasattr(frame, "__arrow_c_stream__") or getattr(frame, "columns", None) is None:
             raise InputError(

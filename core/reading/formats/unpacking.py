@@ -1,4 +1,4 @@
-"""Opens zip and gzip files and tells formats apart by their content."""
+"""Unpack zip and gzip files, tell formats apart by their content, and decode text."""
 
 import codecs
 import gzip
@@ -21,6 +21,7 @@ from ..size_limits import check_bytes
 Format = Literal["text", "workbook", "parquet"]
 ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 _MAX_NESTING = 3
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TABLE_NAME = re.compile(
     r"(?i)\.(csv|tsv|tab|data|xls[xmb]?|ods|parquet|gz|"
@@ -84,7 +85,7 @@ def unpack(data: bytes, member: str | None) -> Unpacked:
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:
-    """A sheet or member by its full name or, where only one fits, loosely by the end of its path."""
+    """The sheet or zip member with this name, or else the only one with this file name or stem."""
     if wanted in names:
         return wanted
     paths = {name: PurePosixPath(name.strip().casefold()) for name in names}
@@ -155,10 +156,6 @@ def _unzip(archive: zipfile.ZipFile, member: str | None) -> Unpacked:
         return Unpacked(stream.read(entry.file_size + 1), member=entry.filename, members=names)
 
 
-_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_FIX = "Set the encoding, for example to utf-8, cp1252, cp1251, shift_jis or utf-16-le."
-
-
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text without a byte-order mark, and the encoding that it had."""
     # A table is not prose, so the library is told to go by what decodes and not by how it reads.
@@ -167,11 +164,12 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         steps=1,
         chunk_size=1,
         threshold=math.inf,
-        cp_isolation=[encoding.removesuffix("-sig")] if encoding else _CANDIDATES,
+        cp_isolation=[encoding.removesuffix("-sig")] if encoding else _ENCODINGS,
         preemptive_behaviour=False,
     ).best()
     if match is None:
         tried = quoted(encoding) if encoding else "UTF-8, UTF-16 or cp1252"
-        raise InputError(f"The file cannot be read as {tried} text. {_FIX}", "encoding", code="encoding")
+        fix = "Set the encoding, for example to utf-8, cp1252, cp1251, shift_jis or utf-16-le."
+        raise InputError(f"The file cannot be read as {tried} text. {fix}", "encoding", code="encoding")
     text = data if match.encoding == "utf_8" else match.output()  # spares a copy
     return text.removeprefix(codecs.BOM_UTF8), codecs.lookup(match.encoding).name

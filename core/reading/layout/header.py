@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ..cells import MISSING_WORDS
 from ..spellings import category_key
-from .row_profile import Profile, Row, filled, is_value
+from .row_profile import Row, RowProfile, filled, is_value
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-:=_]+|[%$€£#]|°.?|[kmµ]?[gl]|[kcm]m|m?s|[a-zµ]{1,4}/[a-z]{1,3}\d?|usd|eur|gbp|pcs|units?"
@@ -23,40 +23,47 @@ _MAX_PREAMBLE = 40
 
 @dataclass(frozen=True)
 class Header:
-    """Positions among the rows that are not blank."""
+    """Where the names and the data start, as positions among the rows that are not blank."""
 
     row: int | None
     first_data: int
     second_row: bool = False  # the row under the header holds some of the names
 
 
-def find_header(rows: list[Row], numbers: list[int], profile: Profile, expected: Collection[str]) -> Header:
-    """`numbers` are the rows' places in the file, which show the blank rows between them."""
+def find_header(
+    rows: list[Row], numbers: list[int], profile: RowProfile, expected: Collection[str]
+) -> Header:
+    """Find the header among the first rows. `numbers` are their positions in the file."""
     keys = {category_key(name) for name in expected}
     hits = [len(keys.intersection(map(category_key, row))) if keys else 0 for row in rows[:_MAX_PREAMBLE]]
     if max(hits) * 2 > len(keys):
         return header_at(hits.index(max(hits)), rows, profile)
-    if _orange_rows(rows, 0, profile) or _heads_an_index(rows):
+    if _orange_rows(rows, 0, profile) or _is_pandas_header(rows):
         return header_at(0, rows, profile)
     start = _after_preamble(rows, numbers, profile)
     first = _first_full(rows, start, profile)
     if not _holds_names(rows[first], rows, profile):
-        first = _with_thin_rows(rows, start, first, profile)
-        gappy = first > start and any(rows[first - 1][1:]) and not _is_labelled(rows[first - 1])
-        return Header(first - 1 if gappy and _holds_names(rows[first - 1], rows, profile) else None, first)
+        first = _first_data_row(rows, start, first, profile)
+        above = rows[first - 1]  # it may be a header in which most names are blank
+        may_be_header = first > start and any(above[1:]) and not _is_caption(above)
+        return Header(first - 1 if may_be_header and _holds_names(above, rows, profile) else None, first)
     for below in range(first + 1, min(first + _MAX_HEADER_ROWS, len(rows) - 1)):
         row = rows[below]
-        if not _is_subheading(row, profile) or _is_units(row) or _variety(row) < _variety(rows[first]):
+        if (
+            not _is_subheading(row, profile)
+            or _is_units(row)
+            or _distinct_names(row) < _distinct_names(rows[first])
+        ):
             break
-        if _completes(row, rows[first]) and _completes(rows[first], row):
+        if _fills_gaps_of(row, rows[first]) and _fills_gaps_of(rows[first], row):
             break
         if row != rows[first]:
             first = below
     return header_at(first, rows, profile)
 
 
-def header_at(position: int, rows: list[Row], profile: Profile) -> Header:
-    """Also skips the units or descriptions under the names."""
+def header_at(position: int, rows: list[Row], profile: RowProfile) -> Header:
+    """The header at this position, with any rows of units or descriptions under it skipped."""
     if orange := _orange_rows(rows, position, profile):
         return Header(position, position + 1 + orange)
     first, second_row = position + 1, False
@@ -67,34 +74,33 @@ def header_at(position: int, rows: list[Row], profile: Profile) -> Header:
         described = fit.words > 0 and not fit.values and (_is_units(row) or (fit.words > 1 and not fit.known))
         if row == rows[position] or not (ruled or described):
             break
-        second_row |= first == position + 1 and not _is_units(row) and _completes(row, rows[position])
+        second_row |= first == position + 1 and not _is_units(row) and _fills_gaps_of(row, rows[position])
         first += 1
     return Header(position, first, second_row)
 
 
-def without_header(rows: list[Row], profile: Profile) -> Header:
-    """A table with no names can still have a title."""
-    return Header(None, _with_thin_rows(rows, 0, _first_full(rows, 0, profile), profile))
+def without_header(rows: list[Row], profile: RowProfile) -> Header:
+    """Where the data starts in a table that has no names, but may have a title."""
+    return Header(None, _first_data_row(rows, 0, _first_full(rows, 0, profile), profile))
 
 
-def _first_full(rows: list[Row], start: int, profile: Profile) -> int:
+def _first_full(rows: list[Row], start: int, profile: RowProfile) -> int:
     return next((i for i in range(start, len(rows)) if not _is_remark(rows[i], profile)), start)
 
 
-def _with_thin_rows(rows: list[Row], start: int, first: int, profile: Profile) -> int:
-    """Thin rows above the first full one are data too, from the first that fits its columns."""
-    while first > start and not _is_labelled(rows[first - 1]):
+def _first_data_row(rows: list[Row], start: int, first: int, profile: RowProfile) -> int:
+    """Move `first` up over the sparse rows above it whose cells fit their columns."""
+    while first > start and not _is_caption(rows[first - 1]):
         fit = profile.fit(rows[first - 1])
-        if fit.words or not (
-            fit.cells or all(category_key(cell) in {"", *MISSING_WORDS} for cell in rows[first - 1])
-        ):
+        is_all_missing = all(category_key(cell) in {"", *MISSING_WORDS} for cell in rows[first - 1])
+        if fit.words or not (fit.matching or is_all_missing):
             break
         first -= 1
     return first
 
 
-def _after_preamble(rows: list[Row], numbers: list[int], profile: Profile) -> int:
-    """Export details ("Rows,120") can be as wide as a narrow table: look past them for a row of names."""
+def _after_preamble(rows: list[Row], numbers: list[int], profile: RowProfile) -> int:
+    """The row of names below export details such as "Rows,120", or 0 where there are none."""
     fits = [profile.fit(row) for row in rows[:_MAX_PREAMBLE]]
     details = False
     all_odd = True
@@ -112,31 +118,35 @@ def _after_preamble(rows: list[Row], numbers: list[int], profile: Profile) -> in
     return 0
 
 
-def _completes(row: Row, other: Row) -> bool:
+def _fills_gaps_of(row: Row, other: Row) -> bool:
     return any(cell and not beside for cell, beside in zip(row, other, strict=True))
 
 
-def _is_labelled(row: Row) -> bool:
+def _is_caption(row: Row) -> bool:
     return filled(row) <= 2 and (row[0].endswith(":") or row[0].lower().startswith("sep="))
 
 
-def _is_remark(row: Row, profile: Profile) -> bool:
-    return _is_labelled(row) or profile.is_sparse(row)
+def _is_remark(row: Row, profile: RowProfile) -> bool:
+    return _is_caption(row) or profile.is_sparse(row)
 
 
-def _holds_names(row: Row, rows: list[Row], profile: Profile) -> bool:
+def _holds_names(row: Row, rows: list[Row], profile: RowProfile) -> bool:
     fit = profile.fit(row)
-    if not fit.known and _counts_up(row, rows, profile):
+    if not fit.known and _is_numbered_header(row, rows, profile):
         return True
     if fit.words:
         return fit.words > fit.known or not fit.values
-    if profile.valued and all(category_key(row[index]) in MISSING_WORDS for index in profile.valued):
+    if profile.value_columns and all(
+        category_key(row[index]) in MISSING_WORDS for index in profile.value_columns
+    ):
         return False
-    return not fit.values and 2 * fit.known < filled(row) + (not profile.valued and filled(row) == 2)
+    if not profile.value_columns and filled(row) == 2:
+        return fit.known < 2
+    return not fit.values and 2 * fit.known < filled(row)
 
 
-def _counts_up(row: Row, rows: list[Row], profile: Profile) -> bool:
-    """Names such as 0, 1, 2 or 2023, 2024, unless the data could well be that."""
+def _is_numbered_header(row: Row, rows: list[Row], profile: RowProfile) -> bool:
+    """Whether the row is names that count up, such as 0, 1, 2 or 2023, 2024, unlike the data."""
     places = [index for index, cell in enumerate(row) if is_value(cell)]
     if not places or not all(row[index].isdecimal() for index in places):
         return False
@@ -156,32 +166,32 @@ def _counts_up(row: Row, rows: list[Row], profile: Profile) -> bool:
     return any(apart)
 
 
-def _heads_an_index(rows: list[Row]) -> bool:
-    """pandas saves its row numbers under no name, and unnamed columns as 0, 1 and so on."""
+def _is_pandas_header(rows: list[Row]) -> bool:
+    """Whether the first row is as pandas writes it: no name for the index, then 0, 1 and so on."""
     first, *others = rows
     numbers = [cell for cell in first if is_value(cell)]
     counted = numbers == [str(number) for number in range(len(numbers))] and "0" in numbers
     return counted and not first[0] and all(first[1:]) and all(other[0].isdecimal() for other in others)
 
 
-def _orange_rows(rows: list[Row], position: int, profile: Profile) -> int:
-    """Orange puts a row of types under the names, and then a row of roles unless that is blank."""
+def _orange_rows(rows: list[Row], position: int, profile: RowProfile) -> int:
+    """How many rows Orange put under the names: one of types, and perhaps one of roles."""
     types, roles = [*rows[position + 1 : position + 3], [], []][:2]
     if not all(map(_ORANGE_TYPE.fullmatch, types)) or not any(cell.isalpha() for cell in types):
         return 0
     if roles and all(_ORANGE_ROLE.fullmatch(cell) for cell in roles):
         return 2
-    return int(any(types[index] in ("c", "d", "t") for index in profile.valued))
+    return int(any(types[index] in ("c", "d", "t") for index in profile.value_columns))
 
 
-def _is_subheading(row: Row, profile: Profile) -> bool:
+def _is_subheading(row: Row, profile: RowProfile) -> bool:
     fit = profile.fit(row)
-    return fit.words > 0 and fit.cells == 0
+    return fit.words > 0 and fit.matching == 0
 
 
 def _is_units(row: Row) -> bool:
     return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in row) > filled(row)
 
 
-def _variety(row: Row) -> int:
+def _distinct_names(row: Row) -> int:
     return len(set(row) - {""})

@@ -16,7 +16,7 @@ _WIDEST = 50  # columns looked at from each end
 
 
 def is_value(cell: str) -> bool:
-    """Roughly a number or a date."""
+    """Whether the cell looks like a number or a date."""
     return len(cell) < 50 and _VALUE.fullmatch(cell) is not None
 
 
@@ -25,11 +25,12 @@ def filled(row: Row) -> int:
 
 
 def _shape(cell: str) -> str:
+    """The cell with each run of digits as 9, so that "A-17" and "A-203" are alike."""
     return re.sub(r"\d+", "9", cell.casefold())
 
 
 @dataclass(frozen=True)
-class Fit:
+class RowFit:
     """How a row's cells compare with the columns that they stand in."""
 
     values: int  # numbers or dates where those belong
@@ -38,41 +39,45 @@ class Fit:
     unknown: int  # new text in a column that otherwise repeats itself
 
     @property
-    def cells(self) -> int:
+    def matching(self) -> int:
         return self.values + self.known
 
 
-class Profile:
+class RowProfile:
     def __init__(self, rows: list[Row]) -> None:
         """`rows` are the first rows that are not blank; the later ones are taken to be data."""
-        fuller = [row for row in rows if filled(row) > 1]
-        fuller = fuller if len(fuller) > max(1, len(rows) // 2) else rows
-        body, width = fuller[len(fuller) // 2 :], len(rows[0])
+        full_rows = [row for row in rows if filled(row) > 1]
+        full_rows = full_rows if len(full_rows) > max(1, len(rows) // 2) else rows
+        body, width = full_rows[len(full_rows) // 2 :], len(rows[0])
         self._columns = [index for index in range(width) if min(index, width - index) <= _WIDEST]
         self.usual_fill = median_low(map(filled, body))
         self.always_filled = [i for i in self._columns if sum(not row[i] for row in body) <= len(body) // 4]
-        self.valued = {i for i in self._columns if _mostly_values([row[i] for row in body])}
-        texts, witnesses = [i for i in self._columns if i not in self.valued], sorted(self.valued)[:5]
-        # Two rows of headings must not vouch for each other.
-        cases = [row for row in rows if not witnesses or not all(_is_word(row[i]) for i in witnesses)]
+        self.value_columns = {i for i in self._columns if _mostly_values([row[i] for row in body])}
+        texts, probes = (
+            [i for i in self._columns if i not in self.value_columns],
+            sorted(self.value_columns)[:5],
+        )
+        # Headings are left out, or a second row of them would make the first look like data.
+        cases = [row for row in rows if not probes or not all(_is_word(row[i]) for i in probes)]
         self._copies = Counter(map(tuple, cases))
         self._shapes = {i: Counter(_shape(row[i]) for row in cases) for i in texts}
         self._repetitive = {i for i in texts if 2 * len({_shape(row[i]) for row in body}) <= len(body)}
 
-    def fit(self, row: Row) -> Fit:
+    def fit(self, row: Row) -> RowFit:
         values = known = words = unknown = 0
         copies = self._copies[tuple(row)]
         for index in self._columns:
             cell = row[index]
             if not _is_present(cell):
                 continue
-            if index in self.valued:
-                values, words = (values + 1, words) if is_value(cell) else (values, words + 1)
+            if index in self.value_columns:
+                values += is_value(cell)
+                words += not is_value(cell)
             elif self._shapes[index][_shape(cell)] > copies:
                 known += 1
             else:
                 unknown += index in self._repetitive
-        return Fit(values, known, words, unknown)
+        return RowFit(values, known, words, unknown)
 
     def is_sparse(self, row: Row) -> bool:
         return filled(row) < self.usual_fill and filled(row) <= max(2, self.usual_fill // 2)

@@ -10,7 +10,7 @@ from ...messages import InputError, Note
 from ...wording import counted, quoted
 from ..cells import PADDING, Grid, is_blank, mask
 from .header import Header, find_header, header_at, without_header
-from .row_profile import Profile, Row, filled, is_value
+from .row_profile import Row, RowProfile, filled, is_value
 from .totals import find_footer, find_subtotals
 
 Positions = Sequence[int] | np.ndarray
@@ -33,11 +33,11 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     above, kept = _split_at(kept, header_row)
     numbers = kept[:_HEAD_ROWS].tolist()
     rows = grid.rows(numbers)
-    profile = Profile(rows)
+    profile = RowProfile(rows)
     doubts = []
     if header_row is None:
         header = find_header(rows, numbers, profile, expected)
-        doubts = _check_counting(header, rows, numbers)
+        doubts = _check_numbered_header(header, rows, numbers)
     else:
         header = header_at(0, rows, profile) if header_row else without_header(rows, profile)
     titles = [*above, *numbers[: header.first_data if header.row is None else header.row]]
@@ -61,13 +61,12 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
     skipped["totals"], kept = totals + subtotals, np.delete(kept, np.searchsorted(kept, subtotals))
     notes = [_skip_note(grid, reason, np.sort(found)) for reason, found in skipped.items() if len(found)]
     names, findings = _names(grid, header, numbers, kept)
-    return Layout(
-        0 if header.row is None else numbers[header.row] + 1, names, kept, notes + doubts + findings
-    )
+    header_row = 0 if header.row is None else numbers[header.row] + 1
+    return Layout(header_row, names, kept, notes + doubts + findings)
 
 
-def _check_counting(header: Header, rows: list[Row], numbers: list[int]) -> list[Note]:
-    """A first row of 0, 1 and so on can be pandas' names for unnamed columns, or a case."""
+def _check_numbered_header(header: Header, rows: list[Row], numbers: list[int]) -> list[Note]:
+    """Note or refuse a first row of 0, 1 and so on, which can be pandas' column names or data."""
     position = header.first_data if header.row is None else header.row
     row, number = rows[position], numbers[position] + 1
     if row != [str(index) for index in range(len(row))]:
@@ -85,13 +84,13 @@ def _check_counting(header: Header, rows: list[Row], numbers: list[int]) -> list
 
 
 def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> tuple[list[str], list[Note]]:
-    """The names, once it is known that the rows line up under them."""
+    """The column names. Rows that do not line up under them are refused."""
     hint = "If that is wrong, set the header row."
     if header.row is None:
         text = f'No row holds column names, so the columns are "column 1", "column 2" and so on. {hint}'
         return [""] * len(grid.columns), [
             Note("no-header", text, options=("header_row",)),
-            *_check_widths(grid, kept, _usual(grid, kept)),
+            *_check_widths(grid, kept, _usual_width(grid, kept)),
         ]
     position, notes = numbers[header.row], []
     names = [column[position].as_py() for column in grid.columns]
@@ -125,7 +124,7 @@ def _split_at(kept: np.ndarray, header_row: int | None) -> tuple[list[int], np.n
 
 
 def _rows_equal_to(grid: Grid, cells: Row) -> np.ndarray:
-    """Each column is searched only where the earlier ones agreed."""
+    """Which rows hold exactly these cells."""
     equal = mask(pc.equal(pc.utf8_trim(grid.columns[0], PADDING), cells[0]))
     for column, cell in zip(grid.columns[1:], cells[1:], strict=True):
         if not equal.any():
@@ -134,7 +133,7 @@ def _rows_equal_to(grid: Grid, cells: Row) -> np.ndarray:
     return equal
 
 
-def _usual(grid: Grid, kept: np.ndarray) -> int:
+def _usual_width(grid: Grid, kept: np.ndarray) -> int:
     return 0 if grid.widths is None else int(np.bincount(grid.widths[kept]).argmax())
 
 
@@ -152,10 +151,10 @@ def _check_widths(grid: Grid, kept: np.ndarray, needed: int, allowed: int = 0) -
     allowed, widths = allowed or needed, grid.widths[kept]
     long = kept[widths > allowed]
     for column in grid.columns[allowed:]:
-        if len(spilt := long[~is_blank(column.take(long))]):
+        if len(extra := long[~is_blank(column.take(long))]):
             raise InputError(
-                f"Row {spilt[0] + 1} has {grid.widths[spilt[0]]} cells where {allowed} are expected, so its "
-                f"values may be in the wrong columns; it has {quoted(column[spilt[0]].as_py())} left over. "
+                f"Row {extra[0] + 1} has {grid.widths[extra[0]]} cells where {allowed} are expected, so its "
+                f"values may be in the wrong columns; it has {quoted(column[extra[0]].as_py())} left over. "
                 "Put quotes round any value that holds the separator, or set the separator "
                 "or the header row.",
                 "separator",
@@ -188,6 +187,5 @@ def _skip_note(grid: Grid, reason: str, positions: np.ndarray) -> Note:
 
 def _numbered(positions: Positions) -> str:
     shown = ", ".join(str(position + 1) for position in positions[:5])
-    return (
-        f"row {shown}" if len(positions) == 1 else f"rows {shown}{' and more' if len(positions) > 5 else ''}"
-    )
+    more = " and more" if len(positions) > 5 else ""
+    return f"row {shown}" if len(positions) == 1 else f"rows {shown}{more}"

@@ -1,4 +1,4 @@
-"""Rows that sum up or annotate a table and are not cases."""
+"""Find the rows of totals and remarks, which are not data."""
 
 import re
 
@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..cells import Grid, is_blank, mask, matches, tidy
+from ..cells import Grid, is_blank, mask, matches, strip_cells
 from ..parsing.number_text import parse_numbers
-from .row_profile import Profile, Row, filled, is_value
+from .row_profile import Row, RowProfile, filled, is_value
 
 _TOTAL = (
     "(?:grand |sub-? ?)?totals?|totaal|totale|totaux|total g[ée]n[ée]ral|(?:zwischen)?summe"
@@ -23,7 +23,7 @@ _LAST_ROWS = 12
 _MAX_SUBTOTALS = 5000
 
 
-def find_footer(grid: Grid, kept: np.ndarray, profile: Profile) -> tuple[list[int], list[int]]:
+def find_footer(grid: Grid, kept: np.ndarray, profile: RowProfile) -> tuple[list[int], list[int]]:
     """The totals rows and the remarks that end the table."""
     totals: list[int] = []
     remarks: list[int] = []
@@ -39,11 +39,11 @@ def find_footer(grid: Grid, kept: np.ndarray, profile: Profile) -> tuple[list[in
     return totals, remarks
 
 
-def find_subtotals(grid: Grid, kept: np.ndarray, profile: Profile) -> list[int]:
+def find_subtotals(grid: Grid, kept: np.ndarray, profile: RowProfile) -> list[int]:
     mentioned = np.zeros(grid.height, bool)
     for position, column in enumerate(grid.columns[:2]):
-        # Searching every cell is slow, so look only where `_is_no_case` could hold.
-        if position in profile.valued:
+        # Searching every cell is slow, so look only where `_cannot_be_data` could hold.
+        if position in profile.value_columns:
             suspects = mask(pc.greater(pc.ascii_ltrim(column, " "), "A"))
         elif texts := _text_columns(profile, position):
             suspects = is_blank(grid.columns[texts[0]])
@@ -54,31 +54,31 @@ def find_subtotals(grid: Grid, kept: np.ndarray, profile: Profile) -> list[int]:
     if len(positions) > min(_MAX_SUBTOTALS, len(kept) // 2):
         return []
     rows = grid.rows(positions)
-    found = {position for position, row in zip(positions, rows, strict=True) if _is_no_case(row, profile)}
+    found = {position for position, row in zip(positions, rows, strict=True) if _cannot_be_data(row, profile)}
     first = grid.rows(kept[:1].tolist())[0]  # some reports put their totals on top
     alone = sum(bool(cell) and not is_value(cell) for cell in first) == 1
     if (
         len(kept) > 2
         and alone
-        and _CLOSING.search(_label(first))
+        and _CLOSING.search(_first_cell(first))
         and _is_summary(grid, kept[1:], first, profile)
     ):
         found.add(int(kept[0]))
     return sorted(found)
 
 
-def _label(row: Row) -> str:
+def _first_cell(row: Row) -> str:
     return next(cell for cell in row if cell)
 
 
-def _is_summary(grid: Grid, others: np.ndarray, row: Row, profile: Profile) -> bool:
-    if _STATISTIC.match(_label(row)) and _is_no_case(row, profile):
+def _is_summary(grid: Grid, others: np.ndarray, row: Row, profile: RowProfile) -> bool:
+    if _STATISTIC.match(_first_cell(row)) and _cannot_be_data(row, profile):
         return True
     label, fit = next((cell for cell in row if cell and not is_value(cell)), ""), profile.fit(row)
     if not _CLOSING.search(label) or fit.known or len(row) == 1:
         return False
     # A firm can be called Total. Its row has a usual value wherever a column has few, as a label does.
-    columns = [index for index in sorted(profile.valued)[:20] if is_value(row[index])]
+    columns = [index for index in sorted(profile.value_columns)[:20] if is_value(row[index])]
     amounts = [_amounts(grid.columns[index].take(others[-200:]), row[index]) for index in columns]
     usual = [value in parts for parts, value in amounts if len(set(parts)) <= 12 and not (parts % 1).any()]
     in_range = all(len(parts) and parts.min() <= value <= parts.max() for parts, value in amounts)
@@ -88,36 +88,38 @@ def _is_summary(grid: Grid, others: np.ndarray, row: Row, profile: Profile) -> b
     return not (all(usual) if usual else ordinary and not fit.unknown)
 
 
-def _is_no_case(row: Row, profile: Profile) -> bool:
-    """A firm can be called Total. A case would not have that word among numbers, or lack all other text."""
-    position = row.index(_label(row))
-    if position in profile.valued and not is_value(row[position]):
+def _cannot_be_data(row: Row, profile: RowProfile) -> bool:
+    """Whether the row has a word among numbers, or lacks all other text. A firm called "Total" would not."""
+    position = row.index(_first_cell(row))
+    if position in profile.value_columns and not is_value(row[position]):
         return True
     texts = _text_columns(profile, position)
     return bool(texts) and not any(row[index] for index in texts)
 
 
-def _text_columns(profile: Profile, but: int) -> list[int]:
-    return [index for index in profile.always_filled if index not in profile.valued and index != but]
+def _text_columns(profile: RowProfile, except_for: int) -> list[int]:
+    return [
+        index for index in profile.always_filled if index not in profile.value_columns and index != except_for
+    ]
 
 
-def _is_remark(row: Row, profile: Profile) -> bool:
-    """A lone name or code in the last row is a case with blanks."""
-    fit, label = profile.fit(row), _label(row)
+def _is_remark(row: Row, profile: RowProfile) -> bool:
+    """Whether a sparse last row is a remark. A lone name or code is data with blanks."""
+    fit, label = profile.fit(row), _first_cell(row)
     if is_value(label) or not profile.is_sparse(row):
         return False
     if label.endswith(":"):
         return True
-    return not fit.cells and (fit.words > 0 or re.search(r"[:(*©#`]|\s\S+\s|^End\b", label) is not None)
+    return not fit.matching and (fit.words > 0 or re.search(r"[:(*©#`]|\s\S+\s|^End\b", label) is not None)
 
 
-def _adds_up(grid: Grid, above: np.ndarray, row: Row, profile: Profile) -> bool:
-    """A totals row under any label or none: each of its numbers is the sum of its column."""
-    indexes = [index for index in sorted(profile.valued) if is_value(row[index])]
+def _adds_up(grid: Grid, above: np.ndarray, row: Row, profile: RowProfile) -> bool:
+    """Whether each number in the row is the sum of its column."""
+    indexes = [index for index in sorted(profile.value_columns) if is_value(row[index])]
     labels = filled(row) - len(indexes)
     # One sum can be chance, so the row must then look incomplete as well.
-    telling = len(indexes) > 1 or (not labels and len(above) > 5 and filled(row) < profile.usual_fill)
-    if len(above) < 3 or not indexes or labels > 1 or not telling or profile.fit(row).known:
+    is_enough = len(indexes) > 1 or (not labels and len(above) > 5 and filled(row) < profile.usual_fill)
+    if len(above) < 3 or not indexes or labels > 1 or not is_enough or profile.fit(row).known:
         return False
     for index in indexes:
         # Most last rows are ruled out by the few rows above them.
@@ -132,6 +134,6 @@ def _adds_up(grid: Grid, above: np.ndarray, row: Row, profile: Profile) -> bool:
 
 
 def _amounts(cells: pa.ChunkedArray, last: str) -> tuple[np.ndarray, float]:
-    numbers = parse_numbers(tidy(pa.concat_arrays([*cells.chunks, pa.array([last], cells.type)])))
+    numbers = parse_numbers(strip_cells(pa.concat_arrays([*cells.chunks, pa.array([last], cells.type)])))
     values = numbers.values("," if numbers.marks == {","} else ".")
     return values[:-1][np.isfinite(values[:-1])], float(values[-1])

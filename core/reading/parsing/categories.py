@@ -1,4 +1,4 @@
-"""Which spellings are one category."""
+"""Parse a column as categories, merging the spellings of each."""
 
 import unicodedata
 
@@ -14,13 +14,13 @@ from ..spellings import WHOLE_NUMBER, category_key, fold_spelling
 
 
 def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
-    """Categories are sorted and take their commonest spelling, so the order of rows does not matter."""
+    """The column as sorted categories, each in its commonest spelling, and a note on any merge."""
     distinct = column.distinct
     spellings, spelling_of = _composed(distinct.texts), np.arange(len(distinct.texts))
     if not spellings.equals(distinct.cells):
         spellings, spelling_of = _encode(spellings)
     keys = _keys(spellings)
-    winner = np.arange(len(spellings))
+    commonest = np.arange(len(spellings))
     may_merge = not _one_to_one(spellings, keys)
     if may_merge or not len(spellings) == len(distinct.codes) > MANY_IDENTIFIERS:
         order = pc.sort_indices(spellings).to_numpy()
@@ -28,10 +28,10 @@ def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
     if may_merge:
         key_of = _encode(keys)[1]
         ranked = np.lexsort((-np.bincount(spelling_of, weights=distinct.counts), key_of))
-        winner = ranked[np.searchsorted(key_of[ranked], key_of)]
-    merged = winner != np.arange(len(spellings))
+        commonest = ranked[np.searchsorted(key_of[ranked], key_of)]
+    merged = commonest != np.arange(len(spellings))
     kept = ~merged & mask(pc.not_equal(spellings, ""))
-    codes = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)[winner][spelling_of]
+    codes = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, -1)[commonest][spelling_of]
     values = pd.Categorical.from_codes(
         codes[distinct.codes], dtype=_dtype(spellings.filter(kept)), validate=False
     )
@@ -44,7 +44,7 @@ def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
     example = int(merged.argmax())
     text = (
         f"In column {quoted(column.name)}, spellings of one value were merged, such as "
-        f"{quoted(spellings[example].as_py())} into {quoted(spellings[winner[example]].as_py())}."
+        f"{quoted(spellings[example].as_py())} into {quoted(spellings[commonest[example]].as_py())}."
     )
     return values, [Note("spellings-merged", text)]
 
@@ -81,7 +81,7 @@ def _composed(texts: pa.Array) -> pa.Array:
 
 
 def _keys(texts: pa.Array) -> pa.Array:
-    """`fold_spelling` for a whole array; most cells need only lower case."""
+    """`fold_spelling` for a whole array. Most cells need only lower case, which Arrow does quickly."""
     special = ~mask(pc.string_is_ascii(texts))
     ends_in_zero = mask(pc.ends_with(texts, "0"))
     special[ends_in_zero] |= matches(texts.filter(ends_in_zero), WHOLE_NUMBER)

@@ -1,4 +1,4 @@
-"""Which columns are numbers, dates or categories, judged one column at a time."""
+"""Infer whether a column holds numbers, dates or categories."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ...messages import Note
 from ...wording import as_argument, counted, quoted
-from ..cells import Column, is_absent, matches, spread
+from ..cells import Column, even_sample, is_absent, matches
 from ..table import ColumnError, Kind
 from .date_text import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates, this_year
 from .number_text import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
@@ -19,8 +19,8 @@ _STRAY_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class ColumnGuess:
-    """A column's kind. Numbers and dates have `values`, or `readings` that wait for a mark or an order."""
+class ColumnDraft:
+    """A column's kind, with its `values`, or `readings` that await a decimal mark or a date order."""
 
     kind: Kind
     values: np.ndarray | None = None
@@ -29,53 +29,55 @@ class ColumnGuess:
     notes: list[Note] = field(default_factory=list)
 
 
-def draft_column(column: Column, kind: Kind | None, last_year: int | None) -> ColumnGuess:
+def draft_column(column: Column, kind: Kind | None, last_year: int | None) -> ColumnDraft:
     if kind == "category" or (kind is None and column.categorical):
-        return ColumnGuess("category")
-    draft = _unjudged(column, kind)
+        return ColumnDraft("category")
+    draft = _plain_draft(column, kind)
     if draft is None:
-        return _forced(column, kind, last_year) if kind else _guessed(column)
+        return _draft_as_kind(column, kind, last_year) if kind else _inferred_draft(column)
     if kind is None and draft.kind == "number" and draft.values is not None:
         dates = dates_under_name(column.name, draft.values)
-        return draft if dates is None else ColumnGuess("date", dates)
+        return draft if dates is None else ColumnDraft("date", dates)
     return draft
 
 
-def _unjudged(column: Column, kind: Kind | None) -> ColumnGuess | None:
-    """Bare numbers, and cells that their source has typed."""
+def _plain_draft(column: Column, kind: Kind | None) -> ColumnDraft | None:
+    """The draft of a column of plain numbers, or one that its source has typed. None for any other."""
     cells = column.cells
     if pa.types.is_timestamp(cells.type):
-        return None if kind == "number" else ColumnGuess("date", np.array(cells.to_numpy()))
+        return None if kind == "number" else ColumnDraft("date", np.array(cells.to_numpy()))
     if kind == "date":
         return None
     if column.is_text:
         plain = plain_numbers(column)
-        return None if plain is None else ColumnGuess("number", plain[0], marks=plain[1])
+        return None if plain is None else ColumnDraft("number", plain[0], marks=plain[1])
     if kind is None and pa.types.is_integer(cells.type):
         extremes = pc.min_max(cells).as_py().values()
         if any(abs(extreme or 0) > LARGEST_EXACT for extreme in extremes):
-            return ColumnGuess("category")
-    return ColumnGuess("number", np.array(cells.cast(pa.float64(), safe=False).to_numpy()))
+            return ColumnDraft("category")
+    return ColumnDraft("number", np.array(cells.cast(pa.float64(), safe=False).to_numpy()))
 
 
-def _guessed(column: Column) -> ColumnGuess:
+def _inferred_draft(column: Column) -> ColumnDraft:
     distinct = column.distinct
-    sample = spread(distinct.texts)
+    sample = even_sample(distinct.texts)
     sample = sample.filter(~is_absent(sample))
     if not matches(sample, r"(?i)\p{Nd}|inf").any() or (are_whole(sample) and are_codes(distinct.present)):
-        return ColumnGuess("category")
+        return ColumnDraft("category")
     if parse_numbers(sample).found.mean() >= 0.25:
         numbers = parse_numbers(distinct.texts, column.stored_numbers)
         if _reads_as_numbers(column, numbers):
-            return _drafted(column, "number", numbers)
+            return _draft_with_notes(column, "number", numbers)
     if parse_dates(sample).found.mean() >= 0.25:
         dates = parse_dates(distinct.texts, column.name)
         strays = ~dates.found & ~distinct.absent
         # Seasons such as 2012-13 only look like months.
-        if not matches(distinct.texts.filter(strays), MONTH_ONLY).any() and _mostly(column, dates.found):
+        if not matches(distinct.texts.filter(strays), MONTH_ONLY).any() and _is_mostly_parsed(
+            column, dates.found
+        ):
             _refuse_strays(column, "date", strays)
-            return _drafted(column, "date", dates)
-    return ColumnGuess("category")
+            return _draft_with_notes(column, "date", dates)
+    return ColumnDraft("category")
 
 
 def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
@@ -91,13 +93,13 @@ def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
     if strays.any():
         coded = matches(distinct.texts.filter(strays), r"^(\pL+[-_/]?\d[\w-]*|\d{3,}[-_/]?\pL{1,2})$").all()
         codes = coded or are_codes(distinct.texts.filter(found))
-        if (whole and (repeated or codes)) or not _mostly(column, numbers.found):
+        if (whole and (repeated or codes)) or not _is_mostly_parsed(column, numbers.found):
             return False  # 0, 1, 2, 3+ or 536379, C536380
         _refuse_strays(column, "number", strays)
     unsigned = found & ~numbers.percent & (np.abs(numbers.values(".")) > 1)
     if numbers.percent.any() and unsigned.any():
         raise ColumnError(
-            f"{column.first(unsigned)}, among values with a per cent sign. Add the sign, or set the "
+            f"{column.first_cell(unsigned)}, among values with a per cent sign. Add the sign, or set the "
             "column's kind to number to read it as written.",
             _kind_option(column, "number"),
             code="mixed-percent",
@@ -106,7 +108,7 @@ def _reads_as_numbers(column: Column, numbers: Numbers) -> bool:
     return True
 
 
-def _mostly(column: Column, found: np.ndarray) -> bool:
+def _is_mostly_parsed(column: Column, found: np.ndarray) -> bool:
     counts, strays = column.distinct.counts, ~found & ~column.distinct.absent
     few_words = strays.sum() <= _FEW_WORDS and found.sum() > strays.sum()
     return bool(few_words or counts[strays].sum() <= _STRAY_SHARE * counts[found | strays].sum())
@@ -116,8 +118,8 @@ def _refuse_strays(column: Column, kind: Kind, strays: np.ndarray) -> None:
     if strays.any():
         cells = counted(int(column.distinct.counts[strays].sum()), "such cell")
         raise ColumnError(
-            f"{column.first(strays)}, but is mostly {kind}s. Correct the file, or set the column's kind: "
-            f"{kind} treats {cells} as missing, and category keeps every value as text.",
+            f"{column.first_cell(strays)}, but is mostly {kind}s. Correct the file, or set the column's "
+            f"kind: {kind} treats {cells} as missing, and category keeps every value as text.",
             _kind_option(column, kind),
             _kind_option(column, "category"),
             code="stray-text",
@@ -129,7 +131,7 @@ def _kind_option(column: Column, kind: Kind) -> str:
     return f"kind {as_argument(column.name, 'COLUMN')}={kind}"
 
 
-def _forced(column: Column, kind: Kind, last_year: int | None) -> ColumnGuess:
+def _draft_as_kind(column: Column, kind: Kind, last_year: int | None) -> ColumnDraft:
     distinct = column.distinct
     readings: Numbers | Dates = parse_numbers(distinct.texts, column.stored_numbers)
     if kind == "date":
@@ -140,21 +142,21 @@ def _forced(column: Column, kind: Kind, last_year: int | None) -> ColumnGuess:
     strays = ~readings.found & ~distinct.absent
     if not readings.found.any() and distinct.counts[strays].sum() > 1:
         raise ColumnError(
-            f"{column.first(strays)}. It should hold {kind}s, and no cell is one. "
+            f"{column.first_cell(strays)}. It should hold {kind}s, and no cell is one. "
             "Check the column, or its kind.",
             "kind",
             code="wrong-kind",
             column=column.name,
         )
-    draft = _drafted(column, kind, readings)
+    draft = _draft_with_notes(column, kind, readings)
     if strays.any():
         cells = counted(int(distinct.counts[strays].sum()), "such cell")
-        text = f"{column.first(strays)}, which is not a {kind}: {cells} read as missing."
+        text = f"{column.first_cell(strays)}, which is not a {kind}: {cells} read as missing."
         draft.notes.append(Note("stray-text", text, "warning"))
     return draft
 
 
-def _drafted(column: Column, kind: Kind, readings: Numbers | Dates) -> ColumnGuess:
+def _draft_with_notes(column: Column, kind: Kind, readings: Numbers | Dates) -> ColumnDraft:
     notes = []
     if isinstance(readings, Numbers) and readings.unit:
         notes.append(Note("unit", f"Column {quoted(column.name)} was read as numbers in {readings.unit}."))
@@ -164,7 +166,7 @@ def _drafted(column: Column, kind: Kind, readings: Numbers | Dates) -> ColumnGue
     if isinstance(readings, Numbers) and readings.bounded.any():
         cells = counted(int(column.distinct.counts[readings.bounded].sum()), "such cell")
         text = (
-            f"{column.first(readings.bounded)}, which is a limit: {cells} read as a number just past "
+            f"{column.first_cell(readings.bounded)}, which is a limit: {cells} read as a number just past "
             "the limit, so the order of the values holds."
         )
         notes.append(Note("limits", text))
@@ -175,4 +177,4 @@ def _drafted(column: Column, kind: Kind, readings: Numbers | Dates) -> ColumnGue
             f"to {years.max()}. If the century is wrong, save the years with four digits."
         )
         notes.append(Note("two-digit-years", text))
-    return ColumnGuess(kind, readings=readings, marks=readings.marks, notes=notes)
+    return ColumnDraft(kind, readings=readings, marks=readings.marks, notes=notes)

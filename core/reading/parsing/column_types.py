@@ -1,4 +1,4 @@
-"""Types all the columns of a table, letting one column settle what another leaves open."""
+"""Parse all the columns of a table. One column can settle the decimal mark or date order of another."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 
 from ...messages import Note
 from ...wording import quoted
-from ..cells import Column, matches, spread
+from ..cells import Column, even_sample, matches
 from ..table import ColumnError, ColumnRule, Kind, ReadOptions
 from .categories import read_categories
-from .column_kind import ColumnGuess, draft_column
+from .column_kind import ColumnDraft, draft_column
 from .date_text import DAY_FIRST, MONTH_FIRST, Dates
 
 _ORDERS = {"dmy": DAY_FIRST, "mdy": MONTH_FIRST}
@@ -31,50 +31,48 @@ def type_columns(
     columns: Sequence[Column],
     kinds: Mapping[str, Kind],
     options: ReadOptions,
-    trained: Mapping[str, ColumnRule] | None,
+    known: Mapping[str, ColumnRule] | None,
 ) -> Typed:
-    """With `trained`, the other columns are only carried along, so they never stop the reading."""
+    """Parse the columns. With `known` rules, a column that has none never stops the reading."""
     drafts, errors = {}, []
     for column in columns:
         try:
-            rule = (trained or {}).get(column.name)
-            drafts[column.name] = draft_column(
-                column, kinds.get(column.name), rule.last_year if rule else None
-            )
+            last_year = known[column.name].last_year if known and column.name in known else None
+            drafts[column.name] = draft_column(column, kinds.get(column.name), last_year)
         except ColumnError as error:
-            drafts[column.name] = ColumnGuess("category")
+            drafts[column.name] = ColumnDraft("category")
             errors.append(error)
     proved = {
-        kind: _only(frozenset().union(*(draft.marks for draft in drafts.values() if draft.kind == kind)))
+        kind: _single(frozenset().union(*(draft.marks for draft in drafts.values() if draft.kind == kind)))
         for kind in ("number", "date")
     }
-    told = {"number": options.decimal, "date": _ORDERS.get(options.date_order or "")}
+    chosen = {"number": options.decimal, "date": _ORDERS.get(options.date_order or "")}
     values, rules, notes = {}, {}, []
     for column in columns:
         name, draft = column.name, drafts.pop(column.name)
-        rule = (trained or {}).get(name)
-        learnt = None if rule is None else rule.decimal if draft.kind == "number" else rule.date_format
-        # A column that proves both marks is not settled by its neighbours.
-        nearby = None if draft.marks else proved.get(draft.kind) or learnt
-        mark = _only(draft.marks) or told.get(draft.kind) or nearby
+        rule = (known or {}).get(name)
+        mark = _single(draft.marks) or chosen.get(draft.kind)
+        if not (mark or draft.marks):  # a column that proves both marks is not settled by the others
+            earlier = {"number": rule.decimal, "date": rule.date_format} if rule else {}
+            mark = proved.get(draft.kind) or earlier.get(draft.kind)
         try:
             values[name], found = _values(column, draft, mark, options.separator)
         except ColumnError as error:
-            draft = ColumnGuess("category")
+            draft = ColumnDraft("category")
             values[name], found = read_categories(column)
             errors.append(error)
-        rules[name] = column_rule(column, draft, mark)
-        notes += found if trained is None or rule else []
-    _refuse([error for error in errors if trained is None or error.column in trained])
+        rules[name] = _column_rule(column, draft, mark)
+        notes += found if known is None or rule else []
+    _refuse([error for error in errors if known is None or error.column in known])
     return Typed(pd.DataFrame(values, copy=False), rules, options.decimal or proved["number"] or ".", notes)
 
 
-def _only(marks: frozenset[str]) -> str | None:
+def _single(marks: frozenset[str]) -> str | None:
     return next(iter(marks)) if len(marks) == 1 else None
 
 
 def _values(
-    column: Column, draft: ColumnGuess, mark: str | None, separator: str | None
+    column: Column, draft: ColumnDraft, mark: str | None, separator: str | None
 ) -> tuple[np.ndarray | pd.Categorical, list[Note]]:
     if draft.values is not None:
         return draft.values, draft.notes
@@ -84,7 +82,7 @@ def _values(
     if mark is None and ambiguous.any():
         if draft.kind == "date":
             raise ColumnError(
-                f"{column.first(ambiguous)}, and the file does not settle whether the day or the month "
+                f"{column.first_cell(ambiguous)}, and the file does not settle whether the day or the month "
                 "comes first. Set the date order.",
                 "date_order dmy or mdy",
                 code="ambiguous-date",
@@ -93,7 +91,7 @@ def _values(
         # 1.234 is taken at face value unless the file gives a reason for doubt.
         if separator == ";" or draft.marks or matches(column.distinct.texts.filter(ambiguous), ",").any():
             raise ColumnError(
-                f"{column.first(ambiguous)}, and the file does not settle whether that mark is for "
+                f"{column.first_cell(ambiguous)}, and the file does not settle whether that mark is for "
                 "decimals or thousands. Set the decimal mark.",
                 "decimal",
                 code="ambiguous-number",
@@ -119,25 +117,21 @@ _OFFSET = (
 )
 
 
-def column_rule(column: Column, draft: ColumnGuess, mark: str | None) -> ColumnRule:
+def _column_rule(column: Column, draft: ColumnDraft, mark: str | None) -> ColumnRule:
     if draft.kind == "category":
         return ColumnRule("category")
     formatted = _is_formatted(column, draft, mark)
     if draft.kind == "number":
         return ColumnRule("number", decimal=mark or ".", formatted=formatted)
-    return ColumnRule(
-        "date",
-        date_format=mark,
-        formatted=formatted,
-        time_zone=_time_zone(column),
-        last_year=draft.readings.last_year if isinstance(draft.readings, Dates) else None,
-    )
+    last_year = draft.readings.last_year if isinstance(draft.readings, Dates) else None
+    zone = _time_zone(column)
+    return ColumnRule("date", date_format=mark, formatted=formatted, time_zone=zone, last_year=last_year)
 
 
-def _is_formatted(column: Column, draft: ColumnGuess, mark: str | None) -> bool:
+def _is_formatted(column: Column, draft: ColumnDraft, mark: str | None) -> bool:
     if draft.readings is None:
         return "," in draft.marks or (draft.kind == "date" and not pa.types.is_timestamp(column.cells.type))
-    if mark == "," and draft.readings.ambiguous.any():  # 1.234 looks plain, and is not what it looks
+    if mark == "," and draft.readings.ambiguous.any():  # a database would read 1.234 as a fraction
         return True
     return not matches(column.distinct.cells.filter(draft.readings.found), _STANDARD[draft.kind]).all()
 
@@ -145,7 +139,7 @@ def _is_formatted(column: Column, draft: ColumnGuess, mark: str | None) -> bool:
 def _time_zone(column: Column) -> str | None:
     if not column.is_text:
         return getattr(column.cells.type, "tz", None)
-    found = pc.extract_regex(spread(column.distinct.texts), _OFFSET).drop_null().to_pylist()
+    found = pc.extract_regex(even_sample(column.distinct.texts), _OFFSET).drop_null().to_pylist()
     offsets = {f"{each['hours'] or '+00'}:{each['minutes'] or '00'}" for each in found}
     if len(offsets) == 1 and offsets != {"+00:00"}:
         return offsets.pop()

@@ -42,6 +42,9 @@ _SHORT = (
     (rf"^(\d\d?)({_NAME})(\d\d)", r"\1 \2 \3"),
 )
 MONTH_ONLY = r"^\d+[-/]\d+$"
+_BIRTH = re.compile(r"birth|born|(?<![a-z])d\.?o\.?b|geb(urt|\b)|naiss|nacim|nasc")
+_AHEAD = re.compile(r"expir|matur|(?<![a-z])due")
+_NEAR, _FAR = 5, 50  # years
 _NOT_A_TIME = np.datetime64("NaT", "us")
 
 
@@ -75,7 +78,7 @@ class Dates:
 
 
 def parse_dates(texts: pa.Array, name: str = "", last_year: int | None = None) -> Dates:
-    """Without `last_year`, the column's name and its years settle the century."""
+    """Parse each text in both orders. `last_year` is the latest that two digits stand for, if known."""
     day_first = np.full(len(texts), _NOT_A_TIME)
     rest = np.ones(len(texts), bool)
     for ending, zone in (("", None), (r"(Z|[+-]\d\d:?\d\d)", "UTC")):
@@ -99,7 +102,7 @@ def parse_dates(texts: pa.Array, name: str = "", last_year: int | None = None) -
 
 
 def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
-    """20240131, a spreadsheet's 45322, or Unix seconds or milliseconds; their ranges do not overlap."""
+    """Parse 20240131, a spreadsheet's 45322, or Unix seconds or milliseconds. Their ranges are apart."""
     dates = np.full(len(numbers), _NOT_A_TIME)
     for low, high, epoch, milliseconds in (
         (3000, 110_000, "1899-12-30", 86_400_000),
@@ -118,7 +121,7 @@ def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
 
 
 def dates_under_name(name: str, numbers: np.ndarray) -> np.ndarray | None:
-    """Bare numbers are dates only if the name says so and each is a likely day."""
+    """The numbers as dates, if the name says "date" and each is a likely day. Otherwise None."""
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
     if not words or not {words[0].lower(), words[-1].lower()} & {"date", "datum", "fecha"}:
         return None
@@ -135,16 +138,16 @@ def _from_parts(parts: pa.StructArray, column: str, last_year: int | None) -> Da
     named_a, named_b = (~mask(pc.ascii_is_decimal(parts.field(name))) for name in "ab")
     year_first = (size_a == 4) & ~named_a
     short = ~year_first & (size_c == 2)
-    last_year = last_year or find_last_year(c[short], column)
+    last_year = last_year or _find_last_year(c[short], column)
     year = np.where(year_first, a, np.where(short, full_years(c, last_year), c))
-    sound = np.where(year_first, size_c <= 2, (size_c == 2) | (size_c == 4))
+    is_valid = np.where(year_first, size_c <= 2, (size_c == 2) | (size_c == 4))
     # 1.2.10 is a version and 1 2 10 a list.
-    loose = ~(year_first | named_a | named_b)
-    sound &= ~(loose & mask(pc.equal(parts.field("gap"), " ")))
-    sound &= ~(loose & mask(pc.equal(parts.field("gap"), ".")) & (size_a + size_b + size_c < 6))
-    time = np.where(sound & ~(named_a & named_b), _time_of_day(parts), np.timedelta64("NaT", "us"))
+    is_numeric = ~(year_first | named_a | named_b)
+    is_valid &= ~(is_numeric & mask(pc.equal(parts.field("gap"), " ")))
+    is_valid &= ~(is_numeric & mask(pc.equal(parts.field("gap"), ".")) & (size_a + size_b + size_c < 6))
+    time = np.where(is_valid & ~(named_a & named_b), _time_of_day(parts), np.timedelta64("NaT", "us"))
     day_first = _days(year, np.where(named_a, a, b), np.where(year_first, c, np.where(named_a, b, a)))
-    month_first = np.where(loose, _days(year, a, b), day_first)
+    month_first = np.where(is_numeric, _days(year, a, b), day_first)
     return Dates(day_first + time, month_first + time, last_year if short.any() else None)
 
 
@@ -174,11 +177,6 @@ def _time_of_day(parts: pa.StructArray) -> np.ndarray:
     return np.where(real, total.astype("timedelta64[us]"), np.timedelta64("NaT", "us"))
 
 
-_BIRTH = re.compile(r"birth|born|(?<![a-z])d\.?o\.?b|geb(urt|\b)|naiss|nacim|nasc")
-_AHEAD = re.compile(r"expir|matur|(?<![a-z])due")
-_NEAR, _FAR = 5, 50  # years
-
-
 def this_year() -> int:
     return dt.date.today().year
 
@@ -187,8 +185,8 @@ def full_years(short: np.ndarray, last_year: int) -> np.ndarray:
     return last_year - (last_year - short) % 100
 
 
-def find_last_year(short: np.ndarray, name: str) -> int:
-    """Years are in the past, unless the column's name looks ahead or they run on from today with no gap."""
+def _find_last_year(short: np.ndarray, name: str) -> int:
+    """The latest year that two digits stand for: this one, unless the name or the years look ahead."""
     now = last = this_year()
     if _BIRTH.search(name.lower()):
         return now

@@ -19,6 +19,7 @@ _UNIT = (
     r"|[kKMG]B|m[23]|[mμ]?(?:g|mol)/[dm]?[lL])"
     r"| (?:[gmlLsht]|in|mi|sec|min|hrs|yrs|hours|days|weeks|months|years|pcs|units)"
 )
+_BOUND = r"^(?:[<>]=?|[≤≥]) ?([-+]?[.,]?\d)"  # past an instrument's range, as in "<0.02"
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _GROUPED = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -58,7 +59,7 @@ class Numbers:
 
 
 def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
-    """A column of bare numbers with nothing to judge, and the mark that it proves."""
+    """The fast path: a column of plain numbers with the decimal mark that it proves, or else None."""
     text, mark = column.cells, "," if matches(column.cells[:SAMPLE], ",").any() else "."
     if column.stored_numbers or _cast(text[:SAMPLE], mark) is None or (values := _cast(text, mark)) is None:
         return None
@@ -93,31 +94,30 @@ def are_whole(texts: pa.Array) -> bool:
 
 
 def are_codes(texts: pa.Array) -> bool:
-    """Whole numbers that would lose a leading zero or a last digit as doubles."""
+    """Whether these are whole numbers that would lose a leading zero or a last digit as doubles."""
     if not are_whole(texts):
         return False
     long = texts.filter(matches(texts, r"\d{16}")).to_pylist()
-    return bool(matches(texts, r"^0\d").any()) or any(
-        abs(int(t[:30].split(".")[0])) > LARGEST_EXACT for t in long
-    )
+    is_too_long = any(abs(int(text[:30].split(".")[0])) > LARGEST_EXACT for text in long)
+    return is_too_long or bool(matches(texts, r"^0\d").any())
 
 
 def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numbers:
     digits, percent, unit = texts, np.zeros(len(texts), bool), ""
     currencies: tuple[str, ...] = ()
-    dressed = ~matches(texts, r"^[+-]?[\d.,]*$") & ~is_absent(texts)
+    decorated = ~matches(texts, r"^[+-]?[\d.,]*$") & ~is_absent(texts)
     sides, bounded = np.zeros(len(texts)), np.zeros(len(texts), bool)
-    if dressed.any():
-        bounded[dressed] = matches(texts.filter(dressed), BOUND)
-        cells, sides[dressed] = split_bounds(texts.filter(dressed))
+    if decorated.any():
+        bounded[decorated] = matches(texts.filter(decorated), _BOUND)
+        cells, sides[decorated] = split_bounds(texts.filter(decorated))
         cells = pc.replace_substring_regex(cells, r"^\*", "")  # Weka stars the class that it predicts
-        bare, percent[dressed], unit, currencies = _undress(cells)
-        digits = pc.replace_with_mask(texts, pa.array(dressed), bare)
+        bare, percent[decorated], unit, currencies = _strip_symbols(cells)
+        digits = pc.replace_with_mask(texts, pa.array(decorated), bare)
     by_point, by_comma = (past_bounds(_read(digits, mark, percent), sides) for mark in ".,")
     typed = mask(pc.is_in(texts, pa.array(list(stored), texts.type)))
     by_comma[typed] = by_point[typed]
-    infinite = dressed.copy()
-    infinite[dressed] = matches(digits.filter(dressed), r"(?i)^[+-]?(inf|infinity|∞)$")
+    infinite = decorated.copy()
+    infinite[decorated] = matches(digits.filter(decorated), r"(?i)^[+-]?(inf|infinity|∞)$")
     signs = np.where(mask(pc.starts_with(digits.filter(infinite), "-")), -np.inf, np.inf)
     by_point[infinite] = by_comma[infinite] = signs
     proofs = {".": np.isnan(by_comma) & ~np.isnan(by_point), ",": np.isnan(by_point) & ~np.isnan(by_comma)}
@@ -126,8 +126,8 @@ def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numb
     return Numbers(by_point, by_comma, marks, percent, bounded, unit, currencies)
 
 
-def _undress(texts: pa.Array) -> tuple[pa.Array, np.ndarray, str, tuple[str, ...]]:
-    """Takes off currency, per cent and a shared unit, and moves an accountant's minus to the front."""
+def _strip_symbols(texts: pa.Array) -> tuple[pa.Array, np.ndarray, str, tuple[str, ...]]:
+    """Remove currency, per cent and a shared unit, and move an accountant's minus to the front."""
     if not pc.all(pc.string_is_ascii(texts)).as_py():
         plain = [unicodedata.normalize("NFKC", text) for text in texts.to_pylist()]
         texts = pc.replace_substring_regex(pa.array(plain, texts.type), "[−–]", "-")
@@ -168,17 +168,14 @@ def _hundredths(digits: pa.Array) -> pa.Array:
     return pa.array([f"{figures}e{int(power[:9] or 0) - 2}" for figures, _, power in parts], digits.type)
 
 
-BOUND = r"^(?:[<>]=?|[≤≥]) ?([-+]?[.,]?\d)"
-
-
 def split_bounds(texts: pa.Array) -> tuple[pa.Array, Floats]:
     """The texts without their signs; and for each -1 if it lies below its number, 1 if above, or else 0."""
     below, above = (np.asarray(pc.match_substring_regex(texts, f"^{sign}[^=]"), dtype=float) for sign in "<>")
-    return pc.replace_substring_regex(texts, BOUND, r"\1"), above - below
+    return pc.replace_substring_regex(texts, _BOUND, r"\1"), above - below
 
 
 def past_bounds(values: Floats, sides: Floats) -> Floats:
-    """Each bound moved by 1 in its sixth digit: past the limit itself, and short of any other reading."""
+    """Move each bound by 1 in its sixth digit: past the limit, and short of any other reading."""
     moved = values.copy()
     for place in np.flatnonzero((sides != 0) & np.isfinite(values)):
         power = int(f"{values[place] or 1e-9:e}".partition("e")[2])

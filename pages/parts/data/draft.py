@@ -35,12 +35,12 @@ def bound(name: str, value: Any, react: Callable[[Any], object]) -> dict[str, An
 
 
 def drafted(draft: Draft) -> Study | None:
-    """Her unconfirmed options, on the latest study of that table."""
+    """The latest study of the draft's table, with the unconfirmed edits applied."""
     study, wanted = draft.start, session.workspace().wanted
     if wanted and wanted.config.source is draft.table:
         study = wanted
     for options in draft.edits:
-        with suppress(InputError):  # it stood when it was made, and a later change elsewhere overrules it
+        with suppress(InputError):  # a later change on another page overrules this edit
             study = study and revise(study, options)[0]
     return study if draft.table else None
 
@@ -51,7 +51,7 @@ def config_of(draft: Draft) -> StudyConfig | None:
 
 
 def change(*, awaited_split: str | None = "", **options: Any) -> None:
-    """An empty `awaited_split` leaves that as it is."""
+    """Add an edit. `awaited_split` is a kind of split that still needs its column; empty means unchanged."""
     draft = current()
     study = drafted(draft)
     assert study
@@ -60,7 +60,9 @@ def change(*, awaited_split: str | None = "", **options: Any) -> None:
     except InputError as error:
         session.tell(error.text, cause=tuple(options))
         return
-    session.mended(*options, *["set-aside"] * ("target" in options))
+    session.mended(*options)
+    if "target" in options:
+        session.mended("set-aside")
     session.note(*notes)
     awaited = draft.awaited_split if awaited_split == "" else awaited_split
     history.show_draft(replace(draft, edits=(*draft.edits, options), awaited_split=awaited))
@@ -88,7 +90,7 @@ def _score_notes(dataset: Dataset, config: StudyConfig) -> Iterator[Note]:
 
 
 def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
-    """It reads the draft as it is now, which may be an edit further on than the page that she saw."""
+    """Use the draft as it is now, which may be one edit ahead of the page that was drawn."""
     space, draft = session.workspace(), current()
     study = drafted(draft)
     if study is None or draft.awaited_split or isinstance(dataset := checked(study.config), InputError):
@@ -97,7 +99,7 @@ def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
     study, notes = revise(study, {"positive": positive})
     session.mended(session.GONE.code, "link")
     session.want(study, *notes)
-    # If the training has failed already, her settings stay on the page to be mended.
+    # If the training has failed already, the settings stay on the page to be mended.
     if space.latest and space.latest.config == study.config:
         space.draft = replace(draft, start=space.latest, edits=())
         space.shelve(space.draft)

@@ -32,7 +32,7 @@ def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
 
     by_reason: dict[str, list[str]] = {}
     for name, reason in reasons(config, left_out).items():
-        # The marks that tell a second file's rows apart are no column of hers.
+        # The marks that tell a second file's rows apart are not one of the user's columns.
         if not (drafts.current().without_test_file and name == config.spec.split_column):
             by_reason.setdefault(reason, []).append(name)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -25,7 +25,7 @@ PLACEHOLDERS = ("VALUE", "LABEL", "COLUMN")
 
 
 def show(config: StudyConfig, notes: Iterable[Note]) -> None:
-    """Warnings come first, and of those the ones that ask her something."""
+    """Warnings come first, and of those the ones that have a button."""
     ordered = sorted(notes, key=lambda note: (note.severity != "warning", not any(fixes(config, note))))
     for place, note in enumerate(ordered):
         with st.container(

@@ -54,7 +54,7 @@ def choose_target(config: StudyConfig) -> None:
     def use(target: str) -> None:
         drafts.change(target=target)
         after = drafts.config_of(drafts.current())
-        # The label was taken for the score, and she has still not asked for a model.
+        # The label was taken for the score, and no model was asked for.
         if after and config.spec.scores == (target,) and not after.spec.has_own_scores:
             drafts.change(score=_likeliest_score(after))
 
@@ -63,7 +63,7 @@ def choose_target(config: StudyConfig) -> None:
 
 def _positives(config: StudyConfig, dataset: Dataset) -> list[str | None]:
     needs_one = len(dataset.classes) == 2 or bool(config.spec.scores)
-    return [*([] if needs_one else [None]), *dataset.classes]
+    return [*dataset.classes] if needs_one else [None, *dataset.classes]
 
 
 def positive_in(config: StudyConfig, dataset: Dataset) -> str | None:

@@ -24,7 +24,7 @@ def choose_split_and_weights(
 ) -> None:
     spec, numbers, draft = config.spec, number_columns(config), drafts.current()
     is_asked = bool(draft.awaited_split or (refusal and refusal.code.startswith("split")))
-    # Once open it stays so, or it would fold away under her as she answers.
+    # Once open it stays so, or it would fold away while it is being filled in.
     with st.expander("Split and weights", expanded=widgets.once_true("split-open", is_asked)):
         left, right = st.columns(2)
         with left:
@@ -48,8 +48,10 @@ def choose_split_and_weights(
 
 def _column(label: str, option: str, spec: DataSpec, columns: list[str], **more: Any) -> None:
     def use(name: str | None) -> None:
-        awaited = (None if name else option) if option in WAYS else ""
-        drafts.change(**{option: name}, awaited_split=awaited)
+        if option in WAYS:
+            drafts.change(**{option: name}, awaited_split=None if name else option)
+        else:
+            drafts.change(**{option: name})
 
     chosen = None if drafts.current().awaited_split == option else getattr(spec, option)
     names = list(dict.fromkeys([*columns, *filter(None, [chosen])]))
@@ -60,7 +62,7 @@ def _split(config: StudyConfig, in_force: DataSpec) -> None:
     """`in_force` has the marks or groups that the table itself suggested."""
     rules, is_own = config.table.rules, in_force.has_own_scores
     ways = {"split_random": "No test rows" if is_own else "At random", **WAYS}
-    # Beside own scores, a group that she did not name holds no rows out.
+    # Beside own scores, a group that was only guessed holds no rows out.
     set_ways = [way for way in ("split_column", "split_time", "split_group") if getattr(in_force, way)]
     way = drafts.current().awaited_split or (set_ways[0] if set_ways and in_force.has_test_rows else None)
 

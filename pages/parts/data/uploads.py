@@ -1,4 +1,4 @@
-"""Puts a file or a sample on the Data page. One that she had before comes back with its settings."""
+"""Puts a file or a sample on the Data page. One that was open before comes back with its settings."""
 
 import hashlib
 from collections.abc import Callable
@@ -50,9 +50,8 @@ def use_file(data: bytes, name: str) -> None:
         session.mended(session.GONE.code)
     except InputError as error:
         text = f"{name} was not opened, and your work is as it was. {error.text}"
-        space.messages["too-large" if error.code == "too-large" else "upload"] = Note(
-            error.code, text, "warning"
-        )
+        cause = "too-large" if error.code == "too-large" else "upload"
+        space.messages[cause] = Note(error.code, text, "warning")
 
 
 def _first_reading(draft: Draft) -> Draft:
@@ -75,7 +74,7 @@ def read_part(member: str | None, sheet: str | None = None) -> None:
 
 
 def _read(draft: Draft, corrections: ReadOptions) -> tuple[Draft, InputError | None]:
-    """A failed reading keeps the last good one, and the settings stay if the columns do."""
+    """Read the draft's file again. The settings stay if the columns do, and a failure keeps the old table."""
     draft = replace(draft, corrections=corrections, error=None, unsettled_column=None)
     assert draft.reread
     try:
@@ -102,7 +101,7 @@ def use_test_file(data: bytes, name: str) -> None:
     draft, name = drafts.current(), PurePath(name).name
     first = drafts.drafted(draft)
     assert first
-    # The file settles the split, so a random one that she asked for earlier gives way.
+    # The file settles the split, so a random one that was chosen earlier gives way.
     try:
         joined = with_test_rows(revise(first, {"split_random": False})[0], (data, name), ReadOptions())
     except InputError as error:
@@ -116,7 +115,7 @@ def use_test_file(data: bytes, name: str) -> None:
 
 
 def drop_test_file() -> None:
-    """The first table and its split come back, under all that she has set since."""
+    """Go back to the first table and its split, keeping every other setting."""
     draft = drafts.current()
     first, joined = draft.without_test_file, drafts.drafted(draft)
     if not (first and joined and (alone := drafts.config_of(first))):
