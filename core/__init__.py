@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from .messages import InputError
+from .preload import import_core
 
 if TYPE_CHECKING:
     from .api.result import Result, evaluate
@@ -14,6 +15,7 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that starting the command does not wait for pandas.
     if name not in __all__:
         raise AttributeError(name)
+    import_core()  # the caller may go on to use several threads
     from .api import result
 
     return getattr(result, name)

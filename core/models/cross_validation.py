@@ -11,6 +11,7 @@ from ..arrays import Floats, Integers
 from ..dataset.dataset import Dataset
 from ..dataset.splits import Split
 from ..messages import Note
+from ..preload import import_for_training
 from ..progress import Progress, unwatched
 from .fitting import Folds, fit, margin_for
 from .pipeline import Model
@@ -98,6 +99,7 @@ def train(
         report(1, "")
         return fitted, values
 
+    import_for_training()
     each_fit = (max(1, cores() // at_once),)
     with one_thread_a_fit(), ThreadPoolExecutor(at_once, "fit", take_cores, each_fit) as threads:
         try:

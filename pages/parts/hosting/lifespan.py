@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import importlib
 import itertools
 import os
 import threading
@@ -15,9 +14,11 @@ from typing import Any
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
+from core.lessons import catalogue, screens
 from core.messages import InputError
 from core.models.spec import ModelSpec
 from core.models.threads import cores, quietly
+from core.preload import import_core, import_package
 from core.reading.size_limits import MAX_BYTES
 from core.runs.run import Run
 from core.study.config import StudyConfig, sample_config
@@ -27,13 +28,6 @@ from pages.parts.state.visitors import every_tab, forget_idle
 
 TIDY_SECONDS = 20
 FIRST_SCREEN_SECONDS = 3
-SLOW_IMPORTS = (
-    "sklearn.linear_model",
-    "core.exports.model_file",
-    "core.exports.report",
-    "core.inspection.experiments",
-    "imblearn.over_sampling",
-)
 
 
 def _trained(config: StudyConfig) -> Run:
@@ -48,23 +42,25 @@ def _warm_up() -> None:
         start = opened()
         if settings.source is None:
             _trained(start.config)
-    # Once the first screen has had the cores to itself, so that the next pages need not wait for these.
-    time.sleep(FIRST_SCREEN_SECONDS)
-    for module in SLOW_IMPORTS:
-        importlib.import_module(module)
     if settings.is_open_to_room:
+        time.sleep(FIRST_SCREEN_SECONDS)  # so that the host's first screen has the cores to itself
         _prepare_for_a_class()
 
 
 def _prepare_for_a_class() -> None:
-    from core.lessons import catalogue, screens
-
     screens.index()
     for sampler in ("none", "weights", "smote"):
         _trained(replace(sample_config("bank"), model_spec=ModelSpec(imbalance=sampler)))
     for place in catalogue.places():
         screens.screen(place.step, _trained)
     print("The lessons are ready.", flush=True)
+
+
+def import_everything() -> None:
+    """Runs before the first visitor, since each visitor's script and each job has a thread of its own."""
+    import_core()
+    import_package("core.lessons", skip=["snippets"])
+    import_package("pages.parts")
 
 
 def _limit_threads() -> None:
@@ -89,6 +85,7 @@ async def _tidy() -> None:
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     _limit_threads()
+    import_everything()
     # Starlette would spool an upload of over 1 MB to disk on its way in.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
     threading.Thread(target=_warm_up, daemon=True).start()
