@@ -58,7 +58,7 @@ ThreadPoolExecutor().submit(work).result()
 
 def modules_loaded_by_threads(program):
     done = subprocess.run(
-        [sys.executable, "-c", WATCH], input=program, cwd=ROOT, capture_output=True, text=True
+        [sys.executable, "-c", WATCH], input=program, cwd=ROOT, capture_output=True, text=True, timeout=90
     )
     assert done.returncode == 0, done.stderr
     return sorted(name for name in done.stderr.splitlines()[-1].split() if not name.startswith(HARMLESS))
@@ -92,7 +92,11 @@ from pages.parts.hosting.lifespan import lifespan
 
 async def serve():
     async with lifespan(None):
-        list(ThreadPoolExecutor(1).map(lambda statement: exec(statement, {{}}), {sorted(statements)}))
+        with ThreadPoolExecutor(1) as visitor:
+            list(visitor.map(lambda statement: exec(statement, {{}}), {sorted(statements)}))
+        # The warm-up trains the first example. A process that exits in the middle of that can hang.
+        while others := set(threading.enumerate()) - {{threading.main_thread()}}:
+            others.pop().join()
 
 asyncio.run(serve())
 """
