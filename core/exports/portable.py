@@ -46,7 +46,7 @@ class ExportedModel(ClassifierMixin, BaseEstimator):
         raise TypeError("An exported model is already fitted. Train another in Threshold Lab.")
 
     def _gives_votes(self) -> bool:
-        return self.model_["predictor"]["link"] == "ovo"
+        return _revived(self.model_).gives_votes
 
     def scores(self, X: pd.DataFrame) -> Floats:
         return _revived(self.model_).score(read_columns(X, _revived(self.features_)), np.arange(len(X)))

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..arrays import Flags
 from ..models.calibrators import TREE_MARGIN, Shift
-from ..models.cross_validation import MOST_STRETCH, rescales_folds
+from ..models.cross_validation import MOST_STRETCH
 from ..models.encoder import MOST_LEVELS, fewest_for_a_level
 from ..models.estimators import build_estimator
 from ..models.fitting import MOST_CELLS_IN_DOUBLE, MOST_REPEATS, as_searched, follows_bayes
@@ -36,7 +36,7 @@ def search_folds(run: Run, fold: pd.Series) -> pd.DataFrame:
 
 
 def _training_sets(run: Run, fold: np.ndarray) -> list[Flags]:
-    """Of each fold, and then of the final model."""
+    """A mask of the training rows of each fold, and then one for the final model."""
     others = np.less if run.spec.split_time else np.not_equal
     return [*((fold >= 0) & others(fold, k) for k in range(1, fold.max() + 1)), fold >= 0]
 
@@ -51,7 +51,9 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         fixed, rows=rows, width=model.encoder.width, classes=classes, seed=run.spec.seed
     )
     is_wrapped = model_spec.is_linear and hasattr(estimator, "estimator")
-    sizes = [*(int(each.sum()) for each in sets), *[MOST_REPEATS] * bool(run.spec.count)]
+    sizes = [int(each.sum()) for each in sets]
+    if run.spec.count:
+        sizes.append(MOST_REPEATS)
     # These follow the number of rows, so they differ from fold to fold.
     by_size = {
         name: parameter.default.source("size")
@@ -74,7 +76,7 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "is_custom": is_custom,
         "by_size": by_size,
         "is_wrapped": is_wrapped,
-        "bins_in_single": model_spec.model == "boosting",
+        "bins_in_single": model_spec.family.needs_float32_input,
         "method": "decision_function" if model.gives_votes else "predict_proba",
         "scale": any((term.centre, term.spread) != (0, 1) for term in model.encoder.numbers),
         "has_rare_levels": any(_has_rare_levels(inputs[t.name], sets, run) for t in model.encoder.categories),
@@ -90,7 +92,7 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "most_repeats": MOST_REPEATS if run.spec.count else None,
         "is_partition": not (fold == 0).any() and not run.spec.count,
         "forward": run.spec.split_time is not None,
-        "most_stretch": MOST_STRETCH if run.spec.split_time and rescales_folds(model) else None,
+        "most_stretch": MOST_STRETCH if run.spec.split_time and model.predictor.sums_log_odds else None,
         "single_tree": model_spec.family.is_single_tree,
         "search": model.search,
         "least_score": TREE_MARGIN,

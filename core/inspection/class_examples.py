@@ -1,4 +1,4 @@
-"""The digits' rows and weights as pictures."""
+"""What the Classes page shows of a many-class model: the rows in a cell, and digits as pictures."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,7 @@ from ..arrays import Floats, Integers
 from ..data.samples.digits import IMAGE_SHAPE, PIXELS
 from ..rules.evaluation import ClassEvaluation
 from ..runs.run import Run
-from .coefficients import weights_for
+from .covariance import linear_predictor
 
 
 def row_images(run: Run, rows: Integers) -> Floats:
@@ -16,8 +16,8 @@ def row_images(run: Run, rows: Integers) -> Floats:
 
 
 def weight_images(run: Run) -> Floats:
-    """One for each class. A pixel that was left out weighs nothing."""
-    weights = [weights_for(run.model, index)[0] for index in range(len(run.classes))]
+    """An image of the weights of each class. A pixel that was left out has a weight of 0."""
+    weights = [linear_predictor(run.model).of_class(index)[0] for index in range(len(run.classes))]
     by_pixel = pd.DataFrame(np.array(weights), columns=run.model.encoder.source_columns)
     return by_pixel.reindex(columns=PIXELS, fill_value=0).to_numpy().reshape(-1, *IMAGE_SHAPE)
 

@@ -9,16 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from ..arrays import Floats
-from ..messages import InputError
-from ..models.encoder import Encoder, NumberTerm
+from ..models.encoder import CategoryTerm, Encoder, NumberTerm
 from ..models.fitting import estimate_path, training_set
-from ..models.pipeline import Model
-from ..models.predictors import Linear
 from ..progress import Progress, unwatched
 from ..runs.run import Run
 from ..wording import amount, counted
-from .covariance import standard_errors, why_no_intervals
+from .covariance import linear_predictor, standard_errors, why_no_intervals
 from .stoppable import stoppable
 
 PATH_C = np.logspace(-5, 2, 15)
@@ -27,31 +23,20 @@ LARGEST_ERROR = 15
 JSON_KEYS = ["column", "change", "step", "odds_ratio", "interval", "p_value"]
 
 
-def weights_for(model: Model, index: int) -> tuple[Floats, float]:
-    """The weights on the encoded columns, and the intercept, that raise one class's score."""
-    if model.gives_votes or not isinstance(model.predictor, Linear):
-        raise InputError("Only softmax, logistic regression and one-vs-rest give a class weights of its own.")
-    weights, intercepts = model.predictor.weights, model.predictor.intercepts
-    if len(weights) > 1:
-        return weights[index], float(intercepts[index])
-    sign = 1 if index else -1
-    return sign * weights[0], sign * float(intercepts[0])
-
-
 def step_of(number: NumberTerm) -> float:
-    """One unit, or a power of ten near the column's spread where one unit is far from that."""
+    """The step that an odds ratio is given for: 1, or a power of ten near the standard deviation."""
     is_fine = 0 < number.deviation < 0.3 and number.fill != round(number.fill)
     return 10.0 ** math.floor(math.log10(number.deviation)) if is_fine or number.deviation >= 30 else 1.0
 
 
 def _changes(encoder: Encoder) -> Iterator[tuple[dict[str, Any], dict[int, float]]]:
     """Each change to a row that is reported, and what one unit of it does to the encoded columns."""
-    for position, number in enumerate(encoder.numbers):
+    for number, block in encoder.blocks(NumberTerm):
         step = step_of(number)
         change = f"{counted(step, 'day')} later" if number.part == "days" else f"{amount(step)} more"
         line = {"column": number.name, "change": change, "step": step, "size": number.deviation}
-        yield line, {position: 1 / number.spread}
-    for category, block in zip(encoder.categories, encoder.blocks, strict=True):
+        yield line, {block.start: 1 / number.spread}
+    for category, block in encoder.blocks(CategoryTerm):
         against = category.level_names[category.commonest]
         for position, level in enumerate(category.level_names):
             if position != category.commonest:
@@ -65,11 +50,11 @@ def coefficients(run: Run, index: int) -> tuple[pd.DataFrame, float]:
 
     `coefficient` is per unit, `odds_ratio` per `step`, and a number's `effect` per standard deviation.
     """
-    model, encoder = run.model, run.model.encoder
-    weights, intercept = weights_for(model, index)
-    if len(run.classes) > 2 and isinstance(model.predictor, Linear) and model.predictor.link == "logit":
-        weights = weights - model.predictor.weights.mean(axis=0)
-        intercept -= model.predictor.intercepts.mean()
+    linear, encoder = linear_predictor(run.model), run.model.encoder
+    weights, intercept = linear.of_class(index)
+    if linear.is_softmax:  # only differences between classes are defined, so compare with the average class
+        weights = weights - linear.weights.mean(axis=0)
+        intercept -= linear.intercepts.mean()
     changes = list(_changes(encoder))
     table = pd.DataFrame(
         [line for line, _ in changes], columns=["column", "change", "step", "size", "level", "against"]
@@ -91,10 +76,10 @@ def coefficients(run: Run, index: int) -> tuple[pd.DataFrame, float]:
         high=high,
         p_value=2 * ndtr(-np.abs(per_unit / errors)),
     )
-    intercept -= sum(weights[at] * term.centre / term.spread for at, term in enumerate(encoder.numbers))
-    intercept += sum(
-        weights[b.start + c.commonest] for c, b in zip(encoder.categories, encoder.blocks, strict=True)
-    )
+    for number, block in encoder.blocks(NumberTerm):
+        intercept -= weights[block.start] * number.centre / number.spread
+    for category, block in encoder.blocks(CategoryTerm):
+        intercept += weights[block.start + category.commonest]
     return table.sort_values("effect", key=abs, ascending=False, ignore_index=True), intercept
 
 
@@ -106,7 +91,7 @@ def coefficient_list(run: Run, positive: str | None) -> list[dict[str, Any]]:
     for label in run.classes if positive is None else [positive]:
         table = coefficients(run, run.classes.index(label))[0]
         for line in table.astype(object).where(table.notna(), None).to_dict("records"):
-            line["interval"] = line["p_value"] if line["p_value"] is None else [line["low"], line["high"]]
+            line["interval"] = None if line["p_value"] is None else [line["low"], line["high"]]
             entries.append({"class": label, **{key: line[key] for key in JSON_KEYS}})
     return entries
 
@@ -120,5 +105,5 @@ def coefficient_path(run: Run, index: int, progress: Progress = unwatched) -> pd
     models, path = estimate_path(dataset, specs, encoder, real, rebalanced), []
     for step, strength in enumerate(PATH_C.tolist()):
         progress(step / len(PATH_C), f"C = {strength:.2g}")
-        path.append(weights_for(next(models), index)[0])
+        path.append(linear_predictor(next(models)).of_class(index)[0])
     return pd.DataFrame(path, index=PATH_C, columns=encoder.names)

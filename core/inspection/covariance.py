@@ -5,7 +5,9 @@ import pandas as pd
 from scipy.special import expit, softmax
 
 from ..arrays import Floats
-from ..models.predictors import Linear
+from ..messages import InputError
+from ..models.families.linear import Linear
+from ..models.pipeline import Model
 from ..runs.run import Run
 
 # Rows times weights squared: a few seconds' work.
@@ -14,20 +16,29 @@ MOST_WEIGHTS = 3000
 ROWS_AT_A_TIME = 20_000
 
 
+def linear_predictor(model: Model) -> Linear:
+    """The model's predictor, if it has weights for each class."""
+    if model.gives_votes or not isinstance(model.predictor, Linear):
+        raise InputError("Only softmax, logistic regression and one-vs-rest give a class weights of its own.")
+    return model.predictor
+
+
 def why_no_intervals(run: Run) -> str | None:
-    model_spec, model, training = run.required_model_spec, run.model, run.splits["training"]
-    weights = (model.encoder.width + 1) * _classes_fitted_together(run)
-    reasons = {
-        "a penalty pulls the odds ratios towards 1, so the usual ones would be wrong": model_spec.penalty
-        != "none",
-        "rebalancing changes the rows that the model saw": model_spec.is_rebalanced,
-        "the fit did not converge": not model.summary.converged,
-        "this study was saved without its table": run.table is None,
-        "there are too many weights": weights > MOST_WEIGHTS or len(training.rows) * weights**2 > MOST_WORK,
-        "the training rows are all of one group": training.groups is not None
-        and np.ptp(training.groups) == 0,
-    }
-    return next((reason for reason, applies in reasons.items() if applies), None)
+    model_spec, training = run.required_model_spec, run.splits["training"]
+    if model_spec.penalty != "none":
+        return "a penalty pulls the odds ratios towards 1, so the usual ones would be wrong"
+    if model_spec.is_rebalanced:
+        return "rebalancing changes the rows that the model saw"
+    if not run.model.predictor.converged:
+        return "the fit did not converge"
+    if run.table is None:
+        return "this study was saved without its table"
+    weights = (run.model.encoder.width + 1) * _classes_fitted_together(run)
+    if weights > MOST_WEIGHTS or len(training.rows) * weights**2 > MOST_WORK:
+        return "there are too many weights"
+    if training.groups is not None and np.ptp(training.groups) == 0:
+        return "the training rows are all of one group"
+    return None
 
 
 def method_of(run: Run) -> str:
@@ -39,15 +50,13 @@ def method_of(run: Run) -> str:
 
 
 def _classes_fitted_together(run: Run) -> int:
-    return len(run.classes) if len(run.classes) > 2 and run.model.predictor.link == "logit" else 1
+    return len(run.classes) if linear_predictor(run.model).is_softmax else 1
 
 
 def standard_errors(run: Run, index: int, contrasts: Floats) -> Floats:
-    """Of each contrast of one class's weights; NaN where the columns repeat each other."""
-    together, has_intercept = (
-        _classes_fitted_together(run),
-        run.required_model_spec.param("fit_intercept", True),
-    )
+    """The standard error of each contrast of one class's weights, or NaN where columns are collinear."""
+    together = _classes_fitted_together(run)
+    has_intercept = run.required_model_spec.param("fit_intercept", True)
     contrasts = np.pad(contrasts, [(0, 0), (0, int(has_intercept))])
     if together > 1:  # softmax: against the average class
         contrasts = np.kron(np.eye(together)[index] - 1 / together, contrasts)
@@ -65,9 +74,8 @@ def standard_errors(run: Run, index: int, contrasts: Floats) -> Floats:
 
 
 def _moments(run: Run, index: int, has_intercept: bool) -> tuple[Floats, Floats | None, int, float]:
-    """The information matrix; the gradients' spread, for robust errors; and the groups and cases."""
+    """The information matrix, the middle of the sandwich estimator, and the numbers of groups and cases."""
     model, training, together = run.model, run.splits["training"], _classes_fitted_together(run)
-    assert isinstance(model.predictor, Linear)
     is_weighted = training.weights is not None and not training.weights_are_counts
     is_grouped = training.groups is not None
     units = np.arange(len(training.rows)) if training.groups is None else training.groups
@@ -77,7 +85,7 @@ def _moments(run: Run, index: int, has_intercept: bool) -> tuple[Floats, Floats 
     information, spread = np.zeros((2, *[together * (model.encoder.width + has_intercept)] * 2))
     for piece in np.split(order, starts[1:]):
         matrix = model.encoder.transform(run.dataset.table.frame, training.rows[piece])
-        sums, y_true = model.predictor.sums(matrix), training.y_true[piece, None]
+        sums, y_true = linear_predictor(model).sums(matrix), training.y_true[piece, None]
         if together > 1:
             fitted, observed = softmax(sums, axis=1), y_true == np.arange(together)
         elif len(run.classes) > 2:
@@ -97,9 +105,5 @@ def _moments(run: Run, index: int, has_intercept: bool) -> tuple[Floats, Floats 
             totals = pd.DataFrame(gradients).groupby(units[piece]).sum().to_numpy()
             spread += totals.T @ totals
     cases = training.row_weights.sum() if training.weights_are_counts else len(units)
-    return (
-        information,
-        spread if is_weighted or is_grouped else None,
-        len(np.unique(units)) * is_grouped,
-        cases,
-    )
+    clusters = len(np.unique(units)) if is_grouped else 0
+    return information, spread if is_weighted or is_grouped else None, clusters, cases

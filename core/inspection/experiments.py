@@ -10,8 +10,8 @@ from sklearn.metrics import log_loss
 
 from ..arrays import Floats, Integers
 from ..models.cross_validation import plan_for
+from ..models.families.linear import Linear
 from ..models.fitting import as_searched, estimate, fit, training_set, weights_of
-from ..models.predictors import Linear
 from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
 from ..runs.run import Run
@@ -50,8 +50,8 @@ def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> 
                 "Name": name,
                 "Models": 1 if linear.link == "logit" else len(linear.weights),
                 "Seconds": seconds,
-                "Iterations": model.summary.iterations,
-                "Converged": "yes" if model.summary.converged else "no",
+                "Iterations": linear.iterations,
+                "Converged": "yes" if linear.converged else "no",
                 "Training loss": loss,
                 "Held-out accuracy": np.average(is_right, weights=weights_of(dataset, held)),
             }

@@ -1,4 +1,4 @@
-"""A last step from scores to probabilities. An exported model carries this file's source."""
+"""The calibrators, and how each is fitted to held-out scores."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,48 +7,76 @@ import numpy as np
 import scipy
 
 from ..arrays import Floats, Integers
+from .components import Calibrator, ensure, outputs_for
 
 
 @dataclass(frozen=True, eq=False)
-class Shift:
-    shifts: Floats  # added to the log of each class's score
+class Shift(Calibrator):
+    """A prior correction: a constant is added to the log of each class's score, before a softmax."""
+
+    kind = "shift"
+    shifts: Floats
 
     def apply(self, scores: Floats) -> Floats:
         return scipy.special.softmax(np.log(scores.clip(1e-300)) + self.shifts, axis=1)
 
+    def check(self, classes: int) -> None:
+        ensure(self.shifts.shape == (classes,))
+
 
 @dataclass(frozen=True, eq=False)
-class Sigmoid:
-    margin: float
+class Sigmoid(Calibrator):
+    """Platt scaling: a straight line in the log-odds."""
+
+    kind = "sigmoid"
+    margin: float  # scores are clipped to this distance from 0 and 1
     slopes: Floats
     intercepts: Floats
 
     def apply(self, scores: Floats) -> Floats:
-        return _as_probabilities(
-            scipy.special.expit(log_odds(scores, self.margin) * self.slopes + self.intercepts)
+        odds = log_odds(scores, self.margin) * self.slopes + self.intercepts
+        return _as_probabilities(scipy.special.expit(odds))
+
+    def check(self, classes: int) -> None:
+        ensure(
+            1e-15 <= self.margin < 0.5, self.slopes.shape == self.intercepts.shape == (outputs_for(classes),)
         )
 
 
 @dataclass(frozen=True, eq=False)
-class Isotonic:
+class Isotonic(Calibrator):
+    """Isotonic regression: rising curves from log-odds to probability, stored end to end."""
+
+    kind = "isotonic"
     margin: float
-    curves: tuple[Floats, ...]  # each has a row of rising log-odds, and a row of their probabilities
+    lengths: tuple[int, ...]  # the number of knots in each curve
+    knots: Floats  # a row of log-odds, and a row of their probabilities
+
+    @property
+    def curves(self) -> list[Floats]:
+        return np.split(self.knots, np.cumsum(self.lengths)[:-1], axis=1)
 
     def apply(self, scores: Floats) -> Floats:
         pairs = zip(log_odds(scores, self.margin).T, self.curves, strict=True)
         return _as_probabilities(np.column_stack([np.interp(column, *curve) for column, curve in pairs]))
 
+    def check(self, classes: int) -> None:
+        ensure(1e-15 <= self.margin < 0.5, len(self.lengths) == outputs_for(classes))
+        ensure(min(self.lengths) > 0, self.knots.shape == (2, sum(self.lengths)))
+        for odds, heights in self.curves:
+            ensure((np.diff(odds) > 0).all(), 0 <= heights.min() <= heights.max() <= 1 + 1e-9)
 
-Calibrator = Shift | Sigmoid | Isotonic
+
+CALIBRATORS = (Shift, Sigmoid, Isotonic)
 
 
-def curved(columns: Floats) -> Floats:
-    """Each class has a curve, but of two classes only the second."""
+def _calibrated_columns(columns: Floats) -> Floats:
+    """The columns that get a curve: every class's, or only the second of two."""
     return columns[:, 1:] if columns.shape[1] == 2 else columns
 
 
 def log_odds(scores: Floats, margin: float) -> Floats:
-    return scipy.special.logit(curved(scores).clip(margin, 1 - margin))
+    return scipy.special.logit(_calibrated_columns(scores).clip(margin, 1 - margin))
 
 
 def _as_probabilities(values: Floats) -> Floats:
@@ -66,11 +94,14 @@ MOST_KNOTS = 2000
 
 @dataclass(frozen=True)
 class Calibration:
+    """A value of --calibrate."""
+
     label: str
-    # From held-out scores, their classes, their weights and the margin.
+    # Takes held-out scores, their classes, their weights and the margin.
     fit: Callable[[Floats, Integers, Floats, float], Calibrator]
     only_undoes_rebalancing: bool = False
-    # Where a fresh fit would not keep the folds' threshold: from their scores before and after calibration.
+    # If set, the final calibrator is made from the folds' scores before and after calibration. A fresh fit
+    # would move the scores away from the threshold that was tuned on the folds.
     pool: Callable[[Floats, Floats, float], Calibrator] | None = None
 
 
@@ -89,7 +120,9 @@ def _measured_shift(scores: Floats, y_true: Integers, weights: Floats, margin: f
 
 def _pairs(scores: Floats, y_true: Integers, margin: float) -> list[tuple[Floats, Floats]]:
     """For each curve, the log-odds and whether each row is of its class."""
-    return list(zip(log_odds(scores, margin).T, curved(np.eye(scores.shape[1])[y_true]).T, strict=True))
+    return list(
+        zip(log_odds(scores, margin).T, _calibrated_columns(np.eye(scores.shape[1])[y_true]).T, strict=True)
+    )
 
 
 def _sigmoid(scores: Floats, y_true: Integers, weights: Floats, margin: float) -> Sigmoid:
@@ -109,20 +142,26 @@ def _isotonic(scores: Floats, y_true: Integers, weights: Floats, margin: float) 
     from sklearn.isotonic import IsotonicRegression
 
     fits = [IsotonicRegression().fit(*pair, weights) for pair in _pairs(scores, y_true, margin)]
-    return Isotonic(margin, tuple(np.array([fit.X_thresholds_, fit.y_thresholds_]) for fit in fits))
+    return _joined(margin, [np.array([fit.X_thresholds_, fit.y_thresholds_]) for fit in fits])
+
+
+def _joined(margin: float, curves: list[Floats]) -> Isotonic:
+    return Isotonic(margin, tuple(curve.shape[1] for curve in curves), np.hstack(curves))
 
 
 def _pooled_isotonic(before: Floats, after: Floats, margin: float) -> Isotonic:
-    """The rising curve under which any threshold flags as many rows as it does under the folds' own."""
+    """Quantile mapping: each quantile of the scores before calibration goes to the same quantile after."""
     curves = []
-    for odds, values in zip(np.sort(log_odds(before, margin).T), np.sort(curved(after).T), strict=True):
+    for odds, values in zip(
+        np.sort(log_odds(before, margin).T), np.sort(_calibrated_columns(after).T), strict=True
+    ):
         knots, first, ties = np.unique(odds, return_index=True, return_counts=True)
         heights = values[first + ties // 2]
         # The inside of a level stretch adds nothing.
         corners = np.flatnonzero(np.diff(heights, prepend=-1) + np.diff(heights, append=2))
         kept = corners[np.linspace(0, len(corners) - 1, min(len(corners), MOST_KNOTS)).round().astype(int)]
         curves.append(np.array([knots[kept], heights[kept]]))
-    return Isotonic(margin, tuple(curves))
+    return _joined(margin, curves)
 
 
 CALIBRATIONS = {

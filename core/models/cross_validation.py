@@ -109,7 +109,7 @@ def train(
 
     raw, model = [each["tuning"] for each in values[: len(plan.folds)]], models[-1]
     calibrated = [each.calibrated(scores) for each, scores in zip(models, raw, strict=False)]
-    if split.splitter.times is not None and rescales_folds(model):
+    if split.splitter.times is not None and model.predictor.sums_log_odds:
         latest = plan.folds[-1][1]
         if pool:
             raw = _on_one_scale(
@@ -127,11 +127,6 @@ def train(
     fold_of_row = np.repeat(np.arange(len(raw), dtype=np.int8), [len(fold) for fold in raw])
     notes = dict.fromkeys([*plan.notes, *(note for each in models for note in each.notes)])
     return Trained(model, plan.method, scored, fold_of_row[order], tuple(notes))
-
-
-def rescales_folds(model: Model) -> bool:
-    """A forest's shares and one-vs-one's votes keep their spread as the training rows grow."""
-    return model.predictor.link in ("logit", "ovr")
 
 
 def _on_one_scale(by_fold: list[Floats], on_latest_rows: list[Floats]) -> list[Floats]:

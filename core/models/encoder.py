@@ -1,8 +1,9 @@
-"""Columns become a matrix, by rules kept as plain data. An exported model carries this file's source."""
+"""Turns a table's columns into a matrix. An encoder is a list of terms, each of which reads one column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, Literal
+from itertools import groupby, pairwise
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from ..messages import InputError
 from ..reading import category_key
 from ..reading.size_limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
 from ..reading.table import Kind
+from .components import Component, ensure
 
 EPOCH = pd.Timestamp("1970-01-01")
 DATE_PARTS = {
@@ -20,31 +22,91 @@ DATE_PARTS = {
 }
 BLANK = ""
 ROWS_AT_A_TIME = 8000
-Part = Literal["value", "days", "month", "weekday"]
+MOST_LEVELS = 60
+NumberPart = Literal["value", "days"]
+CategoryPart = Literal["value", "month", "weekday"]
+
+
+class Term(Component):
+    """The encoding of one table column, or of one part of a date, as adjacent columns of the matrix."""
+
+    column: str
+
+    @property
+    def names(self) -> list[str]:
+        """A name for each of its encoded columns."""
+        raise NotImplementedError
+
+    @classmethod
+    def encode(cls, terms: Sequence[Self], frame: pd.DataFrame, rows: Integers, out: Floats) -> None:
+        """Write adjacent terms of this kind into `out`, which holds zeros. Together is faster than singly."""
+        raise NotImplementedError
+
+    def split_text(self, offset: int, cut: float) -> tuple[str, str, str]:
+        """A tree's split on one of its encoded columns: the subject, and the left and right conditions."""
+        return self.names[offset], f"≤ {cut:.5g}", f"> {cut:.5g}"
+
+    def check(self) -> None:
+        """Raise ValueError unless its fields agree."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class NumberTerm:
+class NumberTerm(Term):
+    """One column of (value - centre) / spread, with `fill` as the value of a blank."""
+
+    kind = "number"
     column: str
-    part: Part
+    part: NumberPart
     fill: float
     centre: float
     spread: float
-    deviation: float  # in the training rows, whether or not the column is scaled by it
+    deviation: float  # the standard deviation in the training rows, even if the column is not scaled
 
     @property
     def name(self) -> str:
         return self.column if self.part == "value" else f"{self.column} (days)"
 
+    @property
+    def names(self) -> list[str]:
+        return [self.name]
+
+    @classmethod
+    def encode(cls, terms: Sequence[Self], frame: pd.DataFrame, rows: Integers, out: Floats) -> None:
+        # `out` is stored by row, so columns are gathered in a small buffer and copied across in blocks.
+        buffer = np.empty((len(terms), min(len(rows), ROWS_AT_A_TIME)), dtype=out.dtype)
+        columns = [frame[term.column] for term in terms]
+        for first in range(0, len(rows), ROWS_AT_A_TIME):
+            some = rows[first : first + ROWS_AT_A_TIME]
+            for term, column, scaled in zip(terms, columns, buffer, strict=True):
+                values = numbers_of(column, term.part, some)
+                values[~np.isfinite(values)] = term.fill
+                scaled[: len(some)] = (values - term.centre) / term.spread
+            out[first : first + len(some)] = buffer[:, : len(some)].T
+
+    def split_text(self, offset: int, cut: float) -> tuple[str, str, str]:
+        value = cut * self.spread + self.centre
+        if self.part == "days":
+            written = f"{EPOCH + pd.Timedelta(days=value):%Y-%m-%d}"
+        elif abs(value) <= 1e-6 * self.spread:  # a cut at 0, blurred by single precision
+            written = "0"
+        else:
+            written = f"{float(f'{value:.5g}'):,.10g}"
+        return self.column, f"≤ {written}", f"> {written}"
+
+    def check(self) -> None:
+        ensure(self.spread > 0, self.deviation >= 0)
+
 
 @dataclass(frozen=True)
-class CategoryTerm:
-    """A column of the matrix for each level. Rare and unseen values share the pattern of all zeros."""
+class CategoryTerm(Term):
+    """One-hot columns, one for each level. Rare and unseen values are all zeros."""
 
+    kind = "category"
     column: str
-    part: Part
+    part: CategoryPart
     levels: tuple[str, ...]
-    commonest: int
+    commonest: int  # an index into the levels
 
     @property
     def name(self) -> str:
@@ -54,62 +116,84 @@ class CategoryTerm:
     def level_names(self) -> list[str]:
         return [level or "(blank)" for level in self.levels]
 
-    def level_of_rows(self, frame: pd.DataFrame, rows: Integers) -> Integers:
-        codes, labels = codes_of(frame[self.column], self.part, rows)
-        position = {category_key(level): index for index, level in enumerate(self.levels)}
-        return np.array([position.get(category_key(label), -1) for label in labels])[codes]
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.name} = {level}" for level in self.level_names]
+
+    @classmethod
+    def encode(cls, terms: Sequence[Self], frame: pd.DataFrame, rows: Integers, out: Floats) -> None:
+        start = 0
+        for term in terms:
+            codes, labels = codes_of(frame[term.column], term.part, rows)
+            position = {category_key(level): index for index, level in enumerate(term.levels, start)}
+            columns = np.array([position.get(category_key(label), -1) for label in labels])[codes]
+            known = np.flatnonzero(columns >= 0)
+            out[known, columns[known]] = 1
+            start += len(term.levels)
+
+    def split_text(self, offset: int, cut: float) -> tuple[str, str, str]:
+        level = self.level_names[offset]
+        return self.name, f"is not {level}", f"is {level}"
+
+    def check(self) -> None:
+        ensure(0 <= self.commonest < len(self.levels))
+        ensure(self.part == "value" or set(self.levels) <= {BLANK, *DATE_PARTS[self.part]})
+
+
+TERMS = (NumberTerm, CategoryTerm)
+SomeTerm = TypeVar("SomeTerm", bound=Term)
 
 
 @dataclass(frozen=True)
 class Encoder:
-    numbers: tuple[NumberTerm, ...]
-    categories: tuple[CategoryTerm, ...]
+    """The terms, in the order of their columns in the matrix."""
+
+    terms: tuple[Term, ...]
+
+    def blocks(self, kind: type[SomeTerm]) -> list[tuple[SomeTerm, slice]]:
+        """Each term of this kind, with the columns of the matrix that it fills."""
+        edges = np.cumsum([0, *(len(term.names) for term in self.terms)]).tolist()
+        spans = zip(self.terms, pairwise(edges), strict=True)
+        return [(term, slice(*span)) for term, span in spans if isinstance(term, kind)]
 
     @property
-    def blocks(self) -> list[slice]:
-        """Where each category's columns lie, after those of the numbers."""
-        edges = np.cumsum([len(self.numbers), *(len(term.levels) for term in self.categories)]).tolist()
-        return [slice(start, stop) for start, stop in pairwise(edges)]
+    def numbers(self) -> tuple[NumberTerm, ...]:
+        return tuple(term for term in self.terms if isinstance(term, NumberTerm))
+
+    @property
+    def categories(self) -> tuple[CategoryTerm, ...]:
+        return tuple(term for term in self.terms if isinstance(term, CategoryTerm))
 
     @property
     def names(self) -> list[str]:
-        levels = [f"{term.name} = {level}" for term in self.categories for level in term.level_names]
-        return [term.name for term in self.numbers] + levels
+        return [name for term in self.terms for name in term.names]
 
     @property
     def source_columns(self) -> list[str]:
-        return [t.column for t in self.numbers] + [t.column for t in self.categories for _ in t.levels]
+        """The table column behind each encoded column."""
+        return [term.column for term in self.terms for _ in term.names]
 
     @property
     def width(self) -> int:
-        return len(self.numbers) + sum(len(term.levels) for term in self.categories)
+        return len(self.names)
 
     def transform(self, frame: pd.DataFrame, rows: Integers, dtype: Any = np.float64) -> Floats:
-        # Numbers are worked out a column at a time, but scikit-learn wants each row together in memory.
-        matrix = np.zeros((len(rows), self.width), dtype=dtype)
-        by_column = np.empty((len(self.numbers), min(len(rows), ROWS_AT_A_TIME)), dtype=dtype)
-        columns = [frame[number.column] for number in self.numbers]
-        for first in range(0, len(rows), ROWS_AT_A_TIME):
-            some = rows[first : first + ROWS_AT_A_TIME]
-            for number, column, scaled in zip(self.numbers, columns, by_column, strict=True):
-                values = numbers_of(column, number.part, some)
-                values[~np.isfinite(values)] = number.fill
-                scaled[: len(some)] = (values - number.centre) / number.spread
-            matrix[first : first + len(some), : len(columns)] = by_column[:, : len(some)].T
-        for category, block in zip(self.categories, self.blocks, strict=True):
-            level = category.level_of_rows(frame, rows)
-            known = np.flatnonzero(level >= 0)
-            matrix.reshape(-1)[known * self.width + block.start + level[known]] = 1
+        matrix, start = np.zeros((len(rows), self.width), dtype=dtype), 0
+        for _, adjacent in groupby(self.terms, type):
+            terms = tuple(adjacent)
+            stop = start + Encoder(terms).width
+            terms[0].encode(terms, frame, rows, matrix[:, start:stop])
+            start = stop
         return matrix
 
 
-def numbers_of(column: pd.Series, part: Part, rows: Integers) -> Floats:
+def numbers_of(column: pd.Series, part: NumberPart, rows: Integers) -> Floats:
     if part == "days":
         return np.array((column.iloc[rows] - EPOCH) / pd.Timedelta(days=1), dtype=float)
     return column.to_numpy()[rows].astype(float, copy=False)
 
 
-def codes_of(column: pd.Series, part: Part, rows: Integers) -> tuple[Integers, list[str]]:
+def codes_of(column: pd.Series, part: CategoryPart, rows: Integers) -> tuple[Integers, list[str]]:
     """Each row's index into a list of labels, of which the last is the blank."""
     if part == "value":
         codes, labels = column.array.codes[rows], column.cat.categories.tolist()
@@ -120,28 +204,30 @@ def codes_of(column: pd.Series, part: Part, rows: Integers) -> tuple[Integers, l
     return np.where(codes < 0, len(labels), codes.astype(int)), [*labels, BLANK]
 
 
-MOST_LEVELS = 60
-
-
 def fit_encoder(
     frame: pd.DataFrame, features: dict[str, Kind], rows: Integers, *, scale_below: float
 ) -> Encoder:
-    """A number is standardised where its standard deviation is under `scale_below`."""
+    """Learn an encoder from these rows alone, with the numbers first and then the categories.
+
+    A number is standardised if its standard deviation is under `scale_below`.
+    """
     numbers, categories = [], []
-    for column, kind in features.items():
-        if kind != "category":
-            numbers.append(
-                _number_term(frame[column], "days" if kind == "date" else "value", rows, scale_below)
-            )
-        parts: dict[Kind, tuple[Part, ...]] = {"category": ("value",), "date": ("month", "weekday")}
-        categories += [_category_term(frame[column], part, rows) for part in parts.get(kind, ())]
-    encoder = Encoder(tuple(numbers), tuple(term for term in categories if term.levels))
+    for name, kind in features.items():
+        column = frame[name]
+        if kind == "category":
+            categories.append(_category_term(column, "value", rows))
+        elif kind == "date":
+            numbers.append(_number_term(column, "days", rows, scale_below))
+            categories += [_category_term(column, "month", rows), _category_term(column, "weekday", rows)]
+        else:
+            numbers.append(_number_term(column, "value", rows, scale_below))
+    encoder = Encoder((*numbers, *(term for term in categories if term.levels)))
     _check_size(encoder, len(rows))
     return encoder
 
 
 def greatest_width(frame: pd.DataFrame, features: dict[str, Kind]) -> int:
-    """About what any rows would be encoded to, found without reading them."""
+    """An estimate of the encoded width that reads no rows."""
     widths = {"number": 1, "date": 1 + sum(map(len, DATE_PARTS.values()))}
     return sum(
         widths.get(kind) or min(MOST_LEVELS, len(frame[name].cat.categories))
@@ -149,7 +235,7 @@ def greatest_width(frame: pd.DataFrame, features: dict[str, Kind]) -> int:
     )
 
 
-def _number_term(column: pd.Series, part: Part, rows: Integers, scale_below: float) -> NumberTerm:
+def _number_term(column: pd.Series, part: NumberPart, rows: Integers, scale_below: float) -> NumberTerm:
     values = numbers_of(column, part, rows)
     known = np.isfinite(values)
     fill = float(np.median(values[known], overwrite_input=True)) if known.any() else 0.0
@@ -167,7 +253,7 @@ def fewest_for_a_level(rows: int) -> int:
     return min(10, max(2, rows // 200))
 
 
-def _category_term(column: pd.Series, part: Part, rows: Integers) -> CategoryTerm:
+def _category_term(column: pd.Series, part: CategoryPart, rows: Integers) -> CategoryTerm:
     codes, labels = codes_of(column, part, rows)
     counts = np.bincount(codes, minlength=len(labels))
     common = np.flatnonzero(counts >= fewest_for_a_level(len(rows))).tolist()

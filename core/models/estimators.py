@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..messages import InputError
-from .families.linear import LONG_TABLE, TOLERANCE, is_for_long_logistic
+from .families.linear import LONG_TABLE, TOLERANCE, uses_long_logistic
 from .families.long_logistic import LongLogistic
 from .spec import ModelSpec
 from .threads import cores, limit_openmp, quietly
@@ -18,7 +18,7 @@ TOLERANCE_ON_A_PATH = 3e-4
 
 
 def build_estimator(model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int) -> Any:
-    """scikit-learn's, as an exported script builds it."""
+    """The scikit-learn estimator for this spec, as an exported script builds it."""
     settings = {
         name: value for name, value in model_spec.settings(rows).items() if name not in APPLIED_TO_THE_ROWS
     }
@@ -26,16 +26,19 @@ def build_estimator(model_spec: ModelSpec, *, rows: int, width: int, classes: in
 
 
 def estimator_for(
-    model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int, on_path: Any = None
+    model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int, previous: Any = None
 ) -> Any:
-    """The one to fit. `on_path` was fitted to the same rows with another C, and a long fit starts there."""
+    """The estimator that we fit, which may be a faster equivalent of `build_estimator`'s.
+
+    `previous` was fitted to the same rows with another C. On a long table it is reused as a warm start.
+    """
     settings = model_spec.settings(rows)
-    if hasattr(on_path, "C") and rows > LONG_TABLE:
-        on_path.C, on_path.warm_start = settings["C"], True
-        if isinstance(on_path, LongLogistic):
-            on_path.tol = TOLERANCE_ON_A_PATH
-        return on_path
-    if model_spec.is_linear and is_for_long_logistic(settings, rows, width, classes):
+    if model_spec.is_linear and hasattr(previous, "C") and rows > LONG_TABLE:
+        previous.C, previous.warm_start = settings["C"], True
+        if isinstance(previous, LongLogistic):
+            previous.tol = TOLERANCE_ON_A_PATH
+        return previous
+    if model_spec.is_linear and uses_long_logistic(settings, rows, width, classes):
         return LongLogistic(settings["C"], settings.get("tol", TOLERANCE), settings["max_iter"])
     estimator = build_estimator(model_spec, rows=rows, width=width, classes=classes, seed=seed)
     if hasattr(estimator, "n_estimators"):
@@ -46,7 +49,7 @@ def estimator_for(
 def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Floats | None) -> Any:
     if isinstance(estimator, LongLogistic):
         return estimator.fit(matrix, y_true, weights)
-    from sklearn import config_context  # slow to import
+    from sklearn import config_context
 
     limit_openmp()
     with quietly, config_context(enable_metadata_routing=True, assume_finite=True):
@@ -61,7 +64,7 @@ def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Flo
 
 
 def _head_start(estimator: Any, matrix: Floats, y_true: Integers, weights: Floats | None) -> None:
-    """A fit on some of the same rows saves half of Newton's steps, and leads to the same optimum."""
+    """Warm-start from a sample of the rows. That halves Newton's steps, and the optimum is the same."""
     some = np.random.default_rng(0).choice(len(y_true), len(y_true) // 16, replace=False)
     some_weights = None if weights is None else weights[some]
     if np.bincount(y_true[some], some_weights, y_true.max() + 1).all():

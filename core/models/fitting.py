@@ -12,9 +12,9 @@ from ..dataset.folds import Splitter
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from .calibrators import LINEAR_MARGIN, TREE_MARGIN, Shift
-from .encoder import Encoder, fit_encoder
+from .encoder import CategoryTerm, Encoder, fit_encoder
 from .estimators import estimator_for, fit_estimator
-from .families.linear import is_for_long_logistic, needs_double
+from .families.linear import needs_double, uses_long_logistic
 from .families.long_logistic import CompactMatrix
 from .pipeline import Model, SearchCurve
 from .rebalancing import TrainingSet, rebalance
@@ -57,7 +57,7 @@ def matrix_type(model_spec: ModelSpec, rows: int, width: int, classes: int) -> t
 
 
 def is_compact(model_spec: ModelSpec, rows: int, width: int, classes: int) -> bool:
-    is_long = model_spec.is_linear and is_for_long_logistic(model_spec.settings(rows), rows, width, classes)
+    is_long = model_spec.is_linear and uses_long_logistic(model_spec.settings(rows), rows, width, classes)
     return is_long and rows * width > MOST_CELLS_IN_DOUBLE and not model_spec.sampler.resamples
 
 
@@ -71,7 +71,8 @@ def training_set(
     encode: Any = CompactMatrix.of if is_compact(model_spec, *shape) else Encoder.transform
     matrix = encode(encoder, frame, rows, matrix_type(model_spec, *shape))
     real = TrainingSet(matrix, dataset.y_true[rows], weights, np.arange(len(rows)))
-    return encoder, real, rebalance(real, model_spec, dataset.classes, encoder.blocks, dataset.spec.seed)
+    one_hot = [block for _, block in encoder.blocks(CategoryTerm)]
+    return encoder, real, rebalance(real, model_spec, dataset.classes, one_hot, dataset.spec.seed)
 
 
 def fit(
@@ -171,13 +172,14 @@ def estimate_path(
             width=encoder.width,
             classes=classes,
             seed=dataset.spec.seed,
-            on_path=estimator,
+            previous=estimator,
         )
-        matrix = matrix if model_spec.is_linear else matrix.astype(np.float32, copy=False)
+        if model_spec.family.predictor.is_single_precision:
+            matrix = matrix.astype(np.float32, copy=False)
         fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)
-        predictor, summary = model_spec.family.to_arrays(estimator)
-        notes = rebalanced.notes if summary.converged else (*rebalanced.notes, NOT_CONVERGED)
-        yield Model(encoder, predictor, summary, *shares, notes=notes)
+        predictor = model_spec.family.to_predictor(estimator)
+        notes = rebalanced.notes if predictor.converged else (*rebalanced.notes, NOT_CONVERGED)
+        yield Model(encoder, predictor, *shares, notes=notes)
 
 
 def search_curve(

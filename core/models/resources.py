@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..dataset.dataset import Dataset
 from .encoder import greatest_width
-from .families.family import Workload, neighbour_seconds
+from .families.family import Workload
 from .families.linear import LONG_TABLE
 from .fitting import MOST_REPEATS, is_compact, matrix_type, searched_specs
 from .spec import ModelSpec
@@ -130,9 +130,15 @@ def _training_set(shape: Shape, model_spec: ModelSpec) -> tuple[Workload, Shape]
         neighbours = 8 * added * width * model_spec.param("k_neighbors", 5)
         held += neighbours if shape.numbers else 24 * rare.max(initial=0) ** 2
     elif sampler.is_synthetic:
-        seconds += sum(neighbour_seconds(size, size, width) for size in rare)
+        seconds += sum(_neighbour_seconds(size, size, width) for size in rare)
     if sampler.removes and sampler.adds:
-        seconds += neighbour_seconds(after.sum(), after.sum(), width)
+        seconds += _neighbour_seconds(after.sum(), after.sum(), width)
     elif sampler.is_selective:
-        seconds += neighbour_seconds(rare.sum(), shape.rows, width)
+        seconds += _neighbour_seconds(rare.sum(), shape.rows, width)
     return Workload(seconds, held), replace(shape, class_sizes=after)
+
+
+def _neighbour_seconds(rows: float, among: float, width: int) -> float:
+    """scikit-learn compares every pair of rows, or in up to 15 columns searches a tree."""
+    every_pair = rows * among * (1.5e-9 + 6e-11 * width)
+    return min(every_pair, rows * 2e-6 * 1.6**width) if width <= 15 else every_pair

@@ -72,7 +72,7 @@ class ModelSpec:
         Trees work in single precision and pass over gaps under 1e-7. A column with one huge code would lose
         its detail if it were standardised, and a column of tiny numbers if it were not.
         """
-        if self.is_linear or self.sampler.is_synthetic:
+        if not self.family.predictor.is_single_precision or self.sampler.is_synthetic:
             return math.inf if self.param("scale", True) else 0
         return 1e-3
 

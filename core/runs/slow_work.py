@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..dataset.dataset import Dataset
 from ..messages import InputError, Note
+from ..models.families import MODELS
 from ..models.resources import Estimate, Shape, estimate_training
 from ..models.spec import ModelSpec
 from ..progress import Forewarning, Progress
@@ -90,10 +91,8 @@ def _quicker(model_spec: ModelSpec) -> Iterator[tuple[str, str, ModelSpec]]:
         yield "class weights", "imbalance weights", model_spec.changed(imbalance="weights")
     if model_spec.search:
         yield "one fit with no search", "no_search", model_spec.changed(search=False)
-    if model_spec.model == "forest":
-        yield "gradient boosting", "model boosting", model_spec.changed(model="boosting")
-    if not model_spec.is_linear:
-        yield "logistic regression", "model logistic", model_spec.changed(model="logistic")
+    for name in model_spec.family.quicker_models:
+        yield MODELS[name].label, f"model {name}", model_spec.changed(model=name)
 
 
 def _largest_sample(rows: int, serves: Callable[[float], bool]) -> int | None:

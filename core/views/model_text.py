@@ -5,7 +5,6 @@ import pandas as pd
 from ..inspection.boundary import Plane
 from ..inspection.contributions import Contributions
 from ..inspection.covariance import method_of, why_no_intervals
-from ..models.predictors import Trees
 from ..runs.run import Run
 from ..scoring.formulas import roc_auc
 from ..scoring.multiclass import top_k_accuracy
@@ -28,18 +27,9 @@ def model_sentence(study: Study) -> str:
 
 
 def fit_sentence(study: Study) -> str:
-    run, predictor, summary = study.run, study.run.model.predictor, study.run.model.summary
-    fitted = (
-        f"Fitted on {amount(len(run.splits['training'].rows))} rows by"
-        f" {counted(run.model.encoder.width, 'encoded column')}"
-    )
-    if isinstance(predictor, Trees):
-        return (
-            f"{fitted}: {counted(len(predictor.roots), 'tree')}, up to {summary.depth} deep, with at least"
-            f" {counted(summary.smallest_leaf, 'row')} a leaf."
-        )
-    ending = "converged in" if summary.converged else "was stopped after"
-    return f"{fitted}; {summary.solver} {ending} {counted(summary.iterations, 'iteration')}."
+    rows, model = len(study.run.splits["training"].rows), study.run.model
+    columns = counted(model.encoder.width, "encoded column")
+    return f"Fitted on {amount(rows)} rows by {columns}: {model.predictor.describe()}."
 
 
 def effects(coefficients: pd.DataFrame) -> pd.Series:
@@ -70,9 +60,10 @@ def strongest_sentence(coefficients: pd.DataFrame, label: str) -> str:
 def intervals_sentence(run: Run, coefficients: pd.DataFrame) -> str:
     if reason := why_no_intervals(run):
         return f"There are no intervals or p-values, because {reason}."
-    missing = " A column that repeats others, or parts the classes completely, has none."
-    found = f"Intervals and p-values are from the final model's training rows, {method_of(run)}."
-    return found + missing * bool(coefficients["p_value"].isna().any())
+    sentence = f"Intervals and p-values are from the final model's training rows, {method_of(run)}."
+    if coefficients["p_value"].isna().any():
+        sentence += " A column that repeats others, or parts the classes completely, has none."
+    return sentence
 
 
 def cell_label(column: str, cell: object) -> str:

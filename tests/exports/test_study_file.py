@@ -66,6 +66,29 @@ def test_format_2_opens_with_the_numbers_that_it_was_saved_with(monkeypatch):
     assert result.decisions(kit.customers(40, seed=1))["decision"].tolist() == saved["decisions"]
 
 
+SECOND = json.loads((FIXTURE.parent / "format-2/expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", SECOND)
+def test_a_study_of_the_second_release_gives_its_figures_and_decisions_even_if_saved_again(name):
+    folder, saved = FIXTURE.parent / "format-2", SECOND[name]
+    opened = evaluate(folder / f"{name}.tlstudy")
+    for result in (opened, replace(opened, study=read_study(study_bytes(opened.study)))):
+        found = result.to_dict()
+        for split in ("tuning", "test"):
+            for key, value in (saved.get(split) or {}).items():
+                assert np.allclose(found[split][key], value), (split, key)
+        decisions = result.decisions(folder / "new.csv")["decision"].astype(str)
+        assert " ".join(decisions).replace("passed to a person", "passed") == saved["new_decisions"]
+
+
+@pytest.mark.parametrize("name", ["isotonic", "sigmoid", "ovo"])
+def test_a_model_in_format_2_gives_the_test_scores_that_were_saved_beside_it(name):
+    run = read_study((FIXTURE.parent / f"format-2/model-{name}.tlstudy").read_bytes()).run
+    test = run.splits["test"]
+    assert run.model.score(run.table.frame, test.rows) == pytest.approx(test.y_score, abs=1e-12)
+
+
 @pytest.mark.parametrize(
     ("live", "schema", "elsewhere"),
     [
@@ -162,5 +185,5 @@ def test_a_damaged_study_is_refused(damage, tmp_path):
 
 
 def test_a_newer_study_is_refused():
-    with pytest.raises(InputError, match="format 3, from a newer"):
-        read_study(zipped([(MANIFEST, '{"format_version": 3}')]))
+    with pytest.raises(InputError, match="format 4, from a newer"):
+        read_study(zipped([(MANIFEST, '{"format_version": 4}')]))

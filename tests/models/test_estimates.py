@@ -85,7 +85,7 @@ def test_with_less_memory_fewer_fits_run_at_once():
 def test_the_first_screens_fits_need_no_worker(monkeypatch, imbalance):
     monkeypatch.setattr(slow_work, "in_worker", None)
     study, _ = revise(Study(sample_config("bank")), {"imbalance": imbalance})
-    assert make_runs(study.config)[0].model.summary.converged
+    assert make_runs(study.config)[0].model.predictor.converged
 
 
 @pytest.mark.parametrize("value", ["1" + "0" * 22, "1e308", "-1e308", "nan"])

@@ -15,6 +15,7 @@ from sklearn.metrics import roc_auc_score
 from core.exports.model_file import portable_model
 from core.messages import InputError
 from core.models.calibrators import CALIBRATIONS
+from core.models.encoder import Encoder
 from core.models.estimators import build_estimator
 from core.models.fitting import training_set
 from core.models.spec import MODELS, ModelSpec
@@ -38,6 +39,10 @@ def trained(name, classes=2, **more):
     return run_of(table(classes), SMALL.get(name), model=name, **more)
 
 
+def opened(described, arrays):
+    return model_from_stored(described, arrays.get)
+
+
 def through_a_file(model):
     described, arrays = model_to_stored(model)
     np.savez(file := io.BytesIO(), allow_pickle=False, **arrays)
@@ -46,12 +51,9 @@ def through_a_file(model):
 
 def check_copies(run):
     test = run.splits["test"]
-    stored = model_from_stored(*through_a_file(run.model))
-    assert (stored.summary, stored.search, stored.encoder) == (
-        run.model.summary,
-        run.model.search,
-        run.model.encoder,
-    )
+    stored = opened(*through_a_file(run.model))
+    assert (stored.search, stored.encoder) == (run.model.search, run.model.encoder)
+    assert stored.predictor.describe() == run.model.predictor.describe()
     for model in (run.model, stored):
         assert np.array_equal(model.score(run.table.frame, test.rows), test.y_score)
     joblib.dump(portable_model(run, evaluate_run(run, Objective()).rule), file := io.BytesIO())
@@ -65,7 +67,7 @@ def check_copies(run):
 def test_the_arrays_score_as_scikit_learn_does_and_so_do_their_copies(name, classes):
     run = trained(name, classes)
     encoder, rows, _ = training_set(run.dataset, run.splits["training"].rows, run.model_spec)
-    precision = float if MODELS[name].is_linear else np.float32
+    precision = np.float32 if run.model.predictor.is_single_precision else float
     estimator = build_estimator(
         run.model_spec, rows=len(rows.y_true), width=encoder.width, classes=classes, seed=0
     )
@@ -91,7 +93,7 @@ def test_a_search_is_stored():
 
 def test_trees_score_the_same_in_any_size_of_batch(monkeypatch):
     run = trained("forest", 3)
-    monkeypatch.setattr("core.models.predictors.WALKS_AT_A_TIME", 28)
+    monkeypatch.setattr("core.models.families.trees.WALKS_AT_A_TIME", 28)
     assert np.array_equal(
         run.model.score(run.table.frame, run.splits["test"].rows), run.splits["test"].y_score
     )
@@ -115,17 +117,52 @@ def test_an_absurd_value_of_any_parameter_is_refused_by_name(name, absurd):
 
 
 @pytest.mark.parametrize(
-    ("name", "calibration"), [("logistic", "isotonic"), ("ovr", "sigmoid"), ("forest", "prior")]
+    ("name", "calibration"),
+    [("logistic", "isotonic"), ("ovr", "sigmoid"), ("forest", "prior"), *((name, None) for name in MODELS)],
 )
 def test_a_damaged_model_is_refused(name, calibration):
     described, arrays = through_a_file(trained(name, 3, imbalance="weights", calibrate=calibration).model)
     damaged = [(described | {key: wrong}, arrays) for key in described for wrong in ("x", [], {"a": 1})]
+    for role in ("predictor", "calibrator") if calibration else ("predictor",):
+        kind, fields = described[role].values()
+        wrongs = [{"kind": "x", "fields": fields}, {"kind": kind, "fields": fields | {"extra": 1}}]
+        wrongs += [{"kind": kind, "fields": fields | {field: [-1]}} for field in fields]
+        damaged += [(described | {role: wrong}, arrays) for wrong in wrongs]
     for key, array in arrays.items():
-        wrongs = [None, array[:0], array[None], array.astype(str), array * np.nan, array + 1e300]
+        wrongs = [None, array[:0], array[:-1], array[None], array.astype(str), array * np.nan, array + 1e300]
         damaged += [(described, arrays | {key: wrong}) for wrong in wrongs]
     for parts in damaged:
         with pytest.raises(InputError, match="damaged"):
-            model_from_stored(*parts)
+            opened(*parts)
+
+
+@pytest.mark.parametrize(
+    ("term", "wrong"),
+    [
+        *((0, wrong) for wrong in ({"spread": 0}, {"deviation": -1}, {"fill": np.nan}, {"part": "month"})),
+        *((-1, wrong) for wrong in ({"commonest": 3}, {"commonest": -1}, {"part": "month"}, {"levels": []})),
+    ],
+)
+def test_a_damaged_term_is_refused(term, wrong):
+    described, arrays = through_a_file(trained("logistic").model)
+    described["encoder"][term]["fields"] |= wrong
+    with pytest.raises(InputError, match="damaged"):
+        opened(described, arrays)
+
+
+def test_terms_may_come_in_any_order():
+    run = trained("logistic")
+    (age, spend, plan), rows = run.model.encoder.terms, np.arange(50)
+    usual = run.model.encoder.transform(run.table.frame, rows)
+    shuffled = Encoder((spend, plan, age)).transform(run.table.frame, rows)
+    assert np.array_equal(shuffled, np.roll(usual, -1, axis=1))
+
+
+def test_a_search_with_an_infinite_loss_is_refused():
+    described, arrays = through_a_file(trained("logistic").model)
+    search = {"parameter": "C", "values": [1], "training_loss": [1], "validation_loss": [np.inf]}
+    with pytest.raises(InputError, match="damaged"):
+        opened(described | {"search": search}, arrays)
 
 
 def test_trees_that_loop_share_nodes_or_point_outside_are_refused():
@@ -141,7 +178,7 @@ def test_trees_that_loop_share_nodes_or_point_outside_are_refused():
         array = arrays[f"predictor/{name}"].copy()
         array[place] = value
         with pytest.raises(InputError, match="damaged"):
-            model_from_stored(described, arrays | {f"predictor/{name}": array})
+            opened(described, arrays | {f"predictor/{name}": array})
 
 
 def test_specs_and_stored_models_need_no_scikit_learn():
@@ -149,7 +186,9 @@ def test_specs_and_stored_models_need_no_scikit_learn():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-@pytest.mark.parametrize("name", [name for name, family in MODELS.items() if not family.is_linear])
+@pytest.mark.parametrize(
+    "name", [name for name, family in MODELS.items() if family.predictor.kind == "trees"]
+)
 def test_trees_keep_the_detail_of_a_column_with_a_huge_code_and_of_tiny_numbers(name):
     random = np.random.default_rng(0)
     value = random.normal(size=1000)

@@ -49,7 +49,7 @@ def test_a_warm_path_gives_what_separate_fits_give(monkeypatch, classes):
     for module in ("families.linear", "estimators"):
         monkeypatch.setattr(f"core.models.{module}.LONG_TABLE", 1)
     warm = run_of(frame, search=True)
-    assert (warm.model.summary.solver == LongLogistic.solver) == (classes == 2)
+    assert (warm.model.predictor.solver == LongLogistic.solver) == (classes == 2)
     assert warm.model.search.validation_loss == pytest.approx(cold.model.search.validation_loss, abs=1e-5)
     assert scores(warm).y_score == pytest.approx(scores(cold).y_score, abs=1e-5)
     assert coefficient_path(warm, 1).to_numpy() == pytest.approx(cold_path.to_numpy(), abs=1e-3)

@@ -1,14 +1,14 @@
 """A logistic or softmax model's scores in SQL."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 from scipy.special import logit
 
 from ...models.calibrators import Shift, Sigmoid
-from ...models.encoder import DATE_PARTS, CategoryTerm
+from ...models.encoder import DATE_PARTS, CategoryTerm, NumberTerm, Term
+from ...models.families.linear import Linear, from_log_odds
 from ...models.pipeline import Model
-from ...models.predictors import LINKS, Linear
 from .column_values import SqlColumns, lookup
 from .dialects import real
 from .steps import Steps
@@ -22,7 +22,7 @@ WIDEST_EXPONENT = "300"
 
 
 def _sum(terms: list[str]) -> str:
-    """Each term has its sign before it."""
+    """The sum of terms, each of which already has its sign before it."""
     if len(terms) > TERMS_IN_A_SUM:
         starts = range(0, len(terms), TERMS_IN_A_SUM)
         return _sum([f"+ ({_sum(terms[start : start + TERMS_IN_A_SUM])})" for start in starts])
@@ -36,35 +36,36 @@ def signed(value: float) -> str:
 def _category(columns: SqlColumns, term: CategoryTerm, weights: np.ndarray) -> str:
     values = dict(zip(term.levels, map(real, weights), strict=True))
     if term.part == "value":
-        return columns.by_level(term.column, values, "0")
+        return "+ " + columns.by_level(term.column, values, "0")
     numbers = {str(DATE_PARTS[term.part].index(level) + 1 if level else 0): values[level] for level in values}
-    return lookup(f"COALESCE({columns.date_part(term.column, term.part)}, 0)", numbers.items(), "0")
+    return "+ " + lookup(f"COALESCE({columns.date_part(term.column, term.part)}, 0)", numbers.items(), "0")
 
 
-def _terms(model: Model, columns: SqlColumns, weights: np.ndarray) -> Iterator[str]:
-    for term, weight in zip(model.encoder.numbers, weights, strict=False):
-        if not weight:
-            continue
-        if term.part == "days":
-            value = f"COALESCE({columns.date_part(term.column, 'days')}, {real(term.fill)})"
-        else:
-            value = columns.number(term.column, blank=real(term.fill))
-        yield f"{signed(weight / term.spread)} * ({value} {signed(-term.centre)})"
-    for category, block in zip(model.encoder.categories, model.encoder.blocks, strict=True):
-        if weights[block].any():
-            yield f"+ {_category(columns, category, weights[block])}"
+def _number(columns: SqlColumns, term: NumberTerm, weights: np.ndarray) -> str:
+    if term.part == "days":
+        value = f"COALESCE({columns.date_part(term.column, 'days')}, {real(term.fill)})"
+    else:
+        value = columns.number(term.column, blank=real(term.fill))
+    return f"{signed(weights[0] / term.spread)} * ({value} {signed(-term.centre)})"
+
+
+# What each kind of term adds to the log-odds, with its sign before it.
+TERM_SQL: dict[type, Callable[..., str]] = {NumberTerm: _number, CategoryTerm: _category}
 
 
 def log_odds(model: Model, columns: SqlColumns, row: int = 0, *, sign: int = 1, shift: float = 0.0) -> str:
     linear = model.predictor
     assert isinstance(linear, Linear)
-    intercept = real(sign * linear.intercepts[row] + shift)
-    return _sum([intercept, *_terms(model, columns, sign * linear.weights[row])])
+    weights, terms = sign * linear.weights[row], [real(sign * linear.intercepts[row] + shift)]
+    for term, block in model.encoder.blocks(Term):
+        if weights[block].any():
+            terms.append(TERM_SQL[type(term)](columns, term, weights[block]))
+    return _sum(terms)
 
 
 def _score_at(model: Model, positive: int, odds: float) -> float:
     """A two-class model's score for the positive class, calibration included."""
-    return float(model.calibrated(LINKS["logit"](np.array([[odds]])))[0, positive])
+    return float(model.calibrated(from_log_odds(np.array([[odds]])))[0, positive])
 
 
 def rising_sign(model: Model, positive: int) -> int:
@@ -106,7 +107,7 @@ def class_log_odds(model: Model, columns: SqlColumns, steps: Steps) -> list[str]
     return steps.named("z", [log_odds(model, columns, row, shift=shift) for row, shift in enumerate(shifts)])
 
 
-def softmax_of(columns: SqlColumns, odds: list[str], place: int) -> str:
-    """Written with differences, so that an outlier gives 1 or 0 and never infinity over infinity."""
-    others = [_exp(columns, f"{other} - {odds[place]}") for k, other in enumerate(odds) if k != place]
+def softmax_of(columns: SqlColumns, odds: list[str], index: int) -> str:
+    """One class's softmax probability. It uses differences, so an outlier never gives infinity / infinity."""
+    others = [_exp(columns, f"{other} - {odds[index]}") for k, other in enumerate(odds) if k != index]
     return f"1 / (1 + {' + '.join(others)})"

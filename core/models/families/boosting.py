@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ..components import outputs_for
 from ..parameters import CLASS_WEIGHT, BySize, Parameter
-from ..pipeline import FitSummary
-from ..predictors import Trees
 from .family import Family, Search, Workload
-from .trees import DEPTH, MOST_ROWS, SHARE, TREE_VIEWS, Nodes, joined
+from .trees import DEPTH, MOST_ROWS, SHARE, TREE_VIEWS, Nodes, Trees, join_trees
 
 
 def _build(settings: dict[str, Any], width: int, classes: int) -> Any:
@@ -30,16 +29,15 @@ def _nodes(nodes: np.ndarray) -> Nodes:
     return Nodes(is_leaf, left, right, nodes["feature_idx"], nodes["num_threshold"], values[:, None], sizes)
 
 
-def _to_arrays(estimator: Any) -> tuple[Trees, FitSummary]:
+def _to_predictor(estimator: Any) -> Trees:
     # scikit-learn has no public way to these trees. The families' contract test checks what is read here.
     grown = [tree.nodes for stage in estimator._predictors for tree in stage]
-    trees = joined("logit", estimator._baseline_prediction[0], [_nodes(nodes) for nodes in grown])
     depth = max(int(nodes["depth"].max()) for nodes in grown)
-    return trees, FitSummary(depth=depth, smallest_leaf=int(trees.sizes.min()))
+    return join_trees("logit", estimator._baseline_prediction[0], [_nodes(nodes) for nodes in grown], depth)
 
 
 def _workload(settings: dict[str, Any], rows: int, width: int, classes: int) -> Workload:
-    trees = settings.get("max_iter", 100) * (classes if classes > 2 else 1)
+    trees = settings.get("max_iter", 100) * outputs_for(classes)
     leaves = min(settings["max_leaf_nodes"], 2 + rows / settings["min_samples_leaf"])
     each = 1.8e-9 * rows * width * np.log2(2 * leaves) + leaves * (1e-4 + 2e-6 * width)
     # scikit-learn copies the matrix in double precision, and then as bins.
@@ -65,9 +63,10 @@ BOOSTING = Family(
     ),
     search=Search("max_leaf_nodes", "the number of leaves", (2, 4, 8, 16, 32, 64)),
     build=_build,
-    to_arrays=_to_arrays,
+    predictor=Trees,
+    to_predictor=_to_predictor,
     workload=_workload,
     views=TREE_VIEWS,
-    is_linear=False,
+    needs_float32_input=True,
     uses_many_cores=True,
 )

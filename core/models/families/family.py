@@ -1,52 +1,60 @@
-"""What a model family declares. scikit-learn is slow to import, so only `build` imports it."""
+"""What a model family declares."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ..components import Predictor
 from ..parameters import Parameter
-from ..pipeline import FitSummary
-from ..predictors import Predictor
 
 
 @dataclass(frozen=True)
 class Workload:
+    """The cost of one fit, on the machine in docs/benchmarks.md. The `estimates` benchmark checks it."""
+
     seconds: float = 0  # on one core
     bytes: float = 0  # at its peak, beyond the matrix that it is given
     kept_bytes: float = 0  # in the fitted model
 
 
-def neighbour_seconds(rows: float, among: float, width: int) -> float:
-    """scikit-learn compares every pair of rows, or in up to 15 columns searches a tree."""
-    every_pair = rows * among * (1.5e-9 + 6e-11 * width)
-    return min(every_pair, rows * 2e-6 * 1.6**width) if width <= 15 else every_pair
-
-
 @dataclass(frozen=True)
 class Search:
+    """The parameter that --search tunes, and the values that it tries."""
+
     parameter: str
     words: str  # completes "Search for"
     values: tuple[float, ...]  # the simplest model first, so that it wins a tie
 
 
+def _few_passes(settings: dict[str, Any], rows: int, width: int, classes: int) -> Workload:
+    """The workload of an estimator that copies the matrix and reads it a few times."""
+    return Workload(1e-3 + 2e-8 * rows * width, 16 * rows * width)
+
+
 @dataclass(frozen=True)
 class Family:
+    """A value of --model."""
+
     name: str
     label: str
     parameters: tuple[Parameter, ...]
     search: Search
-    # From the parameters' values and the seed, the encoded width and the number of classes.
+    # Makes the unfitted estimator from its settings (`random_state` among them), the encoded width and the
+    # number of classes. It imports scikit-learn itself, so that a command on own scores starts quickly.
     build: Callable[[dict[str, Any], int, int], Any]
-    to_arrays: Callable[[Any], tuple[Predictor, FitSummary]]
-    # From the parameters' values, the rows, the encoded width and the number of classes.
-    workload: Callable[[dict[str, Any], int, int, int], Workload]
-    views: tuple[str, ...]  # of the Model page
-    is_linear: bool
+    predictor: type[Predictor]
+    to_predictor: Callable[[Any], Predictor]  # takes the fitted estimator
+    # Takes the settings, the number of rows, the encoded width and the number of classes.
+    workload: Callable[[dict[str, Any], int, int, int], Workload] = _few_passes
+    views: tuple[str, ...] = ("Importance", "Boundary", "Search")  # of the Model page; these suit any family
+    quicker_models: tuple[str, ...] = ("logistic",)  # offered before a long wait
+    is_linear: bool = False  # logistic regression, with its penalties, coefficients and SQL
     many_class_label: str | None = None
     is_for_many_classes: bool = False  # with two classes it is the same as another family
     gives_votes: bool = False
     uses_many_cores: bool = False  # within one fit
     is_single_tree: bool = False  # another fit has other scores, so the threshold is tuned on this one's
+    needs_float32_input: bool = False  # its predictor is single precision, but its estimator would not round
 
     def label_for(self, classes: int) -> str:
         return self.many_class_label if classes > 2 and self.many_class_label else self.label

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from itertools import combinations
+from typing import Any, Literal
 
 import numpy as np
+import scipy
 
+from ...arrays import Floats
 from ...messages import InputError
+from ...wording import counted
+from ..components import Predictor, ensure, outputs_for
 from ..parameters import CLASS_WEIGHT, TRUE_OR_FALSE, Parameter, Value
-from ..pipeline import FitSummary
-from ..predictors import Linear
 from .family import Family, Search, Workload
 
 # Newton's method factorises a square matrix with a side this long: one entry for each weight.
@@ -38,6 +41,83 @@ PARAMETERS = (
 )
 
 
+def from_log_odds(sums: Floats) -> Floats:
+    """Softmax or, where there is one sum, the sigmoid, which is the second class's probability."""
+    if sums.shape[1] > 1:
+        return scipy.special.softmax(sums, axis=1)
+    second = scipy.special.expit(sums)
+    return np.hstack([1 - second, second])
+
+
+def _against_the_rest(sums: Floats) -> Floats:
+    """Each model's probability over their total, in logs so that an outlier cannot give 0 over 0."""
+    return scipy.special.softmax(-np.logaddexp(0, -sums), axis=1)
+
+
+def _votes(sums: Floats) -> Floats:
+    """One vote for each pair of classes. The margins add under a third of a vote, which breaks ties."""
+    classes = math.isqrt(2 * sums.shape[1]) + 1
+    votes, margins = np.zeros((2, len(sums), classes))
+    for margin, (first, second) in zip(sums.T, combinations(range(classes), 2), strict=True):
+        votes[:, first] += margin <= 0
+        votes[:, second] += margin > 0
+        margins[:, first] -= margin
+        margins[:, second] += margin
+    return votes + margins / (3 * (np.abs(margins) + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Predictor):
+    """Weighted sums of the encoded columns, and a link from those sums to scores."""
+
+    kind = "linear"
+    link: Literal["logit", "ovr", "ovo"]
+    weights: Floats  # a row for each class or pair of classes; with two classes, one for the second
+    intercepts: Floats
+    solver: str
+    iterations: int
+    converged: bool
+
+    def sums(self, matrix: Floats) -> Floats:
+        return matrix @ self.weights.T + self.intercepts
+
+    def scores(self, matrix: Floats) -> Floats:
+        link = {"logit": from_log_odds, "ovr": _against_the_rest, "ovo": _votes}[self.link]
+        return link(self.sums(matrix))
+
+    def check(self, width: int, classes: int) -> None:
+        sums = math.comb(classes, 2) if self.gives_votes else outputs_for(classes)
+        ensure(self.weights.shape == (sums, width), self.intercepts.shape == (sums,))
+        ensure(self.link == "logit" or classes > 2)
+
+    def describe(self) -> str:
+        ending = "converged in" if self.converged else "was stopped after"
+        return f"{self.solver} {ending} {counted(self.iterations, 'iteration')}"
+
+    def contributions(self, row: Floats, background: Floats, index: int) -> tuple[float, Floats]:
+        (weights, intercept), average = self.of_class(index), background.mean(axis=0)
+        return float(intercept + weights @ average), weights * (row - average)
+
+    def of_class(self, index: int) -> tuple[Floats, float]:
+        """The weights and the intercept that raise one class's score. One-vs-one has none."""
+        if len(self.weights) > 1:
+            return self.weights[index], float(self.intercepts[index])
+        sign = 1 if index else -1
+        return sign * self.weights[0], sign * float(self.intercepts[0])
+
+    @property
+    def is_softmax(self) -> bool:
+        return self.link == "logit" and len(self.weights) > 1
+
+    @property
+    def gives_votes(self) -> bool:
+        return self.link == "ovo"
+
+    @property
+    def sums_log_odds(self) -> bool:
+        return not self.gives_votes
+
+
 def penalty_of(settings: Mapping[str, Any]) -> str:
     if settings.get("C") == math.inf:
         return "none"
@@ -46,10 +126,13 @@ def penalty_of(settings: Mapping[str, Any]) -> str:
 
 def solvers_for(penalty: str, is_softmax: bool) -> list[str]:
     solvers = {"elasticnet": ("saga",), "l1": ("liblinear", "saga")}.get(penalty, SOLVERS)
-    return [name for name in solvers if name != "liblinear" or not (penalty == "none" or is_softmax)]
+    if penalty == "none" or is_softmax:
+        return [name for name in solvers if name != "liblinear"]
+    return list(solvers)
 
 
-def is_for_long_logistic(settings: Mapping[str, Any], rows: int, width: int, classes: int) -> bool:
+def uses_long_logistic(settings: Mapping[str, Any], rows: int, width: int, classes: int) -> bool:
+    """Whether our own solver for long tables takes the place of scikit-learn's."""
     is_usual = (
         "solver" not in settings and settings.get("scale", True) and settings.get("fit_intercept", True)
     )
@@ -58,19 +141,23 @@ def is_for_long_logistic(settings: Mapping[str, Any], rows: int, width: int, cla
 
 
 def needs_double(settings: Mapping[str, Any], rows: int, width: int, classes: int) -> bool:
-    """In single precision scikit-learn finds Newton's matrix singular, and falls back to a rougher fit."""
-    return width <= MOST_WEIGHTS_FOR_NEWTON and not is_for_long_logistic(settings, rows, width, classes)
+    """Whether the matrix must be float64. In float32, scikit-learn finds Newton's Hessian singular."""
+    return width <= MOST_WEIGHTS_FOR_NEWTON and not uses_long_logistic(settings, rows, width, classes)
 
 
 def _is_wide(width: int, classes: int) -> bool:
-    return width * (classes if classes > 2 else 1) > MOST_WEIGHTS_FOR_NEWTON
+    return width * outputs_for(classes) > MOST_WEIGHTS_FOR_NEWTON
 
 
 def _solver(settings: Mapping[str, Any], width: int, classes: int) -> str:
-    penalty, is_wide = penalty_of(settings), _is_wide(width, classes)
+    penalty = penalty_of(settings)
     solvers = solvers_for(penalty, classes > 2)
-    # With no penalty, one-hot columns make Newton's matrix singular; conjugate gradients do not mind.
-    fastest = "lbfgs" if is_wide else "newton-cg" if penalty == "none" else "newton-cholesky"
+    if _is_wide(width, classes):
+        fastest = "lbfgs"
+    elif penalty == "none":  # One-hot columns then make the Hessian singular, which newton-cg tolerates.
+        fastest = "newton-cg"
+    else:
+        fastest = "newton-cholesky"
     solver = settings.get("solver", fastest if fastest in solvers else solvers[0])
     if solver not in solvers:
         raise InputError(
@@ -84,15 +171,13 @@ def _solver(settings: Mapping[str, Any], width: int, classes: int) -> str:
 def _logistic(settings: dict[str, Any], width: int, classes: int) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    penalty, solver, is_wide = (
-        penalty_of(settings),
-        _solver(settings, width, classes),
-        _is_wide(width, classes),
-    )
-    # At scikit-learn's 1e-4, lbfgs stops quietly while probabilities are still a few hundredths out.
-    tolerance = 1e-4 if solver in ("sag", "saga", "liblinear") else 1e-5 if is_wide else TOLERANCE
-    fixed = {"solver": solver} | ({"l1_ratio": 0} if penalty == "none" else {})
-    return LogisticRegression(**{"tol": tolerance, **settings, **fixed})
+    solver = _solver(settings, width, classes)
+    if solver not in ("sag", "saga", "liblinear"):
+        # At scikit-learn's 1e-4, lbfgs stops quietly while probabilities are still a few hundredths out.
+        settings.setdefault("tol", 1e-5 if _is_wide(width, classes) else TOLERANCE)
+    if penalty_of(settings) == "none":
+        settings["l1_ratio"] = 0
+    return LogisticRegression(**settings | {"solver": solver})
 
 
 def _wrapped(wrapper: str, settings: dict[str, Any], width: int, classes: int) -> Any:
@@ -106,18 +191,20 @@ def _wrapped(wrapper: str, settings: dict[str, Any], width: int, classes: int) -
     return getattr(multiclass, wrapper)(logistic)
 
 
-def _to_arrays(link: str, estimator: Any) -> tuple[Linear, FitSummary]:
+def _to_predictor(link: Any, estimator: Any) -> Linear:
     parts = getattr(estimator, "estimators_", [estimator])
     iterations = max(int(np.max(part.n_iter_)) for part in parts)
     weights = np.vstack([part.coef_ for part in parts], dtype=float)
     intercepts = np.hstack([part.intercept_ for part in parts], dtype=float)
-    summary = FitSummary(parts[0].solver, iterations, converged=iterations < parts[0].max_iter)
-    return Linear(link if len(parts) > 1 else "logit", weights, intercepts), summary
+    converged = iterations < parts[0].max_iter
+    return Linear(
+        link if len(parts) > 1 else "logit", weights, intercepts, parts[0].solver, iterations, converged
+    )
 
 
 def _workload(settings: dict[str, Any], rows: int, width: int, classes: int) -> Workload:
-    cells, lines = rows * width, classes if classes > 2 else 1
-    if is_for_long_logistic(settings, rows, width, classes):
+    cells, lines = rows * width, outputs_for(classes)
+    if uses_long_logistic(settings, rows, width, classes):
         return Workload(cells * (1e-8 + 6e-11 * width), 30 * rows)
     # A step's seconds for each cell, the usual number of steps, and the bytes copied for each cell.
     step, usual, copied = {
@@ -133,7 +220,7 @@ def _workload(settings: dict[str, Any], rows: int, width: int, classes: int) -> 
 def _many_workloads(
     in_pairs: bool, settings: dict[str, Any], rows: int, width: int, classes: int
 ) -> Workload:
-    models = 1 if classes == 2 else math.comb(classes, 2) if in_pairs else classes
+    models = math.comb(classes, 2) if in_pairs else outputs_for(classes)
     settings = {"solver": _solver(settings, width, 2), **settings} if classes > 2 else settings
     each = _workload(settings, 2 * rows // classes if in_pairs else rows, width, 2)
     return replace(each, seconds=models * each.seconds)
@@ -146,9 +233,11 @@ LOGISTIC = Family(
     parameters=PARAMETERS,
     search=Search("C", "C", (0.0001, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0)),
     build=_logistic,
+    predictor=Linear,
     workload=_workload,
-    to_arrays=partial(_to_arrays, "logit"),
+    to_predictor=partial(_to_predictor, "logit"),
     views=("Coefficients", "Path", "One row", "Boundary", "Search", "Solvers"),
+    quicker_models=(),
     is_linear=True,
 )
 ONE_VS_REST = replace(
@@ -158,7 +247,7 @@ ONE_VS_REST = replace(
     many_class_label=None,
     build=partial(_wrapped, "OneVsRestClassifier"),
     workload=partial(_many_workloads, False),
-    to_arrays=partial(_to_arrays, "ovr"),
+    to_predictor=partial(_to_predictor, "ovr"),
     is_for_many_classes=True,
 )
 ONE_VS_ONE = replace(
@@ -167,7 +256,7 @@ ONE_VS_ONE = replace(
     label="one-vs-one",
     build=partial(_wrapped, "OneVsOneClassifier"),
     workload=partial(_many_workloads, True),
-    to_arrays=partial(_to_arrays, "ovo"),
+    to_predictor=partial(_to_predictor, "ovo"),
     # It has a model for each pair, so no class has weights of its own.
     views=("Importance", "Boundary", "Search", "Solvers"),
     gives_votes=True,

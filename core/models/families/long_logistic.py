@@ -1,11 +1,11 @@
 """L2 logistic regression on two classes and very many rows, by Newton's method a block of rows at a time.
 
 It reaches the optimum of scikit-learn's newton-cholesky, which needs the whole matrix twice in double
-precision. Here the matrix may be single, and the Hessian is corrected by BFGS for as long as it serves.
+precision. Here the matrix may be float32, and BFGS updates the Hessian while the steps stay good.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,7 @@ class _Point:
 
 
 class LongLogistic:
-    """Fitted again on the same rows with another C, it goes on from where it is."""
+    """The estimator. A second `fit` on the same rows, with another C, is a warm start."""
 
     solver = "Newton's method"
 
@@ -60,16 +60,16 @@ class LongLogistic:
             last_gap = -gradient @ step
             if last_gap <= self.tol**2:
                 break
-            lower, step = _downhill(rows, point, step, penalty), 0 * step
+            lower, step = _line_search(rows, point, step, penalty), 0 * step
             if lower is None:
                 break
-            self._hessian, point = _updated(self._hessian, point, lower), lower
+            self._hessian, point = _bfgs_update(self._hessian, point, lower), lower
         self._point, weights = point, point.weights + step
         self.coef_, self.intercept_ = weights[None, :-1], weights[-1:]
         return self
 
     def _head_start(self, matrix: Floats, y_true: Integers, counts: Floats) -> Floats:
-        """From the same problem on some of the rows, whose Hessian often serves for all."""
+        """Starting weights from a fit on a sample of the rows. Its Hessian is kept too."""
         size = len(y_true) // HEAD_START_SHARE
         some = np.sort(np.random.default_rng(0).choice(len(y_true), size, replace=False))
         if size < FEWEST_FOR_A_HEAD_START or not np.bincount(y_true[some], counts[some], 2).all():
@@ -87,7 +87,7 @@ class _Rows:
     shares: Floats
 
     def _blocks(self, weights: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
-        """Each block's place, its cells in double precision, and its log-odds."""
+        """Each block's rows, its cells in double precision, and its log-odds."""
         size = max(512, CELLS_IN_A_BLOCK // len(weights))
         for first in range(0, len(self.matrix), size):
             block = self.matrix[first : first + size].astype(float, copy=False)
@@ -114,12 +114,12 @@ class _Rows:
 
 
 def _solve(hessian: Floats, target: Floats) -> Floats:
-    """With a huge C, one-hot columns leave the Hessian singular but for this ridge."""
+    """Solve with a tiny ridge, since at a huge C one-hot columns make the Hessian singular."""
     return np.linalg.solve(hessian + np.diag(1e-11 * hessian.diagonal() + 1e-300), target)
 
 
-def _updated(hessian: Floats, start: _Point, end: _Point) -> Floats:
-    """BFGS's correction, so that it agrees with how the gradient changed along the step."""
+def _bfgs_update(hessian: Floats, start: _Point, end: _Point) -> Floats:
+    """The Hessian, corrected to agree with how the gradient changed along the step."""
     step, change = end.weights - start.weights, end.gradient - start.gradient
     expected = hessian @ step
     if min(change @ step, expected @ step) < LEAST_CURVATURE:
@@ -131,14 +131,14 @@ def _updated(hessian: Floats, start: _Point, end: _Point) -> Floats:
     )
 
 
-def _downhill(rows: _Rows, start: _Point, step: Floats, penalty: Floats) -> _Point | None:
+def _line_search(rows: _Rows, start: _Point, step: Floats, penalty: Floats) -> _Point | None:
     """The step, halved until it lowers the penalised loss."""
 
-    def height(point: _Point) -> float:
+    def objective(point: _Point) -> float:
         return point.loss + float(penalty @ point.weights**2) / 2
 
     tried = (rows.at(start.weights + step / 2**halvings) for halvings in range(MOST_HALVINGS))
-    return next((point for point in tried if height(point) < height(start)), None)
+    return next((point for point in tried if objective(point) < objective(start)), None)
 
 
 ROWS_IN_A_BLOCK, ROWS_IN_A_PIECE = 2000, 100_000
@@ -146,7 +146,7 @@ ROWS_IN_A_BLOCK, ROWS_IN_A_PIECE = 2000, 100_000
 
 @dataclass(frozen=True, eq=False)
 class CompactMatrix:
-    """Rows taken from it come as an ordinary matrix."""
+    """An encoded matrix that stores each one-hot cell in one bit. Indexing it gives ordinary rows."""
 
     numbers: Floats
     bits: np.ndarray
@@ -154,7 +154,7 @@ class CompactMatrix:
 
     @classmethod
     def of(cls, encoder: Encoder, frame: pd.DataFrame, rows: Integers, dtype: Any) -> "CompactMatrix":
-        numbers, categories = replace(encoder, categories=()), replace(encoder, numbers=())
+        numbers, categories = Encoder(encoder.numbers), Encoder(encoder.categories)
         pieces = np.array_split(rows, 1 + len(rows) // ROWS_IN_A_PIECE)
         bits = [np.packbits(categories.transform(frame, piece, bool) != 0, axis=1) for piece in pieces]
         return cls(numbers.transform(frame, rows, dtype), np.concatenate(bits), categories.width)

@@ -1,21 +1,131 @@
-"""A decision tree and a random forest."""
+"""A decision tree and a random forest, and the predictor that they share with boosting."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ...arrays import Flags, Floats, Integers
+from ...wording import counted
+from ..components import Predictor, ensure, outputs_for
 from ..parameters import CLASS_WEIGHT, TRUE_OR_FALSE, BySize, Parameter
-from ..pipeline import FitSummary
-from ..predictors import Trees
 from .family import Family, Search, Workload
+from .linear import from_log_odds
 
+MOST_TREES = 200_000
+# Rows times trees walked together: enough to hide Python's overhead, and few enough to stay in the cache.
+WALKS_AT_A_TIME = 32_768
 MOST_ROWS = 10_000_000
 SHARE = (1e-9, 1)
 DEPTH = Parameter("max_depth", "Depth", "no limit", whole=(1, 10_000))
 TREE_VIEWS = ("Tree", "Importance", "One row", "Boundary", "Search")
 DEPTHS = Search("max_depth", "the depth", (1, 2, 3, 4, 6, 8, 12, 20))
+
+
+@dataclass(frozen=True, eq=False)
+class Trees(Predictor):
+    """All trees' nodes end to end. A node comes after its parent, and a leaf is both its own children."""
+
+    kind = "trees"
+    is_single_precision = True
+    link: Literal["mean", "logit"]  # the trees' class shares are averaged, or their log-odds are added
+    start: Floats  # the sums before any tree
+    roots: Integers
+    children: Integers  # a pair for each node: at or below its cut, and above it
+    features: Integers
+    cuts: Floats
+    values: Floats  # a row for each node. With one column, the trees take the sums in turn.
+    sizes: Integers  # the training rows in each node
+    depth: int
+
+    def scores(self, matrix: Floats) -> Floats:
+        sums = np.tile(self.start, (len(matrix), 1))
+        for first in range(0, len(matrix), WALKS_AT_A_TIME // 4):
+            rows = slice(first, first + WALKS_AT_A_TIME // 4)
+            for tree, leaves in enumerate(self._leaves(_float32(matrix[rows]))):
+                sums[rows, self._columns_of(tree)] += self.values.take(leaves, axis=0)
+        return from_log_odds(sums) if self.sums_log_odds else sums / self._divisor
+
+    def check(self, width: int, classes: int) -> None:
+        count, nodes = self.cuts.size, np.arange(self.cuts.size)
+        ensure(self.cuts.shape == self.features.shape == self.sizes.shape == (count,))
+        ensure(self.children.shape == (count, 2), self.roots.ndim == 1, self.roots.size <= MOST_TREES)
+        if self.sums_log_odds:
+            ensure(self.start.shape == (outputs_for(classes),), self.values.shape == (count, 1))
+            ensure(len(self.start) <= len(self.roots))
+        else:
+            ensure(self.start.shape == (classes,), self.values.shape == (count, classes))
+            ensure(not self.start.any(), 0 <= self.values.min() <= self.values.max() <= 1 + 1e-9)
+        is_split = (self.children != nodes[:, None]).any(axis=1)
+        ensure(
+            0 <= self.features.min() <= self.features.max() < width,
+            # Children lie further on, so no walk loops; and each node is reached once, so these are trees.
+            (self.children > nodes[:, None])[is_split].all(),
+            np.array_equal(np.sort(np.append(self.roots, self.children[is_split])), nodes),
+        )
+
+    def describe(self) -> str:
+        trees, leaf = counted(len(self.roots), "tree"), counted(int(self.sizes.min()), "row")
+        return f"{trees}, up to {self.depth} deep, with at least {leaf} a leaf"
+
+    def contributions(self, row: Floats, background: Floats, index: int) -> tuple[float, Floats]:
+        """Saabas's method: each split on the row's path is credited with the change in the node's value."""
+        column, sign = index, 1
+        if len(self.start) == 1:  # the only sum is the second class's log-odds
+            column, sign = 0, 1 if index else -1
+        turns = len(self.start) // self.values.shape[1]
+        paths = self._paths(row)[:, column % turns :: turns]
+        values = self.values[paths, column // turns] * sign / self._divisor
+        parts = np.bincount(self.features[paths[:-1]].ravel(), np.diff(values, axis=0).ravel(), len(row))
+        return sign * self.start[column] + values[0].sum(), parts.astype(float)
+
+    @property
+    def sums_log_odds(self) -> bool:
+        return self.link == "logit"
+
+    @property
+    def _divisor(self) -> int:
+        return len(self.roots) if self.link == "mean" else 1
+
+    def _columns_of(self, tree: int) -> slice:
+        """The sums that a tree adds to."""
+        first = tree * self.values.shape[1] % len(self.start)
+        return slice(first, first + self.values.shape[1])
+
+    def _paths(self, row: Floats) -> Integers:
+        """The nodes that one row passes, by depth and tree. A finished path stays at its leaf."""
+        path, cells = [self.roots], _float32(row)
+        while ((deeper := self._step(path[-1], cells, 0)) != path[-1]).any():
+            path.append(deeper)
+        return np.array(path)
+
+    def _step(self, nodes: Integers, cells: Floats, row_starts: Integers | int) -> Integers:
+        is_above = cells.take(row_starts + self.features.take(nodes)) > self.cuts.take(nodes)
+        return self.children.take(2 * nodes + is_above)
+
+    def _leaves(self, matrix: Floats) -> Iterator[Integers]:
+        """For each tree, the leaf that each row reaches."""
+        rows, together = len(matrix), WALKS_AT_A_TIME // len(matrix)
+        for first in range(0, len(self.roots), together):
+            roots = self.roots[first : first + together]
+            nodes: Integers = np.repeat(roots, rows)
+            starts: Integers = np.tile(np.arange(rows) * matrix.shape[1], len(roots))
+            leaves = nodes.copy()
+            walking: Integers = np.arange(len(nodes))
+            while len(walking):
+                for _ in range(4):
+                    nodes = self._step(nodes, matrix, starts)
+                leaves[walking] = nodes
+                unfinished = np.flatnonzero(self.children.take(2 * nodes) != nodes)
+                nodes, starts, walking = (each.take(unfinished) for each in (nodes, starts, walking))
+            yield from leaves.reshape(len(roots), rows)
+
+
+def _float32(matrix: Floats) -> Floats:
+    """Trees are grown in single precision, so a value must be rounded as it was then."""
+    with np.errstate(over="ignore"):
+        return np.ascontiguousarray(matrix, dtype=np.float32)
 
 
 class Nodes(NamedTuple):
@@ -30,13 +140,13 @@ class Nodes(NamedTuple):
     sizes: Integers
 
 
-def joined(link: str, start: Floats, trees: Sequence[Nodes]) -> Trees:
+def join_trees(link: Any, start: Floats, trees: Sequence[Nodes], depth: int) -> Trees:
     lengths = [len(tree.cuts) for tree in trees]
     roots, nodes = np.cumsum([0, *lengths[:-1]]), Nodes(*map(np.concatenate, zip(*trees, strict=True)))
     children = np.column_stack([nodes.left, nodes.right]) + np.repeat(roots, lengths)[:, None]
     children[nodes.is_leaf] = np.flatnonzero(nodes.is_leaf)[:, None]
     features = np.where(nodes.is_leaf, 0, nodes.features)
-    return Trees(link, start, roots, children, features, nodes.cuts, nodes.values, nodes.sizes)
+    return Trees(link, start, roots, children, features, nodes.cuts, nodes.values, nodes.sizes, depth)
 
 
 def _parameters(leaf: BySize) -> tuple[Parameter, ...]:
@@ -76,7 +186,7 @@ def _forest(settings: dict[str, Any], width: int, classes: int) -> Any:
     return RandomForestClassifier(**settings, n_jobs=-1)
 
 
-def _to_arrays(estimator: Any) -> tuple[Trees, FitSummary]:
+def _to_predictor(estimator: Any) -> Trees:
     grown = [each.tree_ for each in getattr(estimator, "estimators_", [estimator])]
     trees = [
         Nodes(
@@ -90,13 +200,13 @@ def _to_arrays(estimator: Any) -> tuple[Trees, FitSummary]:
         )
         for tree in grown
     ]
-    predictor = joined("mean", np.zeros(estimator.n_classes_), trees)
-    depth = max(int(tree.max_depth) for tree in grown)
-    return predictor, FitSummary(depth=depth, smallest_leaf=int(predictor.sizes.min()))
+    return join_trees(
+        "mean", np.zeros(estimator.n_classes_), trees, max(int(tree.max_depth) for tree in grown)
+    )
 
 
 def _amount(value: Any, whole: float) -> float:
-    """A parameter that is a count, a share or the name of a function."""
+    """The count that a parameter stands for. It may be a count, a share of `whole`, "sqrt" or "log2"."""
     named = {"sqrt": whole**0.5, "log2": np.log2(whole + 1)}
     return named.get(value) or (value * whole if isinstance(value, float) else value)
 
@@ -125,9 +235,9 @@ TREE = Family(
     search=DEPTHS,
     build=_tree,
     workload=_tree_workload,
-    to_arrays=_to_arrays,
+    predictor=Trees,
+    to_predictor=_to_predictor,
     views=TREE_VIEWS,
-    is_linear=False,
     is_single_tree=True,
 )
 FOREST = Family(
@@ -142,8 +252,9 @@ FOREST = Family(
     search=DEPTHS,
     build=_forest,
     workload=_forest_workload,
+    quicker_models=("boosting", "logistic"),
     uses_many_cores=True,
-    to_arrays=_to_arrays,
+    predictor=Trees,
+    to_predictor=_to_predictor,
     views=TREE_VIEWS,
-    is_linear=False,
 )

@@ -23,7 +23,7 @@ from ...scoring.scores import ClassScores
 from ..config import StudyConfig
 from ..settings import read_values, with_values
 from ..study import Study
-from . import format_1
+from . import format_1, format_2
 from .manifest import (
     ARRAYS,
     FORMAT_VERSION,
@@ -72,8 +72,11 @@ def _opened(archive: ZipFile, digest: str) -> Study:
             f"This study is in format {version}, from a newer Threshold Lab; this one reads up to format"
             f" {FORMAT_VERSION}. Upgrade to open it."
         )
-    if version > 1:
+    if version > 2:
         return _study(archive, adapter().validate_python(contents), arrays, digest)
+    if version == 2:
+        upgraded, new_arrays = format_2.upgraded(contents, arrays)
+        return _study(archive, adapter().validate_python(upgraded), new_arrays, digest)
     upgraded, new_arrays = format_1.upgraded(contents, arrays)
     return _study(archive, adapter().validate_python(upgraded), new_arrays, digest, format_1.with_model)
 

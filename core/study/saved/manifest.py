@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".tlstudy"
 MANIFEST = "thresholdlab-study.json"
 TYPED_TABLE, GIVEN_TABLE = "table.parquet", "given.parquet"
@@ -84,7 +84,7 @@ class StoredRun(TypedDict):
     splits: tuple[Literal["tuning", "test", "training"], ...]
     amounts: tuple[str, ...]
     categories: dict[str, tuple[str, ...]]
-    model: dict[str, Any] | None  # model.py has its schema
+    model: dict[str, Any] | None  # stored_model.py has its schema
 
 
 class Manifest(TypedDict):

@@ -1,193 +1,121 @@
-"""A Model as JSON and arrays. These classes are the stored format, and do not follow the live ones."""
+"""A Model as JSON and named arrays. Each component is stored alike: its kind, plain fields and arrays."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Iterable
+from dataclasses import MISSING, asdict, fields
+from functools import cache
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from ...arrays import Floats, Integers
 from ...messages import InputError
-from ...models.calibrators import Calibrator, Isotonic, Shift, Sigmoid
-from ...models.encoder import DATE_PARTS, CategoryTerm, Encoder, NumberTerm
-from ...models.pipeline import FitSummary, Model, SearchCurve
-from ...models.predictors import Linear, Predictor, Trees
+from ...models.calibrators import CALIBRATORS
+from ...models.components import Component, ensure
+from ...models.encoder import TERMS, Encoder
+from ...models.families import MODELS
+from ...models.pipeline import Model, SearchCurve
 from ...reading.size_limits import MAX_ENCODED_WIDTH
 
-ARRAYS = {
-    "linear": ("weights", "intercepts"),
-    "trees": ("start", "roots", "children", "features", "cuts", "values", "sizes"),
-    "shift": ("shifts",),
-    "sigmoid": ("slopes", "intercepts"),
-    "isotonic": (),
-}
-KINDS = {Linear: "linear", Trees: "trees", Shift: "shift", Sigmoid: "sigmoid", Isotonic: "isotonic"}
+ARRAY_TYPES: dict[Any, Any] = {Floats: np.float64, Integers: np.int64}
 # Far beyond any fitted value, and small enough that no sum of them overflows.
 LARGEST = 1e100
-MOST_TREES = 200_000
 Share = Annotated[float, Field(gt=0, le=1)]
-Reader = Callable[..., np.ndarray]
+FindArray = Callable[[str], np.ndarray | None]
+SomeComponent = TypeVar("SomeComponent", bound=Component)
 
 
-class StoredPart(BaseModel):
+class Schema(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
-class StoredNumber(StoredPart):
-    column: str
-    part: Literal["value", "days"]
-    fill: float
-    centre: float
-    spread: float = Field(gt=0)
-    deviation: float = Field(ge=0)
+class StoredComponent(Schema):
+    kind: str
+    fields: dict[str, Any]
 
 
-class StoredCategory(StoredPart):
-    column: str
-    part: Literal["value", "month", "weekday"]
-    levels: tuple[str, ...]
-    commonest: int = Field(ge=0)
-
-
-class StoredFit(StoredPart):
-    solver: str | None
-    iterations: int
-    converged: bool
-    depth: int
-    smallest_leaf: int
-
-
-class StoredSearch(StoredPart):
-    parameter: str
-    values: tuple[int | float, ...] = Field(min_length=1)
-    training_loss: tuple[float, ...]
-    validation_loss: tuple[float, ...]
-
-
-class StoredModel(StoredPart):
-    numbers: tuple[StoredNumber, ...]
-    categories: tuple[StoredCategory, ...]
-    predictor: Literal["linear", "trees"]
-    link: Literal["logit", "ovr", "ovo", "mean"]
-    calibrator: Literal["shift", "sigmoid", "isotonic"] | None
-    margin: Annotated[float, Field(ge=1e-15, lt=0.5)] | None
+class StoredModel(Schema):
+    encoder: tuple[StoredComponent, ...]
+    predictor: StoredComponent
+    calibrator: StoredComponent | None
     true_shares: tuple[Share, ...] = Field(min_length=2)
     trained_shares: tuple[Share, ...]
-    fit: StoredFit
-    search: StoredSearch | None
+    search: SearchCurve | None
 
 
 def model_to_stored(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    steps = {"predictor": model.predictor, "calibrator": model.calibrator}
-    kinds = {role: KINDS[type(step)] if step else None for role, step in steps.items()}
-    arrays = {
-        f"{role}/{name}": getattr(steps[role], name)
-        for role, kind in kinds.items()
-        if kind
-        for name in ARRAYS[kind]
-    }
-    if isinstance(model.calibrator, Isotonic):
-        arrays |= {f"calibrator/curve{k}": curve for k, curve in enumerate(model.calibrator.curves)}
+    arrays: dict[str, np.ndarray] = {}
+
+    def store(component: Component, folder: str) -> dict[str, Any]:
+        kind: type = type(component)
+        schema, array_types = _layout(kind)
+        arrays.update({f"{folder}/{name}": getattr(component, name) for name in array_types})
+        plain = schema.model_validate(component, from_attributes=True)
+        return {"kind": component.kind, "fields": plain.model_dump(mode="json")}
+
     described = {
-        **asdict(model.encoder),
-        **kinds,
-        "link": model.predictor.link,
-        "margin": getattr(model.calibrator, "margin", None),
+        "encoder": [store(term, f"encoder/{k}") for k, term in enumerate(model.encoder.terms)],
+        "predictor": store(model.predictor, "predictor"),
+        "calibrator": model.calibrator and store(model.calibrator, "calibrator"),
         "true_shares": model.true_shares.tolist(),
         "trained_shares": model.trained_shares.tolist(),
-        "fit": asdict(model.summary),
         "search": model.search and asdict(model.search),
     }
-    return StoredModel.model_validate(described).model_dump(mode="json"), arrays
+    return described, arrays
 
 
-def model_from_stored(
-    described: Any, array_by_name: Mapping[str, np.ndarray] | Callable[[str], np.ndarray | None]
-) -> Model:
-    """Takes nothing on trust. The caller checks that the columns and classes are those of the run."""
-    find = array_by_name.get if isinstance(array_by_name, Mapping) else array_by_name
-
-    def read(name: str, *shape: int | None, whole: bool = False) -> np.ndarray:
-        array = find(name)
-        if array is None or array.dtype.kind != ("i" if whole else "f") or array.ndim != len(shape):
-            raise ValueError(name)
-        _require(
-            all(size > 0 and want in (None, size) for want, size in zip(shape, array.shape, strict=True))
-        )
-        array = np.ascontiguousarray(array, np.int64 if whole else np.float64)
-        _require((np.abs(array) < LARGEST).all())
-        return array
-
+def model_from_stored(described: Any, find_array: FindArray) -> Model:
+    """Check a stored model and rebuild it. The caller checks that its columns and classes are the run's."""
     try:
-        return _model(StoredModel.model_validate(described), read)
+        return _model(StoredModel.model_validate(described), find_array)
     except (KeyError, ValueError) as error:
         text = "The model in this study is damaged, so it cannot be opened. Save it again from its source."
         raise InputError(text) from error
 
 
-def _require(*conditions: Any) -> None:
-    if not all(conditions):
-        raise ValueError("the model's parts do not fit together")
+def _model(stored: StoredModel, find_array: FindArray) -> Model:
+    def read(part: StoredComponent, folder: str, kinds: Iterable[type[SomeComponent]]) -> SomeComponent:
+        kind: Any = {each.kind: each for each in kinds}[part.kind]
+        schema, array_types = _layout(kind)
+        arrays = {
+            name: _checked(find_array(f"{folder}/{name}"), dtype) for name, dtype in array_types.items()
+        }
+        return kind(**dict(schema.model_validate(part.fields)), **arrays)
 
-
-def _model(stored: StoredModel, read: Reader) -> Model:
-    encoder = Encoder(
-        tuple(NumberTerm(**dict(term)) for term in stored.numbers),
-        tuple(CategoryTerm(**dict(term)) for term in stored.categories),
-    )
-    classes, search = len(stored.true_shares), stored.search
-    _require(0 < encoder.width <= MAX_ENCODED_WIDTH, len(stored.trained_shares) == classes)
-    for term in encoder.categories:
-        _require(term.commonest < len(term.levels))
-        _require(term.part == "value" or set(term.levels) <= {"", *DATE_PARTS[term.part]})
+    encoder = Encoder(tuple(read(term, f"encoder/{k}", TERMS) for k, term in enumerate(stored.encoder)))
+    for term in encoder.terms:
+        term.check()
+    classes, search, calibrator = len(stored.true_shares), stored.search, None
+    ensure(0 < encoder.width <= MAX_ENCODED_WIDTH, len(stored.trained_shares) == classes)
+    predictor = read(stored.predictor, "predictor", [family.predictor for family in MODELS.values()])
+    predictor.check(encoder.width, classes)
+    if stored.calibrator:
+        ensure(not predictor.gives_votes)
+        calibrator = read(stored.calibrator, "calibrator", CALIBRATORS)
+        calibrator.check(classes)
     if search:
-        _require(len(search.values) == len(search.training_loss) == len(search.validation_loss))
-    return Model(
-        encoder=encoder,
-        predictor=_predictor(stored, read, encoder.width, classes),
-        summary=FitSummary(**dict(stored.fit)),
-        true_shares=np.array(stored.true_shares),
-        trained_shares=np.array(stored.trained_shares),
-        calibrator=_calibrator(stored, read, classes),
-        search=SearchCurve(**dict(search)) if search else None,
-    )
+        ensure(0 < len(search.values) == len(search.training_loss) == len(search.validation_loss))
+    shares = np.array(stored.true_shares), np.array(stored.trained_shares)
+    return Model(encoder, predictor, *shares, calibrator, search)
 
 
-def _predictor(stored: StoredModel, read: Reader, width: int, classes: int) -> Predictor:
-    link = stored.link
-    sums = {"mean": classes, "ovo": classes * (classes - 1) // 2}.get(link, classes if classes > 2 else 1)
-    if stored.predictor == "linear":
-        _require(link == "logit" or (link != "mean" and classes > 2))
-        return Linear(link, read("predictor/weights", sums, width), read("predictor/intercepts", sums))
-    cuts, start = read("predictor/cuts", None), read("predictor/start", sums)
-    values = read("predictor/values", len(cuts), classes if link == "mean" else 1)
-    roots = read("predictor/roots", None, whole=True)
-    children = read("predictor/children", len(cuts), 2, whole=True)
-    features, sizes = (read(f"predictor/{name}", len(cuts), whole=True) for name in ("features", "sizes"))
-    nodes = np.arange(len(cuts))[:, None]
-    splits = (children != nodes).any(axis=1)
-    _require(
-        link == "logit"
-        or (link == "mean" and not start.any() and 0 <= values.min() <= values.max() <= 1 + 1e-9),
-        sums <= len(roots) * values.shape[1] and len(roots) <= MOST_TREES,
-        0 <= features.min() <= features.max() < width,
-        # Children lie further on, so no walk loops; and each node is reached once, so these are trees.
-        (children > nodes)[splits].all(),
-        np.array_equal(np.sort(np.append(roots, children[splits])), nodes[:, 0]),
-    )
-    return Trees(link, start, roots, children, features, cuts, values, sizes)
+@cache
+def _layout(kind: Any) -> tuple[type[Schema], dict[str, Any]]:
+    """The schema of a component's plain fields, and the dtype of each of its arrays."""
+    hints = get_type_hints(kind)
+    plain: dict[str, Any] = {}
+    array_types = {}
+    for field in fields(kind):
+        if (hint := hints[field.name]) in ARRAY_TYPES:
+            array_types[field.name] = ARRAY_TYPES[hint]
+        else:
+            plain[field.name] = hint if field.default is MISSING else (hint, field.default)
+    return create_model(kind.__name__, __base__=Schema, **plain), array_types
 
 
-def _calibrator(stored: StoredModel, read: Reader, classes: int) -> Calibrator | None:
-    if stored.calibrator is None:
-        return None
-    count, margin = classes if classes > 2 else 1, stored.margin or 0
-    _require(stored.link != "ovo", margin or stored.calibrator == "shift")
-    if stored.calibrator == "shift":
-        return Shift(read("calibrator/shifts", classes))
-    if stored.calibrator == "sigmoid":
-        return Sigmoid(margin, read("calibrator/slopes", count), read("calibrator/intercepts", count))
-    curves = tuple(read(f"calibrator/curve{k}", 2, None) for k in range(count))
-    for odds, heights in curves:
-        _require((np.diff(odds) > 0).all(), 0 <= heights.min() <= heights.max() <= 1 + 1e-9)
-    return Isotonic(margin, curves)
+def _checked(array: np.ndarray | None, dtype: Any) -> np.ndarray:
+    if array is None or array.dtype.kind != np.dtype(dtype).kind or array.size == 0 or array.ndim == 0:
+        raise ValueError("an array is missing, or of the wrong type")
+    array = np.ascontiguousarray(array, dtype)
+    ensure((np.abs(array) < LARGEST).all())
+    return array

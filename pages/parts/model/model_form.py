@@ -96,7 +96,7 @@ class Form:
                 self.field(place, name)
 
     def class_weights(self) -> None:
-        if self.model_spec.sampler.weighs_classes:
+        if self.model_spec.sampler.weighs_classes or "class_weight" not in self.model_spec.parameters:
             return
         before = self.model_spec.param("class_weight")
         ways: dict[str, Value] = {"None": None, "Balanced": "balanced", "Typed": ((self.classes[-1], 5.0),)}

@@ -8,7 +8,8 @@ from core.inspection import coefficients as linear
 from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.contributions import contributions
-from core.models.predictors import Trees
+from core.inspection.covariance import linear_predictor
+from core.models.families.trees import Trees
 from core.rules.evaluation import BinaryEvaluation
 from core.study.study import Study
 from core.views import model_text as words
@@ -44,20 +45,16 @@ def coefficients(study: Study) -> None:
     widgets.chart(chart, "coefficients")
     with st.container(horizontal=True, vertical_alignment="center"):
         text.aside(words.intervals_sentence(run, found))
-        if run.required_model_spec.penalty != "none" or run.required_model_spec.is_rebalanced:
-            unpenalised = run.required_model_spec.plain.changed(
-                {"penalty": "none", "solver": None}, search=False
+        model_spec = run.required_model_spec
+        if model_spec.penalty != "none" or model_spec.is_rebalanced:
+            label = (
+                "Fit with no penalty or rebalancing" if model_spec.is_rebalanced else "Fit with no penalty"
             )
-            also = " or rebalancing" * run.required_model_spec.is_rebalanced
-            train_button(f"Fit with no penalty{also}", unpenalised)
+            train_button(label, model_spec.plain.changed({"penalty": "none", "solver": None}, search=False))
     table = words.coefficient_table(found)
     formats = {name: st.column_config.NumberColumn(format="%.4g") for name in table.select_dtypes("float")}
     widgets.table(table, "coefficients", formats=formats)
-    against = (
-        " Odds are against the average class."
-        if len(run.classes) > 2 and run.model.predictor.link == "logit"
-        else ""
-    )
+    against = " Odds are against the average class." if linear_predictor(run.model).is_softmax else ""
     text.aside(
         f"In the chart, a number's effect is that of one standard deviation (SD). The intercept is"
         f" {intercept:.4g}: the log-odds with every number at 0 and every category at its"
@@ -69,7 +66,7 @@ def tree(study: Study) -> None:
     run, (positive, threshold) = study.run, _rule(study)
     trees = run.model.predictor
     assert isinstance(trees, Trees)
-    index = 0 if trees.link == "mean" else class_to_explain(study)
+    index = class_to_explain(study) if trees.sums_log_odds else 0
     found = cached(run, ("branches", index), lambda: branches(run.model, index))
     starts = deeper_branches(found)
     top, *deeper = starts
@@ -82,14 +79,17 @@ def tree(study: Study) -> None:
             label_visibility="collapsed",
         )
     widgets.chart(tree_chart(found, top, run.classes, positive, threshold), "tree")
-    if trees.link == "mean":
-        colour = f"Orange is a share of {exact(threshold)} or more. " if positive else ""
-    else:
-        colour = (
-            f"Orange raises the log-odds of “{run.classes[index]}”; each later tree corrects those before. "
-        )
-    first = f"This is the first of {len(trees.roots):,} trees. " if len(trees.roots) > 1 else ""
-    text.aside(f"{first}{colour}{'A box with … goes deeper: pick it above.' * bool(deeper)}")
+    sentences = []
+    if len(trees.roots) > 1:
+        sentences.append(f"This is the first of {len(trees.roots):,} trees.")
+    if trees.sums_log_odds:
+        label = run.classes[index]
+        sentences.append(f"Orange raises the log-odds of “{label}”; each later tree corrects those before.")
+    elif positive:
+        sentences.append(f"Orange is a share of {exact(threshold)} or more.")
+    if deeper:
+        sentences.append("A box with … goes deeper: pick it above.")
+    text.aside(" ".join(sentences))
 
 
 def one_row(study: Study) -> None:

@@ -1,0 +1,75 @@
+"""The base classes of a fitted model's components: encoder terms, predictors and calibrators.
+
+An exported model carries the source of its components, so their methods may use only NumPy, SciPy and pandas.
+"""
+
+from typing import Any
+
+from ..arrays import Floats
+
+
+class Component:
+    """A frozen dataclass that a study stores as its `kind`, its plain fields and its arrays.
+
+    A field is an array if it is annotated `Floats` or `Integers`. Any other field must suit JSON. Fields are
+    part of the study format: a new one needs a default, and a renamed one needs a new format.
+    """
+
+    kind: str
+
+
+class Predictor(Component):
+    """Turns an encoded matrix into scores. A new one must write the first three methods."""
+
+    converged = True
+    is_single_precision = False  # whether it rounds its input to float32, and so is fitted in float32
+
+    def scores(self, matrix: Floats) -> Floats:
+        """A row for each row of the matrix, and a column for each class."""
+        raise NotImplementedError
+
+    def check(self, width: int, classes: int) -> None:
+        """Raise ValueError unless it can score `width` encoded columns. A study calls this as it opens."""
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """What the fit produced, as a clause for the Model page."""
+        raise NotImplementedError
+
+    def contributions(self, row: Floats, background: Floats, index: int) -> tuple[float, Floats]:
+        """A baseline, and what each encoded column of `row` adds to it, for the class at `index`.
+
+        `background` is a sample of encoded training rows. Only the "One row" view needs this method.
+        """
+        raise NotImplementedError
+
+    @property
+    def gives_votes(self) -> bool:
+        """Whether its scores are votes and not probabilities."""
+        return False
+
+    @property
+    def sums_log_odds(self) -> bool:
+        """Whether its contributions add up to log-odds, and not to the score itself."""
+        return False
+
+
+class Calibrator(Component):
+    """Turns a predictor's scores into probabilities."""
+
+    def apply(self, scores: Floats) -> Floats:
+        raise NotImplementedError
+
+    def check(self, classes: int) -> None:
+        """Raise ValueError unless it suits this many classes."""
+        raise NotImplementedError
+
+
+def ensure(*conditions: Any) -> None:
+    if not all(conditions):
+        raise ValueError("the model's parts do not fit together")
+
+
+def outputs_for(classes: int) -> int:
+    """How many log-odds or curves a model has: one for each class, but a single one for two classes."""
+    return classes if classes > 2 else 1
