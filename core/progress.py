@@ -1,4 +1,4 @@
-"""How long work says where it has got to."""
+"""The callbacks by which slow work reports its progress."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ Progress = Callable[[float, str], None]
 
 
 def unwatched(share: float, text: str) -> None:
-    """The progress of work that nobody is watching."""
+    """A Progress that does nothing."""
 
 
 # Called before work starts that will be long, with its estimate and a quicker choice.
@@ -17,9 +17,9 @@ Forewarning = Callable[[Note], None]
 
 
 def unwarned(note: Note) -> None:
-    """For work that nobody is watching."""
+    """A Forewarning that does nothing."""
 
 
 def part_of(progress: Progress, start: float, end: float) -> Progress:
-    """For a step that takes up this stretch of the whole."""
+    """The Progress of a step that runs from share `start` to share `end` of the whole."""
     return lambda share, text: progress(start + share * (end - start), text)

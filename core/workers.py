@@ -36,8 +36,8 @@ OUT_OF_MEMORY = InputError(
     code="out-of-memory",
 )
 
-_promised: list[float] = []  # the bytes that each job in progress expects to need
-_turn = threading.Condition()
+_reserved_bytes: list[float] = []  # the bytes that each job in progress expects to need
+_slot_freed = threading.Condition()
 
 
 def free_memory() -> float:
@@ -52,30 +52,30 @@ def free_memory() -> float:
 
 
 def memory_for_a_job() -> float:
-    """What is free once the jobs in progress have ended."""
-    return min(free_memory() + sum(_promised), psutil.virtual_memory().total)
+    """The bytes that will be free once the jobs in progress have ended."""
+    return min(free_memory() + sum(_reserved_bytes), psutil.virtual_memory().total)
 
 
 def is_worker() -> bool:
-    """Ours, or one of the caller's own pool. Neither may start a process."""
+    """Whether this process is a worker, ours or from the caller's own pool, and so may not start another."""
     return multiprocessing.current_process().daemon
 
 
 def in_worker(work: Callable[..., Result], progress: Progress, needed_bytes: float = 0) -> Result:
-    """`work(progress=...)` in another process, which is killed as soon as `progress` raises or Ctrl+C comes.
+    """Run `work(progress=...)` in another process, which is killed if `progress` raises, or on Ctrl+C.
 
     `work` and its result are pickled.
     """
     if is_worker():
         return work(progress=progress)
-    news: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-    with _place(needed_bytes, progress), _process() as line:
-        threading.Thread(target=_converse, args=(line, work, news), daemon=True).start()
+    messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+    with _acquire_slot(needed_bytes, progress), _start_process() as connection:
+        threading.Thread(target=_exchange_messages, args=(connection, work, messages), daemon=True).start()
         latest = (0.0, "")
         while True:
             progress(*latest)
             try:
-                kind, value = news.get(timeout=POLL_SECONDS)
+                kind, value = messages.get(timeout=POLL_SECONDS)
             except queue.Empty:
                 continue
             if kind == "result":
@@ -86,30 +86,32 @@ def in_worker(work: Callable[..., Result], progress: Progress, needed_bytes: flo
 
 
 @contextmanager
-def _place(needed_bytes: float, progress: Progress) -> Iterator[None]:
-    with _turn:
-        while _promised and (len(_promised) >= MOST_WORKERS or sum(_promised) + needed_bytes > free_memory()):
+def _acquire_slot(needed_bytes: float, progress: Progress) -> Iterator[None]:
+    with _slot_freed:
+        while _reserved_bytes and (
+            len(_reserved_bytes) >= MOST_WORKERS or sum(_reserved_bytes) + needed_bytes > free_memory()
+        ):
             progress(0, "Waiting for other work to end")
-            _turn.wait(POLL_SECONDS)
-        _promised.append(needed_bytes)
+            _slot_freed.wait(POLL_SECONDS)
+        _reserved_bytes.append(needed_bytes)
     try:
         yield
     finally:
-        with _turn:
-            _promised.remove(needed_bytes)
-            _turn.notify_all()
+        with _slot_freed:
+            _reserved_bytes.remove(needed_bytes)
+            _slot_freed.notify_all()
 
 
 @contextmanager
-def _process() -> Iterator[socket.socket]:
+def _start_process() -> Iterator[socket.socket]:
     from joblib.externals.loky.backend.process import LokyProcess
 
     ours, theirs = socket.socketpair()
     # The safe path keeps a file such as random.py in the working folder from hiding a module.
     environment = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
-    process = LokyProcess(target=_serve, args=(theirs,), daemon=True, env=environment)
+    process = LokyProcess(target=_worker_main, args=(theirs,), daemon=True, env=environment)
     try:
-        with theirs, _deaf_to_ctrl_c():
+        with theirs, _ctrl_c_blocked():
             process.start()
         yield ours
     finally:
@@ -121,8 +123,8 @@ def _process() -> Iterator[socket.socket]:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A terminal sends Ctrl+C to workers too. One started here inherits the block, so prints no traceback."""
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block SIGINT. A worker started meanwhile inherits the block, and so prints no traceback on Ctrl+C."""
     if os.name == "nt":
         yield
         return
@@ -140,17 +142,19 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _converse(line: socket.socket, work: Any, news: queue.SimpleQueue[tuple[str, Any]]) -> None:
+def _exchange_messages(
+    connection: socket.socket, work: Any, messages: queue.SimpleQueue[tuple[str, Any]]
+) -> None:
     try:
-        with line.makefile("rwb") as stream:
+        with connection.makefile("rwb") as stream:
             _send(stream, work)
             while (message := pickle.load(stream))[0] == "progress":
-                news.put(message)
-        news.put(message)
+                messages.put(message)
+        messages.put(message)
     except (OSError, EOFError, MemoryError, pickle.UnpicklingError):
-        news.put(("error", OUT_OF_MEMORY.bare()))
+        messages.put(("error", OUT_OF_MEMORY.bare()))
     except Exception as error:
-        news.put(("error", error))
+        messages.put(("error", error))
 
 
 def _send(stream: Any, value: Any) -> None:
@@ -158,26 +162,26 @@ def _send(stream: Any, value: Any) -> None:
     stream.flush()
 
 
-def _serve(line: socket.socket) -> None:
-    """The worker's whole life."""
+def _worker_main(connection: socket.socket) -> None:
+    """Receive one job, run it, send back its result or error, and exit."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(OSError):  # Where memory runs out, Linux is to end this process and not the server.
         Path("/proc/self/oom_score_adj").write_text("1000")
-    stream, lock = line.makefile("rwb"), threading.Lock()
+    stream, lock = connection.makefile("rwb"), threading.Lock()
 
-    def tell(kind: str, value: Any) -> None:
+    def send(kind: str, value: Any) -> None:
         with lock:
             _send(stream, (kind, value))
 
     def end_with_the_parent() -> None:
         with suppress(OSError):
-            line.recv(1)
+            connection.recv(1)
         os._exit(0)
 
     try:
         work = pickle.load(stream)
         threading.Thread(target=end_with_the_parent, daemon=True).start()
-        outcome = "result", work(progress=lambda *step: tell("progress", step))
+        outcome = "result", work(progress=lambda *step: send("progress", step))
     except InputError as error:
         outcome = "error", error.bare()
     except MemoryError:
@@ -187,5 +191,5 @@ def _serve(line: socket.socket) -> None:
         fault.add_note(traceback.format_exc())
         outcome = "error", fault
     with suppress(OSError):
-        tell(*outcome)
+        send(*outcome)
     os._exit(0)

@@ -9,15 +9,16 @@ from types import ModuleType
 
 
 def source_of(classes: Iterable[type]) -> str:
+    """One module's worth of source: these classes, each after the definitions and imports that it names."""
     statements: dict[str, None] = {"from __future__ import annotations": None}
-    seen: dict[tuple[ModuleType, str], None] = {}
-    meanings: dict[str, str] = {}
+    seen: set[tuple[ModuleType, str]] = set()
+    definitions: dict[str, str] = {}
 
     def carry(module: ModuleType, name: str) -> None:
-        statement = _definitions(module).get(name)
+        statement = _statements_by_name(module).get(name)
         if statement is None or (module, name) in seen:
             return
-        seen[module, name] = None
+        seen.add((module, name))
         if isinstance(statement, ast.ImportFrom) and statement.level:
             carry(import_module("." * statement.level + (statement.module or ""), module.__package__), name)
             return
@@ -25,7 +26,10 @@ def source_of(classes: Iterable[type]) -> str:
             if isinstance(node, ast.Name):
                 carry(module, node.id)
         text = ast.unparse(statement)
-        if not isinstance(statement, ast.Import | ast.ImportFrom) and meanings.setdefault(name, text) != text:
+        if (
+            not isinstance(statement, ast.Import | ast.ImportFrom)
+            and definitions.setdefault(name, text) != text
+        ):
             raise NameError(f"Two carried modules define {name}.")
         statements[text] = None
 
@@ -35,7 +39,7 @@ def source_of(classes: Iterable[type]) -> str:
 
 
 @cache
-def _definitions(module: ModuleType) -> dict[str, ast.stmt]:
+def _statements_by_name(module: ModuleType) -> dict[str, ast.stmt]:
     found: dict[str, ast.stmt] = {}
     for statement in ast.parse(inspect.getsource(module)).body:
         if isinstance(statement, ast.Import | ast.ImportFrom):

@@ -1,4 +1,4 @@
-"""A model spec as the values that the script's templates put together.
+"""The values from which the templates write the training half of an exported script.
 
 The script uses scikit-learn's own steps wherever they give the app's result on these rows, and defines a
 step of its own only where they would not.
@@ -66,7 +66,9 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
     undo_shift = bool(shift) and follows_bayes(model_spec, classes)
     has_weights = bool(run.spec.weight or run.spec.count)
     is_custom = bool(by_size) or undo_shift or has_weights or not _is_plainly_rebalanced(run, is_wrapped)
-    class_weights = _class_weights(model_spec, run.classes)
+    class_weights = model_spec.class_weight
+    if isinstance(class_weights, tuple):
+        class_weights = typed_class_weights(class_weights, run.classes).tolist()
     if class_weights and not is_custom:
         estimator.set_params(class_weight="balanced")
     searched = [model.search.parameter] if model.search else []
@@ -145,8 +147,3 @@ def _literal(value: Any, left_out: Collection[str]) -> str:
     if hasattr(value, "fit"):
         return _constructor(value, left_out)
     return "np.inf" if value == np.inf else repr(value)
-
-
-def _class_weights(model_spec: ModelSpec, classes: tuple[str, ...]) -> str | list[float] | None:
-    typed = model_spec.param("class_weight", "balanced" if model_spec.sampler.weighs_classes else None)
-    return typed if typed in (None, "balanced") else typed_class_weights(typed, classes).tolist()

@@ -24,13 +24,13 @@ class Plane:
 
 
 def numeric_features(run: Run) -> list[str]:
-    """Those of a few values come last, since their points lie on a few lines."""
+    """The numeric features. Those with few distinct values plot badly, and so come last."""
     names = [name for name, kind in run.facts.features.items() if kind == "number"]
     return sorted(names, key=lambda name: run.dataset.table.frame[name][:MOST_POINTS].nunique() < FEW_VALUES)
 
 
 def plane(run: Run, names: tuple[str, str], positive: str | None, threshold: float) -> Plane:
-    """Any other features are held at the values of a borderline row, so that the boundary is in view."""
+    """Score a grid over two features. The others take a borderline row's values, so the boundary shows."""
     frame, tuning = run.dataset.table.frame, run.splits["tuning"]
     picked = np.random.default_rng(run.spec.seed).permutation(len(tuning.rows))[:MOST_POINTS]
     rows = tuning.rows[picked]

@@ -29,7 +29,7 @@ def trial_rows(run: Run) -> tuple[Integers, Integers]:
 
 
 def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> pd.DataFrame:
-    """The specs differ in their estimator alone, so the rows are encoded and rebalanced once."""
+    """Fit and time each spec. They differ only in the estimator, so the rows are prepared once."""
     dataset, (train, held) = run.dataset, trial_rows(run)
     encoder, real, rebalanced = training_set(dataset, train, next(iter(model_specs.values())))
     held_matrix, lines = encoder.transform(dataset.table.frame, held), []
@@ -92,19 +92,16 @@ def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd
     held = random.permutation(held)[:MOST_ROWS_SHUFFLED]
     progress(0, "Fitting")
     model = fit(dataset, run.split.splitter, train, _as_fitted(run))
-    matrix, y_true, weights = (
-        model.encoder.transform(dataset.table.frame, held),
-        dataset.y_true[held],
-        weights_of(dataset, held),
-    )
+    matrix = model.encoder.transform(dataset.table.frame, held)
+    y_true, weights = dataset.y_true[held], weights_of(dataset, held)
 
-    def merit() -> Any:
+    def auc_or_accuracy() -> Any:
         values: Floats = model.score_matrix(matrix)
         if len(run.classes) == 2:
             return roc_auc(scores_of(y_true, values[:, 1], weights).sweep)
         return np.average(values.argmax(axis=1) == y_true, weights=weights)
 
-    whole, sources, lines = merit(), np.array(model.encoder.source_columns), []
+    whole, sources, lines = auc_or_accuracy(), np.array(model.encoder.source_columns), []
     columns = list(dict.fromkeys(sources.tolist()))
     for step, column in enumerate(columns):
         progress(step / len(columns), "Shuffling each column")
@@ -113,7 +110,7 @@ def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd
         original = matrix[:, own]
         for _ in range(SHUFFLES):
             matrix[:, own] = random.permutation(original)
-            falls.append(whole - merit())
+            falls.append(whole - auc_or_accuracy())
         matrix[:, own] = original
         lines.append((column, np.mean(falls), np.std(falls, ddof=1)))
     table = pd.DataFrame(lines, columns=["Column", "Fall", "Spread"])

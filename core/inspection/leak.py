@@ -22,7 +22,7 @@ AT_HALF = ("Precision", "Recall", "F1")
 
 @stoppable(lambda run, positive: [run.required_model_spec] * 5)
 def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.DataFrame:
-    """`run` is the sampler done properly."""
+    """The figures from resampling before the split, beside those of `run`, which split first."""
     wrong = _leaked_scores(run, run.classes.index(positive), progress)
     right = run.against_rest("tuning", positive)
     return pd.DataFrame({WRONG: _figures(wrong, run), RIGHT: _figures(right, run)}).reset_index(
@@ -38,8 +38,8 @@ def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
     if folds < 2:
         raise InputError("After resampling, a class has too few rows to split.")
     values = np.empty(len(mixed.y_true))
-    dealer = StratifiedKFold(folds, shuffle=True, random_state=dataset.spec.seed)
-    for fold, (train, held) in enumerate(dealer.split(mixed.matrix, mixed.y_true)):
+    splitter = StratifiedKFold(folds, shuffle=True, random_state=dataset.spec.seed)
+    for fold, (train, held) in enumerate(splitter.split(mixed.matrix, mixed.y_true)):
         progress(fold / folds, f"Training fold {fold + 1} of {folds}")
         rows = mixed.taken(train)
         model = estimate(dataset, model_spec, encoder, rows, rows)

@@ -32,7 +32,7 @@ class Resampled:
     interpolated: slice  # the encoded columns in which a synthetic row lies between two real ones
 
     def coordinates(self, matrix: Floats, axes: tuple[str, str] | None) -> Floats:
-        """On two numeric features, in their own units, or else on the two principal components."""
+        """Points to plot: two numeric features in their own units, or else two principal components."""
         if axes is None:
             projected = self.projection.transform(matrix)
             return np.pad(projected, [(0, 0), (0, 2 - projected.shape[1])])
@@ -42,8 +42,8 @@ class Resampled:
         )
 
     @property
-    def synthetic_in_the_open(self) -> int | None:
-        """One that lies away from the crowd, where it can be seen."""
+    def outlying_synthetic(self) -> int | None:
+        """A synthetic point that lies away from the others, where it is easy to see."""
         made = np.flatnonzero(self.kinds == "synthetic")
         if len(made) == 0:
             return None
@@ -63,18 +63,18 @@ class Resampled:
         near = np.argsort(distances, kind="stable")[:CANDIDATE_PARENTS]
         if distances[near[0]] < 1e-9:
             return self.rare.taken(family[near[:2]]), 0.0
-        directions, reach = offsets[near] / distances[near, None], distances[near]
+        directions, nearest = offsets[near] / distances[near, None], distances[near]
         cosines = directions @ directions.T
         if cosines.min() > -1 + 1e-5:
             return None
-        lengths = np.where(cosines <= cosines.min() + 1e-12, reach[:, None] + reach, np.inf)
+        lengths = np.where(cosines <= cosines.min() + 1e-12, nearest[:, None] + nearest, np.inf)
         first, second = np.unravel_index(lengths.argmin(), lengths.shape)
-        return self.rare.taken(family[near[[first, second]]]), float(reach[first] / lengths.min())
+        return self.rare.taken(family[near[[first, second]]]), float(nearest[first] / lengths.min())
 
 
 @stoppable(lambda run, model_spec: [model_spec.changed(model="logistic")])
 def resampled(run: Run, model_spec: ModelSpec, progress: Progress = unwatched) -> Resampled:
-    """The sampler as the final model meets it."""
+    """Apply the sampler to the final model's training rows."""
     rows = run.splits["training"].rows
     encoder, real, rebalanced = training_set(run.dataset, rows, model_spec)
     is_made_up = rebalanced.origin == MADE_UP

@@ -21,7 +21,7 @@ Experiment = TypeVar("Experiment", bound=Callable[..., Any])
 
 
 def stoppable(fits: Callable[..., Sequence[ModelSpec]]) -> Callable[[Experiment], Experiment]:
-    """For a function of `run` and `progress`. `fits` takes all but the last, and lists what it fits."""
+    """Decorate a function of `run` and `progress`. `fits` takes all but `progress`, and lists its fits."""
 
     def decorate(experiment: Experiment) -> Experiment:
         @wraps(experiment)
@@ -43,6 +43,6 @@ def stoppable(fits: Callable[..., Sequence[ModelSpec]]) -> Callable[[Experiment]
 
 
 def _portable(run: Run) -> Run:
-    """The cells as given are made by a function that cannot be pickled, and no experiment reads them."""
+    """The run without its cells as given, which cannot be pickled and which no experiment reads."""
     dataset = run.dataset
     return replace(run, source=replace(dataset, table=replace(dataset.table, given=pd.DataFrame)))

@@ -1,1 +1,1 @@
-"""A ModelSpec is fitted inside training folds and yields held-out scores."""
+"""Fits the model that a ModelSpec describes inside training folds, and gives held-out scores."""

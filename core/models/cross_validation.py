@@ -19,12 +19,14 @@ from .resources import shape_of
 from .spec import ModelSpec
 from .threads import cores, one_thread_a_fit, take_cores
 
-# A fold whose model learnt next to nothing has only noise to stretch.
+# Caps the factor in `_on_one_scale`, which would magnify noise if a fold's model learnt next to nothing.
 MOST_STRETCH = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """The rows of each fold, and those of the final fit."""
+
     folds: Folds
     final_rows: Integers
     method: str  # how the tuning rows get their scores
@@ -82,11 +84,11 @@ def train(
         pool = None
     else:
         steps.append((plan.final_rows, replace(model_spec, calibrate=None) if pool else model_spec, final))
-    shares, has_ended = [0.0] * len(steps), threading.Event()
+    shares, should_stop = [0.0] * len(steps), threading.Event()
 
     def run_step(step: int) -> tuple[Model, dict[str, Floats]]:
         def report(share: float, _: str) -> None:
-            if has_ended.is_set():  # by Ctrl+C, or another fold's error
+            if should_stop.is_set():  # by Ctrl+C, or another fold's error
                 raise CancelledError
             shares[step] = share
             progress(sum(shares) / len(steps), f"{shares.count(1)} of {len(steps)} fits done")
@@ -105,7 +107,7 @@ def train(
         try:
             models, values = zip(*threads.map(run_step, range(len(steps))), strict=True)
         finally:
-            has_ended.set()
+            should_stop.set()
 
     raw, model = [each["tuning"] for each in values[: len(plan.folds)]], models[-1]
     calibrated = [each.calibrated(scores) for each, scores in zip(models, raw, strict=False)]
@@ -130,21 +132,16 @@ def train(
 
 
 def _on_one_scale(by_fold: list[Floats], on_latest_rows: list[Floats]) -> list[Floats]:
-    """Forward in time, early folds learn from few rows and give bolder scores than the final model will.
+    """Rescale each fold's scores, since in a split by time early folds give more extreme ones.
 
-    Each fold's log-odds are scaled about its mean score, until its model spreads the latest fold's rows as
-    widely as their own model does.
+    A fold's log-odds are scaled about its mean score, by the factor that makes its model spread the latest
+    fold's rows as widely as the latest fold's own model does.
     """
     logs = [np.log(scores.clip(1e-300)) for scores in on_latest_rows]
     spreads = [np.sqrt((each - each.mean(axis=1, keepdims=True)).var(axis=0).sum()) for each in logs]
-    factors = [
-        min(spreads[-1] / spread, MOST_STRETCH) if min(spread, spreads[-1]) > 1e-9 else 1
-        for spread in spreads
-    ]
-    return [
-        scipy.special.softmax(
-            factor * np.log(scores.clip(1e-300)) + (1 - factor) * np.log(scores.mean(axis=0).clip(1e-300)),
-            axis=1,
-        )
-        for scores, factor in zip(by_fold, factors, strict=True)
-    ]
+    scaled = []
+    for scores, spread in zip(by_fold, spreads, strict=True):
+        factor = min(spreads[-1] / spread, MOST_STRETCH) if min(spread, spreads[-1]) > 1e-9 else 1
+        own, mean = np.log(scores.clip(1e-300)), np.log(scores.mean(axis=0).clip(1e-300))
+        scaled.append(scipy.special.softmax(factor * own + (1 - factor) * mean, axis=1))
+    return scaled

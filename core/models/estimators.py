@@ -9,7 +9,7 @@ from ..messages import InputError
 from .families.linear import LONG_TABLE, TOLERANCE, uses_long_logistic
 from .families.long_logistic import LongLogistic
 from .spec import ModelSpec
-from .threads import cores, limit_openmp, quietly
+from .threads import cores, quietly
 
 APPLIED_TO_THE_ROWS = ("class_weight", "scale")
 ROWS_FOR_A_HEAD_START = 100_000
@@ -51,7 +51,6 @@ def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Flo
         return estimator.fit(matrix, y_true, weights)
     from sklearn import config_context
 
-    limit_openmp()
     with quietly, config_context(enable_metadata_routing=True, assume_finite=True):
         try:
             is_newton = getattr(estimator, "solver", None) == "newton-cholesky"

@@ -42,8 +42,11 @@ def weights_of(dataset: Dataset, rows: Integers) -> Floats | None:
 
 
 def as_cases(dataset: Dataset, rows: Integers) -> tuple[Integers, Floats | None]:
-    """Rows to train on, and their weights. A counted row is repeated, since medians, rare levels, leaves,
-    bootstraps and samplers all count rows. Past MOST_REPEATS, each repeat stands for several cases."""
+    """The rows to train on and their weights, with each counted row repeated once for each case.
+
+    Medians, rare levels, leaves and samplers count rows, not weights. Past MOST_REPEATS in all, each repeat
+    is weighted to stand for several cases.
+    """
     if dataset.case_counts is None:
         return rows, weights_of(dataset, rows)
     counts = dataset.case_counts[rows]
@@ -95,7 +98,8 @@ def fit(
         return with_bayes_shift(model)
     frame, uncalibrated = dataset.table.frame, replace(model_spec, calibrate=None)
     if calibration.only_undoes_rebalancing and (model_spec.is_linear or model_spec.family.is_single_tree):
-        # These score their own rows as they would new ones, on average; and another tree has other leaves.
+        # No inner folds: a linear model's mean score is as good on its own rows, and another tree would
+        # have other leaves.
         held, scores = rows, [model.score(frame, rows)]
     else:
         inner, scores = splitter.folds(rows, 3), []
@@ -114,7 +118,7 @@ def fit(
 
 
 def as_searched(model_spec: ModelSpec, curve: SearchCurve | None) -> ModelSpec:
-    """With the value that the search chose, if there was one."""
+    """The spec with its searched parameter fixed at the best value, if there was a search."""
     return model_spec.changed({curve.parameter: curve.best}, search=False) if curve else model_spec
 
 
@@ -137,7 +141,7 @@ def follows_bayes(model_spec: ModelSpec, classes: int) -> bool:
 
 
 def with_bayes_shift(model: Model) -> Model:
-    """From the class shares that the model saw back to the real ones."""
+    """The model with a prior correction, from the class shares that it was trained on to the real ones."""
     if not model.is_inflated:
         return model
     return replace(model, calibrator=Shift(np.log(model.true_shares / model.trained_shares)))
@@ -156,24 +160,16 @@ def estimate_path(
     real: TrainingSet,
     rebalanced: TrainingSet,
 ) -> Iterator[Model]:
-    """A model for each of some specs that differ in the searched parameter alone."""
+    """Fit a model for each spec. The specs may differ only in the searched parameter."""
     classes, estimator = len(dataset.classes), None
     if not real.shares(classes).all():
         absent = dataset.classes[int(real.shares(classes).argmin())]
-        text = (
-            f'A training fold has no row of "{absent}" with a weight above 0. Merge or leave out that class.'
-        )
-        raise InputError(text, "merge", "skip_class")
+        text = f'A training fold has no row of "{absent}" with a weight above 0.'
+        raise InputError(f"{text} Merge or leave out that class.", "merge", "skip_class")
     shares, matrix = (real.shares(classes), rebalanced.shares(classes)), rebalanced.matrix
+    sizes = {"rows": len(real.y_true), "width": encoder.width, "classes": classes}
     for model_spec in model_specs:
-        estimator = estimator_for(
-            model_spec,
-            rows=len(real.y_true),
-            width=encoder.width,
-            classes=classes,
-            seed=dataset.spec.seed,
-            previous=estimator,
-        )
+        estimator = estimator_for(model_spec, **sizes, seed=dataset.spec.seed, previous=estimator)
         if model_spec.family.predictor.is_single_precision:
             matrix = matrix.astype(np.float32, copy=False)
         fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)

@@ -1,4 +1,4 @@
-"""What a parameter may be, and its value as text."""
+"""A model parameter's allowed values, and how a value is read from text and written back."""
 
 import json
 import math
@@ -31,13 +31,14 @@ class BySize:
         return min(self.most or rows + self.least, max(self.least, round(math.sqrt(rows) / self.divisor)))
 
     def source(self, rows: str) -> str:
+        """`at` as a Python expression in the variable named `rows`."""
         grown = f"max({self.least}, round({rows} ** 0.5 / {self.divisor}))"
         return f"min({self.most}, {grown})" if self.most else grown
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """It takes a number in one of its ranges, or one of its choices."""
+    """A value of --param. It may be an int in `whole`, a number in `real`, or one of `choices`."""
 
     name: str
     label: str = ""  # one with no label is not on the form
@@ -82,7 +83,7 @@ TRUE_OR_FALSE = (True, False)
 
 
 def parse_parameter(name: str, typed: Any) -> Value:
-    """From text or from a Python value. The ModelSpec that is given the result checks its range."""
+    """A parameter's value, from text or from Python. ModelSpec checks its range."""
     if name == "penalty":  # whose "none" is a choice, not the default
         return str(typed).strip().lower()
     if name == "class_weight" and (weights := _class_weights(typed)):
@@ -99,14 +100,16 @@ def parse_parameter(name: str, typed: Any) -> Value:
 
 def parameter_text(name: str, value: Value) -> str:
     """Text that `parse_parameter` reads back as the same value."""
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
     if not isinstance(value, tuple):
-        return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+        return str(value)
     text = ",".join(f"{label}:{str(weight).removesuffix('.0')}" for label, weight in value)
     return text if parse_parameter(name, text) == value else json.dumps(dict(value), ensure_ascii=False)
 
 
 def _class_weights(typed: Any) -> ClassWeights:
-    """Empty where this is not a list of weights."""
+    """Pairs of label and weight, from "yes:5", JSON or a dict. Empty if `typed` is none of those."""
     if isinstance(typed, str):
         try:
             typed = json.loads(typed)

@@ -13,13 +13,14 @@ from .encoder import check_cells
 from .parameters import ClassWeights
 from .samplers import Sampler
 from .spec import ModelSpec
-from .threads import limit_openmp
 
 MADE_UP = -1
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
+    """Encoded rows, with their classes and weights."""
+
     matrix: Floats
     y_true: Integers
     weights: Floats | None
@@ -41,7 +42,7 @@ class TrainingSet:
 def rebalance(
     real: TrainingSet, model_spec: ModelSpec, classes: tuple[str, ...], blocks: list[slice], seed: int
 ) -> TrainingSet:
-    """`blocks` are the one-hot columns of each category."""
+    """Apply the sampler, and then any class weights. `blocks` are each category's one-hot columns."""
     sampler = model_spec.sampler
     if sampler.is_synthetic and real.weights is not None:
         raise InputError(
@@ -50,15 +51,14 @@ def rebalance(
             "imbalance weights",
         )
     rows = _resample(real, model_spec, classes, blocks, seed) if sampler.resamples else real
-    typed = model_spec.param("class_weight", "balanced" if sampler.weighs_classes else None)
-    if typed is None:
+    if model_spec.class_weight is None:
         return rows
-    if typed == "balanced":
+    if model_spec.class_weight == "balanced":
         shares = rows.shares(len(classes))
         wanted = np.maximum(shares, shares.max() * model_spec.param("sampling_strategy", 1))
         factors = wanted / wanted.sum() / shares.clip(1e-300)
     else:
-        factors = typed_class_weights(typed, classes)
+        factors = typed_class_weights(model_spec.class_weight, classes)
     if np.allclose(factors, 1):
         return rows.noted("nothing-to-do", "Class weights change nothing here: they come out equal.")
     return replace(rows, weights=factors[rows.y_true] * (1 if rows.weights is None else rows.weights))
@@ -72,7 +72,6 @@ def typed_class_weights(typed: ClassWeights, classes: tuple[str, ...]) -> Floats
 def _imblearn(name: str | None, **options: Any) -> Any:
     from imblearn import over_sampling, under_sampling
 
-    limit_openmp()
     return (vars(over_sampling) | vars(under_sampling))[name or ""](**options)
 
 
@@ -89,7 +88,7 @@ def _resample(
         goal = int(counts.min() / ratio)
         wanted = {label: goal for label, count in enumerate(counts) if count > goal}
     if not wanted:
-        return _idle(real, sampler, "the classes are already as even as the ratio asks")
+        return _unchanged(real, sampler, "the classes are already as even as the ratio asks")
     if sampler.is_synthetic:
         return _synthesise(real, model_spec, classes, wanted, blocks, seed)
     picker = _imblearn(sampler.adds or sampler.removes, sampling_strategy=wanted, random_state=seed)
@@ -97,7 +96,7 @@ def _resample(
     return real.taken(picker.sample_indices_)
 
 
-def _idle(real: TrainingSet, sampler: Sampler, reason: str) -> TrainingSet:
+def _unchanged(real: TrainingSet, sampler: Sampler, reason: str) -> TrainingSet:
     text = f"{capitalised(sampler.label)} has nothing to do in a training fold: {reason}."
     return real.noted("nothing-to-do", text)
 
@@ -113,19 +112,20 @@ def _synthesise(
     sampler, counts, asked = model_spec.sampler, np.bincount(real.y_true), model_spec.param("k_neighbors", 5)
     possible = {label: goal for label, goal in wanted.items() if counts[label] > 1}
     if not possible:
-        return _idle(real, sampler, "a new row lies between two rare rows, and there is only one")
+        return _unchanged(real, sampler, "a new row lies between two rare rows, and there is only one")
     neighbours = min(asked, *(int(counts[label]) - 1 for label in possible))
     if neighbours < asked:
         text = f"A training fold has too few rare rows for {asked} neighbours, so it uses as many as it has."
         real = real.noted("fewer-neighbours", text)
     options = {"sampling_strategy": possible, "random_state": seed, sampler.neighbours_keyword: neighbours}
     if sampler.keeps_categories_whole and blocks:
-        matrix, y_true = _with_whole_categories(real, blocks, options)
+        matrix, y_true = _smote_nc(real, blocks, options)
     else:
-        matrix, y_true = _grown(real, sampler, options)
-    reason = "the classes are too far apart, or too nearly even, for it to add a row"
+        matrix, y_true = _oversample(real, sampler, options)
     if len(y_true) == len(real.y_true):
-        return _idle(real, sampler, reason)
+        return _unchanged(
+            real, sampler, "the classes are too far apart, or too nearly even, for it to add a row"
+        )
     origin = np.append(real.origin, np.full(len(y_true) - len(real.y_true), MADE_UP))
     grown = TrainingSet(matrix, y_true, None, origin, real.notes)
     if passed_over := [f'"{classes[label]}"' for label in wanted if label not in y_true[len(real.y_true) :]]:
@@ -140,11 +140,11 @@ def _synthesise(
             " whole."
         )
         grown = grown.noted("fractional-categories", text)
-    return _cleaned(grown, sampler) if sampler.removes else grown
+    return _clean(grown, sampler) if sampler.removes else grown
 
 
-def _grown(real: TrainingSet, sampler: Sampler, options: dict[str, Any]) -> tuple[Floats, Integers]:
-    """The real rows, and then the new ones."""
+def _oversample(real: TrainingSet, sampler: Sampler, options: dict[str, Any]) -> tuple[Floats, Integers]:
+    """The matrix and classes of the real rows, followed by the synthetic ones."""
     maker = _imblearn(sampler.adds, **options)
     if hasattr(maker, "m_neighbors"):
         maker.m_neighbors = min(maker.m_neighbors, len(real.y_true) - 1)
@@ -155,23 +155,19 @@ def _grown(real: TrainingSet, sampler: Sampler, options: dict[str, Any]) -> tupl
             raise
     # ADASYN gives up on every class when it has nothing to add to one, so each is tried alone.
     wanted, size = options["sampling_strategy"], len(real.y_true)
-    alone = [
-        {label: goal} for label, goal in wanted.items() if len(wanted) > 1 and sampler.tries_classes_alone
-    ]
-    each = [_grown(real, sampler, options | {"sampling_strategy": one}) for one in alone]
+    if len(wanted) == 1 or not sampler.tries_classes_alone:
+        return real.matrix, real.y_true
+    each = [_oversample(real, sampler, options | {"sampling_strategy": {c: wanted[c]}}) for c in wanted]
     return (
         np.vstack([real.matrix, *(matrix[size:] for matrix, _ in each)]),
         np.hstack([real.y_true, *(y_true[size:] for _, y_true in each)]),
     )
 
 
-def _with_whole_categories(
-    real: TrainingSet, blocks: list[slice], options: dict[str, Any]
-) -> tuple[Floats, Integers]:
+def _smote_nc(real: TrainingSet, blocks: list[slice], options: dict[str, Any]) -> tuple[Floats, Integers]:
     from imblearn.over_sampling import SMOTEN, SMOTENC
     from sklearn import config_context
 
-    limit_openmp()
     numbers = blocks[0].start
     # Level 0 is the pool of rare values, which has no column of its own.
     levels = [real.matrix[:, block] @ np.arange(1, block.stop - block.start + 1) for block in blocks]
@@ -184,8 +180,8 @@ def _with_whole_categories(
     return np.column_stack([compact[:, :numbers], *one_hot]).astype(real.matrix.dtype), y_true
 
 
-def _cleaned(grown: TrainingSet, sampler: Sampler) -> TrainingSet:
-    """The hybrids' second step, run apart from SMOTE so that we know which rows it removes."""
+def _clean(grown: TrainingSet, sampler: Sampler) -> TrainingSet:
+    """Tomek links or edited nearest neighbours, run apart from SMOTE so that we know which rows go."""
     cleaner = _imblearn(sampler.removes, sampling_strategy="all")
     cleaner.fit_resample(grown.matrix, grown.y_true)
     cleaned = grown.taken(np.sort(cleaner.sample_indices_))

@@ -66,10 +66,10 @@ def shape_of(dataset: Dataset, rows: Integers) -> Shape:
 
 
 def estimate_training(shape: Shape, model_spec: ModelSpec, free_bytes: float = np.inf) -> Estimate:
-    """The folds and the final fit."""
-    shares = (
-        [0.6] if model_spec.family.is_single_tree else [0.8] * (1 if shape.is_validated_once else 5) + [1]
-    )
+    """The estimate for all the folds and the final fit."""
+    shares = [0.8] * (1 if shape.is_validated_once else 5) + [1]  # of the rows, in each fit
+    if model_spec.family.is_single_tree:
+        shares = [0.6]
     fits = [_whole_fit(shape.part(share), model_spec) for share in shares]
     largest = _plain_fit(shape.part(shares[-1]), model_spec)
     kept = sum(fit.kept_bytes for fit in fits) + shape.rows * (80 + 60 * shape.classes)
@@ -81,14 +81,14 @@ def estimate_training(shape: Shape, model_spec: ModelSpec, free_bytes: float = n
 
 
 def estimate_fits(shape: Shape, model_specs: Sequence[ModelSpec]) -> Estimate:
-    """One fit after another."""
+    """The estimate for these fits, run one after another."""
     fits = [_plain_fit(shape, model_spec) for model_spec in model_specs]
     seconds = [fit.seconds for fit in fits]
     return Estimate(sum(seconds), max(seconds), max(fit.bytes + fit.kept_bytes for fit in fits), 1)
 
 
 def _whole_fit(shape: Shape, model_spec: ModelSpec) -> Workload:
-    """With its search and calibration."""
+    """The workload of one fit, with its search and calibration."""
     fit, seconds = _plain_fit(shape, model_spec), 0.0
     if model_spec.search:
         inner = shape.part(0.8)
@@ -113,7 +113,7 @@ def _estimator(shape: Shape, model_spec: ModelSpec) -> Workload:
 
 
 def _training_set(shape: Shape, model_spec: ModelSpec) -> tuple[Workload, Shape]:
-    """Encoding and resampling, and the rows that come of them."""
+    """The workload of encoding and resampling, and the shape of the resampled rows."""
     sampler, sizes, width = model_spec.sampler, shape.class_sizes, shape.width
     fitted = model_spec, shape.rows, width, shape.classes
     floats = shape.numbers if is_compact(*fitted) else width
@@ -139,6 +139,6 @@ def _training_set(shape: Shape, model_spec: ModelSpec) -> tuple[Workload, Shape]
 
 
 def _neighbour_seconds(rows: float, among: float, width: int) -> float:
-    """scikit-learn compares every pair of rows, or in up to 15 columns searches a tree."""
+    """The time to find neighbours: by comparing every pair of rows or, in up to 15 columns, by a tree."""
     every_pair = rows * among * (1.5e-9 + 6e-11 * width)
     return min(every_pair, rows * 2e-6 * 1.6**width) if width <= 15 else every_pair

@@ -95,6 +95,11 @@ class ModelSpec:
         return [*steps, self.calibration.label] if self.calibration else steps
 
     @property
+    def class_weight(self) -> Any:
+        """None, "balanced", or pairs of label and weight."""
+        return "balanced" if self.sampler.weighs_classes else self.param("class_weight")
+
+    @property
     def is_rebalanced(self) -> bool:
         return self.imbalance != "none" or self.param("class_weight") is not None
 
@@ -111,7 +116,7 @@ class ModelSpec:
         return dict(self.params).get(name, default)
 
     def settings(self, rows: int) -> dict[str, Any]:
-        """The family's parameters for a fit on so many rows, but for those left to scikit-learn."""
+        """The family's parameter values for a fit on this many rows. Those left unset are omitted."""
         values = {each.name: self.param(each.name, each.default) for each in self.family.parameters}
         return {
             name: value.at(rows) if isinstance(value, BySize) else value
@@ -123,7 +128,7 @@ class ModelSpec:
         return solvers_for(self.penalty, classes > 2 and not self.family.is_for_many_classes)
 
     def changed(self, params: Mapping[str, Any] | None = None, **changes: Any) -> "ModelSpec":
-        """A copy with these changes, less the old parameters that no longer apply."""
+        """A copy with these changes. Old parameters that no longer apply are dropped."""
         bare = replace(self, params=(), **changes)
         gone = {"class_weight"} if bare.sampler.weighs_classes else set()
         gone |= {bare.searched_parameter} if bare.search else set()
@@ -136,23 +141,29 @@ class ModelSpec:
         }
         if self.penalty == "none" and "penalty" in (params or {}):
             kept.pop("C", None)
-        return replace(bare, params=tuple(sorted({**kept, **_by_own_names(params or {})}.items())))
+        return replace(bare, params=tuple(sorted({**kept, **_without_aliases(params or {})}.items())))
 
     def label(self, classes: int = 2) -> str:
-        named = {"none": ("C", "l1_ratio"), "elasticnet": ()}.get(self.penalty, ("l1_ratio",))
-        extras = [] if self.penalty == "l2" else [PENALTY_LABELS[self.penalty]]
+        words = [self.family.label_for(classes)]
+        if self.penalty != "l2":
+            words.append(PENALTY_LABELS[self.penalty])
         for name, value in self.params:
-            if name == "l1_ratio" and name not in named:
-                extras.append(f"{self.param(name) * 100:g}% L1")
-            elif name not in named:
-                extras.append(
-                    f"{name}={f'{value:g}' if isinstance(value, float) else parameter_text(name, value)}"
+            if name == "l1_ratio":
+                if self.penalty == "elasticnet":
+                    words.append(f"{self.param(name) * 100:g}% L1")
+            elif value != math.inf:  # an infinite C is "no penalty"
+                words.append(
+                    f"{name}={value:g}"
+                    if isinstance(value, float)
+                    else f"{name}={parameter_text(name, value)}"
                 )
-        return ", ".join([self.family.label_for(classes), *extras, *["searched"] * self.search, *self._steps])
+        if self.search:
+            words.append("searched")
+        return ", ".join([*words, *self._steps])
 
 
-def _by_own_names(params: Mapping[str, Any]) -> dict[str, Any]:
-    """Takes scikit-learn's `penalty`, ADASYN's `n_neighbors` and their spellings of "the default"."""
+def _without_aliases(params: Mapping[str, Any]) -> dict[str, Any]:
+    """Translate scikit-learn's `penalty`, ADASYN's `n_neighbors` and `sampling_strategy="auto"`."""
     named = {"k_neighbors" if name == "n_neighbors" else name: value for name, value in params.items()}
     if named.get("sampling_strategy") == "auto":
         named["sampling_strategy"] = None

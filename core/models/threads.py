@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 _thread = threading.local()
 
 
-class _ForAllThreads:
-    """The first thread in makes the setting and the last out undoes it, whichever those are."""
+class _SharedSetting:
+    """A process-wide setting, which the first thread to enter applies and the last to leave undoes."""
 
     def __init__(self, setting: Callable[[], AbstractContextManager[Any]]) -> None:
         self._setting, self._undo, self._users, self._lock = setting, ExitStack(), 0, threading.Lock()
@@ -32,7 +32,7 @@ class _ForAllThreads:
 
 @contextmanager
 def _without_fitting_warnings() -> Iterator[None]:
-    """Convergence is read off the fitted model and told as a note."""
+    """Hide scikit-learn's warnings. A failure to converge is reported as a note instead."""
     with warnings.catch_warnings():
         show = warnings.showwarning
 
@@ -46,13 +46,13 @@ def _without_fitting_warnings() -> Iterator[None]:
         yield
 
 
-quietly = _ForAllThreads(_without_fitting_warnings)
-_one_blas_thread = _ForAllThreads(lambda: threadpool_limits(1, "blas"))
+quietly = _SharedSetting(_without_fitting_warnings)
+_one_blas_thread = _SharedSetting(lambda: threadpool_limits(1, "blas"))
 
 
 @contextmanager
 def one_thread_a_fit() -> Iterator[None]:
-    """Folds side by side are faster than threads within one, and their sums do not vary with the cores."""
+    """Limit BLAS to one thread. Parallel folds are faster, and their results do not vary with the cores."""
     import scipy.linalg  # noqa: F401  Its own BLAS can be limited only once it is loaded.
 
     with quietly, _one_blas_thread:
@@ -60,19 +60,13 @@ def one_thread_a_fit() -> Iterator[None]:
 
 
 def cores() -> int:
-    """Those that this thread's fit may use. In a room, the server lets joblib see half of them."""
+    """How many cores this thread's fit may use. In a room, the server lets joblib see half of them."""
     from joblib import cpu_count
 
     return getattr(_thread, "cores", None) or cpu_count()
 
 
 def take_cores(count: int) -> None:
-    """For a thread of our own, which keeps the limit until it ends."""
+    """Limit the calling thread's fits to this many cores. OpenMP must already be loaded, by scikit-learn."""
     _thread.cores = count
-
-
-def limit_openmp() -> None:
-    """To the cores that this thread took. scikit-learn loads OpenMP, so call this once that is imported."""
-    if hasattr(_thread, "cores") and not hasattr(_thread, "is_limited"):
-        threadpool_limits(_thread.cores, "openmp")
-        _thread.is_limited = True
+    threadpool_limits(count, "openmp")

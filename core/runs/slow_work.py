@@ -1,4 +1,4 @@
-"""Before fits start: a refusal past the free memory, a word on a long wait, and a worker if they are slow."""
+"""Before fits start: refuses those past the free memory, warns of a long wait, and picks a worker."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -40,14 +40,14 @@ def carry_out(work: Callable[..., Result], shape: Shape, estimate: Estimate, pro
 
 
 def portable(dataset: Dataset) -> Dataset:
-    """With only what a fit reads, and nothing that cannot be pickled."""
+    """The dataset with only what a fit reads, so that it can be pickled for a worker."""
     table = dataset.table
     frame = pd.DataFrame({name: table.frame[name] for name in dataset.features}, copy=False)
     return replace(dataset, table=replace(table, frame=frame, given=pd.DataFrame))
 
 
 def checked_estimate(shape: Shape, model_spec: ModelSpec, rows: int, warn: Forewarning) -> Estimate:
-    """`rows` are all those in use, of which `shape` has the tuning rows."""
+    """The estimate, after any refusal or warning. `rows` counts test rows too; `shape` does not."""
     free = memory_for_a_job()
 
     def estimate_for(share: float, spec: ModelSpec = model_spec) -> Estimate:
@@ -86,7 +86,7 @@ def checked_estimate(shape: Shape, model_spec: ModelSpec, rows: int, warn: Forew
 
 
 def _quicker(model_spec: ModelSpec) -> Iterator[tuple[str, str, ModelSpec]]:
-    """Each with its name in a sentence, and the option that chooses it."""
+    """Alternatives that may be quicker: each one's name, the option that chooses it, and its spec."""
     if model_spec.sampler.resamples:
         yield "class weights", "imbalance weights", model_spec.changed(imbalance="weights")
     if model_spec.search:
@@ -95,8 +95,8 @@ def _quicker(model_spec: ModelSpec) -> Iterator[tuple[str, str, ModelSpec]]:
         yield MODELS[name].label, f"model {name}", model_spec.changed(model=name)
 
 
-def _largest_sample(rows: int, serves: Callable[[float], bool]) -> int | None:
-    """A round number of rows, fewer than all, whose share of them serves."""
+def _largest_sample(rows: int, is_small_enough: Callable[[float], bool]) -> int | None:
+    """The largest round number below `rows` whose share of the rows passes `is_small_enough`."""
     powers = range(int(math.log10(FEWEST_IN_A_SAMPLE)), int(math.log10(rows)) + 1)
     sizes = sorted((digit * 10**power for power in powers for digit in range(1, 10)), reverse=True)
-    return next((size for size in sizes if size < rows and serves(size / rows)), None)
+    return next((size for size in sizes if size < rows and is_small_enough(size / rows)), None)

@@ -15,7 +15,7 @@ MOST_PATHS = 60
 
 
 def bars(title: str, axis: str, values: pd.Series) -> go.Figure:
-    """The first few of a series that is already in order."""
+    """A bar chart of the first few values of a sorted series."""
     shown = values.head(MOST_BARS)
     cut = f", the top {len(shown)} of {len(values):,}" if len(shown) < len(values) else ""
     chart = figure(title + cut, axis, "", height=90 + 22 * max(5, len(shown)))
@@ -51,7 +51,7 @@ def search_chart(curve: SearchCurve, words: str) -> go.Figure:
     line(chart, curve.values, curve.training_loss, "training", NEGATIVE, mode="lines+markers")
     line(chart, curve.values, curve.validation_loss, "validation", POSITIVE, mode="lines+markers")
     point(chart, curve.best, min(curve.validation_loss), "chosen", SERIES[2])
-    if curve.parameter == "C":
+    if 0 < 1000 * min(curve.values) <= max(curve.values):
         use_log(chart, "x")
     return chart
 
@@ -72,7 +72,12 @@ def boundary_chart(
         scores, is_positive = plane.values[:, :, index], plane.y_true == index
         sides = [[0, NEGATIVE], [1, POSITIVE]]
         chart.add_heatmap(
-            **grid, z=(1 * (scores >= threshold)).tolist(), zmin=0, zmax=1, colorscale=sides, opacity=0.18
+            **grid,
+            z=(scores >= threshold).astype(int).tolist(),
+            zmin=0,
+            zmax=1,
+            colorscale=sides,
+            opacity=0.18,
         )
         edge = {"type": "constraint", "operation": "=", "value": threshold}
         chart.add_contour(

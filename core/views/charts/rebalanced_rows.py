@@ -30,29 +30,23 @@ def counts_chart(counts: pd.DataFrame, is_weighted: bool) -> go.Figure:
 def scatter(
     rows: Resampled, axes: tuple[str, str] | None, positive: int, names: tuple[str, str], chosen: int | None
 ) -> go.Figure:
-    """`names` are those of the positive class and the rest. A synthetic point carries its own number."""
+    """The rows after rebalancing. `names` label the positive class and the rest."""
     titles = axes or ("first principal component", "second component")
     chart = figure("Training rows after rebalancing", *map(literal, titles), height=380)
-    places, is_positive, kinds = rows.coordinates(rows.matrix, axes), rows.y_true == positive, rows.kinds
-    dots(
-        chart,
-        places[kinds == "removed"],
-        "removed",
-        MUTED,
-        symbol="x-thin",
-        line={"color": MUTED, "width": 1},
-    )
-    dots(chart, places[(kinds == "real") & ~is_positive], names[1], NEGATIVE)
-    dots(chart, places[kinds == "copied"], "copied", MADE, symbol="circle-open", size=10)
+    points, is_positive, kinds = rows.coordinates(rows.matrix, axes), rows.y_true == positive, rows.kinds
+    cross = {"symbol": "x-thin", "line": {"color": MUTED, "width": 1}}
+    dots(chart, points[kinds == "removed"], "removed", MUTED, **cross)
+    dots(chart, points[(kinds == "real") & ~is_positive], names[1], NEGATIVE)
+    dots(chart, points[kinds == "copied"], "copied", MADE, symbol="circle-open", size=10)
     if len(made := np.flatnonzero(kinds == "synthetic")):
-        dots(chart, places[made], "synthetic", MADE, symbol="diamond", size=7)
+        dots(chart, points[made], "synthetic", MADE, symbol="diamond", size=7)
         chart.data[-1].update(customdata=made.tolist(), hoverinfo="none")
-    dots(chart, places[(kinds == "real") & is_positive], names[0], POSITIVE)
+    dots(chart, points[(kinds == "real") & is_positive], names[0], POSITIVE)
     if chosen is not None and (found := rows.parents(chosen)):
         parents = rows.coordinates(found[0].matrix, axes)
         line(chart, parents[:, 0], parents[:, 1], None, GOOD)
         ringed = {"size": 14, "opacity": 1, "line": {"color": GOOD, "width": 3}}
         dots(chart, parents, "its two real rows", POSITIVE, **ringed)
-        dots(chart, places[[chosen]], "selected", MADE, symbol="diamond", **ringed)
+        dots(chart, points[[chosen]], "selected", MADE, symbol="diamond", **ringed)
     chart.update_traces(unselected={"marker": {"opacity": 0.65}})
     return chart.update_layout(dragmode="zoom", clickmode="event+select")

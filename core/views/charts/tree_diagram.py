@@ -22,14 +22,8 @@ def tree_chart(
         children = [draw(child, level + 1) for child in branch.children] if level < LEVELS else []
         row = sum(children) / 2 if children else next(next_row)
         for child in children:
-            line(
-                chart,
-                [level, level + 0.5, level + 0.5, level + 1],
-                [row, row, child, child],
-                None,
-                MUTED,
-                width=1,
-            )
+            across = [level, level + 0.5, level + 0.5, level + 1]
+            line(chart, across, [row, row, child, child], None, MUTED, width=1)
         if len(branch.values) == 1:
             outcome, is_orange = f"adds {branch.values[0]:+z.2f}", branch.values[0] > 0
         else:
@@ -59,7 +53,7 @@ def tree_chart(
 
 
 def deeper_branches(tree: dict[int, Branch], most: int = 40) -> dict[int, str]:
-    """The largest of those at which a drawing stops, each named by the way to it."""
+    """The largest nodes that a drawing cuts short, each named by the conditions that lead to it."""
     stops = [
         node for node, branch in tree.items() if branch.children and len(branch.conditions) % LEVELS == 0
     ]

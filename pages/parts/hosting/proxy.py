@@ -12,7 +12,7 @@ LOCAL = "localhost"
 
 
 class ProxyMiddleware:
-    """Makes them look local. The checks on hosts and origins then pass them, and still refuse all others.
+    """Makes public requests look local, so that the checks on host and origin pass them and no others.
 
     The proxy may pass the host and the path on, or replace them.
     """
@@ -37,7 +37,8 @@ class ProxyMiddleware:
         if prefix and scope["path"] == prefix and scope["type"] == "http":
             # The page finds its files beside itself, so its address has to end in a slash.
             query = scope["query_string"].decode("latin-1")
-            return await RedirectResponse(f"{prefix}/{'?' * bool(query)}{query}")(scope, receive, send)
+            address = f"{prefix}/?{query}" if query else f"{prefix}/"
+            return await RedirectResponse(address)(scope, receive, send)
         if scope["path"].startswith(f"{prefix}/"):
             scope["path"] = scope["path"].removeprefix(prefix)
             scope["raw_path"] = scope["raw_path"].removeprefix(prefix.encode())
@@ -51,7 +52,7 @@ class ProxyMiddleware:
 
     @property
     def _hosts(self) -> tuple[str, ...]:
-        """Some proxies leave the port out, and some add the usual one."""
+        """The spellings of the public host. Some proxies leave the port out, and some add the usual one."""
         name = self.public.netloc.removesuffix(f":{self.public.port}")
         return self.public.netloc, name, f"{name}:80", f"{name}:443"
 

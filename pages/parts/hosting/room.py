@@ -7,7 +7,7 @@ from pages.parts.state import host, session
 
 
 def address() -> str:
-    """The one that she picked, where this machine has several. Empty where there is no room."""
+    """The room's address, which the host picks if there are several. Empty if there is no room."""
     return session.workspace().lasting.get("room-address") or host.settings.room_address or ""
 
 

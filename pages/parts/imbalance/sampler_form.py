@@ -35,7 +35,7 @@ def is_quick(run: Run, model_spec: ModelSpec) -> bool:
 def chosen_model(study: Study) -> ModelSpec:
     own, names = study.run.required_model_spec, samplers_for(study.run)
     usual = "weights" if own.is_rebalanced or "smote" not in names else "smote"
-    # What she has not set here is the study's own.
+    # A field that the user has not set here takes the study's value.
     typed = session.workspace().choices.setdefault(session.SAMPLER_FORM, {})
     values = {
         "name": usual if own.imbalance == "none" else own.imbalance,
@@ -57,14 +57,8 @@ def chosen_model(study: Study) -> ModelSpec:
         st.slider(
             RATIO.label, min(0.05, ratio), 1.0, step=0.05, disabled=is_off, width=230, **bound("ratio", ratio)
         )
-        st.number_input(
-            NEIGHBOURS.label,
-            1,
-            100,
-            disabled=not has_neighbours,
-            width=130,
-            **bound("neighbours", neighbours),
-        )
+        keywords = bound("neighbours", neighbours)
+        st.number_input(NEIGHBOURS.label, 1, 100, disabled=not has_neighbours, width=130, **keywords)
         st.selectbox("Calibrate", list(CALIBRATORS), width=140, **bound("calibrator", calibrator))
         st.toggle(
             "Repair the probabilities",
@@ -78,9 +72,9 @@ def chosen_model(study: Study) -> ModelSpec:
         "sampling_strategy": ratio if ratio != 1 and not is_off else None,
         "k_neighbors": neighbours if neighbours != 5 and has_neighbours else None,
     }
-    return own.plain.changed(
-        params, imbalance=name, calibrate=method or ("prior" if repairs and not is_off else None)
-    )
+    if method is None and repairs and not is_off:
+        method = "prior"
+    return own.plain.changed(params, imbalance=name, calibrate=method)
 
 
 def trained(study: Study, model_spec: ModelSpec) -> tuple[Run, Run]:
@@ -99,12 +93,8 @@ def trained(study: Study, model_spec: ModelSpec) -> tuple[Run, Run]:
     is_comparable = last and last[0].model_spec == model_spec.plain and last[0].spec == study.run.spec
     with st.container(horizontal=True, vertical_alignment="center"):
         if not any(map(side_work.is_training, configs)):
-            st.button(
-                f"Train with {model_spec.rebalancing}",
-                type="primary",
-                on_click=side_work.begin_runs,
-                args=(configs,),
-            )
+            label = f"Train with {model_spec.rebalancing}"
+            st.button(label, type="primary", on_click=side_work.begin_runs, args=(configs,))
             text.aside("This takes a while on these rows, so it waits to be asked.")
         if not (last and is_comparable):
             raise session.NotReady

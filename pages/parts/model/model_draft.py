@@ -12,7 +12,7 @@ FORM = "model"
 
 
 def _edits() -> list[Mapping[str, Any]]:
-    """Once trained they are the study's own. After a failure or Stop they stay on the form."""
+    """The untrained edits. Training clears them, but after a failure or Stop they stay on the form."""
     space, in_force = session.workspace(), session.latest().config.model_spec
     if sent := space.choices.get("model sent"):
         before, asked = sent
@@ -25,7 +25,7 @@ def _edits() -> list[Mapping[str, Any]]:
 def model_spec() -> ModelSpec:
     spec = session.latest().config.model_spec
     for edit in _edits():
-        with suppress(InputError):  # it stood when it was made, and a later change elsewhere overrules it
+        with suppress(InputError):  # a later change on another page has made this edit invalid
             spec = _changed(spec, edit)
     return spec
 

@@ -116,7 +116,7 @@ class Form:
 
 
 def train_button(label: str, model_spec: ModelSpec, **more: Any) -> None:
-    """For a model that does not depend on the form."""
+    """A button that trains this spec, whatever the form holds."""
     widgets.button(label, lambda: session.try_model(model_spec), **more)
 
 
@@ -142,11 +142,8 @@ def offer_convergence(study: Study) -> None:
     for note in study.run.notes:
         if note.code == "not-converged":
             usual = model_spec.changed(dict.fromkeys(("scale", "solver", "tol", "max_iter")))
-            fixed = (
-                usual
-                if usual != model_spec and model_spec.param("max_iter", 0) < 1000
-                else usual.changed({"max_iter": 20_000})
-            )
+            can_reset = usual != model_spec and model_spec.param("max_iter", 0) < 1000
+            fixed = usual if can_reset else usual.changed({"max_iter": 20_000})
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.warning(note.text)
                 train_button("Fix it", fixed, disabled=fixed == model_spec)

@@ -1,5 +1,7 @@
 """The Model page's views that fit more models, and so wait to be asked."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.inspection.coefficients import coefficient_path
@@ -17,28 +19,23 @@ from pages.parts.model.model_views import class_to_explain
 def path(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
     text.plain("A strong penalty pulls every weight to 0. Those that survive longest matter most.")
-    found = widgets.on_request(
-        "Trace the path", ("path", index), lambda progress: coefficient_path(run, index, progress)
-    )
+    found = widgets.on_request("Trace the path", ("path", index), partial(coefficient_path, run, index))
     if found is not None:
-        widgets.chart(
-            path_chart(found, as_searched(run.required_model_spec, run.model.search).param("C", 1.0)), "path"
-        )
+        fitted = as_searched(run.required_model_spec, run.model.search)
+        widgets.chart(path_chart(found, fitted.param("C", 1.0)), "path")
 
 
 def importance(study: Study) -> None:
     measure = "AUC" if len(study.run.classes) == 2 else "accuracy"
     text.plain(f"How far does {measure} fall on held-out rows when one column is shuffled?")
     if found := widgets.on_request(
-        "Shuffle each column", "importance", lambda progress: permutation_importance(study.run, progress)
+        "Shuffle each column", "importance", partial(permutation_importance, study.run)
     ):
         falls, rows = found
         left, right = st.columns([3, 2])
         with left:
-            widgets.chart(
-                bars("Permutation importance", f"fall in {measure}", falls.set_index("Column")["Fall"]),
-                "importance",
-            )
+            by_column = falls.set_index("Column")["Fall"]
+            widgets.chart(bars("Permutation importance", f"fall in {measure}", by_column), "importance")
         with right:
             widgets.table(falls, "importance", row_height=29)
         text.aside(f"The mean of {SHUFFLES} shuffles, on {rows:,} held-out rows of one fold.")
@@ -49,9 +46,7 @@ def solvers(study: Study) -> None:
         "Every solver that can fit this penalty, on one training fold. Those that converge reach the same"
         " loss."
     )
-    found = widgets.on_request(
-        "Compare solvers", "solvers", lambda progress: compare_solvers(study.run, progress)
-    )
+    found = widgets.on_request("Compare solvers", "solvers", partial(compare_solvers, study.run))
     if found is not None:
         widgets.table(
             found, "solvers", formats={"Training loss": st.column_config.NumberColumn(format="%.5f")}
@@ -59,7 +54,7 @@ def solvers(study: Study) -> None:
 
 
 def search(study: Study, on_form: ModelSpec) -> None:
-    """Its buttons start from the form's settings, which may not have been trained yet."""
+    """The search curve, or a button that searches from the form's settings, trained or not."""
     curve, searched = study.run.model.search, on_form.changed(search=True)
     name = on_form.family.search.words
     if curve is None or searched != study.run.model_spec:

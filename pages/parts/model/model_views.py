@@ -104,10 +104,7 @@ def one_row(study: Study) -> None:
     text.plain(words.row_sentence(found, row, run.classes[index]))
     cells = run.dataset.table.frame.iloc[row]
     named = found.by_column.rename(lambda name: words.cell_label(name, cells[name]))
-    widgets.chart(
-        bars("What each column adds", found.unit, named).update_layout(height=340),
-        "one-row",
-    )
+    widgets.chart(bars("What each column adds", found.unit, named).update_layout(height=340), "one-row")
     text.aside(
         "These are before any calibration. A tuning row's held-out score comes from its fold's model, so it"
         " can differ."

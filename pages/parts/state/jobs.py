@@ -16,7 +16,7 @@ class Abandoned(Exception):
 
 
 class Job:
-    """It stops at its next report of progress once nobody is waiting for it."""
+    """Work on a background thread. Once nobody waits for it, it stops at its next report of progress."""
 
     def __init__(self, work: Callable[["Job"], Any], waiter: object) -> None:
         self.waiters = {waiter}

@@ -29,23 +29,25 @@ def run_key(config: StudyConfig) -> Hashable:
     )
 
 
+def _usable(job: Job | None, workspace: Workspace) -> Job | None:
+    """The job, unless it was abandoned, or failed for another visitor."""
+    if job is None or job.was_abandoned or (job.error and id(workspace) not in job.waiters):
+        return None
+    return job
+
+
 def find(workspace: Workspace, key: Hashable, *, shared: bool) -> Job | None:
     with _lock:
-        job = (_shared if shared else workspace.jobs).get(key)
-    is_anothers_failure = job and job.error and id(workspace) not in job.waiters
-    return None if job is None or job.was_abandoned or is_anothers_failure else job
+        return _usable((_shared if shared else workspace.jobs).get(key), workspace)
 
 
 def start(
     workspace: Workspace, key: Hashable, label: str, work: Callable[[Job], Any], *, shared: bool
 ) -> Job:
-    """Joins the job if it is already running or done."""
+    """Start a job, or join the one with this key that is already running or done."""
     with _lock:
         jobs = _shared if shared else workspace.jobs
-        job = jobs.get(key)
-        # A failure is told to those who waited for it, and is not handed on to the next visitor.
-        if job is None or job.was_abandoned or (job.error and id(workspace) not in job.waiters):
-            job = jobs[key] = Job(work, id(workspace))
+        job = jobs[key] = _usable(jobs.get(key), workspace) or Job(work, id(workspace))
         job.waiters.add(id(workspace))
         forget_old_runs(jobs)
     workspace.stopped.discard(key)
@@ -73,7 +75,7 @@ def abandon(workspace: Workspace, key: Hashable) -> None:
 
 
 def abandon_closed(tabs: Iterable[Workspace], is_open: Callable[[str], bool]) -> None:
-    """A tab keeps what it wanted, so its work starts again if she comes back to it."""
+    """Abandon the jobs of closed tabs. A tab keeps its request, so the work restarts if it is reopened."""
     for tab in tabs:
         if tab.session is None or is_open(tab.session):
             tab.seen_at = time.monotonic()
