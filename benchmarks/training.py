@@ -52,7 +52,7 @@ def pipeline_seconds(features: pd.DataFrame, label: pd.Series, estimator: Any = 
 
 
 def our_seconds(config: Callable[[], StudyConfig]) -> float:
-    return seconds(lambda: build_study(config()).evaluation.summaries, repeats=1)
+    return seconds(lambda: build_study(config()).evaluation.figures().to_dict(), repeats=1)
 
 
 def _ours(rows: int, model_spec: ModelSpec) -> tuple[float, float]:

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from core import evaluate
-from core.evidence.questions import checks
+from core.evidence.questions import answers
 
 from .measure import Line
 
@@ -137,7 +137,8 @@ def share_said(trial: Trial, samples: int) -> float:
         }
         study = evaluate(trial.draw(random), **options).study
         assert study.binary
-        said += checks(study, study.binary, None)[trial.key]().verdict == trial.verdict
+        (answer,) = (each for asked, each in answers(study, study.binary).items() if asked.key == trial.key)
+        said += answer().verdict == trial.verdict
     return said / samples
 
 

@@ -1,17 +1,21 @@
-"""Values as people type them, on the command line, in a form or in a link."""
+"""What an option is, and how its value is read as people type it: in a command, a form or a link."""
 
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal, get_type_hints
 
-from .messages import InputError
+from numpy.typing import ArrayLike
+
+from .messages import InputError, Note
 from .scoring.bands import MOST_BANDS
 from .scoring.costs import Costs, Price, Scaled
 from .scoring.limits import Capacity
 from .scoring.multiclass import CostMatrix
 from .scoring.sweep import OUTCOMES
+from .wording import exact
 
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
@@ -28,6 +32,76 @@ EXPRESSIONS = [
 ]
 LARGEST = 1e300  # sums of a few such numbers stay finite
 CURRENCY = re.compile(r"^(-?)[$€£]\s*")
+
+
+# The types of Python's keywords.
+Names = str | Sequence[str]
+Pairs = Mapping[Any, Any] | Sequence[str]
+Share = float | str
+Column = str | ArrayLike  # an array only beside arrays of labels and scores
+Values = dict[str, Any]  # options' values, by the options' names
+OF_A_KIND = "objective.settings"  # the path of each option that a kind of rule declares
+
+
+@dataclass(frozen=True)
+class Option:
+    path: str  # where its value is kept in a StudyConfig; empty where it says how to read the file
+    # Its value in the help: empty for a switch, "..." where it may be repeated, COLUMN where it names one.
+    usage: str
+    parse: Callable[[Any], Any]
+    help: str
+    needs: tuple[str, ...] = ()  # it has no effect until one of these options is set
+    # What its column holds. Categories are kept beside the scores, where a rule can read them.
+    holds: Literal["numbers", "categories"] | None = None
+
+    @property
+    def is_repeatable(self) -> bool:
+        return self.usage.endswith("...")
+
+    @property
+    def unset(self) -> Any:
+        """The value of an option of a kind of rule that is not given."""
+        if self.is_repeatable:
+            return ()
+        return None if self.usage else False
+
+
+def options_in(section: Any) -> dict[str, Option]:
+    """The options that a TypedDict declares, each as `Annotated[type, Option(...)]`."""
+    return {name: hint.__metadata__[0] for name, hint in get_type_hints(section, include_extras=True).items()}
+
+
+@dataclass
+class OptionChange:
+    """A change of options while it is worked out: `named` are those given, and `new` is edited in place."""
+
+    named: Values
+    old: Values
+    new: Values
+    defaults: Values
+    notes: list[Note] = field(default_factory=list)
+
+    def is_set(self, name: str) -> bool:
+        """Whether this change gives the option a value other than its default."""
+        return name in self.named and self.named[name] != self.defaults[name]
+
+    def has_changed(self, *names: str) -> bool:
+        return any(self.new[name] != self.old[name] for name in names)
+
+    def clear(self, *names: str) -> None:
+        """Gives these options their defaults, unless the change names them."""
+        self.new |= {name: self.defaults[name] for name in names if name not in self.named}
+
+    def clear_cuts(self, cuts: Sequence[str], why: str) -> None:
+        """Clears cut-offs that were fixed by hand, and says so."""
+        if self.new["threshold"] is not None and "threshold" not in self.named:
+            self.notes.append(threshold_note(self.new["threshold"], why))
+        self.clear(*cuts)
+
+
+def threshold_note(threshold: float | None, why: str) -> Note:
+    value = "" if threshold is None else f" of {exact(threshold)}"
+    return Note("threshold-cleared", f"The fixed threshold{value} gives way to the goal, since {why}.")
 
 
 def number(typed: Any) -> float:
@@ -80,12 +154,8 @@ def some_of(choices: Sequence[str], what: str) -> Callable[[Any], tuple[str, ...
 def bands(typed: Any) -> int | tuple[float, ...]:
     """A count, or edges. A lone whole number is a count, so a lone edge is written with a comma after it."""
     is_list = "," in typed if isinstance(typed, str) else isinstance(typed, Iterable)
-    edges = sorted(
-        {
-            number(edge)
-            for edge in (typed.strip(", ").split(",") if isinstance(typed, str) else _entries(typed))
-        }
-    )
+    entries = typed.strip(", ").split(",") if isinstance(typed, str) else _entries(typed)
+    edges = sorted(set(map(number, entries)))
     if not 0 < len(edges) < MOST_BANDS:
         raise InputError(f"Give from 1 to {MOST_BANDS - 1} edges.")
     if is_list or not edges[0].is_integer():
@@ -196,5 +266,5 @@ def directions(typed: Any) -> tuple[tuple[str, str], ...]:
 
 
 def parameters(typed: Any) -> tuple[tuple[str, Any], ...]:
-    """A ModelSpec reads the values."""
+    """NAME=VALUE pairs with their values unread, since only a ModelSpec knows each one's type."""
     return tuple(_once(map(_pair, _entries(typed))).items())

@@ -1,7 +1,8 @@
-"""Numbers as they are written in sentences."""
+"""Numbers and names as they are written in sentences."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
+from typing import Any
 
 UNDEFINED = "undefined"
 
@@ -65,7 +66,7 @@ def capitalised(words: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    """No more exact than an estimate is."""
+    """An estimated time, rounded."""
     for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
         if seconds >= 1.5 * length:
             return counted(float(f"{round(seconds / length):.2g}"), unit)
@@ -90,5 +91,46 @@ def quoted(words: str | Iterable[str], most: int = 8) -> str:
 
 
 def as_argument(text: str, placeholder: str) -> str:
-    """For an option that she may paste into a shell, where anything but a plain word could be a command."""
+    """An option's value that is safe to paste into a shell: a plain word, or else the placeholder."""
     return text if text.replace("_", "").isalnum() else placeholder
+
+
+def about(value: float, digits: int = 3) -> str:
+    """A number in a sentence, without the later digits that would be noise."""
+    return UNDEFINED if math.isnan(value) else f"{float(f'{value:.{digits}g}') + 0.0:,.15g}"
+
+
+def rough_percent(value: float) -> str:
+    """A share in a sentence: a whole percentage, unless it is near 0% or 100%."""
+    return percent(value, 0 if 0.095 <= value < 0.99 or value in (0, 1) else 1)
+
+
+def count_text(rows: float) -> str:
+    """A number of rows. Weights can give it decimals, which say nothing once it is large."""
+    return amount(math.floor(rows + 0.5) if rows >= 100 else rows)
+
+
+def span(interval: Sequence[float] | None, write: Callable[[Any], str]) -> str:
+    write = about if write is amount else write  # an interval's ends deserve no cents
+    return "no interval" if interval is None else f"{write(interval[0])} to {write(interval[1])}"
+
+
+def bracketed(value: float, interval: Sequence[float] | None, write: Callable[[Any], str]) -> str:
+    """A value and its interval, as in "80% (72% to 86%)"."""
+    return write(value) if math.isnan(value) else f"{write(value)} ({span(interval, write)})"
+
+
+def distinct_texts(
+    values: Iterable[float], whole: Container[float] = (), fewest_digits: int = 3
+) -> list[str]:
+    """Each value in the fewest digits that tell them all apart. Integers and those in `whole` keep all."""
+    numbers = [float(value) for value in values]
+    for digits in range(fewest_digits, 18):
+        short = [x if x.is_integer() or x in whole else float(f"{x:.{digits}g}") for x in numbers]
+        if len(set(short)) == len(set(numbers)):
+            break
+    return list(map(exact, short))
+
+
+def p_text(p: float | None) -> str:
+    return "under 0.001" if p is not None and p < 0.001 else decimal(p)

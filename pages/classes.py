@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.rules.evaluation import evaluate_classes
+from core.rules.kinds import evaluate_classes
 from pages.parts import positive, text, widgets
 from pages.parts.classes import class_matrix, class_rules, class_views
 from pages.parts.state import address, session

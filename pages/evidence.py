@@ -11,8 +11,8 @@ study = session.study()
 evaluation = positive.against_rest(study, "The evidence is for one threshold")
 findings = Findings(study, evaluation)
 
-if key := evidence_views.choose_question(findings):
-    evidence_views.in_depth(findings, key)
+if question := evidence_views.choose_question(findings):
+    evidence_views.in_depth(findings, question)
 else:
     evidence_views.overview(findings)
     st.page_link("pages/check.py", label="Does the rule still hold on later rows? →")

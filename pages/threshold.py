@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.study.study import serves
+from core.study.study import matches
 from core.views.explorer.form import display_fields
 from core.views.explorer.one_class import packed_scene, threshold_state
 from pages.parts import explorer, positive, presenting, text, threshold_controls
@@ -18,7 +18,7 @@ evaluation = positive.against_rest(study, "A threshold separates two")
 plain = None
 if run.model_spec and run.model_spec.is_rebalanced:
     config = replace(study.config, model_spec=run.model_spec.plain)
-    plain = next((rival for rival in study.rivals if serves(rival, config)), None)
+    plain = next((rival for rival in study.rivals if matches(rival, config)), None)
     if plain is None and run.table:
         plain = side_work.run_for(config)
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from core.cli.flags import CHECK, OUTPUT, SERVER
 from core.cli.open_command import flags_of
-from core.study.options import SECTIONS, options_in
+from core.option_values import options_in
+from core.study.options import SECTIONS
 
 MANUAL = Path(__file__).parents[1] / "docs" / "command.md"
 BETWEEN_MARKS = re.compile(r"(?<=<!-- options -->\n).*(?=<!-- end -->)", re.DOTALL)

@@ -9,12 +9,10 @@ import pandas as pd
 from ..guesses.guessing import columns_named_for
 from ..messages import InputError
 from ..reading.spellings import label_text
+from ..study.column_options import COLUMN_ROLES
 
-BESIDE_SCORES = (
-    *("weight", "count", "by", "threshold_by", "current", "band_amount"),
-    *("split_column", "split_group", "split_time"),
-)
 OF_THE_ARRAYS = ("target", "score", "class_score")
+ARRAY_OPTIONS = tuple(name for name in COLUMN_ROLES if name not in OF_THE_ARRAYS)
 
 
 def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -30,7 +28,7 @@ def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.D
         frame[list(roles["class_score"].values())] = values
     else:
         frame["score"], roles["score"] = _column(scores, "scores", len(frame)), "score"
-    for name in BESIDE_SCORES:
+    for name in ARRAY_OPTIONS:
         if name in options and not (name == "current" and np.isscalar(options[name])):
             frame[name], roles[name] = _column(options[name], name, len(frame)), name
     if isinstance(costs := options.get("cost"), Mapping):
@@ -43,7 +41,7 @@ def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.D
 
 def refuse_arrays(options: Mapping[str, Any]) -> None:
     """Beside a table, these options name its columns."""
-    for name in ("target", "score", *BESIDE_SCORES):
+    for name in ("target", "score", *ARRAY_OPTIONS):
         typed = options.get(name, "")
         is_names = isinstance(typed, list | tuple) and (
             name == "score" or all(isinstance(n, str) for n in typed)

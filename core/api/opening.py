@@ -11,9 +11,9 @@ from ..reading.table import ReadOptions
 from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame
 from ..study.new_study import is_path, new_study, read_options, refuse_reading, sample_named, with_test_rows
 from ..study.options import parsed
-from ..study.revise import Revised, revise
+from ..study.revise import revise
 from ..study.saved import is_study, read_study
-from ..study.study import Study
+from ..study.study import Revised, Study
 
 
 def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Revised:

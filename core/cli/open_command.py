@@ -7,7 +7,8 @@ import click
 from ..api.opening import open_source
 from ..guesses.preparation import prepare
 from ..messages import flag
-from ..study.options import OPTIONS, Option
+from ..option_values import Option
+from ..study.options import OPTIONS
 from .flags import SERVER, Flags, given, with_flags
 from .launch import launch
 

@@ -1,124 +1,110 @@
 """Is the rule better than doing nothing, and what would more capacity buy?"""
 
 from bisect import bisect_left
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..rules.comparison import CONFIRMED, compared, less_or_more, paired_cost
+from ..rules.comparison import CONFIRMED, compare_rules
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import BY_SIDE, Finding, about, share, tally
+from ..rules.finding import LEAD_OF_SIDE, VERDICT_OF_SIDE, Finding, Question, rules_table
+from ..scoring.choice import Goal
 from ..scoring.costs import total_cost
+from ..scoring.figures import BinaryFigures
 from ..scoring.formulas import divide, net_benefit
 from ..scoring.metrics import METRICS, RATIOS
-from ..scoring.outcomes import Outcomes, outcomes_at
+from ..scoring.outcomes import Outcomes
 from ..scoring.scores import Scores
 from ..scoring.sweep import Counts
-from ..study.config import ReportSpec
+from ..study.study import Study
+from ..wording import about, count_text, rough_percent
 from .ranking import side_of_chance
-from .tables import baselines, reviewed_share, rows_named
+from .tables import alternatives
 
 MORE_CAPACITY = 0.2  # of the rows flagged now
-LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
+QUESTION = Question("benefit", "Benefit", "Is it better than doing nothing?")
 
 
-def benefit(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding:
-    outcomes = evaluation.outcomes(evaluation.judged_split)
-    scores, unaided = outcomes.scores, outcomes.counting("cleared")
+def benefit(study: Study, evaluation: BinaryEvaluation) -> Finding:
+    figures, words, split = evaluation.figures(), evaluation.words, evaluation.judged_split
+    sweep, unaided = figures.outcomes.scores.sweep, figures.outcomes.at_threshold
     numbers = {
         **_gain(unaided.counts),
-        "gain": _gain(scores.sweep.counts(scores.sweep.thinned(200)[::-1])),
+        "gain": _gain(sweep.counts(sweep.thinned(200)[::-1])),
         "decision_curve": _decision_curve(evaluation, unaided),
-        "more_flags": _more_flags(evaluation, scores) if evaluation.rule.has_one_cut else None,
+        "more_flags": _more_flags(evaluation, evaluation.splits[split])
+        if evaluation.rule.has_one_cut
+        else None,
     }
-    if trivial := needs_no_model(evaluation, outcomes):
+    if trivial := needs_no_model(figures):
         side, detail = -1, f"{trivial}, which takes no model"
     else:
-        side, detail = _judged(evaluation, outcomes, numbers)
-    words, allowed = evaluation.words, ", beside what your limits allow" * bool(evaluation.bounds)
+        side, detail = _beside_chance(evaluation, figures.outcomes), _concentration(figures, numbers)
+        if evaluation.objective.costs and (is_flagged := _cheapest_blanket(evaluation)) is not None:
+            cost = compare_rules(evaluation, evaluation.same_for_all(is_flagged), Goal("cost"))
+            numbers["against_blanket"] = {"flags_everyone": is_flagged, **cost.to_dict()}
+            detail += f"; the rule {cost.against(words.everyone if is_flagged else words.nobody)}"
+            side = min(side, cost.side)
+    allowed = ", beside what your limits allow" if evaluation.bounds else ""
     method = (
-        f"On {rows_named(evaluation)}{allowed}. Net benefit is {words.plural('tp')} per row, less"
+        f"On {figures.origin.rows}{allowed}. Net benefit is {words.plural('tp')} per row, less"
         f" {words.plural('fp')} priced at the odds of the risk at which you would act."
     )
     if more := numbers["more_flags"]:
         method += (
-            f" To {words.flag} {tally(more['flags'])} more would find {tally(more['catches'])} more of the"
-            f" {words.positive}s"
+            f" To {words.flag} {count_text(more['flags'])} more would find {count_text(more['catches'])}"
+            f" more of the {words.positive}s"
         )
-        saving = more["saving_per_flag"]
-        method += (
-            "."
-            if saving is None
-            else f" and {'save' if saving >= 0 else 'lose'} {about(abs(saving), 2)} a row."
-        )
-    if evaluation.objective.costs and evaluation.judged_split != "test":
+        if (saving := more["saving_per_flag"]) is not None:
+            method += f" and {'save' if saving >= 0 else 'lose'} {about(abs(saving), 2)} a row"
+        method += "."
+    if evaluation.objective.costs and split != "test":
         method += f" {CONFIRMED}"
-    return Finding(
-        "benefit", BY_SIDE[side], LEADS[side], detail, numbers, baselines(evaluation, report), method
-    )
+    table = rules_table(each.figures() for each in (evaluation, *alternatives(study, evaluation).values()))
+    return Finding(QUESTION, split, VERDICT_OF_SIDE[side], LEAD_OF_SIDE[side], detail, numbers, table, method)
 
 
-def needs_no_model(evaluation: BinaryEvaluation, outcomes: Outcomes) -> str | None:
+def needs_no_model(figures: BinaryFigures) -> str | None:
     """What the rule does, where it does the same to every row."""
-    counts, reviews = outcomes.counts, sum(outcomes.review_counts.values())
-    words = evaluation.words
-    does = {
-        words.everyone: counts.tp + counts.fp,
-        words.nobody: counts.fn + counts.tn,
-        "passing everyone to a person": reviews,
+    words = figures.origin.words
+    shares = {
+        words.everyone: "flagged_share",
+        words.nobody: "cleared_share",
+        "passing everyone to a person": "reviewed_share",
     }
-    done = [text for text, rows in does.items() if rows]
+    done = [text for text, name in shares.items() if figures[name]]
     return f"this rule amounts to {done[0]}" if len(done) == 1 else None
 
 
-def _judged(evaluation: BinaryEvaluation, outcomes: Outcomes, numbers: dict[str, Any]) -> tuple[int, str]:
-    words, side = evaluation.words, _beside_chance(evaluation, outcomes)
-    detail = f"the {share(numbers['flagged'])} of rows that are {words.flagged}"
-    if outcomes.reviewed is None:
-        detail += (
-            f" hold {share(numbers['recall'])} of the {words.positive}s, {about(numbers['lift'], 2)} times"
-            " their share"
-        )
-    else:
-        detail += (
-            f" and the {share(reviewed_share(outcomes))} reviewed hold"
-            f" {share(METRICS['recall'].of(outcomes))} of the {words.positive}s"
-        )
-    costs = evaluation.objective.costs
-    others = {
-        is_flagged: outcomes_at(outcomes.scores, -np.inf if is_flagged else np.inf, costs)
-        for is_flagged in _allowed(evaluation)
-    }
-    if not (costs and others):
-        return side, detail
-    is_flagged = min(others, key=lambda each: others[each].cost or 0)
-    pair, cost_side = compared(evaluation, others[is_flagged], partial(paired_cost, costs))
-    numbers["against_blanket"] = {"flags_everyone": is_flagged, **pair}
-    detail += f"; the rule costs {less_or_more(pair['first'], pair['second'])} {words.blanket(is_flagged)}"
-    if pair["difference"] and not cost_side:
-        detail += ", which could be noise"
-    return min(side, cost_side), detail
+def _concentration(figures: BinaryFigures, numbers: dict[str, Any]) -> str:
+    """How much of the positives the rule gathers in how few of the rows."""
+    words = figures.origin.words
+    flagged = f"the {rough_percent(numbers['flagged'])} of rows that are {words.flagged}"
+    found = f"hold {rough_percent(figures.at_review_threshold['recall'])} of the {words.positive}s"
+    if figures.has_zone:
+        return f"{flagged} and the {rough_percent(figures['reviewed_share'])} reviewed {found}"
+    return f"{flagged} {found}, {about(numbers['lift'], 2)} times their share"
 
 
 def _beside_chance(evaluation: BinaryEvaluation, outcomes: Outcomes) -> int:
     """The luckiest cut of pure noise beats chance, so the scores as a whole must do so too."""
-    ranks = side_of_chance(evaluation.run.against_rest(evaluation.judged_split, evaluation.positive))
-    if evaluation.objective.per_row:  # it is after the dear positives, not the most
+    ranks = side_of_chance(outcomes.scores)
+    if evaluation.rule.decision.derived:  # such a rule may be after the dear positives, and not the most
         return ranks
-    edges = {outcomes.counting("cleared"), outcomes.counting("flagged")}
-    ends = [interval for each in edges if (interval := METRICS["youden"].interval_of(each))]
+    cut_offs = {outcomes.at_threshold, outcomes.at_review_threshold}
+    ends = [interval for each in cut_offs if (interval := METRICS["youden"].interval_of(each))]
     return ranks if any(ranks * low > 0 and ranks * high > 0 for low, high in ends) else 0
 
 
-def _allowed(evaluation: BinaryEvaluation) -> list[bool]:
-    """Of flagging everyone (True) and nobody (False), those that the limits leave open."""
+def _cheapest_blanket(evaluation: BinaryEvaluation) -> bool | None:
+    """The cheaper of flagging everyone (True) and nobody (False), of those that the limits allow."""
     sweep = evaluation.tuning.sweep
-    return [
+    allowed = [
         is_flagged
         for is_flagged, counts in ((False, sweep.counts(-1)), (True, sweep.counts(0)))
         if all(bound.holds(counts) for bound in evaluation.bounds if bound.is_about_cleared != is_flagged)
     ]
+    return min(allowed, key=lambda each: evaluation.same_for_all(each).figures()["cost"], default=None)
 
 
 def _gain(counts: Counts) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,17 @@ from ..arrays import Flags, Floats
 from ..cache import cached
 from ..progress import Progress, unwatched
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import Finding, Verdict
+from ..rules.finding import Finding, Question, Verdict, rules_table
 from ..scoring.bootstrap import ROUNDS, Bootstrap, bootstrap_choice, needs_rows
 from ..scoring.choice import cost_to_minimise
 from ..scoring.costs import total_cost
-from ..scoring.outcomes import outcomes_at
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.scores import Scores
 from ..scoring.thresholds import shortest_decimal, threshold_at
 from ..wording import exact
-from .tables import rules_table
+from .benefit import needs_no_model
 
+QUESTION = Question("firmness", "Firmness", "How firm is the threshold?")
 MOST_ROWS_DRAWN_UNASKED = 50_000
 NEAR_IN_COST = 0.02  # of what the best threshold's mistakes cost
 NEAR_IN_RATE = 0.01
@@ -42,7 +43,7 @@ def resampling_key(evaluation: BinaryEvaluation) -> Hashable:
         objective.aim,
         objective.limits,
         objective.costs,
-        objective.per_row,
+        evaluation.rule.decision.derived,
     )
 
 
@@ -62,25 +63,27 @@ def bootstrap_of(evaluation: BinaryEvaluation, progress: Progress = unwatched) -
     )
 
 
-def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
+def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
     scores, goal, costs = evaluation.tuning, evaluation.objective.aim, evaluation.objective.costs
     best = evaluation.choice.cut
     merit = goal.merit(scores.sweep.counts(), cost_to_minimise(scores, goal, costs))
     cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
     best, (low, high) = scores.own(best), sorted(map(scores.own, cuts[:2]))
     numbers: dict[str, Any] = {
-        "goal": goal.label_in(evaluation.words),
+        "goal": goal.label(evaluation.words),
         "best": best,
         "nearly_as_good": [low, high],
     }
     margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
-    near = f"within {margin} of the {numbers['goal']}" + " and within the limits" * bool(evaluation.bounds)
+    near = f"within {margin} of the {numbers['goal']}" + (
+        " and within the limits" if evaluation.bounds else ""
+    )
     answer = f"any threshold from {exact(low)} to {exact(high)} is {near}"
     if low == high:
         answer = f"even the thresholds next to {exact(best)} are not {near}"
 
     verdict: Verdict = None
-    lead = "On these rows"
+    lead = "On the tuning rows"
     if bootstrap is None:
         method = "Groups, weights and per-row costs need rows resampled, on request."
     elif has_too_few_groups(scores):
@@ -89,17 +92,8 @@ def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Find
         )
     else:
         numbers |= _spread(scores, bootstrap)
-        at = int(scores.sweep.index(evaluation.choice.cut))
-        is_firm = (
-            np.mean(
-                np.abs(merit[bootstrap.chosen] - merit[at]) <= FIRM_WITHIN * _margin(evaluation, merit[at])
-            )
-            >= 0.95
-        )
-        verdict, lead = ("good", "Firm") if is_firm else ("unsure", "Loose")
-        if not low <= evaluation.rule.threshold <= high and is_firm:
-            verdict, lead = "unsure", "The best threshold is firm, but yours is elsewhere"
-        answer = f"95% of resamples put it {_landing(*numbers['spread'])}, and {answer}"
+        verdict, lead = _verdict(evaluation, merit, bootstrap)
+        answer = f"95% of resamples of the tuning rows put it {_landing(*numbers['spread'])}, and {answer}"
         method = (
             f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
             f" choosing among {bootstrap.cuts:,} cuts. The model is not refitted."
@@ -111,11 +105,27 @@ def stability(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Find
     places = {name: at for name, at in places.items() if at != best or name == "Best"}
     if evaluation.rule.threshold != best:
         places["This threshold"] = evaluation.rule.threshold
-    table = rules_table(
-        {f"{name}, {exact(at)}": outcomes_at(scores, scores.own(at), costs) for name, at in places.items()},
-        evaluation.words,
+    rules = (
+        replace(evaluation, rule=evaluation.rule.with_cuts(threshold=at), name=f"{name}, {exact(at)}")
+        for name, at in places.items()
     )
-    return Finding("firmness", verdict, lead, answer, numbers, table, method)
+    table = rules_table(each.figures("tuning") for each in rules)
+    return Finding(QUESTION, "tuning", verdict, lead, answer, numbers, table, method)
+
+
+def _verdict(evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap) -> tuple[Verdict, str]:
+    if needs_no_model(evaluation.figures("tuning")):
+        return None, "It decides every row alike"
+    best, own = evaluation.tuning.sweep.index([evaluation.choice.cut, evaluation.cut])
+    is_near = np.abs(merit - merit[best]) <= FIRM_WITHIN * _margin(evaluation, merit[best])
+    if evaluation.broken_limits():
+        return "unsure", "Yours breaks a limit"
+    if evaluation.faults or is_near[bootstrap.chosen].mean() < 0.95:
+        return "unsure", "Loose"
+    low, high = np.quantile(bootstrap.chosen, [0.025, 0.975])
+    if is_near[own] or low <= own <= high:
+        return "good", "Firm"
+    return "unsure", "The best threshold is firm, but yours is elsewhere"
 
 
 def _margin(evaluation: BinaryEvaluation, best: float) -> float:

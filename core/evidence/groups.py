@@ -1,25 +1,25 @@
 """Who bears the errors? The rule within each value of a column."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import scipy
 
-from ..arrays import Floats, Integers
+from ..arrays import Integers
 from ..messages import InputError
 from ..reading.table import Table
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import Finding, Verdict, share, with_interval
+from ..rules.finding import Finding, Question, Verdict, count_cells
 from ..scoring.calibration import design_effect
 from ..scoring.choice import choose
-from ..scoring.figures import summarise
+from ..scoring.figures import BinaryFigures
 from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import class_sizes, has_too_few_groups
-from ..wording import UNDEFINED, exact, listed
-from .tables import rows_named, written_cells
+from ..wording import UNDEFINED, distinct_texts, exact, listed, rough_percent
 
-RATES = ("recall", "precision", "specificity")
+QUESTION = Question("groups", "Groups", "Who bears the errors?", is_printed=True, has_any_rows=True)
 MOST_GROUPS = 100
 MOST_NUMBERS_AS_GROUPS = 12
 FEWEST_OF_A_CLASS = 30
@@ -27,7 +27,13 @@ FEWEST_TO_TEST = 10
 CHANCE = 0.03  # over all the groups and both errors
 SMALLEST_RATIO = 1.1  # of a group's error rate to the rest's, to matter
 EVEN_WITHIN = 0.1
-ERRORS = {"fn": "recall", "fp": "specificity"}  # each error, and the rate that it lowers
+# For each rate: the mistake that lowers it, and the right answer that the mistake is set against.
+MISTAKES = {
+    "recall": ("fn", "tp"),
+    "precision": ("fp", "tp"),
+    "specificity": ("fp", "tn"),
+    "npv": ("fn", "tn"),
+}
 
 
 def group_columns(table: Table, target: str) -> list[str]:
@@ -40,7 +46,7 @@ def group_columns(table: Table, target: str) -> list[str]:
 
 
 def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, list[str]]:
-    """Measurements fall into quarters, and dates into years or months."""
+    """Each row's group, and their names. Measurements fall into quarters, and dates into years or months."""
     column = table.frame[name].iloc[rows]
     kind = table.rules[name].kind
     if kind == "date":
@@ -48,9 +54,8 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
     if kind == "number" and column.nunique() > MOST_NUMBERS_AS_GROUPS:
         quartiles = np.unique(column[np.isfinite(column)].quantile([0.25, 0.5, 0.75], interpolation="lower"))
         codes, _ = pd.factorize(pd.cut(column, [-np.inf, *quartiles, np.inf]), sort=True)
-        ends = _shortened(
-            column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"]).to_numpy().ravel()
-        )
+        ranges = column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"])
+        ends = distinct_texts(ranges.to_numpy().ravel(), fewest_digits=4)
         labels = [f"{low} to {high}" for low, high in zip(ends[::2], ends[1::2], strict=True)]
     else:
         codes, values = pd.factorize(column, sort=True)
@@ -63,17 +68,6 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
     return np.where(codes < 0, len(labels), codes), [*labels, "(blank)"]
 
 
-def _shortened(values: Floats) -> list[str]:
-    """Fractions keep only the digits that tell them apart."""
-    for digits in range(4, 18):
-        short = [
-            value if value.is_integer() else float(f"{value:.{digits}g}") for value in map(float, values)
-        ]
-        if len(set(short)) == len(set(values)):
-            break
-    return list(map(exact, short))
-
-
 def combinations_of(table: Table, columns: tuple[str, ...], rows: Integers) -> tuple[Integers, list[str]]:
     each = [group_of_rows(table, name, rows) for name in columns]
     codes, found = pd.MultiIndex.from_arrays([codes for codes, _ in each]).factorize(sort=True)
@@ -82,74 +76,85 @@ def combinations_of(table: Table, columns: tuple[str, ...], rows: Integers) -> t
     return codes, [", ".join(names[k] for k, (_, names) in zip(key, each, strict=True)) for key in found]
 
 
-def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...]) -> Finding:
-    scores, by, words = evaluation.tuning, "” and “".join(columns), evaluation.words
+def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...], split: str | None = None) -> Finding:
+    split, by = split or evaluation.judged_split, "” and “".join(columns)
+    figures = evaluation.figures(split)
+    scores = figures.outcomes.scores
     codes, labels = combinations_of(evaluation.run.dataset.table, columns, scores.rows)
-    outcomes = evaluation.outcomes("tuning")
     present = {labels[code]: code for code in np.flatnonzero(np.bincount(codes, scores.row_weights))}
-    found = {
-        label: _figures(evaluation, outcomes.subset(np.flatnonzero(codes == code)))
-        for label, code in present.items()
+    members = {label: figures.subset(np.flatnonzero(codes == code), label) for label, code in present.items()}
+    numbers = {label: _numbers(evaluation, group, split) for label, group in members.items()}
+
+    # Precision differs with a group's share of positives, so it is tested only where it was asked for.
+    asked = {evaluation.objective.goal, *(limit.metric for limit in evaluation.limits())}
+    watched = [rate for rate in MISTAKES if rate in ("recall", "specificity", *asked)]
+    tests = [test for rate in watched for test in _tests(figures.outcomes.after_review, rate, codes, present)]
+    worst = {
+        test.rate: (
+            f"{figures.noun(test.rate)} is {rough_percent(1 - test.own)} for “{test.group}”, against"
+            f" {rough_percent(1 - test.rest)} elsewhere"
+        )
+        for test in sorted(tests, key=lambda test: -test.p)
+        if test.p * len(tests) < CHANCE and test.own >= SMALLEST_RATIO * test.rest
     }
-    tests = [
-        (error, label, *test)
-        for error in ERRORS
-        for label, test in _tests(outcomes, error, codes, present).items()
-    ]
-    burdens = {}
-    for error, label, chance, rate, rest in sorted(tests, key=lambda test: -test[2]):
-        if chance * len(tests) < CHANCE and rate >= SMALLEST_RATIO * rest:
-            of = words.positive if error == "fn" else words.negative
-            burdens[error] = (
-                f"{words.plural(error)} fall hardest on “{label}” ({share(rate)} of its {of}s, against"
-                f" {share(rest)} elsewhere)"
-            )
     verdict: Verdict = "bad"
-    lead, detail = "They fall unevenly", listed([burdens[error] for error in ERRORS if error in burdens])
-    if not burdens:
-        verdict, lead, detail = _no_gap(found, bool(tests))
+    lead, detail = "They fall unevenly", ", and ".join(worst[rate] for rate in watched if rate in worst)
+    if not worst:
+        verdict, lead, detail = _no_gap(list(members.values()), watched, bool(tests))
     method = (
-        f"On {rows_named(evaluation, 'tuning')}, by “{by}”, with 95% intervals. Each group is tested against"
-        f" the rest, allowing for how many there are. A small group has fewer than {FEWEST_OF_A_CLASS} rows"
-        " of a class."
+        f"On {figures.origin.rows}, by “{by}”, with 95% intervals. Each group is tested against the rest,"
+        f" allowing for how many there are. A small group has fewer than {FEWEST_OF_A_CLASS} rows of a class."
     )
-    rows = pd.DataFrame(_row(evaluation, label, group) for label, group in found.items())
-    return Finding("groups", verdict, lead, f"by “{by}”, {detail}", found, rows, method)
+    shown = [rate for rate in MISTAKES if rate in watched or rate == "precision"]
+    table = pd.DataFrame(
+        _row(label, group, numbers[label], shown) for label, group in members.items()
+    ).fillna(UNDEFINED)
+    return Finding(
+        QUESTION,
+        split,
+        verdict,
+        lead,
+        f"by “{by}” on {figures.origin.rows}, {detail}",
+        numbers,
+        table,
+        method,
+    )
 
 
-def _figures(evaluation: BinaryEvaluation, outcomes: Outcomes) -> dict[str, Any]:
-    members, objective = outcomes.scores, evaluation.objective
-    fewest, best = min(class_sizes(members)), None
-    if fewest and evaluation.rule.has_one_cut:
+def _numbers(evaluation: BinaryEvaluation, group: BinaryFigures, split: str) -> dict[str, Any]:
+    """A group's figures for the JSON. Nothing is chosen on test rows, so there it has no best threshold."""
+    members, objective, best = group.outcomes.scores, evaluation.objective, None
+    fewest, decision = min(class_sizes(members)), evaluation.rule.decision
+    if fewest and split == "tuning" and decision.has_one_cut and not decision.derived:
         best = members.own(choose(members, objective.aim, evaluation.bounds, objective.costs).cut)
-    return {**summarise(outcomes), "own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
+    return group.to_dict() | {"own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
 
 
-def marked(label: str, group: dict[str, Any]) -> str:
-    return f"{label} (small)" if group["small"] else label
+def marked(label: str, numbers: dict[str, Any]) -> str:
+    return f"{label} (small)" if numbers["small"] else label
 
 
-def _row(evaluation: BinaryEvaluation, label: str, group: dict[str, Any]) -> dict[str, str]:
-    best, words = group["own_best_threshold"], evaluation.words
-    row = {
-        "Group": marked(label, group),
-        **written_cells(group, words, evaluation.objective.review),
-        **{words.label(name): with_interval(group, name) for name in RATES},
-    }
-    if evaluation.rule.has_one_cut:
-        row["Own best threshold"] = UNDEFINED if best is None else exact(best)
-    return row
+def _row(label: str, group: BinaryFigures, numbers: dict[str, Any], rates: list[str]) -> dict[str, str]:
+    row = {"Group": marked(label, numbers), **count_cells(group, group.has_zone)}
+    row |= {group.label(name): group.text(name, with_interval=True) for name in rates}
+    best = numbers["own_best_threshold"]
+    return row if best is None else row | {"Own best threshold": exact(best)}
 
 
-def _tests(
-    outcomes: Outcomes, error: str, codes: Integers, present: dict[str, Any]
-) -> dict[str, tuple[float, float, float]]:
-    """Fisher's p-value that a group has so many of this error by chance, with its rate and the rest's."""
-    scores, wrong = outcomes.scores, outcomes.cells[error]
-    among = scores.y_true == (error == "fn")
+class _Test(NamedTuple):
+    rate: str
+    group: str
+    p: float
+    own: float  # the group's share of mistakes, which is 1 less the rate
+    rest: float
+
+
+def _tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str, Any]) -> Iterator[_Test]:
+    """Fisher's exact test of each group's mistakes against the rest's."""
+    scores, (wrong, right) = outcomes.scores, (outcomes.cells[cell] for cell in MISTAKES[rate])
+    among = wrong + right
     sizes, errors = (np.bincount(codes, scores.row_weights * rows) for rows in (among, wrong))
-    cases = sizes if scores.weights_are_counts else np.bincount(codes, among & (scores.row_weights > 0))
-    found: dict[str, tuple[float, float, float]] = {}
+    cases = sizes if scores.weights_are_counts else np.bincount(codes, among * (scores.row_weights > 0))
     for label, code in () if has_too_few_groups(scores) else present.items():
         if min(cases[code], cases.sum() - cases[code]) < FEWEST_TO_TEST:
             continue
@@ -161,15 +166,15 @@ def _tests(
             )
         mine, others = errors[code], errors.sum() - errors[code]
         a, b, c, d = (round(cell / effect) for cell in (mine, size - mine, others, rest - others))
-        chance = scipy.stats.hypergeom.sf(a - 1, a + b + c + d, a + c, a + b) if a else 1.0
-        found[label] = float(chance), mine / size, others / rest
-    return found
+        p = scipy.stats.hypergeom.sf(a - 1, a + b + c + d, a + c, a + b) if a else 1.0
+        yield _Test(rate, label, float(p), mine / size, others / rest)
 
 
-def _no_gap(found: dict[str, dict[str, Any]], was_tested: bool) -> tuple[Verdict, str, str]:
+def _no_gap(members: list[BinaryFigures], rates: list[str], was_tested: bool) -> tuple[Verdict, str, str]:
     if not was_tested:
         return "unsure", "Too few rows to tell", "no two groups have enough rows to compare"
-    intervals = [[group["intervals"][rate] for group in found.values()] for rate in ERRORS.values()]
+    intervals: list[Any] = [[group.interval(rate) for group in members] for rate in rates]
+    groups, nouns = f"the {len(members)} groups", listed([members[0].noun(rate) for rate in rates])
     if all(all(ends) and np.ptp(ends) <= 2 * EVEN_WITHIN for ends in intervals):
-        return "good", "They fall evenly", f"the error rates of the {len(found)} groups are all close"
-    return "unsure", "No clear gap", f"the {len(found)} groups differ no more than chance could make them"
+        return "good", "They fall evenly", f"{groups} are all close in {nouns}"
+    return "unsure", "No clear gap", f"{groups} differ in {nouns} no more than chance could make them"

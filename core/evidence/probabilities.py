@@ -4,16 +4,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from ..cache import cached
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import Finding, Verdict, bracketed, share
+from ..rules.finding import Finding, Question, Verdict
 from ..scoring.calibration import chance_of_level, reliability, slope_and_intercept, slope_error
 from ..scoring.formulas import brier, log_loss, mean_of
 from ..scoring.intervals import Z, share_interval
 from ..scoring.sampling import class_sizes, has_too_few_groups
 from ..scoring.scores import Scores
-from ..wording import decimal
+from ..wording import bracketed, decimal, rough_percent
 
 FEWEST_TO_JUDGE = 30
 FAIR_SHIFT = 0.25  # in log-odds
@@ -21,24 +22,35 @@ FAIR_SLOPES = (0.8, 1.25)
 LIKELY_SLOPES = (2 / 3, 1.5)  # where the slope's whole interval must lie for a yes
 CHANCE = 0.01  # for each of the three tests
 SLOPE_ERRORS = 2.58  # which chance passes as often
+QUESTION = Question(
+    "calibration",
+    "Calibration",
+    "Are the scores probabilities?",
+    is_about_probabilities=True,
+    has_any_rows=True,
+)
 METHOD = (
-    "On the tuning rows, in up to ten bins of equal size, with 95% intervals. A slope under 1 means scores"
-    " too extreme, and an intercept under 0 scores too high. A fault must be beyond both chance and rounding."
+    "in up to ten bins of equal size, with 95% intervals. A slope under 1 means scores too extreme, and an"
+    " intercept under 0 scores too high. A fault must be beyond both chance and rounding."
 )
 
 
-def calibration(evaluation: BinaryEvaluation) -> Finding:
-    run = evaluation.run
-    scores = run.against_rest("tuning", evaluation.positive)
+def calibration(evaluation: BinaryEvaluation, split: str | None = None) -> Finding:
+    run, split = evaluation.run, split or evaluation.judged_split
+    scores = run.against_rest(split, evaluation.positive)
     if risks := scores.as_probabilities():
-        return cached(scores, "calibration", lambda: _calibration(risks, run.is_inflated))
+        return cached(
+            scores,
+            "calibration",
+            lambda: _calibration(risks, run.is_inflated, split, evaluation.rows_text(split)),
+        )
     what = "votes" if scores.scale == "votes" else "not on a scale from 0 to 1"
     return Finding(
-        "calibration", None, "No", f"they are {what}, but they rank rows, which is all a threshold needs"
+        QUESTION, split, None, "No", f"they are {what}, but they rank rows, which is all a threshold needs"
     )
 
 
-def _calibration(scores: Scores, is_inflated: bool) -> Finding:
+def _calibration(scores: Scores, is_inflated: bool, split: str, rows: str) -> Finding:
     slope, intercept = slope_and_intercept(scores)
     error = slope_error(scores)
     numbers: dict[str, Any] = {
@@ -55,12 +67,12 @@ def _calibration(scores: Scores, is_inflated: bool) -> Finding:
     if is_inflated:
         verdict, lead = "bad", "No, rebalancing has inflated them"
     detail = (
-        f"they average {share(numbers['mean_score'])} where {share(numbers['share_positive'])} of rows are"
-        " positive"
+        f"on {rows} they average {rough_percent(numbers['mean_score'])} where"
+        f" {rough_percent(numbers['share_positive'])} are positive"
     )
     if np.isfinite(slope):
         detail += f", and the calibration slope is {decimal(slope, 2)}"
-    return Finding("calibration", verdict, lead, detail, numbers, _table(numbers), METHOD)
+    return Finding(QUESTION, split, verdict, lead, detail, numbers, _table(numbers), f"On {rows}, {METHOD}")
 
 
 def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Verdict, str]:
@@ -77,22 +89,13 @@ def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Ver
         return "bad", "No, some ranges of scores are far off"
     if not has_enough:
         return "unsure", "Too few rows of a class to tell"
-    slopes, level = (
-        numbers["slope_interval"],
-        share_interval(scores, scores.y_true, np.ones_like(scores.y_true)),
-    )
-    is_narrow = (
-        slopes
-        and level
-        and LIKELY_SLOPES[0] <= slopes[0]
-        and slopes[1] <= LIKELY_SLOPES[1]
-        and level[1] < 2 * level[0]
-    )
-    return (
-        ("good", "Yes, closely")
-        if is_fair and is_narrow and abs(shift) <= FAIR_SHIFT
-        else ("unsure", "No clear fault")
-    )
+    slopes = numbers["slope_interval"]
+    level = share_interval(scores, scores.y_true, np.ones_like(scores.y_true))
+    knows_slope = slopes and LIKELY_SLOPES[0] <= slopes[0] and slopes[1] <= LIKELY_SLOPES[1]
+    knows_level = level and level[1] < 2 * level[0]
+    if is_fair and knows_slope and knows_level and abs(shift) <= FAIR_SHIFT:
+        return "good", "Yes, closely"
+    return "unsure", "No clear fault"
 
 
 def _table(numbers: dict[str, Any]) -> pd.DataFrame:
@@ -100,7 +103,7 @@ def _table(numbers: dict[str, Any]) -> pd.DataFrame:
     constant = "under {}, which a constant score gets".format
     rows = [
         ("Brier score", decimal(numbers["brier"], 4), constant(decimal(shares.prod(), 4))),
-        ("Log loss", decimal(numbers["log_loss"], 4), constant(decimal(-shares @ np.log(shares), 4))),
+        ("Log loss", decimal(numbers["log_loss"], 4), constant(decimal(scipy.special.entr(shares).sum(), 4))),
         (
             "Slope",
             bracketed(numbers["slope"], numbers["slope_interval"], lambda slope: decimal(slope, 2)),

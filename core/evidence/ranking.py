@@ -1,21 +1,23 @@
 """How well do the scores put positives first? Their curves, and those of their rivals."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import BY_SIDE, Finding, bracketed
+from ..rules.finding import VERDICT_OF_SIDE, Finding, Question
 from ..scoring.formulas import average_precision, roc_auc
 from ..scoring.intervals import auc_interval
 from ..scoring.metrics import METRICS
 from ..scoring.scores import Scores
 from ..study.study import Study
-from ..wording import decimal, exact, listed
+from ..wording import bracketed, decimal, listed
 from .rivals import rival_rules
-from .tables import rows_named, table_figures, written_figure
+from .tables import columns_table, each_cut_off, table_metrics
 
+QUESTION = Question("ranking", "Curves", "How well do the scores rank?")
 POINTS = 200
 RATES = ("recall", "fpr", "precision")
 LEADS = {1: "Better than chance", 0: "Not clearly better than chance", -1: "Backwards"}
@@ -23,59 +25,57 @@ LEADS = {1: "Better than chance", 0: "Not clearly better than chance", -1: "Back
 
 def side_of_chance(scores: Scores) -> int:
     """1 where they rank clearly better than chance, and -1 where clearly worse. No threshold bears on it."""
-    auc = roc_auc(scores.sweep)
-    if (interval := auc_interval(scores)) is None:
-        return (
-            0
-            if auc not in (0, 1) or min(scores.sweep.positives, scores.sweep.negatives) < 5
-            else int(2 * auc - 1)
-        )
-    return int(interval[0] > 0.5) - int(interval[1] < 0.5)
+    auc, interval = roc_auc(scores.sweep), auc_interval(scores)
+    if interval is not None:
+        return int(interval[0] > 0.5) - int(interval[1] < 0.5)
+    is_perfect = auc in (0, 1) and min(scores.sweep.positives, scores.sweep.negatives) >= 5
+    return int(2 * auc - 1) if is_perfect else 0
 
 
 def ranking(study: Study, evaluation: BinaryEvaluation) -> Finding:
-    split, words = evaluation.judged_split, evaluation.words
-    named = {evaluation.run.label: evaluation, **rival_rules(evaluation, study.rivals)}
-    scores = evaluation.run.against_rest(split, evaluation.positive)
-    numbers = {name: _curves(each, split) for name, each in named.items()}
-    mine, side = numbers[evaluation.run.label], side_of_chance(scores)
-    others = [f"{decimal(each['roc_auc'], 2)} for “{name}”" for name, each in list(numbers.items())[1:3]]
+    rules = [replace(evaluation, name=evaluation.run.label), *rival_rules(evaluation, study.rivals)]
+    numbers = {each.name: _curves(each) for each in rules}
+    mine, side = numbers[evaluation.run.label], side_of_chance(evaluation.outcomes().scores)
     detail = (
-        f"on {rows_named(evaluation)} the AUC is"
-        f" {bracketed(mine['roc_auc'], mine['interval'], lambda auc: decimal(auc, 2))}"
+        f"on {evaluation.rows_text()} the AUC is"
+        f" {bracketed(mine['roc_auc'], mine['interval'], _two_decimals)}"
     )
-    detail += f", against {listed(others)}" * bool(others)
     table = None
     if study.rivals:
-        names = table_figures(study)
-        table = pd.DataFrame({"Figure": ["Threshold", *map(words.label, names)]})
-        for name, each in named.items():
-            outcomes = each.outcomes(split)
-            cells = [_cuts(each), *(written_figure(outcomes, figure) for figure in names)]
-            table.insert(table.shape[1], name, cells, allow_duplicates=True)
-    method = f"On {rows_named(evaluation)}, with 95% intervals. A dot marks each rule."
-    return Finding("ranking", BY_SIDE[side], LEADS[side], detail, numbers, table, method)
+        others = [f"{_two_decimals(numbers[each.name]['roc_auc'])} for “{each.name}”" for each in rules[1:3]]
+        detail += f", against {listed(others)}"
+        table = _side_by_side(rules, [name for name in table_metrics(study) if name != "reviewed_share"])
+    method = f"On {evaluation.rows_text()}, with 95% intervals. A dot marks each cut-off."
+    return Finding(
+        QUESTION, evaluation.judged_split, VERDICT_OF_SIDE[side], LEADS[side], detail, numbers, table, method
+    )
 
 
-def _cuts(evaluation: BinaryEvaluation) -> str:
-    rule = evaluation.rule
-    if evaluation.objective.per_row or rule.required_columns:
-        return "row by row" if evaluation.objective.per_row else "by segment"
-    return f"{'≥' if rule.sign > 0 else '≤'} {exact(rule.threshold)}"
+def _two_decimals(auc: float) -> str:
+    return decimal(auc, 2)
 
 
-def _curves(evaluation: BinaryEvaluation, split: str) -> dict[str, Any]:
-    scores, outcomes = evaluation.run.against_rest(split, evaluation.positive), evaluation.outcomes(split)
-    marks = {_cuts(evaluation): outcomes.counting("cleared")}
-    if (lower := evaluation.rule.cuts.get("review_threshold")) is not None:
-        marks[f"review {exact(lower)}"] = outcomes.counting("flagged")
-    sweep = scores.sweep
-    at = [sweep.index(scores.own(cut)) for cut in evaluation.rule.cuts.values() if np.isscalar(cut)]
-    counts = sweep.counts(np.union1d(sweep.thinned(POINTS), at))
+def _side_by_side(rules: list[BinaryEvaluation], names: list[str]) -> pd.DataFrame:
+    """A column for each score or, with a review zone, for each cut-off of each score."""
+    columns, cuts = {}, []
+    for evaluation in rules:
+        for cut, figures in each_cut_off(evaluation).items():
+            alone = f": {figures.origin.rule.lower()}" if evaluation.rule.decision.can_pass else ""
+            columns[evaluation.name + alone] = figures
+            cuts.append(cut.removeprefix("review "))
+    table = columns_table(columns, names)
+    return pd.concat([pd.DataFrame([["Threshold", *cuts]], columns=table.columns), table], ignore_index=True)
+
+
+def _curves(evaluation: BinaryEvaluation) -> dict[str, Any]:
+    scores = evaluation.outcomes().scores
+    sweep, marks = scores.sweep, each_cut_off(evaluation)
+    at = [sweep.index(each.outcomes.cut) for each in marks.values() if each.outcomes.cut is not None]
+    counts = sweep.counts(np.union1d(sweep.thinned(POINTS), np.array(at, dtype=int)))
     return {
         "roc_auc": roc_auc(sweep),
         "interval": auc_interval(scores),
         "average_precision": average_precision(sweep),
         "curve": {name: METRICS[name](counts) for name in RATES},
-        "marks": {text: {name: METRICS[name](each.counts) for name in RATES} for text, each in marks.items()},
+        "marks": {cut: {name: figures[name] for name in RATES} for cut, figures in marks.items()},
     }

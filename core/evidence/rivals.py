@@ -1,95 +1,95 @@
-"""Is this rule better than another model's? Both are judged on the same rows, pair by pair."""
+"""Is the rule better than the same kind of rule on another score? Both are judged on the same rows."""
 
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from ..rules.comparison import CONFIRMED, compared, is_clear, less_or_more, paired_cost, side_of, unmet_limits
-from ..rules.evaluation import BinaryEvaluation, evaluate_binary
-from ..rules.finding import BY_SIDE, Finding, about, bracketed
-from ..rules.kinds.review import EACH_MISTAKE
+from ..rules.comparison import CONFIRMED, Difference, compare_rules
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.finding import VERDICT_OF_SIDE, Finding, Question
+from ..rules.kinds import evaluate_binary
 from ..runs.run import Run, named_runs
+from ..scoring.choice import Goal
 from ..scoring.formulas import roc_auc
 from ..scoring.intervals import paired_auc
-from ..wording import amount, decimal, exact
-from .tables import rows_named
+from ..wording import about, bracketed, capitalised, decimal, p_text
 
-LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
-RANKS = {1: "ranks rows better than", 0: "cannot be told from", -1: "ranks rows worse than"}
+QUESTION = Question("comparison", "Models", "Is it better than its rivals?", is_printed=True)
+LEADS = {1: "Yes, “{}” beats “{}”", 0: "“{}” does not clearly beat “{}”", -1: "No, “{}” loses to “{}”"}
+RANKS = {1: "ranks rows better", 0: "ranks rows no clearly better or worse", -1: "ranks rows worse"}
 
 
-def rival_rules(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> dict[str, BinaryEvaluation]:
-    """The same kind of rule for the same goal. Cuts fixed on one model's scores mean nothing on another's."""
-    wish = evaluation.objective.unfixed
-    return {
-        name: evaluate_binary(run, wish, evaluation.positive, evaluation.words)
+@dataclass(frozen=True)
+class Contest:
+    """The rule against one rival's."""
+
+    rival: BinaryEvaluation
+    goal: Difference
+    auc: Difference
+    delong: dict[str, Any]
+    side: int
+
+    def to_dict(self) -> dict[str, Any]:
+        auc, goal = self.auc.to_dict() | self.delong, self.goal.to_dict()
+        return {"threshold": self.rival.rule.threshold, "roc_auc": auc, "goal": goal, "side": self.side}
+
+
+def rival_rules(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> list[BinaryEvaluation]:
+    """For each rival, the same kind of rule for the same goal, under the rival's name."""
+    objective = evaluation.rule.unfixed(evaluation.objective)
+    return [
+        replace(evaluate_binary(run, objective, evaluation.positive, evaluation.words), name=name)
         for name, run in list(named_runs(evaluation.run, *rivals).items())[1:]
-    }
+    ]
 
 
 def comparison(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Finding:
-    objective, name = evaluation.objective, evaluation.run.label
-    tests = len(rivals) * (2 if objective.costs else 1)
-    numbers = {
-        label: _pair(evaluation, other, tests) for label, other in rival_rules(evaluation, rivals).items()
-    }
-    unit = "Cost" if objective.costs else "Mistakes"
+    name, split = evaluation.run.label, evaluation.judged_split
+    contests = [_contest(evaluation, rival, len(rivals)) for rival in rival_rules(evaluation, rivals)]
     table = pd.DataFrame(
         {
-            "B": label,
-            "B's threshold": exact(pair["threshold"]),
-            "B's AUC": decimal(pair["roc_auc"]["second"]),
-            "AUC, A − B": bracketed(pair["roc_auc"]["difference"], pair["roc_auc"]["interval"], about),
-            "p": p_text(pair["roc_auc"]["p"]),
-            f"{unit}, A − B": bracketed(pair["cost"]["difference"], pair["cost"]["interval"], amount),
+            "Rival": each.rival.name,
+            "Its rule": each.rival.rule.cuts_text,
+            f"{capitalised(each.goal.noun)}, less the rival's": bracketed(
+                each.goal.gap, each.goal.interval, about
+            ),
+            "Its AUC": decimal(each.auc.second),
+            "AUC, less the rival's": bracketed(each.auc.gap, each.auc.interval, about),
+            "p": p_text(each.delong["p"]),
         }
-        for label, pair in numbers.items()
+        for each in contests
     )
-    label = min(numbers, key=lambda each: (numbers[each]["side"], -numbers[each]["roc_auc"]["second"]))
-    auc, cost, side = (numbers[label][key] for key in ("roc_auc", "cost", "side"))
+    hardest = min(contests, key=lambda each: (each.side, -each.auc.second))
+    goal, auc = hardest.goal, hardest.auc
     detail = (
-        f"“{name}” {RANKS[auc['side']]} “{label}” (AUC {decimal(auc['first'])} against"
-        f" {decimal(auc['second'])})"
+        f"{goal.rows} your rule {goal.against('the best on that score')}, and its score {RANKS[auc.side]}"
+        f" (AUC {decimal(auc.first)} against {decimal(auc.second)})"
     )
-    if is_clear(auc["interval"]) and not auc["side"]:
-        detail += f" once {tests} comparisons are allowed for"
-    if objective.costs:
-        detail += f", and your rule costs {less_or_more(cost['first'], cost['second'])} that one's best"
-        if cost["interval"] is None:
-            detail += ", on too few rows for an interval"
-        elif cost["difference"] and not cost["side"]:
-            detail += ", which could be noise"
+    if auc.side_among(1) and not auc.side:
+        detail += f" once {len(rivals)} comparisons are allowed for"
     method = (
-        f"A is {name}, with your rule as it stands. Each B has its own rule for the"
-        f" {objective.aim.label_in(evaluation.words)}. Brackets hold paired 95% intervals on"
-        f" {rows_named(evaluation)}; the verdict allows for how many there are."
+        f"Your rule is on {name}, as it stands. Each rival has its own rule for the"
+        f" {evaluation.rule.goal_label(evaluation.objective)}. Brackets hold paired 95% intervals; the"
+        " verdict allows for how many there are."
     )
-    if objective.costs and evaluation.judged_split != "test":
+    if split != "test":
         method += f" {CONFIRMED}"
-    return Finding("comparison", BY_SIDE[side], LEADS[side], detail, numbers, table, method)
+    lead = LEADS[hardest.side].format(name, hardest.rival.name)
+    numbers = {each.rival.name: each.to_dict() for each in contests}
+    return Finding(QUESTION, split, VERDICT_OF_SIDE[hardest.side], lead, detail, numbers, table, method)
 
 
-def _pair(first: BinaryEvaluation, second: BinaryEvaluation, tests: int) -> dict[str, Any]:
-    mine, theirs = (each.run.against_rest(first.judged_split, first.positive) for each in (first, second))
-    auc = {
-        "figure": "roc_auc",
-        "first": roc_auc(mine.sweep),
-        "second": roc_auc(theirs.sweep),
-        **paired_auc(mine, theirs),
-    }
-    costs, auc_side = first.objective.costs, side_of(auc, tests)
-    cost, cost_side = compared(first, second, partial(paired_cost, costs or EACH_MISTAKE), tests)
-    # A rule that breaks the limits wins nothing by being cheaper.
-    cheaper = first if cost_side > 0 else second
-    counts = costs and not unmet_limits(cheaper, cheaper.outcomes("tuning"))
-    return {
-        "threshold": second.rule.threshold,
-        "roc_auc": {**auc, "side": auc_side},
-        "cost": {**cost, "side": cost_side},
-        "side": cost_side if counts and cost_side else auc_side,
-    }
-
-
-def p_text(p: float | None) -> str:
-    return "under 0.001" if p is not None and p < 0.001 else decimal(p)
+def _contest(evaluation: BinaryEvaluation, rival: BinaryEvaluation, tests: int) -> Contest:
+    """The user's goal settles it. Where none is set, the AUC does."""
+    mine, theirs = (each.outcomes().scores for each in (evaluation, rival))
+    delong = paired_auc(mine, theirs)
+    auc = Difference(Goal("roc_auc"), roc_auc(mine.sweep), roc_auc(theirs.sweep), delong["interval"], "AUC")
+    auc, goal = replace(auc, side=auc.side_among(tests)), compare_rules(evaluation, rival, tests=tests)
+    objective = evaluation.objective
+    if not (objective.goal or objective.costs or evaluation.limits() or objective.settings):
+        return Contest(rival, goal, auc, delong, auc.side)
+    # A rule wins nothing by breaking a limit.
+    breaks, rival_breaks = (bool(each.broken_limits()) for each in (evaluation, rival))
+    is_unfair = breaks if goal.side > 0 else rival_breaks
+    return Contest(rival, goal, auc, delong, 0 if is_unfair else goal.side)

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
+from ..rules.decision import PASSED_LABEL
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import Finding, about
-from ..rules.kinds.segments import SegmentRule
-from ..rules.rule import PASSED_LABEL
+from ..rules.finding import Finding, Question
 from ..runs.run import Run
-from ..wording import counted
+from ..wording import about, counted
 
+QUESTION = Question("rows", "Rows", "Which rows?", has_any_rows=True)
 NEAREST = "nearest"
 MOST_SHOWN = 200
 CLOSE_CALLS = 0.1  # of the rows
@@ -19,9 +19,9 @@ CLOSE_CALLS = 0.1  # of the rows
 def _distances(evaluation: BinaryEvaluation, split: str) -> Floats:
     """From each row's score to the nearest cut that applies to it."""
     scores, rule = evaluation.splits[split], evaluation.rule
-    if isinstance(rule, SegmentRule):
-        return np.abs(scores.y_score - rule.cut_of_rows(scores.columns))
-    return np.min([np.abs(scores.y_score - rule.own(cut)) for cut in rule.cuts.values()], axis=0)
+    distances = np.abs(scores.y_score - rule.own(rule.decision.threshold_of_rows(scores.columns)))
+    lower = rule.decision.review_threshold
+    return distances if lower is None else np.minimum(distances, np.abs(scores.y_score - rule.own(lower)))
 
 
 def ranked_rows(evaluation: BinaryEvaluation, split: str, which: str, most: int) -> tuple[Integers, int]:
@@ -36,7 +36,7 @@ def ranked_rows(evaluation: BinaryEvaluation, split: str, which: str, most: int)
     return members[first[np.lexsort((first, order_by[first]))]], len(members)
 
 
-def which_rows(evaluation: BinaryEvaluation, split: str, which: str) -> Finding:
+def which_rows(evaluation: BinaryEvaluation, split: str = "tuning", which: str = NEAREST) -> Finding:
     scores = evaluation.splits[split]
     picked, total = ranked_rows(evaluation, split, which, MOST_SHOWN)
     shown = scores.subset(picked)
@@ -68,7 +68,7 @@ def which_rows(evaluation: BinaryEvaluation, split: str, which: str) -> Finding:
         method += f" These are {len(picked):,} of {total:,}; the Export page saves them all."
     if scores.weights is not None:
         method += " Each row is listed once, whatever its weight or count."
-    return Finding("rows", None, lead, detail, table=table if total else None, method=method)
+    return Finding(QUESTION, split, None, lead, detail, table=table if total else None, method=method)
 
 
 def rows_table(run: Run, rows: Integers, scores: Floats) -> pd.DataFrame:
@@ -81,7 +81,7 @@ def rows_table(run: Run, rows: Integers, scores: Floats) -> pd.DataFrame:
 
 
 def unused_name(name: str, taken: pd.Index) -> str:
-    """No column of the user's is overwritten, even by one that differs only in case."""
+    """The name for a column of ours, with a prefix if one of the user's has it, whatever its letter case."""
     names = {str(other).strip().casefold() for other in taken}
     while name in names:
         name = f"thresholdlab_{name}"

@@ -1,57 +1,81 @@
 """Is the rule better than the one in use today, and which rows would change sides?"""
 
-from functools import partial
+from typing import Any
 
 import pandas as pd
 
-from ..rules.comparison import CONFIRMED, against, compared, is_clear, paired_goal, unmet_limits
+from ..arrays import Flags
+from ..rules.comparison import CONFIRMED, compare_rules
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import BY_SIDE, Finding, tally
-from ..study.config import ReportSpec
-from ..study.current import current_outcomes, swap
-from ..wording import capitalised, listed, percent
-from .tables import rows_named
+from ..rules.finding import LEAD_OF_SIDE, VERDICT_OF_SIDE, Finding, Question
+from ..scoring.choice import Goal
+from ..scoring.figures import whole_if_so
+from ..wording import capitalised, count_text, listed, percent
 
-LEADS = {1: "Yes", 0: "Not clearly", -1: "No, it is worse"}
+QUESTION = Question("current", "In use", "Is it better than the rule in use?", is_printed=True)
 
 
-def against_current(evaluation: BinaryEvaluation, report: ReportSpec) -> Finding:
+def swap(evaluation: BinaryEvaluation, current: BinaryEvaluation) -> dict[str, float]:
+    """For each way in which a row's decision can change, the rows that do and the positives among them."""
+    new, was_flagged = evaluation.outcomes(), current.outcomes().flagged
+    moves: dict[str, Flags] = {
+        "newly_flagged": new.flagged & ~was_flagged,
+        "no_longer_flagged": was_flagged & ~new.flagged,
+    }
+    if new.reviewed is not None:
+        moves["newly_reviewed"] = new.reviewed & ~was_flagged
+    moves |= {f"{name}_positives": rows & new.scores.y_true for name, rows in moves.items()}
+    return {name: whole_if_so(new.scores.total(rows)) for name, rows in moves.items()}
+
+
+def current_dict(evaluation: BinaryEvaluation, current: BinaryEvaluation) -> dict[str, Any]:
+    """The JSON's `current`: today's figures, the swap, and the paired difference in cost."""
+    cost = compare_rules(evaluation, current, Goal("cost")) if evaluation.objective.costs else None
+    difference = {"cost_difference": cost and cost.gap, "cost_difference_interval": cost and cost.interval}
+    return current.figures().to_dict() | swap(evaluation, current) | difference
+
+
+def against_current(evaluation: BinaryEvaluation, current: BinaryEvaluation) -> Finding:
     split, words = evaluation.judged_split, evaluation.words
-    new, old = evaluation.outcomes(split), current_outcomes(evaluation, report, split)
-    today = current_outcomes(evaluation, report, "tuning")
-    assert old and today
-    pair, side = compared(evaluation, old, partial(paired_goal, evaluation))
-    swapped = swap(new, old)
-    moves = {"newly_flagged": f"newly {words.flagged}", "no_longer_flagged": f"no longer {words.flagged}"}
-    counts = {name: swapped[name] for move in moves for name in (move, f"{move}_positives")}
-    said = [
-        f"{tally(counts[move])} {'is' if counts[move] == 1 else 'are'} {text}"
-        f" ({tally(counts[f'{move}_positives'])} truly {words.positive})"
-        for move, text in moves.items()
-        if counts[move]
+    difference, counts = compare_rules(evaluation, current), swap(evaluation, current)
+    changes = {
+        "newly_flagged": f"newly {words.flagged}",
+        "no_longer_flagged": f"no longer {words.flagged}",
+        "newly_reviewed": f"reviewed in place of {words.not_flagged}",
+    }
+    moves = [
+        (text, counts[name], counts[f"{name}_positives"]) for name, text in changes.items() if name in counts
     ]
-    detail = f"on {rows_named(evaluation)} {against(evaluation, pair, 'the rule in use')}"
-    if is_clear(pair["interval"]) and not side:
+    said = [
+        f"{count_text(rows)} {'is' if rows == 1 else 'are'} {text} ({count_text(positives)} truly"
+        f" {words.positive})"
+        for text, rows, positives in moves
+        if rows
+    ]
+    verdict, lead = VERDICT_OF_SIDE[difference.side], LEAD_OF_SIDE[difference.side]
+    detail = f"{difference.rows} it {difference.against('the rule in use')}"
+    if difference.side_among(1) and not difference.side:
         detail += ", which cross-validation does not confirm"
-    detail += f"; {listed(said)}" if said else ""
-    verdict, lead = BY_SIDE[side], LEADS[side]
-    if side < 0 and (unmet := unmet_limits(evaluation, today)):
-        verdict, lead = None, f"No, but the rule in use does not give {listed(unmet)}"
-    elif not (any(counts.values()) or any(new.review_counts.values())):
-        verdict, lead, detail = None, "They are the same", f"they decide all {rows_named(evaluation)} alike"
+    detail += f"; {listed(said)}"
+    if not said:
+        verdict, lead, detail = None, "They are the same", f"they decide all {evaluation.rows_text()} alike"
+    elif difference.side < 0 and (broken := evaluation.broken_limits(by=current)):
+        verdict, lead = None, f"No, but the rule in use does not give {listed(broken)}"
+    elif difference.side > 0 and evaluation.broken_limits():
+        verdict, lead = "unsure", "Only by breaking a limit"
     table = pd.DataFrame(
         {
             "Change": capitalised(text),
-            "Rows": tally(rows := counts[move]),
-            words.positive.capitalize(): tally(positives := counts[f"{move}_positives"]),
-            words.negative.capitalize(): tally(rows - positives),
+            "Rows": count_text(rows),
+            words.positive.capitalize(): count_text(positives),
+            words.negative.capitalize(): count_text(rows - positives),
             f"Share {words.positive}": percent(positives / rows if rows else None),
         }
-        for move, text in moves.items()
+        for text, rows, positives in moves
     )
     method = "Both rules decide the same rows, and the range is the paired 95% interval of their difference."
-    if new.reviewed is not None:
-        method += f" A row that is now passed to a person is no longer {words.flagged}."
+    if evaluation.rule.decision.can_pass:
+        method += f" Those no longer {words.flagged} include any that are now passed to a person."
     if split != "test":
         method += f" {CONFIRMED}"
-    return Finding("current", verdict, lead, detail, {**pair, **counts}, table, method)
+    return Finding(QUESTION, split, verdict, lead, detail, difference.to_dict() | counts, table, method)

@@ -1,135 +1,99 @@
-"""Tables of rules and their figures, written in the study's words."""
+"""The tables of a rule's figures, and of the rules that it is set beside."""
 
 from collections.abc import Mapping
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import bracketed, tally
-from ..scoring.figures import figures
+from ..scoring.figures import BinaryFigures
 from ..scoring.formulas import Ratio, weighted_sum
 from ..scoring.metrics import METRICS
-from ..scoring.outcomes import Outcomes, outcomes_at
-from ..scoring.vocabulary import PLAIN, Vocabulary
-from ..study.config import ReportSpec
-from ..study.current import current_outcomes
 from ..study.study import Study
-from ..wording import exact, percent
+from ..wording import count_text, percent
 
-CELLS = ("tp", "fn", "fp", "tn")
-
-
-def rows_named(evaluation: BinaryEvaluation, split: str | None = None) -> str:
-    """Such as "200 test rows"."""
-    split, weight = split or evaluation.judged_split, evaluation.run.spec.weight
-    kind = f"{split} " * (len(evaluation.run.splits) > 1)
-    return f"{tally(evaluation.splits[split].sweep.rows)} {'weighted ' * bool(weight)}{kind}rows"
+Captioned = tuple[pd.DataFrame, str]
 
 
-def reviewed_share(outcomes: Outcomes) -> float:
-    return sum(outcomes.review_counts.values()) / outcomes.scores.sweep.rows
-
-
-def written_cells(found: Mapping[str, Any], words: Vocabulary, has_zone: bool) -> dict[str, str]:
-    reviewed = found.get("review_positives", 0) + found.get("review_negatives", 0)
-    cells = {words.heading(cell): tally(found[cell]) for cell in CELLS}
-    return cells | ({"Reviewed": tally(reviewed)} if has_zone else {})
-
-
-def main_rates(words: Vocabulary) -> tuple[str, ...]:
-    """The two that this field judges a rule by."""
-    return ("recall", "precision") if "f1" in words.figures else words.figures[:2]
-
-
-def rules_table(rules: Mapping[str, Outcomes], words: Vocabulary) -> pd.DataFrame:
-    """A row for each named set of decisions."""
-    has_zone = any(outcomes.reviewed is not None for outcomes in rules.values())
-
-    def row(rule: str, outcomes: Outcomes) -> dict[str, str]:
-        names = [*main_rates(words), "cost" if outcomes.costs else words.figures[2]]
-        found = figures(outcomes, names)
-        rates = {words.label(name): METRICS[name].write(found[name]) for name in names}
-        return {"Rule": rule, **written_cells(found, words, has_zone), **rates}
-
-    return pd.DataFrame(row(*entry) for entry in rules.items())
-
-
-def current_name(report: ReportSpec) -> str:
-    return (
-        f"In use, {f'“{report.current}”' if isinstance(report.current, str) else exact(report.current or 0)}"
-    )
-
-
-def baselines(evaluation: BinaryEvaluation, report: ReportSpec) -> pd.DataFrame:
-    """The rule beside the one in use, or else 0.5, and beside one decision for every row."""
-    split, words = evaluation.judged_split, evaluation.words
-    rules = {"This rule": evaluation.outcomes(split)}
-    scores, costs = evaluation.run.against_rest(split, evaluation.positive), evaluation.objective.costs
-    if current := current_outcomes(evaluation, report, split):
-        rules[current_name(report)] = current
-    elif scores.half is not None:
-        rules["At 0.5"] = outcomes_at(scores, scores.half, costs)
-    if not evaluation.rule.has_one_cut:
-        rules[f"One threshold, {exact(evaluation.single.rule.threshold)}"] = evaluation.single.outcomes(split)
-    names = ("Flag everyone", "Flag nobody")
-    if words is not PLAIN:
-        names = (f"All {words.flagged}", f"All {words.not_flagged}")
-    rules |= {
-        name: outcomes_at(scores, cut, costs) for name, cut in zip(names, (-np.inf, np.inf), strict=True)
+def alternatives(study: Study, evaluation: BinaryEvaluation) -> dict[str, BinaryEvaluation]:
+    """The rules to set this one beside, each under its name in a sentence."""
+    others, words, rule = {}, evaluation.words, evaluation.rule
+    if study.current:
+        others["the rule in use"] = study.current
+    elif evaluation.scores().scale in ("probability", "complement"):
+        others["the usual threshold of 0.5"] = evaluation.at_threshold(0.5, "At 0.5")
+    if not rule.has_one_cut and (evaluation.judged_split == "test" or not rule.overfits):
+        others["the best single threshold"] = evaluation.single
+    return others | {
+        words.everyone: evaluation.same_for_all(True),
+        words.nobody: evaluation.same_for_all(False),
     }
-    return rules_table(rules, words)
 
 
-def table_figures(study: Study) -> list[str]:
-    return list(dict.fromkeys([*study.figures, "flagged_share", "roc_auc"]))
+def table_metrics(study: Study) -> list[str]:
+    return list(dict.fromkeys([*study.shown_metrics, "flagged_share", "roc_auc"]))
 
 
-def written_figure(outcomes: Outcomes, name: str) -> str:
-    metric = METRICS[name]
-    value = metric.of(outcomes)
-    if value is None or metric.interval is None:
-        return metric.write(value)
-    return bracketed(value, metric.interval_of(outcomes), metric.write)
+def each_cut_off(evaluation: BinaryEvaluation) -> dict[str, BinaryFigures]:
+    """The rule's figures under its cut-off in words or, with a review zone, those of each cut-off alone."""
+    rule, figures = evaluation.rule, evaluation.figures()
+    if (lower := rule.decision.review_threshold) is None:
+        return {rule.cuts_text: figures}
+    return {
+        f"review {rule.cut_text(lower)}": figures.at_review_threshold,
+        rule.cut_text(rule.threshold): figures.at_threshold,
+    }
 
 
-def _fraction(outcomes: Outcomes, name: str) -> str:
-    metric = METRICS[name]
-    if not (isinstance(metric.formula, Ratio) and metric.write is percent and metric.reviewed):
-        return ""
-    counts = outcomes.counting(metric.reviewed).counts
-    sides = (metric.ratio.numerator, metric.ratio.denominator)
-    return " of ".join(tally(weighted_sum(side, counts)) for side in sides)
-
-
-def figures_table(study: Study, evaluation: BinaryEvaluation) -> tuple[pd.DataFrame, str]:
-    """The rule's figures with their intervals, and a caption with which the table stands alone."""
-    split, names = evaluation.judged_split, table_figures(study)
-    outcomes, report = evaluation.outcomes(split), study.config.report
-    table = pd.DataFrame(
-        {
-            "Figure": [evaluation.words.label(name) for name in names],
-            "This rule (95% interval)": [written_figure(outcomes, name) for name in names],
-            "Rows": [_fraction(outcomes, name) for name in names],
-        }
+def columns_table(columns: Mapping[str, BinaryFigures], names: list[str]) -> pd.DataFrame:
+    """A row for each metric, and a column of values and intervals for each set of figures."""
+    labels = [next(iter(columns.values())).label(name) for name in names]
+    cells = [[figures.text(name, with_interval=True) for figures in columns.values()] for name in names]
+    return pd.DataFrame(
+        [[label, *row] for label, row in zip(labels, cells, strict=True)], columns=["Figure", *columns]
     )
-    if current := current_outcomes(evaluation, report, split):
-        del table["Rows"]
-        table[current_name(report)] = [METRICS[name].write(METRICS[name].of(current)) for name in names]
-    caption = f"On {rows_named(evaluation)}, with {tally(outcomes.scores.sweep.positives)} {study.cases}."
-    if evaluation.rule.has_one_cut and not evaluation.objective.per_row:
-        caption += f" Cut-off: {evaluation.rule.condition(evaluation.rule.threshold)}."
-    if split != "test" and not is_untuned(evaluation):
-        caption += " The rule was chosen on these same rows."
-    if outcomes.reviewed is not None:
-        caption += (
-            f" {percent(reviewed_share(outcomes))} are passed to a person, and count as neither"
-            f" {evaluation.words.plural('fn')} nor {evaluation.words.plural('fp')}."
-        )
-    return table, caption
 
 
-def is_untuned(evaluation: BinaryEvaluation) -> bool:
-    """Whether no cut of the rule was chosen on the tuning rows."""
-    return evaluation.rule.reason == "fixed by hand" or evaluation.objective.per_row
+def figures_tables(study: Study, evaluation: BinaryEvaluation) -> list[Captioned]:
+    """The rule's figures, each table with a caption with which it stands alone."""
+    rule, figures, names = evaluation.rule, evaluation.figures(), table_metrics(study)
+    if figures.has_zone:
+        names = list(dict.fromkeys([*names[:-1], "reviewed_share", names[-1]]))
+    table = columns_table({"This rule (95% interval)": figures}, names)
+    if study.current:
+        current = study.current.figures()
+        table[current.origin.rule] = [current.text(name) for name in names]
+    else:
+        table["Rows"] = [_fraction(figures, name) for name in names]
+
+    rows = (
+        f"On {figures.origin.rows}, with {count_text(figures.outcomes.scores.sweep.positives)} {study.cases}."
+    )
+    sentences = [rows]
+    if rule.has_one_cut and not rule.decision.derived:
+        sentences.append(f"Cut-off: {rule.condition(rule.threshold)}.")
+    if evaluation.judged_split != "test" and rule.is_tuned:
+        sentences.append("The rule was chosen on these same rows.")
+    if broken := evaluation.broken_limits(evaluation.judged_split):
+        sentences += [f"Here it does not give {limit}." for limit in broken]
+    if not figures.has_zone:
+        return [(table, " ".join(sentences))]
+    sentences.insert(1, f"The whole rule, where {rule.assumptions()[-1]}.")
+    alone = {
+        f"{each.origin.rule}, {cut.removeprefix('review ')}": each
+        for cut, each in each_cut_off(evaluation).items()
+    }
+    cut_offs = columns_table(alone, [name for name in names if METRICS[name].formula])
+    return [
+        (cut_offs, f"{rows} Each cut-off as a rule by itself, with 95% intervals."),
+        (table, " ".join(sentences)),
+    ]
+
+
+def _fraction(figures: BinaryFigures, name: str) -> str:
+    """The counts behind a share, as in "30 of 41"."""
+    metric = METRICS[name]
+    if not (isinstance(metric.formula, Ratio) and metric.write is percent):
+        return ""
+    counts = metric.outcomes_for(figures.outcomes).counts
+    sides = (metric.formula.numerator, metric.formula.denominator)
+    return " of ".join(count_text(weighted_sum(side, counts)) for side in sides)

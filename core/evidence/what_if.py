@@ -1,4 +1,4 @@
-"""What the two what-if questions share: the cuts that each imagined choice is made among."""
+"""What if the costs, or the share of positives, are not what was assumed? Each chooses the cut again."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,19 +8,23 @@ import pandas as pd
 
 from ..arrays import Floats, Integers
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import Finding, Verdict, about, share
+from ..rules.finding import Finding, Question, Verdict
 from ..scoring.choice import Goal, best_cut
-from ..scoring.costs import Costs, cell_costs, mistake_costs, textbook_threshold
+from ..scoring.costs import EACH_MISTAKE, cell_costs, mistake_costs, textbook_threshold
 from ..scoring.metrics import RATIOS
 from ..scoring.sweep import Counts
 from ..scoring.thresholds import threshold_at
-from ..wording import amount, exact, listed, percent, rough
+from ..wording import about, amount, exact, listed, percent, rough, rough_percent
 
+COSTS = Question("cost_ratio", "Wrong costs", "What if the costs are wrong?")
+PREVALENCE = Question("prevalence", "Prevalence", "What if positives are rarer in production?")
 MOST_CUTS = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
+    """The cuts that each imagined choice is made among."""
+
     evaluation: BinaryEvaluation
     cuts: Integers
     present: int  # where the threshold in force is among them
@@ -52,10 +56,10 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     scores, costs, sweep = evaluation.tuning, evaluation.objective.costs, evaluation.tuning.sweep
     measured = evaluation.best_for("cost").cut if costs else None
     among = candidates(evaluation, evaluation.cut if measured is None else measured)
-    misses, alarms = mistake_costs(scores, costs or Costs(fn=1.0, fp=1.0), among.cuts)
+    misses, alarms = mistake_costs(scores, costs or EACH_MISTAKE, among.cuts)
     if misses[-1] <= 0 or alarms[0] <= 0:
         return Finding(
-            "cost_ratio", None, "There is no ratio to vary", "one kind of mistake costs nothing on average"
+            COSTS, "tuning", None, "There is no ratio to vary", "one kind of mistake costs nothing on average"
         )
     assumed = (misses[-1] / sweep.positives) / (alarms[0] / sweep.negatives)
     halvings, doublings = (4, 4) if costs else (4, 10)
@@ -67,9 +71,7 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     regret = np.divide(excess, lowest, out=np.where(excess > 0, np.nan, 0.0), where=lowest > 0)
 
     ratios = assumed * factors
-    holds = ratios[
-        regret <= SMALL_REGRET
-    ]  # one unbroken range, since the lowest cost is concave in the ratio
+    holds = ratios[regret <= SMALL_REGRET]  # one unbroken range, since the lowest cost is concave
     has_formula = evaluation.gives_probabilities and not (costs and costs.columns)
 
     def own_risk(risk: Any) -> Any:
@@ -91,7 +93,9 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     )
     if has_formula:
         method += " The textbook threshold, 1 ÷ (1 + ratio), takes the scores as calibrated."
-    return Finding("cost_ratio", *_answer(evaluation, numbers), numbers, _table(evaluation, numbers), method)
+    return Finding(
+        COSTS, "tuning", *_answer(evaluation, numbers), numbers, _table(evaluation, numbers), method
+    )
 
 
 def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verdict, str, str]:
@@ -102,7 +106,8 @@ def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verd
         beyond = "at least " if holds[1] == numbers["ratio"][-1] else ""
         below = " (or less)" if holds[0] == numbers["ratio"][0] else ""
         detail = (
-            f"the threshold stays within {SMALL_REGRET:.0%} of the lowest cost while one {cells['fn']} costs"
+            f"on the tuning rows it stays within {SMALL_REGRET:.0%} of the lowest cost while one"
+            f" {cells['fn']} costs"
             f" {low}{below} to {beyond}{high} times one {cells['fp']}"
         )
     if assumed is None:
@@ -157,7 +162,7 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
     before, after = lines.iloc[0], lines.iloc[1]
 
     words = evaluation.words
-    lead = _change(words.label("precision"), share(before.precision), share(after.precision))
+    lead = _change(words.label("precision"), rough_percent(before.precision), rough_percent(after.precision))
     if not before.flagged:
         lead = f"Still no row is {words.flagged}"
     changes = []
@@ -168,7 +173,10 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
     moved = before.best_threshold, after.best_threshold
     write = about if about(moved[0]) != about(moved[1]) else exact
     changes.append(_change("the best threshold", *map(write, moved)))
-    detail = f"at {share(asked)} {words.positive}s rather than {share(now)}, {listed(changes)}"
+    detail = (
+        f"with the tuning rows at {rough_percent(asked)} {words.positive}s rather than"
+        f" {rough_percent(now)}, {listed(changes)}"
+    )
     titles = {name: words.label(name) for name in ("precision", "flagged_share")}
     table = pd.DataFrame(
         {"Rows": ["As in the data", "In production"]}
@@ -183,7 +191,7 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
         f"{among.method} Each class is assumed to keep its spread of scores, so {words.noun('recall')} does"
         " not change."
     )
-    return Finding("prevalence", None, lead, detail, numbers, table, method)
+    return Finding(PREVALENCE, "tuning", None, lead, detail, numbers, table, method)
 
 
 def _change(figure: str, before: str, after: str) -> str:

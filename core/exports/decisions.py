@@ -13,7 +13,8 @@ from ..evidence.rows import unused_name
 from ..messages import InputError, Note
 from ..progress import Progress, part_of, unwatched
 from ..reading.table import ReadOptions, Table
-from ..rules.rule import Columns, Rule
+from ..rules.decision import Columns
+from ..rules.rule import Rule
 from ..runs.label_types import has_no_types, typed_column, typed_labels
 from ..runs.run import NO_TABLE
 from ..study.new_rows import NewRows, new_rows_of_file, scored_rows

@@ -70,3 +70,8 @@ def write_all(contents: Mapping[Path, bytes | str]) -> None:
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)
+
+
+def as_comments(warnings: Iterable[str], mark: str) -> str:
+    """Warnings as lines of comment in SQL or Python. No name in one can end its line."""
+    return "".join(f"{mark} Warning: {' '.join(text.split())}\n" for text in warnings)

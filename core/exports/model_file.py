@@ -14,14 +14,13 @@ import numpy as np
 from ..messages import InputError
 from ..models.encoder import numbers_of
 from ..reading.table import ReadOptions
-from ..rules.decision import form_of
 from ..rules.rule import Rule
 from ..runs.label_types import typed_labels
 from ..runs.run import Run
 from ..runs.written_columns import codes_for_missing, stand_ins, words_like_blanks
 from ..study.study import Study
 from .carried_source import source_of
-from .files import with_checksum
+from .files import as_comments, with_checksum
 from .portable import LOADER, ExportedModel
 from .portable_reading import ColumnReader
 from .templates import render
@@ -52,19 +51,21 @@ def model_export(study: Study, name: str) -> dict[str, bytes | str]:
         reading=reading,
         kind="excel" if reading.sheet else suffix if suffix in ("parquet", "jsonl") else "csv",
     )
-    return {name: output.getvalue(), f"{name}.py": with_checksum(usage)}
+    return {
+        name: output.getvalue(),
+        f"{name}.py": with_checksum(as_comments(study.evaluation.faults, "#") + usage),
+    }
 
 
 def portable_model(run: Run, rule: Rule) -> Any:
     features, beside = _readers(run, run.model.encoder.source_columns), _readers(run, rule.required_columns)
     _check_agreement(run, (*features, *beside))
     classes: list[type] = [ExportedModel]
-    parts = _plain((replace(run.model, notes=()), form_of(rule), features, beside), classes)
+    parts = _plain((replace(run.model, notes=()), rule.decision, features, beside), classes)
     exported = eval(LOADER, {"SOURCE": source_of(classes)})
     exported.model_, exported.rule_, exported.features_, exported.rule_columns_ = parts
-    can_pass = any(rule.cuts.get(name) is not None for name in ("review_threshold", "min_confidence"))
     exported.classes_ = _label_array(run, run.classes)
-    exported.labels_ = _label_array(run, rule.labels if can_pass else rule.labels[:-1])
+    exported.labels_ = _label_array(run, rule.labels if rule.decision.can_pass else rule.labels[:-1])
     return exported
 
 

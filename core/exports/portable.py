@@ -20,8 +20,8 @@ def _revived(part: Any) -> Any:
     return tuple(map(_revived, part)) if isinstance(part, tuple) else part
 
 
-def _beside_scores(cells: pd.Series, is_segment: bool) -> Any:
-    if not is_segment:
+def _beside_scores(cells: pd.Series, is_category: bool) -> Any:
+    if not is_category:
         return cells.to_numpy()
     codes, values = pd.factorize(cells)
     return pd.Categorical.from_codes(codes, [label_text(value) for value in values])
@@ -61,10 +61,11 @@ class ExportedModel(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """None for a row whose own cost is blank."""
-        beside, segment = read_columns(X, _revived(self.rule_columns_)), self.rule_.get("segment_column")
-        columns = {name: _beside_scores(cells, name == segment) for name, cells in beside.items()}
+        beside, decision = read_columns(X, _revived(self.rule_columns_)), _revived(self.rule_)
+        categories = list(decision.category_columns)
+        columns = {name: _beside_scores(cells, name in categories) for name, cells in beside.items()}
         with np.errstate(invalid="ignore"):
-            decided = _revived(self.rule_).decide(self.scores(X), columns)
-        lacking = ~np.isfinite(beside.drop(columns=[segment] if segment else []).to_numpy(float)).all(axis=1)
+            decided = decision.decide(self.scores(X), columns)
+        lacking = ~np.isfinite(beside.drop(columns=categories).to_numpy(float)).all(axis=1)
         labels = self.labels_[decided]
         return np.where(lacking, np.array(None), labels) if lacking.any() else labels

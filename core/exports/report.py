@@ -7,25 +7,24 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from ..arrays import for_json
 from ..evidence.questions import findings, is_shown
-from ..evidence.rivals import p_text
 from ..inspection.coefficients import coefficients
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
-from ..rules.finding import Verdict, span
-from ..rules.form_fields import cost_field
+from ..rules.finding import Verdict
 from ..study.study import Study
 from ..views.charts.base import CONFIG
 from ..views.charts.finding_charts import charts_of
 from ..views.class_text import matrix_table
 from ..views.explorer import bundle
 from ..views.explorer.confidence import confidence_scene, confidence_state, confidence_stops
+from ..views.explorer.form import cost_field
 from ..views.explorer.one_class import threshold_scene, threshold_state
 from ..views.explorer.scene import with_every_cut
 from ..views.model_text import intervals_sentence, strongest_sentence
-from ..wording import decimal, exact, ratio_text
+from ..wording import decimal, exact, p_text, ratio_text, span
 from . import fragments
-from .report_summary import classes_memo, provenance, remarks, threshold_memo
-from .summary import plain
+from .report_summary import classes_summary, provenance, remarks, threshold_summary
 from .templates import render
 
 MOST_COEFFICIENTS = 40
@@ -51,15 +50,15 @@ def explorer_page(study: Study) -> str:
 def report(study: Study) -> str:
     evaluation, plotly = study.evaluation, ""
     if isinstance(evaluation, BinaryEvaluation):
-        memo, sections = threshold_memo(study, evaluation), _evidence(study, evaluation)
+        summary, sections = threshold_summary(study, evaluation), _evidence(study, evaluation)
         plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     elif isinstance(evaluation, ClassEvaluation):
-        memo, sections = classes_memo(evaluation), _class_tables(study, evaluation)
+        summary, sections = classes_summary(evaluation), _class_tables(study, evaluation)
     cautions, notes = remarks(study)
     return render(
         "report.html.jinja",
         rule=study.rule.describe(),
-        memo=memo,
+        summary=summary,
         has_test=evaluation.judged_split == "test",
         html_table=fragments.html_table,
         mark=fragments.mark,
@@ -81,7 +80,7 @@ def _explorer(study: Study) -> dict[str, Any]:
     if isinstance(evaluation, BinaryEvaluation):
         costs = study.objective.costs.as_dict() if study.objective.costs else {}
         cells = [cell for cell in ("fn", "fp", "tp", "tn") if cell in ("fn", "fp") or costs.get(cell)]
-        fields = [cost_field(evaluation, cell) for cell in cells]
+        fields = [cost_field(study, evaluation, cell) | {"suggestions": []} for cell in cells]
         scene = with_every_cut(threshold_scene(study, evaluation), evaluation.splits)
         state = threshold_state(study, evaluation, alone=True, form={"main": fields, "more": []})
     elif isinstance(evaluation, ClassEvaluation) and study.run.splits["tuning"].scale == "probability":
@@ -93,7 +92,7 @@ def _explorer(study: Study) -> dict[str, Any]:
     return {
         "title": study.title,
         "scene": scene,
-        "state": plain(state),
+        "state": for_json(state),
         "script": Markup(bundle.script()),
         "styles": Markup(bundle.styles()),
     }
@@ -103,16 +102,16 @@ def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
     return [
         Section(
             finding.key,
-            finding.question,
+            finding.question.text,
             f"{finding.detail}.",
-            None if finding.key == "benefit" else finding.table,  # the memo has that one
-            [plain(chart.to_plotly_json()) for chart in charts_of(finding, evaluation)],
+            None if finding.key == "benefit" else finding.table,  # the summary has that one
+            [for_json(chart.to_plotly_json()) for chart in charts_of(finding, evaluation)],
             finding.method,
             finding.lead,
             finding.verdict,
         )
         for finding in findings(study, evaluation)
-        if is_shown(study, finding.key)
+        if is_shown(study, finding.question)
     ]
 
 
@@ -152,7 +151,7 @@ def _odds(ratio: float) -> str:
 
 
 def _class_tables(study: Study, evaluation: ClassEvaluation) -> list[Section]:
-    matrix = matrix_table(evaluation, evaluation.judged_split)
+    matrix = matrix_table(evaluation.figures())
     layout = "Each row is a true class, and each column an answer."
     sections = [Section("matrix", "Which classes are mistaken for which?", layout, matrix)]
     if costs := evaluation.rule.costs:

@@ -5,21 +5,20 @@ import re
 from dataclasses import dataclass
 from importlib.metadata import version
 
-import numpy as np
 import pandas as pd
 
 from ..evidence.rule_in_use import against_current
-from ..evidence.tables import baselines, figures_table, is_untuned, rows_named
+from ..evidence.tables import alternatives, figures_tables
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
-from ..rules.finding import span, tally
+from ..rules.finding import rules_table
 from ..scoring.costs import Costs, Scaled
+from ..scoring.figures import BinaryFigures
 from ..scoring.metrics import METRICS
-from ..scoring.outcomes import outcomes_at
 from ..scoring.vocabulary import PLAIN, Vocabulary
 from ..study.study import Study
 from ..version import __version__
 from ..views.class_text import accuracy_sentence, report_table, saving_sentence
-from ..wording import amount, capitalised, cost_against, counted, exact, listed, share_text
+from ..wording import amount, capitalised, cost_against, count_text, counted, exact, listed, span
 
 LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
 MOST_NAMES = 40
@@ -35,91 +34,76 @@ class Tile:
 
 
 @dataclass(frozen=True)
-class Memo:
+class Summary:
     paragraphs: list[str]
     tiles: list[Tile]
     tables: list[tuple[pd.DataFrame, str]]  # each with its caption
 
 
-def threshold_memo(study: Study, evaluation: BinaryEvaluation) -> Memo:
-    costs, words, report = study.objective.costs, evaluation.words, study.config.report
-    summary, rows = evaluation.summaries[evaluation.judged_split], rows_named(evaluation)
-    assumed = listed([*(_prices(costs, words) if costs else ()), *_reviewing(study)])
+def threshold_summary(study: Study, evaluation: BinaryEvaluation) -> Summary:
+    costs, words, figures = study.objective.costs, evaluation.words, evaluation.figures()
+    rows, others = figures.origin.rows, alternatives(study, evaluation)
+    assumed = listed([*(_prices(costs, words) if costs else ()), *evaluation.rule.assumptions()])
     paragraphs = [
         evaluation.rule.why + (f" It assumes that {assumed}." if assumed else ""),
-        f"On {rows}{_standing(study, evaluation)}, {_outcome(study, evaluation)}.",
+        f"On {rows}{_standing(study, evaluation)}, {_outcome(study, figures)}.",
     ]
-    labels = {name: words.label(name) for name in words.figures[:3]}
+    labels = {name: figures.label(name) for name in words.figures[:3]}
     if words is PLAIN:
-        passed = " or reviewed" * study.objective.review
         labels = {
-            "recall": f"of {study.cases} are caught{passed} (recall)",
-            "precision": "of flags are right (precision)",
-            "specificity": f"of the other rows are cleared{passed} (specificity)",
-        }
-    elif study.objective.review:
-        labels |= {
-            name: f"{labels[name]}, after review" for name in labels.keys() & {"recall", "specificity"}
+            "recall": f"of {study.cases} are caught ({figures.noun('recall')})",
+            "precision": f"of flags are right ({figures.noun('precision')})",
+            "specificity": f"of the other rows are cleared ({figures.noun('specificity')})",
         }
     if costs:
         labels["cost"] = f"{'is the total' if words is PLAIN else 'Total'} cost on {rows}"
-        paragraphs[-1] += f" That costs {_against_baselines(study, evaluation, costs)}."
-    if report.current is not None:
-        paragraphs.append(f"{capitalised(against_current(evaluation, report).detail)}.")
-    tiles = [
-        Tile(
-            METRICS[name].write(summary[name]),
-            label,
-            _interval(span(summary["intervals"][name], METRICS[name].write)),
-        )
-        for name, label in labels.items()
-    ]
-    alternatives = baselines(evaluation, report), f"Against the alternatives, on {rows}"
-    return Memo(paragraphs, tiles, [figures_table(study, evaluation), alternatives])
-
-
-def _outcome(study: Study, evaluation: BinaryEvaluation) -> str:
-    found, words = evaluation.summaries[evaluation.judged_split], evaluation.words
-    positives = found["tp"] + found["fn"] + found.get("review_positives", 0)
-    of_cases = f"{tally(found['tp'])} of the {tally(positives)} {study.cases}"
-    alarms = counted(found["fp"], words.cells["fp"])
-    said = (
-        f"it catches {of_cases}, and raises {alarms}"
-        if words is PLAIN
-        else f"it finds {of_cases}, with {alarms}"
+        savings = [
+            f"{cost_against(figures['cost'], other.figures()['cost'])} {name}"
+            for name, other in others.items()
+            if other is not study.current and other.rule != evaluation.rule
+        ]
+        paragraphs[-1] += f" That costs {listed(savings)}."
+    if study.current:
+        paragraphs.append(f"{capitalised(against_current(evaluation, study.current).detail)}.")
+    tiles = [Tile(figures.text(name), label, _interval(figures, name)) for name, label in labels.items()]
+    beside = rules_table([figures, *(other.figures() for other in others.values())])
+    return Summary(
+        paragraphs,
+        tiles,
+        [*figures_tables(study, evaluation), (beside, f"Against the alternatives, on {rows}")],
     )
-    if study.objective.review:
-        reviews = counted(found["review_positives"] + found["review_negatives"], "row")
-        said += (
-            f". It passes {reviews} to a person, {tally(found['review_positives'])} of them {words.positive}"
-        )
-    return said
 
 
-def _interval(ends: str) -> str:
+def _outcome(study: Study, figures: BinaryFigures) -> str:
+    words = figures.origin.words
+    found = f"{figures.text('tp')} of the {count_text(figures.outcomes.scores.sweep.positives)} {study.cases}"
+    alarms = counted(figures["fp"], words.cells["fp"])
+    said = (
+        f"it catches {found}, and raises {alarms}" if words is PLAIN else f"it finds {found}, with {alarms}"
+    )
+    if not figures.has_zone:
+        return said
+    reviews = counted(figures["review_positives"] + figures["review_negatives"], "row")
+    return (
+        f"{said}. It passes {reviews} more to a person, {figures.text('review_positives')} of them"
+        f" {words.positive}"
+    )
+
+
+def _interval(figures: BinaryFigures, name: str) -> str:
+    ends = span(figures.interval(name), METRICS[name].write)
     return f"95% interval: {ends}" if " to " in ends else ends
 
 
 def _standing(study: Study, evaluation: BinaryEvaluation) -> str:
+    """How the rows that judge the rule stand to its choice."""
     if evaluation.judged_split == "test":
         return "" if study.changed_since_test else " that played no part in choosing it"
-    return "" if is_untuned(evaluation) else ", the same that it was chosen on"
-
-
-def _against_baselines(study: Study, evaluation: BinaryEvaluation, costs: Costs) -> str:
-    split, words = evaluation.judged_split, evaluation.words
-    scores, others = evaluation.run.against_rest(split, evaluation.positive), {}
-    if study.config.report.current is None and scores.half not in (None, evaluation.cut):
-        others["the usual threshold of 0.5"] = outcomes_at(scores, scores.own(0.5), costs)
-    if not evaluation.rule.has_one_cut:
-        others["the best single threshold"] = evaluation.single.outcomes(split)
-    others |= {words.blanket(cut < 0): outcomes_at(scores, cut, costs) for cut in (-np.inf, np.inf)}
-    cost = evaluation.summaries[split]["cost"]
-    return listed([f"{cost_against(cost, other.cost or 0)} {name}" for name, other in others.items()])
+    return ", the same that it was chosen on" if evaluation.rule.is_tuned else ""
 
 
 def _prices(costs: Costs, words: Vocabulary) -> list[str]:
-    """Those that are not 0."""
+    """Each cost that is not 0, in words."""
 
     def price(cell: str, term: Scaled) -> str:
         return f"{words.cost_label(cell).lower()} {f'its “{term}”' if term.column else exact(term.plus)}"
@@ -127,29 +111,21 @@ def _prices(costs: Costs, words: Vocabulary) -> list[str]:
     return [price(cell, costs.terms[cell]) for cell in ("fn", "fp", "tp", "tn") if getattr(costs, cell)]
 
 
-def _reviewing(study: Study) -> list[str]:
-    if not study.objective.review:
-        return []
-    cost, accuracy = study.objective.reviewer.cost, study.objective.reviewer.accuracy
-    right = "always right" if accuracy == 1 else f"right {share_text(accuracy)} of the time"
-    return [*[f"a review costs {exact(cost)}"] * bool(cost), f"the reviewer is {right}"]
-
-
-def classes_memo(evaluation: ClassEvaluation) -> Memo:
-    split, rule = evaluation.judged_split, evaluation.rule
-    paragraphs = [f"{accuracy_sentence(evaluation, split)} Brackets hold a 95% interval."]
-    if rule.costs:
-        every_row = "" if rule.min_confidence is None else " That is with every row answered."
-        paragraphs.append(saving_sentence(evaluation, split) + every_row)
-    caption = "Each class" if rule.min_confidence is None else "Each class, among the rows answered"
-    return Memo(paragraphs, [], [(report_table(evaluation, split, as_text=True), caption)])
+def classes_summary(evaluation: ClassEvaluation) -> Summary:
+    figures, can_pass = evaluation.figures(), evaluation.rule.decision.can_pass
+    paragraphs = [f"{accuracy_sentence(figures)} Brackets hold a 95% interval."]
+    if evaluation.rule.costs:
+        every_row = " That is with every row answered." if can_pass else ""
+        paragraphs.append(saving_sentence(evaluation, evaluation.judged_split) + every_row)
+    caption = "Each class, among the rows answered" if can_pass else "Each class"
+    return Summary(paragraphs, [], [(report_table(figures, as_text=True), caption)])
 
 
 def remarks(study: Study) -> tuple[list[str], list[str]]:
-    """Those that belong beside the result, and the rest."""
+    """The notes that belong beside the result, and the rest."""
     cautions, notes = list[str](), list[str]()
     for note in study.notes:
-        text = QUOTED_CELL.sub(lambda found: " text" * found[0].startswith(" "), note.text)
+        text = QUOTED_CELL.sub(lambda found: " text" if found[0].startswith(" ") else "", note.text)
         if note.severity == "warning" or note.code == "changed-after-test":
             cautions.append(text)
         elif note.code != "left-out":  # the small print has its own line for those

@@ -10,13 +10,12 @@ from ..messages import InputError
 from ..models.encoder import CategoryTerm, numbers_of
 from ..progress import Progress, unwatched
 from ..reading import category_key
-from ..reading.spellings import label_key
-from ..rules.decision import CutOffs, RuleForm, form_of
+from ..rules.decision import CutOffs, Decision, costs_of
 from ..runs.run import Run
 from ..scoring.scores import ClassScores
 from ..study.study import Study
 from .decisions import check_table
-from .files import with_checksum
+from .files import as_comments, with_checksum
 from .script_training import search_folds, training_values
 from .spreadsheets import to_csv
 from .templates import render
@@ -25,6 +24,7 @@ FOLD_OF_SPLIT = {"tuning": 1, "test": -1, "training": 0}
 
 
 def check_script(study: Study) -> None:
+    costs_of(study.rule.decision, "A short script")
     model_spec = study.run.model_spec
     if model_spec is None:
         return
@@ -45,8 +45,8 @@ def check_script(study: Study) -> None:
 
 def script_export(study: Study, name: str, progress: Progress = unwatched) -> dict[str, bytes | str]:
     check_script(study)
-    run, form = study.run, form_of(study.rule)
-    ours = _bookkeeping(run, form)
+    run, decision = study.run, study.rule.decision
+    ours = _bookkeeping(run, decision)
     numbers, categories = _features(run, ours.index.to_numpy()) if run.model_spec else (_own_scores(run), {})
     inputs = pd.DataFrame({**numbers, **categories}, index=ours.index)
     inner = search_folds(run, ours["fold"]) if run.model_spec and run.model_spec.search else ours[[]]
@@ -60,15 +60,19 @@ def script_export(study: Study, name: str, progress: Progress = unwatched) -> di
         numbers=list(numbers),
         categories=list(categories),
         classes=list(run.classes),
-        rule=form,
-        has_cut_offs=isinstance(form, CutOffs),
+        rule=decision,
+        by_expected_saving=bool(costs_of(decision, "A short script")),
+        has_cut_offs=isinstance(decision, CutOffs),
         training=run.model_spec and training_values(run, inputs, ours["fold"], inner),
     )
     rows = to_csv(ours.join(inner).rename(columns=names).join(inputs), progress=progress)
-    return {name: with_checksum(source, of=rows), f"{name}.csv": rows}
+    return {
+        name: with_checksum(as_comments(study.evaluation.faults, "#") + source, of=rows),
+        f"{name}.csv": rows,
+    }
 
 
-def _bookkeeping(run: Run, form: RuleForm) -> pd.DataFrame:
+def _bookkeeping(run: Run, decision: Decision) -> pd.DataFrame:
     """What the script needs to know of each row in use, beside its features."""
     splits = []
     for split, scores in run.splits.items():
@@ -78,25 +82,17 @@ def _bookkeeping(run: Run, form: RuleForm) -> pd.DataFrame:
             columns["fold"] = FOLD_OF_SPLIT[split] if folds is None else folds + 1
         if scores.weights is not None:
             columns["weight"] = scores.weights
-        columns |= _rule_columns(form, scores) if isinstance(form, CutOffs) else {}
+        columns |= _rule_columns(decision, scores) if isinstance(decision, CutOffs) else {}
         splits.append(pd.DataFrame(columns, index=scores.rows))
     rows = pd.concat(splits)
     # A tuning row is among the final model's training rows too, but its fold is what counts.
     return rows[~rows.index.duplicated()].sort_index()
 
 
-def _rule_columns(form: CutOffs, scores: ClassScores) -> dict[str, Any]:
-    if form.costs:
-        return dict(zip(("miss", "false_alarm"), form.costs.regrets(scores.amounts), strict=True))
-    if form.segment_column is None:
-        return {}
-    places = {label_key(name): place for place, (name, _) in enumerate(form.segment_thresholds)}
-    segments = scores.categories[form.segment_column]
-    return {
-        "segment": np.array([*(places.get(label_key(c), -1) for c in segments.categories), -1])[
-            segments.codes
-        ]
-    }
+def _rule_columns(decision: CutOffs, scores: ClassScores) -> dict[str, Any]:
+    if costs := costs_of(decision, "A short script"):
+        return dict(zip(("miss", "false_alarm"), costs.regrets(scores.amounts), strict=True))
+    return {"segment": decision.segment_of_rows(scores.columns)} if decision.segment_column else {}
 
 
 def _features(run: Run, rows: np.ndarray) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,31 +1,30 @@
 """A study's results as plain data, and as a few readable lines."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from ..evidence.questions import checks, findings
+from ..arrays import for_json
+from ..evidence.groups import groups
+from ..evidence.questions import answers, findings
 from ..evidence.rows import NEAREST, ranked_rows
+from ..evidence.rule_in_use import current_dict
 from ..evidence.score_bands import bands_of
-from ..evidence.tables import CELLS
 from ..inspection.coefficients import coefficient_list
 from ..messages import Note
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
-from ..rules.finding import tally
-from ..scoring.figures import summarise
-from ..scoring.metrics import HEADLINE, METRICS
+from ..rules.finding import CELLS
+from ..scoring.figures import CUT_OFFS, BinaryFigures
+from ..scoring.metrics import METRICS
+from ..scoring.multiclass import ClassFigures
 from ..scoring.sweep import OUTCOMES
-from ..scoring.vocabulary import PLAIN
-from ..study.config import ReportSpec
-from ..study.current import current_outcomes, swap
+from ..study.report_options import ReportSpec
 from ..study.study import Study
-from ..wording import amount, counted, decimal, percent
+from ..wording import amount, count_text, counted, decimal, percent
 
 ROWS_LISTED = 10
 CUT_KEYS = {"segment_threshold": "thresholds"}
-PRINTED_FINDINGS = ("current", "review", "segments", "groups")
 
 
 def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
@@ -44,8 +43,8 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
         "threshold": None,
         **{CUT_KEYS.get(name, name): value for name, value in study.rule.cuts.items()},
         "rule": study.rule.describe(),
-        "tuning": evaluation.summaries["tuning"],
-        "test": evaluation.summaries.get("test"),
+        "tuning": evaluation.figures("tuning").to_dict(),
+        "test": evaluation.figures("test").to_dict() if "test" in run.splits else None,
     }
     if study.binary:
         result |= _threshold_parts(study, study.binary)
@@ -54,16 +53,37 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
         result["least_cost"] = {"judged_on": split, **evaluation.rule.saving(run.splits[split])}
     if run.fitted and run.required_model_spec.is_linear:
         result["coefficients"] = coefficient_list(run, study.objective.positive)
-    return plain(
-        {**result, "notes": [{"code": n.code, "text": str(n), "severity": n.severity} for n in notes]}
-    )
+    return for_json(result | {"notes": note_dicts(notes)})
+
+
+def note_dicts(notes: Sequence[Note]) -> list[dict[str, str]]:
+    return [{"code": note.code, "text": str(note), "severity": note.severity} for note in notes]
+
+
+def note_lines(notes: Sequence[Note]) -> list[str]:
+    return [f"{'Warning' if note.severity == 'warning' else 'Note'}: {note}" for note in notes]
+
+
+def table_lines(table: pd.DataFrame | None) -> list[str]:
+    """A table as text, in columns."""
+    if table is None:
+        return []
+    rows = [list(table.columns), *table.to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def paragraphs(*blocks: Sequence[str | None]) -> str:
+    """Each block's lines, with a blank line between blocks. What is empty is left out."""
+    return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks)))
 
 
 def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
     found = findings(study, evaluation)
     evidence: dict[str, Any] = {
         f.key: {
-            "question": f.question,
+            "question": f.question.text,
+            "judged_on": f.judged_on,
             "verdict": f.verdict,
             "answer": f.answer,
             "method": f.method,
@@ -76,88 +96,94 @@ def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, An
         which: evaluation.tuning.rows[ranked_rows(evaluation, "tuning", which, ROWS_LISTED)[0]] + 1
         for which in (NEAREST, *OUTCOMES)
     }
-    costs, split = study.objective.costs, evaluation.judged_split
-    current = current_outcomes(evaluation, study.config.report, split)
-    return {
+    costs, report = study.objective.costs, study.config.report
+    parts = {
         "positive": evaluation.positive,
-        "direction": evaluation.rule.direction,
+        "direction": evaluation.rule.decision.direction,
         "chosen_by": evaluation.rule.reason,
         "costs": costs and costs.as_dict(),
-        **({"groups": evidence["groups"].pop("numbers")} if "groups" in evidence else {}),
-        **({"current": swap(evaluation.outcomes(split), current)} if current else {}),
-        "bands": bands_of(evaluation, study.config.report).sort_values(["low", "high"]).to_dict("records"),
+        "bands": bands_of(evaluation, report).sort_values(["low", "high"]).to_dict("records"),
         "evidence": evidence,
     }
-
-
-def plain(value: Any) -> Any:
-    """Only what JSON holds. What is undefined becomes None."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if "groups" in evidence:
+        is_on_tuning = evidence["groups"]["judged_on"] == "tuning"
+        parts["groups"] = (
+            evidence["groups"].pop("numbers")
+            if is_on_tuning
+            else groups(evaluation, report.by, "tuning").numbers
+        )
+    return parts | {"current": current_dict(evaluation, study.current)} if study.current else parts
 
 
 def as_text(study: Study, notes: Sequence[Note]) -> str:
-    run, evaluation, facts = study.run, study.evaluation, study.run.facts
+    run, facts = study.run, study.run.facts
     dropped = f" ({amount(facts.rows_dropped)} left out)" if facts.rows_dropped else ""
     source = (
         f"{run.label} on {counted(len(facts.features), 'column')}"
         if run.model_spec
         else f"scores from {run.label}"
     )
-    blocks = [
-        [
-            f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.",
-            evaluation.sentence,
-        ],
-        _figure_lines(study),
-    ]
-    asked = checks(study, study.binary, None) if study.binary else {}
-    for finding in (asked[key]() for key in PRINTED_FINDINGS if key in asked):
-        blocks.append([f"{finding.question} {finding.answer}"])
-        if finding.key in ("segments", "groups") and finding.table is not None:
-            blocks.append(
-                [finding.table.to_string(index=False), *[finding.method] * (finding.key == "segments")]
-            )
-    if study.binary and (study.config.report.bands != ReportSpec().bands or study.config.report.band_amount):
-        table = asked["bands"]().table
-        blocks.append([] if table is None else [table.to_string(index=False)])
-    blocks.append([f"{'Warning' if n.severity == 'warning' else 'Note'}: {n}" for n in notes])
-    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+    heading = [f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.", study.evaluation.sentence]
+    return paragraphs(heading, _figure_lines(study), *_finding_blocks(study), note_lines(notes))
+
+
+def _finding_blocks(study: Study) -> Iterator[list[str]]:
+    """The answers to what was asked for, and whether the rule holds on the test rows."""
+    report = study.config.report
+    for question, answer in answers(study, study.binary).items() if study.binary else ():
+        if question.is_printed or (question.key == "holding" and "test" in study.run.splits):
+            finding = answer()
+            yield [f"{question.text} {finding.answer}"]
+            if finding.key in ("segments", "groups", "comparison"):
+                yield [*table_lines(finding.table), finding.method]
+        elif question.key == "bands" and (report.bands != ReportSpec().bands or report.band_amount):
+            yield table_lines(answer().table)
 
 
 def _figure_lines(study: Study) -> list[str]:
-    evaluation, words = study.evaluation, study.evaluation.words
-    columns = (
-        dict(evaluation.summaries)
-        if len(evaluation.summaries) > 1
-        else {"all rows": evaluation.summaries["tuning"]}
-    )
-    if study.binary and (
-        current := current_outcomes(study.binary, study.config.report, evaluation.judged_split)
-    ):
-        columns["in use" + ", test" * (evaluation.judged_split == "test")] = summarise(current)
-    usual = HEADLINE[:-1] if words is PLAIN else (*words.figures, "roc_auc")
-    names = sorted(
-        dict.fromkeys([*usual, *(study.figures if study.binary else ()), "cost"]),
-        key=lambda name: name == "cost",
-    )
-    printed: dict[str, tuple[str, Any]] = {
-        "rows": ("Rows", tally),
-        **{cell: (f"{words.heading(cell)} ({cell.upper()})", tally) for cell in CELLS},
-        "review_positives": (f"Reviewed, {words.positive}", tally),
-        "review_negatives": (f"Reviewed, {words.negative}", tally),
-        "share_answered": ("Answered", percent),
-        "macro_f1": ("Macro F1", decimal),
-        **{name: (words.label(name), METRICS[name].write) for name in names},
+    evaluation = study.evaluation
+    splits = evaluation.held_out_splits
+    columns: dict[str, Any] = {
+        split if len(splits) > 1 else "all rows": evaluation.figures(split) for split in splits
     }
-    lines = [("", list(columns))]
-    for key, (name, write) in printed.items():
-        if evaluation.summaries["tuning"].get(key) is not None:
-            lines.append((name, [write(summary.get(key, 0)) for summary in columns.values()]))
+    if study.current:
+        columns["in use, test" if len(splits) > 1 else "in use"] = study.current.figures()
+    rows = (
+        _binary_rows(study, [*columns.values()]) if study.binary else _class_rows(study, [*columns.values()])
+    )
+    lines = [("", list(columns)), *rows]
     width = max(18, *(len(name) for name, _ in lines))
     return [f"{name:<{width}}{''.join(f'{cell:>14}' for cell in cells)}" for name, cells in lines]
+
+
+def _binary_rows(study: Study, columns: list[BinaryFigures]) -> Iterator[tuple[str, list[str]]]:
+    first, words = columns[0], study.evaluation.words
+    labels = {"rows": "Rows"} | {cell: f"{words.heading(cell)} ({cell.upper()})" for cell in CELLS}
+    if first.has_zone:
+        labels |= {
+            "review_positives": f"Reviewed, {words.positive}",
+            "review_negatives": f"Reviewed, {words.negative}",
+        }
+    names = sorted(
+        {*words.figures, "roc_auc", *study.shown_metrics},
+        key=lambda name: (name == "cost", list(METRICS).index(name)),
+    )
+    for name, label in (labels | {name: first.label(name) for name in names}).items():
+        yield label, [figures.text(name) for figures in columns]
+    for cut_off in CUT_OFFS if first.has_zone else ():
+        for name in dict.fromkeys([*words.main_rates, "specificity"]):
+            label = f"{words.label(name)} {cut_off.replace('_', ' ')}"
+            yield (
+                label,
+                [getattr(figures, cut_off).text(name) if figures.has_zone else "–" for figures in columns],
+            )
+
+
+def _class_rows(study: Study, columns: list[ClassFigures]) -> Iterator[tuple[str, list[str]]]:
+    of_answered = " of those answered" if study.rule.decision.can_pass else ""
+    yield "Rows", [count_text(figures.rows) for figures in columns]
+    yield "Answered", [percent(figures.share_answered) for figures in columns]
+    yield f"Macro F1{of_answered}", [decimal(figures.macro_f1) for figures in columns]
+    yield f"Accuracy{of_answered}", [percent(figures.accuracy) for figures in columns]
+    if study.objective.class_cost:
+        yield "Total cost", [amount(figures.cost) for figures in columns]

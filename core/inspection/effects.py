@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from ..cache import cached
-from ..rules.comparison import is_clear
 from ..rules.evaluation import BinaryEvaluation
 from ..scoring.figures import figures_at
 from ..scoring.formulas import brier, mean_of, roc_auc
@@ -28,7 +27,7 @@ def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.D
     """
     name, best = (
         capitalised(rebalanced.run.required_model_spec.rebalancing),
-        f"At the {plain.objective.aim.label}",
+        f"At the {plain.objective.aim.label()}",
     )
     has_half = rebalanced.tuning.scale == "probability"
     usual = 0.5 if has_half else rebalanced.cut
@@ -67,7 +66,10 @@ def _with_spread(evaluation: BinaryEvaluation, threshold: float) -> dict[str, st
         lambda: [scores.subset(run.fold_of_row == fold) for fold in np.unique(np.asarray(run.fold_of_row))],
     )
     whole = figures_at(scores, threshold, costs)
-    each = pd.DataFrame(figures_at(fold, threshold, costs) for fold in folds).astype(float)
+    each = pd.DataFrame(
+        {name: figures[name] for name in ("rows", "precision", "recall", "f1", "cost")}
+        for figures in (figures_at(fold, threshold, costs) for fold in folds)
+    ).astype(float)
     each["cost"] *= whole["rows"] / each["rows"]
     spread = each.std()
     written = {}
@@ -96,7 +98,7 @@ def _ranking(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     figures = (
         f"(AUC {decimal(roc_auc(rebalanced.tuning.sweep))} against {decimal(roc_auc(plain.tuning.sweep))})"
     )
-    if not is_clear(interval):
+    if interval is None or interval[0] <= 0 <= interval[1]:
         return f"changes the ranking by no more than noise {figures}"
     size = "slightly " if abs(gap) < SLIGHT_CHANGE_IN_AUC else ""
     return f"ranks rows {size}{'better' if gap > 0 else 'worse'}, by more than noise {figures}"

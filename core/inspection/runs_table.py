@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..rules.evaluation import BinaryEvaluation, at_own_best, positive_of
+from ..rules.evaluation import BinaryEvaluation
+from ..rules.kinds import at_own_best, positive_of
 from ..rules.objective import Objective
 from ..runs.run import Run
 from ..scoring.figures import figures_at

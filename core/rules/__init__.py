@@ -1,1 +1,1 @@
-"""What is asked of a rule, and a file for each kind of rule that answers."""
+"""Rules: what is asked of one, how each kind is chosen, what it decides, and how two compare."""

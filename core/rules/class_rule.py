@@ -1,30 +1,25 @@
 """One answer out of three or more classes: the most likely, or the one of least expected cost."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats, Integers
 from ..messages import InputError
 from ..scoring.costs import LARGEST_COST
-from ..scoring.multiclass import PASSED, CostMatrix, equal_costs, summarise_classes
+from ..scoring.figures import Origin
+from ..scoring.multiclass import PASSED, ClassFigures, CostMatrix, class_figures, equal_costs
 from ..scoring.scores import ClassScores, Scores
 from ..wording import exact
+from .decision import PASSED_LABEL, BestClass
 from .objective import Objective
-from .rule import PASSED_LABEL, Columns, Rule, Subject
+from .rule import Rule, Subject
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClassRule(Rule):
-    kind = "classes"
-    costs: CostMatrix | None = None
-    min_confidence: float | None = None  # a row that scores less goes to a person
-    by_top_score: bool = False  # and not by the answer's own, which costs can make another class's
-
-    @classmethod
-    def applies(cls, objective: Objective) -> bool:
-        return objective.positive is None
+    decision: BestClass
 
     @classmethod
     def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
@@ -35,66 +30,52 @@ class ClassRule(Rule):
                 "positive",
                 "class_score",
             )
-        costs = objective.class_cost
-        if costs:
+        if costs := objective.class_cost:
             check_matrix(costs, len(subject.classes))
+        labels = (*subject.classes, PASSED_LABEL)
         by_top_score = bool(costs) and objective.confidence_of == "top"
-        return cls(
-            subject=subject, costs=costs, min_confidence=objective.min_confidence, by_top_score=by_top_score
-        )
+        decision = BestClass(labels, subject.sign < 0, costs, objective.min_confidence, by_top_score)
+        return cls(decision=decision, subject=subject)
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        return (*self.subject.classes, PASSED_LABEL)
-
-    @property
-    def cuts(self) -> dict[str, Any]:
-        return {"min_confidence": self.min_confidence}
+    def costs(self) -> CostMatrix | None:
+        return self.decision.class_costs
 
     @property
     def cost_matrix(self) -> Floats:
+        """The costs, or else 1 for each mistake."""
         return np.array(self.costs or equal_costs(len(self.subject.classes)), dtype=float)
 
     def answers(self, y_score: Floats) -> Integers:
-        """Ties go to the class that comes first."""
-        return (y_score @ self.cost_matrix).argmin(axis=1) if self.costs else y_score.argmax(axis=1)
-
-    def score(self, y_score: Floats, columns: Columns) -> Floats:
-        picked = y_score.argmax(axis=1) if self.by_top_score else self.answers(y_score)
-        return self.subject.sign * y_score[np.arange(len(y_score)), picked] + 0.0
-
-    def decide(self, y_score: Floats, columns: Columns) -> Integers:
-        answers = self.answers(y_score)
-        if self.min_confidence is None:
-            return answers
-        return np.where(self.score(y_score, columns) >= self.min_confidence, answers, PASSED)
+        """Each row's class, before any is passed on."""
+        return self.decision.answers(self._as_given(y_score))
 
     def describe(self) -> str:
         answer = "the class of least expected cost" if self.costs else "the most likely class"
-        if self.min_confidence is None:
+        if (least := self.decision.min_confidence) is None:
             return f"Answer with {answer}."
-        score = "the top score" if self.by_top_score else "its score"
-        least = exact(self.min_confidence)
-        return f"Answer with {answer} when {score} is {least} or more; pass the rest to a person."
+        score = "the top score" if self.decision.by_top_score else "its score"
+        return f"Answer with {answer} when {score} is {exact(least)} or more; pass the rest to a person."
+
+    def row_costs(self, y_true: Integers, decided: Integers, pass_cost: float = 0.0) -> Floats:
+        return np.where(decided == PASSED, pass_cost, self.cost_matrix[y_true, decided])
 
     def cost(self, scores: ClassScores, decided: Integers, pass_cost: float = 0.0) -> float:
-        answer_costs = self.cost_matrix[scores.y_true, decided]
-        return float(np.dot(np.where(decided == PASSED, pass_cost, answer_costs), scores.row_weights))
+        return float(np.dot(self.row_costs(scores.y_true, decided, pass_cost), scores.row_weights))
 
-    def evaluate(self, scores: ClassScores, objective: Objective) -> dict[str, Any]:
+    def evaluate(self, scores: ClassScores, objective: Objective, origin: Origin) -> ClassFigures:
         decided = self.decide(scores.y_score, {})
-        return summarise_classes(
-            scores, self.subject.classes, decided, self.cost(scores, decided, objective.pass_cost)
-        )
+        cost = self.cost(scores, decided, objective.pass_cost)
+        return class_figures(scores, self.subject.classes, decided, cost, origin)
 
     def by_confidence(self, scores: ClassScores) -> Scores:
         """Passing rows on as a two-class choice: flagged means answered, and positive means right."""
         answers = self.answers(scores.y_score)
         binary = scores.as_binary(answers == scores.y_true, self.score(scores.y_score, {}))
-        return replace(binary, amounts={"answer": self.cost_matrix[scores.y_true, answers]})
+        return replace(binary, amounts={"answer": self.row_costs(scores.y_true, answers)})
 
     def saving(self, scores: ClassScores) -> dict[str, float]:
-        """Against taking the most likely class, with every row answered."""
+        """What it saves against taking the most likely class, with every row answered."""
         cheapest, likeliest = self.answers(scores.y_score), scores.y_score.argmax(axis=1)
         cost, usual_cost = self.cost(scores, cheapest), self.cost(scores, likeliest)
         return {

@@ -1,19 +1,19 @@
-"""Two sets of decisions on the same rows, and whether one is clearly the better."""
+"""Two rules on the same rows: how much they differ, and whether one is clearly the better."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Integers
 from ..cache import cached
 from ..messages import InputError
 from ..runs.run import Run
+from ..scoring.choice import Goal
 from ..scoring.cost_intervals import difference_interval
-from ..scoring.costs import Costs
+from ..scoring.costs import EACH_MISTAKE
 from ..scoring.intervals import TAIL, Interval, Z, group_widening
 from ..scoring.metrics import Metric
 from ..scoring.multiclass import PASSED
@@ -21,182 +21,185 @@ from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import has_too_few_groups, sum_of_squares, unseen_weights
 from ..scoring.scores import ClassScores
 from ..scoring.sweep import OUTCOMES, Counts
-from ..wording import percent
+from ..wording import about, percent, span
 from .evaluation import BinaryEvaluation
-from .finding import about, span
-from .kinds import fit_rule
 
-Pair = dict[str, Any]  # the figure, its first and second values, their difference and its interval
-BEYOND_LUCK = 10**6  # a difference that is clear among so many owes nothing to a lucky cut
+FOLDS = 5
+BEYOND_LUCK = 10**6  # a difference that is clear among so many tests owes nothing to a lucky cut
 CONFIRMED = "With no test rows, a narrow difference must also hold in five-fold cross-validation."
 
 
-def paired_cost(costs: Costs, first: Outcomes, second: Outcomes) -> Pair:
-    mine, theirs = (float(each.scores.row_weights @ each.row_costs(costs)) for each in (first, second))
-    return _pair("cost", mine, theirs, difference_interval(costs, first, second))
+@dataclass(frozen=True)
+class Difference:
+    """One figure of two rules, with the paired 95% interval of the first less the second."""
+
+    goal: Goal
+    first: float
+    second: float
+    interval: Interval | None
+    noun: str = ""  # the figure's name; for a cost with no prices, "mistakes"
+    rows: str = ""  # as in "on 200 test rows"
+    side: int = 0  # 1 where the first is clearly better, -1 where it is clearly worse, and otherwise 0
+
+    @property
+    def gap(self) -> float:
+        return self.first - self.second
+
+    def side_among(self, tests: int) -> int:
+        """The side once the interval is widened for so many tests, by Bonferroni's correction."""
+        if self.interval is None:
+            return 0
+        widening = NormalDist().inv_cdf(1 - TAIL / tests) / Z
+        low, high = (self.gap + (end - self.gap) * widening for end in self.interval)
+        return (int(low > 0) - int(high < 0)) * (1 if self.goal.metric.higher_is_better else -1)
+
+    def to_dict(self) -> dict[str, Any]:
+        values = {"first": self.first, "second": self.second, "difference": self.gap}
+        return {
+            "figure": self.goal.name,
+            "noun": self.noun,
+            **values,
+            "interval": self.interval,
+            "side": self.side,
+        }
+
+    def as_saving(self) -> dict[str, Any]:
+        """For a cost: how much less the first costs, with its interval."""
+        interval = self.interval and (-self.interval[1], -self.interval[0])
+        return {"saving": self.second - self.first, "saving_interval": interval}
+
+    def against(self, other: str) -> str:
+        """Such as "costs 40 less than the rule in use (12 to 70 less)"."""
+        if self.goal.name == "cost":
+            said, ends = f"{self._saving} {other}", self._saving_span
+        else:
+            write = self.goal.metric.write
+            said = f"has {self.noun} {write(self.first)} against {write(self.second)} for {other}"
+            scale, unit = (100, " points") if write is percent else (1, "")
+            ends = f"difference {span(self.interval, lambda end: about(round(end, 3) * scale, 2))}{unit}"
+        if self.interval is None:
+            return f"{said}, on too few rows for an interval"
+        return f"{said} ({ends})" if self.gap else said
+
+    @property
+    def _less(self) -> str:
+        return "fewer" if self.noun == "mistakes" else "less"
+
+    @property
+    def _saving(self) -> str:
+        is_same = math.isclose(self.first, self.second, rel_tol=1e-12, abs_tol=1e-12)
+        size = about(abs(self.gap), 3 if abs(self.gap) < 1000 else 2)
+        change = f"{size} {self._less if self.gap < 0 else 'more'}"
+        if self.noun == "mistakes":
+            return "makes as many mistakes as" if is_same else f"makes {change} mistakes than"
+        return "costs the same as" if is_same else f"costs {change} than"
+
+    @property
+    def _saving_span(self) -> str:
+        """The interval in the sentence's own words, since a saving with a minus sign reads as a loss."""
+        low, high = self.interval or (0, 0)
+        if low < 0 < high:
+            return f"{about(-low, 2)} {self._less} to {about(high, 2)} more"
+        near, far = (about(abs(end), 2) for end in sorted((low, high), key=abs))
+        return f"{near} to {far} {self._less if low < 0 else 'more'}"
 
 
-def _pair(figure: str, first: float, second: float, interval: Interval | None) -> Pair:
-    return {
-        "figure": figure,
-        "first": first,
-        "second": second,
-        "difference": first - second,
-        "interval": interval,
-    }
+def compare_rules(
+    first: BinaryEvaluation, second: BinaryEvaluation, goal: Goal | None = None, tests: int = 1
+) -> Difference:
+    """Compares them on the rows that judge the first, by its own goal unless another is given.
+
+    Rows that chose a rule flatter it. So with no test rows, cross-validation must confirm a narrow
+    difference, and it alone compares a rule that overfits. `tests` counts the comparisons being made.
+    """
+    goal = goal or first.rule.goal(first.objective)
+    if goal.name == "reviewed_share" and not second.rule.decision.can_pass:
+        goal = Goal("cost")
+    seen = _difference(goal, first.outcomes(), second.outcomes())
+    seen = replace(seen, noun=_noun(goal, first), rows=f"on {first.rows_text()}", side=seen.side_among(tests))
+    is_settled = not first.rule.overfits and (not seen.side or seen.side_among(tests * BEYOND_LUCK))
+    if first.judged_split == "test" or is_settled:
+        return seen
+    mine, theirs = held_out(first), held_out(second)
+    if mine is None or theirs is None:
+        return replace(seen, side=0)
+    folded = _difference(goal, mine, theirs)
+    if first.rule.overfits:
+        return replace(folded, noun=seen.noun, rows="in cross-validation", side=folded.side_among(tests))
+    return seen if folded.side_among(tests) == seen.side else replace(seen, side=0)
 
 
-def paired_goal(evaluation: BinaryEvaluation, first: Outcomes, second: Outcomes) -> Pair:
-    """In cost where there are costs, and otherwise in the goal's own figure."""
-    if costs := evaluation.objective.costs:
-        return paired_cost(costs, first, second)
-    goal, scores = evaluation.objective.aim, first.scores
+def _noun(goal: Goal, evaluation: BinaryEvaluation) -> str:
+    if goal.name == "cost":
+        return "cost" if evaluation.objective.costs or evaluation.rule.reviewer.cost else "mistakes"
+    return goal.noun(evaluation.words)
+
+
+def _difference(goal: Goal, first: Outcomes, second: Outcomes) -> Difference:
+    scores = first.scores
+    if goal.name == "cost":
+        costs = first.costs or EACH_MISTAKE
+        mine, theirs = (float(scores.row_weights @ each.row_costs(costs)) for each in (first, second))
+        return Difference(goal, mine, theirs, difference_interval(costs, first, second))
     mine, theirs = (float(goal.metric.of(each)) for each in (first, second))
     if math.isnan(mine - theirs) or has_too_few_groups(scores):
-        return _pair(goal.name, mine, theirs, None)
-    (my_rows, my_step), (their_rows, _) = (_influence(goal.metric, each) for each in (first, second))
+        return Difference(goal, mine, theirs, None)
+    (my_rows, one_row), (their_rows, _) = (_influence(goal.metric, each) for each in (first, second))
     # Rules may differ on few rows, so one more such row is allowed for.
-    variance = sum_of_squares(scores, my_rows - their_rows) + my_step**2
-    reach = Z * group_widening(scores) * math.sqrt(variance)
-    return _pair(goal.name, mine, theirs, (mine - theirs - reach, mine - theirs + reach))
+    variance = sum_of_squares(scores, my_rows - their_rows) + one_row**2
+    margin = Z * group_widening(scores) * math.sqrt(variance)
+    return Difference(goal, mine, theirs, (mine - theirs - margin, mine - theirs + margin))
 
 
-def _influence(metric: Metric, outcomes: Outcomes) -> tuple[Floats, float]:
-    """How far each row pulls the figure, and the most that deciding one row otherwise would move it."""
-    outcomes = outcomes.counting(metric.reviewed or "right")
+def _influence(metric: Metric, outcomes: Outcomes) -> tuple[Any, float]:
+    """The delta method: how far each row pulls the metric, and the most that one other decision would."""
+    rows, unseen = outcomes.scores.sweep.rows, unseen_weights(outcomes.scores)
+    if metric.formula is None:  # the share reviewed, which is a plain mean
+        return (outcomes.reviewed - metric.of(outcomes)) / rows, max(unseen) / rows
+    outcomes, step = metric.outcomes_for(outcomes), 1e-7 * rows
     cells = np.array([outcomes.counts[cell] for cell in OUTCOMES])
-    step = 1e-7 * cells.sum()
-    pull = dict(
-        zip(
-            OUTCOMES,
-            (metric(Counts(*(cells[:, None] + step * np.eye(4)))) - metric(outcomes.counts)) / step,
-            strict=True,
-        )
-    )
-    one_row = np.abs([pull["tp"] - pull["fn"], pull["fp"] - pull["tn"]]) * unseen_weights(outcomes.scores)
-    return np.select([outcomes.cells[cell] for cell in OUTCOMES], list(pull.values())), float(one_row.max())
-
-
-def is_clear(interval: Interval | None) -> bool:
-    return interval is not None and not interval[0] <= 0 <= interval[1]
-
-
-def widening(tests: int) -> float:
-    """Bonferroni's: how much further each 95% interval must reach when so many are looked at."""
-    return NormalDist().inv_cdf(1 - TAIL / tests) / Z
-
-
-def side_of(pair: Pair, tests: int = 1) -> int:
-    """1 where the first is clearly better, -1 where it is clearly worse, and otherwise 0."""
-    gap = pair["difference"]
-    if pair["interval"] is None:
-        return 0
-    low, high = (gap + (end - gap) * widening(tests) for end in pair["interval"])
-    return (int(low > 0) - int(high < 0)) * (-1 if pair["figure"] == "cost" else 1)
-
-
-def compared(
-    first: BinaryEvaluation,
-    second: BinaryEvaluation | Outcomes,
-    measure: Callable[[Outcomes, Outcomes], Pair],
-    tests: int = 1,
-) -> tuple[Pair, int]:
-    """The pair on the rows that judge the rule, and its side. Rows that chose a rule cannot settle that."""
-    split = first.judged_split
-    pair = measure(first.outcomes(split), second if isinstance(second, Outcomes) else second.outcomes(split))
-    if not (side := side_of(pair, tests)) or split == "test":
-        return pair, side
-    if not first.objective.threshold_by and side_of(pair, tests * BEYOND_LUCK):
-        return pair, side
-    if (mine := held_out(first)) is None:
-        return pair, 0
-    theirs = beside(mine, second, first.run) if isinstance(second, Outcomes) else held_out(second)
-    return pair, side if theirs and side_of(measure(mine, theirs), tests) == side else 0
-
-
-def less_or_more(first: float, second: float) -> str:
-    """Completes "It costs ... the other"."""
-    if math.isclose(first, second, rel_tol=1e-12, abs_tol=1e-12):
-        return "the same as"
-    gap = abs(first - second)
-    return f"{about(gap, 3 if gap < 1000 else 2)} {'less' if first < second else 'more'} than"
-
-
-def _cost_span(low: float, high: float) -> str:
-    """In the sentence's own words, since a saving with a minus sign reads as a loss."""
-    near, far = (about(abs(end), 2) for end in sorted((low, high), key=abs))
-    if low < 0 < high:
-        return f"{about(-low, 2)} less to {about(high, 2)} more"
-    return f"{near} to {far} {'less' if low < 0 else 'more'}"
-
-
-def against(evaluation: BinaryEvaluation, pair: Pair, other: str) -> str:
-    """Such as "it costs 40 less than the rule in use (12 to 70 less)"."""
-    if pair["figure"] == "cost":
-        said = f"it costs {less_or_more(pair['first'], pair['second'])} {other}"
-        ends = pair["interval"] and _cost_span(*pair["interval"])
-    else:
-        goal = evaluation.objective.aim
-        noun = goal.label_in(evaluation.words).removeprefix("best ")
-        write, in_points = goal.metric.write, goal.metric.write is percent
-        said = f"its {noun} is {write(pair['first'])} against {write(pair['second'])} for {other}"
-        ends = span(pair["interval"], lambda end: about(round(end, 3) * (100 if in_points else 1), 2))
-        ends = f"difference {ends}{' points' * in_points}"
-    if pair["interval"] is None:
-        return f"{said}, on too few rows for an interval"
-    return f"{said} ({ends})" if pair["difference"] else said
-
-
-def unmet_limits(evaluation: BinaryEvaluation, outcomes: Outcomes) -> list[str]:
-    return [bound.text for bound in evaluation.bounds if not bound.is_met(outcomes)]
-
-
-FOLDS = 5
-
-
-@dataclass(frozen=True)
-class _Dealt:
-    scores: ClassScores
-    source: Integers  # each row's place among the tuning rows
-    fold: Integers
-
-
-def _dealt(run: Run) -> _Dealt:
-    """A group stays in one fold, and a counted row's cases are dealt out over them all."""
-    scores, random = run.splits["tuning"], np.random.default_rng(run.spec.seed)
-    places = np.arange(len(scores.rows))
-    if scores.weights_are_counts and scores.groups is None:
-        parts = random.multinomial(scores.row_weights.astype(int), [1 / FOLDS] * FOLDS)
-        source, fold = np.nonzero(parts)
-        return _Dealt(replace(scores.subset(source), weights=parts[source, fold] * 1.0), source, fold)
-    units = places if scores.groups is None else np.unique(scores.groups, return_inverse=True)[1]
-    return _Dealt(scores, places, random.permutation(units.max() + 1)[units] % FOLDS)
+    slopes = (metric(Counts(*(cells[:, None] + step * np.eye(4)))) - metric(outcomes.counts)) / step
+    pull = dict(zip(OUTCOMES, slopes, strict=True))
+    one_row = np.abs([pull["tp"] - pull["fn"], pull["fp"] - pull["tn"]]) * unseen
+    return sum(outcomes.cells[cell] * pull[cell] for cell in OUTCOMES), float(one_row.max())
 
 
 def held_out(evaluation: BinaryEvaluation) -> Outcomes | None:
-    """None where a fold leaves too few rows to choose on."""
+    """Decisions on rows that did not choose the rule: the test rows or, without any, each fold in turn.
+
+    None where a fold leaves too few rows to choose on.
+    """
     if evaluation.judged_split == "test":
         return evaluation.outcomes("test")
-    return cached(evaluation.run, ("held out", evaluation.objective), lambda: _in_folds(evaluation))
+    run, rule, objective = evaluation.run, evaluation.rule, evaluation.objective
+    scores, folds = cached(run, "folds", lambda: _in_folds(run))
+    if rule.is_fixed:
+        return rule.outcomes(scores, objective)
+    return cached(run, ("held out", objective), lambda: _cross_validated(evaluation, scores, folds))
 
 
-def _in_folds(evaluation: BinaryEvaluation) -> Outcomes | None:
-    run, objective = evaluation.run, evaluation.objective
-    dealt = cached(run, "dealt", lambda: _dealt(run))
-    decided = np.zeros(len(dealt.fold), dtype=int)
-    for fold in np.unique(dealt.fold):
-        is_judged = dealt.fold == fold
+def _in_folds(run: Run) -> tuple[ClassScores, Integers]:
+    """The tuning rows, and each one's fold. A group stays in one fold, and a count is dealt out over all."""
+    scores, random = run.splits["tuning"], np.random.default_rng(run.spec.seed)
+    if scores.weights_are_counts and scores.groups is None:
+        parts = random.multinomial(scores.row_weights.astype(int), [1 / FOLDS] * FOLDS)
+        rows, folds = np.nonzero(parts)
+        return replace(scores.subset(rows), weights=parts[rows, folds] * 1.0), folds
+    units = np.arange(len(scores.rows))
+    if scores.groups is not None:
+        units = np.unique(scores.groups, return_inverse=True)[1]
+    return scores, random.permutation(units.max() + 1)[units] % FOLDS
+
+
+def _cross_validated(evaluation: BinaryEvaluation, scores: ClassScores, folds: Integers) -> Outcomes | None:
+    rule, objective, decided = evaluation.rule, evaluation.objective, np.zeros(len(folds), dtype=int)
+    for fold in np.unique(folds):
         try:
-            rule = fit_rule(objective, evaluation.rule.subject, dealt.scores.subset(~is_judged))
+            refitted = rule.fit(objective, rule.subject, scores.subset(folds != fold))
         except InputError:
             return None
-        judged = dealt.scores.subset(is_judged)
-        decided[is_judged] = rule.decide(judged.y_score, judged.columns)
-    scores, reviewed = evaluation.rule.ranked(dealt.scores), decided == PASSED if objective.review else None
-    return Outcomes(scores, decided == 1, objective.costs, None, reviewed, objective.reviewer)
-
-
-def beside(held: Outcomes, fixed: Outcomes, run: Run) -> Outcomes:
-    """Decisions that were not tuned, on the same rows as those that `held_out` gave."""
-    source = cached(run, "dealt", lambda: _dealt(run)).source
-    return Outcomes(held.scores, fixed.flagged[source], fixed.costs)
+        judged = scores.subset(folds == fold)
+        decided[folds == fold] = refitted.decide(judged.y_score, judged.columns)
+    reviewed = decided == PASSED if rule.decision.can_pass else None
+    ranked = scores.against_rest(rule.decision.positive)
+    return Outcomes(ranked, decided == 1, objective.costs, None, reviewed, rule.reviewer)

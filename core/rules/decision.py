@@ -1,85 +1,184 @@
-"""The two small forms that every kind of rule comes to. The SQL, the model and the script read only these."""
+"""What a rule decides, as plain data in one of two forms: cut-offs, or the best class.
 
+This is the only Python that decides a row, and an exported model carries its source. The SQL, the script and
+the explorer translate the same data. Scores and thresholds here are in the user's own units.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..messages import InputError
 from ..reading.spellings import label_key
 from ..scoring.costs import Costs, expected_saving
 from ..scoring.multiclass import PASSED, CostMatrix
-from .class_rule import ClassRule
-from .rule import Columns, Rule
-from .threshold_rule import ThresholdRule
+
+Columns = Mapping[str, Any]  # by name: an array of amounts, or a Categorical
+PASSED_LABEL = "passed to a person"
+
+
+@dataclass(frozen=True)
+class DerivedScore:
+    """A number that is worked out from the score and other columns. High values are flagged."""
+
+    name = "the derived score"  # in a sentence
+    axis = "Derived score"  # on a chart
+
+    @property
+    def amount_columns(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def category_columns(self) -> tuple[str, ...]:
+        return ()
+
+    def of(self, score: Floats, is_low: bool, columns: Columns) -> Floats:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class ExpectedSaving(DerivedScore):
+    name = "the expected saving from flagging it"
+    axis = "Expected saving"
+    costs: Costs
+
+    @property
+    def amount_columns(self) -> tuple[str, ...]:
+        return self.costs.columns
+
+    def of(self, score: Floats, is_low: bool, columns: Columns) -> Floats:
+        return expected_saving(1 - score if is_low else score, self.costs, columns)
 
 
 @dataclass(frozen=True)
 class CutOffs:
-    """One class against the rest. Scores and thresholds are in the user's own units."""
+    """One class against the rest. A row is flagged once it reaches its threshold, equality included."""
 
-    labels: tuple[str, ...]
-    positive: int
-    is_low: bool  # low scores mean positive
+    labels: tuple[str, ...]  # of a row that is cleared, flagged and passed on
+    positive: int  # the class's column, where there is a score for each class
+    is_low: bool  # whether low scores mean positive
     threshold: float
-    review_threshold: float | None = None
+    review_threshold: float | None = None  # a row that reaches only this one is passed to a person
     segment_column: str | None = None
-    segment_thresholds: tuple[tuple[str, float], ...] = ()
-    costs: Costs | None = None  # the thresholds then apply to what flagging a row is expected to save
+    segment_thresholds: tuple[tuple[str, float], ...] = ()  # any other segment takes `threshold`
+    derived: DerivedScore | None = None  # what the thresholds apply to, if not the score itself
 
     @property
     def direction(self) -> str:
-        return "<=" if self.is_low and not self.costs else ">="
+        return "<=" if self.is_low and not self.derived else ">="
+
+    @property
+    def has_one_cut(self) -> bool:
+        return self.review_threshold is None and self.segment_column is None
+
+    @property
+    def can_pass(self) -> bool:
+        """Whether a row can be passed to a person."""
+        return self.review_threshold is not None
+
+    @property
+    def cuts(self) -> dict[str, Any]:
+        """The cut-offs, as the options that would fix them."""
+        cuts: dict[str, Any] = {"threshold": self.threshold}
+        if self.can_pass:
+            cuts["review_threshold"] = self.review_threshold
+        if self.segment_column:
+            cuts["segment_threshold"] = dict(self.segment_thresholds)
+        return cuts
+
+    @property
+    def category_columns(self) -> tuple[str, ...]:
+        segments = (self.segment_column,) if self.segment_column else ()
+        return segments + (self.derived.category_columns if self.derived else ())
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that it reads beside the score."""
+        return self.category_columns + (self.derived.amount_columns if self.derived else ())
+
+    def score(self, scores: Floats, columns: Columns) -> Floats:
+        """For each row, the number that its threshold applies to."""
+        score = scores if scores.ndim == 1 else scores[:, self.positive]
+        return self.derived.of(score, self.is_low, columns) if self.derived else score
+
+    def segment_of_rows(self, columns: Columns) -> Integers:
+        """Each row's place in `segment_thresholds`, or -1 where it takes the shared threshold."""
+        places = {label_key(name): place for place, (name, _) in enumerate(self.segment_thresholds)}
+        segments = columns[self.segment_column or ""]
+        return np.array([*(places.get(label_key(name), -1) for name in segments.categories), -1])[
+            segments.codes
+        ]
+
+    def threshold_of_rows(self, columns: Columns) -> Floats | float:
+        if self.segment_column is None:
+            return self.threshold
+        thresholds = np.array([*dict(self.segment_thresholds).values(), self.threshold])
+        return thresholds[self.segment_of_rows(columns)]
 
     def decide(self, scores: Floats, columns: Columns) -> Integers:
-        score = scores if scores.ndim == 1 else scores[:, self.positive]
-        if self.costs:
-            score = expected_saving(1 - score if self.is_low else score, self.costs, columns)
-        threshold = np.array(self.threshold)
-        if self.segment_column:
-            own = {label_key(name): value for name, value in self.segment_thresholds}
-            segments = columns[self.segment_column]
-            each = [own.get(label_key(name), self.threshold) for name in segments.categories]
-            threshold = np.array([*each, self.threshold])[segments.codes]
+        """For each row, an index into `labels`."""
+        score = self.score(scores, columns)
         reaches = np.less_equal if self.direction == "<=" else np.greater_equal
-        review = threshold if self.review_threshold is None else self.review_threshold
-        return np.select([reaches(score, threshold), reaches(score, review)], [1, PASSED], 0)
+        flagged = reaches(score, self.threshold_of_rows(columns))
+        decided = flagged.astype(np.int8)
+        if self.review_threshold is not None:
+            decided[reaches(score, self.review_threshold) & ~flagged] = PASSED
+        return decided
 
 
 @dataclass(frozen=True)
 class BestClass:
-    """One answer out of many classes. A tie goes to the class that comes first."""
+    """One answer out of many classes: the most likely, or the one of least expected cost."""
 
-    labels: tuple[str, ...]
+    labels: tuple[str, ...]  # the classes, and then the label of a row that is passed on
     is_low: bool
     class_costs: CostMatrix | None = None
-    min_confidence: float | None = None
+    min_confidence: float | None = None  # a row that scores less is passed to a person
+    # Whether that is the top score or the answer's own. Costs can make the two differ.
     by_top_score: bool = False
+    columns: ClassVar[tuple[str, ...]] = ()
+    category_columns: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def can_pass(self) -> bool:
+        """Whether a row can be passed to a person."""
+        return self.min_confidence is not None
+
+    @property
+    def cuts(self) -> dict[str, Any]:
+        """The cut-off, as the option that would fix it."""
+        return {"min_confidence": self.min_confidence}
+
+    def answers(self, scores: Floats) -> Integers:
+        """Each row's class, before any is passed on. A tie goes to the class that comes first."""
+        if self.class_costs:
+            return (scores @ np.array(self.class_costs, dtype=float)).argmin(axis=1)
+        return scores.argmin(axis=1) if self.is_low else scores.argmax(axis=1)
+
+    def score(self, scores: Floats, columns: Columns) -> Floats:
+        """For each row, the number that the least confidence applies to."""
+        return (
+            scores.max(axis=1) if self.by_top_score else scores[np.arange(len(scores)), self.answers(scores)]
+        )
 
     def decide(self, scores: Floats, columns: Columns) -> Integers:
-        answers = scores.argmin(axis=1) if self.is_low else scores.argmax(axis=1)
-        if self.class_costs:
-            answers = (scores @ np.array(self.class_costs, dtype=float)).argmin(axis=1)
+        """For each row, an index into `labels`."""
         if self.min_confidence is None:
-            return answers
-        confidence = scores.max(axis=1) if self.by_top_score else scores[np.arange(len(scores)), answers]
-        return np.where(confidence >= self.min_confidence, answers, PASSED)
+            return self.answers(scores)
+        return np.where(self.score(scores, columns) >= self.min_confidence, self.answers(scores), PASSED)
 
 
-RuleForm = CutOffs | BestClass
+Decision = CutOffs | BestClass
 
 
-def form_of(rule: Rule) -> RuleForm:
-    """A cut that no form has a place for is an error here, and never an export that leaves it out."""
-    cuts, is_low = dict(rule.cuts), rule.subject.sign < 0
-    if isinstance(rule, ClassRule):
-        return BestClass(rule.labels, is_low, rule.costs, by_top_score=rule.by_top_score, **cuts)
-    assert isinstance(rule, ThresholdRule)
-    return CutOffs(
-        rule.labels,
-        rule.subject.classes.index(rule.positive),
-        is_low,
-        segment_column=getattr(rule, "column", None),
-        segment_thresholds=tuple(cuts.pop("segment_threshold", {}).items()),
-        costs=getattr(rule, "costs", None),
-        **cuts,
-    )
+def costs_of(decision: Decision, export: str) -> Costs | None:
+    """The costs of an expected saving, for an export to translate. Any other derived score is refused."""
+    derived = decision.derived if isinstance(decision, CutOffs) else None
+    if derived is None:
+        return None
+    if isinstance(derived, ExpectedSaving):
+        return derived.costs
+    raise InputError(f"{export} cannot work out {derived.name}. Export the decisions or the model instead.")

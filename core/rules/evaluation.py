@@ -1,50 +1,85 @@
-"""The one way from a Run and an Objective to a rule and its figures."""
+"""An Evaluation: a rule that was fitted on a run's tuning rows, and its figures on each split."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from ..arrays import Integers
-from ..dataset.labels import find_class
 from ..messages import Note
 from ..runs.run import Run
 from ..scoring.choice import Choice
-from ..scoring.limits import Bound
+from ..scoring.figures import BinaryFigures, Origin
+from ..scoring.limits import Bound, bounds_of
+from ..scoring.metrics import METRICS
+from ..scoring.multiclass import ClassFigures
 from ..scoring.outcomes import Outcomes
-from ..scoring.scores import Scores
-from ..scoring.vocabulary import PLAIN, Vocabulary
+from ..scoring.sampling import class_sizes
+from ..scoring.scores import ClassScores, Scores
+from ..scoring.vocabulary import Vocabulary
+from ..wording import count_text, exact, listed, percent, share_text
 from .class_rule import ClassRule
-from .kinds import fit_rule
 from .objective import Objective
-from .rule import Rule, Subject
+from .rule import Figures, Rule, Subject
 from .threshold_rule import ThresholdRule
+
+FAULTS = ("limits-clash", "outside-limits", "best-precision", "handful")
+# A rule rests on a handful of rows if it catches fewer positives than this, and less than this share of them.
+HANDFUL, HANDFUL_SHARE = 30, 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """A rule that was fitted on a run's tuning rows, and its figures on each split."""
-
     run: Run
     objective: Objective  # as it applies to this run
     rule: Rule
-    set_aside: tuple[Note, ...] = ()
+    set_aside: tuple[Note, ...] = ()  # about the parts of the objective that this run cannot meet
+    name: str = "This rule"  # in a table of several
 
     @property
     def judged_split(self) -> str:
+        """The rows that verdicts rest on: the test rows, where there are any."""
         return "test" if "test" in self.run.splits else "tuning"
 
-    @cached_property
-    def summaries(self) -> dict[str, dict[str, Any]]:
-        judged = {name: scores for name, scores in self.run.splits.items() if name != "training"}
-        return {name: self.rule.evaluate(scores, self.objective) for name, scores in judged.items()}
+    @property
+    def held_out_splits(self) -> list[str]:
+        """The splits whose scores come from a model that had not seen them."""
+        return [split for split in self.run.splits if split != "training"]
 
     @property
     def words(self) -> Vocabulary:
         return self.rule.subject.words
 
     @property
+    def notes(self) -> tuple[Note, ...]:
+        return (*self.set_aside, *self.rule.notes)
+
+    @property
+    def faults(self) -> list[str]:
+        """What must be said wherever the rule is shown or exported, such as that it breaks a limit."""
+        return [note.text for note in self.notes if note.code in FAULTS]
+
+    @property
     def sentence(self) -> str:
-        return f"{self.rule.describe()} {self.rule.why}".strip()
+        """What the rule is, why it was chosen, and any limit that it breaks."""
+        broken = [note.text for note in self.notes if note.code == "outside-limits"]
+        return " ".join([self.rule.describe(), self.rule.why, *broken]).strip()
+
+    def scores(self, split: str | None = None) -> ClassScores:
+        """With no split named, here and below, the rows are those of `judged_split`."""
+        return self.run.splits[split or self.judged_split]
+
+    def rows_text(self, split: str | None = None) -> str:
+        """Such as "200 test rows"."""
+        words = [count_text(float(self.scores(split).row_weights.sum()))]
+        if self.run.spec.weight:
+            words.append("weighted")
+        if len(self.run.splits) > 1:
+            words.append(split or self.judged_split)
+        return " ".join([*words, "rows"])
+
+    def origin(self, split: str | None = None) -> Origin:
+        return Origin(self.name, self.run.label, self.rows_text(split), self.words)
+
+    def figures(self, split: str | None = None) -> Figures:
+        return self.rule.evaluate(self.scores(split), self.objective, self.origin(split))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +88,13 @@ class ClassEvaluation(Evaluation):
 
     rule: ClassRule
 
-    def decided(self, split: str) -> Integers:
-        return self.rule.decide(self.run.splits[split].y_score, {})
+    def figures(self, split: str | None = None) -> ClassFigures:
+        return self.rule.evaluate(self.scores(split), self.objective, self.origin(split))
 
 
 @dataclass(frozen=True, eq=False)
 class BinaryEvaluation(Evaluation):
-    """One class against the rest. Its scores and its `cut` are higher for the positive class."""
+    """One class against the rest."""
 
     rule: ThresholdRule
 
@@ -73,11 +108,17 @@ class BinaryEvaluation(Evaluation):
 
     @cached_property
     def splits(self) -> dict[str, Scores]:
+        """Each split's rows, by the number that the rule's cuts apply to."""
         return {name: self.rule.ranked(scores) for name, scores in self.run.splits.items()}
 
     @property
     def tuning(self) -> Scores:
         return self.splits["tuning"]
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether the rule's cuts are on probabilities."""
+        return self.tuning.half is not None and not self.run.is_inflated
 
     @cached_property
     def choice(self) -> Choice:
@@ -85,87 +126,109 @@ class BinaryEvaluation(Evaluation):
 
     @property
     def bounds(self) -> list[Bound]:
+        """The limits that a cut is chosen within."""
         return self.choice.bounds
-
-    @property
-    def gives_probabilities(self) -> bool:
-        return self.tuning.half is not None and not self.run.is_inflated
-
-    @cached_property
-    def single(self) -> "BinaryEvaluation":
-        """The best single threshold for the same goal."""
-        return evaluate_binary(self.run, self.objective.single, self.positive, self.words)
-
-    def outcomes(self, split: str) -> Outcomes:
-        return self.rule.outcomes(self.run.splits[split], self.objective)
 
     def best_for(self, goal: str) -> Choice:
         return self.rule.choice(replace(self.objective, goal=goal), self.run.splits["tuning"])
 
+    def limits(self, split: str = "tuning") -> list[Bound]:
+        """Every limit on the rule. A confidence raises a floor on the tuning rows, and on no others."""
+        bounds = self.bounds
+        if split != "tuning":
+            stated = replace(self.objective.limits, confidence=None)
+            bounds = bounds_of(stated, self.tuning, self.rule.subject.rows, self.words)
+        return self.rule.limits(self.objective, bounds)
 
-def positive_of(run: Run, objective: Objective) -> str | None:
-    return find_class(run.classes, objective.positive) if objective.positive else run.facts.default_positive
+    def broken_limits(self, split: str = "tuning", by: "BinaryEvaluation | None" = None) -> list[str]:
+        """In words, the limits that the rule breaks on these rows, or that another rule would."""
+        limits = self.limits(split)
+        outcomes = (by or self).outcomes(split) if limits else None
+        return [limit.text for limit in limits if outcomes and not limit.is_met(outcomes)]
 
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        is_clash = any(note.code == "limits-clash" for note in self.rule.notes)
+        about_limits = None if is_clash else self._outside_limits() or self._handful() or self._recall_floor()
+        return (*self.set_aside, *self.rule.notes, *filter(None, [about_limits]))
 
-def evaluate_run(run: Run, objective: Objective, words: Vocabulary = PLAIN) -> Evaluation:
-    positive = positive_of(run, objective)
-    return (
-        evaluate_classes(run, objective)
-        if positive is None
-        else evaluate_binary(run, objective, positive, words)
-    )
-
-
-def evaluate_classes(run: Run, objective: Objective) -> ClassEvaluation:
-    needs = {"class_cost": None} if run.is_inflated else {}
-    if run.splits["tuning"].scale != "probability":
-        needs = {"class_cost": None, "min_confidence": None}
-    return ClassEvaluation(run, *_fitted(run, replace(objective, positive=None), needs))
-
-
-def evaluate_binary(
-    run: Run, objective: Objective, positive: str, words: Vocabulary = PLAIN
-) -> BinaryEvaluation:
-    needs: dict[str, Any] = {"per_row": False, "threshold": None}
-    applies = objective.per_row and not run.gives_probabilities
-    return BinaryEvaluation(
-        run, *_fitted(run, replace(objective, positive=positive), needs if applies else {}, words)
-    )
-
-
-def at_own_best(run: Run, objective: Objective, positive: str) -> BinaryEvaluation:
-    """One threshold for the goal: a threshold fixed on one model's scores means nothing on another's."""
-    return evaluate_binary(run, objective.single, positive)
-
-
-def _fitted(
-    run: Run, asked: Objective, without_probabilities: dict[str, Any], words: Vocabulary = PLAIN
-) -> tuple[Objective, Any, Any]:
-    """What needs probabilities is set aside while there are none, and comes back with them."""
-    objective, notes = replace(asked, **without_probabilities), []
-    if objective != asked:
-        what = "Deciding row by row" if asked.positive else "Deciding by expected cost or confidence"
-        notes.append(
-            Note(
-                "needs-probabilities",
-                f"{what} is set aside: {why_not_probabilities(run)}",
-                "warning",
-                _repair(run),
-            )
+    def _outside_limits(self) -> Note | None:
+        if not (broken := self.broken_limits()):
+            return None
+        return Note(
+            "outside-limits", f"This rule breaks a limit: it does not give {listed(broken)}.", "warning"
         )
-    subject = Subject(
-        run.spec.target, run.classes, run.score_name, run.splits["tuning"].sign, run.total_weight, words
-    )
-    return objective, fit_rule(objective, subject, run.splits["tuning"]), tuple(notes)
+
+    def _handful(self) -> Note | None:
+        """Precision is highest, by luck, among the very first rows, and a goal or a floor can end there."""
+        objective = self.objective
+        if self.rule.is_fixed or not (objective.goal == "precision" or objective.limits.min_precision):
+            return None
+        flagged = self.outcomes("tuning").at_threshold.counts
+        recall, precision = METRICS["recall"](flagged), self.words.noun("precision")
+        if (
+            self.rule.decision.can_pass
+            or recall >= HANDFUL_SHARE
+            or recall * class_sizes(self.tuning)[0] >= HANDFUL
+        ):
+            return None
+        text = (
+            f"This rule finds only {count_text(flagged.tp)} of the {count_text(flagged.tp + flagged.fn)}"
+            f" {self.words.positive}s, and its {precision} on so few rows is mostly luck."
+        )
+        if objective.goal == "precision" and not objective.limits.names & {
+            "min_recall",
+            "min_npv",
+            "max_flagged",
+        }:
+            advice = f"The best {precision} needs a limit that keeps rows flagged, such as the least recall."
+            return Note("best-precision", f"{text} {advice}", "warning", ("min_recall",))
+        return Note("handful", f"{text} Ask for less {precision}, or more recall.", "warning")
+
+    def _recall_floor(self) -> Note | None:
+        limits, recall = self.objective.limits, self.words.noun("recall")
+        if not limits.min_recall:
+            return None
+        if limits.confidence is None:
+            text = (
+                f"A {recall} floor that is only just met here is missed on new rows half the time or more. "
+                "To be surer, hold it with 95% confidence."
+            )
+            return Note("recall-floor", text, options=("confidence 0.95",))
+        text = (
+            f"To hold {recall} of {share_text(limits.min_recall)} on new rows with"
+            f" {share_text(limits.confidence)} confidence, it must reach"
+            f" {percent(self.bounds[0].value)} on these."
+        )
+        return Note("confident-floor", text)
+
+    def outcomes(self, split: str | None = None) -> Outcomes:
+        return self.rule.outcomes(self.scores(split), self.objective)
+
+    def figures(self, split: str | None = None) -> BinaryFigures:
+        return BinaryFigures(self.outcomes(split), self.origin(split))
+
+    @cached_property
+    def single(self) -> "BinaryEvaluation":
+        """The best single threshold for the same goal and limits."""
+        objective = self.rule.for_one_threshold(self.objective)
+        rule = ThresholdRule.fit(objective, self.rule.subject, self.run.splits["tuning"])
+        return BinaryEvaluation(self.run, objective, rule, name=f"One threshold, {exact(rule.threshold)}")
+
+    def at_threshold(self, threshold: float, name: str, run: Run | None = None) -> "BinaryEvaluation":
+        """A plain threshold at the same costs, on this run's scores or another's, to compare with."""
+        run = run or self.run
+        rule = ThresholdRule.at(self.positive, subject_of(run, self.words), threshold)
+        return BinaryEvaluation(
+            run, replace(self.objective, threshold=threshold, settings=()), rule, name=name
+        )
+
+    def same_for_all(self, is_flagged: bool) -> "BinaryEvaluation":
+        """The rule that flags every row, or none."""
+        cut = -float("inf") if is_flagged else float("inf")
+        return self.at_threshold(self.rule.subject.sign * cut, self.words.same_for_all(is_flagged))
 
 
-def why_not_probabilities(run: Run) -> str:
-    if run.is_inflated and run.splits["tuning"].scale == "probability":
-        return "it needs probabilities, and rebalancing has inflated these scores. Undo the shift first."
-    if run.splits["tuning"].scale == "votes":
-        return "it needs probabilities, and one-vs-one gives votes. Use softmax."
-    return "it needs probabilities, and these scores are on a scale of their own."
-
-
-def _repair(run: Run) -> tuple[str, ...]:
-    return ("calibrate prior",) if run.is_inflated else ()
+def subject_of(run: Run, words: Vocabulary) -> Subject:
+    sign = run.splits["tuning"].sign
+    return Subject(run.spec.target, run.classes, run.score_name, sign, run.total_weight, words)

@@ -1,44 +1,40 @@
-"""One question and its answer."""
+"""A Question about a rule, and the Finding that answers it."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
 
-from ..scoring.metrics import METRICS
-from ..wording import UNDEFINED, amount, percent
+from ..scoring.figures import BinaryFigures
 
-QUESTIONS = {
-    "holding": "Does it hold on new rows?",
-    "current": "Is it better than the rule in use?",
-    "review": "What is another reviewer worth?",
-    "segments": "Is a threshold for each segment better?",
-    "benefit": "Is it better than doing nothing?",
-    "firmness": "How firm is the threshold?",
-    "cost_ratio": "What if the costs are wrong?",
-    "per_row": "Is it cheaper to decide row by row?",
-    "prevalence": "What if positives are rarer in production?",
-    "calibration": "Are the scores probabilities?",
-    "bands": "What does each score band hold?",
-    "ranking": "How well do the scores rank?",
-    "groups": "Who bears the errors?",
-    "comparison": "Is model A better than B?",
-    "rows": "Which rows?",
-}
 Verdict = Literal["good", "bad", "unsure"] | None  # "bad" means that a problem was found
 MARKS: dict[Verdict, tuple[str, str]] = {
     "good": ("✓", "Good"),
     "bad": ("!", "A problem was found"),
     "unsure": ("?", "Unsure"),
 }
-BY_SIDE: dict[int, Verdict] = {1: "good", 0: "unsure", -1: "bad"}
+# For the side of a comparison: 1 where the first is clearly better, -1 where it is clearly worse.
+VERDICT_OF_SIDE: dict[int, Verdict] = {1: "good", 0: "unsure", -1: "bad"}
+LEAD_OF_SIDE = {1: "Yes", 0: "Not clearly", -1: "No"}
+CELLS = ("tp", "fn", "fp", "tn")
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str  # in the JSON
+    tab: str  # on the Evidence page
+    text: str
+    is_printed: bool = False  # whether the command's text gives the answer
+    is_about_probabilities: bool = False  # it is not shown for scores on a scale of their own
+    has_any_rows: bool = False  # whether its answer takes `split`, so that its tab can show other rows
+    columns: tuple[tuple[str, str], ...] = ()  # the column options that its tab offers, each with its label
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    key: str
+    question: Question
+    judged_on: str  # "tuning", "test" or "both"
     verdict: Verdict
     lead: str  # the answer in a few words
     detail: str
@@ -47,37 +43,33 @@ class Finding:
     method: str = ""
 
     @property
-    def question(self) -> str:
-        return QUESTIONS[self.key]
+    def key(self) -> str:
+        return self.question.key
 
     @property
     def answer(self) -> str:
         return f"{self.lead}: {self.detail}."
 
 
-def span(interval: Sequence[float] | None, write: Callable[[Any], str]) -> str:
-    write = about if write is amount else write  # an interval's ends deserve no cents
-    return "no interval" if interval is None else f"{write(interval[0])} to {write(interval[1])}"
+Answers = dict[Question, Callable[..., Finding]]  # unworked, so that a page works out only what it shows
 
 
-def bracketed(value: float, interval: Sequence[float] | None, write: Callable[[Any], str]) -> str:
-    return write(value) if pd.isna(value) else f"{write(value)} ({span(interval, write)})"
+def count_cells(figures: BinaryFigures, has_zone: bool) -> dict[str, str]:
+    """A table's cells for the four counts and, where the table has a review zone, the rows reviewed."""
+    cells = {figures.origin.words.heading(cell): figures.text(cell) for cell in CELLS}
+    return cells | {"Reviewed": figures.text("reviewed")} if has_zone else cells
 
 
-def with_interval(summary: dict[str, Any], name: str) -> str:
-    return bracketed(summary[name], summary["intervals"][name], METRICS[name].write)
-
-
-def about(value: float, digits: int = 3) -> str:
-    """For a sentence, where later digits would be noise."""
-    return UNDEFINED if pd.isna(value) else f"{float(f'{value:.{digits}g}') + 0.0:,.15g}"
-
-
-def share(value: float) -> str:
-    """For a sentence: whole percentages, but for those near none or all."""
-    return percent(value, 0 if 0.095 <= value < 0.99 or value in (0, 1) else 1)
-
-
-def tally(rows: float) -> str:
-    """Weights can give a count decimals, which say nothing once it is large."""
-    return amount(math.floor(rows + 0.5) if rows >= 100 else rows)
+def rules_table(rules: Iterable[BinaryFigures]) -> pd.DataFrame:
+    """A row for each rule, with its counts and its main figures."""
+    rules = list(rules)
+    words, has_zone = rules[0].origin.words, any(figures.has_zone for figures in rules)
+    names = [*words.main_rates, "cost" if rules[0].outcomes.costs else words.figures[2]]
+    return pd.DataFrame(
+        {
+            "Rule": figures.origin.rule,
+            **count_cells(figures, has_zone),
+            **{words.label(name, has_zone): figures.text(name) for name in names},
+        }
+        for figures in rules
+    )

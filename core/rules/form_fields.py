@@ -1,33 +1,35 @@
-"""Form fields, as web/fields.js draws them."""
+"""The fields of the explorer's forms, as web/fields.js draws them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
 from ..wording import exact
-from .evaluation import BinaryEvaluation
 
 
-def text_field(name: str, label: str, value: Any, hint: str = "", **more: Any) -> dict[str, Any]:
-    text = "" if value is None else value if isinstance(value, str) else exact(value)
-    return {"name": name, "label": label, "kind": "text", "value": text, "hint": hint, **more}
+class Field(TypedDict):
+    name: str  # an option's, unless the form translates it
+    label: str
+    kind: Literal["text", "select", "check", "button", "fact"]
+    value: str | bool
+    hint: NotRequired[str]
+    options: NotRequired[list[list[str]]]  # of a select: each value with its label
+    suggestions: NotRequired[list[str]]
+    error: NotRequired[str]  # why the value on show was refused
 
 
-def check_field(name: str, label: str, is_on: bool) -> dict[str, Any]:
+def text_field(name: str, label: str, value: object, hint: str = "") -> Field:
+    text = exact(value) if isinstance(value, int | float) else str(value or "")
+    return {"name": name, "label": label, "kind": "text", "value": text, "hint": hint}
+
+
+def check_field(name: str, label: str, is_on: bool) -> Field:
     return {"name": name, "label": label, "kind": "check", "value": is_on}
 
 
-def select_field(name: str, label: str, value: str, options: Mapping[str, str]) -> dict[str, Any]:
-    return {
-        "name": name,
-        "label": label,
-        "kind": "select",
-        "value": value,
-        "options": list(map(list, options.items())),
-    }
+def select_field(name: str, label: str, value: str, options: Mapping[str, str]) -> Field:
+    pairs = [[key, text] for key, text in options.items()]
+    return {"name": name, "label": label, "kind": "select", "value": value, "options": pairs}
 
 
-def cost_field(evaluation: BinaryEvaluation, cell: str, **more: Any) -> dict[str, Any]:
-    costs = evaluation.objective.costs
-    return text_field(
-        cell, evaluation.words.cost_label(cell), costs and costs.as_dict()[cell], "not set", **more
-    )
+def button(name: str, label: str, value: str | bool = True) -> Field:
+    return {"name": name, "label": label, "kind": "button", "value": value}

@@ -1,18 +1,19 @@
-"""What every kind of rule can do. tests/rules holds each kind to this contract."""
+"""A Rule: a decision, what it is about, and why it was chosen. tests/rules holds each kind to this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from ..arrays import Floats, Integers
 from ..messages import Note
+from ..scoring.figures import BinaryFigures, Origin
+from ..scoring.multiclass import ClassFigures
 from ..scoring.scores import ClassScores
 from ..scoring.vocabulary import PLAIN, Vocabulary
+from .decision import Columns, Decision
 from .objective import Objective
 
-Columns = Mapping[str, Any]  # an array for each of a rule's required columns
-PASSED_LABEL = "passed to a person"
+Figures = BinaryFigures | ClassFigures
 
 
 @dataclass(frozen=True)
@@ -23,56 +24,57 @@ class Subject:
     classes: tuple[str, ...]
     score_name: str
     sign: int = 1  # -1 where low scores mean positive
-    rows: float = field(default=1.0, compare=False, repr=False)  # all in use, for a count of flags
+    rows: float = field(default=1.0, compare=False, repr=False)  # what a limit on a count of rows is out of
     words: Vocabulary = field(default=PLAIN, compare=False, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule(ABC):
-    """A value: two rules are equal when they decide alike, however they were chosen.
+    """Two rules are equal when they decide alike, however they were chosen.
 
-    It is given scores as a Run holds them, and gives everything back in the user's own units.
+    Its methods take scores as a Run holds them, which is negated where low scores mean positive.
     """
 
-    kind: ClassVar[str]
+    decision: Decision
     subject: Subject
-    reason: str = field(default="", compare=False)  # what it was chosen for
+    reason: str = field(default="", compare=False)  # what it was chosen for, such as "the lowest cost"
     why: str = field(default="", compare=False)  # the same, as a sentence
-    notes: tuple[Note, ...] = field(default=(), compare=False)  # what choosing it brought to light
+    notes: tuple[Note, ...] = field(default=(), compare=False)  # what came up while it was chosen
 
     @classmethod
     @abstractmethod
-    def applies(cls, objective: Objective) -> bool: ...
+    def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
+        """Chooses the rule on the tuning rows."""
 
-    @classmethod
     @abstractmethod
-    def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self: ...
+    def describe(self) -> str:
+        """The decision as a sentence."""
+
+    @abstractmethod
+    def evaluate(self, scores: ClassScores, objective: Objective, origin: Origin) -> Figures:
+        """Its figures on any labelled rows, at the objective's costs."""
 
     @property
-    @abstractmethod
     def labels(self) -> tuple[str, ...]:
-        """What `decide` indexes. The last, at index -1, is PASSED_LABEL."""
+        """What `decide` indexes. The last, at index -1, is for a row that is passed to a person."""
+        return self.decision.labels
 
     @property
-    @abstractmethod
     def cuts(self) -> dict[str, Any]:
         """Its cut-offs, as the options that would fix them."""
+        return self.decision.cuts
 
     @property
     def required_columns(self) -> tuple[str, ...]:
-        """Those that it reads beside the score."""
-        return ()
+        """The columns that it reads beside the score."""
+        return self.decision.columns
 
-    @abstractmethod
     def score(self, y_score: Floats, columns: Columns) -> Floats:
-        """The one number for each row that its cuts apply to."""
+        """For each row, the number that the cut-offs apply to, in the user's own units."""
+        return self.decision.score(self._as_given(y_score), columns)
 
-    @abstractmethod
-    def decide(self, y_score: Floats, columns: Columns) -> Integers: ...
+    def decide(self, y_score: Floats, columns: Columns) -> Integers:
+        return self.decision.decide(self._as_given(y_score), columns)
 
-    @abstractmethod
-    def describe(self) -> str: ...
-
-    @abstractmethod
-    def evaluate(self, scores: ClassScores, objective: Objective) -> dict[str, Any]:
-        """Its counts, figures and intervals on any labelled rows, at the objective's costs."""
+    def _as_given(self, y_score: Floats) -> Floats:
+        return y_score if self.subject.sign > 0 else 0.0 - y_score

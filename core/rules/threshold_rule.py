@@ -1,51 +1,65 @@
-"""One threshold, for one class against the rest."""
+"""One threshold, for one class against the rest. Each kind of rule in `kinds/` is a subclass."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
-from ..arrays import Floats, Integers
+from ..cache import cached
 from ..messages import InputError, Note
-from ..scoring.choice import Choice, choose
-from ..scoring.costs import check_costs
-from ..scoring.figures import summarise
-from ..scoring.limits import bounds_of
-from ..scoring.outcomes import Outcomes, outcomes_at
+from ..scoring.choice import Choice, Goal, choose
+from ..scoring.costs import Reviewer, check_costs
+from ..scoring.figures import BinaryFigures, Origin
+from ..scoring.limits import Bound, bounds_of
+from ..scoring.multiclass import PASSED
+from ..scoring.outcomes import Outcomes
 from ..scoring.scores import ClassScores, Scores
 from ..wording import exact, listed
+from .decision import PASSED_LABEL, CutOffs
 from .objective import Objective
-from .rule import PASSED_LABEL, Columns, Rule, Subject
+from .rule import Rule, Subject
+
+BY_HAND = "fixed by hand"
 
 
 @dataclass(frozen=True, kw_only=True)
 class ThresholdRule(Rule):
-    kind = "threshold"
-    has_one_cut: ClassVar[bool] = True
-    positive: str
-    threshold: float = 0.0
+    """A `threshold` is in the user's units. Its `cut` is on `ranked` scores, where high is positive."""
+
+    decision: CutOffs
+    is_fixed: bool = field(default=False, compare=False)  # whether every cut-off was given, and none chosen
+    reviewer: Reviewer = field(default_factory=Reviewer, compare=False)
+    fixed_options: ClassVar[tuple[str, ...]] = ()  # beside `threshold`, the options that fix its cut-offs
+    # Whether it has so many cut-offs that the rows which chose them cannot compare it with a simpler rule.
+    overfits: ClassVar[bool] = False
 
     @classmethod
-    def applies(cls, objective: Objective) -> bool:
-        return objective.positive is not None
+    def at(cls, positive: str, subject: Subject, threshold: float = 0.0, **more: Any) -> Self:
+        """The rule with this threshold, and any other fields of CutOffs."""
+        others = [name for name in subject.classes if name != positive]
+        labels = (others[0] if len(others) == 1 else f"not {positive}", positive, PASSED_LABEL)
+        decision = CutOffs(labels, subject.classes.index(positive), subject.sign < 0, threshold, **more)
+        return cls(decision=decision, subject=subject, is_fixed=True)
 
     @classmethod
     def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
         assert objective.positive is not None
-        return cls(subject=subject, positive=objective.positive).tuned(objective, tuning)
+        return cls.at(objective.positive, subject).tuned(objective, tuning)
 
     def tuned(self, objective: Objective, tuning: ClassScores) -> Self:
+        """The rule with the threshold that the objective fixes or, failing that, the best for its goal."""
         choice = self.choice(objective, tuning)
         notes = (Note("limits-clash", choice.clash, "warning"),) if choice.clash else ()
         if objective.threshold is not None:
-            why = "The threshold was fixed by hand."
-            return replace(self, threshold=objective.threshold, reason="fixed by hand", why=why, notes=notes)
-        reason = reason_for(f"the {objective.aim.label_in(self.subject.words)}", choice)
+            rule = self.with_cuts(threshold=objective.threshold)
+            return replace(
+                rule, is_fixed=True, reason=BY_HAND, why=f"The threshold was {BY_HAND}.", notes=notes
+            )
+        rule = self.with_cuts(threshold=self.own(choice.cut))
+        reason = reason_for(f"the {objective.aim.label(self.subject.words)}", choice)
         why = f"The threshold was chosen for {reason}."
-        return replace(self, threshold=self.own(choice.cut), reason=reason, why=why, notes=notes)
+        return replace(rule, is_fixed=False, reason=reason, why=why, notes=notes)
 
     def choice(self, objective: Objective, tuning: ClassScores) -> Choice:
-        """What the goal gives, even while a fixed threshold overrules it."""
+        """The best single cut for the goal, even while a fixed threshold overrules it."""
         scores = self.ranked(tuning)
         if not (scores.sweep.positives and scores.sweep.negatives):
             raise InputError(
@@ -56,71 +70,128 @@ class ThresholdRule(Rule):
         bounds = bounds_of(objective.limits, scores, self.subject.rows, self.subject.words)
         return choose(scores, objective.aim, bounds, objective.costs)
 
+    def with_cuts(self, **changes: Any) -> Self:
+        """The rule with these fields of its CutOffs changed."""
+        return replace(self, decision=replace(self.decision, **changes))
+
+    @classmethod
+    def unfixed(cls, objective: Objective) -> Objective:
+        """The objective with no cut-off fixed by hand, since those mean nothing on another run's scores."""
+        return replace(objective, threshold=None).with_settings(**dict.fromkeys(cls.fixed_options))
+
+    @classmethod
+    def for_one_threshold(cls, objective: Objective) -> Objective:
+        """The objective of the single threshold that this kind of rule is set against."""
+        return replace(objective, threshold=None, settings=())
+
+    def goal(self, objective: Objective) -> Goal:
+        """What it is chosen for, and so what it is judged by."""
+        return objective.aim
+
+    def goal_label(self, objective: Objective) -> str:
+        return self.goal(objective).label(self.subject.words)
+
+    def limits(self, objective: Objective, bounds: list[Bound]) -> list[Bound]:
+        """Every limit that it must meet, given those on a single threshold."""
+        return bounds
+
+    def assumptions(self) -> list[str]:
+        """What its figures rest on beside the costs, each completing "It assumes that"."""
+        return []
+
+    def sentence(self, usual: str) -> str:
+        """The explorer's sentence, with its slots. `usual` is the vocabulary's, as in "you catch {tp}"."""
+        return f"At {{score}} ≤ {{threshold}} {usual}" if self.sign < 0 else f"At {{threshold}} {usual}"
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the tuning rows chose it, and so flatter it."""
+        return not self.is_fixed
+
+    @property
+    def positive(self) -> str:
+        return self.labels[1]
+
     @property
     def negative(self) -> str:
-        others = [name for name in self.subject.classes if name != self.positive]
-        return others[0] if len(others) == 1 else f"not {self.positive}"
+        return self.labels[0]
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        return self.negative, self.positive, PASSED_LABEL
+    def threshold(self) -> float:
+        return self.decision.threshold
 
     @property
-    def cuts(self) -> dict[str, Any]:
-        return {"threshold": self.threshold}
+    def has_one_cut(self) -> bool:
+        return self.decision.has_one_cut
 
     @property
     def sign(self) -> int:
-        return self.subject.sign
-
-    @property
-    def direction(self) -> str:
-        return ">=" if self.sign > 0 else "<="
+        """-1 where a row is flagged at or below its threshold."""
+        return -1 if self.decision.direction == "<=" else 1
 
     @property
     def cut(self) -> float:
-        """The threshold on the scores that `ranked` gives."""
         return self.own(self.threshold)
 
     def own(self, cut: Any) -> Any:
-        """From a cut to a threshold, or back."""
+        """Multiplies by the sign: from a cut to a threshold, or back."""
         return self.sign * cut + 0.0
 
     @property
     def score_name(self) -> str:
-        return self.subject.score_name
-
-    def score(self, y_score: Floats, columns: Columns) -> Floats:
-        mine = y_score if y_score.ndim == 1 else y_score[:, self.subject.classes.index(self.positive)]
-        return self.subject.sign * mine + 0.0
-
-    def decide(self, y_score: Floats, columns: Columns) -> Integers:
-        return (self.own(self.score(y_score, columns)) >= self.cut).astype(np.int8)
+        """What the thresholds apply to, in a sentence."""
+        return self.decision.derived.name if self.decision.derived else self.subject.score_name
 
     def describe(self) -> str:
-        return f"{self.order} when {self.condition(self.threshold)}."
+        return f"{self.command} when {self.condition(self.threshold)}."
 
     @property
-    def order(self) -> str:
-        return self.subject.words.order.format(label=f"{self.subject.target} = {self.positive}")
+    def command(self) -> str:
+        """How its sentence begins, as in "Flag a row as churn = yes"."""
+        return self.subject.words.command.format(label=f"{self.subject.target} = {self.positive}")
 
     def condition(self, threshold: float) -> str:
         if self.sign < 0:
             return f"{self.score_name} ≤ {exact(threshold)}"
         return f"{self.score_name} is {exact(threshold)} or more"
 
+    def cut_text(self, threshold: float) -> str:
+        """One threshold in a table, as in "≥ 0.4"."""
+        return f"{'≥' if self.sign > 0 else '≤'} {exact(threshold)}"
+
+    @property
+    def cuts_text(self) -> str:
+        """All its thresholds in one cell of a table."""
+        return self.cut_text(self.threshold)
+
     def ranked(self, scores: ClassScores) -> Scores:
-        """The rows as two classes, with a score that is higher for those flagged first."""
-        return scores.against_rest(self.subject.classes.index(self.positive))
+        """The rows as two classes, by the number that the cuts apply to. Those flagged first are highest."""
+        plain, derived = scores.against_rest(self.decision.positive), self.decision.derived
+        if derived is None:
+            return plain
+        return cached(
+            plain,
+            derived,
+            lambda: replace(plain, y_score=self.score(scores.y_score, scores.columns), scale="raw", sign=1),
+        )
 
     def outcomes(self, scores: ClassScores, objective: Objective) -> Outcomes:
-        return outcomes_at(self.ranked(scores), self.cut, objective.costs)
+        """Its decisions beside the score as given, so that the AUC is the score's whatever the rule."""
+        decided, lower = self.decide(scores.y_score, scores.columns), self.decision.review_threshold
+        cut = None if self.decision.segment_column or self.decision.derived else self.cut
+        outcomes = Outcomes(scores.against_rest(self.decision.positive), decided == 1, objective.costs, cut)
+        if lower is None:
+            return outcomes
+        return replace(
+            outcomes, reviewed=decided == PASSED, reviewer=self.reviewer, review_cut=self.own(lower)
+        )
 
-    def evaluate(self, scores: ClassScores, objective: Objective) -> dict[str, Any]:
-        return summarise(self.outcomes(scores, objective))
+    def evaluate(self, scores: ClassScores, objective: Objective, origin: Origin) -> BinaryFigures:
+        return BinaryFigures(self.outcomes(scores, objective), origin)
 
 
 def reason_for(aim: str, choice: Choice) -> str:
+    """Completes "It was chosen for"."""
     limits = listed([bound.text for bound in choice.bounds])
     if choice.clash:
         return f"coming nearest to {limits}, which no threshold gives"

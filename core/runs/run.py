@@ -68,6 +68,13 @@ class Run:
         ).hexdigest()
 
     @property
+    def scores_key(self) -> str:
+        """What gives its scores. Unlike `key`, it is the same on other rows and after the study is saved."""
+        return hashlib.sha256(
+            repr((self.label, self.model_spec, sorted(self.facts.features))).encode()
+        ).hexdigest()
+
+    @property
     def table(self) -> Table | None:
         return self.source.table if self.source else None
 
@@ -102,6 +109,16 @@ class Run:
     @property
     def gives_probabilities(self) -> bool:
         return self.splits["tuning"].scale in ("probability", "complement") and not self.is_inflated
+
+    @property
+    def why_not_probabilities(self) -> str:
+        """Completes "That is set aside:"."""
+        scale = self.splits["tuning"].scale
+        if scale == "votes":
+            return "it needs probabilities, and one-vs-one gives votes. Use softmax."
+        if self.is_inflated:
+            return "it needs probabilities, and rebalancing has inflated these scores. Undo the shift first."
+        return "it needs probabilities, and these scores are on a scale of their own."
 
     @property
     def score_name(self) -> str:

@@ -14,7 +14,7 @@ from .metrics import METRICS, Metric, f_beta
 from .scores import Scores
 from .sweep import Counts, Sweep
 from .thresholds import threshold_at
-from .vocabulary import Vocabulary
+from .vocabulary import PLAIN, Vocabulary
 
 GOALS = ("cost", "f1", "f2", "fbeta", "youden", "mcc", "accuracy", "precision", "recall")
 
@@ -28,15 +28,16 @@ class Goal:
     def metric(self) -> Metric:
         return f_beta(self.beta) if self.name == "fbeta" else METRICS[self.name]
 
-    @property
-    def label(self) -> str:
-        return "lowest cost" if self.name == "cost" else f"best {self.metric.noun}"
+    def noun(self, words: Vocabulary = PLAIN) -> str:
+        if self.name == "cost":
+            return "cost"
+        return self.metric.noun if self.name == "fbeta" else words.noun(self.name)
 
-    def label_in(self, words: Vocabulary) -> str:
-        return self.label if self.name in ("cost", "fbeta") else f"best {words.noun(self.name)}"
+    def label(self, words: Vocabulary = PLAIN) -> str:
+        return f"{'best' if self.metric.higher_is_better else 'lowest'} {self.noun(words)}"
 
     def merit(self, counts: Counts, cost: Any) -> Any:
-        """Higher is better."""
+        """The goal's metric at each cut, negated where it is to be low."""
         value = cost if self.name == "cost" else self.metric(counts)
         return value if self.metric.higher_is_better else -value
 

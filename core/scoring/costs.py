@@ -40,8 +40,14 @@ def scaled(price: Price) -> Scaled:
 
 @dataclass(frozen=True)
 class Reviewer:
-    cost: float = 0.0
+    """The person who decides the rows in a review zone."""
+
+    cost: float = 0.0  # of one review
     accuracy: float = 1.0
+
+    def chance_of_flag(self, y_true: Any) -> Any:
+        """For each row, the chance that the reviewer flags it. For a perfect reviewer, a bool."""
+        return y_true if self.accuracy == 1 else np.where(y_true, self.accuracy, 1 - self.accuracy)
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,9 @@ class Costs:
         """What a miss and a false alarm each cost beyond the right answer."""
         price = self.per_row(amounts)
         return price["fn"] - price["tp"], price["fp"] - price["tn"]
+
+
+EACH_MISTAKE = Costs(fn=1.0, fp=1.0)  # what a comparison counts where no costs are set
 
 
 def check_costs(costs: Costs, amounts: Mapping[str, Floats]) -> None:

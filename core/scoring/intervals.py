@@ -1,6 +1,7 @@
 """95% intervals on rates and AUC, which respect weights and groups. docs/methods.md has the reasons."""
 
 import math
+from functools import reduce
 from statistics import NormalDist
 from typing import Any
 
@@ -45,14 +46,15 @@ def clopper_pearson(hits: float, misses: float) -> Interval | None:
     return float(low), float(high)
 
 
-def share_interval(scores: ScoredRows, hit: Flags, among: Flags) -> Interval | None:
-    miss = among & ~hit
+def share_interval(scores: ScoredRows, hit: Flags | Floats, among: Flags | Floats) -> Interval | None:
+    """The interval of the share of the rows in `among` that are also in `hit`."""
+    miss = np.subtract(among, hit, dtype=float)
     if scores.rows_are_exchangeable:
         return clopper_pearson(np.dot(scores.row_weights, hit), np.dot(scores.row_weights, miss))
     hits, misses = units(scores, hit)[0], units(scores, miss)[0]
     if not (hits.any() or misses.any()) or has_too_few_groups(scores):
         return None
-    unseen, widening = max(typical(hits + misses), unseen_weight(scores, among)), group_widening(scores)
+    unseen, widening = max(typical(hits + misses), unseen_weight(scores, among > 0)), group_widening(scores)
     return _lowest_share(hits, misses, unseen, widening), 1 - _lowest_share(misses, hits, unseen, widening)
 
 
@@ -70,14 +72,14 @@ def _lowest_share(hits: Floats, misses: Floats, unseen: float, widening: float) 
 
 
 def ratio_interval(ratio: Ratio, outcomes: Outcomes) -> Interval | None:
-    """For a plain share: some cells out of some more."""
+    """The interval of a share such as recall: the rows in some cells, out of those in some more."""
     if outcomes.scores.rows_are_exchangeable:
         hits, among = (
             sum(outcomes.counts[cell] for cell in side) for side in (ratio.numerator, ratio.denominator)
         )
         return clopper_pearson(hits, among - hits)
     rows = (
-        np.logical_or.reduce([outcomes.cells[cell] for cell in side])
+        reduce(np.add, [outcomes.cells[cell] for cell in side])
         for side in (ratio.numerator, ratio.denominator)
     )
     key = (*ratio.numerator, "of", *ratio.denominator)

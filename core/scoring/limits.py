@@ -80,63 +80,68 @@ class Limits:
         if self.confidence is not None and self.min_recall is None:
             raise InputError("A confidence holds a recall floor. Give the least recall too.", "min_recall")
 
+    @property
+    def names(self) -> set[str]:
+        """The limits that are set."""
+        return {name for name in (*RATE_LIMITS, "max_flagged") if getattr(self, name) is not None}
+
 
 @dataclass(frozen=True)
 class Bound:
-    ratio: str
+    """One limit: a floor or a cap on a metric."""
+
+    metric: str
     value: float
     is_floor: bool
     text: str
     noun: str
 
     def shortfall(self, counts: Counts) -> Any:
-        """From 0, where it holds, to 1, where the rate is undefined."""
-        rate = METRICS[self.ratio](counts)
+        """How far each cut falls short of the limit: 0 where it holds, and 1 where the rate is undefined."""
+        rate = METRICS[self.metric](counts)
         gap = self.value - rate if self.is_floor else rate - self.value
         return np.maximum(np.fmin(gap, 1.0, out=gap), 0.0, out=gap)
 
     @property
     def is_about_cleared(self) -> bool:
-        """Such a limit holds the threshold down, and sets the lower edge of a review zone."""
-        return METRICS[self.ratio].reviewed == "flagged"
+        """Whether the limit is about the rows that are cleared. In a review zone, it sets the lower edge."""
+        return self.metric in ("recall", "npv")
+
+    @property
+    def view(self) -> str | None:
+        """With a review zone, the view of the Outcomes that it applies to: one cut-off's, or the whole."""
+        if self.metric == "reviewed_share":
+            return None
+        return "at_review_threshold" if self.is_about_cleared else "at_threshold"
 
     def is_met(self, outcomes: Outcomes) -> bool:
-        return bool(self._allows(METRICS[self.ratio].of(outcomes)))
+        limited = getattr(outcomes, self.view) if self.view else outcomes
+        return bool(self._allows(METRICS[self.metric].of(limited) or 0.0))
 
     def holds(self, counts: Counts) -> Any:
-        return self._allows(METRICS[self.ratio](counts))
+        return self._allows(METRICS[self.metric](counts))
 
     def _allows(self, rate: Any) -> Any:
         return rate >= self.value - ROUNDING if self.is_floor else rate <= self.value + ROUNDING
 
 
 def bounds_of(limits: Limits, scores: Scores, all_rows: float, words: Vocabulary = PLAIN) -> list[Bound]:
-    """`scores` may be only some of the rows in use, and a count is out of `all_rows`."""
+    """A Bound for each limit that is set. A count of rows is out of `all_rows`, not only of `scores`."""
     bounds = []
     for name, (metric, is_floor) in RATE_LIMITS.items():
         if (value := getattr(limits, name)) is None:
             continue
         noun = words.noun(metric)
-        text = (
-            f"{noun} of at least {share_text(value)}"
-            if is_floor
-            else f"{'a ' * noun[0].isalpha()}{noun} of at most {share_text(value)}"
-        )
+        article = "a " if not is_floor and noun[0].isalpha() else ""
+        text = f"{article}{noun} of at {'least' if is_floor else 'most'} {share_text(value)}"
         if name == "min_recall" and limits.confidence is not None:
             text += f" with {share_text(limits.confidence)} confidence"
             value = confident_floor(value, limits.confidence, independent_positives(scores))
         bounds.append(Bound(metric, value, is_floor, text, noun))
     if most := limits.max_flagged:
         out_of = limits.per_rows or all_rows
-        bounds.append(
-            Bound(
-                "flagged_share",
-                most.share_of(out_of),
-                False,
-                most.words(words.flagged, out_of),
-                words.noun("flagged_share"),
-            )
-        )
+        text = most.words(words.flagged, out_of)
+        bounds.append(Bound("flagged_share", most.share_of(out_of), False, text, words.noun("flagged_share")))
     return bounds
 
 
@@ -159,7 +164,7 @@ def describe_clash(bounds: list[Bound], counts: Counts) -> str:
     nearest = []
     for bound in clashing:
         others = [other for other in clashing if other is not bound]
-        reachable = METRICS[bound.ratio](counts)[meeting(others)]
+        reachable = METRICS[bound.metric](counts)[meeting(others)]
         reachable = reachable[~np.isnan(reachable)]
         if len(reachable):
             best = percent(reachable.max() if bound.is_floor else reachable.min())
@@ -170,7 +175,7 @@ def describe_clash(bounds: list[Bound], counts: Counts) -> str:
 
 
 def independent_positives(scores: Scores) -> float:
-    """Fewer than there are where they come in groups, or where those missed might weigh more."""
+    """The effective number of positives, which groups and uneven weights make smaller."""
     positives = scores.sweep.positives
     if scores.rows_are_exchangeable:
         return positives

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from ..wording import amount, capitalised, decimal, percent, ratio_text
 from .cost_intervals import cost_interval
@@ -22,14 +24,14 @@ from .formulas import (
     roc_auc,
     youden,
 )
-from .intervals import Interval, auc_interval, f1_interval, gini_interval, ratio_interval
-from .outcomes import Outcomes, Reviewed
+from .intervals import Interval, auc_interval, f1_interval, gini_interval, ratio_interval, share_interval
+from .outcomes import Outcomes
 from .sweep import Counts, Sweep
 from .terms import Term
 
 Write = Callable[[Any], str]
 Formula = Ratio | Term
-Bounds = Callable[[Outcomes], Interval | None]
+IntervalMethod = Callable[[Outcomes], Interval | None]
 
 
 @dataclass(frozen=True)
@@ -38,18 +40,19 @@ class Metric:
     measure: Callable[[Outcomes], Any]
     write: Write
     higher_is_better: bool | None
-    interval: Bounds | None
+    interval: IntervalMethod | None
     formula: Formula | None = None  # where the four counts are all that it takes
-    reviewed: Reviewed | None = None  # how its formula counts a row that was passed to a person
+    # With a review zone, the view of the Outcomes that it is worked out on. None takes them as they are.
+    view: Literal["after_review", "at_threshold", "at_review_threshold"] | None = None
 
     def of(self, outcomes: Outcomes) -> Any:
-        return self.measure(self._view(outcomes))
+        return self.measure(self.outcomes_for(outcomes))
 
     def interval_of(self, outcomes: Outcomes) -> Interval | None:
-        return self.interval(self._view(outcomes)) if self.interval else None
+        return self.interval(self.outcomes_for(outcomes)) if self.interval else None
 
-    def _view(self, outcomes: Outcomes) -> Outcomes:
-        return outcomes.counting(self.reviewed) if self.reviewed else outcomes
+    def outcomes_for(self, outcomes: Outcomes) -> Outcomes:
+        return getattr(outcomes, self.view) if self.view else outcomes
 
     @property
     def label(self) -> str:
@@ -74,30 +77,29 @@ class Metric:
 
 
 def of_counts(
-    noun: str,
-    formula: Formula,
-    write: Write,
-    higher: bool | None,
-    interval: Bounds,
-    reviewed: Reviewed,
+    noun: str, formula: Formula, write: Write, higher: bool | None, interval: IntervalMethod
 ) -> Metric:
-    return Metric(noun, lambda outcomes: formula(outcomes.counts), write, higher, interval, formula, reviewed)
+    return Metric(noun, lambda o: formula(o.counts), write, higher, interval, formula, "after_review")
 
 
-def share(
-    noun: str, hits: str, among: str, undefined_when: str, higher: bool | None, reviewed: Reviewed = "right"
-) -> Metric:
+def share(noun: str, hits: str, among: str, undefined_when: str, higher: bool | None) -> Metric:
     """The rows in some cells, out of those in some more."""
     ratio = Ratio(dict.fromkeys(hits.split(), 1), dict.fromkeys(among.split(), 1), undefined_when)
-    return of_counts(noun, ratio, percent, higher, partial(ratio_interval, ratio), reviewed)
+    return of_counts(noun, ratio, percent, higher, partial(ratio_interval, ratio))
+
+
+def share_of_all(noun: str, hits: str, view: Any) -> Metric:
+    """A share of the rows that the rule decides by itself, which needs no labels and no reviewer."""
+    return replace(share(noun, hits, "tp fp fn tn", "there are no rows", None), view=view)
 
 
 def blend(noun: str, formula: Formula, write: Write = decimal) -> Metric:
-    return of_counts(noun, formula, write, True, partial(propagated, formula), "right")
+    """A metric that is made of several rates."""
+    return of_counts(noun, formula, write, True, partial(propagated, formula))
 
 
-def likelihood_ratio(noun: str, formula: Formula, higher: bool, reviewed: Reviewed) -> Metric:
-    return of_counts(noun, formula, ratio_text, higher, partial(propagated, formula, is_ratio=True), reviewed)
+def likelihood_ratio(noun: str, formula: Formula, higher: bool) -> Metric:
+    return of_counts(noun, formula, ratio_text, higher, partial(propagated, formula, is_ratio=True))
 
 
 def f_beta(beta: float) -> Metric:
@@ -106,12 +108,26 @@ def f_beta(beta: float) -> Metric:
     return blend(f"F{beta:g}", ratio)
 
 
-def of_ranking(noun: str, formula: Callable[[Sweep], float], interval: Bounds | None) -> Metric:
+def of_ranking(noun: str, formula: Callable[[Sweep], float], interval: IntervalMethod | None) -> Metric:
     return Metric(noun, lambda outcomes: formula(outcomes.scores.sweep), decimal, True, interval)
 
 
+def _reviewed_share(outcomes: Outcomes) -> float | None:
+    return None if outcomes.reviewed is None else mean_of(outcomes.scores, outcomes.reviewed)
+
+
+def _reviewed_interval(outcomes: Outcomes) -> Interval | None:
+    reviewed = outcomes.reviewed
+    return None if reviewed is None else share_interval(outcomes.scores, reviewed, np.ones_like(reviewed))
+
+
 def _net_benefit(outcomes: Outcomes) -> float | None:
-    risk = None if outcomes.cut is None else outcomes.scores.probability_at(outcomes.cut)
+    """It is that of one threshold, whose odds price a false alarm."""
+    risk = (
+        None
+        if outcomes.cut is None or outcomes.reviewed is not None
+        else outcomes.scores.probability_at(outcomes.cut)
+    )
     return None if risk is None else float(net_benefit(outcomes.counts, risk))
 
 
@@ -120,24 +136,23 @@ def _mean_score(outcomes: Outcomes) -> float:
 
 
 METRICS = {
-    "recall": share("recall", "tp", "tp fn", "no row is positive", True, "flagged"),
-    "precision": share("precision", "tp", "tp fp", "nothing is flagged", True, "cleared"),
-    "specificity": share("specificity", "tn", "tn fp", "no row is negative", True, "cleared"),
-    "npv": share("NPV", "tn", "tn fn", "nothing is cleared", True, "flagged"),
+    "recall": share("recall", "tp", "tp fn", "no row is positive", True),
+    "precision": share("precision", "tp", "tp fp", "nothing is flagged", True),
+    "specificity": share("specificity", "tn", "tn fp", "no row is negative", True),
+    "npv": share("NPV", "tn", "tn fn", "nothing is cleared", True),
     "accuracy": share("accuracy", "tp tn", "tp fp fn tn", "there are no rows", True),
-    "fpr": share("false positive rate", "fp", "fp tn", "no row is negative", False, "cleared"),
-    "flagged_share": share("share flagged", "tp fp", "tp fp fn tn", "there are no rows", None, "cleared"),
-    "cleared_share": share("share cleared", "tn fn", "tp fp fn tn", "there are no rows", None, "flagged"),
-    "false_omission_rate": share(
-        "false omission rate", "fn", "tn fn", "nothing is cleared", False, "flagged"
-    ),
+    "fpr": share("false positive rate", "fp", "fp tn", "no row is negative", False),
+    "flagged_share": share_of_all("share flagged", "tp fp", "at_threshold"),
+    "cleared_share": share_of_all("share cleared", "tn fn", "at_review_threshold"),
+    "reviewed_share": Metric("share reviewed", _reviewed_share, percent, False, _reviewed_interval),
+    "false_omission_rate": share("false omission rate", "fn", "tn fn", "nothing is cleared", False),
     "f1": replace(f_beta(1), interval=f1_interval),
     "f2": f_beta(2),
     "balanced_accuracy": blend("balanced accuracy", balanced_accuracy, percent),
     "youden": blend("Youden's J", youden),
     "mcc": blend("MCC", mcc),
-    "lr_positive": likelihood_ratio("LR+", lr_positive, True, "cleared"),
-    "lr_negative": likelihood_ratio("LR−", lr_negative, False, "flagged"),
+    "lr_positive": likelihood_ratio("LR+", lr_positive, True),
+    "lr_negative": likelihood_ratio("LR−", lr_negative, False),
     "cost": Metric("total cost", lambda o: o.cost, amount, False, cost_interval),
     "roc_auc": of_ranking("AUC", roc_auc, lambda o: auc_interval(o.scores)),
     "gini": of_ranking("Gini", lambda sweep: 2 * roc_auc(sweep) - 1, gini_interval),
@@ -148,6 +163,5 @@ METRICS = {
     "net_benefit": Metric("net benefit", _net_benefit, decimal, True, None),
 }
 RATIOS = {name: metric for name, metric in METRICS.items() if isinstance(metric.formula, Ratio)}
-# The figures that tables of a rule show.
-RATES = ("recall", "precision", "specificity", "accuracy", "f1")
-HEADLINE = (*RATES, "roc_auc", "cost")
+# These describe the scores, whatever the rule.
+OF_SCORES = ("roc_auc", "gini", "ks", "average_precision", "brier", "mean_score")

@@ -1,10 +1,12 @@
 """Metrics for three or more classes."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, for_json
+from .figures import Origin
 from .formulas import divide
 from .intervals import share_interval
 from .metrics import RATIOS
@@ -73,23 +75,49 @@ def confused_pairs(matrix: Floats) -> list[tuple[int, int]]:
     return sorted(pairs, key=lambda pair: -both_ways[pair])
 
 
-def summarise_classes(
-    scores: ClassScores, classes: tuple[str, ...], decided: Integers, cost: float
-) -> dict[str, Any]:
+@dataclass(frozen=True, eq=False)
+class ClassFigures:
+    """The figures for a choice among three or more classes, as the JSON has them.
+
+    Where rows are passed to a person, accuracy, the matrix and each class's figures are of those answered.
+    """
+
+    origin: Origin
+    rows: float
+    accuracy: float | None
+    macro_f1: float | None
+    per_class: dict[str, dict[str, float | None]]
+    averages: dict[str, dict[str, float | None]]
+    matrix: list[list[float]]
+    cross_entropy: float | None
+    top_k_accuracy: dict[str, float]
+    share_answered: float
+    cost: float | None
+    intervals: dict[str, list[float] | None]
+
+    def to_dict(self) -> dict[str, Any]:
+        """All the figures, as the JSON has them."""
+        return for_json({name: value for name, value in vars(self).items() if name != "origin"})
+
+
+def class_figures(
+    scores: ClassScores, classes: tuple[str, ...], decided: Integers, cost: float | None, origin: Origin
+) -> ClassFigures:
     matrix, rows = class_matrix(scores, decided), scores.row_weights.sum()
-    figures, averages = class_report(matrix)
+    each, averages = class_report(matrix)
     whole = int if scores.weights is None or scores.weights_are_counts else float
-    figures["support"] = figures["support"].astype(whole)
-    return {
+    each["support"] = each["support"].astype(whole)
+    found = {
         "rows": whole(rows),
-        "accuracy": float(divide(matrix.trace(), matrix.sum())),
+        "accuracy": divide(matrix.trace(), matrix.sum()),
         "macro_f1": averages["macro"]["f1"],
-        "per_class": {label: {k: v[i].item() for k, v in figures.items()} for i, label in enumerate(classes)},
+        "per_class": {label: {name: each[name][k] for name in each} for k, label in enumerate(classes)},
         "averages": averages,
-        "matrix": matrix.astype(whole).tolist(),
+        "matrix": matrix.astype(whole),
         "cross_entropy": cross_entropy(scores),
         "top_k_accuracy": {str(k): top_k_accuracy(scores, k) for k in (2, 3, 5) if k < len(classes)},
-        "share_answered": float(matrix.sum() / rows),
+        "share_answered": matrix.sum() / rows,
         "cost": cost,
         "intervals": {"accuracy": share_interval(scores, decided == scores.y_true, decided != PASSED)},
     }
+    return ClassFigures(origin, **for_json(found))

@@ -1,8 +1,8 @@
-"""Decisions beside the truth: which cell each row is in."""
+"""A rule's decisions beside the true labels: which cell of the confusion matrix each row is in."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any
 
 import numpy as np
 
@@ -12,50 +12,71 @@ from .costs import Costs, Reviewer, cost_of_review, cost_of_rows
 from .scores import Scores
 from .sweep import Counts
 
-# How a figure counts a row that was passed to a person.
-Reviewed = Literal["flagged", "cleared", "right"]
-
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
+    """With a review zone, a reviewed row is in no cell. The three views below each put it in one."""
+
     scores: Scores
-    flagged: Flags
+    flagged: Any  # for each row: a bool or, after a reviewer who can err, the chance of being flagged
     costs: Costs | None = None
-    cut: float | None = None  # where one cut of the scores made these decisions
-    reviewed: Flags | None = None  # such a row is in none of the four cells
+    cut: float | None = None  # the one cut of the scores that flagged them, if there is one
+    reviewed: Flags | None = None
     reviewer: Reviewer = field(default_factory=Reviewer)
+    review_cut: float | None = None
 
     @cached_property
-    def cells(self) -> dict[str, Flags]:
+    def cells(self) -> dict[str, Any]:
+        """For each of "tp", "fp", "fn" and "tn", whether each row is in it."""
         flagged, y_true = self.flagged, self.scores.y_true
-        cleared = ~flagged if self.reviewed is None else ~(flagged | self.reviewed)
+        cleared = ~flagged if flagged.dtype == bool else 1 - flagged
+        if self.reviewed is not None:
+            cleared &= ~self.reviewed
         return {
-            "tp": flagged & y_true,
-            "fp": flagged & ~y_true,
-            "fn": cleared & y_true,
-            "tn": cleared & ~y_true,
+            "tp": flagged * y_true,
+            "fp": flagged * ~y_true,
+            "fn": cleared * y_true,
+            "tn": cleared * ~y_true,
         }
 
     @cached_property
     def counts(self) -> Counts:
         return Counts(**{cell: self.scores.total(rows) for cell, rows in self.cells.items()})
 
-    @property
+    @cached_property
     def review_counts(self) -> dict[str, float]:
         if self.reviewed is None:
             return {}
-        positives = self.reviewed & self.scores.y_true
         return {
-            "review_positives": self.scores.total(positives),
-            "review_negatives": self.scores.total(self.reviewed & ~positives),
+            "review_positives": self.scores.total(self.reviewed & self.scores.y_true),
+            "review_negatives": self.scores.total(self.reviewed & ~self.scores.y_true),
         }
 
-    def counting(self, way: Reviewed) -> "Outcomes":
-        """With every row in one of the four cells."""
+    @property
+    def at_threshold(self) -> "Outcomes":
+        """The decisions of the threshold alone, which flags no reviewed row."""
+        return self._with_reviews_decided("threshold", False, self.cut)
+
+    @property
+    def at_review_threshold(self) -> "Outcomes":
+        """The decisions of the review threshold alone, which flags every reviewed row."""
+        return self._with_reviews_decided("review threshold", True, self.review_cut)
+
+    @property
+    def after_review(self) -> "Outcomes":
+        """The expected decisions of the rule and its reviewer together."""
         if self.reviewed is None:
             return self
-        as_flagged = self.reviewed & (self.scores.y_true if way == "right" else way == "flagged")
-        return cached(self, way, lambda: Outcomes(self.scores, self.flagged | as_flagged, self.costs))
+        return self._with_reviews_decided("reviewer", self.reviewer.chance_of_flag(self.scores.y_true), None)
+
+    def _with_reviews_decided(self, by: str, is_flagged: Any, cut: float | None) -> "Outcomes":
+        if (reviewed := self.reviewed) is None:
+            return self
+        return cached(
+            self,
+            by,
+            lambda: Outcomes(self.scores, np.where(reviewed, is_flagged, self.flagged), self.costs, cut),
+        )
 
     def subset(self, keep: Integers) -> "Outcomes":
         reviewed = None if self.reviewed is None else self.reviewed[keep]

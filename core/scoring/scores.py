@@ -10,8 +10,9 @@ from ..arrays import Flags, Floats, Integers
 from ..cache import cached
 from .sweep import Sweep, sweep, weighted_sweep
 
-# "complement" is a probability of the other class, negated.
-Scale = Literal["probability", "complement", "raw", "votes"]
+# "complement" is a probability of the other class, negated. "decisions" are 0 and 1, with no score behind
+# them.
+Scale = Literal["probability", "complement", "raw", "votes", "decisions"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,9 +26,7 @@ class ScoredRows:
     weights_are_counts: bool = False
     groups: Integers | None = None  # rows that are not independent share an id
     amounts: dict[str, Floats] = field(default_factory=dict)  # the columns that hold costs
-    categories: dict[str, Any] = field(
-        default_factory=dict
-    )  # segments and today's decisions, as Categoricals
+    categories: dict[str, Any] = field(default_factory=dict)  # such as segments, each as a Categorical
 
     @property
     def row_weights(self) -> Floats:
@@ -44,10 +43,13 @@ class ScoredRows:
         return self.amounts | self.categories
 
     def own(self, score: Any) -> Any:
-        """A score or a cut in the user's own units, or the other way round."""
+        """Multiplies by the sign: from a score or cut as held here to the user's own units, or back."""
         return self.sign * score + 0.0
 
-    def total(self, among: Flags) -> float:
+    def total(self, among: Any) -> float:
+        """The weight of these rows, given as bools, or of these fractions of rows."""
+        if among.dtype != bool:
+            return float(self.row_weights @ among)
         return float(np.count_nonzero(among) if self.weights is None else self.weights[among].sum())
 
     def subset(self, keep: Flags | Integers) -> Self:

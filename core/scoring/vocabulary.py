@@ -30,19 +30,28 @@ class Vocabulary:
     negative: str = "negative"
     flag: str = "flag"
     clear: str = "clear"
-    order: str = "Flag a row as {label}"  # how a rule begins
+    command: str = "Flag a row as {label}"  # how a rule begins
     everyone: str = "flagging everyone"
     nobody: str = "flagging nobody"
 
-    def blanket(self, is_flagged: bool) -> str:
-        """One decision for every row."""
-        return self.everyone if is_flagged else self.nobody
+    @property
+    def main_rates(self) -> tuple[str, ...]:
+        """The two figures that this field judges a rule by."""
+        return ("recall", "precision") if "f1" in self.figures else self.figures[:2]
 
-    def noun(self, metric: str) -> str:
-        return self.nouns.get(metric, METRICS[metric].noun)
+    def noun(self, metric: str, has_zone: bool = False) -> str:
+        """A metric's name. With a review zone, it also says whether the reviewed rows are counted."""
+        noun, view = self.nouns.get(metric, METRICS[metric].noun), METRICS[metric].view
+        if not (has_zone and view):
+            return noun
+        return f"{noun} after review" if view == "after_review" else f"{noun} without review"
 
-    def label(self, metric: str) -> str:
-        return capitalised(self.noun(metric))
+    def label(self, metric: str, has_zone: bool = False) -> str:
+        return capitalised(self.noun(metric, has_zone))
+
+    def same_for_all(self, is_flagged: bool) -> str:
+        """In a table or on a button, the name of the rule that flags every row, or none."""
+        return f"All {self.flagged if is_flagged else self.not_flagged}"
 
     def caption(self, cell: str) -> str:
         return self.captions.get(cell, self.cells[cell])
@@ -54,7 +63,7 @@ class Vocabulary:
         return f"{'An' if self.cells[cell].startswith('a') else 'A'} {self.cells[cell]} costs"
 
     def heading(self, cell: str) -> str:
-        """Of a column of counts."""
+        """The heading of a column of such counts."""
         return capitalised(self.captions.get(cell, self.plural(cell)))
 
 
@@ -77,7 +86,7 @@ VOCABULARIES = {
         "predicted negative",
         "recall is {recall} and precision {precision}: you find {tp} of {positives} {cases}.",
         {"flagged_share": "predicted positive rate", "cleared_share": "predicted negative rate"},
-        order="Classify a row as {label}",
+        command="Classify a row as {label}",
         everyone="always predicting positive",
         nobody="always predicting negative",
     ),
@@ -97,7 +106,7 @@ VOCABULARIES = {
         },
         flag="rule in",
         clear="rule out",
-        order="Call a case positive for {label}",
+        command="Call a case positive for {label}",
         everyone="calling everyone positive",
         nobody="calling everyone negative",
     ),
@@ -125,7 +134,7 @@ VOCABULARIES = {
         negative="good",
         flag="decline",
         clear="approve",
-        order="Decline a case as {label}",
+        command="Decline a case as {label}",
         everyone="declining everyone",
         nobody="approving everyone",
     ),

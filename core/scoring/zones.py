@@ -1,12 +1,13 @@
 """The exact best pair of cuts, with the rows between them passed to a person."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Integers
+from ..arrays import Floats, Integers
 from .costs import Costs, Reviewer, mistake_costs
-from .limits import ROUNDING
+from .limits import ROUNDING, Bound, allowed_by
 from .scores import Scores
 
 
@@ -20,24 +21,59 @@ def zone_costs(scores: Scores, costs: Costs, reviewer: Reviewer) -> tuple[Floats
     )
 
 
-def best_pair(
-    lower: Floats, upper: Floats, flagged: Floats, most: float, may_be_lower: Flags, may_be_upper: Flags
-) -> tuple[int, int] | None:
-    """The i <= j with the least lower[i] + upper[j], and no more than `most` rows between them.
+@dataclass(frozen=True, eq=False)
+class Zones:
+    """Every pair of cuts i <= j. A pair costs `lower[i] + upper[j]`, which is infinite past a limit."""
 
-    `flagged` counts the rows at or above each cut. Of pairs that tie, a single cut is preferred.
-    """
-    lower, upper = np.where(may_be_lower, lower, np.inf), np.where(may_be_upper, upper, np.inf)
-    first = np.searchsorted(-flagged, -(flagged + most + ROUNDING * flagged[0]))
-    totals = upper + _least_since(lower, first)
-    if not np.isfinite(best := totals.min()):
-        return None
-    enough = best + ROUNDING * max(abs(best), 1)
-    single = np.flatnonzero(lower + upper <= enough)
-    if len(single):
-        return int(single[-1]), int(single[-1])
-    high = int(np.argmax(totals <= enough))
-    return high - int(np.argmin(lower[first[high] : high + 1][::-1])), high
+    lower: Floats
+    upper: Floats
+    flagged: Floats  # the rows at or above each cut
+    most: float  # the most rows between the two
+
+    @classmethod
+    def of(
+        cls,
+        scores: Scores,
+        costs: Costs | None,
+        reviewer: Reviewer,
+        limits: list[Bound],
+        fixed_lower: float | None = None,
+        fixed_upper: float | None = None,
+    ) -> "Zones":
+        """With no costs, a pair costs the rows between its cuts."""
+        sweep = scores.sweep
+        flagged = sweep.tp + sweep.fp
+        parts = zone_costs(scores, costs, reviewer) if costs else (flagged, -flagged)
+
+        def within_limits(part: Floats, fixed: float | None, view: str) -> Floats:
+            if fixed is not None:
+                return np.where(np.arange(len(part)) == sweep.index(fixed), part, np.inf)
+            return np.where(
+                allowed_by([each for each in limits if each.view == view], sweep.counts()), part, np.inf
+            )
+
+        capacity = min((limit.value for limit in limits if limit.metric == "reviewed_share"), default=1.0)
+        lower = within_limits(parts[0], fixed_lower, "at_review_threshold")
+        return cls(
+            lower, within_limits(parts[1], fixed_upper, "at_threshold"), flagged, capacity * sweep.rows
+        )
+
+    def among(self, cuts: Integers) -> "Zones":
+        return Zones(self.lower[cuts], self.upper[cuts], self.flagged[cuts], self.most)
+
+    def best(self) -> tuple[int, int] | None:
+        """The cheapest pair, or None where none is allowed. Of pairs that tie, a single cut is preferred."""
+        lower, upper, flagged = self.lower, self.upper, self.flagged
+        first = np.searchsorted(-flagged, -(flagged + self.most + ROUNDING * flagged[0]))
+        totals = upper + _least_since(lower, first)
+        if not np.isfinite(best := totals.min()):
+            return None
+        enough = best + ROUNDING * max(abs(best), 1)
+        single = np.flatnonzero(lower + upper <= enough)
+        if len(single):
+            return int(single[-1]), int(single[-1])
+        high = int(np.argmax(totals <= enough))
+        return high - int(np.argmin(lower[first[high] : high + 1][::-1])), high
 
 
 def _least_since(values: Floats, first: Integers) -> Floats:

@@ -10,10 +10,10 @@ from ..rules.evaluation import BinaryEvaluation
 from ..runs.run import Run
 from ..scoring.formulas import roc_auc
 from ..scoring.sampling import class_sizes
-from ..wording import as_argument, decimal, listed, percent, share_text
+from ..wording import as_argument, decimal
 
 # The command refuses at a note with one of these codes. A page shows the rule, and asks.
-UNSETTLED = ("limits-clash", "which-direction", "needs-probabilities")
+UNSETTLED = ("limits-clash", "which-direction", "needs-probabilities", "best-precision")
 CLEARLY = 2.33  # standard errors, which chance alone passes once in a hundred times
 
 
@@ -23,8 +23,6 @@ def cautions(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Iterator[
         is_relied_on = bool(rivals) or evaluation.objective.threshold is None
         if run.model_spec is None and (note := about_direction(run, positive, is_relied_on)):
             yield note
-    if note := _about_limits(evaluation):
-        yield note
     if len(evaluation.run.classes) > 2:
         text = (
             f'Here a row is "{positive}" once that score reaches the threshold, even if another class scores'
@@ -51,26 +49,3 @@ def about_direction(run: Run, positive: str, is_relied_on: bool = True) -> Note 
         ask += "".join(f" {note.text}" for note in run.notes if note.code == "predicted-class-confidence")
         return Note("which-direction", f"{text} {ask}", "warning", (fix, "positive"))
     return Note("ranks-backwards", f"{text} If that is what they mean, turn them round.", "warning", (fix,))
-
-
-def _about_limits(evaluation: BinaryEvaluation) -> Note | None:
-    limits, bounds = evaluation.objective.limits, evaluation.bounds
-    if any(note.code == "limits-clash" for note in evaluation.rule.notes) or not bounds:
-        return None
-    outcomes = evaluation.outcomes("tuning")
-    if unmet := [bound.text for bound in bounds if not bound.is_met(outcomes)]:
-        return Note("outside-limits", f"This rule does not give {listed(unmet)}.", "warning")
-    if not limits.min_recall:
-        return None
-    recall = evaluation.words.noun("recall")
-    if limits.confidence is None:
-        text = (
-            f"A {recall} floor that is only just met here is missed on new rows half the time or more. "
-            "To be surer, hold it with 95% confidence."
-        )
-        return Note("recall-floor", text, options=("confidence 0.95",))
-    text = (
-        f"To hold {recall} of {share_text(limits.min_recall)} on new rows with"
-        f" {share_text(limits.confidence)} confidence, it must reach {percent(bounds[0].value)} on these."
-    )
-    return Note("confident-floor", text)

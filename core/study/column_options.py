@@ -1,55 +1,89 @@
-"""Columns as the table spells them, so that equal wishes are equal values."""
+"""The options that name columns. Each is known by the word COLUMN in its usage."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from ..dataset.columns import find_column, with_real_names
+from ..dataset.columns import find_column
 from ..messages import InputError
-from ..option_values import expression
+from ..option_values import Values, expression
 from ..reading.table import Table
 from ..scoring.costs import Costs, Price, scaled
 from .config import StudyConfig
-from .settings import Values, values_of, with_values
-from .study import Study
+from .options import OPTIONS
+from .settings import PATHS, values_of, with_values
+
+COLUMN_OPTIONS = tuple(name for name in PATHS if "COLUMN" in OPTIONS[name].usage)
+# These give a whole column a job, such as the weights or the segments.
+COLUMN_ROLES = tuple(
+    name
+    for name in COLUMN_OPTIONS
+    if "=" not in OPTIONS[name].usage and name not in ("target", "keep", "drop")
+)
+# The columns of these are read by the rule or the report, and have no bearing on the scores.
+BESIDE_SCORES = tuple(name for name in COLUMN_ROLES if not PATHS[name].startswith("spec."))
 
 
-def column_named(study: Study, name: str) -> str:
-    if study.config.source:
-        return find_column(study.config.source, name)
-    return next(
-        (known for known in study.run.facts.columns if known.casefold() == name.strip().casefold()), name
-    )
+def renamed(name: str, value: Any, rename: Callable[[str], str | None]) -> Any:
+    """An option's value with each column renamed. A column whose new name is None is left out."""
+    if isinstance(value, str):
+        return rename(value)
+    if not isinstance(value, tuple):  # unset, or a number
+        return value
+    usage = OPTIONS[name].usage
+    if usage.startswith("COLUMN="):
+        entries: list[Any] = [(new, other) for column, other in value if (new := rename(column))]
+    elif "=COLUMN" in usage:
+        entries = [(other, new) for other, column in value if (new := rename(column))]
+    else:
+        entries = [new for column in value if (new := rename(column))]
+    return tuple(dict.fromkeys(entries))
 
 
-def _price(study: Study, price: Price) -> Price:
-    """A column's name comes first, even where it looks like a sum."""
-    names = study.config.source.rules if study.config.source else study.run.facts.columns
-    if isinstance(price, str) and price.casefold() not in map(str.casefold, names):
+def columns_beside_scores(config: StudyConfig, holding: str | None = None) -> list[str]:
+    """The columns that the rule and the report read, costs aside; or only those that hold categories, say."""
+    values = values_of(config)
+    named = [values[name] for name in BESIDE_SCORES if holding in (None, OPTIONS[name].holds)]
+    each = [column for value in named for column in (value if isinstance(value, tuple) else [value])]
+    return [column for column in each if isinstance(column, str)]
+
+
+def column_named(name: str, table: Table | None, known: Collection[str]) -> str:
+    """A column's name as the table spells it. With no table, `known` are the names that it had."""
+    if table:
+        return find_column(table, name)
+    return next((column for column in known if column.casefold() == name.strip().casefold()), name)
+
+
+def with_table_spellings(config: StudyConfig, known: Collection[str]) -> StudyConfig:
+    """The config with its columns' names as the table spells them, so that equal configs compare equal."""
+    spell, given = partial(column_named, table=config.source, known=known), values_of(config)
+    values: Values = {name: renamed(name, given[name], spell) for name in COLUMN_OPTIONS}
+    for name in BESIDE_SCORES:
+        if values[name] == values["target"]:
+            raise InputError(f'"{given[name]}" is the label, which is not known when a row is decided.', name)
+    if costs := config.objective.costs:
+        values["cost"] = Costs(**{cell: _price(price, spell, known) for cell, price in vars(costs).items()})
+    return with_values(config, values)
+
+
+def _price(price: Price, spell: Callable[[str], str], known: Collection[str]) -> Price:
+    """Text is a column's name if there is such a column, and otherwise a sum such as 0.6*amount+25."""
+    if isinstance(price, str) and price.casefold() not in map(str.casefold, known):
         price = expression(price) or price
     if not (term := scaled(price)).column:
         return price
     try:
-        column = column_named(study, term.column)
+        column = spell(term.column)
     except InputError as error:
         forms = "A cost is a number, a column, or as in 0.6*amount+25."
         raise InputError(f"{error.text} {forms}", "cost", code=error.code) from None
     return column if (term.factor, term.plus) == (1, 0) else replace(term, column=column)
 
 
-def with_table_spellings(config: StudyConfig, study: Study) -> StudyConfig:
-    values: Values = {"by": tuple(dict.fromkeys(column_named(study, name) for name in config.report.by))}
-    if costs := config.objective.costs:
-        values["cost"] = Costs(**{cell: _price(study, price) for cell, price in vars(costs).items()})
-    for name in ("threshold_by", "current", "band_amount"):
-        column = values_of(config)[name]
-        values[name] = column_named(study, column) if isinstance(column, str) else column
-        if values[name] == config.spec.target:
-            raise InputError(f'"{column}" is the label, which is not known when a row is decided.', name)
-    spec = with_real_names(config.source, config.spec) if config.source else config.spec
-    return with_values(replace(config, spec=spec), values)
-
-
 def label_and_column(table: Table, label: str, column: str) -> tuple[str, str]:
-    """Either side may hold "=", as in ">=50K" and "P(y=a)", so the table's names say where to part them."""
+    """Splits LABEL=COLUMN where the table's names say, since either side may hold "=", as in ">=50K"."""
     entry = f"{label}={column}"
     column = max((name for name in table.rules if entry.endswith(f"={name}")), key=len, default=column)
     return entry.removesuffix(f"={column}"), column

@@ -10,41 +10,10 @@ from ..reading.table import Table
 from ..rules.objective import Objective
 from ..runs.run import NO_TABLE
 from ..scoring.costs import Costs
-from ..scoring.vocabulary import VOCABULARIES, Vocabulary
+from .report_options import ReportSpec
 
-CURVE_NAMES = ("pr", "roc", "cost", "gain", "lift", "ks", "net_benefit", "reliability")
 # Hundreds of standardised pixels overfit at C = 1, and take many times as long to converge.
 C_FOR_IMAGES = 0.01
-
-
-@dataclass(frozen=True)
-class ReportSpec:
-    """What is reported beyond the usual. None of it bears on the rule."""
-
-    current: float | str | None = None  # the threshold in use, or a column of today's decisions
-    current_value: tuple[str, ...] = ()
-    by: tuple[str, ...] = ()
-    prevalence: float | None = None
-    resample_rows: bool = False
-    words: str = "plain"
-    positive_name: str | None = None  # what to call the classes, where their labels are such as 1 and 0
-    negative_name: str | None = None
-    figures: tuple[str, ...] = ()
-    curves: tuple[str, ...] = ()
-    bands: int | tuple[float, ...] = 10
-    band_amount: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.prevalence is not None and not 0 < self.prevalence < 1:
-            raise InputError(
-                "The prevalence is a share above 0 and below 1, such as 0.02 or 2%.", "prevalence"
-            )
-        if len(self.curves) > 3:
-            raise InputError("The explorer has room for three curves.", "curve")
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return VOCABULARIES[self.words]
 
 
 @dataclass(frozen=True)
@@ -68,7 +37,7 @@ class StudyConfig:
 
     @property
     def full_spec(self) -> DataSpec:
-        """A cost column can leave rows out, or give the label away, so the data spec has to know of it."""
+        """The data spec with the cost columns, since one can leave rows out or give the label away."""
         return replace(self.spec, cost_columns=self.objective.cost_columns)
 
 

@@ -1,62 +1,71 @@
-"""The rule in use today, as a threshold or as a column of its decisions, and what the new rule changes."""
+"""The rule in use today: a threshold on the scores that it was set on, or a column of its decisions."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Flags
+from ..cache import cached
 from ..messages import InputError
 from ..reading.spellings import answer, match_label
 from ..rules.evaluation import BinaryEvaluation
-from ..scoring.cost_intervals import difference_interval
-from ..scoring.figures import summarise, whole_if_so
-from ..scoring.outcomes import Outcomes, outcomes_at
-from ..wording import as_argument, quoted
-from .config import ReportSpec
+from ..rules.objective import ABOVE_EVERY_SCORE
+from ..runs.run import Run
+from ..wording import as_argument, exact, quoted, rough
+from .report_options import ReportSpec
 
 
-def current_outcomes(evaluation: BinaryEvaluation, report: ReportSpec, split: str) -> Outcomes | None:
-    if report.current is None:
-        return None
-    scores, costs = evaluation.run.against_rest(split, evaluation.positive), evaluation.objective.costs
-    if not isinstance(report.current, str):
-        return outcomes_at(scores, scores.own(report.current), costs)
-    return Outcomes(scores, _flags(scores.columns[report.current], report, evaluation), costs)
+def rule_in_use(evaluation: BinaryEvaluation, report: ReportSpec, run: Run) -> BinaryEvaluation:
+    """`run` has the scores that today's threshold is on, which need not be those of the new rule."""
+    assert report.current is not None
+    if isinstance(report.current, str):
+        key = ("decisions", report.current, report.current_value, evaluation.positive)
+        decisions = cached(run, key, lambda: _as_run(run, report, evaluation.positive))
+        return evaluation.at_threshold(1.0, f"In use, “{report.current}”", decisions)
+    on_scores = "" if run is evaluation.run else f" on {run.label_beside(evaluation.run)}"
+    return evaluation.at_threshold(report.current, f"In use, {exact(report.current)}{on_scores}", run)
 
 
-def _flags(column: Any, report: ReportSpec, evaluation: BinaryEvaluation) -> Flags:
+def check_scale(threshold: float, run: Run) -> None:
+    """Refuses a threshold that is plainly in other units than the scores."""
+    scores = run.splits["tuning"]
+    low, high = sorted(scores.own(np.array([scores.y_score.min(), scores.y_score.max()])))
+    is_on_scale = low - (high - low) / 10 <= threshold <= high + (high - low) / 10
+    if scores.scale in ("probability", "complement"):
+        low, high, is_on_scale = 0, 1, 0 <= threshold <= ABOVE_EVERY_SCORE
+    if not is_on_scale:
+        raise InputError(
+            f"The threshold in use, {exact(threshold)}, is not on these scores, which run from"
+            f" {rough(low)} to"
+            f" {rough(high)}. Give it in their units, or give a column of today's decisions.",
+            "current",
+        )
+
+
+def _as_run(run: Run, report: ReportSpec, positive: str) -> Run:
+    """The same rows, with today's decisions as scores of 0 and 1."""
+    splits = {}
+    for name, scores in run.splits.items():
+        flags = _flags(scores.columns[str(report.current)], report, run.classes, positive)
+        splits[name] = replace(scores, y_score=flags.astype(float), scale="decisions", sign=1)
+    return replace(run, label=str(report.current), splits=splits)
+
+
+def _flags(column: Any, report: ReportSpec, classes: tuple[str, ...], positive: str) -> Flags:
+    """Which rows are flagged today: by the values that are named, by class, or by words for yes and no."""
     name, values = str(report.current), list(column.categories)
     if blanks := int(np.count_nonzero(column.codes < 0)):
-        raise InputError(
-            f'"{name}" is blank in {blanks:,} rows, so today\'s decisions are not known.', "current"
-        )
+        text = f'"{name}" is blank in {blanks:,} rows, so today\'s decisions are not known.'
+        raise InputError(text, "current")
     named = [match_label(values, value) for value in report.current_value]
-    labels = [match_label(evaluation.run.classes, value) for value in values]
+    labels = [match_label(classes, value) for value in values]
     meanings = [answer(value) for value in values]
-    if report.current_value and None not in named:
+    if named and None not in named:
         meanings = [value in named for value in values]
-    elif None not in labels and not report.current_value:
-        meanings = [label == evaluation.positive for label in labels]
-    elif None in meanings or report.current_value:
+    elif not named and None not in labels:
+        meanings = [label == positive for label in labels]
+    elif named or None in meanings:
         text = f'"{name}" holds {quoted(values)}. Say which of them mean that a row is flagged today.'
         raise InputError(text, f"current_value {as_argument(values[0], 'VALUE')}", code="current-value")
     return np.array(meanings, dtype=bool)[column.codes]
-
-
-def swap(new: Outcomes, current: Outcomes) -> dict[str, Any]:
-    """The current rule's figures, the rows that change sides, and the paired difference in cost."""
-    scores, costs = new.scores, new.costs
-    moved = {
-        "newly_flagged": new.flagged & ~current.flagged,
-        "no_longer_flagged": current.flagged & ~new.flagged,
-    }
-    return {
-        **summarise(current),
-        **{name: whole_if_so(scores.total(rows)) for name, rows in moved.items()},
-        **{
-            f"{name}_positives": whole_if_so(scores.total(rows & scores.y_true))
-            for name, rows in moved.items()
-        },
-        "cost_difference": (new.cost or 0) - (current.cost or 0) if costs else None,
-        "cost_difference_interval": difference_interval(costs, new, current) if costs else None,
-    }

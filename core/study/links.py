@@ -4,34 +4,34 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..messages import InputError
-from ..option_values import costs
+from ..option_values import costs, options_in
+from ..rules.kinds import KINDS
 from ..wording import exact
 from .config import StudyConfig, sample_config
-from .implications import FOR_REVIEW, SPLITS
+from .implications import SPLITS
 from .options import OPTIONS
 from .revise import revise
 from .settings import PATHS, difference
 from .study import Study
 
 Link = dict[str, list[str]]
-NAMES = tuple(PATHS)
-TOGETHER = (
-    (*SPLITS, "test_value"),
-    ("review_cost", "max_review", "review", "threshold", "review_threshold"),
-)
+NAMES = tuple(sorted(PATHS, key=lambda name: name == "threshold"))  # last, since others would clear it
+# The options of each set make sense only together.
+TOGETHER = ((*SPLITS, "test_value"), *(tuple(options_in(kind.options)) for kind in KINDS))
 MOST_VALUES = 100
 
 
 def link_to(config: StudyConfig) -> Link | None:
-    """Only what differs from the sample's own settings. None where an address cannot say it all."""
+    """The parameters for what differs from the sample's own settings. None where they cannot say it all."""
     if config.sample is None:
         return None
     own = sample_config(config.sample)
     target = {"target": config.spec.target}
     relabelled = revise(Study(own), target)[0].config if own.spec.target != config.spec.target else own
     options = (target if relabelled is not own else {}) | difference(relabelled, config)
-    if any(options.get(name) is not None for name in FOR_REVIEW):
-        options["review"] = config.objective.review  # which those would otherwise turn on
+    for kind in KINDS:  # a kind's other options may turn it on, so the link says if it is off
+        if options.keys() & options_in(kind.options).keys():
+            options.setdefault(kind.switch, config.objective.setting(kind.switch))
     link = {name: _texts(name, value) for name, value in options.items()}
     return {"sample": [config.sample], **link} if sum(map(len, link.values())) <= MOST_VALUES else None
 
@@ -51,13 +51,9 @@ def _texts(name: str, value: Any) -> list[str]:
 
 
 def _text(value: Any) -> str:
-    return (
-        str(int(value))
-        if isinstance(value, bool)
-        else exact(value)
-        if isinstance(value, float)
-        else str(value)
-    )
+    if isinstance(value, bool):
+        return str(int(value))
+    return exact(value) if isinstance(value, float) else str(value)
 
 
 def config_from(link: Mapping[str, list[str]]) -> tuple[StudyConfig, list[str]]:

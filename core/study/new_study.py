@@ -10,11 +10,13 @@ from ..dataset.columns import find_column
 from ..dataset.dataset import DataSpec
 from ..guesses.roles import guess_spec
 from ..messages import InputError
+from ..option_values import options_in
 from ..reading import read_path, table_from_frame
 from ..reading.table import ReadOptions
 from ..wording import as_argument, quoted
+from .column_options import columns_beside_scores
 from .config import StudyConfig, sample_config
-from .options import ReadingOptions, options_in, parsed
+from .options import ReadingOptions, parsed
 from .second_table import with_test_file, with_test_frame
 from .study import Study
 
@@ -73,14 +75,8 @@ def with_test_rows(study: Study, second: Any, reading: ReadOptions) -> Study:
         table, spec = with_test_file(first, config.full_spec, second[0], second[1], reading)
     else:
         table, spec = with_test_frame(first, config.full_spec, second, reading)
-    read = (
-        config.objective.threshold_by,
-        config.report.current,
-        config.report.band_amount,
-        *config.report.by,
-    )
     tested = table.frame.iloc[len(first.frame) :]
-    if absent := [name for name in read if isinstance(name, str) and tested[name].isna().all()]:
+    if absent := [name for name in columns_beside_scores(config) if tested[name].isna().all()]:
         raise InputError(
             f"The test rows have no {quoted(absent)}, which the study needs.", "test", code="no-column"
         )

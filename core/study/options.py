@@ -3,59 +3,41 @@
 They are in the order in which a link applies them: each may rest on those before it.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Annotated, Any, TypedDict, get_type_hints
-
-from numpy.typing import ArrayLike
+from typing import Annotated, Any, TypedDict
 
 from ..messages import InputError
 from ..models.calibrators import CALIBRATIONS
 from ..models.families import MODELS
 from ..models.samplers import SAMPLERS
 from ..option_values import (
-    bands,
+    Column,
+    Names,
+    Option,
+    Pairs,
+    Share,
     capacity,
     class_costs,
     costs,
     directions,
     names,
     number,
-    number_or_name,
-    number_pairs,
     one_of,
+    options_in,
     pair_list,
     pairs,
     parameters,
     seed,
-    some_of,
     switch,
     whole,
 )
+from ..rules.kinds import KindOptions
 from ..scoring.choice import GOALS
-from ..scoring.metrics import METRICS
-from ..scoring.vocabulary import VOCABULARIES
 from ..wording import listed
-from .config import CURVE_NAMES
+from .report_options import ReportOptions
 
-Names = str | Sequence[str]
-Pairs = Mapping[Any, Any] | Sequence[str]
 Matrix = str | Sequence[Sequence[float]]
-Share = float | str
-Column = str | ArrayLike  # an array only beside arrays of labels and scores
-
-
-@dataclass(frozen=True)
-class Option:
-    path: str  # where its value is kept in a StudyConfig; empty where it says how to read the file
-    usage: str  # its value in the help: empty for a switch, and with "..." where it may be repeated
-    parse: Callable[[Any], Any]
-    help: str
-
-    @property
-    def is_repeatable(self) -> bool:
-        return self.usage.endswith("...")
 
 
 def _either(choices: Any) -> str:
@@ -167,30 +149,14 @@ class ThresholdOptions(TypedDict, total=False):
     max_flagged: Annotated[Share, Option("objective.limits.max_flagged", "MOST", capacity,
         "The most rows flagged: a count, or a share such as 5%.")]
     per_rows: Annotated[float, Option("objective.limits.per_rows", "ROWS", number,
-        "What that count is out of. Default: all the rows in use.")]
+        "What that count is out of. Default: all the rows in use.", needs=("max_flagged", "max_review"))]
     confidence: Annotated[Share, Option("objective.limits.confidence", "C", number,
         "Hold the recall floor with this confidence, such as 0.95.")]
     beta: Annotated[float, Option("objective.beta", "B", number, "Beta, for the goal fbeta.")]
     goal: Annotated[str, Option("objective.goal", "NAME", one_of(GOALS, "goal"),
         f"{_either(GOALS)}. Default: cost where there are costs, else f1. The last two need a limit.")]
-    per_row: Annotated[bool, Option("objective.per_row", "", switch,
-        "Flag each row by its own expected cost. It needs a cost column, and probabilities.")]
-    threshold_by: Annotated[Column, Option("objective.threshold_by", "COLUMN", str,
-        "A threshold for each segment, for the same goal and limits.")]
-    review_cost: Annotated[float, Option("objective.review_cost", "C", number,
-        "What passing a row to a person costs. The zone is then chosen by cost.")]
-    max_review: Annotated[Share, Option("objective.max_review", "MOST", capacity,
-        "The most rows reviewed: a count, or a share such as 15%.")]
-    reviewer_accuracy: Annotated[Share, Option("objective.reviewer_accuracy", "SHARE", number,
-        "The share that a reviewer gets right, for the cost. Default: all.")]
-    review: Annotated[bool, Option("objective.review", "", switch,
-        "Add a review zone. With limits alone, it is the narrowest that meets them.")]
     threshold: Annotated[float, Option("objective.threshold", "T", number,
         "A fixed threshold, in the score's own units.")]
-    review_threshold: Annotated[float, Option("objective.review_threshold", "T", number,
-        "A fixed threshold between cleared and reviewed.")]
-    segment_threshold: Annotated[Pairs, Option("objective.segment_threshold", "LABEL=T...", number_pairs,
-        "A fixed threshold for one segment.")]
 
 
 class ClassOptions(TypedDict, total=False):
@@ -207,63 +173,33 @@ class ClassOptions(TypedDict, total=False):
         "Answer only when the answer scores this or more, and pass the rest to a person.")]
 
 
-class ReportOptions(TypedDict, total=False):
-    """What is reported"""
-
-    current_value: Annotated[Names, Option("report.current_value", "VALUE...", names,
-        "In the column of today's decisions, this means flagged. Labels, and yes and no, need none.")]
-    current: Annotated[Share | ArrayLike, Option("report.current", "T|COLUMN", number_or_name,
-        "The threshold in use, or a column of today's decisions, to compare with.")]
-    by: Annotated[Names | ArrayLike, Option("report.by", "COLUMN...", names, "Also report each subgroup.")]
-    prevalence: Annotated[Share, Option("report.prevalence", "SHARE", number,
-        "The share of positives to expect in production.")]
-    words: Annotated[str, Option("report.words", "NAME", one_of(tuple(VOCABULARIES), "choice of words"),
-        f"The names of the figures, and which are shown: {_either(VOCABULARIES)}. Default: plain.")]
-    positive_name: Annotated[str, Option("report.positive_name", "LABEL", str,
-        "What to call the positive rows, such as defaulters.")]
-    negative_name: Annotated[str, Option("report.negative_name", "LABEL", str, "What to call the others.")]
-    figure: Annotated[Names, Option("report.figures", "KEY...", some_of(tuple(METRICS), "figure"),
-        "A figure to show, by its JSON key. The goal's own and those under a limit are always shown.")]
-    curve: Annotated[Names, Option("report.curves", "NAME...", some_of(CURVE_NAMES, "curve"),
-        f"One of the explorer's three curves: {_either(CURVE_NAMES)}.")]
-    bands: Annotated[int | str | Sequence[float], Option("report.bands", "N|EDGES", bands,
-        "Score bands: so many of equal size, or cut at edges such as 0.1,0.3. Default: 10.")]
-    band_amount: Annotated[Column, Option("report.band_amount", "COLUMN", str,
-        "A column to add up in each band. Default: a cost column.")]
-    resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
-        "Run the slow bootstrap on a large table with groups, weights or per-row costs.")]
-
-
 class Options(
-    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, ClassOptions,
-    ReportOptions, total=False,
+    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, KindOptions,
+    ClassOptions, ReportOptions, total=False,
 ):
     """The keywords of `evaluate`."""
 
 
 SECTIONS = (
-    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, ClassOptions,
-    ReportOptions,
+    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, KindOptions,
+    ClassOptions, ReportOptions,
 )
 # fmt: on
-
-
-def options_in(section: Any) -> dict[str, Option]:
-    return {name: hint.__metadata__[0] for name, hint in get_type_hints(section, include_extras=True).items()}
 
 
 OPTIONS = options_in(Options)
 
 
 def parsed(name: str, typed: Any) -> Any:
-    """None where it is cleared: by None, by empty text or, unless it could be a name, by "none"."""
+    """An option's value, or None where None, empty text or "none" clears it. "none" may be a name."""
     if name not in OPTIONS:
         near = get_close_matches(name, OPTIONS) or OPTIONS
         raise InputError(f'"{name}" is not an option. Choose from: {", ".join(near)}.')
     option = OPTIONS[name]
     alone = typed[0] if isinstance(typed, list | tuple) and len(typed) == 1 else typed
     could_be_a_name = option.usage.startswith(("COLUMN", "LABEL", "VALUE...")) or not option.path
-    if typed is None or (isinstance(alone, str) and alone in ("", *["none"] * (not could_be_a_name))):
+    clearing = ("",) if could_be_a_name else ("", "none")
+    if typed is None or (isinstance(alone, str) and alone in clearing):
         return None
     try:
         return option.parse(typed)

@@ -12,34 +12,35 @@ import numpy as np
 
 from ..guesses.preparation import prepare
 from ..messages import Note
+from ..option_values import threshold_note
 from ..reading.table import Table
+from ..rules.kinds import CUTS, kind_of
 from ..runs.run import Run
 from ..scoring.costs import check_costs
 from .column_options import with_table_spellings
 from .config import StudyConfig
-from .implications import CUTS, Revision, reordered, threshold_note
-from .settings import read_values, values_of, with_values
-from .study import Study, serves, with_columns
-
-Revised = tuple[Study, tuple[Note, ...]]
+from .implications import StudyChange, reordered
+from .settings import DEFAULTS, read_values, values_of, with_values
+from .study import Revised, Study, checked, matches, with_columns
 
 
 def revise(study: Study, options: Mapping[str, Any]) -> Revised:
-    """It never trains: the result `is_trained` only where a run that the study has still serves."""
+    """The study with these options. It never trains: the result `is_trained` only if it has the run."""
     named, old = read_values(options), values_of(study.config)
-    revision = Revision(study, named, old, dict(old))
-    revision.make()
-    revised = _with_its_run(
-        revision.study, with_table_spellings(with_values(study.config, revision.new), study)
-    )
+    change = StudyChange(named, old, dict(old), DEFAULTS, study=study)
+    change.work_out()
+    config = with_table_spellings(with_values(study.config, change.new), study.columns)
+    revised = _with_its_run(change.study, config)
+    if "current" in named or config.report.current != study.config.report.current:
+        revised = replace(revised, current_on=None)
     if not named.keys() & set(CUTS) and _scores_differ(study, revised):
         revised, notes = _without_threshold(revised)
-        revision.notes += notes
-    return _checked(revised), tuple(revision.notes)
+        change.notes += notes
+    return _checked(revised, *change.notes)
 
 
 def use_run(study: Study, run: Run) -> Revised:
-    """Takes in hand a rival, or a run that was trained beside the study."""
+    """Puts the rule on a rival, or on a run that was trained beside the study."""
     if run.key == study.run.key:
         return study, ()
     spec = replace(run.asked, cost_columns=())
@@ -48,11 +49,12 @@ def use_run(study: Study, run: Run) -> Revised:
     config = replace(study.config, spec=spec, model_spec=run.model_spec or study.config.model_spec)
     if (matrix := config.objective.class_cost) and run.classes != study.run.classes:
         config = with_values(config, {"class_cost": reordered(matrix, study.run.classes, run.classes)})
-    runs = (*study.runs, *[run] * (run.key not in [kept.key for kept in study.runs]))
+    is_kept = any(kept.key == run.key for kept in study.runs)
+    runs = study.runs if is_kept else (*study.runs, run)
     revised, notes = _without_threshold(_with_its_run(replace(study, runs=runs), config))
     if run.classes != study.run.classes:
         notes = (*notes, Note("class-order", f"That run has its own order: {', '.join(run.classes)}."))
-    return _checked(revised), notes
+    return _checked(revised, *notes)
 
 
 def with_table(study: Study, table: Table) -> Revised:
@@ -61,13 +63,13 @@ def with_table(study: Study, table: Table) -> Revised:
 
 
 def _with_its_run(study: Study, config: StudyConfig) -> Study:
-    """Puts first the run that serves the config, if there is one."""
+    """Puts first the run that matches the config, if there is one."""
     runs = [with_columns(run, config) for run in study.runs]
     for place, run in enumerate(runs):
         recosted = replace(run, asked=replace(run.asked, cost_columns=config.objective.cost_columns))
-        if serves(run, config) or (serves(recosted, config) and _is_unaffected(recosted)):
+        if matches(run, config) or (matches(recosted, config) and _is_unaffected(recosted)):
             runs.pop(place)
-            runs.insert(0, run if serves(run, config) else recosted)
+            runs.insert(0, run if matches(run, config) else recosted)
             break
     return replace(study, config=config, runs=tuple(runs))
 
@@ -85,25 +87,25 @@ def _scores_differ(before: Study, after: Study) -> bool:
         return before.run.splits["tuning"].y_score is not after.run.splits["tuning"].y_score
     old, new = before.config, after.config
     # Another label brings its own threshold back with it.
-    return old.spec.target == new.spec.target and (old.full_spec, old.model_spec) != (
-        new.full_spec,
-        new.model_spec,
-    )
+    is_same_label = old.spec.target == new.spec.target
+    return is_same_label and (old.full_spec, old.model_spec) != (new.full_spec, new.model_spec)
 
 
 def _without_threshold(study: Study) -> Revised:
     """A threshold fixed on one model's scores means nothing on another's."""
     objective = study.config.objective
-    if objective.unfixed == objective:
+    if (unfixed := kind_of(objective).unfixed(objective)) == objective:
         return study, ()
-    config = replace(study.config, objective=objective.unfixed)
+    config = replace(study.config, objective=unfixed)
     return replace(study, config=config), (threshold_note(objective.threshold, "the scores have changed"),)
 
 
-def _checked(study: Study) -> Study:
+def _checked(study: Study, *notes: Note) -> Revised:
     """An objective that cannot be met is refused now, and not after training."""
+    kind_of(study.config.objective)
     if study.is_trained:
-        return study.checked()
+        study, more = checked(study)
+        return study, (*notes, *more)
     if study.config.table and (costs := study.config.objective.costs) and not costs.columns:
         check_costs(costs, {})
-    return study
+    return study, notes

@@ -8,24 +8,28 @@ from typing import Any
 
 from ..dataset.dataset import DataSpec
 from ..models.parameters import parameter_text
+from ..option_values import OF_A_KIND, Values
 from ..scoring.costs import Costs
 from ..scoring.limits import Capacity
 from .config import StudyConfig
 from .options import OPTIONS, parsed
 
-Values = dict[str, Any]
 PATHS = {name: option.path for name, option in OPTIONS.items() if option.path}
 
 
 def values_of(config: StudyConfig) -> Values:
-    return {name: attrgetter(path)(config) for name, path in PATHS.items()}
+    settings = dict(config.objective.settings)
+    return {
+        name: settings.get(name, OPTIONS[name].unset) if path == OF_A_KIND else attrgetter(path)(config)
+        for name, path in PATHS.items()
+    }
 
 
 DEFAULTS = values_of(StudyConfig(None, DataSpec("")))
 
 
 def read_values(options: Mapping[str, Any]) -> Values:
-    """One that is cleared takes its default."""
+    """Parses the options that a config holds. One that is cleared takes its default."""
     found = {name: parsed(name, typed) for name, typed in options.items()}
     return {
         name: DEFAULTS[name] if value is None else value for name, value in found.items() if name in PATHS
@@ -33,7 +37,7 @@ def read_values(options: Mapping[str, Any]) -> Values:
 
 
 def plain_options(config: StudyConfig, within: tuple[str, ...] = ("",)) -> Values:
-    """As JSON holds them, and `read_values` takes them back."""
+    """The options whose paths begin so, as JSON holds them and `read_values` takes them back."""
     values = values_of(config)
     return {name: _plain(name, values[name]) for name, path in PATHS.items() if path.startswith(within)}
 
@@ -43,12 +47,16 @@ def _plain(name: str, value: Any) -> Any:
         return [[parameter, parameter_text(parameter, given)] for parameter, given in value]
     if isinstance(value, tuple):
         return [_plain(name, item) for item in value]
-    return asdict(value) if isinstance(value, Costs) else str(value) if isinstance(value, Capacity) else value
+    if isinstance(value, Costs):
+        return asdict(value)
+    return str(value) if isinstance(value, Capacity) else value
 
 
 def with_values(config: StudyConfig, values: Values) -> StudyConfig:
-    """These values and no other change. Users' changes go through `revise`."""
-    return _replaced(config, {PATHS[name]: value for name, value in values.items()})
+    """The config with these values and no other change. A user's changes go through `revise`."""
+    settings = {name: value for name, value in values.items() if PATHS[name] == OF_A_KIND}
+    by_path = {PATHS[name]: value for name, value in values.items() if name not in settings}
+    return _replaced(replace(config, objective=config.objective.with_settings(**settings)), by_path)
 
 
 def _replaced(holder: Any, by_path: Values) -> Any:

@@ -1,10 +1,12 @@
-"""A Study: what is asked, the run in hand, and the runs kept beside it."""
+"""A Study: what is asked, the run that gives it, and the runs that are kept to compare with."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from ..data.samples import SAMPLES, Sample
 from ..dataset.dataset import DataSpec
@@ -12,15 +14,18 @@ from ..guesses.preparation import prepare
 from ..messages import Note
 from ..progress import Forewarning, Progress, unwarned, unwatched
 from ..reading.spellings import answer
-from ..rules.evaluation import BinaryEvaluation, Evaluation, evaluate_run
+from ..rules.evaluation import BinaryEvaluation, Evaluation
+from ..rules.kinds import evaluate_run
 from ..rules.objective import Objective
 from ..rules.rule import Rule
 from ..runs.building import own_score_runs, trained_run
 from ..runs.run import Run
 from ..scoring.metrics import METRICS
+from ..wording import exact
 from .cautions import cautions
+from .column_options import columns_beside_scores
 from .config import StudyConfig
-from .current import current_outcomes
+from .current import check_scale, rule_in_use
 
 MOST_KEPT_RUNS = 8
 
@@ -30,15 +35,14 @@ class Study:
     """Change it with `revise`. Until `is_trained`, it waits for the runs that `make_runs` gives."""
 
     config: StudyConfig
-    runs: tuple[Run, ...] = ()  # the one in hand, and then its rivals on the same rows, newest first
+    runs: tuple[Run, ...] = ()  # the rule's own, and then its rivals on the same rows, newest first
     first_rule_tested: str | None = None  # a fingerprint of the rule when the test rows were first looked at
-    set_aside: Mapping[str, Mapping[str, Any]] = field(
-        default_factory=dict
-    )  # options, by the label they were for
+    set_aside: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # options, by their label
+    current_on: str | None = None  # the `scores_key` of the run that today's threshold was set on
 
     @property
     def is_trained(self) -> bool:
-        return bool(self.runs) and serves(self.runs[0], self.config)
+        return bool(self.runs) and matches(self.runs[0], self.config)
 
     @property
     def run(self) -> Run:
@@ -66,6 +70,25 @@ class Study:
         return self.evaluation.objective
 
     @property
+    def current_run(self) -> Run | None:
+        """The run that today's threshold is on, if it is still kept."""
+        if self.current_on is None:
+            return self.run
+        return next((run for run in self.runs if run.scores_key == self.current_on), None)
+
+    @property
+    def current(self) -> BinaryEvaluation | None:
+        """The rule in use today, where one is given."""
+        if self.binary is None or self.config.report.current is None or self.current_run is None:
+            return None
+        return rule_in_use(self.binary, self.config.report, self.current_run)
+
+    @property
+    def columns(self) -> Collection[str]:
+        """The names of the table's columns, also where the table was not kept."""
+        return self.config.source.rules if self.config.source else self.run.facts.columns
+
+    @property
     def about(self) -> Sample | None:
         return SAMPLES.get(self.config.sample or "")
 
@@ -74,14 +97,15 @@ class Study:
         return self.config.title if self.config.source else self.run.facts.table_name
 
     @property
-    def figures(self) -> tuple[str, ...]:
-        """Those that she picked, after the cost, the goal's own and those under a limit."""
+    def shown_metrics(self) -> tuple[str, ...]:
+        """The cost, the goal's metric and those under a limit, and then those that the user picked."""
+        assert self.binary
         report, objective = self.config.report, self.objective
-        limited = [bound.ratio for bound in self.binary.bounds] if self.binary else []
         picked = report.figures or report.vocabulary.figures
-        needed = [name for name in (objective.goal, *limited) if name in METRICS and name not in picked]
-        shown = dict.fromkeys([*["cost"] * bool(objective.costs), *needed, *picked])
-        return tuple(name for name in shown if name and (name != "cost" or objective.costs))
+        needed = [objective.goal or "", *(limit.metric for limit in self.binary.limits())]
+        names = ["cost", *(name for name in needed if name not in picked), *picked]
+        lacking = {"cost": not objective.costs, "reviewed_share": not self.rule.decision.can_pass}
+        return tuple(name for name in dict.fromkeys(names) if name in METRICS and not lacking.get(name))
 
     @property
     def class_names(self) -> tuple[str, str]:
@@ -99,13 +123,9 @@ class Study:
         if about and (about.positive, about.spec.target) == (positive, target):
             return about.noun
         # A label such as 1 or yes says nothing without its column.
-        return (
-            f"“{positive}” rows"
-            if answer(positive) is None
-            else f"“{target}” cases"
-            if answer(positive)
-            else f"rows without “{target}”"
-        )
+        if answer(positive) is None:
+            return f"“{positive}” rows"
+        return f"“{target}” cases" if answer(positive) else f"rows without “{target}”"
 
     @property
     def left_out(self) -> dict[str, str]:
@@ -114,7 +134,7 @@ class Study:
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        notes = [*self.run.facts.notes, *self.run.notes, *self.evaluation.set_aside, *self.rule.notes]
+        notes = [*self.run.facts.notes, *self.run.notes, *self.evaluation.notes]
         notes += cautions(self.binary, self.rivals) if self.binary else []
         if self.changed_since_test:
             text = "The rule was changed after the test rows were looked at, so their figures may flatter it."
@@ -127,26 +147,40 @@ class Study:
 
     @property
     def _fingerprint(self) -> str:
-        rule, run = self.rule, self.run
-        values = [getattr(rule, entry.name) for entry in fields(rule) if entry.compare]
-        return hashlib.sha256(repr((values, run.model_spec, sorted(run.facts.features))).encode()).hexdigest()
+        return hashlib.sha256(repr((self.rule.decision, self.run.scores_key)).encode()).hexdigest()
 
     def with_test_seen(self) -> "Study":
         if self.first_rule_tested or "test" not in self.run.splits:
             return self
         return replace(self, first_rule_tested=self._fingerprint)
 
-    def checked(self) -> "Study":
-        """What cannot be met is refused here, and not on some later page."""
-        if self.binary:
-            current_outcomes(self.binary, self.config.report, "tuning")
-        return self
-
-    def without(self, rival: Run) -> "Study":
-        return replace(self, runs=(self.run, *(run for run in self.rivals if run is not rival)))
+    def without(self, rival: Run) -> "Revised":
+        return checked(replace(self, runs=(self.run, *(run for run in self.rivals if run is not rival))))
 
 
-def serves(run: Run, config: StudyConfig) -> bool:
+Revised = tuple[Study, tuple[Note, ...]]
+
+
+def checked(study: Study) -> Revised:
+    """A trained study, with today's threshold tied to its scores. What cannot be met is refused here."""
+    current = study.config.report.current
+    if not (study.binary and isinstance(current, float)):
+        study = replace(study, current_on=None) if study.current_on else study
+        _ = study.current  # a column of decisions may not be readable
+        return study, ()
+    if study.current_on is None:
+        check_scale(current, study.run)
+        return replace(study, current_on=study.run.scores_key), ()
+    if study.current and np.array_equal(study.current.tuning.rows, study.binary.tuning.rows):
+        return study, ()
+    config = replace(study.config, report=replace(study.config.report, current=None))
+    text = (
+        f"The threshold in use, {exact(current)}, is cleared, since the scores that it was on are not kept."
+    )
+    return replace(study, config=config, current_on=None), (Note("current-cleared", text),)
+
+
+def matches(run: Run, config: StudyConfig) -> bool:
     """Whether this is the run that the config asks for."""
     spec = config.full_spec
     if not spec.has_own_scores:
@@ -163,8 +197,7 @@ def _in_any_order(spec: DataSpec) -> DataSpec:
 
 def with_columns(run: Run, config: StudyConfig) -> Run:
     """The run, with the columns that the rule and the report read beside its scores."""
-    named = (config.objective.threshold_by, config.report.current)
-    return run.with_columns(config.objective.cost_columns, [name for name in named if isinstance(name, str)])
+    return run.with_columns(config.objective.cost_columns, columns_beside_scores(config, "categories"))
 
 
 def make_runs(
@@ -177,17 +210,21 @@ def make_runs(
     return (trained_run(dataset, spec, config.model_spec, progress, warn),)
 
 
-def with_runs(study: Study, runs: tuple[Run, ...]) -> tuple[Study, tuple[Note, ...]]:
+def with_runs(study: Study, runs: tuple[Run, ...]) -> Revised:
     """The study, trained. Earlier models stay as rivals where they judge the same rows."""
     models = [run for run in study.runs if run.model_spec and run.key != runs[0].key]
-    kept = [run for run in models if run.is_comparable(runs[0])][: MOST_KEPT_RUNS - 1]
-    trained = replace(study, runs=tuple(with_columns(run, study.config) for run in (*runs, *kept))).checked()
+    comparable = [run for run in models if run.is_comparable(runs[0])]
+    newest = sorted(comparable, key=lambda run: run.scores_key != study.current_on)[: MOST_KEPT_RUNS - 1]
+    kept = [run for run in comparable if run in newest]
+    trained, notes = checked(
+        replace(study, runs=tuple(with_columns(run, study.config) for run in (*runs, *kept)))
+    )
     lost = [run for run in models if run not in kept and run is not study.run]
     if not lost:
-        return trained, ()
+        return trained, notes
     why = f"Only {MOST_KEPT_RUNS} runs are kept" if kept else "The rows or labels have changed"
     text = f"{why}, so these can no longer be compared: {'; '.join(run.label for run in lost)}."
-    return trained, (Note("runs-let-go", text),)
+    return trained, (*notes, Note("runs-let-go", text))
 
 
 def build_study(config: StudyConfig) -> Study:

@@ -4,51 +4,32 @@ import pandas as pd
 
 from ..evidence.check.checking import Check
 from ..evidence.check.periods import Periods
+from ..evidence.holding.answers import outcome_of
 from ..evidence.holding.batch import Batch, case_count
-from ..evidence.holding.changes import Comparison
-from ..evidence.holding.measures import Figure, figures_of
-from ..evidence.holding.sampling_error import Estimate
-from ..rules.finding import Verdict, tally
+from ..evidence.holding.changes import Change
+from ..evidence.holding.measures import UNDECIDED
+from ..rules.finding import count_cells
+from ..scoring.figures import BinaryFigures
 from ..wording import amount, capitalised, decimal
 
 MOST_COLUMNS, MOST_BY_PERIOD = 5, 8
-MARKS: dict[str, Verdict] = {"holds": "good", "fails": "bad", "unsure": "unsure"}
-VERDICTS = {"holds": "holds", "fails": "fails", "unsure": "too few to tell"}
+VERDICTS = {"holds": "holds", "fails": "fails", "misses": "misses a limit", "unsure": "too few to tell"}
 
 
 def figure_table(check: Check) -> pd.DataFrame:
-    rows = [
-        [
-            capitalised(each.figure.noun),
-            each.status,
-            *(_cell(each.figure, side) for side in (each.found, each.expected)),
-        ]
-        for each in check.judgement.comparisons.values()
-    ]
-    rows += [
-        [
-            f"Limit: {each.limit}",
-            each.status,
-            *(_cell(each.figure, side) for side in (each.found, each.expected)),
-        ]
-        for each in check.judgement.limits
-        if check.batch.has_labels or not each.figure.needs_labels
-    ]
-    found = "Held-out rows" if check.is_own else "New rows"
-    return pd.DataFrame(rows, columns=["Figure", "Change", f"{found} (95% interval)", "Expected"])
+    return check.judgement.table("Held-out rows" if check.is_own else "New rows", "Expected")
 
 
 def counts_sentence(check: Check) -> str | None:
-    summary, words = check.batch.summary, check.study.evaluation.words
-    if not (summary and check.study.binary):
+    figures, scores = check.batch.figures, check.batch.labelled
+    if not isinstance(figures, BinaryFigures):
         return None
-    counts = [f"{words.heading(cell).lower()} {tally(summary[cell])}" for cell in ("tp", "fn", "fp", "tn")]
-    if "review_positives" in summary:
-        counts.append(f"reviewed {tally(summary['review_positives'] + summary['review_negatives'])}")
-    weighted = ", weighted" * (
-        check.batch.labelled.weights is not None and not check.batch.labelled.weights_are_counts
+    cells = count_cells(figures, figures.has_zone)
+    weighted = ", weighted" if scores.weights is not None and not scores.weights_are_counts else ""
+    return (
+        f"Of the labelled rows{weighted}:"
+        f" {', '.join(f'{name.lower()} {count}' for name, count in cells.items())}."
     )
-    return f"Of the labelled rows{weighted}: {', '.join(counts)}."
 
 
 def shift_sentence(check: Check) -> str:
@@ -64,13 +45,13 @@ def column_table(check: Check) -> pd.DataFrame | None:
     return pd.DataFrame(rows, columns=["Column", "PSI", "Shift", "Now"]) if rows else None
 
 
-def period_figures(check: Check) -> list[Comparison]:
+def period_figures(check: Check) -> list[Change]:
     """Those that the answer rests on, and those that explain it."""
     explaining = ("positive_share", "roc_auc", "gini")
     found = [
         each
-        for key, each in check.judgement.comparisons.items()
-        if each.figure.is_judged or key in explaining
+        for key, each in check.judgement.changes.items()
+        if key in explaining or (each.measure.is_judged and each.measure is not UNDECIDED)
     ]
     return found[:MOST_BY_PERIOD]
 
@@ -81,13 +62,13 @@ def period_key(check: Check) -> str:
 
 
 def period_table(check: Check, periods: Periods, most: int = MOST_BY_PERIOD) -> pd.DataFrame:
-    figures = [each.figure for each in period_figures(check)[:most]]
+    figures = [each.measure for each in period_figures(check)[:most]]
     rows = [
         [
             period.name,
             amount(case_count(period.batch.scores)),
             *(figure.write(figure.of(period.batch).value) for figure in figures),
-            VERDICTS[period.judgement.verdict],
+            VERDICTS[outcome_of(period.judgement)],
         ]
         for period in periods.each
     ]
@@ -100,11 +81,12 @@ def again_sentence(check: Check) -> str | None:
     if check.is_own or not isinstance(again, Batch):
         return None
     if again.rule == check.study.rule:
-        why = (
-            " It takes the scores as true chances, so it is they that need mending." * again.objective.per_row
-        )
-        return f"Choosing again on these rows would give the same rule.{why * bool(check.judgement.failures)}"
-    figures = figures_of(check.study)
+        same = "Choosing again on these rows would give the same rule."
+        is_scores_fault = any(cause.key in ("level", "ranking") for cause in check.causes)
+        if is_scores_fault and check.study.binary and not check.study.binary.rule.is_tuned:
+            return f"{same} It takes the scores as true chances, so it is they that need mending."
+        return same
+    figures = check.expectation.measures
     shown = [figures[key] for key in ("recall", "cost_per_row" if "cost_per_row" in figures else "precision")]
     changes = [
         f"{figure.noun} would be {figure.write(figure.of(again).value)} in place of"
@@ -116,8 +98,3 @@ def again_sentence(check: Check) -> str | None:
         f"Choosing again on these rows, for {again.rule.reason}, gives a new rule. {again.rule.describe()}"
         f" On these same rows, {', and '.join(changes)}.{clashes}"
     )
-
-
-def _cell(figure: Figure, estimate: Estimate) -> str:
-    ends = f" ({' to '.join(map(figure.write, estimate.interval))})" if estimate.interval else ""
-    return f"{figure.write(estimate.value)}{ends}"

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from core.cache import cached
 from core.models.samplers import SAMPLERS
-from core.rules.evaluation import BinaryEvaluation, at_own_best
+from core.rules.evaluation import BinaryEvaluation
+from core.rules.form_fields import Field, button, select_field
+from core.rules.kinds import KINDS, at_own_best
 from core.runs.run import Run
 from core.scoring.formulas import roc_auc
 from core.study.study import Study
-from core.views.explorer.form import PER_ROW, threshold_form
-from core.wording import amount, capitalised, decimal, exact, share_text
+from core.views.explorer.form import threshold_form
+from core.wording import capitalised, decimal, exact
 from pages.parts import presenting, threshold_edits
 from pages.parts.state import host, refusals, session
 
@@ -18,6 +19,8 @@ Message = dict[str, Any]
 URGENT = (
     "limits-clash",
     "outside-limits",
+    "best-precision",
+    "handful",
     "score-code",
     "which-direction",
     "ranks-backwards",
@@ -28,59 +31,36 @@ URGENT = (
 )
 
 
-def cost_columns(study: Study) -> list[str]:
-    run = study.run
-    if run.table is None:
-        return list(run.splits["tuning"].amounts)
-    taken = (run.spec.target, *run.spec.scores)
-    return [name for name, rule in run.table.rules.items() if rule.kind == "number" and name not in taken]
-
-
 def form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
-    fields = threshold_form(study, evaluation, cost_columns(study))
+    fields = threshold_form(study, evaluation)
     refusals.mark(threshold_edits.form(study), [*fields["main"], *fields["more"], *fields["kinds"]])
     return fields
 
 
-def _button(name: str, label: str, value: str | bool = True) -> dict[str, Any]:
-    return {"name": name, "label": label, "kind": "button", "value": value}
-
-
-def toolbar(study: Study) -> list[dict[str, Any]]:
+def toolbar(study: Study) -> list[Field]:
     fields = []
     if study.run.model_spec and study.run.table:
         model_spec = session.latest().config.model_spec
         chosen = (
             "weights" if model_spec.is_rebalanced and model_spec.imbalance == "none" else model_spec.imbalance
         )
-        options = [
-            [name, capitalised(SAMPLERS[name].label)]
-            for name in dict.fromkeys(("none", "smote", "weights", chosen))
-        ]
-        fields.append(
-            {
-                "name": "imbalance",
-                "label": "Rebalancing",
-                "kind": "select",
-                "value": chosen,
-                "options": options,
-            }
-        )
+        options = {name: capitalised(SAMPLERS[name].label) for name in ("none", "smote", "weights", chosen)}
+        fields.append(select_field("imbalance", "Rebalancing", chosen, options))
     if host.settings.is_open_to_room:
-        fields.append(_button("invite", "QR code"))
+        fields.append(button("invite", "QR code"))
     if presenting.is_presenting():
-        return [*fields, _button("reset", "Reset"), _button("present", "Exit", "off")]
+        return [*fields, button("reset", "Reset"), button("present", "Exit", "off")]
     if study.config.sample:
-        fields.append(_button("upload", "Use my file"))
-    return [*fields, _button("present", "Present", "on")]
+        fields.append(button("upload", "Use my file"))
+    return [*fields, button("present", "Present", "on")]
 
 
 def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message | None:
-    """What she must know comes together in one line, with the first one's button. Else a hint may have it."""
+    """All that the user must know, in one line, with the first button among them. Otherwise, a hint."""
     space = session.workspace()
     found = (_refused(study, fields), _told(), _off_the_scale(study), _still_fixed(study), _pressing(study))
-    due = [each for each in (*found, _waiting_upload(study), _about_reviewer(study)) if each]
-    due = due or list(filter(None, [_beside_plain(study, plain) or _row_by_row(study)]))
+    due = [each for each in (*found, _waiting_upload(study)) if each]
+    due = due or list(filter(None, [_beside_plain(study, plain) or _hint(study)]))
     # A message that is no button's business leaves the room to the next one's.
     action = next((each["action"] for each in due if each["action"]), None)
     space.lasting["is telling"] = True
@@ -91,7 +71,7 @@ def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message 
     return _message(text, any(each["warning"] for each in due), None if is_locked else action)
 
 
-def _message(text: str, is_warning: bool, action: dict[str, Any] | None = None) -> Message:
+def _message(text: str, is_warning: bool, action: Field | None = None) -> Message:
     return {"text": text, "warning": is_warning, "action": action}
 
 
@@ -109,13 +89,13 @@ def _told() -> Message | None:
     return _message(
         " ".join(note.text for note in messages.values()),
         any(note.severity == "warning" for note in messages.values()),
-        _button("upload", "Open the file again") if is_gone else _button("dismiss", "Dismiss"),
+        button("upload", "Open the file again") if is_gone else button("dismiss", "Dismiss"),
     )
 
 
 def _off_the_scale(study: Study) -> Message | None:
     threshold = study.objective.threshold
-    is_probability = study.run.splits["tuning"].scale == "probability" and not study.objective.per_row
+    is_probability = study.binary and study.binary.tuning.scale == "probability"
     # The mark that flags nobody lies just past the highest score.
     if threshold is None or not is_probability or -0.1 <= threshold <= 1.1:
         return None
@@ -132,7 +112,7 @@ def _still_fixed(study: Study) -> Message | None:
     ):
         return None
     text = f"The threshold is fixed at {exact(objective.threshold)}, so it does not follow the costs."
-    return _message(text, False, _button("goal", "Follow the costs", "cost"))
+    return _message(text, False, button("goal", "Follow the costs", "cost"))
 
 
 def _pressing(study: Study) -> Message | None:
@@ -141,10 +121,10 @@ def _pressing(study: Study) -> Message | None:
     if not pressing:
         return None
     actions = {
-        "ranks-backwards": _button("flip", "Turn it round"),
-        "which-direction": _button("flip", "Low means positive"),
-        "score-code": _button("upload", "Go to the Data page"),
-        "recall-floor": _button("confidence", "Hold it"),
+        "ranks-backwards": button("flip", "Turn it round"),
+        "which-direction": button("flip", "Low means positive"),
+        "score-code": button("upload", "Go to the Data page"),
+        "recall-floor": button("confidence", "Hold it"),
     }
     note = pressing[0]
     return _message(note.text, note.severity == "warning", actions.get(note.code))
@@ -160,16 +140,7 @@ def _waiting_upload(study: Study) -> Message | None:
         text = "Your changes on the Data page wait to be confirmed, and are not shown here yet."
     else:
         return None
-    return _message(text, False, _button("upload", "Go to it"))
-
-
-def _about_reviewer(study: Study) -> Message | None:
-    if not study.objective.review:
-        return None
-    text = "The reviewer is taken to be right."
-    if (accuracy := study.objective.reviewer_accuracy) < 1:
-        text = f"In the cost, a reviewer is right {share_text(accuracy)} of the time; in the rest, always."
-    return _message(text, False)
+    return _message(text, False, button("upload", "Go to it"))
 
 
 def _beside_plain(study: Study, plain: Run | None) -> Message | None:
@@ -178,7 +149,7 @@ def _beside_plain(study: Study, plain: Run | None) -> Message | None:
     positive, figures = study.binary.positive, []
     for run in (study.run, plain):
         best = at_own_best(run, study.objective, positive)
-        cost = f", cost {amount(best.summaries['tuning']['cost'])}" if study.objective.costs else ""
+        cost = f", cost {best.figures('tuning').text('cost')}" if study.objective.costs else ""
         figures.append(f"AUC {decimal(roc_auc(best.tuning.sweep))}{cost}")
     return _message(
         f"Each at its own best threshold, on the tuning rows. Rebalanced: {figures[0]}. Plain: {figures[1]}.",
@@ -186,20 +157,9 @@ def _beside_plain(study: Study, plain: Run | None) -> Message | None:
     )
 
 
-def _row_by_row(study: Study) -> Message | None:
-    evaluation, costs = study.binary, study.objective.costs
-    if not (
-        evaluation
-        and evaluation.rule.has_one_cut
-        and costs
-        and costs.columns
-        and study.run.gives_probabilities
-    ):
-        return None
-    # Its intervals bring in scipy, which the first screen can do without.
-    from core.evidence.per_row import tuning_comparison
-
-    text = cached(
-        study.run, ("row by row", evaluation.positive, costs), lambda: tuning_comparison(evaluation)
-    )
-    return _message(text, False, None if study.objective.per_row else _button(PER_ROW, "Decide row by row"))
+def _hint(study: Study) -> Message | None:
+    """What a kind of rule has to say. If it names its switch, a button turns it on."""
+    for kind in KINDS:
+        if study.binary and (note := kind.hint(study.binary)):
+            return _message(note.text, False, button(kind.switch, kind.offer) if note.options else None)
+    return None

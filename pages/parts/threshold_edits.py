@@ -4,11 +4,11 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from core.rules.kinds import CUTS
 from core.rules.objective import Objective
 from core.scoring.sweep import OUTCOMES
 from core.study.cautions import about_direction
 from core.study.config import sample_config
-from core.study.implications import CUTS
 from core.study.revise import revise
 from core.study.study import Study
 from core.views.explorer.form import options_of

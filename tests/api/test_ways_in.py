@@ -23,7 +23,7 @@ OWN = {"target": "y", "score": "p"}
 
 
 def tuning(result):
-    return result.study.evaluation.summaries["tuning"]
+    return result.study.evaluation.figures("tuning")
 
 
 def test_the_command_takes_a_floor_on_npv(tmp_path):

@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from core import evaluate
-from core.rules.finding import about
+from core.wording import about
 from tests.browser.harness import (
     choose,
     counts,

@@ -31,7 +31,7 @@ def slide(page, slider, share):
 
 
 def check_against_python(page, **options):
-    expected = evaluate(ROWS, **BASE | options).study.evaluation.summaries["tuning"]
+    expected = evaluate(ROWS, **BASE | options).study.evaluation.figures("tuning")
     names = [name for name in expected if name not in ("rows", "intervals", "net_benefit")]
     shown = {name: metric(page, name) for name in names}
     assert shown == pytest.approx(

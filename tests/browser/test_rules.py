@@ -13,7 +13,7 @@ from tests.browser.harness import counts, handle, metric, settle, type_in, visit
 def study_in_address(page):
     config, complaints = config_from(parse_qs(urlparse(page.url).query, keep_blank_values=True))
     study = build_study(config)
-    tuning = study.evaluation.summaries["tuning"]
+    tuning = study.evaluation.figures("tuning")
     assert (complaints, counts(page), metric(page, "cost")) == (
         [],
         {cell: tuning[cell] for cell in counts(page)},

@@ -10,7 +10,7 @@ LIVE = ("threshold", "tp", "fp", "fn", "tn", "precision", "recall", "f1", "speci
 
 
 def counted(sample, threshold, part="tuning"):
-    summary = evaluate(f"sample:{sample}", threshold=threshold).study.evaluation.summaries[part]
+    summary = evaluate(f"sample:{sample}", threshold=threshold).study.evaluation.figures(part)
     return {cell: summary[cell] for cell in ("tp", "fp", "fn", "tn")}
 
 

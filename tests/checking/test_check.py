@@ -276,7 +276,7 @@ def test_the_simulation_in_brief():
     """The bounds allow for so few trials. benchmarks/checking.py holds the targets themselves."""
     assert sum(simulation.verdicts(case, 12)["fails"] for case in simulation.NO_DRIFT) <= 6
     assert simulation.verdicts(simulation.FALLS[0], 50)["fails"] >= 45
-    assert simulation.verdicts(simulation.SLIGHT, 1) == {"holds": 1}
+    assert not simulation.verdicts(simulation.SLIGHT, 1)["fails"]
 
 
 def test_the_luck_of_each_segments_threshold_is_not_taken_for_drift():

@@ -51,7 +51,7 @@ CASES = {
     "row by row": ({}, {"cost": "fn=amount,fp=5", "per_row": True}, "was not tuned"),
     "raw by amount": ({"risk": lambda f: 9 * f["risk"]}, {"cost": "fn=amount,fp=5"}, "needs probabilities"),
     "a zone": ({}, {"cost": COST, "review": True, "review_cost": 0.5, "current": 0.5}, "Reviews pay"),
-    "a zone by limits": ({}, {"review": True, "min_recall": 0.9, "min_precision": 0.6}, "mistakes fewer"),
+    "a zone by limits": ({}, {"review": True, "min_recall": 0.9, "min_precision": 0.6}, "fewer mistakes"),
     "all reviewed": (
         {},
         {"cost": COST, "review": True, "review_threshold": 0, "threshold": 2},

@@ -32,7 +32,7 @@ def test_the_corrected_f1_is_nearer_that_on_new_rows():
     for _ in range(40):
         risk = random.beta(1, 3, 100)
         evaluation = evaluate(random.random(100) < risk, risk).study.evaluation
-        numbers = generalisation(evaluation, stability.bootstrap_of(evaluation)).numbers
+        numbers = generalisation(evaluation, (), stability.bootstrap_of(evaluation)).numbers
         flagged = new >= evaluation.cut
         true_f1 = 2 * new[flagged].sum() / (flagged.sum() + new.sum())
         gaps.append([numbers[name]["f1"] - true_f1 for name in ("tuning", "corrected")])
@@ -50,8 +50,8 @@ def test_a_model_that_fails_on_test_rows_is_told_so(ask, frame):
     signal = np.where(frame.index < 400, frame["label"], -1) + frame["risk"]
     drifted = frame[["label"]].assign(signal=signal, part=np.where(frame.index < 400, "train", "test"))
     answer = ask(drifted, score=None, split_column="part", min_recall=0.8)["holding"].answer
-    assert answer.startswith("No, it does worse than chance explains: on 200 test rows, recall is 0%")
-    assert answer.endswith("misses your limit of recall of at least 80%.")
+    assert answer.startswith("No: on 200 test rows, recall is 0.0% against 100.0% expected")
+    assert answer.endswith("breaks the limit of recall of at least 80%.")
 
 
 @pytest.mark.parametrize(
@@ -161,8 +161,8 @@ def test_her_rule_as_it_stands_is_compared_with_the_rival_at_its_best(ask, frame
         (roc_auc_score(frame["label"], frame[name]) for name in ("risk", "rival")),
     )
     assert pair["roc_auc"]["difference"] == pytest.approx(first - second)
-    assert pair["cost"]["difference"] == cost_at(frame, 0.9) - lowest_cost(frame.assign(risk=frame["rival"]))
-    assert finding.answer.startswith("No: “risk” ranks rows better than “rival”")
+    assert pair["goal"]["difference"] == cost_at(frame, 0.9) - lowest_cost(frame.assign(risk=frame["rival"]))
+    assert finding.answer.startswith("No, “risk” loses to “rival”")
     assert "your rule costs 348 more" in finding.answer
 
 

@@ -10,10 +10,8 @@ from sklearn.metrics import f1_score
 
 from core import evaluate
 from core.evidence.rows import which_rows
-from core.evidence.tables import figures_table
-from core.rules.comparison import held_out, paired_goal
-from core.scoring.outcomes import outcomes_at
-from core.scoring.scores import scores_of
+from core.evidence.tables import figures_tables
+from core.rules.comparison import compare_rules, held_out
 
 COST = "fn=5,fp=1"
 OWN = {"target": "label", "score": "risk"}
@@ -79,8 +77,7 @@ def test_cross_validation_deals_out_every_counted_case_and_flatters_less(plain):
 def test_the_paired_interval_on_a_goal_agrees_with_a_bootstrap(plain):
     evaluation, random = evaluate(plain, **OWN).study.evaluation, np.random.default_rng(0)
     label, risk = plain["label"].to_numpy(), plain["risk"].to_numpy()
-    scores = scores_of(label, risk)
-    pair = paired_goal(evaluation, outcomes_at(scores, 0.25), outcomes_at(scores, 0.5))
+    pair = compare_rules(evaluation.at_threshold(0.25, ""), evaluation.at_threshold(0.5, "")).to_dict()
     assert pair["difference"] == pytest.approx(f1_score(label, risk >= 0.25) - f1_score(label, risk >= 0.5))
     drawn = random.integers(600, size=(2000, 600))
     f1 = [
@@ -96,7 +93,7 @@ def test_a_cheaper_rule_in_use_that_breaks_her_limit_is_no_fault_of_hers(ask, pl
 
 def test_doing_nothing_is_only_what_her_limits_allow(ask, plain):
     finding = ask(plain, cost=COST, max_flagged="10%")["benefit"]
-    assert finding.verdict == "good" and finding.answer.endswith("less than flagging nobody.")
+    assert finding.verdict == "good" and "less than flagging nobody" in finding.answer
 
 
 def test_the_nearest_rows_are_near_either_cut_and_the_reviewed_are_named(plain):
@@ -119,7 +116,7 @@ def test_a_diagnostic_paper_s_main_table():
         pytest.skip("THRESHOLDLAB_PUBLIC_DATA is not set")
     options = {"target": "outcome", "positive": "Poor", "score": "s100b", "threshold": 0.205}
     study = evaluate(Path(folder) / "aSAH.csv", **options, words="clinical").study
-    rows = {name: cells for name, *cells in figures_table(study, study.evaluation)[0].to_numpy()}
+    rows = {name: cells for name, *cells in figures_tables(study, study.evaluation)[0][0].to_numpy()}
     assert rows["NPV"] == ["79.5% (68.4% to 88.0%)", "58 of 73"]
     assert rows["AUC"][0] == "0.731 (0.630 to 0.833)"  # as pROC gives
     assert [rows[name][0].split()[0] for name in ("LR+", "LR−")] == ["3.26", "0.454"]

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from core import evaluate
-from core.exports.report_summary import threshold_memo
-from core.rules.comparison import against
+from core.exports.report_summary import threshold_summary
+from core.rules.comparison import Difference
+from core.scoring.choice import Goal
 from core.views.charts.check_charts import period_charts
 from core.views.explorer.one_class import threshold_state
 from tests.checking import months
@@ -27,7 +28,7 @@ def test_no_sentence_falls_back_on_the_plain_words(words, foreign, kind):
     said = [
         found["rule"],
         *(each[part] for each in findings for part in ("answer", "method")),
-        *threshold_memo(study, study.binary).paragraphs,
+        *threshold_summary(study, study.binary).paragraphs,
         *(piece.get("text", "") for piece in threshold_state(study, study.binary)["sentence"]),
         str(result.check(months.month(3, slip=1.2))),
     ]
@@ -36,7 +37,7 @@ def test_no_sentence_falls_back_on_the_plain_words(words, foreign, kind):
 
 def test_the_memo_states_what_it_assumes_of_a_reviewer():
     study = evaluate(months.month(1), **ROLES, **ZONE).study
-    assumed = threshold_memo(study, study.binary).paragraphs[0]
+    assumed = threshold_summary(study, study.binary).paragraphs[0]
     assert assumed.endswith("a review costs 0.3 and the reviewer is right 90% of the time.")
 
 
@@ -49,14 +50,7 @@ def test_the_memo_states_what_it_assumes_of_a_reviewer():
     ],
 )
 def test_a_difference_in_cost_is_rounded_and_has_no_minus_sign(difference, interval, said):
-    pair = {
-        "figure": "cost",
-        "first": difference,
-        "second": 0,
-        "difference": difference,
-        "interval": interval,
-    }
-    assert against(None, pair, "it") == f"it costs {said}"
+    assert Difference(Goal("cost"), difference, 0, interval).against("it") == f"costs {said}"
 
 
 def test_a_saved_chart_by_period_names_both_axes():

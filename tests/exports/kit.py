@@ -167,8 +167,8 @@ def check_script(result, folder):
     result.to_script(folder / "run.py")
     with config_context():  # a script may set scikit-learn's configuration
         found = script_counts(printed_by(folder / "run.py"))
-    for counts, summary in zip(found, result.study.evaluation.summaries.values(), strict=True):
-        np.testing.assert_allclose(counts, counts_of(summary))
+    for counts, split in zip(found, result.study.evaluation.held_out_splits, strict=True):
+        np.testing.assert_allclose(counts, counts_of(result.study.evaluation.figures(split).to_dict()))
 
 
 STARTER = """

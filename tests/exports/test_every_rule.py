@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from core import InputError, evaluate
-from core.rules.rule import PASSED_LABEL
+from core.rules.decision import PASSED_LABEL
 from tests.exports import kit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|never was|No decision)")
@@ -36,7 +36,8 @@ def test_held_out_decisions_add_up_to_the_reported_counts(case):
     run, evaluation = result.study.run, result.study.evaluation
     y_true = np.array(run.classes)[run.dataset.y_true]
     weights = np.ones(len(rows)) if run.dataset.weights is None else run.dataset.weights
-    for split, summary in evaluation.summaries.items():
+    for split in evaluation.held_out_splits:
+        summary = evaluation.figures(split).to_dict()
         kept = weights * (rows["split"] == split if "split" in rows else rows["decision"].notna())
         if result.threshold is None:
             assert set(rows["decision"].dropna()) <= {*run.classes, PASSED_LABEL}

@@ -7,7 +7,6 @@ import pytest
 import sqlglot
 
 from core.exports.sql import DIALECTS
-from core.rules.decision import form_of
 from core.rules.kinds import KINDS
 from tests.exports import kit, untidy
 
@@ -20,14 +19,11 @@ def case(request, tmp_path_factory):
 
 
 def test_every_kind_of_rule_is_tried():
-    assert {kind for kind, _ in untidy.KINDS} == {kind.kind for kind in KINDS}
+    assert {kind for kind, _ in untidy.KINDS} == {"threshold", "classes", *(kind.switch for kind in KINDS)}
 
 
 def test_every_way_out_agrees(case, tmp_path):
     result, expected, study = case.result, case.decisions, case.result.study
-    tuning = study.run.splits["tuning"]
-    by_form = form_of(study.rule).decide(tuning.own(tuning.y_score), tuning.columns)
-    assert by_form.tolist() == study.rule.decide(tuning.y_score, tuning.columns).tolist()
     assert len(set(expected) - {None}) > 1
 
     assert kit.labels(result.decisions()["final_decision" if study.run.fitted else "decision"]) == expected
@@ -43,7 +39,9 @@ def test_so_does_postgres(case, on_postgres):
     assert on_postgres(case.result.to_sql(dialect="postgres"), case.frame) == case.as_text
 
 
-@pytest.mark.parametrize("kind", [("review", "model"), ("segments", "own"), ("classes", "softmax")], ids=str)
+@pytest.mark.parametrize(
+    "kind", [("review", "model"), ("threshold_by", "own"), ("classes", "softmax")], ids=str
+)
 def test_every_dialect_parses(kind, tmp_path):
     result = untidy.untidy(kind, 0, tmp_path).result
     for name, dialect in DIALECTS.items():

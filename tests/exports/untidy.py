@@ -22,8 +22,8 @@ KINDS = {
     ("per_row", "own"): {"per_row": True, "cost": {"fn": "{amount}", "fp": 300}},
     ("review", "model"): {"review": True, "review_cost": 0.2},
     ("review", "own"): {"review": True, "max_review": "30%"},
-    ("segments", "model"): {"threshold_by": "{branch}"},
-    ("segments", "own"): {"threshold_by": "{branch}"},
+    ("threshold_by", "model"): {"threshold_by": "{branch}"},
+    ("threshold_by", "own"): {"threshold_by": "{branch}"},
     ("classes", "softmax"): {"class_cost": COSTS, "min_confidence": 0.5},
     ("classes", "own classes"): {"min_confidence": 0.7},
 }

@@ -6,7 +6,7 @@ from core.inspection.effects import JUST_MOVE, effects_table, verdict
 from core.inspection.leak import leak_table
 from core.inspection.resampled import resampled
 from core.inspection.runs_table import runs_table
-from core.rules.evaluation import at_own_best
+from core.rules.kinds import at_own_best
 from core.rules.objective import Objective
 from core.scoring.costs import Costs
 from tests.made_up import mixed, run_of

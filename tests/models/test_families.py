@@ -19,7 +19,7 @@ from core.models.encoder import Encoder
 from core.models.estimators import build_estimator
 from core.models.fitting import training_set
 from core.models.spec import MODELS, ModelSpec
-from core.rules.evaluation import evaluate_run
+from core.rules.kinds import evaluate_run
 from core.rules.objective import Objective
 from core.study.saved.stored_model import model_from_stored, model_to_stored
 from tests.made_up import mixed, run_of

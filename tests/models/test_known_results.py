@@ -28,7 +28,7 @@ SLACK = 0.012
 def test_public_files_reach_their_auc(public, name, target, low, high):
     assert (
         low - SLACK
-        < evaluate(public / name, target=target).study.evaluation.summaries["tuning"]["roc_auc"]
+        < evaluate(public / name, target=target).study.evaluation.figures("tuning")["roc_auc"]
         < high + SLACK
     )
 
@@ -45,7 +45,9 @@ def test_public_files_reach_their_auc(public, name, target, low, high):
 )
 def test_samples_reach_their_figure(name, figure, low, high):
     assert (
-        low - SLACK < build_study(sample_config(name)).evaluation.summaries["tuning"][figure] < high + SLACK
+        low - SLACK
+        < getattr(build_study(sample_config(name)).evaluation.figures("tuning"), figure)
+        < high + SLACK
     )
 
 

@@ -8,27 +8,31 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.rules.kinds import KINDS, fit_rule
+from core.rules.class_rule import ClassRule
+from core.rules.decision import PASSED_LABEL
+from core.rules.kinds import KINDS, kind_of
 from core.rules.objective import Objective
-from core.rules.rule import PASSED_LABEL, Subject
+from core.rules.rule import Subject
 from core.scoring.costs import Costs
+from core.scoring.figures import Origin
 from core.scoring.limits import Capacity, Limits
 from core.scoring.scores import ClassScores
 from core.study.settings import read_values
 
 CLASSES = ("a", "b", "c")
 BY_AMOUNT = Objective("b", Costs(fn="amount", fp=3))
+FLOORS = Limits(min_recall=0.9, min_specificity=0.9)
 OBJECTIVES = {
     "threshold": [Objective("b"), BY_AMOUNT, Objective("b", limits=Limits(min_recall=0.8))],
     "per_row": [
-        replace(BY_AMOUNT, per_row=True),
-        replace(BY_AMOUNT, per_row=True, limits=Limits(max_flagged=Capacity(0.1, True))),
+        BY_AMOUNT.with_settings(per_row=True),
+        replace(BY_AMOUNT, limits=Limits(max_flagged=Capacity(0.1, True))).with_settings(per_row=True),
     ],
     "review": [
-        replace(BY_AMOUNT, review=True, review_cost=1, max_review=Capacity(0.3, True)),
-        Objective("b", review=True, limits=Limits(min_recall=0.9, min_specificity=0.9)),
+        BY_AMOUNT.with_settings(review=True, review_cost=1, max_review=Capacity(0.3, True)),
+        Objective("b", limits=FLOORS).with_settings(review=True),
     ],
-    "segments": [replace(BY_AMOUNT, threshold_by="region")],
+    "threshold_by": [BY_AMOUNT.with_settings(threshold_by="region")],
     "classes": [
         Objective(),
         Objective(class_cost=((0, 1, 4), (2, 0, 1), (8, 2, 0)), min_confidence=0.4),
@@ -59,8 +63,18 @@ def rows_for(objective, seed, is_low, is_weighted, size=120):
     return Subject("y", CLASSES, "p", scores.sign, scores.row_weights.sum()), scores
 
 
+def fit_rule(objective, subject, scores):
+    return (kind_of(objective) if objective.positive else ClassRule).fit(objective, subject, scores)
+
+
+def with_cuts(objective, cuts):
+    values = read_values(cuts)
+    plain = {name: values.pop(name) for name in ("threshold", "min_confidence") if name in values}
+    return replace(objective, **plain).with_settings(**values)
+
+
 def test_every_kind_is_held_to_it():
-    assert {kind.kind for kind in KINDS} == set(OBJECTIVES)
+    assert {kind.switch for kind in KINDS} == set(OBJECTIVES) - {"threshold", "classes"}
 
 
 @every_rule
@@ -69,8 +83,8 @@ def test_every_kind_is_held_to_it():
 def test_it_is_a_value_that_its_own_cuts_give_back(kind, objective, seed, is_low, is_weighted):
     subject, scores = rows_for(objective, seed, is_low, is_weighted)
     rule = fit_rule(objective, subject, scores)
-    fixed = fit_rule(replace(objective, **read_values(rule.cuts)), subject, scores)
-    assert (rule.kind, fixed, hash(fixed), fixed.describe()) == (kind, rule, hash(rule), rule.describe())
+    fixed = fit_rule(with_cuts(objective, rule.cuts), subject, scores)
+    assert (fixed, hash(fixed), fixed.describe()) == (rule, hash(rule), rule.describe())
     assert rule.labels[-1] == PASSED_LABEL
 
 
@@ -93,7 +107,7 @@ def test_its_figures_on_other_rows_count_its_decisions(kind, objective, seed, is
     rule = fit_rule(objective, subject, scores)
     _, new = rows_for(objective, seed + 1, is_low, is_weighted)
     said, real = np.array(rule.labels)[rule.decide(new.y_score, new.columns)], np.array(CLASSES)[new.y_true]
-    found = rule.evaluate(new, objective)
+    found = rule.evaluate(new, objective, Origin()).to_dict()
     assert found["rows"] == new.row_weights.sum()
     if objective.positive is None:
         assert found["matrix"] == [[new.total((real == a) & (said == b)) for b in CLASSES] for a in CLASSES]
@@ -115,9 +129,9 @@ def test_a_row_is_flagged_once_its_own_score_reaches_the_threshold(objective, se
     subject, scores = rows_for(objective, seed, is_low, is_weighted)
     own = fit_rule(objective, subject, scores).score(scores.y_score, scores.columns)
     rule = fit_rule(replace(objective, threshold=own[0]), subject, scores)
-    reaches = own <= own[0] if rule.direction == "<=" else own >= own[0]
+    reaches = own <= own[0] if rule.decision.direction == "<=" else own >= own[0]
     assert rule.decide(scores.y_score, scores.columns).tolist() == reaches.tolist()
-    assert (rule.direction == "<=") == (is_low and not objective.per_row)
+    assert (rule.decision.direction == "<=") == (is_low and not objective.setting("per_row"))
 
 
 @few

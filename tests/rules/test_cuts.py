@@ -40,7 +40,7 @@ def zones(frame):
 
 
 def figures(result):
-    return result.study.evaluation.summaries["tuning"]
+    return result.study.evaluation.figures("tuning")
 
 
 @FEW
@@ -121,7 +121,7 @@ def test_each_segment_has_its_own_cheapest_threshold_within_the_limit(seed, is_w
             if some.w @ (some.y * (some.s >= cut)) >= 0.8 * some.w @ some.y - 1e-9
         ]
         assert cost(some, flagged[some.index]) == pytest.approx(min(cost(some, flags) for flags in allowed))
-    assert [name for name, _ in result.study.rule.thresholds] == ["north", "south"]
+    assert [name for name, _ in result.study.rule.decision.segment_thresholds] == ["north", "south"]
     assert result.threshold == fitted(frame, is_low, cost="fn=3,fp=2", min_recall=0.8).threshold
     assert any("isles" in note.text for note in result.notes) == ("isles" in set(frame.region))
 

@@ -7,8 +7,8 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from core.scoring.figures import summarise
-from core.scoring.outcomes import outcomes_at
+from core.scoring.figures import figures_at
+from core.scoring.metrics import METRICS
 from core.scoring.scores import scores_of
 
 TIED = st.integers(0, 6).map(lambda step: step / 6)
@@ -66,4 +66,7 @@ def binormal(rows, seed=0, share=0.2):
 
 
 def summarised(scores, cut, costs):
-    return summarise(outcomes_at(scores, cut, costs))
+    """With NaN for what is undefined, as scikit-learn has it."""
+    figures = figures_at(scores, cut, costs)
+    intervals = {name: figures.interval(name) for name in figures.intervals if name != "reviewed_share"}
+    return {**figures.counts, **{name: figures[name] for name in METRICS}, "intervals": intervals}

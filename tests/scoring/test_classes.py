@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,9 +8,11 @@ from sklearn import metrics as reference
 
 from core.messages import InputError
 from core.rules.class_rule import ClassRule, check_matrix
+from core.rules.decision import BestClass
 from core.rules.objective import Objective
 from core.rules.rule import Subject
 from core.scoring.costs import Costs, total_cost
+from core.scoring.figures import Origin
 from core.scoring.multiclass import PASSED, class_matrix, confused_pairs, cross_entropy, row_shares
 from core.scoring.scores import ClassScores
 
@@ -31,13 +35,14 @@ COST_MATRICES = st.lists(st.integers(0, 9), min_size=16, max_size=16).map(
 
 
 def rule_of(costs=None, least=None):
-    return ClassRule(subject=Subject("y", CLASSES, "p"), costs=costs, min_confidence=least)
+    return ClassRule(subject=Subject("y", CLASSES, "p"), decision=BestClass(CLASSES, False, costs, least))
 
 
 @settings(max_examples=30)
 @given(class_scores())
 def test_the_report_equals_scikit_learns(scores):
-    found, said = rule_of().evaluate(scores, Objective()), scores.y_score.argmax(axis=1)
+    found = asdict(rule_of().evaluate(scores, Objective(), Origin()))
+    said = scores.y_score.argmax(axis=1)
     weighted, every = {"sample_weight": scores.weights}, {"labels": range(4), "sample_weight": scores.weights}
     report = reference.classification_report(
         scores.y_true, said, output_dict=True, zero_division=0, **weighted
@@ -47,7 +52,7 @@ def test_the_report_equals_scikit_learns(scores):
     assert found["accuracy"] == pytest.approx(report.pop("accuracy"))
     assert found["averages"]["micro"]["f1"] == pytest.approx(found["accuracy"])
     for row, expected in report.items():
-        figures = np.nan_to_num([ours[row][name] for name in ("precision", "recall", "f1")])
+        figures = [ours[row][name] or 0 for name in ("precision", "recall", "f1")]
         assert figures == pytest.approx([expected[name] for name in ("precision", "recall", "f1-score")])
     np.testing.assert_allclose(found["matrix"], reference.confusion_matrix(scores.y_true, said, **every))
     assert found["cross_entropy"] == pytest.approx(reference.log_loss(scores.y_true, scores.y_score, **every))

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
+from core.exports.threshold_table import threshold_table
 from core.scoring import formulas
 from core.scoring.costs import Costs, mistake_costs, total_cost
-from core.scoring.figures import threshold_table
 from core.scoring.scores import scores_of
 from core.scoring.thresholds import shortest_decimal, threshold_at
 from core.wording import exact

@@ -56,7 +56,7 @@ def test_the_form_typed_back_changes_nothing(start):
         tp="-1",
         beta="3",
     )
-    form = threshold_form(chosen, chosen.binary, ["amount"])
+    form = threshold_form(chosen, chosen.binary)
     assert (
         edited(start, {field["name"]: field["value"] for field in form["main"] + form["more"]})
         == chosen.objective
@@ -66,7 +66,7 @@ def test_the_form_typed_back_changes_nothing(start):
 def test_a_goal_that_needs_a_limit_is_accepted_with_one(start):
     with pytest.raises(InputError, match="Add a limit"):
         edited(start, {"goal": "recall"})
-    assert after(start, goal="recall", max_flagged="60").evaluation.summaries["tuning"]["fp"] < 60
+    assert after(start, goal="recall", max_flagged="60").evaluation.figures("tuning")["fp"] < 60
 
 
 def test_clearing_the_recall_floor_clears_its_confidence(start):
@@ -76,9 +76,9 @@ def test_clearing_the_recall_floor_clears_its_confidence(start):
 def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
     by_row = after(start, goal="per_row")
     assert by_row.rule.threshold == 0
-    assert threshold_form(by_row, by_row.binary, [])["main"][0]["value"] == "per_row"
+    assert threshold_form(by_row, by_row.binary)["main"][0]["value"] == "per_row"
     fixed = edited(by_row, {"fn": "20"})
-    assert (fixed.per_row, fixed.costs) == (False, Costs(fn=20, fp=500))
+    assert (fixed.setting("per_row"), fixed.costs) == (None, Costs(fn=20, fp=500))
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
 )
 def test_what_is_said_beside_a_limit(start, edits, code):
     study = after(start, **edits)
-    assert [note.code for note in (*study.rule.notes, *cautions(study.binary, ()))] == [code]
+    assert [note.code for note in (*study.evaluation.notes, *cautions(study.binary, ()))] == [code]
 
 
 @pytest.mark.parametrize(

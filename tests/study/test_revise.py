@@ -195,10 +195,8 @@ def test_going_back_to_a_model_trains_nothing(tmp_path):
 def test_row_by_row_waits_for_probabilities():
     with pytest.raises(InputError, match=r"needs probabilities.*--calibrate prior"):
         evaluate("sample:credit", **BY_ROW, imbalance="weights")
-    assert (
-        evaluate("sample:credit", **BY_ROW, imbalance="weights", calibrate="prior").study.rule.kind
-        == "per_row"
-    )
+    repaired = evaluate("sample:credit", **BY_ROW, imbalance="weights", calibrate="prior")
+    assert repaired.study.rule.decision.derived
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """A Check: a study's rule, unchanged, on other rows."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...dataset.columns import find_column
@@ -10,13 +10,14 @@ from ...reading.table import Table
 from ...study.new_rows import NewRows
 from ...study.study import Study
 from ...wording import amount, counted
-from ..holding.batch import Batch, case_count, held_out_batch, split_batch
+from ..holding.answers import sentence
+from ..holding.batch import Batch, case_count, held_out_batch
+from ..holding.measures import UNDECIDED
 from ..holding.shift import ColumnShift, column_shifts
-from ..holding.verdict import Judgement, judge
-from .answers import answer_for, periods_answer
+from ..holding.verdict import Expectation, Judgement
 from .causes import Cause, causes_of
 from .choosing_again import chosen_again, study_chosen_again
-from .new_batch import is_first_file, new_batch
+from .new_batch import is_first_file, new_batch, undecided_share
 from .periods import Periods, periods_of, usual_period
 
 OWN_ROWS = "the study's own rows"
@@ -41,9 +42,17 @@ class Check:
         """The study's rows that set what is expected. Its own test rows are among those being checked."""
         return "tuning" if self.is_own else self.study.evaluation.judged_split
 
+    @cached_property
+    def expectation(self) -> Expectation:
+        study = self.study
+        undecided = undecided_share(study) if self.batch.undecided else 0.0
+        return Expectation(
+            study.evaluation, self.split, study.shown_metrics if study.binary else (), undecided
+        )
+
     @property
     def expected(self) -> Batch:
-        return split_batch(self.study.evaluation, self.split)
+        return self.expectation.batch
 
     @property
     def rows(self) -> int:
@@ -55,16 +64,34 @@ class Check:
 
     @cached_property
     def judgement(self) -> Judgement:
-        return judge(self.study, self.batch, self.split)
+        judgement, weight = self.expectation.judge(self.batch), self.study.run.spec.weight
+        if judgement.verdict == "fails" and weight and self.batch.scores.weights is None:
+            # The new rows may be a census, or a sample like the study's. A failure must hold for both.
+            run = self.study.run
+            run = replace(
+                run, splits={name: replace(scores, weights=None) for name, scores in run.splits.items()}
+            )
+            evaluation = replace(self.study.evaluation, run=run)
+            unweighted = replace(self.expectation, evaluation=evaluation).judge(self.batch)
+            if not (unweighted.shift_fails or any(each.fails for each in unweighted.changes.values())):
+                return replace(
+                    judgement, caveat=f"but the lack of “{weight}” would explain that. Add the column"
+                )
+        return judgement
 
     @cached_property
     def causes(self) -> list[Cause]:
-        failures = self.judgement.failures
-        return causes_of(self.study, self.judgement, self.batch, self.split) if failures else []
+        judgement = self.judgement
+        is_failure = judgement.verdict == "fails" and any(
+            each.measure is not UNDECIDED for each in judgement.failures
+        )
+        return causes_of(self.expectation, judgement, self.batch) if is_failure else []
 
     @property
     def answer(self) -> str:
-        return answer_for(self.judgement, self.causes, self.name, self.batch.has_labels)
+        return sentence(
+            self.judgement, self.name, self.batch.has_labels, [cause.text for cause in self.causes]
+        )
 
     @property
     def basis(self) -> str:
@@ -83,10 +110,10 @@ class Check:
     @cached_property
     def periods(self) -> Periods | None:
         if self.period:
-            return periods_of(self.study, self.batch, self.split, self.table, self.period)
-        with suppress(InputError):  # she did not ask for them
+            return periods_of(self.expectation, self.batch, self.table, self.period)
+        with suppress(InputError):  # nobody asked for them
             column = usual_period(self.study, self.table)
-            return periods_of(self.study, self.batch, self.split, self.table, column) if column else None
+            return periods_of(self.expectation, self.batch, self.table, column) if column else None
         return None
 
     @cached_property
@@ -117,12 +144,8 @@ class Check:
         notes, run, periods = list(self.reading_notes), self.study.run, self.periods
         if self.judgement.are_labels_skewed:
             notes.append(Note("skewed-labels", SKEWED, "warning"))
-        if (
-            self.judgement.verdict != "fails"
-            and periods
-            and any(p.judgement.verdict == "fails" for p in periods.each)
-        ):
-            notes.append(Note("period-fails", periods_answer(periods), "warning"))
+        if self.judgement.verdict != "fails" and periods and periods.failing:
+            notes.append(Note("period-fails", periods.answer, "warning"))
         if periods and periods.undated:
             text = (
                 f'In no {periods.unit}, since "{periods.column}" is blank: {counted(periods.undated, "row")}.'
@@ -150,7 +173,7 @@ def check_own_rows(study: Study, period: str | None = None) -> Check:
 
 
 def check_note(study: Study, new: NewRows) -> Note:
-    """The answer alone, for rows that are being decided. What stops a check does not stop that."""
+    """The check's answer as a note on rows that are being decided. A refused check does not stop them."""
     try:
         check = check_rows(study, new)
     except InputError as error:

@@ -2,16 +2,20 @@
 
 import hashlib
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ...messages import InputError
 from ...reading.table import ColumnRule, Table
-from ...rules.kinds import fit_rule
+from ...rules.kinds import kind_of
 from ...rules.objective import Objective
+from ...scoring.limits import Capacity
+from ...study.column_options import BESIDE_SCORES, renamed
 from ...study.config import StudyConfig
-from ...study.study import Study, build_study
+from ...study.settings import values_of, with_values
+from ...study.study import Study, make_runs, with_runs
 from ..holding.batch import Batch
 from ..rows import unused_name
 from .new_batch import column_in, roles_in
@@ -20,7 +24,9 @@ from .new_batch import column_in, roles_in
 def chosen_again(study: Study, batch: Batch) -> Batch:
     """The labelled rows, under the rule that the study's goal and limits give on them."""
     objective = _objective(study, batch)
-    return Batch(fit_rule(objective, study.rule.subject, batch.labelled), objective, batch.labelled)
+    return Batch(
+        kind_of(objective).fit(objective, study.rule.subject, batch.labelled), objective, batch.labelled
+    )
 
 
 def study_chosen_again(study: Study, batch: Batch, table: Table) -> Study:
@@ -56,15 +62,16 @@ def study_chosen_again(study: Study, batch: Batch, table: Table) -> Study:
         split_random=True,  # every row is a tuning row, whatever marks the file has
         seed=run.spec.seed,
     )
-    rule, report = study.binary.rule, study.config.report
-    report = replace(
-        report,
-        current=rule.threshold if rule.kind == "threshold" else None,
-        current_value=(),
-        by=tuple(column for column in report.by if column in frame),
-        band_amount=report.band_amount if report.band_amount in frame else None,
-    )
-    return build_study(StudyConfig(source, spec, objective=objective, report=report))
+    decision = study.binary.rule.decision
+    is_plain = decision.has_one_cut and not decision.derived
+    config = StudyConfig(source, spec, objective=objective, report=study.config.report)
+    given = values_of(config)
+    kept = {name: renamed(name, given[name], partial(column_in, table)) for name in BESIDE_SCORES}
+    current = {"current": decision.threshold if is_plain else None, "current_value": ()}
+    config = with_values(config, kept | current)
+    # The old threshold stands even if the new scores have left it far behind.
+    runs = make_runs(config)
+    return with_runs(Study(config, current_on=runs[0].scores_key), runs)[0]
 
 
 def _objective(study: Study, batch: Batch) -> Objective:
@@ -78,9 +85,9 @@ def _objective(study: Study, batch: Batch) -> Objective:
         raise InputError(
             "Choosing again needs new rows of both classes, with their labels.", code="no-choice"
         )
-    objective = study.objective.unfixed
-    limits, counts = objective.limits, (objective.limits.max_flagged, objective.max_review)
+    objective = study.binary.rule.unfixed(study.objective)
+    limits, values = objective.limits, values_of(study.config).values()
     # A count of rows stays out of as many as it was.
-    if any(most and not most.is_share for most in counts):
+    if any(isinstance(value, Capacity) and not value.is_share for value in values):
         return replace(objective, limits=replace(limits, per_rows=limits.per_rows or study.rule.subject.rows))
     return objective

@@ -1,6 +1,7 @@
 """New rows as a Batch: with their labels, weights, groups and costs, where the file has them."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from ...messages import InputError, Note
 from ...reading.table import Table
 from ...scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ...scoring.scores import ClassScores
-from ...study.new_rows import NewRows
+from ...study.new_rows import NewRows, scored_rows
 from ...study.study import Study
 from ...wording import counted, quoted
 from ..holding.batch import UNLABELLED, Batch, batch_of
@@ -69,7 +70,18 @@ def new_batch(study: Study, new: NewRows) -> tuple[Batch, list[Note]]:
     if not len(scores.rows) or (scores.weights is not None and not scores.weights.any()):
         raise InputError("No new row has a score and a weight, so none can be checked.", code="no-rows")
     notes += _role_notes(study, table, roles, scores)
-    return batch_of(study.rule, study.objective, scores), notes
+    undecided = float(len(table.frame) - len(new.rows))
+    if roles.count and weights is not None:
+        undecided = float(np.nansum(weights) - np.nansum(weights[kept]))
+    return replace(batch_of(study.rule, study.objective, scores), undecided=undecided), notes
+
+
+def undecided_share(study: Study) -> float:
+    """The share of the study's own rows with no score. With no table, those left out for any reason."""
+    facts, table = study.run.facts, study.run.table
+    if table is None:
+        return facts.rows_dropped / (facts.rows + facts.rows_dropped)
+    return 1 - len(scored_rows(study, table, table.name).rows) / len(table.frame)
 
 
 def is_first_file(study: Study, table: Table, scores: ClassScores) -> bool:
@@ -113,7 +125,7 @@ def _groups(table: Table, column: str) -> Integers:
 
 
 def _bucket_scores(study: Study, new: NewRows, counts: Floats | None, notes: list[Note]) -> Floats:
-    """Each bucket's score is the last in it to be flagged, as in a study of such a file."""
+    """For a warehouse result, each bucket's score: the last in it to be flagged, as in a study of one."""
     highest = numbers(new.table, new.table.frame.columns[-2], "score")[new.rows]
     other_end = study.run.splits["tuning"].own(highest)
     is_split = study.rule.decide(new.y_score, new.columns) != study.rule.decide(other_end, new.columns)

@@ -11,11 +11,13 @@ from ...messages import InputError
 from ...reading.spellings import natural_order
 from ...reading.table import Table
 from ...study.study import Study
+from ...wording import listed
+from ..holding.answers import reasons
 from ..holding.batch import Batch
-from ..holding.verdict import Judgement, judge
+from ..holding.verdict import Expectation, Judgement
 from .new_batch import column_in
 
-MOST_PERIODS = 120
+MOST_PERIODS, MOST_NAMED = 120, 6
 LONGEST_BY_WEEK, LONGEST_BY_MONTH = 80, 3650  # days
 PERIOD_WORDS = {"week", "month", "quarter", "year", "period", "vintage", "cohort", "wave", "batch"}
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -35,9 +37,23 @@ class Periods:
     each: list[Period]
     undated: int
 
+    @property
+    def failing(self) -> list[Period]:
+        return [period for period in self.each if period.judgement.verdict == "fails"]
+
+    @property
+    def answer(self) -> str:
+        if not (names := [period.name for period in self.failing]):
+            return f"No {self.unit} is worse than expected by more than chance explains."
+        last = f"In {names[-1]}," if len(names) > 1 else "There"
+        weeks = f"the week{'s' if len(names) > 1 else ''} of " if self.unit == "week" else ""
+        if len(names) > MOST_NAMED:
+            names = [f"{len(names) - MOST_NAMED} earlier ones", *names[-MOST_NAMED:]]
+        return f"The rule fails in {weeks}{listed(names)}. {last} {reasons(self.failing[-1].judgement)}."
+
 
 def usual_period(study: Study, table: Table) -> str | None:
-    """The column that the study is split by, or else the dates of least span, which a birthday's are not."""
+    """The dates that the study is split by, or else those of the shortest span, which rules out birthdays."""
     dates = [
         name for name, rule in table.rules.items() if rule.kind == "date" and table.frame[name].notna().any()
     ]
@@ -50,7 +66,7 @@ def usual_period(study: Study, table: Table) -> str | None:
 
 
 def period_columns(study: Study, table: Table) -> list[str]:
-    """Those to offer: the usual one, other dates, and what is named like a period."""
+    """The columns to offer: the usual one, other dates, and those that are named like a period."""
     offered = [
         name
         for name, rule in table.rules.items()
@@ -61,7 +77,7 @@ def period_columns(study: Study, table: Table) -> list[str]:
     return sorted(offered, key=lambda name: (name != usual, table.rules[name].kind != "date"))
 
 
-def periods_of(study: Study, batch: Batch, split: str, table: Table, column: str) -> Periods:
+def periods_of(expectation: Expectation, batch: Batch, table: Table, column: str) -> Periods:
     column = find_column(table, column)
     cells, rule = table.frame[column].take(batch.scores.rows), table.rules[column]
     if cells.isna().all():
@@ -76,7 +92,7 @@ def periods_of(study: Study, batch: Batch, split: str, table: Table, column: str
     undated, *members = np.split(order, np.searchsorted(codes[order], np.arange(len(names))))
     parts = [(name, batch.part(rows)) for name, rows in zip(names, members, strict=True)]
     parts = [(name, part) for name, part in parts if part.tally.any()]
-    each = [Period(name, part, judge(study, part, split, len(parts))) for name, part in parts]
+    each = [Period(name, part, expectation.judge(part, len(parts))) for name, part in parts]
     return Periods(column, unit, each, len(undated))
 
 

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Flags, Floats, Integers
-from ...cache import cached
+from ...rules.decision import CutOffs
 from ...rules.evaluation import Evaluation
 from ...rules.objective import Objective
-from ...rules.rule import Rule
+from ...rules.rule import Figures, Rule
+from ...scoring.figures import Origin
 from ...scoring.sampling import has_too_few_groups
 from ...scoring.scores import ClassScores, ScoredRows
 
@@ -23,6 +24,7 @@ class Batch:
     rule: Rule
     objective: Objective
     scores: ClassScores  # `y_true` is UNLABELLED where a row has no label yet
+    undecided: float = 0  # further rows, which had no score to decide by
 
     @cached_property
     def decided(self) -> Integers:
@@ -30,8 +32,11 @@ class Batch:
 
     @cached_property
     def values(self) -> Floats:
-        """The number that the rule's cuts apply to, in the user's own units."""
-        return self.rule.score(self.scores.y_score, self.scores.columns)
+        """Each row's score in the user's own units: that of the positive class, or of the answer."""
+        decision = self.rule.decision
+        if isinstance(decision, CutOffs):
+            decision = replace(decision, derived=None)
+        return replace(self.rule, decision=decision).score(self.scores.y_score, {})
 
     @cached_property
     def cells(self) -> Integers:
@@ -40,7 +45,7 @@ class Batch:
 
     @cached_property
     def tally(self) -> Floats:
-        """Down: no label, then each class. Across: passed to a person, then each decision."""
+        """A count for each truth (no label, then each class) and decision (passed on, then each label)."""
         shape = (len(self.rule.subject.classes) + 1, len(self.rule.labels))
         return np.bincount(self.cells, self.scores.weights, shape[0] * shape[1]).reshape(shape).astype(float)
 
@@ -54,26 +59,23 @@ class Batch:
         return self.scores if known.all() else self.scores.subset(known)
 
     @cached_property
-    def summary(self) -> dict[str, Any] | None:
-        return self.rule.evaluate(self.labelled, self.objective) if self.has_labels else None
+    def figures(self) -> Figures | None:
+        """The rule's figures on the labelled rows, if there are any."""
+        origin = Origin(words=self.rule.subject.words)
+        return self.rule.evaluate(self.labelled, self.objective, origin) if self.has_labels else None
 
     def part(self, keep: Flags | Integers) -> "Batch":
         return batch_of(self.rule, self.objective, self.scores.subset(keep))
 
 
 def batch_of(rule: Rule, objective: Objective, scores: ClassScores) -> Batch:
-    """A few groups, such as one new hospital, say nothing of others. The check is then about those alone."""
+    """With too few groups to say how others differ, as with one new hospital, rows count as independent."""
     return Batch(rule, objective, replace(scores, groups=None) if has_too_few_groups(scores) else scores)
-
-
-def split_batch(evaluation: Evaluation, split: str) -> Batch:
-    scores = evaluation.run.splits[split]
-    return cached(evaluation, split, lambda: batch_of(evaluation.rule, evaluation.objective, scores))
 
 
 def held_out_batch(evaluation: Evaluation) -> Batch:
     """The tuning and test rows together: all those with a score from a model that had not seen them."""
-    parts = [scores for name, scores in evaluation.run.splits.items() if name != "training"]
+    parts = [evaluation.scores(split) for split in evaluation.held_out_splits]
     first = parts[0]
 
     def joined(pieces: list[Any]) -> Any:
@@ -91,5 +93,5 @@ def held_out_batch(evaluation: Evaluation) -> Batch:
 
 
 def case_count(scores: ScoredRows) -> int:
-    """A row of a grouped table stands for several. A sampling weight adds none."""
+    """The number of cases: a row with a count stands for that many, and a row with a weight for one."""
     return int(scores.row_weights.sum()) if scores.weights_are_counts else len(scores.rows)

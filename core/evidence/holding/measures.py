@@ -1,23 +1,24 @@
-"""The figures that a check compares, for each kind of rule."""
+"""The figures that are compared between two sets of rows, and how each is measured on a Batch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...arrays import Flags, Floats
+from ...arrays import Floats
 from ...cache import cached
 from ...rules.class_rule import ClassRule
-from ...rules.kinds.review import ReviewRule
-from ...rules.threshold_rule import ThresholdRule
+from ...rules.evaluation import BinaryEvaluation, ClassEvaluation, Evaluation
 from ...scoring.costs import cost_of_rows
-from ...scoring.metrics import METRICS
+from ...scoring.figures import BinaryFigures
+from ...scoring.intervals import clopper_pearson
+from ...scoring.limits import Bound
+from ...scoring.metrics import METRICS, Metric
 from ...scoring.multiclass import PASSED
-from ...study.study import Study
 from ...wording import amount, percent
-from .batch import UNLABELLED, Batch
+from .batch import UNLABELLED, Batch, case_count
 from .sampling_error import Estimate, mean_estimate, share_estimate
 
 # A rate's change matters once it is this much of the way to 0% or 100%, whichever is nearer.
@@ -26,140 +27,175 @@ ALWAYS_MATTERS, NEVER_MATTERS = 0.05, 0.01
 COST_THAT_MATTERS = 0.1  # of what the mistakes were expected to cost
 # These set a workload, so a rise from 0.1% to 0.5% matters.
 WORKLOADS = ("flagged_share", "cleared_share", "reviewed_share", "specificity", "fpr", "positive_share")
-JUDGED = ("recall", "precision", "specificity", "npv")
-PLAIN_SHARES = (*JUDGED, "accuracy", "fpr", "false_omission_rate")
+SHARES = ("recall", "precision", "specificity", "npv", "accuracy", "fpr", "false_omission_rate")
+DECISION_OF = {"flagged_share": 1, "cleared_share": 0, "reviewed_share": PASSED}
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Measure:
     key: str
     noun: str
-    measure: Callable[[Batch], Estimate]
+    estimate: Callable[[Batch], Estimate]
     higher_is_better: bool | None = None
     is_judged: bool = False  # whether the rule can fail by it
     needs_labels: bool = True
     write: Callable[[Any], str] = percent
+    is_goal: bool = False
 
     def of(self, batch: Batch) -> Estimate:
         if self.needs_labels and not batch.has_labels:
             return Estimate()
-        return cached(batch, self.key, lambda: self.measure(batch))
+        return cached(batch, self, lambda: self.estimate(batch))
 
     def tolerance(self, expected: Batch) -> float:
         """The largest change that is too small to matter."""
-        if self.key == "cost_per_row":
-            costs, least = _row_costs(expected), _row_costs(expected, if_right=True)
-            return COST_THAT_MATTERS * abs(
-                float(np.average(costs - least, weights=expected.labelled.weights))
-            )
-        return self.tolerance_at(self.of(expected).value)
+        if self.key != "cost_per_row":
+            return self.tolerance_at(self.of(expected).value)
+        mistakes = _row_costs(expected) - _row_costs(expected, if_right=True)
+        return COST_THAT_MATTERS * abs(float(np.average(mistakes, weights=expected.labelled.weights)))
 
     def tolerance_at(self, rate: float, part: float = 1.0) -> float:
         least = 0.0 if self.key in WORKLOADS else NEVER_MATTERS
         return max(least, part * min(ALWAYS_MATTERS, SHARE_THAT_MATTERS * min(abs(rate), abs(1 - rate))))
 
 
-def figures_of(study: Study) -> dict[str, Figure]:
-    """In the order to show them."""
-    rule = study.rule
-    found = _of_threshold(study, rule) if isinstance(rule, ThresholdRule) else _of_classes(study)
-    return {figure.key: figure for figure in found}
+def measures_of(evaluation: Evaluation, shown: Sequence[str]) -> dict[str, Measure]:
+    """In the order to show them. `shown` are the study's own metrics, which change no verdict."""
+    if isinstance(evaluation, BinaryEvaluation):
+        return _of_one_class(evaluation, shown)
+    assert isinstance(evaluation, ClassEvaluation)
+    return {measure.key: measure for measure in _of_classes(evaluation)}
 
 
-def _axes(study: Study) -> tuple[Any, Any]:
-    """The true class and the decision of each cell of a tally."""
-    truth, said = np.indices((len(study.run.classes) + 1, len(study.rule.labels)))
-    return truth + UNLABELLED, said + PASSED
+def limit_measure(evaluation: BinaryEvaluation, limit: Bound) -> Measure:
+    return replace(
+        _rate(evaluation, limit.metric, limit.view), noun=limit.noun, higher_is_better=limit.is_floor
+    )
 
 
-def _share(key: str, noun: str, hit: Flags, among: Flags | None = None, *judging: Any) -> Figure:
-    measure = partial(share_estimate, hit=hit, among=np.ones_like(hit) if among is None else among)
-    return replace(Figure(key, noun, measure, *judging), needs_labels=among is not None)
+def class_shares(evaluation: Evaluation) -> list[Measure]:
+    truth, _ = _truth_and_decision(evaluation)
+    return [
+        _share(f"share:{name}", f"share of “{name}”", truth == k, truth != UNLABELLED)
+        for k, name in enumerate(evaluation.run.classes)
+    ]
 
 
-def rate_figure(study: Study, name: str) -> Figure:
-    """One of the metrics that are some cells out of some more."""
-    (truth, said), metric, noun = _axes(study), METRICS[name], study.evaluation.words.noun(name)
-    if name not in PLAIN_SHARES:
-        return _share(name, noun, said == (name == "flagged_share"), None, None, name == "flagged_share")
-    positive = truth == study.run.classes.index(study.objective.positive)
+def _truth_and_decision(evaluation: Evaluation) -> tuple[Any, Any]:
+    """The true class and the decision of each cell of a Batch's tally."""
+    truth, decision = np.indices((len(evaluation.run.classes) + 1, len(evaluation.rule.labels)))
+    return truth + UNLABELLED, decision + PASSED
+
+
+def _share(key: str, noun: str, hit: Any, among: Any = None, **fields: Any) -> Measure:
+    """A share of some labelled cells of the tally or, with no `among`, of all rows."""
+    estimate = partial(share_estimate, hit=hit, among=np.ones_like(hit) if among is None else among)
+    return Measure(key, noun, estimate, needs_labels=among is not None, **fields)
+
+
+def _rate(evaluation: BinaryEvaluation, name: str, view: str | None = "after_review") -> Measure:
+    """A metric that is the rows in some cells out of those in some more, in this view of a review zone."""
+    rule, metric = evaluation.rule, METRICS[name]
+    truth, decision = _truth_and_decision(evaluation)
+    noun, higher = evaluation.words.noun(name, rule.decision.can_pass), metric.higher_is_better
+    if name in DECISION_OF:
+        return _share(name, noun, decision == DECISION_OF[name], higher_is_better=higher)
+    positive = truth == rule.decision.positive
     negative = (truth != UNLABELLED) & ~positive
-    as_flagged = positive if metric.reviewed == "right" else metric.reviewed == "flagged"
-    flagged = (said == 1) | ((said == PASSED) & as_flagged)
+    if_reviewed = rule.reviewer.chance_of_flag(positive) if view == "after_review" else view != "at_threshold"
+    flagged = np.where(decision == PASSED, if_reviewed, decision == 1) * 1.0
+    cleared = 1 - flagged
     cells = {
-        "tp": flagged & positive,
-        "fp": flagged & negative,
-        "fn": ~flagged & positive,
-        "tn": ~flagged & negative,
+        "tp": flagged * positive,
+        "fp": flagged * negative,
+        "fn": cleared * positive,
+        "tn": cleared * negative,
     }
     hit, among = (
-        np.any([cells[cell] for cell in side], axis=0)
-        for side in (metric.ratio.numerator, metric.ratio.denominator)
+        sum(cells[cell] for cell in side) for side in (metric.ratio.numerator, metric.ratio.denominator)
     )
-    return _share(name, noun, hit, among, metric.higher_is_better)
+    return _share(name, noun, hit, among, higher_is_better=higher)
 
 
-def _of_threshold(study: Study, rule: ThresholdRule) -> list[Figure]:
-    (truth, said), shown = _axes(study), study.figures
-    # Where her field reports a figure's complement, such as the bad rate, that stands in for it.
-    judged = [*JUDGED[:3], "false_omission_rate" if "false_omission_rate" in shown else "npv"]
-    found = [replace(rate_figure(study, name), is_judged=True) for name in judged]
-    found += [_cost_figure()] * bool(study.objective.costs)
-    found.append(rate_figure(study, "flagged_share"))
-    if isinstance(rule, ReviewRule):
-        found.append(_share("reviewed_share", "share reviewed", said == PASSED, None, False, True))
-    positive = truth == rule.subject.classes.index(rule.positive)
-    found.append(
-        _share(
-            "positive_share", f"share of {study.evaluation.words.positive}s", positive, truth != UNLABELLED
-        )
+def _metric(evaluation: BinaryEvaluation, name: str, metric: Metric) -> Measure:
+    if name in (*SHARES, *DECISION_OF):
+        return _rate(evaluation, name)
+    noun = evaluation.words.noun(name, evaluation.rule.decision.can_pass) if name in METRICS else metric.noun
+    return Measure(name, noun, partial(_from_outcomes, metric), metric.higher_is_better, write=metric.write)
+
+
+def _of_one_class(evaluation: BinaryEvaluation, shown: Sequence[str]) -> dict[str, Measure]:
+    rule, objective, goal = evaluation.rule, evaluation.objective, evaluation.rule.goal(evaluation.objective)
+    # Where the words report a figure's complement, such as the bad rate, that stands in for it.
+    names = [
+        "recall",
+        "precision",
+        "specificity",
+        "false_omission_rate" if "false_omission_rate" in shown else "npv",
+    ]
+    judged = {name: _rate(evaluation, name) for name in names}
+    if objective.costs:
+        judged["cost"] = COST_PER_ROW
+    aim = "accuracy" if goal.name == "cost" and not objective.costs else goal.name
+    aimed = judged.get(aim) or _metric(evaluation, aim, METRICS.get(aim, goal.metric))
+    judged[aim] = replace(aimed, is_goal=True)
+    for name in ("flagged_share", "reviewed_share") if rule.decision.can_pass else ("flagged_share",):
+        judged.setdefault(name, _rate(evaluation, name))
+    found = {measure.key: replace(measure, is_judged=True) for measure in judged.values()}
+
+    truth, _ = _truth_and_decision(evaluation)
+    noun = f"share of {evaluation.words.positive}s"
+    found["positive_share"] = _share(
+        "positive_share", noun, truth == rule.decision.positive, truth != UNLABELLED
     )
-    for name in dict.fromkeys([*shown, *["roc_auc"] * ("gini" not in shown)]):
-        if name in (*judged, "cost", "flagged_share"):
-            continue
-        metric, noun = METRICS[name], study.evaluation.words.noun(name)
-        found.append(
-            rate_figure(study, name)
-            if name in (*PLAIN_SHARES, "cleared_share")
-            else Figure(name, noun, partial(_from_summary, name), metric.higher_is_better, write=metric.write)
-        )
+    for name in (*shown, "gini" if "gini" in shown else "roc_auc"):
+        if name not in judged:
+            found[name] = _metric(evaluation, name, METRICS[name])
     return found
 
 
-def _of_classes(study: Study) -> list[Figure]:
-    (truth, said), rule = _axes(study), study.rule
-    assert isinstance(rule, ClassRule)
-    answered, classes = (truth != UNLABELLED) & (said != PASSED), list(enumerate(study.run.classes))
-    found = [_share("accuracy", "accuracy", truth == said, answered, True, True)]
-    found += [_cost_figure()] * bool(rule.costs)
-    if rule.min_confidence is not None:
-        found.append(_share("reviewed_share", "share passed to a person", said == PASSED, None, False, True))
-    found += [
-        _share(f"recall:{name}", f"recall of “{name}”", truth == said, answered & (truth == k), True, True)
-        for k, name in classes
-    ]
-    return found + [
-        _share(f"answered:{name}", f"share answered “{name}”", said == k, None, None, True)
-        for k, name in classes
-    ]
+def _of_classes(evaluation: ClassEvaluation) -> list[Measure]:
+    (truth, decision), classes = _truth_and_decision(evaluation), list(enumerate(evaluation.run.classes))
+    answered, can_pass = (truth != UNLABELLED) & (decision != PASSED), evaluation.rule.decision.can_pass
+    right, of_answered = answered & (truth == decision), " among those answered" if can_pass else ""
+    found = [_share("accuracy", f"accuracy{of_answered}", right, answered, higher_is_better=True)]
+    if evaluation.rule.costs:
+        found.append(replace(COST_PER_ROW, is_goal=True))
+    if can_pass:
+        found.append(
+            _share("reviewed_share", "share passed to a person", decision == PASSED, higher_is_better=False)
+        )
+    for k, name in classes:
+        noun, among = f"recall of “{name}”{of_answered}", answered & (truth == k)
+        found.append(_share(f"recall:{name}", noun, right & among, among, higher_is_better=True))
+    found += [_share(f"answered:{name}", f"share answered “{name}”", decision == k) for k, name in classes]
+    return [replace(measure, is_judged=True) for measure in found]
 
 
-def class_shares(study: Study) -> list[Figure]:
-    truth = _axes(study)[0]
-    return [
-        _share(f"share:{name}", f"share of “{name}”", truth == k, truth != UNLABELLED)
-        for k, name in enumerate(study.run.classes)
-    ]
+def _from_outcomes(metric: Metric, batch: Batch) -> Estimate:
+    assert isinstance(batch.figures, BinaryFigures)
+    value = metric.of(batch.figures.outcomes)
+    return Estimate() if value is None else Estimate(float(value), metric.interval_of(batch.figures.outcomes))
 
 
-def _from_summary(name: str, batch: Batch) -> Estimate:
-    assert batch.summary
-    value = batch.summary[name]
-    return Estimate() if value is None else Estimate(float(value), batch.summary["intervals"].get(name))
+def _cost_per_row(batch: Batch) -> Estimate:
+    found, figures = mean_estimate(batch.labelled, _row_costs(batch)), batch.figures
+    if not isinstance(figures, BinaryFigures):
+        return found
+    ends = figures.interval("cost")  # which allows for skew
+    return replace(found, interval=ends and (ends[0] / figures["rows"], ends[1] / figures["rows"]))
 
 
-def _cost_figure() -> Figure:
-    return Figure("cost_per_row", "cost per row", _cost_per_row, False, True, write=_cost_text)
+def _row_costs(batch: Batch, *, if_right: bool = False) -> Floats:
+    rule, objective, scores = batch.rule, batch.objective, batch.labelled
+    if isinstance(rule, ClassRule):
+        decided = scores.y_true if if_right else rule.decide(scores.y_score, {})
+        return rule.row_costs(scores.y_true, decided, objective.pass_cost)
+    assert isinstance(batch.figures, BinaryFigures) and objective.costs
+    outcomes = batch.figures.outcomes
+    if if_right:
+        return cost_of_rows(outcomes.scores, objective.costs, outcomes.scores.y_true)
+    return outcomes.row_costs(objective.costs)
 
 
 def _cost_text(cost: float) -> str:
@@ -167,21 +203,11 @@ def _cost_text(cost: float) -> str:
     return amount(round(cost) if abs(cost) >= 100 else cost)
 
 
-def _cost_per_row(batch: Batch) -> Estimate:
-    found, summary = mean_estimate(batch.labelled, _row_costs(batch)), batch.summary
-    if not (summary and isinstance(batch.rule, ThresholdRule)):
-        return found
-    ends = summary["intervals"]["cost"]  # which allows for skew
-    return replace(found, interval=ends and (ends[0] / summary["rows"], ends[1] / summary["rows"]))
+def _undecided_share(batch: Batch) -> Estimate:
+    decided = case_count(batch.scores)
+    rows = decided + batch.undecided
+    return Estimate(batch.undecided / rows, clopper_pearson(batch.undecided, decided), rows)
 
 
-def _row_costs(batch: Batch, *, if_right: bool = False) -> Floats:
-    rule, objective, scores = batch.rule, batch.objective, batch.labelled
-    if isinstance(rule, ClassRule):
-        said = scores.y_true if if_right else rule.decide(scores.y_score, {})
-        return np.where(said == PASSED, objective.pass_cost, rule.cost_matrix[scores.y_true, said])
-    assert isinstance(rule, ThresholdRule) and objective.costs
-    outcomes = rule.outcomes(scores, objective)
-    if if_right:
-        return cost_of_rows(outcomes.scores, objective.costs, outcomes.scores.y_true)
-    return outcomes.row_costs(objective.costs)
+COST_PER_ROW = Measure("cost_per_row", "cost per row", _cost_per_row, False, True, write=_cost_text)
+UNDECIDED = Measure("undecided_share", "share with no usable score", _undecided_share, False, True, False)

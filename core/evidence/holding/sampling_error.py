@@ -20,18 +20,18 @@ class Estimate:
     spread: float | None = None  # of a mean: the variance of one such row
 
 
-def share_estimate(batch: Batch, hit: Flags, among: Flags) -> Estimate:
-    """`hit` and `among` pick cells of the batch's tally."""
-    scores, total, hits = batch.scores, batch.tally[among].sum(), batch.tally[hit & among].sum()
+def share_estimate(batch: Batch, hit: Flags | Floats, among: Flags | Floats) -> Estimate:
+    """The share of the rows in `among` that are in `hit`. Each picks cells of the tally, or parts of them."""
+    scores, total, hits = batch.scores, (batch.tally * among).sum(), (batch.tally * hit).sum()
     if not total:
         return Estimate()
     share = float(hits / total)
     if scores.rows_are_exchangeable:
         return Estimate(share, clopper_pearson(hits, total - hits), float(total))
-    is_hit, is_among = (hit & among).ravel()[batch.cells], among.ravel()[batch.cells]
+    is_hit, is_among = hit.ravel()[batch.cells], among.ravel()[batch.cells]
     # Where every row agrees there is no variance to go by, so each group counts as one row.
     residuals, spread = (is_hit - share * is_among, share * (1 - share)) if 0 < share < 1 else (is_among, 1)
-    size = min(_size(scores, residuals * 1.0, spread, total), kish_size(scores, is_among))
+    size = min(_effective_size(scores, residuals * 1.0, spread, total), kish_size(scores, is_among > 0))
     return Estimate(share, share_interval(scores, is_hit, is_among), size)
 
 
@@ -42,20 +42,20 @@ def mean_estimate(scores: ScoredRows, per_row: Floats) -> Estimate:
     spread = float(residuals @ (residuals if scores.weights is None else residuals * scores.weights) / total)
     size = total
     if not scores.rows_are_exchangeable:
-        size = min(_size(scores, residuals, spread, total), kish_size(scores))
-    reach = Z * math.sqrt(spread / size)
-    return Estimate(mean, (mean - reach, mean + reach), size, spread)
+        size = min(_effective_size(scores, residuals, spread, total), kish_size(scores))
+    margin = Z * math.sqrt(spread / size)
+    return Estimate(mean, (mean - margin, mean + margin), size, spread)
 
 
 def kish_size(scores: ScoredRows, among: Flags | slice = slice(None)) -> float:
-    """What the rows are worth by their weights alone."""
+    """Kish's effective number of rows, from their weights alone."""
     weights = scores.row_weights[among]
     return float(
         weights.sum() if scores.weights_are_counts else weights.sum() ** 2 / np.dot(weights, weights)
     )
 
 
-def _size(scores: ScoredRows, residuals: Floats, spread: float, total: float) -> float:
+def _effective_size(scores: ScoredRows, residuals: Floats, spread: float, total: float) -> float:
     variance = sum_of_squares(scores, residuals) * (group_widening(scores) / total) ** 2
     return spread / variance if variance > 0 else math.inf
 

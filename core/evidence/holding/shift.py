@@ -31,7 +31,9 @@ class Shift:
     def size(self) -> str:
         if self.psi >= NOTABLE_PSI and self.chance > 0.01:
             return "within chance"
-        return "large" if self.psi >= LARGE_PSI else "moderate" if self.psi >= NOTABLE_PSI else "small"
+        if self.psi < NOTABLE_PSI:
+            return "small"
+        return "large" if self.psi >= LARGE_PSI else "moderate"
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def distributions(found: Batch, expected: Batch, bins: int = 40) -> Distribution
 
 
 def column_shifts(run: Run, table: Table, found: ScoredRows, expected: ScoredRows) -> list[ColumnShift]:
-    """Those that moved most come first. Dates are passed over, since later rows always have later ones."""
+    """Each feature's shift, largest first. Dates are passed over, since later rows always have later ones."""
     shifts = []
     for name, kind in run.facts.features.items():
         if kind != "date":
@@ -154,11 +156,8 @@ def _shift(now: Floats, before: Floats, found: ScoredRows, expected: ScoredRows)
         for counts, scores in ((now, found), (before, expected))
     )
     psi = float(np.dot(new - old, np.log(new / old)))
-    new, old, (size, other) = (
-        now[used] / now.sum(),
-        before[used] / before.sum(),
-        map(_worth, (found, expected)),
-    )
+    new, old = now[used] / now.sum(), before[used] / before.sum()
+    size, other = _effective_size(found), _effective_size(expected)
     if min(size, other) < FEWEST_IN_A_BAND * used.sum():
         return Shift(psi, 1.0)
     pooled = (new * size + old * other) / (size + other)
@@ -166,7 +165,7 @@ def _shift(now: Floats, before: Floats, found: ScoredRows, expected: ScoredRows)
     return Shift(psi, float(scipy.special.chdtrc(max(used.sum() - 1, 1), chi_squared)))
 
 
-def _worth(scores: ScoredRows) -> float:
+def _effective_size(scores: ScoredRows) -> float:
     if scores.rows_are_exchangeable:
         return case_count(scores)
-    return cached(scores, "worth", lambda: effective_size(scores, np.ones(len(scores.rows))))
+    return cached(scores, "effective size", lambda: effective_size(scores, np.ones(len(scores.rows))))

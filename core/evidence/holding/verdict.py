@@ -1,126 +1,229 @@
-"""Weighs all the figures together: the rule holds, it fails, or there are too few rows to tell."""
+"""The one answer to "does it hold?": the rule holds on other rows, it fails, or that is not sure."""
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
-from ...study.study import Study
-from .batch import Batch, split_batch
-from .changes import Comparison, compare, limit_comparisons
-from .measures import SHARE_THAT_MATTERS, Figure, figures_of
-from .sampling_error import share_estimate, standard_gap
+from ...rules.evaluation import BinaryEvaluation, Evaluation
+from ...rules.finding import Verdict
+from ...scoring.sampling import class_sizes
+from ...wording import capitalised
+from .batch import Batch, batch_of, case_count
+from .changes import Change
+from .measures import COST_THAT_MATTERS, SHARE_THAT_MATTERS, UNDECIDED, Measure, limit_measure, measures_of
+from .sampling_error import Estimate, share_estimate, standard_gap
 from .shift import LARGE_PSI, Shift, score_shift
 
-Verdict = Literal["holds", "fails", "unsure"]
-# With no drift, this share of checks may fail. The first figure takes most of it, which is what it needs to
-# catch a fall of ten points on 500 positives nine times in ten. The others share the rest.
-FALSE_FAILURES, FOR_THE_FIRST = 0.04, 0.03
-LARGE_CHANGE = 0.1  # a rule holds only where a change for the worse of this size is ruled out
+Holding = Literal["holds", "fails", "unsure"]
+VERDICT_OF: dict[str, Verdict] = {"holds": "good", "fails": "bad", "unsure": "unsure"}
+# The significance levels. The first figure needs its share to catch a fall of ten points on 500 positives,
+# nine times in ten. The figures move together, so with no drift fewer checks fail than the sum.
+ALPHA_OF_FIRST, ALPHA_OF_GOAL, ALPHA_OF_OTHERS = 0.03, 0.01, 0.008
+# A rule holds only if so large a change for the worse is ruled out: in a rate, and in the mistakes' cost.
+LARGE_CHANGE, LARGE_RISE_IN_COST = 0.1, 0.5
 MANY_UNLABELLED = 0.2
+# The best threshold sits just past a lucky run of positives, which flatters a figure on n rows by about this
+# many standard errors over the sixth root of n. The root is from theory, and the factor from simulation.
+OPTIMISM = 1.5
 
 
 @dataclass(frozen=True)
 class Judgement:
-    comparisons: dict[str, Comparison]
-    limits: list[Comparison]
+    changes: dict[str, Change]
+    limits: list[Change]
     shift: Shift
     shift_fails: bool
-    grounds: list[Comparison]  # those that must be known well for the rule to hold
+    grounds: list[Change]  # those that must be known well for the rule to hold
     are_labels_skewed: bool
+    caveat: str | None = None  # why a failure is in doubt, where it is
 
     @property
-    def failures(self) -> list[Comparison]:
-        return [each for each in (*self.comparisons.values(), *self.limits) if each.fails]
+    def failures(self) -> list[Change]:
+        return [each for each in (*self.changes.values(), *self.limits) if each.fails]
 
     @property
-    def doubts(self) -> list[Comparison]:
-        return [each for each in self.grounds if not each.worst_change < _large_change(each)]
+    def missed_limits(self) -> list[Change]:
+        """The limits that these rows should meet and do not, even if chance explains it."""
+        return [each for each in self.limits if each.alpha and not each.is_no_worse]
 
     @property
-    def verdict(self) -> Verdict:
+    def doubts(self) -> list[Change]:
+        return [each for each in self.grounds if not each.worst_change <= _large_change(each)]
+
+    @property
+    def verdict(self) -> Holding:
         if self.failures or self.shift_fails:
-            return "fails"
-        return "unsure" if self.doubts or not self.grounds else "holds"
+            return "unsure" if self.caveat else "fails"
+        return "unsure" if self.missed_limits or self.doubts or not self.grounds else "holds"
+
+    def table(self, found: str, expected: str) -> pd.DataFrame:
+        """A row for each figure and each limit, under these headings for the two sets of rows."""
+        limits = [each for each in self.limits if each.alpha or not math.isnan(each.gap)]
+        rows = [
+            [
+                f"Limit: {each.limit}" if each.limit else capitalised(each.measure.noun),
+                each.status,
+                *each.texts,
+            ]
+            for each in (*self.changes.values(), *limits)
+        ]
+        return pd.DataFrame(rows, columns=["Figure", "Change", f"{found} (95% interval)", expected])
 
 
-def judge(study: Study, found: Batch, split: str, looks: int = 1) -> Judgement:
-    """Against that split of the study. `looks` is how many batches share the chance of a false failure."""
-    expected, figures = split_batch(study.evaluation, split), figures_of(study)
-    shown = [figure for figure in figures.values() if found.has_labels or not figure.needs_labels]
-    comparisons = {figure.key: compare(study, figure, found, split) for figure in shown}
-    limits = limit_comparisons(study, found, figures)
-    is_skewed = _are_labels_skewed(found)
-    by_scores = is_skewed or found.tally[0].sum() > MANY_UNLABELLED * found.tally.sum()
-    fair = _fair_figures(study, found) if is_skewed else None
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """What one split of a study leads one to expect of its rule on other rows."""
 
-    def can_fail(each: Comparison) -> bool:
-        figure = each.figure
-        if math.isnan(each.gap) or not (figure.is_judged or each.limit):
-            return False
-        if figure.needs_labels:
-            return fair is None or figure.key in fair
-        # With labels to go by, flagging more or fewer is no fault in itself.
-        return by_scores or figure.higher_is_better is not None
+    evaluation: Evaluation
+    split: str
+    shown: tuple[str, ...] = ()  # further metrics to compare, which change no verdict
+    undecided_share: float = 0.0  # of the study's rows, those that had no score
 
-    judged = [each for each in comparisons.values() if can_fail(each)]
-    first = judged[0] if judged and (study.binary or judged[0].figure.needs_labels) else None
-    others = len(judged) - bool(first) + sum(map(can_fail, limits)) + by_scores
-    each_other = (FALSE_FAILURES - FOR_THE_FIRST * bool(first)) / max(others, 1) / looks
-
-    def allowed(each: Comparison) -> Comparison:
-        return (
-            replace(each, chance=FOR_THE_FIRST / looks if each is first else each_other)
-            if can_fail(each)
-            else each
+    @cached_property
+    def batch(self) -> Batch:
+        batch = self.batch_of(self.split)
+        return replace(
+            batch, undecided=case_count(batch.scores) * self.undecided_share / (1 - self.undecided_share)
         )
 
-    shift = score_shift(found, expected)
-    return Judgement(
-        {key: allowed(each) for key, each in comparisons.items()},
-        list(map(allowed, limits)),
-        shift,
-        bool(by_scores and shift.psi >= LARGE_PSI and shift.chance < each_other),
-        [each for each in comparisons.values() if _is_ground(each.figure, found.has_labels, fair)],
-        is_skewed,
-    )
+    def batch_of(self, split: str) -> Batch:
+        return batch_of(self.evaluation.rule, self.evaluation.objective, self.evaluation.scores(split))
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        return measures_of(self.evaluation, self.shown)
+
+    def change(self, measure: Measure, found: Batch) -> Change:
+        expected = measure.of(self.batch)
+        tolerance, optimism = measure.tolerance(self.batch), self._optimism(measure, expected)
+        return Change(measure, measure.of(found), expected, tolerance, optimism=optimism)
+
+    def judge(self, found: Batch, looks: int = 1) -> Judgement:
+        """`looks` is the number of batches, such as months, that share the chance of a false failure."""
+        measures = [
+            measure for measure in self.measures.values() if found.has_labels or not measure.needs_labels
+        ]
+        changes = [
+            self.change(measure, found) for measure in (*measures, *([UNDECIDED] if found.undecided else []))
+        ]
+        limits = [replace(limit, found=limit.measure.of(found)) for limit in self._limits]
+        is_skewed = _are_labels_skewed(found)
+        fair = self._fair_despite_skew(found) if is_skewed else None
+        by_scores = is_skewed or found.tally[0].sum() > MANY_UNLABELLED * found.tally.sum()
+
+        def counts(each: Change) -> bool:
+            """Whether this figure bears on the verdict."""
+            measure = each.measure
+            if not (measure.is_judged or each.limit):
+                return False
+            if measure.needs_labels:
+                return found.has_labels and (fair is None or measure.key in fair)
+            # With labels to go by, flagging more or fewer is no fault in itself, short of all or none.
+            is_all_or_none = measure.key == "flagged_share" and each.found.value in (0, 1)
+            return by_scores or is_all_or_none or measure.higher_is_better is not None
+
+        tested = [
+            each for each in (*changes, *limits) if counts(each) and (each.limit or not math.isnan(each.gap))
+        ]
+        alphas, alpha_of_shift = self._alphas(tested, by_scores, looks)
+        shift = score_shift(found, self.batch)
+        return Judgement(
+            {each.measure.key: replace(each, alpha=alphas.get(each.measure)) for each in changes},
+            [replace(each, alpha=alphas.get(each.measure)) for each in limits],
+            shift,
+            bool(by_scores and shift.psi >= LARGE_PSI and shift.chance < alpha_of_shift),
+            [each for each in changes if _is_ground(each.measure, found.has_labels, fair)],
+            is_skewed,
+        )
+
+    def _alphas(
+        self, tested: list[Change], by_scores: bool, looks: int
+    ) -> tuple[dict[Measure, float], float]:
+        """Each figure's significance level, and that of the test on the scores' distribution."""
+        alphas = {each.measure: ALPHA_OF_GOAL for each in tested if each.measure.is_goal}
+        for_others = ALPHA_OF_OTHERS
+        if tested and (isinstance(self.evaluation, BinaryEvaluation) or tested[0].measure.needs_labels):
+            alphas[tested[0].measure] = ALPHA_OF_FIRST
+        else:  # many classes with no labels, where no figure leads
+            for_others += ALPHA_OF_FIRST
+        each_other = for_others / max(1, len(tested) - len(alphas) + by_scores)
+        return {
+            each.measure: alphas.get(each.measure, each_other) / looks for each in tested
+        }, each_other / looks
+
+    @cached_property
+    def _limits(self) -> list[Change]:
+        """The tuning rows set the threshold, so a limit carries their sampling error and the new rows'."""
+        if not isinstance(self.evaluation, BinaryEvaluation):
+            return []
+        limits, tuning = [], self.batch if self.split == "tuning" else self.batch_of("tuning")
+        for limit in self.evaluation.limits("test"):
+            measure = limit_measure(self.evaluation, limit)
+            expected = Estimate(min(limit.value, 1.0), None, measure.of(tuning).size)
+            limits.append(
+                Change(
+                    measure, Estimate(), expected, measure.tolerance_at(limit.value, 0.5), limit=limit.text
+                )
+            )
+        return limits
+
+    def _optimism(self, measure: Measure, expected: Estimate) -> float:
+        evaluation = self.evaluation
+        if not (
+            isinstance(evaluation, BinaryEvaluation) and self.split == "tuning" and evaluation.rule.is_tuned
+        ):
+            return 0.0
+        if not (measure.needs_labels and measure.is_judged):
+            return 0.0
+        goal, limits = evaluation.objective.goal, evaluation.objective.limits
+        segments = len(evaluation.rule.decision.segment_thresholds)
+        # One threshold at a limit has no luck to pick from, unless that limit's figure goes up and down.
+        if not segments and goal in ("precision", "recall") and not (limits.min_precision or limits.min_npv):
+            return 0.0
+        size = expected.size or min(class_sizes(evaluation.tuning))
+        # Each of k segments has a kth of the rows, and so a larger error and a larger factor.
+        return OPTIMISM * size ** (-1 / 6) * max(1, segments) ** (2 / 3)
+
+    def _fair_despite_skew(self, batch: Batch) -> tuple[str, ...]:
+        """Where one side has no labels, as with declined loans, the other side's own rate is still fair."""
+        if not isinstance(self.evaluation, BinaryEvaluation):
+            return ()
+        cleared, flagged = batch.tally[1:, 1:].sum(axis=0)
+        if cleared and not flagged:
+            return "npv", "false_omission_rate"
+        return ("precision",) if flagged and not cleared else ()
 
 
-def _is_ground(figure: Figure, has_labels: bool, fair: tuple[str, ...] | None) -> bool:
-    if not (has_labels and figure.is_judged):
-        return figure.is_judged
-    return figure.key in (("recall", "specificity", "accuracy") if fair is None else fair)
+def _is_ground(measure: Measure, has_labels: bool, fair: tuple[str, ...] | None) -> bool:
+    if not (has_labels and measure.is_judged):
+        return measure.is_judged
+    if fair is not None:
+        return measure.key in fair
+    return measure.is_goal or measure.key in ("recall", "specificity", "accuracy")
 
 
-def _large_change(each: Comparison) -> float:
-    """Without labels, it is also large for the rows flagged to double."""
-    if each.figure.key != "flagged_share":
-        return LARGE_CHANGE
-    return min(LARGE_CHANGE, max(each.expected.value, 0.01))
+def _large_change(each: Change) -> float:
+    if each.measure.key == "cost_per_row":
+        return each.tolerance / COST_THAT_MATTERS * LARGE_RISE_IN_COST
+    if each.measure.key == "flagged_share":  # it is also large for the rows flagged to double
+        return min(LARGE_CHANGE, max(each.expected.value, 0.01))
+    return LARGE_CHANGE
 
 
 def _are_labels_skewed(batch: Batch) -> bool:
     """Whether one decision is so much likelier to have a label that the figures would mislead."""
     if not (batch.has_labels and batch.tally[0].any()):
         return False
-    truth, said = np.indices(batch.tally.shape)
-    has_label = np.asarray(truth > 0)
-    for decision in np.flatnonzero(batch.tally.sum(axis=0)):
+    truth, decision = np.indices(batch.tally.shape)
+    for k in np.flatnonzero(batch.tally.sum(axis=0)):
         these, others = (
-            share_estimate(batch, has_label, among) for among in (said == decision, said != decision)
+            share_estimate(batch, (truth > 0) & among, among) for among in (decision == k, decision != k)
         )
         is_large = abs(these.value - others.value) > SHARE_THAT_MATTERS * max(these.value, others.value)
         if is_large and abs(standard_gap(these, others)) > 3:
             return True
     return False
-
-
-def _fair_figures(study: Study, batch: Batch) -> tuple[str, ...]:
-    """Where one side has no labels, as with declined loans, the other side's own rate is still fair."""
-    if not study.binary:
-        return ()
-    cleared, flagged = batch.tally[1:, 1:].sum(axis=0)
-    if not flagged and cleared:
-        return "npv", "false_omission_rate"
-    return ("precision",) if flagged and not cleared else ()

@@ -3,8 +3,9 @@
 import re
 
 from ...messages import InputError
-from ...rules.decision import CutOffs, form_of
+from ...rules.decision import CutOffs, costs_of
 from ...study.study import Study
+from ..files import as_comments
 from .cases import best_class, cut_offs
 from .column_values import SqlColumns
 from .dialects import DIALECTS
@@ -26,6 +27,7 @@ LARGEST = "-- The test against 1e300 tells a number from NaN, infinity or text.\
 
 def check_sql(study: Study) -> None:
     run, model_spec, is_many = study.run, study.run.model_spec, len(study.run.classes) > 2
+    costs = costs_of(study.rule.decision, "SQL")
     if model_spec is None:
         for name in (name for summed in score_columns(run) for name in summed):
             if run.spec.score_format(name).kind == "vector":
@@ -39,8 +41,9 @@ def check_sql(study: Study) -> None:
             f"SQL carries a logistic or softmax model, or your own scores, but not {model_spec.description}."
             " Export the model or the decisions instead."
         )
-    beyond_sql = ("sigmoid", "isotonic") if is_many else ("isotonic",) if study.objective.per_row else ()
-    if model_spec.calibrate in beyond_sql:
+    if (is_many and model_spec.calibrate in ("sigmoid", "isotonic")) or (
+        costs and model_spec.calibrate == "isotonic"
+    ):
         raise InputError(
             f"SQL cannot carry {model_spec.calibrate} calibration with this kind of rule. The model can."
         )
@@ -51,18 +54,26 @@ def sql(study: Study, dialect: str = "standard") -> str:
     if dialect not in DIALECTS:
         raise InputError(f'"{dialect}" is not a known SQL dialect. Choose from: {", ".join(DIALECTS)}.')
     check_sql(study)
-    form, columns, steps = (
-        form_of(study.rule),
+    decision, columns, steps = (
+        study.rule.decision,
         SqlColumns(study.run, DIALECTS[dialect]),
         Steps(DIALECTS[dialect]),
     )
-    case = cut_offs(form, columns, steps) if isinstance(form, CutOffs) else best_class(form, columns, steps)
+    case = (
+        cut_offs(decision, columns, steps)
+        if isinstance(decision, CutOffs)
+        else best_class(decision, columns, steps)
+    )
     expression = steps.around(case)
     if dialect == "standard":
         expression = _with_names_checked(expression, columns)
-    is_single = re.search(r"(OR \S+ =|<>) (-?\d|CASE)", expression) is not None
-    notes = LARGEST * (" 1e300" in expression) + SINGLE * is_single + NOT_RUN * (not columns.dialect.was_run)
-    return f"{PREAMBLE}{notes}{expression}\n"
+    remarks = {
+        LARGEST: " 1e300" in expression,
+        SINGLE: re.search(r"(OR \S+ =|<>) (-?\d|CASE)", expression),
+        NOT_RUN: not columns.dialect.was_run,
+    }
+    notes = "".join(remark for remark, applies in remarks.items() if applies)
+    return f"{PREAMBLE}{as_comments(study.evaluation.faults, '--')}{notes}{expression}\n"
 
 
 def _with_names_checked(expression: str, columns: SqlColumns) -> str:

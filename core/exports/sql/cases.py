@@ -1,4 +1,4 @@
-"""Each form of rule as a CASE expression."""
+"""Each form of decision as a CASE expression."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from operator import ge, le
 
 import numpy as np
 
-from ...rules.decision import BestClass, CutOffs
+from ...rules.decision import BestClass, CutOffs, costs_of
 from ...scoring.costs import Costs, Scaled
 from .column_values import SqlColumns
 from .dialects import real
@@ -44,48 +44,52 @@ class Comparable:
     exists: str = ""  # the condition that the row has a score at all, where it may not
 
 
-def cut_offs(form: CutOffs, columns: SqlColumns, steps: Steps) -> str:
-    score, cut = _comparable(form, columns, steps), Cut(form.threshold)
-    if form.segment_column:
-        cut = Cut(form.threshold, form.segment_thresholds, partial(columns.by_level, form.segment_column))
-    negative, positive, passed = map(columns.dialect.text, form.labels)
+def cut_offs(decision: CutOffs, columns: SqlColumns, steps: Steps) -> str:
+    score, cut = _comparable(decision, columns, steps), Cut(decision.threshold)
+    if decision.segment_column:
+        cut = Cut(
+            decision.threshold,
+            decision.segment_thresholds,
+            partial(columns.by_level, decision.segment_column),
+        )
+    negative, positive, passed = map(columns.dialect.text, decision.labels)
     cases = [f"WHEN {score.reaches(cut)} THEN {positive}"]
-    if form.review_threshold is not None:
-        cases.append(f"WHEN {score.reaches(Cut(form.review_threshold))} THEN {passed}")
+    if decision.review_threshold is not None:
+        cases.append(f"WHEN {score.reaches(Cut(decision.review_threshold))} THEN {passed}")
     # With no ELSE, a row that has no score gets no decision.
     cases.append(f"WHEN {score.exists} THEN {negative}" if score.exists else f"ELSE {negative}")
     gap = "\n  " if len(cases) > 2 or "\n" in cases[0] else " "
     return f"CASE {gap.join(cases)} END"
 
 
-def _comparable(form: CutOffs, columns: SqlColumns, steps: Steps) -> Comparable:
-    run, model = columns.run, columns.run.fitted
-    if model and len(run.classes) == 2 and not form.costs:
-        odds = log_odds(model, columns, sign=rising_sign(model, form.positive))
-        odds = f"{odds}\n   " if form.review_threshold is None else steps.named("log_odds", [odds])[0]
+def _comparable(decision: CutOffs, columns: SqlColumns, steps: Steps) -> Comparable:
+    run, model, costs = columns.run, columns.run.fitted, costs_of(decision, "SQL")
+    if model and len(run.classes) == 2 and not costs:
+        odds = log_odds(model, columns, sign=rising_sign(model, decision.positive))
+        odds = f"{odds}\n   " if decision.review_threshold is None else steps.named("log_odds", [odds])[0]
 
         def as_log_odds(threshold: float) -> str:
-            return real(log_odds_at(model, form.positive, threshold))
+            return real(log_odds_at(model, decision.positive, threshold))
 
         return Comparable(lambda cut: f"{odds} >= {cut.written(as_log_odds)}")
     if model is None:
-        summed = score_columns(run)[form.positive if run.spec.class_scores else 0]
-        if not form.costs:
-            return _own(form, columns, steps, summed)
+        summed = score_columns(run)[decision.positive if run.spec.class_scores else 0]
+        if not costs:
+            return _own(decision, columns, steps, summed)
         value = own_score(columns, summed)
     elif len(run.classes) == 2:
-        value = two_class_probability(model, columns, steps, form.positive)
+        value = two_class_probability(model, columns, steps, decision.positive)
     else:
-        value = softmax_of(columns, class_log_odds(model, columns, steps), form.positive)
-    if form.costs:
-        value = _saving(f"1 - ({value})" if form.is_low else value, form.costs, columns, steps)
-    (score,) = steps.named("saving" if form.costs else "score", [value])
-    return Comparable(lambda cut: f"{score} >= {cut.written()}", f"{score} IS NOT NULL" if form.costs else "")
+        value = softmax_of(columns, class_log_odds(model, columns, steps), decision.positive)
+    if costs:
+        value = _saving(f"1 - ({value})" if decision.is_low else value, costs, columns, steps)
+    (score,) = steps.named("saving" if costs else "score", [value])
+    return Comparable(lambda cut: f"{score} >= {cut.written()}", f"{score} IS NOT NULL" if costs else "")
 
 
-def _own(form: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) -> Comparable:
+def _own(decision: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) -> Comparable:
     run, column = columns.run, summed[0]
-    compare = partial(_compared, form.direction, survives_single_precision(run))
+    compare = partial(_compared, decision.direction, survives_single_precision(run))
     is_bare = len(summed) == 1 and run.spec.score_format(column).kind == "number" and columns.is_plain(column)
     if not is_bare or column in dict(run.spec.missing):
         (score,) = steps.named(
@@ -132,31 +136,31 @@ def _saving(probability: str, costs: Costs, columns: SqlColumns, steps: Steps) -
     return f"{chance} * {miss}\n    - (1 - {chance}) * {false_alarm}"
 
 
-def best_class(form: BestClass, columns: SqlColumns, steps: Steps) -> str:
+def best_class(decision: BestClass, columns: SqlColumns, steps: Steps) -> str:
     model, cases = columns.run.fitted, []
-    *answers, passed = map(columns.dialect.text, form.labels)
+    *answers, passed = map(columns.dialect.text, decision.labels)
     if model is None:
         merits = scores = steps.named("p", [own_score(columns, each) for each in score_columns(columns.run)])
         cases.append((f"{' + '.join(scores)} IS NULL", "NULL"))
     else:
         merits = scores = class_log_odds(model, columns, steps)
-        if form.class_costs or form.min_confidence is not None:
+        if decision.class_costs or decision.min_confidence is not None:
             scores = steps.named("p", [softmax_of(columns, merits, place) for place in range(len(merits))])
     may_be_single = model is None and survives_single_precision(columns.run)
-    unsure = [f"NOT ({_compared('>=', may_be_single, p, Cut(form.min_confidence or 0))})" for p in scores]
-    if form.min_confidence is not None and form.by_top_score:
+    unsure = [f"NOT ({_compared('>=', may_be_single, p, Cut(decision.min_confidence or 0))})" for p in scores]
+    if decision.min_confidence is not None and decision.by_top_score:
         cases.append((" AND ".join(unsure), passed))
-    elif form.min_confidence is not None:
+    elif decision.min_confidence is not None:
         answers = [
             f"CASE WHEN {low} THEN {passed} ELSE {a} END" for low, a in zip(unsure, answers, strict=True)
         ]
-    if form.class_costs:
+    if decision.class_costs:
         expected = [
             " + ".join(f"{real(cost)} * {score}" for cost, score in zip(answer, scores, strict=True))
-            for answer in zip(*form.class_costs, strict=True)
+            for answer in zip(*decision.class_costs, strict=True)
         ]
         merits = steps.named("cost", expected)
-    beats = "<=" if form.class_costs or form.is_low else ">="
+    beats = "<=" if decision.class_costs or decision.is_low else ">="
     # A tie goes to the class that comes first.
     for k, label in enumerate(answers[:-1]):
         cases.append((" AND ".join(f"{merits[k]} {beats} {later}" for later in merits[k + 1 :]), label))

@@ -6,7 +6,7 @@ from scipy.special import softmax
 from ...inspection.class_examples import row_images, rows_in_cell
 from ...models.estimators import build_estimator
 from ...models.spec import ModelSpec
-from ...rules.evaluation import evaluate_classes
+from ...rules.kinds import evaluate_classes
 from ...rules.objective import Objective
 from ...runs.run import Run
 from ...scoring.multiclass import class_matrix, class_report, confused_pairs, cross_entropy, row_shares
@@ -193,7 +193,8 @@ def averages() -> Play:
 @lesson.step("Which handwritten digits does softmax mix up?", credit("digits"), runs=("sample=digits",))
 def digits(run: Run) -> Play:
     evaluation = evaluate_classes(run, Objective())
-    matrix = class_matrix(run.splits["tuning"], evaluation.decided("tuning"))
+    tuning = run.splits["tuning"]
+    matrix = class_matrix(tuning, evaluation.rule.decide(tuning.y_score, {}))
     filled, pairs = cells(row_shares(matrix)), confused_pairs(matrix)[:8]
 
     def draw(rank: int) -> Frame:

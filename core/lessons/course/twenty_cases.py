@@ -1,9 +1,7 @@
 """The confusion matrix and its ratios, on cases that can be counted by eye."""
 
-from typing import Any
-
 from ...scoring.choice import Goal, choose
-from ...scoring.figures import figures_at
+from ...scoring.figures import BinaryFigures, figures_at
 from ...scoring.outcomes import outcomes_at
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED
 from ...wording import decimal, percent
@@ -41,7 +39,7 @@ lesson = Lesson(
 )
 
 
-def at(threshold: float) -> dict[str, Any]:
+def at(threshold: float) -> BinaryFigures:
     return figures_at(TWENTY, threshold, None)
 
 

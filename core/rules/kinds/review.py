@@ -1,151 +1,319 @@
-"""Two thresholds, with the rows between them passed to a person."""
+"""A review zone: two thresholds, with the rows between them passed to a person."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Self, TypedDict
 
 import numpy as np
 
-from ...arrays import Flags, Floats, Integers
+from ...arrays import Floats
 from ...cache import cached
 from ...messages import InputError, Note
-from ...scoring.costs import Costs
-from ...scoring.limits import Bound, allowed_by
-from ...scoring.multiclass import PASSED
-from ...scoring.outcomes import Outcomes
-from ...scoring.scores import ClassScores, Scores
+from ...option_values import OF_A_KIND, Option, OptionChange, Share, Values, capacity, number, switch
+from ...scoring.choice import Goal
+from ...scoring.costs import EACH_MISTAKE, LARGEST_COST, Reviewer, total_cost
+from ...scoring.limits import RATE_LIMITS, Bound
+from ...scoring.scores import ClassScores
 from ...scoring.thresholds import threshold_at
-from ...scoring.zones import best_pair, zone_costs
-from ...wording import listed
+from ...scoring.zones import Zones, zone_costs
+from ...wording import about, capitalised, exact, listed, rough_percent, share_text
+from ..comparison import CONFIRMED, Difference, compare_rules
+from ..evaluation import BinaryEvaluation
+from ..finding import VERDICT_OF_SIDE, Answers, Finding, Question, Verdict, rules_table
+from ..form_fields import Field, check_field, text_field
 from ..objective import Objective
-from ..rule import Columns, Subject
-from ..threshold_rule import ThresholdRule
+from ..rule import Subject
+from ..threshold_rule import BY_HAND
+from .kind import Kind
 
-EACH_MISTAKE = Costs(fn=1.0, fp=1.0)
+QUESTION = Question("review", "Reviews", "What is another reviewer worth?", is_printed=True)
+LEADS = {1: "Reviews pay", 0: "No clear saving", -1: "Reviews cost more than they save"}
+IMPLY_A_ZONE = ("review_cost", "max_review", "review_threshold")
+FIRST_CAPACITY = "10%"  # where the box is ticked and nothing says yet how to choose a zone
+MORE_REVIEWS = 0.05  # of all rows
+MOST_CUTS = 3000
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReviewRule(ThresholdRule):
-    """A row is reviewed once it reaches `review_threshold`, and flagged once it reaches `threshold`."""
+# fmt: off
+class ReviewOptions(TypedDict, total=False):
+    review_cost: Annotated[float, Option(OF_A_KIND, "C", number,
+        "What passing a row to a person costs. The zone is then chosen by cost.")]
+    max_review: Annotated[Share, Option(OF_A_KIND, "MOST", capacity,
+        "The most rows reviewed: a count, or a share such as 15%.")]
+    reviewer_accuracy: Annotated[Share, Option(OF_A_KIND, "SHARE", number,
+        "The share that a reviewer gets right. Default: all.", needs=("review",))]
+    review: Annotated[bool, Option(OF_A_KIND, "", switch,
+        "Add a review zone. With limits alone, it is the narrowest that meets them.")]
+    review_threshold: Annotated[float, Option(OF_A_KIND, "T", number,
+        "A fixed threshold between cleared and reviewed.")]
+# fmt: on
 
-    kind = "review"
-    has_one_cut = False
-    review_threshold: float = 0.0
 
-    @classmethod
-    def applies(cls, objective: Objective) -> bool:
-        return objective.positive is not None and objective.review
+def is_by_cost(objective: Objective) -> bool:
+    """Whether the zone minimises cost. Otherwise it is the narrowest that meets the limits."""
+    if objective.setting("review_cost") is not None:
+        return True
+    limits_a_rate = objective.limits.names & RATE_LIMITS.keys()
+    return objective.setting("max_review") is not None and bool(objective.costs or not limits_a_rate)
+
+
+def _can_choose(objective: Objective) -> bool:
+    return is_by_cost(objective) or bool(objective.limits.names)
+
+
+class ReviewRule(Kind):
+    """A row is reviewed once it reaches the review threshold, and flagged once it reaches the threshold."""
+
+    title = "a review zone"
+    options, switch, fixed_options = ReviewOptions, "review", ("review_threshold",)
 
     @classmethod
     def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
         assert objective.positive is not None
-        rule = cls(subject=subject, positive=objective.positive)
-        single, fixed = rule.choice(objective, tuning), (objective.review_threshold, objective.threshold)
-        if None not in fixed:
-            return rule._at(
-                *map(rule.own, fixed), reason="fixed by hand", why="Both thresholds were fixed by hand."
-            )
-        scores = rule.ranked(tuning)
-        lower, upper = (None if cut is None else rule.own(cut) for cut in fixed)
+        reviewer = Reviewer(
+            objective.setting("review_cost", 0.0), objective.setting("reviewer_accuracy", 1.0)
+        )
+        rule = replace(cls.at(objective.positive, subject), reviewer=reviewer)
+        single, fixed = (
+            rule.choice(objective, tuning),
+            (objective.setting("review_threshold"), objective.threshold),
+        )
+        lower, upper = (None if threshold is None else rule.own(threshold) for threshold in fixed)
+        if lower is not None and upper is not None:
+            return rule._between(lower, upper, reason=BY_HAND, why=f"Both thresholds were {BY_HAND}.")
+
+        scores, limits = rule.ranked(tuning), rule.limits(objective, single.bounds)
+        costs = (objective.costs or EACH_MISTAKE) if is_by_cost(objective) else None
         pair = cached(
             scores,
-            ("pair", objective),
-            lambda: _pair(scores, objective, single.bounds, subject.rows, lower, upper),
+            ("zone", objective),
+            lambda: Zones.of(scores, costs, reviewer, limits, lower, upper).best(),
         )
-        wants = [bound.text for bound in single.bounds]
-        if objective.max_review:
-            wants.append(objective.max_review.words("reviewed", objective.limits.per_rows or subject.rows))
-        reason = f"the {objective.review_aim}" + (f", given {listed(wants)}" if wants else "")
-        notes: tuple[Note, ...] = ()
+        wanted, notes = listed([limit.text for limit in limits]), list[Note]()
+        reason = f"the {rule.goal_label(objective)}" + (f", given {wanted}" if wanted else "")
         if pair is None:
-            notes = (
-                Note("limits-clash", f"No two thresholds give {listed(wants)}. Loosen a limit.", "warning"),
-            )
-            reason = f"coming nearest to {listed(wants)}, which no thresholds give"
+            notes.append(Note("limits-clash", f"No two thresholds give {wanted}. Loosen a limit.", "warning"))
+            reason = f"coming nearest to {wanted}, which no thresholds give"
         elif pair[0] == pair[1] and fixed == (None, None):
-            why = (
-                "no review is worth its cost"
-                if objective.reviews_by_cost
-                else "it meets your limits with no review"
-            )
-            notes = (Note("no-zone", f"One threshold is enough: {why}."),)
-        if pair is None or (notes and not objective.reviews_by_cost):
+            why = "no review is worth its cost" if costs else "it meets your limits with no review"
+            notes.append(Note("no-zone", f"One threshold is enough: {why}."))
+        if pair is None or (notes and not costs):  # there is no zone to choose, so the goal places the cut
             pair = (int(scores.sweep.index(single.cut)),) * 2
+
         low, high = (threshold_at(scores, at) for at in pair)
-        high = upper if upper is not None else high if lower is None else max(high, lower)
-        hand = (
-            "One threshold was fixed by hand, and the other"
-            if fixed != (None, None)
-            else "The two thresholds were"
-        )
-        return rule._at(
-            min(low, high) if lower is None else lower,
-            high,
-            reason=reason,
-            why=f"{hand} chosen for {reason}.",
-            notes=notes,
-        )
+        which = f"One threshold was {BY_HAND}, and the other"
+        if lower is not None:
+            low, high = lower, max(high, lower)
+        elif upper is not None:
+            low, high = min(low, upper), upper
+        else:
+            which = "The two thresholds were"
+        why = f"{which} chosen for {reason}."
+        return rule._between(low, high, is_fixed=False, reason=reason, why=why, notes=tuple(notes))
 
-    def _at(self, lower: float, upper: float, **said: Any) -> Self:
+    def _between(self, lower: float, upper: float, **fields: Any) -> Self:
         if lower > upper:
-            side = "above" if self.sign > 0 else "below"
-            raise InputError(
-                f"The review threshold cannot lie {side} the threshold.", "review_threshold", "threshold"
-            )
-        return replace(self, review_threshold=self.own(lower), threshold=self.own(upper), **said)
+            text = f"The review threshold cannot lie {'above' if self.sign > 0 else 'below'} the threshold."
+            raise InputError(text, "review_threshold", "threshold")
+        return replace(self.with_cuts(review_threshold=self.own(lower), threshold=self.own(upper)), **fields)
 
     @property
-    def cuts(self) -> dict[str, Any]:
-        return {"threshold": self.threshold, "review_threshold": self.review_threshold}
-
-    @property
-    def review_cut(self) -> float:
-        return self.own(self.review_threshold)
-
-    def decide(self, y_score: Floats, columns: Columns) -> Integers:
-        score = self.own(self.score(y_score, columns))
-        return np.select([score >= self.cut, score >= self.review_cut], [1, PASSED], 0).astype(np.int8)
+    def review_threshold(self) -> float:
+        assert self.decision.review_threshold is not None
+        return self.decision.review_threshold
 
     def describe(self) -> str:
         if self.review_threshold == self.threshold:
             return super().describe()
-        reviewed = self.condition(self.review_threshold)
-        return f"{super().describe()} Otherwise pass it to a person when {reviewed}."
-
-    def outcomes(self, scores: ClassScores, objective: Objective) -> Outcomes:
-        decided = self.decide(scores.y_score, {})
-        return Outcomes(
-            self.ranked(scores), decided == 1, objective.costs, None, decided == PASSED, objective.reviewer
+        return (
+            f"{super().describe()} Otherwise pass it to a person when"
+            f" {self.condition(self.review_threshold)}."
         )
 
+    @property
+    def cuts_text(self) -> str:
+        return f"{self.cut_text(self.threshold)}; review {self.cut_text(self.review_threshold)}"
 
-def _pair(
-    scores: Scores,
-    objective: Objective,
-    bounds: list[Bound],
-    rows: float,
-    lower: float | None,
-    upper: float | None,
-) -> tuple[int, int] | None:
-    sweep = scores.sweep
-    flagged, most = sweep.tp + sweep.fp, sweep.rows
-    if objective.max_review:
-        most *= objective.max_review.share_of(objective.limits.per_rows or rows)
-    parts: Any = (flagged, -flagged)
-    if objective.reviews_by_cost:
-        parts = zone_costs(scores, objective.costs or EACH_MISTAKE, objective.reviewer)
-    return best_pair(
-        parts[0],
-        parts[1],
-        flagged,
-        most,
-        _allowed(scores, bounds, lower, True),
-        _allowed(scores, bounds, upper, False),
+    def sentence(self, usual: str) -> str:
+        words = self.subject.words
+        return f"You {words.clear} {{cleared}}, pass {{reviewed}} to a person and {words.flag} {{flagged}}."
+
+    def goal(self, objective: Objective) -> Goal:
+        return Goal("cost" if is_by_cost(objective) else "reviewed_share")
+
+    def goal_label(self, objective: Objective) -> str:
+        if not is_by_cost(objective):
+            return "fewest reviews"
+        return "lowest cost" if objective.costs else "fewest mistakes"
+
+    def limits(self, objective: Objective, bounds: list[Bound]) -> list[Bound]:
+        """Each limit on a rate applies to one of the two cut-offs, and says which."""
+        limits = [
+            replace(bound, text=f"{bound.text} at the {'review ' if bound.is_about_cleared else ''}threshold")
+            for bound in bounds
+        ]
+        if most := objective.setting("max_review"):
+            rows = objective.limits.per_rows or self.subject.rows
+            text = most.words("reviewed", rows)
+            limits.append(Bound("reviewed_share", most.share_of(rows), False, text, "share reviewed"))
+        return limits
+
+    def assumptions(self) -> list[str]:
+        cost, accuracy = self.reviewer.cost, self.reviewer.accuracy
+        right = "always right" if accuracy == 1 else f"right {share_text(accuracy)} of the time"
+        return [f"a review costs {exact(cost) if cost else 'nothing'}", f"the reviewer is {right}"]
+
+    @classmethod
+    def unfixed(cls, objective: Objective) -> Objective:
+        return super().unfixed(objective).with_settings(review=_can_choose(objective))
+
+    @classmethod
+    def for_one_threshold(cls, objective: Objective) -> Objective:
+        """A zone that minimises cost is set against the cheapest threshold, whatever goal is left over."""
+        if is_by_cost(objective):
+            objective = replace(objective, goal="cost" if objective.costs else "accuracy")
+        return super().for_one_threshold(objective)
+
+    @classmethod
+    def check(cls, objective: Objective) -> None:
+        if (
+            cls.is_on(objective)
+            and not _can_choose(objective)
+            and objective.setting("review_threshold") is None
+        ):
+            text = "A review zone needs the cost of a review, the most rows to review, or limits to meet."
+            raise InputError(text, "review_cost", "max_review", "min_recall", code="needs-more")
+        if not 0 <= objective.setting("review_cost", 0) <= LARGEST_COST:
+            raise InputError("The cost of a review must be 0 or more.", "review_cost")
+        if not 0.5 <= objective.setting("reviewer_accuracy", 1) <= 1:
+            text = "The share that a reviewer gets right must be from 50% to 100%."
+            raise InputError(text, "reviewer_accuracy")
+
+    @classmethod
+    def adjust(cls, change: OptionChange) -> None:
+        new = change.new
+        if "review" not in change.named and any(map(change.is_set, IMPLY_A_ZONE)):
+            new["review"] = True
+        if change.has_changed("max_review"):
+            change.clear_cuts(["threshold", "review_threshold"], "the class or the limits have changed")
+        if not new["review"]:
+            change.clear("review_threshold")
+            return
+        if not change.is_set("review") and all(
+            new[name] is None for name in (*IMPLY_A_ZONE, *RATE_LIMITS, "max_flagged")
+        ):
+            new["review"] = False
+            change.notes.append(
+                Note("review-off", "Nothing is left to choose a review zone by, so it is off.")
+            )
+        elif change.is_set("goal") and new["goal"] not in ("cost", change.old["goal"]):
+            text = (
+                "A review zone is chosen by cost or by limits, so this goal waits until there is"
+                " one threshold."
+            )
+            change.notes.append(Note("waits", text))
+
+    @classmethod
+    def main_fields(cls, evaluation: BinaryEvaluation) -> list[Field]:
+        objective = evaluation.objective
+        price = text_field("review_cost", "A review costs", objective.setting("review_cost"), "not set")
+        return [price] if cls.is_on(objective) else []
+
+    @classmethod
+    def fields(cls, evaluation: BinaryEvaluation) -> list[Field]:
+        objective, accuracy = evaluation.objective, share_text(evaluation.rule.reviewer.accuracy)
+        box = check_field("review", "Pass unsure rows to a person", cls.is_on(objective))
+        most = text_field("max_review", "Rows reviewed at most", objective.setting("max_review"), "500 or 5%")
+        right = text_field("reviewer_accuracy", "The reviewer gets right", accuracy)
+        return [box, most, right] if cls.is_on(objective) else [box]
+
+    @classmethod
+    def goals(cls, evaluation: BinaryEvaluation, usual: dict[str, str]) -> dict[str, str]:
+        objective = evaluation.objective
+        if not cls.is_on(objective):
+            return usual
+        return {objective.aim.name: capitalised(evaluation.rule.goal_label(objective))}
+
+    @classmethod
+    def options_of_edit(cls, evaluation: BinaryEvaluation, name: str, typed: Any) -> Values:
+        objective = evaluation.objective
+        if name in ("threshold", "review_threshold") and cls.is_on(objective):
+            return evaluation.rule.cuts  # the other handle stays where it is
+        # A price of our own making could pass nearly every row on. A capacity cannot.
+        if name == "review" and typed and not is_by_cost(objective) and len(evaluation.bounds) < 2:
+            return {"max_review": FIRST_CAPACITY}
+        return {}
+
+    @classmethod
+    def hint(cls, evaluation: BinaryEvaluation) -> Note | None:
+        if not cls.is_on(evaluation.objective):
+            return None
+        return Note("reviewer", f"The figures assume that {listed(evaluation.rule.assumptions())}.")
+
+    @classmethod
+    def answers(cls, evaluation: BinaryEvaluation) -> Answers:
+        return {QUESTION: partial(review, evaluation)} if cls.is_on(evaluation.objective) else {}
+
+
+def review(evaluation: BinaryEvaluation) -> Finding:
+    """What the zone saves against one threshold, and what more reviews would add."""
+    costs, tuning = evaluation.objective.costs, evaluation.figures("tuning")
+    cost, now = compare_rules(evaluation, evaluation.single, Goal("cost")), tuning["reviewed_share"]
+    more = min(1.0, now + MORE_REVIEWS)
+    capacities = np.union1d(np.linspace(0, min(1.0, max(0.3, 2 * now)), 41), [now, more])
+    curve = _least_costs(evaluation, capacities)
+    here, further = curve[np.searchsorted(capacities, [now, more])]
+    worth = (here - further) / (MORE_REVIEWS * tuning["rows"])
+    numbers = {
+        "unit": "cost" if costs else "mistakes",
+        "single_threshold": evaluation.single.rule.threshold,
+        **cost.as_saving(),
+        "reviewed_share": now,
+        "cost": float(tuning.outcomes.scores.row_weights @ tuning.outcomes.row_costs(costs or EACH_MISTAKE)),
+        "saving_per_further_review": worth,
+        "curve": {"reviewed_share": capacities, "cost": curve},
+    }
+    verdict, lead, detail = _answer(evaluation, cost)
+    if worth > 1e-12:
+        detail += f"; on the tuning rows each further review would save about {about(worth, 2)}"
+    elif np.isfinite(worth):
+        detail += "; more reviews would save nothing"
+    method = (
+        f"It assumes that {listed(evaluation.rule.assumptions())}. Brackets hold a paired 95% interval. The"
+        " curve is the least cost on the tuning rows with room for so many reviews, their price included. To"
+        f" price another review, the capacity is raised by {MORE_REVIEWS:.0%} of the rows."
     )
-
-
-def _allowed(scores: Scores, bounds: list[Bound], fixed: float | None, is_lower: bool) -> Flags:
-    if fixed is not None:
-        return np.arange(len(scores.sweep.cuts)) == scores.sweep.index(fixed)
-    return allowed_by(
-        [bound for bound in bounds if bound.is_about_cleared == is_lower], scores.sweep.counts()
+    if not costs:
+        method += " With no costs set, each mistake counts 1."
+    if evaluation.judged_split != "test":
+        method += f" {CONFIRMED}"
+    table = rules_table(
+        [replace(evaluation, name="With the review zone").figures(), evaluation.single.figures()]
     )
+    return Finding(QUESTION, evaluation.judged_split, verdict, lead, detail, numbers, table, method)
+
+
+def _answer(evaluation: BinaryEvaluation, cost: Difference) -> tuple[Verdict, str, str]:
+    figures = evaluation.figures()
+    if not (reviews := figures["reviewed_share"] * figures["rows"]):
+        return None, "Nothing is reviewed", "the two thresholds have no row between them"
+    share, against = rough_percent(figures["reviewed_share"]), cost.against("the best single threshold")
+    detail = f"reviewing {share} of {figures.origin.rows} {against}"
+    if cost.side < 0 and evaluation.single.choice.clash:
+        return None, "Reviews are the price of your limits", detail
+    if cost.side > 0 and evaluation.objective.setting("review_cost") is None:
+        unit = "" if evaluation.objective.costs else " of a mistake"
+        return None, f"Reviews pay if each costs under {about(-cost.gap / reviews, 2)}{unit}", detail
+    return VERDICT_OF_SIDE[cost.side], LEADS[cost.side], detail
+
+
+def _least_costs(evaluation: BinaryEvaluation, capacities: Floats) -> Floats:
+    """The least cost with room to review each share of the rows. NaN where the limits need more reviews."""
+    scores, rule, costs = evaluation.tuning, evaluation.rule, evaluation.objective.costs or EACH_MISTAKE
+    present = scores.sweep.index(rule.own(np.array([*rule.cuts.values()])))
+    cuts = np.union1d(scores.sweep.thinned(MOST_CUTS), present)
+    zones = Zones.of(scores, costs, rule.reviewer, evaluation.bounds).among(cuts)
+    lower, upper = (part[cuts] for part in zone_costs(scores, costs, rule.reviewer))
+    constant = total_cost(scores, costs, 0) - lower[0] - upper[0]
+    pairs = (replace(zones, most=share * scores.sweep.rows).best() for share in capacities)
+    return np.array([constant + lower[at[0]] + upper[at[1]] if at else np.nan for at in pairs])

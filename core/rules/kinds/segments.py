@@ -1,141 +1,276 @@
 """A threshold for each value of a column."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Self, TypedDict
 
 import numpy as np
+import pandas as pd
 
-from ...arrays import Floats, Integers
 from ...cache import cached
 from ...messages import InputError, Note
-from ...reading.spellings import label_key, match_label
+from ...option_values import OF_A_KIND, Column, Option, OptionChange, Pairs, number_pairs
+from ...reading.spellings import match_label
+from ...runs.run import Run
 from ...scoring.choice import Choice, choose
+from ...scoring.figures import BinaryFigures
 from ...scoring.limits import bounds_of
-from ...scoring.outcomes import Outcomes
 from ...scoring.sampling import class_sizes
 from ...scoring.scores import ClassScores, Scores
-from ...wording import exact, listed, quoted
+from ...wording import UNDEFINED, about, count_text, exact, listed, percent, quoted
+from ..comparison import compare_rules, held_out
+from ..evaluation import BinaryEvaluation
+from ..finding import VERDICT_OF_SIDE, Answers, Finding, Question
+from ..form_fields import Field, select_field
 from ..objective import Objective
-from ..rule import Columns, Subject
-from ..threshold_rule import ThresholdRule
+from ..rule import Subject
+from ..threshold_rule import BY_HAND
+from .kind import Kind
 
+QUESTION = Question("segments", "Segments", "Is a threshold for each segment better?", is_printed=True)
+LEADS = {1: "Yes", 0: "No better than one threshold", -1: "No, worse than one threshold"}
+GAPS = ("recall", "fpr", "flagged_share")  # the rates that are compared between segments
 FEWEST_OF_A_CLASS = 20
 MOST_SEGMENTS = 50
 MOST_DESCRIBED = 8
 
 
-@dataclass(frozen=True, kw_only=True)
-class SegmentRule(ThresholdRule):
-    """A row whose segment has no threshold of its own takes the shared `threshold`."""
+# fmt: off
+class SegmentOptions(TypedDict, total=False):
+    threshold_by: Annotated[Column, Option(OF_A_KIND, "COLUMN", str,
+        "A threshold for each segment, for the same goal and limits.", holds="categories")]
+    segment_threshold: Annotated[Pairs, Option(OF_A_KIND, "LABEL=T...", number_pairs,
+        "A fixed threshold for one segment.")]
+# fmt: on
 
-    kind = "segments"
-    has_one_cut = False
-    column: str
-    thresholds: tuple[tuple[str, float], ...] = ()
 
-    @classmethod
-    def applies(cls, objective: Objective) -> bool:
-        return objective.positive is not None and objective.threshold_by is not None
+class SegmentRule(Kind):
+    """A row whose segment has no threshold of its own takes the shared one."""
+
+    title = "a threshold for each segment"
+    options, switch, fixed_options = SegmentOptions, "threshold_by", ("segment_threshold",)
+    overfits = True
 
     @classmethod
     def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
-        assert objective.positive is not None and objective.threshold_by is not None
-        rule = cls(subject=subject, positive=objective.positive, column=objective.threshold_by).tuned(
-            objective, tuning
-        )
-        segments = rule.segments(tuning)
-        choices = {name: rule._choice_in(scores, objective) for name, scores in segments.items()}
-        chosen = {name: rule.own(choice.cut) for name, choice in choices.items() if choice}
-        fixed = {rule._known(name, list(segments)): value for name, value in objective.segment_threshold}
-        thresholds = tuple((name, (chosen | fixed)[name]) for name in segments if name in chosen | fixed)
-        clashes = [
-            f'In "{name}": {choice.clash}'
-            for name, choice in choices.items()
-            if choice and choice.clash and name not in fixed
-        ]
-        notes = [*rule.notes, *(Note("limits-clash", text, "warning") for text in clashes[:1])]
-        small = [name for name in segments if name not in chosen | fixed]
-        shared = [f"{quoted(small, MOST_SEGMENTS)}, with too few rows of a class to choose on"] * bool(small)
-        shared += [f'rows with a blank "{rule.column}"'] * bool((tuning.columns[rule.column].codes < 0).any())
-        if shared:
-            notes.append(
-                Note("small-segments", f"The shared threshold applies to {', and to '.join(shared)}.")
-            )
-        by_hand = fixed.keys() >= chosen.keys() and objective.threshold is not None
-        reason = "fixed by hand" if by_hand else rule.tuned(objective.unfixed, tuning).reason
-        some = f" By hand: {quoted(fixed)}." if fixed else ""
-        why = (
-            "The thresholds were fixed by hand."
-            if by_hand
-            else f"Each segment's threshold was chosen for {reason}.{some}"
-        )
-        return replace(rule, thresholds=thresholds, reason=reason, why=why, notes=tuple(notes))
+        assert objective.positive is not None
+        column = objective.setting("threshold_by")
+        rule = cls.at(objective.positive, subject, segment_column=column).tuned(objective, tuning)
+        segments = rule._segments(tuning)
+        fixed = {
+            rule._named(name, segments): value for name, value in objective.setting("segment_threshold", ())
+        }
+        found = {
+            name: rule._choice_in(scores, objective) for name, scores in segments.items() if name not in fixed
+        }
+        choices = {name: choice for name, choice in found.items() if choice}
+        thresholds = {name: rule.own(choice.cut) for name, choice in choices.items()} | fixed
 
-    def segments(self, scores: ClassScores) -> dict[str, Scores]:
+        notes = list(rule.notes)
+        if clashing := next((name for name, choice in choices.items() if choice.clash), None):
+            notes.append(Note("limits-clash", f'In "{clashing}": {choices[clashing].clash}', "warning"))
+        sharing = []
+        if small := [name for name in segments if name not in thresholds]:
+            sharing.append(f"{quoted(small, MOST_SEGMENTS)}, with too few rows of a class to choose on")
+        if (tuning.columns[column].codes < 0).any():
+            sharing.append(f'rows with a blank "{column}"')
+        if sharing:
+            notes.append(
+                Note("small-segments", f"The shared threshold applies to {', and to '.join(sharing)}.")
+            )
+
+        in_order = tuple((name, thresholds[name]) for name in segments if name in thresholds)
+        rule = replace(rule.with_cuts(segment_thresholds=in_order), notes=tuple(notes))
+        if rule.is_fixed and not choices:
+            return replace(rule, why=f"The thresholds were {BY_HAND}.")
+        reason = rule.tuned(cls.unfixed(objective), tuning).reason
+        by_hand = f" By hand: {quoted(fixed)}." if fixed else ""
+        why = f"Each segment's threshold was chosen for {reason}.{by_hand}"
+        return replace(rule, is_fixed=False, reason=reason, why=why)
+
+    @property
+    def column(self) -> str:
+        assert self.decision.segment_column
+        return self.decision.segment_column
+
+    def _segments(self, scores: ClassScores) -> dict[str, Scores]:
         """The rows of each segment that has any."""
         ranked, column = self.ranked(scores), scores.columns[self.column]
 
-        def parted() -> dict[str, Scores]:
+        def split() -> dict[str, Scores]:
             present = np.flatnonzero(np.bincount(column.codes[column.codes >= 0]))
             if len(present) > MOST_SEGMENTS:
                 text = (
                     f'"{self.column}" has {len(present):,} values, and the limit is {MOST_SEGMENTS} segments.'
                 )
                 raise InputError(f"{text} Choose a column of categories or bands.", "threshold_by")
-            return {
-                column.categories[code]: ranked.subset(np.flatnonzero(column.codes == code))
-                for code in present
-            }
+            return {column.categories[k]: ranked.subset(np.flatnonzero(column.codes == k)) for k in present}
 
-        return cached(ranked, ("segments", self.column), parted)
+        return cached(ranked, ("segments", self.column), split)
 
     def _choice_in(self, scores: Scores, objective: Objective) -> Choice | None:
+        """None where the segment is too small to choose on."""
         if min(class_sizes(scores)) >= FEWEST_OF_A_CLASS:
             with suppress(InputError):  # too few positives to hold a floor with confidence
-                return choose(
-                    scores,
-                    objective.aim,
-                    bounds_of(objective.limits, scores, self.subject.rows, self.subject.words),
-                    objective.costs,
-                )
+                bounds = bounds_of(objective.limits, scores, self.subject.rows, self.subject.words)
+                return choose(scores, objective.aim, bounds, objective.costs)
         return None
 
-    def _known(self, name: str, names: list[str]) -> str:
-        if (found := match_label(names, name)) is None:
-            raise InputError(
-                f'"{self.column}" has no segment "{name}". It has {quoted(names, 12)}.', "segment_threshold"
-            )
+    def _named(self, name: str, segments: dict[str, Scores]) -> str:
+        if (found := match_label(list(segments), name)) is None:
+            text = f'"{self.column}" has no segment "{name}". It has {quoted(segments, 12)}.'
+            raise InputError(text, "segment_threshold")
         return found
 
-    @property
-    def cuts(self) -> dict[str, Any]:
-        return {"threshold": self.threshold, "segment_threshold": dict(self.thresholds)}
-
-    @property
-    def required_columns(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    def cut_of_rows(self, columns: Columns) -> Floats:
-        own, column = {label_key(name): value for name, value in self.thresholds}, columns[self.column]
-        each = [own.get(label_key(name), self.threshold) for name in column.categories]
-        return self.own(np.array([*each, self.threshold]))[column.codes]
-
-    def decide(self, y_score: Floats, columns: Columns) -> Integers:
-        return (self.own(self.score(y_score, columns)) >= self.cut_of_rows(columns)).astype(np.int8)
-
     def describe(self) -> str:
-        each = [f"{exact(value)} for “{name}”" for name, value in self.thresholds[:MOST_DESCRIBED]]
-        each += [f"its own for {len(self.thresholds) - MOST_DESCRIBED} more"] * (
-            len(self.thresholds) > MOST_DESCRIBED
-        )
+        thresholds = self.decision.segment_thresholds
+        each = [f"{exact(value)} for “{name}”" for name, value in thresholds[:MOST_DESCRIBED]]
+        if len(thresholds) > MOST_DESCRIBED:
+            each.append(f"its own for {len(thresholds) - MOST_DESCRIBED} more")
+        each.append(f"{exact(self.threshold)} for any other")
         reaches = "≤" if self.sign < 0 else "reaches"
         return (
-            f"{self.order} when {self.score_name} {reaches} the threshold for its {self.column}:"
-            f" {listed([*each, f'{exact(self.threshold)} for any other'])}."
+            f"{self.command} when {self.score_name} {reaches} the threshold for its {self.column}:"
+            f" {listed(each)}."
         )
 
-    def outcomes(self, scores: ClassScores, objective: Objective) -> Outcomes:
-        return Outcomes(
-            self.ranked(scores), self.decide(scores.y_score, scores.columns) == 1, objective.costs
+    @property
+    def cuts_text(self) -> str:
+        return "by segment"
+
+    def sentence(self, usual: str) -> str:
+        return f"By segment, {usual}"
+
+    @classmethod
+    def check(cls, objective: Objective) -> None:
+        if objective.setting("segment_threshold") and not cls.is_on(objective):
+            raise InputError("A segment's threshold needs the column of segments.", "threshold_by")
+
+    @classmethod
+    def adjust(cls, change: OptionChange) -> None:
+        """Fixing one segment's threshold leaves the others as they are, unless the column changes."""
+        named = change.named.get("segment_threshold", ())
+        if change.has_changed("threshold_by"):
+            change.new["segment_threshold"] = named
+        elif named:
+            names = {name.casefold() for name, _ in named}
+            others = (pair for pair in change.old["segment_threshold"] if pair[0].casefold() not in names)
+            change.new["segment_threshold"] = (*others, *named)
+
+    @classmethod
+    def fields(cls, evaluation: BinaryEvaluation) -> list[Field]:
+        run, column = evaluation.run, evaluation.objective.setting("threshold_by", "")
+        names = [*cached(run, "segment columns", lambda: _columns_with_few_values(run)), column]
+        options = {"": "No column"} | {name: name for name in names if name}
+        return (
+            [select_field("threshold_by", "A threshold for each", column, options)]
+            if len(options) > 1
+            else []
         )
+
+    @classmethod
+    def hint(cls, evaluation: BinaryEvaluation) -> Note | None:
+        text = (
+            "These rows chose the thresholds, and so flatter them. Evidence says if they beat one threshold."
+        )
+        return (
+            Note("segments", text) if cls.is_on(evaluation.objective) and evaluation.rule.is_tuned else None
+        )
+
+    @classmethod
+    def answers(cls, evaluation: BinaryEvaluation) -> Answers:
+        rule = evaluation.rule
+        return {QUESTION: partial(segments, evaluation, rule)} if isinstance(rule, SegmentRule) else {}
+
+
+def _columns_with_few_values(run: Run) -> list[str]:
+    if run.table is None:
+        return list(run.splits["tuning"].categories)
+    frame, taken = run.table.frame, (run.spec.target, *run.spec.score_columns, run.spec.split_column)
+
+    def has_few(name: str) -> bool:
+        if frame[name].dtype == "category":
+            return 2 <= len(frame[name].cat.categories) <= MOST_SEGMENTS
+        return frame[name].dtype == float and 2 <= frame[name].iloc[:: 1 + len(frame) // 5000].nunique() <= 12
+
+    return [name for name in frame if name not in taken and has_few(name)]
+
+
+def segments(evaluation: BinaryEvaluation, rule: SegmentRule) -> Finding:
+    """The rule against one threshold for all, on rows that chose neither."""
+    split, single, words = evaluation.judged_split, evaluation.single, evaluation.words
+    mine, theirs = held_out(evaluation), held_out(single)
+    if mine is None or theirs is None:
+        return Finding(
+            QUESTION, split, "unsure", "Too few rows to tell", "none can be spared to judge the thresholds"
+        )
+    column, own, found = (
+        mine.scores.columns[rule.column],
+        dict(rule.decision.segment_thresholds),
+        dict[str, Any](),
+    )
+    for code in np.unique(column.codes):
+        name, rows = column.categories[code] if code >= 0 else "(blank)", np.flatnonzero(column.codes == code)
+        found[name] = {
+            "threshold": own.get(name),
+            "rows": float(mine.scores.row_weights[rows].sum()),
+            "by_segment": BinaryFigures(mine.subset(rows)).to_dict(GAPS),
+            "single": BinaryFigures(theirs.subset(rows)).to_dict(GAPS),
+        }
+    # A segment too small to choose on would set every gap by chance.
+    large = [each for each in found.values() if each["threshold"] is not None]
+    gaps = {
+        kind: {name: _gap([each[kind][name] for each in large]) for name in GAPS}
+        for kind in ("by_segment", "single")
+    }
+    difference = compare_rules(evaluation, single)
+    detail = f"{difference.rows} it {difference.against('one threshold')}"
+    if np.isfinite(gap := gaps["by_segment"]["recall"]):
+        before = _points(gaps["single"]["recall"])
+        detail += f"; the gap in {words.noun('recall')} between segments goes from {before} to {_points(gap)}"
+    method = (
+        f"By “{rule.column}”, {difference.rows}, with a paired 95% interval. In the table, each arrow runs"
+        f" from the single threshold, {exact(single.rule.threshold)}, to the segment's own. A gap is the"
+        " highest less the lowest, among segments with a threshold of their own. Thresholds by a protected"
+        " attribute, such as sex, age or race, may be unlawful."
+    )
+    numbers = difference.to_dict() | {"column": rule.column, "single_threshold": single.rule.threshold}
+    numbers |= {"segments": found, "gaps": gaps}
+    verdict, lead = VERDICT_OF_SIDE[difference.side], LEADS[difference.side]
+    if difference.side < 0 and evaluation.bounds:
+        verdict, lead = None, f"{lead}, which is the price of holding your limits in each"
+    return Finding(QUESTION, split, verdict, lead, detail, numbers, _table(evaluation, numbers), method)
+
+
+def _gap(rates: list[float | None]) -> float:
+    known = [rate for rate in rates if rate is not None]
+    return max(known) - min(known) if len(known) > 1 else np.nan
+
+
+def _points(gap: float) -> str:
+    return f"{about(100 * gap, 2)} points" if np.isfinite(gap) else UNDEFINED
+
+
+def _table(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> pd.DataFrame:
+    def changes(rates: dict[str, Any], write: Any) -> dict[str, str]:
+        before, after, words = rates["single"], rates["by_segment"], evaluation.words
+        return {words.label(name): f"{write(before[name])} → {write(after[name])}" for name in GAPS}
+
+    shared = f"{exact(evaluation.rule.threshold)}, shared"
+    rows = [
+        {
+            "Segment": name,
+            "Threshold": shared if each["threshold"] is None else exact(each["threshold"]),
+            "Rows": count_text(each["rows"]),
+            **changes(each, percent),
+        }
+        for name, each in numbers["segments"].items()
+    ]
+    gap = {
+        "Segment": "Gap between segments",
+        "Threshold": "",
+        "Rows": "",
+        **changes(numbers["gaps"], _points),
+    }
+    return pd.DataFrame([*rows, gap])

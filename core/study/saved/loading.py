@@ -22,7 +22,7 @@ from ...runs.run import Facts, Run
 from ...scoring.scores import ClassScores
 from ..config import StudyConfig
 from ..settings import read_values, with_values
-from ..study import Study
+from ..study import Study, checked
 from . import format_1, format_2
 from .manifest import (
     ARRAYS,
@@ -106,7 +106,7 @@ def _study(
     if (cuts := manifest["cuts"]) != {name: study.rule.cuts[name] for name in cuts}:
         # The goal would now give other cuts, and what she saved is the rule.
         study = replace(study, config=with_values(study.config, read_values(cuts)))
-    study.checked()
+    study = checked(replace(study, current_on=study.run.scores_key))[0]
     if manifest["changed_since_test"]:
         return replace(study, first_rule_tested=manifest["first_rule_tested"])
     # Taken afresh, so that another release's fingerprint is not mistaken for a change of rule.

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from ...evidence.check.checking import Check
 from ...evidence.check.periods import Periods
-from ...evidence.holding.changes import Comparison
+from ...evidence.holding.changes import Change
 from ...evidence.holding.shift import distributions
 from ...wording import capitalised, percent
 from ..check_text import period_figures, shift_sentence
@@ -20,7 +20,7 @@ MOST_TICKS = 4
 def scores_chart(check: Check) -> go.Figure:
     edges, found, expected, is_log = distributions(check.batch, check.expected)
     binary = check.study.binary
-    axis = binary.rule.score_name if binary else "the answer's score"
+    axis = binary.rule.subject.score_name if binary else "the answer's score"
     chart = figure("The scores, beside those expected", literal(axis), "share of rows", height=320)
     for name, shares, colour in (("expected", expected, MUTED), (check.name, found, NEGATIVE)):
         chart.add_scatter(
@@ -33,9 +33,11 @@ def scores_chart(check: Check) -> go.Figure:
             fillcolor=f"rgba{(*bytes.fromhex(colour[1:]), 0.25)}",
             hovertemplate="%{x:.3~g}: %{y:.1%}",
         )
-    shared = "shared " * bool(check.study.objective.threshold_by)
-    for name, cut in check.study.rule.cuts.items():
-        if isinstance(cut, float):
+    decision = check.study.rule.decision
+    shared = "shared " if decision.category_columns else ""
+    is_on_scores = not (binary and binary.rule.decision.derived)
+    for name, cut in decision.cuts.items():
+        if isinstance(cut, float) and is_on_scores:
             style = {"color": POSITIVE, "width": 2, "dash": "dot" if name == "review_threshold" else "solid"}
             chart.add_shape(
                 type="line", x0=cut, x1=cut, y0=0, y1=1, yref="paper", line=style, opacity=1,
@@ -50,14 +52,14 @@ def period_charts(check: Check, periods: Periods) -> list[go.Figure]:
     return [_by_period(each, periods) for each in period_figures(check)]
 
 
-def _by_period(overall: Comparison, periods: Periods) -> go.Figure:
+def _by_period(overall: Change, periods: Periods) -> go.Figure:
     """Each period's value with its interval, over the band that was expected."""
-    shown, expected = overall.figure, overall.expected
+    shown, expected = overall.measure, overall.expected
     chart = figure(literal(capitalised(shown.noun), 30), "", "", height=190)
     found = [shown.of(period.batch) for period in periods.each]
     names, places = [literal(period.name, 14) for period in periods.each], list(range(len(found)))
     ends = [each.interval or (each.value, each.value) for each in found]
-    fails = [shown.key in (each.figure.key for each in period.judgement.failures) for period in periods.each]
+    fails = [shown.key in (each.measure.key for each in period.judgement.failures) for period in periods.each]
     if expected.interval:
         low, high = expected.interval
         chart.add_hrect(low, high, fillcolor=MUTED, opacity=0.2, line_width=0, layer="below")

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ...rules.finding import span
 from ...scoring.calibration import reliability
 from ...scoring.formulas import roc_auc
 from ...scoring.metrics import RATIOS
 from ...scoring.scores import Scores
 from ...scoring.vocabulary import Vocabulary
-from ...wording import capitalised, decimal
+from ...wording import capitalised, decimal, span
 from ..palette import SERIES
 from .base import figure, guide, line, literal, when_saved
 

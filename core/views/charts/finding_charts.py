@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ...evidence.questions import ON_TEST_ROWS
-from ...evidence.tables import rows_named
 from ...evidence.what_if import SMALL_REGRET
 from ...rules.evaluation import BinaryEvaluation
 from ...rules.finding import Finding
@@ -23,11 +21,11 @@ RARE = 0.02
 
 
 def charts_of(finding: Finding, evaluation: BinaryEvaluation) -> list[go.Figure]:
-    charts = CHARTS[finding.key](finding.numbers, evaluation) if finding.numbers else []
-    # A saved chart says what it is of.
-    split = evaluation.judged_split if finding.key in ON_TEST_ROWS - {"review"} else "tuning"
-    split = finding.numbers["split"] if finding.key == "bands" else split
-    rows = "" if finding.key == "holding" else f", on {rows_named(evaluation, split)}"
+    draw = CHARTS.get(finding.key)
+    charts = draw(finding.numbers, evaluation) if draw and finding.numbers else []
+    # A saved chart says what it is of. The curve of reviews is of the tuning rows, whichever judge the rule.
+    split = "tuning" if finding.key == "review" else finding.judged_on
+    rows = "" if finding.key == "holding" else f", on {evaluation.rows_text(split)}"
     caption = literal(f"{evaluation.run.spec.target} = {evaluation.positive}{rows}", 80)
     if finding.key in ("current", "segments", "groups", "comparison"):
         caption += ", with 95% intervals"
@@ -48,7 +46,7 @@ def _band(chart: go.Figure, ends: list[float], name: str) -> None:
     chart.add_shape(type="rect", x0=ends[0], x1=ends[1], y0=0, y1=1, yref="paper", name=name, **BAND)
 
 
-def _stability(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _firmness(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     goal = numbers["goal"].split(maxsplit=1)[1]
     curve = _figure(f"The {goal} around the best threshold", "threshold", goal)
     line(curve, numbers["curve"]["threshold"], numbers["curve"]["value"], None, NEGATIVE)
@@ -215,7 +213,7 @@ CHARTS: dict[str, Callable[[Numbers, BinaryEvaluation], list[go.Figure]]] = {
     "segments": forests.segments,
     "bands": _bands,
     "ranking": lambda numbers, evaluation: curve_charts.marked_curves(numbers, evaluation.words),
-    "firmness": _stability,
+    "firmness": _firmness,
     "cost_ratio": _cost_ratio,
     "per_row": _per_row,
     "prevalence": _prevalence,

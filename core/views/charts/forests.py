@@ -5,15 +5,20 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ...evidence.groups import RATES, marked
-from ...evidence.segments import GAPS
+from ...evidence.groups import marked
 from ...rules.evaluation import BinaryEvaluation
+from ...rules.kinds.segments import GAPS
+from ...scoring.choice import Goal
 from ...scoring.metrics import METRICS
-from ...wording import percent
+from ...wording import capitalised, percent
 from ..palette import MUTED, NEGATIVE, POSITIVE
 from .base import figure, literal, name_rows, when_saved, whiskers
 
 Estimates = list[tuple[Any, Any]]  # each value with its interval, or None
+
+
+def _estimate(figures: dict[str, Any], name: str) -> tuple[float, Any]:
+    return np.nan if figures[name] is None else figures[name], figures["intervals"][name]
 
 
 def _forest(title: str, x: str, labels: list[str], series: dict[str, Estimates]) -> go.Figure:
@@ -44,26 +49,29 @@ def differences(title: str, x: str, labels: list[str], estimates: Estimates) -> 
 
 
 def holding(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
-    words = evaluation.words
-    shares = [name for name in words.figures if METRICS[name].write is percent or name == "f1"]
-    names = [*shares, "roc_auc"]
+    words, has_zone = evaluation.words, evaluation.rule.decision.can_pass
+    names = [*(name for name in words.figures if METRICS[name].write is percent or name == "f1"), "roc_auc"]
     series = {
-        f"{split} rows" if "test" in numbers else "as scored": [
-            (numbers[split][n], intervals[n]) for n in names
-        ]
-        for split, intervals in numbers["intervals"].items()
+        evaluation.rows_text(split): [_estimate(numbers[split], name) for name in names]
+        for split in evaluation.held_out_splits
     }
     if corrected := numbers.get("corrected"):
         series["less optimism"] = [(corrected[name], None) for name in names]
-    chart = _forest("Does the rule hold?", "value, with its 95% interval", [*map(words.label, names)], series)
+    chart = _forest(
+        "Does the rule hold?",
+        "value, with its 95% interval",
+        [words.label(name, has_zone) for name in names],
+        series,
+    )
     return [when_saved(chart, y="figure")]
 
 
 def groups(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
     labels, charts, words = [marked(label, group) for label, group in numbers.items()], [], evaluation.words
-    for name in RATES:
-        estimates = [(group[name], group["intervals"][name]) for group in numbers.values()]
-        chart = _forest(f"{words.label(name)} by group", words.noun(name), labels, {name: estimates})
+    for name in ("recall", "precision", "specificity"):
+        estimates = [_estimate(group, name) for group in numbers.values()]
+        noun = words.noun(name, evaluation.rule.decision.can_pass)
+        chart = _forest(f"{capitalised(noun)} by group", noun, labels, {name: estimates})
         charts.append(when_saved(chart, y="group").update_xaxes(tickformat=".3~%"))
     return charts
 
@@ -72,7 +80,7 @@ def segments(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.F
     found, charts, words = numbers["segments"], [], evaluation.words
     for name in GAPS:
         series = {
-            title: [(each[kind][name], each[kind]["intervals"][name]) for each in found.values()]
+            title: [_estimate(each[kind], name) for each in found.values()]
             for kind, title in (("single", "one threshold"), ("by_segment", "its own"))
         }
         chart = _forest(words.label(name), words.noun(name), list(found), series)
@@ -80,19 +88,19 @@ def segments(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.F
     return charts
 
 
-def current(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
-    is_cost = numbers["figure"] == "cost"
-    noun = "cost" if is_cost else evaluation.objective.aim.label_in(evaluation.words).removeprefix("best ")
-    axis = f"{'left' if is_cost else 'right'} of 0, this rule is better"
-    return [differences(f"Difference in {noun}", axis, [""], [(numbers["difference"], numbers["interval"])])]
+def current(numbers: dict[str, Any], _: BinaryEvaluation) -> list[go.Figure]:
+    return [_against({"": numbers}, "today's")]
 
 
 def comparison(numbers: dict[str, Any], _: BinaryEvaluation) -> list[go.Figure]:
-    def estimates(name: str) -> Estimates:
-        return [(pair[name]["difference"], pair[name]["interval"]) for pair in numbers.values()]
+    figures = ({name: each[figure] for name, each in numbers.items()} for figure in ("goal", "roc_auc"))
+    return [when_saved(_against(each, "the rival's"), y="rival") for each in figures]
 
-    charts = [
-        differences("AUC, A − B", "right of 0, A is better", list(numbers), estimates("roc_auc")),
-        differences("Cost of mistakes, A − B", "left of 0, A is better", list(numbers), estimates("cost")),
-    ]
-    return [when_saved(chart, y="model B") for chart in charts]
+
+def _against(named: dict[str, dict[str, Any]], other: str) -> go.Figure:
+    """Differences in one figure, each as `Difference.to_dict` gives it."""
+    first = next(iter(named.values()))
+    side = "right" if Goal(first["figure"]).metric.higher_is_better else "left"
+    estimates = [(each["difference"], each["interval"]) for each in named.values()]
+    title = f"{capitalised(first['noun'])}, less {other}"
+    return differences(title, f"{side} of 0, this rule is better", list(named), estimates)

@@ -58,10 +58,8 @@ def _forest(
 
 
 def _holding(numbers: Numbers) -> list[Stroke]:
-    splits = numbers["intervals"]
-    estimates = [
-        (numbers[split][name], splits[split][name]) for name in ("recall", "precision") for split in splits
-    ]
+    splits = [numbers[split] for split in ("tuning", "test") if split in numbers]
+    estimates = [(each[name], each["intervals"][name]) for name in ("recall", "precision") for each in splits]
     return _forest(estimates, (NEGATIVE, POSITIVE)[: len(splits)])
 
 
@@ -143,5 +141,5 @@ PICTURES: dict[str, Callable[[Numbers], list[Stroke]]] = {
     "groups": lambda n: _forest(
         [(each["recall"], each["intervals"]["recall"]) for each in list(n.values())[:8]]
     ),
-    "comparison": lambda n: _difference(*(pair["roc_auc"] for pair in n.values())),
+    "comparison": lambda n: _difference(*(pair["goal"] for pair in n.values())),
 }

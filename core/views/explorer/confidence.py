@@ -42,7 +42,7 @@ MOST_CUTS = 1000
 def _splits(evaluation: ClassEvaluation) -> tuple[dict[str, Scores], Costs]:
     rule, run, pass_cost = evaluation.rule, evaluation.run, evaluation.objective.pass_cost
     judged = {name: scores for name, scores in run.splits.items() if name != "training"}
-    key = ("confidence", rule.costs, rule.by_top_score)
+    key = ("confidence", rule.costs, rule.decision.by_top_score)
     splits = cached(run, key, lambda: {name: rule.by_confidence(scores) for name, scores in judged.items()})
     return splits, Costs(tp="answer", fp="answer", fn=pass_cost, tn=pass_cost)
 
@@ -62,7 +62,7 @@ def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
     splits, costs = _splits(evaluation)
     usual = cached(splits["tuning"], "stops", lambda: stops_for(splits["tuning"], MOST_CUTS))
     wanted = [
-        evaluation.rule.min_confidence or 0.0,
+        evaluation.rule.decision.min_confidence or 0.0,
         *(mark.threshold or 0.0 for mark in _marks(splits, costs)),
     ]
     return tuple(np.union1d(usual, wanted).tolist())
@@ -110,7 +110,7 @@ def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]
     )
     return state(
         splits,
-        rule.min_confidence or 0.0,
+        rule.decision.min_confidence or 0.0,
         sentence(template),
         costs=costs,
         marks=_marks(splits, costs),

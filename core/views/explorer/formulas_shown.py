@@ -40,14 +40,14 @@ def figure(metric: Metric, noun: str) -> dict[str, Any]:
         "noun": noun,
         "format": FORMATS[metric.write],
         "term": metric.term and metric.term.as_json(),
-        "reviewed": metric.reviewed,
+        "view": metric.view,
         "undefined_when": metric.undefined_when,
     }
 
 
 def figures_in(words: Vocabulary) -> dict[str, Any]:
     found = {name: figure(metric, words.noun(name)) for name, metric in METRICS.items()}
-    found["net_benefit"] |= {"term": ((TP - FP * ODDS) / ROWS).as_json(), "reviewed": "cleared"}
+    found["net_benefit"] |= {"term": ((TP - FP * ODDS) / ROWS).as_json(), "view": "at_threshold"}
     return found | {
         "lift": {
             **found["lr_positive"],

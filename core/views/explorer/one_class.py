@@ -1,21 +1,19 @@
 """The explorer for one class against the rest."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from ...cache import cached
 from ...rules.evaluation import BinaryEvaluation
-from ...rules.kinds.review import ReviewRule
-from ...rules.kinds.segments import SegmentRule
 from ...runs.run import Run
 from ...scoring.choice import Goal
+from ...scoring.metrics import METRICS
 from ...scoring.scores import Scores
 from ...scoring.sweep import OUTCOMES
 from ...scoring.thresholds import threshold_at
 from ...scoring.vocabulary import PLAIN
-from ...study.current import current_outcomes
 from ...study.study import Study
 from ...wording import amount, capitalised, exact
 from .formulas_shown import NEEDS_PROBABILITIES, curves_in, figures_in
@@ -26,25 +24,20 @@ MOST_RANGES = 60
 
 
 def packed_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> Packed:
-    objective = evaluation.objective
-    asked = (
-        evaluation.positive,
-        objective.per_row and objective.costs,
-        objective.threshold_by,
-        plain and plain.key,
-    )
+    decision = evaluation.rule.decision
+    asked = (evaluation.positive, decision.derived, decision.segment_column, plain and plain.key)
     key = ("scene", *asked, study.title, evaluation.words, study.class_names)
     return cached(study.run, key, lambda: pack(threshold_scene(study, evaluation, plain)))
 
 
 def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> dict[str, Any]:
-    run, vocabulary, per_row = study.run, evaluation.words, evaluation.objective.per_row
+    run, vocabulary, derived = study.run, evaluation.words, evaluation.rule.decision.derived
     is_risk = evaluation.gives_probabilities and evaluation.rule.sign > 0
-    score_word = "Expected saving" if per_row else "Probability" if is_risk else "Score"
+    score_word = "Probability" if is_risk else "Score"
     cells = {cell: vocabulary.caption(cell) for cell in OUTCOMES}
     words = Words(
         *study.class_names,
-        score_word,
+        derived.axis if derived else score_word,
         vocabulary.flagged,
         vocabulary.not_flagged,
         cells=cells,
@@ -54,7 +47,7 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
         nobody=vocabulary.nobody,
     )
     ghost = None
-    if plain and not per_row:
+    if plain and not derived:
         ghost = (
             "plain model",
             {name: plain.against_rest(name, evaluation.positive) for name in plain.splits},
@@ -67,6 +60,7 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
         figures=figures_in(vocabulary),
         curves=_curves(evaluation),
         segments=_segments(evaluation),
+        given={name: run.against_rest(name, evaluation.positive) for name in run.splits},
     )
 
 
@@ -77,10 +71,10 @@ def _curves(evaluation: BinaryEvaluation) -> dict[str, Any]:
 
 def _segments(evaluation: BinaryEvaluation) -> Segments:
     """Each value's rows in each split, the blanks last."""
-    if (column := evaluation.objective.threshold_by) is None:
+    if (column := evaluation.rule.decision.segment_column) is None:
         return {}
 
-    def parted() -> Segments:
+    def by_segment() -> Segments:
         names = [*evaluation.tuning.columns[column].categories, "(blank)"]
         splits = evaluation.splits
         codes = {split: scores.columns[column].codes % len(names) for split, scores in splits.items()}
@@ -91,7 +85,7 @@ def _segments(evaluation: BinaryEvaluation) -> Segments:
             for code in np.unique(np.concatenate(list(codes.values())))
         }
 
-    return cached(evaluation.tuning, ("strips", column), parted)
+    return cached(evaluation.tuning, ("strips", column), by_segment)
 
 
 def caption(study: Study, split: str) -> str:
@@ -109,22 +103,25 @@ def caption(study: Study, split: str) -> str:
 def threshold_state(
     study: Study, evaluation: BinaryEvaluation, *, alone: bool = False, **more: Any
 ) -> dict[str, Any]:
-    """`alone` is for a report, where nothing can be chosen again and its own rule stays marked."""
-    scores, rule, objective = evaluation.tuning, evaluation.rule, evaluation.objective
+    """The explorer's State. With `alone`, as in a report, there is no server, and the rule stays marked."""
+    scores, rule, objective, words = (
+        evaluation.tuning,
+        evaluation.rule,
+        evaluation.objective,
+        evaluation.words,
+    )
     nobody = max(threshold_at(split, len(split.sweep.cuts) - 1) for split in evaluation.splits.values())
     everyone = min(threshold_at(split, 0) for split in evaluation.splits.values())
     against, reference = _baseline(study, evaluation, nobody)
-    marks = [Shortcut("This rule", rule.cut if rule.has_one_cut else None, is_guide=True)] * alone
+    marks = [Shortcut("This rule", rule.cut if rule.has_one_cut else None, is_guide=True)] if alone else []
     if rule.has_one_cut:
-        marks += [*_goals(evaluation), *[reference] * (reference.threshold not in (None, nobody))]
-        words = evaluation.words
-        ends = (
-            ("Everyone", "Nobody") if words is PLAIN else (f"All {words.flagged}", f"All {words.not_flagged}")
-        )
+        marks += _goals(evaluation)
+        if reference.threshold not in (None, nobody):
+            marks.append(reference)
+        ends = ("Everyone", "Nobody") if words is PLAIN else map(words.same_for_all, (True, False))
         marks += map(Shortcut, ends, (everyone, nobody))
     elif not alone:
-        aim = objective.review_aim if objective.review else objective.aim.label_in(evaluation.words)
-        marks += [Shortcut(capitalised(aim), None, objective.aim.name)]
+        marks.append(Shortcut(_goal_name(evaluation, rule.goal_label(objective)), None, objective.aim.name))
     cuts, kind = _handles(evaluation)
     offered = _curves(evaluation)
     curves = dict.fromkeys(
@@ -142,7 +139,7 @@ def threshold_state(
         segment_rows=_segments(evaluation),
         baseline=_current_table(study, evaluation),
         allowed=allowed_ranges(scores, evaluation.choice.allowed, everyone, nobody) if has_ranges else None,
-        tiles=study.figures,
+        tiles=_tiles(study, evaluation),
         curves=list(curves)[:3],
         **kind,
         **more,
@@ -154,77 +151,84 @@ def _goals(evaluation: BinaryEvaluation) -> list[Shortcut]:
     objective = evaluation.objective
     if evaluation.choice.clash:
         return [Shortcut("Nearest to the limits", evaluation.choice.cut, objective.aim.name)]
-    goals = [
-        *[Goal("cost")] * bool(objective.costs),
-        Goal("f1") if objective.aim.name == "cost" else objective.aim,
-    ]
-    marks = [
-        Shortcut(capitalised(goal.label_in(evaluation.words)), evaluation.best_for(goal.name).cut, goal.name)
+    goals = [Goal("f1") if objective.aim.name == "cost" else objective.aim]
+    if objective.costs:
+        goals.insert(0, Goal("cost"))
+    # Asking for a goal would leave a rule on a derived score, so there a mark is only a number.
+    return [
+        Shortcut(
+            _goal_name(evaluation, goal.label(evaluation.words)),
+            evaluation.best_for(goal.name).cut,
+            None if evaluation.rule.decision.derived else goal.name,
+        )
         for goal in goals
     ]
-    # Asking for a goal leaves the row-by-row rule, so there a mark is only a number.
-    return [replace(mark, goal=None) for mark in marks] if objective.per_row else marks
+
+
+def _goal_name(evaluation: BinaryEvaluation, label: str) -> str:
+    return capitalised(f"{label} within your limits" if evaluation.limits() else label)
+
+
+def _tiles(study: Study, evaluation: BinaryEvaluation) -> list[dict[str, Any]]:
+    """With a review zone, a limit has its own tile, unless it holds the figure after review."""
+    rule, words, has_zone = evaluation.rule, evaluation.words, evaluation.rule.decision.can_pass
+    tiles: list[dict[str, Any]] = [
+        {"name": name, "label": words.label(name, has_zone)} for name in study.shown_metrics
+    ]
+    for limit in evaluation.limits() if has_zone else ():
+        is_same = rule.reviewer.accuracy == 1 and limit.metric not in ("precision", "npv")
+        if METRICS[limit.metric].view == "after_review" and not is_same:
+            cut_off = (limit.view or "").replace("_", " ")
+            tiles.insert(
+                0,
+                {"name": limit.metric, "label": f"{words.label(limit.metric)} {cut_off}", "view": limit.view},
+            )
+    return sorted(tiles, key=lambda tile: tile["name"] != "cost")
 
 
 def _baseline(study: Study, evaluation: BinaryEvaluation, nobody: float) -> tuple[str, Shortcut]:
     """What a saving is measured against: in words, and on the track where it has a place there."""
-    current, scores = study.config.report.current, evaluation.tuning
-    if current is not None:
-        if isinstance(current, str) or evaluation.objective.per_row:
-            return "today", Shortcut("Today", None)
-        return "today", Shortcut(f"Today {exact(current)}", scores.own(current), is_guide=True)
-    if not evaluation.rule.has_one_cut:
-        words = "the best single threshold" if evaluation.objective.review else "one threshold"
-        return words, Shortcut("One threshold", evaluation.single.cut)
+    current, rule, scores = study.current, evaluation.rule, evaluation.tuning
+    if current and current.tuning is scores:
+        return "today", Shortcut(f"Today {exact(current.rule.threshold)}", current.cut, is_guide=True)
+    if current:
+        return "today", Shortcut("Today", None)
+    if not (rule.has_one_cut or rule.overfits):
+        return "the best single threshold", Shortcut("One threshold", evaluation.single.cut)
     if scores.half:
         return "at 0.5", Shortcut("0.5", scores.half, is_guide=True)
     return evaluation.words.nobody, Shortcut("Nobody", nobody)
 
 
 def _template(study: Study, evaluation: BinaryEvaluation, against: str) -> str:
-    objective, words = evaluation.objective, evaluation.words
-    if objective.review:
-        template = (
-            f"You {words.clear} {{cleared}}, pass {{reviewed}} to a person and {words.flag} {{flagged}}."
-        )
-    elif objective.threshold_by:
-        template = f"By segment, {words.sentence}"
-    else:
-        template = f"At {'{score} ≤ ' * (evaluation.rule.sign < 0)}{{threshold}} {words.sentence}"
-    if objective.costs:
+    template = evaluation.rule.sentence(evaluation.words.sentence)
+    if evaluation.objective.costs:
         return f"{template} That costs {{saving}} {against}."
-    if study.config.report.current is not None or not evaluation.rule.has_one_cut:
+    if study.current or evaluation.rule.decision.can_pass:
         return f"{template} That makes {{mistakes}} {against}."
     return template
 
 
 def _handles(evaluation: BinaryEvaluation) -> tuple[list[float], dict[str, Any]]:
-    """The rule's other cuts, and what the explorer needs to give each a handle."""
-    rule = evaluation.rule
-    if isinstance(rule, ReviewRule):
-        return [rule.review_cut], {
-            "zone": {"threshold": rule.review_cut, **asdict(evaluation.objective.reviewer)}
-        }
-    if isinstance(rule, SegmentRule):
-        own = {name: rule.own(threshold) for name, threshold in rule.thresholds}
-        return list(own.values()), {
-            "segments": {"column": rule.column, "thresholds": list(map(own.get, _segments(evaluation)))}
+    """The decision's other cuts, and what the explorer needs to give each a handle."""
+    rule, decision = evaluation.rule, evaluation.rule.decision
+    if decision.review_threshold is not None:
+        cut = rule.own(decision.review_threshold)
+        return [cut], {"zone": {"threshold": cut, **asdict(rule.reviewer)}}
+    if decision.segment_column:
+        cuts = {name: rule.own(threshold) for name, threshold in decision.segment_thresholds}
+        thresholds = [cuts.get(name) for name in _segments(evaluation)]
+        return list(cuts.values()), {
+            "segments": {"column": decision.segment_column, "thresholds": thresholds}
         }
     return [], {}
 
 
 def _current_table(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any] | None:
     """Today's decisions as a table of one row, so that they can be priced like any threshold's."""
-    report = study.config.report
-
-    def table() -> dict[str, Any] | None:
-        found = {split: current_outcomes(evaluation, report, split) for split in evaluation.splits}
-        flags = {
-            split: replace(each.scores, y_score=each.flagged * 1.0) for split, each in found.items() if each
-        }
-        return table_at(flags, np.ones(1)) if flags else None
-
-    return cached(evaluation.tuning, ("current", report.current, report.current_value), table)
+    if (current := study.current) is None:
+        return None
+    return table_at(current.splits, np.array([current.cut]))
 
 
 def allowed_ranges(scores: Scores, allowed: Any, everyone: float, nobody: float) -> list[list[float]]:

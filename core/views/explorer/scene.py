@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import for_json
 from ...scoring.costs import Costs
-from ...scoring.metrics import METRICS
-from ...scoring.outcomes import outcomes_at
+from ...scoring.figures import figures_at
+from ...scoring.metrics import OF_SCORES
 from ...scoring.scores import Scores
 from ...scoring.vocabulary import PLAIN
 from ...wording import decimal, percent
@@ -78,8 +79,9 @@ def scene(
     segments: Segments | None = None,
     curves: dict[str, Any] = CURVES,
     stops: Any = None,
+    given: dict[str, Scores] | None = None,
 ) -> dict[str, Any]:
-    """The first of `splits` is the one that the handle works on."""
+    """The handle works on the first of `splits`. If they hold a derived score, `given` has the plain one."""
     tuning = next(iter(splits.values()))
     segments = segments or {}
     resting = stops_for(tuning, SEGMENT_CUTS) if segments else stops_for(tuning)
@@ -95,7 +97,7 @@ def scene(
         "axes": axes,
         "parts": {
             name: {
-                **_split(name, scores, axes, words, arrangement, captions or {}),
+                **_split(name, scores, (given or splits)[name], axes, words, arrangement, captions or {}),
                 "segment_histograms": [_histograms(each[name], axes, scores) for each in segments.values()],
                 "reliability": reliability_points(scores)
                 if "reliability" in curves and arrangement.switches
@@ -140,6 +142,7 @@ def _histograms(scores: Scores, axes: list[dict[str, Any]], whole: Scores) -> di
 def _split(
     name: str,
     scores: Scores,
+    given: Scores,
     axes: list[dict[str, Any]],
     words: Words,
     arrangement: Arrangement,
@@ -150,27 +153,25 @@ def _split(
     dots = (
         sorted(zip(scores.y_score.tolist(), scores.y_true.tolist(), strict=True)) if arrangement.dots else []
     )
-    whole = outcomes_at(scores, np.inf)
-    fixed = {
-        key: metric.of(whole)
-        for key, metric in METRICS.items()
-        if key not in ("cost", "net_benefit") and not metric.term
+    figures = figures_at(given, np.inf, None)
+    fixed = {key: figures[key] for key in OF_SCORES}
+    asides = {
+        "pr": f"AP {decimal(fixed['average_precision'])}",
+        "roc": f"AUC {decimal(fixed['roc_auc'])}",
+        "gain": f"Gini {decimal(fixed['gini'])}",
+        "ks": f"KS {decimal(fixed['ks'])}",
+        "reliability": f"Brier {decimal(fixed['brier'])}",
     }
+    if given is not scores:  # the curves are not the score's, and nor would their areas be
+        asides = dict.fromkeys(asides, f"by {words.score.lower()}")
     return {
         "label": name.capitalize(),
         "caption": captions.get(name, ""),
         "locked": name == "test",
         "histograms": _histograms(scores, axes, scores),
-        "figures": {key: None if np.isnan(value) else value for key, value in fixed.items()},
+        "figures": for_json(fixed),
         "dots": dots if len(dots) <= MOST_DOTS else [],
-        "asides": {
-            "pr": f"AP {decimal(fixed['average_precision'])}",
-            "roc": f"AUC {decimal(fixed['roc_auc'])}",
-            "gain": f"Gini {decimal(fixed['gini'])}",
-            "ks": f"KS {decimal(fixed['ks'])}",
-            "reliability": f"Brier {decimal(fixed['brier'])}",
-            "accuracy": f"always “{words.negative}”: {percent(1 - prevalence)}",
-        },
+        "asides": asides | {"accuracy": f"always “{words.negative}”: {percent(1 - prevalence)}"},
         "guides": {"pr": [prevalence, prevalence], "roc": [0, 1], "gain": [0, 1], "lift": [1, 1]},
     }
 

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from core.option_values import number
-from core.rules.evaluation import ClassEvaluation, evaluate_classes
+from core.rules.evaluation import ClassEvaluation
+from core.rules.kinds import evaluate_classes
 from core.views.explorer.confidence import confidence_options
 from pages.parts.state import refusals, session
 

@@ -28,8 +28,8 @@ def show(evaluation: ClassEvaluation) -> None:
         view = widgets.switch("Show the matrix as", MATRIX_VIEWS, "matrix-view")
         split = widgets.rows_shown(run)
     with sentence:
-        text.answer(accuracy_sentence(evaluation, split))
-    matrix = np.array(evaluation.summaries[split]["matrix"])
+        text.answer(accuracy_sentence(evaluation.figures(split)))
+    matrix = np.array(evaluation.figures(split).matrix)
     with right:
         cell = _chosen_cell(run.classes, matrix)
         about = session.study().about
@@ -42,10 +42,13 @@ def show(evaluation: ClassEvaluation) -> None:
             selection_mode="points",
         )
         widgets.download(
-            "Save as CSV", lambda: to_csv(matrix_table(evaluation, split)), "matrix.csv", type="tertiary"
+            "Save as CSV",
+            lambda: to_csv(matrix_table(evaluation.figures(split))),
+            "matrix.csv",
+            type="tertiary",
         )
     st.markdown("#### The most confused pairs")
-    widgets.table(pairs_table(evaluation, split), "confused-pairs", width=620)
+    widgets.table(pairs_table(evaluation.figures(split)), "confused-pairs", width=620)
 
 
 def _take_click() -> None:

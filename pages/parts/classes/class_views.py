@@ -20,12 +20,13 @@ def report(evaluation: ClassEvaluation) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         split = widgets.rows_shown(run)
-        table = report_table(evaluation, split)
+        figures = evaluation.figures(split)
+        table = report_table(figures)
         widgets.table(table, "class-report", row_height=29, height=min(460, 38 + 29 * len(table)))
     with sentence:
-        text.answer(overall_sentence(evaluation, split))
+        text.answer(overall_sentence(figures))
     with right:
-        hardest = table[: len(run.classes)].sort_values("F1")["Class"].head(len(SERIES)).tolist()
+        hardest = sorted(run.classes, key=lambda label: figures.per_class[label]["f1"] or 0)[: len(SERIES)]
         shown = st.multiselect(
             "Each class against the rest",
             run.classes,

@@ -9,7 +9,7 @@ from core.dataset.dataset import Dataset
 from core.dataset.splits import split
 from core.guesses.preparation import prepare
 from core.messages import InputError, Note
-from core.rules.evaluation import positive_of
+from core.rules.kinds import positive_of
 from core.runs.building import own_score_runs
 from core.study.cautions import about_direction
 from core.study.config import StudyConfig, sample_config

@@ -7,17 +7,15 @@ import streamlit as st
 from core.cache import cached
 from core.dataset.columns import as_categories
 from core.evidence.groups import combinations_of, group_columns
-from core.evidence.rows import NEAREST, which_rows
-from core.evidence.score_bands import amount_column
-from core.evidence.score_bands import bands as bands_finding
-from core.evidence.tables import CELLS
+from core.evidence.rows import NEAREST
 from core.evidence.what_if import asked_prevalence
 from core.messages import InputError
 from core.rules.evaluation import BinaryEvaluation
-from core.rules.finding import Finding
+from core.rules.finding import CELLS, Question
 from core.runs.run import named_runs
-from core.study.current import current_outcomes
-from core.study.study import Study
+from core.study.current import rule_in_use
+from core.study.options import OPTIONS
+from core.study.settings import values_of
 from core.wording import exact, share_text
 from pages.parts import widgets
 from pages.parts.state import session
@@ -77,14 +75,12 @@ def current(evaluation: BinaryEvaluation) -> None:
         session.attempt(current=typed.strip(), current_value=None)
 
     def set_column(name: str | None, values: tuple[str, ...] = ()) -> None:
-        """A column whose values do not say what they mean waits here until she says."""
+        """A column whose values do not say what they mean waits here until the user says."""
         choices["current-column"] = name
         try:
             if name:
-                with_column = replace(
-                    evaluation, run=run.with_columns(evaluation.objective.cost_columns, [name])
-                )
-                current_outcomes(with_column, replace(report, current=name, current_value=values), "tuning")
+                with_column = run.with_columns(evaluation.objective.cost_columns, [name])
+                rule_in_use(evaluation, replace(report, current=name, current_value=values), with_column)
             session.change(current=name, current_value=values or None)
         except InputError as error:
             session.attempt(current=None, current_value=None)
@@ -127,39 +123,47 @@ def current(evaluation: BinaryEvaluation) -> None:
         )
 
 
-def bands(evaluation: BinaryEvaluation) -> Finding:
-    run, report = evaluation.run, session.study().config.report
+def bands(evaluation: BinaryEvaluation) -> None:
+    edges = session.study().config.report.bands
+    # A lone edge has a comma after it, to tell it from a number of bands.
     typed = (
-        str(report.bands)
-        if isinstance(report.bands, int)
-        else ", ".join(map(exact, report.bands)) + "," * (len(report.bands) == 1)
+        str(edges)
+        if isinstance(edges, int)
+        else ", ".join(map(exact, edges)) + ("," if len(edges) == 1 else "")
     )
     bound = widgets.bound("bands", typed, lambda text: session.attempt(bands=text.strip()))
     st.text_input("Bands, or their edges", width=150, placeholder="10, or 0.1, 0.3", **bound)
-    if run.table:
-        numeric = [name for name, rule in run.table.rules.items() if rule.kind == "number"]
-        column = amount_column(evaluation, report)
-        bound = widgets.bound("band-amount", column, lambda name: session.attempt(band_amount=name))
-        st.selectbox(
-            "Add up",
-            list(dict.fromkeys([*numeric, *filter(None, [column])])),
-            None,
-            width=WIDTH,
-            placeholder="an amount",
-            **bound,
-        )
-    return bands_finding(evaluation, report, widgets.rows_shown(run))
 
 
-def score(study: Study) -> None:
+def column(evaluation: BinaryEvaluation, option: str, label: str) -> None:
+    """A box for any option that names one column."""
+    if (table := evaluation.run.table) is None:
+        return
+    chosen, is_numeric = values_of(session.study().config)[option], OPTIONS[option].holds == "numbers"
+    names = [
+        name
+        for name, rule in table.rules.items()
+        if rule.kind == "number" or not is_numeric or name == chosen
+    ]
+    bound = widgets.bound(option.replace("_", "-"), chosen, lambda name: session.attempt(**{option: name}))
+    st.selectbox(label, names, None, width=WIDTH, placeholder="a column", **bound)
+
+
+def score(evaluation: BinaryEvaluation) -> None:
     """Puts another of the scores or models in this one's place."""
-    runs = named_runs(*study.runs)
-    bound = widgets.bound("judged-run", study.run.label, lambda name: session.switch_to(runs[name]))
-    if study.rivals:
+    runs = named_runs(*session.study().runs)
+    bound = widgets.bound("judged-run", evaluation.run.label, lambda name: session.switch_to(runs[name]))
+    if len(runs) > 1:
         st.selectbox("The rule is on", list(runs), width=260, **bound)
 
 
-def rows(evaluation: BinaryEvaluation) -> Finding:
+def which_rows(evaluation: BinaryEvaluation) -> str:
     cells = {"Nearest": NEAREST} | {evaluation.words.heading(cell): cell for cell in CELLS}
-    which = cells[widgets.switch("Which rows", list(cells), "which-rows")]
-    return which_rows(evaluation, widgets.rows_shown(evaluation.run), which)
+    return cells[widgets.switch("Which rows", list(cells), "which-rows")]
+
+
+def rows(evaluation: BinaryEvaluation, question: Question) -> str:
+    """The split to show. A question with a verdict opens on the rows that judge it."""
+    if question.key in ("rows", "bands") or evaluation.judged_split != "test":
+        return widgets.rows_shown(evaluation.run)
+    return widgets.switch("Rows", ["Test", "Tuning"], "judged-rows").lower()

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.evidence.tables import figures_table
+from core.evidence.tables import figures_tables
 from core.exports import fragments
 from core.rules.evaluation import BinaryEvaluation
-from core.rules.finding import QUESTIONS, Finding
+from core.rules.finding import Finding, Question
 from core.runs.run import NO_TABLE
 from core.views.charts.finding_charts import charts_of
 from core.views.charts.thumbnails import thumbnail
@@ -20,62 +20,50 @@ from pages.parts.evidence.evidence_findings import Findings
 from pages.parts.state import session
 
 OVERVIEW = "All answers"
-TABS = {
-    "holding": "New rows",
-    "current": "In use",
-    "review": "Reviews",
-    "segments": "Segments",
-    "firmness": "Firmness",
-    "cost_ratio": "Wrong costs",
-    "per_row": "Row by row",
-    "prevalence": "Prevalence",
-    "calibration": "Calibration",
-    "benefit": "Benefit",
-    "bands": "Bands",
-    "ranking": "Curves",
-    "groups": "Groups",
-    "comparison": "Models",
-    "rows": "Rows",
-}
 INPUTS = {
     "prevalence": evidence_inputs.prevalence,
     "groups": evidence_inputs.group,
     "current": evidence_inputs.current,
+    "bands": evidence_inputs.bands,
+    "ranking": evidence_inputs.score,
+    "comparison": evidence_inputs.score,
 }
 STYLES = Path(__file__).with_name("evidence.css")
 
 
-def choose_question(findings: Findings) -> str | None:
+def choose_question(findings: Findings) -> Question | None:
     st.html(f"<style>{fragments.STYLES}{STYLES.read_text(encoding='utf-8')}</style>")
-    keys = {TABS[key]: key for key in QUESTIONS if key in findings.keys}
+    tabs = {question.tab: question for question in findings.questions}
     choices = session.workspace().choices
     # Set through the widget's own state, since a card can change it too.
     wanted = st.session_state.get("question", choices.get("question"))
-    st.session_state["question"] = choices["question"] = wanted if wanted in keys else OVERVIEW
-    options = [OVERVIEW, *keys]
+    st.session_state["question"] = choices["question"] = wanted if wanted in tabs else OVERVIEW
+    options = [OVERVIEW, *tabs]
     st.segmented_control("Question", options, required=True, key="question", label_visibility="collapsed")
-    return keys.get(choices["question"])
+    return tabs.get(choices["question"])
 
 
-def _open(key: str) -> None:
-    st.session_state["question"] = TABS[key]
+def _open(question: Question) -> None:
+    st.session_state["question"] = question.tab
 
 
 def overview(findings: Findings) -> None:
-    keys, found = findings.keys, findings.get(findings.keys)
+    found = findings.get(findings.questions)
+    session.saw_test_rows()
     rule, answers = st.columns([10, 19], gap="medium")
     with rule:
         text.answer(findings.evaluation.sentence)
-        st.html(fragments.html_table(*figures_table(findings.study, findings.evaluation), "figures"))
+        for table, caption in figures_tables(findings.study, findings.evaluation):
+            st.html(fragments.html_table(table, caption, "figures"))
         _cautions()
     with answers, st.container(key="answers"):
-        for key in keys:
+        for question in findings.questions:
             with st.container(gap=None):
-                st.button(f"{QUESTIONS[key]} →", type="tertiary", on_click=_open, args=(key,))
-                if key in found:
-                    st.html(_card(found[key]))
+                st.button(f"{question.text} →", type="tertiary", on_click=_open, args=(question,))
+                if question in found:
+                    st.html(_card(found[question]))
                 else:
-                    text.aside(_why_unanswered(findings, key))
+                    text.aside(_why_unanswered(findings, question))
 
 
 def _cautions() -> None:
@@ -92,19 +80,18 @@ def _card(finding: Finding) -> str:
     return f'<div class="card"><div><p>{lead}</p><p>{detail}.</p></div>{picture}</div>'
 
 
-def in_depth(findings: Findings, key: str) -> None:
-    words, inputs = st.columns(
-        [1, 1] if key in ("rows", "bands", "current") else [7, 2], vertical_alignment="bottom"
-    )
+def in_depth(findings: Findings, question: Question) -> None:
+    is_wide = question.has_any_rows or question.key == "current"
+    words, inputs = st.columns([1, 1] if is_wide else [7, 2], vertical_alignment="bottom")
     with inputs, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="bottom"):
-        finding = _ask_and_find(findings, key)
+        finding = findings.get([question], **_ask(findings, question)).get(question)
     with words, st.container(gap="xxsmall"):
-        st.subheader(QUESTIONS[key])
+        st.subheader(question.text)
         if finding:
             st.html(fragments.answer(finding.verdict, finding.answer))
         else:
-            text.answer(_why_unanswered(findings, key))
-        if key == "comparison" and not findings.can_answer(key):
+            text.answer(_why_unanswered(findings, question))
+        if question.key == "comparison" and question not in findings.answered:
             page = "Model" if findings.study.run.model_spec else "Data"
             st.page_link(f"pages/{page.lower()}.py", label=f"Go to the {page} page →")
     if finding:
@@ -113,17 +100,20 @@ def in_depth(findings: Findings, key: str) -> None:
     _cautions()
 
 
-def _ask_and_find(findings: Findings, key: str) -> Finding | None:
-    evaluation = findings.evaluation
-    if key in ("rows", "bands"):
-        return (evidence_inputs.rows if key == "rows" else evidence_inputs.bands)(evaluation)
-    if key in INPUTS:
-        INPUTS[key](evaluation)
-    elif key in ("ranking", "comparison"):
-        evidence_inputs.score(findings.study)
-    elif findings.uses_resampling(key):
+def _ask(findings: Findings, question: Question) -> dict[str, str]:
+    """Draws the question's inputs. Returns those that are not options of the study."""
+    evaluation, asked = findings.evaluation, {}
+    if question.key in INPUTS:
+        INPUTS[question.key](evaluation)
+    for option, label in question.columns:
+        evidence_inputs.column(evaluation, option, label)
+    if findings.uses_resampling(question):
         findings.offer_resampling()
-    return findings.get([key]).get(key)
+    if question.key == "rows":
+        asked["which"] = evidence_inputs.which_rows(evaluation)
+    if question.has_any_rows and question in findings.answered:
+        asked["split"] = evidence_inputs.rows(evaluation, question)
+    return asked
 
 
 def _figures(finding: Finding, evaluation: BinaryEvaluation) -> None:
@@ -149,9 +139,9 @@ def _figures(finding: Finding, evaluation: BinaryEvaluation) -> None:
             st.html(fragments.html_table(table, name=finding.key))
 
 
-def _why_unanswered(findings: Findings, key: str) -> str:
-    run = findings.study.run
-    if findings.can_answer(key):
+def _why_unanswered(findings: Findings, question: Question) -> str:
+    run, key = findings.study.run, question.key
+    if question in findings.answered:
         return "Not worked out yet."
     if key == "current":
         return "Give the threshold in use today, or a column of today's decisions, to see what would change."

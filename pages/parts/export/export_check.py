@@ -7,10 +7,10 @@ from typing import Any
 
 import streamlit as st
 
-from core.evidence.check.answers import periods_answer
 from core.evidence.check.checking import Check, check_own_rows, check_rows
 from core.evidence.check.periods import period_columns
 from core.evidence.holding.batch import Batch
+from core.evidence.holding.verdict import VERDICT_OF
 from core.exports import fragments
 from core.exports.check_report import check_html
 from core.messages import InputError, Note
@@ -99,7 +99,7 @@ def _refusal(error: InputError, upload: NewFile) -> None:
 
 
 def _answer(study: Study, check: Check) -> None:
-    st.html(fragments.answer(view.MARKS[check.judgement.verdict], check.answer))
+    st.html(fragments.answer(VERDICT_OF[check.judgement.verdict], check.answer))
     text.aside(f"{study.rule.describe()}\n{check.basis} {view.counts_sentence(check) or ''}".strip())
     text.notes(note for note in check.notes if note.severity == "warning")
     figures, scores = st.columns([3, 2], gap="medium")
@@ -130,7 +130,7 @@ def _answer(study: Study, check: Check) -> None:
 
 
 def _page(check: Check, choices: dict[str, Any]) -> str:
-    """With the periods that are on the screen when she asks for it."""
+    """The check as a page, with the periods that are on the screen at the click."""
     shown = choices.get("check by period", (None, None))[1]
     return check_html(shown if isinstance(shown, Check) and shown.batch is check.batch else check)
 
@@ -161,7 +161,7 @@ def _by_period(check: Check) -> None:
         if isinstance(shown, InputError):
             text.error(shown.text)
             return
-        text.answer(periods_answer(shown.periods))
+        text.answer(shown.periods.answer)
     charts = period_charts(shown, shown.periods)
     for start in range(0, len(charts), CHARTS_IN_A_ROW):
         for place, (k, chart) in zip(

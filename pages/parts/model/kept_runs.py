@@ -37,12 +37,16 @@ def _actions(study: Study, runs: dict[str, Run]) -> None:
         session.switch_to(runs[choices["kept-run"]])
         session.go(page)
 
+    def forget() -> None:
+        without, notes = session.latest().without(runs[choices["kept-run"]])
+        session.want(without, *notes)
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         run = runs[widgets.pick("Run", list(runs), "kept-run", default=1, label_visibility="collapsed")]
         widgets.button(f"Send to the {page.title()} page", send, type="primary")
         if run.model_spec:
             widgets.button(
                 "Forget it",
-                lambda: session.want(session.latest().without(runs[choices["kept-run"]])),
+                forget,
                 disabled=run is study.run,
             )

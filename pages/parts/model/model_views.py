@@ -33,7 +33,7 @@ def _rule(study: Study) -> tuple[str | None, float]:
     evaluation = study.binary
     if evaluation is None:
         return None, 0.5
-    return evaluation.positive, 0.5 if study.objective.per_row else evaluation.cut
+    return evaluation.positive, 0.5 if evaluation.rule.decision.derived else evaluation.cut
 
 
 def coefficients(study: Study) -> None:

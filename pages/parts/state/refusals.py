@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
 
 from core.messages import InputError
+from core.rules.form_fields import Field
 from core.wording import capitalised
 from pages.parts.state import session
 
@@ -36,7 +37,7 @@ def edit(form: Hashable, name: str, typed: Any, apply: Callable[[Mapping[str, An
     waiting[name] = Refusal(typed, reason)
 
 
-def sentence(form: Hashable, fields: list[dict[str, Any]]) -> str:
+def sentence(form: Hashable, fields: list[Field]) -> str:
     labels = {field["name"]: field["label"] for field in fields}
     return " ".join(
         f"“{labels.get(name, capitalised(name.replace('_', ' ')))}” is not applied. {refusal.reason}"
@@ -44,9 +45,9 @@ def sentence(form: Hashable, fields: list[dict[str, Any]]) -> str:
     )
 
 
-def mark(form: Hashable, fields: list[dict[str, Any]]) -> None:
+def mark(form: Hashable, fields: list[Field]) -> None:
     """Shows what was typed, and why it was refused."""
     waiting = of(form)
     for field in fields:
         if refusal := waiting.get(field["name"]):
-            field |= {"value": refusal.typed, "error": refusal.reason}
+            field["value"], field["error"] = refusal

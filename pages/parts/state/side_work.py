@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from core.progress import Progress
 from core.runs.run import Run
 from core.study.config import StudyConfig
-from core.study.study import serves
+from core.study.study import matches
 from pages.parts.state import runs
 from pages.parts.state.session import MOMENT, study, workspace
 
@@ -17,7 +17,7 @@ def run_for(config: StudyConfig, *, begin: bool = True) -> Run | None:
     """A run beside the study's own, or None while it is not ready."""
     space, key = workspace(), runs.run_key(config)
     for run in space.study.runs if space.study else ():
-        if run.facts.digest == config.table.digest and serves(run, config):
+        if run.facts.digest == config.table.digest and matches(run, config):
             return run
     job = runs.find(space, key, shared=config.sample is not None)
     if begin and key not in space.stopped:

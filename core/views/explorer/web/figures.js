@@ -34,23 +34,35 @@ export function riskAt({ scene }, threshold) {
   return scene.sign < 0 ? 1 + threshold : threshold;
 }
 
-/** What a figure's formula counts, with reviewed rows put where it takes them to be. @param {View} view @param {string} name @param {Point | Total} point */
-export function countsFor(view, name, point) {
-  const { reviewed } = view.scene.figures[name];
-  if (name === "net_benefit") return { ...point, odds: 1 / (1 / riskAt(view, point.threshold) - 1) };
+/**
+ * What a figure's formula counts. Reviewed rows go where `Outcomes` puts them for the same view.
+ * @param {View} view @param {string} name @param {Point | Total} point @param {string | null} [seenAs]
+ */
+export function countsFor(view, name, point, seenAs = view.scene.figures[name].view) {
+  if (name === "net_benefit") return { ...point, odds: "review_positives" in point ? NaN : 1 / (1 / riskAt(view, point.threshold) - 1) };
   if (!("review_positives" in point)) return point;
-  const cells = { ...point };
-  cells[reviewed === "cleared" ? "fn" : "tp"] += point.review_positives;
-  cells[reviewed === "flagged" ? "fp" : "tn"] += point.review_negatives;
-  return cells;
+  const right = view.state.zone?.accuracy ?? 1;
+  const [ofPositives, ofNegatives] = seenAs === "after_review" ? [right, 1 - right] : seenAs === "at_threshold" ? [0, 0] : [1, 1];
+  const [tp, fp] = [ofPositives * point.review_positives, ofNegatives * point.review_negatives];
+  return { tp: point.tp + tp, fp: point.fp + fp, fn: point.fn + point.review_positives - tp, tn: point.tn + point.review_negatives - fp };
 }
 
-/** @param {View} view @param {string} name @param {Point | Total} point */
-export function valueOf(view, name, point) {
+/** @param {View} view @param {string} name @param {Point | Total} point @param {string} [seenAs] */
+export function valueOf(view, name, point, seenAs) {
   if (name === "threshold") return mirrored(view, positionOf(view.axis, point.threshold));
   if (name === "cost") return Object.values(point.costs).reduce((sum, cost) => sum + cost);
+  if (name === "reviewed_share") {
+    const reviewed = "review_positives" in point ? point.review_positives + point.review_negatives : 0;
+    return reviewed / (reviewed + point.tp + point.fp + point.fn + point.tn);
+  }
   const { term } = view.scene.figures[name];
-  return term ? evaluate(term, countsFor(view, name, point)) : (view.part.figures[name] ?? NaN);
+  return term ? evaluate(term, countsFor(view, name, point, seenAs)) : (view.part.figures[name] ?? NaN);
+}
+
+/** The expected number of wrong decisions, a reviewer's included. @param {View} view @param {Point | Total} point */
+export function mistakesAt(view, point) {
+  const { fp, fn } = countsFor(view, "accuracy", point);
+  return fp + fn;
 }
 
 /** @param {View} view @returns {Point | Total} */

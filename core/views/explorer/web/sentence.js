@@ -1,7 +1,7 @@
 // The plain sentence, and its spoken twin, which waits for the handle to stop.
 
 import { html, set, write } from "./dom.js";
-import { valueOf } from "./figures.js";
+import { mistakesAt, valueOf } from "./figures.js";
 import { amountText, figureText, tallyText } from "./format.js";
 import { own, pointAt, pointFor } from "./lookup.js";
 
@@ -18,7 +18,7 @@ function slotText(view, slot, noun) {
   if (slot in scene.figures) return [figureText(valueOf(view, slot, total), scene.figures[slot].format), ""];
   if (slot === "saving" || slot === "mistakes") {
     const against = state.baseline ? pointAt(state.baseline, switches.part, 0, state.costs) : pointFor(view, state.reference ?? 0);
-    const [cost, other] = [total, against ?? total].map((at) => (slot === "saving" ? valueOf(view, "cost", at) : at.fp + at.fn));
+    const [cost, other] = [total, against ?? total].map((at) => (slot === "saving" ? valueOf(view, "cost", at) : mistakesAt(view, at)));
     const gap = Math.abs(other - cost) <= 1e-9 * Math.abs(other) ? "" : amountText(Math.abs(other - cost));
     if (slot === "mistakes") return gap ? [`${gap} ${cost < other ? "fewer" : "more"}`, ` mistake${gap === "1" ? "" : "s"} than`] : ["as many", " mistakes as"];
     return gap ? [`${gap} ${cost < other ? "less" : "more"}`, " than"] : ["the same", " as"];

@@ -6,7 +6,7 @@ import { cellsIn, countsFor, valueOf, workingText } from "./figures.js";
 import { amountText, figureText } from "./format.js";
 import { CELLS } from "./lookup.js";
 
-/** @import {Actions, Cell, Piece, View} from "./types.js" */
+/** @import {Actions, Cell, Piece, Tile, View} from "./types.js" */
 
 /** @param {View} view */
 function costWorking({ total, state: { costs } }) {
@@ -18,9 +18,10 @@ function costWorking({ total, state: { costs } }) {
   return [...CELLS.filter((cell) => costs?.[cell]).map(term), ...reviews].join(" + ");
 }
 
-/** @param {View} view @param {Actions} actions @param {string} name @returns {Piece} */
-function createTile(view, actions, name) {
-  const [label, number, working] = [html("span", { class: "label" }), html("b", { "data-metric": name }), html("span", { class: "working" })];
+/** @param {View} view @param {Actions} actions @param {Tile} tile @returns {Piece} */
+function createTile(view, actions, { name, label: title, view: seenAs }) {
+  const key = seenAs ? `${seenAs}.${name}` : name;
+  const [label, number, working] = [html("span", { class: "label" }), html("b", { "data-metric": key }), html("span", { class: "working" })];
   const element = html("div", { class: `tile tile-${name}`, tabindex: 0 }, label, number, working);
 
   // A pointer that merely rests where the page has opened lights nothing.
@@ -33,18 +34,16 @@ function createTile(view, actions, name) {
 
   function refresh() {
     const aside = view.part.asides[name];
-    write(label, view.scene.figures[name].label + (aside && name === "accuracy" ? ` (${aside})` : ""));
+    write(label, (title ?? view.scene.figures[name].label) + (aside && name === "accuracy" ? ` (${aside})` : ""));
     label.title = label.textContent ?? "";
   }
 
   function move() {
-    const { term, format, undefined_when: why, reviewed } = view.scene.figures[name];
-    const value = valueOf(view, name, view.total);
+    const { term, format, undefined_when: why } = view.scene.figures[name];
+    const value = valueOf(view, name, view.total, seenAs);
     write(set(number, { "data-value": Number.isNaN(value) ? "" : value }), figureText(value, format));
-    if (!term) return write(working, name === "cost" ? costWorking(view) : "Of the scores themselves: no threshold bears on it.");
-    const { flagged, not_flagged: cleared } = view.scene.words;
-    const remark = Number.isNaN(value) ? why : view.state.zone && reviewed && `a reviewed row counts as ${{ flagged, cleared, right: "decided rightly" }[reviewed]}`;
-    write(working, workingText(term, countsFor(view, name, view.total)) + (remark ? ` (${remark})` : ""));
+    if (term) return write(working, workingText(term, countsFor(view, name, view.total, seenAs)) + (Number.isNaN(value) ? ` (${why})` : ""));
+    write(working, name === "cost" ? costWorking(view) : name in view.part.figures ? "Of the scores themselves: no threshold bears on it." : "The rows between the two thresholds, out of all.");
   }
   return { element, refresh, move };
 }
@@ -63,14 +62,14 @@ export function createTiles(view, actions) {
   };
 
   function refresh() {
-    const { display, tiles: names = view.scene.layout.tiles } = view.state;
-    if (shown !== names.join()) {
+    const { display, tiles: wanted = view.scene.layout.tiles.map((name) => ({ name })) } = view.state;
+    if (shown !== JSON.stringify(wanted)) {
       for (const tile of tiles) tile.element.remove();
-      tiles = names.map((name) => createTile(view, actions, name));
+      tiles = wanted.map((tile) => createTile(view, actions, tile));
       picker.before(...tiles.map((tile) => tile.element));
-      shown = names.join();
+      shown = JSON.stringify(wanted);
     }
-    element.hidden = !names.length;
+    element.hidden = !wanted.length;
     picker.hidden = !display;
     words.show(display?.words ?? [], false);
     figures.show(display?.figures ?? [], false);

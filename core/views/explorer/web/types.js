@@ -7,7 +7,8 @@
 /** @typedef {{stops: number[], parts: Record<string, Column>, resting?: number[]}} Table */
 /** @typedef {{name: string, logit: boolean, knots: number[], ticks: [number, string][]}} Axis */
 /** @typedef {number | string | [string, any, any?]} Term a number, a cell, or an operation on terms */
-/** @typedef {{label: string, noun: string, format: string, term: Term | null, reviewed: "flagged" | "cleared" | "right" | null, undefined_when: string}} Figure */
+/** @typedef {{label: string, noun: string, format: string, term: Term | null, view: string | null, undefined_when: string}} Figure */
+/** @typedef {{name: string, label?: string, view?: string}} Tile with `view`, it is of one cut-off of a review zone */
 /** @typedef {{title: string, x: string, y: string[], top: number | null}} Curve */
 /** @typedef {{positive: number[], negative: number[]}} Histogram */
 /** @typedef {number | {factor: number, column: string, plus: number}} Price */
@@ -71,7 +72,7 @@
  * @property {Table | null} [baseline] today's decisions, which take the reference's place
  * @property {{threshold: number, cost: number, accuracy: number}} [zone]
  * @property {{column: string, thresholds: (number | null)[]}} [segments] null where the shared one applies
- * @property {string[]} [tiles]
+ * @property {Tile[]} [tiles]
  * @property {string[]} [curves]
  * @property {{words: Field[], figures: Field[]}} [display]
  * @property {[number, number][] | null} [allowed]

@@ -1,0 +1,85 @@
+"""The options that say what is reported. None of them bears on the rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, TypedDict
+
+from numpy.typing import ArrayLike
+
+from ..messages import InputError
+from ..option_values import (
+    Column,
+    Names,
+    Option,
+    Share,
+    bands,
+    names,
+    number,
+    number_or_name,
+    one_of,
+    some_of,
+    switch,
+)
+from ..scoring.metrics import METRICS
+from ..scoring.vocabulary import VOCABULARIES, Vocabulary
+from ..wording import listed
+
+CURVE_NAMES = ("pr", "roc", "cost", "gain", "lift", "ks", "net_benefit", "reliability")
+
+
+@dataclass(frozen=True)
+class ReportSpec:
+    current: float | str | None = None  # the threshold in use, or a column of today's decisions
+    current_value: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    prevalence: float | None = None
+    resample_rows: bool = False
+    words: str = "plain"
+    positive_name: str | None = None  # what to call the classes, where their labels are such as 1 and 0
+    negative_name: str | None = None
+    figures: tuple[str, ...] = ()
+    curves: tuple[str, ...] = ()
+    bands: int | tuple[float, ...] = 10
+    band_amount: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.prevalence is not None and not 0 < self.prevalence < 1:
+            raise InputError(
+                "The prevalence is a share above 0 and below 1, such as 0.02 or 2%.", "prevalence"
+            )
+        if len(self.curves) > 3:
+            raise InputError("The explorer has room for three curves.", "curve")
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return VOCABULARIES[self.words]
+
+
+# fmt: off
+class ReportOptions(TypedDict, total=False):
+    """What is reported"""
+
+    current_value: Annotated[Names, Option("report.current_value", "VALUE...", names,
+        "In the column of today's decisions, this means flagged. Labels, and yes and no, need none.",
+        needs=("current",))]
+    current: Annotated[Share | ArrayLike, Option("report.current", "T|COLUMN", number_or_name,
+        "The threshold in use, or a column of today's decisions, to compare with.", holds="categories")]
+    by: Annotated[Names | ArrayLike, Option("report.by", "COLUMN...", names, "Also report each subgroup.")]
+    prevalence: Annotated[Share, Option("report.prevalence", "SHARE", number,
+        "The share of positives to expect in production.")]
+    words: Annotated[str, Option("report.words", "NAME", one_of(tuple(VOCABULARIES), "choice of words"),
+        f"The names of the figures, and which are shown: {listed([*VOCABULARIES], 'or')}. Default: plain.")]
+    positive_name: Annotated[str, Option("report.positive_name", "LABEL", str,
+        "What to call the positive rows, such as defaulters.")]
+    negative_name: Annotated[str, Option("report.negative_name", "LABEL", str, "What to call the others.")]
+    figure: Annotated[Names, Option("report.figures", "KEY...", some_of(tuple(METRICS), "figure"),
+        "A figure to show, by its JSON key. The goal's own and those under a limit are always shown.")]
+    curve: Annotated[Names, Option("report.curves", "NAME...", some_of(CURVE_NAMES, "curve"),
+        f"One of the explorer's three curves: {listed(CURVE_NAMES, 'or')}.")]
+    bands: Annotated[int | str | Sequence[float], Option("report.bands", "N|EDGES", bands,
+        "Score bands: so many of equal size, or cut at edges such as 0.1,0.3. Default: 10.")]
+    band_amount: Annotated[Column, Option("report.band_amount", "COLUMN", str,
+        "A column to add up in each band. Default: a cost column.", holds="numbers")]
+    resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
+        "Run the slow bootstrap on a large table with groups, weights or per-row costs.")]
+# fmt: on
