@@ -42,6 +42,8 @@ $(BIN)/uv:
 
 .venv/app-installed: requirements.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt
+	@# Puts the checkout on the path, so that the lessons' code can import thresholdlab.
+	$(BIN)/python -c "import os, site; print(os.getcwd(), file=open(site.getsitepackages()[0] + '/thresholdlab.pth', 'w'))"
 	touch $@
 
 .venv/tools-installed: pyproject.toml .venv/app-installed

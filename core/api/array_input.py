@@ -39,6 +39,15 @@ def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.D
     return frame, options | roles
 
 
+def refuse_estimators(*arguments: Any) -> None:
+    if any(hasattr(type(each), "fit") or hasattr(type(each), "predict") for each in arguments):
+        raise InputError(
+            "Threshold Lab takes a model's scores, and not the model. Score rows that it was not trained on,"
+            " as in evaluate(y_test, model.predict_proba(X_test)), or all rows, as in"
+            ' evaluate(y, cross_val_predict(model, X, y, method="predict_proba")).'
+        )
+
+
 def refuse_arrays(options: Mapping[str, Any]) -> None:
     """Beside a table, these options name its columns."""
     for name in ("target", "score", *ARRAY_OPTIONS):

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CheckResult:
+    """Whether a rule holds on other rows. Print it for the figures."""
+
     _check: Check
     _inputs: tuple[Path, ...]
 
@@ -27,16 +29,20 @@ class CheckResult:
 
     @property
     def answer(self) -> str:
+        """The verdict and its reasons, in one sentence."""
         return self._check.answer
 
     @property
     def notes(self) -> tuple[Note, ...]:
+        """Remarks on how the rows were read and compared."""
         return self._check.notes
 
     def to_dict(self) -> dict[str, Any]:
+        """The check as `thresholdlab check --json` prints it."""
         return check_dict(self._check)
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
+        """The answer and its charts as one offline HTML page. Given a path, it is written there too."""
         page = check_html(self._check)
         if path is not None:
             check_destinations([as_path(path)], self._inputs)

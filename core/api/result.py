@@ -4,6 +4,7 @@ import html
 import logging
 import warnings
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -20,24 +21,43 @@ from ..messages import InputError, Note
 from ..models.threads import quietly
 from ..progress import Forewarning, Progress, unwatched
 from ..reading.table import ReadOptions
+from ..rules.rule import Figures
 from ..study.cautions import UNSETTLED
 from ..study.new_study import is_path, read_options
 from ..study.options import Options
 from ..study.saved import study_bytes
 from ..study.study import Study, make_runs, with_runs
-from .array_input import from_arrays, refuse_arrays
+from .array_input import from_arrays, refuse_arrays, refuse_estimators
 from .check_result import CheckResult
+from .keywords import with_keywords
 from .opening import as_path, open_new_rows, open_source
 from .outputs import Outputs, decision_file_notes, decision_files, model_files, script_files
 
 File = str | PathLike[str]
 
 
+@with_keywords
 def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "Result":
-    """Chooses or judges a threshold. Bad input raises InputError.
+    """Choose a decision threshold on held-out scores, or judge one that is given.
 
-    `data` is a pandas or Polars frame, a path, a saved study or "sample:NAME"; or it is an array of
-    labels, and `scores` an array of scores. The keywords are the command's options, with underscores.
+    Parameters
+    ----------
+    data : DataFrame, path or array-like
+        A pandas or Polars frame, a file, a saved study or "sample:NAME". With `scores`, the true labels.
+    scores : array-like, optional
+        Your own scores: one for each label, or a column for each class as `predict_proba` gives them.
+        Keywords that name a column are then arrays too.
+    {options}
+
+    Returns
+    -------
+    Result
+        The rule, its figures and its exports.
+
+    Raises
+    ------
+    InputError
+        For bad input. The message names the cause and the fix.
     """
     # Around it all: the libraries save and restore the warning filters, which threads would mix up.
     with quietly:
@@ -48,6 +68,7 @@ def evaluated(
     data: Any, scores: Any, options: dict[str, Any], progress: Progress, warn: Forewarning
 ) -> "Result":
     given = {name: value for name, value in options.items() if value is not None}
+    refuse_estimators(data, scores, *given.values())
     if scores is not None:
         data, given = from_arrays(data, scores, given)
     elif not (is_path(data) or hasattr(data, "columns")):
@@ -69,7 +90,10 @@ def evaluated(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """No method writes over a file that was read, and a failed write leaves every file as it was."""
+    """A rule with its figures. Print it for a summary, or end a notebook cell with it for the explorer.
+
+    No method writes over a file that was read, and a failed write leaves every file as it was.
+    """
 
     study: Study
     _changes: tuple[Note, ...]
@@ -78,14 +102,26 @@ class Result:
 
     @property
     def threshold(self) -> float | None:
-        """In the score's own units. None for a choice among three or more classes."""
+        """The threshold, in the score's own units. None for a choice among three or more classes."""
         return self.study.rule.cuts.get("threshold")
+
+    @cached_property
+    def tuning(self) -> Figures:
+        """The figures on the rows that chose the rule, such as `tuning.recall`. They are the JSON's."""
+        return self.study.evaluation.figures("tuning")
+
+    @cached_property
+    def test(self) -> Figures | None:
+        """The figures on rows that nothing was chosen on: the ones to report. None where there are none."""
+        return self.study.evaluation.figures("test") if "test" in self.study.run.splits else None
 
     @property
     def notes(self) -> tuple[Note, ...]:
+        """Remarks on the data and the rule, each with a `code`, a `text` and a `severity`."""
         return (*self._changes, *self.study.notes)
 
     def to_dict(self) -> dict[str, Any]:
+        """The rule, its figures and the evidence, as `thresholdlab evaluate --json` prints them."""
         return summary.as_dict(self.study, self.notes)
 
     def thresholds(self) -> pd.DataFrame:
@@ -97,7 +133,7 @@ class Result:
         return _with_warnings(self.decide(apply)).frame()
 
     def decide(self, apply: Any = None) -> Decisions:
-        """The same, with the notes on how new rows were read."""
+        """The decisions as an object with `frame()`, `csv()`, `xlsx()` and `notes`. It does not warn."""
         if apply is None:
             return held_out_decisions(self.study)
         return decisions_for_rows(self.study, open_new_rows(self.study, apply, self._reading))
@@ -111,17 +147,19 @@ class Result:
         return CheckResult(check, (*self._inputs, *_paths(rows)))
 
     def to_html(self, path: File | None = None) -> str:
+        """The report as one offline HTML page. Given a path, it is written there too."""
         from ..exports.report import report
 
         return self._written(path, report(self.study))
 
     def to_sql(self, path: File | None = None, *, dialect: str = "standard") -> str:
+        """The rule as a SQL expression. Given a path, it is written there too."""
         from ..exports.sql import sql
 
         return self._written(path, sql(self.study, dialect))
 
     def to_decisions(self, path: File, *, apply: Any = None) -> None:
-        """As xlsx if the name ends so, and otherwise as CSV."""
+        """Writes the decisions: as a workbook if the name ends in .xlsx, and otherwise as CSV."""
         decisions = self.decide(apply)
         notes = (*decisions.notes, *decision_file_notes(decisions, as_path(path)))
         files = decision_files(_with_warnings(replace(decisions, notes=notes)), as_path(path))
@@ -136,6 +174,7 @@ class Result:
         self._write(script_files(self.study, as_path(path)))
 
     def save(self, path: File, *, table: bool = True) -> None:
+        """Writes the study, which `evaluate` and the app open. `table=False` leaves the table out."""
         self._write({as_path(path): study_bytes(self.study, with_table=table)})
 
     def __repr__(self) -> str:

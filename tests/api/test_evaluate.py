@@ -1,17 +1,19 @@
 import html
+import inspect
 import os
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import core
 from core import InputError, evaluate
+from core.api.check_result import CheckResult
 from core.cli.open_command import ANALYSIS
 from core.study.options import Options
 from tests.exports import kit
@@ -120,10 +122,31 @@ def test_keywords_are_the_commands_options():
 def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
     page = (Path(__file__).parents[2] / "docs/python.md").read_text()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "thresholdlab.core", core)
     names = {}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
     assert 0 < names["result"].threshold < 1 and (tmp_path / "report.html").exists()
     public = {name for name in dir(core.Result) if not name.startswith("_")}
     assert {name for name in public if f"`{name}" not in page} == set()
+
+
+def test_help_names_every_keyword_and_every_public_member_has_a_docstring():
+    assert list(inspect.signature(evaluate).parameters)[2:] == list(Options.__annotations__)
+    assert all(f"\n{name} : " in evaluate.__doc__ for name in Options.__annotations__)
+    for kind in (core.Result, CheckResult):
+        members = [getattr(kind, name) for name in dir(kind) if not name.startswith("_")]
+        assert [member for member in members if not member.__doc__] == []
+
+
+@pytest.mark.parametrize("sample", ["credit", "penguins"])
+def test_the_figures_are_attributes_with_the_values_of_the_json(sample):
+    result = evaluate(f"sample:{sample}")
+    for split in ("tuning", "test"):
+        expected = result.to_dict()[split]
+        assert {name: getattr(getattr(result, split), name) for name in expected} == expected
+    assert evaluate(TRUTH, SCORES).test is None
+
+
+def test_a_model_is_answered_with_how_to_pass_its_scores():
+    with pytest.raises(InputError, match="predict_proba"):
+        evaluate("sample:credit", model=LogisticRegression())

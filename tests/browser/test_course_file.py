@@ -3,15 +3,12 @@
 import io
 import json
 import re
-import sys
 from contextlib import redirect_stdout
 
 import pytest
 from playwright.sync_api import expect
 
-import core
 from core.cli import main
-from core.data import samples
 from core.lessons.catalogue import lessons, places
 from core.lessons.code import snippet
 from core.lessons.stage.exercise import RIGHT, variants
@@ -118,9 +115,7 @@ def test_every_bold_number_of_an_answer_can_be_found_on_its_step(page, course):
     assert {address: numbers for address, numbers in missing.items() if numbers} == {}
 
 
-def test_every_snippet_prints_what_the_screen_shows(page, course, monkeypatch):
-    for name, module in {"": core, ".core": core, ".core.data.samples": samples}.items():
-        monkeypatch.setitem(sys.modules, f"thresholdlab{name}", module)
+def test_every_snippet_prints_what_the_screen_shows(page, course):
     missing = {}
     for place, lesson in each_step(page, course):
         if not snippet(place.step):

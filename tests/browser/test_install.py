@@ -113,3 +113,8 @@ def test_page_command_and_scikit_learn_agree_on_telco(command, page, public, tmp
         go_to(page, "Model")
         go_to(page, "Threshold")
         assert metric(page, "threshold") == 0.777
+
+
+def test_the_installed_package_gives_evaluate(command, tmp_path):
+    program = "from thresholdlab import evaluate; print(evaluate([0, 1, 0, 1], [1, 4, 2, 3]).tuning.recall)"
+    assert subprocess.check_output([command.with_name("python"), "-c", program], cwd=tmp_path) == b"1.0\n"

@@ -23,7 +23,7 @@ print(f"always no {accuracy_score(y, 0 * flagged):.1%}")
 
 # %% leak
 from sklearn.metrics import roc_auc_score
-from thresholdlab.core import evaluate
+from thresholdlab import evaluate
 
 # The data comes with Threshold Lab, so this needs it installed.
 features = "Without duration"  # on screen

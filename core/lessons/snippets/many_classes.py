@@ -44,7 +44,7 @@ print(f"accuracy {accuracy_score(truth, said):.3f}")
 # %% digits
 import numpy as np
 from sklearn.metrics import confusion_matrix
-from thresholdlab.core import evaluate
+from thresholdlab import evaluate
 
 # The data comes with Threshold Lab, so this needs it installed.
 rank = 0  # on screen
