@@ -80,7 +80,7 @@ def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...], split: str | 
     split, by = split or evaluation.judged_split, "” and “".join(columns)
     figures = evaluation.figures(split)
     scores = figures.outcomes.scores
-    codes, labels = combinations_of(evaluation.run.dataset.table, columns, scores.rows)
+    codes, labels = combinations_of(evaluation.run.table_with(*columns), columns, scores.rows)
     present = {labels[code]: code for code in np.flatnonzero(np.bincount(codes, scores.row_weights))}
     members = {label: figures.subset(np.flatnonzero(codes == code), label) for label, code in present.items()}
     numbers = {label: _numbers(evaluation, group, split) for label, group in members.items()}

@@ -46,7 +46,7 @@ def answers(study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | N
     found[probabilities.QUESTION] = partial(probabilities.calibration, evaluation)
     found[score_bands.QUESTION] = partial(score_bands.bands, study, evaluation)
     found[ranking.QUESTION] = partial(ranking.ranking, study, evaluation)
-    if report.by and study.run.table:
+    if report.by and study.run.has_columns(*report.by):
         found[groups.QUESTION] = partial(groups.groups, evaluation, report.by)
     if study.rivals:
         found[rivals.QUESTION] = partial(rivals.comparison, evaluation, study.rivals)

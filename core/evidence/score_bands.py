@@ -24,8 +24,10 @@ QUESTION = Question(
 
 def amount_column(evaluation: BinaryEvaluation, report: ReportSpec) -> str | None:
     """The column to add up: the one that is named, or else the one that prices a mistake."""
-    named = report.band_amount if evaluation.run.table else None
-    return named or next(iter(evaluation.objective.cost_columns), None)
+    run, named = evaluation.run, report.band_amount
+    if named and (run.has_columns(named) or named in run.splits["tuning"].amounts):
+        return named
+    return next(iter(evaluation.objective.cost_columns), None)
 
 
 def bands_of(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning") -> pd.DataFrame:
@@ -35,7 +37,7 @@ def bands_of(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tun
     )
     amounts = scores.amounts.get(column or "")
     if column and amounts is None:
-        amounts = numbers(evaluation.run.dataset.table, column, "amount")[scores.rows]
+        amounts = numbers(evaluation.run.table_with(column), column, "amount")[scores.rows]
     return score_bands(scores, report.bands, amounts)
 
 

@@ -13,7 +13,6 @@ import numpy as np
 
 from ..messages import InputError
 from ..models.encoder import numbers_of
-from ..reading.table import ReadOptions
 from ..rules.rule import Rule
 from ..runs.label_types import typed_labels
 from ..runs.run import Run
@@ -41,7 +40,7 @@ def model_export(study: Study, name: str) -> dict[str, bytes | str]:
     """The model, and the few lines that read a file like the user's and decide its rows."""
     check_model(study)
     joblib.dump(portable_model(study.run, study.rule), output := io.BytesIO(), compress=3)
-    reading = study.run.table.reading if study.run.table else ReadOptions()
+    reading = study.run.facts.reading
     suffix = (reading.member or study.run.facts.table_name).lower().rpartition(".")[2]
     usage = render(
         "usage.py.jinja",

@@ -119,6 +119,7 @@ def _facts(dataset: Dataset, rows: Split) -> Facts:
         classes=dict(zip(dataset.classes, sizes.tolist(), strict=True)),
         default_positive=default_positive(dataset),
         columns=table.rules,
+        reading=table.reading,
         features=dataset.features,
         left_out=dataset.left_out,
         split=rows.description or None,

@@ -1,8 +1,8 @@
 """A Run: scores on named splits, from a model trained here or from the user's own columns."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from ..dataset.dataset import Dataset, DataSpec
 from ..dataset.splits import Split, build_splitter
 from ..messages import InputError, Note
 from ..models.spec import ModelSpec
-from ..reading.table import ColumnRule, Kind, Table
+from ..reading.table import ColumnRule, Kind, ReadOptions, Table
 from ..scoring.scores import ClassScores, Scores
 
 if TYPE_CHECKING:
@@ -35,11 +35,13 @@ class Facts:
     classes: dict[str, int]
     default_positive: str | None
     columns: dict[str, ColumnRule]
+    reading: ReadOptions
     features: dict[str, Kind]
     left_out: dict[str, str]
     split: str | None
     notes: tuple[Note, ...]
     labels_are_text: bool | None = None  # as a saved study recorded it; otherwise the table tells
+    seen: Mapping[str, frozenset[str]] = field(default_factory=dict)  # with no table; see seen_values.py
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,7 @@ class Run:
     fold_of_row: Integers | None = None
     source: Dataset | None = None  # None in a study saved without its table
     fitted: "Model | None" = None
+    kept_columns: Table | None = None  # with no table, those that the report reads, such as the subgroups
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -83,6 +86,14 @@ class Run:
         if self.source is None:
             raise InputError(NO_TABLE, code="no-table")
         return self.source
+
+    def has_columns(self, *names: str) -> bool:
+        table = self.table or self.kept_columns
+        return table is not None and set(names) <= set(table.rules)
+
+    def table_with(self, *names: str) -> Table:
+        """The table, or the columns that were kept without it if these are among them."""
+        return self.kept_columns if self.kept_columns and self.has_columns(*names) else self.dataset.table
 
     @property
     def split(self) -> Split:

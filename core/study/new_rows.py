@@ -18,6 +18,7 @@ from ..progress import Progress, unwatched
 from ..reading import category_key, frame_like, read_like
 from ..reading.table import ColumnError, ColumnRule, ReadOptions, Table
 from ..runs.run import Run
+from ..runs.seen_values import BLANK, unseen_values
 from ..runs.written_columns import stand_ins
 from ..wording import counted, quoted
 from .second_table import reading_like
@@ -46,17 +47,13 @@ def needed_columns(study: Study) -> dict[str, ColumnRule]:
 
 def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> NewRows:
     """Read and score a file. Of `asked`, only the encoding and the date order apply."""
-    read = partial(read_like, data, name, options=_reading(study, asked))
+    read = partial(read_like, data, name, options=reading_like(study.run.facts.reading, asked))
     return scored_rows(study, _read(study, read), name)
 
 
 def new_rows_of_frame(study: Study, frame: Any, asked: ReadOptions) -> NewRows:
-    read = partial(frame_like, frame, options=_reading(study, asked))
+    read = partial(frame_like, frame, options=reading_like(study.run.facts.reading, asked))
     return scored_rows(study, _read(study, read), "the new rows")
-
-
-def _reading(study: Study, asked: ReadOptions) -> ReadOptions:
-    return reading_like(study.run.table.reading if study.run.table else ReadOptions(), asked)
 
 
 def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
@@ -99,7 +96,7 @@ def scored_rows(study: Study, given: Table, called: str, progress: Progress = un
     segments = {name: as_categories(cells) for name, cells in columns.items() if name in labelled}
     numbers = np.column_stack([values, *amounts.values()]) if amounts or values.ndim > 1 else values
     rows = np.flatnonzero(np.isfinite(numbers).all(axis=1) if numbers.ndim > 1 else np.isfinite(numbers))
-    notes = [*table.notes, *((*_unseen_notes(run, table), *_blank_notes(run, table)) if run.table else ())]
+    notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table)]
     for name, cells in segments.items():
         known = set(map(category_key, labelled[name].categories))
         if unseen := [label for label in cells.categories if category_key(label) not in known]:
@@ -146,9 +143,8 @@ def _own_values(run: Run, table: Table) -> Floats:
 def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:
     categories = [name for name, kind in run.facts.features.items() if kind == "category"]
     for name in categories:
-        seen = set(map(category_key, run.dataset.table.frame[name].cat.categories))
         column = table.frame[name]
-        if unseen := [value for value in column.cat.categories if category_key(value) not in seen]:
+        if unseen := unseen_values(run, name, column.cat.categories):
             text = (
                 f'In {counted(int(column.isin(unseen).sum()), "row")}, "{name}" has a value that the model'
                 f" never saw, which is scored as a rare one: {quoted(unseen, 3)}."
@@ -159,7 +155,7 @@ def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:
 def _blank_notes(run: Run, table: Table) -> Iterator[Note]:
     for name in run.facts.features:
         blanks = int(table.frame[name].isna().sum())
-        if blanks and not run.dataset.table.frame[name].hasnans:
+        if blanks and unseen_values(run, name, [BLANK]):
             text = (
                 f'"{name}" is blank in {counted(blanks, "row")}, and never was in training, so the score'
                 " there is less sure."

@@ -14,9 +14,11 @@ from core.dataset.dataset import ScoreFormat
 from core.messages import Note
 from core.reading.table import ColumnRule, ReadOptions
 from core.runs.run import Facts
-from core.study.saved import manifest, read_study, study_bytes
+from core.study.revise import revise
+from core.study.saved import manifest, read_studies, read_study, study_bytes
+from core.study.saved.archive import CHECKSUMS, with_checksums, zipped
 from core.study.saved.manifest import MANIFEST, adapter
-from core.study.saved.saving import zipped
+from core.study.study import make_runs, with_runs
 from tests.exports import kit
 
 ROOT = Path(__file__).parents[2]
@@ -96,7 +98,7 @@ def test_a_model_in_format_2_gives_the_test_scores_that_were_saved_beside_it(nam
         (ReadOptions, manifest.StoredReading, ()),
         (ScoreFormat, manifest.StoredScoreFormat, ()),
         (Note, manifest.StoredNote, ()),
-        (Facts, manifest.StoredFacts, ("table_name", "digest", "columns")),
+        (Facts, manifest.StoredFacts, ("table_name", "digest", "columns", "reading")),
     ],
 )
 def test_no_live_field_goes_unstored(live, schema, elsewhere):
@@ -144,7 +146,7 @@ def test_without_its_table_a_study_keeps_its_numbers_and_none_of_its_rows(tmp_pa
     result = evaluate(FIXTURE)
     result.save(tmp_path / "bare", table=False)
     assert not any(
-        b"C0-0" in data or name.endswith("parquet")
+        b"C0-0" in data or name in ("table.parquet", "given.parquet")
         for name, data in members((tmp_path / "bare").read_bytes()).items()
     )
     bare = evaluate(tmp_path / "bare")
@@ -187,3 +189,81 @@ def test_a_damaged_study_is_refused(damage, tmp_path):
 def test_a_newer_study_is_refused():
     with pytest.raises(InputError, match="format 4, from a newer"):
         read_study(zipped([(MANIFEST, '{"format_version": 4}')]))
+
+
+WHOLE = {"target": "left", "count": "times", "split_group": "age", "threshold_by": "member", "by": "plan"}
+
+
+@pytest.fixture(scope="module")
+def whole():
+    """A study with every optional member."""
+    rows = kit.customers(300)[["age", "amount", "times", "member", "plan", "left"]]
+    return evaluate(rows, **WHOLE, cost="fn=amount,fp=3").study
+
+
+@pytest.mark.parametrize("source", ["with table", "without table", FIXTURE, CURRENT], ids=str)
+def test_a_study_with_any_member_removed_or_renamed_is_damaged(source, whole):
+    is_old = isinstance(source, Path)
+    stored = members(source.read_bytes() if is_old else study_bytes(whole, with_table=source == "with table"))
+    for name, data in stored.items():
+        others = {other: stored[other] for other in stored if other != name}
+        spoilt = [others, others | {name.replace(".", "2."): data}]
+        if not is_old:
+            spoilt.append(stored | {name: data + b" "})
+        for each in spoilt:
+            with pytest.raises(InputError, match="is damaged"):
+                read_study(zipped(each.items()))
+
+
+def test_negative_counts_are_damage_even_under_fresh_checksums(whole):
+    stored, name = members(study_bytes(whole)), "runs/0/tuning/weights.npy"
+    del stored[CHECKSUMS]
+    assert read_study(zipped(with_checksums(stored.items()))).rule == whole.rule
+    stored[name] = as_npy(-np.load(io.BytesIO(stored[name])))
+    with pytest.raises(InputError, match="is damaged"):
+        read_study(zipped(with_checksums(stored.items())))
+
+
+@pytest.mark.parametrize("by", ["plan", "joined", ["age", "member"]])
+def test_without_its_table_a_study_keeps_its_groups_and_amounts(by, tmp_path):
+    result = evaluate(kit.customers(300), **kit.OWN, score="chance", by=by, band_amount="amount")
+    result.save(tmp_path / "bare", table=False)
+    evaluate(tmp_path / "bare").save(tmp_path / "again")
+    bare = evaluate(tmp_path / "again")
+    assert bare.to_dict() == result.to_dict() and "Sum of amount" in bare.to_html()
+
+
+def test_without_its_table_a_study_warns_of_the_same_unseen_values(tmp_path):
+    rows = kit.customers(300)[["age", "plan", "left"]]
+    rows.loc[0, "plan"] = "ann@example.org"
+    result = evaluate(rows, target="left")
+    result.save(tmp_path / "bare", table=False)
+    new = rows[:3].assign(plan=["ANN@example.org", "gold", "basic"], age=[30, None, 40])
+    notes = evaluate(tmp_path / "bare").decide(new).notes[1:]
+    assert notes == result.decide(new).notes[1:] and len(notes) == 2
+    assert not any(b"example" in data for data in members((tmp_path / "bare").read_bytes()).values())
+
+
+def test_choosing_again_from_a_study_with_no_table_saves_none(tmp_path):
+    evaluate(kit.customers(300), **kit.OWN, score="chance", by="plan").save(tmp_path / "bare", table=False)
+    kit.customers(300, seed=1).to_csv(tmp_path / "new.csv", index=False)
+    kit.command("check", tmp_path / "bare", tmp_path / "new.csv", "--save", tmp_path / "again")
+    again = evaluate(tmp_path / "again")
+    assert again.study.run.table is None and list(again.study.run.kept_columns.frame) == ["plan"]
+
+
+def test_the_threshold_in_use_stays_on_its_own_scores(whole):
+    study = revise(revise(whole, {"current": 0.4, "threshold_by": None})[0], {"imbalance": "weights"})[0]
+    study = with_runs(study, make_runs(study.config))[0]
+    reopened = read_study(study_bytes(study))
+    assert reopened.current_run is reopened.rivals[0]
+    assert reopened.current.figures("test").to_dict() == study.current.figures("test").to_dict()
+
+
+def test_a_file_holds_several_studies_on_one_table_and_own_scores_beside_a_model():
+    rows = kit.customers(200)[["age", "chance", "member", "left"]]
+    trained, other = (evaluate(rows, target=name).study for name in ("left", "member"))
+    trained = replace(trained, runs=(trained.run, evaluate(rows, target="left", score="chance").study.run))
+    first, second = read_studies(study_bytes(trained, other))
+    assert (first.rule, second.rule) == (trained.rule, other.rule) and first.run.table is second.run.table
+    assert [bool(run.fitted) for run in first.runs] == [True, False]

@@ -16,6 +16,7 @@ from ...study.column_options import BESIDE_SCORES, renamed
 from ...study.config import StudyConfig
 from ...study.settings import values_of, with_values
 from ...study.study import Study, make_runs, with_runs
+from ...study.without_table import without_table
 from ..holding.batch import Batch
 from ..rows import unused_name
 from .new_batch import column_in, roles_in
@@ -71,7 +72,8 @@ def study_chosen_again(study: Study, batch: Batch, table: Table) -> Study:
     config = with_values(config, kept | current)
     # The old threshold stands even if the new scores have left it far behind.
     runs = make_runs(config)
-    return with_runs(Study(config, current_on=runs[0].scores_key), runs)[0]
+    again = with_runs(Study(config, current_on=runs[0].scores_key), runs)[0]
+    return again if run.table else without_table(again)
 
 
 def _objective(study: Study, batch: Batch) -> Objective:

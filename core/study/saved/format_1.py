@@ -1,7 +1,6 @@
 """Brings a study in format 1 up to format 2, so that it gives the figures and decisions that it gave."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +11,9 @@ from ...messages import Note
 from ...models.parameters import parameter_text
 from ...runs.run import Run
 from .format_1_model import model_spec_of, refit
+from .manifest import Arrays
 
 Json = dict[str, Any]
-Arrays = Callable[[int, str], Any]
 OPTION_NAMES = {"scores": "score", "class_scores": "class_score", "skip_classes": "skip_class"}
 ARRAY_NAMES = {"y_true": "truth", "y_score": "values", "amount": "cost"}
 COLUMN = {

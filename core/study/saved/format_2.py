@@ -7,23 +7,47 @@ from typing import Any
 import numpy as np
 
 from ...models.components import outputs_for
+from .manifest import Arrays, StoredReading
 
 Json = dict[str, Any]
-Arrays = Callable[[int, str], Any]  # by run and name; None where there is none
+OF_A_STUDY = ("options", "cuts", "first_rule_tested", "changed_since_test")
 
 
 def upgraded(old: Json, old_arrays: Arrays) -> tuple[Json, Arrays]:
     runs = []
     new_arrays: dict[tuple[int, str], Any] = {}
     for index, run in enumerate(old["runs"]):
+        _check_members(run, partial(old_arrays, index))
         model, arrays = upgraded_model(run["model"], partial(old_arrays, index))
-        runs.append({**run, "model": model})
+        runs.append({**run, "model": model, "facts": {**run["facts"], "seen": {}}})
         new_arrays |= {(index, name): array for name, array in arrays.items()}
 
     def find_array(run: int, name: str) -> Any:
         return new_arrays[run, name] if (run, name) in new_arrays else old_arrays(run, name)
 
-    return {**old, "runs": runs}, find_array
+    table = old["table"]
+    study = {name: old[name] for name in OF_A_STUDY} | {"runs": list(range(len(runs))), "current_on": 0}
+    return {
+        **old,
+        "reading": table["reading"]
+        if table
+        else dict.fromkeys(StoredReading.__annotations__) | {"kinds": ()},
+        "table_notes": table and table["notes"],
+        "studies": [study],
+        "runs": runs,
+    }, find_array
+
+
+def _check_members(run: Json, array: Callable[[str], Any]) -> None:
+    """There are no checksums, so the run's options must tell which of the optional arrays it has."""
+    options = run["resolved"]
+    has_own_scores = options.get("score") or options.get("class_score")
+    expected = {"folds": not has_own_scores}
+    for split in run["splits"]:
+        expected[f"{split}/weights"] = bool(options.get("weight") or options.get("count"))
+        expected[f"{split}/groups"] = bool(options.get("split_group"))
+    if any(is_expected and array(name) is None for name, is_expected in expected.items()):
+        raise ValueError("an array is missing")
 
 
 def upgraded_model(old: Json | None, old_array: Callable[[str], Any]) -> tuple[Json | None, dict[str, Any]]:

@@ -17,27 +17,29 @@ from ...dataset.dataset import Dataset, DataSpec, ScoreFormat
 from ...dataset.missing import with_codes_blank
 from ...messages import InputError, Note
 from ...reading.size_limits import MAX_BYTES
-from ...reading.table import ColumnRule, Table
+from ...reading.table import ColumnRule, ReadOptions, Table
 from ...runs.run import Facts, Run
 from ...scoring.scores import ClassScores
 from ..config import StudyConfig
 from ..settings import read_values, with_values
 from ..study import Study, checked
 from . import format_1, format_2
+from .archive import CHECKSUMS, verify_checksums
 from .manifest import (
     ARRAYS,
     FORMAT_VERSION,
     MANIFEST,
     SUFFIX,
+    Arrays,
     Manifest,
     StoredOptions,
     StoredRun,
+    StoredStudy,
     adapter,
     array_member,
 )
-from .stored_table import read_stored_table
+from .stored_table import TableFacts, read_kept_columns, read_stored_table
 
-Arrays = Callable[[int, str], Any]  # by run and name; None where there is none
 MOST_UNPACKED_BYTES = 4 * MAX_BYTES
 # A zip begins with a 30-byte header and then its first member's name, so a cut-off study is still known.
 NAME_OFFSET = 30
@@ -48,6 +50,13 @@ def is_study(start: bytes, name: str) -> bool:
 
 
 def read_study(data: bytes) -> Study:
+    first, *others = read_studies(data)
+    if others:
+        raise InputError(f"This file holds the studies of {1 + len(others)} labels, and one is needed here.")
+    return first
+
+
+def read_studies(data: bytes) -> tuple[Study, ...]:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
@@ -61,63 +70,85 @@ def read_study(data: bytes) -> Study:
         ) from error
 
 
-def _opened(archive: ZipFile, digest: str) -> Study:
-    def arrays(run: int, name: str) -> Any:
+def _opened(archive: ZipFile, digest: str) -> tuple[Study, ...]:
+    def stored_array(run: int, name: str) -> Any:
         member = array_member(run, name)
-        return np.load(io.BytesIO(archive.read(member))) if member in archive.namelist() else None
+        return np.load(io.BytesIO(archive.read(member))) if member in archive.NameToInfo else None
 
     contents = json.loads(archive.read(MANIFEST))
+    arrays: Arrays = stored_array
     if (version := contents["format_version"]) > FORMAT_VERSION:
         raise InputError(
             f"This study is in format {version}, from a newer Threshold Lab; this one reads up to format"
             f" {FORMAT_VERSION}. Upgrade to open it."
         )
-    if version > 2:
-        return _study(archive, adapter().validate_python(contents), arrays, digest)
-    if version == 2:
-        upgraded, new_arrays = format_2.upgraded(contents, arrays)
-        return _study(archive, adapter().validate_python(upgraded), new_arrays, digest)
-    upgraded, new_arrays = format_1.upgraded(contents, arrays)
-    return _study(archive, adapter().validate_python(upgraded), new_arrays, digest, format_1.with_model)
-
-
-def _study(
-    archive: ZipFile,
-    manifest: Manifest,
-    arrays: Arrays,
-    digest: str,
-    finish: Callable[[Run], Run] = lambda run: run,
-) -> Study:
-    columns = {name: ColumnRule(**rule) for name, rule in manifest["columns"].items()}
-    stored, sample = manifest["table"], manifest["sample"]
-    table = read_stored_table(archive, stored, manifest["name"], columns, digest) if stored else None
-    # A sample's runs are shared between visitors, so only the bundled table itself may pass for one.
-    if sample in SAMPLES and table and load_sample(sample).frame.equals(table.frame):
-        table = load_sample(sample)
-    else:
-        sample = None
-    known = {"table_name": manifest["name"], "digest": table.digest if table else digest, "columns": columns}
-    runs = tuple(
-        finish(_run(run, partial(arrays, k), known, table)) for k, run in enumerate(manifest["runs"])
+    if version > 2 or CHECKSUMS in archive.NameToInfo:
+        verify_checksums(archive)
+    if version < 2:
+        contents, arrays = format_1.upgraded(contents, arrays)
+    if version < 3:
+        contents, arrays = format_2.upgraded(contents, arrays)
+    manifest: Manifest = adapter().validate_python(contents)
+    facts = TableFacts(
+        table_name=manifest["name"],
+        digest=digest,
+        columns={name: ColumnRule(**rule) for name, rule in manifest["columns"].items()},
+        reading=ReadOptions(**manifest["reading"]),
     )
-    study = Study(replace(_config(manifest["options"]), source=table, sample=sample), runs)
+    table, sample = _table(archive, manifest, facts)
+    facts["digest"] = table.digest if table else digest
+    runs = [
+        _run(run, partial(arrays, index), facts, table, read_kept_columns(archive, index, facts))
+        for index, run in enumerate(manifest["runs"])
+    ]
+    if version < 2:
+        runs = [format_1.with_model(run) for run in runs]
+    if not manifest["studies"]:
+        raise ValueError("there is no study")
+    return tuple(_study(stored, runs, table, sample) for stored in manifest["studies"])
+
+
+def _table(archive: ZipFile, manifest: Manifest, facts: TableFacts) -> tuple[Table | None, str | None]:
+    """The table, and the name of the bundled sample that it is."""
+    notes, sample = manifest["table_notes"], manifest["sample"]
+    if notes is None:
+        return None, None
+    table = read_stored_table(archive, facts, tuple(Note(**note) for note in notes))
+    # A sample's runs are shared between visitors, so only the bundled table itself may pass for one.
+    if sample in SAMPLES and load_sample(sample).frame.equals(table.frame):
+        return load_sample(sample), sample
+    return table, None
+
+
+def _study(stored: StoredStudy, runs: list[Run], table: Table | None, sample: str | None) -> Study:
+    study = Study(
+        replace(_config(stored["options"]), source=table, sample=sample),
+        tuple(runs[index] for index in stored["runs"]),
+        current_on=None if stored["current_on"] is None else runs[stored["current_on"]].scores_key,
+    )
     if not study.is_trained:
         raise ValueError("the run is not the one that the options ask for")
-    if (cuts := manifest["cuts"]) != {name: study.rule.cuts[name] for name in cuts}:
-        # The goal would now give other cuts, and what she saved is the rule.
+    if (cuts := stored["cuts"]) != {name: study.rule.cuts[name] for name in cuts}:
+        # The goal would now give other cuts, and the saved ones are the rule.
         study = replace(study, config=with_values(study.config, read_values(cuts)))
-    study = checked(replace(study, current_on=study.run.scores_key))[0]
-    if manifest["changed_since_test"]:
-        return replace(study, first_rule_tested=manifest["first_rule_tested"])
+    study = checked(study)[0]
+    if stored["changed_since_test"]:
+        return replace(study, first_rule_tested=stored["first_rule_tested"])
     # Taken afresh, so that another release's fingerprint is not mistaken for a change of rule.
-    return study.with_test_seen() if manifest["first_rule_tested"] else study
+    return study.with_test_seen() if stored["first_rule_tested"] else study
 
 
 def _config(options: StoredOptions) -> StudyConfig:
     return with_values(StudyConfig(None, DataSpec("")), read_values(options))
 
 
-def _run(stored: StoredRun, array: Callable[[str], Any], known: dict[str, Any], table: Table | None) -> Run:
+def _run(
+    stored: StoredRun,
+    array: Callable[[str], Any],
+    of_table: TableFacts,
+    table: Table | None,
+    kept_columns: Table | None,
+) -> Run:
     from .stored_model import model_from_stored  # slow to import
 
     asked, cost_columns = _config(stored["options"]), stored["cost_columns"]
@@ -129,7 +160,11 @@ def _run(stored: StoredRun, array: Callable[[str], Any], known: dict[str, Any], 
         score_formats=formats,
     )
     notes = tuple(Note(**note) for note in stored["facts"]["notes"])
-    facts = Facts(**{**known, **stored["facts"], "notes": notes})
+    seen = {name: frozenset(hashes) for name, hashes in stored["facts"]["seen"].items()}
+    fields: dict[str, Any] = {**of_table, **stored["facts"], "notes": notes, "seen": seen}
+    facts = Facts(**fields)
+    if min(facts.rows, facts.rows_dropped, *facts.classes.values()) < 0:
+        raise ValueError("a count of rows is negative")
     splits: dict[str, ClassScores] = {
         split: ClassScores(
             **{name: array(f"{split}/{name}") for name in ARRAYS},
@@ -144,8 +179,9 @@ def _run(stored: StoredRun, array: Callable[[str], Any], known: dict[str, Any], 
         )
         for split in stored["splits"]
     }
+    rows = table or kept_columns
     for scores in splits.values():
-        _check_scores(scores, len(facts.classes), len(table.frame) if table else MAX_BYTES // 8)
+        _check_scores(scores, len(facts.classes), len(rows.frame) if rows else MAX_BYTES // 8)
     model = (
         model_from_stored(stored["model"], lambda name: array(f"model/{name}")) if stored["model"] else None
     )
@@ -167,6 +203,7 @@ def _run(stored: StoredRun, array: Callable[[str], Any], known: dict[str, Any], 
         fold_of_row=array("folds"),
         source=_dataset(table, spec, facts, splits) if table else None,
         fitted=model,
+        kept_columns=kept_columns,
     )
 
 
@@ -187,6 +224,7 @@ def _check_scores(scores: ClassScores, classes: int, rows: int) -> None:
     is_sound = (
         len(set(map(len, (*columns, *scores.categories.values())))) == 1
         and all(np.isfinite(column).all() for column in columns)
+        and scores.row_weights.min() >= 0
         and all(0 <= index.min() <= index.max() < end for index, end in indices if index is not None)
     )
     if not is_sound:

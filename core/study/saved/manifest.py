@@ -1,5 +1,6 @@
 """The schema of a study file. It follows no live class: docs/study-format.md defines it."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ SUFFIX = ".tlstudy"
 MANIFEST = "thresholdlab-study.json"
 TYPED_TABLE, GIVEN_TABLE = "table.parquet", "given.parquet"
 ARRAYS = ("rows", "y_true", "y_score", "weights", "groups")
+Arrays = Callable[[int, str], Any]  # finds one by its run and name; None where there is none
 StoredOptions = dict[str, Any]  # by their public names, which are checked as they are read
 StoredKind = Literal["number", "category", "date"]
 
@@ -51,11 +53,6 @@ class StoredReading(TypedDict):
     date_order: Literal["dmy", "mdy"] | None
 
 
-class StoredTable(TypedDict):
-    reading: StoredReading
-    notes: list[StoredNote]
-
-
 class StoredFacts(TypedDict):
     rows: int
     rows_dropped: int
@@ -66,6 +63,7 @@ class StoredFacts(TypedDict):
     split: str | None
     notes: list[StoredNote]
     labels_are_text: bool | None
+    seen: dict[str, list[str]]
 
 
 class StoredRun(TypedDict):
@@ -87,18 +85,25 @@ class StoredRun(TypedDict):
     model: dict[str, Any] | None  # stored_model.py has its schema
 
 
+class StoredStudy(TypedDict):
+    options: StoredOptions
+    cuts: StoredOptions
+    runs: list[int]
+    current_on: int | None
+    first_rule_tested: str | None
+    changed_since_test: bool
+
+
 class Manifest(TypedDict):
     format_version: int
     written_by: str
     name: str
     sample: str | None
-    options: StoredOptions
-    cuts: StoredOptions
     columns: dict[str, StoredColumn]
-    table: StoredTable | None
+    reading: StoredReading
+    table_notes: list[StoredNote] | None
+    studies: list[StoredStudy]
     runs: list[StoredRun]
-    first_rule_tested: str | None
-    changed_since_test: bool
 
 
 @cache
@@ -115,3 +120,7 @@ def stored_as(schema: Any, live: Any) -> Any:
 
 def array_member(run: int, name: str) -> str:
     return f"runs/{run}/{name}.npy"
+
+
+def kept_columns_member(run: int) -> str:
+    return f"runs/{run}/columns.parquet"

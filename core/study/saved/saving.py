@@ -2,9 +2,8 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 import pandas as pd
@@ -12,13 +11,14 @@ import pandas as pd
 from ...dataset.dataset import DataSpec
 from ...messages import Note
 from ...models.spec import ModelSpec
-from ...reading.table import Table
 from ...runs.label_types import labels_are_text
 from ...runs.run import Run
 from ...version import __version__
 from ..config import StudyConfig
 from ..settings import plain_options
 from ..study import Study
+from ..without_table import without_table
+from .archive import with_checksums, zipped
 from .manifest import (
     ARRAYS,
     FORMAT_VERSION,
@@ -33,48 +33,55 @@ from .manifest import (
     StoredReading,
     StoredRun,
     StoredScoreFormat,
+    StoredStudy,
     array_member,
+    kept_columns_member,
     stored_as,
 )
 
 
-def zipped(members: Iterable[tuple[str, bytes | str]]) -> bytes:
-    with ZipFile(output := io.BytesIO(), "w") as archive:
-        for name, data in members:
-            # A bare ZipInfo has a fixed date, so the same members give the same bytes.
-            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED, compresslevel=1)
-    return output.getvalue()
+def study_bytes(*studies: Study, with_table: bool = True) -> bytes:
+    """One study as a file, or several that are on one table."""
+    return zipped(with_checksums(_members(studies if with_table else tuple(map(without_table, studies)))))
 
 
-def study_bytes(study: Study, *, with_table: bool = True) -> bytes:
-    return zipped(_members(study, study.config.source if with_table else None))
-
-
-def _members(study: Study, table: Table | None) -> Iterator[tuple[str, bytes | str]]:
-    runs, facts = [_stored(run) for run in study.runs], study.run.facts
+def _members(studies: Sequence[Study]) -> Iterator[tuple[str, bytes]]:
+    runs = [run for study in studies for run in study.runs]
+    stored = [_stored_run(run) for run in runs]
+    config, facts = studies[0].config, runs[0].facts
     manifest = Manifest(
         format_version=FORMAT_VERSION,
         written_by=__version__,
         name=facts.table_name,
-        sample=study.config.sample,
-        options=plain_options(study.config),
-        cuts=study.rule.cuts,
+        sample=config.sample,
         columns={name: stored_as(StoredColumn, rule) for name, rule in facts.columns.items()},
-        table={"reading": stored_as(StoredReading, table.reading), "notes": _notes(table.notes)}
-        if table
-        else None,
-        runs=[described for described, _ in runs],
-        first_rule_tested=study.first_rule_tested,
-        changed_since_test=study.changed_since_test,
+        reading=stored_as(StoredReading, facts.reading),
+        table_notes=_notes(config.source.notes) if config.source else None,
+        studies=[_stored_study(study, runs) for study in studies],
+        runs=[described for described, _ in stored],
     )
-    yield MANIFEST, json.dumps(manifest, indent=1, allow_nan=False)
-    for index, (_, arrays) in enumerate(runs):
+    yield MANIFEST, json.dumps(manifest, indent=1, allow_nan=False).encode()
+    for index, (run, (_, arrays)) in enumerate(zip(runs, stored, strict=True)):
         for name, array in arrays.items():
             np.save(buffer := io.BytesIO(), array, allow_pickle=False)
             yield array_member(index, name), buffer.getvalue()
-    if table:
-        yield TYPED_TABLE, _parquet(table.frame)
-        yield GIVEN_TABLE, _parquet(_storable(table.given()))
+        if run.kept_columns:
+            yield kept_columns_member(index), _parquet(run.kept_columns.frame)
+    if config.source:
+        yield TYPED_TABLE, _parquet(config.source.frame)
+        yield GIVEN_TABLE, _parquet(_storable(config.source.given()))
+
+
+def _stored_study(study: Study, all_runs: list[Run]) -> StoredStudy:
+    current_run = study.current_run if study.current_on else None
+    return StoredStudy(
+        options=plain_options(study.config),
+        cuts=study.rule.cuts,
+        runs=[all_runs.index(run) for run in study.runs],
+        current_on=all_runs.index(current_run) if current_run else None,
+        first_rule_tested=study.first_rule_tested,
+        changed_since_test=study.changed_since_test,
+    )
 
 
 def _notes(notes: tuple[Note, ...]) -> list[StoredNote]:
@@ -86,7 +93,7 @@ def _options(spec: DataSpec, model_spec: ModelSpec | None = None) -> StoredOptio
     return plain_options(config, ("spec.", "model_spec.") if model_spec else ("spec.",))
 
 
-def _stored(run: Run) -> tuple[StoredRun, dict[str, np.ndarray]]:
+def _stored_run(run: Run) -> tuple[StoredRun, dict[str, np.ndarray]]:
     from .stored_model import model_to_stored  # slow to import
 
     model, of_model = model_to_stored(run.fitted) if run.fitted else (None, {})
@@ -109,6 +116,7 @@ def _stored(run: Run) -> tuple[StoredRun, dict[str, np.ndarray]]:
             **stored_as(StoredFacts, run.facts),
             "notes": _notes(run.facts.notes),
             "labels_are_text": labels_are_text(run),
+            "seen": {name: sorted(hashes) for name, hashes in run.facts.seen.items()},
         },
         "method": run.method,
         "notes": _notes(run.notes),

@@ -1,7 +1,8 @@
 """The table inside a study file."""
 
 import io
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypedDict
 from zipfile import ZipFile
 
 import pandas as pd
@@ -9,25 +10,45 @@ import pandas as pd
 from ...messages import InputError, Note
 from ...reading.size_limits import MAX_BYTES, check_shape
 from ...reading.table import ColumnRule, ReadOptions, Table
-from .manifest import GIVEN_TABLE, TYPED_TABLE, StoredTable
+from .manifest import GIVEN_TABLE, TYPED_TABLE, kept_columns_member
 
 TOO_LARGE = f"The table in this study unpacks past the limit of {MAX_BYTES / 1e6:,.0f} MB of text."
 
 
-def read_stored_table(
-    archive: ZipFile, stored: StoredTable, name: str, rules: dict[str, ColumnRule], digest: str
-) -> Table:
-    typed, given = (_opened(archive.read(member)) for member in (TYPED_TABLE, GIVEN_TABLE))
-    frame = _read(typed).astype({name: "category" for name, rule in rules.items() if rule.kind == "category"})
-    if list(frame) != list(rules) or given.metadata.num_rows != len(frame):
+class TableFacts(TypedDict):
+    """The fields of a run's Facts that are the same for every run on the table."""
+
+    table_name: str
+    digest: str
+    columns: dict[str, ColumnRule]
+    reading: ReadOptions
+
+
+def read_stored_table(archive: ZipFile, facts: TableFacts, notes: tuple[Note, ...]) -> Table:
+    frame, given = _typed_frame(archive.read(TYPED_TABLE), facts), _opened(archive.read(GIVEN_TABLE))
+    if list(frame) != list(facts["columns"]) or given.metadata.num_rows != len(frame):
         raise ValueError("the table does not match its rules")
 
     def cells() -> pd.DataFrame:
         found = _read(given)
         return found.astype(dict.fromkeys(found.select_dtypes("category"), "str"))
 
-    notes = tuple(Note(**note) for note in stored["notes"])
-    return Table(name, digest, frame, rules, cells, ReadOptions(**stored["reading"]), notes=notes)
+    return replace(_table(frame, facts), given=cells, notes=notes)
+
+
+def read_kept_columns(archive: ZipFile, run: int, facts: TableFacts) -> Table | None:
+    member = kept_columns_member(run)
+    return _table(_typed_frame(archive.read(member), facts), facts) if member in archive.NameToInfo else None
+
+
+def _table(frame: pd.DataFrame, facts: TableFacts) -> Table:
+    rules = {name: facts["columns"][name] for name in frame}
+    return Table(facts["table_name"], facts["digest"], frame, rules, frame.copy, facts["reading"])
+
+
+def _typed_frame(data: bytes, facts: TableFacts) -> pd.DataFrame:
+    frame = _read(_opened(data))
+    return frame.astype({name: "category" for name in frame if facts["columns"][name].kind == "category"})
 
 
 def _opened(data: bytes) -> Any:

@@ -14,7 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.messages import InputError
 from core.progress import Progress, unwatched
-from core.study.saved.saving import zipped
+from core.study.saved.archive import zipped
 from core.study.study import Study
 from pages.parts import text, widgets
 from pages.parts.state import session, side_work

@@ -1,0 +1,27 @@
+"""Which categories and blanks a run's features held. A study with no table keeps only their hashes."""
+
+import hashlib
+from collections.abc import Iterable
+
+from ..reading import category_key
+from .run import Run
+
+BLANK = ""
+
+
+def unseen_values(run: Run, column: str, values: Iterable[str]) -> list[str]:
+    """Those of these categories, or `BLANK`, that the column never held. Empty if that is not known."""
+    seen = seen_hashes(run, column)
+    return [] if seen is None else [value for value in values if _hash(value) not in seen]
+
+
+def seen_hashes(run: Run, column: str) -> frozenset[str] | None:
+    if run.table is None:
+        return run.facts.seen.get(column)
+    cells = run.table.frame[column]
+    values = list(cells.cat.categories) if cells.dtype == "category" else []
+    return frozenset(map(_hash, [*values, BLANK] if cells.hasnans else values))
+
+
+def _hash(value: str) -> str:
+    return hashlib.sha256(category_key(value).encode()).hexdigest()[:16]
