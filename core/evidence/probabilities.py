@@ -27,6 +27,7 @@ QUESTION = Question(
     "Calibration",
     "Are the scores probabilities?",
     is_about_probabilities=True,
+    is_about_scores=True,
     has_any_rows=True,
 )
 METHOD = (

@@ -1,5 +1,7 @@
 """Every question that a study can answer."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ..rules.evaluation import BinaryEvaluation
@@ -50,7 +52,15 @@ def answers(study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | N
         found[groups.QUESTION] = partial(groups.groups, evaluation, report.by)
     if study.rivals:
         found[rivals.QUESTION] = partial(rivals.comparison, evaluation, study.rivals)
-    return found
+    return {question: partial(_without_false_tick, evaluation, answer) for question, answer in found.items()}
+
+
+def _without_false_tick(evaluation: BinaryEvaluation, answer: Callable[..., Finding], **rows: str) -> Finding:
+    """No finding speaks well of a rule that breaks a limit."""
+    finding = answer(**rows)
+    if finding.verdict != "good" or finding.question.is_about_scores or not evaluation.broken_limits():
+        return finding
+    return replace(finding, verdict="unsure", lead=f"{finding.lead}, but this rule breaks a limit")
 
 
 def is_shown(study: Study, question: Question) -> bool:

@@ -17,7 +17,7 @@ from ..wording import bracketed, decimal, listed
 from .rivals import rival_rules
 from .tables import columns_table, each_cut_off, table_metrics
 
-QUESTION = Question("ranking", "Curves", "How well do the scores rank?")
+QUESTION = Question("ranking", "Curves", "How well do the scores rank?", is_about_scores=True)
 POINTS = 200
 RATES = ("recall", "fpr", "precision")
 LEADS = {1: "Better than chance", 0: "Not clearly better than chance", -1: "Backwards"}

@@ -89,7 +89,6 @@ def _contest(evaluation: BinaryEvaluation, rival: BinaryEvaluation, tests: int) 
     objective = evaluation.objective
     if not (objective.goal or objective.costs or evaluation.limits() or objective.settings):
         return Contest(rival, goal, auc, delong, auc.side)
-    # A rule wins nothing by breaking a limit.
-    breaks, rival_breaks = (bool(each.broken_limits()) for each in (evaluation, rival))
-    is_unfair = breaks if goal.side > 0 else rival_breaks
-    return Contest(rival, goal, auc, delong, 0 if is_unfair else goal.side)
+    if goal.side < 0 and rival.broken_limits():  # it wins nothing by breaking a limit
+        return Contest(rival, goal, auc, delong, 0)
+    return Contest(rival, goal, auc, delong, goal.side)

@@ -61,8 +61,6 @@ def against_current(evaluation: BinaryEvaluation, current: BinaryEvaluation) -> 
         verdict, lead, detail = None, "They are the same", f"they decide all {evaluation.rows_text()} alike"
     elif difference.side < 0 and (broken := evaluation.broken_limits(by=current)):
         verdict, lead = None, f"No, but the rule in use does not give {listed(broken)}"
-    elif difference.side > 0 and evaluation.broken_limits():
-        verdict, lead = "unsure", "Only by breaking a limit"
     table = pd.DataFrame(
         {
             "Change": capitalised(text),

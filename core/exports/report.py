@@ -44,7 +44,9 @@ class Section:
 
 def explorer_page(study: Study) -> str:
     """The explorer alone, as a notebook shows it."""
-    return render("explorer.html.jinja", **_explorer(study))
+    parts = _explorer(study)
+    keyword = {"keyword": "threshold" if study.binary else "min_confidence"}
+    return render("explorer.html.jinja", **parts | {"state": (parts["state"] or {}) | keyword})
 
 
 def report(study: Study) -> str:

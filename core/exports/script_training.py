@@ -13,7 +13,6 @@ import pandas as pd
 
 from ..arrays import Flags
 from ..models.calibrators import TREE_MARGIN, Shift
-from ..models.cross_validation import MOST_STRETCH
 from ..models.encoder import MOST_LEVELS, fewest_for_a_level
 from ..models.estimators import build_estimator
 from ..models.fitting import MOST_CELLS_IN_DOUBLE, MOST_REPEATS, as_searched, follows_bayes
@@ -94,7 +93,8 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "most_repeats": MOST_REPEATS if run.spec.count else None,
         "is_partition": not (fold == 0).any() and not run.spec.count,
         "forward": run.spec.split_time is not None,
-        "most_stretch": MOST_STRETCH if run.spec.split_time and model.predictor.sums_log_odds else None,
+        "maps_folds": run.spec.split_time is not None and not model.gives_votes,
+        "guide": "final" if model_spec.is_linear else "models[fold.max()]",
         "single_tree": model_spec.family.is_single_tree,
         "search": model.search,
         "least_score": TREE_MARGIN,

@@ -1,11 +1,11 @@
 """Scores every row with a model that never saw it."""
 
+import math
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy
 
 from ..arrays import Floats, Integers
 from ..dataset.dataset import Dataset
@@ -18,9 +18,6 @@ from .pipeline import Model
 from .resources import shape_of
 from .spec import ModelSpec
 from .threads import cores, one_thread_a_fit, take_cores
-
-# Caps the factor in `_on_one_scale`, which would magnify noise if a fold's model learnt next to nothing.
-MOST_STRETCH = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,14 +108,17 @@ def train(
 
     raw, model = [each["tuning"] for each in values[: len(plan.folds)]], models[-1]
     calibrated = [each.calibrated(scores) for each, scores in zip(models, raw, strict=False)]
-    if split.splitter.times is not None and model.predictor.sums_log_odds:
-        latest = plan.folds[-1][1]
+    if split.splitter.times is not None and not model.gives_votes:
+        # Trees give their own training rows other scores than new ones, so a tree's final model is no guide.
+        guide = model if model_spec.is_linear else models[len(raw) - 1]
+        latest = [
+            (replace(each, calibrator=None) if pool else each).score(frame, plan.folds[-1][1])
+            for each in (*models[: len(raw)], guide)
+        ]
         if pool:
-            raw = _on_one_scale(
-                raw, [replace(each, calibrator=None).score(frame, latest) for each in models[: len(raw)]]
-            )
+            raw = _on_one_scale(raw, latest)
         else:
-            calibrated = _on_one_scale(calibrated, [each.score(frame, latest) for each in models[: len(raw)]])
+            calibrated = _on_one_scale(calibrated, latest)
     held_out = np.concatenate(calibrated)
     if pool:
         model = replace(model, calibrator=pool(np.concatenate(raw), held_out, margin_for(model_spec)))
@@ -132,16 +132,17 @@ def train(
 
 
 def _on_one_scale(by_fold: list[Floats], on_latest_rows: list[Floats]) -> list[Floats]:
-    """Rescale each fold's scores, since in a split by time early folds give more extreme ones.
+    """Quantile-maps each fold's scores onto the scale of the model that is last in `on_latest_rows`.
 
-    A fold's log-odds are scaled about its mean score, by the factor that makes its model spread the latest
-    fold's rows as widely as the latest fold's own model does.
+    In a split by time, early folds learn from few rows, and their scores differ in level, spread and shape.
+    Each map is measured on the latest fold's rows.
     """
-    logs = [np.log(scores.clip(1e-300)) for scores in on_latest_rows]
-    spreads = [np.sqrt((each - each.mean(axis=1, keepdims=True)).var(axis=0).sum()) for each in logs]
-    scaled = []
-    for scores, spread in zip(by_fold, spreads, strict=True):
-        factor = min(spreads[-1] / spread, MOST_STRETCH) if min(spread, spreads[-1]) > 1e-9 else 1
-        own, mean = np.log(scores.clip(1e-300)), np.log(scores.mean(axis=0).clip(1e-300))
-        scaled.append(scipy.special.softmax(factor * own + (1 - factor) * mean, axis=1))
-    return scaled
+    count = math.isqrt(len(on_latest_rows[-1]))
+    levels = (np.arange(count) + 0.5) / count
+    ends = np.ones(by_fold[0].shape[1])
+    knots = [np.vstack([0 * ends, np.quantile(scores, levels, axis=0), ends]) for scores in on_latest_rows]
+    mapped = []
+    for scores, own in zip(by_fold, knots[:-1], strict=True):
+        columns = np.column_stack(list(map(np.interp, scores.T, own.T, knots[-1].T))).clip(1e-300)
+        mapped.append(columns / columns.sum(axis=1, keepdims=True))
+    return mapped

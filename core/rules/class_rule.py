@@ -65,7 +65,8 @@ class ClassRule(Rule):
 
     def evaluate(self, scores: ClassScores, objective: Objective, origin: Origin) -> ClassFigures:
         decided = self.decide(scores.y_score, {})
-        cost = self.cost(scores, decided, objective.pass_cost)
+        pass_cost = objective.cost_of_passing
+        cost = None if pass_cost is None else self.cost(scores, decided, pass_cost)
         return class_figures(scores, self.subject.classes, decided, cost, origin)
 
     def by_confidence(self, scores: ClassScores) -> Scores:

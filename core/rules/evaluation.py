@@ -152,6 +152,10 @@ class BinaryEvaluation(Evaluation):
         about_limits = None if is_clash else self._outside_limits() or self._handful() or self._recall_floor()
         return (*self.set_aside, *self.rule.notes, *filter(None, [about_limits]))
 
+    @property
+    def rests_on_a_handful(self) -> bool:
+        return self._handful() is not None
+
     def _outside_limits(self) -> Note | None:
         if not (broken := self.broken_limits()):
             return None

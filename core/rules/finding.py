@@ -27,6 +27,7 @@ class Question:
     text: str
     is_printed: bool = False  # whether the command's text gives the answer
     is_about_probabilities: bool = False  # it is not shown for scores on a scale of their own
+    is_about_scores: bool = False  # its answer stands even where the rule breaks a limit
     has_any_rows: bool = False  # whether its answer takes `split`, so that its tab can show other rows
     columns: tuple[tuple[str, str], ...] = ()  # the column options that its tab offers, each with its label
 

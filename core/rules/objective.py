@@ -5,10 +5,11 @@ from typing import Any
 
 from ..messages import InputError
 from ..scoring.choice import Goal
-from ..scoring.costs import Costs
+from ..scoring.costs import LARGEST_COST, Costs
 from ..scoring.limits import Limits
 from ..scoring.multiclass import CostMatrix
 
+USUAL_PASS_COST = 0.3
 ABOVE_EVERY_SCORE = 1.01  # the confidence that passes every row on
 
 
@@ -25,7 +26,7 @@ class Objective:
     class_cost: CostMatrix | None = None
     min_confidence: float | None = None
     confidence_of: str = "answer"
-    pass_cost: float = 0.3
+    pass_cost: float | None = None
 
     def __post_init__(self) -> None:
         if not 0 < self.beta <= 1000:
@@ -45,6 +46,8 @@ class Objective:
                 " the most rows flagged."
             )
             raise InputError(text, "min_precision", "max_flagged", code="needs-more")
+        if not 0 <= (self.pass_cost or 0) <= LARGEST_COST:
+            raise InputError("The cost of passing a row on must be 0 or more.", "pass_cost")
         if not 0 <= (self.min_confidence or 0) <= ABOVE_EVERY_SCORE:
             text = "The least confidence must lie between 0 and 1, such as 0.8 or 80%."
             raise InputError(text, "min_confidence")
@@ -63,6 +66,13 @@ class Objective:
     def aim(self) -> Goal:
         """The goal, or its default: the lowest cost where there are costs, and otherwise the best F1."""
         return Goal(self.goal or ("cost" if self.costs else "f1"), self.beta)
+
+    @property
+    def cost_of_passing(self) -> float | None:
+        """Among many classes, what passing a row on costs. None where no cost at all is given."""
+        if self.pass_cost is None and self.class_cost:
+            return USUAL_PASS_COST
+        return self.pass_cost
 
     @property
     def cost_columns(self) -> tuple[str, ...]:

@@ -165,7 +165,7 @@ class ClassOptions(TypedDict, total=False):
     class_cost: Annotated[Matrix, Option("objective.class_cost", "MATRIX", class_costs,
         "Answer by least expected cost: equal, distance, or rows by true class, as in 0,1,4;2,0,1;8,2,0.")]
     pass_cost: Annotated[float, Option("objective.pass_cost", "COST", number,
-        "What passing a row to a person costs. Default: 0.3.")]
+        "What passing a row to a person costs. Default, with class costs: 0.3.")]
     confidence_of: Annotated[str, Option("objective.confidence_of", "WHOSE",
         one_of(("answer", "top"), "score"),
         "With costs, whose score must reach the least confidence: answer (the default) or top.")]

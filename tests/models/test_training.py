@@ -183,6 +183,21 @@ def test_early_folds_in_time_are_no_bolder_than_the_final_model():
     assert logit(first).std() == pytest.approx(logit(final).std(), rel=0.25)
 
 
+def test_a_cut_on_folds_in_time_takes_the_same_share_of_the_final_model_s_rows():
+    """Long-tailed amounts give early folds' scores another shape, and not only another spread."""
+    gaps = []
+    for seed in range(4):
+        random = np.random.default_rng(seed)
+        late, paid = random.choice(3, 24_000, p=[0.75, 0.13, 0.12]), random.normal(7, 2, (24_000, 6))
+        risk = np.array([-1.8, -0.7, 0.8])[late] - 0.06 * (paid - 7).sum(axis=1)
+        frame = pd.DataFrame(np.exp(paid)).add_prefix("paid").assign(late=late, day=np.arange(24_000) // 30)
+        label = np.where(random.logistic(size=24_000) < risk, "yes", "no")
+        run = run_of(frame.assign(y=label), spec={"split_time": "day"})
+        cuts = np.quantile(scores(run).y_score, [0.2, 0.4, 0.6])
+        gaps.append((scores(run, "test").y_score[:, None] < cuts).mean(axis=0) - [0.2, 0.4, 0.6])
+    assert np.abs(gaps).max() < 0.04
+
+
 def test_training_stops_when_its_progress_is_refused():
     def refuse(share, text):
         if share > 0:

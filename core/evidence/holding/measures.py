@@ -159,7 +159,7 @@ def _of_classes(evaluation: ClassEvaluation) -> list[Measure]:
     answered, can_pass = (truth != UNLABELLED) & (decision != PASSED), evaluation.rule.decision.can_pass
     right, of_answered = answered & (truth == decision), " among those answered" if can_pass else ""
     found = [_share("accuracy", f"accuracy{of_answered}", right, answered, higher_is_better=True)]
-    if evaluation.rule.costs:
+    if evaluation.objective.cost_of_passing is not None:
         found.append(replace(COST_PER_ROW, is_goal=True))
     if can_pass:
         found.append(
@@ -190,7 +190,7 @@ def _row_costs(batch: Batch, *, if_right: bool = False) -> Floats:
     rule, objective, scores = batch.rule, batch.objective, batch.labelled
     if isinstance(rule, ClassRule):
         decided = scores.y_true if if_right else rule.decide(scores.y_score, {})
-        return rule.row_costs(scores.y_true, decided, objective.pass_cost)
+        return rule.row_costs(scores.y_true, decided, objective.cost_of_passing or 0)
     assert isinstance(batch.figures, BinaryFigures) and objective.costs
     outcomes = batch.figures.outcomes
     if if_right:

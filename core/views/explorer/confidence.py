@@ -26,6 +26,7 @@ WORDS = Words("right", "wrong", "Confidence", "answered", "passed on")
 ARRANGEMENT = Arrangement(
     panels=("grid", "tradeoff", "cost"), other_panels=(), tiles=("cost", "answered", "accuracy", "passed")
 )
+WITHOUT_COSTS = replace(ARRANGEMENT, panels=ARRANGEMENT.panels[:-1], tiles=ARRANGEMENT.tiles[1:])
 ANSWER_METRICS = {
     "cost": METRICS["cost"],
     "answered": replace(METRICS["flagged_share"], noun="share answered"),
@@ -39,22 +40,20 @@ CURVES = {
 MOST_CUTS = 1000
 
 
-def _splits(evaluation: ClassEvaluation) -> tuple[dict[str, Scores], Costs]:
-    rule, run, pass_cost = evaluation.rule, evaluation.run, evaluation.objective.pass_cost
+def _splits(evaluation: ClassEvaluation) -> tuple[dict[str, Scores], Costs | None]:
+    rule, run, pass_cost = evaluation.rule, evaluation.run, evaluation.objective.cost_of_passing
     judged = {name: scores for name, scores in run.splits.items() if name != "training"}
     key = ("confidence", rule.costs, rule.decision.by_top_score)
     splits = cached(run, key, lambda: {name: rule.by_confidence(scores) for name, scores in judged.items()})
-    return splits, Costs(tp="answer", fp="answer", fn=pass_cost, tn=pass_cost)
+    return splits, None if pass_cost is None else Costs(tp="answer", fp="answer", fn=pass_cost, tn=pass_cost)
 
 
-def _marks(splits: dict[str, Scores], costs: Costs) -> tuple[Shortcut, ...]:
-    cheapest = choose(splits["tuning"], Goal("cost"), [], costs).cut
+def _marks(splits: dict[str, Scores], costs: Costs | None) -> tuple[Shortcut, ...]:
     nobody = max(threshold_at(scores, len(scores.sweep.cuts) - 1) for scores in splits.values())
-    return (
-        Shortcut("Lowest cost", cheapest, "cost"),
-        Shortcut("Answer all", 0.0),
-        Shortcut("Pass all on", nobody),
-    )
+    ends = (Shortcut("Answer all", 0.0), Shortcut("Pass all on", nobody))
+    if costs is None:
+        return ends
+    return (Shortcut("Lowest cost", choose(splits["tuning"], Goal("cost"), [], costs).cut, "cost"), *ends)
 
 
 def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
@@ -69,12 +68,12 @@ def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
 
 
 def confidence_scene(study: Study, evaluation: ClassEvaluation, stops: tuple[float, ...]) -> dict[str, Any]:
-    splits, _ = _splits(evaluation)
+    splits, costs = _splits(evaluation)
     captions = {name: caption(study, name) for name in splits}
     built = scene(
         splits,
         replace(WORDS, model=study.run.label, data=f"{study.title} · {study.run.spec.target}"),
-        ARRANGEMENT,
+        ARRANGEMENT if costs else WITHOUT_COSTS,
         captions=captions,
         figures={name: figure(metric, metric.noun) for name, metric in ANSWER_METRICS.items()},
         curves=CURVES,
@@ -104,10 +103,10 @@ def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]
         "kind": "fact",
         "value": "as in the matrix" if rule.costs else "1",
     }
-    template = (
-        "From a confidence of {threshold} you answer {answered}, with {accuracy} right. That costs {saving}"
-        " answering all."
-    )
+    passing = text_field("pass_cost", "Passing on costs", evaluation.objective.cost_of_passing, "not set")
+    template = "From a confidence of {threshold} you answer {answered}, with {accuracy} right."
+    if costs:
+        template += " That costs {saving} answering all."
     return state(
         splits,
         rule.decision.min_confidence or 0.0,
@@ -115,10 +114,7 @@ def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]
         costs=costs,
         marks=_marks(splits, costs),
         reference=0.0,
-        form={
-            "main": [text_field("pass_cost", "Passing on costs", evaluation.objective.pass_cost), mistake],
-            "more": [],
-        },
+        form={"main": [passing, mistake], "more": []},
         **more,
     )
 

@@ -104,12 +104,8 @@ def threshold_state(
     study: Study, evaluation: BinaryEvaluation, *, alone: bool = False, **more: Any
 ) -> dict[str, Any]:
     """The explorer's State. With `alone`, as in a report, there is no server, and the rule stays marked."""
-    scores, rule, objective, words = (
-        evaluation.tuning,
-        evaluation.rule,
-        evaluation.objective,
-        evaluation.words,
-    )
+    scores, rule, objective = evaluation.tuning, evaluation.rule, evaluation.objective
+    words = evaluation.words
     nobody = max(threshold_at(split, len(split.sweep.cuts) - 1) for split in evaluation.splits.values())
     everyone = min(threshold_at(split, 0) for split in evaluation.splits.values())
     against, reference = _baseline(study, evaluation, nobody)
@@ -140,6 +136,7 @@ def threshold_state(
         baseline=_current_table(study, evaluation),
         allowed=allowed_ranges(scores, evaluation.choice.allowed, everyone, nobody) if has_ranges else None,
         tiles=_tiles(study, evaluation),
+        limits=[{**asdict(limit), "view": limit.view} for limit in evaluation.limits()],
         curves=list(curves)[:3],
         **kind,
         **more,

@@ -36,7 +36,8 @@ def confidence(evaluation: ClassEvaluation) -> None:
     if not _has_probabilities(evaluation.run):
         return
     study, stops = session.study(), confidence_stops(evaluation)
-    key = ("confidence scene", stops, evaluation.rule.costs, evaluation.rule.decision.by_top_score)
+    rule, has_costs = evaluation.rule, evaluation.objective.cost_of_passing is not None
+    key = ("confidence scene", stops, rule.costs, rule.decision.by_top_score, has_costs)
     scene = cached(study.run, key, lambda: pack(confidence_scene(study, evaluation, stops)))
     state = confidence_state(evaluation, height="clamp(560px, 100vh - 124px, 860px)")
     refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"])

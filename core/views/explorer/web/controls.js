@@ -2,7 +2,7 @@
 
 import { html, segments, write } from "./dom.js";
 import { createFields } from "./fields.js";
-import { valueOf } from "./figures.js";
+import { brokenLimits, valueOf } from "./figures.js";
 import { amountText, capitalised } from "./format.js";
 import { createThresholdBox } from "./handle.js";
 import { own, pointFor } from "./lookup.js";
@@ -74,12 +74,14 @@ export function createSide(view, actions) {
     main.show(form?.main ?? [], view.part.locked);
     more.show(form?.more ?? [], view.part.locked);
     details.hidden = !form?.more.length;
-    write(summary, form?.more_label ?? "");
     write(hint, form?.more_hint ?? "");
   }
 
   function move() {
     for (const { box, element: field } of boxes) if (!field.hidden) box.move();
+    const isBroken = brokenLimits(view).length > 0;
+    summary.classList.toggle("broken", isBroken);
+    write(summary, (view.state.form?.more_label ?? "").replace(/^Limits/, isBroken ? "✗ Breaks" : "$&"));
   }
   return { element, refresh, move };
 }

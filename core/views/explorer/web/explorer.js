@@ -9,7 +9,7 @@ import { CELLS, handlesOf, own, pointFor, pointNear, positionOf, restingPoints }
 import { createMatrix } from "./matrix.js";
 import { createSegments } from "./segments.js";
 import { createSentence } from "./sentence.js";
-import { editAlone } from "./standalone.js";
+import { createKeywords, editAlone } from "./standalone.js";
 import { createStrip } from "./strip.js";
 import { createTiles } from "./tiles.js";
 
@@ -120,13 +120,13 @@ export function createExplorer(host, send, switches = { part: "", axis: "", matr
   };
 
   function build() {
-    const makers = [createToolbar, createSentence, createMessage, createShortcuts, createSide, createTiles, createSegments, createStrip];
+    const makers = [createToolbar, createSentence, createMessage, createShortcuts, createSide, createTiles, createKeywords, createSegments, createStrip];
     // Pieces that take room are refreshed before the charts that measure what is left.
     pieces = makers.map((create) => create(view, actions));
-    const [toolbar, sentence, message, shortcuts, side, tiles, segments, strip] = pieces.map((piece) => piece.element);
+    const [toolbar, sentence, message, shortcuts, side, tiles, keywords, segments, strip] = pieces.map((piece) => piece.element);
     panels = {};
     row.replaceChildren();
-    root.replaceChildren(toolbar, sentence, message, html("div", { class: "top" }, strip, segments, side), shortcuts, row, tiles);
+    root.replaceChildren(toolbar, sentence, message, html("div", { class: "top" }, strip, segments, side), shortcuts, row, tiles, keywords);
     sizes.disconnect();
     for (const element of [strip, segments, row]) sizes.observe(element);
   }

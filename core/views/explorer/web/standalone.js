@@ -1,9 +1,10 @@
-// What the explorer can change with no Python behind it, as in a report: the costs.
+// What the explorer can change with no Python behind it, as in a report or a notebook: the costs.
 
+import { html, write } from "./dom.js";
 import { valueOf } from "./figures.js";
-import { CELLS, restingPoints } from "./lookup.js";
+import { CELLS, own, restingPoints } from "./lookup.js";
 
-/** @import {Value, View} from "./types.js" */
+/** @import {Piece, Value, View} from "./types.js" */
 
 /** Whether anything has changed. @param {View} view @param {string} name @param {Value} typed */
 export function editAlone(view, name, typed) {
@@ -13,14 +14,14 @@ export function editAlone(view, name, typed) {
   const text = String(typed).trim();
   const price = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? Number(text.replaceAll(",", "")) : Number(text.replace(",", ".") || NaN);
   // A cost from a column cannot be typed here, but the file's own can be put back.
-  const own = (state.own ??= { costs: state.costs, fields: state.form.main });
-  const isOwn = own.costs && own.fields.some((field) => field.name === cell && field.value === text);
+  const original = (state.own ??= { costs: state.costs, fields: state.form.main });
+  const isOwn = original.costs && original.fields.some((field) => field.name === cell && field.value === text);
   if (!isOwn && !(Math.abs(price) <= 1e15)) {
     state.message = { text: `“${text}” is not a number, so the costs are as they were.`, warning: true };
     return true;
   }
-  const costs = (state.costs = { ...(state.costs ?? { tp: 0, fp: 1, fn: 1, tn: 0 }), [cell]: isOwn && own.costs ? own.costs[cell] : price });
-  state.form = { ...state.form, main: own.fields.map((field) => {
+  const costs = (state.costs = { ...(state.costs ?? { tp: 0, fp: 1, fn: 1, tn: 0 }), [cell]: isOwn && original.costs ? original.costs[cell] : price });
+  state.form = { ...state.form, main: original.fields.map((field) => {
     const cost = costs[/** @type {typeof cell} */ (field.name)];
     return typeof cost === "number" ? { ...field, value: String(cost) } : field;
   }) };
@@ -37,4 +38,21 @@ export function editAlone(view, name, typed) {
   const cheapest = view.handles.length > 1 ? [] : [{ label: "Lowest cost", threshold: best.threshold, goal: "cost", is_guide: false }];
   state.marks = [...cheapest, ...state.marks.filter(({ goal }) => goal !== "cost")];
   return true;
+}
+
+/** In a notebook, the keywords that would give Python what is on show. @param {View} view @returns {Piece} */
+export function createKeywords(view) {
+  const code = html("code");
+  const element = html("p", { class: "keywords" }, "Dragging changes nothing in Python. To keep this rule, call evaluate with ", code);
+
+  function move() {
+    const { keyword, costs, own: original } = view.state;
+    const valued = view.handles.map((handle) => ({ ...handle, value: own(view, handle.point.threshold) }));
+    const keywords = valued.filter(({ segment }) => segment === undefined).map(({ option, value }, index) => `${index ? option : keyword}=${value}`);
+    const bySegment = valued.flatMap(({ segment, value }) => (segment === undefined ? [] : [[segment, value]]));
+    if (bySegment.length) keywords.push(`segment_threshold=${JSON.stringify(Object.fromEntries(bySegment))}`);
+    if (original && costs) keywords.push(`cost=${JSON.stringify(costs)}`);
+    write(code, keywords.join(", "));
+  }
+  return { element, refresh: () => (element.hidden = !view.state.keyword), move };
 }

@@ -2,7 +2,7 @@
 
 import { html, set, write } from "./dom.js";
 import { createFields } from "./fields.js";
-import { cellsIn, countsFor, valueOf, workingText } from "./figures.js";
+import { brokenLimits, cellsIn, countsFor, valueOf, workingText } from "./figures.js";
 import { amountText, figureText } from "./format.js";
 import { CELLS } from "./lookup.js";
 
@@ -42,6 +42,8 @@ function createTile(view, actions, { name, label: title, view: seenAs }) {
     const { term, format, undefined_when: why } = view.scene.figures[name];
     const value = valueOf(view, name, view.total, seenAs);
     write(set(number, { "data-value": Number.isNaN(value) ? "" : value }), figureText(value, format));
+    const isItsLimit = (/** @type {{metric: string}} */ limit) => limit.metric === name;
+    number.classList.toggle("broken", brokenLimits(view).some(isItsLimit));
     if (term) return write(working, workingText(term, countsFor(view, name, view.total, seenAs)) + (Number.isNaN(value) ? ` (${why})` : ""));
     write(working, name === "cost" ? costWorking(view) : name in view.part.figures ? "Of the scores themselves: no threshold bears on it." : "The rows between the two thresholds, out of all.");
   }

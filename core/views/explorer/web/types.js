@@ -73,6 +73,7 @@
  * @property {{threshold: number, cost: number, accuracy: number}} [zone]
  * @property {{column: string, thresholds: (number | null)[]}} [segments] null where the shared one applies
  * @property {Tile[]} [tiles]
+ * @property {{metric: string, value: number, is_floor: boolean, view: string | null, text: string}[]} [limits]
  * @property {string[]} [curves]
  * @property {{words: Field[], figures: Field[]}} [display]
  * @property {[number, number][] | null} [allowed]
@@ -80,6 +81,7 @@
  * @property {{costs: State["costs"], fields: Field[]}} [own] a report's, once its reader tries other costs
  * @property {Field[]} [toolbar]
  * @property {{text: string, warning: boolean, action?: Field} | null} [message]
+ * @property {string} [keyword] in a notebook, the keyword that sets the first handle
  * @property {boolean} [large] for a projector
  * @property {string} [height]
  */
