@@ -22,6 +22,13 @@ def percent(value: float | None, decimals: int = 1) -> str:
     return f"{value * 100:.2g}%" if 0 < abs(value) < 0.01 else f"{value:.{decimals}%}"
 
 
+def percent_beside(share: float, limit: float) -> str:
+    """A share with enough decimals that it does not look equal to a limit that it is not."""
+    if percent(share) != percent(limit) or math.isclose(share, limit):
+        return percent(share)
+    return next(text for places in range(2, 12) if (text := f"{share:.{places}%}") != f"{limit:.{places}%}")
+
+
 def share_text(value: float | None) -> str:
     """A share as it would be typed."""
     return "" if value is None else f"{value * 100:.10g}%"

@@ -9,8 +9,9 @@ from ..scoring.figures import BinaryFigures
 from ..scoring.formulas import Ratio, weighted_sum
 from ..scoring.metrics import METRICS
 from ..study.study import Study
-from ..wording import count_text, percent
+from ..wording import count_text, percent, percent_beside
 
+IN_USE = "the rule in use"
 Captioned = tuple[pd.DataFrame, str]
 
 
@@ -18,7 +19,7 @@ def alternatives(study: Study, evaluation: BinaryEvaluation) -> dict[str, Binary
     """The rules to set this one beside, each under its name in a sentence."""
     others, words, rule = {}, evaluation.words, evaluation.rule
     if study.current:
-        others["the rule in use"] = study.current
+        others[IN_USE] = study.current
     elif evaluation.scores().scale in ("probability", "complement"):
         others["the usual threshold of 0.5"] = evaluation.at_threshold(0.5, "At 0.5")
     if not rule.has_one_cut and (evaluation.judged_split == "test" or not rule.overfits):
@@ -73,8 +74,10 @@ def figures_tables(study: Study, evaluation: BinaryEvaluation) -> list[Captioned
         sentences.append(f"Cut-off: {rule.condition(rule.threshold)}.")
     if evaluation.judged_split != "test" and rule.is_tuned:
         sentences.append("The rule was chosen on these same rows.")
-    if broken := evaluation.broken_limits(evaluation.judged_split):
-        sentences += [f"Here it does not give {limit}." for limit in broken]
+    for limit in evaluation.limits(evaluation.judged_split):
+        if not limit.is_met(figures.outcomes):
+            rate = percent_beside(limit.rate(figures.outcomes), limit.value)
+            sentences.append(f"Here it does not give {limit.text}, but {rate}.")
     if not figures.has_zone:
         return [(table, " ".join(sentences))]
     sentences.insert(1, f"The whole rule, where {rule.assumptions()[-1]}.")

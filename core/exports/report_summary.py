@@ -8,7 +8,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from ..evidence.rule_in_use import against_current
-from ..evidence.tables import alternatives, figures_tables
+from ..evidence.tables import IN_USE, alternatives, figures_tables
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
 from ..rules.finding import rules_table
 from ..scoring.costs import Costs, Scaled
@@ -60,7 +60,7 @@ def threshold_summary(study: Study, evaluation: BinaryEvaluation) -> Summary:
         savings = [
             f"{cost_against(figures['cost'], other.figures()['cost'])} {name}"
             for name, other in others.items()
-            if other is not study.current and other.rule != evaluation.rule
+            if name != IN_USE and other.rule != evaluation.rule
         ]
         paragraphs[-1] += f" That costs {listed(savings)}."
     if study.current:

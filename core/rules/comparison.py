@@ -21,7 +21,7 @@ from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import has_too_few_groups, sum_of_squares, unseen_weights
 from ..scoring.scores import ClassScores
 from ..scoring.sweep import OUTCOMES, Counts
-from ..wording import about, percent, span
+from ..wording import about, amount, percent, span
 from .evaluation import BinaryEvaluation
 
 FOLDS = 5
@@ -89,6 +89,8 @@ class Difference:
     def _saving(self) -> str:
         is_same = math.isclose(self.first, self.second, rel_tol=1e-12, abs_tol=1e-12)
         size = about(abs(self.gap), 3 if abs(self.gap) < 1000 else 2)
+        if size != amount(abs(self.gap)):  # tables have it in full
+            size = f"about {size}"
         change = f"{size} {self._less if self.gap < 0 else 'more'}"
         if self.noun == "mistakes":
             return "makes as many mistakes as" if is_same else f"makes {change} mistakes than"

@@ -114,9 +114,12 @@ class Bound:
             return None
         return "at_review_threshold" if self.is_about_cleared else "at_threshold"
 
+    def rate(self, outcomes: Outcomes) -> float:
+        """The figure that it limits."""
+        return METRICS[self.metric].of(getattr(outcomes, self.view) if self.view else outcomes) or 0.0
+
     def is_met(self, outcomes: Outcomes) -> bool:
-        limited = getattr(outcomes, self.view) if self.view else outcomes
-        return bool(self._allows(METRICS[self.metric].of(limited) or 0.0))
+        return bool(self._allows(self.rate(outcomes)))
 
     def holds(self, counts: Counts) -> Any:
         return self._allows(METRICS[self.metric](counts))

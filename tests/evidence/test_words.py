@@ -44,7 +44,7 @@ def test_the_memo_states_what_it_assumes_of_a_reviewer():
 @pytest.mark.parametrize(
     ("difference", "interval", "said"),
     [
-        (-562_080, (-761_000, -402_000), "560,000 less than it (400,000 to 760,000 less)"),
+        (-562_080, (-761_000, -402_000), "about 560,000 less than it (400,000 to 760,000 less)"),
         (-336, (-960, 420), "336 less than it (960 less to 420 more)"),
         (40, (12, 70), "40 more than it (12 to 70 more)"),
     ],

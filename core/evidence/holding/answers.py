@@ -54,7 +54,7 @@ def reasons(judgement: Judgement) -> str:
 
 
 def _beside_expected(each: Change) -> str:
-    found = f"{each.measure.noun} is {each.measure.write(each.found.value)}"
+    found = f"{each.measure.noun} is {each.found_text}"
     if each.limit:
         return f"{found}, which breaks the limit of {each.limit}"
     return f"{found} against {each.measure.write(each.expected.value)} expected"
@@ -63,10 +63,7 @@ def _beside_expected(each: Change) -> str:
 def _missed(limit: Change) -> str:
     if math.isnan(limit.gap):
         return f"{limit.measure.noun} is undefined, so the limit of {limit.limit} is not met"
-    return (
-        f"{limit.measure.noun} is {limit.measure.write(limit.found.value)}, so the limit of {limit.limit}"
-        f" is {limit.status}"
-    )
+    return f"{limit.measure.noun} is {limit.found_text}, so the limit of {limit.limit} is {limit.status}"
 
 
 def _failures(judgement: Judgement) -> str:

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 from ...scoring.intervals import Z
 from ...scoring.limits import ROUNDING
-from ...wording import bracketed
+from ...wording import percent_beside, span
 from .measures import Measure
 from .sampling_error import Estimate, standard_gap
 
@@ -87,13 +87,17 @@ class Change:
         return "better" if self.is_no_worse else "worse"
 
     @property
+    def found_text(self) -> str:
+        if self.limit and not math.isnan(self.gap):
+            return percent_beside(self.found.value, self.expected.value)
+        return self.measure.write(self.found.value)
+
+    @property
     def texts(self) -> list[str]:
         """What was found and what was expected, each with its interval where it has one."""
         write = self.measure.write
-        return [
-            bracketed(each.value, each.interval, write) if each.interval else write(each.value)
-            for each in (self.found, self.expected)
-        ]
+        pairs = (self.found_text, self.found.interval), (write(self.expected.value), self.expected.interval)
+        return [f"{value} ({span(ends, write)})" if ends else value for value, ends in pairs]
 
     @property
     def worst_change(self) -> float:
