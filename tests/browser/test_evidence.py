@@ -94,11 +94,11 @@ def test_own_scores_with_a_cost_for_each_row(page, tmp_path):
 
         go_to(page, "Evidence")
         expect(page.get_by_text(f"{about(saving, 2)} less than the best single threshold")).to_be_visible()
-        expect(page.get_by_text("“risk” ranks rows better than “*old*”")).to_be_visible()
+        expect(page.get_by_text("“risk” beats “*old*”")).to_be_visible()
         press(page, "Firmness")
-        expect(answer(page)).to_contain_text("On these rows")
+        expect(answer(page)).to_contain_text("On the tuning rows")
         press(page, "Resample the rows 1,000 times")
-        expect(answer(page)).to_contain_text("95% of resamples put it")
+        expect(answer(page)).to_contain_text("95% of resamples of the tuning rows put it")
 
 
 def saved(page, button):

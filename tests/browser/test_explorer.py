@@ -31,12 +31,11 @@ def slide(page, slider, share):
 
 
 def check_against_python(page, **options):
-    expected = evaluate(ROWS, **BASE | options).study.evaluation.figures("tuning")
+    expected = evaluate(ROWS, **BASE | options).to_dict()["tuning"]
     names = [name for name in expected if name not in ("rows", "intervals", "net_benefit")]
+    names = [name for name in names if expected[name] is not None and not name.startswith("at_")]
     shown = {name: metric(page, name) for name in names}
-    assert shown == pytest.approx(
-        {name: None if expected[name] != expected[name] else expected[name] for name in names}
-    )
+    assert shown == pytest.approx({name: expected[name] for name in names})
 
 
 @pytest.mark.parametrize("direction", DIRECTIONS)
@@ -69,7 +68,7 @@ def test_each_segment_has_a_handle(page, tmp_path, direction):
     options = direction | {"threshold_by": "plan"}
     opened(page, tmp_path, **options)
     check_against_python(page, **options)
-    name = evaluate(ROWS, **BASE | options).study.rule.thresholds[0][0]
+    name = evaluate(ROWS, **BASE | options).study.rule.decision.segment_thresholds[0][0]
     moved = slide(page, page.get_by_role("slider", name=f"Threshold for {name}"), 0.8)
     check_against_python(
         page, **options, segment_threshold={name: moved}, threshold=slide(page, handle(page), 0.2)
