@@ -33,6 +33,7 @@ class Grid:
     widths: np.ndarray | None = None  # cells on each line of a text file
     stored: np.ndarray | None = None  # a workbook's own values
     bare_commas: bool = False  # unquoted CSV, where a decimal comma splits a cell in two
+    is_unquoted: bool = False  # its quotation marks were read as plain text
 
     @property
     def height(self) -> int:

@@ -18,6 +18,7 @@ from ..cells import Grid
 from ..size_limits import check_shape
 
 _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+_Parsed = tuple[list[pa.ChunkedArray], np.ndarray]  # the columns, and how many cells each line had
 _HEAD_BYTES = 1 << 19
 _ALIGNMENT = rb"(?m)^ +| (?=[ \r\n]|\Z)"
 
@@ -56,21 +57,29 @@ def read_delimited(text: bytes, separator: str) -> Grid:
     head = text[:_HEAD_BYTES].decode(errors="ignore")
     lines, width = text.count(b"\n") or text.count(b"\r"), _usual_width(head, separator)
     check_shape(lines - 1, width)
-    try:
-        columns, widths = _parse(text or b"\n", separator, width)
-    except (pa.ArrowInvalid, csv.Error) as error:
+    if not text.endswith((b"\n", b"\r")):
+        lines += 1
+    parsed = _parse_or_none(text, separator, width)
+    if parsed is None or len(parsed[1]) < lines:
+        if _is_written_without_quoting(text, separator, width) and (
+            unquoted := _parse_or_none(text, separator, width, has_quoting=False)
+        ):
+            return Grid(*unquoted, is_unquoted=True)
         _check_quotes(text, separator)
+    if parsed is None:
         raise InputError(
             "The file has a line or cell too long to be part of a table. Check that it is a table, "
             "and its separator.",
             "separator",
             code="format",
-        ) from error
-    if not text.endswith((b"\n", b"\r")):
-        lines += 1
-    if len(widths) < lines:
-        _check_quotes(text, separator)
-    return Grid(columns, widths, bare_commas=separator == "," and '\n"' not in head)
+        )
+    return Grid(*parsed, bare_commas=separator == "," and '\n"' not in head)
+
+
+def _is_written_without_quoting(text: bytes, separator: str, width: int) -> bool:
+    """Whether each line with a quotation mark is a whole row. The lines of a quoted cell would not be."""
+    quoted_lines = re.finditer(rb'(?:^|[\r\n])([^"\r\n]*+"[^\r\n]*+)', text)
+    return width > 1 and all(line[1].count(separator.encode()) == width - 1 for line in quoted_lines)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
@@ -87,8 +96,13 @@ def _usual_width(head: str, separator: str) -> int:
     return widths.most_common(1)[0][0]
 
 
-def _parse(text: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-    """The columns, and how many cells each line had."""
+def _parse_or_none(text: bytes, separator: str, width: int, *, has_quoting: bool = True) -> _Parsed | None:
+    with suppress(pa.ArrowInvalid, csv.Error):
+        return _parse(text or b"\n", separator, width, has_quoting)
+    return None
+
+
+def _parse(text: bytes, separator: str, width: int, has_quoting: bool) -> _Parsed:
     ragged: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -102,7 +116,8 @@ def _parse(text: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArra
         arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=max(128, width) << 15),
         arrow_csv.ParseOptions(
             delimiter=separator,
-            newlines_in_values=b'"' in text,
+            quote_char='"' if has_quoting else False,
+            newlines_in_values=has_quoting and b'"' in text,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),

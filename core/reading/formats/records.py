@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ...messages import InputError, Note
-from ...wording import counted
+from ...wording import counted, quoted
 from ..size_limits import MAX_SHEET_CELLS, check_count, check_shape
 
 _REMARK = r"(?m:^[ \t]*(?:#|//|```)[^\r\n]*+)"  # JSON has none, but people add them
@@ -38,22 +38,76 @@ def read_records(text: bytes) -> Records | None:
 
 def _read_json(text: str) -> Records:
     text, remarks = re.subn(_REMARK, "", text)
-    is_list = text.lstrip().startswith("[")
     check_count(text.count('":'), MAX_SHEET_CELLS, "cells")
-    records: list[Any] = []
-    for number, line in enumerate([text] if is_list else text.split("\n")):
-        try:
-            records += json.loads(line if is_list else f"[{line}]")
-        except (ValueError, RecursionError) as error:
-            raise _not_records(f"Line {number + getattr(error, 'lineno', 1):,} is not whole JSON") from error
-    if not all(isinstance(record, dict) for record in records):
+    notes = [Note("remark-rows", f"Skipped {counted(remarks, 'line')} of remarks.")] if remarks else []
+    content = _parsed_json(text)
+    if isinstance(content, dict):
+        content = _rows_in_object(content, notes)
+    if not all(isinstance(record, dict) for record in content):
         raise _not_records("The JSON holds values outside any object")
-    if len(records) == 1 and any(isinstance(value, dict | list) for value in records[0].values()):
-        raise _not_records("The JSON is one nested object")
-    rows = [dict(_flattened(record)) for record in records]
+    rows = [dict(_flattened(record)) for record in content]
     check_shape(len(rows), len(set().union(*rows)), MAX_SHEET_CELLS)
-    note = Note("remark-rows", f"Skipped {counted(remarks, 'line')} of remarks.")
-    return Records(pd.DataFrame(rows, dtype=object), notes=(note,) if remarks else ())
+    return Records(pd.DataFrame(rows, dtype=object), notes=tuple(notes))
+
+
+def _parsed_json(text: str) -> Any:
+    """One JSON value, or else the list of the values on each line."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if text.lstrip().startswith(("[", "{\n")):
+            raise _not_records(f"Line {getattr(error, 'lineno', 1):,} is not whole JSON") from error
+    records: list[Any] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            records += json.loads(f"[{line}]")
+        except (ValueError, RecursionError) as error:
+            raise _not_records(f"Line {number:,} is not whole JSON") from error
+    return records
+
+
+def _rows_in_object(content: dict[str, Any], notes: list[Note]) -> list[Any]:
+    """The rows of one object: in any of pandas' layouts, as a list for each column, or under one key."""
+    cells = dict(_flattened(content))
+    lists = {key: value for key, value in cells.items() if isinstance(value, list) and value}
+    tables = [key for key, value in lists.items() if isinstance(value[0], dict)]
+    tables = [key for key in tables if key in content] or tables  # pandas' "table" has a nested schema
+    if len(tables) > 1:
+        raise _not_records(f"The JSON has rows under each of {quoted(tables)}")
+    if not tables and content and all(isinstance(value, dict) for value in content.values()):
+        return _rows_of_nested(content)
+    try:
+        if tables:
+            used, rows = tables, lists[tables[0]]
+        elif {"columns", "data"} <= lists.keys():
+            used, names = ["columns", "data", "index"], list(map(str, lists["columns"]))
+            rows = [dict(zip(names, row, strict=True)) for row in lists["data"]]
+        elif lists:
+            longest = max(map(len, lists.values()))
+            used = [key for key, value in lists.items() if len(value) == longest]
+            rows = [
+                dict(zip(used, row, strict=True)) for row in zip(*map(lists.__getitem__, used), strict=True)
+            ]
+        else:
+            return [content]
+    except (ValueError, TypeError) as error:
+        raise _not_records("The JSON's lists differ in length") from error
+    if skipped := [key for key in cells if key not in used]:
+        notes.append(Note("json-keys", f"Read the rows under {quoted(used)}, and skipped {quoted(skipped)}."))
+    return rows
+
+
+def _rows_of_nested(content: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+    """pandas writes an object for each column, keyed by the index, or else an object for each row."""
+    inner = list(dict.fromkeys(key for value in content.values() for key in value))
+    check_count(len(content) * len(inner), MAX_SHEET_CELLS, "cells")
+    is_inner_numbered, is_outer_numbered = (all(map(str.isdecimal, keys)) for keys in (inner, content))
+    is_by_column = len(inner) >= len(content) if is_inner_numbered == is_outer_numbered else is_inner_numbered
+    if is_by_column:
+        content = {index: {name: cells.get(index) for name, cells in content.items()} for index in inner}
+    if list(content) == list(map(str, range(len(content)))):
+        return list(content.values())
+    return [{"index id": index, **row} for index, row in content.items()]
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

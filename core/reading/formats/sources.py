@@ -114,6 +114,9 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
         return _records_source(records, replace(options, encoding=encoding), notes)
     separator = checked_separator(options.separator) if options.separator else find_separator(text)
     grid = read_delimited(text, separator)
+    if grid.is_unquoted:
+        message = "Every line is a whole row, so quotation marks were read as part of the text."
+        notes.append(Note("unquoted", message))
     layout = find_layout(grid, options.header_row, expected)
     kept, rows = layout.kept, layout.kept + 1
 

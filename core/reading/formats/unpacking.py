@@ -1,13 +1,16 @@
 """Unpack zip and gzip files, tell formats apart by their content, and decode text."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import math
 import re
 import zipfile
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Literal
@@ -25,8 +28,9 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TABLE_NAME = re.compile(
     r"(?i)\.(csv|tsv|tab|data|xls[xmb]?|ods|parquet|gz|"
-    r"jsonl|ndjson|arff|rds|rdata|sav|dta|sas7bdat)$"
+    r"jsonl|ndjson|arff|rds|rda|rdata|sav|dta|sas7bdat)$"
 )
+_R_DATA = rb"RD[ABX][23]\n|X\n\0\0\0[\x02\x03]|A\n[23]\n\d{6}\n"
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF",
     rb"\x89PNG|\xff\xd8\xff": "an image",
@@ -40,7 +44,7 @@ _OTHER_FORMATS = {
     rb"\x93NUMPY": "a NumPy array",
     rb"ARROW1": "a Feather file",
     rb"\x80[\x02-\x05]": "a pickle, as Python and Orange save",
-    rb"RD[ABX][23]\n|X\n\0\0\0[\x02\x03]|A\n[23]\n\d{6}\n": "R data",
+    _R_DATA: "R data (.rda, .RData or .rds)",
     rb"\$FL[23]|(?s:.{0,200})SPSS PORT FILE": "SPSS data",
     rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01": "Stata data",
     rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": "SAS data",
@@ -100,13 +104,24 @@ def _format(data: bytes) -> Format:
         return "parquet"
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return "workbook"
+    head = _compressed_head(data)
     for start, what in _OTHER_FORMATS.items():
-        if re.match(start, data):
+        if re.match(start, head if re.match(_R_DATA, head) else data):
             raise InputError(
                 f"The file is {what}, which cannot be read. Save the table as CSV, xlsx or Parquet.",
                 code="format",
             )
     return "text"
+
+
+def _compressed_head(data: bytes) -> bytes:
+    """The first bytes inside an xz or bzip2 file, which is how R saves its data. Empty for any other."""
+    with suppress(OSError, lzma.LZMAError):
+        if data.startswith(b"BZh"):
+            return bz2.BZ2Decompressor().decompress(data[:2_000_000], 16)
+        if data.startswith(b"\xfd7zXZ"):
+            return lzma.LZMADecompressor(memlimit=1 << 28).decompress(data[:2_000_000], 16)
+    return b""
 
 
 def check_is_text(text: bytes) -> None:

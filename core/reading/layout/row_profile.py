@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from ..cells import MISSING_WORDS
+from ..parsing.number_text import PRINTED
 
 Row = list[str]
 _VALUE = re.compile(
@@ -17,6 +18,8 @@ _WIDEST = 50  # columns looked at from each end
 
 def is_value(cell: str) -> bool:
     """Whether the cell looks like a number or a date."""
+    if cell.endswith(")"):
+        cell = re.sub(PRINTED, r"\1", cell)
     return len(cell) < 50 and _VALUE.fullmatch(cell) is not None
 
 

@@ -20,6 +20,10 @@ _UNIT = (
     r"| (?:[gmlLsht]|in|mi|sec|min|hrs|yrs|hours|days|weeks|months|years|pcs|units)"
 )
 _BOUND = r"^(?:[<>]=?|[≤≥]) ?([-+]?[.,]?\d)"  # past an instrument's range, as in "<0.02"
+# A number as Python prints it: tensor(0.83, device='cuda:0'), np.float64(0.83) or Decimal('0.83').
+PRINTED = (
+    r"^(?:tensor|tf\.Tensor|[Aa]rray|Decimal|(?:np|numpy)\.\w+)\([\[']*([^,'\[\]()]+)[\]']*(?:, ?\w+=.*)?\)$"
+)
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _GROUPED = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -111,6 +115,7 @@ def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numb
         bounded[decorated] = matches(texts.filter(decorated), _BOUND)
         cells, sides[decorated] = split_bounds(texts.filter(decorated))
         cells = pc.replace_substring_regex(cells, r"^\*", "")  # Weka stars the class that it predicts
+        cells = pc.replace_substring_regex(cells, PRINTED, r"\1")
         bare, percent[decorated], unit, currencies = _strip_symbols(cells)
         digits = pc.replace_with_mask(texts, pa.array(decorated), bare)
     by_point, by_comma = (past_bounds(_read(digits, mark, percent), sides) for mark in ".,")
