@@ -16,7 +16,8 @@ from pathlib import Path
 TRAINING_LIBRARIES = ("imblearn",)
 OTHER_LIBRARIES = (
     "arff", "clevercsv", "plotly.graph_objects", "plotly.io", "plotly.offline", "pyarrow.dataset",
-    "pyarrow.parquet", "pydantic.dataclasses", "pydantic.type_adapter", "xlsxwriter",
+    "pyarrow.parquet", "pydantic.dataclasses", "pydantic.type_adapter", "scipy.optimize", "scipy.stats",
+    "xlsxwriter",
 )  # fmt: skip
 
 _lock = threading.RLock()

@@ -1,6 +1,7 @@
 """Numbers and names as they are written in sentences."""
 
 import math
+import re
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
@@ -141,3 +142,17 @@ def distinct_texts(
 
 def p_text(p: float | None) -> str:
     return "under 0.001" if p is not None and p < 0.001 else decimal(p)
+
+
+def option_text(name: str, value: object) -> str:
+    """An option with its value, as a Note names one. True is a switch, and a tuple is COLUMN=VALUE."""
+
+    def argument(text: str, placeholder: str) -> str:
+        return text if re.fullmatch(r"-?[0-9.]+(e[+-]?[0-9]+)?", text) else as_argument(text, placeholder)
+
+    if value is True:
+        return name
+    if isinstance(value, tuple):
+        return f"{name} {argument(value[0], 'COLUMN')}={argument(value[1], 'VALUE')}"
+    is_label = name in ("positive", "skip_class", "test_value")
+    return f"{name} {argument(str(value), 'VALUE' if is_label else 'COLUMN')}"

@@ -5,15 +5,15 @@ import streamlit as st
 from core.data.samples import SAMPLES
 from core.dataset.buckets import bucket_spec
 from core.dataset.dataset import Dataset
+from core.guesses.preparation import Prepared
 from core.messages import InputError
 from core.study.config import StudyConfig
 from core.views.data import class_counts, reading_line, size_line, spec_sentence, split_sentence
 from pages.parts import text, widgets
-from pages.parts.data import draft as drafts
 from pages.parts.data import (
+    assumptions,
     feature_form,
     label_form,
-    note_fixes,
     score_form,
     source_form,
     spec_form,
@@ -21,10 +21,11 @@ from pages.parts.data import (
     table_views,
     warehouse_form,
 )
+from pages.parts.data import draft as drafts
 from pages.parts.state import history, session
 
 # The page's own controls already say these.
-SHOWN_BY_CONTROLS = ("left-out", "sheet-chosen", "file-chosen")
+SHOWN_BY_CONTROLS = ("sheet-chosen", "file-chosen")
 NO_COLUMN = "Choose the column to split by, under “Split and weights”."
 
 
@@ -49,8 +50,9 @@ def roles(config: StudyConfig, dataset: Dataset | None, refusal: InputError | No
     return positive
 
 
-def confirmation(config: StudyConfig, dataset: Dataset, positive: str | None) -> None:
-    is_awaited = drafts.current().awaited_split is not None
+def confirmation(config: StudyConfig, prepared: Prepared, positive: str | None) -> None:
+    dataset, is_awaited = prepared.dataset, drafts.current().awaited_split is not None
+    assumptions.ask(config, prepared)
     split = (
         "Test on the second file's rows." if drafts.current().without_test_file else split_sentence(dataset)
     )
@@ -64,9 +66,9 @@ def confirmation(config: StudyConfig, dataset: Dataset, positive: str | None) ->
             "Use these scores" if config.spec.has_own_scores else "Train",
             lambda: drafts.confirm(spec_form.positive_in),
             type="primary",
-            disabled=is_awaited,
+            disabled=is_awaited or bool(prepared.questions),
         )
-    note_fixes.show(config, (note for note in dataset.notes if note.code not in SHOWN_BY_CONTROLS))
+    assumptions.show(config, prepared)
 
 
 draft = drafts.current()
@@ -87,6 +89,7 @@ with source:
                 text.aside(f"{about.about} Data: {about.credit}.")
     if draft.reread and not draft.error:
         source_form.correct_reading(draft)
+        source_form.add_labels(draft)
 
 dataset = positive = None
 with spec:
@@ -98,16 +101,16 @@ with spec:
             widgets.button("Go back to my last table", lambda: history.show_draft(recent[0]))
     elif config:
         found = drafts.checked(config)
-        dataset, refusal = (None, found) if isinstance(found, InputError) else (found, None)
+        dataset, refusal = (None, found) if isinstance(found, InputError) else (found.dataset, None)
         st.subheader("What to predict")
         # Each part has a container of its own, so that an open section stays open as the others change.
         with st.container():
             positive = roles(config, dataset, refusal)
         with st.container(gap="xsmall"):
-            if dataset:
-                confirmation(config, dataset, positive)
+            if isinstance(found, InputError):
+                text.error(found.text)
             else:
-                text.error(refusal.text if refusal else "")
+                confirmation(config, found, positive)
         if not (dataset and bucket_spec(config.table)):
             with st.container():
                 label_form.mend_label(config, refusal)

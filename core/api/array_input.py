@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..guesses.guessing import columns_named_for
+from ..guesses.positive_class import columns_named_for
 from ..messages import InputError
 from ..reading.spellings import label_text
 from ..study.column_options import COLUMN_ROLES

@@ -2,17 +2,28 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..messages import InputError
 from ..reading import file_bytes
 from ..reading.table import ReadOptions
-from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame
-from ..study.new_study import is_path, new_study, read_options, refuse_reading, sample_named, with_test_rows
+from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame, with_new_labels
+from ..study.new_study import (
+    is_path,
+    label_reader,
+    new_study,
+    read_options,
+    refuse_reading,
+    sample_named,
+    with_test_rows,
+)
 from ..study.options import parsed
 from ..study.revise import revise
 from ..study.saved import is_study, read_study
+from ..study.second_table import Join, with_test_file, with_test_frame
 from ..study.study import Revised, Study
 
 
@@ -20,18 +31,39 @@ def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool =
     """The study with these options. It may still need training."""
     if saved := saved_study(source):
         refuse_reading(options, "A saved study")
-    study, notes = revise(saved or new_study(source, options, guess_target=guess_target), options)
-    if (test := parsed("test", options.get("test"))) is None:
-        return study, notes
-    second = (file_bytes(path := as_path(test)), path.name) if is_path(test) else _as_frame(test, "test")
-    return with_test_rows(study, second, read_options(options)), notes
+    study, guessed = (saved, ()) if saved else new_study(source, options, guess_target=guess_target)
+    study, notes = revise(study, options)
+    if join := _test_rows(source, options):
+        study = with_test_rows(study, join)
+    return study, (*guessed, *notes)
 
 
-def open_new_rows(study: Study, source: Any, reading: ReadOptions) -> NewRows:
-    if not is_path(source):
-        return new_rows_of_frame(study, _as_frame(source, "new"), reading)
-    path = as_path(source)
-    return new_rows_of_file(study, file_bytes(path), path.name, reading)
+def _test_rows(source: Any, options: Mapping[str, Any]) -> Join | None:
+    test, sheet = parsed("test", options.get("test")), parsed("test_sheet", options.get("test_sheet"))
+    if test is None and sheet is None:
+        return None
+    reading = read_options(options)
+    reading = replace(reading, member=reading.member if test is None else None, sheet=sheet)
+    second = source if test is None else test
+    if is_path(second):
+        path = as_path(second)
+        return partial(with_test_file, data=file_bytes(path), name=path.name, asked=reading)
+    if sheet:
+        raise InputError("A data frame has no sheets. Leave this out.", "test_sheet")
+    return partial(with_test_frame, frame=_as_frame(second, "test"), asked=reading)
+
+
+def open_new_rows(
+    study: Study, source: Any, reading: ReadOptions, labels: Any = None, join_on: str | None = None
+) -> NewRows:
+    """A new file or frame, scored. `labels` is another that holds its labels, matched by `join_on`."""
+    reader = label_reader(labels, join_on, reading)
+    if is_path(source):
+        path = as_path(source)
+        new = new_rows_of_file(study, file_bytes(path), path.name, reading)
+    else:
+        new = new_rows_of_frame(study, _as_frame(source, "new"), reading)
+    return with_new_labels(study, new, reader, join_on) if reader else new
 
 
 def _as_frame(given: Any, name: str) -> Any:

@@ -85,7 +85,8 @@ def evaluated(
             raise InputError(note.text, *note.options, code=note.code)
     if "by" in given:  # a bad column is refused here, not on some later call
         combinations_of(study.config.table, study.config.report.by, study.run.splits["tuning"].rows)
-    return Result(study.with_test_seen(), notes, read_options(given), _paths(data, given.get("test")))
+    inputs = _paths(data, given.get("test"), given.get("labels"))
+    return Result(study.with_test_seen(), notes, read_options(given), inputs)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -138,13 +139,27 @@ class Result:
             return held_out_decisions(self.study)
         return decisions_for_rows(self.study, open_new_rows(self.study, apply, self._reading))
 
-    def check(self, rows: Any = None, /, *, period: str | None = None) -> CheckResult:
-        """Whether the rule, unchanged, holds on a new frame or file. With none, on the study's own rows."""
-        if rows is None:
+    def check(
+        self,
+        rows: Any = None,
+        /,
+        *,
+        period: str | None = None,
+        labels: Any = None,
+        join_on: str | None = None,
+    ) -> CheckResult:
+        """Whether the rule, unchanged, holds on a new frame or file. With none, on the study's own rows.
+
+        `labels` is a second frame or file with the new rows' labels, which `join_on` matches to them.
+        """
+        if rows is not None:
+            new = open_new_rows(self.study, rows, self._reading, labels, join_on)
+            check = check_rows(self.study, new, period)
+        elif labels is None and join_on is None:
             check = check_own_rows(self.study, period)
         else:
-            check = check_rows(self.study, open_new_rows(self.study, rows, self._reading), period)
-        return CheckResult(check, (*self._inputs, *_paths(rows)))
+            raise InputError("The study's own rows have their labels. Name the new rows too.", "labels")
+        return CheckResult(check, (*self._inputs, *_paths(rows, labels)))
 
     def to_html(self, path: File | None = None) -> str:
         """The report as one offline HTML page. Given a path, it is written there too."""

@@ -47,7 +47,7 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
             raise InputError(f"{flag(option)} has no effect without --{owner}. Add --{owner} FILE.")
     paths = {name: as_path(output[name]) for name in FILE_OUTPUTS if name in output}
     companions = [companion(name, paths[name]) for name in ("export_model", "script") if name in paths]
-    inputs = [file, options.get("test", file), output.get("apply", file)]
+    inputs = [file, options.get("test", file), options.get("labels", file), output.get("apply", file)]
     # Checked before the slow work, and written only once every export has been made.
     check_destinations([*paths.values(), *companions], map(as_path, inputs))
 

@@ -25,6 +25,8 @@ OUTPUT: Flags = {
     "--no-table": "Leave the table out of the study.",
 }
 CHECK: Flags = {
+    "--labels FILE": "The new rows' labels are in this second file.",
+    "--join-on COLUMN": "The column that matches each row with its label. Default: the one that both have.",
     "--period COLUMN": "The dates, or the names of the periods. Default: the file's dates.",
     "--json": "Print JSON, and nothing else.",
     "--html FILE": "Write the answer with its charts.",

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..api.opening import open_source
-from ..guesses.preparation import prepare
+from ..guesses.preparation import prepare_with_guesses
 from ..messages import flag
 from ..option_values import Option
 from ..study.options import OPTIONS
@@ -32,7 +32,7 @@ def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None
 
 
 def _check(file: str, options: dict[str, Any]) -> None:
-    """Bad input is refused in the terminal, before a server starts."""
+    """Bad input is refused in the terminal, before a server starts. The Data page asks any questions."""
     study, _ = open_source(file, options, guess_target=True)
     if not study.is_trained and ("target" in options or study.config.sample):
-        prepare(study.config.table, study.config.full_spec)
+        prepare_with_guesses(study.config.table, study.config.full_spec)

@@ -7,16 +7,20 @@ from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
 from ..reading import MISSING_WORDS
 from ..reading.spellings import label_text
-from ..reading.table import Table
+from ..reading.table import Kind, Table
 from ..wording import counted, quoted
 from .dataset import DataSpec
 
 MOST_LABELS = 1000
+DROPPED, EMPTY = "your choice", "empty"
+_MOST_PARTS = 50
 
 
 def name_words(name: str) -> list[str]:
@@ -60,6 +64,7 @@ def with_real_names(table: Table, spec: DataSpec) -> DataSpec:
         class_scores=tuple((label, find_column(table, name)) for label, name in spec.class_scores),
         directions=tuple((find_column(table, name), end) for name, end in spec.directions),
         missing=tuple(dict.fromkeys((find_column(table, name), code) for name, code in spec.missing)),
+        predicted=optional(spec.predicted),
         weight=optional(spec.weight),
         count=optional(spec.count),
         cost_columns=each(spec.cost_columns),
@@ -86,6 +91,36 @@ def owner_codes(column: pd.Series) -> Integers:
         repeated = np.flatnonzero(sizes > 1)
         is_nobody[repeated] |= values[repeated].str.lower().isin([*MISSING_WORDS, "unknown", "anonymous"])
     return np.where(np.append(is_nobody, True)[codes], -1, codes)
+
+
+def identifier_part(column: pd.Series, count: int | None) -> pd.Series:
+    """The first `count` runs of letters or digits in each value, or the last if it is negative.
+
+    Of "301_2", 1 gives "301", -1 gives "2", and None gives all.
+    """
+    if not count:
+        return column
+    codes, values = value_codes(column)
+    texts = pa.array(values if values.dtype == "str" else [label_text(value) for value in values])
+    runs = rf"((?:[^\pL\d]*(?:\pL+|\d+)){{1,{min(abs(count), _MOST_PARTS)}}})"
+    pattern = rf"^{runs}.*" if count > 0 else rf"^.*?{runs}[^\pL\d]*$"
+    parts = pd.Categorical(pc.replace_substring_regex(texts, pattern, r"\1").to_pandas())
+    return pd.Series(parts.take(codes, allow_fill=True))
+
+
+def feature_roles(table: Table, spec: DataSpec) -> tuple[dict[str, Kind], dict[str, str]]:
+    """The features with their kinds, and the other columns with the reason for leaving each out."""
+    if spec.has_own_scores:
+        return {}, {}
+    reasons = dict(spec.non_features) | dict.fromkeys(spec.drop, DROPPED) | spec.jobs
+    features: dict[str, Kind] = {}
+    left_out: dict[str, str] = {}
+    for name in table.frame.columns.drop(spec.target):
+        if name not in reasons or (name in spec.keep and reasons[name] != EMPTY):
+            features[name] = table.rules[name].kind
+        else:
+            left_out[name] = reasons[name]
+    return features, left_out
 
 
 def as_categories(column: pd.Series) -> pd.Categorical:
@@ -138,3 +173,10 @@ def tally(codes: Integers, y_true: Integers, shape: tuple[int, int], weights: Fl
     """A contingency table: the rows, or their weight, for each code (down) and class (across)."""
     cells = codes.astype(np.int64) * shape[1] + y_true
     return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape).astype(float)
+
+
+def balanced_sample(y_true: Integers, classes: int, each: int) -> Integers:
+    """The positions of up to `each` rows of every class."""
+    random = np.random.default_rng(0)
+    members = (np.flatnonzero(y_true == index) for index in range(classes))
+    return np.concatenate([random.choice(rows, min(each, len(rows)), replace=False) for rows in members])

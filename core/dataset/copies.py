@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Integers
-from ..data.samples import SAMPLES
-from ..guesses.roles import feature_roles
 from ..messages import Note
 from ..wording import counted
-from .columns import magnitudes, value_codes
+from .columns import feature_roles, magnitudes, value_codes
 from .dataset import Dataset
 
 # Repeats are natural once chance alone would give each row this many twins.
@@ -59,16 +57,11 @@ def copies_for_test(dataset: Dataset, copies: Integers | None) -> Integers | Non
     They are found by the table's usual features, so that dropping a column does not move the test rows. The
     current `copies` are used in a grouped table, and where a dropped column had hidden real duplicates.
     """
-    spec, sample = dataset.spec, SAMPLES.get(dataset.table.name)
-    usual_spec = replace(spec, drop=sample.spec.drop if sample else (), keep=())
+    spec = dataset.spec
+    usual_spec = replace(spec, drop=spec.usual_drop, keep=())
     if spec == usual_spec or spec.count or spec.has_own_scores:
         return copies
-    leaking = set(spec.cost_columns) - {*dataset.features, *spec.drop}
-    usual = {
-        name: kind
-        for name, kind in feature_roles(dataset.table, usual_spec)[0].items()
-        if name not in leaking
-    }
+    usual = feature_roles(dataset.table, usual_spec)[0]
     found = copy_ids(replace(dataset, features=usual))[0] if usual else copies
     return copies if copies is not None and _were_hidden(dataset, copies, found) else found
 

@@ -22,25 +22,33 @@ class ScoreFormat:
     decimal: str = "."
 
 
+def part_name(column: str, parts: int | None) -> str:
+    """What a sentence calls these parts of an identifier."""
+    return f"{'start' if parts > 0 else 'end'} of {column}" if parts else column
+
+
 @dataclass(frozen=True)
 class DataSpec:
     target: str
     drop: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()  # columns to use as they stand, whatever would be guessed of them
     scores: tuple[str, ...] = ()
     class_scores: tuple[tuple[str, str], ...] = ()  # (label, column)
     lower_is_positive: bool = False
     directions: tuple[tuple[str, str], ...] = ()  # (column, "low" or "high"), which overrules the above
     score_order: tuple[str, ...] = ()  # the values of a score in words, lowest first
+    predicted: str | None = None  # the column of predicted classes, where the score is the confidence in them
     missing: tuple[tuple[str, str], ...] = ()  # (column, a value that is a code for missing)
     weight: str | None = None
     count: str | None = None
     cost_columns: tuple[str, ...] = ()
     split_column: str | None = None
     split_group: str | None = None
+    group_parts: int | None = None  # the group is these parts of an identifier: see `identifier_part`
     split_time: str | None = None
     test_values: tuple[str, ...] = ()  # the marks in `split_column` that mean test
-    split_random: bool = False  # follow no identifier or marks that the user has not named
+    tune_on: str | None = None  # "test": own scores are tuned on half of the rows marked as test
+    split_random: bool = False  # follow no identifier, marks or time that the user has not named
     merge: tuple[tuple[str, str], ...] = ()  # (label, the label that it joins)
     skip_classes: tuple[str, ...] = ()
     class_order: tuple[str, ...] = ()
@@ -48,9 +56,11 @@ class DataSpec:
     blank_is_no: bool = False
     max_rows: int | None = None  # past this many, a random sample of the rows is used
     seed: int = 0
-    # `prepare` works these two out afresh, and records them in the resolved data spec.
-    guessed: tuple[str, ...] = ()  # the columns that it chose as `split_column` and `split_group`
+    # The rest are not options. Only guesses set them, in a resolved spec.
+    guessed: tuple[str, ...] = ()  # the columns of the split that the user did not name
     score_formats: tuple[ScoreFormat, ...] = field(default=(), compare=False)
+    non_features: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # (column, reason)
+    usual_drop: tuple[str, ...] = field(default=(), compare=False)  # what a sample drops by default
 
     @property
     def has_own_scores(self) -> bool:
@@ -65,13 +75,30 @@ class DataSpec:
         return (*self.scores, *(column for _, column in self.class_scores))
 
     @property
+    def jobs(self) -> dict[str, str]:
+        """The weight, count and split columns, each with the reason why it is not a feature."""
+        jobs = {
+            self.weight: "used as the weight",
+            self.count: "used as the count",
+            self.split_column: "used for the split",
+            self.split_time: "used for the split",
+            self.split_group: "used as the group",
+        }
+        return {column: reason for column, reason in jobs.items() if column is not None}
+
+    @property
+    def group_name(self) -> str:
+        """What a sentence calls a group."""
+        return part_name(f"“{self.split_group}”", self.group_parts)
+
+    @property
     def has_test_rows(self) -> bool:
         """Once resolved. Own scores have test rows only by marks, a time, or a group that was named."""
         by_group = self.split_group not in (None, *self.guessed) and not self.split_random
         return not self.has_own_scores or bool(self.split_column or self.split_time or by_group)
 
     def score_format(self, column: str) -> ScoreFormat:
-        return next((found for found in self.score_formats if found.column == column), ScoreFormat(column))
+        return {found.column: found for found in self.score_formats}.get(column, ScoreFormat(column))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +106,7 @@ class Dataset:
     """A data spec checked against its table. `y_true` and `weights` have one entry for every table row."""
 
     table: Table  # with the codes for missing made blank
-    spec: DataSpec  # resolved: names as the table spells them, and the defaults filled in
+    spec: DataSpec  # resolved: names as the table spells them, and the confirmed guesses applied
     rows: Integers  # positions of the rows in use, ascending
     classes: tuple[str, ...]
     y_true: Integers  # index into `classes`; -1 where the row is left out

@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..guesses.polarity import class_named_by, positive_by_name
+from ..arrays import Integers
 from ..messages import InputError
 from ..reading import MISSING_WORDS
 from ..reading.spellings import answer, label_key, label_text, match_label, natural_order
 from ..reading.table import Table
 from ..wording import quoted
 from .columns import find_column, numbers, value_codes
-from .dataset import Dataset, DataSpec
+from .dataset import DataSpec
 from .label_checks import refuse_many_labels
 
 BLANK = -1
@@ -84,7 +83,7 @@ def _as_written(
     labels = Labels(tuple(label_text(value) for value in values), codes.astype(np.int64))
     spelling: dict[str, str] = {}
     new_names = [
-        spelling.setdefault(label_key(name), name) if size else BLANK
+        spelling.setdefault(table.rules[column].key(name), name) if size else BLANK
         for name, size in zip(labels.names, labels.sizes(), strict=True)
     ]
     words = _missing_words(list(spelling.values()), named)
@@ -97,7 +96,7 @@ def _as_written(
 
 def _missing_words(names: list[str], named: Sequence[str]) -> list[str]:
     """Which of "NA", "None", "?" and the like stand for no label here."""
-    words = [name for name in names if _is_missing_word(name)]
+    words = [name for name in names if is_missing_word(name)]
     others = [name for name in names if name not in words]
     if len(names) == 2:
         return []
@@ -135,12 +134,12 @@ def _cut(table: Table, column: str, value: float) -> Labels:
 
 def _blanks_as_no(labels: Labels, *, is_cut: bool) -> Labels:
     """Put the blanks in the class that means no, or on the lower side of a cut."""
-    written = [name for name in labels.names if is_cut or answer(name) is False or _is_missing_word(name)]
+    written = [name for name in labels.names if is_cut or answer(name) is False or is_missing_word(name)]
     new_name = "0" if labels.names == ("1",) else "no"
     return labels.renamed(labels.names, written[0] if written else new_name)
 
 
-def _is_missing_word(name: str) -> bool:
+def is_missing_word(name: str) -> bool:
     return label_key(name) in MISSING_WORDS
 
 
@@ -176,30 +175,3 @@ def find_class(classes: Sequence[str], label: object) -> str:
             code="unknown-class",
         )
     return found
-
-
-def score_class(spec: DataSpec, classes: Sequence[str], column: str) -> str | None:
-    """The class whose score this column holds, where its name or its cells tell."""
-    return match_label(classes, spec.score_format(column).label or "") or class_named_by(column, classes)
-
-
-def default_positive(dataset: Dataset) -> str | None:
-    """Of two classes, the one that the score is for, or else `likely_positive`."""
-    spec, classes = dataset.spec, dataset.classes
-    if len(classes) != 2:
-        return None
-    if spec.scores and (scored := score_class(spec, classes, spec.scores[0])):
-        return classes[classes.index(scored) ^ spec.is_low(spec.scores[0])]
-    return likely_positive(spec, Labels(classes, dataset.y_true), dataset.weights)
-
-
-def likely_positive(spec: DataSpec, labels: Labels, weights: Floats | None) -> str:
-    """Of two classes, the one whose name says yes, or else the rarer."""
-    classes = labels.names
-    if named := positive_by_name(classes):
-        return named
-    for label, other in (classes, classes[::-1]):
-        if spec.blank_is_no and (answer(other) is False or _is_missing_word(other)):
-            return label
-    first, second = np.bincount(labels.codes - SKIPPED, weights, 4)[2:]
-    return classes[0 if first < second else 1]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..cache import cached
 from ..messages import InputError, Note
 from ..reading import MISSING_WORDS
 from ..reading.spellings import answer, label_text, match_label
@@ -15,7 +16,7 @@ from ..wording import as_argument, quoted
 from .columns import find_column, numbers, value_codes
 from .dataset import Dataset, DataSpec, ScoreFormat
 from .labels import find_class, merged_names
-from .missing import with_codes_blank
+from .missing import as_read, with_codes_blank
 from .score_text import text_numbers, text_vectors
 
 _SLACK = 0.5  # how far later scores may stray outside 0 to 1, where the first ones lay inside
@@ -50,6 +51,15 @@ def read_scores(table: Table, spec: DataSpec, classes: Sequence[str], column: st
 def column_scores(table: Table, spec: DataSpec, column: str) -> Floats:
     """One column's scores. Vectors that are the class scores keep all their entries."""
     found = spec.score_format(column)
+    if found.kind == "number":
+        return _parsed_scores(table, spec, found)
+    # Text is slow to parse, and each confirmed guess assembles the dataset again.
+    key = (found, spec.missing, bool(spec.class_scores))
+    return cached(as_read(table), key, lambda: _parsed_scores(table, spec, found))
+
+
+def _parsed_scores(table: Table, spec: DataSpec, found: ScoreFormat) -> Floats:
+    column = found.column
     if found.kind == "vector":
         width = len(found.words) or 1
         expected = f"a list of {width} numbers" if width > 1 else "a number in brackets"

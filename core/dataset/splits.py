@@ -8,9 +8,9 @@ import pandas as pd
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError, Note
 from ..wording import as_argument, counted, listed, quoted
-from .columns import magnitudes, owner_codes, value_codes
+from .columns import identifier_part, magnitudes, owner_codes, value_codes
 from .copies import copies_for_test, copy_ids
-from .dataset import Dataset
+from .dataset import Dataset, part_name
 from .folds import Fold, Splitter, nearest_end
 from .labels import read_labels
 from .split_marks import marked_sides
@@ -51,6 +51,9 @@ def split(dataset: Dataset) -> Split:
         is_test, is_training, mark_notes = _by_marks(dataset, spec.split_column)
         notes += mark_notes
         description = f'the rows that "{spec.split_column}" marks for testing'
+        if spec.tune_on == "test":
+            is_test, is_training = _half_of(splitter, rows, is_test), ~is_test
+            description = f"half of {description}"
     elif splitter.times is not None:
         is_test = _latest_fifth(dataset, splitter.times[rows], splitter.cases[rows])
         description = f'the latest fifth by "{spec.split_time}"'
@@ -60,11 +63,16 @@ def split(dataset: Dataset) -> Split:
         is_test = _random_fifth(_in_usual_order(dataset, test_splitter), rows, _purposes(dataset))
         description = "a random fifth, stratified"
         if groups is not None:
-            description += f', with each "{spec.split_group}" on one side'
+            group = part_name(f'"{spec.split_group}"', spec.group_parts)
+            description += f", with each {group} on one side"
 
     tuning, test = rows[~is_test & ~is_training], rows[is_test]
     if not (learned := splitter.class_sizes(tuning) > 0).all():
-        where = "among the validation rows" if is_training.any() else f"outside the test rows ({description})"
+        where = (
+            "among those that choose the threshold"
+            if is_training.any()
+            else f"outside the test rows ({description})"
+        )
         raise splitter.refusal(~learned, f"no rows {where}")
     notes += _copy_notes(dataset, copies, is_test)
     if groups is not None:
@@ -85,7 +93,13 @@ def _by_marks(dataset: Dataset, column: str) -> tuple[Flags, Flags, list[Note]]:
     sides = marked_sides(dataset.table, column, dataset.rows, dataset.spec.test_values)
     trained, validated = int(sides["train"].sum()), int(sides["validation"].sum())
     apart, notes = np.zeros(len(dataset.rows), dtype=bool), []
-    if trained and validated and dataset.spec.has_own_scores:
+    if dataset.spec.tune_on == "test":
+        text = (
+            f'The threshold is chosen on half of the rows that "{column}" marks for testing, and judged on '
+            "the other half."
+        )
+        notes.append(Note("training-rows", text))
+    elif trained and validated and dataset.spec.has_own_scores:
         apart = sides["train"]
         text = (
             f'The threshold is chosen on the {counted(validated, "row")} that "{column}" marks for '
@@ -106,12 +120,23 @@ def _by_marks(dataset: Dataset, column: str) -> tuple[Flags, Flags, list[Note]]:
     return sides["test"], apart, notes
 
 
+def _half_of(splitter: Splitter, rows: Integers, is_test: Flags) -> Flags:
+    """Half of the test rows: the later half by time, or else a stratified one that keeps groups whole."""
+    is_chosen = is_test.copy()
+    if splitter.times is None:
+        is_chosen[is_test] = splitter.stratify(rows[is_test], 2, stream=0) == 0
+    else:
+        times = splitter.times[rows[is_test]]
+        is_chosen[is_test] = times >= np.median(times)
+    return is_chosen
+
+
 def group_ids(dataset: Dataset) -> Integers | None:
     """An id for each table row (-1 where a blank group leaves it out), or None without a group column."""
     spec = dataset.spec
     if spec.split_group is None:
         return None
-    column = dataset.table.frame[spec.split_group]
+    column = identifier_part(dataset.table.frame[spec.split_group], spec.group_parts)
     if spec.split_group not in spec.guessed:
         return value_codes(column)[0].astype(np.int64)
     codes = owner_codes(column)

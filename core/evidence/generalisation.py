@@ -144,7 +144,7 @@ def _method(evaluation: BinaryEvaluation) -> str:
             f"“{spec.weight}” holds sampling weights, not counts, so uneven weights widen the intervals."
         )
     if judged.groups is not None:
-        alike = f"share a “{spec.split_group}”" if spec.split_group else "are copies of each other"
+        alike = f"share a {spec.group_name}" if spec.split_group else "are copies of each other"
         sentences.append(f"Rows that {alike} count as one unit.")
     if has_too_few_groups(judged):
         sentences.append(f"With fewer than {FEWEST_GROUPS} groups there are no intervals.")

@@ -8,8 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from ..arrays import Floats
-from ..reading.spellings import label_text
-from .portable_reading import read_columns
+from .portable_reading import cell_text, read_columns
 
 LOADER = "exec(SOURCE, globals()) or object.__new__(ExportedModel)"
 
@@ -24,7 +23,7 @@ def _beside_scores(cells: pd.Series, is_category: bool) -> Any:
     if not is_category:
         return cells.to_numpy()
     codes, values = pd.factorize(cells)
-    return pd.Categorical.from_codes(codes, [label_text(value) for value in values])
+    return pd.Categorical.from_codes(codes, list(map(cell_text, values)))
 
 
 class ExportedModel(ClassifierMixin, BaseEstimator):

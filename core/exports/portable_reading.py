@@ -10,7 +10,7 @@ import pandas as pd
 from ..reading import MISSING_WORDS, category_key
 from ..reading.names import match_names, tidy_name, unique_names
 from ..reading.parsing.date_text import dates_from_numbers, full_years, this_year
-from ..reading.parsing.number_text import past_bounds
+from ..reading.parsing.number_text import PRINTED, past_bounds
 from ..reading.spellings import label_number, label_text
 from ..reading.table import ColumnRule
 
@@ -47,15 +47,21 @@ class ColumnReader:
 
     def _categories(self, cells: pd.Series) -> pd.Series:
         positions, values = pd.factorize(cells)
-        blanks = {"", *map(category_key, self.codes)}
-        texts, meant = [*map(label_text, values), ""], dict(self.stand_ins)
+        blanks, meant = {"", *map(self.rule.key, self.codes)}, dict(self.stand_ins)
+        texts = [*map(cell_text, values), ""]
         keys = set(map(category_key, texts))
         if cells.hasnans and (lost := [w for w in self.words_like_blanks if category_key(w) not in keys]):
             text = f'In column "{self.name}", "{lost[0]}" is a category, which pandas may have made missing.'
             warnings.warn(f"{text} Read the file with keep_default_na=False.", stacklevel=2)
         texts = [meant.get(category_key(text), text) for text in texts]
-        labels = pd.Categorical([None if category_key(text) in blanks else text for text in texts])
+        blanks |= {text for text in texts if text.isspace()}
+        labels = pd.Categorical([None if self.rule.key(text) in blanks else text for text in texts])
         return pd.Series(labels[positions])
+
+
+def cell_text(value: object) -> str:
+    """Text keeps its padding, which counts in an exact column."""
+    return value if isinstance(value, str) else label_text(value)
 
 
 def read_columns(frame: pd.DataFrame, readers: Sequence[ColumnReader]) -> pd.DataFrame:
@@ -81,7 +87,7 @@ def _numbers_in(cells: pd.Series, decimal: str) -> pd.Series:
         is_single = pd.api.types.is_float_dtype(cells) and cells.dtype.itemsize < 8
         return (cells.astype("str") if is_single else cells).astype(float)
     is_text = cells.map(lambda cell: isinstance(cell, str)).astype(bool)
-    texts = cells.astype("str").str.strip()
+    texts = cells.astype("str").str.strip().str.replace(PRINTED, r"\1", regex=True)
     sides = texts.str.match(">[^=]").astype(float) - texts.str.match("<[^=]")
     grouping = "," if decimal == "." else "."
     texts = texts.mask(is_text, texts.str.replace(f"[\\s\xa0\u202f{grouping}'’\"]", "", regex=True))

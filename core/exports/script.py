@@ -9,7 +9,6 @@ from ..evidence.rows import unused_name
 from ..messages import InputError
 from ..models.encoder import CategoryTerm, numbers_of
 from ..progress import Progress, unwatched
-from ..reading import category_key
 from ..rules.decision import CutOffs, Decision, costs_of
 from ..runs.run import Run
 from ..scoring.scores import ClassScores
@@ -108,7 +107,7 @@ def _features(run: Run, rows: np.ndarray) -> tuple[dict[str, Any], dict[str, Any
 def _levels(column: pd.Series, term: CategoryTerm) -> pd.Series:
     """Spelt so that they sort in the app's order, on which a tree's random choices depend."""
     if term.part == "value":
-        return column.map(category_key, na_action="ignore")
+        return column.map(term.key, na_action="ignore")
     return column.dt.strftime("%m %b" if term.part == "month" else "%u %a").fillna("unknown")
 
 

@@ -12,7 +12,7 @@ from ..arrays import Floats, Integers
 from ..messages import InputError
 from ..reading import category_key
 from ..reading.size_limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
-from ..reading.table import Kind
+from ..reading.table import Kind, Table
 from .components import Component, ensure
 
 EPOCH = pd.Timestamp("1970-01-01")
@@ -107,6 +107,7 @@ class CategoryTerm(Term):
     part: CategoryPart
     levels: tuple[str, ...]
     commonest: int  # an index into the levels
+    exact: bool = False  # whether letter case and padding count
 
     @property
     def name(self) -> str:
@@ -120,13 +121,17 @@ class CategoryTerm(Term):
     def names(self) -> list[str]:
         return [f"{self.name} = {level}" for level in self.level_names]
 
+    def key(self, label: str) -> str:
+        """Equal for two spellings of one level."""
+        return label if self.exact else category_key(label)
+
     @classmethod
     def encode(cls, terms: Sequence[Self], frame: pd.DataFrame, rows: Integers, out: Floats) -> None:
         start = 0
         for term in terms:
             codes, labels = codes_of(frame[term.column], term.part, rows)
-            position = {category_key(level): index for index, level in enumerate(term.levels, start)}
-            columns = np.array([position.get(category_key(label), -1) for label in labels])[codes]
+            position = {term.key(level): index for index, level in enumerate(term.levels, start)}
+            columns = np.array([position.get(term.key(label), -1) for label in labels])[codes]
             known = np.flatnonzero(columns >= 0)
             out[known, columns[known]] = 1
             start += len(term.levels)
@@ -204,18 +209,16 @@ def codes_of(column: pd.Series, part: CategoryPart, rows: Integers) -> tuple[Int
     return np.where(codes < 0, len(labels), codes.astype(int)), [*labels, BLANK]
 
 
-def fit_encoder(
-    frame: pd.DataFrame, features: dict[str, Kind], rows: Integers, *, scale_below: float
-) -> Encoder:
+def fit_encoder(table: Table, features: dict[str, Kind], rows: Integers, *, scale_below: float) -> Encoder:
     """Learn an encoder from these rows alone, with the numbers first and then the categories.
 
     A number is standardised if its standard deviation is under `scale_below`.
     """
     numbers, categories = [], []
     for name, kind in features.items():
-        column = frame[name]
+        column = table.frame[name]
         if kind == "category":
-            categories.append(_category_term(column, "value", rows))
+            categories.append(_category_term(column, "value", rows, exact=table.rules[name].exact))
         elif kind == "date":
             numbers.append(_number_term(column, "days", rows, scale_below))
             categories += [_category_term(column, "month", rows), _category_term(column, "weekday", rows)]
@@ -253,14 +256,17 @@ def fewest_for_a_level(rows: int) -> int:
     return min(10, max(2, rows // 200))
 
 
-def _category_term(column: pd.Series, part: CategoryPart, rows: Integers) -> CategoryTerm:
+def _category_term(
+    column: pd.Series, part: CategoryPart, rows: Integers, *, exact: bool = False
+) -> CategoryTerm:
     codes, labels = codes_of(column, part, rows)
     counts = np.bincount(codes, minlength=len(labels))
     common = np.flatnonzero(counts >= fewest_for_a_level(len(rows))).tolist()
-    commonest = sorted(common, key=lambda code: (-counts[code], category_key(labels[code])))[:MOST_LEVELS]
-    ordered = sorted(commonest, key=lambda code: category_key(labels[code]) if part == "value" else code)
+    keys = {code: labels[code] if exact else category_key(labels[code]) for code in common}
+    commonest = sorted(common, key=lambda code: (-counts[code], keys[code]))[:MOST_LEVELS]
+    ordered = sorted(commonest, key=lambda code: keys[code] if part == "value" else code)
     reference = int(counts[ordered].argmax()) if ordered else 0
-    return CategoryTerm(column.name, part, tuple(labels[code] for code in ordered), reference)
+    return CategoryTerm(column.name, part, tuple(labels[code] for code in ordered), reference, exact)
 
 
 def _check_size(encoder: Encoder, rows: int) -> None:

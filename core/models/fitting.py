@@ -69,7 +69,7 @@ def training_set(
 ) -> tuple[Encoder, TrainingSet, TrainingSet]:
     """The encoder, and the rows before and after the sampler."""
     frame, (rows, weights) = dataset.table.frame, as_cases(dataset, rows)
-    encoder = fit_encoder(frame, dataset.features, rows, scale_below=model_spec.scale_below)
+    encoder = fit_encoder(dataset.table, dataset.features, rows, scale_below=model_spec.scale_below)
     shape = len(rows), encoder.width, len(dataset.classes)
     encode: Any = CompactMatrix.of if is_compact(model_spec, *shape) else Encoder.transform
     matrix = encode(encoder, frame, rows, matrix_type(model_spec, *shape))

@@ -19,7 +19,7 @@ from .formats.typed_cells import as_pandas
 from .names import match_names, tidy_name, unique_names
 from .parsing.column_types import type_columns
 from .size_limits import MAX_BYTES, check_bytes
-from .table import ColumnRule, DateOrder, Kind, ReadOptions, Table
+from .table import ColumnRule, DateOrder, KindChoice, ReadOptions, Table
 
 _DEFAULTS = ReadOptions()
 _MARKS = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
@@ -95,8 +95,10 @@ def _checked(options: ReadOptions) -> ReadOptions:
     if options.date_order and options.date_order not in get_args(DateOrder):
         raise InputError(f"The date order is dmy or mdy, not {quoted(options.date_order)}.", "date_order")
     for _, kind in options.kinds:
-        if kind not in get_args(Kind):
-            raise InputError(f"A column's kind is number, category or date, not {quoted(kind)}.", "kind")
+        if kind not in get_args(KindChoice):
+            raise InputError(
+                f"A column's kind is number, category, exact or date, not {quoted(kind)}.", "kind"
+            )
     return replace(options, decimal=_MARKS.get(options.decimal or ""), encoding=options.encoding or None)
 
 
@@ -113,7 +115,7 @@ def _table(source: Source, name: str, digest: str, known: Rules | None) -> Table
         renamed = {found: wanted for wanted, found in matched.items()}
         names = [renamed.get(name, name) for name in names]
         shown = unique_names([name if tidy else "" for name, tidy in zip(own, tidied, strict=True)])
-        kinds = {name: rule.kind for name, rule in known.items()}
+        kinds = {name: "exact" if rule.exact else rule.kind for name, rule in known.items()}
     # A later file keeps its named columns even if they are empty, since it is exported with the decisions.
     kept = [
         position
@@ -136,6 +138,7 @@ def _table(source: Source, name: str, digest: str, known: Rules | None) -> Table
         members=source.members,
         sheets=source.sheets,
         notes=(*source.notes, *_column_notes(tidied, names, kept), *typed.notes),
+        spellings=typed.spellings,
     )
 
 

@@ -8,8 +8,10 @@ import pandas as pd
 
 from ..messages import InputError, Note
 from ..wording import quoted
+from .spellings import category_key
 
 Kind = Literal["number", "category", "date"]
+KindChoice = Literal["number", "category", "date", "exact"]  # "exact" is a category
 DateOrder = Literal["dmy", "mdy"]
 
 
@@ -31,7 +33,7 @@ class ReadOptions:
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
-    kinds: tuple[tuple[str, Kind], ...] = ()
+    kinds: tuple[tuple[str, KindChoice], ...] = ()
     date_order: DateOrder | None = None  # settles 01/02/2024
 
 
@@ -61,6 +63,11 @@ class ColumnRule:
     time_zone: str | None = None  # a name, or an offset such as "+02:00"; "UTC" where the offsets vary
     # The latest year that two digits stand for; None if no year had two. Format 1 studies used the default.
     last_year: int | None = 2068
+    exact: bool = False  # a category whose letter case and padding count
+
+    def key(self, text: str) -> str:
+        """Equal for two texts that are the same value of this column."""
+        return text if self.exact else category_key(text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,3 +87,5 @@ class Table:
     members: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+    # Each row's own spelling, in the columns where spellings were merged and no kind was set.
+    spellings: dict[str, pd.Categorical] = field(default_factory=dict)

@@ -4,7 +4,7 @@ This is the only Python that decides a row, and an exported model carries its so
 the explorer translate the same data. Scores and thresholds here are in the user's own units.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -64,6 +64,7 @@ class CutOffs:
     review_threshold: float | None = None  # a row that reaches only this one is passed to a person
     segment_column: str | None = None
     segment_thresholds: tuple[tuple[str, float], ...] = ()  # any other segment takes `threshold`
+    exact_segments: bool = False  # whether letter case and padding tell segments apart
     derived: DerivedScore | None = None  # what the thresholds apply to, if not the score itself
 
     @property
@@ -106,11 +107,10 @@ class CutOffs:
 
     def segment_of_rows(self, columns: Columns) -> Integers:
         """Each row's place in `segment_thresholds`, or -1 where it takes the shared threshold."""
-        places = {label_key(name): place for place, (name, _) in enumerate(self.segment_thresholds)}
+        key: Callable[[str], str] = str if self.exact_segments else label_key
+        places = {key(name): place for place, (name, _) in enumerate(self.segment_thresholds)}
         segments = columns[self.segment_column or ""]
-        return np.array([*(places.get(label_key(name), -1) for name in segments.categories), -1])[
-            segments.codes
-        ]
+        return np.array([*(places.get(key(name), -1) for name in segments.categories), -1])[segments.codes]
 
     def threshold_of_rows(self, columns: Columns) -> Floats | float:
         if self.segment_column is None:

@@ -235,4 +235,5 @@ class BinaryEvaluation(Evaluation):
 
 def subject_of(run: Run, words: Vocabulary) -> Subject:
     sign = run.splits["tuning"].sign
-    return Subject(run.spec.target, run.classes, run.score_name, sign, run.total_weight, words)
+    exact = frozenset(name for name, rule in run.facts.columns.items() if rule.exact)
+    return Subject(run.spec.target, run.classes, run.score_name, sign, run.total_weight, words, exact)

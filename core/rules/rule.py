@@ -26,6 +26,7 @@ class Subject:
     sign: int = 1  # -1 where low scores mean positive
     rows: float = field(default=1.0, compare=False, repr=False)  # what a limit on a count of rows is out of
     words: Vocabulary = field(default=PLAIN, compare=False, repr=False)
+    exact_columns: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # case counts
 
 
 @dataclass(frozen=True, kw_only=True)

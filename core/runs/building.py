@@ -8,9 +8,9 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..dataset.buckets import bucket_spec
 from ..dataset.dataset import Dataset, DataSpec
-from ..dataset.labels import default_positive
 from ..dataset.score_values import own_class_values, own_values, score_notes
 from ..dataset.splits import Split, split
+from ..guesses.positive_class import default_positive
 from ..messages import Note
 from ..models.spec import ModelSpec
 from ..progress import Forewarning, Progress, unwarned, unwatched

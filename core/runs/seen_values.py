@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 
-from ..reading import category_key
 from .run import Run
 
 BLANK = ""
@@ -12,7 +11,7 @@ BLANK = ""
 def unseen_values(run: Run, column: str, values: Iterable[str]) -> list[str]:
     """Those of these categories, or `BLANK`, that the column never held. Empty if that is not known."""
     seen = seen_hashes(run, column)
-    return [] if seen is None else [value for value in values if _hash(value) not in seen]
+    return [] if seen is None else [value for value in values if _hash(run, column, value) not in seen]
 
 
 def seen_hashes(run: Run, column: str) -> frozenset[str] | None:
@@ -20,8 +19,8 @@ def seen_hashes(run: Run, column: str) -> frozenset[str] | None:
         return run.facts.seen.get(column)
     cells = run.table.frame[column]
     values = list(cells.cat.categories) if cells.dtype == "category" else []
-    return frozenset(map(_hash, [*values, BLANK] if cells.hasnans else values))
+    return frozenset(_hash(run, column, value) for value in ([*values, BLANK] if cells.hasnans else values))
 
 
-def _hash(value: str) -> str:
-    return hashlib.sha256(category_key(value).encode()).hexdigest()[:16]
+def _hash(run: Run, column: str, value: str) -> str:
+    return hashlib.sha256(run.facts.columns[column].key(value).encode()).hexdigest()[:16]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from ..cache import cached
-from ..dataset.labels import score_class
+from ..guesses.positive_class import score_class
 from ..messages import Note
 from ..rules.evaluation import BinaryEvaluation
 from ..runs.run import Run

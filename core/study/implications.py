@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..dataset.labels import find_class, read_labels
+from ..guesses.missing_codes import label_codes
 from ..messages import InputError, Note
 from ..option_values import OptionChange, options_in
 from ..reading.spellings import label_text, match_label
@@ -14,6 +15,7 @@ from ..rules.kinds import CUTS, KINDS, KindOptions
 from ..scoring.multiclass import CostMatrix, distance_costs, equal_costs
 from ..wording import listed
 from .column_options import COLUMN_ROLES, column_named, label_and_column, renamed
+from .following_scores import follow_label_and_class
 from .options import OPTIONS, ClassOptions, LabelOptions, ScoreOptions, ThresholdOptions
 from .settings import DEFAULTS, PATHS, with_values
 from .study import Study
@@ -41,12 +43,19 @@ class StudyChange(OptionChange):
 
     def work_out(self) -> None:
         """Fills in `new` and `notes`. Refuses what cannot stand."""
-        steps = (_change_label, _take_named, _change_scores, _change_model, _change_classes, _change_goal)
-        for step in (*steps, *(kind.adjust for kind in KINDS), _check_idle_options):
+        steps = (_change_label, _take_named, _change_scores, _change_model, _change_classes, _follow_scores)
+        for step in (*steps, _change_goal, *(kind.adjust for kind in KINDS), _check_idle_options):
             step(self)
 
     def column(self, name: str) -> str:
         return column_named(name, self.study.config.source, self.study.columns)
+
+    def suspected_codes(self) -> int:
+        """How many of `classes` may only be codes for "not labelled", which preparing will settle."""
+        if self.study.is_trained and not self.has_changed(*CLASS_MAKERS):
+            return 0
+        config = with_values(self.study.config, {name: self.new[name] for name in (*CLASS_MAKERS, "keep")})
+        return len(list(label_codes(config.table, config.spec)))
 
     def classes(self) -> tuple[str, ...]:
         if self.study.is_trained and not self.has_changed(*CLASS_MAKERS):
@@ -90,7 +99,13 @@ def _take_named(change: StudyChange) -> None:
         if any(map(change.is_set, names)):
             change.clear(*names)
     if change.has_changed("split_column"):
-        change.clear("test_value")
+        change.clear("test_value", "tune_on")
+    if change.has_changed("split_group"):
+        change.clear("group_parts")
+    if change.has_changed("score", "class_score", "target"):
+        change.clear("predicted")
+    if not (new["score"] or new["class_score"]):
+        change.clear("tune_on")
     if "lower_is_positive" in named:
         change.clear("direction")
     for name in ("direction", "missing"):
@@ -159,6 +174,11 @@ def _change_classes(change: StudyChange) -> None:
             new["positive"] = None
 
 
+def _follow_scores(change: StudyChange) -> None:
+    if change.study.config.source and change.named.keys().isdisjoint(FOR_SCORES):
+        follow_label_and_class(change, change.study.config)
+
+
 def reordered(matrix: CostMatrix, before: tuple[str, ...], after: tuple[str, ...]) -> CostMatrix | None:
     if len(after) < 3 or not set(after) <= set(before):
         return None
@@ -211,8 +231,6 @@ def _check_idle_options(change: StudyChange) -> None:
     if new["score"] or new["class_score"]:
         if idle := first_set(*FOR_MODELS):
             raise InputError("With your own scores nothing is trained, so this does not apply.", idle)
-        if change.is_set("keep"):
-            change.notes.append(Note("waits", "Keeping a column has no effect until a model is trained."))
         scores = {name.casefold() for name in new["score"]}
         for column, _ in change.named.get("direction", ()):
             if column.casefold() not in scores:
@@ -227,6 +245,6 @@ def _check_idle_options(change: StudyChange) -> None:
             text = f'"{new["positive"]}" is judged against the rest, so this waits until all classes are.'
             change.notes.append(Note("for-all-classes", text, options=('positive ""',)))
     idle = first_set(*FOR_ONE_CLASS, "by", "prevalence", "current")
-    if idle and not new["positive"] and len(classes := change.classes()) > 2:
+    if idle and not new["positive"] and len(classes := change.classes()) - change.suspected_codes() > 2:
         text = f"This is about one class against the rest, and there are {len(classes)}"
         raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", idle, "positive")

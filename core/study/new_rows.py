@@ -21,6 +21,7 @@ from ..runs.run import Run
 from ..runs.seen_values import BLANK, unseen_values
 from ..runs.written_columns import stand_ins
 from ..wording import counted, quoted
+from .label_file import Reader, with_labels
 from .second_table import reading_like
 from .study import Study
 
@@ -54,6 +55,13 @@ def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -
 def new_rows_of_frame(study: Study, frame: Any, asked: ReadOptions) -> NewRows:
     read = partial(frame_like, frame, options=reading_like(study.run.facts.reading, asked))
     return scored_rows(study, _read(study, read), "the new rows")
+
+
+def with_new_labels(study: Study, new: NewRows, read: Reader, join_on: str | None) -> NewRows:
+    """The same rows, with their labels from a second file."""
+    given = with_labels(new.given, read, join_on, study.run.spec.target)[0]
+    table = with_codes_blank(_with_original_categories(study, given), study.run.spec.missing)
+    return replace(new, given=given, table=table, notes=(*new.notes, *given.notes[len(new.given.notes) :]))
 
 
 def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
@@ -98,8 +106,9 @@ def scored_rows(study: Study, given: Table, called: str, progress: Progress = un
     rows = np.flatnonzero(np.isfinite(numbers).all(axis=1) if numbers.ndim > 1 else np.isfinite(numbers))
     notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table)]
     for name, cells in segments.items():
-        known = set(map(category_key, labelled[name].categories))
-        if unseen := [label for label in cells.categories if category_key(label) not in known]:
+        key = run.facts.columns[name].key
+        known = set(map(key, labelled[name].categories))
+        if unseen := [label for label in cells.categories if key(label) not in known]:
             text = f'These segments of "{name}" are new, and take the shared threshold: {quoted(unseen)}.'
             notes.append(Note("unseen-segments", text, "warning"))
     if len(rows) < size:

@@ -3,24 +3,29 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..dataset.buckets import bucket_spec
 from ..dataset.columns import find_column
 from ..dataset.dataset import DataSpec
-from ..guesses.roles import guess_spec
+from ..guesses.predictions import label_guess, scores_guess
 from ..messages import InputError
 from ..option_values import options_in
-from ..reading import read_path, table_from_frame
-from ..reading.table import ReadOptions
-from ..wording import as_argument, quoted
+from ..reading import file_bytes, frame_like, read_like, read_path, table_from_frame
+from ..reading.table import ReadOptions, Table
+from ..wording import quoted
 from .column_options import columns_beside_scores
 from .config import StudyConfig, sample_config
+from .implications import FOR_MODELS
+from .label_file import Reader, with_labels
 from .options import ReadingOptions, parsed
-from .second_table import with_test_file, with_test_frame
-from .study import Study
+from .second_table import Join
+from .study import Revised, Study
 
 SAMPLE_PREFIX = "sample:"
+SECOND_FILES = ("test", "test_sheet", "labels", "join_on")
 READING = tuple(options_in(ReadingOptions))
 
 
@@ -40,41 +45,81 @@ def read_options(options: Mapping[str, Any]) -> ReadOptions:
 
 def refuse_reading(options: Mapping[str, Any], source: str) -> None:
     """The encoding and the date order are let through, since they also apply to a new file."""
-    if options.get("test") is not None:
-        raise InputError(f"{source} has its rows already. To judge its rule on others, check it.", "test")
+    for name in SECOND_FILES:
+        if options.get(name) is not None:
+            raise InputError(f"{source} has its rows already. To judge its rule on others, check it.", name)
     if idle := set(READING) & set(options) - {"encoding", "date_order"}:
         raise InputError(f"{source} is already read, so this does not apply. Leave it out.", min(idle))
 
 
-def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Study:
-    """Of the options, only those of reading and the target are used."""
+def guess_spec(table: Table, target: str | None = None) -> DataSpec:
+    """The label and any own scores that a table opens with."""
+    if spec := bucket_spec(table):
+        return spec
+    target = target or label_guess(table).sets["target"]
+    scores = scores_guess(table, target)
+    return DataSpec(target, **(scores.sets if scores else {}))
+
+
+def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Revised:
+    """The table with its label and any own scores, and a note for each of those that was guessed.
+
+    With `guess_target`, a label or score that the values cannot confirm is taken anyway, for a page to show.
+    """
     if (name := sample_named(source)) is not None:
         refuse_reading(options, "A sample")
-        return Study(sample_config(name))
+        return Study(sample_config(name)), ()
     reading = read_options(options)
     table = read_path(source, reading) if is_path(source) else table_from_frame(source, options=reading)
     for name in ("member", "sheet", "header_row", "separator"):
         if getattr(reading, name) is not None and getattr(table.reading, name) is None:
             raise InputError(f"This does not apply to such a table as {table.name}. Leave it out.", name)
-    spec = bucket_spec(table)
-    if spec is None and "target" in options:
-        spec = DataSpec(find_column(table, str(options["target"])))
-    if spec is None:
-        spec = guess_spec(table)
-        if not guess_target:
-            raise InputError(
-                "Name the column that holds the label.", f"target {as_argument(spec.target, 'COLUMN')}"
-            )
-    return Study(StudyConfig(table, spec))
+    if spec := bucket_spec(table):
+        return Study(StudyConfig(table, spec)), ()
+    target, join_on = parsed("target", options.get("target")), parsed("join_on", options.get("join_on"))
+    beside_label: list[str] = []
+    guesses = []
+    if reader := label_reader(options.get("labels"), join_on, reading):
+        table, (target, *beside_label) = with_labels(table, reader, join_on, target)
+    if target is None:
+        guesses.append(label_guess(table))
+        target = guesses[0].sets["target"]
+    spec = DataSpec(find_column(table, target), drop=tuple(beside_label))
+    if _leaves_scores_open(options) and (scores := scores_guess(table, spec.target)):
+        with_scores = replace(spec, **scores.sets)
+        dropped = {find_column(table, name) for name in parsed("drop", options.get("drop")) or ()}
+        if dropped.isdisjoint(with_scores.score_columns):
+            spec, guesses = with_scores, [*guesses, scores]
+    for guess in guesses:
+        if guess.status == "question" and not guess_target:
+            raise InputError(guess.evidence, *guess.note.options, code=guess.code)
+    return Study(StudyConfig(table, spec)), tuple(
+        guess.note for guess in guesses if guess.status == "confirmed"
+    )
 
 
-def with_test_rows(study: Study, second: Any, reading: ReadOptions) -> Study:
-    """`second` is a frame, or a file's bytes and name. The study's other options must be set by now."""
+def _leaves_scores_open(options: Mapping[str, Any]) -> bool:
+    """Whether the options name no scores, ask for no model, and leave the classes as they are."""
+    return options.keys().isdisjoint(("score", "class_score", "cut_at", "merge", *FOR_MODELS))
+
+
+def label_reader(labels: Any, join_on: str | None, reading: ReadOptions) -> Reader | None:
+    """What reads the file or frame of labels, if there is one."""
+    if labels is None:
+        if join_on:
+            raise InputError("There is no file of labels to join. Name that too.", "join_on", "labels FILE")
+        return None
+    options = ReadOptions(encoding=reading.encoding, date_order=reading.date_order)
+    if is_path(labels):
+        path = Path(os.path.expanduser(labels))
+        return partial(read_like, file_bytes(path), path.name, options=options)
+    return lambda rules: replace(frame_like(labels, rules, options), name="the labels")
+
+
+def with_test_rows(study: Study, join: Join) -> Study:
+    """The study with a second table's rows as its test rows. Its other options must be set by now."""
     config, first = study.config, study.config.table
-    if isinstance(second, tuple):
-        table, spec = with_test_file(first, config.full_spec, second[0], second[1], reading)
-    else:
-        table, spec = with_test_frame(first, config.full_spec, second, reading)
+    table, spec = join(first, config.full_spec)
     tested = table.frame.iloc[len(first.frame) :]
     if absent := [name for name in columns_beside_scores(config) if tested[name].isna().all()]:
         raise InputError(

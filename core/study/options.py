@@ -57,13 +57,14 @@ class ReadingOptions(TypedDict, total=False):
     encoding: Annotated[str, Option("", "NAME", str, "The text encoding, of FILE and of a new file.")]
     date_order: Annotated[str, Option("", "ORDER", str, "dmy or mdy, for a new file too.")]
     kind: Annotated[Pairs, Option("", "COLUMN=KIND...", pairs,
-        "Read a column as a number, category or date.")]
+        "Read a column as a number, category or date; or exact, a category whose case and padding count.")]
 
 
 class LabelOptions(TypedDict, total=False):
     """The label"""
 
-    target: Annotated[str, Option("spec.target", "COLUMN", str, "The label.")]
+    target: Annotated[str, Option("spec.target", "COLUMN", str,
+        "The label. It can be left out for a file of predictions.")]
     merge: Annotated[Pairs, Option("spec.merge", "LABEL=LABEL...", pairs,
         "Count the first class as the second.")]
     skip_class: Annotated[Names, Option("spec.skip_classes", "LABEL...", names, "Leave a class out.")]
@@ -88,6 +89,8 @@ class ScoreOptions(TypedDict, total=False):
         "Which end of this score means positive: low or high.")]
     score_order: Annotated[Names, Option("spec.score_order", "LABEL...", names,
         "The values of a score in words, lowest first.")]
+    predicted: Annotated[str, Option("spec.predicted", "COLUMN", str,
+        "The score is the confidence in whichever of two classes this column names.")]
 
 
 class RowOptions(TypedDict, total=False):
@@ -98,17 +101,26 @@ class RowOptions(TypedDict, total=False):
     weight: Annotated[Column, Option("spec.weight", "COLUMN", str, "Sampling weights.")]
     count: Annotated[Column, Option("spec.count", "COLUMN", str,
         "How many cases each row of a grouped table stands for.")]
+    labels: Annotated[Any, Option("", "FILE", lambda source: source, "The labels are in this second file.")]
+    join_on: Annotated[str, Option("", "COLUMN", str,
+        "The column that matches each row with its label. Default: the one that both files have.")]
     test: Annotated[Any, Option("", "FILE", lambda source: source,
         "A second labelled file, whose rows are the test rows.")]
+    test_sheet: Annotated[str, Option("", "NAME", str,
+        "The sheet that holds the test rows: in the same workbook, or else in the test file.")]
     split_column: Annotated[Column, Option("spec.split_column", "COLUMN", str,
         "Your own train and test marks.")]
     test_value: Annotated[Names, Option("spec.test_values", "VALUE...", names, "The marks that mean test.")]
+    tune_on: Annotated[str, Option("spec.tune_on", "ROWS", one_of(("train", "test"), "side"),
+        "With own scores, choose on the rows marked train, or on half of those marked test.")]
     split_group: Annotated[Column, Option("spec.split_group", "COLUMN", str,
         "Keep each group on one side of every split.")]
+    group_parts: Annotated[int, Option("spec.group_parts", "N", whole,
+        "The group is the first N parts of that column: 1 for 301 in 301_2, -1 for the last, 0 for all.")]
     split_time: Annotated[Column, Option("spec.split_time", "COLUMN", str,
         "Test on the latest rows, with folds that run forward.")]
     split_random: Annotated[bool, Option("spec.split_random", "", switch,
-        "Split at random, whatever identifiers or marks the table has.")]
+        "Split at random, whatever identifiers, marks or dates the table has.")]
     max_rows: Annotated[int, Option("spec.max_rows", "N", whole,
         "Use a random sample of this many rows, with the classes in proportion.")]
     seed: Annotated[int, Option("spec.seed", "N", seed,
@@ -118,7 +130,8 @@ class RowOptions(TypedDict, total=False):
 class TrainingOptions(TypedDict, total=False):
     """Training"""
 
-    keep: Annotated[Names, Option("spec.keep", "COLUMN...", names, "Keep a feature that would be left out.")]
+    keep: Annotated[Names, Option("spec.keep", "COLUMN...", names,
+        "Use a column as it stands, whatever would be guessed of it.")]
     drop: Annotated[Names, Option("spec.drop", "COLUMN...", names, "Leave a feature out.")]
     model: Annotated[str, Option("model_spec.model", "NAME", str,
         f"{_either(MODELS)}. Default: logistic, which is softmax for three or more classes.")]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..guesses.preparation import prepare
+from ..guesses.preparation import prepare_with_guesses
 from ..messages import Note
 from ..option_values import threshold_note
 from ..reading.table import Table
@@ -78,7 +78,7 @@ def _is_unaffected(run: Run) -> bool:
     """Whether other cost columns leave its rows and features as they are."""
     if run.source is None:
         return True
-    dataset = prepare(run.source.table, run.asked)
+    dataset = prepare_with_guesses(run.source.table, run.asked).dataset
     return dataset.features == run.facts.features and np.array_equal(dataset.rows, run.source.rows)
 
 

@@ -10,17 +10,14 @@ import numpy as np
 import pandas as pd
 
 from ..dataset.columns import with_real_names
-from ..dataset.dataset import DataSpec
+from ..dataset.dataset import Dataset, DataSpec
 from ..dataset.labels import label_counts
 from ..dataset.missing import as_read, with_codes_blank
 from ..dataset.score_values import check_scale, column_scores, score_rules
-from ..dataset.split_marks import are_evident_marks, marked_sides, unmarked
-from ..guesses.default_split import without_guesses
-from ..guesses.owners import repeating_identifiers
-from ..guesses.preparation import prepare
-from ..guesses.roles import feature_roles
+from ..dataset.split_marks import marked_sides, unmarked
+from ..guesses.preparation import prepare_with_guesses
 from ..messages import InputError, Note
-from ..reading import category_key, frame_like, read_like
+from ..reading import frame_like, read_like
 from ..reading.size_limits import MAX_CLASSES
 from ..reading.spellings import match_label
 from ..reading.table import ColumnRule, ReadOptions, Table
@@ -30,6 +27,7 @@ from ..wording import counted, quoted
 _DETECTED_ENCODINGS = ("utf", "cp1252")
 _AS_FOUND = ReadOptions()
 Rules = dict[str, ColumnRule]
+Join = Callable[[Table, DataSpec], tuple[Table, DataSpec]]  # adds test rows to a table
 
 
 def reading_like(first: ReadOptions, asked: ReadOptions) -> ReadOptions:
@@ -45,47 +43,48 @@ def reading_like(first: ReadOptions, asked: ReadOptions) -> ReadOptions:
 def with_test_file(
     table: Table, spec: DataSpec, data: bytes, name: str, asked: ReadOptions = _AS_FOUND
 ) -> tuple[Table, DataSpec]:
-    """Both tables' rows with a last column of marks, and the data spec that follows those."""
-    return _joined(
-        table, spec, name, partial(read_like, data, name, options=reading_like(table.reading, asked))
-    )
+    """Both tables' rows with a last column of marks, and the data spec that follows those.
+
+    The zip member and the sheet in `asked` are the test file's.
+    """
+    options = replace(reading_like(table.reading, asked), member=asked.member, sheet=asked.sheet)
+    called = f"sheet {quoted(asked.sheet)}" if asked.sheet else name
+    return _joined(table, spec, called, partial(read_like, data, name, options=options))
 
 
 def with_test_frame(
-    table: Table, spec: DataSpec, frame: Any, asked: ReadOptions = _AS_FOUND
+    table: Table, spec: DataSpec, frame: Any, asked: ReadOptions = _AS_FOUND, name: str = "the test frame"
 ) -> tuple[Table, DataSpec]:
     read = partial(frame_like, frame, options=reading_like(table.reading, asked))
-    return _joined(table, spec, "the test frame", read)
+    return _joined(table, spec, name, read)
 
 
 def _joined(
     first: Table, spec: DataSpec, name: str, read: Callable[[Rules], Table]
 ) -> tuple[Table, DataSpec]:
     first = as_read(first)
-    spec = with_real_names(first, without_guesses(spec))
+    spec = with_real_names(first, spec)
     if spec.split_column or spec.test_values or spec.split_random:
         raise InputError(
             f"The rows of {name} are the test rows, so they cannot also be chosen by marks or at random.",
             "test",
             "split_random" if spec.split_random else "split_column",
         )
-    own = prepare(first, spec) if spec.has_own_scores else None
-    formats = own.spec.score_formats if own else ()
-    second = _read_second(first, replace(spec, score_formats=formats), name, read)
+    alone = prepare_with_guesses(first, spec).dataset
+    second = _read_second(first, alone, name, read)
     _check_second(first, second, spec.target, name)
-    if own:
-        for column, scores in own.scores.items():
-            new = column_scores(with_codes_blank(second, spec.missing), own.spec, column)
-            check_scale(scores[np.isfinite(scores)], new, [column], name)
-    if len(grades := {found.words for found in formats if found.kind == "grades"}) == 1:
+    for column, scores in alone.scores.items():
+        new = column_scores(with_codes_blank(second, alone.spec.missing), alone.spec, column)
+        check_scale(scores[np.isfinite(scores)], new, [column], name)
+    if len(grades := {found.words for found in alone.spec.score_formats if found.kind == "grades"}) == 1:
         spec = replace(spec, score_order=grades.pop())  # an ordered category loses its order when joined
-    marks, notes = _first_marks(first, spec)
+    marks, notes = _first_marks(first, alone.spec.split_column)
     heading = "split"
     while heading in map(str.casefold, first.frame.columns):
         heading += "_"
     columns = {
-        column: _stacked(first.frame[column], second.frame.get(column), len(second.frame))
-        for column in first.frame
+        column: _stacked(first.frame[column], second.frame.get(column), len(second.frame), rule)
+        for column, rule in first.rules.items()
     }
     columns[heading] = pd.Series(pd.Categorical(np.append(marks, ["test"] * len(second.frame))))
     notes.append(
@@ -111,12 +110,14 @@ def _joined(
         given=given,
         notes=(*first.notes, *notes),
     )
-    return table, replace(spec, split_column=heading, drop=tuple(dict.fromkeys([*spec.drop, *absent])))
+    dropped = [*spec.drop, *absent, *filter(None, [alone.spec.split_column])]
+    return table, replace(spec, split_column=heading, drop=tuple(dict.fromkeys(dropped)))
 
 
 def _check_second(first: Table, second: Table, target: str, name: str) -> None:
     if second.frame.equals(first.frame):
-        raise InputError(f"The rows of {name} are those of {first.name}, so they test nothing.", "test")
+        text = f"The rows of {name} are those of {first.name}, so they test nothing."
+        raise InputError(text, "test_sheet NAME" if len(first.sheets) > 1 else "test")
     if not second.frame[target].count():
         raise InputError(f'"{target}" is blank throughout {name}, and test rows need their labels.', "test")
     if first.rules[target].kind == "category":
@@ -129,13 +130,10 @@ def _check_second(first: Table, second: Table, target: str, name: str) -> None:
             )
 
 
-def _read_second(first: Table, spec: DataSpec, name: str, read: Callable[[Rules], Table]) -> Table:
-    features = list(feature_roles(first, spec)[0])
-    group = (
-        [] if spec.split_group else repeating_identifiers(first, features, np.arange(len(first.frame)))[:1]
-    )
-    needed = {spec.target, *score_rules(spec), *spec.cost_columns, *(set(features) - set(group))}
-    needed |= {job for job in (spec.weight, spec.count, spec.split_group, spec.split_time) if job}
+def _read_second(first: Table, alone: Dataset, name: str, read: Callable[[Rules], Table]) -> Table:
+    spec = alone.spec
+    jobs = spec.jobs.keys() - spec.guessed
+    needed = {spec.target, *score_rules(spec), *spec.cost_columns, *alone.features, *jobs}
     try:
         second = read({column: rule for column, rule in first.rules.items() if column in needed})
         # The other columns are optional, but those that it has must be read as the first table's were.
@@ -149,28 +147,27 @@ def _read_second(first: Table, spec: DataSpec, name: str, read: Callable[[Rules]
         raise InputError(f"In {name}: {error.text}", *error.options, code=error.code) from None
 
 
-def _first_marks(first: Table, spec: DataSpec) -> tuple[np.ndarray, list[Note]]:
-    """The marks of the first table's rows. Any that it holds out itself become validation rows."""
+def _first_marks(first: Table, column: str | None) -> tuple[np.ndarray, list[Note]]:
+    """The marks of the first table's rows. Any that its own `column` holds out become validation rows."""
     rows = np.arange(len(first.frame))
-    for column in first.frame.columns.drop(spec.target):
-        if are_evident_marks(first, column, rows):
-            marked = rows[~unmarked(first, column)]
-            is_held_out = np.isin(rows, marked[~marked_sides(first, column, marked)["train"]])
-            text = (
-                f'The {counted(is_held_out.sum(), "row")} that "{column}" holds out in {first.name} count as '
-                "validation rows, since the test rows are the second table's."
-            )
-            return np.where(is_held_out, "validation", "train"), [Note("first-marks", text)]
-    return np.full(len(rows), "tuning"), []
+    if column is None:
+        return np.full(len(rows), "tuning"), []
+    marked = rows[~unmarked(first, column)]
+    is_held_out = np.isin(rows, marked[~marked_sides(first, column, marked)["train"]])
+    text = (
+        f'The {counted(is_held_out.sum(), "row")} that "{column}" holds out in {first.name} count as '
+        "validation rows, since the test rows are the second table's."
+    )
+    return np.where(is_held_out, "validation", "train"), [Note("first-marks", text)]
 
 
-def _stacked(first: pd.Series, second: pd.Series | None, size: int) -> pd.Series:
+def _stacked(first: pd.Series, second: pd.Series | None, size: int, rule: ColumnRule) -> pd.Series:
     """One column under the other. A category keeps the first table's spelling."""
     if second is None:
         return first.reindex(range(len(first) + size))
     if first.dtype != "category":
         return pd.concat([first, second], ignore_index=True)
-    spelling = {category_key(name): name for name in first.cat.categories}
-    respelt = second.cat.rename_categories(lambda name: spelling.get(category_key(name), name))
+    spelling = {rule.key(name): name for name in first.cat.categories}
+    respelt = second.cat.rename_categories(lambda name: spelling.get(rule.key(name), name))
     names = first.cat.categories.union(respelt.cat.categories).astype(str)
     return pd.concat([part.cat.set_categories(names) for part in (first, respelt)], ignore_index=True)

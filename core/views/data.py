@@ -1,10 +1,13 @@
-"""Sentences about a table and its task."""
+"""What the Data page says and offers about a table and its task."""
 
 from pathlib import PurePosixPath
 
 import numpy as np
 
+from ..cache import cached
 from ..dataset.dataset import Dataset
+from ..guesses.non_features import is_identifier
+from ..guesses.predictions import likely_scores
 from ..reading.table import Table
 from ..wording import amount, capitalised, counted, listed, percent
 
@@ -55,7 +58,7 @@ def split_sentence(dataset: Dataset) -> str:
     if spec.split_time:
         return f"Test on the latest fifth by “{spec.split_time}”."
     if spec.split_group:
-        return f"Test on a random fifth, with each “{spec.split_group}” on one side."
+        return f"Test on a random fifth, with each {spec.group_name} on one side."
     return "Test on a random fifth."
 
 
@@ -75,3 +78,17 @@ def class_counts(dataset: Dataset) -> str:
     elif spec.weight:
         rows += f", weighted by {spec.weight}"
     return " · ".join([rows, *each])
+
+
+def possible_scores(table: Table, target: str) -> list[str]:
+    """Every column that could be a score, the likeliest first. An identifier is never one."""
+
+    def find() -> list[str]:
+        likely, frame = likely_scores(table, target), table.frame
+        others = [
+            name for name in frame if name not in (target, *likely) and table.rules[name].kind != "date"
+        ]
+        others.sort(key=lambda name: table.rules[name].kind != "number")
+        return likely + [name for name in others if not is_identifier(name, frame[name])]
+
+    return cached(table, ("possible scores", target), find)

@@ -7,11 +7,11 @@ from sklearn.metrics import roc_auc_score
 
 from core import InputError, evaluate
 from core.dataset.dataset import DataSpec
-from core.dataset.missing import suspected_codes
-from core.guesses.polarity import class_named_by, positive_by_name
+from core.guesses.missing_codes import suspected_codes
+from core.guesses.positive_class import class_named_by, positive_by_name
 from core.guesses.preparation import prepare
-from core.guesses.roles import guess_spec
 from core.reading import read_table, table_from_frame
+from core.study.new_study import guess_spec
 from tests.exports.kit import command
 
 RANDOM = np.random.default_rng(0)
@@ -158,9 +158,9 @@ def test_a_column_with_one_value_until_the_outcome_is_a_leak(before, after):
 
 @pytest.mark.parametrize(
     ("name", "is_named"),
-    [("PERWT", True), ("COUNT(*)", True), ("n_rows", True), ("visit_count", False), ("birthwt", False)],
+    [("PERWT", True), ("visit_count", False), ("birthwt", False)],
 )
-def test_weights_and_counts_under_other_names_are_pointed_out(name, is_named):
+def test_weights_under_other_names_are_pointed_out(name, is_named):
     assert bool(evaluate(ROWS.rename(columns={"amount": name}), **OWN).notes) == is_named
 
 

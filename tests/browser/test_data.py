@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from tests.browser.harness import choose, counts, go_to, handle, metric, press, type_in, upload, visit
 
 CASES = Path(__file__).parents[1] / "cases"
+FAULTS = Path(__file__).parents[1] / "faults"
+LABELS = FAULTS / "labels_apart.csv"
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def test_a_messy_zip_is_settled_step_by_step_and_a_bad_file_loses_nothing(page, 
     choose(page, "Date order", "day first")
     shows(page, "Names in row 2 · semicolon-separated · decimal comma")
     page.get_by_text("Blank means no", exact=True).click()
-    shows(page, "“customer” is left out: an identifier")
+    shows(page, '"customer" is not a feature: an identifier')
     shows(page, "Predict churn = Y from 2 columns.")
     press(page, "Keep")
     shows(page, "Predict churn = Y from 3 columns.")
@@ -115,3 +117,30 @@ def test_the_pages_query_gives_a_table_that_opens_with_exact_counts(page, tmp_pa
         (flagged & is_fraud).sum(),
         (flagged & ~is_fraud).sum(),
     )
+
+
+def test_a_question_holds_training_back_and_one_click_overrules_a_guess(page):
+    upload(page, FAULTS / "genotype_case.csv")
+    expect(page.get_by_role("button", name="Train", exact=True)).to_be_disabled()
+    press(page, "Keep them apart")
+    expect(page.get_by_role("button", name="Train", exact=True)).to_be_enabled()
+    upload(page, FAULTS / "subject_inside_id.csv")
+    shows(page, "with each start of “SampleID” on one side")
+    press(page, "Do not group")
+    shows(page, "Test on a random fifth.")
+
+
+def test_labels_come_in_a_second_file_and_later_again_for_a_check(page):
+    upload(page, FAULTS / "scores_apart.csv")
+    page.get_by_text("Labels in another file").click()
+    page.locator("[class*=st-key-label-file] input").set_input_files(LABELS)
+    shows(page, "Judge proba against outcome")
+    press(page, "Use these scores")
+    expect(handle(page)).to_be_attached()
+    go_to(page, "Export")
+    upload(page, FAULTS / "scores_apart.csv")
+    page.get_by_role("link", name="See the check").click()
+    shows(page, "only the scores are checked")
+    press(page, "Labels in another file")
+    page.locator("[class*=st-key-check-labels] input").set_input_files(LABELS)
+    shows(page, "60 rows took a label from labels_apart.csv")

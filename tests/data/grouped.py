@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from core.guesses.roles import guess_spec
 from core.models.spec import ModelSpec
 from core.reading import read_table
 from core.rules.objective import Objective
 from core.scoring.formulas import roc_auc
 from core.scoring.thresholds import threshold_at
 from core.study.config import StudyConfig
+from core.study.new_study import guess_spec
 from core.study.study import build_study
 from core.views.explorer.stops import stops_for
 

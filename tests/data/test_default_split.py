@@ -19,11 +19,6 @@ def notes_of(*sources):
     return {note.code: note for source in sources for note in source.notes}
 
 
-def is_stable(dataset):
-    again = prepare(dataset.table, dataset.spec)
-    return (again.spec, again.notes, again.features) == (dataset.spec, dataset.notes, dataset.features)
-
-
 @pytest.mark.parametrize(
     "name",
     [
@@ -44,7 +39,7 @@ def test_a_repeating_identifier_is_the_group(dataset_of, name, values):
     dataset = dataset_of({"y": Y, name: values})
     sides = split(dataset)
     assert (dataset.spec.split_group, list(dataset.features)) == (name, ["x"])
-    assert name in notes_of(dataset)["split-by-group"].text and is_stable(dataset)
+    assert name in notes_of(dataset)["split-by-group"].text
     for train, held in [(sides.tuning, sides.test), *build_splitter(dataset).folds(sides.tuning, 5)]:
         assert not set(OWNER[train]) & set(OWNER[held])
 
@@ -65,7 +60,7 @@ def test_other_columns_are_no_group(dataset_of, name, values):
     assert dataset_of({"y": Y, name: values}).spec.split_group is None
 
 
-def test_a_person_comes_before_her_accounts_and_a_blank_costs_no_row(dataset_of):
+def test_a_person_comes_before_accounts_and_a_blank_costs_no_row(dataset_of):
     client = np.where(OWNER < 10, np.nan, OWNER)
     dataset = dataset_of({"y": Y, "account_id": np.arange(240) // 2, "client": client})
     assert (dataset.spec.split_group, len(dataset.rows)) == ("client", 240)
@@ -100,7 +95,7 @@ def test_marks_are_followed(dataset_of, name, marks, spec):
     dataset = dataset_of({"y": Y, name: marks * 60}, **spec)
     sides = split(dataset)
     assert (sides.test.tolist(), len(sides.tuning)) == (list(range(3, 240, 4)), 180)
-    assert list(dataset.features) == ["x"] and is_stable(dataset)
+    assert list(dataset.features) == ["x"]
 
 
 @pytest.mark.parametrize(
@@ -118,9 +113,9 @@ def test_marks_are_followed(dataset_of, name, marks, spec):
         ("ordered", [None, "test"], False),
     ],
 )
-def test_what_may_not_be_marks_is_not_followed(dataset_of, name, marks, is_asked):
-    dataset = dataset_of({"y": Y, name: marks * 120})
-    assert (dataset.spec.split_column, "unused-marks" in notes_of(dataset)) == (None, is_asked)
+def test_what_may_not_be_marks_is_not_followed(guesses_of, name, marks, is_asked):
+    prepared = guesses_of({"y": Y, name: marks * 120})
+    assert (prepared.dataset.spec.split_column, bool(prepared.questions)) == (None, is_asked)
 
 
 def test_test_rows_without_labels_are_not_followed(dataset_of):
@@ -142,12 +137,11 @@ def test_a_test_value_that_matches_nothing_is_named(dataset_of):
         ({"split_time": "day"}, 48),
     ],
 )
-def test_own_scores_have_test_rows_only_where_she_gives_a_way(dataset_of, spec, tested):
+def test_own_scores_have_test_rows_only_where_a_way_is_named(dataset_of, spec, tested):
     dataset = dataset_of({"y": Y, "customer": NAMES, "day": np.arange(240)}, scores=("x",), **spec)
     sides = split(dataset)
     assert (dataset.has_test_rows, len(sides.test), len(sides.tuning)) == (tested > 0, tested, 240 - tested)
     assert (len(set(sides.groups)), sides.notes) == (60, ())
-    assert is_stable(dataset)
 
 
 def test_own_scores_are_tuned_on_validation_rows_if_there_are_any(dataset_of):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from core.dataset.dataset import DataSpec
-from core.dataset.labels import default_positive, find_class, label_counts
+from core.dataset.labels import find_class, label_counts
+from core.guesses.positive_class import default_positive
 from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import read_table

@@ -1,10 +1,11 @@
 import pytest
 
-from core.dataset.labels import default_positive, label_counts
+from core.dataset.labels import label_counts
 from core.dataset.splits import split
-from core.guesses.guessing import likely_score_columns
+from core.guesses.positive_class import default_positive
+from core.guesses.predictions import likely_scores
 from core.guesses.preparation import prepare
-from core.guesses.roles import guess_spec
+from core.study.new_study import guess_spec
 
 WINE = {"3": 10, "4": 53, "5": 681, "6": 638, "7": 199, "8": 18}
 FILES = [
@@ -42,4 +43,4 @@ def test_the_mammography_block_is_split_as_usual(public_table):
 
 
 def test_the_score_column_is_found(public_table):
-    assert likely_score_columns(public_table("df_binary.csv"), "cancer") == ["cancerpredmarker", "risk_group"]
+    assert likely_scores(public_table("df_binary.csv"), "cancer") == ["cancerpredmarker", "risk_group"]

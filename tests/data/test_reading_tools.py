@@ -1,7 +1,10 @@
 """Files as other tools save them: JSON, ARFF, Weka, Orange, statistics packages, and stored types."""
 
+import bz2
 import gzip
 import io
+import json
+import lzma
 import pickle
 import zipfile
 
@@ -14,7 +17,8 @@ import xlwt
 
 from core import evaluate
 from core.messages import InputError
-from core.reading import read_table, table_from_frame
+from core.reading import read_like, read_table, table_from_frame
+from core.reading.table import ReadOptions
 from tests.data.test_reading import cells, read
 
 
@@ -55,7 +59,7 @@ def test_arff_dense_and_sparse():
         ('{"a": 1}|{"a": 2|{"a": 3}', "Line 2 is not"),
         ('[{"a": 1},|{"a": }]', "Line 2 is not"),
         ('{"a": 1}|7', "outside any object"),
-        ('{"a": {"0": 1, "1": 2}}', "one nested object"),
+        ('{"a": [{"y": 1}], "b": [{"y": 0}]}', "rows under each of"),
         (ARFF + "1,3,x,?,no", "line 14"),
         ("@relation r|@attribute a real|@data|", "no rows"),
         ("inst# actual predicted error prediction|1 2 3", "prediction 1"),
@@ -209,3 +213,56 @@ def test_a_stray_cell_in_an_xls_file():
     book.save(buffer := io.BytesIO())
     with pytest.raises(InputError, match="row 65,536 and column AO"):
         read_table(buffer.getvalue(), "")
+
+
+SCORED = pd.DataFrame({"y": [0, 1, 1], "p": [0.25, 0.5, 0.875]})
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(json.loads(SCORED.to_json(orient=orient)) for orient in ("columns", "index", "split", "records")),
+        json.loads(SCORED.to_json(orient="table", index=False)),
+        SCORED.to_dict("list"),
+        {"model": "forest", "predictions": SCORED.to_dict("records")},
+    ],
+)
+def test_json_in_any_usual_layout(content, indent):
+    table = read_table(json.dumps(content, indent=indent).encode(), "rows.json")
+    assert table.frame.to_dict("list") == SCORED.to_dict("list")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "tensor({})",
+        "tensor([{}], device='cuda:0')",
+        "np.float64({})",
+        "tf.Tensor({}, shape=(), dtype=float32)",
+    ],
+)
+def test_numbers_as_python_prints_them(form):
+    data = SCORED.map(form.format).to_csv(index=False).encode()
+    assert read_table(data, "rows.csv").frame.to_dict("list") == SCORED.to_dict("list")
+
+
+@pytest.mark.parametrize("compress", [lzma.compress, bz2.compress, gzip.compress])
+def test_r_data_is_named_however_it_is_compressed(compress):
+    with pytest.raises(InputError, match="is R data"):
+        read_table(compress(b"RDX3\nX\n" + bytes(60)), "rows.rda")
+
+
+@pytest.mark.parametrize("last", ['said so"', "said so", '"said" so'])
+def test_a_quotation_mark_in_a_file_without_quoting_hides_no_row(last):
+    notes = ['"as he', "plain", "plain too", last]
+    data = "y\tnote\tp\n" + "".join(f"{row % 2}\t{note}\t0.{row}5\n" for row, note in enumerate(notes))
+    table = read_table(data.encode(), "rows.tsv")
+    assert (table.frame["note"].tolist(), [note.code for note in table.notes]) == (notes, ["unquoted"])
+
+
+def test_an_exact_category_keeps_case_and_padding_in_later_files_too():
+    data = b"y,gene\n0,AA\n1,Aa\n1,aa\n0,aa \n1,\n"
+    table = read_table(data, "rows.csv", ReadOptions(kinds=(("gene", "exact"),)))
+    for each in (table, read_like(data, "later.csv", table.rules)):
+        assert each.frame["gene"].dropna().tolist() == ["AA", "Aa", "aa", "aa "]

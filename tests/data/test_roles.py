@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.dataset.columns import feature_roles
 from core.dataset.dataset import DataSpec
-from core.guesses.guessing import likely_score_columns
-from core.guesses.roles import feature_roles, guess_spec
+from core.guesses.predictions import likely_scores
 from core.reading import table_from_frame
+from core.study.new_study import guess_spec
 
 ROWS = 400
 RANDOM = np.random.default_rng(0)
@@ -17,7 +18,7 @@ COLUMNS = [
     ("filtered", np.sort(RANDOM.choice(5 * ROWS, ROWS, replace=False)), "a row number"),
     ("CustomerId", SPREAD_OUT, "an identifier"),
     ("account number", SPREAD_OUT, "an identifier"),
-    ("customer_id", RANDOM.integers(0, 100, ROWS), "an identifier"),
+    ("product_id", RANDOM.choice(SPREAD_OUT[:100], ROWS), "an identifier"),
     ("parcel", [f"P-{n}" for n in SPREAD_OUT], "an identifier"),
     ("remark", [f"rang back about order {n}" for n in SPREAD_OUT], "free text"),
     ("country", ["UK"] * ROWS, "the same in every row"),
@@ -41,10 +42,10 @@ def table_of(columns):
 
 
 @pytest.mark.parametrize(("name", "values", "reason"), COLUMNS, ids=[name for name, _, _ in COLUMNS])
-def test_columns_are_left_out_with_a_reason_unless_kept(name, values, reason):
-    table = table_of({name: values, "y": [0] * 300 + [1] * 100})
-    assert feature_roles(table, DataSpec("y"))[1].get(name) == reason
-    assert list(feature_roles(table, DataSpec("y", keep=(name,)))[0]) == [name]
+def test_columns_are_left_out_with_a_reason_unless_kept(dataset_of, name, values, reason):
+    columns = {name: values, "y": [0] * 300 + [1] * 100}
+    assert dataset_of(columns).left_out.get(name) == reason
+    assert list(dataset_of(columns, keep=(name,)).features) == [name, "x"]
 
 
 def test_columns_with_another_job_are_left_out():
@@ -70,7 +71,7 @@ def test_the_label_is_guessed(names, target):
 def test_likely_scores_come_likeliest_first():
     share = RANDOM.random(40)
     table = table_of({"y": [0, 1] * 20, "age": share * 90, "rate": share, "logit": share - 4, "prob": share})
-    assert likely_score_columns(table, "y") == ["prob", "logit", "rate"]
+    assert likely_scores(table, "y") == ["prob", "logit", "rate"]
 
 
 SHARES = np.random.default_rng(0).random((3, 60))
@@ -81,7 +82,7 @@ SHARES = np.random.default_rng(0).random((3, 60))
     [
         ({"id": range(60), "score": SHARES[0] * 9}, {"scores": ("score",)}),
         ({"p_old": SHARES[0], "p_new": SHARES[1]}, {"scores": ("p_old", "p_new")}),
-        ({"score": SHARES[0], "n": [3, 5, 9] * 20}, {"scores": ("score",), "count": "n"}),
+        ({"score": SHARES[0], "n": [3, 5, 9] * 20}, {"scores": ("score",)}),
         ({"score": SHARES[0], "income": SHARES[1] * 9}, {}),
         ({"math score": SHARES[0] * 99, "reading score": SHARES[1] * 99}, {}),
         ({"predicted": [1, 1, 0] * 20, "score": SHARES[0], "weight": SHARES[1] * 9}, {"scores": ("score",)}),

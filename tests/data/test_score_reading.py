@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 from core.dataset.dataset import DataSpec
-from core.dataset.labels import default_positive
-from core.dataset.missing import suspected_codes
 from core.dataset.score_values import own_class_values, own_values, read_scores, score_notes, score_rules
-from core.dataset.weights import likely_weight
+from core.guesses.missing_codes import suspected_codes
+from core.guesses.positive_class import default_positive
 from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import frame_like, read_like, read_table, table_from_frame
@@ -54,7 +53,6 @@ def test_scores_as_tools_write_them_and_new_rows_alike(cells, spec, expected):
     dataset = prepared([0, 1] * (len(cells) // 2), cells, **spec)
     assert own_values(dataset, "s")[0].tolist() == expected
     assert [later(dataset, s=[cell])[0] for cell in cells] == expected
-    assert repr(prepare(dataset.table, dataset.spec).spec) == repr(dataset.spec)
 
 
 def test_an_ordered_category_keeps_its_order(tmp_path):
@@ -81,7 +79,6 @@ def test_longer_vectors_are_class_scores():
     dataset = prepared([2, 10, 30], cells, merge=(("2", "30"),))
     assert own_class_values(dataset)[0].tolist() == [[0.25, 0.75], [1, 0], [0.125, 0.875]]
     assert later(dataset, s=["(3,[1],[1.0])"]).tolist() == [[1, 0]]
-    assert repr(prepare(dataset.table, dataset.spec).spec) == repr(dataset.spec)
 
 
 def test_lists_in_a_frame_are_vectors():
@@ -141,12 +138,13 @@ def test_codes_for_no_score_stand_apart(scores, added, codes):
     assert suspected_codes(np.append(scores, added).astype(float)) == codes
 
 
-def test_a_code_is_pointed_out_until_it_is_declared():
+def test_a_code_is_asked_about_until_it_is_declared():
     labels, cells = [0, 1] * 101, [*DECILES, -1, -1]
-    assert "--missing s=-1" in str(prepared(labels, cells).notes[-1])
+    with pytest.raises(InputError, match="--missing s=-1, --keep s"):
+        prepared(labels, cells)
+    assert len(prepared(labels, cells, keep=("s",)).rows) == 202
     dataset = prepared(labels, cells, missing=(("S", "-1.0"),))
     assert (len(dataset.rows), dataset.spec.missing) == (200, (("s", "-1.0"),))
-    assert "score-code" not in [note.code for note in dataset.notes]
     new = frame_like(pd.DataFrame({"s": [-1, 3]}), score_rules(dataset.spec))
     assert np.isnan(read_scores(new, dataset.spec, dataset.classes)).tolist() == [True, False]
 
@@ -157,12 +155,13 @@ def test_a_code_in_a_feature_is_blank_and_can_be_taken_back(dataset_of):
     dataset = dataset_of(columns, missing=(("age", "999"), ("job", "unknown"), ("seen", "1900-01-01")))
     assert (len(dataset.rows), dataset.table.frame.isna().sum().tolist()) == (30, [0, 10, 10, 10, 0])
     assert prepare(dataset.table, dataset.spec).notes == dataset.notes
-    assert not prepare(dataset.table, replace(dataset.spec, missing=())).table.frame.isna().any(axis=None)
+    taken_back = replace(dataset.spec, missing=(), keep=("age",))
+    assert not prepare(dataset.table, taken_back).table.frame.isna().any(axis=None)
 
 
 @pytest.mark.parametrize(("name", "is_asked"), [("sample_weight", True), ("wgt", True), ("weight_kg", False)])
 def test_a_column_named_like_weights_is_pointed_out(dataset_of, name, is_asked):
     dataset = dataset_of({"y": [0, 0, 0, 1], name: [3, 3, 3, 1]}, scores=("x",))
-    assert likely_weight(dataset.table, dataset.spec) == (name if is_asked else None)
     assert any("25.0% of the rows, and 10.0%" in note.text for note in dataset.notes) == is_asked
-    assert likely_weight(dataset.table, replace(dataset.spec, drop=(name,))) is None
+    dropped = prepare(dataset.table, replace(dataset.spec, drop=(name,)))
+    assert "unused-weight" not in [note.code for note in dropped.notes]

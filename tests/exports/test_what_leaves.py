@@ -99,7 +99,7 @@ def test_the_model_warns_where_pandas_has_joined_a_category_to_the_blanks(tmp_pa
 def test_a_database_that_took_1955_for_2055_is_stopped(tmp_path):
     path = saved_with(["01/31/55", "02/28/61", "03/15/88"], tmp_path / "rows.csv")
     with pytest.raises(duckdb.Error, match="kind has a year in the wrong century"):
-        on_duckdb(evaluate(path, target="left").to_sql(dialect="duckdb"), path)
+        on_duckdb(evaluate(path, target="left", model="logistic").to_sql(dialect="duckdb"), path)
 
 
 def test_the_models_script_reads_json_lines(tmp_path):

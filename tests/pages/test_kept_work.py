@@ -180,10 +180,10 @@ def test_a_second_file_gives_the_test_rows_and_can_be_removed():
         ({"weight": 1 + FRAME.index % 3}, "Leave it out", "drop", ("weight",)),
         ({"risk score": 1 - SCORED["risk score"]}, "Low means", "directions", (("risk score", "low"),)),
         (
-            {"risk score": np.where(FRAME.index % 20, FRAME.age.round() + 500, 9999)},
+            {"risk score": np.where(FRAME.index % 20, FRAME.age.round() + 500, -1)},
             "Treat it as missing",
             "missing",
-            (("risk score", "9999"),),
+            (("risk score", "-1"),),
         ),
     ],
 )
@@ -195,10 +195,12 @@ def test_a_notes_fix_takes_one_click(columns, button, setting, value):
     assert getattr(study_in(app).config.spec, setting) == value
 
 
-def test_a_suspected_code_for_no_score_leads_to_its_fix():
-    points = np.where(FRAME.index % 20, FRAME.age.round() + 500, 9999)
-    app = opened("threshold", FRAME.assign(points=points), target="y", score="points")
-    assert "Go to the Data page" in str(app.get("bidi_component")[-1].proto)
+def test_a_question_must_be_answered_before_the_scores_are_used():
+    app = with_file(SCORED.assign(**{"risk score": np.where(FRAME.index % 20, FRAME.age.round() + 500, -1)}))
+    assert named(app.button, "Use these scores").disabled
+    click(app, "It is a real value")
+    click(app, "Use these scores")
+    assert study_in(app).run.facts.rows == len(FRAME)
 
 
 def test_a_score_in_words_is_given_its_order():

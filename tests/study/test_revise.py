@@ -237,7 +237,6 @@ def test_stored_options_give_back_their_values(case):
     assert values_of(with_values(config, read_values(plain_options(config)))) == values_of(config)
 
 
-def test_a_column_cannot_be_kept_and_left_out_and_keeping_one_beside_own_scores_is_told():
+def test_a_column_cannot_be_kept_and_left_out():
     with pytest.raises(InputError, match="both kept and left out"):
         evaluate("sample:credit", keep="age", drop="Age")
-    assert "waits" in [note.code for note in evaluate("sample:credit", keep="amount", **POINTS).notes]

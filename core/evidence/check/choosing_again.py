@@ -53,12 +53,17 @@ def study_chosen_again(study: Study, batch: Batch, table: Table) -> Study:
         lambda: table.given().set_axis(table.frame.columns, axis=1).assign(**added),
         table.reading,
     )
+    written = run.spec.score_format(name)
     spec = replace(
         roles,
         target=target,
         scores=(name,),
         lower_is_positive=scores.sign < 0,
-        score_order=run.spec.score_format(name).words if run.spec.score_format(name).kind == "grades" else (),
+        score_order=written.words if written.kind == "grades" else (),
+        predicted=written.predicted if "confidence" in written.kind else None,
+        # The study has settled how these columns are read, so nothing is asked about them again.
+        keep=(target, name),
+        drop=tuple(column for column in run.spec.drop if column in frame and column not in (target, name)),
         missing=tuple(pair for pair in run.spec.missing if pair[0] == name),
         split_random=True,  # every row is a tuning row, whatever marks the file has
         seed=run.spec.seed,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...arrays import Floats, Integers
 from ...dataset.buckets import bucket_spec
-from ...dataset.columns import find_column, magnitudes, numbers, owner_codes
+from ...dataset.columns import find_column, identifier_part, magnitudes, numbers, owner_codes
 from ...dataset.dataset import DataSpec
 from ...dataset.labels import SKIPPED
 from ...dataset.weights import read_weights
@@ -33,7 +33,8 @@ def roles_in(study: Study, table: Table) -> DataSpec:
     """The study's weight, count and group, as far as this table has them."""
     spec, grouped = study.run.spec, bucket_spec(table)
     weight, count, group = (column_in(table, name) for name in (spec.weight, spec.count, spec.split_group))
-    return grouped or DataSpec(spec.target, weight=weight, count=count, split_group=group)
+    parts = spec.group_parts if group else None
+    return grouped or DataSpec(spec.target, weight=weight, count=count, split_group=group, group_parts=parts)
 
 
 def new_batch(study: Study, new: NewRows) -> tuple[Batch, list[Note]]:
@@ -57,7 +58,9 @@ def new_batch(study: Study, new: NewRows) -> tuple[Batch, list[Note]]:
         sign=tuning.sign,
         weights=None if weights is None else weights[kept],
         weights_are_counts=roles.count is not None,
-        groups=_groups(table, roles.split_group)[kept] if roles.split_group else None,
+        groups=_groups(table.frame[roles.split_group], roles.group_parts)[kept]
+        if roles.split_group
+        else None,
         amounts=amounts,
         categories={name: cells for name, cells in new.columns.items() if name in tuning.categories},
     )
@@ -119,8 +122,8 @@ def _cost(table: Table, name: str) -> Floats:
     return numbers(table, find_column(table, name), "cost")
 
 
-def _groups(table: Table, column: str) -> Integers:
-    codes = owner_codes(table.frame[column])
+def _groups(column: pd.Series, parts: int | None) -> Integers:
+    codes = owner_codes(identifier_part(column, parts))
     return np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
 
 

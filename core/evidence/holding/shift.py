@@ -1,6 +1,7 @@
 """How far the scores, and a model's columns, have moved: the population stability index."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +10,7 @@ import scipy
 
 from ...arrays import Floats
 from ...cache import cached
-from ...reading import category_key
-from ...reading.table import Table
+from ...reading.table import ColumnRule, Table
 from ...runs.run import Run
 from ...scoring.sampling import effective_size
 from ...scoring.scores import ScoredRows
@@ -87,7 +87,8 @@ def column_shifts(run: Run, table: Table, found: ScoredRows, expected: ScoredRow
                 table.frame[name].take(found.rows),
                 run.dataset.table.frame[name].take(expected.rows),
             )
-            *counts, change = (_numbers if kind == "number" else _categories)(now, before, found, expected)
+            compare = _numbers if kind == "number" else partial(_categories, run.facts.columns[name])
+            *counts, change = compare(now, before, found, expected)
             shifts.append(ColumnShift(name, _shift(counts[0], counts[1], found, expected), change))
     return sorted(shifts, key=lambda each: -each.shift.psi)
 
@@ -109,11 +110,11 @@ def _numbers(
 
 
 def _categories(
-    now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows
+    rule: ColumnRule, now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows
 ) -> tuple[Any, Any, str]:
     totals, names = [], dict[str | None, str]()
     for cells, scores in ((now, found), (before, expected)):
-        keys = [None, *map(category_key, cells.cat.categories)]
+        keys = [None, *map(rule.key, cells.cat.categories)]
         names |= dict(zip(keys, ["blank", *(f"“{name}”" for name in cells.cat.categories)], strict=True))
         sums = np.bincount(cells.cat.codes.to_numpy(int) + 1, scores.row_weights, len(keys))
         totals.append(pd.Series(sums, [names[key] if key is None else key for key in keys]))

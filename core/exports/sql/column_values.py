@@ -81,26 +81,34 @@ class SqlColumns:
 
     def by_level(self, column: str, values: dict[str, str], otherwise: str) -> str:
         """A value for each level of a category. The level "" is that of blanks."""
-        if self.run.facts.columns[column].kind == "number":
+        rule = self.run.facts.columns[column]
+        if rule.kind == "number":
             numbers = {real(float(level)): value for level, value in values.items() if level}
             return lookup(self.number(column), numbers.items(), otherwise)
-        blanks = [BLANK, *codes_for_missing(self.run, column)]
+        key, blanks = rule.key, [BLANK, *codes_for_missing(self.run, column)]
         seen: dict[str, list[str]] = {}
         for spelling in (*values, *blanks, *self._spellings(column)):
-            is_blank = category_key(spelling) in map(category_key, blanks)
-            seen.setdefault(BLANK if is_blank else category_key(spelling), []).append(spelling)
+            is_blank = key(spelling) in map(key, blanks) or spelling.isspace()
+            seen.setdefault(BLANK if is_blank else key(spelling), []).append(spelling)
         if word := stand_ins(self.run, column).get(BLANK):
-            seen.setdefault(category_key(word), []).append(BLANK)
+            seen.setdefault(key(word), []).append(BLANK)
             seen[BLANK] = [spelling for spelling in seen[BLANK] if spelling]
-        cases = []
+        cases, written = [], self._as_they_are if rule.exact else self._lowered
         for level, value in values.items():
-            own = category_key(level)
-            forms = [form for key in (blanks if own == BLANK else [own]) for form in _stored_forms(key)]
-            stored = [form for form in forms if category_key(form) == own or category_key(form) not in seen]
-            cases += [(match, value) for match in self._lowered([*seen.get(own, []), *stored])]
-        subject = self.words(column)
-        self.used[header(self.run, column)] = category_key(column) in seen
+            own = key(level)
+            forms = [form for each in (blanks if own == BLANK else [own]) for form in _stored_forms(each)]
+            stored = [form for form in forms if key(form) == own or key(form) not in seen]
+            cases += [(match, value) for match in written([*seen.get(own, []), *stored])]
+        subject = self._exact_text(column) if rule.exact else self.words(column)
+        self.used[header(self.run, column)] = key(column) in seen
         return lookup(subject, cases, otherwise)
+
+    def _exact_text(self, column: str) -> str:
+        text = self.write("text", self.name(column))
+        return self.write("with_padding", f"CASE WHEN TRIM({text}) <> '' THEN {text} ELSE '' END")
+
+    def _as_they_are(self, spellings: Iterable[str]) -> list[str]:
+        return sorted({self.write("with_padding", self.dialect.text(each)) for each in spellings})
 
     def missing_levels(self, column: str, levels: Iterable[str]) -> list[str]:
         """Blanks and words such as N/A, in a column of scores that are words."""

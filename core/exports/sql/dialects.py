@@ -14,6 +14,8 @@ TRANSLATED = {
     "clamped": "LEAST(GREATEST(x, -y), y)",
     "only_digits": "LTRIM(x, '0123456789.e+-') = ''",
     "bound": "x",
+    # MySQL and SQL Server ignore trailing spaces when they compare text.
+    "with_padding": "x",
     # NaN is above every number in PostgreSQL, DuckDB and Spark.
     "is_number": "ABS(x) < 1e300",
     "month": "EXTRACT(MONTH FROM x)",
@@ -53,6 +55,7 @@ SQLITE = {
 MYSQL = {
     # The usual collations take é for e.
     "text": "CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin",
+    "with_padding": "CONCAT({0}, '|')",
     "is_number": "{0} REGEXP '^ *[-+]?[.]?[0-9]'",
     "only_digits": "{0} REGEXP '^[0-9.e+-]*$'",
     # An overflow is the one error to be had in a query, and it quotes its expression.
@@ -85,6 +88,7 @@ SNOWFLAKE = {
 }
 SQL_SERVER = {
     "text": "CONVERT(NVARCHAR(4000), {0}, 121) COLLATE Latin1_General_100_BIN2",
+    "with_padding": "CONCAT({0}, '|')",
     "as_printed": "CAST({0} AS FLOAT)",  # as text, a float keeps only six digits
     "clamped": STANDARD["clamped"],
     "only_digits": "{0} NOT LIKE '%[^-0-9.e+]%'",

@@ -49,6 +49,12 @@ def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
     return values, [Note("spellings-merged", text)]
 
 
+def read_exact(column: Column, spellings: pa.Array) -> pd.Categorical:
+    """The column as categories with no merging. `spellings` has one for each of its distinct cells."""
+    distinct = pd.Categorical(pd.array(pc.if_else(column.distinct.blank, None, spellings), dtype="str"))
+    return distinct[column.distinct.codes]
+
+
 def _dtype(spellings: pa.Array) -> pd.CategoricalDtype:
     names = pd.Index(pd.array(spellings, dtype="str"))
     if len(names) <= MANY_IDENTIFIERS:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ...messages import Note
 from ...wording import as_argument, counted, quoted
 from ..cells import Column, even_sample, is_absent, matches
-from ..table import ColumnError, Kind
+from ..table import ColumnError, Kind, KindChoice
 from .date_text import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates, this_year
 from .number_text import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
 
@@ -27,9 +27,12 @@ class ColumnDraft:
     readings: Numbers | Dates | None = None
     marks: frozenset[str] = frozenset()
     notes: list[Note] = field(default_factory=list)
+    exact: bool = False
 
 
-def draft_column(column: Column, kind: Kind | None, last_year: int | None) -> ColumnDraft:
+def draft_column(column: Column, kind: KindChoice | None, last_year: int | None) -> ColumnDraft:
+    if kind == "exact":
+        return ColumnDraft("category", exact=True)
     if kind == "category" or (kind is None and column.categorical):
         return ColumnDraft("category")
     draft = _plain_draft(column, kind)

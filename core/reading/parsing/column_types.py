@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from ...messages import Note
 from ...wording import quoted
 from ..cells import Column, even_sample, matches
-from ..table import ColumnError, ColumnRule, Kind, ReadOptions
-from .categories import read_categories
+from ..table import ColumnError, ColumnRule, KindChoice, ReadOptions
+from .categories import read_categories, read_exact
 from .column_kind import ColumnDraft, draft_column
 from .date_text import DAY_FIRST, MONTH_FIRST, Dates
 
@@ -25,11 +25,12 @@ class Typed:
     rules: dict[str, ColumnRule]
     decimal: str
     notes: list[Note]
+    spellings: dict[str, pd.Categorical]
 
 
 def type_columns(
     columns: Sequence[Column],
-    kinds: Mapping[str, Kind],
+    kinds: Mapping[str, KindChoice],
     options: ReadOptions,
     known: Mapping[str, ColumnRule] | None,
 ) -> Typed:
@@ -47,7 +48,7 @@ def type_columns(
         for kind in ("number", "date")
     }
     chosen = {"number": options.decimal, "date": _ORDERS.get(options.date_order or "")}
-    values, rules, notes = {}, {}, []
+    values, rules, notes, spellings = {}, {}, [], {}
     for column in columns:
         name, draft = column.name, drafts.pop(column.name)
         rule = (known or {}).get(name)
@@ -61,10 +62,13 @@ def type_columns(
             draft = ColumnDraft("category")
             values[name], found = read_categories(column)
             errors.append(error)
+        if name not in kinds and any(note.code == "spellings-merged" for note in found):
+            spellings[name] = read_exact(column, column.distinct.texts)
         rules[name] = _column_rule(column, draft, mark)
         notes += found if known is None or rule else []
     _refuse([error for error in errors if known is None or error.column in known])
-    return Typed(pd.DataFrame(values, copy=False), rules, options.decimal or proved["number"] or ".", notes)
+    decimal = options.decimal or proved["number"] or "."
+    return Typed(pd.DataFrame(values, copy=False), rules, decimal, notes, spellings)
 
 
 def _single(marks: frozenset[str]) -> str | None:
@@ -74,6 +78,8 @@ def _single(marks: frozenset[str]) -> str | None:
 def _values(
     column: Column, draft: ColumnDraft, mark: str | None, separator: str | None
 ) -> tuple[np.ndarray | pd.Categorical, list[Note]]:
+    if draft.exact:
+        return read_exact(column, column.distinct.cells), []
     if draft.values is not None:
         return draft.values, draft.notes
     if draft.readings is None:
@@ -119,7 +125,7 @@ _OFFSET = (
 
 def _column_rule(column: Column, draft: ColumnDraft, mark: str | None) -> ColumnRule:
     if draft.kind == "category":
-        return ColumnRule("category")
+        return ColumnRule("category", exact=draft.exact)
     formatted = _is_formatted(column, draft, mark)
     if draft.kind == "number":
         return ColumnRule("number", decimal=mark or ".", formatted=formatted)

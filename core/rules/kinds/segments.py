@@ -56,7 +56,9 @@ class SegmentRule(Kind):
     def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
         assert objective.positive is not None
         column = objective.setting("threshold_by")
-        rule = cls.at(objective.positive, subject, segment_column=column).tuned(objective, tuning)
+        is_exact = column in subject.exact_columns
+        rule = cls.at(objective.positive, subject, segment_column=column, exact_segments=is_exact)
+        rule = rule.tuned(objective, tuning)
         segments = rule._segments(tuning)
         fixed = {
             rule._named(name, segments): value for name, value in objective.setting("segment_threshold", ())
@@ -154,8 +156,8 @@ class SegmentRule(Kind):
         if change.has_changed("threshold_by"):
             change.new["segment_threshold"] = named
         elif named:
-            names = {name.casefold() for name, _ in named}
-            others = (pair for pair in change.old["segment_threshold"] if pair[0].casefold() not in names)
+            # Where letter case does not count, the later of two spellings wins when the rule is fitted.
+            others = (pair for pair in change.old["segment_threshold"] if pair[0] not in dict(named))
             change.new["segment_threshold"] = (*others, *named)
 
     @classmethod

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -31,6 +31,7 @@ class StoredColumn(TypedDict):
     formatted: bool
     time_zone: str | None
     last_year: int | None
+    exact: NotRequired[bool]  # formats 1 and 2 lack it
 
 
 class StoredScoreFormat(TypedDict):
@@ -49,7 +50,7 @@ class StoredReading(TypedDict):
     separator: str | None
     decimal: str | None
     encoding: str | None
-    kinds: tuple[tuple[str, StoredKind], ...]
+    kinds: tuple[tuple[str, StoredKind | Literal["exact"]], ...]
     date_order: Literal["dmy", "mdy"] | None
 
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core.dataset.dataset import Dataset
+from core.dataset.dataset import Dataset, DataSpec
 from core.dataset.splits import split
-from core.guesses.preparation import prepare
+from core.guesses.preparation import Prepared, prepare_with_guesses
 from core.messages import InputError, Note
 from core.rules.kinds import positive_of
 from core.runs.building import own_score_runs
@@ -50,6 +50,13 @@ def config_of(draft: Draft) -> StudyConfig | None:
     return study.config if study else None
 
 
+def asked_spec() -> DataSpec:
+    """The draft's own options, before any guess."""
+    config = config_of(current())
+    assert config
+    return config.spec
+
+
 def change(*, awaited_split: str | None = "", **options: Any) -> None:
     """Add an edit. `awaited_split` is a kind of split that still needs its column; empty means unchanged."""
     draft = current()
@@ -68,22 +75,25 @@ def change(*, awaited_split: str | None = "", **options: Any) -> None:
     history.show_draft(replace(draft, edits=(*draft.edits, options), awaited_split=awaited))
 
 
-def checked(config: StudyConfig) -> Dataset | InputError:
-    """The dataset, with every note that can be had without training."""
+def checked(config: StudyConfig) -> Prepared | InputError:
+    """The dataset and its guesses, with every note that can be had without training."""
     spec, choices = config.full_spec, session.workspace().choices
     asked = (config.table, spec, config.objective.positive if spec.has_own_scores else None)
     if choices.get("checked", [None])[0] != asked:
         try:
-            dataset = prepare(config.table, spec)
-            notes = (*split(dataset).notes, *(_score_notes(dataset, config) if spec.has_own_scores else ()))
-            choices["checked"] = (asked, replace(dataset, notes=(*dataset.notes, *notes)))
+            prepared = prepare_with_guesses(config.table, spec)
+            dataset = prepared.dataset
+            if not prepared.questions:
+                notes = (*dataset.notes, *split(dataset).notes, *_score_notes(dataset, config))
+                prepared = replace(prepared, dataset=replace(dataset, notes=notes))
+            choices["checked"] = (asked, prepared)
         except InputError as error:
             choices["checked"] = (asked, error.bare())
     return choices["checked"][1]
 
 
 def _score_notes(dataset: Dataset, config: StudyConfig) -> Iterator[Note]:
-    for run in own_score_runs(dataset, config.full_spec):
+    for run in own_score_runs(dataset, config.full_spec) if config.spec.has_own_scores else ():
         yield from run.notes
         if (positive := positive_of(run, config.objective)) and (note := about_direction(run, positive)):
             yield note
@@ -93,10 +103,13 @@ def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
     """Use the draft as it is now, which may be one edit ahead of the page that was drawn."""
     space, draft = session.workspace(), current()
     study = drafted(draft)
-    if study is None or draft.awaited_split or isinstance(dataset := checked(study.config), InputError):
+    if study is None or draft.awaited_split or isinstance(prepared := checked(study.config), InputError):
         return
-    positive = positive_in(study.config, dataset)
-    study, notes = revise(study, {"positive": positive})
+    if prepared.questions:
+        return
+    positive = positive_in(study.config, prepared.dataset)
+    # The scores are named too, so that they stay as the page showed them and do not follow the class.
+    study, notes = revise(study, {"positive": positive, "score": study.config.spec.scores})
     session.mended(session.GONE.code, "link")
     session.want(study, *notes)
     # If the training has failed already, the settings stay on the page to be mended.

@@ -1,4 +1,4 @@
-"""The columns that are left out, each with its reason and a way to keep it."""
+"""The controls that leave a column out, and bring one back."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from core.data.samples import SAMPLES
+from core.dataset.columns import feature_roles
 from core.dataset.dataset import Dataset
-from core.guesses.roles import feature_roles
 from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text
@@ -22,41 +22,58 @@ def reasons(config: StudyConfig, left_out: dict[str, str]) -> dict[str, str]:
 
 
 def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
-    features, left_out = (
-        (dataset.features, dataset.left_out) if dataset else feature_roles(config.table, config.full_spec)
-    )
-
-    def move(name: str | None, *, keep: bool) -> None:
-        if name is not None:
-            drafts.change(**{"keep" if keep else "drop": name})
-
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in reasons(config, left_out).items():
-        # The marks that tell a second file's rows apart are not one of the user's columns.
-        if not (drafts.current().without_test_file and name == config.spec.split_column):
-            by_reason.setdefault(reason, []).append(name)
+    """It shows the columns that the user's own options leave out. The others are among the assumptions."""
+    features, left_out = feature_roles(config.table, config.full_spec)
+    if drafts.current().without_test_file:  # the marks of a second file's rows are not the user's column
+        left_out.pop(config.spec.split_column or "", None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        for reason, names in by_reason.items():
+        for reason, names in _by_reason(reasons(config, left_out)).items():
             if len(names) > MOST_NAMED:
-                text.aside(f"{counted(len(names), 'column')} are left out: {reason}")
-                _pick("Keep one of them", names, f"keep-{reason}", partial(move, keep=True))
+                _keep_one(reason, names)
                 continue
             for name in names:
                 with st.container(
                     horizontal=True, vertical_alignment="center", gap="xsmall", width=340, wrap=False
                 ):
-                    st.button("Keep", f"keep-column-{name}", on_click=partial(move, name, keep=True))
+                    st.button("Keep", f"keep-column-{name}", on_click=partial(_move, "keep", name))
                     text.aside(f"“{name}” is left out: {reason}")
-        _pick("Leave out a column", list(features), "drop", partial(move, keep=False))
+        _pick(
+            "Leave out a column",
+            list(dataset.features if dataset else features),
+            "drop",
+            partial(_move, "drop"),
+        )
+
+
+def many_left_out(dataset: Dataset) -> dict[str, list[str]]:
+    """By reason, the columns that a guess leaves out, where they are too many for a line each."""
+    guessed = {name: why for name, why in dataset.spec.non_features if dataset.left_out.get(name) == why}
+    return {reason: names for reason, names in _by_reason(guessed).items() if len(names) > MOST_NAMED}
+
+
+def keep_one_of_many(dataset: Dataset) -> None:
+    for reason, names in many_left_out(dataset).items():
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            _keep_one(reason, names)
+
+
+def _by_reason(left_out: dict[str, str]) -> dict[str, list[str]]:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in left_out.items():
+        by_reason.setdefault(reason, []).append(name)
+    return by_reason
+
+
+def _keep_one(reason: str, names: list[str]) -> None:
+    text.aside(f"{counted(len(names), 'column')} are left out: {reason}")
+    _pick("Keep one of them", names, f"keep-{reason}", partial(_move, "keep"))
+
+
+def _move(option: str, name: str | None) -> None:
+    if name is not None:
+        drafts.change(**{option: name})
 
 
 def _pick(label: str, columns: list[str], key: str, react: Callable[[str | None], None]) -> None:
-    st.selectbox(
-        label,
-        columns,
-        None,
-        placeholder=label,
-        label_visibility="collapsed",
-        width=200,
-        **drafts.bound(key, None, react),
-    )
+    bound = drafts.bound(key, None, react)
+    st.selectbox(label, columns, None, placeholder=label, label_visibility="collapsed", width=200, **bound)

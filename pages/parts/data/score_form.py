@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.dataset.dataset import Dataset
-from core.guesses.guessing import columns_named_for
+from core.guesses.positive_class import columns_named_for
 from core.messages import InputError
 from core.study.config import StudyConfig
 from pages.parts import text

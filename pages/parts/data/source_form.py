@@ -1,17 +1,19 @@
 """The Data page's first step: which table, and how it is read."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
 
 from core.data.samples import SAMPLES
-from core.reading.table import Kind, ReadOptions
+from core.reading.table import KindChoice, ReadOptions
 from core.views.data import SEPARATORS
 from pages.parts import text, widgets
 from pages.parts.data import draft as drafts
 from pages.parts.data import uploads
 from pages.parts.hosting import room
+from pages.parts.state import history, session
 from pages.parts.state.workspace import Draft
 
 DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
@@ -25,7 +27,7 @@ ENCODINGS = (
 def choose_source(draft: Draft) -> None:
     with st.container(gap="xsmall"):
         widgets.upload(
-            "Upload CSV, TSV, Excel, ODS, Parquet, JSON Lines or ARFF (zipped or not), or a saved study",
+            "Upload CSV, TSV, Excel, ODS, Parquet, JSON or ARFF (zipped or not), or a saved study",
             "upload",
             uploads.use_file,
         )
@@ -52,6 +54,19 @@ def choose_part(draft: Draft) -> None:
             sheets,
             **drafts.bound("sheet", sheet, lambda name: uploads.read_part(asked.member, name)),
         )
+
+
+def add_labels(draft: Draft) -> None:
+    assert draft.table
+    with st.expander("Labels in another file"):
+        if draft.without_labels:
+            widgets.button("Remove the labels", partial(history.show_draft, draft.without_labels))
+            return
+        choices = session.workspace().choices
+        key = choices.get("join-on") if choices.get("join-on") in draft.table.rules else None
+        bound = drafts.bound("join-on", key, partial(choices.__setitem__, "join-on"))
+        st.selectbox("Match the rows by", list(draft.table.rules), None, placeholder="work it out", **bound)
+        widgets.upload("Upload the file of labels", "label-file", partial(uploads.use_label_file, key))
 
 
 def _found(draft: Draft) -> ReadOptions:
@@ -108,11 +123,8 @@ def _correct_kind(draft: Draft) -> None:
         "Read the column", columns, first, key=f"kind-column-{draft.unsettled_column}-{draft.file}"
     )
 
-    def correct(kind: Kind | None) -> None:
-        changed = {**kinds, str(column): kind}
-        settled = tuple((name, kind) for name, kind in changed.items() if kind)
-        uploads.reread(kinds=settled)
-
     rule = rules.get(column or "") if not draft.error else None
-    kind = drafts.bound("kind", kinds.get(column or "") or (rule and rule.kind), correct)
-    right.selectbox("As this kind", get_args(Kind), None, disabled=not column, **kind)
+    kind = drafts.bound(
+        "kind", kinds.get(column or "") or (rule and rule.kind), partial(uploads.set_kind, str(column))
+    )
+    right.selectbox("As this kind", get_args(KindChoice), None, disabled=not column, **kind)

@@ -1,11 +1,16 @@
 """The Data page's second step: what to predict, and whether to train."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from core.dataset.dataset import Dataset
-from core.dataset.labels import default_positive
-from core.guesses.guessing import likely_score_columns
+from core.guesses.positive_class import default_positive
+from core.guesses.predictions import scores_guess
 from core.study.config import StudyConfig
+from core.study.following_scores import score_options
+from core.views.data import possible_scores
 from pages.parts import text
 from pages.parts.data import draft as drafts
 from pages.parts.state import session
@@ -19,25 +24,33 @@ def number_columns(config: StudyConfig) -> list[str]:
 
 
 def score_columns(config: StudyConfig) -> list[str]:
-    """Numbers, and text, which may hold grades, vectors or predicted labels."""
-    rules, target = config.table.rules, config.spec.target
-    texts = [name for name, rule in rules.items() if rule.kind == "category" and name != target]
-    return [*number_columns(config), *texts]
+    return possible_scores(config.table, config.spec.target)
 
 
-def _likeliest_score(config: StudyConfig) -> list[str]:
-    return [*likely_score_columns(config.table, config.spec.target), *score_columns(config)][:1]
+def _likeliest_scores(config: StudyConfig) -> dict[str, Any]:
+    guess = scores_guess(config.table, config.spec.target)
+    return score_options(guess) if guess else {"score": score_columns(config)[:1]}
+
+
+def use_mode(config: StudyConfig, mode: str) -> None:
+    spec, lasting = config.spec, session.workspace().lasting
+    key = f"scores-{config.table.digest}-{spec.target}"
+    if mode == TRAIN:
+        lasting[key] = {"score": spec.scores, "class_score": spec.class_scores}
+        drafts.change(score=None, class_score=None)
+    else:
+        drafts.change(**(lasting.get(key) or _likeliest_scores(config)))
+
+
+def use_target(config: StudyConfig, target: str) -> None:
+    drafts.change(target=target)
+    after = drafts.config_of(drafts.current())
+    # The label was taken for the score, and no model was asked for.
+    if after and config.spec.scores == (target,) and not after.spec.has_own_scores:
+        drafts.change(**_likeliest_scores(after))
 
 
 def choose_mode(config: StudyConfig) -> None:
-    def use(mode: str) -> None:
-        spec, lasting = config.spec, session.workspace().lasting
-        key = f"scores-{config.table.digest}-{spec.target}"
-        if mode == TRAIN:
-            lasting[key] = {"score": spec.scores, "class_score": spec.class_scores}
-            drafts.change(score=None, class_score=None)
-        else:
-            drafts.change(**lasting.get(key, {"score": _likeliest_score(config)}))
 
     is_own = config.spec.has_own_scores
     st.segmented_control(
@@ -46,19 +59,14 @@ def choose_mode(config: StudyConfig) -> None:
         required=True,
         label_visibility="collapsed",
         disabled=not (is_own or score_columns(config)),
-        **drafts.bound("mode", OWN if is_own else TRAIN, use),
+        **drafts.bound("mode", OWN if is_own else TRAIN, partial(use_mode, config)),
     )
 
 
 def choose_target(config: StudyConfig) -> None:
-    def use(target: str) -> None:
-        drafts.change(target=target)
-        after = drafts.config_of(drafts.current())
-        # The label was taken for the score, and no model was asked for.
-        if after and config.spec.scores == (target,) and not after.spec.has_own_scores:
-            drafts.change(score=_likeliest_score(after))
 
-    st.selectbox("Target", list(config.table.frame), **drafts.bound("target", config.spec.target, use))
+    bound = drafts.bound("target", config.spec.target, partial(use_target, config))
+    st.selectbox("Target", list(config.table.frame), **bound)
 
 
 def _positives(config: StudyConfig, dataset: Dataset) -> list[str | None]:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from core.dataset.assembly import FEWEST_ROWS
 from core.dataset.dataset import Dataset, DataSpec
 from core.dataset.split_marks import marks_in
-from core.dataset.subsampling import FEWEST_ROWS
 from core.messages import InputError
 from core.study.config import StudyConfig
 from pages.parts import text, widgets
@@ -23,6 +23,7 @@ def choose_split_and_weights(
     config: StudyConfig, dataset: Dataset | None, refusal: InputError | None
 ) -> None:
     spec, numbers, draft = config.spec, number_columns(config), drafts.current()
+    in_force = dataset.spec if dataset else spec
     is_asked = bool(draft.awaited_split or (refusal and refusal.code.startswith("split")))
     # Once open it stays so, or it would fold away while it is being filled in.
     with st.expander("Split and weights", expanded=widgets.once_true("split-open", is_asked)):
@@ -32,11 +33,13 @@ def choose_split_and_weights(
                 text.aside("The second file's rows are the test rows.")
                 widgets.button("Remove the test file", uploads.drop_test_file)
             else:
-                _split(config, dataset.spec if dataset else spec)
+                _split(config, in_force)
             seed = drafts.bound("seed", spec.seed, lambda seed: drafts.change(seed=seed))
             st.number_input("Seed", 0, 2**32 - 1, **seed)
         with right:
-            _column("Count, where a row stands for many", "count", spec, numbers, disabled=bool(spec.weight))
+            _column(
+                "Count, where a row stands for many", "count", in_force, numbers, disabled=bool(spec.weight)
+            )
             _column("Sampling weight of each row", "weight", spec, numbers, disabled=bool(spec.count))
             most = drafts.bound("max_rows", spec.max_rows, lambda rows: drafts.change(max_rows=rows))
             st.number_input(
@@ -44,12 +47,19 @@ def choose_split_and_weights(
             )
         if not draft.without_test_file:
             widgets.upload("Or give the test rows as a second file", "test-file", uploads.use_test_file)
+            if others := [
+                sheet for sheet in draft.parts[1] if draft.reread and sheet != config.table.reading.sheet
+            ]:
+                bound = drafts.bound("test-sheet", None, uploads.use_test_sheet)
+                st.selectbox("Or take them from another sheet", others, None, placeholder="None", **bound)
 
 
 def _column(label: str, option: str, spec: DataSpec, columns: list[str], **more: Any) -> None:
     def use(name: str | None) -> None:
         if option in WAYS:
             drafts.change(**{option: name}, awaited_split=None if name else option)
+        elif name is None and chosen and not getattr(drafts.asked_spec(), option):
+            drafts.change(keep=chosen)  # it was only guessed
         else:
             drafts.change(**{option: name})
 
@@ -59,7 +69,7 @@ def _column(label: str, option: str, spec: DataSpec, columns: list[str], **more:
 
 
 def _split(config: StudyConfig, in_force: DataSpec) -> None:
-    """`in_force` has the marks or groups that the table itself suggested."""
+    """`in_force` has the marks, group or time that was guessed."""
     rules, is_own = config.table.rules, in_force.has_own_scores
     ways = {"split_random": "No test rows" if is_own else "At random", **WAYS}
     # Beside own scores, a group that was only guessed holds no rows out.
@@ -84,6 +94,14 @@ def _split(config: StudyConfig, in_force: DataSpec) -> None:
         return
     if getattr(in_force, way) in in_force.guessed:
         text.aside("This is the default for this table.")
+    if way == "split_group" and in_force.split_group:
+        group = in_force.split_group
+        parts = drafts.bound(
+            "parts", in_force.group_parts, lambda n: drafts.change(split_group=group, group_parts=n)
+        )
+        st.number_input(
+            "Parts that name the group: 1 for 301 in 301_2", step=1, value=None, placeholder="All", **parts
+        )
     if way == "split_column" and in_force.split_column:
         _test_marks(config, in_force.split_column)
 

@@ -7,15 +7,17 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from core.guesses.roles import guess_spec
+from core.dataset.dataset import DataSpec
 from core.messages import InputError, Note
-from core.reading import read_table
-from core.reading.table import ColumnError, PartError, ReadOptions
+from core.reading import read_like, read_table
+from core.reading.table import ColumnError, KindChoice, PartError, ReadOptions, Table
 from core.study.config import StudyConfig, sample_config
 from core.study.implications import SPLITS
-from core.study.new_study import with_test_rows
+from core.study.label_file import with_labels
+from core.study.new_study import guess_spec, with_test_rows
 from core.study.revise import revise, with_table
 from core.study.saved import is_study, read_study
+from core.study.second_table import Join, with_test_file, with_test_frame
 from core.study.settings import values_of, with_values
 from core.study.study import Study
 from pages.parts.data import draft as drafts
@@ -66,6 +68,17 @@ def reread(**corrections: Any) -> None:
     history.show_draft(_read(draft, replace(draft.corrections, **corrections))[0])
 
 
+def set_kind(column: str, kind: KindChoice | None) -> None:
+    draft = drafts.current()
+    if draft.reread is None:
+        session.tell(
+            "This table cannot be read again. Upload its file, and set the kind first.", cause="kind"
+        )
+        return
+    kinds = dict(draft.corrections.kinds) | {column: kind}
+    reread(kinds=tuple((name, kind) for name, kind in kinds.items() if kind))
+
+
 def read_part(member: str | None, sheet: str | None = None) -> None:
     draft = drafts.current()
     found = _read(replace(draft, start=None, edits=(), awaited_split=None), ReadOptions(member, sheet))[0]
@@ -97,13 +110,49 @@ def _read(draft: Draft, corrections: ReadOptions) -> tuple[Draft, InputError | N
     return replace(draft, start=start, edits=(), parts=(table.members, table.sheets)), None
 
 
-def use_test_file(data: bytes, name: str) -> None:
+def use_label_file(join_on: str | None, data: bytes, name: str) -> None:
     draft, name = drafts.current(), PurePath(name).name
+    read_first, read_labels = draft.reread, partial(read_like, data, name)
+    assert read_first and draft.table
+    try:
+        table, added = with_labels(draft.table, read_labels, join_on, None)
+    except InputError as error:
+        session.tell(f"{name} was not added, and your work is as it was. {error.text}", cause="labels")
+        return
+
+    def read_both(corrections: ReadOptions) -> Table:
+        return with_labels(read_first(corrections), read_labels, join_on, added[0])[0]
+
+    session.mended("labels")
+    start = Study(StudyConfig(table, replace(guess_spec(table, added[0]), drop=tuple(added[1:]))))
+    file, size = hashlib.sha256(data).hexdigest() + draft.file, draft.file_bytes + len(data)
+    history.show_draft(Draft(start, read_both, draft.corrections, file, size, without_labels=draft))
+
+
+def use_test_file(data: bytes, name: str) -> None:
+    name = PurePath(name).name
+    _add_test_rows(name, lambda table, spec: with_test_file(table, spec, data, name))
+
+
+def use_test_sheet(sheet: str | None) -> None:
+    read = drafts.current().reread
+
+    def join(table: Table, spec: DataSpec) -> tuple[Table, DataSpec]:
+        assert read
+        cells = read(ReadOptions(table.reading.member, sheet)).given()
+        return with_test_frame(table, spec, cells, name=f'sheet "{sheet}"')
+
+    if sheet:
+        _add_test_rows(f'Sheet "{sheet}"', join)
+
+
+def _add_test_rows(name: str, join: Join) -> None:
+    draft = drafts.current()
     first = drafts.drafted(draft)
     assert first
     # The file settles the split, so a random one that was chosen earlier gives way.
     try:
-        joined = with_test_rows(revise(first, {"split_random": False})[0], (data, name), ReadOptions())
+        joined = with_test_rows(revise(first, {"split_random": False})[0], join)
     except InputError as error:
         session.tell(f"{name} was not added, and your work is as it was. {error.text}", cause="test")
         return

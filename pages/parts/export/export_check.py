@@ -14,8 +14,9 @@ from core.evidence.holding.verdict import VERDICT_OF
 from core.exports import fragments
 from core.exports.check_report import check_html
 from core.messages import InputError, Note
+from core.reading import read_like
 from core.reading.table import ReadOptions
-from core.study.new_rows import new_rows_of_file
+from core.study.new_rows import NewRows, new_rows_of_file, with_new_labels
 from core.study.study import Study
 from core.views import check_text as view
 from core.views.charts.check_charts import period_charts, scores_chart
@@ -52,13 +53,14 @@ def show(study: Study) -> None:
             text.aside("They are compared with the test rows, so settle the rule first.")
         _uploader(study)
         return
-    found = _kept("check", study, (upload, upload.date_order), partial(_checked, study, upload))
+    source = (upload, upload.date_order, upload.labels, upload.join_on)
+    found = _kept("check", study, source, partial(_checked, study, upload))
     if isinstance(found, InputError):
-        _refusal(found, upload)
+        _refusal(study, found, upload)
         _uploader(study)
         return
     session.saw_test_rows()
-    _answer(study, found)
+    _answer(study, found, upload)
     _by_period(found)
 
 
@@ -71,9 +73,27 @@ def _uploader(study: Study) -> None:
     )
 
 
+def _label_uploader(upload: NewFile) -> None:
+    widgets.upload(
+        "A file with the label, and a column that names each row",
+        "check-labels",
+        lambda data, name: setattr(upload, "labels", NewFile(data, PurePath(name).name)),
+    )
+    if upload.labels:
+        widgets.button("Remove the labels", partial(setattr, upload, "labels", None))
+
+
+def _new_rows(study: Study, upload: NewFile) -> NewRows:
+    return new_rows_of_file(study, upload.data, upload.name, ReadOptions(date_order=upload.date_order))
+
+
 def _checked(study: Study, upload: NewFile) -> Check:
-    reading = ReadOptions(date_order=upload.date_order)
-    return check_rows(study, new_rows_of_file(study, upload.data, upload.name, reading))
+    new = _new_rows(study, upload)
+    if labels := upload.labels:
+        reading = ReadOptions(date_order=upload.date_order)
+        read = partial(read_like, labels.data, labels.name, options=reading)
+        new = with_new_labels(study, new, read, upload.join_on)
+    return check_rows(study, new)
 
 
 def _kept(name: str, study: Study, source: Any, make: Any) -> Any:
@@ -91,14 +111,20 @@ def _kept(name: str, study: Study, source: Any, make: Any) -> Any:
     return choices[name][1]
 
 
-def _refusal(error: InputError, upload: NewFile) -> None:
+def _refusal(study: Study, error: InputError, upload: NewFile) -> None:
     text.error(f"{upload.name}: {error.text}")
     if error.code == "ambiguous-date":
         bound = widgets.bound("check-dates", upload.date_order, partial(setattr, upload, "date_order"))
         st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__, width=260, **bound)
+    if upload.labels:
+        new = _kept("unlabelled", study, (upload, upload.date_order), partial(_new_rows, study, upload))
+        if isinstance(new, NewRows):
+            bound = widgets.bound("check-key", upload.join_on, partial(setattr, upload, "join_on"))
+            st.selectbox("Match the rows by", list(new.given.rules), None, width=260, **bound)
+            _label_uploader(upload)
 
 
-def _answer(study: Study, check: Check) -> None:
+def _answer(study: Study, check: Check, upload: NewFile) -> None:
     st.html(fragments.answer(VERDICT_OF[check.judgement.verdict], check.answer))
     text.aside(f"{study.rule.describe()}\n{check.basis} {view.counts_sentence(check) or ''}".strip())
     text.notes(note for note in check.notes if note.severity == "warning")
@@ -121,6 +147,8 @@ def _answer(study: Study, check: Check) -> None:
             name,
             icon=":material/download:",
         )
+        with st.popover("Labels in another file"):
+            _label_uploader(upload)
         with st.popover("Check another file"):
             _uploader(study)
     text.notes(note for note in check.notes if note.severity != "warning")

@@ -25,6 +25,8 @@ class NewFile:
     data: bytes
     name: str
     date_order: Any = None
+    labels: "NewFile | None" = None  # a second file, with the labels that came later
+    join_on: str | None = None
     rule: object = None  # the one that made the decisions below
     by_reading: dict[ReadOptions, Decisions | InputError] = field(default_factory=dict)
 

@@ -1,14 +1,16 @@
 """What the host started the server on, and who may see it."""
 
 import threading
+from contextlib import suppress
 from functools import cache, partial
 
 from core.api.opening import open_source
 from core.cli.launch import Launch, launch_settings
+from core.guesses.preparation import prepare_with_guesses
 from core.messages import InputError, Note
 from core.reading import read_path
 from core.study.config import sample_config
-from core.study.new_study import read_options, sample_named
+from core.study.new_study import SECOND_FILES, read_options, sample_named
 from core.study.study import Study
 from pages.parts.state import runs
 from pages.parts.state.workspace import Draft, Workspace
@@ -24,9 +26,18 @@ def _opened() -> Study:
     if settings.source is None:
         return Study(sample_config("bank"))
     start = open_source(settings.source, settings.options, guess_target=True)[0]
-    if not start.is_trained:
+    if not start.is_trained and not _has_questions(start):
         runs.start_run(host_space, start.config)
     return start
+
+
+@cache
+def _has_questions(start: Study) -> bool:
+    with suppress(InputError):  # training refuses it, with the message
+        return not start.config.sample and bool(
+            prepare_with_guesses(start.config.table, start.config.full_spec).questions
+        )
+    return False
 
 
 def opened() -> Study:
@@ -57,16 +68,25 @@ def welcome(space: Workspace) -> None:
         return
     if (key := runs.run_key(start.config)) in space.stopped:
         return
+    if _has_questions(start):
+        space.draft, space.next_page = space.draft or _draft(space, start), "data"
+        return
     space.wanted = start
     if not _is_sample():
         if job := runs.find(host_space, key, shared=False):
             space.jobs[key] = job
-        # Reading again could show sheets or zip members that were never shared, or lose a test file's rows.
-        may_reread = (space.is_host or not settings.is_open_to_room) and not settings.options.get("test")
-        reread = partial(read_path, settings.source or "") if may_reread else None
-        parts = (start.config.table.members, start.config.table.sheets)
-        space.draft = Draft(start, reread, read_options(settings.options), file="opened", parts=parts)
+        space.draft = _draft(space, start)
     if settings.source is not None:
         # From here on only visitors wait for it, so that Stop ends it.
         runs.start_run(space, start.config)
         runs.abandon(host_space, key)
+
+
+def _draft(space: Workspace, start: Study) -> Draft:
+    # Reading again could show sheets or zip members that were never shared, or lose a second file's rows.
+    may_reread = (space.is_host or not settings.is_open_to_room) and settings.options.keys().isdisjoint(
+        SECOND_FILES
+    )
+    reread = partial(read_path, settings.source or "") if may_reread else None
+    parts = (start.config.table.members, start.config.table.sheets)
+    return Draft(start, reread, read_options(settings.options), file="opened", parts=parts)

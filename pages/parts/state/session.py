@@ -64,7 +64,7 @@ def latest() -> Study:
         if space.latest is None:
             host.welcome(space)
         settle()
-        if space.latest is None:
+        if space.latest is None and space.next_page != "data":  # where the host's file has a question
             want(Study(sample_config("bank")))
     if space.latest is None:
         raise NotReady

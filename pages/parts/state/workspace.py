@@ -40,6 +40,7 @@ class Draft:
     edits: tuple[dict[str, Any], ...] = ()
     awaited_split: str | None = None  # the option of a way to split whose column she has yet to pick
     without_test_file: "Draft | None" = None
+    without_labels: "Draft | None" = None  # the same table before a file of labels was joined to it
 
     @property
     def table(self) -> Table | None:

@@ -1,20 +1,15 @@
-"""Find features that give the label away."""
-
-from dataclasses import replace
+"""Features that give the label away."""
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..dataset.columns import magnitudes, tally, value_codes
-from ..dataset.dataset import Dataset
-from ..messages import Note
 from ..reading import MISSING_WORDS
-from ..wording import as_argument, quoted
+from ..wording import quoted
+from .columns import balanced_sample, magnitudes, tally, value_codes
+from .dataset import Dataset
 
-LEAKING_COST = "a cost that gives the label away"
-
-# The mean recall of a rule on one column. Strong, honest laboratory tests stay just under this.
+# The balanced accuracy of a rule on one column. Strong, honest laboratory tests stay just under this.
 _GIVES_AWAY = 0.975
 _NEAR_COPY = 0.9  # the same, for a column with about as many values as there are classes
 _FILLED_SHARE, _FEWEST_FILLED, _STRAY_SHARE = 0.1, 10, 0.03
@@ -22,46 +17,12 @@ _ROWS_TO_TRY = 5000
 _BINS = 100
 
 
-def leak_notes(dataset: Dataset) -> list[Note]:
-    leaks = _leaks(dataset, list(dataset.features))
-    notes = []
-    for how in dict.fromkeys(leaks.values()):
-        names = [name for name in leaks if leaks[name] == how]
-        subject = quoted(names) if len(names) == 1 else f"Each of {quoted(names)}"
-        text = (
-            f"{subject} {how}. If it is known only after the outcome, leave it out, "
-            "or the results will not hold on new cases."
-        )
-        notes.append(Note("leak", text, "warning", (f"drop {as_argument(names[0], 'COLUMN')}",)))
-    return notes
-
-
-def without_leaking_costs(dataset: Dataset) -> tuple[Dataset, list[Note]]:
-    """An amount is known beforehand, and stays a feature. A loss is known only afterwards."""
-    spec = dataset.spec
-    leaks = _leaks(
-        dataset, [name for name in spec.cost_columns if name in dataset.features.keys() - spec.keep]
-    )
-    notes = [
-        Note(
-            "cost-leak",
-            f'The cost column "{name}" is not a feature: it {how}. Keep it if it is known beforehand.',
-            "warning",
-            (f"keep {as_argument(name, 'COLUMN')}",),
-        )
-        for name, how in leaks.items()
-    ]
-    features = {name: kind for name, kind in dataset.features.items() if name not in leaks}
-    return replace(
-        dataset, features=features, left_out=dataset.left_out | dict.fromkeys(leaks, LEAKING_COST)
-    ), notes
-
-
-def _leaks(dataset: Dataset, names: list[str]) -> dict[str, str]:
+def find_leaks(dataset: Dataset, names: list[str]) -> dict[str, str]:
     """Those of these features that give the label away, each with words for how."""
     if not names:
         return {}
-    rows = _balanced_sample(dataset)
+    classes = len(dataset.classes)
+    rows = balanced_sample(dataset.y_true, classes, max(_ROWS_TO_TRY // classes, 200))
     frame, y_true = dataset.table.frame[names].take(rows), dataset.y_true[rows]
     found = {
         name: _how_it_leaks(dataset, frame[name], dataset.features[name] == "category", y_true)
@@ -91,11 +52,12 @@ def _how_it_leaks(dataset: Dataset, column: pd.Series, is_category: bool, y_true
     # An honest rare flag is seldom set on the other class too, so the usual value must be without exception.
     usual = distinct[np.where(is_blank, 0, cells.sum(axis=1)).argmax()]
     label = _only_class(cells[~is_blank & (distinct != usual)].sum(axis=0), sizes, 0)
-    if label is None or len(classes) > 2:
+    if label is None:
         return None
     value = quoted(column.cat.categories[usual]) if is_category else f"{usual:g}"
     value = "the same" if column.dtype.kind == "M" else value
-    return f'is {value} wherever "{target}" is {quoted(classes[1 - label])}'
+    others = quoted(classes[1 - label]) if len(classes) == 2 else f"not {quoted(classes[label])}"
+    return f'is {value} wherever "{target}" is {others}'
 
 
 def _only_class(filled: Floats, sizes: Floats, stray_share: float) -> int | None:
@@ -103,15 +65,8 @@ def _only_class(filled: Floats, sizes: Floats, stray_share: float) -> int | None
     label = int((filled / sizes).argmax())
     share = filled[label] / sizes[label]
     expected = share * (sizes.sum() - sizes[label])
-    is_telling = share >= _FILLED_SHARE and min(filled[label], expected) >= _FEWEST_FILLED
-    return label if is_telling and filled.sum() - filled[label] <= stray_share * expected else None
-
-
-def _balanced_sample(dataset: Dataset) -> Integers:
-    each = max(_ROWS_TO_TRY // len(dataset.classes), 200)
-    random = np.random.default_rng(0)
-    members = (np.flatnonzero(dataset.y_true == index) for index in range(len(dataset.classes)))
-    return np.concatenate([random.choice(rows, min(each, len(rows)), replace=False) for rows in members])
+    is_enough = share >= _FILLED_SHARE and min(filled[label], expected) >= _FEWEST_FILLED
+    return label if is_enough and filled.sum() - filled[label] <= stray_share * expected else None
 
 
 def _recall_of_numbers(distinct: Floats, codes: Integers, cells: Floats, y_true: Integers) -> float:
@@ -130,6 +85,7 @@ def _tally(codes: Integers, y_true: Integers) -> Floats:
 
 
 def _recall_by_cut(cells: Floats, has_blanks: bool) -> float:
+    """The best balanced accuracy of one cut, with the blanks on either side."""
     lead = (cells / cells.sum(axis=0)) @ np.array([1, -1])
     gaps = lead.cumsum()
     blanks_first = gaps[:-1] + lead[-1] if has_blanks else gaps
@@ -137,7 +93,7 @@ def _recall_by_cut(cells: Floats, has_blanks: bool) -> float:
 
 
 def _recall_by_lookup(cells: Floats) -> float:
-    """Each row is judged by the other rows of its value, so a value seen once gives nothing away."""
+    """The balanced accuracy of a lookup table, by leave-one-out: a value seen once gives nothing away."""
     totals = cells.sum(axis=0)
     shares = cells / totals
     ranked = np.sort(shares, axis=1)
