@@ -54,7 +54,12 @@ def _test_rows(source: Any, options: Mapping[str, Any]) -> Join | None:
 
 
 def open_new_rows(
-    study: Study, source: Any, reading: ReadOptions, labels: Any = None, join_on: str | None = None
+    study: Study,
+    source: Any,
+    reading: ReadOptions,
+    labels: Any = None,
+    join_on: str | None = None,
+    target: str | None = None,
 ) -> NewRows:
     """A new file or frame, scored. `labels` is another that holds its labels, matched by `join_on`."""
     reader = label_reader(labels, join_on, reading)
@@ -63,7 +68,7 @@ def open_new_rows(
         new = new_rows_of_file(study, file_bytes(path), path.name, reading)
     else:
         new = new_rows_of_frame(study, _as_frame(source, "new"), reading)
-    return with_new_labels(study, new, reader, join_on) if reader else new
+    return with_new_labels(study, new, reader, join_on, target) if reader else new
 
 
 def _as_frame(given: Any, name: str) -> Any:

@@ -145,20 +145,22 @@ class Result:
         /,
         *,
         period: str | None = None,
+        target: str | None = None,
         labels: Any = None,
         join_on: str | None = None,
     ) -> CheckResult:
         """Whether the rule, unchanged, holds on a new frame or file. With none, on the study's own rows.
 
-        `labels` is a second frame or file with the new rows' labels, which `join_on` matches to them.
+        `target` names the label where it has another name, and is "" where there is none. `labels` is a
+        second frame or file with the new rows' labels, which `join_on` matches to them.
         """
         if rows is not None:
-            new = open_new_rows(self.study, rows, self._reading, labels, join_on)
-            check = check_rows(self.study, new, period)
-        elif labels is None and join_on is None:
+            new = open_new_rows(self.study, rows, self._reading, labels, join_on, target)
+            check = check_rows(self.study, new, period, target)
+        elif labels is None and join_on is None and target is None:
             check = check_own_rows(self.study, period)
         else:
-            raise InputError("The study's own rows have their labels. Name the new rows too.", "labels")
+            raise InputError("The study's own rows have their labels. Name the new rows too.")
         return CheckResult(check, (*self._inputs, *_paths(rows, labels)))
 
     def to_html(self, path: File | None = None) -> str:

@@ -32,7 +32,7 @@ def check_file(study: str, file: str | None, **flags: Any) -> None:
     options = given(flags, CHECK)
     paths = {name: as_path(options[name]) for name in ("html", "save") if name in options}
     check_destinations(paths.values(), map(as_path, filter(None, [study, file, options.get("labels")])))
-    asked = {name: options.get(name) for name in ("period", "labels", "join_on")}
+    asked = {name: options.get(name) for name in ("period", "target", "labels", "join_on")}
     check = replace(_opened(study), _reading=read_options(options)).check(file, **asked)
     printed = json.dumps(check.to_dict(), allow_nan=False) if "json" in options else repr(check)
     files = Outputs()
@@ -44,7 +44,7 @@ def check_file(study: str, file: str | None, **flags: Any) -> None:
     say(printed)
     if files and "json" not in options:
         say(f"Wrote {', '.join(map(str, files))}.")
-    if check.verdict == "fails":
+    if check.verdict == "fails" or ("strict" in options and check.verdict != "holds"):
         sys.exit(FAILS)
 
 

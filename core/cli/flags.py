@@ -25,6 +25,8 @@ OUTPUT: Flags = {
     "--no-table": "Leave the table out of the study.",
 }
 CHECK: Flags = {
+    "--strict": "Exit 3 unless the rule holds.",
+    "--target COLUMN": 'The label, where FILE has another name for it. "" says that there is none.',
     "--labels FILE": "The new rows' labels are in this second file.",
     "--join-on COLUMN": "The column that matches each row with its label. Default: the one that both have.",
     "--period COLUMN": "The dates, or the names of the periods. Default: the file's dates.",
@@ -52,7 +54,9 @@ def with_flags(*tables: Flags) -> Callable[[Any], Any]:
                 shape: dict[str, Any] = {"metavar": value, "multiple": True}
                 shape["type"] = int if name == "--port" else str  # the options read their own values
             else:
-                name += f"/--no-{name[2:]}" * (usage not in OUTPUT | SERVER)  # a saved study may have it on
+                name += f"/--no-{name[2:]}" * (
+                    usage not in OUTPUT | SERVER | CHECK
+                )  # a saved study may have it on
                 shape = {"is_flag": True, "default": None}
             function = click.option(name, help=help_text, **shape)(function)
         return function

@@ -13,6 +13,7 @@ from ..arrays import Floats, Integers
 from ..dataset.columns import as_categories
 from ..dataset.missing import as_read, with_codes_blank
 from ..dataset.score_values import check_scale, read_scores, score_rules
+from ..guesses.missing_codes import suspected_codes
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from ..reading import category_key, frame_like, read_like
@@ -20,7 +21,7 @@ from ..reading.table import ColumnError, ColumnRule, ReadOptions, Table
 from ..runs.run import Run
 from ..runs.seen_values import BLANK, unseen_values
 from ..runs.written_columns import stand_ins
-from ..wording import counted, quoted
+from ..wording import counted, listed, quoted
 from .label_file import Reader, with_labels
 from .second_table import reading_like
 from .study import Study
@@ -57,9 +58,11 @@ def new_rows_of_frame(study: Study, frame: Any, asked: ReadOptions) -> NewRows:
     return scored_rows(study, _read(study, read), "the new rows")
 
 
-def with_new_labels(study: Study, new: NewRows, read: Reader, join_on: str | None) -> NewRows:
+def with_new_labels(
+    study: Study, new: NewRows, read: Reader, join_on: str | None, target: str | None
+) -> NewRows:
     """The same rows, with their labels from a second file."""
-    given = with_labels(new.given, read, join_on, study.run.spec.target)[0]
+    given = with_labels(new.given, read, join_on, target or study.run.spec.target)[0]
     table = with_codes_blank(_with_original_categories(study, given), study.run.spec.missing)
     return replace(new, given=given, table=table, notes=(*new.notes, *given.notes[len(new.given.notes) :]))
 
@@ -98,13 +101,21 @@ def scored_rows(study: Study, given: Table, called: str, progress: Progress = un
     run, size = study.run, len(given.frame)
     table = with_codes_blank(_with_original_categories(study, as_read(given)), run.spec.missing)
     values = _model_values(run, table, progress) if run.model_spec else _own_values(run, table)
+    notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table)]
+    if codes := _new_codes(run, values):
+        is_code = np.isin(run.splits["tuning"].own(values), list(map(float, codes)))
+        text = (
+            f'"{run.label}" is {listed(codes)} in {counted(is_code.sum(), "row")}, far from every score in'
+            " the study, so that is taken as a code for no score."
+        )
+        notes.append(Note("score-code", text, "warning"))
+        values = np.where(is_code, np.nan, values)
     labelled = run.splits["tuning"].categories
     columns = {name: table.frame[name] for name in study.rule.required_columns}
     amounts = {name: cells.to_numpy() for name, cells in columns.items() if name not in labelled}
     segments = {name: as_categories(cells) for name, cells in columns.items() if name in labelled}
     numbers = np.column_stack([values, *amounts.values()]) if amounts or values.ndim > 1 else values
     rows = np.flatnonzero(np.isfinite(numbers).all(axis=1) if numbers.ndim > 1 else np.isfinite(numbers))
-    notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table)]
     for name, cells in segments.items():
         key = run.facts.columns[name].key
         known = set(map(key, labelled[name].categories))
@@ -147,6 +158,16 @@ def _own_values(run: Run, table: Table) -> Floats:
         tuning.own(tuning.y_score), values, [run.label] if run.spec.scores else run.spec.score_columns
     )
     return tuning.own(values)
+
+
+def _new_codes(run: Run, values: Floats) -> list[str]:
+    """Scores such as 9999 that stand far apart, and that the study's own rows never had."""
+    tuning = run.splits["tuning"]
+    if tuning.scale != "raw" or values.ndim > 1:
+        return []
+    old, new = tuning.own(tuning.y_score), tuning.own(values[np.isfinite(values)])
+    outside = new[(new < old.min()) | (new > old.max())]
+    return [code for code in suspected_codes(np.concatenate([old, new])) if float(code) in outside]
 
 
 def _unseen_notes(run: Run, table: Table) -> Iterator[Note]:

@@ -18,6 +18,7 @@ from ..holding.verdict import Expectation, Judgement
 from .causes import Cause, causes_of
 from .choosing_again import chosen_again, study_chosen_again
 from .new_batch import is_first_file, new_batch, undecided_share
+from .new_labels import label_column
 from .periods import Periods, periods_of, usual_period
 
 OWN_ROWS = "the study's own rows"
@@ -36,6 +37,7 @@ class Check:
     reading_notes: tuple[Note, ...] = ()
     period: str | None = None  # where none is named, the table's dates are used
     is_own: bool = False  # whether these are the study's own rows
+    label: str | None = None  # the new rows' column of labels
 
     @property
     def split(self) -> str:
@@ -132,7 +134,7 @@ class Check:
             return error.bare()
 
     def study_again(self) -> Study:
-        return study_chosen_again(self.study, self._fair_batch(), self.table)
+        return study_chosen_again(self.study, self._fair_batch(), self.table, self.label)
 
     def _fair_batch(self) -> Batch:
         if self.judgement.are_labels_skewed:
@@ -157,10 +159,11 @@ class Check:
         return tuple(notes)
 
 
-def check_rows(study: Study, new: NewRows, period: str | None = None) -> Check:
-    batch, notes = new_batch(study, new)
+def check_rows(study: Study, new: NewRows, period: str | None = None, target: str | None = None) -> Check:
+    label = label_column(study, new.table, target)
+    batch, notes = new_batch(study, new, label)
     if not is_first_file(study, new.table, batch.scores):
-        return Check(study, new.name, new.table, batch, tuple(notes), period)
+        return Check(study, new.name, new.table, batch, tuple(notes), period, label=label)
     text = "These are the study's own rows, so only those with a held-out score are checked, by that score."
     held_out = held_out_batch(study.evaluation)
     held_out = held_out.part(held_out.scores.rows < len(new.table.frame))

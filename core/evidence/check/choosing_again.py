@@ -19,7 +19,8 @@ from ...study.study import Study, make_runs, with_runs
 from ...study.without_table import without_table
 from ..holding.batch import Batch
 from ..rows import unused_name
-from .new_batch import column_in, roles_in
+from .new_batch import roles_in
+from .new_labels import column_in
 
 
 def chosen_again(study: Study, batch: Batch) -> Batch:
@@ -30,12 +31,12 @@ def chosen_again(study: Study, batch: Batch) -> Batch:
     )
 
 
-def study_chosen_again(study: Study, batch: Batch, table: Table) -> Study:
+def study_chosen_again(study: Study, batch: Batch, table: Table, label: str | None) -> Study:
     """A study of the new rows' scores, with the old threshold as the one in use. Nothing is trained."""
     objective, run, scores = _objective(study, batch), study.run, batch.labelled
     assert study.binary
     roles, size = roles_in(study, table), len(table.frame)
-    target, codes = column_in(table, run.spec.target) or "", np.full(size, -1)
+    target, codes = label or run.spec.target, np.full(size, -1)
     codes[scores.rows] = scores.y_true
     frame = table.frame.assign(**{target: pd.Categorical.from_codes(codes, run.classes)})
     rules, added, name = table.rules | {target: ColumnRule("category")}, {}, run.label

@@ -1,6 +1,5 @@
 """New rows as a Batch: with their labels, weights, groups and costs, where the file has them."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -20,13 +19,7 @@ from ...study.new_rows import NewRows, scored_rows
 from ...study.study import Study
 from ...wording import counted, quoted
 from ..holding.batch import UNLABELLED, Batch, batch_of
-from .new_labels import new_labels
-
-
-def column_in(table: Table, name: str | None) -> str | None:
-    with suppress(InputError):
-        return None if name is None else find_column(table, name)
-    return None
+from .new_labels import column_in, new_labels
 
 
 def roles_in(study: Study, table: Table) -> DataSpec:
@@ -37,11 +30,11 @@ def roles_in(study: Study, table: Table) -> DataSpec:
     return grouped or DataSpec(spec.target, weight=weight, count=count, split_group=group, group_parts=parts)
 
 
-def new_batch(study: Study, new: NewRows) -> tuple[Batch, list[Note]]:
+def new_batch(study: Study, new: NewRows, label: str | None) -> tuple[Batch, list[Note]]:
     table, roles, notes = new.table, roles_in(study, new.table), list(new.notes)
     tuning = study.run.splits["tuning"]
     kept = new.rows if len(new.rows) < len(table.frame) else slice(None)
-    y_true = _labels(study, table, notes)[kept]
+    y_true = _labels(study, table, label, notes)[kept]
     amounts = {name: cells for name, cells in new.columns.items() if name not in tuning.categories}
     if (y_true >= 0).any():
         amounts |= {name: _cost(table, name)[kept] for name in study.objective.cost_columns}
@@ -110,11 +103,12 @@ def _is_same(first: pd.Series, second: pd.Series) -> bool:
     return np.allclose(magnitudes(first), magnitudes(second), rtol=1e-9, atol=0, equal_nan=True)
 
 
-def _labels(study: Study, table: Table, notes: list[Note]) -> Integers:
-    target = study.run.spec.target
-    if column := column_in(table, target):
-        return new_labels(study, table, column)
-    notes.append(Note("no-label", f'There is no column "{target}", so only the scores are checked.'))
+def _labels(study: Study, table: Table, label: str | None, notes: list[Note]) -> Integers:
+    if label:
+        return new_labels(study, table, label)
+    notes.append(
+        Note("no-label", f'There is no column "{study.run.spec.target}", so only the scores are checked.')
+    )
     return np.full(len(table.frame), UNLABELLED, dtype=np.int8)
 
 

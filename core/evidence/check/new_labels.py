@@ -1,18 +1,57 @@
 """A new file's labels, as the study's classes."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from ...arrays import Integers
 from ...dataset.buckets import bucket_spec
-from ...dataset.columns import MOST_LABELS, numbers, value_codes
+from ...dataset.columns import MOST_LABELS, find_column, numbers, value_codes
 from ...dataset.labels import SKIPPED, cut_names
 from ...messages import InputError
 from ...reading import MISSING_WORDS
 from ...reading.spellings import answer, label_key, label_text, match_label
 from ...reading.table import Table
 from ...study.study import Study
-from ...wording import quoted
+from ...wording import as_argument, quoted
 from ..holding.batch import UNLABELLED
+
+
+def label_column(study: Study, table: Table, asked: str | None) -> str | None:
+    """The column of labels: the one that is asked for, or the study's. Empty text says that there is none."""
+    if asked is not None:
+        return find_column(table, asked) if asked else None
+    target = study.run.spec.target
+    if column := column_in(table, target):
+        return column
+    known = {name.casefold() for name in (*study.run.facts.columns, "decision", "final_decision")}
+    likely = [
+        name for name in table.frame if name.casefold() not in known and _holds_classes(study, table, name)
+    ]
+    if likely:
+        raise InputError(
+            f'There is no column "{target}", but {quoted(likely, 3)} holds its classes. Name the column of'
+            " labels, or say that there is none.",
+            *(f"target {as_argument(name, 'COLUMN')}" for name in likely[:3]),
+            'target ""',
+            code="which-label",
+        )
+    return None
+
+
+def _holds_classes(study: Study, table: Table, column: str) -> bool:
+    if study.run.spec.cut_at is not None:  # any number would pass
+        return False
+    try:
+        return bool((new_labels(study, table, column) >= 0).any())
+    except InputError:
+        return False
+
+
+def column_in(table: Table, name: str | None) -> str | None:
+    with suppress(InputError):
+        return None if name is None else find_column(table, name)
+    return None
 
 
 def new_labels(study: Study, table: Table, column: str) -> Integers:

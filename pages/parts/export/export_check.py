@@ -53,7 +53,7 @@ def show(study: Study) -> None:
             text.aside("They are compared with the test rows, so settle the rule first.")
         _uploader(study)
         return
-    source = (upload, upload.date_order, upload.labels, upload.join_on)
+    source = (upload, upload.date_order, upload.labels, upload.join_on, upload.target)
     found = _kept("check", study, source, partial(_checked, study, upload))
     if isinstance(found, InputError):
         _refusal(study, found, upload)
@@ -92,8 +92,8 @@ def _checked(study: Study, upload: NewFile) -> Check:
     if labels := upload.labels:
         reading = ReadOptions(date_order=upload.date_order)
         read = partial(read_like, labels.data, labels.name, options=reading)
-        new = with_new_labels(study, new, read, upload.join_on)
-    return check_rows(study, new)
+        new = with_new_labels(study, new, read, upload.join_on, upload.target)
+    return check_rows(study, new, target=upload.target)
 
 
 def _kept(name: str, study: Study, source: Any, make: Any) -> Any:
@@ -116,12 +116,20 @@ def _refusal(study: Study, error: InputError, upload: NewFile) -> None:
     if error.code == "ambiguous-date":
         bound = widgets.bound("check-dates", upload.date_order, partial(setattr, upload, "date_order"))
         st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__, width=260, **bound)
+    new = _kept("unlabelled", study, (upload, upload.date_order), partial(_new_rows, study, upload))
+    if not isinstance(new, NewRows):
+        return
     if upload.labels:
-        new = _kept("unlabelled", study, (upload, upload.date_order), partial(_new_rows, study, upload))
-        if isinstance(new, NewRows):
-            bound = widgets.bound("check-key", upload.join_on, partial(setattr, upload, "join_on"))
-            st.selectbox("Match the rows by", list(new.given.rules), None, width=260, **bound)
-            _label_uploader(upload)
+        bound = widgets.bound("check-key", upload.join_on, partial(setattr, upload, "join_on"))
+        st.selectbox("Match the rows by", list(new.given.rules), None, width=260, **bound)
+        _label_uploader(upload)
+    elif error.code == "which-label" or upload.target is not None:
+        _label_box(upload, list(new.given.rules))
+
+
+def _label_box(upload: NewFile, columns: list[str]) -> None:
+    bound = widgets.bound("check-label", upload.target, partial(setattr, upload, "target"))
+    st.selectbox("The label", ["", *columns], None, lambda name: name or "There is none", width=260, **bound)
 
 
 def _answer(study: Study, check: Check, upload: NewFile) -> None:
@@ -136,7 +144,7 @@ def _answer(study: Study, check: Check, upload: NewFile) -> None:
         text.plain(view.shift_sentence(check))
     if again := view.again_sentence(check):
         text.plain(again)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         if again and isinstance(check.again, Batch) and check.again.rule != study.rule:
             look = "primary" if check.judgement.verdict == "fails" else "secondary"
             widgets.button("Choose again on these rows", partial(_choose_again, check), type=look)
@@ -147,6 +155,8 @@ def _answer(study: Study, check: Check, upload: NewFile) -> None:
             name,
             icon=":material/download:",
         )
+        if upload.target is not None:
+            _label_box(upload, list(check.table.rules))
         with st.popover("Labels in another file"):
             _label_uploader(upload)
         with st.popover("Check another file"):

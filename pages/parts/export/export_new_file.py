@@ -27,6 +27,7 @@ class NewFile:
     date_order: Any = None
     labels: "NewFile | None" = None  # a second file, with the labels that came later
     join_on: str | None = None
+    target: str | None = None  # the label, where it has another name; empty where there is none
     rule: object = None  # the one that made the decisions below
     by_reading: dict[ReadOptions, Decisions | InputError] = field(default_factory=dict)
 
