@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -66,3 +67,9 @@ def natural_order(label: str) -> tuple[bool, float, list[str]]:
     number = label_number(label)
     parts = [part.zfill(30) if part.isdigit() else part for part in re.split(r"(\d+)", label.casefold())]
     return number is None, number or 0.0, parts
+
+
+def accented_words(text: str) -> list[str]:
+    """The words that go beyond ASCII, commonest first. A wrong encoding garbles these and no others."""
+    words = re.findall(r"[A-Za-z\x80-\U0010ffff]+", text)
+    return [word for word, _ in Counter(word for word in words if not word.isascii()).most_common()]

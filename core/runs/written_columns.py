@@ -1,9 +1,12 @@
 """What another program must know of how a run's columns were written."""
 
 import re
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from ..dataset.missing import as_read
 from ..models.encoder import BLANK
 from ..reading import MISSING_WORDS, category_key
 from .run import Run
@@ -20,6 +23,26 @@ def header(run: Run, column: str) -> str:
 
 def codes_for_missing(run: Run, column: str) -> tuple[str, ...]:
     return tuple(code for name, code in run.spec.missing if name == column)
+
+
+class WrittenCells:
+    """A run's cells as the user wrote them. They are read again from the file, once, and only if needed."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return self.run.dataset.table.given()
+
+    def gap_words(self, column: str) -> set[str]:
+        """How the missing cells of a column of numbers or dates were written, if they were text."""
+        if self.run.table is None:
+            return set()
+        is_missing = ~np.isfinite(as_read(self.run.table).frame[column].to_numpy())
+        if not is_missing.any() or self.frame[column].dtype.kind in "biufM":
+            return set()
+        return set(self.frame[column][is_missing].dropna().astype("str").unique())
 
 
 def stand_ins(run: Run, column: str) -> dict[str, str]:

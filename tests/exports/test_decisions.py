@@ -102,8 +102,8 @@ def test_the_model_reads_such_a_file_with_only_scikit_learn_and_pandas(trained, 
 
 def test_a_model_that_would_misread_a_column_is_refused(tmp_path):
     rows = kit.customers(200)[["age", "left"]]
-    result = evaluate(rows.assign(age=[f"{age} mmol/dL" for age in rows["age"]]), target="left")
-    with pytest.raises(InputError, match='reads "age" differently'):
+    result = evaluate(rows.assign(age=[f"{age % 28 + 1} mars 2024" for age in rows["age"]]), target="left")
+    with pytest.raises(InputError, match=r'fewer spellings.*"age" holds'):
         result.export_model(tmp_path / "model")
 
 

@@ -34,7 +34,7 @@ def _digits(mark: str, other: str) -> str:
     return rf"^[+-]?(?:(?:\d+|{groups}{lakhs})(?:[{mark}]\d*)?|[{mark}]\d+){_EXPONENT}$"
 
 
-_VALID = {".": _digits(".", ","), ",": _digits(",", ".")}
+NUMBER_PATTERNS = {".": _digits(".", ","), ",": _digits(",", ".")}
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ def _distinct_matches(texts: pa.Array, pattern: str) -> tuple[str, ...]:
 
 
 def _read(texts: pa.Array, mark: str, percent: np.ndarray) -> np.ndarray:
-    valid = matches(texts, _VALID[mark])
+    valid = matches(texts, NUMBER_PATTERNS[mark])
     digits, percent = texts.filter(valid), percent[valid]
     for grouping in (" ", "'", "’", "," if mark == "." else "."):
         digits = pc.replace_substring(digits, grouping, "")
