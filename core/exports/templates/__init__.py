@@ -4,6 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ...views.isolation import with_names_isolated
 
 _environment = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
@@ -15,6 +18,7 @@ _environment = Environment(
 )
 # In Python, a user's words appear only as literals.
 _environment.filters["python"] = repr
+_environment.filters["isolated"] = lambda html: Markup(with_names_isolated(html))
 # The explorer opens on the first set of rows that it is given, so keys keep their order.
 _environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
