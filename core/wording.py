@@ -156,3 +156,11 @@ def option_text(name: str, value: object) -> str:
         return f"{name} {argument(value[0], 'COLUMN')}={argument(value[1], 'VALUE')}"
     is_label = name in ("positive", "skip_class", "test_value")
     return f"{name} {argument(str(value), 'VALUE' if is_label else 'COLUMN')}"
+
+
+def encodable(text: str, stream: Any) -> str:
+    """The text, with an escape such as \\u05d0 for any character that the stream's encoding lacks."""
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    if not encoding.lower().startswith(("utf", "cp125")):  # these have curly quotes and dashes
+        text = text.translate(str.maketrans({"“": '"', "”": '"', "’": "'", "–": "-", "…": "..."}))
+    return text.encode(encoding, "backslashreplace").decode(encoding)

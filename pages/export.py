@@ -7,23 +7,28 @@ import streamlit as st
 from core.exports.decisions import check_table, csv_notes, decisions_file
 from core.exports.model_file import check_model, model_export
 from core.exports.report import report
+from core.exports.rule_file import check_rule, rule_json
 from core.exports.script import check_script, script_export
 from core.exports.sql import DIALECTS, check_sql, sql
 from core.exports.threshold_table import check_thresholds, thresholds_csv
 from core.study.saved import SUFFIX, study_bytes
 from pages.parts import text, widgets
-from pages.parts.export import export_check, export_new_file
+from pages.parts.export import export_check, export_encoding, export_new_file
 from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download
 from pages.parts.state import session
 
-study = session.study()
+study = export_encoding.confirmed(session.study())
 stem = file_stem(study.run.facts.table_name)
 cells = study.run.table.frame.size if study.run.table else 0
 text.answer(study.evaluation.sentence)
+for fault in study.evaluation.faults:
+    if fault not in study.evaluation.sentence:
+        text.warning(fault)
 if study.changed_since_test:
     text.aside("The rule was changed after the test rows were looked at, and the report will say so.")
 elif "test" in study.run.splits:
     text.aside("The report, the decisions and the script show the test rows, so settle the rule first.")
+export_encoding.ask(study)
 
 left, right = st.columns([5, 2], gap="medium")
 with left, st.container(gap="xsmall"):
@@ -45,6 +50,9 @@ with left, st.container(gap="xsmall"):
 
     if row := offers.row("Thresholds", "The counts and rates at every threshold.", check_thresholds):
         download(row, "Table", partial(thresholds_csv, study), f"{stem}-thresholds.csv")
+
+    if row := offers.row("Rule", "The thresholds as a small JSON file, for a service to read.", check_rule):
+        download(row, "Rule", partial(rule_json, study), f"{stem}-rule.json")
 
     if row := offers.row("SQL", "One expression that decides in your database.", check_sql):
         with row:

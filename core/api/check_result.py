@@ -1,5 +1,6 @@
 """What `Result.check` returns."""
 
+import sys
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,7 @@ from ..evidence.check.checking import Check
 from ..exports.check_report import check_dict, check_html, check_text
 from ..exports.files import check_destinations, write_all
 from ..messages import Note
+from ..wording import encodable
 from .opening import as_path
 
 if TYPE_CHECKING:
@@ -54,6 +56,9 @@ class CheckResult:
         from .result import Result
 
         return Result(self._check.study_again(), (), self._check.table.reading, self._inputs)
+
+    def __str__(self) -> str:
+        return encodable(repr(self), sys.stdout)
 
     def __repr__(self) -> str:
         return check_text(self._check)

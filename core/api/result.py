@@ -2,6 +2,7 @@
 
 import html
 import logging
+import sys
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +16,9 @@ from ..evidence.check.checking import check_own_rows, check_rows
 from ..evidence.groups import combinations_of
 from ..exports import summary
 from ..exports.decisions import Decisions, decisions_for_rows, held_out_decisions
+from ..exports.encoding import with_encoding_confirmed
 from ..exports.files import check_destinations, write_all
+from ..exports.rule_file import rule_json
 from ..exports.threshold_table import thresholds
 from ..messages import InputError, Note
 from ..models.threads import quietly
@@ -27,6 +30,7 @@ from ..study.new_study import is_path, read_options
 from ..study.options import Options
 from ..study.saved import study_bytes
 from ..study.study import Study, make_runs, with_runs
+from ..wording import encodable
 from .array_input import from_arrays, refuse_arrays, refuse_estimators
 from .check_result import CheckResult
 from .keywords import with_keywords
@@ -80,6 +84,8 @@ def evaluated(
     if not study.is_trained:
         study, more = with_runs(study, make_runs(study.config, progress, warn))
         notes += more
+    if "encoding" in given:
+        study = with_encoding_confirmed(study, str(given["encoding"]))
     for note in () if is_as_saved else study.notes:
         if note.code in UNSETTLED:
             raise InputError(note.text, *note.options, code=note.code)
@@ -169,6 +175,10 @@ class Result:
 
         return self._written(path, report(self.study))
 
+    def to_rule(self, path: File | None = None) -> str:
+        """The rule as JSON, for a service in any language. Given a path, it is written there too."""
+        return self._written(path, rule_json(self.study))
+
     def to_sql(self, path: File | None = None, *, dialect: str = "standard") -> str:
         """The rule as a SQL expression. Given a path, it is written there too."""
         from ..exports.sql import sql
@@ -193,6 +203,9 @@ class Result:
     def save(self, path: File, *, table: bool = True) -> None:
         """Writes the study, which `evaluate` and the app open. `table=False` leaves the table out."""
         self._write({as_path(path): study_bytes(self.study, with_table=table)})
+
+    def __str__(self) -> str:
+        return encodable(repr(self), sys.stdout)
 
     def __repr__(self) -> str:
         return summary.as_text(self.study, self.notes)

@@ -10,7 +10,7 @@ from ..messages import InputError
 from ..version import __version__
 from .flags import SERVER, given, with_flags
 from .launch import launch
-from .terminal import say
+from .terminal import discard, say
 
 COMMANDS = {name: f"{name}_command" for name in ("open", "evaluate", "check", "lessons")}
 
@@ -55,6 +55,11 @@ def main(arguments: list[str] | None = None) -> None:
         _refuse(str(error))
     except MemoryError:
         _refuse("This machine ran out of memory. Use fewer rows or columns.")
+    except OSError as error:  # such as --help on a full disk
+        discard(sys.stdout)
+        _refuse(
+            f"The system refused{f' {error.filename}' if error.filename else ''}: {error.strerror or error}."
+        )
     except click.Abort:
         sys.exit(130)
     except Exception as error:

@@ -1,6 +1,7 @@
 """`thresholdlab check`, which says whether a saved rule still holds."""
 
 import json
+import os
 import sys
 from dataclasses import replace
 from typing import Any
@@ -40,8 +41,7 @@ def check_file(study: str, file: str | None, **flags: Any) -> None:
         files[path] = check.to_html()
     if path := paths.get("save"):
         files[path] = study_bytes(check.choose_again().study)
-    write_all(files)
-    say(printed)
+    write_all(files, before_moving=lambda: say(printed))
     if files and "json" not in options:
         say(f"Wrote {', '.join(map(str, files))}.")
     if check.verdict == "fails" or ("strict" in options and check.verdict != "holds"):
@@ -53,7 +53,7 @@ def _opened(name: str) -> Result:
         return evaluate(name)
     if study := saved_study(name):
         return Result(study, (), read_options({}), ())
-    problem = "is not a saved study" if as_path(name).exists() else "does not exist"
+    problem = "is not a saved study" if os.path.exists(as_path(name)) else "does not exist"
     raise InputError(
         f"{name} {problem}. Name the study first and then the new file. evaluate --save writes one."
     )

@@ -19,8 +19,9 @@ from ..api.outputs import (
 from ..api.result import Result, evaluated
 from ..evidence.check.checking import check_note, check_rows
 from ..exports.check_report import check_dict
-from ..exports.decisions import decisions_for_rows
+from ..exports.decisions import decisions_for_rows, warnings_of
 from ..exports.files import check_destinations, write_all
+from ..exports.rule_file import rule_json
 from ..messages import InputError, flag
 from ..study.new_rows import NewRows
 from ..study.new_study import read_options
@@ -29,7 +30,7 @@ from .flags import OUTPUT, given, with_flags
 from .open_command import ANALYSIS
 from .terminal import progress_bar, say
 
-FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "sql", "script", "save")
+FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "export_rule", "sql", "script", "save")
 BELONGS_TO = {"no_table": "save", "sql_dialect": "sql"}
 
 
@@ -60,11 +61,10 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
         decisions = decisions_for_rows(result.study, new) if new else result.decide()
         with progress_bar() as progress:
             files |= decision_files(decisions, path, progress)
-    write_all(files)
-    say(printed)
+    write_all(files, before_moving=lambda: say(printed))
     for note in new.notes if new else ():
         say(f"{output['apply']}: {note}", err=True)
-    for note in decision_file_notes(decisions, path) if path else ():
+    for note in (*warnings_of(result.study), *decision_file_notes(decisions, path)) if path else ():
         say(f"{path}: {note}", err=True)
     if files and "json" not in output:
         say(f"Wrote {', '.join(map(str, files))}.")
@@ -100,6 +100,8 @@ def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Ou
         files |= threshold_files(study, path)
     if path := paths.get("export_model"):
         files |= model_files(study, path)
+    if path := paths.get("export_rule"):
+        files[path] = rule_json(study)
     if path := paths.get("sql"):
         files[path] = result.to_sql(dialect=output.get("sql_dialect", "standard"))
     if path := paths.get("script"):

@@ -17,6 +17,7 @@ OUTPUT: Flags = {
     "--apply FILE": "Say if the rule holds on this new file, and make --decisions hold its rows.",
     "--thresholds FILE": "Write the counts at every threshold, as CSV or xlsx.",
     "--export-model FILE": "Write the model, and FILE.py, which shows how to use it.",
+    "--export-rule FILE": "Write the rule as JSON, for a service to read.",
     "--sql FILE": "Write the rule as SQL.",
     "--sql-dialect NAME": "standard (default), postgres, sqlite, duckdb, mysql, spark, bigquery, snowflake or"
     " sqlserver.",

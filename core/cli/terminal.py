@@ -1,15 +1,18 @@
 """Printing text that holds the user's own names and labels, and showing progress."""
 
+import os
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, TextIO
 
 import click
 
+from ..messages import InputError
 from ..progress import Progress
+from ..wording import encodable
 
 QUIET_SECONDS = 1
 BAR_STEPS = 100
@@ -18,8 +21,20 @@ BAR_STEPS = 100
 def say(text: str, *, err: bool = False) -> None:
     # Control characters in a name would be commands to a terminal.
     shown = "".join(char if char.isprintable() or char == "\n" else " " for char in text)
-    encoding = (sys.stderr if err else sys.stdout).encoding
-    click.echo(shown.encode(encoding, "replace").decode(encoding), err=err)
+    stream = sys.stderr if err else sys.stdout
+    try:
+        click.echo(encodable(shown, stream), err=err)
+    except OSError as error:
+        discard(stream)
+        # A reader such as `head` may stop early, and a failure of standard error has nowhere to be told.
+        if not (err or isinstance(error, BrokenPipeError)):
+            raise InputError(f"Standard output could not be written: {error.strerror}.") from error
+
+
+def discard(stream: TextIO) -> None:
+    """Point a stream that has failed at the null device, or Python fails again as it flushes on exit."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

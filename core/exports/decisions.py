@@ -1,6 +1,6 @@
 """The user's rows as she gave them, each with its score and decision."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,15 +16,18 @@ from ..reading.table import ReadOptions, Table
 from ..rules.decision import Columns
 from ..rules.rule import Rule
 from ..runs.label_types import has_no_types, typed_column, typed_labels
-from ..runs.run import NO_TABLE
+from ..runs.run import NO_TABLE, Run
 from ..study.new_rows import NewRows, new_rows_of_file, scored_rows
 from ..study.study import Study
 from ..wording import quoted
+from .encoding import GUESS_NOTE, guess_warnings
 from .spreadsheets import looks_like_formula, to_csv
-from .workbook import to_xlsx
+from .workbook import NumberColumn, to_xlsx
 
-# A limit such as <0.02, a phone number, or more digits than a worksheet keeps.
-ONLY_RIGHT_AS_TEXT = r"\s*(?:[<>≤≥]|\+[\d ]{7,}$|-?\d{16,}\s*$)"
+# A number that loses nothing as a number: it has no currency, unit, per cent sign, plus or leading zero.
+BARE_NUMBER = r"\s*-?(?:0[.,]?|[1-9][\d.,'’ \xa0]*|0?[.,]\d+)(?:[eE][+-]\d+)?\s*"
+# A limit such as <0.02, or more digits than a worksheet keeps. Such a cell stays text among numbers.
+ONLY_RIGHT_AS_TEXT = r"\s*(?:[<>≤≥]|-?\d{16,}\s*$)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +55,12 @@ class Decisions:
         return to_csv(rows, decimal="," if "," in marks else ".", progress=progress)
 
     def xlsx(self, progress: Progress = unwatched) -> bytes:
-        """What was read as a number is written as one; "N/A" among numbers stays as she wrote it."""
-        given, numbers = self.table.given(), {}
+        given, numbers, run = self.table.given(), {}, self.study.run
+        amounts = {*run.spec.score_columns, *run.spec.cost_columns, run.spec.weight}
         for position, (name, values) in enumerate(as_read(self.table).frame.items()):
-            cells = given.iloc[:, position]
-            if self.table.rules[name].kind == "number" and cells.dtype.kind not in "biu":
-                is_text = cells.dtype.kind != "f" and cells.astype("str").str.match(ONLY_RIGHT_AS_TEXT)
-                numbers[position] = np.where(is_text, np.nan, values)
+            rule, cells = self.table.rules[name], given.iloc[:, position]
+            if rule.kind == "number" and cells.dtype.kind not in "biu":
+                numbers[position] = _as_numbers(cells, values.to_numpy(), rule.decimal, name in amounts)
         return to_xlsx(self._beside(given, self._typed()), numbers, progress)
 
     def _typed(self) -> pd.DataFrame:
@@ -69,6 +71,29 @@ class Decisions:
 
     def _beside(self, given: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
         return given.join(added.rename(columns=lambda name: unused_name(name, given.columns)))
+
+
+def _as_numbers(cells: pd.Series, values: Floats, decimal: str, is_amount: bool) -> NumberColumn:
+    """A column of numbers for a workbook. It stays text if numbers would change what a cell says."""
+    if cells.dtype.kind == "f":
+        return NumberColumn(values)
+    as_text, texts = NumberColumn(np.full(len(values), np.nan)), cells.astype("str")
+    values = np.where(texts.str.match(ONLY_RIGHT_AS_TEXT), np.nan, values)
+    texts = texts[np.isfinite(values)]
+    if not texts.str.fullmatch(BARE_NUMBER).all():
+        return as_text
+    if not texts.str.contains(rf"[{decimal}]\d+0$").any():
+        return NumberColumn(values)
+    decimals = texts.str.replace(rf"^[^{decimal}]*.?", "", regex=True).str.len()
+    if decimals.min() == decimals.max():
+        return NumberColumn(values, int(decimals.min()))
+    # Beside 1.9, a last 0 may be part of the value, as in version 1.10.
+    return NumberColumn(values) if is_amount else as_text
+
+
+def warnings_of(study: Study) -> tuple[Note, ...]:
+    """What is wrong with the rule, such as a limit that it breaks. A table has no place to say it."""
+    return tuple(Note("rule-fault", text, "warning") for text in study.evaluation.faults)
 
 
 def csv_notes(table: Table) -> tuple[Note, ...]:
@@ -102,15 +127,24 @@ def held_out_decisions(study: Study, progress: Progress = unwatched) -> Decision
         for name, scores in run.splits.items()
         if name != "training" or not run.model_spec
     )
+    notes = (*guess_warnings(run.facts.notes), *warnings_of(study))
     if len(run.splits) == 1:
-        return Decisions(study, table, added.drop(columns="split"))
+        return Decisions(study, table, added.drop(columns="split"), notes)
     only_trained = pd.DataFrame({"split": "training"}, np.setdiff1d(run.dataset.rows, added.index))
     added = pd.concat([added, only_trained])
     if run.fitted:
         every = scored_rows(study, table, table.name, progress)
         final = decide(study.rule, every.y_score, every.columns).set_axis(every.rows)
         added = added.join(final.add_prefix("final_"), how="outer")
-    return Decisions(study, table, added)
+    return Decisions(study, _without_our_marks(run), added, notes)
+
+
+def _without_our_marks(run: Run) -> Table:
+    """The user's own columns. Joining a test file added a last one of marks, which `split` replaces."""
+    table = as_read(run.dataset.table)
+    if run.spec.split_column != table.frame.columns[-1] or all(n.code != "test-file" for n in table.notes):
+        return table
+    return replace(table, frame=table.frame.iloc[:, :-1], given=lambda: table.given().iloc[:, :-1])
 
 
 def decisions_file(study: Study, suffix: str, progress: Progress = unwatched) -> bytes:
@@ -124,4 +158,6 @@ def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions)
 
 def decisions_for_rows(study: Study, new: NewRows) -> Decisions:
     added = decide(study.rule, new.y_score, new.columns).set_axis(new.rows)
-    return Decisions(study, new.given, added, (check_note(study, new), *new.notes))
+    others = [note for note in new.notes if note.code != GUESS_NOTE]
+    notes = (check_note(study, new), *guess_warnings(new.notes), *others, *warnings_of(study))
+    return Decisions(study, new.given, added, notes)

@@ -4,12 +4,18 @@ import hashlib
 import os
 import secrets
 import shutil
+import signal
 import stat
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..messages import InputError
 
+STOP_SIGNALS = [
+    each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")
+]  # Windows has no SIGHUP
 CHECKSUM = "# By this checksum, Threshold Lab knows a file of its own that it may replace: "
 
 
@@ -17,7 +23,7 @@ def check_destinations(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
     taken = [path for path in inputs if os.path.exists(path)]
     written = set()
     for path in paths:
-        exists, place = os.path.exists(path), os.path.realpath(path)
+        exists, place = _exists(path), os.path.realpath(path)
         if exists and any(path.samefile(source) for source in taken):
             raise InputError(f"{path} is an input, and is never written over. Choose another name.")
         if place in written:
@@ -29,6 +35,16 @@ def check_destinations(paths: Iterable[Path], inputs: Iterable[Path]) -> None:
         written.add(place)
 
 
+def _exists(path: Path) -> bool:
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError as error:  # such as a name that is too long
+        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another name.") from error
+    return True
+
+
 def with_checksum(source: str, of: bytes | None = None) -> str:
     """A script whose last line vouches for the rest of it, or for another file."""
     return f"{source}\n{CHECKSUM}{_digest(source.encode() if of is None else of)}\n"
@@ -36,7 +52,7 @@ def with_checksum(source: str, of: bytes | None = None) -> str:
 
 def check_companion(companion: Path, script: Path) -> None:
     """A file that she never named is replaced only if an earlier export wrote it, and it is unchanged."""
-    if not companion.is_file():
+    if not os.path.isfile(companion):
         return
     try:
         source, _, digest = script.read_bytes().rpartition(f"\n{CHECKSUM}".encode())
@@ -53,23 +69,48 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
-def write_all(contents: Mapping[Path, bytes | str]) -> None:
-    """Every file is written beside its place first, and only then are they moved in."""
+def write_all(
+    contents: Mapping[Path, bytes | str], before_moving: Callable[[], object] | None = None
+) -> None:
+    """Write every file beside its place, and move them in only once all are whole."""
     drafts: dict[Path, Path] = {}
+    with _stop_signals_raised():
+        try:
+            for path, data in contents.items():
+                place = Path(os.path.realpath(path))
+                drafts[place] = draft = place.with_name(f".thresholdlab-{secrets.token_hex(6)}.part")
+                draft.write_bytes(data.encode() if isinstance(data, str) else data)
+                if place.exists():
+                    shutil.copymode(place, draft)
+            if before_moving:
+                before_moving()
+            for path, draft in drafts.items():
+                os.replace(draft, path)
+        except OSError as error:
+            text = f"{path} could not be written: {error.strerror}. Choose another place."
+            raise InputError(text) from error
+        finally:
+            for draft in drafts.values():
+                with suppress(OSError):
+                    draft.unlink()
+
+
+@contextmanager
+def _stop_signals_raised() -> Iterator[None]:
+    """Make SIGTERM and SIGHUP raise SystemExit. By default they end Python before any `finally` runs."""
+
+    def stop(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    taken = [each for each in STOP_SIGNALS if is_main_thread and signal.getsignal(each) == signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, stop)
     try:
-        for path, data in contents.items():
-            place = Path(os.path.realpath(path))
-            drafts[place] = draft = place.with_name(f".thresholdlab-{secrets.token_hex(6)}.part")
-            draft.write_bytes(data.encode() if isinstance(data, str) else data)
-            if place.exists():
-                shutil.copymode(place, draft)
-        for path, draft in drafts.items():
-            os.replace(draft, path)
-    except OSError as error:
-        raise InputError(f"{path} could not be written: {error.strerror}. Choose another place.") from error
+        yield
     finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def as_comments(warnings: Iterable[str], mark: str) -> str:

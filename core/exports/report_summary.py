@@ -23,7 +23,9 @@ from ..wording import amount, capitalised, cost_against, count_text, counted, ex
 LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
 MOST_NAMES = 40
 # The reader's notes quote a cell as an example, and a report holds no cell of the table.
-QUOTED_CELL = re.compile(r'(?<= has) ".*"(?= in row \d)|, (?:such as ".*" into|starting) ".*"')
+QUOTED_CELL = re.compile(
+    r'(?<= has) ".*"(?= in row \d)|, (?:such as ".*" into|starting|with words such as) ".*"'
+)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ from ..study.study import Study
 from ..wording import amount, count_text, counted, decimal, percent
 
 ROWS_LISTED = 10
+# Windows pipes text in a code page that has none of these.
+PLAIN_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "◀": "<", "→": "->", "−": "-"})
 CUT_KEYS = {"segment_threshold": "thresholds"}
 
 
@@ -68,14 +70,16 @@ def table_lines(table: pd.DataFrame | None) -> list[str]:
     """A table as text, in columns."""
     if table is None:
         return []
-    rows = [list(table.columns), *table.to_numpy().tolist()]
+    rows = [[cell.translate(PLAIN_SIGNS) for cell in row] for row in (table.columns, *table.to_numpy())]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def paragraphs(*blocks: Sequence[str | None]) -> str:
     """Each block's lines, with a blank line between blocks. What is empty is left out."""
-    return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks)))
+    return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks))).translate(
+        PLAIN_SIGNS
+    )
 
 
 def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import io
 import math
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
@@ -33,21 +33,45 @@ BLANK = "<c/>"
 UNWRITABLE = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"
 
 
-def to_xlsx(frame: pd.DataFrame, numbers: Mapping[int, Floats], progress: Progress = unwatched) -> bytes:
-    """`numbers` has, by a column's position, values that replace its cells where they are finite."""
+class NumberColumn(NamedTuple):
+    """Numbers that replace a column's cells, wherever they are finite."""
+
+    values: Floats
+    decimals: int = 0  # to show, so that 12.50 keeps its last digit; with 0, as many as each number has
+
+
+def to_xlsx(
+    frame: pd.DataFrame, numbers: Mapping[int, NumberColumn], progress: Progress = unwatched
+) -> bytes:
+    """`numbers` are by the position of their column."""
     if len(frame) > MOST_ROWS:
         raise InputError(TOO_LARGE)
-    with ZipFile(_without_rows(frame)) as empty, ZipFile(output := io.BytesIO(), "w") as book:
+    formats = {k: f"0.{'0' * column.decimals}" for k, column in sorted(numbers.items()) if column.decimals}
+    formats[frame.shape[1] - 1] = (
+        "yyyy-mm-dd hh:mm:ss"  # the last column is ours, and is never given decimals
+    )
+    with ZipFile(_without_rows(frame, formats)) as empty, ZipFile(output := io.BytesIO(), "w") as book:
         for name in empty.namelist():
             if name != SHEET:
                 book.writestr(ZipInfo(name), empty.read(name), ZIP_DEFLATED)
         before, _, last_row = empty.read(SHEET).rpartition(b"<row ")
+        *number_styles, date_style = re.findall(r' s="\d+"', last_row.decode())
+        styles = dict(zip(formats, number_styles, strict=False))
         member, size = ZipInfo(SHEET), 0
         member.compress_type = ZIP_DEFLATED
         with book.open(member, "w") as sheet:
             sheet.write(before)
             for rows in in_pieces(frame, progress):
-                xml = _rows(frame.iloc[rows], {k: values[rows] for k, values in numbers.items()}, rows.start)
+                columns = [
+                    _cells(
+                        frame.iloc[rows, k],
+                        numbers[k].values[rows] if k in numbers else None,
+                        styles.get(k, ""),
+                        date_style,
+                    )
+                    for k in range(frame.shape[1])
+                ]
+                xml = _rows(columns, rows.start)
                 if (size := size + len(xml)) > MOST_SHEET_BYTES:
                     raise InputError(TOO_LARGE)
                 sheet.write(xml)
@@ -55,8 +79,8 @@ def to_xlsx(frame: pd.DataFrame, numbers: Mapping[int, Floats], progress: Progre
     return output.getvalue()
 
 
-def _without_rows(frame: pd.DataFrame) -> io.BytesIO:
-    """Its last cell is a blank date, which gives the sheet its size and the dates their style, number 1."""
+def _without_rows(frame: pd.DataFrame, formats: Mapping[int, str]) -> io.BytesIO:
+    """The header, and a last row of blanks that gives the sheet its size and each format its style."""
     from xlsxwriter import Workbook
 
     with Workbook(output := io.BytesIO(), {"in_memory": True}) as book:
@@ -65,27 +89,28 @@ def _without_rows(frame: pd.DataFrame) -> io.BytesIO:
         sheet.freeze_panes(1, 0)
         for column, name in enumerate(frame.columns):
             sheet.write_string(0, column, str(name))
-        date = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        sheet.write_blank(max(1, len(frame)), frame.shape[1] - 1, None, date)
+        for column, code in formats.items():
+            sheet.write_blank(max(1, len(frame)), column, None, book.add_format({"num_format": code}))
     return output
 
 
-def _rows(frame: pd.DataFrame, numbers: Mapping[int, Floats], first: int) -> bytes:
-    columns = []
-    for position in range(frame.shape[1]):
-        cells = frame.iloc[:, position].tolist()
-        if position in numbers:
-            pairs = zip(numbers[position].tolist(), cells, strict=True)
-            cells = [number if math.isfinite(number) else cell for number, cell in pairs]
-        columns.append(map(_cell, cells))
+def _cells(cells: pd.Series, numbers: Floats | None, number_style: str, date_style: str) -> list[str]:
+    values = cells.tolist()
+    if numbers is not None:
+        pairs = zip(numbers.tolist(), values, strict=True)
+        values = [number if math.isfinite(number) else value for number, value in pairs]
+    return [_cell(value, number_style, date_style) for value in values]
+
+
+def _rows(columns: list[list[str]], first: int) -> bytes:
     rows = enumerate(zip(*columns, strict=True), first + 2)
     return "".join(f'<row r="{row}">{"".join(cells)}</row>' for row, cells in rows).encode(errors="replace")
 
 
-def _cell(cell: Any) -> str:
+def _cell(cell: Any, number_style: str, date_style: str) -> str:
     """A worksheet has no infinity, no 16-digit whole number and no early date: those are text."""
     if isinstance(cell, float) and math.isfinite(cell):
-        return _text(f"{cell:.0f}") if 1e15 <= abs(cell) < 1e16 else f"<c><v>{cell}</v></c>"
+        return _text(f"{cell:.0f}") if 1e15 <= abs(cell) < 1e16 else f"<c{number_style}><v>{cell}</v></c>"
     if isinstance(cell, str):
         return _text(cell) if cell else BLANK
     if pd.api.types.is_scalar(cell) and pd.isna(cell):
@@ -95,7 +120,7 @@ def _cell(cell: Any) -> str:
     if isinstance(cell, int | np.integer) and abs(int(cell)) < 1e15:
         return f"<c><v>{cell}</v></c>"
     if isinstance(cell, datetime.date) and (time := pd.Timestamp(cell).tz_localize(None)) >= FIRST_DAY:
-        return f'<c s="1"><v>{(time.as_unit("us") - DAY_ZERO) / pd.Timedelta(days=1)}</v></c>'
+        return f"<c{date_style}><v>{(time.as_unit('us') - DAY_ZERO) / pd.Timedelta(days=1)}</v></c>"
     return _text(str(cell))
 
 

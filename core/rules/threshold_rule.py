@@ -151,9 +151,7 @@ class ThresholdRule(Rule):
         return self.subject.words.command.format(label=f"{self.subject.target} = {self.positive}")
 
     def condition(self, threshold: float) -> str:
-        if self.sign < 0:
-            return f"{self.score_name} ≤ {exact(threshold)}"
-        return f"{self.score_name} is {exact(threshold)} or more"
+        return f"{self.score_name} is {exact(threshold)} or {'less' if self.sign < 0 else 'more'}"
 
     def cut_text(self, threshold: float) -> str:
         """One threshold in a table, as in "≥ 0.4"."""

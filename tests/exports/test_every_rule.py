@@ -1,15 +1,24 @@
 """Every export, on every kind of rule, gives the app's decisions or refuses."""
 
+import json
+import subprocess
+from pathlib import Path
+
 import joblib
 import numpy as np
 import pandas as pd
+import playwright
 import pytest
 
 from core import InputError, evaluate
+from core.exports.decisions import decisions_for_rows
+from core.reading.table import ReadOptions
 from core.rules.decision import PASSED_LABEL
+from core.study.new_rows import new_rows_of_frame
 from tests.exports import kit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|never was|No decision)")
+NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that the tests need no other
 TABLE = kit.customers(300)
 
 
@@ -152,3 +161,26 @@ def test_study(case, tmp_path):
     if "model" not in refusing:
         bare.export_model(tmp_path / "model")
         assert list(joblib.load(tmp_path / "model").predict(NEW)) == expected
+
+
+def test_javascript_decides_from_the_rule_file(case):
+    study, rule = case[0].study, json.loads(case[0].to_rule())
+    new = new_rows_of_frame(study, TABLE, ReadOptions())
+    scores = study.run.splits["tuning"].own(new.y_score)
+    if scores.ndim > 1 and study.binary:
+        scores = scores[:, study.run.classes.index(rule["positive"])]
+    cells = TABLE[["amount", "plan", "member", "times"]].iloc[new.rows].to_dict("records")
+    key = "score" if study.binary else "scores"
+    rows = [{key: score, "cells": row} for score, row in zip(scores.tolist(), cells, strict=True)]
+    done = subprocess.run(
+        [NODE, Path(__file__).with_name("decide.cjs")],
+        input=json.dumps({"rule": rule, "rows": rows}),
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    assert json.loads(done.stdout) == decisions_for_rows(study, new).added["decision"].tolist()
+
+
+def test_a_windows_pipe_can_carry_our_own_words(case):
+    assert repr(case[0]).encode("cp1252", "replace").decode("cp1252") == repr(case[0])

@@ -5,6 +5,7 @@ import re
 from ...messages import InputError
 from ...rules.decision import CutOffs, costs_of
 from ...study.study import Study
+from ..encoding import check_encoding
 from ..files import as_comments
 from .cases import best_class, cut_offs
 from .column_values import SqlColumns
@@ -28,6 +29,7 @@ LARGEST = "-- The test against 1e300 tells a number from NaN, infinity or text.\
 def check_sql(study: Study) -> None:
     run, model_spec, is_many = study.run, study.run.model_spec, len(study.run.classes) > 2
     costs = costs_of(study.rule.decision, "SQL")
+    check_encoding(study)
     if model_spec is None:
         for name in (name for summed in score_columns(run) for name in summed):
             if run.spec.score_format(name).kind == "vector":

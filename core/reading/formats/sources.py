@@ -1,5 +1,6 @@
 """Any file or frame becomes a Source: columns that are not yet parsed, under the user's own names."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ from ...messages import InputError, Note
 from ...wording import quoted
 from ..cells import Column, Grid
 from ..layout.table_rows import find_layout
+from ..spellings import accented_words
 from ..table import PartError, ReadOptions
 from .delimited import checked_separator, find_separator, read_delimited
 from .records import Records, read_records
@@ -108,7 +110,12 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
     check_is_text(text)
     notes = []
     if encoding == "cp1252" and not options.encoding:
-        message = "The text was read as Western European (cp1252). If letters look wrong, set the encoding."
+        words = accented_words(_around_first_accent(text))
+        example = f", with words such as {quoted(words[0])}" if words else ""
+        message = (
+            f"The file is not Unicode, and was read as Western European (cp1252){example}. Confirm or correct"
+            " the encoding."
+        )
         notes.append(Note("encoding", message, options=("encoding",)))
     if records := read_records(text):
         return _records_source(records, replace(options, encoding=encoding), notes)
@@ -129,6 +136,11 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
     columns = [Column(name, _take(cells, kept), rows) for name, cells in named]
     reading = replace(options, header_row=layout.header_row, separator=separator, encoding=encoding)
     return Source(columns, given, reading, layout.notes + notes)
+
+
+def _around_first_accent(text: bytes) -> str:
+    start = found.start() if (found := re.search(rb"[\x80-\xff]", text)) else 0
+    return text[max(0, start - 100) : start + 50_000].decode(errors="ignore")
 
 
 def _records_source(records: Records, options: ReadOptions, notes: list[Note]) -> Source:

@@ -131,7 +131,7 @@ class SegmentRule(Kind):
         if len(thresholds) > MOST_DESCRIBED:
             each.append(f"its own for {len(thresholds) - MOST_DESCRIBED} more")
         each.append(f"{exact(self.threshold)} for any other")
-        reaches = "≤" if self.sign < 0 else "reaches"
+        reaches = "is at or below" if self.sign < 0 else "reaches"
         return (
             f"{self.command} when {self.score_name} {reaches} the threshold for its {self.column}:"
             f" {listed(each)}."

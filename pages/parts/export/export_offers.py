@@ -12,6 +12,7 @@ import streamlit as st
 from cachetools import cached
 from streamlit.delta_generator import DeltaGenerator
 
+from core.exports.encoding import UNCONFIRMED
 from core.messages import InputError
 from core.progress import Progress, unwatched
 from core.study.saved.archive import zipped
@@ -55,8 +56,8 @@ class Offers:
             if check:
                 check(self.study)
         except InputError as error:
-            # Nobody looks for a model among her own scores.
-            self.reasons += [] if error.code == "own-scores" else [error.text]
+            # Nobody looks for a model among own scores, and the encoding has a question of its own.
+            self.reasons += [] if error.code in ("own-scores", UNCONFIRMED) else [error.text]
             return None
         with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"export-{title}"):
             st.markdown(f"**{title}**", width=90)
