@@ -22,6 +22,7 @@ from ..reading.parsing.number_text import NUMBER_PATTERNS, PRINTED, past_bounds
 from ..reading.spellings import label_number, label_text
 from ..reading.table import ColumnRule
 
+PLAIN_MARKS = str.maketrans({"\xa0": " ", "\u202f": " ", "−": "-", "≤": "<=", "≥": ">="})
 ISO_DATE = r"\d{4}[-/]\d\d([-/]\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z| UTC|[+-]\d\d:?\d\d)?)?)?"
 NAMED_MONTHS = ("%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%b %Y")
 TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
@@ -67,7 +68,7 @@ class ColumnReader:
 
     def _number(self, cell: object) -> float:
         """NaN unless it is a number, or digits that are valid with the column's decimal mark."""
-        text = re.sub(PRINTED, r"\1", str(cell).strip()).replace("\xa0", " ").replace("\u202f", " ")
+        text = re.sub(PRINTED, r"\1", str(cell).strip()).translate(PLAIN_MARKS)
         if (isinstance(cell, Number) and not isinstance(cell, bool)) or text in ("inf", "-inf"):
             return float(text)
         bound, text = re.findall(r"(?s)^([<>]=? ?(?=\d)|)(.*)", text)[0]

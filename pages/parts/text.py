@@ -7,10 +7,11 @@ import streamlit as st
 
 from core.messages import Note
 from core.runs.run import NO_TABLE, Run
+from core.views.isolation import with_names_isolated
 
 
 def _paragraph(kind: str, words: str, role: str = "") -> None:
-    st.html(f'<p class="{kind}" {role}>{html.escape(words)}</p>')
+    st.html(with_names_isolated(f'<p class="{kind}" {role}>{html.escape(words)}</p>'))
 
 
 def answer(words: str) -> None:

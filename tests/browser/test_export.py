@@ -57,12 +57,14 @@ def test_every_way_out_agrees_on_telco(imbalance, public, visitor, tmp_path):
         buttons = {
             "Report": "Report",
             "Decisions": "CSV",
+            "Rule": "Rule",
             "SQL": "SQL",
             "Model": "Model",
             "Script": "Script",
             "Study": "Study",
         }
         saved = {row: save(page, row, button, tmp_path) for row, button in buttons.items()}
+    assert saved["Rule"].read_text() == result.to_rule()
     page.goto(saved["Report"].as_uri())
     assert counts_on_test_rows(page) == expected_counts
 
@@ -85,7 +87,7 @@ def test_every_way_out_agrees_on_telco(imbalance, public, visitor, tmp_path):
 
 def test_refusals_new_rows_and_the_look_at_test_rows(server, page, tmp_path):
     rows = kit.customers(200)[["age", "joined", "left"]]
-    rows = rows.assign(age=[f"{age} mmol/dL" for age in rows["age"]])
+    rows = rows.assign(age=[f'="{age}"' for age in rows["age"]])
     result = evaluate(rows, target="left", calibrate="sigmoid")
     unseen = replace(result.study, first_rule_tested=None)
     (tmp_path / "start.tlstudy").write_bytes(study_bytes(unseen))
@@ -99,7 +101,7 @@ def test_refusals_new_rows_and_the_look_at_test_rows(server, page, tmp_path):
     )
 
     page.get_by_role("button", name="Model").click()
-    expect(page.get_by_role("alert").filter(has_text='reads "age" differently')).to_be_visible()
+    expect(page.get_by_role("alert").filter(has_text='Column "age" holds')).to_be_visible()
     assert "Traceback" not in server.log.read_text()
 
     table = pd.read_csv(save(page, "Thresholds", "Table", tmp_path))
@@ -140,3 +142,18 @@ def test_a_long_export_shows_progress_and_can_be_stopped(visitor, tmp_path):
         assert len(pd.read_csv(save(page, "Decisions", "CSV", tmp_path))) == len(rows)
         choose(page, "Database", "Spark")
         assert "`score` >=" in save(page, "SQL", "SQL", tmp_path).read_text()
+
+
+def test_a_guessed_encoding_is_confirmed_before_sql_is_offered(visitor, tmp_path):
+    rows = kit.customers(200)
+    rows = rows[["age", "left"]].assign(town=rows["member"].map({"Yes": "Köln", "No": "Bonn"}))
+    rows.to_csv(tmp_path / "rows.csv", index=False, encoding="cp1252")
+    page = visitor()
+    with serving("open", tmp_path / "rows.csv", "--target", "left") as server:
+        visit(page, server.url)
+        go_to(page, "Export")
+        expect(page.get_by_text('with "Köln"')).to_be_visible()
+        expect(page.locator(".st-key-export-SQL")).to_have_count(0)
+        page.get_by_role("button", name="It is spelt right").click()
+        assert "Köln" in save(page, "SQL", "SQL", tmp_path).read_text(encoding="utf-8")
+        assert "Köln" in evaluate(save(page, "Study", "Study", tmp_path)).to_sql()
