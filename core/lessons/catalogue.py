@@ -36,7 +36,7 @@ class Place:
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """In the course's order, by the name of the file."""
+    """Each lesson under the name of its file, in the course's order."""
     found = {
         module.name.replace("_", "-"): importlib.import_module(f"{course.__name__}.{module.name}").lesson
         for module in pkgutil.iter_modules(course.__path__)
@@ -68,7 +68,7 @@ def planned(plan: str) -> list[Place]:
 
 
 def find(name: str | None, step: str | None) -> tuple[Place | None, str]:
-    """The place, or None for the index, and a complaint about what had to be passed over."""
+    """The place, or None for the index, and a complaint about any part that was ignored."""
     if name is None:
         return None, ""
     if name not in lessons():
@@ -76,6 +76,5 @@ def find(name: str | None, step: str | None) -> tuple[Place | None, str]:
     count = len(lessons()[name].steps)
     if step is None or step in map(str, range(1, count + 1)):
         return Place(name, int(step or 1)), ""
-    return Place(
-        name, 1
-    ), f"This lesson has steps 1 to {count} and no step “{step[:40]}”, so here is the first."
+    complaint = f"This lesson has steps 1 to {count} and no step “{step[:40]}”, so here is the first."
+    return Place(name, 1), complaint

@@ -56,7 +56,7 @@ def notebook(lesson: Lesson) -> str:
     for number, step in enumerate(lesson.steps, 1):
         if source := snippet(step):
             # Where the samples are not installed, the tag lets Run All go on to the other cells.
-            tags = ["raises-exception"] * ("thresholdlab" in source)
+            tags = ["raises-exception"] if "thresholdlab" in source else []
             cells += [
                 new_markdown_cell(f"## Step {number}. {step.question}\n\n{step.source}"),
                 new_code_cell(source, metadata={"tags": tags}),

@@ -12,7 +12,7 @@ from .catalogue import Place
 
 
 def course_file(order: Sequence[Place], run_for: screens.RunFor) -> str | None:
-    """These steps, in this order. None, until `run_for` has every run that they need."""
+    """The HTML of these steps, in this order. None until `run_for` has every run that they need."""
     steps = {f"{place.name}.{place.number}": screens.screen(place.step, run_for) for place in order}
     if screens.WAITING in steps.values():
         return None

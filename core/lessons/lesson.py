@@ -1,6 +1,6 @@
 """What a lesson's file declares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -37,7 +37,7 @@ class Lesson:
     about: str
     picture: Callable[[], Plot]  # for the index, which must not wait for a model
     real_data: str  # an address in the app, such as "/model?sample=credit"
-    exercises: Mapping[str, Exercise] = field(default_factory=dict)  # by title
+    exercises: dict[str, Exercise] = field(default_factory=dict)  # by title
     steps: list[Step] = field(default_factory=list)
 
     def step(
@@ -58,5 +58,14 @@ class Lesson:
         def add(build: Build) -> Build:
             self.steps.append(Step(question, source, build, runs, points, maths))
             return build
+
+        return add
+
+    def exercise(self, title: str) -> Callable[[Exercise], Exercise]:
+        """Adds the function below as the next exercise. It is called again for each new problem."""
+
+        def add(make: Exercise) -> Exercise:
+            self.exercises[title] = make
+            return make
 
         return add

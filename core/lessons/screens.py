@@ -52,7 +52,7 @@ def outline(order: Sequence[Place]) -> list[dict[str, Any]]:
 
 
 def screen(step: Step, run_for: RunFor) -> Packed:
-    """WAITING, until `run_for` has every run that the step needs."""
+    """The step as the browser gets it, or WAITING until `run_for` has every run that it needs."""
     if step not in _made:
         runs = [run_for(config_from(parse_qs(link))[0]) for link in step.runs]
         if None in runs:
@@ -67,7 +67,7 @@ def screen(step: Step, run_for: RunFor) -> Packed:
 
 @cache
 def homework(lesson: Lesson) -> Packed:
-    """What belongs to a whole lesson."""
+    """A lesson's exercises and its notebook."""
     exercises = [{"title": title, "problems": variants(make)} for title, make in lesson.exercises.items()]
     return pack(pooled({"exercises": exercises, "notebook": notebook(lesson)}))
 

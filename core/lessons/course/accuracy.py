@@ -11,11 +11,12 @@ from ...scoring.sweep import Counts
 from ...views.palette import CLEARED, MISSED, MUTED, POSITIVE
 from ...wording import amount, decimal, percent
 from ..derivations.judging import ACCURACY
-from ..exercises.accuracy import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
+from ..stage.cases import one_of
+from ..stage.exercise import RIGHT, Problem, figure, matrix, pick
 from ..stage.explorer import HUNDREDTHS, YES_OR_NO, Explorer, counts_for_code, held_out
 from ..stage.marks import BOX, boxes
-from ..stage.numbers import rounded
+from ..stage.numbers import live, rounded
 from ..stage.panels import Axes, Plot, Scale, scale, slots
 from ..stage.play import Frame, Play, choice, handle, play, slider
 
@@ -39,7 +40,6 @@ lesson = Lesson(
     "Always saying no, and a feature too good to be true.",
     lambda: crowd(9, 11, 6),
     f"/?{BANK}&threshold=0.5",
-    EXERCISES,
 )
 
 
@@ -111,11 +111,8 @@ def leak(honest: Run, leaky: Run) -> Play:
 @lesson.step("Why does the length of the call give the answer away?", credit("bank"))
 def duration() -> Play:
     frame = load_sample("bank").frame
-    minutes, said_yes = (
-        np.minimum(frame["duration"].to_numpy() // 60, 14).astype(int),
-        frame["subscribed"] == "yes",
-    )
-    calls, subscribers = np.bincount(minutes), np.bincount(minutes, said_yes)
+    minutes = np.minimum(frame["duration"].to_numpy() // 60, 14).astype(int)
+    calls, subscribers = np.bincount(minutes), np.bincount(minutes, frame["subscribed"] == "yes")
     rates, names = subscribers / calls, [*map(str, range(14)), "14+"]
     axes = Axes(
         "Share who subscribed",
@@ -126,14 +123,9 @@ def duration() -> Play:
 
     def draw(at: int) -> Frame:
         colours = [POSITIVE if bar == at else MUTED for bar in range(len(names))]
+        texts = [percent(rate, 0) if bar == at else "" for bar, rate in enumerate(rates)]
         return Frame(
-            [
-                axes.plot(
-                    *axes.bars(
-                        rates, colours, [percent(rate, 0) * (bar == at) for bar, rate in enumerate(rates)]
-                    )
-                )
-            ],
+            [axes.plot(*axes.bars(rates, colours, texts))],
             f"*{amount(subscribers[at])}* of these *{amount(calls[at])}* calls ended in a"
             f" subscription: *{percent(rates[at])}*.",
         )
@@ -147,4 +139,74 @@ def duration() -> Play:
             " subscribe. Signing up takes time. Ask of every column: would I have known this at the moment"
             " of deciding?"
         ),
+    )
+
+
+# For what is predicted and when: the column that leaks, and then three that do not.
+LEAKS = {
+    "at admission, who will need intensive care": (
+        "Days spent on a ventilator", "Age", "Pulse on arrival", "Earlier admissions"),
+    "on application, who will not repay a loan": (
+        "Reminders sent about this loan", "Income", "Earlier defaults", "Amount asked for"),
+    "in March, who will cancel in April": (
+        "Reason given for leaving", "Calls to support in February", "Monthly price", "Years as a customer"),
+    "at checkout, which payments are fraud": (
+        "Whether the bank reversed it", "Amount", "Country of the card", "Time of day"),
+    "at take-off, which flights will land late": (
+        "Minutes circling before landing", "Delay at take-off", "Forecast wind", "Airline"),
+    "at enrolment, who will fail a course": (
+        "Whether she sat the resit", "School grades", "Hours of paid work", "Distance from campus"),
+}  # fmt: skip
+
+
+@lesson.exercise("Always no")
+def matrix_of_no(random: np.random.Generator) -> Problem:
+    rows, per_100 = one_of(random, (200, 400, 500, 800)), one_of(random, (2, 3, 4, 5, 8))
+    ill = rows * per_100 // 100
+    swapped = "A false alarm is a healthy patient who is flagged. An ill one who is not flagged is a miss."
+    return matrix(
+        f"Of *{rows}* patients, *{per_100}%* are ill. A model says “healthy” to every one. Fill in"
+        " its matrix.",
+        (0, ill, 0, rows - ill),
+        f"Nobody is flagged, so all {ill} who are ill are missed. Yet its accuracy is {rows - ill} /"
+        f" {rows} = {live(1 - ill / rows)}",
+        {
+            swapped: (0, 0, ill, rows - ill),
+            "That is a model that says “ill” to everyone.": (ill, 0, rows - ill, 0),
+            "That is a perfect model. This one flags nobody, so it catches nobody.": (ill, 0, 0, rows - ill),
+            "Those are percentages. The matrix counts patients.": (0, per_100, 0, 100 - per_100),
+        },
+    )
+
+
+@lesson.exercise("What accuracy hides")
+def hidden_misses(random: np.random.Generator) -> Problem:
+    share = one_of(random, (0.05, 0.1, 0.2))
+    recall, specificity = one_of(random, (0.2, 0.3, 0.4, 0.5)), one_of(random, (0.9, 0.95))
+    balanced = (recall + specificity) / 2
+    value = np.average([recall, specificity], weights=[share, 1 - share])
+    return figure(
+        f"*{share:.0%}* of the cases are positive. A model catches *{recall:.0%}* of those, and"
+        f" clears *{specificity:.0%}* of the others. What is its accuracy?",
+        "Accuracy",
+        value,
+        f"Weigh each class by its share: {share} × {recall} + {1 - share:g} × {specificity} ="
+        f" {live(value, 3)}",
+        {
+            "That is the plain mean, or balanced accuracy. Accuracy weighs each class by its size.": balanced,
+            "The weights are swapped: recall belongs to the positives.": recall + specificity - value,
+            "That counts only the cleared cases. The caught ones are right too.": (1 - share) * specificity,
+        },
+        decimals=3,
+    )
+
+
+@lesson.exercise("Spot the leak")
+def spot_the_leak(random: np.random.Generator) -> Problem:
+    aim, (leak, *fair) = one_of(random, list(LEAKS.items()))
+    known = "That is known at the moment of deciding. A column may be a strong clue and still be fair."
+    return pick(
+        f"You are to predict, *{aim}*. Which column is a leak?",
+        {name: RIGHT if name == leak else known for name in random.permutation([leak, *fair]).tolist()},
+        f"“{leak}” is known only afterwards, so the model will not have it when it is needed.",
     )

@@ -1,17 +1,19 @@
 """Where a logistic model changes its mind, on two blobs."""
 
 import numpy as np
+from scipy.special import expit, logit
 from sklearn.model_selection import train_test_split
 
 from ...scoring.scores import scores_of
 from ...views.explorer.scene import Words
-from ...views.palette import GOOD, MUTED
+from ...views.palette import GOOD, MUTED, POSITIVE
 from ...wording import percent
 from ..derivations.model import BOUNDARY
-from ..exercises.boundary import EXERCISES
 from ..lesson import Lesson
 from ..maths.data import BLOBS, Points
 from ..maths.logistic import chances, fitted, log_odds, mistakes, true_class_score
+from ..stage.cases import STOPS, USES_BASE_TEN, one_of
+from ..stage.exercise import RIGHT, Problem, drag, figure
 from ..stage.explorer import Explorer
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live, plain, rounded, term
@@ -35,7 +37,6 @@ lesson = Lesson(
     "Move the weights, then the threshold, then the points.",
     picture,
     "/model?sample=penguins&positive=Chinstrap&view=Boundary",
-    EXERCISES,
 )
 
 
@@ -158,4 +159,68 @@ def refit(points: Points) -> Play:
             "Those near it, and above all those on its wrong side. A point pulls by the gap between its label"
             " and its probability, so one that is safely right hardly pulls at all."
         ),
+    )
+
+
+FLAGGED_SIDE = Axes("Flagged on the orange side", scale("x₁", -3, 3), scale("x₂", -2, 2), equal=True)
+
+
+@lesson.exercise("On the line")
+def on_the_line(random: np.random.Generator) -> Problem:
+    b, w1, w2, x1 = -int(random.integers(2, 10)), *map(int, random.integers((1, 2, 1), (5, 6, 4)))
+    x2 = -(b + w1 * x1) / w2
+    return figure(
+        f"A model has z = *{plain(b)} + {w1} x₁ + {w2} x₂*, and the threshold is 0.5. Where x₁ is"
+        f" *{x1}*, at what x₂ is the boundary?",
+        "x₂",
+        x2,
+        f"At p = 0.5, z is 0. So x₂ is ({-b} − {w1} × {x1}) / {w2} = {live(x2)}",
+        {
+            "The sign is wrong: a term changes sign as it crosses the equals sign.": -x2,
+            "That sets z to 0.5. It is p that is 0.5 there, and then z is 0.": x2 + 0.5 / w2,
+            "That leaves out the intercept.": -w1 * x1 / w2,
+        },
+    )
+
+
+@lesson.exercise("Move the threshold")
+def new_intercept(random: np.random.Generator) -> Problem:
+    t = one_of(random, (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.7, 0.75, 0.8, 0.9, 0.95))
+    return figure(
+        f"You move the threshold from 0.5 to *{t}*. From what value of z is a point now flagged?",
+        "z",
+        logit(t),
+        f"It is the log-odds of the threshold: log({t} / {1 - t:.2g}) = {live(logit(t))}",
+        {
+            "Those are the odds. z is their log.": t / (1 - t),
+            USES_BASE_TEN: np.log10(t / (1 - t)),
+            "The odds are upside down: they are t / (1 − t).": -logit(t),
+            "That is the log of the threshold, and not of its odds.": np.log(t),
+        },
+    )
+
+
+@lesson.exercise("Only just flagged")
+def just_in(random: np.random.Generator) -> Problem:
+    x1, x2 = one_of(random, (-1.5, -1, -0.5, 1, 1.5)), one_of(random, (-1, -0.5, 0.5, 1))
+    p = expit(x1 + 0.5 * x2)
+    best = max(stop for stop in STOPS if stop <= p)
+    point = dots(x1, x2, POSITIVE, size=1.2), rings(x1, x2, size=2.2)
+
+    def judge(t: float) -> str:
+        if t > p:
+            return "The point is not flagged. A higher threshold flags fewer points, so go lower."
+        return RIGHT if t == best else "It is flagged, but the threshold can go higher."
+
+    return drag(
+        "Here z = x₁ + 0.5 x₂. Find the *highest* threshold that still flags the point at"
+        f" (*{plain(x1)}*, *{plain(x2)}*).",
+        play(
+            lambda t: Frame([FLAGGED_SIDE.plot(*sides(np.array([0, 1, 0.5]), logit(t)), *point)]),
+            slider("Threshold", STOPS[1:-1], start=0.95, text=fixed),
+            answer="",
+        ),
+        judge,
+        f"The last stop that it reaches is {best}, since its probability is 1 / (1 +"
+        f" exp({plain(-x1 - 0.5 * x2)})) = {live(p, 3)}",
     )

@@ -12,10 +12,11 @@ from ...scoring.sweep import Counts
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED, MUTED, SERIES
 from ...wording import amount, percent
 from ..derivations.judging import THRESHOLD, WEIGHTS
-from ..exercises.costs import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import one_in_ten
 from ..maths.logistic import chances, fitted
+from ..stage.cases import STOPS, SWAPPED, count_table, one_of, scored_cases, with_handle
+from ..stage.exercise import RIGHT, Problem, drag, figure
 from ..stage.explorer import HUNDREDTHS, YES_OR_NO, Explorer, counts_for_code, held_out
 from ..stage.marks import boxes, dots, label, line, stamp
 from ..stage.numbers import live, rounded
@@ -62,7 +63,6 @@ lesson = Lesson(
     "When 80% beats 90%, and how costs set the threshold.",
     picture,
     "/?sample=credit",
-    EXERCISES,
 )
 
 
@@ -176,27 +176,21 @@ def class_weights() -> Play:
 
     def draw(weight: float) -> Frame:
         weighted = fitted(points, C=np.inf, class_weight={0: 1, 1: weight})
-        moved = boundary(
-            plain,
-            weighted_colour,
-            -np.log(weight),
-            dashed=True,
-            size=1.3,
-            name=f"plain, cut at {1 / (1 + weight):.2f}",
-        )
-        agree = (chances(weighted, points.xy) >= 0.5) == (chances(plain, points.xy) >= 1 / (1 + weight))
+        cut = 1 / (1 + weight)
+        before, after = chances(plain, points.xy), chances(weighted, points.xy)
+        name = f"plain, cut at {cut:.2f}"
+        moved = boundary(plain, weighted_colour, -np.log(weight), dashed=True, size=1.3, name=name)
+        agree = (after >= 0.5) == (before >= cut)
+        diagonal = line([0, 1], [0, 1], MUTED, dashed=True, size=0.6)
         return Frame(
             [
                 axes.plot(*sides(weighted), moved, *cloud),
-                inflation.plot(
-                    line([0, 1], [0, 1], MUTED, dashed=True, size=0.6),
-                    dots(chances(plain, points.xy), chances(weighted, points.xy), size=0.7),
-                ),
+                inflation.plot(diagonal, dots(before, after, size=0.7)),
             ],
             f"The two agree on *{agree.sum()}* of {len(agree)} points.       Mean score:"
-            f" {live(chances(weighted, points.xy).mean())}, where the true share is"
+            f" {live(after.mean())}, where the true share is"
             f" {points.labels.mean():.2f}.",
-            numbers={"w": f"{weight:g}", **rounded(2, shift=np.log(weight), cut=1 / (1 + weight))},
+            numbers={"w": f"{weight:g}", **rounded(2, shift=np.log(weight), cut=cut)},
         )
 
     return play(
@@ -208,4 +202,74 @@ def class_weights() -> Play:
             " inflates the scores, which are then no longer probabilities. Moving the threshold is free, and"
             " spoils nothing."
         ),
+    )
+
+
+@lesson.exercise("Add it up")
+def total(random: np.random.Generator) -> Problem:
+    tp, fn, fp, tn = map(int, 5 * random.integers((4, 1, 2, 30), (12, 6, 12, 60)))
+    miss, alarm, gain = (one_of(random, each) for each in ((10, 20, 50), (2, 3, 5), (1, 2, 4)))
+    value = fn * miss + fp * alarm - tp * gain
+    swapped = fp * miss + fn * alarm - tp * gain
+    return figure(
+        f"A miss costs *{miss}*, a false alarm costs *{alarm}*, and a catch earns *{gain}*. What is"
+        " the total cost?",
+        "Total cost",
+        value,
+        f"Multiply each count by its price: {fn} × {miss} + {fp} × {alarm} − {tp} × {gain} ="
+        f" {live(value, 0)}",
+        {
+            SWAPPED: swapped,
+            "What a catch earns is taken off the cost, not added.": value + 2 * tp * gain,
+            "That leaves out what the catches earn.": value + tp * gain,
+        },
+        decimals=0,
+        shows=count_table(tp, fn, fp, tn),
+    )
+
+
+@lesson.exercise("From the formula")
+def cheapest_by_formula(random: np.random.Generator) -> Problem:
+    miss, alarm = one_of(random, (10, 15, 20, 30, 40, 60)), one_of(random, (5, 8, 12, 25))
+    value = textbook_threshold(Costs(fn=miss, fp=alarm))
+    odds = alarm / miss
+    return figure(
+        f"A miss costs *{miss}* and a false alarm *{alarm}*. The scores are true probabilities. Which"
+        " threshold is cheapest?",
+        "Threshold",
+        value,
+        f"Flagging and not flagging risk the same at {alarm} / ({alarm} + {miss}) = {live(value)}",
+        {
+            "The costs are swapped. The dearer a miss, the lower the threshold.": 1 - value,
+            "That is the ratio of the costs, which is the threshold's odds. Divide by their sum.": odds,
+            "0.5 is right only when both mistakes cost the same.": 0.5,
+        },
+    )
+
+
+@lesson.exercise("Find the cheapest")
+def cheapest_by_hand(random: np.random.Generator) -> Problem:
+    cases, miss = scored_cases(random, 12), one_of(random, (3, 4, 5))
+    at = {stop: figures_at(cases, stop, Costs(fn=miss, fp=1)) for stop in STOPS}
+    best = min(STOPS[::-1], key=lambda stop: at[stop]["cost"])
+    fewest = min(each["fn"] + each["fp"] for each in at.values())
+
+    def judge(threshold: float) -> str:
+        here = at[threshold]
+        if here["cost"] == at[best]["cost"]:
+            return RIGHT
+        if here["fn"] + here["fp"] == fewest:
+            return (
+                f"That makes the fewest mistakes, but they cost {here['cost']:g}. One miss is worth"
+                f" {miss} false alarms."
+            )
+        return f"This costs {here['fn']} × {miss} + {here['fp']} = {here['cost']:g}, and you can do better."
+
+    return drag(
+        f"A miss costs *{miss}* and a false alarm *1*. Drag to a threshold with the lowest total for"
+        " these cases.",
+        with_handle(cases),
+        judge,
+        f"At {best:g} the total is {at[best]['fn']} × {miss} + {at[best]['fp']} ="
+        f" {live(at[best]['cost'], 0)}",
     )

@@ -4,6 +4,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from ...scoring.figures import figures_at
 from ...scoring.formulas import average_precision, roc_auc, weighted_sum
@@ -12,12 +13,13 @@ from ...scoring.scores import Scores
 from ...views.palette import GOOD, MISSED, MUTED, NEGATIVE, POSITIVE
 from ...wording import decimal, percent
 from ..derivations.judging import PREVALENCE
-from ..exercises.curves import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY, scores_at
+from ..stage.cases import STOPS, case_table, one_of, scored_cases, with_handle
+from ..stage.exercise import RIGHT, Problem, drag, figure
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import BOX, INK, Mark, Trail, area, boxes, dots, line, rings
-from ..stage.numbers import rounded
+from ..stage.numbers import live, rounded
 from ..stage.panels import Axes, Plot, Scale, scale, shares
 from ..stage.play import Frame, Play, handle, play, slider, timeline
 
@@ -43,7 +45,6 @@ lesson = Lesson(
     "ROC and precision-recall, point by point, and what AUC means.",
     picture,
     "/?sample=thyroid",
-    EXERCISES,
 )
 
 
@@ -97,8 +98,7 @@ def precision_recall() -> Play:
     mean = decimal(average_precision(TWENTY.sweep))
     answer = (
         "A negative drops precision and leaves recall alone; a positive lifts both. The curve ends at the"
-        " share of positives. The mean of the precisions at each catch is the average precision,"
-        f" *{mean}*."
+        f" share of positives. The mean of the precisions at each catch is the average precision, *{mean}*."
     )
     return point_by_point(
         PR, "recall", "precision", PR.level(TWENTY.y_true.mean(), name="guessing"), f"AP {mean}", answer
@@ -200,4 +200,75 @@ def prevalence() -> Play:
             f" move them. Precision compares the classes: at the same threshold it falls from *{common}* to"
             f" *{rare}* when 1% are positive."
         ),
+    )
+
+
+@lesson.exercise("Count the pairs")
+def count_pairs(random: np.random.Generator) -> Problem:
+    cases = scored_cases(random, 7)
+    auc = roc_auc_score(cases.y_true, cases.y_score)
+    accuracy = ((cases.y_score >= 0.5) == cases.y_true).mean()
+    beaten = [int((score > cases.y_score[~cases.y_true]).sum()) for score in cases.y_score[cases.y_true]]
+    return figure(
+        "What is the AUC of these seven cases?",
+        "AUC",
+        auc,
+        "Count the negatives below each positive, and divide by all the pairs:"
+        f" ({' + '.join(map(str, beaten))}) / (3 × 4) = {live(auc)}",
+        {
+            "That counts the pairs that are ranked wrongly.": 1 - auc,
+            "That divides by every pair of cases. Only a positive with a negative counts.": sum(beaten) / 21,
+            "That is the accuracy at 0.5. AUC has no threshold: it compares pairs.": accuracy,
+        },
+        shows=case_table(cases),
+    )
+
+
+@lesson.exercise("A rare disease")
+def rare_disease(random: np.random.Generator) -> Problem:
+    ill = one_of(random, (10, 20, 50, 100))
+    recall, fpr = one_of(random, (0.7, 0.8, 0.9)), one_of(random, (0.05, 0.1, 0.2))
+    caught, alarms = ill * recall, (1000 - ill) * fpr
+    value, if_even = caught / (caught + alarms), recall / (recall + fpr)
+    return figure(
+        f"A test has a recall of *{recall:.0%}* and a false positive rate of *{fpr:.0%}*. Of 1,000"
+        f" people, *{ill}* are ill. What is its precision?",
+        "Precision",
+        value,
+        f"It catches {caught:g}, and flags {alarms:g} of the {1000 - ill} others: {caught:g} /"
+        f" ({caught:g} + {alarms:g}) = {live(value)}",
+        {
+            "That would hold if half were ill. Count the people: the healthy are far more.": if_even,
+            "That is the share of flags that are wrong.": 1 - value,
+            (
+                "That is the recall, the share of the ill who are flagged. Precision is the share of the"
+                " flagged who are ill."
+            ): recall,
+        },
+    )
+
+
+@lesson.exercise("A limit on alarms")
+def alarm_budget(random: np.random.Generator) -> Problem:
+    cases, limit = scored_cases(random, 12), one_of(random, (0.2, 0.4))
+    at = {stop: figures_at(cases, stop, None) for stop in STOPS}
+    allowed = [stop for stop in STOPS if at[stop]["fp"] / 6 <= limit]
+    best = at[min(allowed)]
+
+    def judge(threshold: float) -> str:
+        if threshold not in allowed:
+            return (
+                f"The false positive rate is {at[threshold]['fp']} / 6 here, over the limit. It is a"
+                " share of the negatives."
+            )
+        if at[threshold]["tp"] < best["tp"]:
+            return "That is within the limit, but a lower threshold catches more."
+        return RIGHT
+
+    return drag(
+        f"Catch as many positives as you can, with a false positive rate of at most *{limit:.0%}*.",
+        with_handle(cases),
+        judge,
+        f"The limit allows {best['fp']} of the 6 negatives, so you can go down to {min(allowed):g}."
+        f" Recall there is {best['tp']} / 6 = {live(best['recall'])}",
     )

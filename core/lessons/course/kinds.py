@@ -12,11 +12,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ...views.palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
 from ...wording import percent
-from ..exercises.kinds import EXERCISES
 from ..lesson import Lesson
 from ..maths import data
 from ..maths.data import Points
 from ..maths.logistic import chances, fitted
+from ..stage.cases import one_of
+from ..stage.exercise import RIGHT, Problem, figure, pick
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live
 from ..stage.panels import Axes, Listing, Plot, scale
@@ -36,7 +37,6 @@ lesson = Lesson(
     "Five kinds of problem, and seven ways to draw a boundary.",
     picture,
     "/model?sample=penguins&view=Boundary",
-    EXERCISES,
 )
 
 
@@ -69,10 +69,7 @@ def problems() -> Play:
     def ringed(rows: Any, name: str, size: float = 2.1) -> Any:
         return rings(words[rows], links[rows], size=size, name=name)
 
-    tagged = [
-        " + ".join(["spam"] * int(spam) + ["long"] * int(long)) or "no tag"
-        for spam, long in zip(is_spam, is_long, strict=True)
-    ]
+    tags = np.select([is_spam & is_long, is_spam, is_long], ["spam + long", "spam", "long"], "no tag")
     kinds = {
         "Binary": (
             "One of *two* classes.",
@@ -87,7 +84,7 @@ def problems() -> Play:
         "Multi-label": (
             "*Any number* of tags, each a yes or no of its own.",
             [*coloured(is_spam, ("", "spam"), (MUTED, POSITIVE)), ringed(is_long, "long")],
-            {"Tags": np.array(tagged)},
+            {"Tags": tags},
         ),
         "Multi-output": (
             "*Several questions* at once, each with its own classes.",
@@ -163,7 +160,7 @@ def boundaries() -> Play:
         cloud = scatter(points, size=0.6)
         plots = [plane("Training points").plot(*cloud)]
         for name, model in classifiers().items():
-            accuracy[shape, name] = model.fit(points.xy, points.labels).score(fresh.xy, fresh.labels)
+            accuracy[shape, name] = fresh.accuracy_of(model.fit(points.xy, points.labels))
             axes = plane(f"{name} {percent(accuracy[shape, name], 0)}")
             plots.append(axes.plot(regions(axes, model, across=120), *cloud))
         return Frame(plots)
@@ -196,8 +193,7 @@ def one_point(points: Points) -> Play:
         for name, model in models.items()
     ]
     right = ", ".join(
-        f"{name.lower()} *{percent(model.score(points.xy, points.labels), 0)}*"
-        for name, model in models.items()
+        f"{name.lower()} *{percent(points.accuracy_of(model), 0)}*" for name, model in models.items()
     )
     return play(
         lambda: Frame(plots, f"Right on these *{len(points.labels)}* points: {right}."),
@@ -205,4 +201,61 @@ def one_point(points: Points) -> Play:
             "The line barely moves. The tree and the nearest neighbour each carve out a patch for that one"
             " point. The freedom that lets a model follow a curve also lets it follow noise."
         ),
+    )
+
+
+MEANINGS = {
+    "Binary": "one answer, of two",
+    "Multiclass": "one answer, of several that have no order",
+    "Multi-label": "any number of tags, each a yes or no",
+    "Multi-output": "several questions, each with its own classes",
+    "Ordinal": "one answer, of several that have an order",
+}
+TASKS = {
+    "Give a hotel one to five stars, from its reviews.": "Ordinal",
+    "Mark every instrument that plays in a song.": "Multi-label",
+    "Say whether a loan will be repaid.": "Binary",
+    "From a photo, name both a car's make and its colour.": "Multi-output",
+    "Say which of twelve languages a sentence is in.": "Multiclass",
+    "List the allergens in a recipe, if it has any.": "Multi-label",
+    "Grade a burn as mild, moderate or severe.": "Ordinal",
+    "Read one handwritten digit of a postcode.": "Multiclass",
+    "Give a support ticket a team, and also a language.": "Multi-output",
+    "Say whether a weld is sound or cracked.": "Binary",
+}
+
+
+@lesson.exercise("Name the problem")
+def which_kind(random: np.random.Generator) -> Problem:
+    task, kind = one_of(random, list(TASKS.items()))
+    options = {
+        name: RIGHT if name == kind else f"{name} means {meaning}. Is that what one row gets here?"
+        for name, meaning in MEANINGS.items()
+    }
+    return pick(f"*{task}* Which kind of problem is that?", options, f"{kind}: {MEANINGS[kind]}.")
+
+
+@lesson.exercise("Take a vote")
+def vote(random: np.random.Generator) -> Problem:
+    distances, is_orange = random.choice(np.arange(2, 30), 7, replace=False) / 10, random.random(7) < 0.5
+    k = int(random.choice([3, 5]))
+    nearest = is_orange[distances.argsort()[:k]]
+    share = nearest.mean()
+    rows = [
+        [f"{far:.1f}", "orange" if orange else "blue"]
+        for far, orange in zip(distances, is_orange, strict=True)
+    ]
+    return figure(
+        f"A new point has these seven neighbours. What probability of orange do the *{k}* nearest give it?",
+        "Probability of orange",
+        share,
+        f"The {k} nearest are those up to {np.sort(distances)[k - 1]:.1f}. The share of them that is orange"
+        f" is {nearest.sum()} / {k} = {live(share)}",
+        {
+            "That is the probability of blue.": 1 - share,
+            f"That lets all seven vote. Only the {k} nearest do.": is_orange.mean(),
+            f"That takes the first {k} rows, but the table is not sorted by distance.": is_orange[:k].mean(),
+            "That is the label that wins the vote. The probability is its share of the votes.": round(share),
+        },
+        shows=Listing("", ("Distance", "Class"), rows),
     )

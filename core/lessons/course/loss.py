@@ -3,18 +3,20 @@
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import log_loss
 
 from ...arrays import Floats
-from ...views.palette import GOOD, MUTED, SERIES
+from ...views.palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
 from ..derivations.model import LIKELIHOOD
-from ..exercises.loss import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import EIGHT_DAYS
 from ..maths.logistic import centred_on, chances, loss, mistakes, true_class_score, unpenalised
+from ..stage.cases import STOPS, USES_BASE_TEN
 from ..stage.days import RIDING, WARMTH, day_dots, degrees, sigmoid
+from ..stage.exercise import RIGHT, Problem, drag, figure
 from ..stage.marks import dots, line, strokes
 from ..stage.numbers import fixed, live, rounded
-from ..stage.panels import Axes, Plot, scale
+from ..stage.panels import Axes, Listing, Plot, Scale, scale, shares
 from ..stage.play import Frame, Play, play, slider, steps
 
 COUNTED, LOGGED = SERIES[4], GOOD
@@ -36,7 +38,6 @@ lesson = Lesson(
     "Why we fit log loss, and not the count of mistakes.",
     lambda: ONE_CASE.plot(*BOTH_LOSSES),
     "/evidence?sample=credit",
-    EXERCISES,
 )
 
 
@@ -95,8 +96,7 @@ def staircase() -> Play:
         kept=1,
         answer=(
             "The count is a staircase: flat almost everywhere, so it never says which way to go. Log loss is"
-            " one smooth bowl. From anywhere, downhill leads to its bottom, near"
-            f" *{lowest:g}* °C."
+            f" one smooth bowl. From anywhere, downhill leads to its bottom, near *{lowest:g}* °C."
         ),
     )
 
@@ -138,4 +138,87 @@ def likelihood() -> Play:
             " it peaks just where log loss bottoms out. The most likely weights and those of least log loss"
             " are the same."
         ),
+    )
+
+
+ALWAYS_BIKING = "That uses the chance of biking on every day. Where you did not bike, take 1 − p."
+TEN_DAYS = Axes(
+    "Ten days, and one probability for all", Scale("", -0.6, 9.6), shares("probability"), steers=True
+)
+
+
+def three_days(random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray, Listing]:
+    """What happened, the chance of biking, the chance given to what happened, and the table."""
+    biked = random.permutation([1, 0, int(random.integers(2))])
+    p = random.choice(np.arange(2, 10), 3, replace=False) / 10
+    rows = [[f"{chance:g}", "biked" if did else "did not"] for chance, did in zip(p, biked, strict=True)]
+    return biked, p, np.where(biked, p, 1 - p), Listing("", ("Chance of biking", "What happened"), rows)
+
+
+@lesson.exercise("A likelihood")
+def likelihood_of_days(random: np.random.Generator) -> Problem:
+    biked, p, given, table = three_days(random)
+    value = np.exp(-log_loss(biked, p, normalize=False))
+    return figure(
+        "What is the likelihood of these three days?",
+        "Likelihood",
+        value,
+        f"Multiply the chances given to what happened: {' × '.join(f'{each:.1f}' for each in given)}"
+        f" = {live(value, 3)}",
+        {
+            ALWAYS_BIKING: p.prod(),
+            "That adds the chances. Those of independent days multiply.": given.sum(),
+            "That is their mean. The chances of independent days multiply.": given.mean(),
+        },
+        decimals=3,
+        shows=table,
+    )
+
+
+@lesson.exercise("A log loss")
+def mean_loss(random: np.random.Generator) -> Problem:
+    biked, p, given, table = three_days(random)
+    value = log_loss(biked, p)
+    return figure(
+        "What is the mean log loss of these three days?",
+        "Log loss",
+        value,
+        "Take the chance given to what happened:"
+        f" −({' + '.join(f'log({each:.1f})' for each in given)}) / 3 = {live(value)}",
+        {
+            ALWAYS_BIKING: -np.log(p).mean(),
+            "That is the total. Divide by the three days.": 3 * value,
+            USES_BASE_TEN: value / np.log(10),
+            "A loss is never negative: it is minus the log.": -value,
+        },
+        shows=table,
+    )
+
+
+@lesson.exercise("The best guess")
+def one_number(random: np.random.Generator) -> Problem:
+    rides = int(random.choice([1, 2, 3, 4, 6, 7, 8, 9]))
+    biked = np.arange(10) < rides
+    days = (
+        dots(np.flatnonzero(biked), 1, POSITIVE, size=1.5),
+        dots(np.flatnonzero(~biked), 0, NEGATIVE, size=1.5),
+    )
+
+    def draw(p: float) -> Frame:
+        loss = -np.log(np.where(biked, p, 1 - p)).mean()
+        return Frame([TEN_DAYS.plot(*days, line([-0.6, 9.6], p))], f"log loss = {live(loss, 4)}")
+
+    def judge(p: float) -> str:
+        if p == rides / 10:
+            return RIGHT
+        if abs(p - 0.5) >= 0.45 and (p > 0.5) == (rides > 5):
+            return "That bets on the majority, as accuracy would. Log loss charges dearly for the other days."
+        return f"The loss still falls if you go {'lower' if p > rides / 10 else 'higher'}."
+
+    return drag(
+        f"You biked on *{rides}* of ten days. A model with no features gives every day one"
+        " probability. Which has the least log loss?",
+        play(draw, slider("Probability", STOPS[1:-1], start=0.5, text=fixed, along="y"), answer=""),
+        judge,
+        f"Log loss rewards the true share, so it is least at {rides} / 10 = {live(rides / 10)}",
     )

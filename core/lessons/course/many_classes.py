@@ -1,7 +1,9 @@
 """From two classes to many: softmax, its loss, other strategies, and how to average."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
+from scipy.stats import entropy
+from sklearn.metrics import log_loss, recall_score
 
 from ...inspection.class_examples import row_images, rows_in_cell
 from ...models.estimators import build_estimator
@@ -9,16 +11,16 @@ from ...models.spec import ModelSpec
 from ...rules.kinds import evaluate_classes
 from ...rules.objective import Objective
 from ...runs.run import Run
-from ...scoring.multiclass import class_matrix, class_report, confused_pairs, cross_entropy, row_shares
-from ...scoring.scores import ClassScores
+from ...scoring.multiclass import class_matrix, class_report, confused_pairs, row_shares
 from ...views.palette import MUTED, SERIES
 from ...wording import counted, percent
 from ..derivations.further import CROSS_ENTROPY, SOFTMAX
-from ..exercises.many_classes import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import Points, clusters
 from ..maths.logistic import weights_of
+from ..stage.cases import USES_BASE_TEN
 from ..stage.digits import GRID, cells, gallery, ringed
+from ..stage.exercise import Problem, figure, fill_in
 from ..stage.marks import dots, line
 from ..stage.numbers import fixed, live, plain, rounded
 from ..stage.panels import Axes, Listing, Plot, scale, slots
@@ -40,7 +42,6 @@ lesson = Lesson(
     "Softmax, one-vs-rest, averages, and the digits' mistakes.",
     lambda: plane("").plot(*scatter(THREE)),
     "/classes?sample=digits",
-    EXERCISES,
 )
 
 
@@ -52,24 +53,17 @@ def chance_bars(chances: np.ndarray, decimals: int) -> Plot:
     "Three classes have three scores. How do they become probabilities?", WORKED_EXAMPLE, maths=SOFTMAX
 )
 def to_probabilities() -> Play:
-    raw, raised = (
-        Axes("Scores, z", CLASSES, scale("", -2.3, 8), steers=True),
-        Axes("exp(z)", CLASSES, scale("", 0, 60)),
-    )
+    raw = Axes("Scores, z", CLASSES, scale("", -2.3, 8), steers=True)
+    raised = Axes("exp(z)", CLASSES, scale("", 0, 60))
 
     def draw(third: float) -> Frame:
         z = np.array([1, 2, third])
         grown, chances = np.exp(z), softmax(z)
+        texts = [f"{fixed(each, 1)} ↑" if each > 53 else fixed(each, 1) for each in grown]
         return Frame(
             [
                 raw.plot(*raw.bars(z, COLOURS, list(map(plain, z)))),
-                raised.plot(
-                    *raised.bars(
-                        grown.clip(max=53),
-                        COLOURS,
-                        [fixed(each, 1) + " ↑" * int(each > 53) for each in grown],
-                    )
-                ),
+                raised.plot(*raised.bars(grown.clip(max=53), COLOURS, texts)),
                 chance_bars(chances, 3),
             ],
             f"p(C) = exp(*{plain(third)}*) / (exp(1) + exp(2) + exp(*{plain(third)}*)) = {live(grown[2], 1)}"
@@ -99,9 +93,7 @@ def its_loss() -> Play:
 
     def answer_with(p: float) -> tuple[np.ndarray, float]:
         chances = np.array([0.75 * (1 - p), p, 0.25 * (1 - p)])
-        return chances, cross_entropy(
-            ClassScores(rows=np.array([0]), y_true=np.array([1]), y_score=chances[None])
-        )
+        return chances, -np.log(p)
 
     def draw(p: float) -> Frame:
         chances, cost = answer_with(p)
@@ -126,19 +118,17 @@ def its_loss() -> Play:
 def strategies(points: Points) -> Play:
     plots, right = [], []
     for name, title in STRATEGIES.items():
-        model = build_estimator(ModelSpec(name), rows=len(points.labels), width=2, classes=3, seed=0).fit(
-            points.xy, points.labels
-        )
+        model = build_estimator(ModelSpec(name), rows=len(points.labels), width=2, classes=3, seed=0)
+        model.fit(points.xy, points.labels)
         parts = getattr(model, "estimators_", [])
         colours = COLOURS if name == "ovr" else [MUTED] * len(parts)
         lines = [
             boundary(weights_of(part), colour, dashed=True, size=0.7)
             for part, colour in zip(parts, colours, strict=True)
         ]
-        plots.append((axes := square(title)).plot(regions(axes, model), *lines))
-        right.append(
-            f"{title.partition(':')[0].lower()} *{percent(model.score(points.xy, points.labels), 0)}*"
-        )
+        axes = square(title)
+        plots.append(axes.plot(regions(axes, model), *lines))
+        right.append(f"{title.partition(':')[0].lower()} *{percent(points.accuracy_of(model), 0)}*")
     return play(
         lambda: Frame(
             plots, f"Each dashed line is a two-class model.   Right on these points: {', '.join(right)}."
@@ -215,4 +205,73 @@ def digits(run: Run) -> Play:
             " own total. In NumPy, matrix / matrix.sum(axis=1) divides along the wrong axis; it needs"
             " keepdims=True."
         ),
+    )
+
+
+NAMES = "ABC"
+
+
+@lesson.exercise("Softmax")
+def to_probability(random: np.random.Generator) -> Problem:
+    z, asked = random.choice(5, 3, replace=False), int(random.integers(3))
+    value = softmax(z)[asked]
+    return figure(
+        f"Classes A, B and C have the scores *{z[0]}*, *{z[1]}* and *{z[2]}*. What probability does"
+        f" softmax give to *{NAMES[asked]}*?",
+        "Probability",
+        value,
+        f"Take exp of each, and divide by their sum: exp({z[asked]}) /"
+        f" ({' + '.join(f'exp({each})' for each in z)}) = {live(value)}",
+        {
+            "That divides the scores themselves. Take exp of each first.": z[asked] / z.sum(),
+            "That is the sigmoid of one score. Softmax sets it against the other two.": expit(z[asked]),
+            "The sum underneath includes this class too.": value / (1 - value),
+        },
+    )
+
+
+@lesson.exercise("Cross-entropy")
+def one_loss(random: np.random.Generator) -> Problem:
+    p, true = (random.multinomial(7, [0.5, 0.3, 0.2]) + 1) / 10, int(random.integers(3))
+    value = log_loss([true], [p], labels=[0, 1, 2])
+    by_itself = "That weighs each log by its probability, which is the entropy. Weigh them by the truth."
+    return figure(
+        f"A model gives A, B and C the probabilities *{p[0]}*, *{p[1]}* and *{p[2]}*. The truth is"
+        f" *{NAMES[true]}*. What is the cross-entropy?",
+        "Cross-entropy",
+        value,
+        f"Only the true class counts: −log({p[true]}) = {live(value)}",
+        {
+            "That adds a term for every class. The others are multiplied by 0.": -np.log(p).sum(),
+            USES_BASE_TEN: value / np.log(10),
+            by_itself: entropy(p),
+            "A loss is never negative: it is minus the log.": -value,
+        },
+    )
+
+
+@lesson.exercise("Micro and macro")
+def two_averages(random: np.random.Generator) -> Problem:
+    sizes = np.array([100, 50, 10])
+    right = random.integers((16, 7, 1), (20, 10, 6)) * (5, 5, 1)
+    counts = np.diag(right) + np.roll(np.diag(sizes - right), 1, axis=1)
+    true, said = np.indices((3, 3)).reshape(2, -1)
+    micro, macro = (
+        recall_score(true, said, sample_weight=counts.ravel(), average=how) for how in ("micro", "macro")
+    )
+    rows = [[name, *map(str, row)] for name, row in zip(NAMES, counts, strict=True)]
+    shares = " + ".join(f"{caught} / {size}" for caught, size in zip(right, sizes, strict=True))
+    transposed = (
+        "That macro divides by the columns, which gives precision. Recall divides by each row's total."
+    )
+    return fill_in(
+        "What are the two averages of recall?",
+        {"Micro": micro, "Macro": macro},
+        f"Micro pools the cases: {right.sum()} / {sizes.sum()} = {live(micro)}. Macro gives each"
+        f" class one vote: ({shares}) / 3 = {live(macro)}",
+        {
+            "They are swapped. Macro is the plain mean of the three classes' recalls.": (macro, micro),
+            transposed: (micro, (right / counts.sum(axis=0)).mean()),
+        },
+        shows=Listing("", ("Truth", *(f"said {name}" for name in NAMES)), rows),
     )

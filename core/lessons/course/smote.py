@@ -9,11 +9,12 @@ from ...scoring.scores import Scores, scores_of
 from ...views.explorer.scene import Words
 from ...views.palette import GOOD, MUTED, POSITIVE, SERIES
 from ...wording import decimal, percent
-from ..exercises.smote import EXERCISES
 from ..lesson import Lesson
 from ..maths.data import Points, one_in_ten, scattered
 from ..maths.logistic import chances, fitted
 from ..maths.resampling import births, neighbour_scores, resampled
+from ..stage.cases import one_of
+from ..stage.exercise import Problem, fill_in
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import Mark, dots, line, link, rings, x_and_y
 from ..stage.numbers import fixed, live
@@ -44,20 +45,20 @@ lesson = Lesson(
     "Making up rare cases, and whether it helps.",
     picture,
     "/imbalance?sample=thyroid&imbalance=smote",
-    EXERCISES,
 )
 
 
-def after(points: Points, origin: np.ndarray, size: float = 0.8) -> list[Mark]:
+def after(points: Points, origin: np.ndarray) -> list[Mark]:
     """Real rows as dots, larger where they were copied, and made-up rows as rings."""
     rows, first, copies = np.unique(origin, return_index=True, return_counts=True)
     copied = points.xy[first[(copies > 1) & (rows != MADE_UP)]]
     made = points.xy[origin == MADE_UP]
-    return [
-        *[rings(*x_and_y(made), POSITIVE, size=0.7 * size, name="made up")] * bool(len(made)),
-        *[dots(*x_and_y(copied), POSITIVE, size=2.4, opacity=0.4, name="copied")] * bool(len(copied)),
-        *scatter(points.taken(first[rows != MADE_UP]), size=size),
-    ]
+    marks = []
+    if len(made):
+        marks.append(rings(*x_and_y(made), POSITIVE, size=0.56, name="made up"))
+    if len(copied):
+        marks.append(dots(*x_and_y(copied), POSITIVE, size=2.4, opacity=0.4, name="copied"))
+    return [*marks, *scatter(points.taken(first[rows != MADE_UP]), size=0.8)]
 
 
 def on_fresh_points(weights: np.ndarray) -> Scores:
@@ -109,14 +110,8 @@ def samplers() -> Play:
         scores = on_fresh_points(weights := fitted(points))
         at_half = figures_at(scores, 0.5, None)
         sizes = np.bincount(points.labels)
-        rows.append(
-            [
-                name,
-                percent(at_half["recall"], 0),
-                percent(at_half["precision"], 0),
-                decimal(roc_auc(scores.sweep)),
-            ]
-        )
+        rates = [percent(at_half[rate], 0) for rate in ("recall", "precision")]
+        rows.append([name, *rates, decimal(roc_auc(scores.sweep))])
         plots[name] = (
             axes.plot(*sides(weights), *after(points, origin)),
             f"Trained on *{sizes[0]}* common and *{sizes[1]}* rare cases.",
@@ -201,4 +196,48 @@ def before_the_split() -> Play:
             " made-up cases whose relatives were trained on. Resample the training folds alone, and the"
             f" truth shows: {live(right[-1])}."
         ),
+    )
+
+
+@lesson.exercise("Make up a case")
+def new_point(random: np.random.Generator) -> Problem:
+    parent, partner = random.integers(1, 10, (2, 2))
+    share = one_of(random, (0.2, 0.25, 0.3, 0.4, 0.75, 0.8))
+    child = (1 - share) * parent + share * partner
+    backwards, no_gap = partner + share * (parent - partner), parent + share * partner
+    sums = (
+        f"{name} is {start} + {share} × ({end} − {start}) = {live(value)}"
+        for name, start, end, value in zip(("x₁", "x₂"), parent, partner, child, strict=True)
+    )
+    return fill_in(
+        f"SMOTE starts at the rare case (*{parent[0]}*, *{parent[1]}*), picks its neighbour"
+        f" (*{partner[0]}*, *{partner[1]}*), and draws the share *{share}*. Where is the new case?",
+        {"x₁": child[0], "x₂": child[1]},
+        ", and ".join(sums),
+        {
+            "That starts from the neighbour. Start from the case, and go towards the neighbour.": backwards,
+            "That adds a share of the neighbour itself. Add a share of the gap between the two.": no_gap,
+            "That is the midpoint. SMOTE goes the share that it drew.": (parent + partner) / 2,
+        },
+    )
+
+
+@lesson.exercise("Split first")
+def how_many(random: np.random.Generator) -> Problem:
+    common, rare = one_of(random, (400, 600, 900, 1500)), one_of(random, (20, 40, 50, 100))
+    made, tested = (common - rare) * 4 // 5, rare // 5
+    too_early = common - rare, common // 5
+    return fill_in(
+        f"You have *{common}* common and *{rare}* rare cases. You hold out a fifth of each class for"
+        " testing, and use SMOTE, the right way, to make the classes even.",
+        {"Cases made up": made, "Rare test cases": tested},
+        f"Only the training rows are resampled: ({common} − {rare}) × 4 / 5 = {live(made, 0)}. The"
+        f" test rows stay real: {rare} / 5 = {live(tested, 0)}",
+        {
+            "That resamples before the split, which puts made-up cases among the test rows.": too_early,
+            "That evens out the whole table. SMOTE may see the training rows alone.": (common - rare, tested),
+            "That evens out the test rows too. They must stay as they came.": (made, common // 5),
+            "That is the rare class's new size. Some of those cases are real.": (common * 4 // 5, tested),
+        },
+        decimals=0,
     )

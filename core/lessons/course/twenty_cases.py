@@ -1,23 +1,26 @@
 """The confusion matrix and its ratios, on cases that can be counted by eye."""
 
+import numpy as np
+from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
+
 from ...scoring.choice import Goal, choose
 from ...scoring.figures import BinaryFigures, figures_at
 from ...scoring.outcomes import outcomes_at
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED
 from ...wording import decimal, percent
 from ..derivations.judging import F1
-from ..exercises.twenty_cases import EXERCISES
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY
+from ..stage.cases import STOPS, SWAPPED, case_table, count_table, one_of, scored_cases, with_handle
+from ..stage.exercise import RIGHT, Problem, drag, fill_in, matrix
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import dots, line
-from ..stage.numbers import rounded
+from ..stage.numbers import live, rounded
 from ..stage.panels import Axes, Listing, Plot, shares
-from ..stage.play import Frame, Play, handle, play, steps
+from ..stage.play import Frame, Play, handle, play
 
 COUNTED = "At {threshold} you catch {tp} of {positives} positives, with {fp:false alarm}."
 ENDS = {"Flag everyone": 0, "Flag nobody": 1}
-TWENTIETHS = steps(0, 1, 0.05)
 
 
 def picture() -> Plot:
@@ -35,7 +38,6 @@ lesson = Lesson(
     "The confusion matrix, precision, recall and F1, counted by eye.",
     picture,
     "/?sample=credit&cost=none&goal=f1",
-    EXERCISES,
 )
 
 
@@ -44,7 +46,7 @@ def at(threshold: float) -> BinaryFigures:
 
 
 @lesson.step("Drag the threshold. Where does a case go when the line passes it?", WORKED_EXAMPLE)
-def matrix() -> Play:
+def confusion() -> Play:
     shown = Explorer(TWENTY, ("matrix",), dots=True).at(0.7, COUNTED)
     return play(
         lambda _: Frame(explorer=shown),
@@ -126,8 +128,8 @@ def on_the_line() -> Play:
 
 @lesson.step("How many different decisions can twenty scores give?", WORKED_EXAMPLE)
 def every_threshold() -> Play:
-    explorer = Explorer(TWENTY, stops=TWENTIETHS, dots=True).at(0.7, COUNTED)
-    falling = TWENTIETHS[::-1]
+    explorer = Explorer(TWENTY, stops=STOPS, dots=True).at(0.7, COUNTED)
+    falling = STOPS[::-1]
     rows = [
         [f"{cut:.2f}", *(str(row[cell]) for cell in ("tp", "fp"))]
         + [decimal(row[ratio], 2) for ratio in ("precision", "recall", "f1")]
@@ -142,10 +144,82 @@ def every_threshold() -> Play:
 
     return play(
         draw,
-        handle(TWENTIETHS, start=0.7),
+        handle(STOPS, start=0.7),
         at=[0],
         answer=(
             f"{len(TWENTY.sweep.cuts)}: flag nobody, and then one case more each time. Every threshold"
             " gives one of these rows, and every curve in the next lesson is this table, drawn."
         ),
+    )
+
+
+@lesson.exercise("Fill in the matrix")
+def count_them(random: np.random.Generator) -> Problem:
+    cases = scored_cases(random, 8)
+    threshold = cases.y_score[random.integers(2, 6)]
+
+    def cells(flagged: np.ndarray) -> list[int]:
+        return confusion_matrix(cases.y_true, flagged, labels=[True, False]).ravel().tolist()
+
+    tp, fn, fp, tn = cells(cases.y_score >= threshold)
+    strict = cells(cases.y_score > threshold)
+    return matrix(
+        f"The threshold is *{threshold:.2f}*. Fill in the confusion matrix of these eight cases.",
+        (tp, fn, fp, tn),
+        f"The top {tp + fp} are flagged, down to {threshold:.2f} itself: *{tp}* caught and *{fp}*"
+        f" false alarms. Of the rest, *{fn}* missed and *{tn}* cleared.",
+        {
+            f"The case at exactly {threshold:.2f} is flagged too: the rule is score ≥ threshold.": strict,
+            SWAPPED: (tp, fp, fn, tn),
+            "That flags the low scores. It is the high ones that are flagged.": (fn, tp, tn, fp),
+        },
+        shows=case_table(cases),
+    )
+
+
+@lesson.exercise("Precision, recall, F1")
+def ratios(random: np.random.Generator) -> Problem:
+    tp, fn, fp, tn = map(int, 5 * random.integers((2, 1, 1, 12), (10, 9, 9, 30)))
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        [1, 1, 0, 0], [1, 0, 1, 0], sample_weight=[tp, fn, fp, tn], average="binary"
+    )
+    swapped, plain_mean = (recall, precision, f1), (precision, recall, (precision + recall) / 2)
+    return fill_in(
+        "Work out the three figures of this matrix.",
+        {"Precision": precision, "Recall": recall, "F1": f1},
+        f"Precision is {tp} / ({tp} + {fp}) = {live(precision)}, recall is {tp} / ({tp} + {fn}) ="
+        f" {live(recall)}, and F1 is 2 × {tp} / (2 × {tp} + {fp} + {fn}) = {live(f1)}",
+        {
+            "Precision and recall are swapped. Precision divides by all that are flagged.": swapped,
+            "That F1 is the plain mean. F1 is the harmonic mean, 2PR / (P + R).": plain_mean,
+            "That F1 lacks its factor of 2: it is 2PR / (P + R).": (precision, recall, f1 / 2),
+        },
+        shows=count_table(tp, fn, fp, tn),
+    )
+
+
+@lesson.exercise("Meet a floor")
+def recall_floor(random: np.random.Generator) -> Problem:
+    cases, floor = scored_cases(random, 12), one_of(random, (0.5, 0.6, 0.8))
+    recalls = {stop: figures_at(cases, stop, None)["recall"] for stop in STOPS}
+    best = max(stop for stop, recall in recalls.items() if recall >= floor)
+
+    def judge(threshold: float) -> str:
+        if threshold > best:
+            return (
+                f"Recall is only {recalls[threshold]:.0%} here. It is the share of the 6 positives"
+                " that are flagged."
+            )
+        if threshold < best:
+            return (
+                "The floor is met, but the handle can go higher. A case right on the line is still flagged."
+            )
+        return RIGHT
+
+    return drag(
+        f"Drag to the *highest* threshold that gives a recall of at least *{floor:.0%}*.",
+        with_handle(cases),
+        judge,
+        f"At {best:g}, the score of the last positive that you need, recall is"
+        f" {recalls[best] * 6:.0f} / 6 = {live(recalls[best])}",
     )

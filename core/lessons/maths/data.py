@@ -1,6 +1,7 @@
 """The classroom's examples, and synthetic points from fixed seeds."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -19,6 +20,9 @@ class Points:
 
     def of_class(self, label: int) -> Floats:
         return self.xy[self.labels == label]
+
+    def accuracy_of(self, model: Any) -> float:
+        return model.score(self.xy, self.labels)
 
     def taken(self, rows: Integers | Flags | slice) -> "Points":
         return Points(self.xy[rows], self.labels[rows])
@@ -44,7 +48,7 @@ def sixty_days() -> Points:
 
 
 def _in_view(xy: Floats, labels: Integers) -> Points:
-    """The odd stray is drawn in to the edge, so that no point that counts is off the picture."""
+    """The points, clipped to the picture so that none is out of sight."""
     return Points(xy.clip(-EXTENT, EXTENT), labels)
 
 
@@ -62,7 +66,7 @@ def moons(count: int, seed: int = 1, noise: float = 0.2) -> Points:
 
 
 def mislabelled(points: Points) -> Points:
-    """With every tenth label wrong."""
+    """The same points, with every tenth label wrong."""
     return Points(points.xy, points.labels ^ (np.arange(len(points.labels)) % 10 == 0))
 
 
@@ -77,7 +81,7 @@ def one_in_ten(count: int, seed: int = 2) -> Points:
 
 
 def scattered(count: int, seed: int) -> Floats:
-    """Evenly over the plane that the shapes are drawn on."""
+    """Uniform random points over the plane that the shapes are drawn on."""
     return np.random.RandomState(seed).uniform(-EXTENT, EXTENT, (count, 2))
 
 

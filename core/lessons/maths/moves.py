@@ -7,7 +7,7 @@ from .data import Points
 
 
 def prepared_moves(points: Points) -> dict[str, Points]:
-    """Blue is class 0, and orange class 1."""
+    """The points after each of four moves, by its name. Blue is class 0, and orange class 1."""
     blue, orange = (points.of_class(label).mean(axis=0) for label in (0, 1))
     across = orange - blue
     angles = np.linspace(0, 2 * np.pi, 5, endpoint=False)

@@ -39,9 +39,8 @@ def births(rare: Floats, count: int) -> list[Birth]:
 
 def resampled(points: Points, imbalance: str, ratio: float = 1.0) -> tuple[Points, Integers]:
     """The new rows, and which of the old each is, or MADE_UP."""
-    model_spec = ModelSpec(imbalance=imbalance).changed(
-        {} if imbalance == "none" else {"sampling_strategy": ratio}
-    )
+    params = {} if imbalance == "none" else {"sampling_strategy": ratio}
+    model_spec = ModelSpec(imbalance=imbalance).changed(params)
     real = TrainingSet(points.xy, points.labels, None, np.arange(len(points.labels)))
     rebalanced = rebalance(real, model_spec, ("common", "rare"), [], seed=0)
     return Points(rebalanced.matrix, rebalanced.y_true), rebalanced.origin
@@ -56,7 +55,6 @@ def neighbour_scores(points: Points, imbalance: str = "none", ratio: float = 1.0
     values = np.empty(len(points.labels))
     for training, held in folds_of(points):
         rebalanced, _ = resampled(points.taken(training), imbalance, ratio)
-        values[held] = (
-            KNeighborsClassifier(3).fit(rebalanced.xy, rebalanced.labels).predict_proba(points.xy[held])[:, 1]
-        )
+        model = KNeighborsClassifier(3).fit(rebalanced.xy, rebalanced.labels)
+        values[held] = model.predict_proba(points.xy[held])[:, 1]
     return scores_of(points.labels, values)

@@ -1,4 +1,4 @@
-# %% matrix
+# %% confusion
 import numpy as np
 from sklearn.metrics import confusion_matrix
 

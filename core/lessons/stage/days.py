@@ -4,7 +4,7 @@ from ...arrays import Floats
 from ...views.palette import NEGATIVE, POSITIVE
 from ..maths.data import Points
 from ..maths.logistic import chances
-from .marks import INK, Mark, dots, line
+from .marks import Mark, dots, line
 from .panels import Axes, scale, shares
 
 WARMTH = scale("temperature, °C", -1, 41)
@@ -22,5 +22,5 @@ def day_dots(days: Points, size: float = 1.5) -> list[Mark]:
     ]
 
 
-def sigmoid(weights: Floats, colour: str = INK, axes: Axes = RIDING) -> Mark:
-    return line(axes.x.spread(), chances(weights, axes.x.spread()), colour)
+def sigmoid(weights: Floats, axes: Axes = RIDING) -> Mark:
+    return line(axes.x.spread(), chances(weights, axes.x.spread()))

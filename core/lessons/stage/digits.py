@@ -15,7 +15,7 @@ GREYS = [(grey, grey, grey, 255) for grey in range(255, -1, -17)]
 
 
 def cells(shares: Floats) -> list[Mark]:
-    """Those that round to 0% are left blank."""
+    """The matrix's cells. Those that round to 0% are left blank."""
     marks = []
     for true, said in np.argwhere(shares >= 0.005):
         share, up = float(shares[true, said]), 9 - true

@@ -32,7 +32,7 @@ class Problem:
 
     @property
     def is_clear(self) -> bool:
-        """The answer tells a right working from each slip, and is not there before she starts."""
+        """Whether the right answer differs from every slip's, and is not where the control starts."""
         if self.blanks:
             pairs = combinations([self.values, *self.slips.values()], 2)
             apart = 2.5 * 10**-self.decimals if self.decimals else 0.5
@@ -57,7 +57,7 @@ def fill_in(
     decimals: int = 2,
     shows: Plot | Listing | None = None,
 ) -> Problem:
-    """`slips` maps what to tell a student to the wrong values that call for it."""
+    """A problem with a box for each value. `slips` maps each hint to the wrong values that prompt it."""
     return Problem(asks, working, _still(shows), list(values), list(values.values()), decimals, slips)
 
 
@@ -70,17 +70,17 @@ def figure(
 def matrix(
     asks: str, counts: Sequence[int], working: str, slips: Mapping[str, Sequence[int]], **more: Any
 ) -> Problem:
-    """Counts are in the order of CELLS."""
+    """A confusion matrix to fill in. Counts are in the order of CELLS."""
     return fill_in(asks, dict(zip(CELLS, counts, strict=True)), working, slips, decimals=0, **more)
 
 
 def pick(asks: str, options: Mapping[str, str], working: str, shows: Plot | Listing | None = None) -> Problem:
-    """Each option maps to RIGHT, or to what is wrong with it."""
+    """A multiple-choice problem. Each option maps to RIGHT, or to what is wrong with it."""
     return Problem(asks, working, _still(shows), options=list(options), verdicts=list(options.values()))
 
 
 def drag(asks: str, moved: Play, judge: Callable[[Any], str], working: str) -> Problem:
-    """`judge` is given each value of the play's one control."""
+    """A problem answered by moving one control. `judge` gives RIGHT or a hint for each of its values."""
     return Problem(asks, working, moved, verdicts=[judge(value) for value in moved.controls[0].values])
 
 

@@ -55,5 +55,6 @@ def counts_for_code(scores: Scores, threshold: float) -> dict[str, str]:
     return {"counts": str([int(counts[cell]) for cell in ("tp", "fn", "fp", "tn")])}
 
 
-def held_out(run: Run, positive: str = "yes") -> Scores:
-    return run.against_rest("tuning", positive)
+def held_out(run: Run) -> Scores:
+    """The bank sample's out-of-fold scores for subscribing."""
+    return run.against_rest("tuning", "yes")

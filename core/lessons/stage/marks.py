@@ -35,12 +35,12 @@ class Mark:
     count: int | None = None
 
     def first(self, count: int) -> "Mark":
-        """Only its first points. A growing path is then sent once, and not once a frame."""
+        """The mark with only its first points drawn. A growing path is then sent only once."""
         return replace(self, count=count)
 
 
 def x_and_y(xy: Floats) -> tuple[Floats, Floats]:
-    """Of one point, or of a row for each."""
+    """The coordinates of one point, or of an array with a row for each."""
     return xy[..., 0], xy[..., 1]
 
 
@@ -58,7 +58,7 @@ def rings(x: Any, y: Any, colour: str = INK, **look: Any) -> Mark:
 
 
 def line(x: Any, y: Any, colour: str = INK, **look: Any) -> Mark:
-    """A NaN leaves a gap."""
+    """A line through the points. A NaN leaves a gap."""
     return _mark(Look("line", colour, **look), x, y)
 
 
@@ -66,12 +66,12 @@ def area(x: Any, y: Any, colour: str = INK, **look: Any) -> Mark:
     return _mark(Look("area", colour, **look), x, y)
 
 
-def _apart(*corners: Any) -> Floats:
+def _with_gaps(*corners: Any) -> Floats:
     return np.column_stack(np.broadcast_arrays(*corners, np.nan))
 
 
 def strokes(x0: Any, y0: Any, x1: Any, y1: Any, colour: str = INK, **look: Any) -> Mark:
-    return line(_apart(x0, x1), _apart(y0, y1), colour, **look)
+    return line(_with_gaps(x0, x1), _with_gaps(y0, y1), colour, **look)
 
 
 def link(start: Floats, end: Floats, colour: str = INK, **look: Any) -> Mark:
@@ -80,7 +80,7 @@ def link(start: Floats, end: Floats, colour: str = INK, **look: Any) -> Mark:
 
 
 def boxes(x0: Any, y0: Any, x1: Any, y1: Any, colour: str = INK, **look: Any) -> Mark:
-    return area(_apart(x0, x1, x1, x0), _apart(y0, y0, y1, y1), colour, **look)
+    return area(_with_gaps(x0, x1, x1, x0), _with_gaps(y0, y0, y1, y1), colour, **look)
 
 
 def label(x: float, y: float, text: str, colour: str = INK, **look: Any) -> Mark:
@@ -107,10 +107,9 @@ class Trail:
     """A path, to be drawn as far as some step."""
 
     def __init__(self, x: Floats, y: Floats, colour: str = INK, name: str = "") -> None:
-        self.whole = [
-            line(x, y, colour, size=0.75, name=name),
-            *[dots(x, y, colour, size=0.65)] * (len(x) <= MOST_BEADS),
-        ]
+        self.whole = [line(x, y, colour, size=0.75, name=name)]
+        if len(x) <= MOST_BEADS:
+            self.whole.append(dots(x, y, colour, size=0.65))
         self.heads = [dots(across, up, colour, size=1.3) for across, up in zip(x, y, strict=True)]
 
     def to(self, step: int) -> list[Mark]:

@@ -24,14 +24,14 @@ class Scale:
 
 
 def scale(name: str, low: float, high: float, ticks: Mapping[Any, str] | None = None) -> Scale:
-    """With ticks at round numbers, unless others are given."""
+    """A scale with ticks at round numbers, unless others are given."""
     if ticks is None:
         ticks = {value: plain(value) for value in round_numbers(low, high, 3).tolist()}
     return Scale(name, low, high, tuple(ticks.items()))
 
 
 def shares(name: str) -> Scale:
-    """From 0 to 1, with room for a dot at either end."""
+    """A scale from 0 to 1, with room for a dot at either end."""
     return scale(name, -0.05, 1.05, {0: "0", 0.5: "0.5", 1: "1"})
 
 
@@ -62,7 +62,7 @@ class Axes:
         return line(x, [self.y.low, self.y.high], colour, size=0.6, dashed=True, **look)
 
     def bars(self, heights: Any, colours: Sequence[str], texts: Sequence[str]) -> list[Mark]:
-        """One in each of the `slots`, with its text above it."""
+        """A bar in each of the `slots`, with its text above it."""
         gap = (self.y.high - self.y.low) / 18
         return [
             mark
@@ -80,7 +80,7 @@ class Plot:
     marks: Sequence[Mark]
 
     def bare(self) -> "Plot":
-        """Without ticks or labels, for the index."""
+        """The plot without ticks or labels, for the index."""
         x, y = (Scale("", each.low, each.high) for each in (self.axes.x, self.axes.y))
         return Plot(Axes(self.axes.title, x, y), self.marks)
 

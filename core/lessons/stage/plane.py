@@ -26,7 +26,7 @@ def plane(title: str, *, steers: bool = False) -> Axes:
 
 
 def square(title: str) -> Axes:
-    """For three editable planes in a row."""
+    """An editable plane, tall enough to stand three in a row."""
     return Axes(title, ACROSS, Scale("", -2.2, 2.2), equal=True, editable=True)
 
 
@@ -80,7 +80,7 @@ def _edge(weights: Floats, log_odds: float) -> tuple[Floats, Floats]:
 
 
 def boundary(weights: Floats, colour: str = INK, log_odds: float = 0, **look: Any) -> Mark:
-    """`weights` are the intercept and two slopes. With no slope there is no line."""
+    """The line on which a model with this intercept and these two slopes has these log-odds."""
     ends = _edge(weights, log_odds)[0] if weights[1:].any() else np.empty((0, 2))
     return line(*x_and_y(ends), colour, **look)
 

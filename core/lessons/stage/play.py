@@ -22,7 +22,7 @@ class Control:
 
 
 def steps(low: float, high: float, step: float) -> list[float]:
-    """Evenly spaced numbers with both ends, free of rounding dust."""
+    """Evenly spaced numbers with both ends, rounded to 9 decimals."""
     return (np.round(np.arange(low, high + step / 2, step), 9) + 0).tolist()
 
 
@@ -34,7 +34,7 @@ def slider(
     text: Callable[[Any], str] = plain,
     along: str = "",
 ) -> Control:
-    """One that runs `along` "x" or "y" also follows the pointer on the axes that steer."""
+    """A slider over these values. With `along` "x" or "y" it also follows the pointer on axes that steer."""
     listed = list(values)
     nearest = int(np.abs(np.array(listed) - max(start, min(listed))).argmin())
     return Control("slider", label, listed, [text(value) for value in listed], nearest, along)
@@ -90,6 +90,5 @@ def play(
     frames = [draw(*values) for values in product(*(control.values for control in controls))]
     panels = len(frames[0].panels)
     positions = [list(control.values).index(value) for control, value in zip(controls, at, strict=False)]
-    return Play(
-        controls, frames, answer, panels if panels <= 4 else (panels + 1) // 2, beside, positions, kept
-    )
+    columns = panels if panels <= 4 else (panels + 1) // 2
+    return Play(controls, frames, answer, columns, beside, positions, kept)

@@ -36,14 +36,11 @@ class Race:
         paces: dict[str, int] | None = None,
     ) -> None:
         """`paces` are the ticks of the clock that one step of each path takes, where that is not 1."""
-        self.surface, self.progress = (
-            surface,
-            Axes("Loss above the least", scale(clock, -0.02 * end, 1.02 * end), POWERS),
-        )
+        self.surface = surface
+        self.progress = Axes("Loss above the least", scale(clock, -0.02 * end, 1.02 * end), POWERS)
         self.runners = []
-        for (name, whole), colour in zip(
-            paths.items(), (POSITIVE, SERIES[3], INK)[-len(paths) :], strict=True
-        ):
+        colours = (POSITIVE, SERIES[3], INK)[-len(paths) :]
+        for (name, whole), colour in zip(paths.items(), colours, strict=True):
             pace = (paces or {}).get(name, 1)
             path = whole[: end // pace + 1]
             above = (loss(path, surface.points) - loss(surface.best, surface.points)).clip(ARRIVED)

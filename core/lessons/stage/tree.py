@@ -37,7 +37,7 @@ def patches(tree: Any) -> list[Mark]:
 
 
 def diagram(nodes: Any) -> list[Mark]:
-    """Nodes stand in their left-to-right order, so that no two questions overlap."""
+    """The tree drawn downwards. Nodes stand in left-to-right order, so that no two questions overlap."""
     branches, words = [], []
 
     def place(node: int, depth: int, left: int) -> tuple[float, int]:
@@ -47,13 +47,8 @@ def diagram(nodes: Any) -> list[Mark]:
         yes, middle = place(nodes.children_left[node], depth + 1, left)
         no, right = place(nodes.children_right[node], depth + 1, middle)
         branches.append(line([yes, yes, no, no], -depth - np.array([0.52, 0, 0, 0.52]), MUTED, size=0.6))
-        words.append(
-            label(
-                (yes + no) / 2,
-                0.27 - depth,
-                f"x{'₁₂'[nodes.feature[node]]} ≤ {fixed(nodes.threshold[node])}",
-            )
-        )
+        question = f"x{'₁₂'[nodes.feature[node]]} ≤ {fixed(nodes.threshold[node])}"
+        words.append(label((yes + no) / 2, 0.27 - depth, question))
         return (yes + no) / 2, right
 
     place(0, 0, 0)

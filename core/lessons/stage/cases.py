@@ -1,17 +1,20 @@
-"""A few scored cases, and a handle to drag across them."""
+"""A few scored cases, and a handle to drag across them, for exercises."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ...arrays import Flags
 from ...scoring.scores import Scores, scores_of
 from ...views.explorer.scene import Words
-from ..stage.explorer import Explorer
-from ..stage.panels import Listing
-from ..stage.play import Frame, Play, handle, play, steps
+from .explorer import Explorer
+from .panels import Listing
+from .play import Frame, Play, handle, play, steps
 
 STOPS = steps(0, 1, 0.05)
+SWAPPED = "Misses and false alarms are swapped. A miss is a positive that is not flagged."
+USES_BASE_TEN = "That uses the log to base 10. Use the natural log, which is ln on a calculator."
 
 
 def overlapping(random: np.random.Generator, count: int) -> Flags:
@@ -24,7 +27,7 @@ def overlapping(random: np.random.Generator, count: int) -> Flags:
 
 
 def scored_cases(random: np.random.Generator, count: int) -> Scores:
-    """Highest score first, each at one of the handle's stops."""
+    """Random cases, highest score first. Each score is one of the handle's stops."""
     values = np.sort(random.choice(STOPS[1:-1], count, replace=False))[::-1]
     return scores_of(overlapping(random, count)[::-1], values)
 
@@ -37,12 +40,17 @@ def case_table(cases: Scores) -> Listing:
     return Listing("", ("Score", "Truth"), rows)
 
 
-def with_handle(cases: Scores, start: float = 1) -> Play:
-    """It shows the counts alone, and leaves the ratios and costs to the student."""
+def count_table(tp: int, fn: int, fp: int, tn: int) -> Listing:
+    rows = [["Positive", str(tp), str(fn)], ["Negative", str(fp), str(tn)]]
+    return Listing("", ("Truth", "Flagged", "Not flagged"), rows)
+
+
+def with_handle(cases: Scores) -> Play:
+    """The explorer on these cases. It shows the counts, and leaves the ratios and costs to the student."""
     says = "At {threshold} you flag {tp:positive} and {fp:negative}."
-    shown = Explorer(cases, ("matrix",), words=Words("pos.", "neg."), stops=STOPS, dots=True).at(start, says)
-    return play(lambda _: Frame(explorer=shown), handle(STOPS, start=start), answer="")
+    shown = Explorer(cases, ("matrix",), words=Words("pos.", "neg."), stops=STOPS, dots=True).at(1, says)
+    return play(lambda _: Frame(explorer=shown), handle(STOPS, start=1), answer="")
 
 
-def one_of(random: np.random.Generator, values: Sequence[float]) -> float:
+def one_of(random: np.random.Generator, values: Sequence[Any]) -> Any:
     return values[int(random.integers(len(values)))]
