@@ -19,30 +19,30 @@ _MOST_CODES = 4
 _COMMON = 5  # rows, from which any far value may be a code
 
 
-def label_codes(table: Table, spec: DataSpec) -> Iterator[Guess]:
-    """A code beside classes that are numbered 0, 1, 2 or 1, 2, 3."""
-    target = spec.target
-    if table.rules[target].kind != "number" or spec.cut_at is not None or target in spec.keep:
-        return
+def find_label_codes(table: Table, target: str) -> list[str]:
+    """Labels that may be codes, beside classes that are numbered 0, 1, 2 or 1, 2, 3."""
     column = table.frame[target]
-    if not (column.min() < 0 or column.max() >= 7):
-        return
+    if table.rules[target].kind != "number" or not (column.min() < 0 or column.max() >= 7):
+        return []
     values = np.sort(column.dropna().unique())
     unsigned = values[values >= 0]
     classes = unsigned[unsigned == unsigned[:1] + np.arange(len(unsigned))]
-    codes = [label_text(value) for value in np.setdiff1d(values, classes)[: _MOST_CODES + 1]]
-    if len(classes) < 2 or classes[0] > 1 or len(codes) > _MOST_CODES:
-        return
+    if len(classes) < 2 or classes[0] > 1 or len(values) - len(classes) > _MOST_CODES:
+        return []
+    codes = [label_text(value) for value in np.setdiff1d(values, classes)]
     # Beside 0, 1 and 2, the labels -2 and -1 are the rest of a scale; and 7 is a class beside 1 to 5.
     is_scale = "-2" in codes and classes[-1] >= 2
     is_scale |= any(0 < float(code) < classes[-1] + 4 for code in codes)
-    if is_scale or not all(map(_LABEL_CODE.fullmatch, codes)):
-        return
+    return codes if all(map(_LABEL_CODE.fullmatch, codes)) and not is_scale else []
+
+
+def label_codes(table: Table, spec: DataSpec) -> Iterator[Guess]:
+    target, keep = spec.target, Answer("It is a class", {"keep": spec.target})
     named = [*spec.skip_classes, *spec.class_order, *dict((*spec.merge, *spec.class_scores))]
-    keep = Answer("It is a class", {"keep": target})
+    codes = [] if spec.cut_at is not None or target in spec.keep else find_label_codes(table, target)
     for code in (code for code in codes if not match_label(named, code)):
-        rows = counted(int((column == float(code)).sum()), "row")
-        text = f'"{target}" is {code} in {rows}, beside the classes {classes[0]:g} to {classes[-1]:g}'
+        rows = counted(int((table.frame[target] == float(code)).sum()), "row")
+        text = f'"{target}" is {code} in {rows}, apart from its other classes'
         if _USUAL_CODE.fullmatch(code) and abs(float(code)) >= 9:
             text += ", so those rows count as not labelled."
             yield Guess("confirmed", "label-code", text, (keep,), {"missing": ((target, code),)})

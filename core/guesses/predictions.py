@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..cache import cached
 from ..dataset.columns import name_words, value_codes
@@ -26,6 +25,7 @@ from . import words
 from .confidences import class_spellings, confidence_verdict
 from .guess import Answer, Guess, Verdict
 from .measures import CLEAR, SAMPLE_ROWS, ranking
+from .missing_codes import find_label_codes
 from .non_features import FEW_VALUES, Naming, identifier_naming, reason_to_leave_out
 from .positive_class import class_named_by, columns_named_for, likely_positive
 
@@ -41,10 +41,8 @@ def _sample(table: Table) -> Table:
 
 def label_guess(table: Table) -> Guess:
     """The likeliest label. It is confirmed only as what a column of predicted classes predicts."""
-    frame = table.frame
-    names = [name for name in frame if not _is_bookkeeping(name) and not _is_marks_or_empty(frame[name])]
-    names = names or list(frame)
-    sample = _sample(table)
+    frame, sample = table.frame, _sample(table)
+    names = [name for name in frame if frame[name].count() and not _is_bookkeeping(name)] or list(frame)
     ranked = sorted(names, key=lambda name: -_label_merit(table, sample, name, name == names[-1]))
     pairs = [(target, found[0]) for target in ranked[:5] if (found := _predictions_of(sample, target))]
     if pairs:
@@ -75,7 +73,7 @@ def _label_merit(table: Table, sample: Table, name: str, is_last: bool) -> float
     codes, values = value_codes(table.frame[name])
     blank_share = (codes < 0).mean()
     distinct = 2 if len(values) == 1 and blank_share else len(values)  # one label, or a blank
-    if distinct < 2 or distinct > max(2, len(codes) / 2):
+    if distinct < 2 or distinct > max(2, len(codes) / 2) or looks_like_marks(values):
         return -10 + _name_merit(name)
     points = (
         (1.5, distinct == 2),
@@ -106,10 +104,6 @@ def _is_bookkeeping(name: str) -> bool:
     return is_flag or is_fold or words.is_split_name(name) or words.is_weight_name(name)
 
 
-def _is_marks_or_empty(column: pd.Series) -> bool:
-    return not column.count() or (column.dtype == "category" and looks_like_marks(column.cat.categories))
-
-
 def likely_scores(table: Table, target: str) -> list[str]:
     """Columns that are named like a score, or hold shares or vectors, the likeliest first."""
     return [name for name in cached(table, "likely scores", lambda: _likely_scores(table)) if name != target]
@@ -131,7 +125,10 @@ def _classes(table: Table, target: str) -> dict[str, int]:
     """The rows of each label, or nothing where the table could not be a file of predictions."""
     if len(table.frame.columns) > 2 * MAX_CLASSES or _sample(table).frame[target].nunique() > MAX_CLASSES:
         return {}
-    return cached(table, ("classes", target), lambda: label_counts(table, target))
+    sizes = cached(table, ("classes", target), lambda: label_counts(table, target))
+    # A code such as -1 is no class, unless there are scores enough for it to have its own.
+    codes = find_label_codes(table, target) if len(likely_scores(table, target)) < len(sizes) else []
+    return {label: size for label, size in sizes.items() if label not in codes}
 
 
 def _predicted_classes(table: Table, target: str) -> tuple[str, dict[str, str]] | None:

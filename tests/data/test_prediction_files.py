@@ -165,3 +165,9 @@ def test_a_predicted_class_with_its_confidence_opens_as_own_scores(names):
 def test_the_label_is_the_column_that_the_predictions_agree_with():
     frame = pd.DataFrame({"bad": Y, "prob": P, "pred": PREDICTED, "male": np.arange(200) % 2})
     assert figures(frame) == (200, 61, 0.8843)
+
+
+def test_rows_that_are_not_labelled_do_not_hide_a_file_of_predictions():
+    frame = pd.DataFrame({"label": Y.where(Y.index >= 40, -100), "prob": P, "pred": PREDICTED})
+    expected = (160, Y[40:].sum(), round(roc_auc_score(Y[40:], P[40:]), 4))
+    assert figures(frame) == figures(frame.replace(-100, -1), skip_class=-1) == expected

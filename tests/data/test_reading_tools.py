@@ -266,3 +266,9 @@ def test_an_exact_category_keeps_case_and_padding_in_later_files_too():
     table = read_table(data, "rows.csv", ReadOptions(kinds=(("gene", "exact"),)))
     for each in (table, read_like(data, "later.csv", table.rules)):
         assert each.frame["gene"].dropna().tolist() == ["AA", "Aa", "aa", "aa "]
+
+
+def test_json_with_sorted_keys_keeps_the_order_of_its_rows():
+    content = json.loads(pd.DataFrame({"n": range(12), "y": [0, 1] * 6}).to_json())
+    frame = read_table(json.dumps(content, sort_keys=True).encode(), "rows.json").frame
+    assert frame.to_dict("list") == {"n": list(range(12)), "y": [0, 1] * 6}

@@ -105,8 +105,9 @@ def _rows_of_nested(content: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     is_by_column = len(inner) >= len(content) if is_inner_numbered == is_outer_numbered else is_inner_numbered
     if is_by_column:
         content = {index: {name: cells.get(index) for name, cells in content.items()} for index in inner}
-    if list(content) == list(map(str, range(len(content)))):
-        return list(content.values())
+    row_numbers = list(map(str, range(len(content))))
+    if content.keys() == set(row_numbers):
+        return [content[number] for number in row_numbers]
     return [{"index id": index, **row} for index, row in content.items()]
 
 
