@@ -116,8 +116,8 @@ def _subject_in_identifier(dataset: Dataset) -> Iterator[Guess]:
     for name in names:
         if frame[name].dtype != "category" and identifier_naming(name) != Naming.PLAIN:
             continue
-        sample = frame[name].take(rows).dropna()
-        if sample.nunique() < 0.95 * len(rows) or not sample[:200].astype("str").str.match(_CODE).all():
+        sample = frame[name].take(rows).dropna().astype("str")
+        if sample.nunique() < 0.95 * len(rows) or not sample[:200].str.match(_CODE).all():
             continue
         for end in (1, -1):
             for parts in range(end, end * _MOST_PARTS, end):
