@@ -1,4 +1,4 @@
-"""The explorer, on the study in hand."""
+"""The explorer, on the current study."""
 
 from dataclasses import replace
 

@@ -76,9 +76,8 @@ def _column(given: Any, name: str, rows: int | None = None) -> Any:
     if array.shape[1:] not in ((), (1,)) or not array.ndim or rows not in (None, len(array)):
         count = " row" if rows is None else f" of the {rows:,} labels"
         raise InputError(f"Give {name} as an array with an entry for each{count}.")
-    return (
-        pd.Categorical(given) if getattr(getattr(given, "dtype", None), "ordered", False) else array.ravel()
-    )
+    is_ordered = getattr(getattr(given, "dtype", None), "ordered", False)
+    return pd.Categorical(given) if is_ordered else array.ravel()
 
 
 def _array(given: Any) -> np.ndarray:

@@ -33,7 +33,7 @@ def decision_file_notes(decisions: Decisions, path: Path) -> tuple[Note, ...]:
 
 
 def companion(option: str, path: Path) -> Path:
-    """The second file that `export_model` or `script` writes, once it is known to harm none of hers."""
+    """The second file that `export_model` or `script` writes, once it is known to be safe to write."""
     found = Path(f"{path}.csv" if option == "script" else f"{path}.py")
     check_companion(found, script=path if option == "script" else found)
     return found

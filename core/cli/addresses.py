@@ -23,7 +23,7 @@ def url_of(host: str, port: int) -> str:
 
 
 def own_addresses() -> list[str]:
-    """The likeliest first. They are read from the network cards, so that no packet is sent to find them."""
+    """This machine's addresses, likeliest first. They come from its network cards, so no packet is sent."""
     import psutil
 
     cards = psutil.net_if_stats()
@@ -41,7 +41,7 @@ def own_addresses() -> list[str]:
 
 
 def public_address(typed: str) -> str:
-    """As a browser writes it: in lower case, with no usual port and no slash at the end."""
+    """The address as a browser writes it: in lower case, with no default port and no slash at the end."""
     try:
         url = urlsplit(typed.strip())
         host = (url.hostname or "").encode("idna").decode()

@@ -55,9 +55,8 @@ def with_flags(*tables: Flags) -> Callable[[Any], Any]:
                 shape: dict[str, Any] = {"metavar": value, "multiple": True}
                 shape["type"] = int if name == "--port" else str  # the options read their own values
             else:
-                name += f"/--no-{name[2:]}" * (
-                    usage not in OUTPUT | SERVER | CHECK
-                )  # a saved study may have it on
+                if usage not in OUTPUT | SERVER | CHECK:  # a saved study may have it on
+                    name += f"/--no-{name[2:]}"
                 shape = {"is_flag": True, "default": None}
             function = click.option(name, help=help_text, **shape)(function)
         return function

@@ -80,7 +80,7 @@ def launch(
     no_browser: bool = False,
 ) -> None:
     public = _public_url(public_url)
-    bound, port = _free_place(host, port)
+    bound, port = _free_address(host, port)
     if public or bound.is_loopback:
         room = [public] if public else []
     else:
@@ -111,7 +111,7 @@ def launch(
 
 
 def _serve(arguments: list[str]) -> None:
-    """As `python -m streamlit`, but in this process, which may already have spent a second on pandas."""
+    """Runs `python -m streamlit` in this process, which may already have spent a second on pandas."""
     sys.argv[1:] = arguments
     try:
         runpy.run_module("streamlit", run_name="__main__")
@@ -121,14 +121,13 @@ def _serve(arguments: list[str]) -> None:
         os._exit(stop.code if isinstance(stop.code, int) else 0)
 
 
-def _free_place(host: str, port: int | None) -> tuple[ipaddress.IPv4Address | ipaddress.IPv6Address, int]:
+def _free_address(host: str, port: int | None) -> tuple[ipaddress.IPv4Address | ipaddress.IPv6Address, int]:
     if port is not None and not 0 < port < 65536:
         raise InputError("The port must be a number from 1 to 65535.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in USUAL_PORTS if port is None else [port]:
         try:
-            with socket.create_server(
-                (host, candidate), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            ) as probe:
+            with socket.create_server((host, candidate), family=family) as probe:
                 return ipaddress.ip_address(probe.getsockname()[0]), candidate
         except OSError as error:
             reason = (

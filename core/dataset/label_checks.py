@@ -93,11 +93,10 @@ def refuse_many_labels(table: Table, column: str, distinct: int) -> NoReturn:
 def _refuse_small_classes(column: str, small: dict[str, int], largest: str, classes: int) -> NoReturn:
     first, most = next(iter(small)), max(small.values())
     them, label = "it" if len(small) == 1 else "them", as_argument(first, "LABEL")
-    found = (
-        f'The class {quoted(small)} of "{column}" has only {counted(most, "row")}'
-        if len(small) == 1
-        else f'The classes {quoted(small)} of "{column}" have at most {counted(most, "row")} each'
-    )
+    if len(small) == 1:
+        found = f'The class {quoted(small)} of "{column}" has only {counted(most, "row")}'
+    else:
+        found = f'The classes {quoted(small)} of "{column}" have at most {counted(most, "row")} each'
     found += f", and a class needs {MIN_CLASS_ROWS} to be split."
     if classes <= 2 or first == largest:
         raise InputError(f"{found} Add rows, or choose another label column.", code="small-class")
@@ -116,11 +115,10 @@ def few_cases_notes(dataset: Dataset) -> list[Note]:
     if not few:
         return []
     least = cases.min()
-    found = (
-        f"The class {quoted(few)} has only {counted(least, 'case')}"
-        if len(few) == 1
-        else f"The classes {quoted(few)} have fewer than {FEW_CASES} cases each"
-    )
+    if len(few) == 1:
+        found = f"The class {quoted(few)} has only {counted(least, 'case')}"
+    else:
+        found = f"The classes {quoted(few)} have fewer than {FEW_CASES} cases each"
     step = 100 / max(least, 1)
     text = f"{found}, so one case moves the share found by {step:.0f} points or more. The results are rough."
     return [Note("few-positives", text, "warning")]

@@ -14,7 +14,6 @@ from ..scoring.figures import BinaryFigures
 from ..scoring.formulas import divide, net_benefit
 from ..scoring.metrics import METRICS, RATIOS
 from ..scoring.outcomes import Outcomes
-from ..scoring.scores import Scores
 from ..scoring.sweep import Counts
 from ..study.study import Study
 from ..wording import about, count_text, rough_percent
@@ -32,9 +31,7 @@ def benefit(study: Study, evaluation: BinaryEvaluation) -> Finding:
         **_gain(unaided.counts),
         "gain": _gain(sweep.counts(sweep.thinned(200)[::-1])),
         "decision_curve": _decision_curve(evaluation, unaided),
-        "more_flags": _more_flags(evaluation, evaluation.splits[split])
-        if evaluation.rule.has_one_cut
-        else None,
+        "more_flags": _more_flags(evaluation) if evaluation.rule.has_one_cut else None,
     }
     if trivial := needs_no_model(figures):
         side, detail = -1, f"{trivial}, which takes no model"
@@ -87,7 +84,10 @@ def _concentration(figures: BinaryFigures, numbers: dict[str, Any]) -> str:
 
 
 def _beside_chance(evaluation: BinaryEvaluation, outcomes: Outcomes) -> int:
-    """The luckiest cut of pure noise beats chance, so the scores as a whole must do so too."""
+    """1 if the rule clearly beats chance, -1 if it is clearly worse, and otherwise 0.
+
+    The luckiest cut of pure noise beats chance, so the scores as a whole must agree.
+    """
     ranks = side_of_chance(outcomes.scores)
     if evaluation.rule.decision.derived:  # such a rule may be after the dear positives, and not the most
         return ranks
@@ -126,7 +126,9 @@ def _decision_curve(evaluation: BinaryEvaluation, outcomes: Outcomes) -> dict[st
     }
 
 
-def _more_flags(evaluation: BinaryEvaluation, scores: Scores) -> dict[str, Any] | None:
+def _more_flags(evaluation: BinaryEvaluation) -> dict[str, Any] | None:
+    """What flagging a fifth more rows would catch and save."""
+    scores = evaluation.splits[evaluation.judged_split]
     costs, sweep = evaluation.objective.costs, scores.sweep
     at = int(sweep.index(evaluation.cut))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,31 +37,14 @@ def is_slow(evaluation: BinaryEvaluation) -> bool:
 
 def resampling_key(evaluation: BinaryEvaluation) -> Hashable:
     """All that the resampling depends on, so that a drag does not undo it."""
-    objective = evaluation.objective
-    return (
-        "bootstrap",
-        evaluation.positive,
-        objective.aim,
-        objective.limits,
-        objective.costs,
-        evaluation.rule.decision.derived,
-    )
+    objective, derived = evaluation.objective, evaluation.rule.decision.derived
+    return "bootstrap", evaluation.positive, objective.aim, objective.limits, objective.costs, derived
 
 
 def bootstrap_of(evaluation: BinaryEvaluation, progress: Progress = unwatched) -> Bootstrap:
     objective, run = evaluation.objective, evaluation.run
-    return cached(
-        run,
-        resampling_key(evaluation),
-        lambda: bootstrap_choice(
-            evaluation.tuning,
-            objective.aim,
-            evaluation.bounds,
-            objective.costs,
-            seed=run.spec.seed,
-            progress=progress,
-        ),
-    )
+    resample = partial(bootstrap_choice, evaluation.tuning, objective.aim, evaluation.bounds, objective.costs)
+    return cached(run, resampling_key(evaluation), lambda: resample(seed=run.spec.seed, progress=progress))
 
 
 def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
@@ -75,9 +59,8 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
         "nearly_as_good": [low, high],
     }
     margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
-    near = f"within {margin} of the {numbers['goal']}" + (
-        " and within the limits" if evaluation.bounds else ""
-    )
+    within_limits = " and within the limits" if evaluation.bounds else ""
+    near = f"within {margin} of the {numbers['goal']}{within_limits}"
     answer = f"any threshold from {exact(low)} to {exact(high)} is {near}"
     if low == high:
         answer = f"even the thresholds next to {exact(best)} are not {near}"

@@ -1,6 +1,7 @@
 """How well do the scores put positives first? Their curves, and those of their rivals."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ LEADS = {1: "Better than chance", 0: "Not clearly better than chance", -1: "Back
 
 
 def side_of_chance(scores: Scores) -> int:
-    """1 where they rank clearly better than chance, and -1 where clearly worse. No threshold bears on it."""
+    """1 where the AUC is clearly above 0.5, -1 where it is clearly below, and otherwise 0."""
     auc, interval = roc_auc(scores.sweep), auc_interval(scores)
     if interval is not None:
         return int(interval[0] > 0.5) - int(interval[1] < 0.5)
@@ -36,23 +37,17 @@ def ranking(study: Study, evaluation: BinaryEvaluation) -> Finding:
     rules = [replace(evaluation, name=evaluation.run.label), *rival_rules(evaluation, study.rivals)]
     numbers = {each.name: _curves(each) for each in rules}
     mine, side = numbers[evaluation.run.label], side_of_chance(evaluation.outcomes().scores)
-    detail = (
-        f"on {evaluation.rows_text()} the AUC is"
-        f" {bracketed(mine['roc_auc'], mine['interval'], _two_decimals)}"
-    )
+    write = partial(decimal, decimals=2)
+    detail = f"on {evaluation.rows_text()} the AUC is {bracketed(mine['roc_auc'], mine['interval'], write)}"
     table = None
     if study.rivals:
-        others = [f"{_two_decimals(numbers[each.name]['roc_auc'])} for “{each.name}”" for each in rules[1:3]]
+        others = [f"{write(numbers[each.name]['roc_auc'])} for “{each.name}”" for each in rules[1:3]]
         detail += f", against {listed(others)}"
         table = _side_by_side(rules, [name for name in table_metrics(study) if name != "reviewed_share"])
     method = f"On {evaluation.rows_text()}, with 95% intervals. A dot marks each cut-off."
     return Finding(
         QUESTION, evaluation.judged_split, VERDICT_OF_SIDE[side], LEADS[side], detail, numbers, table, method
     )
-
-
-def _two_decimals(auc: float) -> str:
-    return decimal(auc, 2)
 
 
 def _side_by_side(rules: list[BinaryEvaluation], names: list[str]) -> pd.DataFrame:

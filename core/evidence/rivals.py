@@ -81,7 +81,7 @@ def comparison(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Finding
 
 
 def _contest(evaluation: BinaryEvaluation, rival: BinaryEvaluation, tests: int) -> Contest:
-    """The user's goal settles it. Where none is set, the AUC does."""
+    """The rule against a rival's, judged by the user's goal or, where none is set, by AUC."""
     mine, theirs = (each.outcomes().scores for each in (evaluation, rival))
     delong = paired_auc(mine, theirs)
     auc = Difference(Goal("roc_auc"), roc_auc(mine.sweep), roc_auc(theirs.sweep), delong["interval"], "AUC")

@@ -31,10 +31,8 @@ def amount_column(evaluation: BinaryEvaluation, report: ReportSpec) -> str | Non
 
 
 def bands_of(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning") -> pd.DataFrame:
-    scores, column = (
-        evaluation.run.against_rest(split, evaluation.positive),
-        amount_column(evaluation, report),
-    )
+    scores = evaluation.run.against_rest(split, evaluation.positive)
+    column = amount_column(evaluation, report)
     amounts = scores.amounts.get(column or "")
     if column and amounts is None:
         amounts = numbers(evaluation.run.table_with(column), column, "amount")[scores.rows]
@@ -48,7 +46,7 @@ def bands(study: Study, evaluation: BinaryEvaluation, split: str = "tuning") -> 
     labels = _labels(found, () if isinstance(report.bands, int) else report.bands)
     # A threshold is marked on the last band that it flags any of.
     tops = sign * found["high" if sign > 0 else "low"].to_numpy()
-    marks = [list[str]() for _ in labels]
+    marks: list[list[str]] = [[] for _ in labels]
     for name, threshold in _thresholds(study, evaluation).items():
         reached = tops >= sign * threshold if isinstance(report.bands, int) else tops > sign * threshold
         marks[max(0, int(reached.sum()) - 1)].append(f"{name} {exact(threshold)}")
@@ -74,17 +72,14 @@ def bands(study: Study, evaluation: BinaryEvaluation, split: str = "tuning") -> 
     lead = f"From {rough_percent(first.rate)} to {rough_percent(last.rate)} {words.positive}"
     detail = (
         f"on {evaluation.rows_text(split)}, the {'highest' if sign > 0 else 'lowest'} of"
-        f" {counted(len(found), 'band')} holds"
-        f" {rough_percent(first.cumulative_rows)} of the rows and"
-        f" {rough_percent(first.cumulative_positives)} of the"
-        f" {positives}"
+        f" {counted(len(found), 'band')} holds {rough_percent(first.cumulative_rows)} of the rows and"
+        f" {rough_percent(first.cumulative_positives)} of the {positives}"
     )
     method = f"On {evaluation.rows_text(split)}. The riskiest band comes first, and shares add up from it. "
-    method += (
-        "Equal scores are never parted, so bands can differ in size."
-        if isinstance(report.bands, int)
-        else f"A score on an edge is in the {'higher' if sign > 0 else 'lower'} band."
-    )
+    if isinstance(report.bands, int):
+        method += "Equal scores are never parted, so bands can differ in size."
+    else:
+        method += f"A score on an edge is in the {'higher' if sign > 0 else 'lower'} band."
     numbers = {
         "labels": labels,
         "title": rate,

@@ -19,6 +19,17 @@ from ..wording import about, amount, exact, listed, percent, rough, rough_percen
 COSTS = Question("cost_ratio", "Wrong costs", "What if the costs are wrong?")
 PREVALENCE = Question("prevalence", "Prevalence", "What if positives are rarer in production?")
 MOST_CUTS = 3000
+SMALL_REGRET = 0.05
+STEPS_TO_DOUBLE = 16
+SAFE_FACTOR = 1.5  # by which the ratio may be out, either way
+PREVALENCE_COLUMNS: dict[str, tuple[str, Any]] = {
+    "prevalence": ("Positives", percent),
+    "precision": ("precision", percent),
+    "flagged": ("flagged_share", percent),
+    "cost_per_1000": ("Cost per 1,000 rows", amount),
+    "best_threshold": ("Best threshold", exact),
+    "cost_per_1000_at_best": ("Cost per 1,000 at the best", amount),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +51,11 @@ class Candidates:
 
 
 def candidates(evaluation: BinaryEvaluation, best: float) -> Candidates:
-    """They include `best`, so that imagining no change gives the exact answer."""
+    """A few thousand cuts. They include `best`, so that imagining no change gives the exact answer."""
     sweep = evaluation.tuning.sweep
     present, exact_best = sweep.index([evaluation.cut, best])
     cuts = np.union1d(sweep.thinned(MOST_CUTS), [present, exact_best])
     return Candidates(evaluation, cuts, int(np.searchsorted(cuts, present)))
-
-
-SMALL_REGRET = 0.05
-STEPS_TO_DOUBLE = 16
-SAFE_FACTOR = 1.5  # by which the ratio may be out, either way
 
 
 def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
@@ -107,8 +113,7 @@ def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verd
         below = " (or less)" if holds[0] == numbers["ratio"][0] else ""
         detail = (
             f"on the tuning rows it stays within {SMALL_REGRET:.0%} of the lowest cost while one"
-            f" {cells['fn']} costs"
-            f" {low}{below} to {beyond}{high} times one {cells['fp']}"
+            f" {cells['fn']} costs {low}{below} to {beyond}{high} times one {cells['fp']}"
         )
     if assumed is None:
         return None, "This threshold implies costs", detail
@@ -136,16 +141,6 @@ def _table(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> pd.DataFram
             if numbers[name] is not None
         }
     )
-
-
-COLUMNS: dict[str, tuple[str, Any]] = {
-    "prevalence": ("Positives", percent),
-    "precision": ("precision", percent),
-    "flagged": ("flagged_share", percent),
-    "cost_per_1000": ("Cost per 1,000 rows", amount),
-    "best_threshold": ("Best threshold", exact),
-    "cost_per_1000_at_best": ("Cost per 1,000 at the best", amount),
-}
 
 
 def asked_prevalence(evaluation: BinaryEvaluation, given: float | None) -> float:
@@ -182,7 +177,7 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
         {"Rows": ["As in the data", "In production"]}
         | {
             titles.get(title, title): [*map(write, lines[name][:2])]
-            for name, (title, write) in COLUMNS.items()
+            for name, (title, write) in PREVALENCE_COLUMNS.items()
             if name in lines
         }
     )

@@ -39,9 +39,8 @@ def class_spellings(table: Table, column: str, classes: Sequence[str]) -> tuple[
 def confidences(dataset: Dataset) -> Iterator[Guess]:
     """A score that is the confidence in whichever class another column predicts."""
     spec, table = dataset.spec, dataset.table
-    if spec.predicted and (
-        len(dataset.classes) != 2 or not class_spellings(table, spec.predicted, dataset.classes)
-    ):
+    is_binary = len(dataset.classes) == 2
+    if spec.predicted and not (is_binary and class_spellings(table, spec.predicted, dataset.classes)):
         text = f'"{spec.predicted}" must hold the predicted one of two classes, but the classes are '
         raise InputError(f"{text}{quoted(dataset.classes)}.", "predicted")
     for score in spec.scores:

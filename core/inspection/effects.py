@@ -21,19 +21,17 @@ SLIGHT_CHANGE_IN_AUC = 0.01
 
 
 def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.DataFrame:
-    """Both at 0.5, at their own best thresholds, and at the recall that the rebalanced model has at 0.5.
+    """The two models at 0.5, at their best thresholds, and at the recall that the rebalanced one has at 0.5.
 
     0.5 means nothing to votes, so there the recall is that at the rebalanced model's best threshold.
     """
-    name, best = (
-        capitalised(rebalanced.run.required_model_spec.rebalancing),
-        f"At the {plain.objective.aim.label()}",
-    )
+    name = capitalised(rebalanced.run.required_model_spec.rebalancing)
+    best = f"At the {plain.objective.aim.label()}"
     has_half = rebalanced.tuning.scale == "probability"
     usual = 0.5 if has_half else rebalanced.cut
     recall = figures_at(rebalanced.tuning, usual, None)["recall"]
-    lines = [
-        *[("At 0.5", "Plain model", plain, 0.5), ("At 0.5", name, rebalanced, 0.5)] * has_half,
+    lines = [("At 0.5", "Plain model", plain, 0.5), ("At 0.5", name, rebalanced, 0.5)] if has_half else []
+    lines += [
         (best, JUST_MOVE, plain, plain.cut),
         (best, name, rebalanced, rebalanced.cut),
         ("At equal recall", JUST_MOVE, plain, threshold_for_recall(plain, recall)),
@@ -51,11 +49,10 @@ def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.D
 
 
 def threshold_for_recall(evaluation: BinaryEvaluation, recall: float) -> float:
-    """The highest that reaches it."""
+    """The highest threshold that gives this recall."""
     sweep = evaluation.tuning.sweep
-    return threshold_at(
-        evaluation.tuning, int(np.flatnonzero(sweep.tp / sweep.positives >= recall - ROUNDING)[-1])
-    )
+    enough = np.flatnonzero(sweep.tp / sweep.positives >= recall - ROUNDING)
+    return threshold_at(evaluation.tuning, int(enough[-1]))
 
 
 def _with_spread(evaluation: BinaryEvaluation, threshold: float) -> dict[str, str]:

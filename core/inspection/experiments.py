@@ -42,9 +42,8 @@ def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> 
         is_right = model.score_matrix(held_matrix).argmax(axis=1) == dataset.y_true[held]
         loss = np.nan
         if not model.gives_votes:
-            loss = log_loss(
-                rebalanced.y_true, model.score_matrix(rebalanced.matrix), sample_weight=rebalanced.weights
-            )
+            fitted = model.score_matrix(rebalanced.matrix)
+            loss = log_loss(rebalanced.y_true, fitted, sample_weight=rebalanced.weights)
         lines.append(
             {
                 "Name": name,

@@ -25,9 +25,8 @@ def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.Da
     """The figures from resampling before the split, beside those of `run`, which split first."""
     wrong = _leaked_scores(run, run.classes.index(positive), progress)
     right = run.against_rest("tuning", positive)
-    return pd.DataFrame({WRONG: _figures(wrong, run), RIGHT: _figures(right, run)}).reset_index(
-        names="Figure"
-    )
+    table = pd.DataFrame({WRONG: _figures(wrong, run), RIGHT: _figures(right, run)})
+    return table.reset_index(names="Figure")
 
 
 def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:

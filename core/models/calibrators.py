@@ -152,9 +152,8 @@ def _joined(margin: float, curves: list[Floats]) -> Isotonic:
 def _pooled_isotonic(before: Floats, after: Floats, margin: float) -> Isotonic:
     """Quantile mapping: each quantile of the scores before calibration goes to the same quantile after."""
     curves = []
-    for odds, values in zip(
-        np.sort(log_odds(before, margin).T), np.sort(_calibrated_columns(after).T), strict=True
-    ):
+    columns = np.sort(log_odds(before, margin).T), np.sort(_calibrated_columns(after).T)
+    for odds, values in zip(*columns, strict=True):
         knots, first, ties = np.unique(odds, return_index=True, return_counts=True)
         heights = values[first + ties // 2]
         # The inside of a level stretch adds nothing.

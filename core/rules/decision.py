@@ -110,7 +110,8 @@ class CutOffs:
         key: Callable[[str], str] = str if self.exact_segments else label_key
         places = {key(name): place for place, (name, _) in enumerate(self.segment_thresholds)}
         segments = columns[self.segment_column or ""]
-        return np.array([*(places.get(key(name), -1) for name in segments.categories), -1])[segments.codes]
+        by_code = np.array([*(places.get(label_key(name), -1) for name in segments.categories), -1])
+        return by_code[segments.codes]
 
     def threshold_of_rows(self, columns: Columns) -> Floats | float:
         if self.segment_column is None:
@@ -160,9 +161,9 @@ class BestClass:
 
     def score(self, scores: Floats, columns: Columns) -> Floats:
         """For each row, the number that the least confidence applies to."""
-        return (
-            scores.max(axis=1) if self.by_top_score else scores[np.arange(len(scores)), self.answers(scores)]
-        )
+        if self.by_top_score:
+            return scores.max(axis=1)
+        return scores[np.arange(len(scores)), self.answers(scores)]
 
     def decide(self, scores: Floats, columns: Columns) -> Integers:
         """For each row, an index into `labels`."""

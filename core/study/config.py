@@ -9,7 +9,6 @@ from ..models.spec import ModelSpec
 from ..reading.table import Table
 from ..rules.objective import Objective
 from ..runs.run import NO_TABLE
-from ..scoring.costs import Costs
 from .report_options import ReportSpec
 
 # Hundreds of standardised pixels overfit at C = 1, and take many times as long to converge.
@@ -44,5 +43,4 @@ class StudyConfig:
 def sample_config(name: str) -> StudyConfig:
     table, sample = load_sample(name), SAMPLES[name]
     model_spec = ModelSpec().changed({"C": C_FOR_IMAGES} if sample.image_shape else {})
-    objective = Objective(sample.positive, Costs(**sample.costs) if sample.costs else None)
-    return StudyConfig(table, sample.spec, model_spec, objective, sample=name)
+    return StudyConfig(table, sample.spec, model_spec, Objective(sample.positive, sample.costs), sample=name)

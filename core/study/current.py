@@ -36,9 +36,8 @@ def check_scale(threshold: float, run: Run) -> None:
         low, high, is_on_scale = 0, 1, 0 <= threshold <= ABOVE_EVERY_SCORE
     if not is_on_scale:
         raise InputError(
-            f"The threshold in use, {exact(threshold)}, is not on these scores, which run from"
-            f" {rough(low)} to"
-            f" {rough(high)}. Give it in their units, or give a column of today's decisions.",
+            f"The threshold in use, {exact(threshold)}, is not on these scores, which run from {rough(low)}"
+            f" to {rough(high)}. Give it in their units, or give a column of today's decisions.",
             "current",
         )
 

@@ -60,7 +60,7 @@ def _text(value: Any) -> str:
 
 
 def config_from(link: Mapping[str, list[str]]) -> tuple[StudyConfig, list[str]]:
-    """The config, and a complaint for each value that had to be passed over."""
+    """The config that a link asks for, and a complaint for each value that had to be ignored."""
     complaints = []
     try:
         study = Study(sample_config(link.get("sample", ["bank"])[-1]))

@@ -93,9 +93,8 @@ def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = F
     for guess in guesses:
         if guess.status == "question" and not guess_target:
             raise InputError(guess.evidence, *guess.note.options, code=guess.code)
-    return Study(StudyConfig(table, spec)), tuple(
-        guess.note for guess in guesses if guess.status == "confirmed"
-    )
+    notes = tuple(guess.note for guess in guesses if guess.status == "confirmed")
+    return Study(StudyConfig(table, spec)), notes
 
 
 def _leaves_scores_open(options: Mapping[str, Any]) -> bool:

@@ -36,7 +36,7 @@ def _kept_columns(run: Run, names: list[str]) -> Table:
 
 
 def _coarse(column: pd.Series) -> pd.Series:
-    """No more than the figures need. Dates are grouped by month or year, so the day is left out."""
+    """The column with no more detail than the figures need: no unused categories, and no days."""
     if column.dtype == "category":
         return column.cat.remove_unused_categories()
     return column.dt.to_period("M").dt.to_timestamp() if column.dtype.kind == "M" else column

@@ -26,10 +26,8 @@ def counts_sentence(check: Check) -> str | None:
         return None
     cells = count_cells(figures, figures.has_zone)
     weighted = ", weighted" if scores.weights is not None and not scores.weights_are_counts else ""
-    return (
-        f"Of the labelled rows{weighted}:"
-        f" {', '.join(f'{name.lower()} {count}' for name, count in cells.items())}."
-    )
+    counts = ", ".join(f"{name.lower()} {count}" for name, count in cells.items())
+    return f"Of the labelled rows{weighted}: {counts}."
 
 
 def shift_sentence(check: Check) -> str:
@@ -46,7 +44,7 @@ def column_table(check: Check) -> pd.DataFrame | None:
 
 
 def period_figures(check: Check) -> list[Change]:
-    """Those that the answer rests on, and those that explain it."""
+    """The figures to show by period: those that the answer rests on, and those that explain it."""
     explaining = ("positive_share", "roc_auc", "gini")
     found = [
         each

@@ -57,7 +57,7 @@ def test_the_cheapest_fraud_threshold_is_tiny():
     y_true, scores = scored("fraud")
     false_rate, recall, thresholds = roc_curve(y_true, scores)
     costs = SAMPLES["fraud"].costs
-    total = costs["fp"] * false_rate * (~y_true).sum() + costs["fn"] * (1 - recall) * y_true.sum()
+    total = costs.fp * false_rate * (~y_true).sum() + costs.fn * (1 - recall) * y_true.sum()
     assert 0.003 <= thresholds[total.argmin()] <= 0.01
     assert "synthetic" in SAMPLES["fraud"].title
 

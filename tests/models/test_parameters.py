@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from core.messages import InputError
 from core.models.parameters import parameter_text, parse_parameter
 from core.models.spec import ModelSpec
-from core.study.saved.format_1_model import model_spec_of
+from core.study.saved.format_1 import model_spec_of
 from tests.made_up import mixed, run_of
 
 

@@ -10,6 +10,7 @@ from ...dataset.dataset import DataSpec
 from ...messages import InputError
 from ...reading import table_from_frame
 from ...reading.table import Table
+from ...scoring.costs import Costs
 from .digits import IMAGE_SHAPE, digits_table
 from .fraud import fraud_frame
 
@@ -26,14 +27,10 @@ class Sample:
     credit: str
     spec: DataSpec
     positive: str | None = None
-    costs: dict[str, float | str] = field(default_factory=dict)  # keyed tp, fp, fn, tn
+    costs: Costs | None = None
     noun: str = "cases"  # the positive class, in the plural
     reasons: dict[str, str] = field(default_factory=dict)  # why `spec.drop` leaves each column out
     image_shape: tuple[int, int] | None = None
-
-
-def _costs(*, miss: float, false_alarm: float) -> dict[str, float | str]:
-    return {"tp": 0.0, "fp": false_alarm, "fn": miss, "tn": 0.0}
 
 
 _ALL = (
@@ -44,7 +41,7 @@ _ALL = (
         credit=f"Moro, Cortez and Rita; {_UCI}; CC BY 4.0",
         spec=DataSpec("subscribed", drop=("duration",)),
         positive="yes",
-        costs=_costs(miss=5.0, false_alarm=1.0),
+        costs=Costs(fn=5.0, fp=1.0),
         noun="subscribers",
         reasons={"duration": "known only after the call"},
     ),
@@ -55,7 +52,7 @@ _ALL = (
         credit=f"Hofmann; {_UCI}",
         spec=DataSpec("risk"),
         positive="bad",
-        costs=_costs(miss=5.0, false_alarm=1.0),
+        costs=Costs(fn=5.0, fp=1.0),
         noun="bad loans",
     ),
     Sample(
@@ -74,7 +71,7 @@ _ALL = (
         credit="Synthetic: generated from a fixed seed",
         spec=DataSpec("fraud"),
         positive="yes",
-        costs=_costs(miss=200.0, false_alarm=1.0),
+        costs=Costs(fn=200.0, fp=1.0),
         noun="frauds",
     ),
     Sample(
@@ -123,6 +120,5 @@ def load_sample(name: str) -> Table:
         )
     if SAMPLES[name].image_shape:
         return digits_table(_FOLDER / "digits.parquet", name, size=5000 if name == "digits" else None)
-    return table_from_frame(
-        fraud_frame() if name == "fraud" else pd.read_parquet(_FOLDER / f"{name}.parquet"), name
-    )
+    frame = fraud_frame() if name == "fraud" else pd.read_parquet(_FOLDER / f"{name}.parquet")
+    return table_from_frame(frame, name)

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from ...arrays import Flags
+
 _PAYMENTS = 60_000
 # For each kind of merchant: its share of payments, its typical amount, and what it adds to the log-odds.
 _MERCHANTS = {
@@ -40,13 +42,10 @@ def fraud_frame() -> pd.DataFrame:
         - 0.015 * card_age
     )
     is_fraud = random.logistic(size=_PAYMENTS) < log_odds
-    flags = {
-        "online": online,
-        "at night": night,
-        "abroad": abroad,
-        "new device": new_device,
-        "fraud": is_fraud,
-    }
+
+    def yes_or_no(flags: Flags) -> pd.Categorical:
+        return pd.Categorical.from_codes(flags.astype(int), ["no", "yes"])
+
     return pd.DataFrame(
         {
             "amount": amount,
@@ -54,9 +53,10 @@ def fraud_frame() -> pd.DataFrame:
             "payments in last day": recent,
             "declines in last day": declined,
             "card age in months": card_age,
-            **{
-                name: pd.Categorical.from_codes(flag.astype(int), ["no", "yes"])
-                for name, flag in flags.items()
-            },
+            "online": yes_or_no(online),
+            "at night": yes_or_no(night),
+            "abroad": yes_or_no(abroad),
+            "new device": yes_or_no(new_device),
+            "fraud": yes_or_no(is_fraud),
         }
     )

@@ -37,10 +37,8 @@ def causes_of(expectation: Expectation, judgement: Judgement, found: Batch) -> l
         causes.append(Cause("ranking", f"the ranking is worse (AUC {decimal(now)}, from {decimal(before)})"))
 
     own_share = expectation.measures.get("positive_share")
-    shares = [
-        expectation.change(each, found)
-        for each in ([own_share] if own_share else class_shares(expectation.evaluation))
-    ]
+    measures = [own_share] if own_share else class_shares(expectation.evaluation)
+    shares = [expectation.change(each, found) for each in measures]
     moved = max((each for each in shares if each.has_moved), key=lambda each: abs(each.gap), default=None)
     # The share of positives has no bearing on a rate within one class.
     if moved and not all(each.measure.key.startswith(WITHIN_A_CLASS) for each in judgement.failures):
@@ -53,12 +51,10 @@ def causes_of(expectation: Expectation, judgement: Judgement, found: Batch) -> l
         new, old = (
             mean_estimate(each.labelled, each.labelled.amounts[column]) for each in (found, expectation.batch)
         )
-        if abs(standard_gap(new, old)) > CLEAR and abs(new.value - old.value) > COST_THAT_MATTERS * abs(
-            old.value
-        ):
-            causes.append(
-                Cause("amounts", f"“{column}” averages {about(new.value)} where it was {about(old.value)}")
-            )
+        is_large = abs(new.value - old.value) > COST_THAT_MATTERS * abs(old.value)
+        if is_large and abs(standard_gap(new, old)) > CLEAR:
+            text = f"“{column}” averages {about(new.value)} where it was {about(old.value)}"
+            causes.append(Cause("amounts", text))
     return causes
 
 
@@ -76,10 +72,8 @@ def _level(expectation: Expectation, found: Batch, has_kept_order: bool) -> str 
     evaluation = expectation.evaluation
     if isinstance(evaluation, BinaryEvaluation) and evaluation.rule.decision.derived:
         # Other columns move such a rule too, so a threshold on the score alone is asked.
-        expectation, found = (
-            replace(expectation, evaluation=evaluation.single),
-            replace(found, rule=evaluation.single.rule),
-        )
+        expectation = replace(expectation, evaluation=evaluation.single)
+        found = replace(found, rule=evaluation.single.rule)
     measures = [
         each for key, each in expectation.measures.items() if key.startswith(("recall", "specificity"))
     ]

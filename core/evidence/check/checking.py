@@ -70,30 +70,25 @@ class Check:
         if judgement.verdict == "fails" and weight and self.batch.scores.weights is None:
             # The new rows may be a census, or a sample like the study's. A failure must hold for both.
             run = self.study.run
-            run = replace(
-                run, splits={name: replace(scores, weights=None) for name, scores in run.splits.items()}
-            )
-            evaluation = replace(self.study.evaluation, run=run)
+            splits = {name: replace(scores, weights=None) for name, scores in run.splits.items()}
+            evaluation = replace(self.study.evaluation, run=replace(run, splits=splits))
             unweighted = replace(self.expectation, evaluation=evaluation).judge(self.batch)
             if not (unweighted.shift_fails or any(each.fails for each in unweighted.changes.values())):
-                return replace(
-                    judgement, caveat=f"but the lack of “{weight}” would explain that. Add the column"
-                )
+                caveat = f"but the lack of “{weight}” would explain that. Add the column"
+                return replace(judgement, caveat=caveat)
         return judgement
 
     @cached_property
     def causes(self) -> list[Cause]:
         judgement = self.judgement
-        is_failure = judgement.verdict == "fails" and any(
-            each.measure is not UNDECIDED for each in judgement.failures
-        )
+        failures = [each for each in judgement.failures if each.measure is not UNDECIDED]
+        is_failure = judgement.verdict == "fails" and failures
         return causes_of(self.expectation, judgement, self.batch) if is_failure else []
 
     @property
     def answer(self) -> str:
-        return sentence(
-            self.judgement, self.name, self.batch.has_labels, [cause.text for cause in self.causes]
-        )
+        causes = [cause.text for cause in self.causes]
+        return sentence(self.judgement, self.name, self.batch.has_labels, causes)
 
     @property
     def basis(self) -> str:

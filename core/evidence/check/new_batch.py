@@ -37,7 +37,8 @@ def new_batch(study: Study, new: NewRows, label: str | None) -> tuple[Batch, lis
     y_true = _labels(study, table, label, notes)[kept]
     amounts = {name: cells for name, cells in new.columns.items() if name not in tuning.categories}
     if (y_true >= 0).any():
-        amounts |= {name: _cost(table, name)[kept] for name in study.objective.cost_columns}
+        for name in study.objective.cost_columns:
+            amounts[name] = numbers(table, find_column(table, name), "cost")[kept]
         if (unpriced := (y_true >= 0) & ~np.isfinite(sum(amounts.values()))).any():
             text = f"The label of {counted(unpriced.sum(), 'row')} is not used, because the cost is blank."
             notes.append(Note("blank-cost", text, "warning"))
@@ -110,10 +111,6 @@ def _labels(study: Study, table: Table, label: str | None, notes: list[Note]) ->
         Note("no-label", f'There is no column "{study.run.spec.target}", so only the scores are checked.')
     )
     return np.full(len(table.frame), UNLABELLED, dtype=np.int8)
-
-
-def _cost(table: Table, name: str) -> Floats:
-    return numbers(table, find_column(table, name), "cost")
 
 
 def _groups(column: pd.Series, parts: int | None) -> Integers:

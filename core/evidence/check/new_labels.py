@@ -65,15 +65,15 @@ def new_labels(study: Study, table: Table, column: str) -> Integers:
         codes, names = np.where(np.isnan(measured), -1, measured >= cut), list(cut_names(cut))
     # A column with nothing in it is one that has not been filled in yet.
     blank = UNLABELLED if codes.max() < 0 else _class_of_blanks(study, table.rules[column].kind == "number")
-    fates = [_class_of(study, name, bucket_spec(table) is not None) for name in names]
-    if len(names) > MOST_LABELS or None in fates:
-        unknown = [name for name, fate in zip(names, fates, strict=True) if fate is None] or names
+    indices = [_class_of(study, name, bucket_spec(table) is not None) for name in names]
+    if len(names) > MOST_LABELS or None in indices:
+        unknown = [name for name, index in zip(names, indices, strict=True) if index is None] or names
         raise InputError(
             f'"{column}" holds {quoted(unknown)}, which the study does not know. Its classes are '
             f"{quoted(run.classes, 20)}. Correct the label, or leave it blank where it is not known yet.",
             code="unknown-class",
         )
-    return np.array([blank if fate == UNLABELLED else fate for fate in [*fates, blank]], np.int8)[codes]
+    return np.array([blank if index == UNLABELLED else index for index in [*indices, blank]], np.int8)[codes]
 
 
 def _class_of_blanks(study: Study, is_number: bool) -> int:

@@ -97,19 +97,17 @@ def periods_of(expectation: Expectation, batch: Batch, table: Table, column: str
 
 
 def _of_dates(cells: pd.Series, zone: str | None) -> tuple[str, Integers, list[str]]:
-    """A period ends at midnight where the file was written. A week is named by its Monday."""
+    """The unit, each row's period and the periods' names, in local time. A week is named by its Monday."""
     if zone or cells.dt.tz:
-        cells = (
-            (cells if cells.dt.tz else cells.dt.tz_localize("UTC")).dt.tz_convert(zone).dt.tz_localize(None)
-        )
+        zoned = cells if cells.dt.tz else cells.dt.tz_localize("UTC")
+        cells = zoned.dt.tz_convert(zone).dt.tz_localize(None)
     of_day, days = pd.factorize(cells.dt.floor("D"))
     span = (days.max() - days.min()).days
     unit = "year" if span > LONGEST_BY_MONTH else "month"
     if span < LONGEST_BY_WEEK and not days.is_month_start.all() and not days.is_month_end.all():
         unit, days = "week", days - pd.to_timedelta(days.day_of_week, "D")
-    codes, names = pd.factorize(
-        days.strftime({"week": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}[unit]), sort=True
-    )
+    pattern = {"week": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}[unit]
+    codes, names = pd.factorize(days.strftime(pattern), sort=True)
     return unit, np.append(codes, -1)[of_day], list(names)
 
 

@@ -60,7 +60,7 @@ class Measure:
 
 
 def measures_of(evaluation: Evaluation, shown: Sequence[str]) -> dict[str, Measure]:
-    """In the order to show them. `shown` are the study's own metrics, which change no verdict."""
+    """The measures, in the order to show them. `shown` are the study's own, which change no verdict."""
     if isinstance(evaluation, BinaryEvaluation):
         return _of_one_class(evaluation, shown)
     assert isinstance(evaluation, ClassEvaluation)
@@ -127,12 +127,8 @@ def _metric(evaluation: BinaryEvaluation, name: str, metric: Metric) -> Measure:
 def _of_one_class(evaluation: BinaryEvaluation, shown: Sequence[str]) -> dict[str, Measure]:
     rule, objective, goal = evaluation.rule, evaluation.objective, evaluation.rule.goal(evaluation.objective)
     # Where the words report a figure's complement, such as the bad rate, that stands in for it.
-    names = [
-        "recall",
-        "precision",
-        "specificity",
-        "false_omission_rate" if "false_omission_rate" in shown else "npv",
-    ]
+    of_cleared = "false_omission_rate" if "false_omission_rate" in shown else "npv"
+    names = ["recall", "precision", "specificity", of_cleared]
     judged = {name: _rate(evaluation, name) for name in names}
     if objective.costs:
         judged["cost"] = COST_PER_ROW

@@ -18,7 +18,7 @@ from ...wording import percent, rough
 from .batch import Batch, case_count
 
 NOTABLE_PSI, LARGE_PSI = 0.1, 0.25
-BANDS, MOST_CATEGORIES = 10, 20
+BANDS, BINS, MOST_CATEGORIES = 10, 40, 20  # bands for the index, and bins for the chart
 FEWEST_IN_A_BAND = 5  # rows on average, without which the chi-squared test finds shifts that are not there
 
 
@@ -58,19 +58,18 @@ def score_shift(found: Batch, expected: Batch) -> Shift:
     return _shift(_banded(found.values, found.scores.weights, edges), before, found.scores, expected.scores)
 
 
-def distributions(found: Batch, expected: Batch, bins: int = 40) -> Distributions:
+def distributions(found: Batch, expected: Batch) -> Distributions:
     both = (found, expected)
     lows, medians, highs = np.transpose(
         [_quantiles(batch.values, batch.scores.weights, [0.002, 0.5, 0.998]) for batch in both]
     )
     low, high = lows.min(), highs.max()
     # A rare event's scores would crowd into the first bin.
-    is_log = bool(low > 0 and medians.max() < high / bins)
-    edges = (
-        np.geomspace(max(low, medians.min() / 1000), high, bins + 1)
-        if is_log
-        else np.histogram_bin_edges([low, high], bins)
-    )
+    is_log = bool(low > 0 and medians.max() < high / BINS)
+    if is_log:
+        edges = np.geomspace(max(low, medians.min() / 1000), high, BINS + 1)
+    else:
+        edges = np.histogram_bin_edges([low, high], BINS)
     now, before = (
         np.histogram(batch.values.clip(edges[0], edges[-1]), edges, weights=batch.scores.weights)[0]
         for batch in both
@@ -79,14 +78,12 @@ def distributions(found: Batch, expected: Batch, bins: int = 40) -> Distribution
 
 
 def column_shifts(run: Run, table: Table, found: ScoredRows, expected: ScoredRows) -> list[ColumnShift]:
-    """Each feature's shift, largest first. Dates are passed over, since later rows always have later ones."""
+    """Each feature's shift, largest first. Dates are left out, since later rows always have later ones."""
     shifts = []
     for name, kind in run.facts.features.items():
         if kind != "date":
-            now, before = (
-                table.frame[name].take(found.rows),
-                run.dataset.table.frame[name].take(expected.rows),
-            )
+            now = table.frame[name].take(found.rows)
+            before = run.dataset.table.frame[name].take(expected.rows)
             compare = _numbers if kind == "number" else partial(_categories, run.facts.columns[name])
             *counts, change = compare(now, before, found, expected)
             shifts.append(ColumnShift(name, _shift(counts[0], counts[1], found, expected), change))
@@ -140,7 +137,7 @@ def _edges(values: Floats, weights: Floats | None) -> Floats:
 
 
 def _banded(values: Floats, weights: Floats | None, edges: Floats) -> Floats:
-    """For so few edges, a comparison with each is quicker than a search."""
+    """The weight in each band. For so few edges, a comparison with each is quicker than a search."""
     reached = [
         np.count_nonzero(values >= edge) if weights is None else weights @ (values >= edge) for edge in edges
     ]

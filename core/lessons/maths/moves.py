@@ -11,11 +11,8 @@ def prepared_moves(points: Points) -> dict[str, Points]:
     blue, orange = (points.of_class(label).mean(axis=0) for label in (0, 1))
     across = orange - blue
     angles = np.linspace(0, 2 * np.pi, 5, endpoint=False)
-    huddle = (
-        orange
-        + 0.4 * across
-        + 0.14 * np.linalg.norm(across) * np.column_stack([np.cos(angles), np.sin(angles)])
-    )
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    huddle = orange + 0.4 * across + 0.14 * np.linalg.norm(across) * circle
     # The one with most room, so that it hides behind no other point.
     stray = huddle[KDTree(points.xy).query(huddle)[0].argmax()]
     reach = np.where(points.labels == 1, points.xy @ across, -np.inf)

@@ -64,14 +64,10 @@ class Axes:
     def bars(self, heights: Any, colours: Sequence[str], texts: Sequence[str]) -> list[Mark]:
         """A bar in each of the `slots`, with its text above it."""
         gap = (self.y.high - self.y.low) / 18
-        return [
-            mark
-            for at, (height, colour, text) in enumerate(zip(heights, colours, texts, strict=True))
-            for mark in (
-                boxes(at - 0.35, 0, at + 0.35, height, colour),
-                label(at, max(height, 0) + gap, text),
-            )
-        ]
+        marks = []
+        for at, (height, colour, text) in enumerate(zip(heights, colours, texts, strict=True)):
+            marks += [boxes(at - 0.35, 0, at + 0.35, height, colour), label(at, max(height, 0) + gap, text)]
+        return marks
 
 
 @dataclass(frozen=True, eq=False)

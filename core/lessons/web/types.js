@@ -60,7 +60,7 @@
  * @property {boolean} [isFile] there is no server, and so none of the rest
  * @property {any[] | null} [refit] the step's play, on the points as the student has moved them
  * @property {string | null} [room] the address by which students reach the app
- * @property {string | null} [ownTable] the name of the table that she has loaded
+ * @property {string | null} [ownTable] the name of the table that the user has loaded
  * @property {boolean} [isSaving] the course file is being prepared
  * @property {string | null} [file] the course file, once it is ready
  */

@@ -61,9 +61,8 @@ def read_delimited(text: bytes, separator: str) -> Grid:
         lines += 1
     parsed = _parse_or_none(text, separator, width)
     if parsed is None or len(parsed[1]) < lines:
-        if _is_written_without_quoting(text, separator, width) and (
-            unquoted := _parse_or_none(text, separator, width, has_quoting=False)
-        ):
+        is_unquoted = _is_written_without_quoting(text, separator, width)
+        if is_unquoted and (unquoted := _parse_or_none(text, separator, width, has_quoting=False)):
             return Grid(*unquoted, is_unquoted=True)
         _check_quotes(text, separator)
     if parsed is None:

@@ -136,9 +136,8 @@ def _holds_names(row: Row, rows: list[Row], profile: RowProfile) -> bool:
         return True
     if fit.words:
         return fit.words > fit.known or not fit.values
-    if profile.value_columns and all(
-        category_key(row[index]) in MISSING_WORDS for index in profile.value_columns
-    ):
+    says_missing = (category_key(row[index]) in MISSING_WORDS for index in profile.value_columns)
+    if profile.value_columns and all(says_missing):
         return False
     if not profile.value_columns and filled(row) == 2:
         return fit.known < 2

@@ -56,10 +56,8 @@ class RowProfile:
         self.usual_fill = median_low(map(filled, body))
         self.always_filled = [i for i in self._columns if sum(not row[i] for row in body) <= len(body) // 4]
         self.value_columns = {i for i in self._columns if _mostly_values([row[i] for row in body])}
-        texts, probes = (
-            [i for i in self._columns if i not in self.value_columns],
-            sorted(self.value_columns)[:5],
-        )
+        texts = [i for i in self._columns if i not in self.value_columns]
+        probes = sorted(self.value_columns)[:5]
         # Headings are left out, or a second row of them would make the first look like data.
         cases = [row for row in rows if not probes or not all(_is_word(row[i]) for i in probes)]
         self._copies = Counter(map(tuple, cases))

@@ -75,9 +75,8 @@ def _inferred_draft(column: Column) -> ColumnDraft:
         dates = parse_dates(distinct.texts, column.name)
         strays = ~dates.found & ~distinct.absent
         # Seasons such as 2012-13 only look like months.
-        if not matches(distinct.texts.filter(strays), MONTH_ONLY).any() and _is_mostly_parsed(
-            column, dates.found
-        ):
+        has_seasons = matches(distinct.texts.filter(strays), MONTH_ONLY).any()
+        if not has_seasons and _is_mostly_parsed(column, dates.found):
             _refuse_strays(column, "date", strays)
             return _draft_with_notes(column, "date", dates)
     return ColumnDraft("category")

@@ -33,5 +33,5 @@ def verify_checksums(archive: ZipFile) -> None:
 
 
 def _checksum_line(name: str, data: bytes) -> str:
-    """As `sha256sum` writes it."""
+    """A line as `sha256sum` writes it."""
     return f"{hashlib.sha256(data).hexdigest()}  {name}"

@@ -1,16 +1,25 @@
 """Brings a study in format 1 up to format 2, so that it gives the figures and decisions that it gave."""
 
+import math
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ...arrays import Integers
+from ...dataset.dataset import Dataset
+from ...dataset.folds import Splitter
 from ...dataset.splits import build_splitter
 from ...messages import Note
+from ...models.fitting import fit, with_bayes_shift
 from ...models.parameters import parameter_text
+from ...models.pipeline import Model
+from ...models.samplers import Sampler
+from ...models.spec import ModelSpec
+from ...models.threads import one_thread_a_fit
 from ...runs.run import Run
-from .format_1_model import model_spec_of, refit
 from .manifest import Arrays
 
 Json = dict[str, Any]
@@ -32,11 +41,8 @@ def upgraded(old: Json, old_arrays: Arrays) -> tuple[Json, Arrays]:
     def arrays(run: int, name: str) -> Any:
         array = old_arrays(run, re.sub("|".join(ARRAY_NAMES), lambda found: ARRAY_NAMES[found[0]], name))
         # Low probabilities were stored as 1 - score.
-        return (
-            np.round(array - 1, 15)
-            if name.endswith("y_score") and _is_complement(old["runs"][run])
-            else array
-        )
+        is_complement = name.endswith("y_score") and _is_complement(old["runs"][run])
+        return np.round(array - 1, 15) if is_complement else array
 
     first, table = old["runs"][0], old["table"]
     named = [*first["task"]["scores"], *(column for _, column in first["task"]["class_scores"])]
@@ -139,7 +145,7 @@ def with_model(run: Run) -> Run:
     if not (run.model_spec and run.source):
         return run
     dataset, test = run.source, run.splits["test"]
-    model = refit(dataset, build_splitter(dataset), run.splits["training"].rows, run.model_spec)
+    model = _refit(dataset, build_splitter(dataset), run.splits["training"].rows, run.model_spec)
     if np.allclose(model.score(dataset.table.frame, test.rows), test.y_score, atol=1e-4):
         return replace(run, fitted=model)
     text = (
@@ -147,3 +153,42 @@ def with_model(run: Run) -> Run:
         " figures stand, but new rows cannot be decided until it is trained again."
     )
     return replace(run, notes=(*run.notes, Note("model-differs", text, "warning")))
+
+
+class UnrepeatedDataset(Dataset):
+    """A dataset as the first release trained on it: a count was only a weight."""
+
+    case_counts = None
+
+
+class FirstReleaseSpec(ModelSpec):
+    """In the first release ADASYN added to every class or none, and trees got standardised numbers."""
+
+    @property
+    def scale_below(self) -> float:
+        return super().scale_below if self.is_linear else math.inf
+
+    @property
+    def sampler(self) -> Sampler:
+        return replace(super().sampler, tries_classes_alone=False)
+
+
+def _refit(dataset: Dataset, splitter: Splitter, training_rows: Integers, model_spec: ModelSpec) -> Model:
+    """The model as the first release fitted it."""
+    # The shift was Bayes' for every family. `fit` still gives an isotonic curve from three inner folds.
+    undoes_shift = model_spec.calibrate == "prior"
+    released = FirstReleaseSpec(**vars(replace(model_spec, calibrate=None) if undoes_shift else model_spec))
+    with one_thread_a_fit():
+        model = fit(UnrepeatedDataset(**vars(dataset)), splitter, training_rows, released)
+    return with_bayes_shift(model) if undoes_shift else model
+
+
+def model_spec_of(recipe: Mapping[str, Any]) -> ModelSpec:
+    """The stored model settings. A parameter past today's limit is clipped, which has the same effect."""
+    bare, params = ModelSpec(**{**recipe, "params": ()}), dict(recipe["params"])
+    for name, value in params.items():
+        parameter = bare.parameters[name]
+        span = parameter.whole if isinstance(value, int) and parameter.whole else parameter.real
+        if span and isinstance(value, int | float) and not parameter.allows(value):
+            params[name] = min(max(value, span[0]), span[1])
+    return bare.changed(params)

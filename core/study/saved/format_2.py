@@ -25,13 +25,11 @@ def upgraded(old: Json, old_arrays: Arrays) -> tuple[Json, Arrays]:
     def find_array(run: int, name: str) -> Any:
         return new_arrays[run, name] if (run, name) in new_arrays else old_arrays(run, name)
 
-    table = old["table"]
+    table, unread = old["table"], dict.fromkeys(StoredReading.__annotations__) | {"kinds": ()}
     study = {name: old[name] for name in OF_A_STUDY} | {"runs": list(range(len(runs))), "current_on": 0}
     return {
         **old,
-        "reading": table["reading"]
-        if table
-        else dict.fromkeys(StoredReading.__annotations__) | {"kinds": ()},
+        "reading": table["reading"] if table else unread,
         "table_notes": table and table["notes"],
         "studies": [study],
         "runs": runs,

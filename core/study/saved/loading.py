@@ -208,7 +208,7 @@ def _run(
 
 
 def _dataset(table: Table, spec: DataSpec, facts: Facts, splits: dict[str, ClassScores]) -> Dataset:
-    """From what was stored, since preparing the table again might come out otherwise in another release."""
+    """The dataset as it was stored. Preparing the table again might give another in a later release."""
     y_true, weights = np.full(len(table.frame), -1, dtype=np.int16), np.zeros(len(table.frame))
     for scores in splits.values():
         y_true[scores.rows], weights[scores.rows] = scores.y_true, scores.row_weights

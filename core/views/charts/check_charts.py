@@ -12,7 +12,7 @@ from ...evidence.holding.shift import distributions
 from ...wording import capitalised, percent
 from ..check_text import period_figures, shift_sentence
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, literal, use_log, when_saved
+from .base import figure, literal, use_log, when_saved, whiskers
 
 MOST_TICKS = 4
 
@@ -58,6 +58,7 @@ def _by_period(overall: Change, periods: Periods) -> go.Figure:
     chart = figure(literal(capitalised(shown.noun), 30), "", "", height=190)
     found = [shown.of(period.batch) for period in periods.each]
     names, places = [literal(period.name, 14) for period in periods.each], list(range(len(found)))
+    values = [each.value for each in found]
     ends = [each.interval or (each.value, each.value) for each in found]
     fails = [shown.key in (each.measure.key for each in period.judgement.failures) for period in periods.each]
     if expected.interval:
@@ -67,7 +68,7 @@ def _by_period(overall: Change, periods: Periods) -> go.Figure:
         chart.add_hline(expected.value, line={"color": MUTED, "dash": "dot", "width": 1.5}, opacity=1)
     chart.add_scatter(
         x=places,
-        y=[each.value for each in found],
+        y=values,
         mode="lines+markers",
         line={"color": NEGATIVE, "width": 2},
         marker={
@@ -75,13 +76,7 @@ def _by_period(overall: Change, periods: Periods) -> go.Figure:
             "symbol": ["diamond" if failed else "circle" for failed in fails],
             "size": [11 if failed else 6 for failed in fails],
         },
-        error_y={
-            "array": [high - each.value for each, (_, high) in zip(found, ends, strict=True)],
-            "arrayminus": [each.value - low for each, (low, _) in zip(found, ends, strict=True)],
-            "color": NEGATIVE,
-            "thickness": 1,
-            "width": 0,
-        },
+        error_y=whiskers(values, *zip(*ends, strict=True)) | {"color": NEGATIVE, "thickness": 1, "width": 0},
         text=[f"{name}: {literal(shown.write(each.value))}" for name, each in zip(names, found, strict=True)],
         hoverinfo="text",
         showlegend=False,

@@ -15,7 +15,7 @@ CLEAR = "rgba(133,140,152,0.06)"
 
 
 def matrix_chart(matrix: Floats, classes: tuple[str, ...], view: str, cell: tuple[int, int]) -> go.Figure:
-    """Right answers and mistakes each have a scale of their own, or the diagonal would drown the rest."""
+    """The confusion matrix. The diagonal has its own colour scale, or it would drown the mistakes."""
     size, is_right = len(classes), np.eye(len(classes), dtype=bool)
     values = np.nan_to_num(row_shares(matrix)) if view == "Shares" else matrix.astype(float)
     if view == "Errors only":
@@ -51,14 +51,8 @@ def matrix_chart(matrix: Floats, classes: tuple[str, ...], view: str, cell: tupl
         showlegend=False,
     )
     row, column = cell
-    chart.add_shape(
-        type="rect",
-        x0=column - 0.5,
-        x1=column + 0.5,
-        y0=row - 0.5,
-        y1=row + 0.5,
-        line={"color": GOOD, "width": 3},
-    )
+    box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+    chart.add_shape(type="rect", **box, line={"color": GOOD, "width": 3})
     name_rows(chart, list(classes))
     labels = [literal(label, 18) for label in classes]
     chart.update_xaxes(tickvals=list(range(size)), ticktext=labels, range=[-0.5, size - 0.5], side="top")
@@ -77,13 +71,7 @@ def gallery(title: str, images: Floats, across: int, down: int, height: int) -> 
     chart.add_heatmap(
         z=sheet.astype(np.float32), zmin=-1, zmax=1, colorscale=scale, showscale=False, hoverinfo="skip"
     )
-    chart.update_xaxes(visible=False, fixedrange=True, constrain="domain", constraintoward="left")
-    chart.update_yaxes(
-        visible=False,
-        fixedrange=True,
-        autorange="reversed",
-        scaleanchor="x",
-        constrain="domain",
-        constraintoward="top",
-    )
+    axis = {"visible": False, "fixedrange": True, "constrain": "domain"}
+    chart.update_xaxes(axis, constraintoward="left")
+    chart.update_yaxes(axis, constraintoward="top", autorange="reversed", scaleanchor="x")
     return chart.update_layout(margin={"l": 0, "r": 0, "t": 26, "b": 0}, title_font_size=14)

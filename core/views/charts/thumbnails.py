@@ -21,7 +21,7 @@ LINE, GUIDE, DOT = _style(NEGATIVE), _style(MUTED, 1, 'stroke-dasharray="2 3"'),
 
 
 def thumbnail(finding: Finding) -> str | None:
-    """As SVG."""
+    """The picture as SVG, or None where the finding has nothing to draw."""
     strokes = PICTURES[finding.key](finding.numbers) if finding.numbers and finding.key in PICTURES else []
     paths = [(np.array([x, y], dtype=float).T, style) for x, y, style in strokes]
     paths = [

@@ -9,7 +9,7 @@ from ...wording import percent
 from ..palette import CAUGHT, CLEARED, MUTED
 from .base import figure, line, literal
 
-LEVELS, MOST_ON_A_LINE = 3, 36
+LEVELS, MOST_ON_A_LINE, MOST_STARTS = 3, 36, 40
 
 
 def tree_chart(
@@ -52,12 +52,12 @@ def tree_chart(
     return chart.update_layout(hovermode=False, margin={"t": 22, "b": 4})
 
 
-def deeper_branches(tree: dict[int, Branch], most: int = 40) -> dict[int, str]:
+def deeper_branches(tree: dict[int, Branch]) -> dict[int, str]:
     """The largest nodes that a drawing cuts short, each named by the conditions that lead to it."""
     stops = [
         node for node, branch in tree.items() if branch.children and len(branch.conditions) % LEVELS == 0
     ]
-    largest = sorted(stops, key=lambda node: -tree[node].rows)[:most]
+    largest = sorted(stops, key=lambda node: -tree[node].rows)[:MOST_STARTS]
     root = next(iter(tree))
     return {root: "The root"} | {
         node: " → ".join(map(" ".join, tree[node].conditions)) for node in largest if node != root

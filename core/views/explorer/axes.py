@@ -16,7 +16,7 @@ FEW_BARS = 40
 
 
 def axes_for(scores: Scores, stops: Floats, score_word: str) -> list[dict[str, Any]]:
-    """The one that shows these scores best comes first. Knots lie evenly along the track."""
+    """The two axes, the better one for these scores first. Their knots lie evenly along the track."""
     if scores.scale == "probability":
         quarters = [[value, f"{value:g}"] for value in (0, 0.25, 0.5, 0.75, 1)]
         plain = {"name": score_word, "logit": False, "knots": [0, 1], "ticks": quarters}
@@ -25,9 +25,8 @@ def axes_for(scores: Scores, stops: Floats, score_word: str) -> list[dict[str, A
     else:
         low, high = float(stops[0]), float(stops[-1])
         ticks = [[value, f"{scores.own(value):,.10g}"] for value in round_numbers(low, high, 3).tolist()]
-        ranks = np.unique(
-            [low, *(_score_at_share(scores, share / 50) for share in range(1, 50)), high]
-        ).tolist()
+        quantiles = [_score_at_share(scores, share / 50) for share in range(1, 50)]
+        ranks = np.unique([low, *quantiles, high]).tolist()
         rank_ticks = [[value, rough(scores.own(value))] for value in ranks[:: max(1, len(ranks) // 5)]]
         is_crowded = _score_at_share(scores, 0.95) - _score_at_share(scores, 0.05) < (high - low) / 10
         axes = [
@@ -38,24 +37,19 @@ def axes_for(scores: Scores, stops: Floats, score_word: str) -> list[dict[str, A
 
 
 def _score_at_share(scores: Scores, share: float) -> float:
-    sweep = scores.sweep
-    return float(sweep.cuts[min(_first_cut_past(scores, share), len(sweep.cuts) - 1) - 1])
-
-
-def _first_cut_past(scores: Scores, share: float) -> int:
+    """The quantile of the scores at this share, read from the sweep."""
     sweep = scores.sweep
     wanted = -(1 - share) * sweep.rows
-    return max(
-        1, bisect_left(range(len(sweep.cuts)), wanted, key=lambda cut: -(sweep.tp[cut] + sweep.fp[cut]))
-    )
+    past = bisect_left(range(len(sweep.cuts)), wanted, key=lambda cut: -(sweep.tp[cut] + sweep.fp[cut]))
+    return float(sweep.cuts[min(max(1, past), len(sweep.cuts) - 1) - 1])
 
 
 def _log_odds_axis(scores: Scores) -> dict[str, Any]:
     cuts = scores.sweep.cuts
     inside = cuts[np.searchsorted(cuts, 0, side="right") : np.searchsorted(cuts, 1)]
-    lowest, highest = (
-        (max(inside[0], _score_at_share(scores, 0.001)), inside[-1]) if len(inside) else (0.5, 0.5)
-    )
+    lowest = highest = 0.5
+    if len(inside):
+        lowest, highest = max(inside[0], _score_at_share(scores, 0.001)), inside[-1]
     lowest = min(lowest, highest)
     low = math.floor(math.log(lowest / (1 - lowest)) - 0.2)
     high = max(low + 2, min(12, math.ceil(math.log(highest / (1 - highest)) + 0.2)))
@@ -70,7 +64,7 @@ def bars_for(scores: Scores) -> int:
 
 
 def histogram(scores: Scores, axis: dict[str, Any], bars: int) -> dict[str, list[float]]:
-    """Rows beyond the axis are in its end bars."""
+    """Each class's rows in each bar. Rows beyond the axis are in its end bars."""
     sweep, knots = scores.sweep, axis["knots"]
     edges = np.interp(np.arange(bars + 1) / bars, np.linspace(0, 1, len(knots)), knots)
     at = sweep.index(1 / (1 + np.exp(-edges.clip(-700))) if axis["logit"] else edges)

@@ -15,7 +15,7 @@ ODDS = Term("odds")  # of the risk at the threshold
 
 
 def curves_in(words: Vocabulary) -> dict[str, Any]:
-    """`top` is None where the axis is fitted to the curve."""
+    """Each curve's title and axes. `top` is None where the axis is fitted to the curve."""
     rates = ["precision", "recall", "f1", "specificity", "accuracy"]
     table = {
         "pr": (f"{words.label('precision')} against {words.noun('recall')}", "recall", ["precision"], 1),

@@ -51,11 +51,8 @@ def _assumed(config: StudyConfig, prepared: Prepared) -> list[Guess]:
     if len(dataset.classes) == 2 and config.objective.positive is None:
         assumed.insert(0, positive_guess(dataset))
     scores = scores_guess(config.table, spec.target) if spec.has_own_scores else None
-    if (
-        scores
-        and scores.status == "confirmed"
-        and all(getattr(spec, name) == value for name, value in scores.sets.items())
-    ):
+    is_in_use = scores and all(getattr(spec, name) == value for name, value in scores.sets.items())
+    if scores and scores.status == "confirmed" and is_in_use:
         assumed.insert(0, scores)
     return assumed
 

@@ -126,11 +126,10 @@ def current(evaluation: BinaryEvaluation) -> None:
 def bands(evaluation: BinaryEvaluation) -> None:
     edges = session.study().config.report.bands
     # A lone edge has a comma after it, to tell it from a number of bands.
-    typed = (
-        str(edges)
-        if isinstance(edges, int)
-        else ", ".join(map(exact, edges)) + ("," if len(edges) == 1 else "")
-    )
+    if isinstance(edges, int):
+        typed = str(edges)
+    else:
+        typed = ", ".join(map(exact, edges)) + ("," if len(edges) == 1 else "")
     bound = widgets.bound("bands", typed, lambda text: session.attempt(bands=text.strip()))
     st.text_input("Bands, or their edges", width=150, placeholder="10, or 0.1, 0.3", **bound)
 

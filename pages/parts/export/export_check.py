@@ -98,10 +98,8 @@ def _checked(study: Study, upload: NewFile) -> Check:
 
 def _kept(name: str, study: Study, source: Any, make: Any) -> Any:
     """A check or its refusal, until the file or the study changes: every click draws the page again."""
-    choices, asked = (
-        session.workspace().choices,
-        (study.run.key, study.objective, study.config.report, source),
-    )
+    choices = session.workspace().choices
+    asked = (study.run.key, study.objective, study.config.report, source)
     if choices.get(name, (None,))[0] != asked:
         try:
             with st.spinner("Checking"):

@@ -28,9 +28,8 @@ def path(study: Study) -> None:
 def importance(study: Study) -> None:
     measure = "AUC" if len(study.run.classes) == 2 else "accuracy"
     text.plain(f"How far does {measure} fall on held-out rows when one column is shuffled?")
-    if found := widgets.on_request(
-        "Shuffle each column", "importance", partial(permutation_importance, study.run)
-    ):
+    shuffle = partial(permutation_importance, study.run)
+    if found := widgets.on_request("Shuffle each column", "importance", shuffle):
         falls, rows = found
         left, right = st.columns([3, 2])
         with left:
