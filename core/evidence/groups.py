@@ -88,7 +88,9 @@ def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...], split: str | 
     # Precision differs with a group's share of positives, so it is tested only where it was asked for.
     asked = {evaluation.objective.goal, *(limit.metric for limit in evaluation.limits())}
     watched = [rate for rate in MISTAKES if rate in ("recall", "specificity", *asked)]
-    tests = [test for rate in watched for test in _tests(figures.outcomes.after_review, rate, codes, present)]
+    tests = [
+        test for rate in watched for test in gap_tests(figures.outcomes.after_review, rate, codes, present)
+    ]
     worst = {
         test.rate: (
             f"{figures.noun(test.rate)} is {rough_percent(1 - test.own)} for “{test.group}”, against"
@@ -141,7 +143,7 @@ def _row(label: str, group: BinaryFigures, numbers: dict[str, Any], rates: list[
     return row if best is None else row | {"Own best threshold": exact(best)}
 
 
-class _Test(NamedTuple):
+class GapTest(NamedTuple):
     rate: str
     group: str
     p: float
@@ -149,7 +151,7 @@ class _Test(NamedTuple):
     rest: float
 
 
-def _tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str, Any]) -> Iterator[_Test]:
+def gap_tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str, Any]) -> Iterator[GapTest]:
     """Fisher's exact test of each group's mistakes against the rest's."""
     scores, (wrong, right) = outcomes.scores, (outcomes.cells[cell] for cell in MISTAKES[rate])
     among = wrong + right
@@ -167,7 +169,7 @@ def _tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str, An
         mine, others = errors[code], errors.sum() - errors[code]
         a, b, c, d = (round(cell / effect) for cell in (mine, size - mine, others, rest - others))
         p = scipy.stats.hypergeom.sf(a - 1, a + b + c + d, a + c, a + b) if a else 1.0
-        yield _Test(rate, label, float(p), mine / size, others / rest)
+        yield GapTest(rate, label, float(p), mine / size, others / rest)
 
 
 def _no_gap(members: list[BinaryFigures], rates: list[str], was_tested: bool) -> tuple[Verdict, str, str]:

@@ -19,6 +19,7 @@ from . import (
     rivals,
     rule_in_use,
     score_bands,
+    slices,
     what_if,
 )
 
@@ -50,6 +51,8 @@ def answers(study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | N
     found[ranking.QUESTION] = partial(ranking.ranking, study, evaluation)
     if report.by and study.run.has_columns(*report.by):
         found[groups.QUESTION] = partial(groups.groups, evaluation, report.by)
+    if study.run.table:
+        found[slices.QUESTION] = partial(slices.slices, study, evaluation)
     if study.rivals:
         found[rivals.QUESTION] = partial(rivals.comparison, evaluation, study.rivals)
     return {question: partial(_without_false_tick, evaluation, answer) for question, answer in found.items()}

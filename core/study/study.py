@@ -128,6 +128,16 @@ class Study:
         return f"“{target}” cases" if answer(positive) else f"rows without “{target}”"
 
     @property
+    def other_cases(self) -> str:
+        """The same for the negative rows."""
+        negative = self.class_names[1]
+        if self.config.report.negative_name:
+            return negative
+        if answer(negative) is False:
+            return f"rows without “{self.run.spec.target}”"
+        return f"“{negative}” rows"
+
+    @property
     def left_out(self) -> dict[str, str]:
         reasons = self.about.reasons if self.about else {}
         return {column: reasons.get(column, reason) for column, reason in self.run.facts.left_out.items()}

@@ -38,7 +38,7 @@ def test_a_review_zone_is_switched_on_dragged_and_chosen_again(page, server):
         metric(page, "cost") < single
         and 0 < metric(page, "review_negatives") + metric(page, "review_positives") <= 160
     )
-    expect(page.locator(".message")).to_contain_text("taken to be right")
+    expect(page.locator(".message")).to_contain_text("the reviewer is always right")
 
     open_more(page)
     page.get_by_role("slider", name="Review threshold").press("ArrowLeft")
@@ -58,13 +58,13 @@ def test_one_segment_is_moved_and_the_others_stay(page, server):
     open_more(page)
     page.get_by_label("A threshold for each").select_option("housing")
     settle(page)
-    chosen = dict(study_in_address(page).rule.thresholds)
+    chosen = dict(study_in_address(page).rule.decision.segment_thresholds)
     page.get_by_label("Pass unsure rows to a person").click()
     expect(page.locator(".message")).to_contain_text("cannot have both")
     page.get_by_label("Pass unsure rows to a person").click()
     open_more(page)
     type_in(page, "Type the Threshold for rented", "0.6")
-    assert dict(study_in_address(page).rule.thresholds) == chosen | {"rented": 0.6}
+    assert dict(study_in_address(page).rule.decision.segment_thresholds) == chosen | {"rented": 0.6}
     expect(handle(page)).to_have_count(1)
     page.set_viewport_size({"width": 390, "height": 800})
     expect(page.locator(".segment.titles").get_by_text("recall")).to_be_visible()
@@ -85,4 +85,4 @@ def test_her_figures_words_and_curves_last(page, server):
     expect(page.locator(".sentence")).to_contain_text("of 240 <b>defaults")
     expect(page.locator(".tile-recall")).to_contain_text("Sensitivity")
     expect(page.locator("[data-curve=lift]")).to_be_visible()
-    assert "mcc" in study_in_address(page).figures and metric(page, "mcc") > 0
+    assert "mcc" in study_in_address(page).shown_metrics and metric(page, "mcc") > 0

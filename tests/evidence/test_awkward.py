@@ -68,7 +68,7 @@ CASES = {
 }
 
 
-def answers(result):
+def answers(result, but=None):
     json.dumps(result.to_dict(), allow_nan=False)
     study = result.study
     found = findings(study, study.evaluation) + [
@@ -84,7 +84,7 @@ def answers(result):
         assert not re.search(r"\b(nan|inf|None)\b", written)
         assert finding.answer.endswith(".")
         assert len(finding.answer) < 330
-    return " ".join(finding.answer for finding in found)
+    return " ".join(finding.answer for finding in found if finding.key != but)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -109,4 +109,4 @@ def test_trained_models(sample, options, words):
 def test_a_study_saved_without_its_table_gives_the_same_answers(tmp_path):
     result, path = evaluate("sample:credit"), tmp_path / "credit.study"
     result.save(path, table=False)
-    assert answers(evaluate(path)) == answers(result)
+    assert answers(evaluate(path)) == answers(result, but="slices")  # they search the table

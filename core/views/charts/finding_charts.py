@@ -25,7 +25,7 @@ def charts_of(finding: Finding, evaluation: BinaryEvaluation) -> list[go.Figure]
     charts = draw(finding.numbers, evaluation) if draw and finding.numbers else []
     # A saved chart says what it is of. The curve of reviews is of the tuning rows, whichever judge the rule.
     split = "tuning" if finding.key == "review" else finding.judged_on
-    rows = "" if finding.key == "holding" else f", on {evaluation.rows_text(split)}"
+    rows = "" if finding.key == "holding" or not charts else f", on {evaluation.rows_text(split)}"
     caption = literal(f"{evaluation.run.spec.target} = {evaluation.positive}{rows}", 80)
     if finding.key in ("current", "segments", "groups", "comparison"):
         caption += ", with 95% intervals"
