@@ -27,13 +27,13 @@ PEERS = {
 }
 
 
-def environment(package: str) -> Path:
+def environment(package: str, *more: str) -> Path:
     python = WORK / package / "bin" / "python"
     uv = [sys.executable, "-m", "uv", "--quiet"]
     if not python.exists():
         subprocess.run([*uv, "venv", WORK / package], check=True)
     subprocess.run(
-        [*uv, "pip", "install", "--python", python, "--compile-bytecode", package, "setuptools<81"],
+        [*uv, "pip", "install", "--python", python, "--compile-bytecode", package, *more, "setuptools<81"],
         check=True,
     )
     return python

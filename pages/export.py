@@ -14,7 +14,7 @@ from core.exports.threshold_table import check_thresholds, thresholds_csv
 from core.study.saved import SUFFIX, study_bytes
 from pages.parts import text, widgets
 from pages.parts.export import export_check, export_encoding, export_new_file
-from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download
+from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download, reasons_tick
 from pages.parts.state import session
 
 study = export_encoding.confirmed(session.study())
@@ -44,6 +44,8 @@ with left, st.container(gap="xsmall"):
     if study.run.model_spec:
         purpose = "Your rows. “decision” gives the figures shown; “final_decision” matches SQL and model."
     if row := offers.row("Decisions", purpose, check_table):
+        with row:
+            reasons_tick(study)
         for label, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
             make = partial(decisions_file, study, suffix)
             long_download(row, label, make, f"{stem}-decisions{suffix}", cells, shows_test=True)

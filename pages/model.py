@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.views.model_text import fit_sentence, model_sentence
 from pages.parts import text, widgets
-from pages.parts.model import kept_runs, model_form, model_trials, model_views
+from pages.parts.model import kept_runs, model_form, model_trials, model_views, one_row
 from pages.parts.state import session
 
 study = session.study()
@@ -26,12 +26,14 @@ with results:
         text.answer(model_sentence(study))
         text.aside(fit_sentence(study))
     model_form.offer_convergence(study)
+    model_views.offer_curves(study)
     views = {
         "Coefficients": model_views.coefficients,
+        "Curves": model_views.curves,
         "Path": model_trials.path,
         "Tree": model_views.tree,
         "Importance": model_trials.importance,
-        "One row": model_views.one_row,
+        "One row": one_row.show,
         "Boundary": model_views.boundary,
         "Search": lambda study: model_trials.search(study, on_form),
         "Solvers": model_trials.solvers,

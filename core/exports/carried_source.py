@@ -2,13 +2,14 @@
 
 import ast
 import inspect
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 
-def source_of(classes: Iterable[type]) -> str:
+def source_of(classes: Iterable[Callable[..., Any]]) -> str:
     """One module's worth of source: these classes, each after the definitions and imports that it names."""
     statements: dict[str, None] = {"from __future__ import annotations": None}
     seen: set[tuple[ModuleType, str]] = set()

@@ -21,6 +21,7 @@ from ..study.new_rows import NewRows, new_rows_of_file, scored_rows
 from ..study.study import Study
 from ..wording import quoted
 from .encoding import GUESS_NOTE, guess_warnings
+from .reason_columns import check_reasons, with_reasons
 from .spreadsheets import looks_like_formula, to_csv
 from .workbook import NumberColumn, to_xlsx
 
@@ -121,6 +122,7 @@ def decide(rule: Rule, y_score: Floats, columns: Columns) -> pd.DataFrame:
 
 def held_out_decisions(study: Study, progress: Progress = unwatched) -> Decisions:
     """`score` comes from a model that never saw the row, and `final_score` from the one that is exported."""
+    check_reasons(study)
     run, table = study.run, study.run.dataset.table
     added = pd.concat(
         decide(study.rule, scores.y_score, scores.columns).set_axis(scores.rows).assign(split=name)
@@ -135,7 +137,7 @@ def held_out_decisions(study: Study, progress: Progress = unwatched) -> Decision
     if run.fitted:
         every = scored_rows(study, table, table.name, progress)
         final = decide(study.rule, every.y_score, every.columns).set_axis(every.rows)
-        added = added.join(final.add_prefix("final_"), how="outer")
+        added = with_reasons(study, added.join(final.add_prefix("final_"), how="outer"), every)
     return Decisions(study, _without_our_marks(run), added, notes)
 
 
@@ -157,7 +159,8 @@ def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions)
 
 
 def decisions_for_rows(study: Study, new: NewRows) -> Decisions:
-    added = decide(study.rule, new.y_score, new.columns).set_axis(new.rows)
+    check_reasons(study)
+    added = with_reasons(study, decide(study.rule, new.y_score, new.columns).set_axis(new.rows), new)
     others = [note for note in new.notes if note.code != GUESS_NOTE]
     notes = (check_note(study, new), *guess_warnings(new.notes), *others, *warnings_of(study))
     return Decisions(study, new.given, added, notes)

@@ -10,10 +10,13 @@ from markupsafe import Markup
 from ..arrays import for_json
 from ..evidence.questions import findings, is_shown
 from ..inspection.coefficients import coefficients
+from ..inspection.column_effects import column_effects
+from ..models.encoder import CurveTerm
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
 from ..rules.finding import Verdict
 from ..study.study import Study
 from ..views.charts.base import CONFIG
+from ..views.charts.effect_charts import effect_chart
 from ..views.charts.finding_charts import charts_of
 from ..views.class_text import matrix_table
 from ..views.explorer import bundle
@@ -21,13 +24,14 @@ from ..views.explorer.confidence import confidence_scene, confidence_state, conf
 from ..views.explorer.form import cost_field
 from ..views.explorer.one_class import threshold_scene, threshold_state
 from ..views.explorer.scene import with_every_cut
-from ..views.model_text import intervals_sentence, strongest_sentence
+from ..views.model_text import CURVES_KEY, curves_sentence, intervals_sentence, strongest_sentence
 from ..wording import decimal, exact, p_text, ratio_text, span
 from . import fragments
 from .report_summary import classes_summary, provenance, remarks, threshold_summary
 from .templates import render
 
 MOST_COEFFICIENTS = 40
+MOST_CURVES = 6
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ def report(study: Study) -> str:
         mark=fragments.mark,
         saving=Markup(fragments.saving_script()),
         cautions=cautions,
-        sections=[*sections, *_coefficients(study)],
+        sections=[*sections, *_curves(study), *_coefficients(study)],
         provenance=provenance(study),
         notes=notes,
         plotly=Markup(plotly),
@@ -117,6 +121,17 @@ def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
     ]
 
 
+def _curves(study: Study) -> list[Section]:
+    run = study.run
+    if not (study.binary and run.fitted and run.model.encoder.blocks(CurveTerm)):
+        return []
+    label = study.binary.positive
+    effects = column_effects(run, run.classes.index(label))[:MOST_CURVES]
+    charts = [for_json(effect_chart(effect).to_plotly_json()) for effect in effects]
+    question = f"Which columns move the odds of {run.spec.target} = {label} most?"
+    return [Section("curves", question, curves_sentence(label), None, charts, CURVES_KEY)]
+
+
 def _coefficients(study: Study) -> list[Section]:
     run = study.run
     if not (run.fitted and run.required_model_spec.is_linear) or run.model.gives_votes:
@@ -143,7 +158,9 @@ def _coefficients(study: Study) -> list[Section]:
             )
         question = f"What changes the odds of {run.spec.target} = {label}?"
         sections.append(
-            Section(f"coefficients-{index}", question, strongest_sentence(found, label), table, method=method)
+            Section(
+                f"coefficients-{index}", question, strongest_sentence(run, found, label), table, method=method
+            )
         )
     return sections
 

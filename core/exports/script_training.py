@@ -5,6 +5,7 @@ step of its own only where they would not.
 """
 
 import inspect
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -13,13 +14,15 @@ import pandas as pd
 
 from ..arrays import Flags
 from ..models.calibrators import TREE_MARGIN, Shift
-from ..models.encoder import MOST_LEVELS, fewest_for_a_level
+from ..models.encoder import MOST_LEVELS, CurveTerm, NumberTerm, fewest_for_a_level
+from ..models.encoder.curve_fitting import fit_curves, rows_for_curves
 from ..models.estimators import build_estimator
 from ..models.fitting import MOST_CELLS_IN_DOUBLE, MOST_REPEATS, as_searched, follows_bayes
 from ..models.parameters import BySize
 from ..models.rebalancing import typed_class_weights
 from ..models.spec import ModelSpec
 from ..runs.run import Run
+from .carried_source import source_of
 from .spreadsheets import looks_like_formula
 
 
@@ -70,6 +73,7 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         class_weights = typed_class_weights(class_weights, run.classes).tolist()
     if class_weights and not is_custom:
         estimator.set_params(class_weight="balanced")
+    numbers = [term for term, _ in model.encoder.blocks(NumberTerm)]
     searched = [model.search.parameter] if model.search else []
     return {
         "imports": _imports(model_spec, [estimator, estimator.estimator] if is_wrapped else [estimator]),
@@ -79,9 +83,10 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "is_wrapped": is_wrapped,
         "bins_in_single": model_spec.family.needs_float32_input,
         "method": "decision_function" if model.gives_votes else "predict_proba",
-        "scale": any((term.centre, term.spread) != (0, 1) for term in model.encoder.numbers),
+        "scale": any((term.centre, term.spread) != (0, 1) for term in numbers),
+        "curve_source": _curve_source() if model.encoder.blocks(CurveTerm) else None,
         "has_rare_levels": any(_has_rare_levels(inputs[t.name], sets, run) for t in model.encoder.categories),
-        "has_lone_values": any(_has_lone_value(inputs[t.name], sets) for t in model.encoder.numbers),
+        "has_lone_values": any(_has_lone_value(inputs[t.name], sets) for t in numbers),
         "most_levels": MOST_LEVELS,
         "sampler": model_spec.sampler,
         "neighbours": model_spec.param("k_neighbors", 5),
@@ -101,6 +106,12 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "single_precision": rows * model.encoder.width > MOST_CELLS_IN_DOUBLE,
         "seed": run.spec.seed,
     }
+
+
+def _curve_source() -> str:
+    """The app's own code for the additive model's curves, which scikit-learn has no step for."""
+    _, statements = source_of([rows_for_curves, fit_curves]).split("\n", 1)  # less its __future__ import
+    return re.sub(r"(?m)^(@.*\n)?(def|class) ", r"\n\n\g<0>", statements).strip()
 
 
 def _is_plainly_rebalanced(run: Run, is_wrapped: bool) -> bool:

@@ -12,7 +12,9 @@ from ..evidence.rows import NEAREST, ranked_rows
 from ..evidence.rule_in_use import current_dict
 from ..evidence.score_bands import bands_of
 from ..inspection.coefficients import coefficient_list
+from ..inspection.column_effects import curve_list
 from ..messages import Note
+from ..models.encoder import CurveTerm
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
 from ..rules.finding import CELLS
 from ..scoring.figures import CUT_OFFS, BinaryFigures
@@ -55,6 +57,8 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
         result["least_cost"] = {"judged_on": split, **evaluation.rule.saving(run.splits[split])}
     if run.fitted and run.required_model_spec.is_linear:
         result["coefficients"] = coefficient_list(run, study.objective.positive)
+    if run.fitted and run.model.encoder.blocks(CurveTerm):
+        result["curves"] = curve_list(run, study.objective.positive)
     return for_json(result | {"notes": note_dicts(notes)})
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from .stoppable import stoppable
 PATH_C = np.logspace(-5, 2, 15)
 # Past this error in the log-odds, a column parts the classes completely and its weight has no best value.
 LARGEST_ERROR = 15
+# Columns that correlate this closely repeat each other.
+LEAST_CORRELATION, CELLS_CORRELATED = 0.99, 2_000_000
 JSON_KEYS = ["column", "change", "step", "odds_ratio", "interval", "p_value"]
 
 
@@ -35,14 +38,14 @@ def _changes(encoder: Encoder) -> Iterator[tuple[dict[str, Any], dict[int, float
         step = step_of(number)
         change = f"{counted(step, 'day')} later" if number.part == "days" else f"{amount(step)} more"
         line = {"column": number.name, "change": change, "step": step, "size": number.deviation}
-        yield line, {block.start: 1 / number.spread}
+        yield line | {"position": block.start}, {block.start: 1 / number.spread}
     for category, block in encoder.blocks(CategoryTerm):
         against = category.level_names[category.commonest]
         for position, level in enumerate(category.level_names):
             if position != category.commonest:
                 line = {"column": category.name, "change": f"{level}, against {against}", "size": 1}
                 moves = {block.start + position: 1.0, block.start + category.commonest: -1.0}
-                yield line | {"level": level, "against": against}, moves
+                yield line | {"level": level, "against": against, "position": block.start + position}, moves
 
 
 def coefficients(run: Run, index: int) -> tuple[pd.DataFrame, float]:
@@ -50,14 +53,12 @@ def coefficients(run: Run, index: int) -> tuple[pd.DataFrame, float]:
 
     `coefficient` is per unit, `odds_ratio` per `step`, and a number's `effect` per standard deviation.
     """
-    linear, encoder = linear_predictor(run.model), run.model.encoder
-    weights, intercept = linear.of_class(index)
-    if linear.is_softmax:  # only differences between classes are defined, so compare with the average class
-        weights = weights - linear.weights.mean(axis=0)
-        intercept -= linear.intercepts.mean()
+    encoder = run.model.encoder
+    weights, intercept = linear_predictor(run.model).of_class(index)
     changes = list(_changes(encoder))
     table = pd.DataFrame(
-        [line for line, _ in changes], columns=["column", "change", "step", "size", "level", "against"]
+        [line for line, _ in changes],
+        columns=["column", "change", "step", "size", "level", "against", "position"],
     )
     per_unit = np.array([sum(weights[at] * by for at, by in moves.items()) for _, moves in changes])
     steps, errors = table["step"].astype(float).fillna(1).to_numpy(), np.full(len(table), np.nan)
@@ -81,6 +82,18 @@ def coefficients(run: Run, index: int) -> tuple[pd.DataFrame, float]:
     for category, block in encoder.blocks(CategoryTerm):
         intercept += weights[block.start + category.commonest]
     return table.sort_values("effect", key=abs, ascending=False, ignore_index=True), intercept
+
+
+def repeating_columns(run: Run, position: int) -> list[str]:
+    """The other columns that all but repeat the encoded column at `position`, in the training rows."""
+    if run.table is None:
+        return []
+    encoder, rows = run.model.encoder, run.splits["training"].rows
+    matrix = encoder.transform(run.table.frame, rows[:: 1 + len(rows) * encoder.width // CELLS_CORRELATED])
+    matrix -= matrix.mean(axis=0)
+    lengths, sources = np.linalg.norm(matrix, axis=0), encoder.source_columns
+    is_alike = np.abs(matrix[:, position] @ matrix) > LEAST_CORRELATION * lengths[position] * lengths
+    return [name for name in dict.fromkeys(compress(sources, is_alike)) if name != sources[position]]
 
 
 def coefficient_list(run: Run, positive: str | None) -> list[dict[str, Any]]:

@@ -1,35 +1,65 @@
-"""Why one row got its score."""
-
-from dataclasses import dataclass
+"""Why a row got its score: what each column adds, and the columns that add most, in words."""
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats, Integers
+from ..cache import cached
+from ..models.fitting import average_row
+from ..reading.table import Table
 from ..runs.run import Run
+from ..wording import exact
 
-BACKGROUND_ROWS = 20_000
-
-
-@dataclass(frozen=True, eq=False)
-class Contributions:
-    """`start` and `by_column` add up to the row's log-odds or score, before calibration."""
-
-    start: float
-    by_column: pd.Series  # strongest first
-    score: float
-    unit: str
+# A smaller contribution is rounding, and no reason.
+LEAST_REASON = 1e-9
 
 
-def contributions(run: Run, row: int, index: int) -> Contributions:
-    model, frame = run.model, run.dataset.table.frame
-    encoded = model.encoder.transform(frame, np.array([row]))
-    training = run.splits["training"].rows
-    background = model.encoder.transform(frame, training[:: 1 + len(training) // BACKGROUND_ROWS])
-    start, parts = model.predictor.contributions(encoded[0], background, index)
-    by_column = pd.Series(parts).groupby(model.encoder.source_columns).sum()
-    return Contributions(
-        float(start),
-        by_column.sort_values(key=abs, ascending=False),
-        float(model.score_matrix(encoded)[0, index]),
-        "log-odds" if model.predictor.sums_log_odds else "score",
+def average_of(run: Run) -> Floats:
+    """The mean encoded training row. A study of an earlier format has it only in its table."""
+    model, rows = run.model, run.splits["training"].rows
+    return np.array(
+        model.average or cached(run, "average", lambda: average_row(model.encoder, run.dataset, rows))
     )
+
+
+def contributions(run: Run, frame: pd.DataFrame, rows: Integers, index: int) -> tuple[float, pd.DataFrame]:
+    """The final model's baseline for one class, and what each of the table's columns adds in each row.
+
+    They add up to the row's log-odds or score before calibration, as `unit_of` says.
+    """
+    encoder, predictor, average = run.model.encoder, run.model.predictor, average_of(run)
+    groups, columns = pd.factorize(np.array(encoder.source_columns, object))
+    pieces = [
+        predictor.contributions(each, average, index, groups) for each in encoder.in_pieces(frame, rows)
+    ]
+    return pieces[0][0], pd.DataFrame(np.concatenate([parts for _, parts in pieces]), rows, columns)
+
+
+def unit_of(run: Run) -> str:
+    if run.model.gives_votes:
+        return "mean log-odds"
+    return "log-odds" if run.model.predictor.sums_log_odds else "score"
+
+
+def reasons(run: Run, table: Table, rows: Integers, index: int, count: int) -> pd.DataFrame:
+    """For each row, the `count` columns that push it furthest towards a class. Fewer may push it at all."""
+    _, parts = contributions(run, table.frame, rows, index)
+    ranked = np.argsort(-parts.to_numpy(), axis=1, kind="stable")[:, :count]
+    ranked[np.take_along_axis(parts.to_numpy(), ranked, axis=1) < LEAST_REASON] = -1
+    words = np.full((len(rows), count), None)
+    for position in np.unique(ranked[ranked >= 0]):
+        members, ranks = np.nonzero(ranked == position)
+        words[members, ranks] = in_words(table, parts.columns[position], rows[members])
+    return pd.DataFrame(words, rows, dtype="str")
+
+
+def in_words(table: Table, column: str, rows: Integers) -> np.ndarray:
+    """Each row's cell as a clause, such as "months late is 3"."""
+    codes, cells = pd.factorize(table.frame[column].iloc[rows])
+    return np.array([f"{column} is {text}" for text in (*map(_cell_text, cells), "blank")], object)[codes]
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, pd.Timestamp):
+        return str(cell).removesuffix(" 00:00:00")
+    return exact(cell) if isinstance(cell, float) else str(cell)

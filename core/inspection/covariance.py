@@ -6,6 +6,7 @@ from scipy.special import expit, softmax
 
 from ..arrays import Floats
 from ..messages import InputError
+from ..models.encoder import CurveTerm
 from ..models.families.linear import Linear
 from ..models.pipeline import Model
 from ..runs.run import Run
@@ -25,6 +26,8 @@ def linear_predictor(model: Model) -> Linear:
 
 def why_no_intervals(run: Run) -> str | None:
     model_spec, training = run.required_model_spec, run.splits["training"]
+    if run.model.encoder.blocks(CurveTerm):
+        return "the curves were learnt from the same rows, which the usual ones do not allow for"
     if model_spec.penalty != "none":
         return "a penalty pulls the odds ratios towards 1, so the usual ones would be wrong"
     if model_spec.is_rebalanced:

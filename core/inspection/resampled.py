@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from ..arrays import Floats, Integers
-from ..models.encoder import Encoder
+from ..models.encoder import Encoder, NumberTerm
 from ..models.fitting import as_cases, training_set
 from ..models.rebalancing import MADE_UP, TrainingSet
 from ..models.spec import ModelSpec
@@ -31,14 +31,18 @@ class Resampled:
     rare: TrainingSet  # every real row of the classes that were added to; `origin` is the table's row
     interpolated: slice  # the encoded columns in which a synthetic row lies between two real ones
 
+    @property
+    def axes(self) -> dict[str, tuple[int, NumberTerm]]:
+        """The numbers that can be plotted in their own units. A curve's height cannot be turned back."""
+        return {term.name: (block.start, term) for term, block in self.encoder.blocks(NumberTerm)}
+
     def coordinates(self, matrix: Floats, axes: tuple[str, str] | None) -> Floats:
         """Points to plot: two numeric features in their own units, or else two principal components."""
         if axes is None:
             projected = self.projection.transform(matrix)
             return np.pad(projected, [(0, 0), (0, 2 - projected.shape[1])])
-        terms = {term.name: (index, term) for index, term in enumerate(self.encoder.numbers)}
         return np.column_stack(
-            [matrix[:, at] * term.spread + term.centre for at, term in map(terms.__getitem__, axes)]
+            [matrix[:, at] * term.spread + term.centre for at, term in map(self.axes.__getitem__, axes)]
         )
 
     @property
@@ -100,7 +104,9 @@ def resampled(run: Run, model_spec: ModelSpec, progress: Progress = unwatched) -
         rare=TrainingSet(
             real.matrix[is_rare], real.y_true[is_rare], None, as_cases(run.dataset, rows)[0][is_rare]
         ),
-        interpolated=slice(len(encoder.numbers) if model_spec.sampler.keeps_categories_whole else None),
+        interpolated=slice(
+            Encoder(encoder.numbers).width if model_spec.sampler.keeps_categories_whole else None
+        ),
     )
 
 

@@ -5,7 +5,9 @@ An exported model carries the source of its components, so their methods may use
 
 from typing import Any
 
-from ..arrays import Floats
+import numpy as np
+
+from ..arrays import Floats, Integers
 
 
 class Component:
@@ -36,12 +38,21 @@ class Predictor(Component):
         """What the fit produced, as a clause for the Model page."""
         raise NotImplementedError
 
-    def contributions(self, row: Floats, background: Floats, index: int) -> tuple[float, Floats]:
-        """A baseline, and what each encoded column of `row` adds to it, for the class at `index`.
+    def contributions(
+        self, matrix: Floats, average: Floats, index: int, groups: Integers
+    ) -> tuple[float, Floats]:
+        """A baseline for the class at `index`, and what each group of encoded columns adds to it in each row.
 
-        `background` is a sample of encoded training rows. Only the "One row" view needs this method.
+        `average` is the mean encoded training row, and `groups` numbers each encoded column's group from 0.
+        This default suits any predictor: it turns the average row into each row a group at a time, and
+        credits each group with the change in the score.
         """
-        raise NotImplementedError
+        rows = np.tile(average, (len(matrix), 1))
+        scores = [self.scores(rows)[:, index]]
+        for group in range(groups.max() + 1):
+            rows[:, groups == group] = matrix[:, groups == group]
+            scores.append(self.scores(rows)[:, index])
+        return float(scores[0][0]), np.diff(scores, axis=0).T
 
     @property
     def gives_votes(self) -> bool:

@@ -12,7 +12,7 @@ from ..dataset.folds import Splitter
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from .calibrators import LINEAR_MARGIN, TREE_MARGIN, Shift
-from .encoder import CategoryTerm, Encoder, fit_encoder
+from .encoder import CategoryTerm, Encoder, check_size, fit_encoder
 from .estimators import estimator_for, fit_estimator
 from .families.linear import needs_double, uses_long_logistic
 from .families.long_logistic import CompactMatrix
@@ -24,6 +24,7 @@ Folds = list[tuple[Integers, Integers]]
 # Past this many cells a training matrix may be held in single precision, at half the memory and time.
 MOST_CELLS_IN_DOUBLE = 25_000_000
 MOST_REPEATS = 100_000
+ROWS_IN_AN_AVERAGE = 10_000
 NOT_CONVERGED = Note(
     "not-converged",
     "The fit stopped before it converged, so its scores may be off. "
@@ -69,11 +70,19 @@ def training_set(
 ) -> tuple[Encoder, TrainingSet, TrainingSet]:
     """The encoder, and the rows before and after the sampler."""
     frame, (rows, weights) = dataset.table.frame, as_cases(dataset, rows)
+    y_true = dataset.y_true[rows]
+    if not (totals := np.bincount(y_true, weights, len(dataset.classes))).all():
+        text = f'A training fold has no row of "{dataset.classes[totals.argmin()]}" with a weight above 0.'
+        raise InputError(f"{text} Merge or leave out that class.", "merge", "skip_class")
     encoder = fit_encoder(dataset.table, dataset.features, rows, scale_below=model_spec.scale_below)
+    check_size(encoder, len(rows))
+    if refine := model_spec.family.refine_encoder:
+        encoder = refine(encoder, frame, rows, y_true, weights)
+        check_size(encoder, len(rows))
     shape = len(rows), encoder.width, len(dataset.classes)
     encode: Any = CompactMatrix.of if is_compact(model_spec, *shape) else Encoder.transform
     matrix = encode(encoder, frame, rows, matrix_type(model_spec, *shape))
-    real = TrainingSet(matrix, dataset.y_true[rows], weights, np.arange(len(rows)))
+    real = TrainingSet(matrix, y_true, weights, np.arange(len(rows)))
     one_hot = [block for _, block in encoder.blocks(CategoryTerm)]
     return encoder, real, rebalance(real, model_spec, dataset.classes, one_hot, dataset.spec.seed)
 
@@ -115,6 +124,14 @@ def fit(
     weights = np.ones(len(held)) if weights is None else weights
     calibrator = calibration.fit(np.concatenate(scores), y_true, weights, margin_for(model_spec))
     return replace(model, calibrator=calibrator)
+
+
+def average_row(encoder: Encoder, dataset: Dataset, rows: Integers) -> tuple[float, ...]:
+    """The weighted mean of these rows once encoded or, if they are many, of evenly spaced ones."""
+    rows = rows if dataset.weights is None else rows[dataset.weights[rows] > 0]
+    some = rows[:: 1 + len(rows) // ROWS_IN_AN_AVERAGE]
+    weights = np.ones(len(some)) if dataset.weights is None else dataset.weights[some]
+    return tuple((weights @ encoder.transform(dataset.table.frame, some) / weights.sum()).tolist())
 
 
 def as_searched(model_spec: ModelSpec, curve: SearchCurve | None) -> ModelSpec:
@@ -162,10 +179,6 @@ def estimate_path(
 ) -> Iterator[Model]:
     """Fit a model for each spec. The specs may differ only in the searched parameter."""
     classes, estimator = len(dataset.classes), None
-    if not real.shares(classes).all():
-        absent = dataset.classes[int(real.shares(classes).argmin())]
-        text = f'A training fold has no row of "{absent}" with a weight above 0.'
-        raise InputError(f"{text} Merge or leave out that class.", "merge", "skip_class")
     shares, matrix = (real.shares(classes), rebalanced.shares(classes)), rebalanced.matrix
     sizes = {"rows": len(real.y_true), "width": encoder.width, "classes": classes}
     for model_spec in model_specs:

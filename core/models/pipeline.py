@@ -10,8 +10,6 @@ from ..messages import Note
 from .components import Calibrator, Predictor
 from .encoder import Encoder
 
-CELLS_AT_A_TIME = 2_000_000
-
 
 @dataclass(frozen=True)
 class SearchCurve:
@@ -35,6 +33,7 @@ class Model:
     trained_shares: Floats  # the same, after rebalancing
     calibrator: Calibrator | None = None
     search: SearchCurve | None = None
+    average: tuple[float, ...] | None = None  # the mean encoded training row, which contributions start from
     notes: tuple[Note, ...] = ()  # training hands these to the run, which is where they are saved
 
     @property
@@ -48,8 +47,7 @@ class Model:
 
     def score(self, frame: pd.DataFrame, rows: Integers) -> Floats:
         """The scores of these rows, with a column for each class."""
-        pieces = np.array_split(rows, 1 + len(rows) * self.encoder.width // CELLS_AT_A_TIME)
-        return np.concatenate([self.score_matrix(self.encoder.transform(frame, piece)) for piece in pieces])
+        return np.concatenate([self.score_matrix(matrix) for matrix in self.encoder.in_pieces(frame, rows)])
 
     def score_matrix(self, matrix: Floats) -> Floats:
         return self.calibrated(self.predictor.scores(matrix))

@@ -19,12 +19,14 @@ from ..option_values import (
     one_of,
     some_of,
     switch,
+    whole,
 )
 from ..scoring.metrics import METRICS
 from ..scoring.vocabulary import VOCABULARIES, Vocabulary
 from ..wording import listed
 
 CURVE_NAMES = ("pr", "roc", "cost", "gain", "lift", "ks", "net_benefit", "reliability")
+MOST_REASONS = 20
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,15 @@ class ReportSpec:
     curves: tuple[str, ...] = ()
     bands: int | tuple[float, ...] = 10
     band_amount: str | None = None
+    reasons: int = 0
 
     def __post_init__(self) -> None:
         if self.prevalence is not None and not 0 < self.prevalence < 1:
             raise InputError(
                 "The prevalence is a share above 0 and below 1, such as 0.02 or 2%.", "prevalence"
             )
+        if not 0 <= self.reasons <= MOST_REASONS:
+            raise InputError(f"A row can be given up to {MOST_REASONS} reasons.", "reasons")
         if len(self.curves) > 3:
             raise InputError("The explorer has room for three curves.", "curve")
 
@@ -80,6 +85,8 @@ class ReportOptions(TypedDict, total=False):
         "Score bands: so many of equal size, or cut at edges such as 0.1,0.3. Default: 10.")]
     band_amount: Annotated[Column, Option("report.band_amount", "COLUMN", str,
         "A column to add up in each band. Default: a cost column.", holds="numbers")]
+    reasons: Annotated[int, Option("report.reasons", "N", whole,
+        "Add to the decisions the N columns that pushed each flagged or reviewed row furthest.")]
     resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
         "Run the slow bootstrap on a large table with groups, weights or per-row costs.")]
 # fmt: on

@@ -1,15 +1,19 @@
 """Sentences and tables about a model."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
 from ..inspection.boundary import Plane
-from ..inspection.contributions import Contributions
+from ..inspection.coefficients import repeating_columns
+from ..inspection.contributions import unit_of
 from ..inspection.covariance import method_of, why_no_intervals
 from ..runs.run import Run
 from ..scoring.formulas import roc_auc
 from ..scoring.multiclass import top_k_accuracy
 from ..study.study import Study
-from ..wording import amount, capitalised, counted, decimal, exact, percent, rough
+from ..wording import amount, capitalised, counted, decimal, exact, percent, quoted, rough
 
 
 def model_sentence(study: Study) -> str:
@@ -45,16 +49,21 @@ def coefficient_table(coefficients: pd.DataFrame) -> pd.DataFrame:
     return coefficients[list(titles)].rename(columns=titles)
 
 
-def strongest_sentence(coefficients: pd.DataFrame, label: str) -> str:
+def strongest_sentence(run: Run, coefficients: pd.DataFrame, label: str) -> str:
     top = coefficients.iloc[0]
     if top.effect == 0:
         return "Every weight is 0, so all rows get the same score. A larger C weakens the penalty."
     change = top.change if pd.isna(top.level) else f"{top.level}, not {top.against},"
     interval = "" if pd.isna(top.p_value) else f" (95% interval {top.low:.4g} to {top.high:.4g})"
-    return (
-        f"“{top.column}” being {change} multiplies the odds of “{label}” by {top.odds_ratio:.4g}{interval},"
-        " with the other columns held still."
+    claim = (
+        f"“{top.column}” being {change} multiplies the odds of “{label}” by {top.odds_ratio:.4g}{interval}"
     )
+    if repeats := repeating_columns(run, int(top.position)):
+        return (
+            f"{claim}. But it repeats {quoted(repeats, 3)}, so the data cannot say which of these"
+            f" {len(repeats) + 1} columns the effect belongs to."
+        )
+    return f"{claim}, with the other columns held still."
 
 
 def intervals_sentence(run: Run, coefficients: pd.DataFrame) -> str:
@@ -66,11 +75,18 @@ def intervals_sentence(run: Run, coefficients: pd.DataFrame) -> str:
     return sentence
 
 
-def cell_label(column: str, cell: object) -> str:
-    if pd.isna(cell):
-        return f"{column} is blank"
-    written = exact(cell) if isinstance(cell, float) else str(cell)
-    return f"{column} = {written.removesuffix(' 00:00:00') if isinstance(cell, pd.Timestamp) else written}"
+def curves_sentence(label: str) -> str:
+    return f"Each chart shows how one column multiplies the odds of “{label}”, with the others held still."
+
+
+CURVES_KEY = (
+    "The strongest come first, and ×1 is an average row. The grey strip shows where the rows lie, and a dot"
+    " is a value with an effect of its own. A category's bar is thicker where it is more common."
+)
+
+
+def bends_sentence(columns: list[str]) -> str:
+    return f"A straight line misses a bend in the effect of {quoted(columns, 3)}."
 
 
 def plane_sentence(run: Run, plane: Plane, threshold: float | None) -> str:
@@ -89,9 +105,15 @@ def plane_sentence(run: Run, plane: Plane, threshold: float | None) -> str:
     return " ".join(sentences)
 
 
-def row_sentence(found: Contributions, row: int, label: str) -> str:
-    unit, total = found.unit, found.start + found.by_column.sum()
-    return (
-        f"The final model scores row {row + 1:,} at {rough(found.score)} for “{label}”. Its columns take the "
-        f"{unit} from an average row's {decimal(found.start, 2)} to {decimal(total, 2)}."
-    )
+def row_sentence(run: Run, row: int, index: int, start: float, added: float) -> str:
+    """The row's score, and each step from its columns to that score."""
+    model, calibration = run.model, run.required_model_spec.calibration
+    uncalibrated = replace(model, calibrator=None).score(run.dataset.table.frame, np.array([row]))
+    raw, score = rough(uncalibrated[0, index]), rough(model.calibrated(uncalibrated)[0, index])
+    steps = f"Its columns take the {unit_of(run)} from an average row's {decimal(start, 2)}"
+    steps += f" to {decimal(start + added, 2)}"
+    if unit_of(run) != "score":
+        beside = "beside the other classes' " if len(run.classes) > 2 else ""
+        steps += f", which {beside}gives a score of {raw}"
+    last = f" With {calibration.label}, that becomes {score}." if model.calibrator and calibration else ""
+    return f"The final model scores row {row + 1:,} at {score} for “{run.classes[index]}”. {steps}.{last}"

@@ -131,12 +131,25 @@ def offer_saving() -> None:
 
 
 def table(
-    frame: pd.DataFrame, key: str, *, formats: dict[str, Any] | None = None, rounded: bool = True, **more: Any
+    frame: pd.DataFrame,
+    key: str,
+    *,
+    formats: dict[str, Any] | None = None,
+    rounded: bool = True,
+    button: tuple[str, Any] | None = None,
+    **more: Any,
 ) -> Any:
-    """The grid's own download is off, since it would let a cell such as =1+1 run as a formula."""
+    """The grid's own download is off, since it would let a cell such as =1+1 run as a formula.
+
+    `button` is the label and the ButtonColumn of a button before each row.
+    """
     numbers = {name: _number_format(frame[name]) for name in frame.select_dtypes("number") if rounded}
+    grid = frame.copy(deep=False)
+    if button:
+        grid.insert(0, "", button[0])  # no column of a table has a blank name
+        numbers[""] = button[1]
     shown = st.dataframe(
-        frame,
+        grid,
         key=f"table-{key}",
         hide_index=True,
         placeholder="undefined",

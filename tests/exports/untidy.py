@@ -26,6 +26,9 @@ KINDS = {
     ("threshold_by", "own"): {"threshold_by": "{branch}"},
     ("classes", "softmax"): {"class_cost": COSTS, "min_confidence": 0.5},
     ("classes", "own classes"): {"min_confidence": 0.7},
+    ("threshold", "additive"): {"model": "additive"},
+    ("threshold", "boosting"): {"model": "boosting", "param": {"max_iter": 9}},
+    ("classes", "forest"): {"model": "forest", "param": {"n_estimators": 4}, "min_confidence": 0.5},
 }
 
 
@@ -84,8 +87,11 @@ def untidy(kind, seed, folder, header_forms=HEADERS):
     plan, branch = random.integers(0, 4, ROWS), random.random(ROWS) < 0.5
     times = pd.Series(pd.Timestamp("2023-01-20") + pd.to_timedelta(random.integers(0, 3000, ROWS), "h"))
     risk = 3 * share - income / 20_000 + plan % 2 + (times.dt.day_of_week > 3).to_numpy() + 0.5 * branch - 1.5
+    if scorer == "additive":  # a bend, and a value with an effect of its own
+        share[::4] = 0.7
+        risk += 3 * np.abs(np.log(income) - 10) - 3 * (share == 0.7) - 0.5
     chances = softmax(np.column_stack([-risk, np.zeros(ROWS), risk]), axis=1)
-    is_many = scorer in ("softmax", "own classes")
+    is_many = scorer in ("softmax", "own classes", "forest")
     truth = (random.random((ROWS, 1)) > chances.cumsum(axis=1)[:, :2]).sum(axis=1)
     truth = truth if is_many else (random.random(ROWS) < expit(2 * risk)).astype(int)
     labels = _one_of(random, [each for each in LABELS if not is_many or each[2]])

@@ -1,20 +1,24 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import logit, softmax
+from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
 from core.inspection.boundary import plane
 from core.inspection.branches import branches
 from core.inspection.coefficients import coefficient_path, coefficients
-from core.inspection.contributions import contributions
+from core.inspection.contributions import contributions, unit_of
 from core.inspection.experiments import compare_solvers, compare_strategies, permutation_importance
+from core.inspection.row_search import naming_columns, rows_named
+from core.models.components import Predictor
 from core.models.spec import MODELS
 from core.study.config import sample_config
 from core.study.study import build_study
+from core.views.model_text import row_sentence, strongest_sentence
 from tests.made_up import mixed, run_of
 
 FRAME = mixed(1500)
+ROWS = np.arange(100)
 
 
 @pytest.mark.parametrize(("index", "sign"), [(1, 1), (0, -1)])
@@ -40,25 +44,71 @@ def test_the_l1_path_starts_at_nothing_and_lets_the_strongest_in_first():
     assert (path != 0).sum().idxmax() == "age"
 
 
-@pytest.mark.parametrize("index", [0, 1])
-@pytest.mark.parametrize("model", [name for name, family in MODELS.items() if "One row" in family.views])
-def test_a_rows_contributions_add_up_to_its_score(model, index):
-    run = run_of(
-        FRAME[:400], {"forest": {"n_estimators": 9}, "boosting": {"max_iter": 9}}.get(model), model=model
+def totals(run, index, rows=ROWS):
+    start, parts = contributions(run, run.table.frame, rows, index)
+    return start + parts.sum(axis=1).to_numpy()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("model", MODELS)
+def test_a_rows_contributions_add_up_to_its_score(model, classes):
+    frame = FRAME[:400] if classes == 2 else FRAME[:400].assign(y=FRAME.y.where(FRAME.spend < 30, "big"))
+    run = run_of(frame, {"forest": {"n_estimators": 9}, "boosting": {"max_iter": 9}}.get(model), model=model)
+    found, scores = (
+        np.column_stack([totals(run, k) for k in range(classes)]),
+        run.model.score(run.table.frame, ROWS),
     )
-    for row in (0, 7, 99):
-        found = contributions(run, row, index)
-        total = logit(found.score) if found.unit == "log-odds" else found.score
-        assert found.start + found.by_column.sum() == pytest.approx(total)
+    if run.model.gives_votes:  # the part of a score that breaks ties is a function of the total margin
+        margins = found * (classes - 1)
+        assert margins / (3 * (abs(margins) + 1)) == pytest.approx(scores - scores.round())
+    elif unit_of(run) == "score":
+        assert found == pytest.approx(scores)
+    elif classes == 2 or model == "ovr":
+        assert expit(found) / expit(found).sum(axis=1, keepdims=True) == pytest.approx(scores)
+    else:
+        assert softmax(found, axis=1) == pytest.approx(scores)
+    assert totals(run, 1, ROWS[7:8]) == pytest.approx(found[7, 1])
 
 
-def test_boosting_explains_each_of_many_classes():
+def test_a_predictor_with_no_method_of_its_own_has_contributions_too():
+    run = run_of(FRAME[:400])
+    model, groups = run.model, np.array([0, 1, 2, 2, 2])
+    matrix = model.encoder.transform(run.table.frame, ROWS)
+    start, parts = Predictor.contributions(model.predictor, matrix, np.array(model.average), 1, groups)
+    assert start + parts.sum(axis=1) == pytest.approx(model.score_matrix(matrix)[:, 1])
+    assert (np.sign(parts) == np.sign(contributions(run, run.table.frame, ROWS, 1)[1])).all(axis=None)
+
+
+def test_one_rows_sentence_names_each_step_to_the_score():
+    run = run_of(FRAME[:400], imbalance="weights", calibrate="prior")
+    total, score = totals(run, 1)[7], run.model.score(run.table.frame, ROWS)[7, 1]
+    ending = f"to {total:.2f}, which gives a score of {expit(total):.3g}."
+    ending += f" With shift undone, that becomes {score:.3g}."
+    assert row_sentence(run, 7, 1, 0, total).endswith(ending)
+
+
+def test_the_strongest_coefficient_says_which_columns_repeat_it():
+    frame = FRAME[:400][["age", "y"]].assign(months=12 * FRAME.age)
+    for run, is_said in ((run_of(frame, {"penalty": "l1"}), True), (run_of(FRAME[:400]), False)):
+        sentence = strongest_sentence(run, coefficients(run, 1)[0], "yes")
+        assert ("which of these 2 columns" in sentence) == is_said != ("held still" in sentence)
+
+
+def test_a_row_is_found_by_its_identifier():
+    frame = FRAME[:400].assign(customer_id=[f"C-{k}" for k in range(400)], case_id=np.arange(400) + 9000)
+    run = run_of(frame)
+    assert naming_columns(run) == ["customer_id", "case_id"]
+    for column, typed, rows in (
+        ("customer_id", " c-17", [17]),
+        ("case_id", "9003", [3]),
+        ("case_id", "x", []),
+    ):
+        assert rows_named(run.table.frame[column], typed).tolist() == rows
+
+
+def test_boosting_shows_a_tree_of_the_class_asked_for():
     run = run_of(
         FRAME[:400].assign(y=FRAME.y.where(FRAME.spend < 30, "big")), {"max_iter": 9}, model="boosting"
-    )
-    found = [contributions(run, 7, index) for index in range(3)]
-    assert softmax([each.start + each.by_column.sum() for each in found]) == pytest.approx(
-        [each.score for each in found]
     )
     first_question = list(branches(run.model, run.classes.index("big")).values())[1].conditions[0]
     assert first_question[0] == "spend"

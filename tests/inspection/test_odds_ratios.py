@@ -7,7 +7,7 @@ import statsmodels.api as sm
 
 from core.inspection.coefficients import coefficient_list, coefficients
 from core.inspection.covariance import why_no_intervals
-from core.views.model_text import cell_label, strongest_sentence
+from core.views.model_text import strongest_sentence
 from tests.made_up import mixed, run_of
 
 FRAME = mixed(900)
@@ -98,18 +98,8 @@ def test_a_tree_has_no_coefficients():
 @pytest.mark.parametrize(("unit", "change", "years"), [(7500, "10,000 more", 4 / 3), (0.005, "0.01 more", 2)])
 def test_a_step_suits_the_columns_spread(unit, change, years):
     per_year = by_term(run_of(FRAME), 1).odds_ratio["age"]
-    found = coefficients(run_of(FRAME.assign(age=FRAME.age * unit)), 1)[0].query("column == 'age'")
+    run = run_of(FRAME.assign(age=FRAME.age * unit))
+    found = coefficients(run, 1)[0].query("column == 'age'")
     assert f"being {change} multiplies the odds of “yes” by {per_year**years:.4g}," in strongest_sentence(
-        found, "yes"
+        run, found, "yes"
     )
-
-
-def test_only_a_blank_is_called_blank():
-    cells = ["nantes", np.nan, pd.NaT, 2.0, pd.Timestamp("2024-01-31")]
-    assert [cell_label("x", cell) for cell in cells] == [
-        "x = nantes",
-        "x is blank",
-        "x is blank",
-        "x = 2",
-        "x = 2024-01-31",
-    ]

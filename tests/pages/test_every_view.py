@@ -29,6 +29,12 @@ STUDIES = {
         ),
         {"split_group": "spend"},
     ),
+    "additive": (
+        FRAME.assign(
+            day=pd.date_range("2024-01-01", periods=240)[::-1], age=FRAME.age.mask(FRAME.index % 9 == 0)
+        ),
+        {"model": "additive", "imbalance": "smotenc", "split_random": True},
+    ),
     "boosting": (FRAME, {"model": "boosting", "param": {"max_iter": 5}}),
     "boosting, three classes": (THREE, {"model": "boosting", "param": {"max_iter": 5}}),
     "forest with weights": (
@@ -134,6 +140,14 @@ def test_a_search_stays_with_the_model_it_was_asked_for():
     select(app, "Model", "tree")
     click(app, "Train")
     assert space_of(app).study.run.label == "decision tree"
+
+
+def test_a_bend_is_named_and_its_curve_is_one_click_away():
+    frame = mixed(1500).assign(y=lambda rows: (abs(rows.age - 40) > 10) ^ (rows.index % 5 == 0))
+    app = opened(evaluate(frame, target="y").study).switch_page("pages/model.py").run()
+    assert "a bend in the effect of &quot;age&quot;." in words(app)
+    click(app, "Fit curves")
+    assert study_in(app).run.label == "additive model" and "multiplies the odds" in words(app)
 
 
 def test_only_solvers_that_fit_the_penalty_are_offered():

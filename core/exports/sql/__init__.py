@@ -11,6 +11,7 @@ from .cases import best_class, cut_offs
 from .column_values import SqlColumns
 from .dialects import DIALECTS
 from .given_scores import score_columns
+from .model_scores import check_predictor
 from .steps import Steps
 
 __all__ = ["DIALECTS", "check_sql", "sql"]
@@ -38,18 +39,13 @@ def check_sql(study: Study) -> None:
                     " way. Give each score a column of its own."
                 )
         return
-    if not model_spec.is_linear or (is_many and model_spec.model != "logistic"):
-        raise InputError(
-            f"SQL carries a logistic or softmax model, or your own scores, but not {model_spec.description}."
-            " Export the model or the decisions instead."
-        )
+    check_predictor(run.model, model_spec.description)
     if (is_many and model_spec.calibrate in ("sigmoid", "isotonic")) or (
         costs and model_spec.calibrate == "isotonic"
     ):
         raise InputError(
             f"SQL cannot carry {model_spec.calibrate} calibration with this kind of rule. The model can."
         )
-    _ = run.model
 
 
 def sql(study: Study, dialect: str = "standard") -> str:

@@ -12,15 +12,8 @@ from ...scoring.costs import Costs, Scaled
 from .column_values import SqlColumns
 from .dialects import real
 from .given_scores import own_score, score_columns, survives_single_precision
-from .model_scores import (
-    class_log_odds,
-    log_odds,
-    log_odds_at,
-    rising_sign,
-    signed,
-    softmax_of,
-    two_class_probability,
-)
+from .linear_sums import signed
+from .model_scores import class_merits, class_probability, rising_sum, two_class_probability
 from .steps import Steps
 
 NO_SCORE = "1e300"
@@ -65,13 +58,9 @@ def cut_offs(decision: CutOffs, columns: SqlColumns, steps: Steps) -> str:
 def _comparable(decision: CutOffs, columns: SqlColumns, steps: Steps) -> Comparable:
     run, model, costs = columns.run, columns.run.fitted, costs_of(decision, "SQL")
     if model and len(run.classes) == 2 and not costs:
-        odds = log_odds(model, columns, sign=rising_sign(model, decision.positive))
-        odds = f"{odds}\n   " if decision.review_threshold is None else steps.named("log_odds", [odds])[0]
-
-        def as_log_odds(threshold: float) -> str:
-            return real(log_odds_at(model, decision.positive, threshold))
-
-        return Comparable(lambda cut: f"{odds} >= {cut.written(as_log_odds)}")
+        total, least_sum = rising_sum(model, columns, steps, decision.positive)
+        total = f"{total}\n   " if decision.review_threshold is None else steps.named("sum", [total])[0]
+        return Comparable(lambda cut: f"{total} >= {cut.written(lambda score: real(least_sum(score)))}")
     if model is None:
         summed = score_columns(run)[decision.positive if run.spec.class_scores else 0]
         if not costs:
@@ -80,7 +69,7 @@ def _comparable(decision: CutOffs, columns: SqlColumns, steps: Steps) -> Compara
     elif len(run.classes) == 2:
         value = two_class_probability(model, columns, steps, decision.positive)
     else:
-        value = softmax_of(columns, class_log_odds(model, columns, steps), decision.positive)
+        value = class_probability(columns, class_merits(model, columns, steps), decision.positive)
     if costs:
         value = _saving(f"1 - ({value})" if decision.is_low else value, costs, columns, steps)
     (score,) = steps.named("saving" if costs else "score", [value])
@@ -143,9 +132,11 @@ def best_class(decision: BestClass, columns: SqlColumns, steps: Steps) -> str:
         merits = scores = steps.named("p", [own_score(columns, each) for each in score_columns(columns.run)])
         cases.append((f"{' + '.join(scores)} IS NULL", "NULL"))
     else:
-        merits = scores = class_log_odds(model, columns, steps)
+        merits = scores = class_merits(model, columns, steps)
         if decision.class_costs or decision.min_confidence is not None:
-            scores = steps.named("p", [softmax_of(columns, merits, place) for place in range(len(merits))])
+            scores = steps.named(
+                "p", [class_probability(columns, merits, place) for place in range(len(merits))]
+            )
     may_be_single = model is None and survives_single_precision(columns.run)
     unsure = [f"NOT ({_compared('>=', may_be_single, p, Cut(decision.min_confidence or 0))})" for p in scores]
     if decision.min_confidence is not None and decision.by_top_score:

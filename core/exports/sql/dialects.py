@@ -16,6 +16,7 @@ TRANSLATED = {
     "bound": "x",
     # MySQL and SQL Server ignore trailing spaces when they compare text.
     "with_padding": "x",
+    "log": "LN(x)",
     # NaN is above every number in PostgreSQL, DuckDB and Spark.
     "is_number": "ABS(x) < 1e300",
     "month": "EXTRACT(MONTH FROM x)",

@@ -1,113 +1,129 @@
-"""A logistic or softmax model's scores in SQL."""
+"""A model's scores in SQL, from the sums that its predictor adds up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.special import logit
 
+from ...messages import InputError
 from ...models.calibrators import Shift, Sigmoid
-from ...models.encoder import DATE_PARTS, CategoryTerm, NumberTerm, Term
 from ...models.families.linear import Linear, from_log_odds
+from ...models.families.trees import Trees
 from ...models.pipeline import Model
-from .column_values import SqlColumns, lookup
+from .column_values import SqlColumns
 from .dialects import real
+from .linear_sums import linear_sums, signed
 from .steps import Steps
+from .tree_sums import LARGEST, check_trees, least_where, tree_sums
 
-# SQLite refuses an expression more than 1,000 operators deep.
-TERMS_IN_A_SUM = 50
-# Beyond this, a probability is 0 or 1 to the last digit.
-WIDEST_LOG_ODDS = 800.0
+# Beyond this, a probability is 0 or 1 to the last digit. No sum of trees' shares is larger.
+WIDEST_SUM = 800.0
 # PostgreSQL stops at an EXP that overflows or underflows, and at a product that then does.
 WIDEST_EXPONENT = "300"
 
 
-def _sum(terms: list[str]) -> str:
-    """The sum of terms, each of which already has its sign before it."""
-    if len(terms) > TERMS_IN_A_SUM:
-        starts = range(0, len(terms), TERMS_IN_A_SUM)
-        return _sum([f"+ ({_sum(terms[start : start + TERMS_IN_A_SUM])})" for start in starts])
-    return "\n    ".join(terms).removeprefix("+ ")
+def check_predictor(model: Model, description: str) -> None:
+    if isinstance(model.predictor, Trees):
+        check_trees(model.predictor)
+    elif not (isinstance(model.predictor, Linear) and model.predictor.link == "logit"):
+        raise InputError(f"SQL cannot carry {description}. Export the model or the decisions instead.")
 
 
-def signed(value: float) -> str:
-    return f"{'-' if value < 0 else '+'} {real(abs(value))}"
+def _sums(
+    model: Model, columns: SqlColumns, steps: Steps, outputs: Sequence[int], sign: int = 1
+) -> list[str]:
+    if isinstance(model.predictor, Trees):
+        return tree_sums(model.encoder, model.predictor, columns, steps, outputs, sign)
+    assert isinstance(model.predictor, Linear)
+    return linear_sums(model.encoder, model.predictor, columns, steps, outputs, sign)
 
 
-def _category(columns: SqlColumns, term: CategoryTerm, weights: np.ndarray) -> str:
-    values = dict(zip(term.levels, map(real, weights), strict=True))
-    if term.part == "value":
-        return "+ " + columns.by_level(term.column, values, "0")
-    numbers = {str(DATE_PARTS[term.part].index(level) + 1 if level else 0): values[level] for level in values}
-    return "+ " + lookup(f"COALESCE({columns.date_part(term.column, term.part)}, 0)", numbers.items(), "0")
+def _averaged_trees(model: Model) -> int:
+    """How many trees' class shares are averaged. It is 0 where the sums are log-odds."""
+    predictor = model.predictor
+    return len(predictor.roots) if isinstance(predictor, Trees) and not predictor.sums_log_odds else 0
 
 
-def _number(columns: SqlColumns, term: NumberTerm, weights: np.ndarray) -> str:
-    if term.part == "days":
-        value = f"COALESCE({columns.date_part(term.column, 'days')}, {real(term.fill)})"
-    else:
-        value = columns.number(term.column, blank=real(term.fill))
-    return f"{signed(weights[0] / term.spread)} * ({value} {signed(-term.centre)})"
+def _gives_plain_shares(model: Model) -> bool:
+    """Whether the scores are trees' mean shares. Those often tie, so they must pass through no logs."""
+    return _averaged_trees(model) > 0 and model.calibrator is None
 
 
-# What each kind of term adds to the log-odds, with its sign before it.
-TERM_SQL: dict[type, Callable[..., str]] = {NumberTerm: _number, CategoryTerm: _category}
+def _shares(model: Model, columns: SqlColumns, steps: Steps, outputs: Sequence[int]) -> list[str]:
+    return [f"({total}) / {_averaged_trees(model)}" for total in _sums(model, columns, steps, outputs)]
 
 
-def log_odds(model: Model, columns: SqlColumns, row: int = 0, *, sign: int = 1, shift: float = 0.0) -> str:
-    linear = model.predictor
-    assert isinstance(linear, Linear)
-    weights, terms = sign * linear.weights[row], [real(sign * linear.intercepts[row] + shift)]
-    for term, block in model.encoder.blocks(Term):
-        if weights[block].any():
-            terms.append(TERM_SQL[type(term)](columns, term, weights[block]))
-    return _sum(terms)
-
-
-def _score_at(model: Model, positive: int, odds: float) -> float:
-    """A two-class model's score for the positive class, calibration included."""
-    return float(model.calibrated(from_log_odds(np.array([[odds]])))[0, positive])
-
-
-def rising_sign(model: Model, positive: int) -> int:
-    """What to multiply the log-odds by, so that the positive class's score rises with them."""
-    low, high = (_score_at(model, positive, odds) for odds in (-WIDEST_LOG_ODDS, WIDEST_LOG_ODDS))
-    return 1 if high >= low else -1
-
-
-def log_odds_at(model: Model, positive: int, threshold: float) -> float:
-    """The threshold carried back to the rising log-odds by bisection, so that the query needs no EXP."""
-    sign, low, high = rising_sign(model, positive), -WIDEST_LOG_ODDS, WIDEST_LOG_ODDS
-
-    def is_reached(odds: float) -> bool:
-        return _score_at(model, positive, sign * odds) >= threshold
-
-    if is_reached(low) or not is_reached(high):
-        return -1e300 if is_reached(low) else 1e300
-    for _ in range(70):
-        middle = (low + high) / 2
-        low, high = (low, middle) if is_reached(middle) else (middle, high)
-    return high
+def _log(columns: SqlColumns, share: str) -> str:
+    return columns.write("log", f"{share} + 1e-300")
 
 
 def _exp(columns: SqlColumns, exponent: str) -> str:
     return f"EXP({columns.write('clamped', exponent, WIDEST_EXPONENT)})"
 
 
+def rising_sum(
+    model: Model, columns: SqlColumns, steps: Steps, positive: int
+) -> tuple[str, Callable[[float], float]]:
+    """Of two classes: a sum that rises with the positive one's score, and the least sum that reaches a score.
+
+    A threshold is carried back to the sum, so that the query needs neither EXP nor the calibrator.
+    """
+    trees = _averaged_trees(model)
+    output = positive if _gives_plain_shares(model) else 1 if trees else 0
+
+    def score(totals: np.ndarray) -> np.ndarray:
+        if not trees:
+            return model.calibrated(from_log_odds(totals[:, None]))[:, positive]
+        share = (totals / trees).clip(0, 1)
+        return model.calibrated(np.column_stack([1 - share, share] if output else [share, 1 - share]))[
+            :, positive
+        ]
+
+    lowest, highest = score(np.array([-WIDEST_SUM, WIDEST_SUM]))
+    sign = 1 if highest >= lowest else -1
+
+    def least_sum(threshold: float) -> float:
+        if threshold <= min(lowest, highest):
+            return -LARGEST
+        if threshold > max(lowest, highest):
+            return LARGEST
+        return float(least_where(lambda totals: score(sign * totals) >= threshold, 1, WIDEST_SUM)[0])
+
+    return _sums(model, columns, steps, [output], sign)[0], least_sum
+
+
 def two_class_probability(model: Model, columns: SqlColumns, steps: Steps, positive: int) -> str:
-    (odds,) = steps.named("log_odds", [log_odds(model, columns)])
+    if _gives_plain_shares(model):
+        return _shares(model, columns, steps, [positive])[0]
+    if _averaged_trees(model):
+        first, second = steps.named("share", _shares(model, columns, steps, [0, 1]))
+        (odds,) = steps.named("log_odds", [f"{_log(columns, second)} - {_log(columns, first)}"])
+    else:
+        (odds,) = steps.named("log_odds", _sums(model, columns, steps, [0]))
     if isinstance(model.calibrator, Sigmoid):
         odds = columns.write("clamped", odds, real(logit(1 - model.calibrator.margin)))
     # Undoing a shift and sigmoid calibration are both straight lines in the log-odds.
-    at_zero, at_one = (logit(_score_at(model, positive, each)) for each in (0.0, 1.0))
+    at_zero, at_one = logit(model.calibrated(from_log_odds(np.array([[0.0], [1.0]])))[:, positive])
     return f"1 / (1 + {_exp(columns, f'{real(-at_zero)} {signed(at_zero - at_one)} * {odds}')})"
 
 
-def class_log_odds(model: Model, columns: SqlColumns, steps: Steps) -> list[str]:
-    shifts = model.calibrator.shifts if isinstance(model.calibrator, Shift) else 0 * model.true_shares
-    return steps.named("z", [log_odds(model, columns, row, shift=shift) for row, shift in enumerate(shifts)])
+def class_merits(model: Model, columns: SqlColumns, steps: Steps) -> list[str]:
+    """A value for each class, in the order of their scores: log-odds, or the scores themselves."""
+    classes = range(len(model.true_shares))
+    if _gives_plain_shares(model):
+        return steps.named("share", _shares(model, columns, steps, classes))
+    if _averaged_trees(model):
+        odds = [_log(columns, share) for share in _shares(model, columns, steps, classes)]
+    else:
+        odds = _sums(model, columns, steps, classes)
+    if isinstance(model.calibrator, Shift):
+        odds = [f"{each} {signed(shift)}" for each, shift in zip(odds, model.calibrator.shifts, strict=True)]
+    return steps.named("z", odds)
 
 
-def softmax_of(columns: SqlColumns, odds: list[str], index: int) -> str:
-    """One class's softmax probability. It uses differences, so an outlier never gives infinity / infinity."""
-    others = [_exp(columns, f"{other} - {odds[index]}") for k, other in enumerate(odds) if k != index]
+def class_probability(columns: SqlColumns, merits: list[str], index: int) -> str:
+    """One class's score. The softmax uses differences, so an outlier never gives infinity / infinity."""
+    if _gives_plain_shares(columns.run.model):
+        return merits[index]
+    others = [_exp(columns, f"{other} - {merits[index]}") for k, other in enumerate(merits) if k != index]
     return f"1 / (1 + {' + '.join(others)})"

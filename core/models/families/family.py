@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..components import Predictor
+from ..encoder import Encoder
 from ..parameters import Parameter
 
 
@@ -46,7 +47,11 @@ class Family:
     to_predictor: Callable[[Any], Predictor]  # takes the fitted estimator
     # Takes the settings, the number of rows, the encoded width and the number of classes.
     workload: Callable[[dict[str, Any], int, int, int], Workload] = _few_passes
-    views: tuple[str, ...] = ("Importance", "Boundary", "Search")  # of the Model page; these suit any family
+    # Changes the encoder by what the labels show. It also takes the frame, and the training rows with their
+    # classes and weights.
+    refine_encoder: Callable[..., Encoder] | None = None
+    # Of the Model page. These suit any family.
+    views: tuple[str, ...] = ("Importance", "One row", "Boundary", "Search")
     quicker_models: tuple[str, ...] = ("logistic",)  # offered before a long wait
     is_linear: bool = False  # logistic regression, with its penalties, coefficients and SQL
     many_class_label: str | None = None

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 import scipy
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...messages import InputError
 from ...wording import counted
 from ..components import Predictor, ensure, outputs_for
@@ -94,16 +94,30 @@ class Linear(Predictor):
         ending = "converged in" if self.converged else "was stopped after"
         return f"{self.solver} {ending} {counted(self.iterations, 'iteration')}"
 
-    def contributions(self, row: Floats, background: Floats, index: int) -> tuple[float, Floats]:
-        (weights, intercept), average = self.of_class(index), background.mean(axis=0)
-        return float(intercept + weights @ average), weights * (row - average)
+    def contributions(
+        self, matrix: Floats, average: Floats, index: int, groups: Integers
+    ) -> tuple[float, Floats]:
+        """Each weight times the distance from the average row."""
+        weights, intercept = self.of_class(index)
+        by_group = scipy.sparse.csr_array((weights, (np.arange(len(groups)), groups)))
+        return float(intercept + weights @ average), matrix @ by_group - average @ by_group
 
     def of_class(self, index: int) -> tuple[Floats, float]:
-        """The weights and the intercept that raise one class's score. One-vs-one has none."""
-        if len(self.weights) > 1:
-            return self.weights[index], float(self.intercepts[index])
-        sign = 1 if index else -1
-        return sign * self.weights[0], sign * float(self.intercepts[0])
+        """The weights and the intercept that raise one class's score.
+
+        Softmax's are against the average class, since only their differences are defined. One-vs-one's are
+        the mean of the class's models against each other class.
+        """
+        outputs = len(self.weights)
+        if self.gives_votes:
+            classes = math.isqrt(2 * outputs) + 1
+            pairs = np.array(list(combinations(range(classes), 2)))
+            shares = (pairs == index) @ np.array([-1, 1]) / (classes - 1)
+        elif outputs == 1:
+            shares = np.array([1 if index else -1])
+        else:
+            shares = np.eye(outputs)[index] - (1 / outputs if self.is_softmax else 0)
+        return shares @ self.weights, float(shares @ self.intercepts)
 
     @property
     def is_softmax(self) -> bool:
@@ -236,7 +250,7 @@ LOGISTIC = Family(
     predictor=Linear,
     workload=_workload,
     to_predictor=partial(_to_predictor, "logit"),
-    views=("Coefficients", "Path", "One row", "Boundary", "Search", "Solvers"),
+    views=("Coefficients", "Path", "Importance", "One row", "Boundary", "Search", "Solvers"),
     quicker_models=(),
     is_linear=True,
 )
@@ -258,6 +272,6 @@ ONE_VS_ONE = replace(
     workload=partial(_many_workloads, True),
     to_predictor=partial(_to_predictor, "ovo"),
     # It has a model for each pair, so no class has weights of its own.
-    views=("Importance", "Boundary", "Search", "Solvers"),
+    views=("Importance", "One row", "Boundary", "Search", "Solvers"),
     gives_votes=True,
 )

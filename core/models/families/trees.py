@@ -69,16 +69,26 @@ class Trees(Predictor):
         trees, leaf = counted(len(self.roots), "tree"), counted(int(self.sizes.min()), "row")
         return f"{trees}, up to {self.depth} deep, with at least {leaf} a leaf"
 
-    def contributions(self, row: Floats, background: Floats, index: int) -> tuple[float, Floats]:
-        """Saabas's method: each split on the row's path is credited with the change in the node's value."""
+    def contributions(
+        self, matrix: Floats, average: Floats, index: int, groups: Integers
+    ) -> tuple[float, Floats]:
+        """Saabas's method: each split on a row's path is credited with the change in the node's value."""
         column, sign = index, 1
         if len(self.start) == 1:  # the only sum is the second class's log-odds
             column, sign = 0, 1 if index else -1
         turns = len(self.start) // self.values.shape[1]
-        paths = self._paths(row)[:, column % turns :: turns]
-        values = self.values[paths, column // turns] * sign / self._divisor
-        parts = np.bincount(self.features[paths[:-1]].ravel(), np.diff(values, axis=0).ravel(), len(row))
-        return sign * self.start[column] + values[0].sum(), parts.astype(float)
+        roots, values = self.roots[column % turns :: turns], self.values[:, column // turns]
+        cells, parts = _float32(matrix), np.zeros((len(matrix), groups.max() + 1))
+        for some in np.array_split(roots, min(len(roots), 1 + len(roots) * len(matrix) // WALKS_AT_A_TIME)):
+            nodes: Integers = np.repeat(some, len(matrix))
+            rows: Integers = np.tile(np.arange(len(matrix)), len(some))
+            while len(nodes):
+                deeper = self._step(nodes, cells, rows * matrix.shape[1])
+                places = rows * parts.shape[1] + groups[self.features[nodes]]
+                np.add.at(parts.ravel(), places, values[deeper] - values[nodes])
+                nodes, rows = deeper[deeper != nodes], rows[deeper != nodes]
+        start = self.start[column] + values[roots].sum() / self._divisor
+        return sign * float(start), sign * parts / self._divisor
 
     @property
     def sums_log_odds(self) -> bool:
@@ -93,14 +103,7 @@ class Trees(Predictor):
         first = tree * self.values.shape[1] % len(self.start)
         return slice(first, first + self.values.shape[1])
 
-    def _paths(self, row: Floats) -> Integers:
-        """The nodes that one row passes, by depth and tree. A finished path stays at its leaf."""
-        path, cells = [self.roots], _float32(row)
-        while ((deeper := self._step(path[-1], cells, 0)) != path[-1]).any():
-            path.append(deeper)
-        return np.array(path)
-
-    def _step(self, nodes: Integers, cells: Floats, row_starts: Integers | int) -> Integers:
+    def _step(self, nodes: Integers, cells: Floats, row_starts: Integers) -> Integers:
         is_above = cells.take(row_starts + self.features.take(nodes)) > self.cuts.take(nodes)
         return self.children.take(2 * nodes + is_above)
 

@@ -41,6 +41,7 @@ class StoredModel(Schema):
     true_shares: tuple[Share, ...] = Field(min_length=2)
     trained_shares: tuple[Share, ...]
     search: SearchCurve | None
+    average: tuple[float, ...] | None = None
 
 
 def model_to_stored(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -60,6 +61,7 @@ def model_to_stored(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]
         "true_shares": model.true_shares.tolist(),
         "trained_shares": model.trained_shares.tolist(),
         "search": model.search and asdict(model.search),
+        "average": model.average,
     }
     return described, arrays
 
@@ -95,8 +97,9 @@ def _model(stored: StoredModel, find_array: FindArray) -> Model:
         calibrator.check(classes)
     if search:
         ensure(0 < len(search.values) == len(search.training_loss) == len(search.validation_loss))
+    ensure(stored.average is None or len(stored.average) == encoder.width)
     shares = np.array(stored.true_shares), np.array(stored.trained_shares)
-    return Model(encoder, predictor, *shares, calibrator, search)
+    return Model(encoder, predictor, *shares, calibrator, search, stored.average)
 
 
 @cache

@@ -13,6 +13,7 @@ from core.views.charts.class_charts import MATRIX_VIEWS, MOST_CLASSES_WITH_NUMBE
 from core.views.class_text import accuracy_sentence, matrix_table, pairs_table
 from core.wording import counted
 from pages.parts import text, widgets
+from pages.parts.row_links import rows_with_links
 from pages.parts.state import session
 
 MOST_ROWS = 500
@@ -77,9 +78,11 @@ def _rows(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
     rows, scores = rows_in_cell(evaluation, split, *cell)
     cut = f" Here are the first {MOST_ROWS}." if len(rows) > MOST_ROWS else ""
     text.plain(f"{counted(len(rows), 'row')}, the most confident first.{cut}")
-    widgets.table(
+    rows_with_links(
+        evaluation.run,
         rows_table(evaluation.run, rows[:MOST_ROWS], scores[:MOST_ROWS]),
         "rows-in-cell",
+        evaluation.run.classes[cell[1]],
         rounded=False,
         row_height=32,
     )

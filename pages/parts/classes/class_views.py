@@ -68,8 +68,10 @@ def strategies(evaluation: ClassEvaluation) -> None:
 
 def weights(evaluation: ClassEvaluation) -> None:
     run = evaluation.run
-    if not run.required_model_spec.is_linear:
-        text.info("Trees have no weights. Choose softmax or one-vs-rest on the Model page.")
+    if "Coefficients" not in run.required_model_spec.family.views:
+        text.info(
+            "This model gives a pixel no single weight. Choose softmax or one-vs-rest on the Model page."
+        )
         return
     images = weight_images(run)
     text.answer("Ink on an orange pixel counts for that class, and ink on a blue one against it.")

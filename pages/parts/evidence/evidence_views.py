@@ -17,6 +17,7 @@ from core.wording import capitalised
 from pages.parts import text, widgets
 from pages.parts.evidence import evidence_inputs
 from pages.parts.evidence.evidence_findings import Findings
+from pages.parts.row_links import rows_with_links
 from pages.parts.state import session
 
 OVERVIEW = "All answers"
@@ -134,7 +135,7 @@ def _figures(finding: Finding, evaluation: BinaryEvaluation) -> None:
         if finding.key == "rows":
             # Scores near the threshold differ only in their later digits.
             formats = {table.columns[1]: st.column_config.NumberColumn(format="%.6g")}
-            widgets.table(table, finding.key, formats=formats, row_height=28)
+            rows_with_links(evaluation.run, table, finding.key, formats=formats, row_height=28)
         else:
             st.html(fragments.html_table(table, name=finding.key))
 

@@ -14,7 +14,7 @@ from core.study.study import Study
 from core.wording import counted, listed
 from pages.parts import text, widgets
 from pages.parts.data.source_form import DATE_ORDERS
-from pages.parts.export.export_offers import file_stem, long_download
+from pages.parts.export.export_offers import file_stem, long_download, reasons_tick
 from pages.parts.state import session
 
 MOST_LABELS = 6
@@ -62,6 +62,8 @@ def show(study: Study) -> None:
         text.error(found.text)
         return
     text.plain(_tally(found))
+    if study.run.table is None:  # otherwise it is beside the decisions for the study's own rows
+        reasons_tick(study)
     row, stem = st.container(horizontal=True), f"{file_stem(upload.name)}-new-decisions"
     cells = found.table.frame.size
     long_download(row, "CSV", found.csv, f"{stem}.csv", cells, found.table.digest, type="primary")
@@ -71,7 +73,9 @@ def show(study: Study) -> None:
 
 def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions | InputError:
     """Kept until the file or the rule changes, since every click draws the page again."""
-    if upload.rule != (rule := (study.run.key, study.objective, study.evaluation.words)):
+    if upload.rule != (
+        rule := (study.run.key, study.objective, study.evaluation.words, study.config.report.reasons)
+    ):
         upload.rule, upload.by_reading = rule, {}
     by_reading = upload.by_reading
     if reading not in by_reading:

@@ -17,12 +17,14 @@ from core.messages import InputError
 from core.progress import Progress, unwatched
 from core.study.saved.archive import zipped
 from core.study.study import Study
+from core.wording import counted
 from pages.parts import text, widgets
 from pages.parts.state import session, side_work
 
 # About two seconds' work.
 MOST_CELLS_AT_A_CLICK = 1_000_000
 RUN_BEGINS_WITHIN = 5
+USUAL_REASONS = 4  # as many as a lender's notice usually lists
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:
@@ -70,6 +72,19 @@ class Offers:
             text.aside(reason)
 
 
+def reasons_tick(study: Study) -> None:
+    """It stays in view while it is ticked, even beside own scores, so that it can be cleared."""
+    count = study.config.report.reasons
+    if count or study.run.fitted:
+        st.checkbox(
+            counted(count or USUAL_REASONS, "reason"),
+            help="Adds the columns that pushed each flagged or reviewed row furthest, with its values.",
+            **widgets.bound(
+                "reasons", bool(count), lambda is_on: session.attempt(reasons=USUAL_REASONS * is_on)
+            ),
+        )
+
+
 def long_download(
     place: DeltaGenerator,
     label: str,
@@ -82,7 +97,8 @@ def long_download(
     """A large file is first made in the background, where it shows its progress and can be stopped."""
     if cells <= MOST_CELLS_AT_A_CLICK:
         return download(place, label, partial(make, unwatched), file_name, **more)
-    name, title = (file_name, source, session.study().rule), f"Writing the {label} file"
+    study, title = session.study(), f"Writing the {label} file"
+    name = file_name, source, study.rule, study.config.report.reasons
     try:
         made = side_work.on_request(name, title, make, begin=False)
     except InputError as error:

@@ -37,7 +37,7 @@ def show(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
 
 
 def _axes(rows: Resampled) -> tuple[str, str] | None:
-    numbers = [term.name for term in rows.encoder.numbers]
+    numbers = list(rows.axes)
     across = widgets.pick("Across", [PROJECTION, *(numbers if len(numbers) > 1 else [])], "scatter-across")
     if across == PROJECTION:
         return None

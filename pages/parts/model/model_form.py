@@ -86,8 +86,9 @@ class Form:
         with st.expander("Stopping and scaling"):
             for place, name in zip(st.columns(2), ("tol", "max_iter"), strict=True):
                 self.field(place, name)
-            label, scales = self.model_spec.parameters["scale"].label, self.model_spec.param("scale", True)
-            st.toggle(label, **self.bound("scale", scales, lambda is_on: None if is_on else False))
+            if scale := self.model_spec.parameters.get("scale"):
+                scales = self.model_spec.param("scale", True)
+                st.toggle(scale.label, **self.bound("scale", scales, lambda is_on: None if is_on else False))
 
     def fields(self) -> None:
         names = [parameter.name for parameter in self.model_spec.family.parameters if parameter.label]

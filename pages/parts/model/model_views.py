@@ -1,23 +1,25 @@
 """The Model page's views that need no more training."""
 
-import numpy as np
 import streamlit as st
 
 from core.cache import cached
 from core.inspection import coefficients as linear
 from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
-from core.inspection.contributions import contributions
+from core.inspection.column_effects import bent_columns, column_effects
 from core.inspection.covariance import linear_predictor
 from core.models.families.trees import Trees
 from core.rules.evaluation import BinaryEvaluation
 from core.study.study import Study
 from core.views import model_text as words
+from core.views.charts.effect_charts import effect_chart
 from core.views.charts.explanations import bars, boundary_chart
 from core.views.charts.tree_diagram import deeper_branches, tree_chart
 from core.wording import exact
 from pages.parts import text, widgets
 from pages.parts.model.model_form import train_button
+
+CHARTS_ACROSS, CHARTS_AT_A_TIME = 3, 12
 
 
 def class_to_explain(study: Study) -> int:
@@ -40,7 +42,7 @@ def coefficients(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
     found, intercept = cached(run, ("coefficients", index), lambda: linear.coefficients(run, index))
     if len(found):
-        text.plain(words.strongest_sentence(found, run.classes[index]))
+        text.plain(words.strongest_sentence(run, found, run.classes[index]))
     chart = bars("Effect on the log-odds", "numbers: per SD", words.effects(found))
     widgets.chart(chart, "coefficients")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -60,6 +62,37 @@ def coefficients(study: Study) -> None:
         f" {intercept:.4g}: the log-odds with every number at 0 and every category at its"
         f" commonest.{against}"
     )
+
+
+def curves(study: Study) -> None:
+    run, index = study.run, class_to_explain(study)
+    effects = cached(run, ("effects", index), lambda: column_effects(run, index))
+    text.plain(words.curves_sentence(run.classes[index]))
+    starts = range(0, len(effects), CHARTS_AT_A_TIME)
+    names = {
+        at: f"Columns {at + 1} to {min(at + CHARTS_AT_A_TIME, len(effects))} of {len(effects)}"
+        for at in starts
+    }
+    first = 0
+    if len(starts) > 1:
+        first = widgets.pick(
+            "Columns", starts, "curves-from", format_func=names.get, label_visibility="collapsed", width=280
+        )
+    for position, effect in enumerate(effects[first : first + CHARTS_AT_A_TIME]):
+        if position % CHARTS_ACROSS == 0:
+            places = st.columns(CHARTS_ACROSS)
+        with places[position % CHARTS_ACROSS]:
+            widgets.chart(effect_chart(effect), f"curve-{first + position + 1}")
+    text.aside(words.CURVES_KEY)
+
+
+def offer_curves(study: Study) -> None:
+    run, model_spec = study.run, study.run.required_model_spec
+    if model_spec.model == "logistic" and (bent := cached(run, "bent", lambda: bent_columns(run))):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container():
+                text.info(words.bends_sentence(bent))
+            train_button("Fit curves", model_spec.changed(model="additive"))
 
 
 def tree(study: Study) -> None:
@@ -90,25 +123,6 @@ def tree(study: Study) -> None:
     if deeper:
         sentences.append("A box with … goes deeper: pick it above.")
     text.aside(" ".join(sentences))
-
-
-def one_row(study: Study) -> None:
-    run, tuning = study.run, study.run.splits["tuning"]
-    with st.container(horizontal=True):
-        index = class_to_explain(study)
-        rank = len(tuning.rows) // 50
-        high = int(tuning.rows[np.argpartition(-tuning.y_score[:, index], rank)[rank]]) + 1
-        key, size = f"row-{run.facts.digest}", len(run.dataset.y_true)
-        row = widgets.kept(st.number_input, "Row", key, high, min_value=1, max_value=size, width=160) - 1
-    found = contributions(run, row, index)
-    text.plain(words.row_sentence(found, row, run.classes[index]))
-    cells = run.dataset.table.frame.iloc[row]
-    named = found.by_column.rename(lambda name: words.cell_label(name, cells[name]))
-    widgets.chart(bars("What each column adds", found.unit, named).update_layout(height=340), "one-row")
-    text.aside(
-        "These are before any calibration. A tuning row's held-out score comes from its fold's model, so it"
-        " can differ."
-    )
 
 
 def boundary(study: Study) -> None:

@@ -1,0 +1,45 @@
+"""The decisions' `reason_1` to `reason_N`."""
+
+import numpy as np
+import pandas as pd
+
+from ..inspection.contributions import reasons
+from ..messages import InputError
+from ..study.new_rows import NewRows
+from ..study.study import Study
+
+
+def check_reasons(study: Study) -> None:
+    if study.config.report.reasons and study.run.model_spec is None:
+        raise InputError(
+            "Reasons come from a model trained here, and these are your own scores. Leave the reasons out.",
+            "reasons",
+        )
+
+
+def with_reasons(study: Study, added: pd.DataFrame, scored: NewRows) -> pd.DataFrame:
+    """The decisions and, if they were asked for, the final model's reasons.
+
+    A threshold's reasons are for the rows that it flags or reviews. Among many classes each row has reasons
+    for its answer or, where it is passed to a person, for its most likely class.
+    """
+    count, run, labels = study.config.report.reasons, study.run, study.rule.labels
+    if not count:
+        return added
+    decided = added.filter(["decision", "final_decision"]).loc[scored.rows]
+    if study.binary:
+        is_explained = decided.isin(labels[1:]).any(axis=1).to_numpy()
+        classes = np.where(is_explained, run.classes.index(study.binary.positive), -1)
+    else:
+        answers = pd.Index(run.classes).get_indexer(decided.bfill(axis=1)["decision"])
+        classes = np.where(answers < 0, scored.y_score.argmax(axis=1), answers)
+    found = [
+        reasons(run, scored.table, scored.rows[classes == index], index, count)
+        for index in np.unique(classes[classes >= 0]).tolist()
+    ]
+    names = [f"reason_{rank + 1}" for rank in range(count)]
+    return (
+        added.join(pd.concat(found).set_axis(names, axis=1))
+        if found
+        else added.assign(**dict.fromkeys(names))
+    )

@@ -1,0 +1,126 @@
+"""Turns a table's columns into a matrix. An encoder is a list of terms, each of which reads one column."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Floats, Integers
+from ...messages import InputError
+from ...reading.size_limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
+from ...reading.table import Kind, Table
+from .category_term import BLANK, DATE_PARTS, MOST_LEVELS, CategoryTerm, fewest_for_a_level, fit_category_term
+from .curve_term import CurveTerm
+from .number_term import EPOCH, NumberTerm, NumericTerm, fit_number_term, numbers_of
+from .term import Term
+
+__all__ = [
+    "BLANK", "DATE_PARTS", "EPOCH", "MOST_LEVELS", "TERMS", "CategoryTerm", "CurveTerm", "Encoder",
+    "NumberTerm", "NumericTerm", "Term", "check_cells", "check_size", "fewest_for_a_level", "fit_encoder",
+    "greatest_width", "numbers_of",
+]  # fmt: skip
+
+TERMS = (NumberTerm, CurveTerm, CategoryTerm)
+CELLS_AT_A_TIME = 2_000_000
+SomeTerm = TypeVar("SomeTerm", bound=Term)
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """The terms, in the order of their columns in the matrix."""
+
+    terms: tuple[Term, ...]
+
+    def blocks(self, kind: type[SomeTerm]) -> list[tuple[SomeTerm, slice]]:
+        """Each term of this kind, with the columns of the matrix that it fills."""
+        edges = np.cumsum([0, *(len(term.names) for term in self.terms)]).tolist()
+        spans = zip(self.terms, pairwise(edges), strict=True)
+        return [(term, slice(*span)) for term, span in spans if isinstance(term, kind)]
+
+    @property
+    def numbers(self) -> tuple[NumericTerm, ...]:
+        return tuple(term for term in self.terms if isinstance(term, NumericTerm))
+
+    @property
+    def categories(self) -> tuple[CategoryTerm, ...]:
+        return tuple(term for term in self.terms if isinstance(term, CategoryTerm))
+
+    @property
+    def names(self) -> list[str]:
+        return [name for term in self.terms for name in term.names]
+
+    @property
+    def source_columns(self) -> list[str]:
+        """The table column behind each encoded column."""
+        return [term.column for term in self.terms for _ in term.names]
+
+    @cached_property
+    def width(self) -> int:
+        return len(self.names)
+
+    def transform(self, frame: pd.DataFrame, rows: Integers, dtype: Any = np.float64) -> Floats:
+        matrix, start = np.zeros((len(rows), self.width), dtype=dtype), 0
+        for _, adjacent in groupby(self.terms, type):
+            terms = tuple(adjacent)
+            stop = start + Encoder(terms).width
+            terms[0].encode(terms, frame, rows, matrix[:, start:stop])
+            start = stop
+        return matrix
+
+    def in_pieces(self, frame: pd.DataFrame, rows: Integers) -> Iterator[Floats]:
+        """The matrix of these rows, a few megabytes at a time."""
+        for piece in np.array_split(rows, 1 + len(rows) * self.width // CELLS_AT_A_TIME):
+            yield self.transform(frame, piece)
+
+
+def fit_encoder(table: Table, features: dict[str, Kind], rows: Integers, *, scale_below: float) -> Encoder:
+    """Learn an encoder from these rows alone, with the numbers first and then the categories.
+
+    A number is standardised if its standard deviation is under `scale_below`.
+    """
+    numbers, categories = [], []
+    for name, kind in features.items():
+        column = table.frame[name]
+        if kind == "category":
+            categories.append(fit_category_term(column, "value", rows, exact=table.rules[name].exact))
+        elif kind == "date":
+            numbers.append(fit_number_term(column, "days", rows, scale_below))
+            categories += [
+                fit_category_term(column, "month", rows),
+                fit_category_term(column, "weekday", rows),
+            ]
+        else:
+            numbers.append(fit_number_term(column, "value", rows, scale_below))
+    return Encoder((*numbers, *(term for term in categories if term.levels)))
+
+
+def greatest_width(frame: pd.DataFrame, features: dict[str, Kind]) -> int:
+    """An estimate of the encoded width that reads no rows."""
+    widths = {"number": 1, "date": 1 + sum(map(len, DATE_PARTS.values()))}
+    return sum(
+        widths.get(kind) or min(MOST_LEVELS, len(frame[name].cat.categories))
+        for name, kind in features.items()
+    )
+
+
+def check_size(encoder: Encoder, rows: int) -> None:
+    if encoder.width == 0:
+        raise InputError("No feature has a value that occurs twice in the training rows. Keep other columns.")
+    if encoder.width > MAX_ENCODED_WIDTH:
+        raise InputError(
+            f"The features come to {encoder.width:,} columns once categories are encoded, and the limit on "
+            f"encoded width is {MAX_ENCODED_WIDTH:,}. Leave out columns with many categories."
+        )
+    check_cells(rows, encoder.width)
+
+
+def check_cells(rows: int, width: int) -> None:
+    if rows * width > MAX_ENCODED_CELLS:
+        raise InputError(
+            f"Training on {rows:,} rows by {width:,} encoded columns is past the limit of "
+            f"{MAX_ENCODED_CELLS:,} cells. Leave out columns, or bring your own scores."
+        )

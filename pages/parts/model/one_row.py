@@ -1,0 +1,55 @@
+"""The Model page's view of why one row got its score."""
+
+import numpy as np
+import streamlit as st
+
+from core.cache import cached
+from core.inspection.contributions import contributions, in_words, unit_of
+from core.inspection.row_search import naming_columns, rows_named
+from core.runs.run import Run
+from core.study.study import Study
+from core.views.charts.explanations import MOST_BARS, bars
+from core.views.model_text import row_sentence
+from core.wording import quoted
+from pages.parts import text, widgets
+from pages.parts.model.model_views import class_to_explain
+from pages.parts.row_links import ROW_NUMBER, row_keys
+
+
+def show(study: Study) -> None:
+    run, table = study.run, study.run.dataset.table
+    with st.container(horizontal=True):
+        index = class_to_explain(study)
+        rows = _chosen_rows(run, index)
+    if not len(rows):
+        return
+    start, parts = contributions(run, table.frame, rows[:1], index)
+    by_column = parts.iloc[0].sort_values(key=abs, ascending=False)
+    text.plain(row_sentence(run, int(rows[0]), index, start, by_column.sum()))
+    if len(rows) > 1:
+        others = ", ".join(f"{row + 1:,}" for row in rows[1:6]) + (" …" if len(rows) > 6 else "")
+        text.aside(f"This is the first of {len(rows):,} rows that match. The others: {others}")
+    named = by_column.rename(
+        {name: in_words(table, name, rows[:1])[0] for name in by_column.index[:MOST_BARS]}
+    )
+    widgets.chart(bars("What each column adds", unit_of(run), named), "one-row")
+    text.aside("A tuning row's held-out score comes from its fold's model, so it can differ.")
+
+
+def _chosen_rows(run: Run, index: int) -> np.ndarray:
+    """The row with the typed number, or those with the typed identifier. At first, one that scores high."""
+    tuning, frame, (by_key, number_key) = run.splits["tuning"], run.dataset.table.frame, row_keys(run)
+    columns = cached(run, "naming columns", lambda: naming_columns(run))
+    by = widgets.pick("Find by", [ROW_NUMBER, *columns], by_key, width=220) if columns else ROW_NUMBER
+    if by == ROW_NUMBER:
+        rank = len(tuning.rows) // 50
+        high = int(tuning.rows[np.argpartition(-tuning.y_score[:, index], rank)[rank]]) + 1
+        number = widgets.kept(
+            st.number_input, "Row", number_key, high, min_value=1, max_value=len(frame), width=160
+        )
+        return np.array([number - 1])
+    typed = widgets.kept(st.text_input, "Identifier", f"{by_key}-{by}", "", width=220).strip()
+    rows = rows_named(frame[by], typed)
+    if typed and not len(rows):
+        text.warning(f"No row has {quoted(typed)} in {quoted(by)}.")
+    return rows
