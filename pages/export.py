@@ -56,7 +56,7 @@ with left, st.container(gap="xsmall"):
     if row := offers.row("Rule", "The thresholds as a small JSON file, for a service to read.", check_rule):
         download(row, "Rule", partial(rule_json, study), f"{stem}-rule.json")
 
-    if row := offers.row("SQL", "One expression that decides in your database.", check_sql):
+    if row := offers.row("SQL", "An expression that decides, and one for the score.", check_sql):
         with row:
             dialect = widgets.pick(
                 "Database",
@@ -64,10 +64,11 @@ with left, st.container(gap="xsmall"):
                 "sql-dialect",
                 format_func=lambda name: DIALECTS[name].title,
                 label_visibility="collapsed",
-                width=180,
+                width=150,
             )
-        name = f"{stem}-rule{'' if dialect == 'standard' else f'-{dialect}'}.sql"
-        download(row, "SQL", partial(sql, study, dialect), name)
+        ending = ".sql" if dialect == "standard" else f"-{dialect}.sql"
+        download(row, "SQL", partial(sql, study, dialect), f"{stem}-rule{ending}")
+        download(row, "Score", partial(sql, study, dialect, score=True), f"{stem}-score{ending}")
 
     if row := offers.row(
         "Model", "A scikit-learn model that applies the rule, and the lines to use it.", check_model

@@ -179,11 +179,11 @@ class Result:
         """The rule as JSON, for a service in any language. Given a path, it is written there too."""
         return self._written(path, rule_json(self.study))
 
-    def to_sql(self, path: File | None = None, *, dialect: str = "standard") -> str:
-        """The rule as a SQL expression. Given a path, it is written there too."""
+    def to_sql(self, path: File | None = None, *, dialect: str = "standard", score: bool = False) -> str:
+        """The rule, or with `score=True` its score, as a SQL expression. Given a path, it is written too."""
         from ..exports.sql import sql
 
-        return self._written(path, sql(self.study, dialect))
+        return self._written(path, sql(self.study, dialect, score=score))
 
     def to_decisions(self, path: File, *, apply: Any = None) -> None:
         """Writes the decisions: as a workbook if the name ends in .xlsx, and otherwise as CSV."""

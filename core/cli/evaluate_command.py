@@ -30,8 +30,18 @@ from .flags import OUTPUT, given, with_flags
 from .open_command import ANALYSIS
 from .terminal import progress_bar, say
 
-FILE_OUTPUTS = ("html", "decisions", "thresholds", "export_model", "export_rule", "sql", "script", "save")
-BELONGS_TO = {"no_table": "save", "sql_dialect": "sql"}
+FILE_OUTPUTS = (
+    "html",
+    "decisions",
+    "thresholds",
+    "export_model",
+    "export_rule",
+    "sql",
+    "sql_score",
+    "script",
+    "save",
+)
+BELONGS_TO = {"no_table": ("save",), "sql_dialect": ("sql", "sql_score")}
 
 
 @click.command("evaluate")
@@ -43,9 +53,9 @@ def evaluate_file(file: str, **flags: Any) -> None:
 
 
 def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
-    for option, owner in BELONGS_TO.items():
-        if option in output and owner not in output:
-            raise InputError(f"{flag(option)} has no effect without --{owner}. Add --{owner} FILE.")
+    for option, owners in BELONGS_TO.items():
+        if option in output and output.keys().isdisjoint(owners):
+            raise InputError(f"{flag(option)} has no effect without --{owners[0]}. Add --{owners[0]} FILE.")
     paths = {name: as_path(output[name]) for name in FILE_OUTPUTS if name in output}
     companions = [companion(name, paths[name]) for name in ("export_model", "script") if name in paths]
     inputs = [file, options.get("test", file), options.get("labels", file), output.get("apply", file)]
@@ -102,8 +112,9 @@ def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Ou
         files |= model_files(study, path)
     if path := paths.get("export_rule"):
         files[path] = rule_json(study)
-    if path := paths.get("sql"):
-        files[path] = result.to_sql(dialect=output.get("sql_dialect", "standard"))
+    for name in ("sql", "sql_score"):
+        if path := paths.get(name):
+            files[path] = result.to_sql(dialect=output.get("sql_dialect", "standard"), score=name != "sql")
     if path := paths.get("script"):
         files |= script_files(study, path)
     if path := paths.get("save"):

@@ -19,6 +19,7 @@ OUTPUT: Flags = {
     "--export-model FILE": "Write the model, and FILE.py, which shows how to use it.",
     "--export-rule FILE": "Write the rule as JSON, for a service to read.",
     "--sql FILE": "Write the rule as SQL.",
+    "--sql-score FILE": "Write the score as SQL, for production to log.",
     "--sql-dialect NAME": "standard (default), postgres, sqlite, duckdb, mysql, spark, bigquery, snowflake or"
     " sqlserver.",
     "--script FILE": "Write a script that repeats the run, and FILE.csv, the rows that it reads.",

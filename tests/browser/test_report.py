@@ -83,3 +83,19 @@ def test_a_notebook_shows_a_live_explorer_for_many_classes_too(page):
     expect(answered).to_have_attribute("data-value", "1")
     frame.get_by_role("slider").press("End")
     expect(answered).not_to_have_attribute("data-value", "1")
+
+
+def test_hebrew_names_keep_their_thresholds_and_a_long_name_does_not_widen_the_page(visitor, tmp_path):
+    rows, target, names = kit.customers(300), "y" * 3000, ["צפון", "דרום"]
+    rows = pd.DataFrame({"score": rows["chance"], target: rows["left"] == kit.YES, "area": names * 150})
+    thresholds = dict(zip(names, (0.25, 0.75), strict=True))
+    result = evaluate(rows, target=target, score="score", threshold_by="area", segment_threshold=thresholds)
+    result.to_html(tmp_path / "report.html")
+    page = visitor(offline=True)
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1280
+
+    # On one line, each name must be drawn to the right of the one before it.
+    page.add_style_tag(content=".headline { white-space: nowrap } .headline wbr { display: none }")
+    first, second = (name.bounding_box() for name in page.locator(".headline bdi").all())
+    assert first["y"] == second["y"] and first["x"] + first["width"] < second["x"]

@@ -84,6 +84,18 @@ def test_sql(case):
     assert kit.on_duckdb(result.to_sql(), NEW) == expected
 
 
+def test_sql_score(case, on_postgres):
+    result, refusing, _ = case
+    model_spec = result.study.run.model_spec
+    if "sql" in refusing or (model_spec and model_spec.calibrate == "isotonic"):
+        with pytest.raises(InputError, match="SQL"):
+            result.to_sql(score=True)
+        return
+    expected, query = result.decisions(NEW)["score"].to_numpy(), result.to_sql(score=True)
+    for found in (kit.on_sqlite(result.to_sql(dialect="sqlite", score=True), NEW), on_postgres(query, NEW)):
+        np.testing.assert_allclose(np.array(found, dtype=float), expected, atol=1e-9)
+
+
 def test_sql_on_postgres(case, on_postgres):
     result, refusing, expected = case
     for dialect in () if "sql" in refusing else ("standard", "postgres"):

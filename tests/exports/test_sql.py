@@ -1,6 +1,7 @@
 """Ways in which a database holds a table otherwise than the file did."""
 
 import sqlite3
+from dataclasses import replace
 
 import duckdb
 import numpy as np
@@ -151,3 +152,35 @@ def test_no_reserved_word_goes_without_quotes(on_postgres):
     query = "(SELECT array_agg(word) FROM pg_get_keywords() WHERE catcode IN ('R', 'T'))"
     (words,) = on_postgres(query, pd.DataFrame({"a": [1]}))
     assert "user" in words and [word for word in words if DIALECTS["postgres"].name(word) == word] == []
+
+
+def test_the_standard_sql_has_one_guard_at_its_end_and_no_branch_that_cannot_occur():
+    rows = kit.customers(300)
+    rows = rows[["age", "member", "left"]].assign(
+        **{"Months Late": rows["times"] - 2, "Paid Out": rows["amount"]}
+    )
+    lines = body(evaluate(rows, target="left", kind={"Months Late": "category"}).to_sql())
+    assert [place for place, line in enumerate(lines) if "JSON" in line] == [len(lines) - 1]
+    assert sum("WHEN 'false'" in line for line in lines) == 1  # for "member" alone
+
+
+def test_snowflake_gets_the_names_that_it_stores_and_bigquery_no_more_than_it_takes(monkeypatch):
+    rows = kit.customers(200)[["age", "left"]].assign(**{"the amount": kit.customers(200)["amount"]})
+    result = evaluate(rows, target="left")
+    query = result.to_sql(dialect="snowflake")
+    assert '"AGE"' in query and '"age"' not in query and '"the amount"' in query
+    assert DIALECTS["bigquery"].most_characters <= 1_048_576
+    monkeypatch.setitem(DIALECTS, "bigquery", replace(DIALECTS["bigquery"], most_characters=300))
+    with pytest.raises(InputError, match="BigQuery is given at most 300"):
+        result.to_sql(dialect="bigquery")
+
+
+def test_a_long_code_is_matched_where_a_float_prints_with_an_exponent(run):
+    rows = pd.DataFrame({"score": 0.5, "shop": ["12345678", "12345679"] * 10, "y": ["yes", "no"] * 10})
+    thresholds = {"12345678": 0.4, "12345679": 0.6}
+    options = {"kind": {"shop": "category"}, "threshold_by": "shop", "segment_threshold": thresholds}
+    result = evaluate(rows, target="y", score="score", **options)
+    printed = rows.assign(shop=["1.2345678E7", "1.2345679E7"] * 10)  # as Spark prints them
+    for stored in (rows, rows.astype({"shop": float}), printed):
+        assert run(result, stored) == rows["y"].tolist()
+    assert "AS FLOAT) AS BIGINT)" in result.to_sql(dialect="sqlserver")

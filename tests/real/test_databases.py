@@ -37,7 +37,7 @@ def mariadb():
             cursor = database.cursor()
 
             def run(expression, frame):
-                types = "double, float, bigint, boolean, datetime(6), timestamp(6) NULL, text CHARSET utf8mb4"
+                types = "double, float, bigint, bit(1), datetime(6), timestamp(6) NULL, text CHARSET utf8mb4"
                 name = DIALECTS["mysql"].name
                 columns = [f"{name(each)} {databases.column_type(frame[each], types)}" for each in frame]
                 zoned = frame.select_dtypes("datetimetz")
@@ -83,7 +83,12 @@ def spark():
 @pytest.fixture(scope="module", params=["mysql", "spark"])
 def run(request):
     for on_database in {"mysql": mariadb, "spark": spark}[request.param]():
-        yield lambda result, rows, on=on_database: on(result.to_sql(dialect=request.param), rows)
+
+        def decisions(result, rows, on=on_database):
+            return on(result.to_sql(dialect=request.param), rows)
+
+        decisions.dialect = request.param
+        yield decisions
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -116,3 +121,21 @@ def test_an_outlier_under_softmax(run):
     rows = kit.customers(200)[["age", "amount", "grade"]]
     result, new = evaluate(rows, target="grade", min_confidence=0.5), rows[:3].assign(age=[1e9, -1e9, 40])
     assert run(result, new) == result.decisions(new)["decision"].tolist()
+
+
+def test_a_flag_is_read_as_a_number_or_a_category_however_it_is_stored(run):
+    rows = kit.customers(200)
+    rows = rows[["age", "left"]].assign(flag=(rows["member"] == "Yes").astype(int))
+    for options in ({}, {"kind": {"flag": "category"}}, {"threshold_by": "flag"}):
+        result = evaluate(rows, target="left", **options)
+        stored = rows.astype({"flag": bool})  # BIT(1) in MariaDB
+        if run.dialect == "mysql" or options.get("kind"):
+            assert run(result, stored) == result.decisions()["final_decision"].tolist()
+
+
+def test_stray_text_among_plain_numbers_is_an_error(run):
+    rows, result = scored([0.1, 0.2, 0.7, 0.3, 0.8, 0.9], "dose", threshold=0.7)
+    assert run(result, rows.astype({"dose": str})) == LABELS
+    for cell in ("1,5", "high"):
+        with pytest.raises(Exception, match=r"dose|CAST_INVALID_INPUT"):
+            run(result, rows.assign(dose=cell))

@@ -7,23 +7,26 @@ from ...rules.decision import CutOffs, costs_of
 from ...study.study import Study
 from ..encoding import check_encoding
 from ..files import as_comments
-from .cases import best_class, cut_offs
+from .cases import best_class, cut_off_score, cut_offs
 from .column_values import SqlColumns
 from .dialects import DIALECTS
 from .given_scores import score_columns
+from .guards import guard
 from .model_scores import check_predictor
 from .steps import Steps
 
 __all__ = ["DIALECTS", "check_sql", "sql"]
 
 PREAMBLE = """\
--- Gives each row's decision. Use it as: SELECT ... AS decision FROM your_table
+-- Gives each row's {0}. Use it as: SELECT ... AS {0} FROM your_table
 -- Numbers must be stored as numbers (12.5% as 0.125), and dates as dates or as 2024-01-31.
 """
 NOT_RUN = (
     "-- This dialect is not tested on a real database. Compare its answers with the exported decisions.\n"
 )
 SINGLE = "-- A long number after = or <> is a threshold as a single-precision column stores it.\n"
+GUARD = "-- The check on the columns changes no result: it stops the query at a bad cell or name.{}\n"
+UPPER_CASE = "-- Plain names are in upper case, as Snowflake stores those that were given without quotes.\n"
 LARGEST = "-- The test against 1e300 tells a number from NaN, infinity or text.\n"
 
 
@@ -48,38 +51,36 @@ def check_sql(study: Study) -> None:
         )
 
 
-def sql(study: Study, dialect: str = "standard") -> str:
+def sql(study: Study, dialect: str = "standard", *, score: bool = False) -> str:
+    """An expression for each row's decision, or for the score that the rule's cut-offs apply to."""
     if dialect not in DIALECTS:
         raise InputError(f'"{dialect}" is not a known SQL dialect. Choose from: {", ".join(DIALECTS)}.')
     check_sql(study)
-    decision, columns, steps = (
-        study.rule.decision,
-        SqlColumns(study.run, DIALECTS[dialect]),
-        Steps(DIALECTS[dialect]),
-    )
-    case = (
-        cut_offs(decision, columns, steps)
-        if isinstance(decision, CutOffs)
-        else best_class(decision, columns, steps)
-    )
-    expression = steps.around(case)
-    if dialect == "standard":
-        expression = _with_names_checked(expression, columns)
+    if score and study.run.model_spec and study.run.model_spec.calibrate == "isotonic":
+        raise InputError("SQL can decide under isotonic calibration, but only the model gives its score.")
+    decision, target = study.rule.decision, DIALECTS[dialect]
+    columns, steps = SqlColumns(study.run, target), Steps(target)
+    if isinstance(decision, CutOffs):
+        expression = steps.around((cut_off_score if score else cut_offs)(decision, columns, steps))
+    else:
+        expression = steps.around(best_class(decision, columns, steps, as_score=score))
+    if check := guard(columns):
+        line_end = "\n" if "\n" in expression else ""
+        expression = target.write("guarded", expression + line_end, f"LENGTH({check})" if score else check)
     remarks = {
         LARGEST: " 1e300" in expression,
         SINGLE: re.search(r"(OR \S+ =|<>) (-?\d|CASE)", expression),
-        NOT_RUN: not columns.dialect.was_run,
+        GUARD.format(" Only SQLite needs it." if dialect == "standard" else ""): check,
+        UPPER_CASE: target.folds_to_upper,
+        NOT_RUN: not target.was_run,
     }
     notes = "".join(remark for remark, applies in remarks.items() if applies)
-    return f"{PREAMBLE}{as_comments(study.evaluation.faults, '--')}{notes}{expression}\n"
-
-
-def _with_names_checked(expression: str, columns: SqlColumns) -> str:
-    dialect, checks = columns.dialect, []
-    for header, is_also_a_value in columns.used.items():
-        if (name := dialect.name(header)) != header and not is_also_a_value:
-            cell = dialect.write("text", name)
-            error = f"CAST('{{}}' AS JSON) ->> ('$ no such column: ' || {cell})"
-            checks.append(f"  CASE WHEN {cell} = {dialect.text(header)} THEN {error} END,\n")
-    why = "  -- SQLite would take an unknown name for text.\n"
-    return f"COALESCE(\n{why}{''.join(checks)}{expression})" if checks else expression
+    preamble = PREAMBLE.format("score" if score else "decision")
+    text = f"{preamble}{as_comments(study.evaluation.faults, '--')}{notes}{expression}\n"
+    if len(text) > target.most_characters:
+        raise InputError(
+            f"This SQL has {len(text):,} characters, and {target.title} is given at most"
+            f" {target.most_characters:,}. Use a smaller model, or export the model itself.",
+            "sql_dialect",
+        )
+    return text

@@ -1,13 +1,14 @@
 """Each form of decision as a CASE expression."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import ge, le
 
 import numpy as np
 
 from ...rules.decision import BestClass, CutOffs, costs_of
+from ...runs.run import Run
 from ...scoring.costs import Costs, Scaled
 from .column_values import SqlColumns
 from .dialects import real
@@ -61,19 +62,26 @@ def _comparable(decision: CutOffs, columns: SqlColumns, steps: Steps) -> Compara
         total, least_sum = rising_sum(model, columns, steps, decision.positive)
         total = f"{total}\n   " if decision.review_threshold is None else steps.named("sum", [total])[0]
         return Comparable(lambda cut: f"{total} >= {cut.written(lambda score: real(least_sum(score)))}")
+    if model is None and not costs:
+        return _own(decision, columns, steps, _summed(decision, run))
+    (score,) = steps.named("saving" if costs else "score", [cut_off_score(decision, columns, steps)])
+    return Comparable(lambda cut: f"{score} >= {cut.written()}", f"{score} IS NOT NULL" if costs else "")
+
+
+def cut_off_score(decision: CutOffs, columns: SqlColumns, steps: Steps) -> str:
+    """The number that the thresholds apply to."""
+    run, model, costs = columns.run, columns.run.fitted, costs_of(decision, "SQL")
     if model is None:
-        summed = score_columns(run)[decision.positive if run.spec.class_scores else 0]
-        if not costs:
-            return _own(decision, columns, steps, summed)
-        value = own_score(columns, summed)
+        value = own_score(columns, _summed(decision, run))
     elif len(run.classes) == 2:
         value = two_class_probability(model, columns, steps, decision.positive)
     else:
         value = class_probability(columns, class_merits(model, columns, steps), decision.positive)
-    if costs:
-        value = _saving(f"1 - ({value})" if decision.is_low else value, costs, columns, steps)
-    (score,) = steps.named("saving" if costs else "score", [value])
-    return Comparable(lambda cut: f"{score} >= {cut.written()}", f"{score} IS NOT NULL" if costs else "")
+    return _saving(f"1 - ({value})" if decision.is_low else value, costs, columns, steps) if costs else value
+
+
+def _summed(decision: CutOffs, run: Run) -> list[str]:
+    return score_columns(run)[decision.positive if run.spec.class_scores else 0]
 
 
 def _own(decision: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]) -> Comparable:
@@ -87,6 +95,8 @@ def _own(decision: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]
         return Comparable(partial(compare, score), f"{score} IS NOT NULL")
     name = columns.name(column)
     test = "is_comparable" if "is_comparable" in columns.dialect.own else "is_number"
+    if test == "is_number":  # the other gives text no decision, and so needs no guard
+        columns.plain_numbers.add(column)
     exists, bound = columns.write(test, name), partial(columns.write, "bound")
     return Comparable(lambda cut: f"{compare(name, cut, bound)} AND {exists}", exists)
 
@@ -125,7 +135,11 @@ def _saving(probability: str, costs: Costs, columns: SqlColumns, steps: Steps) -
     return f"{chance} * {miss}\n    - (1 - {chance}) * {false_alarm}"
 
 
-def best_class(decision: BestClass, columns: SqlColumns, steps: Steps) -> str:
+def best_class(decision: BestClass, columns: SqlColumns, steps: Steps, *, as_score: bool = False) -> str:
+    """The answer, or with `as_score` the number that the least confidence applies to."""
+    if as_score:
+        class_costs = None if decision.by_top_score else decision.class_costs
+        decision = replace(decision, min_confidence=None, class_costs=class_costs)
     model, cases = columns.run.fitted, []
     *answers, passed = map(columns.dialect.text, decision.labels)
     if model is None:
@@ -133,10 +147,11 @@ def best_class(decision: BestClass, columns: SqlColumns, steps: Steps) -> str:
         cases.append((f"{' + '.join(scores)} IS NULL", "NULL"))
     else:
         merits = scores = class_merits(model, columns, steps)
-        if decision.class_costs or decision.min_confidence is not None:
+        if as_score or decision.class_costs or decision.min_confidence is not None:
             scores = steps.named(
                 "p", [class_probability(columns, merits, place) for place in range(len(merits))]
             )
+    answers = scores if as_score else answers
     may_be_single = model is None and survives_single_precision(columns.run)
     unsure = [f"NOT ({_compared('>=', may_be_single, p, Cut(decision.min_confidence or 0))})" for p in scores]
     if decision.min_confidence is not None and decision.by_top_score:

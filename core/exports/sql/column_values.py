@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -13,14 +13,14 @@ from ...models.encoder import BLANK, EPOCH
 from ...reading import MISSING_WORDS, category_key
 from ...reading.spellings import answer, label_number
 from ...runs.run import Run
-from ...runs.written_columns import codes_for_missing, header, stand_ins
+from ...runs.written_columns import WrittenCells, codes_for_missing, header, stand_ins
 from ...wording import quoted
 from .dialects import SqlDialect, real
 
 # A database may load yes and no as booleans, which then read back as these.
 STORED_ANSWERS = {True: ("true", "1"), False: ("false", "0")}
 # What can be taken off a number, or replaced, with no change in its meaning.
-DRESSING = {"$": "", "€": "", "£": "", "*": "", ",": "", "%": "e-2"}
+DRESSING = {"$": "", "€": "", "£": "", "*": "", "%": "e-2", ",": ""}
 MOST_LISTED = 20
 YEARS_AHEAD = 20
 
@@ -28,17 +28,23 @@ YEARS_AHEAD = 20
 class SqlColumns:
     def __init__(self, run: Run, dialect: SqlDialect) -> None:
         self.run, self.dialect, self.write = run, dialect, dialect.write
-        self.used: dict[str, bool] = {}  # each header, and whether it is also one of its column's values
+        # What the guards need to know.
+        self.used: dict[str, str] = {}  # each column's header
+        self.plain_numbers: set[str] = set()
+        self.hold_own_name: set[str] = set()
+        self._written = WrittenCells(run)
         # Each reads a whole column, and softmax asks once for each class.
         self._cells, self._spellings = cache(self._find_cells), cache(self._find_spellings)
         self._gap_words = cache(self._find_gap_words)
 
     def name(self, column: str) -> str:
-        self.used.setdefault(written := header(self.run, column), False)
-        return self.dialect.name(written)
+        if column not in self.used:
+            self.used[column] = header(self.run, column)
+        return self.dialect.name(self.used[column])
 
     def words(self, column: str) -> str:
-        return f"LOWER(TRIM(COALESCE({self.write('text', self.name(column))}, '')))"
+        text = f"COALESCE({self.write('text', self.name(column))}, '')"
+        return f"LOWER({self.write('trimmed', text)})"
 
     def error(self, column: str, lack: str) -> str:
         """Stops the query, and names the column and the cell."""
@@ -55,6 +61,7 @@ class SqlColumns:
         name, codes = self.name(column), self._number_codes(column)
         value = self.write(cast, name)
         if self.is_plain(column):
+            self.plain_numbers.add(column)
             is_code = f" AND {name} NOT IN ({', '.join(codes)})" if codes else ""
             otherwise = f" ELSE {blank}" if blank else ""
             return f"CASE WHEN {self.write('is_number', name)}{is_code} THEN {value}{otherwise} END"
@@ -68,8 +75,8 @@ class SqlColumns:
         rule, words = self.run.facts.columns[column], self.words(column)
         time = self.write("utc" if rule.time_zone else "time", self.name(column))
         cases = [f"WHEN {words} IN ({self._listed(['', *self._gap_words(column)])}) THEN NULL"]
-        if rule.formatted:  # or the database would take 01/02/2024 in an order of its own
-            cases.append(f"WHEN {words} NOT LIKE '____-__-__%' THEN {self.error(column, 'must be a date')}")
+        # The database would take 01/02/2024 in an order of its own.
+        cases.append(f"WHEN {self.write('is_not_iso', words)} THEN {self.error(column, 'must be a date')}")
         if rule.last_year:  # a database may have loaded 01/31/55 as 2055
             too_late = real((rule.last_year + YEARS_AHEAD - EPOCH.year) * 365)
             error = self.error(column, "has a year in the wrong century")
@@ -94,14 +101,29 @@ class SqlColumns:
             seen.setdefault(key(word), []).append(BLANK)
             seen[BLANK] = [spelling for spelling in seen[BLANK] if spelling]
         cases, written = [], self._as_they_are if rule.exact else self._lowered
+        is_flag = all(answer(each) is not None or each in ("", *MISSING_WORDS) for each in seen)
         for level, value in values.items():
             own = key(level)
-            forms = [form for each in (blanks if own == BLANK else [own]) for form in _stored_forms(each)]
+            forms = [
+                form for each in (blanks if own == BLANK else [own]) for form in _stored_forms(each, is_flag)
+            ]
             stored = [form for form in forms if key(form) == own or key(form) not in seen]
-            cases += [(match, value) for match in written([*seen.get(own, []), *stored])]
+            matches = written([*seen.get(own, []), *stored])
+            if "bit" in self.dialect.own and (is_flag or "true" in stored or "false" in stored):
+                bits = [self.write("bit", bit) for bit in "01" if bit in stored]
+                matches += [self.write("with_padding", bit) if rule.exact else bit for bit in bits]
+            cases += [(match, value) for match in matches]
+        if key(column) in seen:
+            self.hold_own_name.add(column)
         subject = self._exact_text(column) if rule.exact else self.words(column)
-        self.used[header(self.run, column)] = key(column) in seen
-        return lookup(subject, cases, otherwise)
+        has_long_codes = not rule.exact and any(re.fullmatch("[0-9]{7,15}", each) for each in values)
+        return lookup(self._with_codes_in_full(column) if has_long_codes else subject, cases, otherwise)
+
+    def _with_codes_in_full(self, column: str) -> str:
+        """As text, a long code in a column of floats may come out as 1.23457e+007."""
+        words, in_full = self.words(column), self.write("whole_text", self.name(column))
+        has_exponent = f"{words} LIKE '_.%e%' AND {self.write('is_numeral', words)}"
+        return f"CASE WHEN {has_exponent} THEN {in_full} ELSE {words} END"
 
     def _exact_text(self, column: str) -> str:
         text = self.write("text", self.name(column))
@@ -124,19 +146,23 @@ class SqlColumns:
         for spelling, number in cells[cells.index.str.match("[<>≤≥]")][:MOST_LISTED].items():
             cases.append(f"WHEN {words} = {self._listed([spelling])} THEN {real(number)}")
         error = self.error(column, "must be stored as numbers")
-        # These pass for plain numbers, but mean 1234 and -500.
-        has_dots = self.run.table is None or cells.index.str.contains(".", regex=False).any()
-        if rule.decimal == "," and has_dots:
+        # 1.234 passes for a plain number, but means 1234. It is let through only where it is likely to be
+        # a stored number: the column had three decimals, and no points.
+        had_three_decimals = cells.index.str.contains(r",\d{3}").any()
+        if rule.decimal == "," and (
+            cells.index.str.contains(".", regex=False).any() or not had_three_decimals
+        ):
             cases.append(f"WHEN {words} LIKE '%.___' AND {words} NOT LIKE '0.%' THEN {error}")
-        if self.run.table is None or cells.index.str.endswith("-").any():
-            cases.append(f"WHEN {words} LIKE '%-' THEN {error}")
-        cases.append(f"WHEN {self.write('only_digits', words)} THEN {value}")
+        cases.append(f"WHEN {self.write('is_numeral', words)} THEN {value}")
         bare = words
         for mark, meaning in DRESSING.items() if rule.decimal == "." else ():
             if self.run.table is None or cells.index.str.contains(mark, regex=False).any():
+                if mark == ",":  # in 1,5 it is a decimal mark, which must not be dropped
+                    is_grouped = self.write("has_thousands", f"REPLACE({bare}, '-', '')")
+                    cases.append(f"WHEN {words} LIKE '%,%' AND NOT ({is_grouped}) THEN {error}")
                 bare = f"REPLACE({bare}, {self.dialect.text(mark)}, '{meaning}')"
         if bare != words:
-            cases.append(f"WHEN {self.write('only_digits', bare)} THEN {self.write('double', bare)}")
+            cases.append(f"WHEN {self.write('is_numeral', bare)} THEN {self.write('double', bare)}")
         return f"CASE {' '.join(cases)} ELSE {error} END"
 
     def _find_cells(self, column: str) -> pd.Series:
@@ -144,7 +170,7 @@ class SqlColumns:
         rule = self.run.facts.columns[column]
         if self.run.table is None or (rule.kind == "number" and not rule.formatted):
             return pd.Series(index=pd.Index([], dtype="str"), dtype=float)
-        texts = self._given[column].astype("str").str.strip(" ").drop_duplicates().dropna()
+        texts = self._written.frame[column].astype("str").str.strip(" ").drop_duplicates().dropna()
         if rule.kind == "number":
             values = as_read(self.run.table).frame[column][texts.index].to_numpy()
         else:
@@ -153,29 +179,29 @@ class SqlColumns:
 
     def _find_gap_words(self, column: str) -> set[str]:
         """How its missing cells were written."""
-        if self.run.table is None or self._given[column].dtype.kind in "biufM":
+        if self.run.table is None:
             return set()
         values = as_read(self.run.table).frame[column]
         if values.dtype == "category":
             return set(self.missing_levels(column, ()))
-        words = set(self._given[column][~np.isfinite(values.to_numpy())].dropna().astype("str").unique())
-        has_infinity = values.dtype.kind == "f" and np.isinf(values).any()
+        words = self._written.gap_words(column)
+        has_infinity = words and values.dtype.kind == "f" and np.isinf(values).any()
         return words | ({"inf", "-inf", "infinity", "-infinity"} if has_infinity else set())
 
     def _number_codes(self, column: str) -> list[str]:
         numbers = map(label_number, codes_for_missing(self.run, column))
         return [real(number) for number in numbers if number is not None]
 
-    @cached_property
-    def _given(self) -> pd.DataFrame:
-        return self.run.dataset.table.given()
-
     def _find_spellings(self, column: str) -> list[str]:
-        return self._given[column].dropna().astype("str").unique().tolist() if self.run.table else []
+        return self._written.frame[column].dropna().astype("str").unique().tolist() if self.run.table else []
 
     def _lowered(self, spellings: Iterable[str]) -> list[str]:
         """Databases differ on the lower case of letters beyond ASCII, so those are left to each."""
         text, trimmed = self.dialect.text, {spelling.strip(" ") for spelling in spellings}
+        if not self.dialect.lowers_every_letter:
+            cased = {case(each) for each in trimmed for case in (str.lower, str.upper, str.title)}
+            keys = set(map(category_key, trimmed))
+            trimmed |= {each for each in cased if not each.isascii() and category_key(each) in keys}
         lower = {each: f"LOWER({self.write('text', text(each))})" for each in trimmed if not each.isascii()}
         return sorted({lower.get(each) or text(each.lower()) for each in trimmed})
 
@@ -188,9 +214,11 @@ def lookup(subject: str, cases: Iterable[tuple[str, str]], otherwise: str) -> st
     return f"CASE {subject}{lines}\n      ELSE {otherwise} END" if lines else otherwise
 
 
-def _stored_forms(level: str) -> Sequence[str]:
+def _stored_forms(level: str, is_flag: bool) -> Sequence[str]:
     """How a value reads back once a database has taken its column for numbers, times or booleans."""
     if re.fullmatch("[0-9]{1,2}:[0-9]{2}", level):
         return (f"{level:0>5}:00",)
     as_number = (str(int(level)), f"{int(level)}.0") if re.fullmatch(r"-?[0-9]{1,15}", level) else ()
-    return (*as_number, *(() if (said := answer(level)) is None else STORED_ANSWERS[said]))
+    said = answer(level)
+    # Among counts such as 0, 1 and 2, a 1 never becomes true.
+    return as_number if said is None or (as_number and not is_flag) else (*as_number, *STORED_ANSWERS[said])

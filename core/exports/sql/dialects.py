@@ -5,6 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
+NUMERAL = "'^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?$'"
+THOUSANDS = "'^[1-9][0-9]?[0-9]?(,[0-9][0-9][0-9]?)*,[0-9][0-9][0-9]([.e][^,]*)?$'"
+THOUSANDS_BY_LIKE = (
+    "({0} LIKE '%,___' OR {0} LIKE '%,___.%') AND {0} NOT LIKE '%,_._' AND {0} NOT LIKE '%.%,%'"
+    " AND {0} NOT LIKE '0%' AND SUBSTRING({0}, 2, 3) LIKE '%,%'"
+)
 # In sqlglot's own dialect, with x and y for the arguments.
 TRANSLATED = {
     "double": "CAST(x AS DOUBLE)",
@@ -12,8 +18,16 @@ TRANSLATED = {
     # By way of its shortest digits, a single-precision 0.7 is 0.7.
     "as_printed": "CAST(CAST(x AS TEXT) AS DOUBLE)",
     "clamped": "LEAST(GREATEST(x, -y), y)",
-    "only_digits": "LTRIM(x, '0123456789.e+-') = ''",
+    "is_numeral": f"REGEXP_LIKE(x, {NUMERAL})",
+    "has_thousands": f"REGEXP_LIKE(x, {THOUSANDS})",
+    "whole_text": "CAST(CAST(CAST(x AS DOUBLE) AS BIGINT) AS TEXT)",
+    "trimmed": "TRIM(x)",
+    "is_not_iso": "x NOT LIKE '____-__-__%'",
     "bound": "x",
+    # Where a dialect has "is_stray_text", guards.py joins a check to the expression with these.
+    "blame": "x",
+    "stop_for": "x",
+    "guarded": "NULLIF(x, y)",
     # MySQL and SQL Server ignore trailing spaces when they compare text.
     "with_padding": "x",
     "log": "LN(x)",
@@ -31,19 +45,32 @@ POSTGRES = {
     "days": "CAST(EXTRACT(EPOCH FROM {0}) AS DOUBLE PRECISION) / 86400",
     "weekday": "EXTRACT(ISODOW FROM {0})",
 }
+POSTGRES_ONLY = {"trimmed": r"TRIM({0}, E' \t\n\r\u00a0')"}
+DUCKDB_ONLY = {"trimmed": r"TRIM({0}, E' \t\n\r' || CHR(160))", "error": "ERROR({0} || {1})"}
 # SQLite compares a column of text as numbers only against a cast, and then ranks other text above them all.
 STANDARD = POSTGRES | {
     "is_number": "{0} < CAST(1e300 AS DOUBLE PRECISION) AND ABS({0}) < 1e300",
     # A cut-off has no cast, to be easy to read. With the plus, text is never taken for a number.
     "is_comparable": "+{0} BETWEEN -1e300 AND 1e300",
     "clamped": "CASE WHEN {0} > {1} THEN {1} WHEN {0} < -{1} THEN -{1} ELSE {0} END",
-    "only_digits": "LTRIM({0}, '0123456789.e+-') = ''",
+    "is_numeral": "LTRIM({0}, '0123456789.e+-') = '' AND LTRIM({0}, '.e+-') <> ''"
+    " AND REPLACE({0}, 'e-', 'e') NOT LIKE '%_-%' AND {0} NOT LIKE '%.%.%'",
+    "has_thousands": THOUSANDS_BY_LIKE,
+    "is_stray_text": "{0} <> CAST({0} AS DOUBLE PRECISION) AND {0} || '' NOT IN ({1})",
+    "is_unknown": "{0} || '' = {1}",  # SQLite takes an unknown name in double quotes for text
+    "stop_for": "CAST('{{}}' AS JSON) ->> ('$ This column is missing, or has text among numbers: ' || {0})",
     # A bad JSON path stops SQLite and DuckDB, and the cast stops PostgreSQL.
     "error": "CAST(COALESCE(CAST('{{}}' AS JSON) ->> ('$ ' || {0} || {1}), {0} || {1}) AS DOUBLE PRECISION)",
 }
 SQLITE = {
     "bound": "CAST({0} AS REAL)",
     "is_number": "{0} < CAST(1e300 AS REAL) AND ABS({0}) < 1e300",
+    "is_numeral": "{0} = CAST({0} AS REAL)",
+    "has_thousands": THOUSANDS_BY_LIKE.replace("SUBSTRING", "SUBSTR"),
+    "is_stray_text": "{0} <> CAST({0} AS REAL) AND {0} NOT IN ({1})",
+    "stop_for": "JSON_EXTRACT('{{}}', 'This column has text among numbers: ' || {0})",
+    "is_not_iso": "{0} NOT LIKE '____-__-__%' OR JULIANDAY(UPPER({0})) IS NULL",
+    "trimmed": "TRIM({0}, CHAR(32, 9, 10, 13, 160))",
     "as_printed": "CAST({0} AS REAL)",
     "clamped": "MIN(MAX({0}, -{1}), {1})",
     "error": "JSON_EXTRACT('{{}}', {0} || {1})",
@@ -57,8 +84,18 @@ MYSQL = {
     # The usual collations take é for e.
     "text": "CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin",
     "with_padding": "CONCAT({0}, '|')",
-    "is_number": "{0} REGEXP '^ *[-+]?[.]?[0-9]'",
-    "only_digits": "{0} REGEXP '^[0-9.e+-]*$'",
+    # Numbers have the binary character set, and so has BIT, whose text is a byte and not a digit.
+    "is_number": "IF(CHARSET({0}) = 'binary', {0} IS NOT NULL, CONVERT({0} USING utf8mb4) REGEXP '[0-9]')",
+    "as_printed": "IF({0} = 1, 1, CAST(CAST({0} AS CHAR) AS DOUBLE))",
+    "bit": "CHAR({0} USING utf8mb4) COLLATE utf8mb4_bin",
+    "is_numeral": f"{{0}} REGEXP {NUMERAL}",
+    "has_thousands": f"{{0}} REGEXP {THOUSANDS}",
+    "is_stray_text": f"CHARSET({{0}}) <> 'binary' AND TRIM(CONVERT({{0}} USING utf8mb4)) NOT REGEXP {NUMERAL}"
+    " AND {0} NOT IN ({1})",
+    "blame": "EXP(1000 + LENGTH(CONCAT({0}, ' has text among numbers', RAND())))",  # or it is raised unasked
+    "guarded": "COALESCE({1}, {0})",  # NULLIF would skip the check where there is no decision
+    "whole_text": "CONVERT(CAST(CAST({0} AS DOUBLE) AS SIGNED) USING utf8mb4)",
+    "trimmed": "REGEXP_REPLACE({0}, '^[[:space:]]+|[[:space:]]+$', '')",
     # An overflow is the one error to be had in a query, and it quotes its expression.
     "error": "EXP(1000 + LENGTH(CONCAT({0}, {1})))",
     "time": "CAST({0} AS DATETIME(6))",
@@ -92,7 +129,9 @@ SQL_SERVER = {
     "with_padding": "CONCAT({0}, '|')",
     "as_printed": "CAST({0} AS FLOAT)",  # as text, a float keeps only six digits
     "clamped": STANDARD["clamped"],
-    "only_digits": "{0} NOT LIKE '%[^-0-9.e+]%'",
+    "is_numeral": "{0} LIKE '%[0-9]%' AND TRY_CAST({0} AS FLOAT) IS NOT NULL",
+    "has_thousands": THOUSANDS_BY_LIKE,
+    "whole_text": "CONVERT(NVARCHAR(4000), CAST(CAST({0} AS FLOAT) AS BIGINT))",
     "error": "CAST(CONCAT({0}, {1}) AS INT)",
     "time": "CAST({0} AS DATETIME2)",
     "utc": "CAST(SWITCHOFFSET(CAST({0} AS DATETIMEOFFSET), '+00:00') AS DATETIME2)",
@@ -109,6 +148,9 @@ class SqlDialect:
     quotes_like: str = ""  # a dialect whose quotes it uses; plain names then go without
     names_steps: bool = True  # a subquery in FROM may read the outer row
     was_run: bool = True  # and not only parsed
+    lowers_every_letter: bool = True  # SQLite lowers only those of ASCII
+    folds_to_upper: bool = False  # it stores a name that was given without quotes in upper case
+    most_characters: int = 16_000_000
 
     def write(self, function: str, *arguments: str) -> str:
         return (self.own.get(function) or _translated(function, self.sqlglot)).format(*arguments)
@@ -118,6 +160,8 @@ class SqlDialect:
 
         if self.quotes_like and re.fullmatch("[a-z][a-z0-9_]*", column) and column not in _keywords():
             return column
+        if self.folds_to_upper and re.fullmatch("[A-Za-z_][A-Za-z0-9_$]*", column):
+            column = column.upper()
         return exp.to_identifier(column, quoted=True).sql(self.quotes_like or self.sqlglot)
 
     def text(self, value: str) -> str:
@@ -128,15 +172,17 @@ class SqlDialect:
 
 
 DIALECTS = {
-    "standard": SqlDialect("Standard", "postgres", STANDARD, "postgres"),
-    "postgres": SqlDialect("PostgreSQL", "postgres", POSTGRES, "postgres"),
+    "standard": SqlDialect("Standard", "postgres", STANDARD, "postgres", lowers_every_letter=False),
+    "postgres": SqlDialect("PostgreSQL", "postgres", POSTGRES | POSTGRES_ONLY, "postgres"),
     # In double quotes, SQLite would take an unknown name for text.
-    "sqlite": SqlDialect("SQLite", "sqlite", SQLITE, "mysql"),
-    "duckdb": SqlDialect("DuckDB", "duckdb", POSTGRES | {"error": "ERROR({0} || {1})"}, "duckdb"),
+    "sqlite": SqlDialect("SQLite", "sqlite", SQLITE, "mysql", lowers_every_letter=False),
+    "duckdb": SqlDialect("DuckDB", "duckdb", POSTGRES | DUCKDB_ONLY, "duckdb"),
     "mysql": SqlDialect("MySQL or MariaDB", "mysql", MYSQL, names_steps=False),
     "spark": SqlDialect("Spark", "spark", SPARK),
-    "bigquery": SqlDialect("BigQuery", "bigquery", BIGQUERY, was_run=False),
-    "snowflake": SqlDialect("Snowflake", "snowflake", SNOWFLAKE, names_steps=False, was_run=False),
+    "bigquery": SqlDialect("BigQuery", "bigquery", BIGQUERY, was_run=False, most_characters=1_000_000),
+    "snowflake": SqlDialect(
+        "Snowflake", "snowflake", SNOWFLAKE, names_steps=False, was_run=False, folds_to_upper=True
+    ),
     "sqlserver": SqlDialect("SQL Server", "tsql", SQL_SERVER, was_run=False),
 }
 # Reserved in PostgreSQL or SQLite, and in none of sqlglot's lists.

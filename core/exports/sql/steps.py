@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from ...messages import InputError
 from .dialects import SqlDialect
 
-MOST_CHARACTERS = 16_000_000
-
 
 class Steps:
     """Each step is a subquery of one row. Where a dialect has no such thing, the values are written out."""
@@ -16,7 +14,7 @@ class Steps:
 
     def named(self, stem: str, values: Sequence[str]) -> list[str]:
         if not self.dialect.names_steps:
-            if 2 * len(values) * sum(map(len, values)) > MOST_CHARACTERS:
+            if 2 * len(values) * sum(map(len, values)) > self.dialect.most_characters:
                 raise InputError(
                     f"With so many classes, this rule is too long to write for {self.dialect.title}, which"
                     " cannot name its steps. Choose another dialect, or export the model.",

@@ -10,7 +10,7 @@ from ...models.encoder import CategoryTerm, Encoder, NumberTerm, Term
 from ...models.families.trees import Trees
 from .column_values import SqlColumns
 from .dialects import real
-from .steps import MOST_CHARACTERS, Steps
+from .steps import Steps
 from .term_values import level_value, number_value
 
 # SQLite and DuckDB refuse an expression more than 1,000 operators deep.
@@ -59,7 +59,7 @@ def tree_sums(
         # Without the cast, some databases would add the leaves as decimals, and round otherwise.
         terms = [columns.write("double", case(root, values, " " * 6)) for root in roots]
         sums.append("\n    + ".join([real(start), *terms] if start else terms))
-    if sum(map(len, sums)) > MOST_CHARACTERS:
+    if not columns.dialect.names_steps and sum(map(len, sums)) > columns.dialect.most_characters:
         text = f"These trees are too long to write for {columns.dialect.title}, which cannot name its steps."
         raise InputError(f"{text} Choose another dialect, or export the model.", "sql_dialect")
     return sums
