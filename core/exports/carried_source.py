@@ -27,10 +27,8 @@ def source_of(classes: Iterable[Callable[..., Any]]) -> str:
             if isinstance(node, ast.Name):
                 carry(module, node.id)
         text = ast.unparse(statement)
-        if (
-            not isinstance(statement, ast.Import | ast.ImportFrom)
-            and definitions.setdefault(name, text) != text
-        ):
+        is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+        if not is_import and definitions.setdefault(name, text) != text:
             raise NameError(f"Two carried modules define {name}.")
         statements[text] = None
 

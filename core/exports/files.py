@@ -51,14 +51,13 @@ def with_checksum(source: str, of: bytes | None = None) -> str:
 
 
 def check_companion(companion: Path, script: Path) -> None:
-    """A file that she never named is replaced only if an earlier export wrote it, and it is unchanged."""
+    """A file that the user did not name is replaced only if it is an earlier export, unchanged."""
     if not os.path.isfile(companion):
         return
     try:
         source, _, digest = script.read_bytes().rpartition(f"\n{CHECKSUM}".encode())
-        is_ours = (
-            digest.strip() == _digest(source if script == companion else companion.read_bytes()).encode()
-        )
+        written = source if script == companion else companion.read_bytes()
+        is_ours = digest.strip() == _digest(written).encode()
     except OSError:
         is_ours = False
     if not is_ours:

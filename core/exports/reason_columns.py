@@ -38,8 +38,6 @@ def with_reasons(study: Study, added: pd.DataFrame, scored: NewRows) -> pd.DataF
         for index in np.unique(classes[classes >= 0]).tolist()
     ]
     names = [f"reason_{rank + 1}" for rank in range(count)]
-    return (
-        added.join(pd.concat(found).set_axis(names, axis=1))
-        if found
-        else added.assign(**dict.fromkeys(names))
-    )
+    if not found:
+        return added.assign(**dict.fromkeys(names))
+    return added.join(pd.concat(found).set_axis(names, axis=1))

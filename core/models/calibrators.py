@@ -38,9 +38,8 @@ class Sigmoid(Calibrator):
         return _as_probabilities(scipy.special.expit(odds))
 
     def check(self, classes: int) -> None:
-        ensure(
-            1e-15 <= self.margin < 0.5, self.slopes.shape == self.intercepts.shape == (outputs_for(classes),)
-        )
+        ensure(1e-15 <= self.margin < 0.5)
+        ensure(self.slopes.shape == self.intercepts.shape == (outputs_for(classes),))
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,9 +119,8 @@ def _measured_shift(scores: Floats, y_true: Integers, weights: Floats, margin: f
 
 def _pairs(scores: Floats, y_true: Integers, margin: float) -> list[tuple[Floats, Floats]]:
     """For each curve, the log-odds and whether each row is of its class."""
-    return list(
-        zip(log_odds(scores, margin).T, _calibrated_columns(np.eye(scores.shape[1])[y_true]).T, strict=True)
-    )
+    is_own = _calibrated_columns(np.eye(scores.shape[1])[y_true])
+    return list(zip(log_odds(scores, margin).T, is_own.T, strict=True))
 
 
 def _sigmoid(scores: Floats, y_true: Integers, weights: Floats, margin: float) -> Sigmoid:

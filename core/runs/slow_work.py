@@ -73,9 +73,8 @@ def checked_estimate(shape: Shape, model_spec: ModelSpec, rows: int, warn: Forew
     choices = [(words, option, estimate_for(1, spec)) for words, option, spec in _quicker(model_spec)]
     wait = min(SAMPLE_SECONDS, estimate.seconds / 3)
     if sample := _largest_sample(rows, lambda share: estimate_for(share).seconds <= wait):
-        choices.append(
-            (f"a random sample of {sample:,} rows", f"max_rows {sample}", estimate_for(sample / rows))
-        )
+        words = f"a random sample of {sample:,} rows"
+        choices.append((words, f"max_rows {sample}", estimate_for(sample / rows)))
     for words, option, other in choices:
         if fits(other) and other.seconds < estimate.seconds / 2:
             text += f" {capitalised(words)} would take about {duration(other.seconds)}."

@@ -43,9 +43,8 @@ def check_sql(study: Study) -> None:
                 )
         return
     check_predictor(run.model, model_spec.description)
-    if (is_many and model_spec.calibrate in ("sigmoid", "isotonic")) or (
-        costs and model_spec.calibrate == "isotonic"
-    ):
+    calibration = model_spec.calibrate
+    if (is_many and calibration in ("sigmoid", "isotonic")) or (costs and calibration == "isotonic"):
         raise InputError(
             f"SQL cannot carry {model_spec.calibrate} calibration with this kind of rule. The model can."
         )

@@ -1,4 +1,4 @@
-"""How each of her columns is read in SQL, so that it comes to the value that the app read."""
+"""How each column is read in SQL, so that it comes to the value that the app read."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -149,9 +149,8 @@ class SqlColumns:
         # 1.234 passes for a plain number, but means 1234. It is let through only where it is likely to be
         # a stored number: the column had three decimals, and no points.
         had_three_decimals = cells.index.str.contains(r",\d{3}").any()
-        if rule.decimal == "," and (
-            cells.index.str.contains(".", regex=False).any() or not had_three_decimals
-        ):
+        had_points = cells.index.str.contains(".", regex=False).any()
+        if rule.decimal == "," and (had_points or not had_three_decimals):
             cases.append(f"WHEN {words} LIKE '%.___' AND {words} NOT LIKE '0.%' THEN {error}")
         cases.append(f"WHEN {self.write('is_numeral', words)} THEN {value}")
         bare = words
@@ -166,7 +165,7 @@ class SqlColumns:
         return f"CASE {' '.join(cases)} ELSE {error} END"
 
     def _find_cells(self, column: str) -> pd.Series:
-        """Each spelling in her table that gives a number, with that number; none if all are plain."""
+        """Each spelling in the table that gives a number, with that number; none if all are plain."""
         rule = self.run.facts.columns[column]
         if self.run.table is None or (rule.kind == "number" and not rule.formatted):
             return pd.Series(index=pd.Index([], dtype="str"), dtype=float)

@@ -1,4 +1,4 @@
-"""Her own scores in SQL, in each of the ways that they can be written."""
+"""The user's own scores in SQL, in each of the ways that they can be written."""
 
 import numpy as np
 

@@ -203,9 +203,8 @@ def _to_predictor(estimator: Any) -> Trees:
         )
         for tree in grown
     ]
-    return join_trees(
-        "mean", np.zeros(estimator.n_classes_), trees, max(int(tree.max_depth) for tree in grown)
-    )
+    depth = max(int(tree.max_depth) for tree in grown)
+    return join_trees("mean", np.zeros(estimator.n_classes_), trees, depth)
 
 
 def _amount(value: Any, whole: float) -> float:
