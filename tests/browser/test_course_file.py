@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.cli import main
-from core.lessons.catalogue import lessons, places
+from core.lessons.catalogue import lessons, places, planned
 from core.lessons.code import snippet
 from core.lessons.stage.exercise import RIGHT, variants
 from tests.browser.course import PHONE, SMALLEST_TEXT, button, drawn, illegible
@@ -248,6 +248,27 @@ def test_it_works_in_a_learning_platforms_sandboxed_frame(page, course):
     button(inside, "Exercises").click()
     inside.get_by_role("textbox").press("Enter")
     expect(inside.get_by_text("Fill in the box first.")).to_be_visible()
+
+
+def test_a_plan_whose_first_step_comes_later_ends(page, tmp_path):
+    main(["lessons", "--html", str(tmp_path / "plan.html"), "--plan", "sigmoid.3.1_loss.1"])
+    open_step(page, tmp_path / "plan.html", "lesson=sigmoid&step=3")
+    for place in planned("sigmoid.3.1_loss.1"):
+        expect(page.get_by_role("heading")).to_have_text(place.step.question)
+        button(page, "Next").click()
+    expect(page.get_by_role("heading")).to_have_text("A course in classification")
+
+
+def test_a_clicker_plays_at_the_rate_of_the_answer_and_a_link_has_the_open_fold(page, course):
+    open_step(page, course, "lesson=descent&step=2")
+    page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
+    rate = page.get_by_role("slider", name="Learning rate").get_attribute("aria-valuetext")
+    expect(page.locator(".answer p")).to_contain_text(f"Of these, {rate} settles first")
+    open_step(page, course, "lesson=descent")
+    button(page, "The maths").click()
+    page.reload()
+    expect(button(page, "The maths")).to_have_attribute("aria-expanded", "true")
 
 
 def test_a_notebook_downloads_from_the_file(page, course):

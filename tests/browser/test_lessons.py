@@ -1,5 +1,6 @@
 import json
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -69,7 +70,7 @@ def test_a_clicker_presents_a_plan(page, server):
     button(page, "Present").click()
     expect(page.get_by_test_id("stHeader")).to_be_hidden()
     page.keyboard.press("PageDown")
-    expect(button(page, "Pause")).to_be_visible()
+    expect(page.get_by_role("slider", name="Step")).not_to_have_value("0")
     for place in planned("descent.4_loss.3.1"):
         expect(page.get_by_role("heading")).to_have_text(place.step.question)
         expect(page.locator(".answer p")).to_be_hidden()
@@ -183,16 +184,18 @@ def test_the_table_follows_the_explorers_handle(page, server):
 
 
 def test_descent_plays_pauses_steps_and_survives_a_wild_rate(page, server):
+    page.clock.install()
     open_step(page, server, "lesson=descent&step=2")
     step = page.get_by_role("slider", name="Step")
     page.get_by_role("slider", name="Learning rate").press("End")
+    page.clock.pause_at(time.time() + 3600)
     button(page, "Play").click()
-    expect(step).to_have_value("2")
+    page.clock.run_for(2 * 9000 // 24 + 1)
     button(page, "Pause").click()
-    paused_at = int(step.input_value())
-    page.wait_for_timeout(500)
+    page.clock.run_for(2000)
+    assert step.input_value() == "2"
     button(page, "one step on").click()
-    assert int(step.input_value()) == paused_at + 1
+    assert step.input_value() == "3"
     expect(page.locator(".says")).to_contain_text("− 200 ×")
     assert overflowing(page) == []
 

@@ -176,3 +176,11 @@ def test_the_teachers_guide_lists_every_lesson():
     listed = re.findall(r"^\| \d+ \| ([A-Z][^`|]+?) \| `(.+?)`", guide, re.MULTILINE)
     assert len(listed) == 13
     assert all(lessons()[name].title == title for title, name in listed)
+
+
+@pytest.mark.parametrize("place", places(), ids=lambda place: f"{place.name}-{place.number}")
+def test_a_legend_names_one_dashed_line(built, place):
+    for panel in built(place.name, place.number).frames[0].panels:
+        looks = [mark.look for mark in getattr(panel, "marks", ()) if mark.look.dashed]
+        for named in (look for look in looks if look.name):
+            assert {look.name for look in looks if look.colour == named.colour} == {named.name}

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -100,3 +102,13 @@ def test_the_treatments_even_out_the_classes(imbalance, sizes, made_up):
 def test_prevalence_is_as_asked():
     sweep = scores_at(0.02).sweep
     assert sweep.positives / sweep.rows == pytest.approx(0.02)
+
+
+def test_the_rates_that_descent_names_settle_or_never_do(built):
+    best = logistic.unpenalised(DAYS)
+    quickest, unsettled = map(int, re.search(r"\*(\d+)\*.*From (\d+)", built("descent", 2).answer).groups())
+
+    def distance_left(rate):
+        return np.abs(optimisers.gradient_descent(DAYS, START, rate, 500)[-2:] - best).max()
+
+    assert distance_left(quickest) < 1e-9 and distance_left(unsettled) > 1e-3

@@ -97,8 +97,9 @@ def roc() -> Play:
 def precision_recall() -> Play:
     mean = decimal(average_precision(TWENTY.sweep))
     answer = (
-        "A negative drops precision and leaves recall alone; a positive lifts both. The curve ends at the"
-        f" share of positives. The mean of the precisions at each catch is the average precision, *{mean}*."
+        "A negative drops precision and leaves recall alone; a positive lifts both, or holds a precision of"
+        " 1. The curve ends at the share of positives. The mean of the precisions at each catch is the"
+        f" average precision, *{mean}*."
     )
     return point_by_point(
         PR, "recall", "precision", PR.level(TWENTY.y_true.mean(), name="guessing"), f"AP {mean}", answer
@@ -157,7 +158,7 @@ def pairs() -> Play:
 @lesson.step("Keep the model, and make the positives rare. Which curve notices?", maths=PREVALENCE)
 def prevalence() -> Play:
     even = scores_at(0.5)
-    before = curve(even, "recall", "precision", MUTED, dashed=True)
+    before = curve(even, "recall", "precision", NEGATIVE, name="at 50%")
 
     def draw(share: float) -> Frame:
         scores = scores_at(share)

@@ -107,17 +107,19 @@ def learning_rate() -> Play:
             f"loss = {live(losses[rate][step], 4)}       {update(surface, paths[rate][step], rate)}",
         )
 
-    quickest = min(
-        rates, key=lambda rate: steps_to_arrive(paths[rate], surface.points, surface.best) or np.inf
-    )
+    # Judged on a long walk, since a rate that is just too high leaves the bottom only slowly.
+    walks = {rate: gradient_descent(surface.points, START, rate, 500) for rate in rates}
+    arrivals = {rate: steps_to_arrive(walk, surface.points, surface.best) for rate, walk in walks.items()}
+    quickest = min(rates, key=lambda rate: arrivals[rate] or np.inf)
+    unsettled = min(rate for rate in rates if rate > quickest and arrivals[rate] is None)
     return play(
         draw,
         slider("Learning rate", rates, start=1),
         timeline("Step", range(last + 1), start=last),
         at=[quickest, last],
         answer=(
-            f"Of these, *{quickest}* arrives first. Much less, and it crawls. Much more, and each step"
-            " overshoots the valley: at 200 it flies off the map, and the loss climbs from"
+            f"Of these, *{quickest}* settles first. Much less, and it crawls. From {unsettled} it"
+            " overshoots and never settles: at 200 it flies off the map, and the loss climbs from"
             f" {live(losses[200][0], 4)} to as much as {live(losses[200].max(), 4)}."
         ),
     )

@@ -55,9 +55,9 @@ def _downhill(points: Points, weights: Floats, direction: Floats) -> Floats:
 
 
 def steps_to_arrive(path: Floats, points: Points, best: Floats) -> int | None:
-    """The first step with a loss within a millionth of the least."""
-    near = np.flatnonzero(loss(path, points) - loss(best, points) < ARRIVED)
-    return int(near[0]) if len(near) else None
+    """The step from which the loss stays within a millionth of the least. To pass by is not to arrive."""
+    is_near = loss(path, points) - loss(best, points) < ARRIVED
+    return int(np.flatnonzero(~is_near).max(initial=-1)) + 1 if is_near[-1] else None
 
 
 def safe_rate(points: Points) -> float:

@@ -1,6 +1,6 @@
 // The things to move: a slider, a slider that can play, and a row of choices.
 
-import { html, segments, set, write } from "../../views/explorer/web/dom.js";
+import { html, rangeInput, segments, set, write } from "../../views/explorer/web/dom.js";
 
 /** @import {Control} from "./types.js" */
 /** @typedef {{element: HTMLElement, show: (index: number) => void, transport?: ReturnType<typeof createTransport>}} Dial */
@@ -23,7 +23,7 @@ export function createDial(control, choose) {
     const options = texts.map((text, index) => [String(index), text]);
     return { element: html("div", { class: "dial" }, html("span", {}, label), choices.element), show: (index) => choices.show(options, String(index)) };
   }
-  const range = html("input", { type: "range", min: 0, max: texts.length - 1, "aria-label": label });
+  const range = rangeInput({ min: 0, max: texts.length - 1, "aria-label": label });
   const value = html("b", { style: `min-width:${Math.max(...texts.map((text) => text.length))}ch` });
   const transport = kind === "timeline" ? createTransport(range, choose) : undefined;
   range.oninput = () => choose(range.valueAsNumber);

@@ -16,7 +16,8 @@ const hashQuery = () => new URLSearchParams(location.hash.slice(1));
 /** @param {string | null} name @param {string | null} number @returns {[Stop | undefined, string]} */
 function findStop(name, number) {
   const own = storedOutline.filter((stop) => stop.name === name);
-  const asked = number === null ? own[0] : own.find((stop) => String(stop.number) === number);
+  // Step 1 has no number in its address, wherever a plan puts it.
+  const asked = own.find((stop) => String(stop.number) === (number ?? "1")) ?? (number === null ? own[0] : undefined);
   if (asked || name === null) return [asked, ""];
   if (!own.length) return [undefined, `This file has no lesson “${name.slice(0, 40)}”, so here is all that it has.`];
   return [own[0], `This file has no step “${number?.slice(0, 40)}” of this lesson, so here is the first that it has.`];

@@ -81,6 +81,15 @@ export function createLesson(host, send) {
     return anchor;
   }
 
+  /** Puts the open fold in the address, so that a copied link has it. @param {string} name */
+  function noteFold(name) {
+    const query = new URLSearchParams((page.isFile ? location.hash : location.search).slice(1));
+    if (name) query.set("open", name);
+    else query.delete("open");
+    // A learning platform's frame has no address to copy, and may not change it.
+    if (self === top) history.replaceState(history.state, "", hrefOf(String(query)));
+  }
+
   /** @param {string} steps a plan, or nothing for the whole course */
   function save(steps) {
     isSaving = true;
@@ -115,7 +124,7 @@ export function createLesson(host, send) {
     const isLast = current === order.findLast(({ name }) => name === current.name);
     const tries = [pushButton("Try it on real data", () => send("try", "sample")), ...(page.ownTable ? [set(pushButton("Try it on my table", () => send("try", "own")), { title: page.ownTable })] : [])];
     const onward = isLast && !page.isFile ? tries : [];
-    step = createStep(current, play, unpack(stage.homework ?? []), page, { isLast, onward, refit: page.isFile ? null : refit });
+    step = createStep(current, play, unpack(stage.homework ?? []), page, { isLast, onward, refit: page.isFile ? null : refit, onFold: noteFold });
     return [createHeader(current), message, step.element];
   }
 
@@ -155,7 +164,7 @@ export function createLesson(host, send) {
   }
 
   return (/** @type {Stage} */ nextStage, /** @type {Page} */ next, /** @type {string} */ subject) => {
-    const wasLarge = page?.large;
+    const [wasLarge, wasOpen] = [page?.large, page?.open];
     [page, stage] = [next, { ...nextStage, outline: stage?.outline ?? nextStage.outline }];
     stop = stage.outline.find(({ name, number }) => name === page.place?.name && number === page.place.number);
     const planned = readPlan(stage.outline, page.plan ?? "").order;
@@ -168,8 +177,9 @@ export function createLesson(host, send) {
     isSaving = Boolean(page.isSaving);
     if (page.file) send("saved", true);
     tell();
-    const building = `${subject} ${page.open} ${stop ? plan : page.plan === null}`;
-    if (builtFor !== building) {
+    const building = `${subject} ${stop ? plan : page.plan === null}`;
+    const isOtherFold = page.open !== wasOpen && (page.open ?? "") !== step?.opened();
+    if (builtFor !== building || isOtherFold) {
       build(page.open);
       // On a phone the last screen may have been scrolled far down.
       if (builtFor) root.scrollIntoView({ block: "start" });

@@ -141,7 +141,11 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
     showAnswer,
     canShowAnswer: Boolean(cloud || play.answer_at.length),
     /** Starts Play, unless it has been started before. */
-    playOnce: () => transport?.playOnce() ?? false,
+    playOnce() {
+      // A clicker cannot set the other controls, so Play runs where the answer has them.
+      if (transport && !isTouched) play.answer_at.forEach((to, which) => dials[which]?.transport || (at[which] = to));
+      return transport?.playOnce() ?? false;
+    },
     /** For a clicker, which cannot move a control: ends Play, or goes to the answer if nothing has been moved. */
     conclude() {
       if (transport) transport.finish();

@@ -10,9 +10,9 @@ import { createPlayer, emphasised } from "./player.js";
 
 /**
  * @param {Stop} stop @param {Play} play @param {Homework} homework @param {Page} page
- * @param {{isLast: boolean, onward: HTMLElement[], refit: ((spots: Spot[]) => void) | null}} around
+ * @param {{isLast: boolean, onward: HTMLElement[], refit: ((spots: Spot[]) => void) | null, onFold: (name: string) => void}} around
  */
-export function createStep(stop, play, homework, page, { isLast, onward, refit }) {
+export function createStep(stop, play, homework, page, { isLast, onward, refit, onFold }) {
   let { large } = page;
   const hasExercises = homework.exercises.length && (isLast || page.open === "exercises");
   /** @type {Record<string, Fold>} */
@@ -41,6 +41,7 @@ export function createStep(stop, play, homework, page, { isLast, onward, refit }
   const openers = Object.keys(folds).map((name) =>
     set(pushButton(name === "exercises" ? "Exercises" : `The ${name}`, () => {
       open(name === opened ? "" : name);
+      onFold(opened);
       (opened === "exercises" ? question : folds[opened]?.element)?.scrollIntoView({ block: "nearest" });
     }), { value: name }),
   );
@@ -81,8 +82,10 @@ export function createStep(stop, play, homework, page, { isLast, onward, refit }
   }
 
   function retreat() {
-    if (opened === "exercises") open("");
-    else if (isAnswered()) reveal(false);
+    if (opened === "exercises") {
+      open("");
+      onFold("");
+    } else if (isAnswered()) reveal(false);
     else return false;
     return true;
   }

@@ -34,4 +34,4 @@ def invitation(path: str = "") -> None:
             key="room-address",
         )
     code.image(segno.make(address() + path).png_data_uri(scale=12, border=2), width="stretch")
-    code.code(address() + path, language=None)
+    code.code(address() + path, language=None, wrap_lines=True)
