@@ -1,6 +1,7 @@
 """What every chart shares."""
 
 import html
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,11 @@ def whiskers(values: Any, lows: Any, highs: Any) -> dict[str, Any]:
     above = [high - value for value, high in zip(values, highs, strict=True)]
     below = [value - low for value, low in zip(values, lows, strict=True)]
     return {"array": above, "arrayminus": below, "thickness": 1.5, "width": 4}
+
+
+def row_height(labels: Iterable[str]) -> int:
+    """The pixels that a row needs, so that no name prints over the next."""
+    return 34 if any("<br>" in _in_two_lines(label) for label in labels) else 22
 
 
 def name_rows(chart: go.Figure, labels: list[str]) -> None:

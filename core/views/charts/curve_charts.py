@@ -18,6 +18,7 @@ from .base import figure, guide, line, literal, when_saved
 
 POINTS = 300
 BINS = 25
+LABEL_WIDTH, LABEL_HEIGHT = 0.3, 0.06  # as shares of an axis
 
 
 def with_auc(name: str, auc: float) -> str:
@@ -33,6 +34,7 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
     ):
         across = "1 − specificity" if x == "fpr" and "npv" in words.figures else words.noun(x)
         chart = figure(title, capitalised(across), words.label(y), height=400 + 20 * len(numbers))
+        labelled: list[tuple[float, float]] = []
         for (name, each), colour in zip(numbers.items(), cycle(SERIES)):
             area = f"average precision {decimal(each['average_precision'])}"
             if x == "fpr":
@@ -40,11 +42,12 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
             line(chart, each["curve"][x], each["curve"][y], name, colour)
             chart.data[-1].name = f"{literal(name, 32)}: {area}"
             for text, at in each["marks"].items():
+                lines = _lines_apart(at[x], at[y], labelled, down=x == "fpr")
                 marker = {"color": colour, "size": 11, "line": {"color": "white", "width": 1.5}}
                 chart.add_scatter(
                     x=[at[x]],
                     y=[at[y]],
-                    text=[f" {literal(text)}"],
+                    text=[f"{lines} {literal(text)}" if x == "fpr" else f" {literal(text)}{lines}"],
                     mode="markers+text",
                     textfont={"color": colour},
                     marker=marker,
@@ -59,6 +62,15 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
         chart.update_layout(xaxis=axis, yaxis=axis, legend_orientation="v")
         charts.append(when_saved(chart, width=540, height=580 + 20 * len(numbers)))
     return charts
+
+
+def _lines_apart(x: float, y: float, labelled: list[tuple[float, float]], *, down: bool) -> str:
+    """Empty lines that move a dot's label clear of those in `labelled`, which gains its place."""
+    lines, step = 0, -LABEL_HEIGHT if down else LABEL_HEIGHT
+    while any(abs(x - at) < LABEL_WIDTH and abs(y + lines * step - up) < LABEL_HEIGHT for at, up in labelled):
+        lines += 1
+    labelled.append((x, y + lines * step))
+    return " <br> " * lines
 
 
 def _curves(title: str, x: str, y: str, named: Mapping[str, Scores], height: int) -> go.Figure:

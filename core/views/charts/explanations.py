@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from ...inspection.boundary import Plane
 from ...models.pipeline import SearchCurve
 from ..palette import MUTED, NEGATIVE, POSITIVE, SERIES
-from .base import dots, figure, line, literal, name_rows, point, use_log
+from .base import dots, figure, line, literal, name_rows, point, row_height, use_log
 
 MOST_BARS = 12
 MOST_NAMED_PATHS = 8
@@ -18,7 +18,7 @@ def bars(title: str, axis: str, values: pd.Series) -> go.Figure:
     """A bar chart of the first few values of a sorted series."""
     shown = values.head(MOST_BARS)
     cut = f", the top {len(shown)} of {len(values):,}" if len(shown) < len(values) else ""
-    chart = figure(title + cut, axis, "", height=90 + 22 * max(5, len(shown)))
+    chart = figure(title + cut, axis, "", height=90 + row_height(shown.index) * max(5, len(shown)))
     chart.add_bar(
         x=shown.tolist(),
         y=list(range(len(shown))),

@@ -11,7 +11,7 @@ from ...rules.evaluation import BinaryEvaluation
 from ...rules.finding import Finding
 from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
 from . import curve_charts, forests
-from .base import figure, guide, line, literal, name_rows, point, use_log, when_saved, whiskers
+from .base import figure, guide, line, literal, name_rows, point, row_height, use_log, when_saved, whiskers
 
 Numbers = dict[str, Any]
 HEIGHT = 285
@@ -182,7 +182,7 @@ def _bands(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
         f"{numbers['title']} by score band",
         numbers["title"].lower(),
         literal(evaluation.rule.subject.score_name, 30),
-        height=max(220, 110 + 24 * len(labels)),
+        height=max(220, 110 + (row_height(labels) + 2) * len(labels)),
     )
     for name, shown, colour in (
         ("", ~numbers["marked"], NEGATIVE),

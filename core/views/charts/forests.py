@@ -12,7 +12,7 @@ from ...scoring.choice import Goal
 from ...scoring.metrics import METRICS
 from ...wording import capitalised, percent
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, literal, name_rows, when_saved, whiskers
+from .base import figure, literal, name_rows, row_height, when_saved, whiskers
 
 Estimates = list[tuple[Any, Any]]  # each value with its interval, or None
 
@@ -22,8 +22,8 @@ def _estimate(figures: dict[str, Any], name: str) -> tuple[float, Any]:
 
 
 def _forest(title: str, x: str, labels: list[str], series: dict[str, Estimates]) -> go.Figure:
-    row_height = 12 * len(series) + 16
-    chart = figure(title, x, "", height=max(180, 120 + row_height * len(labels)))
+    each = max(row_height(labels), 12 * len(series) + 16)
+    chart = figure(title, x, "", height=max(180, 120 + each * len(labels)))
     for index, (name, estimates) in enumerate(series.items()):
         values = [value for value, _ in estimates]
         lows, highs = zip(*(interval or (value, value) for value, interval in estimates), strict=True)
