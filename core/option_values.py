@@ -94,14 +94,20 @@ class OptionChange:
 
     def clear_cuts(self, cuts: Sequence[str], why: str) -> None:
         """Clears cut-offs that were fixed by hand, and says so."""
-        if self.new["threshold"] is not None and "threshold" not in self.named:
-            self.notes.append(threshold_note(self.new["threshold"], why))
+        lost = [name for name in cuts if name not in self.named and self.new[name] != self.defaults[name]]
+        if lost:
+            self.notes.append(threshold_note(self.new["threshold"] if lost == ["threshold"] else None, why))
         self.clear(*cuts)
 
 
 def threshold_note(threshold: float | None, why: str) -> Note:
-    value = "" if threshold is None else f" of {exact(threshold)}"
-    return Note("threshold-cleared", f"The fixed threshold{value} gives way to the goal, since {why}.")
+    """`threshold` is None where the cut-offs are several, or those of segments."""
+    what = (
+        "The thresholds set by hand give"
+        if threshold is None
+        else f"The fixed threshold of {exact(threshold)} gives"
+    )
+    return Note("threshold-cleared", f"{what} way to the goal, since {why}.")
 
 
 def number(typed: Any) -> float:

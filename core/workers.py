@@ -30,6 +30,11 @@ BYTES_OF_A_WORKER = 250_000_000  # before it is given any data
 # Libraries and threads reserve this much of a limited address space without using it.
 RESERVED_ADDRESSES = 600_000_000
 CGROUP = Path("/sys/fs/cgroup")
+# Under cgroup v2 and v1: the file of the limit, the file of the use, and its line for what cannot be dropped.
+CGROUP_FILES = (
+    ("memory.max", "memory.stat", "anon"),
+    ("memory/memory.limit_in_bytes", "memory/memory.stat", "total_rss"),
+)
 OUT_OF_MEMORY = InputError(
     "The work was ended, most likely because this machine ran out of memory. Use fewer rows or columns.",
     "max_rows N",
@@ -40,12 +45,26 @@ _reserved_bytes: list[float] = []  # the bytes that each job in progress expects
 _slot_freed = threading.Condition()
 
 
+def _container_memory() -> tuple[int, int] | None:
+    """A container's limit, and the bytes that its processes hold. None where no limit is set."""
+    for limit_file, use_file, held in CGROUP_FILES:
+        with suppress(OSError, ValueError, KeyError):
+            use = dict(line.split() for line in (CGROUP / use_file).read_text().splitlines())
+            return int((CGROUP / limit_file).read_text()), int(use[held])
+    return None
+
+
+def memory_limit() -> int:
+    """The bytes that this machine has, or the container's limit if that is less."""
+    total, container = psutil.virtual_memory().total, _container_memory()
+    return min(total, container[0]) if container else total
+
+
 def free_memory() -> float:
     """The bytes that new work can take: within the machine's, a container's and the process's own limit."""
     free = [psutil.virtual_memory().available]
-    with suppress(OSError, ValueError, KeyError):
-        used = dict(line.split() for line in (CGROUP / "memory.stat").read_text().splitlines())["anon"]
-        free.append(int((CGROUP / "memory.max").read_text()) - int(used))
+    if container := _container_memory():
+        free.append(container[0] - container[1])
     if hasattr(psutil, "RLIMIT_AS") and (limit := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
         free.append(limit - RESERVED_ADDRESSES)
     return min(free)
@@ -53,7 +72,7 @@ def free_memory() -> float:
 
 def memory_for_a_job() -> float:
     """The bytes that will be free once the jobs in progress have ended."""
-    return min(free_memory() + sum(_reserved_bytes), psutil.virtual_memory().total)
+    return min(free_memory() + sum(_reserved_bytes), memory_limit())
 
 
 def is_worker() -> bool:

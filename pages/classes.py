@@ -35,5 +35,6 @@ with st.container(horizontal=True, horizontal_alignment="distribute"):
     with st.container(horizontal=True, width="content"):
         class_rules.order(run)
         positive.menu(study)
+class_rules.set_aside(evaluation)
 views[view](evaluation)
-text.notes((*evaluation.set_aside, *run.notes))
+text.notes(run.notes)

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..messages import InputError
+from ..models.threads import limit_blas
 from ..version import __version__
 from .flags import SERVER, given, with_flags
 from .launch import launch
@@ -45,6 +46,7 @@ def command(context: click.Context, /, **server: Any) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    limit_blas()
     try:
         command(arguments, prog_name="thresholdlab", standalone_mode=False)
     except click.UsageError as error:

@@ -1,25 +1,29 @@
 """Several runs in one table."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.kinds import at_own_best, positive_of
+from ..rules.kinds import at_own_best, evaluate_classes, positive_of
 from ..rules.objective import Objective
 from ..runs.run import Run
 from ..scoring.figures import figures_at
 from ..scoring.formulas import average_precision, brier, mean_of, roc_auc
 from ..scoring.multiclass import cross_entropy, top_k_accuracy
+from ..study.implications import reordered
 from ..wording import exact
 
 
 def runs_table(runs: Mapping[str, Run], objective: Objective) -> pd.DataFrame:
     def figures(run: Run) -> dict[str, Any]:
         positive = positive_of(run, objective)
-        return _many_classes(run) if positive is None else _one_class(at_own_best(run, objective, positive))
+        if positive is None:
+            return _many_classes(run, objective, next(iter(runs.values())).classes)
+        return _one_class(at_own_best(run, objective, positive))
 
     table = pd.DataFrame({"Run": name, **figures(run)} for name, run in runs.items())
     return table.dropna(axis="columns", how="all")  # votes have no Brier score, and nothing at 0.5
@@ -43,9 +47,18 @@ def _one_class(evaluation: BinaryEvaluation) -> dict[str, Any]:
     }
 
 
-def _many_classes(run: Run) -> dict[str, Any]:
+def _many_classes(run: Run, objective: Objective, classes: tuple[str, ...]) -> dict[str, Any]:
+    """`classes` are in the order of the objective's cost matrix, which need not be this run's."""
     splits = {name.capitalize(): run.splits[name] for name in ("training", "tuning") if name in run.splits}
-    return {
+    figures = {
         **{f"{name} accuracy": top_k_accuracy(scores, 1) for name, scores in splits.items()},
         **{f"{name} cross-entropy": cross_entropy(scores) for name, scores in splits.items()},
     }
+    if (pass_cost := objective.cost_of_passing) is not None:
+        costs = objective.class_cost and reordered(objective.class_cost, classes, run.classes)
+        rule, tuning = evaluate_classes(run, replace(objective, class_cost=costs)).rule, run.splits["tuning"]
+        # A run that cannot decide by the costs is still priced by them.
+        priced = replace(rule, decision=replace(rule.decision, class_costs=costs))
+        cost = priced.cost(tuning, rule.decide(tuning.y_score, {}), pass_cost)
+        figures["Cost per 1,000"] = 1000 * cost / tuning.row_weights.sum()
+    return figures

@@ -87,7 +87,8 @@ class ModelSpec:
     @property
     def rebalancing(self) -> str:
         """What is done about imbalance and calibration, in a few words."""
-        return " + ".join(self._steps) or self.sampler.label
+        weights = ["your class weights"] if self.param("class_weight") else []
+        return " + ".join([*weights, *self._steps]) or self.sampler.label
 
     @property
     def _steps(self) -> list[str]:
@@ -141,7 +142,11 @@ class ModelSpec:
         }
         if self.penalty == "none" and "penalty" in (params or {}):
             kept.pop("C", None)
-        return replace(bare, params=tuple(sorted({**kept, **_without_aliases(params or {})}.items())))
+        named = _without_aliases(params or {})
+        spec = replace(bare, params=tuple(sorted((kept | named).items())))
+        if "solver" in named or spec.param("solver") in (None, *spec.solvers(classes=2)):
+            return spec
+        return spec.changed({"solver": None})  # it cannot fit the new penalty
 
     def label(self, classes: int = 2) -> str:
         words = [self.family.label_for(classes)]

@@ -1,5 +1,6 @@
 """How fits share the process: its cores, and the settings that all its threads have in common."""
 
+import os
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -48,6 +49,12 @@ def _without_fitting_warnings() -> Iterator[None]:
 
 quietly = _SharedSetting(_without_fitting_warnings)
 _one_blas_thread = _SharedSetting(lambda: threadpool_limits(1, "blas"))
+
+
+def limit_blas() -> None:
+    """One BLAS thread for the process. Idle ones spin, and a sum's last digit varies with their number."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for a copy that is not loaded yet, such as SciPy's
+    threadpool_limits(1, "blas")
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def trained_run(
     if model.is_inflated and scale == "probability":
         text = (
             "Rebalancing inflates the rare class's scores, "
-            "so they are not probabilities until the shift is undone."
+            "so they are not probabilities until they are repaired."
         )
         notes = (*notes, Note("inflated", text))
     return Run(

@@ -128,7 +128,7 @@ class Run:
         if scale == "votes":
             return "it needs probabilities, and one-vs-one gives votes. Use softmax."
         if self.is_inflated:
-            return "it needs probabilities, and rebalancing has inflated these scores. Undo the shift first."
+            return "it needs probabilities, and rebalancing has inflated these scores. Repair them first."
         return "it needs probabilities, and these scores are on a scale of their own."
 
     @property

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..reading.spellings import label_text, match_label
 from ..rules.class_rule import check_matrix
 from ..rules.kinds import CUTS, KINDS, KindOptions
 from ..scoring.multiclass import CostMatrix, distance_costs, equal_costs
-from ..wording import listed
+from ..wording import listed, quoted
 from .column_options import COLUMN_ROLES, column_named, label_and_column, renamed
 from .following_scores import follow_label_and_class
 from .options import OPTIONS, ClassOptions, LabelOptions, ScoreOptions, ThresholdOptions
@@ -74,22 +75,31 @@ def _change_label(change: StudyChange) -> None:
         return
     aside = {name: old[name] for name in ABOUT_THE_LABEL if old[name] != DEFAULTS[name]}
     change.new |= {name: DEFAULTS[name] for name in aside}
-    for name in COLUMN_ROLES:
-        without_target = renamed(name, old[name], lambda column: None if column == target else column)
-        if without_target != old[name]:
-            aside[name], change.new[name] = old[name], without_target
     returning = dict(study.set_aside.get(target, {}))
     tested = returning.pop("first_rule_tested", None)
     change.new |= returning
+    displaced = {}
+    for name in COLUMN_ROLES:
+        if _without(target, name, old[name]) != old[name]:
+            displaced[name] = old[name]
+        change.new[name] = _without(target, name, change.new[name])
+    aside |= displaced
+    # A job that the new label's column loses comes back with any earlier label, however many lie between.
+    shared = {name: value for name, value in displaced.items() if name not in ABOUT_THE_LABEL}
+    earlier = {label: shared | dict(options) for label, options in study.set_aside.items()}
     change.old = change.new | {"target": old["target"]}
     change.study = replace(
         study,
-        set_aside={**study.set_aside, old["target"]: aside | {"first_rule_tested": study.first_rule_tested}},
+        set_aside={**earlier, old["target"]: aside | {"first_rule_tested": study.first_rule_tested}},
         first_rule_tested=tested,
     )
     if lost := [name.replace("_", " ") for name in aside if name not in change.named]:
         text = f'These settings were for "{old["target"]}", and are set aside with it: {listed(lost)}.'
         change.notes.append(Note("set-aside", text))
+
+
+def _without(column: str, option: str, value: Any) -> Any:
+    return renamed(option, value, lambda name: None if name == column else name)
 
 
 def _take_named(change: StudyChange) -> None:
@@ -146,8 +156,11 @@ def _change_model(change: StudyChange) -> None:
     after = before.changed(dict(named.get("param", ())), **changes)
     change.new["param"] = after.params
     gone = dict(before.params).keys() - dict(after.params).keys() - dict(named.get("param", ())).keys()
+    if before.param("class_weight") and not after.param("class_weight"):
+        gone.add("class_weight")
     if gone:
-        text = f"No longer set, since the new model settings leave no place for it: {listed(sorted(gone))}."
+        labels = sorted(before.parameters[name].label or name.replace("_", " ") for name in gone)
+        text = f"No longer set, with the new model settings: {listed([f'“{label}”' for label in labels])}."
         change.notes.append(Note("parameters-cleared", text))
 
 
@@ -206,11 +219,22 @@ def _change_goal(change: StudyChange) -> None:
     default = change.study.run.facts.default_positive if change.study.is_trained else new["positive"]
     is_other_class = (old["positive"] or default) != (new["positive"] or default)
     if is_other_class and not named.keys() & {"positive_name", "negative_name"}:
-        new["positive_name"], new["negative_name"] = old["negative_name"], old["positive_name"]
-    if change.has_changed("words"):
-        change.clear("figure")
+        _move_class_names(change)
     if is_other_class or change.has_changed(*LIMITS):
         change.clear_cuts(CUTS, "the class or the limits have changed")
+
+
+def _move_class_names(change: StudyChange) -> None:
+    """Two classes swap their names. Among more, neither name fits the new sides."""
+    names = change.old["positive_name"], change.old["negative_name"]
+    if not any(names):
+        return
+    if len(change.classes()) == 2:
+        change.new["negative_name"], change.new["positive_name"] = names
+        return
+    change.clear("positive_name", "negative_name")
+    text = f"These names were for another class, and are cleared: {quoted([name for name in names if name])}."
+    change.notes.append(Note("names-cleared", text))
 
 
 def _check_idle_options(change: StudyChange) -> None:

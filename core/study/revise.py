@@ -34,7 +34,7 @@ def revise(study: Study, options: Mapping[str, Any]) -> Revised:
     if "current" in named or config.report.current != study.config.report.current:
         revised = replace(revised, current_on=None)
     if not named.keys() & set(CUTS) and _scores_differ(study, revised):
-        revised, notes = _without_threshold(revised)
+        revised, notes = without_cuts(revised)
         change.notes += notes
     return _checked(revised, *change.notes)
 
@@ -51,7 +51,7 @@ def use_run(study: Study, run: Run) -> Revised:
         config = with_values(config, {"class_cost": reordered(matrix, study.run.classes, run.classes)})
     is_kept = any(kept.key == run.key for kept in study.runs)
     runs = study.runs if is_kept else (*study.runs, run)
-    revised, notes = _without_threshold(_with_its_run(replace(study, runs=runs), config))
+    revised, notes = without_cuts(_with_its_run(replace(study, runs=runs), config))
     if run.classes != study.run.classes:
         notes = (*notes, Note("class-order", f"That run has its own order: {', '.join(run.classes)}."))
     return _checked(revised, *notes)
@@ -59,7 +59,7 @@ def use_run(study: Study, run: Run) -> Revised:
 
 def with_table(study: Study, table: Table) -> Revised:
     """The same settings, on the same file read another way."""
-    return _without_threshold(replace(study, config=replace(study.config, source=table), runs=()))
+    return without_cuts(replace(study, config=replace(study.config, source=table), runs=()))
 
 
 def _with_its_run(study: Study, config: StudyConfig) -> Study:
@@ -91,7 +91,7 @@ def _scores_differ(before: Study, after: Study) -> bool:
     return is_same_label and (old.full_spec, old.model_spec) != (new.full_spec, new.model_spec)
 
 
-def _without_threshold(study: Study) -> Revised:
+def without_cuts(study: Study) -> Revised:
     """A threshold fixed on one model's scores means nothing on another's."""
     objective = study.config.objective
     if (unfixed := kind_of(objective).unfixed(objective)) == objective:

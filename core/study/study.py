@@ -222,7 +222,7 @@ def make_runs(
 
 def with_runs(study: Study, runs: tuple[Run, ...]) -> Revised:
     """The study, trained. Earlier models stay as rivals where they judge the same rows."""
-    models = [run for run in study.runs if run.model_spec and run.key != runs[0].key]
+    models = [run for run in study.runs if run.model_spec and not _is_same_fit(run, runs[0])]
     comparable = [run for run in models if run.is_comparable(runs[0])]
     newest = sorted(comparable, key=lambda run: run.scores_key != study.current_on)[: MOST_KEPT_RUNS - 1]
     kept = [run for run in comparable if run in newest]
@@ -235,6 +235,11 @@ def with_runs(study: Study, runs: tuple[Run, ...]) -> Revised:
     why = f"Only {MOST_KEPT_RUNS} runs are kept" if kept else "The rows or labels have changed"
     text = f"{why}, so these can no longer be compared: {'; '.join(run.label for run in lost)}."
     return trained, (*notes, Note("runs-let-go", text))
+
+
+def _is_same_fit(run: Run, other: Run) -> bool:
+    """Whether the two differ at most in the order of their classes."""
+    return replace(run, asked=replace(run.asked, class_order=other.asked.class_order)).key == other.key
 
 
 def build_study(config: StudyConfig) -> Study:

@@ -6,18 +6,18 @@ import { post } from "./outbox.js";
 /** @typedef {{key: string, scene: string, subject: string, about: string[], state: any, heard: number}} Message */
 /** @typedef {{parentElement: ShadowRoot, data: Message}} Mount */
 /** @typedef {{data: {key: string, id: string, json: string, css: string}}} Carrier */
-/** @typedef {{scene?: {id: string, contents: any}, mount?: Mount, wake?: () => void, show?: () => void, host?: ShadowRoot, memory?: any, listening?: AbortController}} Slot */
+/** @typedef {{scene?: {id: string, contents: any}, mount?: Mount, wake?: () => void, show?: () => void, host?: ShadowRoot, listening?: AbortController}} Slot */
 
 /**
- * Makes the view, and gives back what shows a scene in it. `memory` outlives the view, from page to page.
- * @typedef {(host: HTMLElement, send: (name: string, value: unknown) => void, memory: any) => (scene: any, state: any, subject: string) => void} Create
+ * Makes the view, and gives back what shows a scene in it.
+ * @typedef {(host: HTMLElement, send: (name: string, value: unknown) => void) => (scene: any, state: any, subject: string) => void} Create
  */
 
 /** @param {Slot} slot @param {Mount} first @param {Create} create */
 function connect(slot, first, create) {
   const shadow = first.parentElement;
   let [about, sent, isPressed, isDue] = [first.data.about, 0, false, false];
-  const show = create(shadow.appendChild(document.createElement("div")), send, (slot.memory ??= {}));
+  const show = create(shadow.appendChild(document.createElement("div")), send);
 
   /** A press that sends an edit, as on a lesson's point, waits for the answer. @param {string} name @param {unknown} value */
   function send(name, value) {

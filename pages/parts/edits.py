@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.messages import InputError
-from core.views.explorer.bundle import script
+from core.views.explorer.bundle import SWITCHES, script
 from pages.parts import threshold_edits
 from pages.parts.classes import class_edits
 from pages.parts.explorer import about, is_about
@@ -50,11 +50,13 @@ def _apply_edit(key: str, made_on: list[str], name: str, value: Any) -> None:
         inbox = session.workspace().lasting.setdefault(f"edits-{key}", {})
         inbox.pop(name, None)
         inbox[name] = value
+    elif name == "view":
+        session.workspace().choices.update({f"{key}-{switch}": str(value[switch]) for switch in SWITCHES})
     elif name in threshold_edits.ON_ANY_STUDY or is_about(made_on, about(session.study()), name):
         try:
             HANDLERS[key](name, value)
         except InputError as error:
-            session.tell(error.text, cause=(name,))
+            session.refuse(error, name)
     else:
         session.tell(OVERTAKEN)
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.cache import cached
 from core.study.study import Study
-from core.views.explorer.bundle import script, styles
+from core.views.explorer.bundle import SWITCHES, script, styles
 from core.views.explorer.scene import Packed
 from pages.parts.state import session
 
@@ -46,7 +46,9 @@ def show(
     mount: str = "explorer_mount",
     more_styles: str = "",
 ) -> None:
-    """When `subject` changes, the switches go back to their defaults. A lesson brings its own `mount`."""
+    """`subject` names what is shown, so that a new one starts afresh. A lesson brings its own `mount`."""
+    choices = session.workspace().choices
+    state = state | {"switches": {name: choices.get(f"{key}-{name}", "") for name in SWITCHES}}
     carry_scene = st.components.v2.component(mount, js=script(Path(__file__).with_name(f"{mount}.js")))
     carry_state = st.components.v2.component("explorer", js=STATE_SCRIPT)
     css = styles() + more_styles

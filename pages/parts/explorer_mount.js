@@ -5,14 +5,13 @@ import { bridge } from "./bridge.js";
 
 /** @param {import("./bridge.js").Carrier} carrier */
 export default function (carrier) {
-  bridge(carrier, (host, send, memory) => {
-    const switches = (memory.switches ??= { part: "", axis: "", matrix: "counts", otherPanels: false });
+  bridge(carrier, (host, send) => {
+    const switches = { part: "", axis: "", cells: "", charts: "", open: "" };
     const explorer = createExplorer(host, send, switches);
-    switches.part = "";
+    let shown = "";
     return (scene, state, subject) => {
-      if (memory.subject !== subject) Object.assign(switches, { part: "", axis: "" });
-      memory.subject = subject;
-      switches.part = state.rows ?? switches.part;
+      Object.assign(switches, state.switches, { part: state.rows ?? (subject === shown ? switches.part : "") });
+      shown = subject;
       explorer.show(scene, state);
     };
   });

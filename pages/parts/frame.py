@@ -1,6 +1,7 @@
 """What surrounds every page: its look, its messages, and the progress of slow work."""
 
 import logging
+import time
 from pathlib import Path
 
 import streamlit as st
@@ -11,10 +12,11 @@ from core.study.config import StudyConfig
 from core.study.study import Study
 from pages.parts import edits, study_bar, text, widgets
 from pages.parts.presenting import is_presenting
-from pages.parts.state import address, cleanup, runs, session, visitors
+from pages.parts.state import address, internals, runs, session, visitors
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
+LONGEST_PAUSE = 2  # seconds between two updates of the progress bar
 
 
 def begin() -> None:
@@ -43,8 +45,7 @@ def show(page: st.Page) -> None:
     space, name = session.workspace(), page.url_path or "threshold"
     # A lesson has an address of its own; on every other page the address holds the study.
     holds_study = name != "lessons"
-    if name != "threshold":
-        space.choices.pop("rows", None)
+    address.take_views(name)
     _move_on(name)
     if holds_study:
         space.lasting.pop("edits-lesson", None)
@@ -75,7 +76,7 @@ def show(page: st.Page) -> None:
     if not space.lasting["is telling"]:
         with notices:
             _messages(name)
-    cleanup.release_old_widgets()
+    internals.release_old_widgets()
     _watch(progress)
 
 
@@ -134,8 +135,15 @@ def _watch(slot: DeltaGenerator) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             bar = st.empty()
             widgets.button("Stop", session.stop_waiting)
+    shown, due, pause = None, 0.0, POLL_SECONDS
     while newest.long_wait is long_wait and not any(job.done.is_set() for _, job in awaited.values()):
-        bar.progress(min(1.0, newest.share), f"{label}. {newest.step}".strip())
+        # Each update makes the browser start again on what it has not yet drawn, so a stream of them
+        # would leave a slow one with grey placeholders.
+        progress = min(100, round(100 * newest.share)), f"{label}. {newest.step}".strip()
+        if progress != shown and time.monotonic() > due:
+            bar.progress(*progress)
+            shown, due, pause = progress, time.monotonic() + pause, min(2 * pause, LONGEST_PAUSE)
+        st.session_state.get("tab")  # here Streamlit ends this run, if a click has asked for another
         newest.done.wait(POLL_SECONDS)
     for key, (_, job) in awaited.items():
         if job.done.is_set():

@@ -57,16 +57,23 @@ def ready_real_data(place: catalogue.Place, *, own: bool) -> str:
     """The address to go to. It is a link like any other, so the page asks before it replaces her own file."""
     address = urlsplit(place.lesson.real_data)
     page, asked = address.path.strip("/") or "threshold", parse_qs(address.query)
-    # What she last picked on that page would overrule the lesson. On her own table, only the view gives way.
-    choices = session.workspace().choices
-    for key in [f"{page}-view"] if own_table() else list(choices):
-        choices.pop(key, None)
-    st.session_state["lesson-view"] = asked.get("view", [None])[0]
-    # Spelt as the page will spell it, or its correction would stand between Back and the step.
-    link = {} if own else link_to(config_from(asked)[0]) or {}
+    config, views = config_from(asked)[0], {"view": asked["view"]} if "view" in asked else {}
+    if own and page == "model":
+        _show_on_own_table(asked.get("view", ["Coefficients"])[0], config.model_spec.model)
+    elif not own_table():
+        session.workspace().choices.clear()  # what she last set on a form would overrule the lesson
+    link = {} if own else (link_to(config) or {}) | views
     # Of the other pages, only the Threshold page has a way out of Present mode.
     kept = _presenting() if page == "threshold" else {}
     return f".{address.path}?{urlencode({**link, **kept}, doseq=True)}".rstrip("?")
+
+
+def _show_on_own_table(view: str, model: str) -> None:
+    """Opens the lesson's view of the Model page, and trains the lesson's model if the present lacks it."""
+    config = session.latest().config
+    session.workspace().choices["model-view"] = view
+    if not config.spec.has_own_scores and view not in config.model_spec.family.views:
+        session.attempt(model=model)
 
 
 def _presenting() -> dict[str, str]:

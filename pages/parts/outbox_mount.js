@@ -52,6 +52,14 @@ function mendNavigation() {
   });
 }
 
+/** A double click is one press. Its second click would act again, on whatever the first had left there. */
+function pressOnce() {
+  document.addEventListener("click", (event) => {
+    const isButton = event.target instanceof Element && event.target.closest("[data-testid=stButton]");
+    if (event.detail > 1 && isButton && !isButton.closest(".st-key-undo, .st-key-redo")) event.stopPropagation();
+  }, { capture: true });
+}
+
 /** @param {{data: {heard: number}, setStateValue: (name: string, value: unknown) => void}} mount */
 export default function ({ data, setStateValue }) {
   const box = outbox();
@@ -61,6 +69,7 @@ export default function ({ data, setStateValue }) {
   if (isFirst) {
     watchConnection();
     mendNavigation();
+    pressOnce();
     // Plotly would take a swipe for a zoom. A tap still reaches it, as a click.
     document.addEventListener("touchstart", (event) => {
       if (event.target instanceof Element && event.target.closest(".js-plotly-plot")) event.stopPropagation();

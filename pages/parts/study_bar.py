@@ -21,9 +21,9 @@ def show() -> None:
             if study:
                 _choose_class(study)
             _recent()
-        widgets.button("Undo", history.undo, disabled=not space.past)
+        widgets.button("Undo", history.undo, key="undo", disabled=not (space.past or space.was_refused))
         if space.undone:
-            widgets.button("Redo", history.redo)
+            widgets.button("Redo", history.redo, key="redo")
 
 
 def _in_force(study: Study) -> None:

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from core.models.samplers import SAMPLERS
 from core.rules.evaluation import BinaryEvaluation
 from core.rules.form_fields import Field, button, select_field
-from core.rules.kinds import KINDS, at_own_best
+from core.rules.kinds import KINDS, REPAIR, at_own_best
 from core.runs.run import Run
 from core.scoring.formulas import roc_auc
 from core.study.study import Study
 from core.views.explorer.form import threshold_form
-from core.wording import capitalised, decimal, exact
+from core.wording import decimal, exact
 from pages.parts import presenting, threshold_edits
+from pages.parts.imbalance import sampler_form
 from pages.parts.state import host, refusals, session
 
 Message = dict[str, Any]
@@ -41,11 +41,8 @@ def toolbar(study: Study) -> list[Field]:
     fields = []
     if study.run.model_spec and study.run.table:
         model_spec = session.latest().config.model_spec
-        chosen = (
-            "weights" if model_spec.is_rebalanced and model_spec.imbalance == "none" else model_spec.imbalance
-        )
-        options = {name: capitalised(SAMPLERS[name].label) for name in ("none", "smote", "weights", chosen)}
-        fields.append(select_field("imbalance", "Rebalancing", chosen, options))
+        options = sampler_form.ways(model_spec, ("none", "smote", "weights", model_spec.imbalance))
+        fields.append(select_field("imbalance", "Rebalancing", sampler_form.way_of(model_spec), options))
     if host.settings.is_open_to_room:
         fields.append(button("invite", "QR code"))
     if presenting.is_presenting():
@@ -59,8 +56,8 @@ def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message 
     """All that the user must know, in one line, with the first button among them. Otherwise, a hint."""
     space = session.workspace()
     found = (_refused(study, fields), _told(), _off_the_scale(study), _still_fixed(study), _pressing(study))
-    due = [each for each in (*found, _waiting_upload(study)) if each]
-    due = due or list(filter(None, [_beside_plain(study, plain) or _hint(study)]))
+    due = [each for each in (*found, _waiting_upload(study), _beside_plain(study, plain)) if each]
+    due = due or list(filter(None, [_hint(study)]))
     # A message that is no button's business leaves the room to the next one's.
     action = next((each["action"] for each in due if each["action"]), None)
     space.lasting["is telling"] = True
@@ -127,6 +124,8 @@ def _pressing(study: Study) -> Message | None:
         "recall-floor": button("confidence", "Hold it"),
     }
     note = pressing[0]
+    if REPAIR in note.options:
+        return _message(note.text, True, button("calibrate", "Repair them", "prior"))
     return _message(note.text, note.severity == "warning", actions.get(note.code))
 
 

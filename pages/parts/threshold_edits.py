@@ -13,6 +13,7 @@ from core.study.revise import revise
 from core.study.study import Study
 from core.views.explorer.form import options_of
 from pages.parts import presenting
+from pages.parts.imbalance import sampler_form
 from pages.parts.state import refusals, session
 
 ON_ANY_STUDY = ("upload", "present", "invite", "dismiss")
@@ -35,7 +36,7 @@ def apply(name: str, value: Any) -> None:
             if value == "test":
                 session.saw_test_rows()
         case "imbalance":
-            session.change(imbalance=value, param={"class_weight": None})
+            session.try_model(sampler_form.rebalanced(session.latest().config.model_spec, value))
             session.mended(name)
         case "flip":
             session.change(**_turning(session.study()))

@@ -1,6 +1,7 @@
 """Widgets whose values outlive a page switch and a reload, and tables and charts that can be saved."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -12,7 +13,7 @@ from core.exports.spreadsheets import to_csv
 from core.progress import Progress
 from core.runs.run import Run
 from core.views.charts.base import CONFIG
-from pages.parts.state import cleanup, session, side_work
+from pages.parts.state import internals, session, side_work
 
 Option = TypeVar("Option")
 
@@ -23,10 +24,20 @@ def _value(key: str) -> Any:
 
 
 def bound(name: str, value: Any, react: Callable[[Any], object]) -> dict[str, Any]:
-    """A widget's keywords, so that it shows `value` and hands each change to `react`."""
-    key = f"{name}-{session.workspace().edition}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    """A widget's keywords, so that it shows `value` and hands each change to `react`.
+
+    Streamlit sends a value once, and a widget that is not on screen just then misses it, as in a closed menu.
+    It would later show its default or its old value, and send that back as if the user had chosen it.
+    So a value is sent until the browser has the widget, and one that changes elsewhere gets a new widget.
+    """
+    state, stem = st.session_state, f"{name}-{session.workspace().edition}-{internals.page_id()}"
+    drawn = state.setdefault("drawn", {})
+    number, last = drawn.get(stem, (0, value))
+    if value not in (last, state.get(f"{stem}-{number}", last)):
+        number += 1
+    drawn[stem], key = (number, value), f"{stem}-{number}"
+    if key not in state or state[key] != value or not internals.browser_has(key):
+        state[key] = value
     return {"key": key, "on_change": lambda: react(_value(key))}
 
 
@@ -44,7 +55,7 @@ def upload(label: str, name: str, use: Callable[[bytes, str], object]) -> None:
         if file := _value(key):
             lasting["uploads"] = lasting.get("uploads", 0) + 1
             use(file.getvalue(), file.name)
-            cleanup.release_uploads()
+            internals.release_uploads()
 
     st.file_uploader(label, key=key, on_change=take)
 
@@ -55,43 +66,38 @@ def once_true(key: str, is_true: bool) -> bool:
     return bool(choices[key])
 
 
-def _storing(name: str, key: str) -> dict[str, Any]:
-    """A value is stored as it arrives, in case she leaves before the page has been drawn with it."""
-    return {"key": key, "on_change": lambda: session.workspace().choices.update({name: _value(key)})}
+def chosen(key: str, value: Any, options: Sequence[Any] = ()) -> dict[str, Any]:
+    """`bound`, for a choice that is no part of the study. It is kept with the table, under `key`."""
+    choices = session.workspace().choices
+    return bound(f"{key}-{hash(tuple(options))}", value, partial(choices.__setitem__, key))
+
+
+def _choice_among(options: Sequence[Option], key: str, default: int = 0) -> Option:
+    choices = session.workspace().choices
+    return choices[key] if key in choices and choices[key] in options else options[default]
 
 
 def pick(label: str, options: Sequence[Option], key: str, *, default: int = 0, **more: Any) -> Option:
     """A select box, whose options are shown as typed."""
-    choices = session.workspace().choices
-    index = options.index(choices[key]) if key in choices and choices[key] in options else default
-    choices[key] = st.selectbox(
-        label, options, index, **_storing(key, f"{key}-{hash(tuple(options))}") | more
-    )
-    return choices[key]
+    value = session.workspace().choices[key] = _choice_among(options, key, default)
+    st.selectbox(label, options, **chosen(key, value, options), **more)
+    return value
 
 
 def switch(label: str, options: Sequence[str], key: str) -> str:
     """Buttons in a row. Their labels are read as Markdown, so they hold our words only."""
-    choices = session.workspace().choices
-    wanted = choices.get(key), st.session_state.get("lesson-view"), options[0]
-    default = next(each for each in wanted if each in options)
-    chosen = st.segmented_control(
-        label,
-        options,
-        default=default,
-        required=True,
-        label_visibility="collapsed",
-        **_storing(key, f"{key}-{len(options)}"),
+    value = _choice_among(options, key)
+    st.segmented_control(
+        label, options, required=True, label_visibility="collapsed", **chosen(key, value, options)
     )
-    choices[key] = chosen
-    return str(chosen)
+    return value
 
 
 def kept(widget: Callable[..., Option], label: str, key: str, default: Any, **more: Any) -> Option:
     """Any widget that takes `value`."""
-    choices = session.workspace().choices
-    choices[key] = widget(label, value=choices.get(key, default), **_storing(key, key) | more)
-    return choices[key]
+    value = session.workspace().choices.get(key, default)
+    widget(label, **chosen(key, value), **more)
+    return value
 
 
 def rows_shown(run: Run) -> str:

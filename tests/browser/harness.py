@@ -98,7 +98,7 @@ def new_visitor(browser, **options):
     return page
 
 
-def settle(page, quiet=400):
+def settle(page, quiet=400, timeout=PATIENCE):
     """Waits until the script has stopped running, and has stayed so."""
     page.wait_for_function(
         """quiet => {
@@ -111,6 +111,7 @@ def settle(page, quiet=400):
             return performance.now() - since > quiet && delete window.idleSince;
         }""",
         arg=quiet,
+        timeout=timeout,
     )
 
 
@@ -191,3 +192,12 @@ def handle(page):
 def point_on(element, share):
     box = element.bounding_box()
     return box["x"] + share * box["width"], box["y"] + box["height"] / 2
+
+
+def scrolls_when_swiped(page, element):
+    (x, y), touch = point_on(element, 0.7), page.context.new_cdp_session(page)
+    for kind, rise in (("touchStart", 0), *(("touchMove", 20 * step) for step in range(1, 8))):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    settle(page)
+    return point_on(element, 0.7)[1] < y

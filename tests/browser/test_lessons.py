@@ -1,6 +1,5 @@
 import json
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -184,18 +183,15 @@ def test_the_table_follows_the_explorers_handle(page, server):
 
 
 def test_descent_plays_pauses_steps_and_survives_a_wild_rate(page, server):
-    page.clock.install()
     open_step(page, server, "lesson=descent&step=2")
     step = page.get_by_role("slider", name="Step")
     page.get_by_role("slider", name="Learning rate").press("End")
-    page.clock.pause_at(time.time() + 3600)
-    button(page, "Play").click()
-    page.clock.run_for(2 * 9000 // 24 + 1)
-    button(page, "Pause").click()
-    page.clock.run_for(2000)
-    assert step.input_value() == "2"
+    button(page, "Play").evaluate("toggle => { toggle.click(); toggle.click(); }")
+    page.wait_for_timeout(500)
     button(page, "one step on").click()
-    assert step.input_value() == "3"
+    assert step.input_value() == "1"
+    button(page, "Play").click()
+    page.wait_for_function("step => step.value > 2", arg=step.element_handle())
     expect(page.locator(".says")).to_contain_text("− 200 ×")
     assert overflowing(page) == []
 

@@ -17,6 +17,7 @@ from tests.browser.harness import (
     network_cut,
     point_on,
     press,
+    scrolls_when_swiped,
     serving,
     settle,
     type_in,
@@ -95,12 +96,15 @@ def test_a_setting_typed_just_before_a_tap_on_a_link_is_kept(page, server):
     expect(page.get_by_label("C", exact=True)).to_have_value("3")
 
 
-def test_stop_keeps_her_form_and_her_costs_and_undo_does_not_start_it_again(page, server):
+def test_a_reload_and_stop_keep_her_form_and_her_costs_and_undo_does_not_start_it_again(page, server):
     visit(page, f"{server.url}/model?sample=bank")
     choose(page, "Model", "forest")
     write_in(page, "Trees", 1900)
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page).to_have_url(re.compile("forest"))
+    page.reload()
+    expect(page.get_by_label("Trees", exact=True)).to_have_value("1900")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     link(page, "Threshold").click()
     write_in(page, MISS, 33)
     press(page, "Stop")
@@ -266,15 +270,6 @@ def test_the_hosts_file_is_not_replaced_unasked_after_a_lesson(page, scores):
         press(page, "Keep my file")
         go_to(page, "Threshold")
         expect(page.locator(".caption")).to_contain_text("mine.csv")
-
-
-def scrolls_when_swiped(page, chart):
-    (x, y), touch = point_on(chart, 0.7), page.context.new_cdp_session(page)
-    for kind, rise in (("touchStart", 0), *(("touchMove", 20 * step) for step in range(1, 8))):
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    settle(page)
-    return point_on(chart, 0.7)[1] < y
 
 
 def test_on_a_phone_a_swipe_scrolls_the_handle_stays_and_the_menu_closes(visitor, server):

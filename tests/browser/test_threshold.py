@@ -151,13 +151,15 @@ def test_present_mode_has_no_chrome_and_large_labels(credit):
 
 
 def test_the_many_class_handle_follows_the_pointer(page, server):
-    visit(page, f"{server.url}/classes?sample=wine")
+    visit(page, f"{server.url}/classes?sample=wine&pass_cost=0.3")
     press(page, "Answer when sure")
     matrix = page.locator(".grid canvas")
     before = matrix.evaluate("canvas => canvas.toDataURL()")
     page.mouse.move(*point_on(handle(page), 0.6))
     page.mouse.down()
     assert matrix.evaluate("canvas => canvas.toDataURL()") != before
-    expected = evaluate("sample:wine", min_confidence=metric(page, "threshold")).to_dict()["tuning"]
+    expected = evaluate("sample:wine", pass_cost=0.3, min_confidence=metric(page, "threshold")).to_dict()[
+        "tuning"
+    ]
     shown = [metric(page, name) for name in ("answered", "accuracy", "cost")]
     assert shown == pytest.approx([expected[name] for name in ("share_answered", "accuracy", "cost")])

@@ -1,20 +1,30 @@
 """What the server keeps, and whom it lets in."""
 
+import asyncio
 import importlib.util
 import json
+import runpy
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import psutil
 import pytest
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from streamlit.testing.v1 import AppTest
+from threadpoolctl import threadpool_info, threadpool_limits
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from core import workers
+from core.cli import main
 from core.cli.addresses import own_addresses, public_address
 from core.cli.launch import PUBLIC_URL_VARIABLE, VARIABLE, launch_settings
 from core.messages import InputError
 from core.study.config import StudyConfig
 from core.study.study import Study
+from pages.parts.hosting import lifespan
 from pages.parts.state.workspace import Workspace, run_bytes
 from tests.browser.harness import serving
 from tests.made_up import mixed, run_of
@@ -122,3 +132,80 @@ def test_virtual_adapters_come_last(monkeypatch):
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(cards, SimpleNamespace(isup=True)))
     assert own_addresses() == ["10.0.0.7", "172.20.0.1", "192.168.80.1", "192.168.56.1"]
+
+
+def test_a_large_upload_never_touches_the_disk(monkeypatch):
+    async def stream():
+        yield b'--cut\r\nContent-Disposition: form-data; name="file"; filename="mine.csv"\r\n\r\n'
+        yield b"1,0\n" * 1_000_000 + b"\r\n--cut--\r\n"
+
+    def receive():
+        headers = Headers({"content-type": "multipart/form-data; boundary=cut"})
+        with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's event loop
+            return pool.submit(asyncio.run, MultiPartParser(headers, stream()).parse()).result()["file"].file
+
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", MultiPartParser.spool_max_size)
+    with receive() as unguarded:
+        assert unguarded.name is not None
+    lifespan.keep_uploads_in_memory()
+    with receive() as file:
+        assert file.name is None and len(file.read()) == 4_000_000
+    monkeypatch.delattr(MultiPartParser, "spool_max_size")
+    with pytest.raises(RuntimeError, match="to disk"):
+        lifespan.keep_uploads_in_memory()
+
+
+def test_tidying_outlives_an_error(monkeypatch, caplog):
+    errors = [asyncio.CancelledError, KeyError]
+
+    def fail(*given):
+        raise errors.pop()
+
+    async def at_once(seconds):
+        pass
+
+    monkeypatch.setattr(lifespan, "asyncio", SimpleNamespace(sleep=at_once))
+    monkeypatch.setattr(lifespan.runs, "abandon_closed", fail)
+    with pytest.raises(asyncio.CancelledError):
+        lifespan._tidy().send(None)
+    assert "Tidying failed" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"memory.max": "2000000", "memory.stat": "anon 500000\nfile 9"},
+        {"memory/memory.limit_in_bytes": "2000000", "memory/memory.stat": "rss 1\ntotal_rss 500000"},
+    ],
+    ids=["v2", "v1"],
+)
+def test_a_containers_limit_bounds_the_work_and_what_is_kept(monkeypatch, tmp_path, files):
+    (tmp_path / "memory").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(workers, "CGROUP", tmp_path)
+    assert (workers.memory_limit(), workers.free_memory()) == (2_000_000, 1_500_000)
+    caps = runpy.run_path(importlib.util.find_spec("pages.parts.state.workspace").origin)
+    assert (caps["BYTES_IN_ALL"], caps["BYTES_OF_A_TAB"]) == (1_000_000, 500_000)
+
+
+def test_the_command_uses_one_blas_thread():
+    with threadpool_limits(2, "blas"):
+        main(["--version"])
+        assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
+
+
+def test_the_private_names_of_streamlit_are_there():
+    def script():
+        import streamlit as st
+
+        from pages.parts.state import internals
+
+        st.session_state["had"] = internals.browser_has("box")
+        st.checkbox("Box", key="box")
+        context = internals._context()
+        assert context.shared.widget_ids_this_run.snapshot() and internals._widgets().widget_metadata
+        assert context.uploaded_file_mgr.remove_session_files and internals.page_id()
+
+    app = AppTest.from_function(script).run()
+    assert not app.exception and not app.session_state["had"] and app.run().session_state["had"]

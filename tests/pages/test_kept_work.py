@@ -19,48 +19,22 @@ from pages.parts.export.export_offers import download
 from pages.parts.state import runs, session, visitors
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
-from tests.pages.kit import open_study, space_of, study_in
+from tests.pages.kit import (
+    click,
+    go,
+    named,
+    open_study,
+    opened,
+    select,
+    space_of,
+    study_in,
+    upload,
+    with_file,
+    words,
+)
 
 FRAME = mixed(240).round(2)
 SCORED = pd.DataFrame({"y": FRAME.y, "risk score": (FRAME.age / 100).round(3)})
-
-
-def opened(page, source="sample:credit", **options):
-    app = open_study(
-        AppTest.from_file(ROOT / "app.py", default_timeout=60), evaluate(source, **options).study
-    )
-    return go(app, page)
-
-
-def go(app, page):
-    return app.switch_page(f"pages/{page}.py").run()
-
-
-def named(widgets, label):
-    return next(widget for widget in widgets if widget.label.startswith(label))
-
-
-def words(app):
-    assert not app.exception
-    return " ".join(part.proto.body for part in app.get("html") if "<style>" not in part.proto.body)
-
-
-def click(app, label):
-    named(app.button, label).click().run()
-
-
-def select(app, label, option):
-    named(app.selectbox, label).select(option).run()
-
-
-def upload(app, contents, name="mine.csv", box="Upload"):
-    data = contents if isinstance(contents, bytes) else contents.to_csv(index=False).encode()
-    named(app.file_uploader, box).set_value((name, data, "text/csv")).run()
-    return app
-
-
-def with_file(frame):
-    return upload(opened("data"), frame)
 
 
 def test_a_wrong_file_and_the_same_file_again_lose_nothing():
@@ -308,7 +282,7 @@ def test_reordering_the_classes_keeps_the_runs():
     click(app, "Use this order")
     assert study_in(app).run.classes[0] == "Gentoo"
     named(go(app, "model").button_group, "View").set_value("Compare runs").run()
-    assert named(app.selectbox, "Run").options == ["decision tree", "decision tree (2)", "softmax"]
+    assert named(app.selectbox, "Run").options == ["decision tree", "softmax"]
     click(app, "Send to the Classes page")
     assert "its own order: Adelie" in words(app)
 
@@ -353,8 +327,9 @@ def test_long_class_names_can_be_told_apart():
 def test_an_address_typed_over_a_tab_starts_from_that_tab_and_not_the_last_used():
     visitor, is_open = visitors.Visitor(), {"mine", "other"}.__contains__
     mine, other = (visitor.open_tab(name, None, is_open) for name in ("mine", "other"))
-    mine.lasting["file"], other.lasting["file"] = "mine.csv", "other.csv"
-    assert visitor.open_tab("typed", None, "other".__eq__).lasting["file"] == "mine.csv"
+    mine.choices["form"], other.choices["form"] = ["mine"], ["other"]
+    copied = visitor.open_tab("typed", None, "other".__eq__).choices["form"]
+    assert copied == ["mine"] and copied is not mine.choices["form"]
 
 
 @pytest.mark.parametrize(("seconds_later", "goal"), [(0, "f1"), (60, None)])

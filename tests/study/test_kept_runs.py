@@ -52,7 +52,7 @@ def test_a_run_without_a_column_is_compared_with_the_earlier_one():
 
 def test_runs_and_class_costs_survive_another_order():
     start = evaluate("sample:penguins", class_cost="0,1,2;3,0,4;5,6,0").study
-    study = retrained(start, class_order=["Gentoo", "Adelie"])
+    study = retrained(start, class_order=["Gentoo", "Adelie"], model="tree")
     study = read_study(study_bytes(study, with_table=True))
     (earlier,) = study.rivals
     assert use_run(study, earlier)[0].rule == start.rule
@@ -60,5 +60,6 @@ def test_runs_and_class_costs_survive_another_order():
 
 def test_two_runs_of_one_name_are_both_compared():
     first = evaluate("sample:penguins", positive="Gentoo").study
-    study = retrained(first, class_order=["Gentoo", "Adelie", "Chinstrap"])
-    assert list(named_runs(*study.runs).values()) == [study.run, first.run]
+    second = retrained(first, class_order=["Gentoo", "Adelie", "Chinstrap"])
+    assert not second.rivals
+    assert list(named_runs(second.run, first.run).values()) == [second.run, first.run]

@@ -1,5 +1,7 @@
 """One table of changes, made through the command, Python, a link and a page."""
 
+from itertools import permutations
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -51,6 +53,18 @@ CASES = {
     "one segment is fixed at a time": (
         "credit", {"threshold_by": "housing", "segment_threshold": "owned=0.2"},
         {"segment_threshold": "rented=0.4"}, {"segment_threshold": {"owned": 0.2, "rented": 0.4}}, False, [],
+    ),
+    "a limit clears segments' thresholds with a word": (
+        "credit", {"threshold_by": "housing", "segment_threshold": "owned=0.2"}, {"min_recall": "80%"},
+        {"min_recall": 0.8, "segment_threshold": None}, False, ["threshold-cleared"],
+    ),
+    "other words keep the ticked figures": (
+        "credit", {"figure": ["mcc"]}, {"words": "clinical"}, {"words": "clinical"}, False, [],
+    ),
+    "names do not follow to a third class": (
+        "penguins", {"positive": "Adelie", "positive_name": "small", "negative_name": "other"},
+        {"positive": "Gentoo"}, {"positive": "Gentoo", "positive_name": None, "negative_name": None},
+        False, ["names-cleared"],
     ),
     "a cost is a sum": (
         "credit", {}, {"cost": "fn=0.6 * Amount + 25,fp=900"},
@@ -176,6 +190,22 @@ def test_settings_come_back_with_their_label():
     wrong, notes = revise(start, {"target": "age"})
     assert wrong.config.spec.weight is None and "weight" in notes[0].text
     assert revise(wrong, {"target": start.config.spec.target})[0].config == start.config
+
+
+@pytest.mark.parametrize("wrong", [*permutations(["age", "amount", "months"], 2)])
+def test_settings_come_back_after_two_wrong_labels(wrong):
+    jobs = {"weight": "age", "score": "amount", "split_time": "months"}
+    study = start = revise(Study(sample_config("credit")), jobs)[0]
+    for target in (*wrong, "risk"):
+        study = revise(study, {"target": target})[0]
+    assert study.config == start.config
+
+
+def test_a_solver_gives_way_to_a_penalty_that_it_cannot_fit_and_the_note_has_no_code():
+    start = revise(Study(sample_config("credit")), {"param": "solver=lbfgs"})[0]
+    study, notes = revise(start, {"param": "penalty=l1"})
+    assert study.config.model_spec.param("solver") is None and "Solver" in notes[0].text
+    assert "Share of L1" in revise(study, {"model": "tree"})[1][0].text
 
 
 def test_a_look_at_the_test_rows_comes_back_with_its_label():

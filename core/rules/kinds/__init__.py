@@ -23,6 +23,7 @@ class KindOptions(PerRowOptions, ReviewOptions, SegmentOptions, total=False):
 
 
 CUTS = ("threshold", *(name for kind in KINDS for name in kind.fixed_options))
+REPAIR = "calibrate prior"  # the option that makes rebalanced scores probabilities again
 
 
 def kind_of(objective: Objective) -> type[ThresholdRule]:
@@ -66,7 +67,9 @@ def evaluate_classes(run: Run, objective: Objective) -> ClassEvaluation:
         objective = replace(objective, class_cost=None)
     if run.splits["tuning"].scale != "probability":
         objective = replace(objective, min_confidence=None)
-    set_aside = () if objective == asked else (_set_aside("Deciding by expected cost or confidence", run),)
+    ways = {"class_cost": "expected cost", "min_confidence": "confidence"}
+    idle = [words for name, words in ways.items() if getattr(objective, name) != getattr(asked, name)]
+    set_aside = (_set_aside(f"Deciding by {' or '.join(idle)}", run),) if idle else ()
     rule = ClassRule.fit(objective, subject_of(run, PLAIN), run.splits["tuning"])
     return ClassEvaluation(run, objective, rule, set_aside)
 
@@ -77,5 +80,5 @@ def at_own_best(run: Run, objective: Objective, positive: str) -> BinaryEvaluati
 
 
 def _set_aside(what: str, run: Run) -> Note:
-    repair = ("calibrate prior",) if run.is_inflated else ()
+    repair = (REPAIR,) if run.is_inflated else ()
     return Note("needs-probabilities", f"{what} is set aside: {run.why_not_probabilities}", "warning", repair)

@@ -89,7 +89,7 @@ class PerRowRule(Kind):
             change.clear("goal")
         if "per_row" in named:
             if change.is_set("per_row") or change.has_changed("per_row"):
-                change.clear("threshold")  # it was in other units
+                change.clear_cuts(["threshold"], "it was in other units")
         elif change.is_set("goal") or "beta" in named:
             change.clear("per_row")
         elif new["per_row"] and not (new["cost"] and new["cost"].columns):

@@ -154,7 +154,7 @@ class SegmentRule(Kind):
         """Fixing one segment's threshold leaves the others as they are, unless the column changes."""
         named = change.named.get("segment_threshold", ())
         if change.has_changed("threshold_by"):
-            change.new["segment_threshold"] = named
+            change.clear_cuts(["segment_threshold"], "the segments have changed")
         elif named:
             # Where letter case does not count, the later of two spellings wins when the rule is fitted.
             others = (pair for pair in change.old["segment_threshold"] if pair[0] not in dict(named))

@@ -5,6 +5,7 @@ from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
+SWITCHES = ("axis", "cells", "charts", "open")  # what the explorer has on view, as web/types.js names it
 WEB = Path(__file__).parent / "web"
 FONTS = Path(__file__).parents[1] / "fonts"
 IMPORT = re.compile(r'^import \{[^}]*\} from "(.+?)";\n', re.MULTILINE)

@@ -104,7 +104,7 @@ def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]
         "value": "as in the matrix" if rule.costs else "1",
     }
     passing = text_field("pass_cost", "Passing on costs", evaluation.objective.cost_of_passing, "not set")
-    template = "From a confidence of {threshold} you answer {answered}, with {accuracy} right."
+    template = "From a confidence of {threshold} you answer {answered}, and the accuracy is {accuracy}."
     if costs:
         template += " That costs {saving} answering all."
     return state(

@@ -1,5 +1,7 @@
 """The Classes page's matrix, and the rows behind one of its cells."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -63,14 +65,16 @@ def _chosen_cell(classes: tuple[str, ...], matrix: np.ndarray) -> Cell:
     largest = (first, second) if matrix[first, second] >= matrix[second, first] else (second, first)
     choices = session.workspace().choices
     cell = choices["cell"] if max(choices.get("cell", [len(classes)])) < len(classes) else largest
+
+    def pick(side: int, label: str) -> None:
+        both = list(choices.get("cell", cell))
+        both[side] = classes.index(label)
+        choices["cell"] = tuple(both)
+
     with st.container(horizontal=True):
-        true, said = (
-            classes.index(st.selectbox(label, classes, index, text.short_names(classes)))
-            for label, index in zip(("True class", "Answered as"), cell, strict=True)
-        )
-    if (true, said) != cell:
-        choices["cell"] = true, said
-        st.rerun()
+        for side, label in enumerate(("True class", "Answered as")):
+            bound = widgets.bound(f"cell-{side}-{hash(classes)}", classes[cell[side]], partial(pick, side))
+            st.selectbox(label, classes, format_func=text.short_names(classes), **bound)
     return cell
 
 

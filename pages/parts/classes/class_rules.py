@@ -9,6 +9,7 @@ from core.cache import cached
 from core.rules.class_rule import ClassRule
 from core.rules.evaluation import ClassEvaluation
 from core.rules.form_fields import text_field
+from core.rules.kinds import REPAIR
 from core.runs.run import Run
 from core.scoring.multiclass import CostMatrix, distance_costs, equal_costs
 from core.views.class_text import VOTES, saving_sentence
@@ -50,8 +51,11 @@ def costs(evaluation: ClassEvaluation) -> None:
     run, rule, size = evaluation.run, evaluation.rule, len(evaluation.run.classes)
     if not _has_probabilities(run):
         return
+    asked = session.study().config.objective.class_cost
     if rule.costs:
         text.answer(saving_sentence(evaluation, "tuning"))
+    elif asked:
+        text.answer("These costs are set aside for now, so each row gets its most likely class.")
     else:
         text.answer(
             "Each row gets its most likely class. Say what mistakes cost, and it gets the class of least"
@@ -64,7 +68,7 @@ def costs(evaluation: ClassEvaluation) -> None:
     }
     with st.container(horizontal=True):
         for label, matrix in presets.items():
-            widgets.button(label, partial(class_edits.use_costs, matrix), disabled=matrix == rule.costs)
+            widgets.button(label, partial(class_edits.use_costs, matrix), disabled=matrix == asked)
     _cost_grid(run, rule)
     text.aside(
         "A row for each true class, and a column for each answer. Distance suits classes that have an order."
@@ -84,6 +88,14 @@ def _cost_grid(run: Run, rule: ClassRule) -> None:
     explorer.show(
         "class-costs", scene, {"cells": cells}, study=study, mount="cost_grid_mount", more_styles=styles
     )
+
+
+def set_aside(evaluation: ClassEvaluation) -> None:
+    for note in evaluation.set_aside:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="beside-set-aside"):
+            text.warning(note.text)
+            if REPAIR in note.options and evaluation.run.table:
+                widgets.button("Repair them", lambda: session.attempt(calibrate="prior"))
 
 
 def order(run: Run) -> None:

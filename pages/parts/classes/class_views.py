@@ -11,6 +11,7 @@ from core.views.charts.class_charts import gallery
 from core.views.class_text import VOTES, overall_sentence, report_table
 from core.views.palette import SERIES
 from pages.parts import text, widgets
+from pages.parts.state import session
 
 IMAGES_ACROSS = 5
 
@@ -27,13 +28,14 @@ def report(evaluation: ClassEvaluation) -> None:
         text.answer(overall_sentence(figures))
     with right:
         hardest = sorted(run.classes, key=lambda label: figures.per_class[label]["f1"] or 0)[: len(SERIES)]
-        shown = st.multiselect(
+        picked = session.workspace().choices.get("class curves", sorted(hardest, key=run.classes.index))
+        shown = [label for label in picked if label in run.classes]
+        st.multiselect(
             "Each class against the rest",
             run.classes,
-            [label for label in run.classes if label in hardest],
             format_func=text.short_names(run.classes),
             max_selections=len(SERIES),
-            key=f"curves-{run.key}",
+            **widgets.chosen("class curves", shown, run.classes),
         )
         named = {label: run.against_rest(split, label) for label in shown}
         for place, draw in zip(st.columns(2), (curve_charts.roc, curve_charts.precision_recall), strict=True):

@@ -117,5 +117,5 @@ def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
         space.draft = replace(draft, start=space.latest, edits=())
         space.shelve(space.draft)
     if space.wanted:
-        space.choices["confirmed"] = draft.edits
+        space.lasting["confirmed"] = draft.edits
     session.go("threshold" if positive else "classes")

@@ -35,17 +35,11 @@ STYLES = Path(__file__).with_name("evidence.css")
 def choose_question(findings: Findings) -> Question | None:
     st.html(f"<style>{fragments.STYLES}{STYLES.read_text(encoding='utf-8')}</style>")
     tabs = {question.tab: question for question in findings.questions}
-    choices = session.workspace().choices
-    # Set through the widget's own state, since a card can change it too.
-    wanted = st.session_state.get("question", choices.get("question"))
-    st.session_state["question"] = choices["question"] = wanted if wanted in tabs else OVERVIEW
-    options = [OVERVIEW, *tabs]
-    st.segmented_control("Question", options, required=True, key="question", label_visibility="collapsed")
-    return tabs.get(choices["question"])
+    return tabs.get(widgets.switch("Question", [OVERVIEW, *tabs], "evidence-view"))
 
 
 def _open(question: Question) -> None:
-    st.session_state["question"] = question.tab
+    session.workspace().choices["evidence-view"] = question.tab
 
 
 def overview(findings: Findings) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import itertools
+import logging
 import os
 import threading
 import time
@@ -12,12 +13,11 @@ from dataclasses import replace
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
-from threadpoolctl import threadpool_limits
 
 from core.lessons import catalogue, screens
 from core.messages import InputError
 from core.models.spec import ModelSpec
-from core.models.threads import cores, quietly
+from core.models.threads import cores, limit_blas, quietly
 from core.preload import import_core, import_package
 from core.reading.size_limits import MAX_BYTES
 from core.runs.run import Run
@@ -64,9 +64,8 @@ def import_everything() -> None:
 
 
 def _limit_threads() -> None:
-    """Idle BLAS threads spin, and in a room no student's fit may take more than half of the cores."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for SciPy's, which is not loaded yet
-    threadpool_limits(1, "blas")
+    """In a room, no student's fit may take more than half of the cores."""
+    limit_blas()
     if settings.is_open_to_room:
         half = str(max(1, cores() // 2))
         os.environ.setdefault("LOKY_MAX_CPU_COUNT", half)
@@ -76,18 +75,27 @@ def _limit_threads() -> None:
 async def _tidy() -> None:
     for second in itertools.count(1):
         await asyncio.sleep(1)
-        runs.abandon_closed(every_tab(), session.is_open)
-        if second % TIDY_SECONDS == 0:
-            forget_idle()
-            gc.collect()
+        try:
+            if second % TIDY_SECONDS == 0:
+                forget_idle()
+                gc.collect()
+            runs.abandon_closed(every_tab(), session.is_open)
+        except Exception:  # if this task ended, idle visitors' files would stay in memory for good
+            logging.getLogger("thresholdlab").exception("Tidying failed")
+
+
+def keep_uploads_in_memory() -> None:
+    """Starlette would spool an upload of over 1 MB to disk on its way in."""
+    if not hasattr(MultiPartParser, "spool_max_size"):
+        raise RuntimeError("This version of Starlette would write uploads to disk. Upgrade Threshold Lab.")
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     _limit_threads()
     import_everything()
-    # Starlette would spool an upload of over 1 MB to disk on its way in.
-    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    keep_uploads_in_memory()
     threading.Thread(target=_warm_up, daemon=True).start()
     settings.announce()
     tidying = asyncio.create_task(_tidy())

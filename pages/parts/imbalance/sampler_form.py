@@ -1,5 +1,6 @@
 """The Imbalance page's settings, and the two runs that they ask for."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,6 +21,7 @@ CALIBRATORS = {"No": None} | {
 }
 MOST_CELLS_UNASKED = 2_000_000
 FEW_ROWS = 2000
+OWN_WEIGHTS = "own"  # the class weights of the Model page, with no sampler
 
 
 def samplers_for(run: Run) -> list[str]:
@@ -32,30 +34,55 @@ def is_quick(run: Run, model_spec: ModelSpec) -> bool:
     return is_small and not model_spec.search and not model_spec.sampler.is_slow
 
 
+def way_of(model_spec: ModelSpec) -> str:
+    return (
+        OWN_WEIGHTS if model_spec.imbalance == "none" and model_spec.is_rebalanced else model_spec.imbalance
+    )
+
+
+def ways(model_spec: ModelSpec, samplers: Sequence[str]) -> dict[str, str]:
+    """The labels of a "Rebalancing" box. The one in force names any class weights that are set beside it."""
+    labels = {name: capitalised(SAMPLERS[name].label) for name in samplers}
+    if model_spec.param("class_weight"):
+        way = way_of(model_spec)
+        labels[way] = f"{labels[way]}, your weights" if way in labels else "Your class weights"
+    return labels
+
+
+def rebalanced(model_spec: ModelSpec, way: str) -> ModelSpec:
+    """Another way to rebalance takes the place of the present one, class weights included."""
+    if way == way_of(model_spec):
+        return model_spec
+    return model_spec.changed({"class_weight": None}, imbalance="none" if way == OWN_WEIGHTS else way)
+
+
 def chosen_model(study: Study) -> ModelSpec:
-    own, names = study.run.required_model_spec, samplers_for(study.run)
-    usual = "weights" if own.is_rebalanced or "smote" not in names else "smote"
+    own = study.run.required_model_spec
+    labels = ways(own, samplers_for(study.run))
+    usual = way_of(own) if own.is_rebalanced else "smote" if "smote" in labels else "weights"
     # A field that the user has not set here takes the study's value.
     typed = session.workspace().choices.setdefault(session.SAMPLER_FORM, {})
     values = {
-        "name": usual if own.imbalance == "none" else own.imbalance,
+        "name": usual,
         "ratio": float(own.param("sampling_strategy", 1)),
         "neighbours": own.param("k_neighbors", 5),
         "calibrator": next((label for label, each in CALIBRATORS.items() if each == own.calibrate), "No"),
         "repairs": own.calibrate == "prior",
     } | typed
     name, ratio, neighbours, calibrator, repairs = values.values()
-    name, method = name if name in names else usual, CALIBRATORS[calibrator]
+    name, method = name if name in labels else usual, CALIBRATORS[calibrator]
+    asked = rebalanced(own, name)
 
     def bound(field: str, value: Any) -> dict[str, Any]:
         return widgets.bound(f"sampler-{field}", value, partial(typed.__setitem__, field))
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        labels = {each: capitalised(SAMPLERS[each].label) for each in names}
-        st.selectbox("Rebalancing", names, format_func=labels.__getitem__, width=210, **bound("name", name))
-        is_off, has_neighbours = name == "none", SAMPLERS[name].is_synthetic
+        keywords = bound("name", name)
+        st.selectbox("Rebalancing", list(labels), format_func=labels.__getitem__, width=210, **keywords)
+        is_off, has_ratio = not asked.is_rebalanced, RATIO.name in asked.parameters
+        has_neighbours, least = asked.sampler.is_synthetic, min(0.05, ratio)
         st.slider(
-            RATIO.label, min(0.05, ratio), 1.0, step=0.05, disabled=is_off, width=230, **bound("ratio", ratio)
+            RATIO.label, least, 1.0, step=0.05, disabled=not has_ratio, width=230, **bound("ratio", ratio)
         )
         keywords = bound("neighbours", neighbours)
         st.number_input(NEIGHBOURS.label, 1, 100, disabled=not has_neighbours, width=130, **keywords)
@@ -64,17 +91,17 @@ def chosen_model(study: Study) -> ModelSpec:
             "Repair the probabilities",
             disabled=bool(method) or is_off,
             help="Shifts the log-odds back to the true class shares. The ranking stays as it is.",
-            **bound("repairs", repairs),
+            **bound("repairs", repairs and not (method or is_off)),
         )
-    if "smote" not in names:
+    if "smote" not in labels:
         text.aside("Synthetic rows have no weight of their own, so class weights take SMOTE's place here.")
     params = {
-        "sampling_strategy": ratio if ratio != 1 and not is_off else None,
+        "sampling_strategy": ratio if ratio != 1 and has_ratio else None,
         "k_neighbors": neighbours if neighbours != 5 and has_neighbours else None,
     }
     if method is None and repairs and not is_off:
         method = "prior"
-    return own.plain.changed(params, imbalance=name, calibrate=method)
+    return asked.changed(params, calibrate=method)
 
 
 def trained(study: Study, model_spec: ModelSpec) -> tuple[Run, Run]:

@@ -32,21 +32,21 @@ def show(study: Study) -> None:
 
 def _actions(study: Study, runs: dict[str, Run]) -> None:
     choices, page = session.workspace().choices, "threshold" if study.binary else "classes"
+    # A press that was made on another list of runs finds that list's choice, and so cannot take a second run.
+    key = f"kept-run-{hash(tuple(run.key for run in runs.values()))}"
 
     def send() -> None:
-        session.switch_to(runs[choices["kept-run"]])
+        session.switch_to(runs[choices[key]])
         session.go(page)
 
     def forget() -> None:
-        without, notes = session.latest().without(runs[choices["kept-run"]])
-        session.want(without, *notes)
+        latest, gone = session.latest(), runs[choices[key]]
+        for rival in (run for run in latest.rivals if run.key == gone.key):
+            without, notes = latest.without(rival)
+            session.want(without, *session.workspace().held_notes, *notes)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = runs[widgets.pick("Run", list(runs), "kept-run", default=1, label_visibility="collapsed")]
+        run = runs[widgets.pick("Run", list(runs), key, default=1, label_visibility="collapsed")]
         widgets.button(f"Send to the {page.title()} page", send, type="primary")
         if run.model_spec:
-            widgets.button(
-                "Forget it",
-                forget,
-                disabled=run is study.run,
-            )
+            widgets.button("Forget it", forget, key=f"forget-{key}", disabled=run is study.run)

@@ -18,7 +18,7 @@ def _edits() -> list[Mapping[str, Any]]:
         before, asked = sent
         is_trained = in_force == asked and not space.wanted
         if is_trained or in_force not in (before, asked):
-            space.choices |= {"model edits": [], "model sent": None}
+            space.choices.update({"model edits": [], "model sent": None})
     return space.choices.setdefault("model edits", [])
 
 

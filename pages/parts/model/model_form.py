@@ -19,10 +19,14 @@ class Form:
     def __init__(self, study: Study) -> None:
         self.model_spec, self.classes = model_draft.model_spec(), study.run.classes
         self.refused = refusals.of(model_draft.FORM)
+        self.drawn: set[str] = set()  # the parameters that a control shows
+        is_trained = self.model_spec == study.run.model_spec and study.run.fitted
+        self.search = study.run.model.search if is_trained else None
 
     def bound(
         self, name: str, value: Any, read: Callable[[Any], Any] = lambda typed: typed
     ) -> dict[str, Any]:
+        self.drawn.add(name)
         shown = self.refused[name].typed if name in self.refused else value
         key = f"model-{name}" if name == "model" else f"model-{self.model_spec.model}-{name}"
         return widgets.bound(key, shown, lambda typed: model_draft.change(name, read(typed)))
@@ -30,23 +34,22 @@ class Form:
     def field(self, place: Any, name: str, **more: Any) -> None:
         parameter, before = self.model_spec.parameters[name], self.model_spec.param(name)
         if parameter.offered:
-            options = {parameter.hint: None, **dict(parameter.offered)}
-            self.select(
-                place, name, options if before in options.values() else {**options, str(before): before}
-            )
+            self.select(place, name, {parameter.hint: None, **dict(parameter.offered)})
             return
         # The command allows a share of the rows, which this field cannot show. It is left alone.
         if parameter.whole and isinstance(before, float):
             return
-        kind = int if parameter.whole else float
+        kind, hint = int if parameter.whole else float, parameter.hint
+        if is_searched := self.model_spec.search and name == self.model_spec.searched_parameter:
+            before, hint = self.search and self.search.best, "by search"
         # The field has no limits of its own, since it would then keep its old value without a word.
         place.number_input(
             parameter.label,
             value=None,
             step=kind(1 if parameter.whole else 0.1),
             format="%d" if parameter.whole else "%g",
-            placeholder=parameter.hint,
-            disabled=self.model_spec.search and name == self.model_spec.searched_parameter,
+            placeholder=hint,
+            disabled=is_searched,
             **self.bound(name, None if before in (None, math.inf) else kind(before)),
             **more,
         )
@@ -54,7 +57,10 @@ class Form:
     def select(self, place: Any, name: str, options: dict[str, Value]) -> None:
         # None as an option would make the box one that can be cleared, so the options are the labels.
         before = self.model_spec.param(name)
-        shown = next((label for label, value in options.items() if value == before), next(iter(options)))
+        self.drawn.add(name)
+        if before not in options.values():
+            options = {**options, str(before): before}
+        shown = next(label for label, value in options.items() if value == before)
         keywords = widgets.bound(
             f"model-{name}", shown, lambda label: model_draft.change(name, options[label])
         )
@@ -76,6 +82,7 @@ class Form:
         names = [name for name in labels if not (self.model_spec.search and name == "none")]
         penalty = self.model_spec.penalty
         left.selectbox("Penalty", names, format_func=labels.__getitem__, **self.bound("penalty", penalty))
+        self.drawn |= {"l1_ratio", "C"}  # which make the penalty
         if penalty != "none":
             self.field(right, "C", help="Smaller is a stronger penalty.")
         if penalty == "elasticnet":
@@ -99,6 +106,7 @@ class Form:
     def class_weights(self) -> None:
         if self.model_spec.sampler.weighs_classes or "class_weight" not in self.model_spec.parameters:
             return
+        self.drawn.add("class_weight")
         before = self.model_spec.param("class_weight")
         ways: dict[str, Value] = {"None": None, "Balanced": "balanced", "Typed": ((self.classes[-1], 5.0),)}
         way = {None: "None", "balanced": "Balanced"}.get(before, "Typed")
@@ -109,6 +117,20 @@ class Form:
         if way == "Typed":
             typed = self.bound("class_weight", parameter_text("class_weight", before))
             st.text_input("Class:weight, with commas between", **typed)
+
+    def others(self) -> None:
+        """Names what the next run will have, though no control here shows it."""
+        spec, named = self.model_spec, self.model_spec.parameters
+        others = [
+            f"{(named[name].label or name).lower()} {parameter_text(name, value)}"
+            for name, value in spec.params
+            if name not in self.drawn
+        ]
+        steps = spec.changed({"class_weight": None})
+        if steps != steps.plain:
+            others.insert(0, f"{steps.rebalancing}, from the Imbalance page")
+        if others:
+            text.aside(f"Also in force: {'; '.join(others)}.")
 
     def refusals(self) -> None:
         for name, refusal in self.refused.items():
@@ -127,6 +149,7 @@ def show(study: Study) -> ModelSpec:
         form.model()
         (form.linear if form.model_spec.is_linear else form.fields)()
         form.class_weights()
+        form.others()
     # It stays live with nothing changed, since a typed value arrives only with the click.
     widgets.button("Train", model_draft.train, type="primary", width="stretch")
     form.refusals()

@@ -1,4 +1,4 @@
-"""The browser's address names the tab and, for a sample, holds the whole study."""
+"""The browser's address names the tab and what is on view and, for a sample, holds the whole study."""
 
 import time
 
@@ -6,7 +6,17 @@ import streamlit as st
 
 from core.study.links import NAMES, Link, config_from, link_to
 from core.study.study import Study
+from core.views.explorer.bundle import SWITCHES
 from pages.parts.state import session, visitors
+
+# By page: each parameter of the address that says what is on view, and the choice that holds it.
+VIEWS = {
+    "threshold": {"rows": "rows"} | {name: f"threshold-{name}" for name in SWITCHES},
+    "model": {"view": "model-view"},
+    "imbalance": {"view": "imbalance-view"},
+    "evidence": {"view": "evidence-view"},
+    "classes": {"view": "classes-view", "cells": "matrix-view"},
+}
 
 
 def _in_address() -> Link:
@@ -34,11 +44,29 @@ def follow() -> None:
         session.note(session.GONE)
     if link and ((is_arrival and not is_behind) or is_a_lessons):
         open_link(link)
-    if is_arrival:
-        space.choices["rows"] = address.get("rows", [""])[-1]
+    if is_arrival or (link and is_a_lessons):
+        # A sample's link must not unlock the test rows of the user's own table.
+        is_for_another = bool(link) and ("offered" in space.lasting or _has_own_study())
+        st.session_state["views"] = {
+            name: values[-1] for name, values in address.items() if not (is_for_another and name == "rows")
+        }
     if not names:
         space.lasting["followed"] = link
     st.session_state["tab"] = space.name
+
+
+def _has_own_study() -> bool:
+    latest = session.workspace().latest
+    return latest is not None and not latest.config.sample
+
+
+def take_views(page: str) -> None:
+    """Shows what a link had on view. The test rows and an open fold last only while the page does."""
+    choices, linked = session.workspace().choices, st.session_state.pop("views", None)
+    if page != "threshold":
+        choices |= {"rows": "", "threshold-open": ""}
+    if linked is not None:
+        choices |= {key: linked.get(name, "") for name, key in VIEWS.get(page, {}).items()}
 
 
 def _is_unknown(names: list[str] | None) -> bool:
@@ -51,9 +79,11 @@ def open_link(link: Link) -> None:
     config, complaints = config_from(link)
     session.tell(*complaints, cause="link")
     space = session.workspace()
+    if space.latest and link_to(space.latest.config) == link_to(config) is not None:
+        return
     if space.has_own_table:
         space.lasting["offered"] = config
-    elif not (space.latest and link_to(space.latest.config) == link_to(config) is not None):
+    else:
         # After a hasty reload the address is an edit behind, and the browser sends that edit again.
         space.heard = 0 if st.session_state.get("tab") != space.name else space.heard
         session.want(Study(config))
@@ -62,10 +92,9 @@ def open_link(link: Link) -> None:
 def current(page: str) -> Link:
     space = session.workspace()
     address = (space.latest and link_to(space.latest.config)) or {}
-    if page == "threshold" and space.choices.get("rows"):
-        address["rows"] = [space.choices["rows"]]
     if address and space.draft and space.draft.file:
         address["upload"] = ["waiting"]
+    address |= {name: [view] for name, key in VIEWS.get(page, {}).items() if (view := space.choices.get(key))}
     if "present" in st.query_params:
         address["present"] = st.query_params.get_all("present")
     return {**address, "tab": [space.name]}

@@ -8,8 +8,11 @@ from pages.parts.state.workspace import Draft, Step, table_of
 
 
 def undo() -> None:
+    """Takes back the last edit. If that was refused, the study stays as it is."""
     space = session.workspace()
-    if space.past:
+    if space.was_refused:
+        _forget_refusals()
+    elif space.past:
         step, space.past, space.undone = space.past[-1], space.past[:-1], (*space.undone, space.step)
         _restore(step)
 
@@ -21,16 +24,20 @@ def redo() -> None:
         _restore(step)
 
 
+def _forget_refusals() -> None:
+    session.workspace().choices.pop("refused", None)
+    session.dismiss()
+
+
 def _restore(step: Step) -> None:
     space = session.workspace()
     study, wanted = (held and _still_seen(held) for held in (step.study, step.wanted))
     if study and wanted and not wanted.is_trained and runs.run_key(wanted.config) in space.stopped:
         wanted = None  # taking back a cost must not start again what she has stopped
-    space.draft = step.draft
+    space.draft, space.held_notes = step.draft, step.held_notes if wanted else ()
     space.edition += 1
-    space.messages.clear()
-    space.choices.pop("refused", None)
-    space.choices.pop("confirmed", None)
+    _forget_refusals()
+    space.lasting.pop("confirmed", None)
     if study:
         session.adopt(study)
     session.aim_at(wanted)

@@ -33,8 +33,10 @@ def edit(form: Hashable, name: str, typed: Any, apply: Callable[[Mapping[str, An
             continue
         for other in company:
             del waiting[other]
+        session.workspace().was_refused = False
         return
     waiting[name] = Refusal(typed, reason)
+    session.workspace().was_refused = True
 
 
 def sentence(form: Hashable, fields: list[Field]) -> str:

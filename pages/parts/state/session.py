@@ -10,17 +10,19 @@ from typing import Any
 
 import streamlit as st
 from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.messages import InputError, Note
 from core.models.spec import ModelSpec
+from core.rules.kinds import CUTS
 from core.runs.run import Run
 from core.study.config import sample_config
-from core.study.revise import revise, use_run
+from core.study.implications import FOR_MODELS
+from core.study.revise import revise, use_run, without_cuts
 from core.study.settings import difference
 from core.study.study import Study, with_runs
-from pages.parts.state import host, runs, visitors
-from pages.parts.state.workspace import Workspace, table_of
+from core.wording import capitalised
+from pages.parts.state import host, internals, runs, visitors
+from pages.parts.state.workspace import Workspace, digest_of, table_of
 
 # Work that ends this soon is waited for, so that the page is not drawn twice.
 MOMENT = 0.15
@@ -46,11 +48,8 @@ def visitor() -> str:
 
 
 def workspace() -> Workspace:
-    context, known = get_script_run_ctx(), visitors.visitor_named(visitor())
-    assert context
-    return known.tab_of(context.session_id) or known.open_tab(
-        context.session_id, st.query_params.get("tab"), is_open
-    )
+    session, known = internals.session_id(), visitors.visitor_named(visitor())
+    return known.tab_of(session) or known.open_tab(session, st.query_params.get("tab"), is_open)
 
 
 def is_open(session: str) -> bool:
@@ -96,17 +95,29 @@ def in_hand() -> Study | None:
 
 def change(**options: Any) -> None:
     """A refusal raises, and changes nothing."""
-    space, before = workspace(), latest()
-    present = in_hand() if space.wanted else None
-    # The study in training takes the change too, but for a threshold on the present one's scores.
-    shown = revise(present, options)[0] if present else None
-    revised, notes = revise(before, {k: v for k, v in options.items() if not (present and k == "threshold")})
-    if present and options.get("threshold") is not None:
-        text = "That threshold is on the present scores, so it gives way to the goal once training ends."
-        notes = (*notes, Note("threshold-cleared", text))
+    before = latest()
+    if workspace().wanted and (present := in_hand()):
+        _change_both(present, before, options)
+        return
+    revised, notes = revise(before, options)
     mended(*options)
-    if revised.config != before.config or (present and shown and shown.config != present.config):
-        want(revised, *notes, meanwhile=shown if shown and shown.is_trained else None)
+    if revised.config != before.config:
+        want(revised, *workspace().held_notes, *notes)
+
+
+def _change_both(present: Study, training: Study, options: dict[str, Any]) -> None:
+    """A model's options are for the study in training, and fixed cut-offs for the one on show."""
+    shown, notes_now = revise(present, {k: v for k, v in options.items() if k not in FOR_MODELS})
+    revised, notes = revise(training, {k: v for k, v in options.items() if k not in CUTS})
+    if not shown.is_trained:
+        shown, notes_now = present, ()
+    mended(*options)
+    if revised.is_trained and revised.run.key == shown.run.key:  # back to the present run: nothing is lost
+        want(shown, *notes_now)
+    elif (revised.config, shown.config) != (training.config, present.config):
+        held = [each for each in (*workspace().held_notes, *notes) if each.code != "threshold-cleared"]
+        want(revised, *held, *without_cuts(shown)[1], meanwhile=shown)
+        note(*notes_now)
 
 
 def attempt(**options: Any) -> None:
@@ -114,7 +125,15 @@ def attempt(**options: Any) -> None:
     try:
         change(**options)
     except InputError as error:
-        tell(error.text, cause=tuple(options))
+        refuse(error, *options)
+
+
+def refuse(error: InputError, *options: str) -> None:
+    """Says which option was not applied, and why, until one of these options is changed."""
+    named = [option.partition(" ")[0] for option in error.options]
+    name = next((name for name in options if name in named), options[0])
+    label = "The model" if name in FOR_MODELS else f"“{capitalised(name.replace('_', ' '))}”"
+    tell(f"{label} is not changed. {error.text}", cause=options)
 
 
 def try_model(model_spec: ModelSpec) -> None:
@@ -128,7 +147,7 @@ def switch_to(run: Run) -> None:
 
 
 def want(new: Study, *notes: Note, meanwhile: Study | None = None) -> None:
-    """The present study stays until this one is trained, and for good if that fails."""
+    """The present study stays until this one is trained, and for good if that fails. The notes wait too."""
     space = workspace()
     space.checkpoint()
     if space.latest is None or table_of(space.latest) != table_of(new):
@@ -136,7 +155,7 @@ def want(new: Study, *notes: Note, meanwhile: Study | None = None) -> None:
         space.edition += 1
         space.messages = {cause: said for cause, said in space.messages.items() if said.severity == "warning"}
     space.study = meanwhile or space.study
-    note(*notes)
+    space.held_notes = notes
     aim_at(new)
 
 
@@ -159,7 +178,7 @@ def settle() -> None:
             return
         if not new.is_trained and not (job := runs.start_run(space, new.config)).done.is_set():
             return
-        space.wanted = None
+        space.wanted, held_notes, space.held_notes = None, space.held_notes, ()
         try:
             trained, notes = (new, ()) if new.is_trained else with_runs(new, job.result())
         except InputError as error:
@@ -174,8 +193,8 @@ def settle() -> None:
         if not new.is_trained:
             space.messages.pop("training", None)
             space.lasting.pop("smaller", None)
-        space.choices.pop("confirmed", None)
-        note(*notes)
+        space.lasting.pop("confirmed", None)
+        note(*held_notes, *notes)
         adopt(trained)
 
 
@@ -183,14 +202,13 @@ def adopt(new: Study) -> None:
     space = workspace()
     old, space.study = space.study, new
     space.hold(new)
-    if old and _rebalancing(old) != _rebalancing(new):
-        space.choices.pop(SAMPLER_FORM, None)
-    if old and old.run.facts.digest != new.run.facts.digest:
-        for key in [key for key in space.awaited if new.run.facts.digest not in str(key)]:
+    if old and digest_of(old) != (digest := new.run.facts.digest):
+        for key in [key for key in space.awaited if digest not in str(key)]:
             runs.abandon(space, key)
-        for stale in [key for key in space.jobs if new.run.facts.digest not in str(key)]:
+        for stale in [key for key in space.jobs if digest not in str(key)]:
             del space.jobs[stale]
-        space.choices.clear()
+    elif old and _rebalancing(old) != _rebalancing(new):
+        space.choices.pop(SAMPLER_FORM, None)
 
 
 def _rebalancing(study: Study) -> Hashable:
@@ -201,7 +219,7 @@ def _rebalancing(study: Study) -> Hashable:
 def _give_back_edits() -> None:
     """What she confirmed on the Data page waits there again, since its training came to nothing."""
     space = workspace()
-    edits, draft = space.choices.pop("confirmed", ()), space.draft
+    edits, draft = space.lasting.pop("confirmed", ()), space.draft
     if edits and draft and space.study and draft.table is space.study.config.source:
         space.draft = replace(draft, start=space.study, edits=(*edits, *draft.edits))
         space.shelve(space.draft)
@@ -221,7 +239,7 @@ def saw_test_rows() -> None:
 
 def stop_waiting() -> None:
     space = workspace()
-    stopped, space.wanted = space.wanted, None
+    stopped, space.wanted, space.held_notes = space.wanted, None, ()
     for key in list(space.awaited):
         space.stopped.add(key)
         runs.abandon(space, key)
@@ -255,12 +273,15 @@ def tell(*messages: str, cause: Hashable = TOLD) -> None:
     """It stays until dismissed or mended. `cause` may be the options whose change would mend it."""
     if messages:
         workspace().messages[cause] = Note("refused", " ".join(messages), "warning")
+        workspace().was_refused |= isinstance(cause, tuple)
 
 
 def mended(*names: str) -> None:
     """Takes back what was said of these options or causes."""
     space = workspace()
-    causes = {*names, TOLD, *["threshold-cleared"] * ("threshold" in names)}
+    causes = {*names, TOLD}
+    if causes.intersection(CUTS):
+        causes.add("threshold-cleared")
     space.messages = {
         cause: said
         for cause, said in space.messages.items()
@@ -269,4 +290,6 @@ def mended(*names: str) -> None:
 
 
 def dismiss() -> None:
-    workspace().messages.clear()
+    space = workspace()
+    space.messages.clear()
+    space.was_refused &= any(space.choices.get("refused", {}).values())

@@ -13,13 +13,12 @@ from urllib.parse import urlsplit
 from cachetools import Cache, TTLCache
 
 from core.cli.launch import launch_settings
-from pages.parts.state.workspace import Workspace
+from pages.parts.state.workspace import BYTES_IN_ALL, Workspace
 
 _settings = launch_settings()
 # Browsers share cookies between ports, so each app needs a name of its own.
 COOKIE = f"thresholdlab_visitor_{urlsplit(_settings.address or '').port or ''}"
 IDLE_SECONDS = 2 * 60 * 60 if _settings.is_open_to_room else math.inf
-BYTES_IN_ALL = 6 * 2**30
 SMALLEST_VISITOR = 2**20
 MOST_TABS = 20
 JUST_LEFT_SECONDS = 10

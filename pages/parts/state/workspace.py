@@ -14,10 +14,13 @@ from core.messages import Note
 from core.reading.table import ReadOptions, Table
 from core.runs.run import Run
 from core.study.study import Study
+from core.workers import memory_limit
 from pages.parts.state.jobs import Job
 
-BYTES_OF_OLD_RUNS = 2**30
-BYTES_OF_A_TAB = 3 * 2**30
+# Half of the memory is left for the work itself.
+BYTES_IN_ALL = min(6 * 2**30, memory_limit() // 2)
+BYTES_OF_A_TAB = BYTES_IN_ALL // 2
+BYTES_OF_OLD_RUNS = BYTES_IN_ALL // 6
 MOST_JOBS = 32
 MOST_STEPS = 50
 MOST_RECENT = 5
@@ -59,6 +62,13 @@ class Step(NamedTuple):
     study: Study | None
     wanted: Study | None
     draft: Draft | None
+    held_notes: tuple[Note, ...] = ()
+
+
+def digest_of(study: Study | None) -> str | None:
+    if study is None:
+        return None
+    return study.config.source.digest if study.config.source else study.run.facts.digest
 
 
 def table_of(study: Study) -> Hashable:
@@ -74,6 +84,7 @@ class Workspace:
     is_host: bool = False
     study: Study | None = None
     wanted: Study | None = None  # takes the study's place once its run is ready
+    held_notes: tuple[Note, ...] = ()  # what else that will change, to be told once it has
     draft: Draft | None = None
     recent: tuple[Draft, ...] = ()  # newest first
     past: tuple[Step, ...] = ()
@@ -81,8 +92,9 @@ class Workspace:
     jobs: LRUCache[Hashable, Job] = field(default_factory=lambda: LRUCache(MOST_JOBS))
     awaited: dict[Hashable, tuple[str, Job]] = field(default_factory=dict)
     stopped: set[Hashable] = field(default_factory=set)
-    choices: dict[str, Any] = field(default_factory=dict)  # views and unconfirmed forms, for this table
-    lasting: dict[str, Any] = field(default_factory=dict)  # those that outlive a change of table
+    choices_by_table: dict[str | None, dict[str, Any]] = field(default_factory=dict)
+    lasting: dict[str, Any] = field(default_factory=dict)  # choices that are about no one table
+    was_refused: bool = False  # whether an edit has been refused since the last step
     messages: dict[Hashable, Note] = field(default_factory=dict)  # by their cause
     heard: int = 0  # the number of the last edit from the browser that was applied
     presses: list[Callable[[], object]] = field(default_factory=list)
@@ -95,18 +107,26 @@ class Workspace:
         return self.wanted or self.study
 
     @property
+    def choices(self) -> dict[str, Any]:
+        """The views, unconfirmed forms and new rows of the latest study's table. They come back with it."""
+        return self.choices_by_table.setdefault(digest_of(self.latest), {})
+
+    @property
     def has_own_table(self) -> bool:
-        return any(held and not held.config.sample for held in (self.study, self.wanted))
+        """Whether a file of the user's is in use, or waits on the Data page."""
+        is_waiting = bool(self.draft and self.draft.file)
+        return is_waiting or any(not held.config.sample for held in _studies_in(self.step))
 
     @property
     def step(self) -> Step:
-        return Step(self.study, self.wanted, self.draft)
+        return Step(self.study, self.wanted, self.draft, self.held_notes)
 
     def last_links(self) -> dict[str, float]:
         return {link: at for link, at in self.links.items() if at > self.seen_at - RELOAD_SECONDS}
 
     def checkpoint(self) -> None:
         """Call it just before a change that Undo should take back."""
+        self.was_refused = False
         if self.latest:
             self.past, self.undone = (*self.past[1 - MOST_STEPS :], self.step), ()
 
@@ -135,6 +155,12 @@ class Workspace:
             )
         while len(self.past) > 1 and self._is_too_large():
             self.past = self.past[1:]
+        kept = {digest_of(study) for step in self._every_step() for study in _studies_in(step)}
+        for digest in self.choices_by_table.keys() - kept:
+            del self.choices_by_table[digest]
+
+    def _every_step(self) -> list[Step]:
+        return [self.step, *self.past, *self.undone, *(Step(None, None, draft) for draft in self.recent)]
 
     def _is_too_large(self) -> bool:
         return sum(self.sizes().values()) > BYTES_OF_A_TAB
@@ -148,19 +174,25 @@ class Workspace:
             recent=self.recent,
             past=self.past,
             jobs=copy_of(self.jobs),
-            lasting={name: copy(value) for name, value in self.lasting.items() if name != "offered"},
+            stopped=set(self.stopped),
+            choices_by_table=_copied(self.choices_by_table),
+            lasting={name: _copied(value) for name, value in self.lasting.items() if name != "offered"},
             heard=self.heard,
         )
 
     def sizes(self) -> dict[Hashable, int]:
         """Roughly, the bytes of each file, table and run that is not a sample's."""
-        steps = [self.step, *self.past, *self.undone, *(Step(None, None, draft) for draft in self.recent)]
+        steps = self._every_step()
         studies = [study for step in steps for study in _studies_in(step) if not study.config.sample]
         runs = {run for job in list(self.jobs.values()) for run in runs_in(job)}
         runs |= {run for study in studies for run in study.runs}
         sizes: dict[Hashable, int] = {id(run.splits["tuning"].y_score): run_bytes(run) for run in runs}
         sizes |= {table: 8 * table.frame.size for study in studies if (table := study.config.source)}
         return sizes | {step.draft.file: step.draft.file_bytes for step in steps if step.draft}
+
+
+def _copied(value: Any) -> Any:
+    return {key: _copied(each) for key, each in value.items()} if isinstance(value, dict) else copy(value)
 
 
 def forget_old_runs(jobs: LRUCache[Hashable, Job]) -> None:

@@ -1,7 +1,7 @@
 // Everything that is clicked or typed in, around the pictures.
 
 import { html, segments, write } from "./dom.js";
-import { createFields } from "./fields.js";
+import { createFields, foldBySwitch } from "./fields.js";
 import { brokenLimits, valueOf } from "./figures.js";
 import { amountText, capitalised } from "./format.js";
 import { createThresholdBox } from "./handle.js";
@@ -57,9 +57,7 @@ export function createSide(view, actions) {
   const kinds = createFields(actions);
   const details = html("details", {}, summary, html("div", { class: "more" }, more.element, html("div", {}, kinds.element, hint)));
   const element = html("div", { class: "side" }, ...boxes.map((each) => each.element), main.element, details);
-  details.onkeydown = ({ key }) => {
-    if (key === "Escape") details.open = false;
-  };
+  const showFold = foldBySwitch(details, "limits", view, actions);
 
   function refresh() {
     const { form } = view.state;
@@ -74,6 +72,7 @@ export function createSide(view, actions) {
     main.show(form?.main ?? [], view.part.locked);
     more.show(form?.more ?? [], view.part.locked);
     details.hidden = !form?.more.length;
+    showFold();
     write(hint, form?.more_hint ?? "");
   }
 
@@ -90,7 +89,7 @@ export function createSide(view, actions) {
 export function createShortcuts(view, actions) {
   const marks = html("div", { class: "marks" });
   const axes = segments("Axis", (axis) => actions.flip({ axis }));
-  const panels = segments("Charts", (choice) => actions.flip({ otherPanels: choice === "other" }));
+  const panels = segments("Charts", (charts) => actions.flip({ charts }));
   const element = html("div", { class: "shortcuts" }, marks, axes.element, panels.element);
   /** @type {HTMLButtonElement[]} */
   let buttons = [];
@@ -110,7 +109,7 @@ export function createShortcuts(view, actions) {
     });
     const { switches: hasSwitches, other_panels: others } = scene.layout;
     axes.show(hasSwitches ? scene.axes.map(({ name }) => [name, name]) : [], view.axis.name);
-    panels.show(hasSwitches && others.length ? [["first", "Curves"], ["other", "By threshold"]] : [], switches.otherPanels ? "other" : "first");
+    panels.show(hasSwitches && others.length ? [["", "Curves"], ["other", "By threshold"]] : [], switches.charts === "other" ? "other" : "");
     element.hidden = !buttons.length && !hasSwitches;
   }
 

@@ -19,9 +19,9 @@ import { createTiles } from "./tiles.js";
  * `send` passes an edit to Python. Without it, as in a report, the explorer stands alone.
  * @param {HTMLElement} host
  * @param {((name: string, value: Value) => void) | null} send
- * @param {Switches} [switches] the caller may keep these between visits
+ * @param {Switches} [switches] the caller may set these before each `show`
  */
-export function createExplorer(host, send, switches = { part: "", axis: "", matrix: "counts", otherPanels: false }) {
+export function createExplorer(host, send, switches = { part: "", axis: "", cells: "", charts: "", open: "" }) {
   const root = html("div", { class: "explorer" });
   const view = /** @type {View} */ ({ switches });
   const row = html("div", { class: "panels" });
@@ -109,6 +109,7 @@ export function createExplorer(host, send, switches = { part: "", axis: "", matr
       actions.release();
       Object.assign(switches, change);
       if (change.part) send?.("rows", change.part);
+      else send?.("view", { ...switches });
       refresh(thresholds());
     },
     light(cells) {
@@ -134,7 +135,7 @@ export function createExplorer(host, send, switches = { part: "", axis: "", matr
   function arrangePanels() {
     const { layout } = view.scene;
     const first = view.state.curves ? ["matrix", ...view.state.curves] : layout.panels;
-    const shown = switches.otherPanels && layout.other_panels.length ? layout.other_panels : first;
+    const shown = switches.charts === "other" && layout.other_panels.length ? layout.other_panels : first;
     for (const key of shown.filter((name) => !panels[name])) {
       panels[key] = key === "matrix" ? createMatrix(view, actions) : key === "grid" ? createGrid(view) : createCurve(view, actions, key);
       row.append(panels[key].element);

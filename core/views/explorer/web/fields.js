@@ -2,7 +2,7 @@
 
 import { html, write } from "./dom.js";
 
-/** @import {Actions, Field} from "./types.js" */
+/** @import {Actions, Field, View} from "./types.js" */
 
 /** @param {Field} field @param {Pick<Actions, "edit">} actions */
 export function createField(field, actions) {
@@ -62,4 +62,15 @@ export function createFields(actions) {
     keys.forEach((key, index) => built.get(key)?.show(fields[index], isLocked));
   }
   return { element, show };
+}
+
+/** Makes a fold follow the switch `open`, and gives back what refreshes it. @param {HTMLDetailsElement} details @param {string} name @param {View} view @param {Actions} actions */
+export function foldBySwitch(details, name, view, actions) {
+  const turn = (/** @type {boolean} */ isOpen) => actions.flip({ open: isOpen ? name : "" });
+  details.querySelector("summary")?.addEventListener("click", (event) => {
+    event.preventDefault();
+    turn(!details.open);
+  });
+  details.onkeydown = ({ key }) => void (key === "Escape" && details.open && turn(false));
+  return () => void (details.open = view.switches.open === name);
 }

@@ -1,6 +1,6 @@
 // A range input that moves one threshold.
 
-import { html, set } from "./dom.js";
+import { html, rangeInput, set } from "./dom.js";
 import { mirrored, own, pointAfter, pointNear, positionOf } from "./lookup.js";
 
 /** @import {Actions, View} from "./types.js" */
@@ -21,7 +21,7 @@ export const THUMB = 22;
 
 /** @param {View} view @param {Actions} actions @param {number} index among the view's handles */
 export function createHandle(view, actions, index) {
-  const element = html("input", { type: "range", min: 0, max: 1, step: "any", class: "handle" });
+  const element = rangeInput({ min: 0, max: 1, step: "any", class: "handle" });
   let length = 1;
   const dragTo = (/** @type {number} */ share) => actions.drag(pointNear(view, mirrored(view, share), 0.6 / length), index);
 

@@ -12,7 +12,7 @@ const BOXES = /** @type {const} */ (["tp", "review_positives", "fn", "fp", "revi
 
 /** @param {View} view @param {Actions} actions @returns {Piece} */
 export function createMatrix(view, actions) {
-  const modes = segments("Show the matrix as", (matrix) => actions.flip({ matrix }));
+  const modes = segments("Show the matrix as", (mode) => actions.flip({ cells: mode }));
   const boxes = BOXES.map((name) => {
     const [number, caption] = [html("b", { "data-metric": name }), html("span")];
     return { name, number, caption, element: html("div", { class: `cell ${name}`, "data-cell": name }, number, caption) };
@@ -25,7 +25,7 @@ export function createMatrix(view, actions) {
   let dots = [];
   let shown = boxes;
   const word = (/** @type {string} */ text) => html("span", { class: "word" }, text);
-  const mode = () => (view.switches.matrix === "cost" && !view.state.costs ? "counts" : view.switches.matrix);
+  const mode = () => (view.switches.cells === "rates" || (view.switches.cells === "cost" && view.state.costs) ? view.switches.cells : "counts");
 
   function refresh() {
     const { words, layout } = view.scene;

@@ -1,7 +1,7 @@
 // The row of figures. Pointing at one lights its cells and shows its working.
 
 import { html, set, write } from "./dom.js";
-import { createFields } from "./fields.js";
+import { createFields, foldBySwitch } from "./fields.js";
 import { brokenLimits, cellsIn, countsFor, valueOf, workingText } from "./figures.js";
 import { amountText, figureText } from "./format.js";
 import { CELLS } from "./lookup.js";
@@ -59,9 +59,7 @@ export function createTiles(view, actions) {
   /** @type {Piece[]} */
   let tiles = [];
   let shown = "";
-  picker.onkeydown = ({ key }) => {
-    if (key === "Escape") picker.open = false;
-  };
+  const showFold = foldBySwitch(picker, "figures", view, actions);
 
   function refresh() {
     const { display, tiles: wanted = view.scene.layout.tiles.map((name) => ({ name })) } = view.state;
@@ -73,6 +71,7 @@ export function createTiles(view, actions) {
     }
     element.hidden = !wanted.length;
     picker.hidden = !display;
+    showFold();
     words.show(display?.words ?? [], false);
     figures.show(display?.figures ?? [], false);
     for (const tile of tiles) tile.refresh();

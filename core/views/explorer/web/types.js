@@ -90,7 +90,7 @@
 /** @typedef {{review_positives: number, review_negatives: number}} Reviews */
 /** @typedef {Point & Reviews & {costs: Reviews}} Total */
 /** @typedef {{option: string, label: string, members: number[] | null, segment?: string, point: Point}} Handle */
-/** @typedef {{part: string, axis: string, matrix: string, otherPanels: boolean}} Switches */
+/** @typedef {{part: string, axis: string, cells: string, charts: string, open: string}} Switches what is on view; "" is the default */
 
 /**
  * @typedef {object} View

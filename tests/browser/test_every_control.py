@@ -1,0 +1,155 @@
+"""Whatever controls a page has, used at random. Looking changes nothing, and each shows what is in force.
+
+THRESHOLDLAB_SOAK gives the seconds for a long run, and THRESHOLDLAB_SEED another sequence.
+"""
+
+import os
+import random
+import time
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import TimeoutError as StillRunning
+from playwright.sync_api import expect
+
+from core.study.links import NAMES, config_from
+from core.study.study import build_study
+from tests.browser import controls
+from tests.browser.harness import (
+    LISTEN,
+    counts,
+    handle,
+    press,
+    scrolls_when_swiped,
+    settle,
+    type_in,
+    visit,
+)
+
+ROUNDS, STEPS = 2, 4
+LONGEST_FIT = 8000
+
+
+def study_of(page):
+    """A sample's address holds its whole study."""
+    address = parse_qs(urlsplit(page.url).query, keep_blank_values=True)
+    return {name: address[name] for name in ("sample", *NAMES) if name in address}
+
+
+def send_every_control(page):
+    """Any request carries the value of every control that the browser has drawn."""
+    page.evaluate("window.thresholdlabOutbox.flush()")
+    settle(page, 250)
+
+
+def end_any_fit(page, dice):
+    """Reloads during it, and then waits a while or stops it."""
+    stop = page.get_by_role("button", name="Stop", exact=True)
+    if stop.count() and dice.random() < 0.5:
+        page.reload()
+        page.get_by_test_id("stPopoverButton").first.wait_for()
+    while True:
+        try:
+            return settle(page, 450, timeout=LONGEST_FIT)
+        except StillRunning:
+            stop.evaluate_all("buttons => buttons[0]?.click()")
+
+
+def check(page, story):
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stHeader").click(position={"x": 60, "y": 20})
+    settle(page, 450)
+    study, here = study_of(page), controls.shown_everywhere(page)
+    page.mouse.wheel(0, 600)
+    send_every_control(page)
+    assert study_of(page) == study, story
+    expect(page.get_by_text("a fault of ours"), story).to_have_count(0, timeout=1)
+    if handle(page).count() and "rows=test" not in page.url and not urlsplit(page.url).path.strip("/"):
+        figures = build_study(config_from(study)[0]).evaluation.figures("tuning")
+        assert counts(page) == pytest.approx({cell: figures[cell] for cell in counts(page)}), story
+
+    # A new tab draws every control afresh, from what the server holds.
+    fresh = page.context.new_page()
+    fresh.add_init_script(LISTEN)
+    visit(fresh, page.url)
+    afresh = controls.shown_everywhere(fresh)
+    send_every_control(fresh)
+    assert study_of(fresh) == study, story
+    assert here == afresh, story
+    fresh.close()
+
+
+def test_controls_used_at_random_show_what_is_in_force(page, server):
+    dice = random.Random(int(os.environ.get("THRESHOLDLAB_SEED", "0")))
+    visit(page, f"{server.url}/?sample={dice.choice(['credit', 'penguins'])}")
+    titles = [title for title in page.get_by_test_id("stTopNavLink").all_inner_texts() if title != "Lessons"]
+    end, story, rounds, due = time.monotonic() + float(os.environ.get("THRESHOLDLAB_SOAK", "0")), [], 0, []
+    while rounds < ROUNDS or time.monotonic() < end:
+        due = due or dice.sample(titles, len(titles))
+        page.get_by_test_id("stTopNavLink").filter(has_text=(title := due.pop())).click()
+        end_any_fit(page, dice)
+        for _ in range(STEPS):
+            story.append(f"{title}: {controls.use_any(page, dice)}")
+            page.wait_for_timeout(dice.choice([0, 100, 600]))
+        end_any_fit(page, dice)
+        check(page, "\n".join([page.url, *story[-12:]]))
+        rounds += 1
+    print(f"{rounds} rounds", *story, sep="\n")
+
+
+def test_a_menu_that_is_opened_late_or_again_changes_nothing(page, server):
+    visit(page, f"{server.url}/?sample=credit&positive=good")
+    for positive in ("good", "bad"):
+        handle(page).press("ArrowRight")
+        settle(page, 600)
+        assert ("Class judged", positive) in controls.shown_everywhere(page)
+        handle(page).press("ArrowRight")
+        settle(page, 600)
+        expect(page.locator(".in-force")).to_contain_text(f"risk = {positive}")
+        if positive == "good":  # the class now changes while the menu is closed
+            page.get_by_role("button", name="Present").click()
+            press(page, "Reset")
+            press(page, "Exit")
+
+
+def test_a_double_click_forgets_one_run(page, server):
+    visit(page, f"{server.url}/model?sample=penguins&view=Compare+runs")
+    for strength in (0.5, 0.25):
+        type_in(page, "C", strength)
+        press(page, "Train")
+    page.get_by_role("button", name="Forget it").dblclick(delay=120)
+    settle(page)
+    page.get_by_role("combobox", name="Run").click()
+    expect(page.get_by_role("option")).to_have_text(["softmax, C=0.25", "softmax"])
+
+
+def test_a_copied_link_has_the_axis_the_matrix_and_the_open_fold(page, server, visitor):
+    visit(page, f"{server.url}/?sample=credit")
+    page.get_by_role("group", name="Axis").get_by_role("button").last.click()
+    page.get_by_role("button", name="Rates").click()
+    page.get_by_text("All four costs").click()
+    settle(page)
+    visit(other := visitor(), page.url)
+    assert controls.shown(other) == controls.shown(page) and ["Rates", "true"] in controls.shown(other)
+    expect(other.get_by_label("Recall at least")).to_be_visible()
+
+
+def test_on_a_phone_a_swipe_moves_no_slider_and_a_clash_is_in_view(visitor, server):
+    page = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 500})
+    visit(page, f"{server.url}/?sample=credit&min_recall=0.95")
+    before = study_of(page)
+    assert scrolls_when_swiped(page, handle(page))
+    settle(page)
+    assert study_of(page) == before
+    handle(page).tap()
+    settle(page, 600)
+    assert "threshold" in study_of(page)
+    page.locator(".side summary").tap()
+    type_in(page, "Precision at least", "95%")
+    expect(page.locator(".message.warning")).to_be_in_viewport(ratio=0.9)
+
+    visit(page, f"{server.url}/imbalance?sample=credit")
+    before = controls.shown(page)
+    assert scrolls_when_swiped(page, page.get_by_test_id("stSlider").get_by_role("group"))
+    settle(page)
+    assert controls.shown(page) == before
