@@ -10,7 +10,18 @@ from pages.parts.hosting import lifespan
 from pages.parts.hosting.middleware import VisitorMiddleware
 from pages.parts.hosting.proxy import ProxyMiddleware
 
-PAGES = ("threshold", "data", "model", "imbalance", "evidence", "classes", "export", "check", "lessons")
+PAGES = (
+    "threshold",
+    "data",
+    "model",
+    "imbalance",
+    "evidence",
+    "classes",
+    "export",
+    "check",
+    "lessons",
+    "calculator",
+)
 
 
 def main() -> None:

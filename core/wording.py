@@ -20,6 +20,8 @@ def amount(value: float | None) -> str:
 def percent(value: float | None, decimals: int = 1) -> str:
     if value is None or math.isnan(value):
         return UNDEFINED
+    if decimals == 1 and 0.9995 < value < 1 - 1e-12:  # it must not look like everything
+        return ">99.9%"
     return f"{value * 100:.2g}%" if 0 < abs(value) < 0.01 else f"{value:.{decimals}%}"
 
 

@@ -90,6 +90,7 @@ with source:
     if draft.reread and not draft.error:
         source_form.correct_reading(draft)
         source_form.add_labels(draft)
+    st.page_link("pages/calculator.py", label="I only have a confusion matrix →")
 
 dataset = positive = None
 with spec:

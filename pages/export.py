@@ -36,6 +36,10 @@ with left, st.container(gap="xsmall"):
     if row := offers.row(
         "Report", "A memo for a manager that opens offline and prints. It holds counts, no rows."
     ):
+        if any(run.model_spec for run in study.rivals):
+            in_report = study.config.report.report_runs
+            bound = widgets.bound("report-runs", in_report, lambda is_on: session.attempt(report_runs=is_on))
+            row.checkbox("With my other runs", **bound)
         download(
             row, "Report", partial(report, study), f"{stem}-report.html", shows_test=True, type="primary"
         )

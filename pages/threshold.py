@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.evidence.rivals import rival_rules
 from core.study.study import matches
 from core.views.explorer.form import display_fields
-from core.views.explorer.one_class import packed_scene, threshold_state
-from pages.parts import explorer, positive, presenting, text, threshold_controls
+from core.views.explorer.one_class import opened_rows, packed_scene, threshold_state
+from pages.parts import explorer, positive, presenting, row_list, text, threshold_controls
 from pages.parts.hosting import room
 from pages.parts.state import session, side_work
 
@@ -28,10 +29,12 @@ if choices.get("rows") not in run.splits:
     choices["rows"] = ""
 if choices["rows"] == "test":
     session.saw_test_rows()
+listing = opened_rows(evaluation, choices["rows"] or "tuning", choices.get("opened", ""))
 state = threshold_state(
     study,
     evaluation,
     form=form,
+    opened=choices["opened"] if listing else "",
     display=display_fields(study, evaluation),
     toolbar=threshold_controls.toolbar(study),
     message=threshold_controls.message(study, form, plain),
@@ -40,6 +43,8 @@ state = threshold_state(
 )
 subject = f"{run.facts.digest}{evaluation.positive}"
 explorer.show("threshold", scene, {**state, "rows": choices["rows"]}, study=study, subject=subject)
+if listing:
+    row_list.drawer(listing, rival_rules(evaluation, study.rivals), evaluation.rule)
 if choices.pop("invite", False):
     room.invitation()
 

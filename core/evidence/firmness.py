@@ -19,7 +19,7 @@ from ..scoring.costs import total_cost
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.scores import Scores
 from ..scoring.thresholds import shortest_decimal, threshold_at
-from ..wording import exact
+from ..wording import about, exact, rough_percent
 from .benefit import needs_no_model
 
 QUESTION = Question("firmness", "Firmness", "How firm is the threshold?")
@@ -77,6 +77,8 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
         numbers |= _spread(scores, bootstrap)
         verdict, lead = _verdict(evaluation, merit, bootstrap)
         answer = f"95% of resamples of the tuning rows put it {_landing(*numbers['spread'])}, and {answer}"
+        if verdict == "good":
+            answer = _why_it_hardly_matters(evaluation, merit, bootstrap, numbers["spread"])
         method = (
             f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
             f" choosing among {bootstrap.cuts:,} cuts. The model is not refitted."
@@ -107,6 +109,18 @@ def _verdict(evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap) 
     if is_near[own] or low <= own <= high:
         return "good", "Firm"
     return "unsure", "The best threshold is firm, but yours is elsewhere"
+
+
+def _why_it_hardly_matters(
+    evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap, spread: Floats
+) -> str:
+    goal, best = evaluation.objective.aim, merit[evaluation.tuning.sweep.index(evaluation.choice.cut)]
+    loss = np.quantile(np.abs(merit[bootstrap.chosen] - best), 0.95)
+    size = rough_percent(loss / abs(best) if best else 0) if goal.name == "cost" else about(loss, 2)
+    return (
+        f"95% of resamples of the tuning rows put it {_landing(*spread)}, which hardly matters, since those"
+        f" thresholds come within {size} of the {goal.label(evaluation.words)}"
+    )
 
 
 def _margin(evaluation: BinaryEvaluation, best: float) -> float:

@@ -1,6 +1,6 @@
 """Every question that a study can answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -8,6 +8,7 @@ from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Answers, Finding, Question
 from ..rules.kinds import KINDS
 from ..scoring.bootstrap import Bootstrap
+from ..study.report_options import ReportSpec
 from ..study.study import Study
 from . import (
     benefit,
@@ -72,6 +73,19 @@ def is_shown(study: Study, question: Question) -> bool:
         "probability",
         "complement",
     )
+
+
+def leading(study: Study, evaluation: BinaryEvaluation, found: Iterable[Finding]) -> list[Finding]:
+    """The findings to read first: problems, and then what the user asked for."""
+    report, objective = study.config.report, evaluation.objective
+    asked = {question.key for kind in KINDS if kind.is_on(objective) for question in kind.answers(evaluation)}
+    asked |= {"holding", "current", "groups", "comparison"}  # but for the first, they exist only on request
+    if report.prevalence:
+        asked.add("prevalence")
+    if report.bands != ReportSpec().bands or report.band_amount:
+        asked.add("bands")
+    first = [finding for finding in found if finding.verdict == "bad" or finding.key in asked]
+    return sorted(first, key=lambda finding: (finding.verdict != "bad", finding.key == "slices"))
 
 
 def findings(study: Study, evaluation: BinaryEvaluation) -> list[Finding]:

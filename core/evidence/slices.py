@@ -17,6 +17,8 @@ from ..study.study import Study
 from ..wording import capitalised, count_text, counted, percent, rough_percent
 from .groups import MISTAKES, GapTest, gap_tests
 from .holding.batch import held_out_batch
+from .listing import Listing
+from .rows import cell_rows
 from .slice_search import BinnedColumn, Condition, best_conditions, binned
 
 QUESTION = Question("slices", "Slices", "Where do the mistakes gather?")
@@ -41,6 +43,12 @@ class Slice:
     @property
     def where(self) -> str:
         return " and ".join(map(str, self.conditions))
+
+    def mistakes(self, evaluation: BinaryEvaluation, split: str) -> Listing:
+        inside = rows_meeting(
+            self.conditions, evaluation.run.dataset.table.frame, evaluation.scores(split).rows
+        )
+        return cell_rows(evaluation, split, MISTAKES[self.test.rate][0], inside)
 
 
 def rows_meeting(conditions: tuple[Condition, ...], frame: pd.DataFrame, rows: Integers) -> Flags:
@@ -85,13 +93,13 @@ def slices(study: Study, evaluation: BinaryEvaluation) -> Finding:
     )
     table = pd.DataFrame(
         {
-            "Where": each.where,
-            "Rows": count_text(each.figures["rows"]),
+            "Slice": f"{number}. {each.where}",
+            "Rows tested": count_text(each.figures["rows"]),
             "Mistake": capitalised(mistakes[each.test.rate].removeprefix("of ")),
             "Here": percent(each.test.own),
             "Elsewhere": percent(each.test.rest),
         }
-        for each in found
+        for number, each in enumerate(found, 1)
     )
     return Finding(QUESTION, judged_on, "bad", f"Where {found[0].where}", detail, numbers, table, method)
 

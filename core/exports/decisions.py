@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..cache import cached
 from ..dataset.missing import as_read
 from ..evidence.check.checking import check_note
-from ..evidence.rows import unused_name
+from ..evidence.listing import unused_name
 from ..messages import InputError, Note
 from ..progress import Progress, part_of, unwatched
 from ..reading.table import ReadOptions, Table

@@ -1,6 +1,6 @@
 """The report: a memo in one HTML file that needs no network, with the app's own explorer in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any
 
@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..arrays import for_json
-from ..evidence.questions import findings, is_shown
+from ..evidence.questions import findings, is_shown, leading
 from ..inspection.coefficients import coefficients
 from ..inspection.column_effects import column_effects
 from ..models.encoder import CurveTerm
@@ -44,6 +44,7 @@ class Section:
     method: str = ""
     lead: str = ""
     verdict: Verdict = None
+    is_folded: bool = False  # only its answer shows, until it is opened
 
 
 def explorer_page(study: Study) -> str:
@@ -54,6 +55,9 @@ def explorer_page(study: Study) -> str:
 
 
 def report(study: Study) -> str:
+    if not study.config.report.report_runs:
+        asked_for = [run for run in study.rivals if run.model_spec is None or run is study.current_run]
+        study = replace(study, runs=(study.run, *asked_for))
     evaluation, plotly = study.evaluation, ""
     if isinstance(evaluation, BinaryEvaluation):
         summary, sections = threshold_summary(study, evaluation), _evidence(study, evaluation)
@@ -105,6 +109,9 @@ def _explorer(study: Study) -> dict[str, Any]:
 
 
 def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
+    found = [finding for finding in findings(study, evaluation) if is_shown(study, finding.question)]
+    first = leading(study, evaluation, found)
+    first += [finding for finding in found if finding.key == "ranking" and finding not in first]
     return [
         Section(
             finding.key,
@@ -115,9 +122,9 @@ def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
             finding.method,
             finding.lead,
             finding.verdict,
+            finding not in first,
         )
-        for finding in findings(study, evaluation)
-        if is_shown(study, finding.question)
+        for finding in dict.fromkeys([*first, *found])
     ]
 
 
@@ -157,11 +164,8 @@ def _coefficients(study: Study) -> list[Section]:
                 " all."
             )
         question = f"What changes the odds of {run.spec.target} = {label}?"
-        sections.append(
-            Section(
-                f"coefficients-{index}", question, strongest_sentence(run, found, label), table, method=method
-            )
-        )
+        answer = strongest_sentence(run, found, label)
+        sections.append(Section(f"coefficients-{index}", question, answer, table, [], method, is_folded=True))
     return sections
 
 

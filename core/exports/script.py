@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..evidence.rows import unused_name
+from ..evidence.listing import unused_name
 from ..messages import InputError
 from ..models.encoder import CategoryTerm, numbers_of
 from ..progress import Progress, unwatched

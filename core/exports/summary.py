@@ -8,7 +8,7 @@ import pandas as pd
 from ..arrays import for_json
 from ..evidence.groups import groups
 from ..evidence.questions import answers, findings
-from ..evidence.rows import NEAREST, ranked_rows
+from ..evidence.rows import NEAREST, cell_rows
 from ..evidence.rule_in_use import current_dict
 from ..evidence.score_bands import bands_of
 from ..inspection.coefficients import coefficient_list
@@ -101,7 +101,7 @@ def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, An
     }
     del evidence["bands"]["numbers"]  # they are the bands themselves
     evidence["rows"] = {
-        which: evaluation.tuning.rows[ranked_rows(evaluation, "tuning", which, ROWS_LISTED)[0]] + 1
+        which: cell_rows(evaluation, "tuning", which).first(ROWS_LISTED).rows + 1
         for which in (NEAREST, *OUTCOMES)
     }
     costs, report = study.objective.costs, study.config.report
@@ -169,8 +169,8 @@ def _binary_rows(study: Study, columns: list[BinaryFigures]) -> Iterator[tuple[s
     labels = {"rows": "Rows"} | {cell: f"{words.heading(cell)} ({cell.upper()})" for cell in CELLS}
     if first.has_zone:
         labels |= {
-            "review_positives": f"Reviewed, {words.positive}",
-            "review_negatives": f"Reviewed, {words.negative}",
+            "review_positives": f"{words.zone.reviewed.capitalize()}, {words.positive}",
+            "review_negatives": f"{words.zone.reviewed.capitalize()}, {words.negative}",
         }
     names = sorted(
         {*words.figures, "roc_auc", *study.shown_metrics},

@@ -1,11 +1,10 @@
-"""What the Classes page shows of a many-class model: the rows in a cell, and digits as pictures."""
+"""What the Classes page shows of a many-class model: digits as pictures."""
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
 from ..data.samples.digits import IMAGE_SHAPE, PIXELS
-from ..rules.evaluation import ClassEvaluation
 from ..runs.run import Run
 from .covariance import linear_predictor
 
@@ -20,11 +19,3 @@ def weight_images(run: Run) -> Floats:
     weights = [linear_predictor(run.model).of_class(index)[0] for index in range(len(run.classes))]
     by_pixel = pd.DataFrame(np.array(weights), columns=run.model.encoder.source_columns)
     return by_pixel.reindex(columns=PIXELS, fill_value=0).to_numpy().reshape(-1, *IMAGE_SHAPE)
-
-
-def rows_in_cell(evaluation: ClassEvaluation, split: str, true: int, said: int) -> tuple[Integers, Floats]:
-    """Table positions, and each one's score for the answer given, the most confident first."""
-    scores = evaluation.run.splits[split]
-    members = np.flatnonzero((scores.y_true == true) & (evaluation.rule.decide(scores.y_score, {}) == said))
-    ranked = members[np.argsort(-scores.y_score[members, said], kind="stable")]
-    return scores.rows[ranked], scores.y_score[ranked, said]

@@ -1,12 +1,14 @@
 """What an imbalance sampler does, beside its rival: the plain model with its threshold moved."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..cache import cached
+from ..rules.comparison import compare_rules
 from ..rules.evaluation import BinaryEvaluation
 from ..scoring.figures import figures_at
 from ..scoring.formulas import brier, mean_of, roc_auc
@@ -14,10 +16,17 @@ from ..scoring.intervals import paired_auc
 from ..scoring.limits import ROUNDING
 from ..scoring.metrics import METRICS
 from ..scoring.thresholds import threshold_at
-from ..wording import capitalised, cost_against, decimal, exact, percent
+from ..wording import capitalised, cost_against, count_text, decimal, exact, percent
 
 JUST_MOVE = "Just move the threshold"
 SLIGHT_CHANGE_IN_AUC = 0.01
+TERMS = {
+    JUST_MOVE: "The plain model, trained on the rows as they are, with its threshold chosen in the same way.",
+    "At equal recall": "The plain model's threshold is moved to find as many as the other does at 0.5.",
+    "The two curves": "Each point is a threshold. Where the lines lie together, the models rank rows alike.",
+    "Scores of each class": "Positives are above the line, and negatives below. Rebalancing moves both up.",
+    "Reliability": "Each bin's mean score against its share of positives. Probabilities lie on the diagonal.",
+}
 
 
 def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.DataFrame:
@@ -46,6 +55,23 @@ def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.D
         }
         for way, model, evaluation, threshold in lines
     )
+
+
+def glossary(rebalanced: BinaryEvaluation, cases: str, others: str) -> dict[str, str]:
+    """What each number and chart means, with the rebalanced model at its best threshold as the example."""
+    figures, words = rebalanced.figures("tuning"), rebalanced.words
+    tp, fp, fn = (figures[cell] for cell in ("tp", "fp", "fn"))
+    counts = {"tp": tp, "fp": fp, "fn": fn, "flagged": tp + fp, "positives": tp + fn, "wrong": fp + fn}
+    slots = {name: figures.text(name) for name in METRICS} | {
+        name: count_text(n) for name, n in counts.items()
+    }
+    slots |= {"cases": cases, "others": others, "flag": words.flag}
+    names = [
+        name
+        for name in ("precision", "recall", "f1", "cost", "roc_auc", "brier")
+        if figures[name] is not None
+    ]
+    return {METRICS[name].label: METRICS[name].meaning.format(**slots) for name in names} | TERMS
 
 
 def threshold_for_recall(evaluation: BinaryEvaluation, recall: float) -> float:
@@ -84,9 +110,19 @@ def _rounded(spread: float, write: Callable[[Any], str]) -> str:
 def verdict(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     name = capitalised(rebalanced.run.required_model_spec.rebalancing)
     if np.array_equal(plain.tuning.y_score, rebalanced.tuning.y_score):
-        return f"{name} changes nothing here: every score is the plain model's."
+        return f"{name} did not help, since every score is the plain model's."
     runs = plain, rebalanced
-    return f"{name} {_ranking(*runs)}, and {_payoff(*runs)}. {_probabilities(*runs)}"
+    lead = "helped" if _side(*runs) > 0 else "did not help"
+    return f"{name} {lead}. It {_ranking(*runs)}, and {_payoff(*runs)}. {_probabilities(*runs)}"
+
+
+def _side(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> int:
+    """By the goal, on the tuning rows alone, so that trying samplers does not use up the test rows."""
+    runs = (replace(each.run, splits={"tuning": each.run.splits["tuning"]}) for each in (rebalanced, plain))
+    mine, theirs = (replace(each, run=run) for each, run in zip((rebalanced, plain), runs, strict=True))
+    return cached(
+        rebalanced.run, ("helps", plain.run.key, plain.objective), lambda: compare_rules(mine, theirs).side
+    )
 
 
 def _ranking(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:

@@ -7,6 +7,8 @@ from markupsafe import Markup
 
 from ..exports.templates import render
 from ..views.explorer.bundle import font_face, script, styles
+from ..views.explorer.calculator import calculator_setup
+from ..views.explorer.scene import pack
 from . import screens
 from .catalogue import Place
 
@@ -18,6 +20,7 @@ def course_file(order: Sequence[Place], run_for: screens.RunFor) -> str | None:
         return None
     parts = {
         "index": screens.index(),
+        "calculator": pack(calculator_setup()),
         **{f"{place.name}.homework": screens.homework(place.lesson) for place in order},
         **steps,
     }

@@ -38,6 +38,7 @@ class Lesson:
     picture: Callable[[], Plot]  # for the index, which must not wait for a model
     real_data: str  # an address in the app, such as "/model?sample=credit"
     exercises: dict[str, Exercise] = field(default_factory=dict)  # by title
+    calculator: str = ""  # a link that its steps offer, such as "matrix=1,2,3,4"
     steps: list[Step] = field(default_factory=list)
 
     def step(

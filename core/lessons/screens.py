@@ -47,6 +47,7 @@ def index() -> Packed:
 def outline(order: Sequence[Place]) -> list[dict[str, Any]]:
     return [
         {**vars(place), "title": place.title, "question": place.step.question, "source": place.step.source}
+        | {"calculator": place.lesson.calculator}
         for place in order
     ]
 

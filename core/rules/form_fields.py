@@ -11,6 +11,8 @@ class Field(TypedDict):
     label: str
     kind: Literal["text", "select", "check", "button", "fact"]
     value: str | bool
+    meaning: NotRequired[str]  # one sentence, with slots as a metric's has
+    lesson: NotRequired[str]
     hint: NotRequired[str]
     options: NotRequired[list[list[str]]]  # of a select: each value with its label
     suggestions: NotRequired[list[str]]

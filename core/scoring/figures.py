@@ -73,12 +73,13 @@ class BinaryFigures:
     @property
     def at_threshold(self) -> "BinaryFigures":
         """The figures of the threshold alone, as if there were no review zone."""
-        return BinaryFigures(self.outcomes.at_threshold, replace(self.origin, rule="Threshold alone"))
+        origin = replace(self.origin, rule=f"{self.origin.words.zone.upper} alone")
+        return BinaryFigures(self.outcomes.at_threshold, origin)
 
     @property
     def at_review_threshold(self) -> "BinaryFigures":
         """The figures of a rule that flags every row that reaches the review threshold."""
-        origin = replace(self.origin, rule="Review threshold alone")
+        origin = replace(self.origin, rule=f"{self.origin.words.zone.lower} alone")
         return BinaryFigures(self.outcomes.at_review_threshold, origin)
 
     def interval(self, name: str) -> Interval | None:

@@ -44,6 +44,12 @@ class Metric:
     formula: Formula | None = None  # where the four counts are all that it takes
     # With a review zone, the view of the Outcomes that it is worked out on. None takes them as they are.
     view: Literal["after_review", "at_threshold", "at_review_threshold"] | None = None
+    # One plain sentence. The explorer fills its slots with counts, figures and the user's own words.
+    meaning: str = ""
+    lesson: str = ""  # the lesson and step that teach it, as in "curves.3"
+
+    def explained(self, lesson: str, meaning: str) -> "Metric":
+        return replace(self, lesson=lesson, meaning=meaning)
 
     def of(self, outcomes: Outcomes) -> Any:
         return self.measure(self.outcomes_for(outcomes))
@@ -135,33 +141,63 @@ def _mean_score(outcomes: Outcomes) -> float:
     return outcomes.scores.own(mean_of(outcomes.scores, outcomes.scores.y_score))
 
 
+# fmt: off
 METRICS = {
-    "recall": share("recall", "tp", "tp fn", "no row is positive", True),
-    "precision": share("precision", "tp", "tp fp", "nothing is flagged", True),
-    "specificity": share("specificity", "tn", "tn fp", "no row is negative", True),
-    "npv": share("NPV", "tn", "tn fn", "nothing is cleared", True),
-    "accuracy": share("accuracy", "tp tn", "tp fp fn tn", "there are no rows", True),
-    "fpr": share("false positive rate", "fp", "fp tn", "no row is negative", False),
-    "flagged_share": share_of_all("share flagged", "tp fp", "at_threshold"),
-    "cleared_share": share_of_all("share cleared", "tn fn", "at_review_threshold"),
-    "reviewed_share": Metric("share reviewed", _reviewed_share, percent, False, _reviewed_interval),
-    "false_omission_rate": share("false omission rate", "fn", "tn fn", "nothing is cleared", False),
-    "f1": replace(f_beta(1), interval=f1_interval),
-    "f2": f_beta(2),
-    "balanced_accuracy": blend("balanced accuracy", balanced_accuracy, percent),
-    "youden": blend("Youden's J", youden),
-    "mcc": blend("MCC", mcc),
-    "lr_positive": likelihood_ratio("LR+", lr_positive, True),
-    "lr_negative": likelihood_ratio("LR−", lr_negative, False),
-    "cost": Metric("total cost", lambda o: o.cost, amount, False, cost_interval),
-    "roc_auc": of_ranking("AUC", roc_auc, lambda o: auc_interval(o.scores)),
-    "gini": of_ranking("Gini", lambda sweep: 2 * roc_auc(sweep) - 1, gini_interval),
-    "ks": of_ranking("KS", ks, lambda o: ks_interval(o.scores)),
-    "average_precision": of_ranking("average precision", average_precision, None),
-    "brier": Metric("Brier score", lambda o: brier(o.scores), decimal, False, None),
-    "mean_score": Metric("mean score", _mean_score, decimal, None, None),
-    "net_benefit": Metric("net benefit", _net_benefit, decimal, True, None),
+    "recall": share("recall", "tp", "tp fn", "no row is positive", True).explained(
+        "twenty-cases.2", "Of the {positives} {cases}, you {flag} {tp} and miss {fn}."),
+    "precision": share("precision", "tp", "tp fp", "nothing is flagged", True).explained(
+        "twenty-cases.2", "Of the {flagged} that you {flag}, {tp} are {cases}."),
+    "specificity": share("specificity", "tn", "tn fp", "no row is negative", True).explained(
+        "curves.1", "Of the {negatives} {others}, you rightly {clear} {tn}."),
+    "npv": share("NPV", "tn", "tn fn", "nothing is cleared", True).explained(
+        "twenty-cases.1", "Of the {cleared} that you {clear}, {tn} are {others}."),
+    "accuracy": share("accuracy", "tp tn", "tp fp fn tn", "there are no rows", True).explained(
+        "accuracy.1", "Of all {rows} rows, {right} get the right decision. A rare class counts for little."),
+    "fpr": share("false positive rate", "fp", "fp tn", "no row is negative", False).explained(
+        "curves.1", "Of the {negatives} {others}, you wrongly {flag} {fp}."),
+    "flagged_share": share_of_all("share flagged", "tp fp", "at_threshold").explained(
+        "twenty-cases.1", "You {flag} {flagged} of all {rows} rows."),
+    "cleared_share": share_of_all("share cleared", "tn fn", "at_review_threshold").explained(
+        "twenty-cases.1", "You {clear} {cleared} of all {rows} rows."),
+    "reviewed_share": Metric("share reviewed", _reviewed_share, percent, False, _reviewed_interval).explained(
+        "costs.2", "Of all rows, {reviewed_share} lie between the two thresholds, and go to a person."),
+    "false_omission_rate": share("false omission rate", "fn", "tn fn", "nothing is cleared", False).explained(
+        "twenty-cases.1", "Of the {cleared} that you {clear}, {fn} are {cases}."),
+    "f1": replace(f_beta(1), interval=f1_interval).explained(
+        "twenty-cases.3",
+        "From 0 to 1, it sets the {tp} {cases} that you {flag} against your {wrong} mistakes of both kinds."),
+    "f2": f_beta(2).explained(
+        "twenty-cases.3", "Like F1, but each of your {fn} misses counts four times a false alarm."),
+    "balanced_accuracy": blend("balanced accuracy", balanced_accuracy, percent).explained(
+        "accuracy.1", "The mean of being right on {cases}, {recall}, and on {others}, {specificity}."),
+    "youden": blend("Youden's J", youden).explained(
+        "curves.1", "You {flag} {recall} of {cases} and {fpr} of {others}. This is the gap: 0 is guessing."),
+    "mcc": blend("MCC", mcc).explained(
+        "accuracy.1", "The correlation of decision and truth over {rows} rows: 0 is guessing, 1 is perfect."),
+    "lr_positive": likelihood_ratio("LR+", lr_positive, True).explained(
+        "curves.4", "When you {flag} a row, its odds of being among the {cases} grow {lr_positive} times."),
+    "lr_negative": likelihood_ratio("LR−", lr_negative, False).explained(
+        "curves.4", "When you {clear} a row, its odds of being among the {cases} are times {lr_negative}."),
+    "cost": Metric("total cost", lambda o: o.cost, amount, False, cost_interval).explained(
+        "costs.2", "At your prices these decisions cost {cost}, with {fn} misses and {fp} false alarms."),
+    "roc_auc": of_ranking("AUC", roc_auc, lambda o: auc_interval(o.scores)).explained(
+        "curves.3",
+        "Pick one of the {cases} and one of the {others}: the chance that the first ranks as likelier is"
+        " the AUC, {roc_auc}. Guessing gives 0.5."),
+    "gini": of_ranking("Gini", lambda sweep: 2 * roc_auc(sweep) - 1, gini_interval).explained(
+        "curves.3", "Gini is twice the AUC of {roc_auc}, less 1, so that guessing gives 0."),
+    "ks": of_ranking("KS", ks, lambda o: ks_interval(o.scores)).explained(
+        "curves.1", "KS, {ks}, is the widest gap that any threshold opens between {cases} and {others}."),
+    "average_precision": of_ranking("average precision", average_precision, None).explained(
+        "curves.2", "AP, {average_precision}, is the average precision over all thresholds."),
+    "brier": Metric("Brier score", lambda o: brier(o.scores), decimal, False, None).explained(
+        "loss.1", "The Brier score, {brier}, is the mean squared gap between score and truth: 0 is perfect."),
+    "mean_score": Metric("mean score", _mean_score, decimal, None, None).explained(
+        "kinds.2", "True probabilities average the share of {cases}: {positives} of {rows}."),
+    "net_benefit": Metric("net benefit", _net_benefit, decimal, True, None).explained(
+        "costs.3", "Per row: your {tp} finds, less {fp} false alarms priced at the threshold's odds."),
 }
+# fmt: on
 RATIOS = {name: metric for name, metric in METRICS.items() if isinstance(metric.formula, Ratio)}
 # These describe the scores, whatever the rule.
 OF_SCORES = ("roc_auc", "gini", "ks", "average_precision", "brier", "mean_score")

@@ -14,6 +14,19 @@ STANDARD_CELLS = {
 }
 
 
+@dataclass(frozen=True)
+class Zone:
+    """The words for a rule with two thresholds."""
+
+    flagged: str = ""  # where not the vocabulary's own
+    cleared: str = ""
+    reviewed: str = "reviewed"
+    review: str = "review"  # beside the lower threshold
+    passing: str = "pass {} to a person"
+    upper: str = "Threshold"
+    lower: str = "Review threshold"
+
+
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     title: str
@@ -33,6 +46,7 @@ class Vocabulary:
     command: str = "Flag a row as {label}"  # how a rule begins
     everyone: str = "flagging everyone"
     nobody: str = "flagging nobody"
+    zone: Zone = Zone()
 
     @property
     def main_rates(self) -> tuple[str, ...]:
@@ -109,6 +123,15 @@ VOCABULARIES = {
         command="Call a case positive for {label}",
         everyone="calling everyone positive",
         nobody="calling everyone negative",
+        zone=Zone(
+            "rule-in",
+            "rule-out",
+            "indeterminate",
+            "indeterminate",
+            "call {} indeterminate",
+            "Rule-in cut-off",
+            "Rule-out cut-off",
+        ),
     ),
     "credit": Vocabulary(
         "Credit",

@@ -36,6 +36,7 @@ class ReportSpec:
     by: tuple[str, ...] = ()
     prevalence: float | None = None
     resample_rows: bool = False
+    report_runs: bool = False
     words: str = "plain"
     positive_name: str | None = None  # what to call the classes, where their labels are such as 1 and 0
     negative_name: str | None = None
@@ -87,6 +88,8 @@ class ReportOptions(TypedDict, total=False):
         "A column to add up in each band. Default: a cost column.", holds="numbers")]
     reasons: Annotated[int, Option("report.reasons", "N", whole,
         "Add to the decisions the N columns that pushed each flagged or reviewed row furthest.")]
+    report_runs: Annotated[bool, Option("report.report_runs", "", switch,
+        "Let the report compare the study's other trained runs.")]
     resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
         "Run the slow bootstrap on a large table with groups, weights or per-row costs.")]
 # fmt: on

@@ -133,9 +133,9 @@ class Study:
         negative = self.class_names[1]
         if self.config.report.negative_name:
             return negative
-        if answer(negative) is False:
-            return f"rows without “{self.run.spec.target}”"
-        return f"“{negative}” rows"
+        if answer(negative) is None:
+            return f"“{negative}” rows"
+        return f"“{self.run.spec.target} = {negative}” rows"
 
     @property
     def left_out(self) -> dict[str, str]:

@@ -74,3 +74,9 @@ export function bridge({ data }, create) {
   };
   slot.wake();
 }
+
+/** Goes to another page of the app. st.switch_page would leave an entry of its own in the history. @param {string} address */
+export function visit(address) {
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}

@@ -32,7 +32,7 @@ def begin() -> None:
 def applies(page: str) -> bool:
     """On a sample every page does, so that a newcomer finds them all."""
     study = session.workspace().study or session.workspace().wanted
-    if page == "check":  # links lead there, which keeps the navigation short
+    if page in ("check", "calculator"):  # links lead there, which keeps the navigation short
         return False
     if study is None or study.config.sample:
         return True
@@ -43,8 +43,8 @@ def applies(page: str) -> bool:
 
 def show(page: st.Page) -> None:
     space, name = session.workspace(), page.url_path or "threshold"
-    # A lesson has an address of its own; on every other page the address holds the study.
-    holds_study = name != "lessons"
+    # These two have addresses of their own. On every other page the address holds the study.
+    holds_study = name not in ("lessons", "calculator")
     address.take_views(name)
     _move_on(name)
     if holds_study:
@@ -53,7 +53,7 @@ def show(page: st.Page) -> None:
     sheets = ["look.css", *(["present.css"] if is_presenting() else [])]
     st.html(f"<style>{''.join((HERE / sheet).read_text() for sheet in sheets)}</style>")
     edits.acknowledge()
-    if name not in ("threshold", "lessons"):
+    if holds_study and name != "threshold":
         widgets.offer_saving()
     progress = st.container(key="progress").empty()
     bar, notices = st.container(key="study-bar"), st.container(key="notices")

@@ -1,7 +1,7 @@
 // The course as a Streamlit component.
 
 import { createLesson } from "../../core/lessons/web/lesson.js";
-import { bridge } from "./bridge.js";
+import { bridge, visit } from "./bridge.js";
 
 /** @param {import("./bridge.js").Carrier} carrier */
 export default function (carrier) {
@@ -9,15 +9,14 @@ export default function (carrier) {
     // A state can be shown again, as after Back, so it leads away only when she has just asked.
     let isLeaving = false;
     const show = createLesson(host, (name, value) => {
+      if (name === "calculator") return visit(`calculator?${value}`);
       isLeaving = name === "try";
       send(name, value);
     });
     return (scene, state, subject) => {
       if (!(isLeaving && state.leaveFor)) return show(scene, state, subject);
       isLeaving = false;
-      // st.switch_page would leave an entry of its own in the history, between Back and the step.
-      history.pushState({}, "", state.leaveFor);
-      dispatchEvent(new PopStateEvent("popstate"));
+      visit(state.leaveFor);
     };
   });
 }

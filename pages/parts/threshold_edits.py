@@ -31,6 +31,8 @@ def apply(name: str, value: Any) -> None:
             space.choices["invite"] = True
         case "dismiss":
             session.dismiss()
+        case "opened":
+            space.choices["opened"] = value
         case "rows":
             space.choices["rows"] = "" if value == "tuning" else value
             if value == "test":

@@ -104,6 +104,7 @@ def rows_shown(run: Run) -> str:
     if "test" not in run.splits:
         return "tuning"
     split = switch("Rows shown", ["Tuning", "Test"], "rows-shown").lower()
+    st.caption("Report these rows" if split == "test" else "Report the test rows", width="content")
     if split == "test":
         session.saw_test_rows()
     return split

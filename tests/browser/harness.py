@@ -168,6 +168,18 @@ def press(page, name):
     settle(page)
 
 
+def open_answer(page, question):
+    """On Evidence, from wherever it is."""
+    if page.get_by_role("button", name="← All answers").count():
+        press(page, "← All answers")
+    card = page.get_by_role("button", name=question)
+    if not card.is_visible():
+        page.get_by_text("More: ").click()
+        settle(page)
+    card.click()
+    settle(page)
+
+
 def type_in(page, label, value):
     field = page.get_by_label(label, exact=True)
     field.select_text()

@@ -277,3 +277,11 @@ def test_a_notebook_downloads_from_the_file(page, course):
         button(page, "notebook").click()
     assert saved.value.suggested_filename == "trees.ipynb"
     assert json.loads(saved.value.path().read_text(encoding="utf-8"))["nbformat"] == 4
+
+
+def test_the_lesson_on_costs_leads_to_the_calculator(page, course):
+    open_step(page, course, "lesson=costs")
+    button(page, "Type my own matrix").click()
+    expect(page.locator("#calculator [data-metric=cost]")).to_have_text(["3,910", "4,255"])
+    page.get_by_role("link", name="Back to the course").click()
+    expect(button(page, "Type my own matrix")).to_be_visible()

@@ -127,7 +127,7 @@ def test_a_copied_link_has_the_axis_the_matrix_and_the_open_fold(page, server, v
     visit(page, f"{server.url}/?sample=credit")
     page.get_by_role("group", name="Axis").get_by_role("button").last.click()
     page.get_by_role("button", name="Rates").click()
-    page.get_by_text("All four costs").click()
+    page.get_by_text("Limits, rules").click()
     settle(page)
     visit(other := visitor(), page.url)
     assert controls.shown(other) == controls.shown(page) and ["Rates", "true"] in controls.shown(other)

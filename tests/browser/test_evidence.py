@@ -13,6 +13,7 @@ from tests.browser.harness import (
     go_to,
     handle,
     metric,
+    open_answer,
     press,
     serving,
     type_in,
@@ -30,7 +31,7 @@ def test_goals_and_limits_and_then_their_evidence(server, page):
     message = page.locator(".message")
     page.get_by_label("Aim for").select_option("precision")
     expect(message).to_contain_text("Add a limit")
-    page.get_by_text("All four costs, limits").click()
+    page.get_by_text("Limits, rules").click()
     type_in(page, "Recall at least", "80")
     expect(message).to_contain_text("half the time or more")
     assert counts(page)["tp"] >= 0.8 * 240
@@ -50,19 +51,20 @@ def test_goals_and_limits_and_then_their_evidence(server, page):
     assert metric(page, "threshold") == result.threshold
 
     go_to(page, "Evidence")
+    page.get_by_text("More: ").click()
     for key in ("holding", "firmness", "cost_ratio", "calibration", "benefit"):
         card = page.locator(".card").filter(has_text=evidence[key]["answer"].split(": ", 1)[1])
         expect(card.locator(".mark")).to_have_attribute("data-verdict", evidence[key]["verdict"])
     expect(page.get_by_text("There is one model so far")).to_be_visible()
-    press(page, "What if positives are rarer in production? →")
+    open_answer(page, "positives are rarer")
     type_in(page, "Positives in production, %", 2)
     expect(answer(page)).to_have_text(evidence["prevalence"]["answer"])
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
-    press(page, "Groups")
+    open_answer(page, "Who bears")
     choose(page, "Group rows by", "housing")
     expect(answer(page)).to_contain_text(evidence["groups"]["answer"])
 
-    press(page, "Rows")
+    open_answer(page, "Which rows")
     press(page, "Missed")
     with page.expect_download() as saved:
         press(page, "Save as CSV")
@@ -95,7 +97,7 @@ def test_own_scores_with_a_cost_for_each_row(page, tmp_path):
         go_to(page, "Evidence")
         expect(page.get_by_text(f"{about(saving, 2)} less than the best single threshold")).to_be_visible()
         expect(page.get_by_text("“risk” beats “*old*”")).to_be_visible()
-        press(page, "Firmness")
+        open_answer(page, "How firm")
         expect(answer(page)).to_contain_text("On the tuning rows")
         press(page, "Resample the rows 1,000 times")
         expect(answer(page)).to_contain_text("95% of resamples of the tuning rows put it")
@@ -120,21 +122,21 @@ def test_the_rule_in_use_the_bands_and_what_goes_into_a_document(visitor, tmp_pa
         caught, positives = (frame["bad"] & (risk >= 0.3)).sum(), frame["bad"].sum()
         assert f"\t{caught} of {positives}\n" in page.evaluate("navigator.clipboard.readText()")
 
-        press(page, "In use")
+        open_answer(page, "rule in use")
         type_in(page, "Current threshold", 0.4)
         expect(answer(page)).to_contain_text(f"{((risk >= 0.3) & (risk < 0.4)).sum()} are newly flagged")
         choose(page, "Or today's decisions", "today")
         choose(page, "Which mean flagged?", "refer")
         expect(answer(page)).to_contain_text(f"{((risk >= 0.3) & (risk <= 0.5)).sum()} are newly flagged")
 
-        press(page, "Bands")
+        open_answer(page, "score band")
         type_in(page, "Bands, or their edges", "0.1, 0.3, 0.6")
         choose(page, "Add up", "loan")
         expect(page.locator("tr.marked th")).to_have_text("0.3 to 0.6")
         bands = pd.read_csv(saved(page, page.get_by_role("link", name="Save as CSV")), thousands=",")
         assert bands["Sum of loan"].tolist() == list(100 * np.histogram(risk, [0, 0.1, 0.3, 0.6, 1])[0][::-1])
 
-        press(page, "Curves")
+        open_answer(page, "How well")
         svg = saved(page, page.get_by_role("button", name="Save as SVG")).read_text()
         for words in ("ROC curve", "Recall", "False positive rate", "risk: AUC 0.", "≥ 0.3", "@font-face"):
             assert words in svg

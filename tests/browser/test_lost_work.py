@@ -120,7 +120,7 @@ def test_a_refused_edit_waits_at_its_field_and_holds_up_no_other(credit):
     type_in(credit, MISS, 9)
     expect(credit.get_by_label("Aim for")).to_have_attribute("aria-invalid", "true")
     costs_are(credit, 9)
-    credit.get_by_text("All four costs").click()
+    credit.get_by_text("Limits, rules").click()
     type_in(credit, "Recall at least", 60)
     expected = evaluate("sample:credit", goal="precision", min_recall=0.6).threshold
     assert metric(credit, "threshold") == expected

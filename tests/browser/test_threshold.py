@@ -92,7 +92,7 @@ def test_test_rows_are_locked_and_labelled(credit):
 
 
 def test_all_four_costs_can_be_set_and_bad_ones_change_nothing(credit):
-    credit.get_by_text("All four costs").click()
+    credit.get_by_text("Limits, rules").click()
     type_in(credit, "A catch costs", -2)
     now = counts(credit)
     assert metric(credit, "cost") == -2 * now["tp"] + 5 * now["fn"] + now["fp"]

@@ -7,7 +7,7 @@ import pytest
 
 from core import evaluate
 from core.evidence.questions import findings
-from core.evidence.rows import which_rows
+from core.evidence.rows import cell_rows, which_rows
 from core.views.charts.finding_charts import charts_of
 from core.views.charts.thumbnails import thumbnail
 
@@ -71,9 +71,8 @@ CASES = {
 def answers(result, but=None):
     json.dumps(result.to_dict(), allow_nan=False)
     study = result.study
-    found = findings(study, study.evaluation) + [
-        which_rows(study.evaluation, "tuning", which) for which in ("nearest", "fn")
-    ]
+    found = [*findings(study, study.evaluation), which_rows(study.evaluation)]
+    assert len(cell_rows(study.evaluation, "tuning", "nearest").cells(3)["rows"]) <= 3
     for finding in found:
         assert all(chart.data for chart in charts_of(finding, study.evaluation))
         assert "nan" not in (thumbnail(finding) or "")

@@ -9,7 +9,7 @@ from sklearn.metrics import recall_score, roc_auc_score
 from core import evaluate
 from core.evidence import firmness as stability
 from core.evidence.generalisation import generalisation
-from core.evidence.rows import which_rows
+from core.evidence.rows import cell_rows
 
 COST = {"fn": 5, "fp": 1}
 
@@ -177,8 +177,8 @@ def test_the_saving_from_deciding_row_by_row_ignores_limits(ask, frame):
 def test_which_rows(frame):
     evaluation = evaluate(frame, target="label", score="risk", threshold=0.3).study.evaluation
     missed = frame[(frame["label"] == 1) & (frame["risk"] < 0.3)].sort_values("risk")
-    table = which_rows(evaluation, "tuning", "fn").table
+    table = cell_rows(evaluation, "tuning", "fn").first(200).table()
     assert (table["row"] - 1).tolist() == missed.index.tolist()
-    assert set(table["outcome"]) == {"missed"}
-    nearest = which_rows(evaluation, "tuning", "nearest").table
+    assert set(table["decision"]) == {"0"}
+    nearest = cell_rows(evaluation, "tuning", "nearest").first(200).table()
     assert (nearest["row"] - 1).tolist() == (frame["risk"] - 0.3).abs().nsmallest(200).index.tolist()

@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from core import evaluate
-from core.evidence.rows import which_rows
+from core.evidence.rows import cell_rows
 from core.evidence.tables import figures_tables
 from core.rules.comparison import compare_rules, held_out
 
@@ -98,10 +98,10 @@ def test_doing_nothing_is_only_what_her_limits_allow(ask, plain):
 
 def test_the_nearest_rows_are_near_either_cut_and_the_reviewed_are_named(plain):
     evaluation = evaluate(plain, **OWN, review=True, review_threshold=0.2, threshold=0.5).study.evaluation
-    table = which_rows(evaluation, "tuning", "nearest").table
+    table = cell_rows(evaluation, "tuning", "nearest").first(200).table()
     distance = np.minimum((plain["risk"] - 0.2).abs(), (plain["risk"] - 0.5).abs())
     assert (table["row"] - 1).tolist() == distance.nsmallest(200).index.tolist()
-    assert ((table["outcome"] == "passed to a person") == table["score"].between(0.2, 0.5)).all()
+    assert ((table["decision"] == "passed to a person") == table["score"].between(0.2, 0.5)).all()
 
 
 @pytest.mark.parametrize(("threshold", "band"), [(600, "550 to 600"), (601, "600 to 700")])

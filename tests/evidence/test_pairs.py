@@ -195,6 +195,7 @@ def figures_of_column(section, heading, by_split, groups):
         return by_split["tuning"]["This rule"] if heading.startswith("This threshold") else None
     if section == "holding" and (rows := re.search(r"(tuning |test )?rows", heading)):
         return by_split[(rows[1] or "tuning").strip()]["This rule"]
+    heading = heading.replace("Rule-in cut-off", "Threshold").replace("Rule-out cut-off", "Review threshold")
     heading = re.sub("^(With the review zone|Row by row)", "This rule", heading)
     return next((found for name, found in judged.items() if heading.startswith(name)), None)
 

@@ -41,7 +41,7 @@ def test_the_verdict_follows_the_numbers():
     assert "no more than noise" in verdict(plain, assessed(imbalance="weights"))
     assert "not probabilities" in verdict(plain, assessed(imbalance="weights"))
     assert "not probabilities" not in verdict(plain, assessed(imbalance="weights", calibrate="prior"))
-    assert "changes nothing" in verdict(plain, plain)
+    assert "did not help" in verdict(plain, plain)
     blind = at_own_best(run_of(FRAME, spec={"drop": ("age",)}, imbalance="weights"), DECISION, "yes")
     assert "worse, by more than noise" in verdict(plain, blind)
 

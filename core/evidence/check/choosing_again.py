@@ -18,7 +18,7 @@ from ...study.settings import values_of, with_values
 from ...study.study import Study, make_runs, with_runs
 from ...study.without_table import without_table
 from ..holding.batch import Batch
-from ..rows import unused_name
+from ..listing import unused_name
 from .new_batch import roles_in
 from .new_labels import column_in
 

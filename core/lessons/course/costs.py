@@ -63,6 +63,7 @@ lesson = Lesson(
     "When 80% beats 90%, and how costs set the threshold.",
     picture,
     "/?sample=credit",
+    calculator="matrix=150,40,60,250&matrix=250,45,5,200&cost=tp=-1,fn=100,fp=1",
 )
 
 

@@ -1,5 +1,6 @@
 // The course file's stand-in for the server: it reads the address after the #, and hands over the prepared step.
 
+import { createCalculator } from "../../views/explorer/web/calculator.js";
 import { createLesson } from "./lesson.js";
 
 /** @import {Stop} from "./types.js" */
@@ -25,6 +26,9 @@ function findStop(name, number) {
 
 function followHash() {
   const query = hashQuery();
+  const isCalculator = query.has("matrix") || query.has("sensitivity");
+  [courseHost.hidden, calculatorHost.hidden] = [isCalculator, !isCalculator];
+  if (isCalculator) return showCalculator(String(query));
   const [stop, message] = findStop(query.get("lesson"), query.get("step"));
   const large = query.get("present") === "1";
   const screen = storedPart(stop ? `${stop.name}.${stop.number}` : "index");
@@ -34,7 +38,11 @@ function followHash() {
   document.title = `${stop ? `${stop.title}, step ${stop.number}` : "A course in classification"} · Threshold Lab`;
 }
 
-const showCourse = createLesson(/** @type {HTMLElement} */ (document.getElementById("course")), (name, value) => {
+const [courseHost, calculatorHost] = ["course", "calculator"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+const keepInHash = (/** @type {string} */ link) => self === top && history.replaceState(history.state, "", `#${link}`);
+const showCalculator = createCalculator(calculatorHost, storedPart("calculator"), keepInHash, (step) => (location.hash = step));
+const showCourse = createLesson(courseHost, (name, value) => {
+  if (name === "calculator") location.hash = String(value);
   if (name !== "go" && name !== "present") return;
   const query = name === "go" ? new URLSearchParams(String(value)) : hashQuery();
   if (name === "present" ? value : hashQuery().get("present") === "1") query.set("present", "1");

@@ -46,7 +46,7 @@ export function createLesson(host, send) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!root.isConnected) return window.removeEventListener("keydown", onKey, true);
-    if (!page || !["PageDown", "PageUp"].includes(event.key) || event.ctrlKey || event.metaKey) return;
+    if (!page || host.hidden || !["PageDown", "PageUp"].includes(event.key) || event.ctrlKey || event.metaKey) return;
     const isOnward = event.key === "PageDown";
     // The index scrolls like any page, and only from its foot does the course begin.
     if (!stop && (!isOnward || (!page.large && (planner || root.getBoundingClientRect().bottom > innerHeight + 2)))) return;
@@ -123,7 +123,8 @@ export function createLesson(host, send) {
     }
     const isLast = current === order.findLast(({ name }) => name === current.name);
     const tries = [pushButton("Try it on real data", () => send("try", "sample")), ...(page.ownTable ? [set(pushButton("Try it on my table", () => send("try", "own")), { title: page.ownTable })] : [])];
-    const onward = isLast && !page.isFile ? tries : [];
+    const calculator = current.calculator && current.number === 1 ? [pushButton("Type my own matrix", () => send("calculator", current.calculator))] : [];
+    const onward = [...calculator, ...(isLast && !page.isFile ? tries : [])];
     step = createStep(current, play, unpack(stage.homework ?? []), page, { isLast, onward, refit: page.isFile ? null : refit, onFold: noteFold });
     return [createHeader(current), message, step.element];
   }

@@ -46,7 +46,7 @@
 /** @typedef {{title: string, problems: Problem[]}} Exercise */
 /** @typedef {{exercises: Exercise[], notebook: string}} Homework */
 /** @typedef {{about: string, picture: Plot}} Card */
-/** @typedef {{name: string, number: number, title: string, question: string, source: string}} Stop a step, as the outline lists it */
+/** @typedef {{name: string, number: number, title: string, question: string, source: string, calculator: string}} Stop a step, as the outline lists it */
 /** @typedef {{outline: Stop[], screen: any[], homework: any[] | null}} Stage `screen` and `homework` are still packed */
 
 /**

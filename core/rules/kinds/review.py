@@ -125,10 +125,8 @@ class ReviewRule(Kind):
     def describe(self) -> str:
         if self.review_threshold == self.threshold:
             return super().describe()
-        return (
-            f"{super().describe()} Otherwise pass it to a person when"
-            f" {self.condition(self.review_threshold)}."
-        )
+        passing = self.subject.words.zone.passing.format("it")
+        return f"{super().describe()} Otherwise {passing} when {self.condition(self.review_threshold)}."
 
     @property
     def cuts_text(self) -> str:
@@ -136,7 +134,8 @@ class ReviewRule(Kind):
 
     def sentence(self, usual: str) -> str:
         words = self.subject.words
-        return f"You {words.clear} {{cleared}}, pass {{reviewed}} to a person and {words.flag} {{flagged}}."
+        passing = words.zone.passing.format("{reviewed}")
+        return f"You {words.clear} {{cleared}}, {passing} and {words.flag} {{flagged}}."
 
     def goal(self, objective: Objective) -> Goal:
         return Goal("cost" if is_by_cost(objective) else "reviewed_share")

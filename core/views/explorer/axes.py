@@ -63,10 +63,16 @@ def bars_for(scores: Scores) -> int:
     return BARS if scores.sweep.rows > 1000 else FEW_BARS
 
 
+def bar_edges(axis: dict[str, Any], bars: int) -> Floats:
+    """Rows beyond the axis are in its end bars."""
+    knots = axis["knots"]
+    edges = np.interp(np.arange(1, bars) / bars, np.linspace(0, 1, len(knots)), knots)
+    return np.concatenate(
+        [[-np.inf], 1 / (1 + np.exp(-edges.clip(-700))) if axis["logit"] else edges, [np.inf]]
+    )
+
+
 def histogram(scores: Scores, axis: dict[str, Any], bars: int) -> dict[str, list[float]]:
-    """Each class's rows in each bar. Rows beyond the axis are in its end bars."""
-    sweep, knots = scores.sweep, axis["knots"]
-    edges = np.interp(np.arange(bars + 1) / bars, np.linspace(0, 1, len(knots)), knots)
-    at = sweep.index(1 / (1 + np.exp(-edges.clip(-700))) if axis["logit"] else edges)
-    at[0], at[-1] = 0, len(sweep.cuts) - 1
+    sweep = scores.sweep
+    at = sweep.index(bar_edges(axis, bars))
     return {"positive": compact(-np.diff(sweep.tp[at])), "negative": compact(-np.diff(sweep.fp[at]))}

@@ -27,16 +27,24 @@ ARRANGEMENT = Arrangement(
     panels=("grid", "tradeoff", "cost"), other_panels=(), tiles=("cost", "answered", "accuracy", "passed")
 )
 WITHOUT_COSTS = replace(ARRANGEMENT, panels=ARRANGEMENT.panels[:-1], tiles=ARRANGEMENT.tiles[1:])
+# fmt: off
 ANSWER_METRICS = {
-    "cost": METRICS["cost"],
-    "answered": replace(METRICS["flagged_share"], noun="share answered"),
-    "accuracy": share("accuracy of the answers", "tp", "tp fp", "nothing is answered", True),
-    "passed": share("share passed to a person", "fn tn", "tp fp fn tn", "there are no rows", None),
+    "cost": replace(METRICS["cost"],
+        meaning="Your {fp} wrong answers and {cleared} rows passed on cost {cost}."),
+    "answered": replace(METRICS["flagged_share"], noun="share answered",
+        meaning="You answer {flagged} of all {rows} rows."),
+    "accuracy": share("accuracy of the answers", "tp", "tp fp", "nothing is answered", True).explained(
+        "accuracy.1", "Of the {flagged} rows that you answer, {tp} get the right class."),
+    "passed": share("share passed to a person", "fn tn", "tp fp fn tn", "there are no rows", None).explained(
+        "costs.2", "You pass {cleared} of all {rows} rows to a person."),
 }
 CURVES = {
-    "tradeoff": {"title": "Accuracy of the answers", "x": "answered", "y": ["accuracy"], "top": 1},
-    "cost": {"title": "Total cost", "x": "threshold", "y": ["cost"], "top": None},
+    "tradeoff": {"title": "Accuracy of the answers", "x": "answered", "y": ["accuracy"], "top": 1,
+        "meaning": "Each point is a least confidence. Yours answers {answered}, with {accuracy} right."},
+    "cost": {"title": "Total cost", "x": "threshold", "y": ["cost"], "top": None,
+        "meaning": "What each least confidence would cost. Yours, the dot, comes to {cost}."},
 }
+# fmt: on
 MOST_CUTS = 1000
 
 

@@ -37,9 +37,9 @@ def threshold_form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]
             false_alarm,
             *(f for kind in KINDS for f in kind.main_fields(evaluation)),
         ],
-        "more": [*right_answers, *_limit_fields(evaluation), beta],
+        "more": [*_limit_fields(evaluation), *right_answers, beta],
         "kinds": [*(field for kind in KINDS for field in kind.fields(evaluation)), current],
-        "more_label": _limits_label(study, evaluation) or "All four costs, limits, rules",
+        "more_label": _limits_label(study, evaluation) or "Limits, rules and more costs",
         "more_hint": "A cost may be negative, a column, or as in 0.6*amount+25.",
     }
 
@@ -53,7 +53,8 @@ def cost_field(study: Study, evaluation: BinaryEvaluation, cell: str) -> Field:
         columns = [
             name for name, rule in run.table.rules.items() if rule.kind == "number" and name not in taken
         ]
-    return field | {"suggestions": columns}
+    meaning = f"The price of each of your {{{cell}}} {evaluation.words.plural(cell)}, in any one unit."
+    return field | {"suggestions": columns, "meaning": meaning, "lesson": METRICS["cost"].lesson}
 
 
 def _limits_label(study: Study, evaluation: BinaryEvaluation) -> str:
@@ -83,7 +84,11 @@ def _goal_field(evaluation: BinaryEvaluation) -> Field:
         if kind.is_on(objective) and kind.switch in goals:
             chosen = kind.switch
     is_fixed = evaluation.rule.unfixed(objective) != objective
-    return select_field("goal", "Aim for", "fixed" if is_fixed else chosen, {"fixed": "Fixed"} | goals)
+    field = select_field("goal", "Aim for", "fixed" if is_fixed else chosen, {"fixed": "Fixed"} | goals)
+    metric = METRICS.get(evaluation.rule.goal(objective).name, METRICS["f1"])
+    aim = f"The rule is chosen on the tuning rows for the {evaluation.rule.goal_label(objective)}."
+    meaning = "The threshold stays where you put it." if is_fixed else f"{aim} {metric.meaning}"
+    return field | {"meaning": meaning, "lesson": metric.lesson}
 
 
 def _limit_fields(evaluation: BinaryEvaluation) -> list[Field]:

@@ -13,6 +13,25 @@ FORMATS: dict[Any, str] = {percent: "percent", decimal: "decimal", ratio_text: "
 NEEDS_PROBABILITIES = ("net_benefit", "reliability")
 ODDS = Term("odds")  # of the risk at the threshold
 
+# For each curve: its sentence, and the metric that sums it up.
+# fmt: off
+CURVE_MEANINGS = {
+    "pr": ("Each point is a threshold. At yours, the dot, you find {recall} of {cases}, and {precision} of"
+        " those that you {flag} are {cases}. Guessing is the dashed line.", "average_precision"),
+    "roc": ("Each point is a threshold. At yours, the dot, you {flag} {recall} of {cases} and {fpr} of"
+        " {others}.", "roc_auc"),
+    "cost": ("What each threshold would cost, at your prices or else at 1 a mistake. Yours, the dot, comes to"
+        " {cost}.", "cost"),
+    "gain": ("When you {flag} {flagged_share} of the rows, you find {recall} of {cases}.", "gini"),
+    "lift": ("The rows that you {flag} hold {lift} times as many {cases} as random ones would.", "gini"),
+    "ks": ("At your threshold you {flag} {recall} of {cases} and {fpr} of {others}.", "ks"),
+    "net_benefit": ("What acting at each threshold is worth. Acting on nobody is worth 0.", "net_benefit"),
+    "reliability": ("Each tenth of the rows, by its mean score and its real share of {cases}. True"
+        " probabilities lie on the diagonal.", "brier"),
+    "rates": ("Each figure at every threshold. A higher one trades recall for precision.", "f1"),
+}
+# fmt: on
+
 
 def curves_in(words: Vocabulary) -> dict[str, Any]:
     """Each curve's title and axes. `top` is None where the axis is fitted to the curve."""
@@ -28,7 +47,14 @@ def curves_in(words: Vocabulary) -> dict[str, Any]:
         "reliability": ("Reliability", "risk", ["observed"], 1),
         "rates": ("Metrics against the threshold", "threshold", rates, 1),
     }
-    return {name: dict(zip(("title", "x", "y", "top"), entry, strict=True)) for name, entry in table.items()}
+    curves = {
+        name: dict(zip(("title", "x", "y", "top"), entry, strict=True)) for name, entry in table.items()
+    }
+    for name, (sentence, summary) in CURVE_MEANINGS.items():
+        metric = METRICS[summary]
+        meaning = sentence if name in ("cost", "lift", "rates") else f"{sentence} {metric.meaning}"
+        curves[name] |= {"meaning": meaning, "lesson": metric.lesson}
+    return curves
 
 
 CURVES = curves_in(PLAIN)
@@ -42,6 +68,8 @@ def figure(metric: Metric, noun: str) -> dict[str, Any]:
         "term": metric.term and metric.term.as_json(),
         "view": metric.view,
         "undefined_when": metric.undefined_when,
+        "meaning": metric.meaning,
+        "lesson": metric.lesson,
     }
 
 

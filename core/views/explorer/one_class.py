@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...cache import cached
+from ...evidence.listing import Listing
+from ...evidence.rows import CELLS_WITH_ROWS, bar_rows, cell_rows
 from ...rules.evaluation import BinaryEvaluation
 from ...runs.run import Run
 from ...scoring.choice import Goal
@@ -16,9 +18,10 @@ from ...scoring.thresholds import threshold_at
 from ...scoring.vocabulary import PLAIN
 from ...study.study import Study
 from ...wording import amount, capitalised, exact
+from .axes import axes_for, bar_edges, bars_for
 from .formulas_shown import NEEDS_PROBABILITIES, curves_in, figures_in
 from .scene import Packed, Shortcut, Words, pack, scene, sentence, state
-from .stops import Segments, table_at
+from .stops import Segments, stops_for, table_at
 
 MOST_RANGES = 60
 
@@ -26,7 +29,7 @@ MOST_RANGES = 60
 def packed_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> Packed:
     decision = evaluation.rule.decision
     asked = (evaluation.positive, decision.derived, decision.segment_column, plain and plain.key)
-    key = ("scene", *asked, study.title, evaluation.words, study.class_names)
+    key = ("scene", *asked, study.title, evaluation.words, study.cases, study.other_cases)
     return cached(study.run, key, lambda: pack(threshold_scene(study, evaluation, plain)))
 
 
@@ -45,6 +48,10 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
         data=f"{study.title} · {run.spec.target} = {evaluation.positive}",
         flag=vocabulary.flag,
         nobody=vocabulary.nobody,
+        clear=vocabulary.clear,
+        cases=study.cases,
+        others=study.other_cases,
+        zone=vocabulary.zone,
     )
     ghost = None
     if plain and not derived:
@@ -86,6 +93,17 @@ def _segments(evaluation: BinaryEvaluation) -> Segments:
         }
 
     return cached(evaluation.tuning, ("strips", column), by_segment)
+
+
+def opened_rows(evaluation: BinaryEvaluation, split: str, opened: Any) -> Listing | None:
+    """The rows behind what was clicked: a cell by its name, or a bar by its axis, place and side."""
+    if not isinstance(opened, dict):
+        cells = CELLS_WITH_ROWS if evaluation.rule.decision.can_pass else OUTCOMES
+        return cell_rows(evaluation, split, opened) if opened in cells else None
+    tuning = evaluation.tuning
+    axis = axes_for(tuning, stops_for(tuning), "")[opened["axis"]]
+    edges = bar_edges(axis, bars_for(evaluation.splits[split]))[opened["bar"] :]
+    return bar_rows(evaluation, split, opened["side"] == "positive", *edges[:2]) if len(edges) > 1 else None
 
 
 def caption(study: Study, split: str) -> str:

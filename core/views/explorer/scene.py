@@ -17,12 +17,18 @@ from ...scoring.costs import Costs
 from ...scoring.figures import figures_at
 from ...scoring.metrics import OF_SCORES
 from ...scoring.scores import Scores
-from ...scoring.vocabulary import PLAIN
+from ...scoring.vocabulary import PLAIN, Zone
 from ...wording import decimal, percent
 from .axes import axes_for, bars_for, histogram
 from .formulas_shown import CURVES, figures_in, reliability_points
 from .stops import ALL_CUTS_UP_TO, Segments, stops_for, table_at
 
+SPLIT_MEANINGS = {
+    "tuning": "The tuning rows choose the threshold, so they flatter it. The test rows took no part: report"
+    " those, once the rule is settled.",
+    "test": "The test rows took no part in training or in choosing the threshold, so report these figures.",
+    "training": "The model learnt from these rows, so they flatter it. Report the test rows.",
+}
 GHOST_CUTS = 300
 SEGMENT_CUTS = 600
 USUAL = ("cost", "precision", "recall", "fpr", "f1", "specificity", "accuracy")  # all that a lesson needs
@@ -56,6 +62,10 @@ class Words:
     data: str = ""
     flag: str = PLAIN.flag
     nobody: str = PLAIN.nobody
+    clear: str = PLAIN.clear
+    cases: str = "positives"  # as in "30 of 41 positives"
+    others: str = "negatives"
+    zone: Zone = PLAIN.zone
 
 
 @dataclass(frozen=True)
@@ -110,7 +120,7 @@ def scene(
         "figures": {
             name: figures[name]
             for name in figures
-            if arrangement.switches or name in (*USUAL, *arrangement.tiles)
+            if arrangement.switches or name in (*USUAL, *arrangement.tiles, "roc_auc", "average_precision")
         },
         "curves": {
             name: curves[name] for name in curves if arrangement.switches or name in arrangement.panels
@@ -167,6 +177,7 @@ def _split(
     return {
         "label": name.capitalize(),
         "caption": captions.get(name, ""),
+        "meaning": SPLIT_MEANINGS.get(name, ""),
         "locked": name == "test",
         "histograms": _histograms(scores, axes, scores),
         "figures": for_json(fixed),

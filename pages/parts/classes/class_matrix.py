@@ -5,20 +5,17 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from core.evidence.rows import rows_table
+from core.evidence.rows import class_rows
 from core.exports.spreadsheets import to_csv
-from core.inspection.class_examples import row_images, rows_in_cell
+from core.inspection.class_examples import row_images
 from core.rules.evaluation import ClassEvaluation
 from core.scoring.multiclass import confused_pairs
 from core.views.charts.base import literal
 from core.views.charts.class_charts import MATRIX_VIEWS, MOST_CLASSES_WITH_NUMBERS, gallery, matrix_chart
 from core.views.class_text import accuracy_sentence, matrix_table, pairs_table
-from core.wording import counted
-from pages.parts import text, widgets
-from pages.parts.row_links import rows_with_links
+from pages.parts import row_list, text, widgets
 from pages.parts.state import session
 
-MOST_ROWS = 500
 GALLERY = (7, 4)
 Cell = tuple[int, int]
 
@@ -79,24 +76,14 @@ def _chosen_cell(classes: tuple[str, ...], matrix: np.ndarray) -> Cell:
 
 
 def _rows(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
-    rows, scores = rows_in_cell(evaluation, split, *cell)
-    cut = f" Here are the first {MOST_ROWS}." if len(rows) > MOST_ROWS else ""
-    text.plain(f"{counted(len(rows), 'row')}, the most confident first.{cut}")
-    rows_with_links(
-        evaluation.run,
-        rows_table(evaluation.run, rows[:MOST_ROWS], scores[:MOST_ROWS]),
-        "rows-in-cell",
-        evaluation.run.classes[cell[1]],
-        rounded=False,
-        row_height=32,
-    )
+    row_list.show(class_rows(evaluation, split, *cell), "rows-in-cell", label=evaluation.run.classes[cell[1]])
 
 
 def _galleries(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
     run, pair = evaluation.run, list(dict.fromkeys(cell))
     for true in pair:
         for place, said in zip(st.columns(2), pair, strict=False):
-            rows, _ = rows_in_cell(evaluation, split, true, said)
+            rows = class_rows(evaluation, split, true, said).first().rows
             title = f"{literal(run.classes[true])} as {literal(run.classes[said])}: {len(rows):,}"
             with place:
                 images = row_images(run, rows[: GALLERY[0] * GALLERY[1]])

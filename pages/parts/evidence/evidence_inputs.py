@@ -7,11 +7,10 @@ import streamlit as st
 from core.cache import cached
 from core.dataset.columns import as_categories
 from core.evidence.groups import combinations_of, group_columns
-from core.evidence.rows import NEAREST
 from core.evidence.what_if import asked_prevalence
 from core.messages import InputError
 from core.rules.evaluation import BinaryEvaluation
-from core.rules.finding import CELLS, Question
+from core.rules.finding import Question
 from core.runs.run import named_runs
 from core.study.current import rule_in_use
 from core.study.options import OPTIONS
@@ -154,11 +153,6 @@ def score(evaluation: BinaryEvaluation) -> None:
     bound = widgets.bound("judged-run", evaluation.run.label, lambda name: session.switch_to(runs[name]))
     if len(runs) > 1:
         st.selectbox("The rule is on", list(runs), width=260, **bound)
-
-
-def which_rows(evaluation: BinaryEvaluation) -> str:
-    cells = {"Nearest": NEAREST} | {evaluation.words.heading(cell): cell for cell in CELLS}
-    return cells[widgets.switch("Which rows", list(cells), "which-rows")]
 
 
 def rows(evaluation: BinaryEvaluation, question: Question) -> str:

@@ -2,25 +2,30 @@
 
 import html
 from base64 import b64encode
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
+from core.evidence import generalisation
+from core.evidence.questions import leading
+from core.evidence.rivals import rival_rules
+from core.evidence.rows import NEAREST, cell_rows
+from core.evidence.slices import confirmed_slices
 from core.evidence.tables import figures_tables
 from core.exports import fragments
 from core.rules.evaluation import BinaryEvaluation
-from core.rules.finding import Finding, Question
+from core.rules.finding import CELLS, Finding, Question
 from core.runs.run import NO_TABLE
 from core.views.charts.finding_charts import charts_of
 from core.views.charts.thumbnails import thumbnail
-from core.wording import capitalised
-from pages.parts import text, widgets
+from core.wording import capitalised, listed
+from pages.parts import row_list, text, widgets
 from pages.parts.evidence import evidence_inputs
 from pages.parts.evidence.evidence_findings import Findings
-from pages.parts.row_links import rows_with_links
 from pages.parts.state import session
 
-OVERVIEW = "All answers"
+FIRST_ROWS = "This study"  # the check page's view of whether the rule holds
 INPUTS = {
     "prevalence": evidence_inputs.prevalence,
     "groups": evidence_inputs.group,
@@ -32,18 +37,29 @@ INPUTS = {
 STYLES = Path(__file__).with_name("evidence.css")
 
 
-def choose_question(findings: Findings) -> Question | None:
-    st.html(f"<style>{fragments.STYLES}{STYLES.read_text(encoding='utf-8')}</style>")
-    tabs = {question.tab: question for question in findings.questions}
-    return tabs.get(widgets.switch("Question", [OVERVIEW, *tabs], "evidence-view"))
+def chosen_question(findings: Findings) -> Question | None:
+    wanted = session.workspace().choices.get("evidence-view")
+    return next((question for question in findings.questions if question.tab == wanted), None)
 
 
-def _open(question: Question) -> None:
-    session.workspace().choices["evidence-view"] = question.tab
+def _open(question: Question | None) -> None:
+    choices = session.workspace().choices
+    if question is generalisation.QUESTION:  # it shares a page with the check on later rows
+        choices["check-rows"] = FIRST_ROWS
+        session.go("check")
+    else:
+        choices["evidence-view"] = question.tab if question else ""
+
+
+def back_button() -> None:
+    widgets.button("← All answers", partial(_open, None), type="tertiary")
 
 
 def overview(findings: Findings) -> None:
+    _add_styles()
     found = findings.get(findings.questions)
+    first = [finding.question for finding in leading(findings.study, findings.evaluation, found.values())]
+    rest = [question for question in findings.questions if question not in first]
     session.saw_test_rows()
     rule, answers = st.columns([10, 19], gap="medium")
     with rule:
@@ -51,14 +67,27 @@ def overview(findings: Findings) -> None:
         for table, caption in figures_tables(findings.study, findings.evaluation):
             st.html(fragments.html_table(table, caption, "figures"))
         _cautions()
-    with answers, st.container(key="answers"):
-        for question in findings.questions:
+    with answers:
+        _cards(findings, first, found, "first")
+        topics = listed([question.tab.lower() for question in rest])
+        is_open = bool(session.workspace().choices.get("more-questions"))
+        with st.expander(f"More: {topics}", is_open, **widgets.chosen("more-questions", is_open)):
+            _cards(findings, rest, found, "rest")
+
+
+def _cards(findings: Findings, questions: list[Question], found: dict[Question, Finding], key: str) -> None:
+    with st.container(key=f"answers-{key}"):
+        for question in questions:
             with st.container(gap=None):
-                st.button(f"{question.text} →", type="tertiary", on_click=_open, args=(question,))
+                widgets.button(f"{question.text} →", partial(_open, question), type="tertiary")
                 if question in found:
                     st.html(_card(found[question]))
                 else:
                     text.aside(_why_unanswered(findings, question))
+
+
+def _add_styles() -> None:
+    st.html(f"<style>{fragments.STYLES}{STYLES.read_text(encoding='utf-8')}</style>")
 
 
 def _cautions() -> None:
@@ -76,6 +105,7 @@ def _card(finding: Finding) -> str:
 
 
 def in_depth(findings: Findings, question: Question) -> None:
+    _add_styles()
     is_wide = question.has_any_rows or question.key == "current"
     words, inputs = st.columns([1, 1] if is_wide else [7, 2], vertical_alignment="bottom")
     with inputs, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="bottom"):
@@ -91,6 +121,8 @@ def in_depth(findings: Findings, question: Question) -> None:
             st.page_link(f"pages/{page.lower()}.py", label=f"Go to the {page} page →")
     if finding:
         _figures(finding, findings.evaluation)
+        if finding.key in ROW_LISTS:
+            ROW_LISTS[finding.key](findings, finding)
     text.aside(f"{finding.method if finding else ''}\n{findings.evaluation.sentence}".strip())
     _cautions()
 
@@ -104,8 +136,6 @@ def _ask(findings: Findings, question: Question) -> dict[str, str]:
         evidence_inputs.column(evaluation, option, label)
     if findings.uses_resampling(question):
         findings.offer_resampling()
-    if question.key == "rows":
-        asked["which"] = evidence_inputs.which_rows(evaluation)
     if question.has_any_rows and question in findings.answered:
         asked["split"] = evidence_inputs.rows(evaluation, question)
     return asked
@@ -126,12 +156,30 @@ def _figures(finding: Finding, evaluation: BinaryEvaluation) -> None:
     if (table := finding.table) is None:
         return
     with places[1] if is_beside else st.container(), st.container(gap="xxsmall"):
-        if finding.key == "rows":
-            # Scores near the threshold differ only in their later digits.
-            formats = {table.columns[1]: st.column_config.NumberColumn(format="%.6g")}
-            rows_with_links(evaluation.run, table, finding.key, formats=formats, row_height=28)
-        else:
-            st.html(fragments.html_table(table, name=finding.key))
+        st.html(fragments.html_table(table, name=finding.key))
+
+
+def _rows_of_cell(findings: Findings, finding: Finding) -> None:
+    evaluation = findings.evaluation
+    cells = {"Nearest": NEAREST} | {evaluation.words.heading(cell): cell for cell in CELLS}
+    listing = cell_rows(
+        evaluation, finding.judged_on, cells[widgets.switch("Cell", list(cells), "which-rows")]
+    )
+    row_list.show(listing, "rows", rival_rules(evaluation, findings.study.rivals))
+
+
+def _rows_of_slice(findings: Findings, _: Finding) -> None:
+    evaluation, found = findings.evaluation, confirmed_slices(findings.study, findings.evaluation)
+    if not found:
+        return
+    by_number = {f"The rows of slice {number}": each for number, each in enumerate(found, 1)}
+    with st.container(horizontal=True):
+        chosen = by_number[widgets.switch("Slice", list(by_number), "which-slice")]
+        split = widgets.rows_shown(evaluation.run)
+    row_list.show(chosen.mistakes(evaluation, split), "slice")
+
+
+ROW_LISTS = {"rows": _rows_of_cell, "slices": _rows_of_slice}
 
 
 def _why_unanswered(findings: Findings, question: Question) -> str:

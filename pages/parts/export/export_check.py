@@ -26,7 +26,7 @@ from pages.parts.export.export_new_file import NewFile
 from pages.parts.export.export_offers import file_stem
 from pages.parts.state import session
 
-NEW, OWN = "New rows", "This study's rows, by period"
+NEW = "Later rows"
 CHARTS_IN_A_ROW = 4
 
 
@@ -35,16 +35,18 @@ def link() -> None:
     has_file = "new rows" in session.workspace().choices
     if has_file:
         session.saw_test_rows()
+    session.workspace().choices["check-rows"] = NEW
     st.page_link("pages/check.py", label="See the check →" if has_file else "Does the rule still hold? →")
 
 
-def show(study: Study) -> None:
+def on_own_rows(study: Study) -> None:
     st.html(f"<style>{fragments.STYLES}</style>")
-    has_periods = study.run.table is not None and period_columns(study, study.run.table)
-    if has_periods and widgets.switch("Rows to check", [NEW, OWN], "check-rows") == OWN:
-        session.saw_test_rows()
-        _by_period(_kept("own check", study, None, partial(check_own_rows, study)))
-        return
+    session.saw_test_rows()
+    _by_period(_kept("own check", study, None, partial(check_own_rows, study)))
+
+
+def on_new_rows(study: Study) -> None:
+    st.html(f"<style>{fragments.STYLES}</style>")
     upload = session.workspace().choices.get("new rows")
     if upload is None:
         text.answer("Does the rule still hold? Upload later rows, with whatever labels they have so far.")

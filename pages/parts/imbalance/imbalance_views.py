@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from core.inspection.effects import JUST_MOVE, effects_table
+from core.inspection.effects import JUST_MOVE, effects_table, glossary
 from core.inspection.leak import leak_table
 from core.inspection.runs_table import runs_table
 from core.messages import InputError
 from core.models.samplers import SAMPLERS
 from core.rules.evaluation import BinaryEvaluation
 from core.views.charts import curve_charts
-from core.wording import capitalised
+from core.wording import capitalised, exact
 from pages.parts import text, widgets
 from pages.parts.imbalance.sampler_form import is_quick, samplers_for
 from pages.parts.state import session, side_work
@@ -37,6 +37,11 @@ def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
         else "There is one held-out set, so no spread over folds."
     )
     text.aside(f"On the tuning rows. Rebalancing acts inside the training folds only. {spread}")
+    study = session.study()
+    with st.expander("What these numbers mean"):
+        text.aside(f"The examples are of the rebalanced model at {exact(rebalanced.rule.threshold)}.")
+        for term, meaning in glossary(rebalanced, study.cases, study.other_cases).items():
+            text.plain(f"{term}: {meaning}")
 
 
 def all_samplers(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:

@@ -13,7 +13,7 @@ from core.views.model_text import row_sentence
 from core.wording import quoted
 from pages.parts import text, widgets
 from pages.parts.model.model_views import class_to_explain
-from pages.parts.row_links import ROW_NUMBER, row_keys
+from pages.parts.row_list import ROW_NUMBER, row_keys
 
 
 def show(study: Study) -> None:

@@ -24,6 +24,8 @@ def _in_address() -> Link:
 
 
 def _link_in(address: Link) -> Link:
+    if "matrix" in address or "sensitivity" in address:  # the calculator's costs are no study's
+        return {}
     return {name: address[name] for name in ("sample", *NAMES) if name in address}
 
 
@@ -61,10 +63,10 @@ def _has_own_study() -> bool:
 
 
 def take_views(page: str) -> None:
-    """Shows what a link had on view. The test rows and an open fold last only while the page does."""
+    """Shows what a link had on view. The test rows, a fold and the drawer close with their page."""
     choices, linked = session.workspace().choices, st.session_state.pop("views", None)
     if page != "threshold":
-        choices |= {"rows": "", "threshold-open": ""}
+        choices |= {"rows": "", "threshold-open": "", "opened": ""}
     if linked is not None:
         choices |= {key: linked.get(name, "") for name, key in VIEWS.get(page, {}).items()}
 

@@ -16,6 +16,8 @@ export function createBars(view) {
   const [cleared, reviewed, flagged] = [0, 1, 2].map(() => svg("svg", { overflow: "hidden" }));
   const [zone, shade] = [svg("rect", { class: "zone" }), svg("rect", { class: "shade" })];
   let plot = { left: 0, width: 1, top: 0, bottom: 1 };
+  /** The bar at a place, if there is one. @type {(x: number, y: number) => {bar: number, side: string} | null} */
+  let barAt = () => null;
 
   /** @param {Histogram} histogram @param {Area} area @param {number} least the room that each class keeps */
   function draw({ positive, negative }, area, least) {
@@ -32,6 +34,12 @@ export function createBars(view) {
           return count > 0 ? `M${x},${middle + sign}v${length}h${breadth}v${-length}z` : "";
         })
         .join("");
+    barAt = (x, y) => {
+      const place = Math.floor((x - plot.left) / step);
+      const [bar, counts] = [view.scene.sign < 0 ? positive.length - 1 - place : place, y < middle ? positive : negative];
+      const isHit = counts[bar] > 0 && Math.abs(y - middle) <= Math.max(6, unit * Math.sqrt(counts[bar]) + 1);
+      return isHit ? { bar, side: y < middle ? "positive" : "negative" } : null;
+    };
     const paths = [outline(positive, -1), outline(negative, 1)];
     const fill = (/** @type {SVGElement} */ layer, /** @type {string[]} */ kinds) =>
       layer.replaceChildren(...kinds.map((kind, side) => svg("path", { class: kind, d: paths[side] })));
@@ -54,5 +62,5 @@ export function createBars(view) {
     span(reviewed, lower, upper, zone);
     span(flagged, upper, Infinity, shade);
   }
-  return { washes: [shade, zone], layers: [cleared, reviewed, flagged], draw, move };
+  return { washes: [shade, zone], layers: [cleared, reviewed, flagged], draw, move, barAt: (/** @type {number} */ x, /** @type {number} */ y) => barAt(x, y) };
 }

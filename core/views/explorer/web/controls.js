@@ -6,13 +6,19 @@ import { brokenLimits, valueOf } from "./figures.js";
 import { amountText, capitalised } from "./format.js";
 import { createThresholdBox } from "./handle.js";
 import { own, pointFor } from "./lookup.js";
+import { explain } from "./tips.js";
 
 /** @import {Actions, Piece, View} from "./types.js" */
+
+const OUT_OF_FOLD = "Out of fold: each row is scored by a model that was trained on the other rows, and never saw it.";
+const ABOUT_AXES = "The same scores on another axis. Log-odds, ln(p / (1 − p)), spread out those near 0 and 1.";
 
 /** @param {View} view @param {Actions} actions @returns {Piece} */
 export function createToolbar(view, actions) {
   const caption = html("span", { class: "caption" });
   const rows = segments("Rows shown", (part) => actions.flip({ part }));
+  explain(rows.element, () => ({ meaning: view.part.meaning, lesson: "regularisation.3" }));
+  explain(caption, () => ({ meaning: view.part.caption.includes("out of fold") ? OUT_OF_FOLD : "" }));
   const fields = createFields(actions);
   const element = html("div", { class: "toolbar" }, caption, rows.element, fields.element);
 
@@ -21,7 +27,8 @@ export function createToolbar(view, actions) {
     const { data, model } = view.scene.words;
     const about = data && ` · ${data} · ${model}`;
     // The app shows the study's name above every page, except on a projector, so here it is only spoken.
-    caption.replaceChildren(view.part.caption, html("span", { class: view.state.height && !view.state.large ? "spoken" : "" }, about));
+    const advice = "test" in view.scene.parts ? (view.part.locked ? " · report these" : " · report the test rows") : "";
+    caption.replaceChildren(view.part.caption + advice, html("span", { class: view.state.height && !view.state.large ? "spoken" : "" }, about));
     caption.title = view.part.caption + about;
     caption.classList.toggle("other-rows", view.switches.part !== parts[0][0]);
     rows.show(parts.map(([name, part]) => [name, part.label]), view.switches.part);
@@ -50,7 +57,8 @@ export function createMessage(view, actions) {
 export function createSide(view, actions) {
   const boxes = ["threshold", "review_threshold"].map((option, index) => {
     const [name, box] = [html("span"), createThresholdBox(view, actions, index, option)];
-    return { name, box, element: html("label", { class: "field" }, name, box.element) };
+    const meaning = index ? "A row that reaches only this threshold goes to a person." : "You {flag} each row whose score reaches this: {flagged} of them.";
+    return { name, box, element: explain(html("label", { class: "field" }, name, box.element), () => ({ meaning, lesson: "twenty-cases.1" })) };
   });
   const [main, more] = [createFields(actions), createFields(actions)];
   const [summary, hint] = [html("summary"), html("p")];
@@ -65,7 +73,7 @@ export function createSide(view, actions) {
     const reaching = view.scene.sign < 0 ? "≤" : "from";
     const { flag } = view.scene.words;
     write(boxes[0].name, view.state.zone ? `${capitalised(flag)} ${reaching}` : view.scene.sign < 0 ? `Threshold: ${flag} ≤` : "Threshold");
-    write(boxes[1].name, `Review ${reaching}`);
+    write(boxes[1].name, `${capitalised(view.scene.words.zone.review)} ${reaching}`);
     boxes[0].element.hidden = Boolean(view.state.segments);
     boxes[1].element.hidden = !view.state.zone;
     kinds.show(form?.kinds ?? [], view.part.locked);
@@ -90,6 +98,7 @@ export function createShortcuts(view, actions) {
   const marks = html("div", { class: "marks" });
   const axes = segments("Axis", (axis) => actions.flip({ axis }));
   const panels = segments("Charts", (charts) => actions.flip({ charts }));
+  explain(axes.element, () => ({ meaning: ABOUT_AXES, lesson: "sigmoid.4" }));
   const element = html("div", { class: "shortcuts" }, marks, axes.element, panels.element);
   /** @type {HTMLButtonElement[]} */
   let buttons = [];
@@ -106,6 +115,8 @@ export function createShortcuts(view, actions) {
       const button = Object.assign(buttons[index], { className: goal ? `goal goal-${goal}` : "", disabled: view.part.locked });
       button.replaceChildren(html("b", {}, goal && threshold !== null ? `${label} ${own(view, threshold)}` : label), ...cost);
       button.onclick = () => actions.jump(threshold, goal);
+      const { meaning, lesson } = scene.figures[goal ?? ""] ?? { meaning: "You would {flag} {flagged} rows, with {wrong} mistakes in all." };
+      explain(button, () => (point ? { meaning: `Click to move the threshold to ${own(view, point.threshold)}. ${meaning}`, lesson, point } : undefined));
     });
     const { switches: hasSwitches, other_panels: others } = scene.layout;
     axes.show(hasSwitches ? scene.axes.map(({ name }) => [name, name]) : [], view.axis.name);

@@ -5,6 +5,7 @@ import { riskAt, valueOf } from "./figures.js";
 import { capitalised, figureText, roundLevels, shortText } from "./format.js";
 import { firstIndex, mirrored, own, pointNear, positionOf } from "./lookup.js";
 import { createSaver } from "./picture.js";
+import { explain } from "./tips.js";
 
 /** @import {Actions, Piece, Point, View} from "./types.js" */
 
@@ -15,7 +16,7 @@ export function createCurve(view, actions, key) {
   const chart = svg("svg", { role: "img" });
   const [title, aside, body] = [html("b"), html("span"), html("div", { class: "body" }, chart)];
   const swap = html("select", { "aria-label": "Show another curve" });
-  const heading = html("div", { class: "heading" }, html("label", { class: "swap" }, title, swap), aside);
+  const heading = explain(html("div", { class: "heading" }, html("label", { class: "swap" }, title, swap), aside), () => ({ ...curve(), figure: names[0] in view.scene.figures ? names[0] : "cost" }));
   const element = html("div", { class: names.length > 2 ? "panel curve wide" : "panel curve", "data-curve": key }, heading, body);
   const series = names.map((name, index) => {
     const colour = names.length > 1 ? `series-${index}` : "";

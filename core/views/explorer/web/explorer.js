@@ -5,13 +5,14 @@ import { createCurve } from "./curve.js";
 import { html } from "./dom.js";
 import { totalOf } from "./figures.js";
 import { createGrid } from "./grid.js";
-import { CELLS, handlesOf, own, pointFor, pointNear, positionOf, restingPoints } from "./lookup.js";
-import { createMatrix } from "./matrix.js";
+import { handlesOf, own, pointFor, pointNear, positionOf, restingPoints } from "./lookup.js";
+import { createMatrix, lightCells } from "./matrix.js";
 import { createSegments } from "./segments.js";
 import { createSentence } from "./sentence.js";
 import { createKeywords, editAlone } from "./standalone.js";
 import { createStrip } from "./strip.js";
 import { createTiles } from "./tiles.js";
+import { createTips } from "./tips.js";
 
 /** @import {Actions, Piece, Scene, State, Switches, Value, View} from "./types.js" */
 
@@ -20,8 +21,9 @@ import { createTiles } from "./tiles.js";
  * @param {HTMLElement} host
  * @param {((name: string, value: Value) => void) | null} send
  * @param {Switches} [switches] the caller may set these before each `show`
+ * @param {Actions["lesson"]} [openLesson]
  */
-export function createExplorer(host, send, switches = { part: "", axis: "", cells: "", charts: "", open: "" }) {
+export function createExplorer(host, send, switches = { part: "", axis: "", cells: "", charts: "", open: "" }, openLesson = null) {
   const root = html("div", { class: "explorer" });
   const view = /** @type {View} */ ({ switches });
   const row = html("div", { class: "panels" });
@@ -32,7 +34,7 @@ export function createExplorer(host, send, switches = { part: "", axis: "", cell
   /** The handle that has moved since Python was last told. @type {number | null} */
   let moving = null;
   let [builtFor, releaseTimer] = ["", 0];
-  const shownPieces = () => [...pieces, ...Object.values(panels).filter(({ element }) => !element.hidden)];
+  const shownPieces = () => [...pieces, tips, ...Object.values(panels).filter(({ element }) => !element.hidden)];
   const thresholds = () => view.handles.map(({ point }) => point.threshold);
 
   /** The host hears of each move, so that a lesson's picture can follow the handle. */
@@ -112,13 +114,10 @@ export function createExplorer(host, send, switches = { part: "", axis: "", cell
       else send?.("view", { ...switches });
       refresh(thresholds());
     },
-    light(cells) {
-      for (const cell of CELLS) {
-        const role = !cells ? "" : cells.numerator.includes(cell) ? "numerator" : cells.used.includes(cell) ? "denominator" : "out";
-        root.querySelector(`[data-cell=${cell}]`)?.setAttribute("data-lit", role);
-      }
-    },
+    light: (cells) => lightCells(root, cells),
+    lesson: openLesson,
   };
+  const tips = createTips(root, view, openLesson);
 
   function build() {
     const makers = [createToolbar, createSentence, createMessage, createShortcuts, createSide, createTiles, createKeywords, createSegments, createStrip];

@@ -1,6 +1,7 @@
 // Form fields from Python's descriptions. They are kept between updates, so typing is never interrupted.
 
 import { html, write } from "./dom.js";
+import { explain } from "./tips.js";
 
 /** @import {Actions, Field, View} from "./types.js" */
 
@@ -31,6 +32,7 @@ export function createField(field, actions) {
 
   /** @param {Field} next @param {boolean} isLocked */
   function show(next, isLocked) {
+    field = next;
     write(label, next.label);
     input.setAttribute("aria-label", next.label);
     input.setAttribute("aria-invalid", String(Boolean(next.error)));
@@ -40,7 +42,7 @@ export function createField(field, actions) {
     if (isCheck) input.checked = Boolean(next.value);
     else if (!isBeingTyped && input.value !== String(next.value ?? "")) input.value = String(next.value ?? "");
   }
-  return { element: html("label", { class: `field ${kind}` }, label, input, suggestions), show };
+  return { element: explain(html("label", { class: `field ${kind}` }, label, input, suggestions), () => field), show };
 }
 
 /** @param {Actions} actions */

@@ -6,7 +6,7 @@ import { CELLS, mirrored, positionOf } from "./lookup.js";
 /** @import {Cells, Point, Term, Total, View} from "./types.js" */
 
 /** @param {Term} term @param {Record<string, any>} cells @returns {number} */
-function evaluate(term, cells) {
+export function evaluate(term, cells) {
   if (typeof term === "number") return term;
   if (typeof term === "string") return cells[term];
   const [left, right] = [evaluate(term[1], cells), term[2] === undefined ? 0 : evaluate(term[2], cells)];

@@ -31,6 +31,7 @@ export function roundLevels(low, high) {
 /** @param {number} value @param {string} format */
 export function figureText(value, format) {
   if (Number.isNaN(value)) return "undefined";
+  if (value === Infinity) return "∞";
   if (format === "amount") return amountText(value);
   if (format === "ratio") return value >= 100 ? WHOLE.format(value) : value.toPrecision(3);
   if (format === "decimal") return value.toFixed(3);
@@ -48,4 +49,10 @@ export function capitalised(text) {
 export function clipped(text, most) {
   const tail = Math.floor(most / 3);
   return text.length > most ? `${text.slice(0, most - 1 - tail)}…${text.slice(text.length - tail)}` : text;
+}
+
+/** As people type it: 1,000 is a thousand, and 1,5 is one and a half. NaN where it is no number. @param {string} typed */
+export function typedNumber(typed) {
+  const text = typed.trim().replace("−", "-");
+  return /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? Number(text.replaceAll(",", "")) : Number(text.replace(",", ".") || NaN);
 }

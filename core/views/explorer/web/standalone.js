@@ -2,6 +2,7 @@
 
 import { html, write } from "./dom.js";
 import { valueOf } from "./figures.js";
+import { typedNumber } from "./format.js";
 import { CELLS, own, restingPoints } from "./lookup.js";
 
 /** @import {Piece, Value, View} from "./types.js" */
@@ -12,7 +13,7 @@ export function editAlone(view, name, typed) {
   const cell = CELLS.find((each) => each === name);
   if (!cell || !state.form) return false;
   const text = String(typed).trim();
-  const price = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? Number(text.replaceAll(",", "")) : Number(text.replace(",", ".") || NaN);
+  const price = typedNumber(text);
   // A cost from a column cannot be typed here, but the file's own can be put back.
   const original = (state.own ??= { costs: state.costs, fields: state.form.main });
   const isOwn = original.costs && original.fields.some((field) => field.name === cell && field.value === text);

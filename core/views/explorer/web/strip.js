@@ -6,8 +6,11 @@ import { clipped, tallyText } from "./format.js";
 import { THUMB, createHandle } from "./handle.js";
 import { own } from "./lookup.js";
 import { createSaver } from "./picture.js";
+import { explain } from "./tips.js";
 
-/** @import {Actions, Piece, View} from "./types.js" */
+/** @import {Actions, Piece, Value, View} from "./types.js" */
+
+const ABOUT_STRIP = "Where the scores lie: {cases} above the line, and {others} below it. Dark bars are mistakes. Heights are square roots, so that a rare class shows.";
 
 /** @param {View} view @param {Actions} actions @returns {Piece} */
 export function createStrip(view, actions) {
@@ -19,7 +22,8 @@ export function createStrip(view, actions) {
     y: "rows, on a square-root scale",
     legend: view.handles.map(({ label, point }) => ["cut", `${label} ${own(view, point.threshold)}`]),
   }));
-  const element = html("div", { class: "strip" }, chart, upper.element, saver);
+  const names = explain(html("div", { class: "names" }), () => ({ meaning: ABOUT_STRIP, lesson: "twenty-cases.1" }));
+  const element = html("div", { class: "strip" }, chart, names, upper.element, saver);
   const [bars, lines] = [createBars(view), [0, 1].map(() => svg("line", { class: "cut" }))];
   /** @type {SVGCircleElement[]} */
   let dots = [];
@@ -28,14 +32,23 @@ export function createStrip(view, actions) {
 
   /** The handle that this press took hold of. @type {typeof upper | null} */
   let held = null;
+  /** A press on a bar opens its rows, unless it turns into a drag. @type {{x: number, bar: Value} | null} */
+  let onBar = null;
+  let isNewPress = true;
   draggable(
     chart,
-    (x) => {
+    (x, y) => {
+      const bar = isNewPress && view.state.opened !== undefined && bars.barAt(x, y);
+      isNewPress = false;
+      if (bar) onBar = { x, bar: { ...bar, axis: view.scene.axes.indexOf(view.axis) } };
+      if (onBar && Math.abs(x - onBar.x) < 4) return;
+      onBar = null;
       const [toUpper, toLower] = view.handles.map(({ point }) => own(view, x - xOf(point.threshold)));
       (held ??= view.state.zone && toUpper + toLower < 0 ? lower : upper).dragTo((x - plot.left) / plot.width);
     },
     () => {
-      held = null;
+      if (onBar) actions.edit("opened", onBar.bar);
+      [held, onBar, isNewPress] = [null, null, true];
       actions.release();
     },
   );
@@ -98,7 +111,7 @@ export function createStrip(view, actions) {
       svg("text", { x: plot.left + 6, y: plot.bottom - 6 }, isLow ? `← ${words.flagged}` : ""),
       ...drawTrack(em),
       set(lines[0], { y1: plot.top, y2: plot.bottom + 12 }),
-      ...(zone ? [svg("text", { x: 0, y: THUMB / 2 + 0.35 * em }, "review"), set(lines[1], { y1: THUMB / 2, y2: plot.bottom })] : []),
+      ...(zone ? [svg("text", { x: 0, y: THUMB / 2 + 0.35 * em }, words.zone.cleared || words.zone.review), set(lines[1], { y1: THUMB / 2, y2: plot.bottom })] : []),
     );
     upper.place(left, plot.width, plot.bottom + 12);
     if (zone) lower.place(left, plot.width, THUMB / 2);

@@ -1,10 +1,11 @@
-// The row of figures. Pointing at one lights its cells and shows its working.
+// The row of figures. Pointing at one lights its cells, and gives its meaning and its working.
 
 import { html, set, write } from "./dom.js";
 import { createFields, foldBySwitch } from "./fields.js";
 import { brokenLimits, cellsIn, countsFor, valueOf, workingText } from "./figures.js";
 import { amountText, figureText } from "./format.js";
 import { CELLS } from "./lookup.js";
+import { explain } from "./tips.js";
 
 /** @import {Actions, Cell, Piece, Tile, View} from "./types.js" */
 
@@ -22,7 +23,13 @@ function costWorking({ total, state: { costs } }) {
 function createTile(view, actions, { name, label: title, view: seenAs }) {
   const key = seenAs ? `${seenAs}.${name}` : name;
   const [label, number, working] = [html("span", { class: "label" }), html("b", { "data-metric": key }), html("span", { class: "working" })];
-  const element = html("div", { class: `tile tile-${name}`, tabindex: 0 }, label, number, working);
+  const interval = html("span", { class: "interval" });
+  const element = html("div", { class: `tile tile-${name}`, tabindex: 0 }, label, number, working, interval);
+  explain(element, () => {
+    const { meaning, lesson, view: usual } = view.scene.figures[name];
+    const after = view.state.zone && (seenAs ?? usual) === "after_review" ? " Rows in review count as the reviewer is expected to decide them." : "";
+    return { meaning: meaning + after, lesson, figure: name, seenAs, working: view.scene.layout.fractions ? "" : (working.textContent ?? "") };
+  });
 
   // A pointer that merely rests where the page has opened lights nothing.
   element.onpointermove = element.onfocus = () => {
@@ -35,7 +42,6 @@ function createTile(view, actions, { name, label: title, view: seenAs }) {
   function refresh() {
     const aside = view.part.asides[name];
     write(label, (title ?? view.scene.figures[name].label) + (aside && name === "accuracy" ? ` (${aside})` : ""));
-    label.title = label.textContent ?? "";
   }
 
   function move() {
@@ -44,8 +50,10 @@ function createTile(view, actions, { name, label: title, view: seenAs }) {
     write(set(number, { "data-value": Number.isNaN(value) ? "" : value }), figureText(value, format));
     const isItsLimit = (/** @type {{metric: string}} */ limit) => limit.metric === name;
     number.classList.toggle("broken", brokenLimits(view).some(isItsLimit));
-    if (term) return write(working, workingText(term, countsFor(view, name, view.total, seenAs)) + (Number.isNaN(value) ? ` (${why})` : ""));
-    write(working, name === "cost" ? costWorking(view) : name in view.part.figures ? "Of the scores themselves: no threshold bears on it." : "The rows between the two thresholds, out of all.");
+    const ends = view.intervalOf?.(name) ?? [NaN];
+    write(interval, Number.isNaN(ends[0] + value) ? "" : `(${ends.map((end) => figureText(end, format)).join(" to ")})`);
+    const formula = term && workingText(term, countsFor(view, name, view.total, seenAs)) + (Number.isNaN(value) ? ` (${why})` : "");
+    write(working, formula || (name === "cost" ? costWorking(view) : ""));
   }
   return { element, refresh, move };
 }

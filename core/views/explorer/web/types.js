@@ -7,9 +7,10 @@
 /** @typedef {{stops: number[], parts: Record<string, Column>, resting?: number[]}} Table */
 /** @typedef {{name: string, logit: boolean, knots: number[], ticks: [number, string][]}} Axis */
 /** @typedef {number | string | [string, any, any?]} Term a number, a cell, or an operation on terms */
-/** @typedef {{label: string, noun: string, format: string, term: Term | null, view: string | null, undefined_when: string}} Figure */
+/** @typedef {{label: string, noun: string, format: string, term: Term | null, view: string | null, undefined_when: string, meaning: string, lesson: string}} Figure */
+/** @typedef {{meaning?: string, lesson?: string, working?: string, figure?: string, point?: Point | Total, seenAs?: string}} Tip its counts are those of `figure` at `point` */
 /** @typedef {{name: string, label?: string, view?: string}} Tile with `view`, it is of one cut-off of a review zone */
-/** @typedef {{title: string, x: string, y: string[], top: number | null}} Curve */
+/** @typedef {{title: string, x: string, y: string[], top: number | null, meaning: string, lesson: string}} Curve */
 /** @typedef {{positive: number[], negative: number[]}} Histogram */
 /** @typedef {number | {factor: number, column: string, plus: number}} Price */
 /** @typedef {string | number | boolean | string[] | Record<string, string | number>} Value */
@@ -23,6 +24,7 @@
  * @typedef {object} Part
  * @property {string} label
  * @property {string} caption
+ * @property {string} meaning
  * @property {boolean} locked
  * @property {Record<string, Histogram>} histograms by axis
  * @property {Record<string, Histogram>[]} segment_histograms
@@ -41,7 +43,7 @@
  * @property {number} sign -1 where low scores mean positive: stops are then negated, and the track is mirrored
  * @property {Axis[]} axes
  * @property {Record<string, Part>} parts
- * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, model: string, data: string, flag: string, nobody: string, cells: Record<Cell, string>}} words
+ * @property {{positive: string, negative: string, score: string, flagged: string, not_flagged: string, threshold: string, model: string, data: string, flag: string, nobody: string, cases: string, others: string, zone: Record<string, string>, cells: Record<Cell, string>}} words
  * @property {{panels: string[], other_panels: string[], tiles: string[], switches: boolean, dots: boolean, fractions: boolean}} layout
  * @property {Record<string, Figure>} figures
  * @property {string[]} segments
@@ -56,6 +58,8 @@
  * @property {"text" | "select" | "check" | "button" | "fact"} kind
  * @property {string | boolean} [value]
  * @property {string} [hint]
+ * @property {string} [meaning]
+ * @property {string} [lesson]
  * @property {string} [error] why the value on show was refused
  * @property {[string, string][]} [options]
  * @property {string[]} [suggestions]
@@ -81,6 +85,7 @@
  * @property {{costs: State["costs"], fields: Field[]}} [own] a report's, once its reader tries other costs
  * @property {Field[]} [toolbar]
  * @property {{text: string, warning: boolean, action?: Field} | null} [message]
+ * @property {string | null} [opened] the cell whose rows are open. Where it is absent, there are no rows to open.
  * @property {string} [keyword] in a notebook, the keyword that sets the first handle
  * @property {boolean} [large] for a projector
  * @property {string} [height]
@@ -103,6 +108,7 @@
  * @property {Point[]} ghost
  * @property {Handle[]} handles
  * @property {Point | Total} total what they decide together
+ * @property {(figure: string) => number[]} [intervalOf] for a typed matrix
  */
 
 /**
@@ -113,6 +119,7 @@
  * @property {(threshold: number | null, goal: string | null) => void} jump
  * @property {(shown: string, wanted: string) => void} swap
  * @property {(name: string, value: Value) => void} edit
+ * @property {((step: string) => void) | null} lesson opens a lesson's step, by its address
  * @property {(change: Partial<Switches>) => void} flip
  * @property {(cells: {numerator: string[], used: string[]} | null) => void} light
  */
