@@ -1,8 +1,8 @@
-"""How often the search for slices speaks with nothing to find, how often it finds one, and its time."""
+"""How often the search for slices speaks, with and without one to find; its time, and the drawer's."""
 
 import time
 from collections.abc import Callable, Iterator
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,10 @@ import pandas as pd
 
 from core import evaluate
 from core.evidence.slices import slices
+from tests.browser.harness import chromium, serving
 
-from .measure import Line
+from .drag import drag_lines, latency, opened
+from .measure import WORK, Line
 
 SAMPLES = 200
 Planted = Callable[[pd.DataFrame], Any]
@@ -54,9 +56,17 @@ def run() -> Iterator[Line]:
         found = [columns_found(table(seed, planted)) for seed in range(SAMPLES // 4)]
         share = fmean([any(each & columns for each in some) for some in found])
         yield Line(f"Slices, with {name} planted", f"found in {share:.0%}", "", "90% or more", share >= 0.9)
-    study = evaluate(table(0, SLICES["a category"][0], 1_000_000, 27), target="fraud", score="risk").study
+    frame = table(0, SLICES["a category"][0], 1_000_000, 27)
+    study = evaluate(frame, target="fraud", score="risk").study
     assert study.binary
     start = time.perf_counter()
     slices(study, study.binary)
     seconds = time.perf_counter() - start
     yield Line("Slices, a million rows by 30", f"{seconds:.2f} s", "", "under 3 s", seconds < 3)
+    frame.to_parquet(path := WORK / "slices.parquet")
+    with chromium() as browser, serving("open", path, "--target", "fraud", "--score", "risk") as server:
+        page, received = opened(browser, server.url)
+        cells = [page.locator(f"[data-cell={cell}]") for cell in ("fn", "fp", "tp", "tn", "fn")]
+        took = median(latency(page, "[data-rows]", cell.click) for cell in cells)
+        yield Line("A cell opens, a million rows by 30", f"{took:.0f} ms", "", "under 300 ms", took < 300)
+        yield next(drag_lines("with the drawer open", page, received))
