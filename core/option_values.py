@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, get_type_hints
@@ -140,6 +140,12 @@ def seed(typed: Any) -> int:
     return value
 
 
+def held_out_share(typed: Any) -> float:
+    if (value := number(typed)) and not 0.01 <= value <= 0.9:
+        raise InputError("The share of test rows is 0, or from 1% to 90%, such as 0.3 or 30%.")
+    return value
+
+
 def switch(typed: Any) -> bool:
     return typed.lower() not in ("0", "false", "no") if isinstance(typed, str) else bool(typed)
 
@@ -194,6 +200,39 @@ def number_or_name(typed: Any) -> float | str:
         if error.code == "too-large":
             raise
         return str(typed).strip()
+
+
+@dataclass(frozen=True)
+class ColumnCutOff:
+    """A rule such as "old_score<=630"."""
+
+    column: str
+    sign: str  # <, <=, >= or >
+    value: float
+
+    def __str__(self) -> str:
+        return f"{self.column}{self.sign}{exact(self.value)}"
+
+    @property
+    def is_low(self) -> bool:
+        return self.sign.startswith("<")
+
+    @property
+    def threshold(self) -> float:
+        """The last value that is flagged."""
+        beyond = -math.inf if self.is_low else math.inf
+        return self.value if "=" in self.sign else math.nextafter(self.value, beyond)
+
+
+def as_cut_off(typed: Any, columns: Collection[str]) -> Any:
+    """Text such as "age>=65" as a cut-off, unless a column has that name. Anything else is unchanged."""
+    if not isinstance(typed, str) or typed.casefold() in map(str.casefold, columns):
+        return typed
+    found = re.fullmatch(r"(.+)([<>]=?)([^<>]+)", typed.replace("≤", "<=").replace("≥", ">="))
+    try:
+        return ColumnCutOff(found[1].strip(), found[2], number(found[3])) if found else typed
+    except InputError as error:
+        raise InputError(f"{error.text} A cut-off is written as in old_score<=630.", "current") from None
 
 
 def cost(typed: Any) -> Price:

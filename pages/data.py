@@ -116,6 +116,8 @@ with spec:
             with st.container():
                 label_form.mend_label(config, refusal)
             split_form.choose_split_and_weights(config, dataset, refusal)
+            if config.spec.compare or not config.spec.has_own_scores:
+                score_form.choose_compared(config, dataset, refusal)
     else:
         text.aside("The current study was saved without its table. Upload a table or pick a sample.")
 

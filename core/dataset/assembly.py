@@ -36,7 +36,9 @@ def assemble(table: Table, spec: DataSpec) -> Dataset:
     """The rows, labels, scores and features of a checked spec, with a note for all rows left out."""
     table = with_codes_blank(table, spec.missing)
     labels, weights = read_labels(table, spec), read_weights(table, spec)
-    scores = {name: column_scores(table, spec, name) for name in dict.fromkeys(spec.score_columns)}
+    scores = {
+        name: column_scores(table, spec, name) for name in dict.fromkeys(spec.score_columns + spec.compare)
+    }
     counts = weights if spec.count else None
     usable = np.ones(len(table.frame), dtype=bool)
     notes = _leave_out(usable, _gaps(table, spec, labels, scores), counts)
@@ -82,6 +84,9 @@ def _refuse_clashes(spec: DataSpec) -> None:
         raise InputError("Split by group or by time, not both.", "split_group", "split_time")
     if spec.test_values and spec.split_random and not spec.split_column:
         raise InputError("Split at random or by your marks, not both.", "split_random", "test_value")
+    if spec.test_share is not None and (spec.split_column or spec.test_values):
+        text = "Your marks or your second file give the test rows, so a share of them cannot also be set."
+        raise InputError(text, "test_share")
     if spec.group_parts and not spec.split_group:
         raise InputError("Name the column whose parts are the group.", "group_parts", "split_group COLUMN")
     if twice := [column for column, end in spec.directions if dict(spec.directions)[column] != end]:

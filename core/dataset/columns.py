@@ -61,6 +61,7 @@ def with_real_names(table: Table, spec: DataSpec) -> DataSpec:
         drop=each(spec.drop),
         keep=each(spec.keep),
         scores=each(spec.scores),
+        compare=each(spec.compare),
         class_scores=tuple((label, find_column(table, name)) for label, name in spec.class_scores),
         directions=tuple((find_column(table, name), end) for name, end in spec.directions),
         missing=tuple(dict.fromkeys((find_column(table, name), code) for name, code in spec.missing)),

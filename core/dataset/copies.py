@@ -58,7 +58,7 @@ def copies_for_test(dataset: Dataset, copies: Integers | None) -> Integers | Non
     current `copies` are used in a grouped table, and where a dropped column had hidden real duplicates.
     """
     spec = dataset.spec
-    usual_spec = replace(spec, drop=spec.usual_drop, keep=())
+    usual_spec = replace(spec, drop=spec.usual_drop, keep=(), compare=())
     if spec == usual_spec or spec.count or spec.has_own_scores:
         return copies
     usual = feature_roles(dataset.table, usual_spec)[0]

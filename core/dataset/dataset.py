@@ -6,7 +6,9 @@ from typing import Literal
 from ..arrays import Floats, Integers
 from ..messages import Note
 from ..reading.table import Kind, Table
+from ..wording import share_text
 
+USUAL_TEST_SHARE = 0.2
 ScoreKind = Literal["number", "text", "grades", "vector", "prediction", "confidence", "percent confidence"]
 
 
@@ -34,6 +36,7 @@ class DataSpec:
     keep: tuple[str, ...] = ()  # columns to use as they stand, whatever would be guessed of them
     scores: tuple[str, ...] = ()
     class_scores: tuple[tuple[str, str], ...] = ()  # (label, column)
+    compare: tuple[str, ...] = ()  # existing scores to set beside the one that is judged
     lower_is_positive: bool = False
     directions: tuple[tuple[str, str], ...] = ()  # (column, "low" or "high"), which overrules the above
     score_order: tuple[str, ...] = ()  # the values of a score in words, lowest first
@@ -47,6 +50,7 @@ class DataSpec:
     group_parts: int | None = None  # the group is these parts of an identifier: see `identifier_part`
     split_time: str | None = None
     test_values: tuple[str, ...] = ()  # the marks in `split_column` that mean test
+    test_share: float | None = None  # unset, it is the usual share; with 0 there are no test rows
     tune_on: str | None = None  # "test": own scores are tuned on half of the rows marked as test
     split_random: bool = False  # follow no identifier, marks or time that the user has not named
     merge: tuple[tuple[str, str], ...] = ()  # (label, the label that it joins)
@@ -76,8 +80,9 @@ class DataSpec:
 
     @property
     def jobs(self) -> dict[str, str]:
-        """The weight, count and split columns, each with the reason why it is not a feature."""
-        jobs = {
+        """The compared, weight, count and split columns, each with the reason why it is not a feature."""
+        jobs: dict[str | None, str] = {
+            **dict.fromkeys(self.compare, "compared with the model"),
             self.weight: "used as the weight",
             self.count: "used as the count",
             self.split_column: "used for the split",
@@ -93,9 +98,16 @@ class DataSpec:
 
     @property
     def has_test_rows(self) -> bool:
-        """Once resolved. Own scores have test rows only by marks, a time, or a group that was named."""
+        """Once resolved. Own scores have test rows only by a share, marks, a time or a named group."""
+        if self.test_share is not None:
+            return self.test_share > 0
         by_group = self.split_group not in (None, *self.guessed) and not self.split_random
         return not self.has_own_scores or bool(self.split_column or self.split_time or by_group)
+
+    @property
+    def share_name(self) -> str:
+        """The share of test rows, to follow "a random" or "the latest"."""
+        return "fifth" if self.test_share in (None, USUAL_TEST_SHARE) else share_text(self.test_share)
 
     def score_format(self, column: str) -> ScoreFormat:
         return {found.column: found for found in self.score_formats}.get(column, ScoreFormat(column))

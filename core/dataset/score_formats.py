@@ -26,7 +26,8 @@ Chooser = Callable[[Mapping[str, float]], str]  # of two classes with these size
 def with_score_formats(table: Table, spec: DataSpec, choose_positive: Chooser) -> tuple[DataSpec, list[Note]]:
     """The spec with the format of each score column, and a note for each that is not plain numbers."""
     table = with_codes_blank(table, spec.missing)
-    formats = tuple(_format(table, spec, name, choose_positive) for name in dict.fromkeys(spec.score_columns))
+    columns = dict.fromkeys(spec.score_columns + spec.compare)
+    formats = tuple(_format(table, spec, name, choose_positive) for name in columns)
     if spec.score_order and not any(found.words == spec.score_order for found in formats):
         raise InputError(
             f"No score column holds {quoted(spec.score_order)}. Give the order in the score's own words.",
@@ -35,8 +36,8 @@ def with_score_formats(table: Table, spec: DataSpec, choose_positive: Chooser) -
         )
     notes = [Note("score-format", text) for found in formats if (text := _description(spec, found))]
     for found in formats:
-        if found.kind == "vector" and len(found.words) > 2 and spec.scores:
-            if len(spec.scores) > 1:
+        if found.kind == "vector" and len(found.words) > 2 and found.column in spec.scores + spec.compare:
+            if len(spec.scores) > 1 or spec.compare:
                 text = f'"{found.column}" holds a score for each class, so it can only be judged alone.'
                 raise InputError(text, "score")
             spec = replace(spec, scores=(), class_scores=tuple((word, found.column) for word in found.words))

@@ -183,10 +183,14 @@ def _within_unit(values: Floats) -> bool:
     return bool(values.min() >= 0 and values.max() <= 1)
 
 
+def scale_of(values: Floats) -> Scale:
+    return "probability" if _within_unit(values) else "raw"
+
+
 def own_values(dataset: Dataset, column: str) -> tuple[Floats, Scale]:
     """The scores of `dataset.rows`, in their own units and direction."""
     values = _in_use(dataset, dataset.scores[find_column(dataset.table, column)])
-    return values, "probability" if _within_unit(values) else "raw"
+    return values, scale_of(values)
 
 
 def own_class_values(dataset: Dataset) -> tuple[Floats, Scale]:

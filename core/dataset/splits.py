@@ -1,6 +1,7 @@
 """Hold out the test rows: at random, by the user's marks, by group or by time."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,13 @@ from ..messages import InputError, Note
 from ..wording import as_argument, counted, listed, quoted
 from .columns import identifier_part, magnitudes, owner_codes, value_codes
 from .copies import copies_for_test, copy_ids
-from .dataset import Dataset, part_name
+from .dataset import USUAL_TEST_SHARE, Dataset, part_name
 from .folds import Fold, Splitter, nearest_end
 from .labels import read_labels
 from .split_marks import marked_sides
 
 FOLDS = 5
-_TEST_FOLDS = 5
+FEWEST_TESTED = 25  # of a class; with fewer, a rate on the test rows is uncertain by up to 20 points
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,9 @@ def split(dataset: Dataset) -> Split:
     splitter, splitter_notes = _splitter(dataset, groups, copies)
     notes += splitter_notes
     if not dataset.has_test_rows:
+        notes += _unscored_notes(dataset, splitter, rows)
         return Split(rows, rows[:0], groups, "", tuple(notes), splitter, rows[:0])
-    is_training = np.zeros(len(rows), dtype=bool)
+    is_training, share = np.zeros(len(rows), dtype=bool), spec.test_share or USUAL_TEST_SHARE
     if spec.split_column is not None:
         is_test, is_training, mark_notes = _by_marks(dataset, spec.split_column)
         notes += mark_notes
@@ -55,13 +57,13 @@ def split(dataset: Dataset) -> Split:
             is_test, is_training = _half_of(splitter, rows, is_test), ~is_test
             description = f"half of {description}"
     elif splitter.times is not None:
-        is_test = _latest_fifth(dataset, splitter.times[rows], splitter.cases[rows])
-        description = f'the latest fifth by "{spec.split_time}"'
+        is_test = _latest_share(dataset, splitter.times[rows], splitter.cases[rows], share)
+        description = f'the latest {spec.share_name} by "{spec.split_time}"'
     else:
         copies, present = copies_for_test(dataset, copies), copies
         test_splitter = splitter if copies is present else _splitter(dataset, groups, copies)[0]
-        is_test = _random_fifth(_in_usual_order(dataset, test_splitter), rows, _purposes(dataset))
-        description = "a random fifth, stratified"
+        is_test = _random_share(_in_usual_order(dataset, test_splitter), rows, _purposes(dataset), share)
+        description = f"a random {spec.share_name}, stratified"
         if groups is not None:
             group = part_name(f'"{spec.split_group}"', spec.group_parts)
             description += f", with each {group} on one side"
@@ -77,9 +79,7 @@ def split(dataset: Dataset) -> Split:
     notes += _copy_notes(dataset, copies, is_test)
     if groups is not None:
         notes += _shared_group_notes(dataset, groups[rows], is_test)
-    notes += _untested_notes(splitter, test)
-    if not spec.has_own_scores:
-        notes += _unscored_notes(splitter, tuning)
+    notes += _few_tested_notes(dataset, splitter, test) + _unscored_notes(dataset, splitter, tuning)
     return Split(tuning, test, groups, description, tuple(notes), splitter, rows[is_training])
 
 
@@ -199,7 +199,7 @@ def _times(dataset: Dataset, column: str) -> Floats:
     return magnitudes(cells)
 
 
-def _latest_fifth(dataset: Dataset, times: Floats, cases: Floats) -> Flags:
+def _latest_share(dataset: Dataset, times: Floats, cases: Floats, share: float) -> Flags:
     moments, moment = np.unique(times, return_inverse=True)
     uses = _purposes(dataset)
     if len(moments) < len(uses):
@@ -209,7 +209,7 @@ def _latest_fifth(dataset: Dataset, times: Floats, cases: Floats) -> Flags:
             code="split-time",
         )
     elapsed = np.bincount(moment, cases).cumsum()
-    return moment > max(len(uses) - 2, nearest_end(elapsed, elapsed[-1] * (1 - 1 / _TEST_FOLDS)))
+    return moment > max(len(uses) - 2, nearest_end(elapsed, elapsed[-1] * (1 - share)))
 
 
 def _in_usual_order(dataset: Dataset, splitter: Splitter) -> Splitter:
@@ -222,7 +222,8 @@ def _in_usual_order(dataset: Dataset, splitter: Splitter) -> Splitter:
     return replace(splitter, classes=tuple(classes), y_true=codes[splitter.y_true])
 
 
-def _random_fifth(splitter: Splitter, rows: Integers, uses: list[str]) -> Flags:
+def _random_share(splitter: Splitter, rows: Integers, uses: list[str], share: float) -> Flags:
+    """The test rows are some of the stratified folds: one in five for a fifth, or three in ten for 30%."""
     if splitter.units is not None:
         has_weight = rows[splitter.has_weight[rows]]
         pairs = pd.unique(splitter.units[has_weight] * len(splitter.classes) + splitter.y_true[has_weight])
@@ -231,11 +232,15 @@ def _random_fifth(splitter: Splitter, rows: Integers, uses: list[str]) -> Flags:
             raise splitter.refusal(
                 too_few, f"fewer than {len(uses)} {splitter.unit_name}, too few to {listed(uses)} on"
             )
-    folds = splitter.stratify(rows, _TEST_FOLDS, stream=0)
-    # Whole groups can leave a fold empty, short of a class, or far from a fifth.
-    classes_held = np.count_nonzero(splitter.classes_held(rows, folds, _TEST_FOLDS), axis=1)
-    shares = np.bincount(folds, splitter.cases[rows], _TEST_FOLDS) / splitter.cases[rows].sum()
-    return folds == np.lexsort((np.abs(shares - 1 / _TEST_FOLDS) > 0.05, -classes_held))[0]
+    taken, count = Fraction(share).limit_denominator(100).as_integer_ratio()
+    folds = splitter.stratify(rows, count, stream=0)
+    # A row for each choice of evenly spaced folds.
+    choices = (np.arange(count) - np.arange(count)[:, None]) * taken % count < taken
+    # Whole groups can leave a choice empty, short of a class, or far from the share.
+    held = splitter.classes_held(rows, folds, count)
+    tested, learned = (np.count_nonzero(side @ held, axis=1) for side in (choices, ~choices))
+    shares = choices @ np.bincount(folds, splitter.cases[rows], count) / splitter.cases[rows].sum()
+    return choices[np.lexsort((np.abs(shares - share) > 0.05, -tested, -learned))[0]][folds]
 
 
 def _copy_notes(dataset: Dataset, copies: Integers | None, is_test: Flags) -> list[Note]:
@@ -266,14 +271,25 @@ def _shared_group_notes(dataset: Dataset, groups: Integers, is_test: Flags) -> l
     return [Note("groups-across-split", text, "warning")] if shared else []
 
 
-def _untested_notes(splitter: Splitter, test: Integers) -> list[Note]:
-    absent = [splitter.classes[index] for index in np.flatnonzero(splitter.class_sizes(test) == 0)]
-    text = f"The test rows hold no case of {quoted(absent)}, so some test results are undefined."
-    return [Note("class-not-tested", text, "warning")] if absent else []
+def _few_tested_notes(dataset: Dataset, splitter: Splitter, test: Integers) -> list[Note]:
+    cases = splitter.cases[test] * splitter.has_weight[test]
+    sizes = np.bincount(splitter.y_true[test], cases, len(splitter.classes))
+    offer = () if dataset.spec.split_column else ("test_share 0",)
+    if absent := [splitter.classes[index] for index in np.flatnonzero(sizes == 0)]:
+        text = f"The test rows hold no case of {quoted(absent)}, so some test results are undefined."
+        return [Note("class-not-tested", text, "warning", offer)]
+    if not offer or sizes.min() >= FEWEST_TESTED:
+        return []
+    text = (
+        f"The test rows hold only {counted(sizes.min(), 'case')} of"
+        f" {quoted(splitter.classes[sizes.argmin()])}, so their figures owe much to the luck of the split."
+        " With none held out, all the rows would judge the rule."
+    )
+    return [Note("few-test-rows", text, options=offer)]
 
 
-def _unscored_notes(splitter: Splitter, tuning: Integers) -> list[Note]:
-    if splitter.times is None:
+def _unscored_notes(dataset: Dataset, splitter: Splitter, tuning: Integers) -> list[Note]:
+    if splitter.times is None or dataset.spec.has_own_scores:
         return []
     first_block = splitter.folds(tuning, FOLDS)[0][0]
     never_scored = splitter.class_sizes(first_block) == splitter.class_sizes(tuning)

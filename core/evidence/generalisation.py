@@ -20,7 +20,7 @@ from .holding.verdict import VERDICT_OF, Expectation
 from .tables import columns_table
 
 QUESTION = Question("holding", "New rows", "Does it hold on new rows?")
-FOR_TEST_ROWS = "For test rows, split by a column of marks, a date or a group, or add a second file."
+FOR_TEST_ROWS = "For test rows, give their share or a column of marks, or add a second file."
 
 
 def generalisation(

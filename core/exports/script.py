@@ -60,6 +60,7 @@ def script_export(study: Study, name: str, progress: Progress = unwatched) -> di
         categories=list(categories),
         classes=list(run.classes),
         rule=decision,
+        has_test="test" in run.splits,
         by_expected_saving=bool(costs_of(decision, "A short script")),
         has_cut_offs=isinstance(decision, CutOffs),
         training=run.model_spec and training_values(run, inputs, ours["fold"], inner),

@@ -26,7 +26,7 @@ _AT_RANDOM = Answer("Split at random", {"split_random": True})
 def marks(dataset: Dataset) -> Iterator[Guess]:
     """A column of train and test marks."""
     spec = dataset.spec
-    if spec.split_random or spec.split_column:
+    if spec.split_random or spec.split_column or spec.test_share is not None:
         return
     taken = {spec.target, *spec.score_columns, *spec.cost_columns, *spec.jobs, *spec.keep}
     verdicts = {name: _marks_verdict(dataset, name) for name in dataset.table.frame if name not in taken}

@@ -72,7 +72,8 @@ def train(
     dataset: Dataset, split: Split, model_spec: ModelSpec, at_once: int, progress: Progress = unwatched
 ) -> Trained:
     plan, frame = plan_for(dataset, split, model_spec), dataset.table.frame
-    final = {"test": split.test, "training": plan.final_rows}
+    final = {"test": split.test} if len(split.test) else {}
+    final["training"] = plan.final_rows
     pool = model_spec.calibration and model_spec.calibration.pool
     # The rows to fit on, what to fit, and the rows that this model then scores.
     steps = [(train_rows, model_spec, {"tuning": held_rows}) for train_rows, held_rows in plan.folds]

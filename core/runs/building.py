@@ -6,15 +6,17 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..cache import cached
 from ..dataset.buckets import bucket_spec
 from ..dataset.dataset import Dataset, DataSpec
-from ..dataset.score_values import own_class_values, own_values, score_notes
+from ..dataset.score_values import column_scores, own_class_values, own_values, scale_of, score_notes
 from ..dataset.splits import Split, split
 from ..guesses.positive_class import default_positive
-from ..messages import Note
+from ..messages import InputError, Note
 from ..models.spec import ModelSpec
 from ..progress import Forewarning, Progress, unwarned, unwatched
 from ..scoring.scores import ClassScores, Scale
+from ..wording import as_argument
 from .bucket_scores import bucket_values
 from .run import Facts, Run
 
@@ -75,9 +77,7 @@ def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
 
     def run(label: str, values: Floats, scale: Scale, notes: list[Note]) -> Run:
         scores = _scores(dataset, dataset.rows, values, scale, rows.groups)
-        if dataset.spec.is_low(label):
-            scale = "complement" if scale == "probability" and values.ndim == 1 else "raw"
-            scores = replace(scores, y_score=0.0 - values, scale=scale, sign=-1)
+        scores = _negated(scores) if dataset.spec.is_low(label) else scores
         splits = {name: scores.subset(some) for name, some in places.items()} or {"tuning": scores}
         return Run(label, facts, asked, dataset.spec, None, splits, "as given", tuple(notes), source=dataset)
 
@@ -88,6 +88,31 @@ def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
     return tuple(
         run(name, *own_values(dataset, name), score_notes(dataset, name)) for name in dataset.spec.scores
     )
+
+
+def column_run(run: Run, column: str, is_low: bool) -> Run:
+    """The same rows, scored by a column of the table."""
+
+    def make() -> Run:
+        values = column_scores(run.table_with(column), run.spec, column)
+        known = np.concatenate([values[scores.rows] for scores in run.splits.values()])
+        if not np.isfinite(known).all():
+            text = f'"{column}" is blank or infinite in some rows. To leave those out, compare with it too.'
+            raise InputError(text, f"compare {as_argument(column, 'COLUMN')}", code="blank-score")
+        splits = {}
+        for name, scores in run.splits.items():
+            splits[name] = replace(scores, y_score=values[scores.rows], scale=scale_of(known), sign=1)
+            splits[name] = _negated(splits[name]) if is_low else splits[name]
+        spec = replace(run.spec, scores=(column,), class_scores=())
+        return Run(column, run.facts, run.asked, spec, None, splits, "as given", source=run.source)
+
+    return cached(run, ("column", column, is_low), make)
+
+
+def _negated(scores: ClassScores) -> ClassScores:
+    """For scores in which low means positive."""
+    is_chance = scores.scale == "probability" and scores.y_score.ndim == 1
+    return replace(scores, y_score=0.0 - scores.y_score, scale="complement" if is_chance else "raw", sign=-1)
 
 
 def _scores(

@@ -98,7 +98,8 @@ class Run:
     @property
     def split(self) -> Split:
         """For trials on the tuning rows."""
-        dataset, test = self.dataset, self.splits["test"].rows
+        dataset = self.dataset
+        test = self.splits["test"].rows if "test" in self.splits else dataset.rows[:0]
         splitter = cached(self, "splitter", lambda: build_splitter(dataset))
         return Split(np.setdiff1d(dataset.rows, test, True), test, None, "", (), splitter, test[:0])
 

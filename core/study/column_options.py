@@ -7,7 +7,7 @@ from typing import Any
 
 from ..dataset.columns import find_column
 from ..messages import InputError
-from ..option_values import Values, expression
+from ..option_values import ColumnCutOff, Values, expression
 from ..reading.table import Table
 from ..scoring.costs import Costs, Price, scaled
 from .config import StudyConfig
@@ -29,6 +29,8 @@ def renamed(name: str, value: Any, rename: Callable[[str], str | None]) -> Any:
     """An option's value with each column renamed. A column whose new name is None is left out."""
     if isinstance(value, str):
         return rename(value)
+    if isinstance(value, ColumnCutOff):
+        return replace(value, column=column) if (column := rename(value.column)) else None
     if not isinstance(value, tuple):  # unset, or a number
         return value
     usage = OPTIONS[name].usage
@@ -46,6 +48,8 @@ def columns_beside_scores(config: StudyConfig, holding: str | None = None) -> li
     values = values_of(config)
     named = [values[name] for name in BESIDE_SCORES if holding in (None, OPTIONS[name].holds)]
     each = [column for value in named for column in (value if isinstance(value, tuple) else [value])]
+    if holding is None and isinstance(values["current"], ColumnCutOff):
+        each.append(values["current"].column)
     return [column for column in each if isinstance(column, str)]
 
 
@@ -61,8 +65,8 @@ def with_table_spellings(config: StudyConfig, known: Collection[str]) -> StudyCo
     spell, given = partial(column_named, table=config.source, known=known), values_of(config)
     values: Values = {name: renamed(name, given[name], spell) for name in COLUMN_OPTIONS}
     for name in BESIDE_SCORES:
-        if values[name] == values["target"]:
-            raise InputError(f'"{given[name]}" is the label, which is not known when a row is decided.', name)
+        if (column := getattr(values[name], "column", values[name])) == values["target"]:
+            raise InputError(f'"{column}" is the label, which is not known when a row is decided.', name)
     if costs := config.objective.costs:
         values["cost"] = Costs(**{cell: _price(price, spell, known) for cell, price in vars(costs).items()})
     return with_values(config, values)

@@ -1,4 +1,4 @@
-"""The rule in use today: a threshold on the scores that it was set on, or a column of its decisions."""
+"""The rule in use today: a threshold on the scores, a cut-off on any column, or a column of decisions."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,9 +8,11 @@ import numpy as np
 from ..arrays import Flags
 from ..cache import cached
 from ..messages import InputError
+from ..option_values import ColumnCutOff
 from ..reading.spellings import answer, match_label
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.objective import ABOVE_EVERY_SCORE
+from ..runs.building import column_run
 from ..runs.run import Run
 from ..wording import as_argument, exact, quoted, rough
 from .report_options import ReportSpec
@@ -18,11 +20,22 @@ from .report_options import ReportSpec
 
 def rule_in_use(evaluation: BinaryEvaluation, report: ReportSpec, run: Run) -> BinaryEvaluation:
     """`run` has the scores that today's threshold is on, which need not be those of the new rule."""
-    assert report.current is not None
+    if isinstance(cut_off := report.current, ColumnCutOff):
+        is_judged = run.spec.scores and (run.label, run.spec.is_low(run.label)) == (
+            cut_off.column,
+            cut_off.is_low,
+        )
+        run = run if is_judged else column_run(run, cut_off.column, cut_off.is_low)
+        check_scale(cut_off.value, run)
+        sign = cut_off.sign.replace("<=", "≤").replace(">=", "≥")
+        return evaluation.at_threshold(
+            cut_off.threshold, f"In use, {cut_off.column} {sign} {exact(cut_off.value)}", run
+        )
     if isinstance(report.current, str):
         key = ("decisions", report.current, report.current_value, evaluation.positive)
         decisions = cached(run, key, lambda: _as_run(run, report, evaluation.positive))
         return evaluation.at_threshold(1.0, f"In use, “{report.current}”", decisions)
+    assert isinstance(report.current, float)
     on_scores = "" if run is evaluation.run else f" on {run.label_beside(evaluation.run)}"
     return evaluation.at_threshold(report.current, f"In use, {exact(report.current)}{on_scores}", run)
 
@@ -37,7 +50,7 @@ def check_scale(threshold: float, run: Run) -> None:
     if not is_on_scale:
         raise InputError(
             f"The threshold in use, {exact(threshold)}, is not on these scores, which run from {rough(low)}"
-            f" to {rough(high)}. Give it in their units, or give a column of today's decisions.",
+            f" to {rough(high)}. Give it in their units, or name its column, as in old_score<=630.",
             "current",
         )
 

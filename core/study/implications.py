@@ -9,7 +9,7 @@ import numpy as np
 from ..dataset.labels import find_class, read_labels
 from ..guesses.missing_codes import label_codes
 from ..messages import InputError, Note
-from ..option_values import OptionChange, options_in
+from ..option_values import OptionChange, as_cut_off, options_in
 from ..reading.spellings import label_text, match_label
 from ..rules.class_rule import check_matrix
 from ..rules.kinds import CUTS, KINDS, KindOptions
@@ -29,13 +29,13 @@ FOR_MODELS = tuple(name for name, path in PATHS.items() if path.startswith("mode
 CLASS_MAKERS = tuple(name for name in FOR_LABELS if name != "positive")
 ABOUT_THE_LABEL = (
     *(name for name in FOR_LABELS if name != "target"),
-    *("class_score", "lower_is_positive", "direction", *FOR_ONE_CLASS, *FOR_MANY_CLASSES),
+    *("class_score", "compare", "lower_is_positive", "direction", *FOR_ONE_CLASS, *FOR_MANY_CLASSES),
     *("prevalence", "current", "current_value", "positive_name", "negative_name"),
 )
 LIMITS = tuple(name for name, path in PATHS.items() if ".limits." in path)
 SPLITS = ("split_column", "split_group", "split_time", "split_random")
 # Naming one of a set clears the others.
-ALTERNATIVES = (SPLITS, ("score", "class_score"))
+ALTERNATIVES = (SPLITS, ("split_column", "test_share"), ("score", "class_score"))
 
 
 @dataclass(kw_only=True)
@@ -104,6 +104,8 @@ def _without(column: str, option: str, value: Any) -> Any:
 
 def _take_named(change: StudyChange) -> None:
     named, old, new = change.named, dict(change.new), change.new
+    if "current" in named:
+        named["current"] = as_cut_off(named["current"], change.study.columns)
     new |= named
     for names in ALTERNATIVES:
         if any(map(change.is_set, names)):
@@ -140,9 +142,10 @@ def _take_named(change: StudyChange) -> None:
 def _change_scores(change: StudyChange) -> None:
     """Clears the order of a score in words once no score column holds those words."""
     new, table = change.new, change.study.config.source
-    if not (table and new["score"] and new["score_order"] and change.has_changed("score")):
+    has_scores = new["score"] or new["compare"] or change.has_changed("compare")
+    if not (table and has_scores and new["score_order"] and change.has_changed("score", "compare")):
         return
-    columns = (table.frame[change.column(name)] for name in new["score"])
+    columns = (table.frame[change.column(name)] for name in (*new["score"], *new["compare"]))
     values = (label_text(value) for column in columns for value in column.dropna().head(1000).unique())
     if "score_order" not in change.named and not any(match_label(new["score_order"], v) for v in values):
         text = f"No score holds these words now, so their order is cleared: {listed(new['score_order'])}."
@@ -252,10 +255,13 @@ def _check_idle_options(change: StudyChange) -> None:
     def first_set(*names: str) -> str | None:
         return next(filter(change.is_set, names), None)
 
-    if new["score"] or new["class_score"]:
-        if idle := first_set(*FOR_MODELS):
-            raise InputError("With your own scores nothing is trained, so this does not apply.", idle)
-        scores = {name.casefold() for name in new["score"]}
+    has_own_scores = new["score"] or new["class_score"]
+    if has_own_scores and (idle := first_set(*FOR_MODELS)):
+        raise InputError("With your own scores nothing is trained, so this does not apply.", idle)
+    if not has_own_scores and change.is_set("predicted"):
+        raise InputError("This is about your own scores. Name their column too.", "predicted", "score")
+    if has_own_scores or new["compare"]:
+        scores = {name.casefold() for name in (*new["score"], *new["compare"])}
         for column, _ in change.named.get("direction", ()):
             if column.casefold() not in scores:
                 text = f'"{column}" is not a score column. Scores for each class share one direction.'
@@ -268,7 +274,7 @@ def _check_idle_options(change: StudyChange) -> None:
         if new["positive"]:
             text = f'"{new["positive"]}" is judged against the rest, so this waits until all classes are.'
             change.notes.append(Note("for-all-classes", text, options=('positive ""',)))
-    idle = first_set(*FOR_ONE_CLASS, "by", "prevalence", "current")
+    idle = first_set(*FOR_ONE_CLASS, "by", "prevalence", "current", "compare")
     if idle and not new["positive"] and len(classes := change.classes()) - change.suspected_codes() > 2:
         text = f"This is about one class against the rest, and there are {len(classes)}"
         raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", idle, "positive")

@@ -18,7 +18,7 @@ Link = dict[str, list[str]]
 NAMES = tuple(sorted(PATHS, key=lambda name: name == "threshold"))  # last, since others would clear it
 # The options of each set make sense only together.
 TOGETHER = (
-    (*SPLITS, "test_value", "group_parts", "tune_on"),
+    (*SPLITS, "test_value", "group_parts", "tune_on", "test_share"),
     *(tuple(options_in(kind.options)) for kind in KINDS),
 )
 MOST_VALUES = 100

@@ -99,7 +99,7 @@ def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = F
 
 def _leaves_scores_open(options: Mapping[str, Any]) -> bool:
     """Whether the options name no scores, ask for no model, and leave the classes as they are."""
-    return options.keys().isdisjoint(("score", "class_score", "cut_at", "merge", *FOR_MODELS))
+    return options.keys().isdisjoint(("score", "class_score", "compare", "cut_at", "merge", *FOR_MODELS))
 
 
 def label_reader(labels: Any, join_on: str | None, reading: ReadOptions) -> Reader | None:

@@ -21,6 +21,7 @@ from ..option_values import (
     class_costs,
     costs,
     directions,
+    held_out_share,
     names,
     number,
     one_of,
@@ -81,6 +82,8 @@ class ScoreOptions(TypedDict, total=False):
 
     score: Annotated[Names, Option("spec.scores", "COLUMN...", names,
         "Use these scores and train nothing. The first is judged; others are compared with it.")]
+    compare: Annotated[Names, Option("spec.compare", "COLUMN...", names,
+        "An existing score to set beside the trained model. It is no feature, unless it is kept.")]
     class_score: Annotated[Pairs, Option("spec.class_scores", "LABEL=COLUMN...", pairs,
         "Your own scores for three or more classes, once for each.")]
     lower_is_positive: Annotated[bool, Option("spec.lower_is_positive", "", switch,
@@ -121,6 +124,8 @@ class RowOptions(TypedDict, total=False):
         "Test on the latest rows, with folds that run forward.")]
     split_random: Annotated[bool, Option("spec.split_random", "", switch,
         "Split at random, whatever identifiers, marks or dates the table has.")]
+    test_share: Annotated[Share, Option("spec.test_share", "SHARE", held_out_share,
+        "The share held out as test rows. Default: a fifth. With 0 there are none.")]
     max_rows: Annotated[int, Option("spec.max_rows", "N", whole,
         "Use a random sample of this many rows, with the classes in proportion.")]
     seed: Annotated[int, Option("spec.seed", "N", seed,

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ..messages import InputError
 from ..option_values import (
     Column,
+    ColumnCutOff,
     Names,
     Option,
     Share,
@@ -31,7 +32,7 @@ MOST_REASONS = 20
 
 @dataclass(frozen=True)
 class ReportSpec:
-    current: float | str | None = None  # the threshold in use, or a column of today's decisions
+    current: float | str | ColumnCutOff | None = None  # a threshold, a column of decisions, or a cut-off
     current_value: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
     prevalence: float | None = None
@@ -69,7 +70,8 @@ class ReportOptions(TypedDict, total=False):
         "In the column of today's decisions, this means flagged. Labels, and yes and no, need none.",
         needs=("current",))]
     current: Annotated[Share | ArrayLike, Option("report.current", "T|COLUMN", number_or_name,
-        "The threshold in use, or a column of today's decisions, to compare with.", holds="categories")]
+        "The rule in use: a threshold, a column of today's decisions, or a cut-off such as old_score<=630.",
+        holds="categories")]
     by: Annotated[Names | ArrayLike, Option("report.by", "COLUMN...", names, "Also report each subgroup.")]
     prevalence: Annotated[Share, Option("report.prevalence", "SHARE", number,
         "The share of positives to expect in production.")]

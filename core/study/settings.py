@@ -8,7 +8,7 @@ from typing import Any
 
 from ..dataset.dataset import DataSpec
 from ..models.parameters import parameter_text
-from ..option_values import OF_A_KIND, Values
+from ..option_values import OF_A_KIND, ColumnCutOff, Values
 from ..scoring.costs import Costs
 from ..scoring.limits import Capacity
 from .config import StudyConfig
@@ -49,7 +49,7 @@ def _plain(name: str, value: Any) -> Any:
         return [_plain(name, item) for item in value]
     if isinstance(value, Costs):
         return asdict(value)
-    return str(value) if isinstance(value, Capacity) else value
+    return str(value) if isinstance(value, Capacity | ColumnCutOff) else value
 
 
 def with_values(config: StudyConfig, values: Values) -> StudyConfig:

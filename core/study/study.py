@@ -18,7 +18,7 @@ from ..rules.evaluation import BinaryEvaluation, Evaluation
 from ..rules.kinds import evaluate_run
 from ..rules.objective import Objective
 from ..rules.rule import Rule
-from ..runs.building import own_score_runs, trained_run
+from ..runs.building import column_run, own_score_runs, trained_run
 from ..runs.run import Run
 from ..scoring.metrics import METRICS
 from ..wording import exact
@@ -50,7 +50,10 @@ class Study:
 
     @property
     def rivals(self) -> tuple[Run, ...]:
-        return self.runs[1:]
+        """The existing scores that it is compared with, and then the other runs."""
+        spec = self.run.spec
+        compared = (name for name in spec.compare if name not in spec.scores)
+        return (*(column_run(self.run, name, spec.is_low(name)) for name in compared), *self.runs[1:])
 
     @cached_property
     def evaluation(self) -> Evaluation:
@@ -165,7 +168,7 @@ class Study:
         return replace(self, first_rule_tested=self._fingerprint)
 
     def without(self, rival: Run) -> "Revised":
-        return checked(replace(self, runs=(self.run, *(run for run in self.rivals if run is not rival))))
+        return checked(replace(self, runs=(self.run, *(run for run in self.runs[1:] if run is not rival))))
 
 
 Revised = tuple[Study, tuple[Note, ...]]
@@ -176,7 +179,7 @@ def checked(study: Study) -> Revised:
     current = study.config.report.current
     if not (study.binary and isinstance(current, float)):
         study = replace(study, current_on=None) if study.current_on else study
-        _ = study.current  # a column of decisions may not be readable
+        _ = study.current  # its column may not be readable
         return study, ()
     if study.current_on is None:
         check_scale(current, study.run)
@@ -238,7 +241,10 @@ def with_runs(study: Study, runs: tuple[Run, ...]) -> Revised:
 
 
 def _is_same_fit(run: Run, other: Run) -> bool:
-    """Whether the two differ at most in the order of their classes."""
+    """Whether the two differ at most in the order of their classes, or in the scores set beside them."""
+    before, after = (each.splits["tuning"].y_score for each in (run, other))
+    if run.scores_key == other.scores_key and np.array_equal(before, after):
+        return True
     return replace(run, asked=replace(run.asked, class_order=other.asked.class_order)).key == other.key
 
 

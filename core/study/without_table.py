@@ -16,8 +16,10 @@ from .study import Study
 def without_table(study: Study) -> Study:
     if study.run.table is None:
         return study
-    names = list(dict.fromkeys(columns_beside_scores(study.config)))
-    runs = tuple(_run_without_table(run, names) for run in study.runs)
+    names = columns_beside_scores(study.config)
+    runs = tuple(
+        _run_without_table(run, list(dict.fromkeys([*names, *run.spec.compare]))) for run in study.runs
+    )
     return replace(study, config=replace(study.config, source=None), runs=runs)
 
 

@@ -46,7 +46,8 @@ def spec_sentence(dataset: Dataset, positive: str | None) -> str:
         return f"Judge a score for each class against {label}."
     if spec.scores:
         return f"Judge {listed(spec.scores)} against {label}."
-    return f"Predict {label} from {counted(len(dataset.features), 'column')}."
+    beside = f", and compare with {listed(spec.compare)}" if spec.compare else ""
+    return f"Predict {label} from {counted(len(dataset.features), 'column')}{beside}."
 
 
 def split_sentence(dataset: Dataset) -> str:
@@ -56,10 +57,10 @@ def split_sentence(dataset: Dataset) -> str:
     if spec.split_column:
         return f"Test on the rows that “{spec.split_column}” marks."
     if spec.split_time:
-        return f"Test on the latest fifth by “{spec.split_time}”."
+        return f"Test on the latest {spec.share_name} by “{spec.split_time}”."
     if spec.split_group:
-        return f"Test on a random fifth, with each {spec.group_name} on one side."
-    return "Test on a random fifth."
+        return f"Test on a random {spec.share_name}, with each {spec.group_name} on one side."
+    return f"Test on a random {spec.share_name}."
 
 
 def class_counts(dataset: Dataset) -> str:

@@ -71,7 +71,7 @@ def _turning(study: Study) -> dict[str, Any]:
     if study.run.spec.class_scores:
         return {"lower_is_positive": not study.run.spec.lower_is_positive}
     positive = study.objective.positive or ""
-    backwards = [run for run in study.runs if about_direction(run, positive)]
+    backwards = [run for run in (study.run, *study.rivals) if about_direction(run, positive)]
     turned = {run.label: "high" if run.spec.is_low(run.label) else "low" for run in backwards}
     return {"direction": turned} if turned else {}
 

@@ -141,7 +141,7 @@ def test_own_scores_have_test_rows_only_where_a_way_is_named(dataset_of, spec, t
     dataset = dataset_of({"y": Y, "customer": NAMES, "day": np.arange(240)}, scores=("x",), **spec)
     sides = split(dataset)
     assert (dataset.has_test_rows, len(sides.test), len(sides.tuning)) == (tested > 0, tested, 240 - tested)
-    assert (len(set(sides.groups)), sides.notes) == (60, ())
+    assert len(set(sides.groups)) == 60 and {note.code for note in sides.notes} <= {"few-test-rows"}
 
 
 def test_own_scores_are_tuned_on_validation_rows_if_there_are_any(dataset_of):

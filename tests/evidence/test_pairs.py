@@ -33,8 +33,10 @@ FACTORS = {
         "rebalanced": {"imbalance": "smote", "calibrate": "prior"},
     },
     "weights": {"none": {}, "weight": {"weight": "times"}, "count": {"count": "times"}},
-    "test rows": {"usual": {"split_random": True}, "marked": {"split_column": "part"}},
-    "today": {"none": {}, "threshold": {"current": 0.4}, "column": {"current": "old"}},
+    "test rows": {"usual": {"split_random": True}, "marked": {"split_column": "part"},
+                  "none": {"test_share": 0}},
+    "today": {"none": {}, "threshold": {"current": 0.4}, "column": {"current": "old"},
+              "cut-off": {"current": "points<=610", "compare": "points", "direction": "points=low"}},
     "words": {name: {"words": name} for name in VOCABULARIES},
 }  # fmt: skip
 PASSED = "passed to a person"
@@ -68,6 +70,7 @@ def applicants(rows=900):
             "times": random.integers(1, 4, rows),
             "part": random.choice(["train", "test"], rows, p=[0.7, 0.3]),
             "old": np.where(signal + random.normal(size=rows) > 0, "yes", "no"),
+            "points": (600 - 20 * (signal + random.normal(size=rows))).round(),
         }
     )
 
@@ -135,6 +138,8 @@ def rules_on(rows, options):
         found["In use"] = figures(rows, rows["old"] == "yes", options) | dict.fromkeys(
             of_scores(rows), np.nan
         )
+    elif "compare" in options:
+        found["In use"] = figures(rows.assign(rank=-rows["points"]), rows["points"] <= 610, options)
     elif "current" in options:
         found["In use"] = figures(
             rows, rows["rank"] >= (-0.4 if options.get("score") == "safety" else 0.4), options
@@ -207,6 +212,8 @@ def test_a_figure_with_one_name_has_one_value(case):
     }
     if "score" not in options:
         options["drop"] = ["risk", "safety", "old"]
+    else:
+        options["direction"] = [FACTORS["scores"][case["scores"]]["direction"], options["direction"]]
     if "imbalance" in options and case["weights"] != "none":
         options["imbalance"] = "weights"  # a row that SMOTE makes up has no weight
     result = evaluate(applicants(), target="label", positive=1, by="area", **options)
@@ -224,6 +231,9 @@ def test_a_figure_with_one_name_has_one_value(case):
         same(found["groups"][name], rules_on(rows, options)["This rule"])
     if "current" in options:
         same(found["current"], by_split[judged]["In use"])
+    if "compare" in options:
+        rival = found["evidence"]["comparison"]["numbers"]["points"]["roc_auc"]
+        assert rival["second"] == pytest.approx(by_split[judged]["In use"]["roc_auc"])
     assert sum(band["positives"] for band in found["bands"]) == splits["tuning"]["w"] @ splits["tuning"]["y"]
     for key in {"current", "calibration", "groups", "review", "segments"} & set(found["evidence"]):
         assert found["evidence"][key]["judged_on"] == judged
@@ -241,7 +251,7 @@ def test_a_figure_with_one_name_has_one_value(case):
                 is_rate = names[plain] in (*rates(1, 1, 1, 1), "flagged_share", "cleared_share")
                 assert plain != label or not (is_rate and "reviewed_share" in expected), (section, label)
                 checked += 1
-    assert checked > 40
+    assert checked >= 40
     scene = json.JSONDecoder().raw_decode(page.rpartition("null).show(")[2])[0]
     for split, rules in by_split.items():
         same(scene["parts"][split]["figures"], of_scores(splits[split]))

@@ -85,7 +85,7 @@ def is_first_file(study: Study, table: Table, scores: ClassScores) -> bool:
     """Whether these are the rows that chose the rule, with or without the test rows."""
     run, size = study.run, len(table.frame)
     tuning = run.splits["tuning"]
-    if "test" not in run.splits or tuning.rows.max() >= size:
+    if len(run.splits) == 1 or tuning.rows.max() >= size:
         return False
     at = np.searchsorted(scores.rows, tuning.rows).clip(max=len(scores.rows) - 1)
     if not np.array_equal(scores.y_true[at], tuning.y_true):
@@ -93,7 +93,8 @@ def is_first_file(study: Study, table: Table, scores: ClassScores) -> bool:
     if run.model_spec and run.table:
         own, new = run.table.frame.iloc[:size], table.frame
         return len(own) == size and all(_is_same(own[name], new[name]) for name in run.facts.features)
-    known = run.splits["test" if run.model_spec else "tuning"]  # the scores that would come out the same
+    # The scores that would come out the same.
+    known = (run.splits.get("test") or run.splits["training"]) if run.model_spec else tuning
     at = np.searchsorted(scores.rows, known.rows).clip(max=len(scores.rows) - 1)
     return size <= run.facts.rows + run.facts.rows_dropped and np.allclose(scores.y_score[at], known.y_score)
 

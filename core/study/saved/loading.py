@@ -16,6 +16,7 @@ from ...data.samples import SAMPLES, load_sample
 from ...dataset.dataset import Dataset, DataSpec, ScoreFormat
 from ...dataset.missing import with_codes_blank
 from ...messages import InputError, Note
+from ...option_values import as_cut_off
 from ...reading.size_limits import MAX_BYTES
 from ...reading.table import ColumnRule, ReadOptions, Table
 from ...runs.run import Facts, Run
@@ -121,8 +122,10 @@ def _table(archive: ZipFile, manifest: Manifest, facts: TableFacts) -> tuple[Tab
 
 
 def _study(stored: StoredStudy, runs: list[Run], table: Table | None, sample: str | None) -> Study:
+    config = _config(stored["options"])
+    config = with_values(config, {"current": as_cut_off(config.report.current, runs[0].facts.columns)})
     study = Study(
-        replace(_config(stored["options"]), source=table, sample=sample),
+        replace(config, source=table, sample=sample),
         tuple(runs[index] for index in stored["runs"]),
         current_on=None if stored["current_on"] is None else runs[stored["current_on"]].scores_key,
     )

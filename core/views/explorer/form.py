@@ -29,7 +29,7 @@ def threshold_form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]
         cost_field(study, evaluation, cell) for cell in ("fn", "fp", "tp", "tn")
     )
     beta = text_field("beta", "Beta, for F-beta", evaluation.objective.beta)
-    current = text_field("current", "Current threshold", study.config.report.current, "or a column")
+    current = text_field("current", "Current threshold", study.config.report.current, "or old_score<=630")
     return {
         "main": [
             _goal_field(evaluation),

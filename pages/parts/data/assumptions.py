@@ -66,9 +66,11 @@ def _answers_to(config: StudyConfig, note: Note) -> list[Answer]:
     spec = config.spec
     if note.code == "missing-code":
         return [Answer("Count them again", {"missing": None})]
+    if "test_share 0" in note.options:
+        return [Answer("Hold no rows out", {"test_share": 0})]
     if note.code not in ("which-direction", "ranks-backwards"):
         return []
-    column = next((name for name in spec.scores if note.text.startswith(f'"{name}"')), None)
+    column = next((name for name in (*spec.scores, *spec.compare) if note.text.startswith(f'"{name}"')), None)
     if column is None:
         return [Answer("Turn them round", {"lower_is_positive": not spec.lower_is_positive})]
     end = "high" if spec.is_low(column) else "low"

@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from core.dataset.dataset import Dataset
+from core.dataset.dataset import Dataset, DataSpec
 from core.guesses.positive_class import columns_named_for
 from core.messages import InputError
 from core.study.config import StudyConfig
-from pages.parts import text
+from pages.parts import text, widgets
 from pages.parts.data import draft as drafts
 from pages.parts.data.spec_form import score_columns
 
@@ -41,13 +41,29 @@ def choose_scores(config: StudyConfig, dataset: Dataset | None) -> None:
         )
 
 
+def choose_compared(config: StudyConfig, dataset: Dataset | None, refusal: InputError | None) -> None:
+    """Existing scores to set beside the model that is trained."""
+    spec = config.spec
+    with st.expander("Compare with an existing score", widgets.once_true("compare-open", bool(spec.compare))):
+        st.multiselect(
+            "Scores or markers that you have today",
+            list(dict.fromkeys([*score_columns(config), *spec.compare])),
+            placeholder="None",
+            **drafts.bound("compare", list(spec.compare), lambda names: drafts.change(compare=names)),
+        )
+        if spec.compare:
+            _low_scores(spec, spec.compare)
+        if not spec.has_own_scores:
+            choose_order(config, dataset, refusal)
+
+
 def choose_order(config: StudyConfig, dataset: Dataset | None, refusal: InputError | None) -> None:
     """For a score in words."""
     spec = config.spec
     grades = [each.words for each in dataset.spec.score_formats if each.kind == "grades"] if dataset else []
     if not (grades or spec.score_order or (refusal and refusal.code == "score-order")):
         return
-    columns = [config.table.frame[name] for name in spec.score_columns]
+    columns = [config.table.frame[name] for name in spec.score_columns + spec.compare]
     words = [
         str(word) for each in columns if each.dtype == "category" for word in each.cat.categories[:MOST_WORDS]
     ]
@@ -63,17 +79,20 @@ def choose_order(config: StudyConfig, dataset: Dataset | None, refusal: InputErr
 def choose_direction(config: StudyConfig) -> None:
     spec = config.spec
     if len(spec.scores) > 1:
-
-        def use(lows: list[str]) -> None:
-            drafts.change(direction={name: "low" if name in lows else "high" for name in spec.scores})
-
-        lows = drafts.bound("lows", [name for name in spec.scores if spec.is_low(name)], use)
-        st.multiselect("Low means positive in these", spec.scores, placeholder="None", **lows)
+        _low_scores(spec, spec.scores)
         return
     flip = drafts.bound(
         "flip", spec.is_low(spec.score_columns[0]), lambda on: drafts.change(lower_is_positive=on)
     )
     st.checkbox("Low scores mean the positive class", **flip)
+
+
+def _low_scores(spec: DataSpec, scores: tuple[str, ...]) -> None:
+    def use(lows: list[str]) -> None:
+        drafts.change(direction={name: "low" if name in lows else "high" for name in scores})
+
+    lows = drafts.bound(f"lows-{scores}", [name for name in scores if spec.is_low(name)], use)
+    st.multiselect("Low means positive in these", scores, placeholder="None", **lows)
 
 
 def _use(judged: str, others: Sequence[str]) -> None:

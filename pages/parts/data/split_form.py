@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core.dataset.assembly import FEWEST_ROWS
-from core.dataset.dataset import Dataset, DataSpec
+from core.dataset.dataset import USUAL_TEST_SHARE, Dataset, DataSpec
 from core.dataset.split_marks import marks_in
 from core.messages import InputError
 from core.study.config import StudyConfig
@@ -71,10 +71,11 @@ def _column(label: str, option: str, spec: DataSpec, columns: list[str], **more:
 def _split(config: StudyConfig, in_force: DataSpec) -> None:
     """`in_force` has the marks, group or time that was guessed."""
     rules, is_own = config.table.rules, in_force.has_own_scores
-    ways = {"split_random": "No test rows" if is_own else "At random", **WAYS}
+    ways = {"split_random": "No test rows" if is_own and not in_force.test_share else "At random", **WAYS}
     # Beside own scores, a group that was only guessed holds no rows out.
     set_ways = [way for way in ("split_column", "split_time", "split_group") if getattr(in_force, way)]
-    way = drafts.current().awaited_split or (set_ways[0] if set_ways and in_force.has_test_rows else None)
+    holds_rows_out = in_force.has_test_rows or not is_own
+    way = drafts.current().awaited_split or (set_ways[0] if set_ways and holds_rows_out else None)
 
     def use(chosen: str) -> None:
         dates = [name for name, rule in rules.items() if rule.kind == "date"]
@@ -85,8 +86,10 @@ def _split(config: StudyConfig, in_force: DataSpec) -> None:
         else:
             drafts.change(**dict.fromkeys(WAYS), awaited_split=chosen)
 
-    shown = drafts.bound(f"split-{is_own}", way or "split_random", use)
+    shown = drafts.bound(f"split-{ways['split_random']}", way or "split_random", use)
     st.selectbox("Split", list(ways), format_func=ways.__getitem__, **shown)
+    if way != "split_column":
+        _test_share(in_force)
     if way is None:
         return
     _column("Column to split by", way, in_force, [name for name in rules if name != in_force.target])
@@ -104,6 +107,14 @@ def _split(config: StudyConfig, in_force: DataSpec) -> None:
         )
     if way == "split_column" and in_force.split_column:
         _test_marks(config, in_force.split_column)
+
+
+def _test_share(in_force: DataSpec) -> None:
+    share = (in_force.test_share or USUAL_TEST_SHARE) if in_force.has_test_rows else 0
+    bound = drafts.bound(
+        "test-share", round(100 * share), lambda typed: drafts.change(test_share=f"{typed}%")
+    )
+    st.number_input("Test rows, % (0 for none)", 0, 90, step=5, **bound)
 
 
 def _test_marks(config: StudyConfig, column: str) -> None:

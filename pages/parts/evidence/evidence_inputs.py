@@ -88,8 +88,9 @@ def current(evaluation: BinaryEvaluation) -> None:
             session.tell(error.text, cause=("current",))
         del choices["current-column"]
 
-    typed = "" if report.current is None or isinstance(report.current, str) else exact(report.current)
-    st.text_input("Current threshold", width=140, **widgets.bound("current", typed, set_threshold))
+    typed = exact(report.current) if isinstance(report.current, float) else str(report.current or "")
+    bound = widgets.bound("current", "" if isinstance(report.current, str) else typed, set_threshold)
+    st.text_input("Current threshold", width=WIDTH, placeholder="0.4, or old_score<=630", **bound)
     if run.table is None:
         return
     frame = run.table.frame

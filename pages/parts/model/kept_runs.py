@@ -15,7 +15,7 @@ def show(study: Study) -> None:
     table = runs_table(runs, study.config.objective)
     # The cost is what most choose by, so it must not be the column that scrolls out of view.
     widgets.table(table[sorted(table, key=lambda name: not name.startswith(("Run", "Cost")))], "runs")
-    if study.rivals:
+    if len(runs) > 1:
         _actions(study, runs)
         if len(study.runs) == MOST_KEPT_RUNS:
             text.warning(
