@@ -13,21 +13,20 @@ from .flags import SERVER, given, with_flags
 from .launch import launch
 from .terminal import discard, say
 
-COMMANDS = {name: f"{name}_command" for name in ("open", "evaluate", "check", "lessons")}
+COMMANDS = ("open", "evaluate", "check", "lessons")  # each is in NAME_command.py
 
 
 class Commands(click.Group):
-    """Each is imported when it is asked for, so that starting the app does not wait for pandas."""
+    """Each command is imported when it is asked for, so that starting the app does not wait for pandas."""
 
     def list_commands(self, context: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        module = vars(import_module(f".{COMMANDS[name]}", __name__)) if name in COMMANDS else {}
-        return next(
-            (found for found in module.values() if isinstance(found, click.Command) and found.name == name),
-            None,
-        )
+        if name not in COMMANDS:
+            return None
+        module = vars(import_module(f".{name}_command", __name__))
+        return next(each for each in module.values() if isinstance(each, click.Command) and each.name == name)
 
 
 @click.group(

@@ -1,4 +1,4 @@
-"""The user's rows as she gave them, each with its score and decision."""
+"""The user's rows as they were given, each with its score and decision."""
 
 from dataclasses import dataclass, replace
 

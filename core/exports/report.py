@@ -94,10 +94,8 @@ def _explorer(study: Study) -> dict[str, Any]:
         scene = with_every_cut(threshold_scene(study, evaluation), evaluation.splits)
         state = threshold_state(study, evaluation, alone=True, form={"main": fields, "more": []})
     elif isinstance(evaluation, ClassEvaluation) and study.run.splits["tuning"].scale == "probability":
-        scene, state = (
-            confidence_scene(study, evaluation, confidence_stops(evaluation)),
-            confidence_state(evaluation),
-        )
+        scene = confidence_scene(study, evaluation, confidence_stops(evaluation))
+        state = confidence_state(evaluation)
         state["form"]["main"] = [{**entry, "kind": "fact"} for entry in state["form"]["main"]]
     return {
         "title": study.title,

@@ -25,7 +25,7 @@ function connect(slot, first, create) {
     isPressed = false;
   }
 
-  /** A state from before her last edit would undo it on screen, and one in mid-press would move the button. */
+  /** A state from before the last edit would undo it on screen, and one in mid-press would move the button. */
   function showLatest() {
     const { data } = /** @type {Mount} */ (slot.mount);
     isDue = isPressed;
@@ -34,7 +34,7 @@ function connect(slot, first, create) {
     show(slot.scene.contents, data.state, data.subject);
   }
 
-  /** What she typed counts as entered, and comes before what she does next. @param {EventTarget} [pressed] */
+  /** Typed text counts as entered, and is sent before the next action. @param {EventTarget} [pressed] */
   function leaveField(pressed) {
     const field = shadow.activeElement;
     if (field instanceof HTMLInputElement && field !== pressed) field.blur();

@@ -1,4 +1,4 @@
-"""The one point at which what she does takes effect: before anything is drawn, and in her order."""
+"""The one point at which the user's actions take effect: in order, and before anything is drawn."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -62,7 +62,7 @@ def _apply_edit(key: str, made_on: list[str], name: str, value: Any) -> None:
 
 
 def acknowledge() -> None:
-    """Mounts the outbox, which is on every page, so that an edit still arrives once she has moved on."""
+    """Mounts the outbox, which is on every page, so that an edit still arrives after a change of page."""
     outbox = st.components.v2.component("outbox", js=script(Path(__file__).with_name("outbox_mount.js")))
     is_new = "outbox" not in st.session_state
     found = outbox(key="outbox", data={"heard": session.workspace().heard}, on_sent_change=lambda: None)

@@ -20,7 +20,7 @@ LONGEST_PAUSE = 2  # seconds between two updates of the progress bar
 
 
 def begin() -> None:
-    """Takes in all that she has done, so that the navigation and the page are drawn from its result."""
+    """Applies the user's actions, so that the navigation and the page are drawn from their result."""
     session.settle()
     session.take_hosts_file()
     address.follow()
@@ -62,7 +62,7 @@ def show(page: st.Page) -> None:
         try:
             page.run()
         except session.NotReady:
-            if holds_study and space.wanted and not session.in_hand():
+            if holds_study and space.wanted and not session.shown_study():
                 text.answer(f"Working on {space.wanted.title}…")
         except InputError as error:
             text.error(error.text)
@@ -129,8 +129,8 @@ def _watch(slot: DeltaGenerator) -> None:
     with slot.container(gap="xsmall"):
         if long_wait:
             text.plain(long_wait.text)
-            is_her_study = space.wanted and list(awaited)[-1] == runs.run_key(space.wanted.config)
-            if is_her_study and (quicker := session.choice_in(long_wait.options)):
+            is_wanted_study = space.wanted and list(awaited)[-1] == runs.run_key(space.wanted.config)
+            if is_wanted_study and (quicker := session.choice_in(long_wait.options)):
                 widgets.button("Use that instead", lambda: session.attempt(**quicker))
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             bar = st.empty()

@@ -38,11 +38,11 @@ def moved_points(edits: dict[str, Any]) -> Any:
 
 
 def saving() -> dict[str, Any]:
-    """The file that she asked for stays on offer until her browser says that it has it."""
+    """The state of the course file. It stays on offer until the browser says that it has it."""
     order = st.session_state.get("saving")
     file = order and course_file(order, side_work.run_for)
     is_saving = bool(order and not file and session.workspace().awaited)
-    if not (file or is_saving):  # she has stopped the training
+    if not (file or is_saving):  # the training was stopped
         st.session_state.pop("saving", None)
     return {"file": file, "isSaving": is_saving}
 
@@ -54,14 +54,14 @@ def own_table() -> str | None:
 
 
 def ready_real_data(place: catalogue.Place, *, own: bool) -> str:
-    """The address to go to. It is a link like any other, so the page asks before it replaces her own file."""
+    """The address to go to. As with any link, the page asks before it replaces an uploaded file."""
     address = urlsplit(place.lesson.real_data)
     page, asked = address.path.strip("/") or "threshold", parse_qs(address.query)
     config, views = config_from(asked)[0], {"view": asked["view"]} if "view" in asked else {}
     if own and page == "model":
         _show_on_own_table(asked.get("view", ["Coefficients"])[0], config.model_spec.model)
     elif not own_table():
-        session.workspace().choices.clear()  # what she last set on a form would overrule the lesson
+        session.workspace().choices.clear()  # what was last set on a form would overrule the lesson
     link = {} if own else (link_to(config) or {}) | views
     # Of the other pages, only the Threshold page has a way out of Present mode.
     kept = _presenting() if page == "threshold" else {}

@@ -6,7 +6,7 @@ import { bridge, visit } from "./bridge.js";
 /** @param {import("./bridge.js").Carrier} carrier */
 export default function (carrier) {
   bridge(carrier, (host, send) => {
-    // A state can be shown again, as after Back, so it leads away only when she has just asked.
+    // A state can be shown again, as after Back, so it leads away only when that has just been asked for.
     let isLeaving = false;
     const show = createLesson(host, (name, value) => {
       if (name === "calculator") return visit(`calculator?${value}`);

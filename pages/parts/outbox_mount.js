@@ -17,7 +17,7 @@ function watchConnection() {
     if (!outbox().edits.length) badge.hidden = true;
     else timer = window.setTimeout(() => (badge.hidden = false), PENDING_AFTER);
   });
-  // Streamlit asks for nothing when it reconnects, and a restarted server would ignore her first action.
+  // Streamlit asks for nothing when it reconnects, and a restarted server would ignore the first action.
   new MutationObserver(() => {
     if (isConnected()) setTimeout(() => outbox().flush?.());
     showPending();
@@ -32,7 +32,7 @@ function mendNavigation() {
     if (isSamePage && !location.pathname.endsWith("/lessons")) history.replaceState(state, unused, url);
     else push(state, unused, url);
   };
-  // Streamlit sends a field a moment after she leaves it, and a quick tap on a page's link would overtake it.
+  // Streamlit sends a field a moment after it loses focus, and a quick tap on a page's link would overtake it.
   let leftAt = -Infinity;
   document.addEventListener("focusout", ({ target }) => {
     if (target instanceof HTMLInputElement) leftAt = performance.now();
@@ -44,7 +44,7 @@ function mendNavigation() {
     event.stopPropagation();
     setTimeout(() => link.click(), FIELD_SENT_AFTER);
   }, { capture: true });
-  // On a phone the pages are in a sidebar, which would stay over the one that she chose.
+  // On a phone the pages are in a sidebar, which would stay over the chosen one.
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element && target.closest("[data-testid=stSidebarNavLink]"))) return;
     const closer = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";

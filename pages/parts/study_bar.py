@@ -13,7 +13,7 @@ LONGEST_LINE = 56
 
 
 def show() -> None:
-    space, study = session.workspace(), session.in_hand()
+    space, study = session.workspace(), session.shown_study()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         if study:
             _in_force(study)
@@ -38,7 +38,7 @@ def _in_force(study: Study) -> None:
 def _choose_class(study: Study) -> None:
     run = study.run
     has_all = len(run.classes) > 2 and run.splits["tuning"].y_score.ndim > 1
-    labels: list[str | None] = [*[None] * has_all, *run.classes]
+    labels: list[str | None] = [None, *run.classes] if has_all else [*run.classes]
     short = text.short_names(run.classes)
     st.selectbox(
         "Class judged",

@@ -1,15 +1,14 @@
 // Hands text to the reader: on the clipboard, or as a file.
 
-import { html, write } from "../../views/explorer/web/dom.js";
+import { write } from "../../views/explorer/web/dom.js";
+import { saveFile } from "../../views/explorer/web/files.js";
 import { pushButton } from "./dials.js";
 
 const NOTICE_TIME = 2500;
 
 /** @param {string} name @param {string} text */
 export function giveFile(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(new Blob([text], { type: "application/octet-stream" }), name);
 }
 
 /** A room's plain http has no clipboard, so there the text is selected and copied as by hand. @param {string} label @param {() => string} text @param {HTMLElement} shownIn */

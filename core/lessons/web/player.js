@@ -107,7 +107,7 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
       panels[index].show(isEditable ? { ...panel, marks: [...panel.marks, ...cloud.marks()] } : panel);
     });
     if (frame.explorer && (frame.explorer !== explored || isExplorerStale)) {
-      // The handle stays where she put it, unless the new frame is about another threshold.
+      // The handle stays where it was put, unless the new frame is about another threshold.
       if (frame.explorer.state.threshold !== explored?.state.threshold) threshold = frame.explorer.state.threshold;
       explorer?.show(frame.explorer.scene, { ...frame.explorer.state, threshold, large, height: "100%" });
     }

@@ -98,6 +98,23 @@ def dots(chart: go.Figure, places: Any, name: str, colour: str, **marker: Any) -
         chart.add_scatter(x=x, y=y, name=literal(name), mode="markers", marker=style, hoverinfo="skip")
 
 
+def upright(chart: go.Figure, x: float, name: str, **style: Any) -> None:
+    """A vertical line across the chart, named in the legend."""
+    chart.add_shape(
+        type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=style, name=name, showlegend=True, opacity=1
+    )
+
+
+def row_bars(chart: go.Figure, lengths: Any, rows: Any = None, **style: Any) -> None:
+    """Horizontal bars, on these rows or else on every row from the first."""
+    rows = range(len(lengths)) if rows is None else rows
+    chart.add_bar(x=_plain(lengths), y=_plain(rows), orientation="h", **style)
+
+
+def see_through(colour: str, opacity: float) -> str:
+    return f"rgba({','.join(map(str, bytes.fromhex(colour[1:])))},{opacity})"
+
+
 def whiskers(values: Any, lows: Any, highs: Any) -> dict[str, Any]:
     above = [high - value for value, high in zip(values, highs, strict=True)]
     below = [value - low for value, low in zip(values, lows, strict=True)]

@@ -12,7 +12,7 @@ from ...evidence.holding.shift import distributions
 from ...wording import capitalised, percent
 from ..check_text import period_figures, shift_sentence
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, literal, use_log, when_saved, whiskers
+from .base import figure, literal, see_through, upright, use_log, when_saved, whiskers
 
 MOST_TICKS = 4
 
@@ -30,7 +30,7 @@ def scores_chart(check: Check) -> go.Figure:
             mode="lines",
             line={"color": colour, "width": 2, "shape": "hv"},
             fill="tozeroy",
-            fillcolor=f"rgba{(*bytes.fromhex(colour[1:]), 0.25)}",
+            fillcolor=see_through(colour, 0.25),
             hovertemplate="%{x:.3~g}: %{y:.1%}",
         )
     decision = check.study.rule.decision
@@ -38,11 +38,8 @@ def scores_chart(check: Check) -> go.Figure:
     is_on_scores = not (binary and binary.rule.decision.derived)
     for name, cut in decision.cuts.items():
         if isinstance(cut, float) and is_on_scores:
-            style = {"color": POSITIVE, "width": 2, "dash": "dot" if name == "review_threshold" else "solid"}
-            chart.add_shape(
-                type="line", x0=cut, x1=cut, y0=0, y1=1, yref="paper", line=style, opacity=1,
-                name=shared + name.replace("_", " "), showlegend=True,
-            )  # fmt: skip
+            dash = "dot" if name == "review_threshold" else "solid"
+            upright(chart, cut, shared + name.replace("_", " "), color=POSITIVE, width=2, dash=dash)
     if is_log:
         use_log(chart, "x")
     return when_saved(chart, caption=literal(shift_sentence(check), 90)).update_yaxes(tickformat=".0%")

@@ -14,15 +14,11 @@ from ...scoring.scores import Scores
 from ...scoring.vocabulary import Vocabulary
 from ...wording import capitalised, decimal, span
 from ..palette import SERIES
-from .base import figure, guide, line, literal, when_saved
+from .base import figure, guide, line, literal, see_through, when_saved
 
 POINTS = 300
 BINS = 25
 LABEL_WIDTH, LABEL_HEIGHT = 0.3, 0.06  # as shares of an axis
-
-
-def with_auc(name: str, auc: float) -> str:
-    return f"{name}, AUC {decimal(auc)}"
 
 
 def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]:
@@ -77,13 +73,8 @@ def _curves(title: str, x: str, y: str, named: Mapping[str, Scores], height: int
     chart = figure(title, RATIOS[x].noun, RATIOS[y].noun, height=height)
     for (name, scores), colour in zip(named.items(), cycle(SERIES)):
         counts = scores.sweep.counts(scores.sweep.thinned(POINTS))
-        line(
-            chart,
-            RATIOS[x](counts),
-            RATIOS[y](counts),
-            with_auc(name, roc_auc(scores.sweep)) if x == "fpr" else name,
-            colour,
-        )
+        label = f"{name}, AUC {decimal(roc_auc(scores.sweep))}" if x == "fpr" else name
+        line(chart, RATIOS[x](counts), RATIOS[y](counts), label, colour)
     return chart.update_xaxes(range=[0, 1.01]).update_yaxes(range=[0, 1.02])
 
 
@@ -117,9 +108,5 @@ def histograms(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
         for flagged, sign in ((scores.sweep.tp, 1), (scores.sweep.fp, -1)):
             shares = -sign * np.diff(flagged[at]) / flagged[0]
             line(chart, edges, [*shares, shares[-1]], name if sign > 0 else None, colour, shape="hv")
-            chart.data[-1].update(fill="tozeroy", line_width=1.5, fillcolor=_see_through(colour))
+            chart.data[-1].update(fill="tozeroy", line_width=1.5, fillcolor=see_through(colour, 0.18))
     return chart.update_yaxes(showticklabels=False, showgrid=False)
-
-
-def _see_through(colour: str) -> str:
-    return f"rgba({','.join(map(str, bytes.fromhex(colour[1:])))},0.18)"

@@ -9,7 +9,7 @@ from ...inspection.column_effects import CurveEffect, Effect, LevelEffect
 from ...models.encoder import EPOCH
 from ...wording import percent
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, literal, when_saved
+from .base import figure, literal, row_bars, when_saved
 
 HEIGHT = 220
 BINS = 40
@@ -37,9 +37,8 @@ def _odds_axis(heights: Floats, ticks: int) -> dict[str, object]:
     """An axis in log-odds, labelled with factors. It spans at least ÷2 to ×2, so a weak effect looks weak."""
     low, high = min(heights.min(), -np.log(2)), max(heights.max(), np.log(2))
     for base in (2, 4, 10, 100, 10_000):
-        first, last = (
-            (np.clip([low, high], -WIDEST_EFFECT, WIDEST_EFFECT) / np.log(base)).astype(int).tolist()
-        )
+        ends = np.clip([low, high], -WIDEST_EFFECT, WIDEST_EFFECT) / np.log(base)
+        first, last = ends.astype(int).tolist()
         powers = range(first, last + 1)
         if len(powers) <= ticks:
             break
@@ -112,10 +111,9 @@ def _draw_levels(chart: go.Figure, effect: LevelEffect) -> None:
     shown = np.argsort(-np.sqrt(effect.shares) * np.abs(effect.heights), kind="stable")[:MOST_LEVELS_SHOWN]
     shown = shown[np.argsort(-effect.heights[shown], kind="stable")]
     heights, shares = effect.heights[shown], effect.shares[shown]
-    chart.add_bar(
-        x=heights.tolist(),
-        y=list(range(len(shown))),
-        orientation="h",
+    row_bars(
+        chart,
+        heights,
         width=(0.15 + 0.7 * np.sqrt(shares / (shares.max() or 1))).tolist(),
         marker_color=[POSITIVE if height > 0 else NEGATIVE for height in heights],
         customdata=_odds(heights),

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from ...inspection.boundary import Plane
 from ...models.pipeline import SearchCurve
 from ..palette import MUTED, NEGATIVE, POSITIVE, SERIES
-from .base import dots, figure, line, literal, name_rows, point, row_height, use_log
+from .base import dots, figure, line, literal, name_rows, point, row_bars, row_height, use_log
 
 MOST_BARS = 12
 MOST_NAMED_PATHS = 8
@@ -19,14 +19,8 @@ def bars(title: str, axis: str, values: pd.Series) -> go.Figure:
     shown = values.head(MOST_BARS)
     cut = f", the top {len(shown)} of {len(values):,}" if len(shown) < len(values) else ""
     chart = figure(title + cut, axis, "", height=90 + row_height(shown.index) * max(5, len(shown)))
-    chart.add_bar(
-        x=shown.tolist(),
-        y=list(range(len(shown))),
-        orientation="h",
-        marker_color=[POSITIVE if value > 0 else NEGATIVE for value in shown],
-        showlegend=False,
-        hovertemplate="%{x:.3~g}<extra></extra>",
-    )
+    colours = [POSITIVE if value > 0 else NEGATIVE for value in shown]
+    row_bars(chart, shown, marker_color=colours, showlegend=False, hovertemplate="%{x:.3~g}<extra></extra>")
     name_rows(chart, list(shown.index))
     return chart.update_xaxes(showgrid=True, zeroline=True, zerolinecolor=MUTED).update_yaxes(showgrid=False)
 
@@ -71,14 +65,8 @@ def boundary_chart(
         index = classes.index(positive)
         scores, is_positive = plane.values[:, :, index], plane.y_true == index
         sides = [[0, NEGATIVE], [1, POSITIVE]]
-        chart.add_heatmap(
-            **grid,
-            z=(scores >= threshold).astype(int).tolist(),
-            zmin=0,
-            zmax=1,
-            colorscale=sides,
-            opacity=0.18,
-        )
+        flagged = (scores >= threshold).astype(int).tolist()
+        chart.add_heatmap(**grid, z=flagged, zmin=0, zmax=1, colorscale=sides, opacity=0.18)
         edge = {"type": "constraint", "operation": "=", "value": threshold}
         chart.add_contour(
             **grid, z=scores.tolist(), contours=edge, line={"color": MUTED, "width": 2.5}, name="threshold"

@@ -11,7 +11,20 @@ from ...rules.evaluation import BinaryEvaluation
 from ...rules.finding import Finding
 from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
 from . import curve_charts, forests
-from .base import figure, guide, line, literal, name_rows, point, row_height, use_log, when_saved, whiskers
+from .base import (
+    figure,
+    guide,
+    line,
+    literal,
+    name_rows,
+    point,
+    row_bars,
+    row_height,
+    upright,
+    use_log,
+    when_saved,
+    whiskers,
+)
 
 Numbers = dict[str, Any]
 HEIGHT = 285
@@ -36,12 +49,6 @@ def _figure(title: str, x: str, y: str = "") -> go.Figure:
     return figure(title, x, y, height=HEIGHT)
 
 
-def _upright(chart: go.Figure, x: float, name: str, **style: Any) -> None:
-    chart.add_shape(
-        type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=style, name=name, showlegend=True, opacity=1
-    )
-
-
 def _band(chart: go.Figure, ends: list[float], name: str) -> None:
     chart.add_shape(type="rect", x0=ends[0], x1=ends[1], y0=0, y1=1, yref="paper", name=name, **BAND)
 
@@ -59,7 +66,7 @@ def _firmness(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]
         _band(spread, numbers["spread"], "95% of resamples")
         charts.append(spread.update_layout(bargap=0.1))
     for chart in charts:
-        _upright(chart, evaluation.rule.threshold, "this threshold", color=POSITIVE, width=2)
+        upright(chart, evaluation.rule.threshold, "this threshold", color=POSITIVE, width=2)
     return charts
 
 
@@ -82,17 +89,14 @@ def _cost_ratio(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figur
     for chart in (best, regret):
         use_log(chart, "x")
         if numbers["assumed_ratio"]:
-            _upright(chart, numbers["assumed_ratio"], "your costs", color=MUTED, width=1.5, dash="dash")
+            upright(chart, numbers["assumed_ratio"], "your costs", color=MUTED, width=1.5, dash="dash")
     return [best, regret]
 
 
 def _per_row(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     saving = [(numbers["saving"], numbers["saving_interval"])]
-    charts = [
-        forests.differences(
-            "Saving, with its 95% interval", "right of 0, row by row is cheaper", [""], saving
-        )
-    ]
+    title, axis = "Saving, with its 95% interval", "right of 0, row by row is cheaper"
+    charts = [forests.differences(title, axis, [""], saving)]
     if (own := numbers["own_threshold"]) and len(own["amount"]):
         title = f"The probability at which a row is {evaluation.words.flagged}"
         chart = _figure(title, literal(own["column"]), "threshold")
@@ -136,13 +140,8 @@ def _calibration(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figu
 def _benefit(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     curve, gain = numbers["decision_curve"], numbers["gain"]
     chart = _figure("Decision curve", "risk at which you would act", "net benefit")
-    line(
-        chart,
-        curve["risk"],
-        curve["model"],
-        "model" if evaluation.gives_probabilities else "this rule",
-        NEGATIVE,
-    )
+    name = "model" if evaluation.gives_probabilities else "this rule"
+    line(chart, curve["risk"], curve["model"], name, NEGATIVE)
     line(chart, curve["risk"], curve["everyone"], f"all {evaluation.words.flagged}", POSITIVE)
     guide(chart, curve["risk"][[0, -1]], [0, 0], f"all {evaluation.words.not_flagged}")
     top = max(curve["model"].max(), curve["everyone"].max(), 1e-6)
@@ -188,22 +187,11 @@ def _bands(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
         ("", ~numbers["marked"], NEGATIVE),
         ("holds a cut-off", numbers["marked"], POSITIVE),
     ):
-        chart.add_bar(
-            x=rates[shown].tolist(),
-            y=np.flatnonzero(shown).tolist(),
-            orientation="h",
-            width=0.75,
-            name=name,
-            showlegend=bool(name),
-            marker_color=colour,
-            hovertemplate="%{x:.1%}<extra></extra>",
-        )
+        style = {"width": 0.75, "marker_color": colour, "hovertemplate": "%{x:.1%}<extra></extra>"}
+        row_bars(chart, rates[shown], np.flatnonzero(shown), name=name, showlegend=bool(name), **style)
     name_rows(chart, labels)
-    return [
-        chart.update_layout(barmode="overlay")
-        .update_xaxes(tickformat=".3~%", showgrid=True)
-        .update_yaxes(showgrid=False)
-    ]
+    chart.update_xaxes(tickformat=".3~%", showgrid=True).update_yaxes(showgrid=False)
+    return [chart.update_layout(barmode="overlay")]
 
 
 CHARTS: dict[str, Callable[[Numbers, BinaryEvaluation], list[go.Figure]]] = {

@@ -57,12 +57,8 @@ def holding(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Fi
     }
     if corrected := numbers.get("corrected"):
         series["less optimism"] = [(corrected[name], None) for name in names]
-    chart = _forest(
-        "Does the rule hold?",
-        "value, with its 95% interval",
-        [words.label(name, has_zone) for name in names],
-        series,
-    )
+    labels = [words.label(name, has_zone) for name in names]
+    chart = _forest("Does the rule hold?", "value, with its 95% interval", labels, series)
     return [when_saved(chart, y="figure")]
 
 

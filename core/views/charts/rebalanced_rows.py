@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from ...inspection.resampled import Resampled
 from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
-from .base import dots, figure, line, literal, name_rows
+from .base import dots, figure, line, literal, name_rows, row_bars
 
 MADE = SERIES[4]
 
@@ -14,15 +14,8 @@ MADE = SERIES[4]
 def counts_chart(counts: pd.DataFrame, is_weighted: bool) -> go.Figure:
     chart = figure("Weight of each class" if is_weighted else "Rows of each class", "", "", height=380)
     for when, colour in (("Before", MUTED), ("After", MADE)):
-        chart.add_bar(
-            x=counts[when].tolist(),
-            y=list(range(len(counts))),
-            orientation="h",
-            name=when.lower(),
-            marker_color=colour,
-            texttemplate="%{x:,.0f}",
-            hoverinfo="skip",
-        )
+        style = {"marker_color": colour, "texttemplate": "%{x:,.0f}", "hoverinfo": "skip"}
+        row_bars(chart, counts[when], name=when.lower(), **style)
     name_rows(chart, counts["Class"].tolist())
     return chart.update_xaxes(visible=False).update_yaxes(showgrid=False)
 

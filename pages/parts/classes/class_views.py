@@ -1,5 +1,7 @@
 """The Classes page's views of each class, and of the ways to fit many."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.inspection.class_examples import weight_images
@@ -58,9 +60,7 @@ def strategies(evaluation: ClassEvaluation) -> None:
         "Softmax fits all classes at once; one-vs-rest fits a model for each class, and one-vs-one for each"
         " pair."
     )
-    found = widgets.on_request(
-        "Compare the three", "strategies", lambda progress: compare_strategies(run, progress)
-    )
+    found = widgets.on_request("Compare the three", "strategies", partial(compare_strategies, run))
     if found is not None:
         widgets.table(found, "strategies", width=620)
         text.aside("Each is fitted on one training fold and judged on its held-out rows.")
@@ -80,7 +80,5 @@ def weights(evaluation: ClassEvaluation) -> None:
     for start in range(0, len(images), IMAGES_ACROSS):
         for place, index in zip(st.columns(IMAGES_ACROSS), range(start, len(images)), strict=False):
             with place:
-                widgets.chart(
-                    gallery(literal(run.classes[index]), images[[index]], 1, 1, height=240),
-                    f"weights-{index}",
-                )
+                chart = gallery(literal(run.classes[index]), images[[index]], 1, 1, height=240)
+                widgets.chart(chart, f"weights-{index}")

@@ -73,9 +73,8 @@ def show(study: Study) -> None:
 
 def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions | InputError:
     """Kept until the file or the rule changes, since every click draws the page again."""
-    if upload.rule != (
-        rule := (study.run.key, study.objective, study.evaluation.words, study.config.report.reasons)
-    ):
+    rule = (study.run.key, study.objective, study.evaluation.words, study.config.report.reasons)
+    if upload.rule != rule:
         upload.rule, upload.by_reading = rule, {}
     by_reading = upload.by_reading
     if reading not in by_reading:
@@ -90,7 +89,6 @@ def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions |
 def _tally(decisions: Decisions) -> str:
     counts = decisions.added["decision"].value_counts()
     parts = [f"{count:,} “{label}”" for label, count in counts[:MOST_LABELS].items()]
-    parts += (
-        [counted(rest, "other")] if (rest := len(decisions.table.frame) - counts[:MOST_LABELS].sum()) else []
-    )
+    if rest := len(decisions.table.frame) - counts[:MOST_LABELS].sum():
+        parts.append(counted(rest, "other"))
     return f"{counted(len(decisions.table.frame), 'row')}: {listed(parts)}."

@@ -33,7 +33,7 @@ def _restore(step: Step) -> None:
     space = session.workspace()
     study, wanted = (held and _still_seen(held) for held in (step.study, step.wanted))
     if study and wanted and not wanted.is_trained and runs.run_key(wanted.config) in space.stopped:
-        wanted = None  # taking back a cost must not start again what she has stopped
+        wanted = None  # taking back a cost must not restart training that was stopped
     space.draft, space.held_notes = step.draft, step.held_notes if wanted else ()
     space.edition += 1
     _forget_refusals()
@@ -44,18 +44,15 @@ def _restore(step: Step) -> None:
 
 
 def _still_seen(study: Study) -> Study:
-    """A look at the test rows cannot be undone."""
+    """The study, marked if its test rows have been seen since: a look at them cannot be undone."""
     for known in (draft.start for draft in session.workspace().recent):
-        if known and (table_of(known), known.config.spec.target) == (
-            table_of(study),
-            study.config.spec.target,
-        ):
+        if known and session.subject_of(known) == session.subject_of(study):
             return replace(study, first_rule_tested=study.first_rule_tested or known.first_rule_tested)
     return study
 
 
 def others() -> list[Draft]:
-    """The recent studies and uploads, but for the one in hand."""
+    """The recent studies and uploads, except the current one."""
     space = session.workspace()
     present = space.latest and table_of(space.latest)
     return [draft for draft in space.recent if draft.start and table_of(draft.start) != present]
@@ -70,7 +67,7 @@ def reopen(draft: Draft) -> None:
 
 
 def show_draft(draft: Draft) -> None:
-    """Puts it on the Data page. What was there stays among the recent ones."""
+    """Puts the draft on the Data page. What was there stays among the recent ones."""
     space = session.workspace()
     space.checkpoint()
     if space.draft is None or space.draft.table is not draft.table:

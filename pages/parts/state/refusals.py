@@ -15,17 +15,17 @@ class Refusal(NamedTuple):
 
 
 def of(form: Hashable) -> dict[str, Refusal]:
-    """By the field's name, oldest first."""
+    """A form's waiting edits, by the field's name, oldest first."""
     return session.workspace().choices.setdefault("refused", {}).setdefault(form, {})
 
 
 def edit(form: Hashable, name: str, typed: Any, apply: Callable[[Mapping[str, Any]], None]) -> None:
-    """It is tried with the edits that wait, and then alone, so that it mends them and none holds it up."""
+    """Tries an edit with all the waiting ones, then with each, and then alone. If refused, it waits too."""
     waiting = of(form)
     waiting.pop(name, None)
     others = {other: refusal.typed for other, refusal in waiting.items()}
     singly = [{other: value} for other, value in others.items() if len(others) > 1]
-    for company in [*[others] * bool(others), *singly, {}]:
+    for company in [others, *singly, {}] if others else [{}]:
         try:
             apply({**company, name: typed})
         except InputError as error:

@@ -71,7 +71,7 @@ def latest() -> Study:
 
 
 def take_hosts_file() -> None:
-    """For a new tab, where the app was started on a file that is hers to see."""
+    """Opens the file that the app was started on, in a new tab whose visitor may see it."""
     space = workspace()
     with space.lock:
         if space.latest is None and space.draft is None and host.has_file_for(space):
@@ -81,22 +81,27 @@ def take_hosts_file() -> None:
 
 def study() -> Study:
     latest()
-    if present := in_hand():
+    if present := shown_study():
         return present
     raise NotReady
 
 
-def in_hand() -> Study | None:
-    """None while another table or label is in training: the last one's results would pass for its own."""
+def shown_study() -> Study | None:
+    """The study to show. None while another table or label trains, or old results would pass for new."""
     space = workspace()
-    subjects = {(table_of(held), held.config.spec.target) for held in (space.study, space.wanted) if held}
+    subjects = {subject_of(held) for held in (space.study, space.wanted) if held}
     return space.study if len(subjects) == 1 else None
 
 
+def subject_of(study: Study) -> Hashable:
+    """The table and the label that a study is about."""
+    return table_of(study), study.config.spec.target
+
+
 def change(**options: Any) -> None:
-    """A refusal raises, and changes nothing."""
+    """Revises the study with these options. A refusal raises, and changes nothing."""
     before = latest()
-    if workspace().wanted and (present := in_hand()):
+    if workspace().wanted and (present := shown_study()):
         _change_both(present, before, options)
         return
     revised, notes = revise(before, options)
@@ -121,7 +126,7 @@ def _change_both(present: Study, training: Study, options: dict[str, Any]) -> No
 
 
 def attempt(**options: Any) -> None:
-    """For a widget's callback, which has nowhere to raise to."""
+    """`change`, with any refusal shown as a message: a widget's callback has nowhere to raise to."""
     try:
         change(**options)
     except InputError as error:
@@ -186,7 +191,7 @@ def settle() -> None:
             _give_back_edits()
             space.lasting.pop("smaller", None)
             if error.code == "out-of-memory":
-                job.waiters.discard(id(space))  # so that it is tried again, once she has made room
+                job.waiters.discard(id(space))  # so that it is tried again, once memory is freed
                 if sample := choice_in(error.options):
                     space.lasting["smaller"] = revise(new, sample)[0]
             return
@@ -217,7 +222,7 @@ def _rebalancing(study: Study) -> Hashable:
 
 
 def _give_back_edits() -> None:
-    """What she confirmed on the Data page waits there again, since its training came to nothing."""
+    """Puts the confirmed edits back on the Data page, since their training failed or was stopped."""
     space = workspace()
     edits, draft = space.lasting.pop("confirmed", ()), space.draft
     if edits and draft and space.study and draft.table is space.study.config.source:
@@ -245,7 +250,7 @@ def stop_waiting() -> None:
         runs.abandon(space, key)
     _give_back_edits()
     if stopped and space.study is None:
-        # The Model page needs a trained study, so she could not otherwise get away from a slow model.
+        # The Model page needs a trained study, so a slow model could not otherwise be changed.
         sample = stopped.config.sample
         usual = sample_config(sample).model_spec if sample else ModelSpec()
         space.draft = space.hold(replace(stopped, config=replace(stopped.config, model_spec=usual)))
@@ -270,7 +275,7 @@ def note(*notes: Note) -> None:
 
 
 def tell(*messages: str, cause: Hashable = TOLD) -> None:
-    """It stays until dismissed or mended. `cause` may be the options whose change would mend it."""
+    """Shows a warning until it is dismissed or mended. `cause` may be the options that would mend it."""
     if messages:
         workspace().messages[cause] = Note("refused", " ".join(messages), "warning")
         workspace().was_refused |= isinstance(cause, tuple)

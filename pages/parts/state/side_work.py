@@ -55,9 +55,8 @@ def was_stopped(name: Hashable) -> bool:
 
 
 def request(name: Hashable, label: str, work: Callable[[Progress], Any]) -> None:
-    runs.start(workspace(), _request_key(name), label, lambda job: work(job.report), shared=False).done.wait(
-        MOMENT
-    )
+    job = runs.start(workspace(), _request_key(name), label, lambda job: work(job.report), shared=False)
+    job.done.wait(MOMENT)
 
 
 def on_request(

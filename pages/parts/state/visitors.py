@@ -79,7 +79,7 @@ def visitor_named(token: str) -> Visitor:
 
 
 def note_use(token: str, tab: Workspace) -> None:
-    """Storing her again restarts her clock and weighs her work anew; the longest idle make room."""
+    """Stores the visitor again, which renews the expiry and the size. The longest idle are evicted."""
     with _lock:
         visitor = visitor_named(token)
         visitor.tabs = sorted(visitor.tabs, key=lambda other: other is tab)
