@@ -32,4 +32,4 @@ def ask(study: Study) -> None:
             widgets.button(
                 "It is spelt right", partial(session.workspace().choices.update, {_key(study): True})
             )
-            st.page_link("pages/data.py", label="Correct the reading")
+            st.page_link("pages/data.py", label="Correct the reading →")
