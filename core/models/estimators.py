@@ -13,8 +13,6 @@ from .threads import cores, quietly
 
 APPLIED_TO_THE_ROWS = ("class_weight", "scale")
 ROWS_FOR_A_HEAD_START = 100_000
-# A point on a path is only compared or drawn, so Newton's last, tiny step need not be checked.
-TOLERANCE_ON_A_PATH = 3e-4
 
 
 def build_estimator(model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int) -> Any:
@@ -35,8 +33,6 @@ def estimator_for(
     settings = model_spec.settings(rows)
     if model_spec.is_linear and hasattr(previous, "C") and rows > LONG_TABLE:
         previous.C, previous.warm_start = settings["C"], True
-        if isinstance(previous, LongLogistic):
-            previous.tol = TOLERANCE_ON_A_PATH
         return previous
     if model_spec.is_linear and uses_long_logistic(settings, rows, width, classes):
         return LongLogistic(settings["C"], settings.get("tol", TOLERANCE), settings["max_iter"])

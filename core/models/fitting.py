@@ -1,6 +1,6 @@
 """One fit: encode, rebalance, estimate, and where asked search and calibrate, all on the given rows alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from .calibrators import LINEAR_MARGIN, TREE_MARGIN, Shift
 from .encoder import CategoryTerm, Encoder, check_size, fit_encoder
 from .estimators import estimator_for, fit_estimator
 from .families.linear import needs_double, uses_long_logistic
-from .families.long_logistic import CompactMatrix
+from .families.long_logistic import CompactMatrix, LongLogistic
 from .pipeline import Model, SearchCurve
 from .rebalancing import TrainingSet, rebalance
 from .spec import ModelSpec
@@ -24,6 +24,8 @@ Folds = list[tuple[Integers, Integers]]
 # Past this many cells a training matrix may be held in single precision, at half the memory and time.
 MOST_CELLS_IN_DOUBLE = 25_000_000
 MOST_REPEATS = 100_000
+# A point on a path is only compared or drawn, so Newton's last, tiny step need not be checked.
+TOLERANCE_ON_A_PATH = 3e-4
 ROWS_IN_AN_AVERAGE = 10_000
 NOT_CONVERGED = Note(
     "not-converged",
@@ -172,7 +174,7 @@ def estimate(
 
 def estimate_path(
     dataset: Dataset,
-    model_specs: Iterable[ModelSpec],
+    model_specs: Sequence[ModelSpec],
     encoder: Encoder,
     real: TrainingSet,
     rebalanced: TrainingSet,
@@ -183,6 +185,8 @@ def estimate_path(
     sizes = {"rows": len(real.y_true), "width": encoder.width, "classes": classes}
     for model_spec in model_specs:
         estimator = estimator_for(model_spec, **sizes, seed=dataset.spec.seed, previous=estimator)
+        if isinstance(estimator, LongLogistic) and len(model_specs) > 1:
+            estimator.tol = TOLERANCE_ON_A_PATH
         if model_spec.family.predictor.is_single_precision:
             matrix = matrix.astype(np.float32, copy=False)
         fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)
@@ -206,11 +210,12 @@ def search_curve(
         encoder, real, rebalanced = training_set(dataset, train, model_spec)
         matrix = encoder.transform(dataset.table.frame, held)
         held_out = TrainingSet(matrix, dataset.y_true[held], weights_of(dataset, held), held)
-        path = estimate_path(dataset, searched_specs(model_spec), encoder, real, rebalanced)
-        for step, value in enumerate(values):
-            progress((fold + step / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
+        # From the weakest penalty down: those optima lie close together, so a warm start needs few steps.
+        path = estimate_path(dataset, searched_specs(model_spec)[::-1], encoder, real, rebalanced)
+        for step, value in enumerate(reversed(values), 1):
+            progress((fold + (step - 1) / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
             model = next(path)
-            losses[fold, step] = _loss(model, real), _loss(model, held_out)
+            losses[fold, -step] = _loss(model, real), _loss(model, held_out)
     training, validation = losses.mean(axis=0).T
     return SearchCurve(parameter, values, tuple(training.tolist()), tuple(validation.tolist()))
 
