@@ -1,32 +1,30 @@
 """The decisions as CSV beside pandas, and the model of a very wide table beside its training.
 
-The rows are made up. Times are processor seconds, of one run each.
+The rows are made up. Times are processor seconds, of one run each. Ours include scoring the rows, and those
+of pandas only writing them.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from core import evaluate
+from core.exports.decisions import decisions_file
 from core.exports.model_file import model_export
 
+from .made_up import mixed_table
 from .measure import WORK, Line, processor_seconds
 
 
-def table(rows: int, columns: int) -> pd.DataFrame:
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame(random.normal(size=(rows, columns)).round(4)).add_prefix("x")
-    return frame.assign(label=frame["x0"] + random.normal(size=rows) > 1)
-
-
 def decisions() -> Iterator[Line]:
-    frame = table(200_000, 30)
+    frame = mixed_table(200_000)
     frame.to_csv(path := WORK / "decisions-input.csv", index=False)
-    beside = processor_seconds(lambda: frame.to_csv(index=False))
     for name, source in (("a file", path), ("a frame", frame)):
-        result = evaluate(source, target="label")
-        ours = processor_seconds(lambda result=result: result.decide().csv())  # type: ignore[misc]
+        result = evaluate(source, target="y")
+        beside = processor_seconds(partial(result.decisions().to_csv, index=False))
+        ours = processor_seconds(partial(decisions_file, result.study, ".csv"))
         yield Line(
             f"Decisions as CSV, 200,000 rows by 30, from {name}",
             f"{ours:.1f} s",
@@ -37,7 +35,8 @@ def decisions() -> Iterator[Line]:
 
 
 def wide_model() -> Iterator[Line]:
-    table(200, 5000).to_csv(path := WORK / "wide-input.csv", index=False)
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 5000)).round(4)).add_prefix("x")
+    frame.assign(label=frame["x0"] + frame["x1"] > 0).to_csv(path := WORK / "wide-input.csv", index=False)
     results = []
     training = processor_seconds(lambda: results.append(evaluate(path, target="label")))
     ours = processor_seconds(lambda: model_export(results[0].study, "model.joblib"))

@@ -37,13 +37,12 @@ def defused(cells: pd.Series) -> list[str]:
 
 def to_csv(frame: pd.DataFrame, *, decimal: str = ".", progress: Progress = unwatched) -> bytes:
     separator = "," if decimal == "." else ";"
-    # A whole column settles how its dates are written, so they become text before it is cut into pieces.
-    columns = [cells if cells.dtype.kind in "iuf" else cells.astype("str") for _, cells in frame.items()]
-    names = _fields(frame.columns.to_series(), decimal, separator).to_pylist()
+    columns = [_in_arrow(cells) for _, cells in frame.items()]
+    names = _fields(_texts(frame.columns.to_series()), decimal, separator).to_pylist()
     output = io.BytesIO()
     output.write(f"{separator.join(names)}\r\n".encode())
     for rows in in_pieces(frame, progress):
-        fields = [_fields(cells.iloc[rows], decimal, separator) for cells in columns]
+        fields = [_fields(cells[rows], decimal, separator) for cells in columns]
         lines = pc.binary_join_element_wise(*fields, separator)
         output.write(_as_bytes(pc.binary_join_element_wise(lines, "\r\n", "")))
     # Excel takes a file with no byte-order mark for the local code page.
@@ -51,12 +50,19 @@ def to_csv(frame: pd.DataFrame, *, decimal: str = ".", progress: Progress = unwa
     return written if written.isascii() else codecs.BOM_UTF8 + written
 
 
-def _fields(cells: pd.Series, decimal: str, separator: str) -> pa.Array:
+def _in_arrow(cells: pd.Series) -> pa.Array | pa.ChunkedArray:
+    """Numbers as they are, and anything else as pandas writes it."""
+    if cells.dtype.kind not in "iuf":
+        return pa.array(cells.astype("str"))
+    return pa.array(np.asarray(cells) if isinstance(cells.dtype, pd.SparseDtype) else cells, from_pandas=True)
+
+
+def _fields(cells: pa.Array | pa.ChunkedArray, decimal: str, separator: str) -> pa.Array:
     """Each cell as it stands between two separators."""
-    if cells.dtype.kind in "iuf":
-        numbers = _number_texts(pa.array(np.asarray(cells) if _is_sparse(cells) else cells, from_pandas=True))
+    if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+        numbers = _number_texts(cells)
         return numbers if decimal == "." else pc.replace_substring(numbers, ".", decimal)
-    texts, marks = _defused(_texts(cells)), f'{separator}"\r\n'
+    texts, marks = _defused(_as_text(cells)), f'{separator}"\r\n'
     joined = _as_bytes(texts)
     if not any(mark.encode() in joined for mark in marks):
         return texts
@@ -64,12 +70,8 @@ def _fields(cells: pd.Series, decimal: str, separator: str) -> pa.Array:
     return pc.if_else(matches(texts, f"[{marks}]"), in_quotes, texts)
 
 
-def _is_sparse(cells: pd.Series) -> bool:
-    return isinstance(cells.dtype, pd.SparseDtype)
-
-
-def _number_texts(numbers: pa.Array) -> pa.Array:
-    texts = _one_array(numbers.cast(pa.string()))
+def _number_texts(numbers: pa.Array | pa.ChunkedArray) -> pa.Array:
+    texts = _as_text(numbers)
     if not pa.types.is_floating(numbers.type):
         return texts
     # Arrow writes 12345678901.0 as 1.2345678901e+10, and 1.0 as 1.
@@ -80,24 +82,28 @@ def _number_texts(numbers: pa.Array) -> pa.Array:
 
 
 def _texts(cells: pd.Series) -> pa.Array:
-    return _one_array(pa.array(cells.astype("str")))
+    return _as_text(pa.array(cells.astype("str")))
 
 
-def _one_array(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """With "" for a blank."""
+def _as_text(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """One array of text, with "" for a blank."""
     whole = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     return whole.cast(pa.string()).fill_null("")
 
 
 def _as_bytes(texts: pa.Array) -> bytes:
-    """All the texts, end to end."""
-    return pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "")[0].as_buffer().to_pybytes()
+    """All the texts, end to end, as Arrow holds them."""
+    _, offsets, data = texts.buffers()
+    start, end = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    return data[start:end].to_pybytes() if end > start else b""
 
 
 def _is_formula(texts: pa.Array) -> Flags:
-    # Most columns are plain numbers, and one scan of their bytes is far faster than a match on each cell.
+    # Most columns are plain numbers or words, and a scan of their bytes is faster than matching each cell.
     others = _as_bytes(texts).translate(None, b"0123456789.,")
-    if not others.strip(b"-") and len(others) == (pc.sum(pc.starts_with(texts, "-")).as_py() or 0):
+    signs = len(others) - len(others.translate(None, b"=+-@\t\r"))
+    is_numbers = not others.strip(b"-") and signs == (pc.sum(pc.starts_with(texts, "-")).as_py() or 0)
+    if is_numbers or not signs:
         return np.zeros(len(texts), bool)
     is_risky = matches(texts, FORMULA_START)
     is_risky[is_risky] = ~matches(texts.filter(is_risky), SIGNED_NUMBER)

@@ -18,7 +18,7 @@ def seen_hashes(run: Run, column: str) -> frozenset[str] | None:
     if run.table is None:
         return run.facts.seen.get(column)
     cells = run.table.frame[column]
-    values = list(cells.cat.categories) if cells.dtype == "category" else []
+    values = list(cells.cat.categories) if run.facts.features.get(column) == "category" else []
     return frozenset(_hash(run, column, value) for value in ([*values, BLANK] if cells.hasnans else values))
 
 

@@ -230,7 +230,9 @@ def test_without_its_table_a_study_keeps_its_groups_and_amounts(by, tmp_path):
     result.save(tmp_path / "bare", table=False)
     evaluate(tmp_path / "bare").save(tmp_path / "again")
     bare = evaluate(tmp_path / "again")
-    assert bare.to_dict() == result.to_dict() and "Sum of amount" in bare.to_html()
+    expected = result.to_dict()
+    del expected["evidence"]["slices"]  # they are searched for in every column
+    assert bare.to_dict() == expected and "Sum of amount" in bare.to_html()
 
 
 def test_without_its_table_a_study_warns_of_the_same_unseen_values(tmp_path):
