@@ -23,7 +23,7 @@ from core.study.config import StudyConfig, sample_config
 from core.study.study import build_study
 
 from .made_up import mixed_table
-from .measure import Line, peak_memory, seconds
+from .measure import Line, peak_memory, processor_seconds, seconds
 
 
 def pipeline_seconds(features: pd.DataFrame, label: pd.Series, estimator: Any = None) -> float:
@@ -106,8 +106,17 @@ def on_five_million() -> Iterator[Line]:
     )
 
 
+def _search_seconds(is_on: bool) -> float:
+    frame, model_spec = mixed_table(200_000), ModelSpec(search=is_on)
+    return processor_seconds(
+        lambda: our_seconds(lambda: StudyConfig(table_from_frame(frame), DataSpec("y"), model_spec))
+    )
+
+
 def search() -> Iterator[Line]:
-    plain, searched = (ours(200_000, ModelSpec(search=is_on))[0] for is_on in (False, True))
+    """In processor time, each in a fresh process."""
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        plain, searched = fresh.map(_search_seconds, (False, True))
     beside = f"a plain run {plain:.1f} s: {searched / plain:.1f}×"
     yield Line("Search over C at 200,000 rows", f"{searched:.1f} s", beside, "5×", searched <= 5 * plain)
 
