@@ -46,7 +46,7 @@ from core import evaluate
 
 def work():
     result = evaluate(TABLE, target="y", imbalance="smote")
-    result.to_dict(), result.decisions(TABLE), result.to_sql("postgres"), result.check(TABLE)
+    result.to_dict(), result.decisions(TABLE), result.to_sql(dialect="postgres"), result.check(TABLE)
     result.to_html(), result.to_decisions(TABLE + ".xlsx")
     result.export_model(TABLE + ".joblib"), result.to_script(TABLE + ".py")
     result.save(TABLE + ".tlstudy")
