@@ -5,6 +5,7 @@ import streamlit as st
 from core.data.samples import SAMPLES
 from core.dataset.buckets import bucket_spec
 from core.dataset.dataset import Dataset
+from core.dataset.split_marks import marks_of_test_file
 from core.guesses.preparation import Prepared
 from core.messages import InputError
 from core.study.config import StudyConfig
@@ -53,9 +54,7 @@ def roles(config: StudyConfig, dataset: Dataset | None, refusal: InputError | No
 def confirmation(config: StudyConfig, prepared: Prepared, positive: str | None) -> None:
     dataset, is_awaited = prepared.dataset, drafts.current().awaited_split is not None
     assumptions.ask(config, prepared)
-    split = (
-        "Test on the second file's rows." if drafts.current().without_test_file else split_sentence(dataset)
-    )
+    split = "Test on the second file's rows." if marks_of_test_file(config.table) else split_sentence(dataset)
     with st.container(
         border=True, horizontal=True, vertical_alignment="center", wrap=False, key="beside-confirm"
     ):
@@ -121,6 +120,6 @@ with spec:
     else:
         text.aside("The current study was saved without its table. Upload a table or pick a sample.")
 
-warehouse_form.show(config)
+warehouse_form.show()
 if config:
     table_views.show(config, dataset)

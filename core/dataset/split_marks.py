@@ -140,3 +140,8 @@ def _named_sides(column: str, marks: Sequence[str], test_values: Sequence[str]) 
     others: list[Side] = ["train" if side == "train" else "validation" for side in by_word]
     sides: list[Side] = ["test" if mark in tested else side for mark, side in zip(marks, others, strict=True)]
     return sides if set(sides) != {"test"} else None
+
+
+def marks_of_test_file(table: Table) -> str | None:
+    """The column that marks a second file's rows, where those were joined to the table as its test rows."""
+    return table.frame.columns[-1] if any(note.code == "test-file" for note in table.notes) else None

@@ -14,7 +14,7 @@ from .copies import copies_for_test, copy_ids
 from .dataset import USUAL_TEST_SHARE, Dataset, part_name
 from .folds import Fold, Splitter, nearest_end
 from .labels import read_labels
-from .split_marks import marked_sides
+from .split_marks import marked_sides, marks_of_test_file
 
 FOLDS = 5
 FEWEST_TESTED = 25  # of a class; with fewer, a rate on the test rows is uncertain by up to 20 points
@@ -62,7 +62,7 @@ def split(dataset: Dataset) -> Split:
     else:
         copies, present = copies_for_test(dataset, copies), copies
         test_splitter = splitter if copies is present else _splitter(dataset, groups, copies)[0]
-        is_test = _random_share(_in_usual_order(dataset, test_splitter), rows, _purposes(dataset), share)
+        is_test = _random_share(test_splitter, rows, _purposes(dataset), share)
         description = f"a random {spec.share_name}, stratified"
         if groups is not None:
             group = part_name(f'"{spec.split_group}"', spec.group_parts)
@@ -156,6 +156,7 @@ def _splitter(
     cases = np.ones(size) if dataset.case_counts is None else dataset.case_counts
     fixes = ("split_random",) if spec.guessed else ()
     splitter = Splitter(dataset.classes, dataset.y_true, has_weight, cases, spec.seed, fixes=fixes)
+    splitter = _in_usual_order(dataset, splitter)
     if spec.split_time is not None:
         return replace(splitter, times=_times(dataset, spec.split_time)), []
     if groups is None and copies is None and not spec.count:
@@ -213,7 +214,7 @@ def _latest_share(dataset: Dataset, times: Floats, cases: Floats, share: float) 
 
 
 def _in_usual_order(dataset: Dataset, splitter: Splitter) -> Splitter:
-    """The splitter with its classes in natural order, so that `class_order` does not move the test rows."""
+    """The splitter with its classes in natural order, so that `class_order` moves no row to another fold."""
     if not dataset.spec.class_order:
         return splitter
     usual = read_labels(dataset.table, replace(dataset.spec, class_order=())).names
@@ -250,8 +251,9 @@ def _copy_notes(dataset: Dataset, copies: Integers | None, is_test: Flags) -> li
     if crossing:
         text = (
             f"Your split puts {counted(crossing, 'test row')} apart from a tuning row with the same "
-            "features. If those are copies, the test results are too good: remove them, or split at random."
+            "features. If those are copies, the test results are too good: remove them"
         )
+        text += "." if marks_of_test_file(dataset.table) else ", or split at random."
         return [Note("copies-across-split", text, "warning")]
     if dataset.spec.split_time is not None:
         return []

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..dataset.labels import find_class, read_labels
+from ..dataset.split_marks import marks_of_test_file
 from ..guesses.missing_codes import label_codes
 from ..messages import InputError, Note
 from ..option_values import OptionChange, as_cut_off, options_in
@@ -44,6 +45,7 @@ class StudyChange(OptionChange):
 
     def work_out(self) -> None:
         """Fills in `new` and `notes`. Refuses what cannot stand."""
+        _keep_test_file(self)
         steps = (_change_label, _take_named, _change_scores, _change_model, _change_classes, _follow_scores)
         for step in (*steps, _change_goal, *(kind.adjust for kind in KINDS), _check_idle_options):
             step(self)
@@ -63,6 +65,22 @@ class StudyChange(OptionChange):
             return self.study.run.classes
         config = with_values(self.study.config, {name: self.new[name] for name in CLASS_MAKERS})
         return read_labels(config.table, config.spec).names
+
+
+def _keep_test_file(change: StudyChange) -> None:
+    """A second file's rows stay the test rows. A group or a time then shapes only the folds."""
+    table, named = change.study.config.source, change.named
+    marks = marks_of_test_file(table) if table else None
+    if marks is None or marks != change.old["split_column"]:
+        return
+    asked = named.get("split_column", None if change.is_set("split_random") else marks)
+    is_label = "target" in named and change.column(named["target"]) == marks
+    if is_label or not asked or change.column(asked) != marks:
+        text = f'"{marks}" marks the rows of the test file, which are never trained on. To split another way,'
+        text += " open the first file alone."
+        raise InputError(text, code="test-file")
+    if not named.keys().isdisjoint(SPLITS):
+        named["split_column"] = marks
 
 
 def _change_label(change: StudyChange) -> None:

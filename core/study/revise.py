@@ -13,7 +13,6 @@ import numpy as np
 from ..guesses.preparation import prepare_with_guesses
 from ..messages import Note
 from ..option_values import threshold_note
-from ..reading.table import Table
 from ..rules.kinds import CUTS, kind_of
 from ..runs.run import Run
 from ..scoring.costs import check_costs
@@ -55,11 +54,6 @@ def use_run(study: Study, run: Run) -> Revised:
     if run.classes != study.run.classes:
         notes = (*notes, Note("class-order", f"That run has its own order: {', '.join(run.classes)}."))
     return _checked(revised, *notes)
-
-
-def with_table(study: Study, table: Table) -> Revised:
-    """The same settings, on the same file read another way."""
-    return without_cuts(replace(study, config=replace(study.config, source=table), runs=()))
 
 
 def _with_its_run(study: Study, config: StudyConfig) -> Study:

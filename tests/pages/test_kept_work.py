@@ -185,11 +185,11 @@ def test_a_score_in_words_is_given_its_order():
     assert study_in(app).run.spec.score_format("plan").words == ("basic", "plus", "pro")
 
 
-def test_the_warehouse_form_is_kept_and_shows_before_an_upload_or_on_a_size_refusal(monkeypatch):
+def test_the_warehouse_form_is_kept_whatever_is_uploaded(monkeypatch):
     app = opened("data")
     named(app.text_input, "Table").set_value("loans").run()
     assert '"loans"' in go(go(app, "export"), "data").code[0].value
-    assert not upload(app, FRAME).code
+    assert '"loans"' in upload(app, FRAME).code[0].value
     monkeypatch.setattr(limits, "MAX_BYTES", 100)
     assert '"loans"' in upload(app, SCORED, "large.csv").code[0].value
 

@@ -63,3 +63,12 @@ def test_two_runs_of_one_name_are_both_compared():
     second = retrained(first, class_order=["Gentoo", "Adelie", "Chinstrap"])
     assert not second.rivals
     assert list(named_runs(second.run, first.run).values()) == [second.run, first.run]
+
+
+@pytest.mark.parametrize("options", [{}, {"model": "ovo"}, {"model": "tree"}, {"imbalance": "smote"}])
+def test_the_order_of_the_classes_moves_no_row_and_no_score(options):
+    first = evaluate("sample:penguins", **options).study
+    second = retrained(first, class_order=first.run.classes[::-1])
+    before, after = (study.run.splits["tuning"] for study in (first, second))
+    assert np.array_equal(before.rows, after.rows) and not second.rivals
+    assert after.y_score[:, ::-1] == pytest.approx(before.y_score, abs=1e-6)

@@ -116,4 +116,5 @@ def order(run: Run) -> None:
             width=360,
             **widgets.bound("order", first, lambda labels: choices.update(order=labels)),
         )
+        text.aside("Where two classes score exactly the same, the one that comes first is the answer.")
         widgets.button("Use this order", use, disabled=tuple(first) == run.classes[: len(first)])

@@ -8,6 +8,7 @@ import streamlit as st
 from core.data.samples import SAMPLES
 from core.dataset.columns import feature_roles
 from core.dataset.dataset import Dataset
+from core.dataset.split_marks import marks_of_test_file
 from core.study.config import StudyConfig
 from core.wording import counted
 from pages.parts import text
@@ -24,8 +25,7 @@ def reasons(config: StudyConfig, left_out: dict[str, str]) -> dict[str, str]:
 def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
     """It shows the columns that the user's own options leave out. The others are among the assumptions."""
     features, left_out = feature_roles(config.table, config.full_spec)
-    if drafts.current().without_test_file:  # the marks of a second file's rows are not the user's column
-        left_out.pop(config.spec.split_column or "", None)
+    left_out.pop(marks_of_test_file(config.table) or "", None)  # it is not the user's column
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for reason, names in _by_reason(reasons(config, left_out)).items():
             if len(names) > MOST_NAMED:

@@ -7,7 +7,7 @@ from core.messages import InputError
 from core.reading.size_limits import MAX_CLASSES
 from core.study.config import StudyConfig
 from core.wording import counted
-from pages.parts import text
+from pages.parts import text, widgets
 from pages.parts.data import draft as drafts
 from pages.parts.state import session
 
@@ -62,12 +62,17 @@ def _merge_or_skip(config: StudyConfig) -> None:
     )
     first, second = st.columns(2)
     in_use = [label for label in left if label not in skipped]
-    key = f"merge-{hash((spec.target, spec.merge))}-{session.workspace().edition}"
-    chosen = first.multiselect("Merge these classes", in_use, format_func=with_size, key=key)
+    choices, key = session.workspace().choices, f"merge-{hash((spec.target, spec.merge))}"
+    chosen = [label for label in choices.get(key, ()) if label in in_use]
+    first.multiselect(
+        "Merge these classes", in_use, format_func=with_size, **widgets.chosen(key, chosen, in_use)
+    )
 
     def merge(into: str | None) -> None:
         if into:
-            drafts.change(merge=(*spec.merge, *((label, into) for label in chosen if label != into)))
+            drafts.change(
+                merge=(*spec.merge, *((label, into) for label in choices.pop(key, ()) if label != into))
+            )
 
     second.selectbox(
         "Into this class",

@@ -118,11 +118,10 @@ def _correct_kind(draft: Draft) -> None:
     if not columns:
         return
     left, right = st.columns(2)
-    first = 0 if draft.unsettled_column else None
-    column = left.selectbox(
-        "Read the column", columns, first, key=f"kind-column-{draft.unsettled_column}-{draft.file}"
-    )
-
+    key = f"kind-column-{draft.unsettled_column}-{draft.file}"
+    column = session.workspace().choices.get(key, draft.unsettled_column)
+    column = column if column in columns else None
+    left.selectbox("Read the column", columns, None, **widgets.chosen(key, column))
     rule = rules.get(column or "") if not draft.error else None
     kind = drafts.bound(
         "kind", kinds.get(column or "") or (rule and rule.kind), partial(uploads.set_kind, str(column))

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.dataset.assembly import FEWEST_ROWS
 from core.dataset.dataset import USUAL_TEST_SHARE, Dataset, DataSpec
-from core.dataset.split_marks import marks_in
+from core.dataset.split_marks import marks_in, marks_of_test_file
 from core.messages import InputError
 from core.study.config import StudyConfig
 from pages.parts import text, widgets
@@ -29,9 +29,13 @@ def choose_split_and_weights(
     with st.expander("Split and weights", expanded=widgets.once_true("split-open", is_asked)):
         left, right = st.columns(2)
         with left:
-            if draft.without_test_file:
-                text.aside("The second file's rows are the test rows.")
-                widgets.button("Remove the test file", uploads.drop_test_file)
+            if has_test_file := marks_of_test_file(config.table):
+                by = in_force.split_time or in_force.split_group
+                text.aside(
+                    "The second file's rows are the test rows." + (f" Folds follow “{by}”." if by else "")
+                )
+                if draft.test_rows:
+                    widgets.button("Remove the test file", uploads.drop_test_file)
             else:
                 _split(config, in_force)
             seed = drafts.bound("seed", spec.seed, lambda seed: drafts.change(seed=seed))
@@ -45,7 +49,7 @@ def choose_split_and_weights(
             st.number_input(
                 "Rows in a random sample", FEWEST_ROWS, value=None, step=1000, placeholder="All rows", **most
             )
-        if not draft.without_test_file:
+        if not has_test_file:
             widgets.upload("Or give the test rows as a second file", "test-file", uploads.use_test_file)
             if others := [
                 sheet for sheet in draft.parts[1] if draft.reread and sheet != config.table.reading.sheet

@@ -1,7 +1,8 @@
-"""Puts a file or a sample on the Data page. One that was open before comes back with its settings."""
+"""Puts a file or a sample on the Data page. Settings follow the columns, to any file that has them."""
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -11,18 +12,18 @@ from core.dataset.dataset import DataSpec
 from core.messages import InputError, Note
 from core.reading import read_like, read_table
 from core.reading.table import ColumnError, KindChoice, PartError, ReadOptions, Table
+from core.study.another_table import has_settings, is_alike, on_table
 from core.study.config import StudyConfig, sample_config
-from core.study.implications import SPLITS
 from core.study.label_file import with_labels
 from core.study.new_study import guess_spec, with_test_rows
-from core.study.revise import revise, with_table
+from core.study.revise import revise, without_cuts
 from core.study.saved import is_study, read_study
 from core.study.second_table import Join, with_test_file, with_test_frame
 from core.study.settings import values_of, with_values
 from core.study.study import Study
 from pages.parts.data import draft as drafts
 from pages.parts.state import history, session
-from pages.parts.state.workspace import Draft
+from pages.parts.state.workspace import Draft, TestRows
 
 # No correction of the reading can mend these, so such a file does not take the last one's place.
 HOPELESS = ("empty", "format", "damaged", "password", "too-large")
@@ -40,7 +41,7 @@ def use_sample(name: str | None) -> None:
 
 def use_file(data: bytes, name: str) -> None:
     name, space = PurePath(name).name, session.workspace()
-    session.mended("upload", "too-large")
+    session.mended("upload", "too-large", "settings-cleared")
     try:
         if is_study(data, name):
             session.want(read_study(data))
@@ -48,7 +49,7 @@ def use_file(data: bytes, name: str) -> None:
         else:
             file = hashlib.sha256(data).hexdigest() + name
             new = Draft(reread=partial(read_table, data, name), file=file, file_bytes=len(data))
-            history.show_draft(_recent(lambda draft: draft.file == file) or _first_reading(new))
+            history.show_draft(_recent(partial(_is_of_file, file)) or _first_reading(new))
         session.mended(session.GONE.code)
     except InputError as error:
         text = f"{name} was not opened, and your work is as it was. {error.text}"
@@ -56,11 +57,35 @@ def use_file(data: bytes, name: str) -> None:
         space.messages[cause] = Note(error.code, text, "warning")
 
 
+def _is_of_file(file: str, draft: Draft) -> bool:
+    return file == (draft.without_labels or draft).file
+
+
 def _first_reading(draft: Draft) -> Draft:
+    if corrected := _as_last_corrected(draft):
+        return _with_settings(*corrected)
     draft, error = _read(draft, ReadOptions())
     if error and error.code in HOPELESS and not isinstance(error, PartError):
         raise error
     return draft
+
+
+def _as_last_corrected(draft: Draft) -> tuple[Draft, Table] | None:
+    """The file, read with the last upload's corrections, if those give it the same kinds of column."""
+    last = _recent(lambda other: other.file)
+    if not (last and last.table and draft.reread) or last.corrections == ReadOptions():
+        return None
+    asked, kinds = last.corrections, {name: rule.kind for name, rule in last.table.rules.items()}
+    # A file that was saved again as Unicode would still read in the old encoding, but wrongly.
+    with suppress(InputError):
+        if asked.encoding and (draft.reread(ReadOptions()).reading.encoding or "").startswith("utf"):
+            asked = replace(asked, encoding=None)
+    with suppress(InputError):
+        table = draft.reread(asked)
+        is_same = all(kinds.get(name, rule.kind) == rule.kind for name, rule in table.rules.items())
+        if is_same and is_alike(last.table, table):
+            return replace(draft, corrections=asked), table
+    return None
 
 
 def reread(**corrections: Any) -> None:
@@ -81,13 +106,14 @@ def set_kind(column: str, kind: KindChoice | None) -> None:
 
 def read_part(member: str | None, sheet: str | None = None) -> None:
     draft = drafts.current()
-    found = _read(replace(draft, start=None, edits=(), awaited_split=None), ReadOptions(member, sheet))[0]
-    known = found.start and _recent(lambda other: other.key == found.key)
-    history.show_draft(known or found)
+    found = _read(
+        replace(draft, start=None, edits=(), awaited_split=None, test_rows=None), ReadOptions(member, sheet)
+    )[0]
+    history.show_draft(found)
 
 
 def _read(draft: Draft, corrections: ReadOptions) -> tuple[Draft, InputError | None]:
-    """Read the draft's file again. The settings stay if the columns do, and a failure keeps the old table."""
+    """Read the draft's file again. A failure keeps the old table."""
     draft = replace(draft, corrections=corrections, error=None, unsettled_column=None)
     assert draft.reread
     try:
@@ -98,35 +124,71 @@ def _read(draft: Draft, corrections: ReadOptions) -> tuple[Draft, InputError | N
             corrections = replace(corrections, member=error.reading.member, sheet=error.reading.sheet)
             draft = replace(draft, corrections=corrections, parts=(error.members, error.sheets))
         return replace(draft, error=error.text, unsettled_column=column), error
-    before = drafts.drafted(draft)
-    if before and list(before.config.table.frame) == list(table.frame):
-        start, notes = with_table(before, table)
+    return _with_settings(draft, table), None
+
+
+def _with_settings(draft: Draft, table: Table) -> Draft:
+    """The draft on this table, with its own settings or else those of the last table with such columns."""
+    fresh = replace(draft, start=Study(StudyConfig(table, guess_spec(table))), edits=(), test_rows=None)
+    fresh = replace(fresh, parts=(table.members, table.sheets))
+    if draft.start is None and (known := _recent(lambda other: other.key == fresh.key)):
+        return known
+    earlier = draft if draft.start else _recent(partial(_is_own_and_alike, table))
+    before = earlier and _alone(earlier)
+    if not (earlier and before):
+        return fresh
+    if earlier is not draft and earlier.add_labels and before.config.spec.target not in table.rules:
+        with suppress(InputError):  # the note below then says that the label is gone
+            fresh = _labelled(fresh, earlier.add_labels, earlier.add_labels(table))
+    assert fresh.table
+    if has_settings(before.config):
+        start, notes = on_table(before, fresh.table)
+        fresh = replace(fresh, start=start)
+        if earlier is not draft:
+            notes = (Note("settings-kept", f"{table.name} has the settings of {before.title}."), *notes)
         session.note(*notes)
-    else:
-        start = Study(StudyConfig(table, guess_spec(table)))
-        if before and draft.edits:
-            text = "Read this way the columns differ, so the settings start afresh. Undo brings yours back."
-            session.note(Note("columns-differ", text))
-    return replace(draft, start=start, edits=(), parts=(table.members, table.sheets)), None
+    return _tested(fresh, *earlier.test_rows[:2]) if earlier.test_rows else fresh
+
+
+def _is_own_and_alike(table: Table, draft: Draft) -> bool:
+    first = (draft.without_labels or draft).table
+    return bool(draft.start and first and not draft.start.config.sample and is_alike(first, table))
 
 
 def use_label_file(join_on: str | None, data: bytes, name: str) -> None:
     draft, name = drafts.current(), PurePath(name).name
-    read_first, read_labels = draft.reread, partial(read_like, data, name)
-    assert read_first and draft.table
+    read_labels, before = partial(read_like, data, name), _alone(draft)
+    assert before
     try:
-        table, added = with_labels(draft.table, read_labels, join_on, None)
+        table, added = with_labels(before.config.table, read_labels, join_on, None)
     except InputError as error:
         session.tell(f"{name} was not added, and your work is as it was. {error.text}", cause="labels")
         return
-
-    def read_both(corrections: ReadOptions) -> Table:
-        return with_labels(read_first(corrections), read_labels, join_on, added[0])[0]
-
     session.mended("labels")
-    start = Study(StudyConfig(table, replace(guess_spec(table, added[0]), drop=tuple(added[1:]))))
+    usual = guess_spec(table, added[0])
+    start = Study(StudyConfig(table, usual))
+    if has_settings(before.config):
+        start, notes = on_table(before, table, usual)
+        session.note(*notes)
+    start = revise(start, {"drop": added[1:]})[0]
+    labelled = _labelled(draft, lambda first: with_labels(first, read_labels, join_on, added[0])[0], table)
     file, size = hashlib.sha256(data).hexdigest() + draft.file, draft.file_bytes + len(data)
-    history.show_draft(Draft(start, read_both, draft.corrections, file, size, without_labels=draft))
+    history.show_draft(replace(labelled, start=start, file=file, file_bytes=size))
+
+
+def _labelled(draft: Draft, add_labels: Callable[[Table], Table], table: Table) -> Draft:
+    """The draft on `table`, which is its own with the labels added."""
+    read = draft.reread
+    assert read
+    return replace(
+        draft,
+        start=Study(StudyConfig(table, guess_spec(table))),
+        edits=(),
+        test_rows=None,
+        reread=lambda corrections: add_labels(read(corrections)),
+        without_labels=draft,
+        add_labels=add_labels,
+    )
 
 
 def use_test_file(data: bytes, name: str) -> None:
@@ -147,30 +209,55 @@ def use_test_sheet(sheet: str | None) -> None:
 
 
 def _add_test_rows(name: str, join: Join) -> None:
-    draft = drafts.current()
+    if (draft := _tested(drafts.current(), name, join)).test_rows:
+        history.show_draft(draft)
+
+
+def _tested(draft: Draft, name: str, join: Join) -> Draft:
+    """The draft with these test rows, or as it was if they cannot be joined."""
     first = drafts.drafted(draft)
     assert first
-    # The file settles the split, so a random one that was chosen earlier gives way.
+    # The file settles the split, so marks or a random one that were chosen earlier give way.
+    spec = first.config.spec
+    unsplit = replace(spec, split_random=False, split_column=None, test_values=(), tune_on=None)
+    unsplit = replace(unsplit, drop=(*spec.drop, *filter(None, [spec.split_column])))
     try:
-        joined = with_test_rows(revise(first, {"split_random": False})[0], join)
+        config = with_test_rows(replace(first, config=replace(first.config, spec=unsplit)), join).config
     except InputError as error:
         session.tell(f"{name} was not added, and your work is as it was. {error.text}", cause="test")
-        return
-    study, notes = with_table(first, joined.config.table)
+        return draft
     session.mended("test")
+    if spec.split_column:
+        session.note(
+            Note("marks-replaced", f'The test rows of {name} replace those of "{spec.split_column}".')
+        )
+    start, notes = on_table(first, config.table)
     session.note(*notes)
-    joined = Study(replace(study.config, spec=joined.config.spec, sample=None), set_aside=study.set_aside)
-    history.show_draft(Draft(joined, without_test_file=draft))
+    start = replace(start, config=replace(start.config, spec=config.spec))
+    dropped = tuple(column for column in config.spec.drop if column not in spec.drop)
+    test_rows = TestRows(name, join, first.config, dropped)
+    return replace(draft, start=start, edits=(), awaited_split=None, test_rows=test_rows)
+
+
+def _alone(draft: Draft) -> Study | None:
+    """The draft's study without any test file: the first table and its split, and every other setting."""
+    study = drafts.drafted(draft)
+    if not (study and draft.test_rows):
+        return study
+    _, _, alone, dropped = draft.test_rows
+    split = {
+        name: values_of(alone)[name] for name in ("split_column", "split_random", "test_value", "tune_on")
+    }
+    drop = tuple(column for column in study.config.spec.drop if column not in dropped)
+    config = with_values(
+        replace(study.config, source=alone.source, sample=alone.sample), split | {"drop": drop}
+    )
+    return replace(study, config=config, runs=(), first_rule_tested=None)
 
 
 def drop_test_file() -> None:
-    """Go back to the first table and its split, keeping every other setting."""
     draft = drafts.current()
-    first, joined = draft.without_test_file, drafts.drafted(draft)
-    if not (first and joined and (alone := drafts.config_of(first))):
-        return
-    split = {name: values_of(alone)[name] for name in (*SPLITS, "test_value")}
-    study, notes = with_table(joined, alone.table)
-    config = replace(with_values(study.config, split), sample=alone.sample)
-    session.note(*notes)
-    history.show_draft(replace(first, start=replace(study, config=config), edits=()))
+    if draft.test_rows and (study := _alone(draft)):
+        study, notes = (study, ()) if study.config.spec.has_own_scores else without_cuts(study)
+        session.note(*notes)
+        history.show_draft(replace(draft, start=study, edits=(), test_rows=None))

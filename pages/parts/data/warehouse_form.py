@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from core.exports.warehouse import DIALECTS, grouping_query
-from core.study.config import StudyConfig
 from pages.parts import text, widgets
 from pages.parts.state import session
 
@@ -13,12 +12,9 @@ FIELDS = {"table": "Table", "label": "Label column", "positive": "Positive value
 EXAMPLE = {"table": "scored_rows", "label": "label", "positive": "1", "score": "score"}
 
 
-def show(config: StudyConfig | None) -> None:
-    """Before an upload, and when a file is too large."""
+def show() -> None:
     space = session.workspace()
     is_too_large = "too-large" in space.messages
-    if not (is_too_large or (config and config.sample)):
-        return
     typed = space.lasting.setdefault("warehouse", {})
     names = EXAMPLE | {field: name for field, name in typed.items() if name}
     with st.expander("Scores too big to load? Group them in your warehouse", is_too_large or bool(typed)):

@@ -13,6 +13,8 @@ from cachetools import Cache, LRUCache
 from core.messages import Note
 from core.reading.table import ReadOptions, Table
 from core.runs.run import Run
+from core.study.config import StudyConfig
+from core.study.second_table import Join
 from core.study.study import Study
 from core.workers import memory_limit
 from pages.parts.state.jobs import Job
@@ -42,8 +44,9 @@ class Draft:
     parts: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # the files in the zip, and the sheets
     edits: tuple[dict[str, Any], ...] = ()
     awaited_split: str | None = None  # the option of a way to split whose column she has yet to pick
-    without_test_file: "Draft | None" = None
+    test_rows: "TestRows | None" = None
     without_labels: "Draft | None" = None  # the same table before a file of labels was joined to it
+    add_labels: Callable[[Table], Table] | None = None
 
     @property
     def table(self) -> Table | None:
@@ -56,6 +59,15 @@ class Draft:
         if self.file and self.table:
             return self.file, self.table.reading.member, self.table.reading.sheet
         return table_of(self.start)
+
+
+class TestRows(NamedTuple):
+    """A second file or sheet, kept so that it can be joined again or taken away."""
+
+    name: str
+    join: Join
+    alone: StudyConfig  # the first table and its split, before the join
+    dropped: tuple[str, ...]  # the columns that the join left out
 
 
 class Step(NamedTuple):
