@@ -1,4 +1,4 @@
-"""How often the 95% intervals, and the confident recall floor, hold what is true.
+"""How often the 95% intervals hold what is true.
 
 Scores are normal within each class, with an AUC of 0.8 and a threshold at a recall of 0.8, so every true
 value is known exactly. One row in ten is positive. Each line is 2,000 seeded samples, which puts its
@@ -13,14 +13,11 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from core.arrays import Flags, Floats
-from core.messages import InputError
-from core.scoring.choice import Goal, choose
 from core.scoring.cost_intervals import cost_interval, difference_interval
 from core.scoring.costs import Costs
 from core.scoring.derived_intervals import ks_interval
 from core.scoring.formulas import weighted_sum
 from core.scoring.intervals import Interval, auc_interval, paired_auc
-from core.scoring.limits import Limits, bounds_of
 from core.scoring.metrics import METRICS
 from core.scoring.outcomes import outcomes_at
 from core.scoring.scores import Scores, scores_of
@@ -106,14 +103,6 @@ def _covers(interval: Interval | None, true_value: float) -> bool | None:
     return None if interval is None else bool(interval[0] <= true_value <= interval[1])
 
 
-def _floor_holds(scores: Scores) -> bool | None:
-    try:
-        bounds = bounds_of(Limits(min_recall=RECALL, confidence=0.95), scores, 1)
-    except InputError:
-        return None
-    return bool(choose(scores, Goal("precision"), bounds, None).cut <= THRESHOLD)
-
-
 def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]]:
     """Whether each interval on this sample holds its true value."""
     shares, rows = true_shares(), scores.sweep.rows
@@ -123,7 +112,6 @@ def verdicts(scores: Scores, random: Random) -> Iterator[tuple[str, bool | None]
             yield name, _covers(metric.interval(outcomes), metric(shares))
     yield "AUC", _covers(auc_interval(scores), AUC)
     yield "KS", _covers(ks_interval(scores), 2 * ndtr(ndtri(AUC) / np.sqrt(2)) - 1)
-    yield "confident recall floor", _floor_holds(scores)
 
     rival = replace(scores, y_score=scores.y_score + RIVAL_NOISE * random.normal(size=len(scores.rows)))
     spread = np.hypot(1, RIVAL_NOISE)

@@ -166,3 +166,9 @@ def encodable(text: str, stream: Any) -> str:
     if not encoding.lower().startswith(("utf", "cp125")):  # these have curly quotes and dashes
         text = text.translate(str.maketrans({"“": '"', "”": '"', "’": "'", "–": "-", "…": "..."}))
     return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def more_text(count: float, noun: str = "positive") -> str:
+    """Such as "about 120 more positives"."""
+    rounded = max(1, round(float(f"{count:.2g}")))
+    return f"about {rounded:,} more {noun}{'s' if rounded > 1 else ''}"

@@ -12,12 +12,13 @@ from ..arrays import Flags, Floats
 from ..cache import cached
 from ..progress import Progress, unwatched
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import Finding, Question, Verdict, rules_table
-from ..scoring.bootstrap import ROUNDS, Bootstrap, bootstrap_choice, needs_rows
+from ..rules.finding import Finding, Offer, Question, Verdict, rules_table
+from ..scoring.bootstrap import ROUNDS, SMOOTHED_ROUNDS, Bootstrap, bootstrap_choice, needs_rows
 from ..scoring.choice import cost_to_minimise
 from ..scoring.costs import total_cost
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.scores import Scores
+from ..scoring.smoothing import smoothed
 from ..scoring.thresholds import shortest_decimal, threshold_at
 from ..wording import about, exact, rough_percent
 from .benefit import needs_no_model
@@ -28,6 +29,7 @@ NEAR_IN_COST = 0.02  # of what the best threshold's mistakes cost
 NEAR_IN_RATE = 0.01
 FIRM_WITHIN = 2.5  # times those margins, for 95% of the resamples' choices
 POINTS_DRAWN = 300
+LOOSE = "Loose"
 
 
 def is_slow(evaluation: BinaryEvaluation) -> bool:
@@ -35,22 +37,34 @@ def is_slow(evaluation: BinaryEvaluation) -> bool:
     return needs_rows(scores, evaluation.objective.costs) and len(scores.rows) > MOST_ROWS_DRAWN_UNASKED
 
 
+def rounds_for(evaluation: BinaryEvaluation) -> int:
+    return SMOOTHED_ROUNDS if evaluation.objective.smooth else ROUNDS
+
+
+def _judged(evaluation: BinaryEvaluation) -> Scores:
+    """The counts that the goal is judged on."""
+    return smoothed(evaluation.tuning) if evaluation.objective.smooth else evaluation.tuning
+
+
 def resampling_key(evaluation: BinaryEvaluation) -> Hashable:
     """All that the resampling depends on, so that a drag does not undo it."""
     objective, derived = evaluation.objective, evaluation.rule.decision.derived
-    return "bootstrap", evaluation.positive, objective.aim, objective.limits, objective.costs, derived
+    asked = objective.aim, objective.smooth, objective.limits, objective.costs
+    return "bootstrap", evaluation.positive, *asked, derived
 
 
 def bootstrap_of(evaluation: BinaryEvaluation, progress: Progress = unwatched) -> Bootstrap:
     objective, run = evaluation.objective, evaluation.run
     resample = partial(bootstrap_choice, evaluation.tuning, objective.aim, evaluation.bounds, objective.costs)
+    resample = partial(resample, rounds=rounds_for(evaluation), smooth=objective.smooth)
     return cached(run, resampling_key(evaluation), lambda: resample(seed=run.spec.seed, progress=progress))
 
 
 def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
     scores, goal, costs = evaluation.tuning, evaluation.objective.aim, evaluation.objective.costs
     best = evaluation.choice.cut
-    merit = goal.merit(scores.sweep.counts(), cost_to_minimise(scores, goal, costs))
+    judged, is_smooth = _judged(evaluation), evaluation.objective.smooth
+    merit = goal.merit(judged.sweep.counts(), cost_to_minimise(judged, goal, costs))
     cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
     best, (low, high) = scores.own(best), sorted(map(scores.own, cuts[:2]))
     numbers: dict[str, Any] = {
@@ -79,9 +93,10 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
         answer = f"95% of resamples of the tuning rows put it {_landing(*numbers['spread'])}, and {answer}"
         if verdict == "good":
             answer = _why_it_hardly_matters(evaluation, merit, bootstrap, numbers["spread"])
+        units = "rows" if scores.groups is None else "groups"
         method = (
-            f"{ROUNDS:,} resamples of the tuning {'rows' if scores.groups is None else 'groups'}, each"
-            f" choosing among {bootstrap.cuts:,} cuts. The model is not refitted."
+            f"{len(bootstrap.chosen):,} resamples of the tuning {units}, each choosing among"
+            f" {bootstrap.cuts:,} cuts. The model is not refitted."
         )
     if goal.name == "cost":
         method += " Nearness is a share of what the mistakes cost."
@@ -95,7 +110,12 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
         for name, at in places.items()
     )
     table = rules_table(each.figures("tuning") for each in rules)
-    return Finding(QUESTION, "tuning", verdict, lead, answer, numbers, table, method)
+    offer = None
+    if lead == LOOSE and not (is_smooth or evaluation.rule.decision.derived):
+        numbers["smoothed"] = scores.own(evaluation.best_for(goal.name, smooth=True).cut)
+        answer += f"; the smoothed choice, {exact(numbers['smoothed'])}, rests less on luck"
+        offer = Offer("Use the smoothed choice", "smooth")
+    return Finding(QUESTION, "tuning", verdict, lead, answer, numbers, table, method, offer)
 
 
 def _verdict(evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap) -> tuple[Verdict, str]:
@@ -104,7 +124,7 @@ def _verdict(evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap) 
     best, own = evaluation.tuning.sweep.index([evaluation.choice.cut, evaluation.cut])
     is_near = np.abs(merit - merit[best]) <= FIRM_WITHIN * _margin(evaluation, merit[best])
     if evaluation.rests_on_a_handful or is_near[bootstrap.chosen].mean() < 0.95:
-        return "unsure", "Loose"
+        return "unsure", LOOSE
     low, high = np.quantile(bootstrap.chosen, [0.025, 0.975])
     if is_near[own] or low <= own <= high:
         return "good", "Firm"
@@ -152,7 +172,7 @@ def _spread(scores: Scores, bootstrap: Bootstrap) -> dict[str, Any]:
     thresholds = scores.own(np.array([threshold_at(scores, int(cut)) for cut in cuts]))
     return {
         "spread": np.quantile(thresholds, [0.025, 0.975], weights=times, method="inverted_cdf"),
-        "rounds": ROUNDS,
+        "rounds": len(bootstrap.chosen),
         "cuts": bootstrap.cuts,
         "chosen": {"threshold": thresholds, "times": times},
     }
@@ -178,5 +198,5 @@ def _curve(evaluation: BinaryEvaluation, merit: Floats, thresholds: list[float])
     costs = objective.costs if objective.aim.name == "cost" else None
     return {
         "threshold": [scores.own(threshold_at(scores, int(cut))) for cut in cuts],
-        "value": total_cost(scores, costs, cuts) if costs else merit[cuts],
+        "value": total_cost(_judged(evaluation), costs, cuts) if costs else merit[cuts],
     }

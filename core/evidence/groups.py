@@ -17,7 +17,7 @@ from ..scoring.choice import choose
 from ..scoring.figures import BinaryFigures
 from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import class_sizes, has_too_few_groups
-from ..wording import UNDEFINED, distinct_texts, exact, listed, rough_percent
+from ..wording import UNDEFINED, distinct_texts, exact, listed, more_text, rough_percent
 
 QUESTION = Question("groups", "Groups", "Who bears the errors?", is_printed=True, has_any_rows=True)
 MOST_GROUPS = 100
@@ -174,7 +174,10 @@ def gap_tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str,
 
 def _no_gap(members: list[BinaryFigures], rates: list[str], was_tested: bool) -> tuple[Verdict, str, str]:
     if not was_tested:
-        return "unsure", "Too few rows to tell", "no two groups have enough rows to compare"
+        positives = sorted(class_sizes(group.outcomes.scores)[0] for group in members)
+        short = FEWEST_TO_TEST - min(positives[-1], sum(positives[:-1]))
+        more = f", which takes {more_text(short)} in the smaller" if short > 0 and len(members) > 1 else ""
+        return "unsure", "Too few rows to tell", f"no two groups have enough rows to compare{more}"
     intervals: list[Any] = [[group.interval(rate) for group in members] for rate in rates]
     groups, nouns = f"the {len(members)} groups", listed([members[0].noun(rate) for rate in rates])
     if all(all(ends) and np.ptp(ends) <= 2 * EVEN_WITHIN for ends in intervals):

@@ -12,11 +12,13 @@ from ..rules.finding import Finding, Question, Verdict
 from ..scoring.calibration import chance_of_level, reliability, slope_and_intercept, slope_error
 from ..scoring.formulas import brier, log_loss, mean_of
 from ..scoring.intervals import Z, share_interval
+from ..scoring.more_labels import more_of_the_rarer
 from ..scoring.sampling import class_sizes, has_too_few_groups
 from ..scoring.scores import Scores
 from ..wording import bracketed, decimal, rough_percent
 
 FEWEST_TO_JUDGE = 30
+TOO_FEW = "Too few rows of a class to tell"
 FAIR_SHIFT = 0.25  # in log-odds
 FAIR_SLOPES = (0.8, 1.25)
 LIKELY_SLOPES = (2 / 3, 1.5)  # where the slope's whole interval must lie for a yes
@@ -73,6 +75,8 @@ def _calibration(scores: Scores, is_inflated: bool, split: str, rows: str) -> Fi
     )
     if np.isfinite(slope):
         detail += f", and the calibration slope is {decimal(slope, 2)}"
+    if lead == TOO_FEW:
+        detail += f"; judging them takes {more_of_the_rarer(scores, FEWEST_TO_JUDGE)}"
     return Finding(QUESTION, split, verdict, lead, detail, numbers, _table(numbers), f"On {rows}, {METHOD}")
 
 
@@ -89,7 +93,7 @@ def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Ver
     if chance_of_level(scores, 10, FAIR_SHIFT) < CHANCE:
         return "bad", "No, some ranges of scores are far off"
     if not has_enough:
-        return "unsure", "Too few rows of a class to tell"
+        return "unsure", TOO_FEW
     slopes = numbers["slope_interval"]
     level = share_interval(scores, scores.y_true, np.ones_like(scores.y_true))
     knows_slope = slopes and LIKELY_SLOPES[0] <= slopes[0] and slopes[1] <= LIKELY_SLOPES[1]

@@ -74,7 +74,7 @@ def figures_tables(study: Study, evaluation: BinaryEvaluation) -> list[Captioned
         sentences.append(f"Cut-off: {rule.condition(rule.threshold)}.")
     if evaluation.judged_split != "test" and rule.is_tuned:
         sentences.append("The rule was chosen on these same rows.")
-    for limit in evaluation.limits(evaluation.judged_split):
+    for limit in evaluation.limits():
         if not limit.is_met(figures.outcomes):
             rate = percent_beside(limit.rate(figures.outcomes), limit.value)
             sentences.append(f"Here it does not give {limit.text}, but {rate}.")

@@ -7,7 +7,7 @@ from ..messages import Note
 from ..runs.run import Run
 from ..scoring.choice import Choice
 from ..scoring.figures import BinaryFigures, Origin
-from ..scoring.limits import Bound, bounds_of
+from ..scoring.limits import Bound
 from ..scoring.metrics import METRICS
 from ..scoring.multiclass import ClassFigures
 from ..scoring.outcomes import Outcomes
@@ -23,6 +23,7 @@ from .threshold_rule import ThresholdRule
 FAULTS = ("limits-clash", "outside-limits", "best-precision", "handful")
 # A rule rests on a handful of rows if it catches fewer positives than this, and less than this share of them.
 HANDFUL, HANDFUL_SHARE = 30, 0.05
+ONLY_JUST = 0.7  # a limit binds where it is met with less confidence than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,27 +130,33 @@ class BinaryEvaluation(Evaluation):
         """The limits that a cut is chosen within."""
         return self.choice.bounds
 
-    def best_for(self, goal: str) -> Choice:
-        return self.rule.choice(replace(self.objective, goal=goal), self.run.splits["tuning"])
+    def best_for(self, goal: str, smooth: bool = False) -> Choice:
+        return self.rule.choice(replace(self.objective, goal=goal, smooth=smooth), self.run.splits["tuning"])
 
-    def limits(self, split: str = "tuning") -> list[Bound]:
-        """Every limit on the rule. A confidence raises a floor on the tuning rows, and on no others."""
-        bounds = self.bounds
-        if split != "tuning":
-            stated = replace(self.objective.limits, confidence=None)
-            bounds = bounds_of(stated, self.tuning, self.rule.subject.rows, self.words)
-        return self.rule.limits(self.objective, bounds)
+    def limits(self) -> list[Bound]:
+        """Every limit on the rule, as it was stated."""
+        return self.rule.limits(self.objective)
 
     def broken_limits(self, split: str = "tuning", by: "BinaryEvaluation | None" = None) -> list[str]:
-        """In words, the limits that the rule breaks on these rows, or that another rule would."""
-        limits = self.limits(split)
-        outcomes = (by or self).outcomes(split) if limits else None
-        return [limit.text for limit in limits if outcomes and not limit.is_met(outcomes)]
+        """In words, the limits that the rule breaks on these rows, or that another rule would.
+
+        A confidence is asked of the tuning rows, and of no others.
+        """
+        if not (limits := self.limits()):
+            return []
+        outcomes, broken = (by or self).outcomes(split), []
+        confidence = self.objective.limits.confidence if split == "tuning" else None
+        for limit in limits:
+            if not limit.is_met(outcomes):
+                broken.append(limit.text)
+            elif confidence and not limit.is_sure(outcomes, confidence):
+                broken.append(f"{limit.text} with {share_text(confidence)} confidence")
+        return broken
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         is_clash = any(note.code == "limits-clash" for note in self.rule.notes)
-        about_limits = None if is_clash else self._outside_limits() or self._handful() or self._recall_floor()
+        about_limits = None if is_clash else self._outside_limits() or self._handful() or self._on_new_rows()
         return (*self.set_aside, *self.rule.notes, *filter(None, [about_limits]))
 
     @property
@@ -166,7 +173,8 @@ class BinaryEvaluation(Evaluation):
     def _handful(self) -> Note | None:
         """Precision is highest, by luck, among the very first rows, and a goal or a floor can end there."""
         objective = self.objective
-        if self.rule.is_fixed or not (objective.goal == "precision" or objective.limits.min_precision):
+        may_be_luck = objective.limits.min_precision and not objective.limits.confidence
+        if self.rule.is_fixed or not (objective.goal == "precision" or may_be_luck):
             return None
         flagged = self.outcomes("tuning").at_threshold.counts
         recall, precision = METRICS["recall"](flagged), self.words.noun("precision")
@@ -189,22 +197,27 @@ class BinaryEvaluation(Evaluation):
             return Note("best-precision", f"{text} {advice}", "warning", ("min_recall",))
         return Note("handful", f"{text} Ask for less {precision}, or more recall.", "warning")
 
-    def _recall_floor(self) -> Note | None:
-        limits, recall = self.objective.limits, self.words.noun("recall")
-        if not limits.min_recall:
+    def _on_new_rows(self) -> Note | None:
+        """How the limits will fare on new rows."""
+        if not (limits := self.limits()):
             return None
-        if limits.confidence is None:
+        outcomes, confidence = self.outcomes("tuning"), self.objective.limits.confidence
+        if confidence:
+            wanted = listed([limit.text for limit in limits])
+            reached = listed([percent(limit.rate(outcomes)) for limit in limits])
             text = (
-                f"A {recall} floor that is only just met here is missed on new rows half the time or more. "
-                "To be surer, hold it with 95% confidence."
+                f"To hold {wanted} on new rows with {share_text(confidence)} confidence, the rule leaves a"
+                f" margin: it gives {reached} on these."
             )
-            return Note("recall-floor", text, options=("confidence 0.95",))
+            return Note("confident-floor", text)
+        if not (binding := [limit.text for limit in limits if not limit.is_sure(outcomes, ONLY_JUST)]):
+            return None
+        which = "that" if len(binding) == 1 else "each"
         text = (
-            f"To hold {recall} of {share_text(limits.min_recall)} on new rows with"
-            f" {share_text(limits.confidence)} confidence, it must reach"
-            f" {percent(self.bounds[0].value)} on these."
+            f"The rule only just gives {listed(binding)}, so new rows will miss {which} about half the time."
+            " To be surer, ask for 95% confidence."
         )
-        return Note("confident-floor", text)
+        return Note("only-just", text, options=("confidence 0.95",))
 
     def outcomes(self, split: str | None = None) -> Outcomes:
         return self.rule.outcomes(self.scores(split), self.objective)

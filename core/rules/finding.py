@@ -32,6 +32,14 @@ class Question:
     columns: tuple[tuple[str, str], ...] = ()  # the column options that its tab offers, each with its label
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A remedy that is one click away."""
+
+    label: str
+    switch: str  # the option that it turns on
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     question: Question
@@ -42,6 +50,7 @@ class Finding:
     numbers: dict[str, Any] = field(default_factory=dict)  # for the JSON and the charts
     table: pd.DataFrame | None = None
     method: str = ""
+    offer: Offer | None = None
 
     @property
     def key(self) -> str:

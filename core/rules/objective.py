@@ -22,6 +22,7 @@ class Objective:
     limits: Limits = field(default_factory=Limits)
     threshold: float | None = None  # in the score's own units; where set, it overrules the goal
     settings: tuple[tuple[str, Any], ...] = ()  # the options of `rules/kinds` that are set, by name
+    smooth: bool = False  # whether the goal is judged on smoothed counts
     # These apply among three or more classes, while none of them is `positive`.
     class_cost: CostMatrix | None = None
     min_confidence: float | None = None

@@ -8,11 +8,13 @@ from ..messages import InputError, Note
 from ..scoring.choice import Choice, Goal, choose
 from ..scoring.costs import Reviewer, check_costs
 from ..scoring.figures import BinaryFigures, Origin
-from ..scoring.limits import Bound, bounds_of
+from ..scoring.limits import Bound, bounds_of, limits_text, promising
 from ..scoring.multiclass import PASSED
 from ..scoring.outcomes import Outcomes
+from ..scoring.promises import Promise
 from ..scoring.scores import ClassScores, Scores
-from ..wording import exact, listed
+from ..scoring.smoothing import smoothed
+from ..wording import exact
 from .decision import PASSED_LABEL, CutOffs
 from .objective import Objective
 from .rule import Rule, Subject
@@ -47,14 +49,16 @@ class ThresholdRule(Rule):
     def tuned(self, objective: Objective, tuning: ClassScores) -> Self:
         """The rule with the threshold that the objective fixes or, failing that, the best for its goal."""
         choice = self.choice(objective, tuning)
-        notes = (Note("limits-clash", choice.clash, "warning"),) if choice.clash else ()
+        # Whether a fixed threshold has the confidence is judged on that threshold alone.
+        clash = None if objective.threshold is not None and choice.lacks_confidence else choice.clash
+        notes = (Note("limits-clash", clash, "warning"),) if clash else ()
         if objective.threshold is not None:
             rule = self.with_cuts(threshold=objective.threshold)
             return replace(
                 rule, is_fixed=True, reason=BY_HAND, why=f"The threshold was {BY_HAND}.", notes=notes
             )
         rule = self.with_cuts(threshold=self.own(choice.cut))
-        reason = reason_for(f"the {objective.aim.label(self.subject.words)}", choice)
+        reason = reason_for(aim_text(objective.aim.label(self.subject.words), objective), choice)
         why = f"The threshold was chosen for {reason}."
         return replace(rule, is_fixed=False, reason=reason, why=why, notes=notes)
 
@@ -67,8 +71,18 @@ class ThresholdRule(Rule):
             )
         if objective.costs:
             check_costs(objective.costs, scores.amounts)
-        bounds = bounds_of(objective.limits, scores, self.subject.rows, self.subject.words)
-        return choose(scores, objective.aim, bounds, objective.costs)
+        bounds = promising(self.stated_bounds(objective), self.promise(objective), scores)
+        expected = smoothed(scores) if objective.smooth else None
+        return choose(scores, objective.aim, bounds, objective.costs, expected)
+
+    def stated_bounds(self, objective: Objective) -> list[Bound]:
+        """The limits on a single threshold, with no confidence."""
+        return bounds_of(objective.limits, self.subject.rows, self.subject.words)
+
+    def promise(self, objective: Objective, parts: int = 1) -> Promise | None:
+        """That all its limits hold together, in each of so many parts of the rows."""
+        confidence = objective.limits.confidence
+        return Promise(confidence, parts * len(self.limits(objective))) if confidence else None
 
     def with_cuts(self, **changes: Any) -> Self:
         """The rule with these fields of its CutOffs changed."""
@@ -91,9 +105,9 @@ class ThresholdRule(Rule):
     def goal_label(self, objective: Objective) -> str:
         return self.goal(objective).label(self.subject.words)
 
-    def limits(self, objective: Objective, bounds: list[Bound]) -> list[Bound]:
-        """Every limit that it must meet, given those on a single threshold."""
-        return bounds
+    def limits(self, objective: Objective) -> list[Bound]:
+        """Every limit that it must meet, with no confidence."""
+        return self.stated_bounds(objective)
 
     def assumptions(self) -> list[str]:
         """What its figures rest on beside the costs, each completing "It assumes that"."""
@@ -188,9 +202,13 @@ class ThresholdRule(Rule):
         return BinaryFigures(self.outcomes(scores, objective), origin)
 
 
+def aim_text(goal: str, objective: Objective) -> str:
+    return f"the {goal} on a smoothed curve" if objective.smooth else f"the {goal}"
+
+
 def reason_for(aim: str, choice: Choice) -> str:
     """Completes "It was chosen for"."""
-    limits = listed([bound.text for bound in choice.bounds])
+    limits = limits_text(choice.bounds)
     if choice.clash:
         return f"coming nearest to {limits}, which no threshold gives"
     return f"{aim}, given {limits}" if limits else aim

@@ -8,15 +8,17 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..progress import Progress, unwatched
-from .choice import Goal, best_cut
-from .costs import Costs, cost_of_rows, total_cost
+from .choice import Goal, best_among, best_cut, nearest_to
+from .costs import Costs, cost_of_rows, mistake_costs, total_cost
 from .formulas import weighted_sum
 from .limits import Bound
 from .metrics import METRICS
 from .scores import Scores
-from .sweep import Counts, at_or_above
+from .smoothing import chance_in, expected_sweep, smoothed
+from .sweep import Counts, Sweep, at_or_above
 
 ROUNDS = 1000
+SMOOTHED_ROUNDS = 100  # each fits a curve
 PILOT_ROUNDS = 50
 MOST_CUTS = 1000
 
@@ -41,6 +43,7 @@ def bootstrap_choice(
     *,
     seed: int,
     rounds: int = ROUNDS,
+    smooth: bool = False,
     progress: Progress = unwatched,
 ) -> Bootstrap:
     sweep, random = scores.sweep, np.random.default_rng(seed)
@@ -53,7 +56,8 @@ def bootstrap_choice(
         grid = np.union1d(coarse, np.linspace(first, last, MOST_CUTS // 2).astype(int))
 
     counts, cost = _draw(scores, costs, grid, random, rounds, progress)
-    best = best_cut(goal, bounds, counts, cost)
+    judged = _smoothed_rounds(scores, costs, grid, counts) if smooth else (counts, cost)
+    best = best_among(nearest_to(bounds, counts), goal, *judged)
 
     def optimism_of(chosen: Integers) -> dict[str, Floats]:
         at = np.arange(rounds), chosen
@@ -65,6 +69,24 @@ def bootstrap_choice(
     luck = optimism_of(np.full(rounds, int(np.median(best))))
     optimism = {name: _mean_where_defined(gap - luck[name]) for name, gap in optimism_of(best).items()}
     return Bootstrap(len(grid), grid[best], optimism)
+
+
+def _smoothed_rounds(
+    scores: Scores, costs: Costs | None, grid: Integers, drawn: Counts
+) -> tuple[Counts, Any]:
+    """Each round's expected counts, and what its mistakes cost at the mean prices between the same cuts."""
+    real = (Sweep(scores.sweep.cuts[grid], tp, fp) for tp, fp in zip(drawn.tp, drawn.fp, strict=True))
+    sweeps = [expected_sweep(each, chance_in(scores, each)) for each in real]
+    counts = _counts(np.array([each.tp for each in sweeps]), np.array([each.fp for each in sweeps]))
+    if not costs:
+        return counts, None
+    usual = smoothed(scores)
+    cost = np.zeros(counts.tp.shape)
+    for cell, total in zip(("fn", "fp"), mistake_costs(usual, costs, grid), strict=True):
+        rows = np.diff(usual.sweep.cell(cell, grid))
+        prices = np.divide(np.diff(total), rows, out=np.zeros(len(rows)), where=rows != 0)
+        cost[:, 1:] += np.cumsum(prices * np.diff(counts[cell]), axis=1)
+    return counts, cost
 
 
 def _mean_where_defined(values: Floats) -> float:

@@ -1,7 +1,6 @@
-"""The exact best cut for a goal, within limits."""
+"""The best cut for a goal, within limits: on the real counts, or on smoothed ones."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,11 @@ import numpy as np
 from ..arrays import Flags
 from ..cache import cached
 from .costs import Costs, mistake_costs
-from .limits import ROUNDING, Bound, allowed_by, describe_clash
+from .limits import ROUNDING, Bound, allowed_by, as_stated, describe_clash, limits_text
 from .metrics import METRICS, Metric, f_beta
+from .more_labels import advice_to_promise
 from .scores import Scores
-from .sweep import Counts, Sweep
+from .sweep import Counts
 from .thresholds import threshold_at
 from .vocabulary import PLAIN, Vocabulary
 
@@ -46,25 +46,47 @@ class Goal:
 class Choice:
     cut: float
     allowed: Flags  # for each cut
-    sweep: Sweep
     bounds: list[Bound]
+    scores: Scores
 
-    @cached_property
+    @property
+    def lacks_confidence(self) -> bool:
+        """Whether some cut meets the limits, but none with the confidence."""
+        return not self.allowed.any() and has_a_cut(as_stated(self.bounds), self.scores)
+
+    @property
     def clash(self) -> str | None:
         """Why no cut is allowed, if none is. `cut` is then the one that falls least short."""
-        return None if self.allowed.any() else describe_clash(self.bounds, self.sweep.counts())
+        return None if self.allowed.any() else cached(self.scores, ("clash", *self.bounds), self._why_none)
+
+    def _why_none(self) -> str:
+        if not self.lacks_confidence:
+            return describe_clash(as_stated(self.bounds), self.scores.sweep.counts())
+        advice = advice_to_promise(self.bounds, self.scores, has_a_cut)
+        return f"The tuning rows cannot promise {limits_text(self.bounds)}. {advice}"
+
+
+def has_a_cut(bounds: list[Bound], scores: Scores) -> bool:
+    return bool(allowed_by(bounds, scores).any())
+
+
+def nearest_to(bounds: list[Bound], counts: Counts) -> Any:
+    """Along the last axis, the cuts that meet the limits or, if none does, that fall least short of them."""
+    if not bounds:
+        return True
+    shortfall: Any = sum(bound.shortfall(counts) for bound in bounds)
+    return shortfall <= shortfall.min(axis=-1, keepdims=True) + ROUNDING
 
 
 def best_cut(goal: Goal, bounds: list[Bound], counts: Counts, cost: Any) -> Any:
-    """The best index along the last axis.
+    """The best index along the last axis, for imagined counts. A confidence counts only by its margin."""
+    return best_among(nearest_to(bounds, counts), goal, counts, cost)
 
-    Ties go to the cut that flags fewest rows; for precision, to the one that catches most.
-    Where the limits cannot hold, the choice is among the cuts that fall least short of them.
-    """
+
+def best_among(allowed: Any, goal: Goal, counts: Counts, cost: Any) -> Any:
+    """Ties go to the cut that flags fewest rows; for precision, to the one that catches most."""
     merit = np.fmax(goal.merit(counts, cost), -1e300)  # undefined ranks last, yet ahead of forbidden
-    if bounds:
-        shortfall: Any = sum(bound.shortfall(counts) for bound in bounds)
-        merit = np.where(shortfall <= shortfall.min(axis=-1, keepdims=True) + ROUNDING, merit, -np.inf)
+    np.copyto(merit, -np.inf, where=np.logical_not(allowed))
     best = merit.max(axis=-1, keepdims=True)
     scale = np.abs(best) if goal.name == "cost" else np.maximum(np.abs(best), 1.0)
     tied = merit >= best - ROUNDING * scale
@@ -78,10 +100,17 @@ def cost_to_minimise(scores: Scores, goal: Goal, costs: Costs | None) -> Any:
     return np.add(*mistake_costs(scores, costs)) if costs and goal.name == "cost" else None
 
 
-def choose(scores: Scores, goal: Goal, bounds: list[Bound], costs: Costs | None) -> Choice:
-    def find() -> Choice:
-        counts = scores.sweep.counts()
-        best = int(best_cut(goal, bounds, counts, cost_to_minimise(scores, goal, costs)))
-        return Choice(threshold_at(scores, best), allowed_by(bounds, counts), scores.sweep, bounds)
+def choose(
+    scores: Scores, goal: Goal, bounds: list[Bound], costs: Costs | None, expected: Scores | None = None
+) -> Choice:
+    """The goal is judged on `expected`, where the scores are smoothed. Limits always hold the real counts."""
+    judged = expected or scores
 
-    return cached(scores, ("choice", goal, tuple(bounds), goal.name == "cost" and costs), find)
+    def find() -> tuple[float, Flags]:
+        allowed = allowed_by(bounds, scores)
+        among = allowed if allowed.any() else nearest_to(bounds, scores.sweep.counts())
+        best = best_among(among, goal, judged.sweep.counts(), cost_to_minimise(judged, goal, costs))
+        return threshold_at(scores, int(best)), allowed
+
+    key = ("choice", goal, tuple(bounds), goal.name == "cost" and costs)
+    return Choice(*cached(judged, key, find), bounds, scores)

@@ -1,21 +1,28 @@
 """Limits on a choice: which cuts they allow, and which of them clash."""
 
-import math
-from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-import scipy
 
+from ..arrays import Flags
+from ..cache import cached
 from ..messages import InputError
 from ..wording import amount, exact, listed, percent, share_text
 from .metrics import METRICS
 from .outcomes import Outcomes
-from .sampling import effective_size, unseen_weight
+from .promises import (
+    Promise,
+    confident_floor,
+    fallback_test,
+    independent_rows,
+    independent_rows_at_cuts,
+    p_value,
+)
+from .sampling import typical
 from .scores import Scores
 from .sweep import Counts
 from .vocabulary import PLAIN, Vocabulary
@@ -32,6 +39,8 @@ RATE_LIMITS = {
     "min_npv": ("npv", True),
     "max_fpr": ("fpr", False),
 }
+# These are shares of the rows on one side of the cut, and so need not move steadily with it.
+OF_ONE_SIDE = ("precision", "npv")
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,7 @@ class Capacity:
         return share_text(self.value) if self.is_share else exact(self.value)
 
     def share_of(self, rows: float) -> float:
-        return self.value if self.is_share else self.value / rows
+        return self.value if self.is_share else min(1.0, self.value / rows)
 
     def words(self, verb: str, rows: float) -> str:
         if self.is_share:
@@ -77,8 +86,6 @@ class Limits:
             raise InputError("The number of rows that a count is out of must be above 0.", "per_rows")
         if self.confidence is not None and not 0.5 <= self.confidence < 1:
             raise InputError("The confidence must be at least 0.5 and below 1, such as 0.95.", "confidence")
-        if self.confidence is not None and self.min_recall is None:
-            raise InputError("A confidence holds a recall floor. Give the least recall too.", "min_recall")
 
     @property
     def names(self) -> set[str]:
@@ -95,12 +102,12 @@ class Bound:
     is_floor: bool
     text: str
     noun: str
+    promise: Promise | None = None
+    margin: float = field(default=0.0, compare=False)  # by which the promise tightens it on the tuning rows
 
-    def shortfall(self, counts: Counts) -> Any:
-        """How far each cut falls short of the limit: 0 where it holds, and 1 where the rate is undefined."""
-        rate = METRICS[self.metric](counts)
-        gap = self.value - rate if self.is_floor else rate - self.value
-        return np.maximum(np.fmin(gap, 1.0, out=gap), 0.0, out=gap)
+    @property
+    def demanded(self) -> float:
+        return self.value + self.margin if self.is_floor else self.value - self.margin
 
     @property
     def is_about_cleared(self) -> bool:
@@ -116,20 +123,91 @@ class Bound:
 
     def rate(self, outcomes: Outcomes) -> float:
         """The figure that it limits."""
-        return METRICS[self.metric].of(getattr(outcomes, self.view) if self.view else outcomes) or 0.0
+        return METRICS[self.metric].of(self._limited(outcomes)) or 0.0
 
-    def is_met(self, outcomes: Outcomes) -> bool:
-        return bool(self._allows(self.rate(outcomes)))
+    def shortfall(self, counts: Counts) -> Any:
+        """How far each cut falls short of the limit: 0 where it holds, and 1 where the rate is undefined."""
+        rate = METRICS[self.metric](counts)
+        gap = self.demanded - rate if self.is_floor else rate - self.demanded
+        return np.maximum(np.fmin(gap, 1.0, out=gap), 0.0, out=gap)
 
     def holds(self, counts: Counts) -> Any:
-        return self._allows(METRICS[self.metric](counts))
+        return self._as_floor(METRICS[self.metric](counts)) >= self._as_floor(self.demanded) - ROUNDING
 
-    def _allows(self, rate: Any) -> Any:
-        return rate >= self.value - ROUNDING if self.is_floor else rate <= self.value + ROUNDING
+    def allows(self, scores: Scores) -> Flags:
+        """For each cut of these rows, whether it meets the limit, and with the confidence if there is one."""
+        if (promise := self.promise) is None:
+            return self.holds(scores.sweep.counts())
+        return cached(scores, ("promised", self), lambda: self._promised(scores, promise))
+
+    def promising(self, promise: Promise, scores: Scores) -> "Bound":
+        """The same limit, to be held with a confidence by a choice on these rows."""
+        bound = replace(self, promise=promise)
+        if self.metric in OF_ONE_SIDE:
+            rates = METRICS[self.metric](scores.sweep.counts(bound.allows(scores)))
+            least = float(rates.min()) if len(rates) else self.value
+        else:
+            least = min(1.0, self._confident_floor(scores, promise))
+        return replace(bound, margin=least - self._as_floor(self.value))
+
+    def is_met(self, outcomes: Outcomes) -> bool:
+        return self._as_floor(self.rate(outcomes)) >= self._as_floor(self.value) - ROUNDING
+
+    def is_sure(self, outcomes: Outcomes, confidence: float) -> bool:
+        """Whether decisions that were not chosen on these rows meet it with this confidence."""
+        scores, floor, rate = outcomes.scores, self._as_floor(self.value), self.rate(outcomes)
+        if floor == 0 or (self.metric == "reviewed_share" and rate == 0):
+            return True
+        among = could_fail = self._could_fail(scores)
+        if self.metric in OF_ONE_SIDE:
+            among = self._limited(outcomes).flagged == (self.metric == "precision")
+        size = independent_rows(scores, among, could_fail)
+        return bool(p_value(self._as_floor(rate), size, floor) <= 1 - confidence + ROUNDING)
+
+    def _promised(self, scores: Scores, promise: Promise) -> Flags:
+        shares = self._as_floor(METRICS[self.metric](scores.sweep.counts()))
+        if self.metric not in OF_ONE_SIDE:
+            return shares >= self._confident_floor(scores, promise) - ROUNDING
+        is_flagged = self.metric == "precision"
+        sizes = promise.times * independent_rows_at_cuts(scores, is_flagged)
+        growing = slice(None, None, -1 if is_flagged else 1)
+        return fallback_test(shares[growing], sizes[growing], self.value, promise.risk)[growing]
+
+    def _confident_floor(self, scores: Scores, promise: Promise) -> float:
+        rows = self._could_fail(scores)
+        size = independent_rows(scores, rows, rows)
+        if self.view and scores.weights is not None and not scores.weights_are_counts:
+            # The error comes mostly from the rows that count against it, which may be the heaviest.
+            size = min(
+                size, scores.total(rows) / (typical(scores.weights[rows & self._beyond(scores)]) or 1e-300)
+            )
+        size *= promise.times
+        # A zone may begin at any row, so its risk is shared among them all.
+        risk = promise.risk / max(size, 1) if self.metric == "reviewed_share" else promise.risk
+        return confident_floor(self._as_floor(self.value), risk, size)
+
+    def _beyond(self, scores: Scores) -> Flags:
+        """The rows on the wrong side of the cut that only just meets it."""
+        meeting = np.flatnonzero(as_stated([self])[0].allows(scores))
+        cleared_below = meeting[-1] if self.is_about_cleared else meeting[0]
+        return (scores.cut_of_row < cleared_below) == self.is_about_cleared
+
+    def _could_fail(self, scores: Scores) -> Flags:
+        """The rows that can count against it."""
+        if self.metric in ("flagged_share", "reviewed_share"):
+            return np.ones(len(scores.rows), dtype=bool)
+        return scores.y_true if self.is_about_cleared else ~scores.y_true
+
+    def _limited(self, outcomes: Outcomes) -> Outcomes:
+        return getattr(outcomes, self.view) if self.view else outcomes
+
+    def _as_floor(self, rate: Any) -> Any:
+        """A cap on a rate is a floor on the rest."""
+        return rate if self.is_floor else 1 - rate
 
 
-def bounds_of(limits: Limits, scores: Scores, all_rows: float, words: Vocabulary = PLAIN) -> list[Bound]:
-    """A Bound for each limit that is set. A count of rows is out of `all_rows`, not only of `scores`."""
+def bounds_of(limits: Limits, all_rows: float, words: Vocabulary = PLAIN) -> list[Bound]:
+    """A Bound for each limit that is set, with no confidence yet. A count of rows is out of `all_rows`."""
     bounds = []
     for name, (metric, is_floor) in RATE_LIMITS.items():
         if (value := getattr(limits, name)) is None:
@@ -137,9 +215,6 @@ def bounds_of(limits: Limits, scores: Scores, all_rows: float, words: Vocabulary
         noun = words.noun(metric)
         article = "a " if not is_floor and noun[0].isalpha() else ""
         text = f"{article}{noun} of at {'least' if is_floor else 'most'} {share_text(value)}"
-        if name == "min_recall" and limits.confidence is not None:
-            text += f" with {share_text(limits.confidence)} confidence"
-            value = confident_floor(value, limits.confidence, independent_positives(scores))
         bounds.append(Bound(metric, value, is_floor, text, noun))
     if most := limits.max_flagged:
         out_of = limits.per_rows or all_rows
@@ -148,10 +223,27 @@ def bounds_of(limits: Limits, scores: Scores, all_rows: float, words: Vocabulary
     return bounds
 
 
-def allowed_by(bounds: list[Bound], counts: Counts) -> Any:
-    allowed = np.ones(np.shape(counts.tp), dtype=bool)
+def promising(bounds: list[Bound], promise: Promise | None, scores: Scores) -> list[Bound]:
+    return [bound.promising(promise, scores) for bound in bounds] if promise else bounds
+
+
+def as_stated(bounds: list[Bound]) -> list[Bound]:
+    """The same limits with no confidence."""
+    return [replace(bound, promise=None, margin=0.0) for bound in bounds]
+
+
+def limits_text(bounds: Sequence[Bound]) -> str:
+    """Such as "recall of at least 80% with 95% confidence"."""
+    text = listed([bound.text for bound in bounds])
+    if not (bounds and (promise := bounds[0].promise)):
+        return text
+    return f"{text}{',' if len(bounds) > 1 else ''} with {share_text(promise.confidence)} confidence"
+
+
+def allowed_by(bounds: list[Bound], scores: Scores) -> Flags:
+    allowed = np.ones(len(scores.sweep.cuts), dtype=bool)
     for bound in bounds:
-        allowed &= bound.holds(counts)
+        allowed &= bound.allows(scores)
     return allowed
 
 
@@ -175,34 +267,3 @@ def describe_clash(bounds: list[Bound], counts: Counts) -> str:
             nearest.append(f"{bound.noun} {best}{beside}")
     wanted = listed([bound.text for bound in clashing])
     return f"No threshold gives {wanted}. The nearest is {', or '.join(nearest)}. Loosen a limit."
-
-
-def independent_positives(scores: Scores) -> float:
-    """The effective number of positives, which groups and uneven weights make smaller."""
-    positives = scores.sweep.positives
-    if scores.rows_are_exchangeable:
-        return positives
-    return min(effective_size(scores, scores.y_true), positives / unseen_weight(scores, scores.y_true))
-
-
-def positives_needed(recall: float, confidence: float) -> float:
-    if recall >= 1:
-        return math.inf
-    return math.ceil(math.log(1 - confidence) / math.log(recall)) if recall > 0 else 0
-
-
-def confident_floor(recall: float, confidence: float, positives: float) -> float:
-    """The recall to demand of these positives so that the true recall is `recall` or more."""
-    needed, size = positives_needed(recall, confidence), math.floor(positives + 1e-9)
-    if size < needed:
-        takes = "no number of positives can do that" if recall >= 1 else f"it takes {needed:,} positives"
-        raise InputError(
-            f"Recall of {recall * 100:g}% cannot be promised with {confidence * 100:g}% confidence: {takes}, "
-            f"and the tuning rows hold {size:,} independent ones. Lower the floor or drop the confidence.",
-            "confidence",
-        )
-    if recall == 0:
-        return 0.0
-    # A threshold at the kth highest positive has that recall unless k or more of them reach it by luck.
-    lucky = bisect_left(range(size), confidence, key=lambda caught: scipy.special.bdtr(caught, size, recall))
-    return min(1.0, (lucky + 1) / size)

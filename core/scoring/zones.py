@@ -39,20 +39,19 @@ class Zones:
         limits: list[Bound],
         fixed_lower: float | None = None,
         fixed_upper: float | None = None,
+        expected: Scores | None = None,
     ) -> "Zones":
-        """With no costs, a pair costs the rows between its cuts."""
+        """A pair is priced on `expected`, if given. With no costs, it costs the rows between its cuts."""
         sweep = scores.sweep
         flagged = sweep.tp + sweep.fp
-        parts = zone_costs(scores, costs, reviewer) if costs else (flagged, -flagged)
+        parts = zone_costs(expected or scores, costs, reviewer) if costs else (flagged, -flagged)
 
         def within_limits(part: Floats, fixed: float | None, view: str) -> Floats:
             if fixed is not None:
                 return np.where(np.arange(len(part)) == sweep.index(fixed), part, np.inf)
-            return np.where(
-                allowed_by([each for each in limits if each.view == view], sweep.counts()), part, np.inf
-            )
+            return np.where(allowed_by([each for each in limits if each.view == view], scores), part, np.inf)
 
-        capacity = min((limit.value for limit in limits if limit.metric == "reviewed_share"), default=1.0)
+        capacity = min((limit.demanded for limit in limits if limit.metric == "reviewed_share"), default=1.0)
         lower = within_limits(parts[0], fixed_lower, "at_review_threshold")
         return cls(
             lower, within_limits(parts[1], fixed_upper, "at_threshold"), flagged, capacity * sweep.rows
@@ -74,6 +73,10 @@ class Zones:
             return int(single[-1]), int(single[-1])
         high = int(np.argmax(totals <= enough))
         return high - int(np.argmin(lower[first[high] : high + 1][::-1])), high
+
+
+def has_a_pair(limits: list[Bound], scores: Scores) -> bool:
+    return Zones.of(scores, None, Reviewer(), limits).best() is not None
 
 
 def _least_since(values: Floats, first: Integers) -> Floats:

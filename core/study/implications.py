@@ -230,11 +230,12 @@ def _change_goal(change: StudyChange) -> None:
         if named.get("goal", "fbeta") != "fbeta":
             raise InputError("Beta belongs to the goal fbeta. Leave one of them out.", "beta", "goal")
         new["goal"] = "fbeta"
-    if new["min_recall"] is None:
+    limits = OPTIONS["confidence"].needs
+    if change.has_changed(*limits) and all(new[name] is None for name in limits):
         change.clear("confidence")
     if new["cost"] is None and new["goal"] == "cost":
         change.clear("goal")
-    if change.is_set("goal") or "beta" in named:
+    if change.is_set("goal") or change.is_set("smooth") or "beta" in named:
         change.clear(*CUTS)
 
     default = change.study.run.facts.default_positive if change.study.is_trained else new["positive"]

@@ -35,6 +35,7 @@ from ..option_values import (
 )
 from ..rules.kinds import KindOptions
 from ..scoring.choice import GOALS
+from ..scoring.limits import RATE_LIMITS
 from ..wording import listed
 from .report_options import ReportOptions
 
@@ -169,10 +170,13 @@ class ThresholdOptions(TypedDict, total=False):
     per_rows: Annotated[float, Option("objective.limits.per_rows", "ROWS", number,
         "What that count is out of. Default: all the rows in use.", needs=("max_flagged", "max_review"))]
     confidence: Annotated[Share, Option("objective.limits.confidence", "C", number,
-        "Hold the recall floor with this confidence, such as 0.95.")]
+        "Hold all the limits on new rows with this confidence, such as 0.95.",
+        needs=(*RATE_LIMITS, "max_flagged", "max_review"))]
     beta: Annotated[float, Option("objective.beta", "B", number, "Beta, for the goal fbeta.")]
     goal: Annotated[str, Option("objective.goal", "NAME", one_of(GOALS, "goal"),
         f"{_either(GOALS)}. Default: cost where there are costs, else f1. The last two need a limit.")]
+    smooth: Annotated[bool, Option("objective.smooth", "", switch,
+        "Choose on a smoothed curve, which tends to do better on new rows than the exact best.")]
     threshold: Annotated[float, Option("objective.threshold", "T", number,
         "A fixed threshold, in the score's own units.")]
 

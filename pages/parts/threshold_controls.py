@@ -25,8 +25,10 @@ URGENT = (
     "which-direction",
     "ranks-backwards",
     "no-zone",
+    "unsure-segments",
     "small-segments",
-    "recall-floor",
+    "not-smoothed",
+    "only-just",
     "confident-floor",
 )
 
@@ -123,7 +125,7 @@ def _pressing(study: Study) -> Message | None:
         "ranks-backwards": button("flip", "Turn it round"),
         "which-direction": button("flip", "Low means positive"),
         "score-code": button("upload", "Go to the Data page"),
-        "recall-floor": button("confidence", "Hold it"),
+        "only-just": button("confidence", "Hold it"),
     }
     note = pressing[0]
     if REPAIR in note.options:

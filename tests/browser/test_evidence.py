@@ -33,18 +33,18 @@ def test_goals_and_limits_and_then_their_evidence(server, page):
     expect(message).to_contain_text("Add a limit")
     page.get_by_text("Limits, rules").click()
     type_in(page, "Recall at least", "80")
-    expect(message).to_contain_text("half the time or more")
+    expect(message).to_contain_text("about half the time")
     assert counts(page)["tp"] >= 0.8 * 240
 
     press(page, "Hold it")
-    expect(message).to_contain_text("with 95% confidence, it must reach")
+    expect(message).to_contain_text("with 95% confidence, the rule leaves a margin")
     type_in(page, "Recall at least", "99")
-    expect(message).to_contain_text("it takes 299 positives")
+    expect(message).to_contain_text("about 60 more positives")
     type_in(page, "Recall at least", "80")
     type_in(page, "Precision at least", "90")
     expect(message).to_contain_text("No threshold gives")
     type_in(page, "Precision at least", "40")
-    expect(message).to_contain_text("it must reach")
+    expect(message).to_contain_text("leaves a margin")
     wishes = {"goal": "precision", "min_recall": 0.8, "confidence": 0.95, "min_precision": 0.4}
     result = evaluate("sample:credit", **wishes, prevalence=0.02, by="housing")
     evidence = result.to_dict()["evidence"]

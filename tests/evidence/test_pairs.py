@@ -20,6 +20,7 @@ FLOORS = {"min_recall": 0.95, "min_specificity": 0.9}
 FACTORS = {
     "rule": {
         "best F1": {},
+        "smoothed, with confidence": COST | {"smooth": True, "min_npv": 0.8, "confidence": 0.9},
         "floor": COST | {"min_recall": 0.9},
         "zone by cost": COST | {"review_cost": 0.3, "max_review": "20%", "reviewer_accuracy": 0.9},
         "zone by floors": FLOORS | {"review": True, "reviewer_accuracy": 0.6},

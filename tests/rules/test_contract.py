@@ -22,17 +22,19 @@ from core.study.settings import read_values
 CLASSES = ("a", "b", "c")
 BY_AMOUNT = Objective("b", Costs(fn="amount", fp=3))
 FLOORS = Limits(min_recall=0.9, min_specificity=0.9)
+SMOOTH = replace(BY_AMOUNT, smooth=True)
 OBJECTIVES = {
-    "threshold": [Objective("b"), BY_AMOUNT, Objective("b", limits=Limits(min_recall=0.8))],
+    "threshold": [Objective("b"), BY_AMOUNT, Objective("b", limits=Limits(min_recall=0.8)), SMOOTH],
     "per_row": [
         BY_AMOUNT.with_settings(per_row=True),
         replace(BY_AMOUNT, limits=Limits(max_flagged=Capacity(0.1, True))).with_settings(per_row=True),
     ],
     "review": [
         BY_AMOUNT.with_settings(review=True, review_cost=1, max_review=Capacity(0.3, True)),
+        SMOOTH.with_settings(review=True, review_cost=1),
         Objective("b", limits=FLOORS).with_settings(review=True),
     ],
-    "threshold_by": [BY_AMOUNT.with_settings(threshold_by="region")],
+    "threshold_by": [each.with_settings(threshold_by="region") for each in (BY_AMOUNT, SMOOTH)],
     "classes": [
         Objective(),
         Objective(class_cost=((0, 1, 4), (2, 0, 1), (8, 2, 0)), min_confidence=0.4),

@@ -1,23 +1,14 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import beta
 
 from core.messages import InputError
 from core.scoring.choice import GOALS, Goal, choose
 from core.scoring.costs import Costs
-from core.scoring.limits import (
-    Capacity,
-    Limits,
-    bounds_of,
-    confident_floor,
-    independent_positives,
-    positives_needed,
-)
+from core.scoring.limits import Capacity, Limits, bounds_of
 from core.scoring.scores import scores_of
 from tests.scoring.strategies import binormal, counted, exactly, priced, scored
 
@@ -86,7 +77,7 @@ def test_each_goal_within_any_limits_equals_brute_force(name, scores, limits, co
 
     cuts = [*sorted(set(scores.y_score)), np.inf]
     allowed = [cut for cut in cuts if is_allowed(limits, **counted(scores, cut))]
-    choice = choose(scores, Goal(name, beta=0.5), bounds_of(limits, scores, scores.sweep.rows), costs)
+    choice = choose(scores, Goal(name, beta=0.5), bounds_of(limits, scores.sweep.rows), costs)
     assert scores.sweep.cuts[choice.allowed].tolist() == allowed
     assert (choice.clash is None) == bool(allowed)
     if allowed:
@@ -101,7 +92,7 @@ def test_a_vast_price_on_right_answers_does_not_move_the_choice():
 
 def test_a_clash_names_only_the_limits_at_odds_and_what_is_nearest():
     scores = scores_of([1, 0, 0, 1, 0, 0], [0.1, 0.2, 0.3, 0.9, 0.5, 0.05])
-    bounds = bounds_of(Limits(min_recall=1, min_precision=0.9, max_flagged=Capacity(6, False)), scores, 6)
+    bounds = bounds_of(Limits(min_recall=1, min_precision=0.9, max_flagged=Capacity(6, False)), 6)
     assert (
         choose(scores, Goal("f1"), bounds, None).clash
         == "No threshold gives recall of at least 100% and precision of at least 90%. The nearest is recall"
@@ -110,38 +101,12 @@ def test_a_clash_names_only_the_limits_at_odds_and_what_is_nearest():
     )
 
 
-def test_95_percent_recall_takes_59_positives():
-    assert positives_needed(0.95, 0.95) == 59
-    assert confident_floor(0.95, 0.95, 59) == 1
-    with pytest.raises(InputError, match=r"it takes 59 positives.* 58 "):
-        confident_floor(0.95, 0.95, 58)
-    with pytest.raises(InputError, match="no number of positives"):
-        confident_floor(1, 0.95, 10**6)
-
-
-@given(st.integers(100, 5000), st.sampled_from([0.5, 0.8, 0.95]), st.sampled_from([0.9, 0.95, 0.99]))
-def test_the_confident_floor_is_the_lowest_order_statistic_that_keeps_the_promise(size, recall, confidence):
-    caught = round(size * confident_floor(recall, confidence, size))
-    assert (
-        beta.sf(recall, caught, size - caught + 1)
-        >= confidence
-        > beta.sf(recall, caught - 1, size - caught + 2)
-    )
-
-
-def test_positives_count_for_less_in_groups_but_not_when_only_negatives_were_sampled():
-    scores = scores_of(np.arange(200) < 100, np.linspace(1, 0, 200))
-    assert independent_positives(replace(scores, groups=np.arange(200) // 5)) == 20
-    assert independent_positives(replace(scores, weights=np.where(scores.y_true, 1.0, 30.0))) == 100
-
-
 @pytest.mark.parametrize(
     "limits",
     [
         {"min_recall": 80},
         {"max_fpr": -0.1},
         {"per_rows": 0},
-        {"confidence": 0.95},
         {"min_recall": 0.8, "confidence": 1},
     ],
 )

@@ -73,6 +73,18 @@ def test_clearing_the_recall_floor_clears_its_confidence(start):
     assert after(after(start, min_recall="80", confidence=True), min_recall="").objective.limits == Limits()
 
 
+def test_a_limit_that_does_not_bind_gets_no_warning(start):
+    assert not after(start, min_recall="10").evaluation.notes
+
+
+def test_the_marks_turn_smoothing_on_and_off_and_a_goal_keeps_it(start):
+    smooth = after(after(start, threshold="0.9"), goal="smooth")
+    assert smooth.rule.cut == start.binary.best_for("cost", smooth=True).cut != start.rule.cut
+    assert "smoothed" in smooth.rule.why
+    assert edited(smooth, {"goal": "f1"}).smooth
+    assert after(smooth, **{"exact goal": "cost"}).rule.cut == start.binary.best_for("cost").cut
+
+
 def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
     by_row = after(start, goal="per_row")
     assert by_row.rule.threshold == 0
@@ -84,7 +96,7 @@ def test_row_by_row_lasts_only_while_a_cost_is_a_column(start):
 @pytest.mark.parametrize(
     ("edits", "code"),
     [
-        ({"min_recall": "80"}, "recall-floor"),
+        ({"min_recall": "95"}, "only-just"),
         ({"min_recall": "80", "confidence": True}, "confident-floor"),
         ({"min_recall": "80", "threshold": "0.9"}, "outside-limits"),
         ({"min_recall": "80", "min_precision": "90"}, "limits-clash"),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...wording import decimal, listed
+from ...wording import decimal, listed, more_text
 from .changes import Change
 from .verdict import Judgement
 
@@ -47,7 +47,7 @@ def reasons(judgement: Judgement) -> str:
         case "unsure" if not judgement.grounds:
             return "which rows have a label depends on how they are decided, so they are no fair sample"
         case "unsure":
-            return _doubt(judgement.doubts[0])
+            return _doubt(judgement.doubts[0]) + _what_would_settle(judgement)
     first, *others = judgement.grounds
     goals = [each for each in others if each.measure.is_goal]
     return ", and ".join(map(_beside_expected, [first, *goals]))
@@ -90,3 +90,12 @@ def _doubt(each: Change) -> str:
         return f"{_beside_expected(each)}, but the rows that set that only place it between {low} and {high}"
     low, high = map(write, found.interval)
     return f"{_beside_expected(each)}, but could be anywhere from {low} to {high}"
+
+
+def _what_would_settle(judgement: Judgement) -> str:
+    if (more := judgement.more_needed) is None or not more[0]:
+        return ""
+    here, in_study = (more_text(count, judgement.unit) for count in more)
+    if more[1] > 0:
+        return f"; settling it takes {here} here, and {in_study} among the rows that set what is expected"
+    return f"; {here} would settle it"

@@ -11,6 +11,9 @@ from .measures import Measure
 from .sampling_error import Estimate, standard_gap
 
 REMARKABLE = 0.01  # the significance level for a figure that is shown and cannot fail the rule
+NEARLY_ALL = 0.9
+# A flattered figure tends to come out worse, which leaves about this part of a change for sampling error.
+LEFT_BY_OPTIMISM = 0.8
 FAR_OUTSIDE = 0.05  # a limit is broken, whatever the cause, once the whole interval misses it by this much
 
 
@@ -104,9 +107,23 @@ class Change:
         """The most that it may have changed for the worse, with 95% confidence."""
         if not (self.found.interval and self.expected.interval):
             return math.inf
-        now, before = (
-            [abs(end - each.value) * NormalDist().inv_cdf(0.95) / Z for end in each.interval or ()]
-            for each in (self.found, self.expected)
-        )
+        now, before = _reaches(self.found), _reaches(self.expected)
         fall, rise = math.hypot(now[0], before[1]) - self.gap, math.hypot(now[1], before[0]) + self.gap
         return {True: fall, False: rise, None: max(fall, rise)}[self.measure.higher_is_better]
+
+    def multiples_to_rule_out(self, change: float) -> tuple[float, float]:
+        """How many times as many new rows, and rows behind `expected`, would rule out so large a change.
+
+        It assumes that the figure comes out as expected, and that an error falls with the root of the rows.
+        """
+        change *= LEFT_BY_OPTIMISM if self.optimism else 1
+        worse = 0 if self.measure.higher_is_better else 1
+        now, before = _reaches(self.found)[worse], _reaches(self.expected)[1 - worse]
+        # Where new rows alone could hardly do it, each side gets half of the variance.
+        allowed = before if before < NEARLY_ALL * change else change / math.sqrt(2)
+        return now**2 / (change**2 - allowed**2), (before / allowed) ** 2 if before else 1.0
+
+
+def _reaches(estimate: Estimate) -> list[float]:
+    """How far below and above its value it may lie, each with 95% confidence."""
+    return [abs(end - estimate.value) * NormalDist().inv_cdf(0.95) / Z for end in estimate.interval or ()]

@@ -26,6 +26,7 @@ ALPHA_OF_FIRST, ALPHA_OF_GOAL, ALPHA_OF_OTHERS = 0.03, 0.01, 0.008
 # A rule holds only if so large a change for the worse is ruled out: in a rate, and in the mistakes' cost.
 LARGE_CHANGE, LARGE_RISE_IN_COST = 0.1, 0.5
 MANY_UNLABELLED = 0.2
+LEAST_MULTIPLE = 1.5  # of the new rows, where it is their luck that leaves a doubt, and not their number
 # The best threshold sits just past a lucky run of positives, which flatters a figure on n rows by about this
 # many standard errors over the sixth root of n. The root is from theory, and the factor from simulation.
 OPTIMISM = 1.5
@@ -39,6 +40,8 @@ class Judgement:
     shift_fails: bool
     grounds: list[Change]  # those that must be known well for the rule to hold
     are_labels_skewed: bool
+    unit: str  # what the two sets of rows are counted in: "positive", or else "row"
+    sizes: tuple[float, float]  # of the new rows, and of those that set what is expected
     caveat: str | None = None  # why a failure is in doubt, where it is
 
     @property
@@ -53,6 +56,16 @@ class Judgement:
     @property
     def doubts(self) -> list[Change]:
         return [each for each in self.grounds if not each.worst_change <= _large_change(each)]
+
+    @property
+    def more_needed(self) -> tuple[float, float] | None:
+        """What to add to each of `sizes` for even odds of ending the doubts, if that can be told."""
+        doubts = self.doubts
+        if not doubts or not all(math.isfinite(each.worst_change) and _large_change(each) for each in doubts):
+            return None
+        multiples = [each.multiples_to_rule_out(_large_change(each)) for each in doubts]
+        new, old = np.max(multiples, axis=0)
+        return (max(new, LEAST_MULTIPLE) - 1) * self.sizes[0], (old - 1) * self.sizes[1]
 
     @property
     def verdict(self) -> Holding:
@@ -138,7 +151,16 @@ class Expectation:
             bool(by_scores and shift.psi >= LARGE_PSI and shift.chance < alpha_of_shift),
             [each for each in changes if _is_ground(each.measure, found.has_labels, fair)],
             is_skewed,
+            *self._sizes(found),
         )
+
+    def _sizes(self, found: Batch) -> tuple[str, tuple[float, float]]:
+        now, before = (each.labelled if found.has_labels else each.scores for each in (found, self.batch))
+        if isinstance(self.evaluation, BinaryEvaluation) and found.has_labels:
+            positive = self.evaluation.rule.decision.positive
+            now, before = (each.subset(each.y_true == positive) for each in (now, before))
+            return "positive", (case_count(now), case_count(before))
+        return "row", (case_count(now), case_count(before))
 
     def _alphas(
         self, tested: list[Change], by_scores: bool, looks: int
@@ -161,7 +183,7 @@ class Expectation:
         if not isinstance(self.evaluation, BinaryEvaluation):
             return []
         limits, tuning = [], self.batch if self.split == "tuning" else self.batch_of("tuning")
-        for limit in self.evaluation.limits("test"):
+        for limit in self.evaluation.limits():
             measure = limit_measure(self.evaluation, limit)
             expected = Estimate(min(limit.value, 1.0), None, measure.of(tuning).size)
             limits.append(

@@ -1,13 +1,16 @@
 """From what mistakes cost to where the threshold belongs."""
 
 import numpy as np
+from scipy.special import expit
 
 from ...runs.run import Run
+from ...scoring.choice import Goal, choose
 from ...scoring.costs import Costs, textbook_threshold
 from ...scoring.figures import figures_at
 from ...scoring.formulas import weighted_sum
 from ...scoring.metrics import RATIOS
-from ...scoring.scores import Scores
+from ...scoring.scores import Scores, scores_of
+from ...scoring.smoothing import smoothed
 from ...scoring.sweep import Counts
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED, MUTED, SERIES
 from ...wording import amount, percent
@@ -39,6 +42,7 @@ CELLS = {
     "tn": (1, 0, CLEARED, "#1A1A1A"),
 }
 MISSES = (1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30)
+SAMPLES, SAMPLE_SIZES = 40, (200, 1000, 5000)
 
 
 def matrix(title: str, counts: Counts) -> Plot:
@@ -202,6 +206,51 @@ def class_weights() -> Play:
             "Hardly. A weight of w draws almost the same line as the plain model cut at 1 / (1 + w). But it"
             " inflates the scores, which are then no longer probabilities. Moving the threshold is free, and"
             " spoils nothing."
+        ),
+    )
+
+
+def sampled_thresholds(rows: int, costs: Costs) -> dict[str, list[float]]:
+    """Both choices on many samples. The scores are half the true chance, so no formula gives the answer."""
+    random, found = np.random.default_rng(0), {"exact": list[float](), "smoothed": list[float]()}
+    for _ in range(SAMPLES):
+        chance = expit(random.normal(-1.5, 1.5, rows))
+        scores = scores_of(random.random(rows) < chance, chance / 2)
+        for name, expected in (("exact", None), ("smoothed", smoothed(scores))):
+            found[name].append(choose(scores, Goal("cost"), [], costs, expected).cut)
+    return found
+
+
+@lesson.step("Another sample would give another threshold. Can you land nearer to the true one?")
+def scatter_of_thresholds() -> Play:
+    costs = Costs(fn=3, fp=1)
+    truth = textbook_threshold(costs) / 2
+    samples = {rows: sampled_thresholds(rows, costs) for rows in SAMPLE_SIZES}
+    heights = np.linspace(-0.3, 0.3, SAMPLES)
+    places = scale("", -0.6, 1.6, {1: "exact", 0: "smoothed"})
+    axes = Axes(f"The cheapest threshold in each of {SAMPLES} samples", scale("threshold", 0, 0.3), places)
+
+    def distance(rows: int, name: str) -> str:
+        return live(np.abs(np.array(samples[rows][name]) - truth).mean(), 3)
+
+    def draw(rows: int) -> Frame:
+        plot = axes.plot(
+            axes.upright(truth, name=f"true best, {truth:g}"),
+            dots(samples[rows]["exact"], 1 + heights),
+            dots(samples[rows]["smoothed"], heights, SERIES[3]),
+        )
+        exact, smooth = distance(rows, "exact"), distance(rows, "smoothed")
+        return Frame([plot], f"Mean distance from the true best: exact {exact}, smoothed {smooth}")
+
+    return play(
+        draw,
+        slider("Rows in a sample", SAMPLE_SIZES),
+        at=[1000],
+        answer=(
+            "Yes. The exact search takes the lowest notch of a jagged curve, and the notch is partly luck."
+            " Smoothing first learns from every row how the chance of a positive rises with the score. On"
+            f" 1,000 rows it lands {distance(1000, 'smoothed')} from the true best, against"
+            f" {distance(1000, 'exact')}. The app marks it as “Best on new rows”."
         ),
     )
 

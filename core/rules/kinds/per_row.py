@@ -62,6 +62,9 @@ class PerRowRule(Kind):
             nearest = allowed[np.abs(allowed - at_zero).argmin()]
             rule = rule.with_cuts(threshold=threshold_at(scores, int(nearest)))
         why = f"Each row is judged by {reason_for('its own costs', choice)}."
+        if objective.smooth:
+            text = "Smoothing has no effect row by row, where no threshold is tuned."
+            rule = replace(rule, notes=(*rule.notes, Note("not-smoothed", text)))
         return replace(rule, reason=reason_for("each row's own expected cost", choice), why=why)
 
     @property

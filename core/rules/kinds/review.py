@@ -12,10 +12,12 @@ from ...messages import InputError, Note
 from ...option_values import OF_A_KIND, Option, OptionChange, Share, Values, capacity, number, switch
 from ...scoring.choice import Goal
 from ...scoring.costs import EACH_MISTAKE, LARGEST_COST, Reviewer, total_cost
-from ...scoring.limits import RATE_LIMITS, Bound
-from ...scoring.scores import ClassScores
+from ...scoring.limits import RATE_LIMITS, Bound, as_stated, limits_text, promising
+from ...scoring.more_labels import advice_to_promise
+from ...scoring.scores import ClassScores, Scores
+from ...scoring.smoothing import smoothed
 from ...scoring.thresholds import threshold_at
-from ...scoring.zones import Zones, zone_costs
+from ...scoring.zones import Zones, has_a_pair, zone_costs
 from ...wording import about, capitalised, exact, listed, rough_percent, share_text
 from ..comparison import CONFIRMED, Difference, compare_rules
 from ..evaluation import BinaryEvaluation
@@ -23,7 +25,7 @@ from ..finding import VERDICT_OF_SIDE, Answers, Finding, Question, Verdict, rule
 from ..form_fields import Field, check_field, text_field
 from ..objective import Objective
 from ..rule import Subject
-from ..threshold_rule import BY_HAND
+from ..threshold_rule import BY_HAND, aim_text
 from .kind import Kind
 
 QUESTION = Question("review", "Reviews", "What is another reviewer worth?", is_printed=True)
@@ -61,6 +63,20 @@ def _can_choose(objective: Objective) -> bool:
     return is_by_cost(objective) or bool(objective.limits.names)
 
 
+def _why_no_pair(limits: list[Bound], scores: Scores) -> str:
+    if has_a_pair(limits, scores) or not has_a_pair(as_stated(limits), scores):
+        return f"No two thresholds give {limits_text(limits)}. Loosen a limit."
+    advice = advice_to_promise(limits, scores, has_a_pair)
+    return f"The tuning rows cannot promise {limits_text(limits)}. {advice}"
+
+
+def _why_no_zone(limits: list[Bound], by_cost: bool) -> str:
+    if any(limit.metric == "reviewed_share" and limit.value and limit.demanded <= 0 for limit in limits):
+        return "Nothing is reviewed: on so few rows, no zone can be promised to stay within your limit."
+    why = "no review is worth its cost" if by_cost else "it meets your limits with no review"
+    return f"One threshold is enough: {why}."
+
+
 class ReviewRule(Kind):
     """A row is reviewed once it reaches the review threshold, and flagged once it reaches the threshold."""
 
@@ -82,22 +98,31 @@ class ReviewRule(Kind):
         if lower is not None and upper is not None:
             return rule._between(lower, upper, reason=BY_HAND, why=f"Both thresholds were {BY_HAND}.")
 
-        scores, limits = rule.ranked(tuning), rule.limits(objective, single.bounds)
+        scores = rule.ranked(tuning)
+        limits = promising(rule.limits(objective), rule.promise(objective), scores)
         costs = (objective.costs or EACH_MISTAKE) if is_by_cost(objective) else None
+        expected = smoothed(scores) if objective.smooth else None
         pair = cached(
             scores,
             ("zone", objective),
-            lambda: Zones.of(scores, costs, reviewer, limits, lower, upper).best(),
+            lambda: Zones.of(scores, costs, reviewer, limits, lower, upper, expected).best(),
         )
-        wanted, notes = listed([limit.text for limit in limits]), list[Note]()
-        reason = f"the {rule.goal_label(objective)}" + (f", given {wanted}" if wanted else "")
+        wanted, notes = limits_text(limits), list[Note]()
+        aim = (
+            aim_text(rule.goal_label(objective), objective) if costs else f"the {rule.goal_label(objective)}"
+        )
+        reason = f"{aim}, given {wanted}" if wanted else aim
+        is_single = pair is not None and pair[0] == pair[1] and fixed == (None, None)
         if pair is None:
-            notes.append(Note("limits-clash", f"No two thresholds give {wanted}. Loosen a limit.", "warning"))
+            notes.append(Note("limits-clash", _why_no_pair(limits, scores), "warning"))
             reason = f"coming nearest to {wanted}, which no thresholds give"
-        elif pair[0] == pair[1] and fixed == (None, None):
-            why = "no review is worth its cost" if costs else "it meets your limits with no review"
-            notes.append(Note("no-zone", f"One threshold is enough: {why}."))
-        if pair is None or (notes and not costs):  # there is no zone to choose, so the goal places the cut
+        elif is_single:
+            notes.append(Note("no-zone", _why_no_zone(limits, is_by_cost(objective))))
+        elif objective.smooth and not costs:
+            notes.append(Note("not-smoothed", "Smoothing has no effect on a zone that limits alone choose."))
+        if pair is None or (
+            is_single and not costs
+        ):  # there is no zone to choose, so the goal places the cut
             pair = (int(scores.sweep.index(single.cut)),) * 2
 
         low, high = (threshold_at(scores, at) for at in pair)
@@ -145,11 +170,11 @@ class ReviewRule(Kind):
             return "fewest reviews"
         return "lowest cost" if objective.costs else "fewest mistakes"
 
-    def limits(self, objective: Objective, bounds: list[Bound]) -> list[Bound]:
+    def limits(self, objective: Objective) -> list[Bound]:
         """Each limit on a rate applies to one of the two cut-offs, and says which."""
         limits = [
             replace(bound, text=f"{bound.text} at the {'review ' if bound.is_about_cleared else ''}threshold")
-            for bound in bounds
+            for bound in self.stated_bounds(objective)
         ]
         if most := objective.setting("max_review"):
             rows = objective.limits.per_rows or self.subject.rows

@@ -1,6 +1,5 @@
 """A threshold for each value of a column."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Self, TypedDict
@@ -15,9 +14,11 @@ from ...reading.spellings import match_label
 from ...runs.run import Run
 from ...scoring.choice import Choice, choose
 from ...scoring.figures import BinaryFigures
-from ...scoring.limits import bounds_of
+from ...scoring.limits import promising
+from ...scoring.more_labels import more_of_the_rarer
 from ...scoring.sampling import class_sizes
 from ...scoring.scores import ClassScores, Scores
+from ...scoring.smoothing import smoothed
 from ...wording import UNDEFINED, about, count_text, exact, listed, percent, quoted
 from ..comparison import compare_rules, held_out
 from ..evaluation import BinaryEvaluation
@@ -63,18 +64,27 @@ class SegmentRule(Kind):
         fixed = {
             rule._named(name, segments): value for name, value in objective.setting("segment_threshold", ())
         }
-        found = {
-            name: rule._choice_in(scores, objective) for name, scores in segments.items() if name not in fixed
-        }
-        choices = {name: choice for name, choice in found.items() if choice}
+        free = {name: scores for name, scores in segments.items() if name not in fixed}
+        found = rule._choices(free, rule.ranked(tuning), objective)
+        unsure = [name for name, choice in found.items() if choice.lacks_confidence]
+        choices = {name: choice for name, choice in found.items() if name not in unsure}
         thresholds = {name: rule.own(choice.cut) for name, choice in choices.items()} | fixed
 
         notes = list(rule.notes)
         if clashing := next((name for name, choice in choices.items() if choice.clash), None):
             notes.append(Note("limits-clash", f'In "{clashing}": {choices[clashing].clash}', "warning"))
+        if unsure:
+            text = (
+                f"The confidence does not cover {quoted(unsure, MOST_SEGMENTS)}, where the shared threshold"
+                f' applies. In "{unsure[0]}": {found[unsure[0]].clash}'
+            )
+            notes.append(Note("unsure-segments", text, "warning"))
         sharing = []
-        if small := [name for name in segments if name not in thresholds]:
-            sharing.append(f"{quoted(small, MOST_SEGMENTS)}, with too few rows of a class to choose on")
+        if small := [name for name in segments if name not in thresholds and name not in unsure]:
+            more = f'"{small[0]}" needs {more_of_the_rarer(segments[small[0]], FEWEST_OF_A_CLASS)}'
+            sharing.append(
+                f"{quoted(small, MOST_SEGMENTS)}, with too few rows of a class to choose on ({more})"
+            )
         if (tuning.columns[column].codes < 0).any():
             sharing.append(f'rows with a blank "{column}"')
         if sharing:
@@ -111,13 +121,15 @@ class SegmentRule(Kind):
 
         return cached(ranked, ("segments", self.column), split)
 
-    def _choice_in(self, scores: Scores, objective: Objective) -> Choice | None:
-        """None where the segment is too small to choose on."""
-        if min(class_sizes(scores)) >= FEWEST_OF_A_CLASS:
-            with suppress(InputError):  # too few positives to hold a floor with confidence
-                bounds = bounds_of(objective.limits, scores, self.subject.rows, self.subject.words)
-                return choose(scores, objective.aim, bounds, objective.costs)
-        return None
+    def _choices(self, segments: dict[str, Scores], whole: Scores, objective: Objective) -> dict[str, Choice]:
+        """For each segment that has rows enough to choose on."""
+        large = {name: rows for name, rows in segments.items() if min(class_sizes(rows)) >= FEWEST_OF_A_CLASS}
+        promise, choices = self.promise(objective, parts=len(large)), {}
+        for name, scores in large.items():
+            bounds = promising(self.stated_bounds(objective), promise, scores)
+            expected = smoothed(scores, whole) if objective.smooth else None
+            choices[name] = choose(scores, objective.aim, bounds, objective.costs, expected)
+        return choices
 
     def _named(self, name: str, segments: dict[str, Scores]) -> str:
         if (found := match_label(list(segments), name)) is None:

@@ -21,6 +21,7 @@ from ...study.study import Study
 from ...wording import amount, capitalised, exact, share_text
 
 CONFIDENCE = 0.95
+EXACT_GOAL = "exact goal"  # the edit that asks for a goal and turns smoothing off
 FIGURE = "figure "  # begins the name of each box that shows a figure
 
 
@@ -29,6 +30,7 @@ def threshold_form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]
         cost_field(study, evaluation, cell) for cell in ("fn", "fp", "tp", "tn")
     )
     beta = text_field("beta", "Beta, for F-beta", evaluation.objective.beta)
+    smooth = check_field("smooth", "Choose on a smoothed curve", evaluation.objective.smooth)
     current = text_field("current", "Current threshold", study.config.report.current, "or old_score<=630")
     return {
         "main": [
@@ -38,7 +40,7 @@ def threshold_form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]
             *(f for kind in KINDS for f in kind.main_fields(evaluation)),
         ],
         "more": [*_limit_fields(evaluation), *right_answers, beta],
-        "kinds": [*(field for kind in KINDS for field in kind.fields(evaluation)), current],
+        "kinds": [smooth, *(field for kind in KINDS for field in kind.fields(evaluation)), current],
         "more_label": _limits_label(study, evaluation) or "Limits, rules and more costs",
         "more_hint": "A cost may be negative, a column, or as in 0.6*amount+25.",
     }
@@ -96,15 +98,14 @@ def _limit_fields(evaluation: BinaryEvaluation) -> list[Field]:
     for name, (metric, is_floor) in RATE_LIMITS.items():
         label = f"{words.label(metric)} at {'least' if is_floor else 'most'}"
         rates.append(text_field(name, label, share_text(getattr(limits, name)), "no limit"))
-    hold = f"Hold it with {share_text(limits.confidence or CONFIDENCE)} confidence"
+    hold = f"Hold the limits with {share_text(limits.confidence or CONFIDENCE)} confidence"
     return [
-        rates[0],
-        check_field("confidence", hold, limits.confidence is not None),
-        *rates[1:],
+        *rates,
         text_field("max_flagged", f"Rows {words.flagged} at most", limits.max_flagged, "500 or 5%"),
         text_field(
             "per_rows", "… out of every", limits.per_rows, f"{amount(evaluation.rule.subject.rows)} rows"
         ),
+        check_field("confidence", hold, limits.confidence is not None),
     ]
 
 
@@ -136,7 +137,7 @@ def options_of(study: Study, edits: Mapping[str, Any]) -> Values:
     assert evaluation
     aims = {"goal", *(kind.switch for kind in KINDS if kind.switch in kind.goals(evaluation, {"cost": ""}))}
     for name, typed in edits.items():
-        if name in ("threshold", "beta", *aims):
+        if name in ("threshold", "beta", EXACT_GOAL, *aims):
             options = {key: value for key, value in options.items() if key not in (*CUTS, *aims)}
         if name not in OUTCOMES:
             for kind in KINDS:
@@ -151,6 +152,8 @@ def _options_of_edit(study: Study, name: str, typed: Any) -> Values:
     """Most edits are just the option of their name."""
     if name == "goal" and typed not in GOALS:
         return study.rule.cuts if typed == "fixed" else {typed: True}
+    if name == EXACT_GOAL:
+        return {"goal": typed, "smooth": False}
     if name == "confidence":
         return {name: CONFIDENCE if typed else None}
     if name.startswith(FIGURE):

@@ -13,17 +13,20 @@ from ...runs.run import Run
 from ...scoring.choice import Goal
 from ...scoring.metrics import METRICS
 from ...scoring.scores import Scores
+from ...scoring.smoothing import smoothed
 from ...scoring.sweep import OUTCOMES
 from ...scoring.thresholds import threshold_at
 from ...scoring.vocabulary import PLAIN
 from ...study.study import Study
 from ...wording import amount, capitalised, exact
 from .axes import axes_for, bar_edges, bars_for
+from .form import EXACT_GOAL
 from .formulas_shown import NEEDS_PROBABILITIES, curves_in, figures_in
 from .scene import Packed, Shortcut, Words, pack, scene, sentence, state
 from .stops import Segments, stops_for, table_at
 
 MOST_RANGES = 60
+SMOOTHED = "Best on new rows"
 
 
 def packed_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> Packed:
@@ -68,6 +71,7 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
         curves=_curves(evaluation),
         segments=_segments(evaluation),
         given={name: run.against_rest(name, evaluation.positive) for name in run.splits},
+        expected=None if derived else smoothed(evaluation.tuning),
     )
 
 
@@ -162,22 +166,26 @@ def threshold_state(
 
 
 def _goals(evaluation: BinaryEvaluation) -> list[Shortcut]:
-    """The cheapest threshold, and the goal's own or else the best F1."""
-    objective = evaluation.objective
+    """The cheapest threshold, the goal's own or else the best F1, and the goal's on the smoothed curve."""
+    objective, is_derived = evaluation.objective, bool(evaluation.rule.decision.derived)
     if evaluation.choice.clash:
         return [Shortcut("Nearest to the limits", evaluation.choice.cut, objective.aim.name)]
     goals = [Goal("f1") if objective.aim.name == "cost" else objective.aim]
     if objective.costs:
         goals.insert(0, Goal("cost"))
     # Asking for a goal would leave a rule on a derived score, so there a mark is only a number.
-    return [
+    marks = [
         Shortcut(
             _goal_name(evaluation, goal.label(evaluation.words)),
             evaluation.best_for(goal.name).cut,
-            None if evaluation.rule.decision.derived else goal.name,
+            None if is_derived else goal.name,
+            edit=EXACT_GOAL if objective.smooth else "goal",
         )
         for goal in goals
     ]
+    if not is_derived:
+        marks.append(Shortcut(SMOOTHED, evaluation.best_for(objective.aim.name, smooth=True).cut, "smooth"))
+    return marks
 
 
 def _goal_name(evaluation: BinaryEvaluation, label: str) -> str:

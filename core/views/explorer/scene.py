@@ -21,7 +21,7 @@ from ...scoring.vocabulary import PLAIN, Zone
 from ...wording import decimal, percent
 from .axes import axes_for, bars_for, histogram
 from .formulas_shown import CURVES, figures_in, reliability_points
-from .stops import ALL_CUTS_UP_TO, Segments, stops_for, table_at
+from .stops import ALL_CUTS_UP_TO, Segments, rounded_table, stops_for, table_at
 
 SPLIT_MEANINGS = {
     "tuning": "The tuning rows choose the threshold, so they flatter it. The test rows took no part: report"
@@ -76,6 +76,7 @@ class Shortcut:
     threshold: float | None  # None for the whole rule, as Python has it
     goal: str | None = None
     is_guide: bool = False  # it has a line across the histogram
+    edit: str = "goal"  # the name of the edit that asks for the goal
 
 
 def scene(
@@ -90,8 +91,12 @@ def scene(
     curves: dict[str, Any] = CURVES,
     stops: Any = None,
     given: dict[str, Scores] | None = None,
+    expected: Scores | None = None,
 ) -> dict[str, Any]:
-    """The handle works on the first of `splits`. If they hold a derived score, `given` has the plain one."""
+    """The handle works on the first of `splits`. If they hold a derived score, `given` has the plain one.
+
+    `expected` is that first split, smoothed.
+    """
     tuning = next(iter(splits.values()))
     segments = segments or {}
     resting = stops_for(tuning, SEGMENT_CUTS) if segments else stops_for(tuning)
@@ -103,6 +108,7 @@ def scene(
             ghost
             and {"label": ghost[0], **table_at(ghost[1], stops_for(ghost[1]["tuning"], GHOST_CUTS)[::3])}
         ),
+        "smoothed": expected and rounded_table(next(iter(splits)), expected, resting),
         "sign": tuning.sign,
         "axes": axes,
         "parts": {

@@ -13,6 +13,7 @@ from ...scoring.thresholds import threshold_at
 Segments = dict[str, dict[str, Scores]]  # by name, and then by split
 ALL_CUTS_UP_TO = 10_000
 THINNED_CUTS = 3_000
+SMOOTHED_CUTS = 400
 
 
 def stops_for(scores: Scores, all_cuts_up_to: int = ALL_CUTS_UP_TO) -> Floats:
@@ -57,6 +58,16 @@ def table_at(splits: dict[str, Scores], stops: Floats, segments: Segments | None
             for name, scores in splits.items()
         },
     }
+
+
+def rounded_table(split: str, expected: Scores, stops: Floats) -> dict[str, Any]:
+    """Expected counts at a few of the stops, with no more digits than a drawing needs."""
+    few = np.union1d(stops[:: 1 + len(stops) // SMOOTHED_CUTS], stops[-1:])
+    table = table_at({split: expected}, few)
+    column = table["parts"][split]
+    for counts in (column, *column["amounts"].values()):
+        counts |= {cell: [float(f"{count:.6g}") for count in counts[cell]] for cell in ("tp", "fp")}
+    return table
 
 
 def _flagged(sweep: Sweep, stops: Floats) -> dict[str, Any]:

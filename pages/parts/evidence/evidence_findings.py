@@ -10,7 +10,7 @@ from core.evidence.questions import answers, is_chosen_again, is_shown
 from core.progress import Progress, unwatched
 from core.rules.evaluation import BinaryEvaluation
 from core.rules.finding import Answers, Finding, Question
-from core.scoring.bootstrap import ROUNDS, Bootstrap
+from core.scoring.bootstrap import Bootstrap
 from core.study.study import Study
 from pages.parts import widgets
 from pages.parts.state import session, side_work
@@ -40,7 +40,8 @@ class Findings:
 
     def offer_resampling(self) -> None:
         if firmness.is_slow(self.evaluation):
-            label, key = f"Resample the rows {ROUNDS:,} times", firmness.resampling_key(self.evaluation)
+            label = f"Resample the rows {firmness.rounds_for(self.evaluation):,} times"
+            key = firmness.resampling_key(self.evaluation)
             widgets.on_request(label, key, partial(firmness.bootstrap_of, self.evaluation))
 
     def get(self, questions: list[Question], **asked: Any) -> dict[Question, Finding]:

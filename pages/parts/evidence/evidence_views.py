@@ -110,6 +110,8 @@ def in_depth(findings: Findings, question: Question) -> None:
     words, inputs = st.columns([1, 1] if is_wide else [7, 2], vertical_alignment="bottom")
     with inputs, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="bottom"):
         finding = findings.get([question], **_ask(findings, question)).get(question)
+        if finding and (offer := finding.offer):
+            widgets.button(offer.label, partial(session.attempt, **{offer.switch: True}))
     with words, st.container(gap="xxsmall"):
         st.subheader(question.text)
         if finding:

@@ -13,6 +13,8 @@ import { explain } from "./tips.js";
 const OUT_OF_FOLD = "Out of fold: each row is scored by a model that was trained on the other rows, and never saw it.";
 const ABOUT_AXES = "The same scores on another axis. Log-odds, ln(p / (1 − p)), spread out those near 0 and 1.";
 
+const SMOOTHED = "It is the best on a smoothed curve, which leaves out the luck of these rows.";
+
 /** @param {View} view @param {Actions} actions @returns {Piece} */
 export function createToolbar(view, actions) {
   const caption = html("span", { class: "caption" });
@@ -109,13 +111,15 @@ export function createShortcuts(view, actions) {
       buttons = state.marks.map(() => html("button", { type: "button" }));
       marks.replaceChildren(...buttons);
     }
-    state.marks.forEach(({ label, threshold, goal }, index) => {
+    state.marks.forEach(({ label, threshold, goal, edit }, index) => {
+      // What the smoothed choice costs on these rows is not what it is chosen for, so it has only its name.
+      const isSmoothed = goal === "smooth";
       const point = threshold === null ? null : pointFor(view, threshold);
-      const cost = point && state.costs ? [html("span", {}, ` costs ${amountText(valueOf(view, "cost", point))}`)] : [];
+      const cost = point && state.costs && !isSmoothed ? [html("span", {}, ` costs ${amountText(valueOf(view, "cost", point))}`)] : [];
       const button = Object.assign(buttons[index], { className: goal ? `goal goal-${goal}` : "", disabled: view.part.locked });
-      button.replaceChildren(html("b", {}, goal && threshold !== null ? `${label} ${own(view, threshold)}` : label), ...cost);
-      button.onclick = () => actions.jump(threshold, goal);
-      const { meaning, lesson } = scene.figures[goal ?? ""] ?? { meaning: "You would {flag} {flagged} rows, with {wrong} mistakes in all." };
+      button.replaceChildren(html("b", {}, goal && threshold !== null && !isSmoothed ? `${label} ${own(view, threshold)}` : label), ...cost);
+      button.onclick = () => actions.jump(threshold, goal, edit);
+      const { meaning, lesson } = scene.figures[goal ?? ""] ?? { meaning: isSmoothed ? SMOOTHED : "You would {flag} {flagged} rows, with {wrong} mistakes in all." };
       explain(button, () => (point ? { meaning: `Click to move the threshold to ${own(view, point.threshold)}. ${meaning}`, lesson, point } : undefined));
     });
     const { switches: hasSwitches, other_panels: others } = scene.layout;

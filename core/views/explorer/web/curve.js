@@ -3,7 +3,7 @@
 import { draggable, html, measure, set, svg, write } from "./dom.js";
 import { riskAt, valueOf } from "./figures.js";
 import { capitalised, figureText, roundLevels, shortText } from "./format.js";
-import { firstIndex, mirrored, own, pointNear, positionOf } from "./lookup.js";
+import { firstIndex, mirrored, own, pointNear, positionOf, restingPoints } from "./lookup.js";
 import { createSaver } from "./picture.js";
 import { explain } from "./tips.js";
 
@@ -26,6 +26,11 @@ export function createCurve(view, actions, key) {
   const level = svg("line", { class: "level" });
   /** A rule with several thresholds has a cost that no point of this curve gives. */
   const hasLevel = () => key === "cost" && view.handles.length > 1;
+  /** The cost that rows like these are expected to come to. */
+  function smoothed() {
+    const [table, { part }] = [view.scene.smoothed, view.switches];
+    return key === "cost" && table && part in table.parts ? restingPoints(table, part, view.state.costs) : [];
+  }
   const isRoomy = () => body.clientHeight > 300 && body.clientWidth > 400;
   let plot = { left: 0, top: 0, width: 1, height: 1, low: 0, high: 1, right: 1 };
   const xAt = (/** @type {number} */ value) => plot.left + (plot.width * value) / plot.right;
@@ -138,7 +143,9 @@ export function createCurve(view, actions, key) {
     swap.value = key;
     const legend = series.map(({ name, colour }) => html("span", { class: `key ${colour}` }, scene.figures[name].label));
     const ghostKey = scene.ghost && key === "cost" ? [html("span", { class: "key ghost" }, scene.ghost.label)] : [];
-    aside.replaceChildren(...(view.part.asides[key] || series.length < 2 ? [view.part.asides[key] ?? ""] : legend), ...ghostKey);
+    const expected = smoothed();
+    const smoothedKey = expected.length ? [html("span", { class: "key smoothed" }, "smoothed")] : [];
+    aside.replaceChildren(...(view.part.asides[key] || series.length < 2 ? [view.part.asides[key] ?? ""] : legend), ...ghostKey, ...smoothedKey);
 
     const [{ width, height, em }, heights] = [measure(body), levels()];
     const [left, high] = [(0.55 * Math.max(...heights.map((value) => shortText(value).length)) + 0.6) * em, heights[heights.length - 1]];
@@ -149,6 +156,7 @@ export function createCurve(view, actions, key) {
       ...(ends ? [svg("line", { class: "guide", x1: xAt(0), x2: xAt(plot.right), y1: yAt(ends[0]), y2: yAt(ends[1]) })] : []),
       ...series.map(({ name, colour }) => svg("path", { class: `line ghost ${colour}`, d: across === "risk" ? "" : outline(view.ghost, name) })),
       ...series.map(({ name, line }) => set(line, { d: outline(view.points, name) })),
+      svg("path", { class: "line smoothed", d: outline(expected, "cost") }),
       set(level, { x1: xAt(0), x2: xAt(1), visibility: hasLevel() ? "visible" : "hidden" }),
     ];
     set(chart, { width, height }).replaceChildren(
@@ -196,6 +204,7 @@ export function createCurve(view, actions, key) {
     const legend = [
       ...series.map(({ name, colour }) => [`line ${colour}`, colour ? view.scene.figures[name].label : view.scene.words.model]),
       ...(view.scene.ghost ? [["line ghost", view.scene.ghost.label]] : []),
+      ...(smoothed().length ? [["line smoothed", "Smoothed"]] : []),
       ...(guide() ? [["guide", guideName]] : []),
       ...(hasLevel() ? [["level", "This rule"]] : []),
       ...marked().map((point, index) => [index ? "marker lower" : "marker", [cutName(point, index), ...figures(point)].join(", ")]),

@@ -91,11 +91,11 @@ export function createExplorer(host, send, switches = { part: "", axis: "", cell
       if (!send) view.state.message = problem ? { text: problem, warning: true } : null;
       refresh(thresholds());
     },
-    jump(threshold, goal) {
+    jump(threshold, goal, edit = "goal") {
       if (threshold === null) refresh([]);
       else place(0, threshold);
       move();
-      if (goal || threshold !== null) actions.edit(goal ? "goal" : "threshold", goal ?? String(own(view, threshold ?? 0)));
+      if (goal || threshold !== null) actions.edit(goal ? edit : "threshold", goal ?? String(own(view, threshold ?? 0)));
     },
     edit(name, value) {
       actions.release();

@@ -37,7 +37,7 @@ export function editAlone(view, name, typed) {
   }
   // One threshold cannot stand for a rule with several.
   const cheapest = view.handles.length > 1 ? [] : [{ label: "Lowest cost", threshold: best.threshold, goal: "cost", is_guide: false }];
-  state.marks = [...cheapest, ...state.marks.filter(({ goal }) => goal !== "cost")];
+  state.marks = [...cheapest, ...state.marks.filter(({ goal }) => goal !== "cost" && goal !== "smooth")];
   return true;
 }
 

@@ -40,6 +40,7 @@
  * @typedef {object} Scene
  * @property {Table} table
  * @property {(Table & {label: string}) | null} ghost
+ * @property {Table | null} smoothed expected counts, for the rows that the handle works on
  * @property {number} sign -1 where low scores mean positive: stops are then negated, and the track is mirrored
  * @property {Axis[]} axes
  * @property {Record<string, Part>} parts
@@ -71,7 +72,7 @@
  * @property {Table} exact counts at the thresholds named here, which need not be stops
  * @property {{text?: string, slot?: string, noun?: string}[]} sentence
  * @property {Record<Cell, Price> | null} costs
- * @property {{label: string, threshold: number | null, goal: string | null, is_guide: boolean}[]} marks
+ * @property {{label: string, threshold: number | null, goal: string | null, is_guide: boolean, edit?: string}[]} marks
  * @property {number | null} reference
  * @property {Table | null} [baseline] today's decisions, which take the reference's place
  * @property {{threshold: number, cost: number, accuracy: number}} [zone]
@@ -116,7 +117,7 @@
  * @property {(point: Point, handle?: number) => void} drag
  * @property {(wait?: number) => void} release
  * @property {(text: string, handle?: number) => void} type
- * @property {(threshold: number | null, goal: string | null) => void} jump
+ * @property {(threshold: number | null, goal: string | null, edit?: string) => void} jump
  * @property {(shown: string, wanted: string) => void} swap
  * @property {(name: string, value: Value) => void} edit
  * @property {((step: string) => void) | null} lesson opens a lesson's step, by its address
