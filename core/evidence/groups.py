@@ -87,6 +87,8 @@ def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...], split: str | 
 
     # Precision differs with a group's share of positives, so it is tested only where it was asked for.
     asked = {evaluation.objective.goal, *(limit.metric for limit in evaluation.limits())}
+    if "false_omission_rate" in asked:
+        asked.add("npv")
     watched = [rate for rate in MISTAKES if rate in ("recall", "specificity", *asked)]
     tests = [
         test for rate in watched for test in gap_tests(figures.outcomes.after_review, rate, codes, present)

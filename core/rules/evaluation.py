@@ -7,7 +7,7 @@ from ..messages import Note
 from ..runs.run import Run
 from ..scoring.choice import Choice
 from ..scoring.figures import BinaryFigures, Origin
-from ..scoring.limits import Bound
+from ..scoring.limits import ON_CLEARED, Bound
 from ..scoring.metrics import METRICS
 from ..scoring.multiclass import ClassFigures
 from ..scoring.outcomes import Outcomes
@@ -188,11 +188,7 @@ class BinaryEvaluation(Evaluation):
             f"This rule finds only {count_text(flagged.tp)} of the {count_text(flagged.tp + flagged.fn)}"
             f" {self.words.positive}s, and its {precision} on so few rows is mostly luck."
         )
-        if objective.goal == "precision" and not objective.limits.names & {
-            "min_recall",
-            "min_npv",
-            "max_flagged",
-        }:
+        if objective.goal == "precision" and not objective.limits.names & {*ON_CLEARED, "max_flagged"}:
             advice = f"The best {precision} needs a limit that keeps rows flagged, such as the least recall."
             return Note("best-precision", f"{text} {advice}", "warning", ("min_recall",))
         return Note("handful", f"{text} Ask for less {precision}, or more recall.", "warning")

@@ -6,7 +6,7 @@ from typing import Any
 from ..messages import InputError
 from ..scoring.choice import Goal
 from ..scoring.costs import LARGEST_COST, Costs
-from ..scoring.limits import Limits
+from ..scoring.limits import ON_CLEARED, Limits
 from ..scoring.multiclass import CostMatrix
 
 USUAL_PASS_COST = 0.3
@@ -41,7 +41,7 @@ class Objective:
                 "The best precision comes from flagging almost nobody. Add a limit, such as the least recall."
             )
             raise InputError(text, "min_recall", code="needs-more")
-        if self.goal == "recall" and self.limits.names <= {"min_recall", "min_npv"}:
+        if self.goal == "recall" and self.limits.names <= ON_CLEARED:
             text = (
                 "The best recall comes from flagging everyone. Add a limit, such as the least precision or"
                 " the most rows flagged."

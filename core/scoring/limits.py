@@ -38,9 +38,12 @@ RATE_LIMITS = {
     "min_specificity": ("specificity", True),
     "min_npv": ("npv", True),
     "max_fpr": ("fpr", False),
+    "max_bad_rate": ("false_omission_rate", False),
 }
 # These are shares of the rows on one side of the cut, and so need not move steadily with it.
-OF_ONE_SIDE = ("precision", "npv")
+OF_ONE_SIDE = ("precision", "npv", "false_omission_rate")
+# These keep rows from being cleared, and every other limit keeps them from being flagged.
+ON_CLEARED = {"min_recall", "min_npv", "max_bad_rate"}
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ class Limits:
     confidence: float | None = None
     min_specificity: float | None = None
     min_npv: float | None = None
+    max_bad_rate: float | None = None
 
     def __post_init__(self) -> None:
         for name, (metric, _) in RATE_LIMITS.items():
@@ -112,7 +116,7 @@ class Bound:
     @property
     def is_about_cleared(self) -> bool:
         """Whether the limit is about the rows that are cleared. In a review zone, it sets the lower edge."""
-        return self.metric in ("recall", "npv")
+        return any(RATE_LIMITS[name][0] == self.metric for name in ON_CLEARED)
 
     @property
     def view(self) -> str | None:
@@ -145,7 +149,7 @@ class Bound:
         bound = replace(self, promise=promise)
         if self.metric in OF_ONE_SIDE:
             rates = METRICS[self.metric](scores.sweep.counts(bound.allows(scores)))
-            least = float(rates.min()) if len(rates) else self.value
+            least = float(self._as_floor(rates).min() if len(rates) else self._as_floor(self.value))
         else:
             least = min(1.0, self._confident_floor(scores, promise))
         return replace(bound, margin=least - self._as_floor(self.value))
@@ -171,7 +175,9 @@ class Bound:
         is_flagged = self.metric == "precision"
         sizes = promise.times * independent_rows_at_cuts(scores, is_flagged)
         growing = slice(None, None, -1 if is_flagged else 1)
-        return fallback_test(shares[growing], sizes[growing], self.value, promise.risk)[growing]
+        return fallback_test(shares[growing], sizes[growing], self._as_floor(self.value), promise.risk)[
+            growing
+        ]
 
     def _confident_floor(self, scores: Scores, promise: Promise) -> float:
         rows = self._could_fail(scores)

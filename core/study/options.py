@@ -163,6 +163,8 @@ class ThresholdOptions(TypedDict, total=False):
         "The least specificity allowed.")]
     min_npv: Annotated[Share, Option("objective.limits.min_npv", "N", number,
         "The least share of cleared rows that are negative.")]
+    max_bad_rate: Annotated[Share, Option("objective.limits.max_bad_rate", "B", number,
+        "The highest share of cleared rows that are positive.")]
     max_fpr: Annotated[Share, Option("objective.limits.max_fpr", "F", number,
         "The highest false positive rate allowed.")]
     max_flagged: Annotated[Share, Option("objective.limits.max_flagged", "MOST", capacity,

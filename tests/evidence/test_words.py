@@ -57,3 +57,16 @@ def test_a_saved_chart_by_period_names_both_axes():
     check = evaluate(months.month(1), **ROLES).check(months.month(2))._check
     saved = period_charts(check, check.periods)[0].layout.meta
     assert (saved["x"], saved["y"]) == ("week", "recall")
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"confidence": 0.9}, {"review": True, "min_precision": 0.7}, {"smooth": True}]
+)
+def test_a_cap_on_the_bad_rate_is_a_floor_on_npv_in_a_lender_s_words(more):
+    capped, floored = (
+        evaluate(months.month(1), target="bad", score="pd", words="credit", **limit, **more)
+        for limit in ({"max_bad_rate": "4%"}, {"min_npv": "96%"})
+    )
+    assert capped.study.rule.cuts == floored.study.rule.cuts
+    assert "a bad rate of at most 4%" in capped.to_dict()["chosen_by"]
+    assert capped.check(months.month(3, slip=2.5)).to_dict()["limits"][0]["fails"]

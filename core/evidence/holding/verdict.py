@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...rules.evaluation import BinaryEvaluation, Evaluation
 from ...rules.finding import Verdict
+from ...scoring.limits import OF_ONE_SIDE
 from ...scoring.sampling import class_sizes
 from ...wording import capitalised
 from .batch import Batch, batch_of, case_count
@@ -201,10 +202,10 @@ class Expectation:
             return 0.0
         if not (measure.needs_labels and measure.is_judged):
             return 0.0
-        goal, limits = evaluation.objective.goal, evaluation.objective.limits
         segments = len(evaluation.rule.decision.segment_thresholds)
         # One threshold at a limit has no luck to pick from, unless that limit's figure goes up and down.
-        if not segments and goal in ("precision", "recall") and not (limits.min_precision or limits.min_npv):
+        is_steady = not any(bound.metric in OF_ONE_SIDE for bound in evaluation.bounds)
+        if not segments and evaluation.objective.goal in ("precision", "recall") and is_steady:
             return 0.0
         size = expected.size or min(class_sizes(evaluation.tuning))
         # Each of k segments has a kth of the rows, and so a larger error and a larger factor.

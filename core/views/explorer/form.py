@@ -95,7 +95,11 @@ def _goal_field(evaluation: BinaryEvaluation) -> Field:
 
 def _limit_fields(evaluation: BinaryEvaluation) -> list[Field]:
     limits, words, rates = evaluation.objective.limits, evaluation.words, []
+    # These two are one limit, so only the one in the field's own words is offered.
+    unusual = "min_npv" if "false_omission_rate" in words.figures else "max_bad_rate"
     for name, (metric, is_floor) in RATE_LIMITS.items():
+        if name == unusual and getattr(limits, name) is None:
+            continue
         label = f"{words.label(metric)} at {'least' if is_floor else 'most'}"
         rates.append(text_field(name, label, share_text(getattr(limits, name)), "no limit"))
     hold = f"Hold the limits with {share_text(limits.confidence or CONFIDENCE)} confidence"

@@ -11,6 +11,7 @@ from ...evidence.rows import CELLS_WITH_ROWS, bar_rows, cell_rows
 from ...rules.evaluation import BinaryEvaluation
 from ...runs.run import Run
 from ...scoring.choice import Goal
+from ...scoring.limits import OF_ONE_SIDE
 from ...scoring.metrics import METRICS
 from ...scoring.scores import Scores
 from ...scoring.smoothing import smoothed
@@ -199,7 +200,7 @@ def _tiles(study: Study, evaluation: BinaryEvaluation) -> list[dict[str, Any]]:
         {"name": name, "label": words.label(name, has_zone)} for name in study.shown_metrics
     ]
     for limit in evaluation.limits() if has_zone else ():
-        is_same = rule.reviewer.accuracy == 1 and limit.metric not in ("precision", "npv")
+        is_same = rule.reviewer.accuracy == 1 and limit.metric not in OF_ONE_SIDE
         if METRICS[limit.metric].view == "after_review" and not is_same:
             cut_off = (limit.view or "").replace("_", " ")
             tiles.insert(

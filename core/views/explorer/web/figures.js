@@ -89,7 +89,7 @@ export function totalOf({ handles, state }) {
 /** The limits that the handles break where they stand, on the rows that are shown. @param {View} view */
 export function brokenLimits(view) {
   return (view.state.limits ?? []).filter(({ metric, value, is_floor: isFloor, view: seenAs }) => {
-    const rate = valueOf(view, metric, view.total, seenAs ?? undefined) || 0;
-    return isFloor ? rate < value - 1e-12 : rate > value + 1e-12;
+    const rate = valueOf(view, metric, view.total, seenAs ?? undefined);
+    return !(isFloor ? rate >= value - 1e-12 : rate <= value + 1e-12);
   });
 }
