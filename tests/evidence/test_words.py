@@ -69,4 +69,4 @@ def test_a_cap_on_the_bad_rate_is_a_floor_on_npv_in_a_lender_s_words(more):
     )
     assert capped.study.rule.cuts == floored.study.rule.cuts
     assert "a bad rate of at most 4%" in capped.to_dict()["chosen_by"]
-    assert capped.check(months.month(3, slip=2.5)).to_dict()["limits"][0]["fails"]
+    assert capped.check(months.month(3, slip=2.5)).to_dict()["limits"][-1]["fails"]
