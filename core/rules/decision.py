@@ -110,7 +110,7 @@ class CutOffs:
         key: Callable[[str], str] = str if self.exact_segments else label_key
         places = {key(name): place for place, (name, _) in enumerate(self.segment_thresholds)}
         segments = columns[self.segment_column or ""]
-        by_code = np.array([*(places.get(label_key(name), -1) for name in segments.categories), -1])
+        by_code = np.array([*(places.get(key(name), -1) for name in segments.categories), -1])
         return by_code[segments.codes]
 
     def threshold_of_rows(self, columns: Columns) -> Floats | float:

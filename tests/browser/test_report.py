@@ -27,6 +27,7 @@ def test_the_report_drags_offline_and_hostile_names_stay_text(visitor, tmp_path)
     page.goto((tmp_path / "report.html").as_uri())
 
     expect(page.locator(".headline")).to_contain_text(f"{target} = {kit.YES}")
+    page.evaluate("document.querySelectorAll('section > details').forEach(fold => fold.open = true)")
     expect(page.locator("[data-chart]:not(.js-plotly-plot)")).to_have_count(0)
     assert page.locator("img").count() == 0
     assert metric(page, "threshold") == result.threshold
