@@ -177,6 +177,22 @@ def bands(typed: Any) -> int | tuple[float, ...]:
     return int(edges[0])
 
 
+def edge_pairs(typed: Any) -> tuple[tuple[str, str], ...]:
+    """For each column, its edges in order, as in ("age", "25,60")."""
+    found: dict[str, str] = {}
+    for column, edges in pair_list(typed):
+        found[column] = found.get(column, "") + f"{edges},"
+    return tuple((column, ",".join(map(exact, _entries(bands(edges))))) for column, edges in found.items())
+
+
+def share_range(typed: Any) -> tuple[float, ...]:
+    entries = re.split(r",|\bto\b", typed.strip(", ")) if isinstance(typed, str) else _entries(typed)
+    ends = tuple(map(number, entries))
+    if ends and not (len(ends) == 2 and 0 <= ends[0] < ends[1] < 1):
+        raise InputError("Give a low and a high risk, from 0 to under 100%, as in 5%,30% or 0.05,0.3.")
+    return ends
+
+
 def _entries(typed: Any) -> list[Any]:
     if isinstance(typed, Mapping):
         return list(typed.items())

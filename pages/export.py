@@ -12,6 +12,8 @@ from core.exports.script import check_script, script_export
 from core.exports.sql import DIALECTS, check_sql, sql
 from core.exports.threshold_table import check_thresholds, thresholds_csv
 from core.study.saved import SUFFIX, study_bytes
+from core.views.write_up.flow import flow_table
+from core.views.write_up.methods import methods
 from pages.parts import text, widgets
 from pages.parts.export import export_check, export_encoding, export_new_file
 from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download, reasons_tick
@@ -89,6 +91,9 @@ with left, st.container(gap="xsmall"):
         with_table = study.run.table and widgets.kept(row.checkbox, "With table", "study-with-table", True)
         download(row, "Study", partial(study_bytes, study, with_table=bool(with_table)), f"{stem}{SUFFIX}")
     offers.explain_absences()
+    with st.expander("Methods and the flow of rows, for a paper"):
+        st.code(methods(study), None, wrap_lines=True)
+        widgets.table(flow_table(study.run), "flow")
     for note in csv_notes(study.run.table) if study.run.table else ():
         text.aside(note.text)
 

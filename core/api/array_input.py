@@ -10,6 +10,7 @@ from ..guesses.positive_class import columns_named_for
 from ..messages import InputError
 from ..reading.spellings import label_text
 from ..study.column_options import COLUMN_ROLES
+from ..study.options import OPTIONS
 
 OF_THE_ARRAYS = ("target", "score", "class_score")
 ARRAY_OPTIONS = tuple(name for name in COLUMN_ROLES if name not in OF_THE_ARRAYS)
@@ -55,7 +56,7 @@ def refuse_arrays(options: Mapping[str, Any]) -> None:
         is_names = isinstance(typed, list | tuple) and (
             name == "score" or all(isinstance(n, str) for n in typed)
         )
-        if not (pd.api.types.is_scalar(typed) or (is_names and name in ("score", "by"))):
+        if not (pd.api.types.is_scalar(typed) or (is_names and OPTIONS[name].is_repeatable)):
             raise InputError(f"With a table, {name} is the name of one of its columns.")
 
 

@@ -89,8 +89,11 @@ def evaluated(
     for note in () if is_as_saved else study.notes:
         if note.code in UNSETTLED:
             raise InputError(note.text, *note.options, code=note.code)
-    if "by" in given:  # a bad column is refused here, not on some later call
-        combinations_of(study.config.table, study.config.report.by, study.run.splits["tuning"].rows)
+    report, run = study.config.report, study.run
+    if (
+        given.keys() & {"by", "group_edges"} and report.by
+    ):  # a bad column is refused here, not on some later call
+        combinations_of(run.table_with(*report.by), report.by, run.splits["tuning"].rows, report.group_edges)
     inputs = _paths(data, given.get("test"), given.get("labels"))
     return Result(study.with_test_seen(), notes, read_options(given), inputs)
 

@@ -22,6 +22,8 @@ from .weights import read_weights
 
 FEWEST_ROWS = 100  # in a random sample
 Gap = tuple[str, Flags, str]  # a note's code, the rows that lack something, and what that is
+# These notes speak to the user, and a report does not.
+CHOSEN_GAPS = {"skipped-class": "their class was skipped", "sampled": "they were not in the random sample"}
 
 
 def checked_spec(table: Table, spec: DataSpec) -> DataSpec:
@@ -41,13 +43,15 @@ def assemble(table: Table, spec: DataSpec) -> Dataset:
     }
     counts = weights if spec.count else None
     usable = np.ones(len(table.frame), dtype=bool)
-    notes = _leave_out(usable, _gaps(table, spec, labels, scores), counts)
-    notes += _leave_out(usable, _unsampled(spec, labels.codes, usable), counts)
+    lost = _leave_out(usable, _gaps(table, spec, labels, scores))
+    lost += _leave_out(usable, _unsampled(spec, labels.codes, usable))
+    notes = tuple(_gap_note(*gap, counts) for gap in lost)
+    exclusions = {CHOSEN_GAPS.get(code, why): np.flatnonzero(lacking) for code, lacking, why in lost}
     labels = _checked_labels(table, spec, labels, usable, weights)
     features, left_out = feature_roles(table, spec)
     rows = np.flatnonzero(usable)
     return Dataset(
-        table, spec, rows, labels.names, labels.codes, weights, features, left_out, tuple(notes), scores
+        table, spec, rows, labels.names, labels.codes, weights, features, left_out, notes, scores, exclusions
     )
 
 
@@ -93,19 +97,22 @@ def _refuse_clashes(spec: DataSpec) -> None:
         raise InputError(f'"{twice[0]}" is given both directions. Keep one.', "direction")
 
 
-def _leave_out(usable: Flags, gaps: Iterator[Gap], counts: Floats | None) -> list[Note]:
+def _leave_out(usable: Flags, gaps: Iterator[Gap]) -> list[Gap]:
     """Takes rows out of `usable`. A row with several gaps is counted under the first, so the notes add up."""
-    notes = []
+    lost = []
     for code, lacking, why in gaps:
-        lost = int(np.count_nonzero(usable & lacking))
-        if lost:
-            cases = 0 if counts is None else counts[usable & lacking].sum()
-            rows = counted(lost, "row") + (f", standing for {counted(cases, 'case')}," if cases else "")
-            notes.append(Note(code, f"{rows} {'is' if lost == 1 else 'are'} left out because {why}."))
+        if (rows := usable & lacking).any():
+            lost.append((code, rows, why))
             usable &= ~lacking
             if not usable.any() and code not in ("blank-label", "skipped-class"):
                 raise InputError(f"No rows are left, because {why}. Choose another column.", code="no-rows")
-    return notes
+    return lost
+
+
+def _gap_note(code: str, lacking: Flags, why: str, counts: Floats | None) -> Note:
+    lost, cases = int(lacking.sum()), 0 if counts is None else counts[lacking].sum()
+    rows = counted(lost, "row") + (f", standing for {counted(cases, 'case')}," if cases else "")
+    return Note(code, f"{rows} {'is' if lost == 1 else 'are'} left out because {why}.")
 
 
 def _gaps(table: Table, spec: DataSpec, labels: Labels, scores: dict[str, Floats]) -> Iterator[Gap]:

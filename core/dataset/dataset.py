@@ -1,5 +1,6 @@
 """A DataSpec says how to use a table. A Dataset is the rows, labels and features that result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -127,6 +128,7 @@ class Dataset:
     left_out: dict[str, str]
     notes: tuple[Note, ...]
     scores: dict[str, Floats] = field(default_factory=dict)  # each score column, for every table row
+    exclusions: Mapping[str, Integers] = field(default_factory=dict)  # the rows left out, by the reason
 
     @property
     def has_test_rows(self) -> bool:

@@ -30,6 +30,12 @@ class Split:
     splitter: Splitter
     training: Integers  # the rows that the user's model was trained on, where there are others to tune on
 
+    @property
+    def sides(self) -> dict[str, Integers]:
+        """The rows of each split that has any."""
+        named = {"tuning": self.tuning, "test": self.test, "training": self.training}
+        return {name: rows for name, rows in named.items() if len(rows)}
+
     def folds(self, rows: Integers, count: int = FOLDS) -> list[Fold]:
         """Up to `count` pairs of training and held-out rows, from any rows in use.
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..rules.comparison import CONFIRMED, compare_rules
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import LEAD_OF_SIDE, VERDICT_OF_SIDE, Finding, Question, rules_table
@@ -18,6 +19,7 @@ from ..scoring.sweep import Counts
 from ..study.study import Study
 from ..wording import about, count_text, rough_percent
 from .ranking import side_of_chance
+from .rivals import rival_rules
 from .tables import alternatives
 
 MORE_CAPACITY = 0.2  # of the rows flagged now
@@ -30,7 +32,7 @@ def benefit(study: Study, evaluation: BinaryEvaluation) -> Finding:
     numbers = {
         **_gain(unaided.counts),
         "gain": _gain(sweep.counts(sweep.thinned(200)[::-1])),
-        "decision_curve": _decision_curve(evaluation, unaided),
+        "decision_curve": _decision_curve(study, evaluation),
         "more_flags": _more_flags(evaluation) if evaluation.rule.has_one_cut else None,
     }
     if trivial := needs_no_model(figures):
@@ -43,10 +45,14 @@ def benefit(study: Study, evaluation: BinaryEvaluation) -> Finding:
             detail += f"; the rule {cost.against(words.everyone if is_flagged else words.nobody)}"
             side = min(side, cost.side)
     allowed = ", beside what your limits allow" if evaluation.bounds else ""
-    method = (
-        f"On {figures.origin.rows}{allowed}. Net benefit is {words.plural('tp')} per row, less"
-        f" {words.plural('fp')} priced at the odds of the risk at which you would act."
-    )
+    method = f"On {figures.origin.rows}{allowed}."
+    if "net_benefit" not in words.omitted:
+        method += (
+            f" Net benefit is {words.plural('tp')} per row, less {words.plural('fp')} priced at the odds of"
+            " the risk at which you would act."
+        )
+        if numbers["decision_curve"]["others"]:
+            method += " A line that is named with a cut-off keeps it at every risk."
     if more := numbers["more_flags"]:
         method += (
             f" To {words.flag} {count_text(more['flags'])} more would find {count_text(more['catches'])}"
@@ -112,18 +118,33 @@ def _gain(counts: Counts) -> dict[str, Any]:
     return {"flagged": flagged, "recall": recall, "lift": divide(recall, flagged)}
 
 
-def _decision_curve(evaluation: BinaryEvaluation, outcomes: Outcomes) -> dict[str, Any]:
-    sweep, counts = outcomes.scores.sweep, outcomes.counts
+def _decision_curve(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
+    sweep = evaluation.outcomes().scores.sweep
     positive = sweep.positives / sweep.rows
-    risks = np.geomspace(positive / 10, 0.99, 99) if 0 < positive <= 0.02 else np.arange(1, 100) / 100
-    # Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it stands.
-    if evaluation.gives_probabilities and (scores := outcomes.scores.as_probabilities()):
-        counts = scores.sweep.counts(scores.sweep.index(risks))
+    if ends := study.config.report.risk_range:
+        risks = np.linspace(ends[0], ends[1], 101)
+    else:
+        risks = np.geomspace(positive / 10, 0.99, 99) if 0 < positive <= 0.02 else np.arange(1, 100) / 100
+    others = {
+        each.name + ("" if each.gives_probabilities else f" {each.rule.cuts_text}"): _net_benefit(each, risks)
+        for each in rival_rules(evaluation, study.rivals)
+    }
+    if current := study.current:
+        others[current.name] = net_benefit(current.outcomes().counts, risks)
     return {
         "risk": risks,
-        "model": net_benefit(counts, risks),
+        "model": _net_benefit(evaluation, risks),
         "everyone": net_benefit(sweep.counts(0), risks),
+        "others": others,
     }
+
+
+def _net_benefit(evaluation: BinaryEvaluation, risks: Floats) -> Floats:
+    """Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it is."""
+    outcomes = evaluation.outcomes().at_threshold
+    if evaluation.gives_probabilities and (scores := outcomes.scores.as_probabilities()):
+        return net_benefit(scores.sweep.counts(scores.sweep.index(risks)), risks)
+    return net_benefit(outcomes.counts, risks)
 
 
 def _more_flags(evaluation: BinaryEvaluation) -> dict[str, Any] | None:

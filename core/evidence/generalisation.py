@@ -13,6 +13,7 @@ from ..scoring.cost_intervals import FEWEST_FOR_ROW_COSTS, row_costs_are_too_few
 from ..scoring.figures import BinaryFigures
 from ..scoring.metrics import METRICS, OF_SCORES
 from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
+from ..scoring.sweep import Counts
 from ..wording import about, bracketed, decimal, listed, percent, rough_percent
 from .benefit import needs_no_model
 from .holding.answers import LEADS, outcome_of, reasons
@@ -100,6 +101,14 @@ def _corrected(
         corrected = {name: figures[name] - bootstrap.optimism.get(name, 0.0) for name in names}
         corrected |= {
             name: float(np.clip(corrected[name], 0, 1)) for name in names if METRICS[name].write is percent
+        }
+        # A mean gap of ratios is unsteady, so these follow from the corrected rates.
+        recall, specificity = (
+            np.clip(figures[name] - bootstrap.optimism[name], 0, 1) for name in ("recall", "specificity")
+        )
+        shares = Counts(tp=recall, fp=1 - specificity, fn=1 - recall, tn=specificity)
+        corrected |= {
+            name: float(METRICS[name](shares)) for name in ("lr_positive", "lr_negative") if name in names
         }
         return corrected, (
             f"Optimism is the mean gap, over {ROUNDS:,} resamples, between each one's figure and that of its"

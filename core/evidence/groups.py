@@ -1,6 +1,8 @@
 """Who bears the errors? The rule within each value of a column."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,10 +16,13 @@ from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict, count_cells
 from ..scoring.calibration import design_effect
 from ..scoring.choice import choose
+from ..scoring.derived_intervals import quotient_interval
 from ..scoring.figures import BinaryFigures
+from ..scoring.formulas import divide
 from ..scoring.outcomes import Outcomes
 from ..scoring.sampling import class_sizes, has_too_few_groups
-from ..wording import UNDEFINED, distinct_texts, exact, listed, more_text, rough_percent
+from ..study.report_options import ReportSpec
+from ..wording import UNDEFINED, bracketed, decimal, distinct_texts, exact, listed, more_text, rough_percent
 
 QUESTION = Question("groups", "Groups", "Who bears the errors?", is_printed=True, has_any_rows=True)
 MOST_GROUPS = 100
@@ -27,6 +32,8 @@ FEWEST_TO_TEST = 10
 CHANCE = 0.03  # over all the groups and both errors
 SMALLEST_RATIO = 1.1  # of a group's error rate to the rest's, to matter
 EVEN_WITHIN = 0.1
+FOUR_FIFTHS = 0.8  # the usual least ratio of approval rates
+Judged = tuple[Verdict, str, str]  # with the lead and the detail
 # For each rate: the mistake that lowers it, and the right answer that the mistake is set against.
 MISTAKES = {
     "recall": ("fn", "tp"),
@@ -45,13 +52,23 @@ def group_columns(table: Table, target: str) -> list[str]:
     ]
 
 
-def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, list[str]]:
-    """Each row's group, and their names. Measurements fall into quarters, and dates into years or months."""
+def group_of_rows(table: Table, name: str, rows: Integers, edges: str | None) -> tuple[Integers, list[str]]:
+    """Each row's group, and their names.
+
+    Measurements are cut at the edges or else at their quartiles, and dates fall into years or months.
+    """
     column = table.frame[name].iloc[rows]
     kind = table.rules[name].kind
     if kind == "date":
         column = column.dt.to_period("Y" if column.dt.year.nunique() > 2 else "M")
-    if kind == "number" and column.nunique() > MOST_NUMBERS_AS_GROUPS:
+    if edges:
+        if kind != "number":
+            raise InputError(f'"{name}" does not hold numbers, so it cannot be cut at edges.', "group_edges")
+        cuts = edges.split(",")
+        codes = np.where(column.isna(), -1, np.digitize(column, list(map(float, cuts))))
+        between = (f"{low} to under {high}" for low, high in pairwise(cuts))
+        labels = [f"under {cuts[0]}", *between, f"{cuts[-1]} or more"]
+    elif kind == "number" and column.nunique() > MOST_NUMBERS_AS_GROUPS:
         quartiles = np.unique(column[np.isfinite(column)].quantile([0.25, 0.5, 0.75], interpolation="lower"))
         codes, _ = pd.factorize(pd.cut(column, [-np.inf, *quartiles, np.inf]), sort=True)
         ranges = column[codes >= 0].groupby(codes[codes >= 0]).agg(["min", "max"])
@@ -68,51 +85,56 @@ def group_of_rows(table: Table, name: str, rows: Integers) -> tuple[Integers, li
     return np.where(codes < 0, len(labels), codes), [*labels, "(blank)"]
 
 
-def combinations_of(table: Table, columns: tuple[str, ...], rows: Integers) -> tuple[Integers, list[str]]:
-    each = [group_of_rows(table, name, rows) for name in columns]
+def combinations_of(
+    table: Table, columns: tuple[str, ...], rows: Integers, edges: tuple[tuple[str, str], ...] = ()
+) -> tuple[Integers, list[str]]:
+    each = [group_of_rows(table, name, rows, dict(edges).get(name)) for name in columns]
     codes, found = pd.MultiIndex.from_arrays([codes for codes, _ in each]).factorize(sort=True)
     if len(found) > MOST_GROUPS + 1:
         raise InputError(f"These columns make {len(found):,} groups, and the limit is {MOST_GROUPS}.", "by")
     return codes, [", ".join(names[k] for k, (_, names) in zip(key, each, strict=True)) for key in found]
 
 
-def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...], split: str | None = None) -> Finding:
-    split, by = split or evaluation.judged_split, "” and “".join(columns)
-    figures = evaluation.figures(split)
-    scores = figures.outcomes.scores
-    codes, labels = combinations_of(evaluation.run.table_with(*columns), columns, scores.rows)
-    present = {labels[code]: code for code in np.flatnonzero(np.bincount(codes, scores.row_weights))}
-    members = {label: figures.subset(np.flatnonzero(codes == code), label) for label, code in present.items()}
-    numbers = {label: _numbers(evaluation, group, split) for label, group in members.items()}
-
+def groups(evaluation: BinaryEvaluation, report: ReportSpec, split: str | None = None) -> Finding:
+    """Several columns are each taken alone, and then crossed."""
+    split, by = split or evaluation.judged_split, "” and “".join(report.by)
+    figures, table = evaluation.figures(split), evaluation.run.table_with(*report.by)
+    scores, words = figures.outcomes.scores, evaluation.words
     # Precision differs with a group's share of positives, so it is tested only where it was asked for.
     asked = {evaluation.objective.goal, *(limit.metric for limit in evaluation.limits())}
     if "false_omission_rate" in asked:
         asked.add("npv")
     watched = [rate for rate in MISTAKES if rate in ("recall", "specificity", *asked)]
-    tests = [
-        test for rate in watched for test in gap_tests(figures.outcomes.after_review, rate, codes, present)
-    ]
-    worst = {
-        test.rate: (
-            f"{figures.noun(test.rate)} is {rough_percent(1 - test.own)} for “{test.group}”, against"
-            f" {rough_percent(1 - test.rest)} elsewhere"
-        )
-        for test in sorted(tests, key=lambda test: -test.p)
-        if test.p * len(tests) < CHANCE and test.own >= SMALLEST_RATIO * test.rest
-    }
-    verdict: Verdict = "bad"
-    lead, detail = "They fall unevenly", ", and ".join(worst[rate] for rate in watched if rate in worst)
-    if not worst:
-        verdict, lead, detail = _no_gap(list(members.values()), watched, bool(tests))
+
+    members: dict[str, BinaryFigures] = {}
+    numbers: dict[str, Any] = {}
+    tests: list[GapTest] = []
+    for columns in dict.fromkeys([*zip(report.by), report.by]):
+        codes, labels = combinations_of(table, columns, scores.rows, report.group_edges)
+        prefix = "" if columns == report.by else f"{columns[0]}: "
+        sizes = np.bincount(codes, scores.row_weights)
+        present = {prefix + labels[code]: code for code in np.flatnonzero(sizes)}
+        found = {name: figures.subset(np.flatnonzero(codes == code), name) for name, code in present.items()}
+        highest = max(found.values(), key=lambda group: (group["cleared_share"], group["rows"]))
+        for name, group in found.items():
+            numbers[name] = _numbers(evaluation, group, split) | _ratio(group, highest) | {"columns": columns}
+        members |= found
+        for rate in watched:
+            tests += gap_tests(figures.outcomes.after_review, rate, codes, present)
+    verdict, lead, detail = _clear_gap(figures, watched, tests) or _no_gap(members, watched, bool(tests))
     method = (
         f"On {figures.origin.rows}, by “{by}”, with 95% intervals. Each group is tested against the rest,"
         f" allowing for how many there are. A small group has fewer than {FEWEST_OF_A_CLASS} rows of a class."
     )
-    shown = [rate for rate in MISTAKES if rate in watched or rate == "precision"]
-    table = pd.DataFrame(
-        _row(label, group, numbers[label], shown) for label, group in members.items()
-    ).fillna(UNDEFINED)
+    shown = [rate for rate in MISTAKES if rate in watched or (rate == "precision" and not words.approves)]
+    if words.approves:
+        if least := _least_approved(numbers):
+            ratio = _ratio_text(numbers[least])
+            detail += f"; “{least}” is approved {ratio} times as often as the highest group"
+            if verdict != "bad" and numbers[least]["cleared_ratio_interval"][1] < FOUR_FIFTHS:
+                verdict, lead = "unsure", "No clear gap in errors, but one in approvals"
+        method += " A ratio is to the highest approval rate in the same grouping."
+    lines = [_row(label, group, numbers[label], shown) for label, group in members.items()]
     return Finding(
         QUESTION,
         split,
@@ -120,7 +142,7 @@ def groups(evaluation: BinaryEvaluation, columns: tuple[str, ...], split: str | 
         lead,
         f"by “{by}” on {figures.origin.rows}, {detail}",
         numbers,
-        table,
+        pd.DataFrame(lines).fillna(UNDEFINED),
         method,
     )
 
@@ -131,7 +153,33 @@ def _numbers(evaluation: BinaryEvaluation, group: BinaryFigures, split: str) -> 
     fewest, decision = min(class_sizes(members)), evaluation.rule.decision
     if fewest and split == "tuning" and decision.has_one_cut and not decision.derived:
         best = members.own(choose(members, objective.aim, evaluation.bounds, objective.costs).cut)
-    return group.to_dict() | {"own_best_threshold": best, "small": fewest < FEWEST_OF_A_CLASS}
+    return group.to_dict() | {"own_best_threshold": best, "small": _is_small(group)}
+
+
+def _is_small(group: BinaryFigures) -> bool:
+    return min(class_sizes(group.outcomes.scores)) < FEWEST_OF_A_CLASS
+
+
+def _ratio(group: BinaryFigures, highest: BinaryFigures) -> dict[str, Any]:
+    """The share cleared over the highest group's. The two shares' own intervals are combined, by MOVER."""
+    shares = [each["cleared_share"] for each in (group, highest)]
+    ends: list[Any] = [each.interval("cleared_share") for each in (group, highest)]
+    has_interval = group is not highest and shares[1] > 0 and None not in ends
+    interval = quotient_interval(shares[0], ends[0], shares[1], ends[1]) if has_interval else None
+    return {"cleared_ratio": float(divide(*shares)), "cleared_ratio_interval": interval}
+
+
+def _least_approved(numbers: dict[str, Any]) -> str | None:
+    """The group of a single column whose ratio is most surely low."""
+    ends = {
+        label: each["cleared_ratio_interval"] for label, each in numbers.items() if len(each["columns"]) == 1
+    }
+    return min(filter(ends.get, ends), key=lambda label: ends[label][1], default=None)
+
+
+def _ratio_text(numbers: dict[str, Any]) -> str:
+    ratio, interval = numbers["cleared_ratio"], numbers["cleared_ratio_interval"]
+    return bracketed(ratio, interval, partial(decimal, decimals=2)) if interval else decimal(ratio, 2)
 
 
 def marked(label: str, numbers: dict[str, Any]) -> str:
@@ -140,7 +188,12 @@ def marked(label: str, numbers: dict[str, Any]) -> str:
 
 def _row(label: str, group: BinaryFigures, numbers: dict[str, Any], rates: list[str]) -> dict[str, str]:
     row = {"Group": marked(label, numbers), **count_cells(group, group.has_zone)}
-    row |= {group.label(name): group.text(name, with_interval=True) for name in rates}
+    if group.origin.words.approves:
+        row |= {
+            group.label("cleared_share"): group.text("cleared_share", with_interval=True),
+            "Ratio": _ratio_text(numbers),
+        }
+    row |= {group.label(name): group.text(name, with_interval=True) for name in (*rates, "roc_auc")}
     best = numbers["own_best_threshold"]
     return row if best is None else row | {"Own best threshold": exact(best)}
 
@@ -174,7 +227,21 @@ def gap_tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str,
         yield GapTest(rate, label, float(p), mine / size, others / rest)
 
 
-def _no_gap(members: list[BinaryFigures], rates: list[str], was_tested: bool) -> tuple[Verdict, str, str]:
+def _clear_gap(figures: BinaryFigures, rates: list[str], tests: list[GapTest]) -> Judged | None:
+    worst = {
+        test.rate: (
+            f"{figures.noun(test.rate)} is {rough_percent(1 - test.own)} for “{test.group}”, against"
+            f" {rough_percent(1 - test.rest)} elsewhere"
+        )
+        for test in sorted(tests, key=lambda test: -test.p)
+        if test.p * len(tests) < CHANCE and test.own >= SMALLEST_RATIO * test.rest
+    }
+    detail = ", and ".join(worst[rate] for rate in rates if rate in worst)
+    return ("bad", "They fall unevenly", detail) if worst else None
+
+
+def _no_gap(named: dict[str, BinaryFigures], rates: list[str], was_tested: bool) -> Judged:
+    members, small = list(named.values()), [label for label, group in named.items() if _is_small(group)]
     if not was_tested:
         positives = sorted(class_sizes(group.outcomes.scores)[0] for group in members)
         short = FEWEST_TO_TEST - min(positives[-1], sum(positives[:-1]))
@@ -182,6 +249,10 @@ def _no_gap(members: list[BinaryFigures], rates: list[str], was_tested: bool) ->
         return "unsure", "Too few rows to tell", f"no two groups have enough rows to compare{more}"
     intervals: list[Any] = [[group.interval(rate) for group in members] for rate in rates]
     groups, nouns = f"the {len(members)} groups", listed([members[0].noun(rate) for rate in rates])
-    if all(all(ends) and np.ptp(ends) <= 2 * EVEN_WITHIN for ends in intervals):
+    if not small and all(all(ends) and np.ptp(ends) <= 2 * EVEN_WITHIN for ends in intervals):
         return "good", "They fall evenly", f"{groups} are all close in {nouns}"
-    return "unsure", "No clear gap", f"{groups} differ in {nouns} no more than chance could make them"
+    detail = f"{groups} differ in {nouns} no more than chance could make them"
+    if small:
+        which = f"“{small[0]}” is" if len(small) == 1 else f"{len(small)} of them are"
+        detail += f", but {which} too small to tell"
+    return "unsure", "No clear gap", detail

@@ -9,9 +9,16 @@ import scipy
 from ..cache import cached
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict
-from ..scoring.calibration import chance_of_level, reliability, slope_and_intercept, slope_error
+from ..scoring.calibration import (
+    chance_of_level,
+    intercept_error,
+    reliability,
+    slope_and_intercept,
+    slope_error,
+    smooth_reliability,
+)
 from ..scoring.formulas import brier, log_loss, mean_of
-from ..scoring.intervals import Z, share_interval
+from ..scoring.intervals import Interval, Z, share_interval
 from ..scoring.more_labels import more_of_the_rarer
 from ..scoring.sampling import class_sizes, has_too_few_groups
 from ..scoring.scores import Scores
@@ -33,8 +40,9 @@ QUESTION = Question(
     has_any_rows=True,
 )
 METHOD = (
-    "in up to ten bins of equal size, with 95% intervals. A slope under 1 means scores too extreme, and an"
-    " intercept under 0 scores too high. A fault must be beyond both chance and rounding."
+    "in up to ten bins of equal size, with 95% intervals. The smooth curve is a restricted cubic spline. A"
+    " slope under 1 means scores too extreme, and an intercept under 0, with the slope held at 1, scores too"
+    " high. A fault must be beyond both chance and rounding."
 )
 
 
@@ -55,16 +63,18 @@ def calibration(evaluation: BinaryEvaluation, split: str | None = None) -> Findi
 
 def _calibration(scores: Scores, is_inflated: bool, split: str, rows: str) -> Finding:
     slope, intercept = slope_and_intercept(scores)
-    error = slope_error(scores)
+    error, smooth = slope_error(scores), smooth_reliability(scores)
     numbers: dict[str, Any] = {
         "brier": brier(scores),
         "log_loss": log_loss(scores),
         "slope": slope,
-        "slope_interval": (slope - Z * error, slope + Z * error) if np.isfinite(slope + error) else None,
+        "slope_interval": _interval(slope, error),
         "intercept": intercept,
+        "intercept_interval": _interval(intercept, intercept_error(scores, intercept)),
         "mean_score": mean_of(scores, scores.y_score),
         "share_positive": scores.sweep.positives / scores.sweep.rows,
         "bins": reliability(scores).to_dict("list"),
+        "smooth": None if smooth is None else smooth.to_dict("list"),
     }
     verdict, lead = _verdict(scores, numbers, error)
     if is_inflated:
@@ -78,6 +88,10 @@ def _calibration(scores: Scores, is_inflated: bool, split: str, rows: str) -> Fi
     if lead == TOO_FEW:
         detail += f"; judging them takes {more_of_the_rarer(scores, FEWEST_TO_JUDGE)}"
     return Finding(QUESTION, split, verdict, lead, detail, numbers, _table(numbers), f"On {rows}, {METHOD}")
+
+
+def _interval(value: float, error: float) -> Interval | None:
+    return (value - Z * error, value + Z * error) if np.isfinite(value + error) else None
 
 
 def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Verdict, str]:
@@ -109,11 +123,11 @@ def _table(numbers: dict[str, Any]) -> pd.DataFrame:
     rows = [
         ("Brier score", decimal(numbers["brier"], 4), constant(decimal(shares.prod(), 4))),
         ("Log loss", decimal(numbers["log_loss"], 4), constant(decimal(scipy.special.entr(shares).sum(), 4))),
-        (
-            "Slope",
-            bracketed(numbers["slope"], numbers["slope_interval"], lambda slope: decimal(slope, 2)),
-            "near 1",
-        ),
-        ("Intercept", decimal(round(numbers["intercept"], 2) + 0.0, 2), "near 0"),
+        ("Slope", bracketed(numbers["slope"], numbers["slope_interval"], _two_places), "near 1"),
+        ("Intercept", bracketed(numbers["intercept"], numbers["intercept_interval"], _two_places), "near 0"),
     ]
     return pd.DataFrame(rows, columns=["Figure", "Value", "Should be"])
+
+
+def _two_places(value: float) -> str:
+    return decimal(round(value, 2) + 0.0, 2)

@@ -51,7 +51,7 @@ def answers(study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | N
     found[score_bands.QUESTION] = partial(score_bands.bands, study, evaluation)
     found[ranking.QUESTION] = partial(ranking.ranking, study, evaluation)
     if report.by and study.run.has_columns(*report.by):
-        found[groups.QUESTION] = partial(groups.groups, evaluation, report.by)
+        found[groups.QUESTION] = partial(groups.groups, evaluation, report)
     if study.run.table:
         found[slices.QUESTION] = partial(slices.slices, study, evaluation)
     if study.rivals:
@@ -80,6 +80,9 @@ def leading(study: Study, evaluation: BinaryEvaluation, found: Iterable[Finding]
     report, objective = study.config.report, evaluation.objective
     asked = {question.key for kind in KINDS if kind.is_on(objective) for question in kind.answers(evaluation)}
     asked |= {"holding", "current", "groups", "comparison"}  # but for the first, they exist only on request
+    asked |= set(evaluation.words.leading)
+    if report.risk_range:
+        asked.add("benefit")
     if report.prevalence:
         asked.add("prevalence")
     if report.bands != ReportSpec().bands or report.band_amount:
@@ -88,7 +91,14 @@ def leading(study: Study, evaluation: BinaryEvaluation, found: Iterable[Finding]
     return sorted(first, key=lambda finding: (finding.verdict != "bad", finding.key == "slices"))
 
 
-def findings(study: Study, evaluation: BinaryEvaluation) -> list[Finding]:
+def is_resampled(study: Study, evaluation: BinaryEvaluation) -> bool:
     may_resample = study.config.report.resample_rows or not firmness.is_slow(evaluation)
-    bootstrap = firmness.bootstrap_of(evaluation) if may_resample and is_chosen_again(evaluation) else None
-    return [answer() for answer in answers(study, evaluation, bootstrap).values()]
+    return may_resample and is_chosen_again(evaluation)
+
+
+def usual_bootstrap(study: Study, evaluation: BinaryEvaluation) -> Bootstrap | None:
+    return firmness.bootstrap_of(evaluation) if is_resampled(study, evaluation) else None
+
+
+def findings(study: Study, evaluation: BinaryEvaluation) -> list[Finding]:
+    return [answer() for answer in answers(study, evaluation, usual_bootstrap(study, evaluation)).values()]

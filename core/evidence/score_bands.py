@@ -33,10 +33,24 @@ def amount_column(evaluation: BinaryEvaluation, report: ReportSpec) -> str | Non
 def bands_of(evaluation: BinaryEvaluation, report: ReportSpec, split: str = "tuning") -> pd.DataFrame:
     scores = evaluation.run.against_rest(split, evaluation.positive)
     column = amount_column(evaluation, report)
-    amounts = scores.amounts.get(column or "")
-    if column and amounts is None:
-        amounts = numbers(evaluation.run.table_with(column), column, "amount")[scores.rows]
-    return score_bands(scores, report.bands, amounts)
+    totals, costs = {}, evaluation.objective.costs
+    if column in scores.amounts:
+        totals["amount"] = scores.amounts[column]
+    elif column:
+        totals["amount"] = numbers(evaluation.run.table_with(column), column, "amount")[scores.rows]
+    if evaluation.run.gives_probabilities:
+        totals["mean_risk"] = scores.probability_at(scores.y_score)
+    if costs:
+        totals["cost"] = evaluation.outcomes(split).row_costs(costs)
+        for name, is_flagged in (("if flagged", True), ("if cleared", False)):
+            totals[name] = evaluation.same_for_all(is_flagged).outcomes(split).row_costs(costs)
+    found = score_bands(scores, report.bands, totals)
+    if "mean_risk" in found:
+        found["mean_risk"] /= found["rows"]
+    if costs:  # of the rule that clears this band and the safer ones, and flags the rest
+        if_flagged, if_cleared = found.pop("if flagged"), found.pop("if cleared")
+        found["cleared_cost"] = if_flagged.cumsum() - if_flagged + if_cleared[::-1].cumsum()
+    return found
 
 
 def bands(study: Study, evaluation: BinaryEvaluation, split: str = "tuning") -> Finding:
@@ -51,17 +65,26 @@ def bands(study: Study, evaluation: BinaryEvaluation, split: str = "tuning") -> 
         reached = tops >= sign * threshold if isinstance(report.bands, int) else tops > sign * threshold
         marks[max(0, int(reached.sum()) - 1)].append(f"{name} {exact(threshold)}")
     positives, negatives = f"{words.positive}s", f"{words.negative}s"
-    rate = "Bad rate" if positives == "bads" else "Share positive"
+    rate = "Bad rate" if words.approves else "Share positive"
     columns: dict[str, tuple[str, Any]] = {
         "rows": ("Rows", count_text),
         "positives": (positives.capitalize(), count_text),
         "rate": (rate, percent),
+        "mean_risk": ("Mean predicted", percent),
         "lift": ("Lift", lambda lift: decimal(lift, 2)),
         "cumulative_rows": ("Cumulative rows", percent),
         "cumulative_positives": (f"Cumulative {positives}", percent),
         "cumulative_negatives": (f"Cumulative {negatives}", percent),
         "amount": (f"Sum of {amount_column(evaluation, report)}", amount),
+        "cost": ("Cost", amount),
     }
+    if words.approves:
+        del columns["lift"], columns["cumulative_rows"], columns["cumulative_negatives"]
+        columns |= {
+            "cleared_share": ("Approval rate to here", percent),
+            "cleared_rate": ("Bad rate to here", percent),
+            "cleared_cost": ("Total cost to here", amount),
+        }
     table = pd.DataFrame(
         {"Scores": labels}
         | {title: [*map(write, found[name])] for name, (title, write) in columns.items() if name in found}
@@ -80,6 +103,10 @@ def bands(study: Study, evaluation: BinaryEvaluation, split: str = "tuning") -> 
         method += "Equal scores are never parted, so bands can differ in size."
     else:
         method += f"A score on an edge is in the {'higher' if sign > 0 else 'lower'} band."
+    if "cost" in found:
+        method += " A band's cost is under this rule."
+    if words.approves:
+        method += " “To here” is for a rule that approves this band and all the safer ones."
     numbers = {
         "labels": labels,
         "title": rate,

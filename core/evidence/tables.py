@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from ..rules.comparison import held_out
 from ..rules.evaluation import BinaryEvaluation
 from ..scoring.figures import BinaryFigures
 from ..scoring.formulas import Ratio, weighted_sum
@@ -54,12 +55,22 @@ def columns_table(columns: Mapping[str, BinaryFigures], names: list[str]) -> pd.
     )
 
 
-def figures_tables(study: Study, evaluation: BinaryEvaluation) -> list[Captioned]:
-    """The rule's figures, each table with a caption with which it stands alone."""
+def figures_tables(
+    study: Study, evaluation: BinaryEvaluation, corrected: Mapping[str, float] | None = None
+) -> list[Captioned]:
+    """The rule's figures, each table with a caption with which it stands alone.
+
+    `corrected` has the figures less their optimism, where there are no test rows.
+    """
     rule, figures, names = evaluation.rule, evaluation.figures(), table_metrics(study)
+    corrected = corrected if rule.is_tuned else None
     if figures.has_zone:
         names = list(dict.fromkeys([*names[:-1], "reviewed_share", names[-1]]))
     table = columns_table({"This rule (95% interval)": figures}, names)
+    if corrected:
+        table["Corrected"] = [
+            METRICS[name].write(corrected[name]) if name in corrected else "" for name in names
+        ]
     if study.current:
         current = study.current.figures()
         table[current.origin.rule] = [current.text(name) for name in names]
@@ -74,6 +85,8 @@ def figures_tables(study: Study, evaluation: BinaryEvaluation) -> list[Captioned
         sentences.append(f"Cut-off: {rule.condition(rule.threshold)}.")
     if evaluation.judged_split != "test" and rule.is_tuned:
         sentences.append("The rule was chosen on these same rows.")
+    if corrected:
+        sentences.append("The corrected figures allow for that.")
     for limit in evaluation.limits():
         if not limit.is_met(figures.outcomes):
             rate = percent_beside(limit.rate(figures.outcomes), limit.value)
@@ -85,7 +98,16 @@ def figures_tables(study: Study, evaluation: BinaryEvaluation) -> list[Captioned
         f"{each.origin.rule}, {cut.removeprefix('review ')}": each
         for cut, each in each_cut_off(evaluation).items()
     }
-    cut_offs = columns_table(alone, [name for name in names if METRICS[name].formula])
+    names = [name for name in names if METRICS[name].formula]
+    cut_offs = columns_table(alone, names)
+    if corrected and (held := held_out(evaluation)):
+        for place, which, outcomes in (
+            (3, "upper", held.at_threshold),
+            (2, "lower", held.at_review_threshold),
+        ):
+            cut_offs.insert(
+                place, f"Corrected, {which}", [BinaryFigures(outcomes).text(name) for name in names]
+            )
     return [
         (cut_offs, f"{rows} Each cut-off as a rule by itself, with 95% intervals."),
         (table, " ".join(sentences)),

@@ -1,12 +1,17 @@
-"""The decisions' `reason_1` to `reason_N`."""
+"""The decisions' `reason_1` to `reason_N`, and the report's count of them."""
 
 import numpy as np
 import pandas as pd
 
-from ..inspection.contributions import reasons
+from ..inspection.contributions import LEAST_REASON, contributions, reasons
 from ..messages import InputError
+from ..rules.evaluation import BinaryEvaluation
 from ..study.new_rows import NewRows
 from ..study.study import Study
+from ..wording import percent
+
+MOST_EXPLAINED = 10_000
+MOST_COLUMNS = 40
 
 
 def check_reasons(study: Study) -> None:
@@ -41,3 +46,20 @@ def with_reasons(study: Study, added: pd.DataFrame, scored: NewRows) -> pd.DataF
     if not found:
         return added.assign(**dict.fromkeys(names))
     return added.join(pd.concat(found).set_axis(names, axis=1))
+
+
+def commonest_reasons(study: Study, evaluation: BinaryEvaluation) -> pd.DataFrame:
+    """How often each column is a reason, among the flagged and reviewed rows of those that judge the rule."""
+    run, count, outcomes = study.run, study.config.report.reasons, evaluation.outcomes()
+    explained = np.flatnonzero(outcomes.at_review_threshold.flagged)
+    scores = outcomes.scores.subset(explained[:: 1 + len(explained) // MOST_EXPLAINED])
+    _, parts = contributions(
+        run, run.dataset.table.frame, scores.rows, run.classes.index(evaluation.positive)
+    )
+    ranks = parts.where(parts >= LEAST_REASON).rank(axis=1, ascending=False, method="first")
+    weights = scores.row_weights / scores.row_weights.sum()
+    shares = pd.DataFrame(
+        {"First reason": weights @ (ranks == 1), f"Among the first {count}": weights @ (ranks <= count)}
+    )
+    shares = shares[shares.any(axis=1)].sort_values(list(shares), ascending=False).head(MOST_COLUMNS)
+    return shares.map(percent).reset_index(names="Column")

@@ -1,5 +1,6 @@
 """The report: a memo in one HTML file that needs no network, with the app's own explorer in it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any
@@ -13,7 +14,8 @@ from ..inspection.coefficients import coefficients
 from ..inspection.column_effects import column_effects
 from ..models.encoder import CurveTerm
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
-from ..rules.finding import Verdict
+from ..rules.finding import Finding, Verdict
+from ..runs.run import NO_TABLE
 from ..study.study import Study
 from ..views.charts.base import CONFIG
 from ..views.charts.effect_charts import effect_chart
@@ -25,8 +27,12 @@ from ..views.explorer.form import cost_field
 from ..views.explorer.one_class import threshold_scene, threshold_state
 from ..views.explorer.scene import with_every_cut
 from ..views.model_text import CURVES_KEY, curves_sentence, intervals_sentence, strongest_sentence
-from ..wording import decimal, exact, p_text, ratio_text, span
+from ..views.write_up.baseline import baseline_table
+from ..views.write_up.equation import equation
+from ..views.write_up.flow import cohorts, flow_table
+from ..wording import amount, counted, decimal, exact, p_text, ratio_text, span
 from . import fragments
+from .reason_columns import commonest_reasons
 from .report_summary import classes_summary, provenance, remarks, threshold_summary
 from .templates import render
 
@@ -45,6 +51,7 @@ class Section:
     lead: str = ""
     verdict: Verdict = None
     is_folded: bool = False  # only its answer shows, until it is opened
+    lines: Sequence[str] = ()  # of a formula
 
 
 def explorer_page(study: Study) -> str:
@@ -56,14 +63,17 @@ def explorer_page(study: Study) -> str:
 
 def report(study: Study) -> str:
     if not study.config.report.report_runs:
-        asked_for = [run for run in study.rivals if run.model_spec is None or run is study.current_run]
+        asked_for = [run for run in study.runs[1:] if run.model_spec is None or run is study.current_run]
         study = replace(study, runs=(study.run, *asked_for))
     evaluation, plotly = study.evaluation, ""
     if isinstance(evaluation, BinaryEvaluation):
-        summary, sections = threshold_summary(study, evaluation), _evidence(study, evaluation)
+        found = [finding for finding in findings(study, evaluation) if is_shown(study, finding.question)]
+        summary = threshold_summary(study, evaluation, found[0].numbers.get("corrected", {}))
+        sections = [*_evidence(study, evaluation, found), *_reasons(study, evaluation)]
         plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     elif isinstance(evaluation, ClassEvaluation):
         summary, sections = classes_summary(evaluation), _class_tables(study, evaluation)
+    sections += [*_curves(study), *_coefficients(study), *_write_up(study)]
     cautions, notes = remarks(study)
     return render(
         "report.html.jinja",
@@ -74,7 +84,7 @@ def report(study: Study) -> str:
         mark=fragments.mark,
         saving=Markup(fragments.saving_script()),
         cautions=cautions,
-        sections=[*sections, *_curves(study), *_coefficients(study)],
+        sections=sorted(sections, key=lambda section: section.is_folded),
         provenance=provenance(study),
         notes=notes,
         plotly=Markup(plotly),
@@ -106,8 +116,7 @@ def _explorer(study: Study) -> dict[str, Any]:
     }
 
 
-def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
-    found = [finding for finding in findings(study, evaluation) if is_shown(study, finding.question)]
+def _evidence(study: Study, evaluation: BinaryEvaluation, found: list[Finding]) -> list[Section]:
     first = leading(study, evaluation, found)
     first += [finding for finding in found if finding.key == "ranking" and finding not in first]
     return [
@@ -123,7 +132,45 @@ def _evidence(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
             finding not in first,
         )
         for finding in dict.fromkeys([*first, *found])
+        if finding in first or finding.key not in evaluation.words.omitted
     ]
+
+
+def _reasons(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
+    is_asked = study.config.report.reasons and study.run.fitted and study.run.table
+    if not (is_asked and evaluation.outcomes().at_review_threshold.flagged.any()):
+        return []
+    flagged = evaluation.words.flagged + (" or reviewed" if evaluation.rule.decision.can_pass else "")
+    detail = f"The commonest reasons for those of the {evaluation.rows_text()} that are {flagged}."
+    method = "A reason is a column that raises the final model's score above an average row's."
+    return [
+        Section(
+            "reasons", f"Why are rows {flagged}?", detail, commonest_reasons(study, evaluation), [], method
+        )
+    ]
+
+
+def _write_up(study: Study) -> Iterator[Section]:
+    """What a paper reports. Only words that ask for it get the baseline table, which shows every column."""
+    run, wanted = study.run, study.config.report.vocabulary.leading
+    if lines := equation(run, study.objective.positive):
+        detail = "By the final model's equation, in the table's own units."
+        is_folded = "equation" not in wanted
+        yield Section(
+            "equation",
+            "How is a row scored?",
+            detail,
+            None,
+            [],
+            lines[-1],
+            is_folded=is_folded,
+            lines=lines[:-1],
+        )
+    detail = f"{counted(run.facts.rows, 'row')} were analysed, and {amount(run.facts.rows_dropped)} left out."
+    yield Section("flow", "Who was studied?", detail, flow_table(run), is_folded="flow" not in wanted)
+    if "baseline" in wanted:
+        table, caption = baseline_table(run.dataset, cohorts(run)) if run.table else (None, NO_TABLE)
+        yield Section("baseline", "What were they like?", caption, table)
 
 
 def _curves(study: Study) -> list[Section]:
@@ -163,7 +210,10 @@ def _coefficients(study: Study) -> list[Section]:
             )
         question = f"What changes the odds of {run.spec.target} = {label}?"
         answer = strongest_sentence(run, found, label)
-        sections.append(Section(f"coefficients-{index}", question, answer, table, [], method, is_folded=True))
+        is_folded = "coefficients" not in study.config.report.vocabulary.leading
+        sections.append(
+            Section(f"coefficients-{index}", question, answer, table, [], method, is_folded=is_folded)
+        )
     return sections
 
 

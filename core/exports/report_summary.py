@@ -1,9 +1,7 @@
 """The report's words and tables: what a manager reads first, and the small print."""
 
-import platform
 import re
 from dataclasses import dataclass
-from importlib.metadata import version
 
 import pandas as pd
 
@@ -11,17 +9,14 @@ from ..evidence.rule_in_use import against_current
 from ..evidence.tables import IN_USE, alternatives, figures_tables
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
 from ..rules.finding import rules_table
-from ..scoring.costs import Costs, Scaled
 from ..scoring.figures import BinaryFigures
 from ..scoring.metrics import METRICS
-from ..scoring.vocabulary import PLAIN, Vocabulary
+from ..scoring.vocabulary import PLAIN
 from ..study.study import Study
-from ..version import __version__
 from ..views.class_text import accuracy_sentence, report_table, saving_sentence
-from ..wording import amount, capitalised, cost_against, count_text, counted, exact, listed, span
+from ..views.write_up.methods import methods, some_of, why_chosen
+from ..wording import capitalised, cost_against, count_text, counted, listed, rough_percent, span
 
-LIBRARIES = ("scikit-learn", "imbalanced-learn", "pandas", "numpy")
-MOST_NAMES = 40
 # The reader's notes quote a cell as an example, and a report holds no cell of the table.
 QUOTED_CELL = re.compile(
     r'(?<= has) ".*"(?= in row \d)|, (?:such as ".*" into|starting|with words such as) ".*"'
@@ -40,14 +35,16 @@ class Summary:
     paragraphs: list[str]
     tiles: list[Tile]
     tables: list[tuple[pd.DataFrame, str]]  # each with its caption
+    headline: str = ""
 
 
-def threshold_summary(study: Study, evaluation: BinaryEvaluation) -> Summary:
+def threshold_summary(study: Study, evaluation: BinaryEvaluation, corrected: dict[str, float]) -> Summary:
+    """`corrected` has the figures less their optimism, where there are no test rows."""
     costs, words, figures = study.objective.costs, evaluation.words, evaluation.figures()
     rows, others = figures.origin.rows, alternatives(study, evaluation)
-    assumed = listed([*(_prices(costs, words) if costs else ()), *evaluation.rule.assumptions()])
+    corrected = corrected if evaluation.rule.is_tuned else {}
     paragraphs = [
-        evaluation.rule.why + (f" It assumes that {assumed}." if assumed else ""),
+        why_chosen(evaluation),
         f"On {rows}{_standing(study, evaluation)}, {_outcome(study, figures)}.",
     ]
     labels = {name: figures.label(name) for name in words.figures[:3]}
@@ -67,13 +64,33 @@ def threshold_summary(study: Study, evaluation: BinaryEvaluation) -> Summary:
         paragraphs[-1] += f" That costs {listed(savings)}."
     if study.current:
         paragraphs.append(f"{capitalised(against_current(evaluation, study.current).detail)}.")
-    tiles = [Tile(figures.text(name), label, _interval(figures, name)) for name, label in labels.items()]
+    tiles = [
+        Tile(figures.text(name), label, _interval(figures, name, corrected)) for name, label in labels.items()
+    ]
     beside = rules_table([figures, *(other.figures() for other in others.values())])
     return Summary(
         paragraphs,
         tiles,
-        [*figures_tables(study, evaluation), (beside, f"Against the alternatives, on {rows}")],
+        [*figures_tables(study, evaluation, corrected), (beside, f"Against the alternatives, on {rows}")],
+        _headline(figures, corrected),
     )
+
+
+def _headline(figures: BinaryFigures, corrected: dict[str, float]) -> str:
+    """What the rule comes to, in a field's own words."""
+    words = figures.origin.words
+    if not words.headline:
+        return ""
+    if figures.has_zone:
+        cleared, flagged, passed = (
+            rough_percent(figures[f"{each}_share"]) for each in ("cleared", "flagged", "reviewed")
+        )
+        passing = words.zone.passing.format(passed)
+        return capitalised(f"{words.clear} {cleared} of cases, {words.flag} {flagged}, and {passing}.")
+    said = words.headline.format(
+        **{name: rough_percent(corrected.get(name, figures[name])) for name in words.main_rates}
+    )
+    return f"{said}, once corrected for the choice of cut-off." if corrected else f"{said}."
 
 
 def _outcome(study: Study, figures: BinaryFigures) -> str:
@@ -92,9 +109,11 @@ def _outcome(study: Study, figures: BinaryFigures) -> str:
     )
 
 
-def _interval(figures: BinaryFigures, name: str) -> str:
-    ends = span(figures.interval(name), METRICS[name].write)
-    return f"95% interval: {ends}" if " to " in ends else ends
+def _interval(figures: BinaryFigures, name: str, corrected: dict[str, float]) -> str:
+    write = METRICS[name].write
+    ends = span(figures.interval(name), write)
+    ends = f"95% interval: {ends}" if " to " in ends else ends
+    return f"{ends}. Corrected: {write(corrected[name])}" if name in corrected else ends
 
 
 def _standing(study: Study, evaluation: BinaryEvaluation) -> str:
@@ -102,15 +121,6 @@ def _standing(study: Study, evaluation: BinaryEvaluation) -> str:
     if evaluation.judged_split == "test":
         return "" if study.changed_since_test else " that played no part in choosing it"
     return ", the same that it was chosen on" if evaluation.rule.is_tuned else ""
-
-
-def _prices(costs: Costs, words: Vocabulary) -> list[str]:
-    """Each cost that is not 0, in words."""
-
-    def price(cell: str, term: Scaled) -> str:
-        return f"{words.cost_label(cell).lower()} {f'its “{term}”' if term.column else exact(term.plus)}"
-
-    return [price(cell, costs.terms[cell]) for cell in ("fn", "fp", "tp", "tn") if getattr(costs, cell)]
 
 
 def classes_summary(evaluation: ClassEvaluation) -> Summary:
@@ -136,36 +146,11 @@ def remarks(study: Study) -> tuple[list[str], list[str]]:
 
 
 def provenance(study: Study) -> dict[str, str]:
-    run, facts = study.run, study.run.facts
-    classes = [f"{name} ({size:,})" for name, size in facts.classes.items()]
-    left_out = [f"{name} ({reason})" for name, reason in study.left_out.items() if run.model_spec]
-    versions = {"Threshold Lab": __version__, "Python": platform.python_version()}
-    versions |= {name: version(name) for name in LIBRARIES}
+    left_out = [f"{name} ({reason})" for name, reason in study.left_out.items() if study.run.model_spec]
     entries = {
-        "Data": f"{study.title}: {counted(facts.rows, 'row')} used, {amount(facts.rows_dropped)} left out",
+        "Data": study.title,
         "Credit": study.about.credit if study.about else "",
-        "Label": f"{run.spec.target}: {_some(classes)}",
-        "Features": _some(list(facts.features)),
-        "Left out": _some(left_out),
-        "Model" if run.model_spec else "Scores": run.label,
-        "Test rows": facts.split or "none: every row is a tuning row",
-        "Tuning rows": run.method if run.model_spec else "",
-        "Training rows": _training_rows(study),
-        "Seed": str(run.spec.seed),
-        "Versions": ", ".join(f"{name} {number}" for name, number in versions.items()),
+        "Left out": some_of(left_out),
+        "Methods": methods(study),
     }
     return {name: text for name, text in entries.items() if text}
-
-
-def _training_rows(study: Study) -> str:
-    if study.run.model_spec or not (training := study.run.splits.get("training")):
-        return ""
-    return (
-        f"{counted(len(training.rows), 'row')} marked so, which are in no figure here, since they would"
-        " flatter the scores"
-    )
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - MOST_NAMES:,} more"] if len(names) > MOST_NAMES else []
-    return listed([*names[:MOST_NAMES], *more])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import for_json
 from ..evidence.groups import groups
-from ..evidence.questions import answers, findings
+from ..evidence.questions import answers, findings, usual_bootstrap
 from ..evidence.rows import NEAREST, cell_rows
 from ..evidence.rule_in_use import current_dict
 from ..evidence.score_bands import bands_of
@@ -23,6 +23,9 @@ from ..scoring.multiclass import ClassFigures
 from ..scoring.sweep import OUTCOMES
 from ..study.report_options import ReportSpec
 from ..study.study import Study
+from ..views.write_up.baseline import baseline
+from ..views.write_up.equation import equation, intercept
+from ..views.write_up.methods import methods
 from ..wording import amount, count_text, counted, decimal, percent
 
 ROWS_LISTED = 10
@@ -57,8 +60,11 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
         result["least_cost"] = {"judged_on": split, **evaluation.rule.saving(run.splits[split])}
     if run.fitted and run.required_model_spec.is_linear:
         result["coefficients"] = coefficient_list(run, study.objective.positive)
+        result["intercept"] = intercept(run, study.objective.positive)
+        result["equation"] = equation(run, study.objective.positive)
     if run.fitted and run.model.encoder.blocks(CurveTerm):
         result["curves"] = curve_list(run, study.objective.positive)
+    result |= {"methods": methods(study), "baseline": baseline(run.dataset) if run.table else None}
     return for_json(result | {"notes": note_dicts(notes)})
 
 
@@ -115,11 +121,21 @@ def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, An
     }
     if "groups" in evidence:
         is_on_tuning = evidence["groups"]["judged_on"] == "tuning"
-        parts["groups"] = (
+        tuning = (
             evidence["groups"].pop("numbers")
             if is_on_tuning
-            else groups(evaluation, report.by, "tuning").numbers
+            else groups(evaluation, report, "tuning").numbers
         )
+        parts["groups"] = {label: each for label, each in tuning.items() if each["columns"] == report.by}
+        if len(report.by) > 1:
+            parts["groups_by_column"] = {
+                name: {
+                    label.removeprefix(f"{name}: "): each
+                    for label, each in tuning.items()
+                    if each["columns"] == (name,)
+                }
+                for name in report.by
+            }
     return parts | {"current": current_dict(evaluation, study.current)} if study.current else parts
 
 
@@ -137,12 +153,19 @@ def as_text(study: Study, notes: Sequence[Note]) -> str:
 
 def _finding_blocks(study: Study) -> Iterator[list[str]]:
     """The answers to what was asked for, and whether the rule holds on the test rows."""
-    report = study.config.report
-    for question, answer in answers(study, study.binary).items() if study.binary else ():
-        if question.is_printed or (question.key == "holding" and "test" in study.run.splits):
+    if not (evaluation := study.binary):
+        return
+    report, is_corrected = study.config.report, study.run.spec.test_share == 0
+    bootstrap = usual_bootstrap(study, evaluation) if is_corrected else None
+    for question, answer in answers(study, evaluation, bootstrap).items():
+        if question.is_printed or (
+            question.key == "holding" and ("test" in study.run.splits or is_corrected)
+        ):
             finding = answer()
             yield [f"{question.text} {finding.answer}"]
-            if finding.key in ("segments", "groups", "comparison"):
+            if finding.key in ("segments", "groups", "comparison") or (
+                finding.key == "holding" and is_corrected
+            ):
                 yield [*table_lines(finding.table), finding.method]
         elif question.key == "bands" and (report.bands != ReportSpec().bands or report.band_amount):
             yield table_lines(answer().table)

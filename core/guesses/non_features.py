@@ -132,7 +132,7 @@ def reason_to_leave_out(name: str, column: pd.Series) -> str | None:
 
 def is_identifier(name: str, column: pd.Series) -> bool:
     is_named = identifier_naming(name) == Naming.PLAIN
-    is_whole = column.dtype == "category" or not (column % 1).any()
+    is_whole = column.dtype == "category" or (column.dtype.kind != "M" and not (column % 1).any())
     return (is_named and is_whole) or reason_to_leave_out(name, column) in (IDENTIFIER, ROW_NUMBER, FREE_TEXT)
 
 

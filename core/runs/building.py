@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..cache import cached
 from ..dataset.buckets import bucket_spec
+from ..dataset.columns import value_codes
 from ..dataset.dataset import Dataset, DataSpec
 from ..dataset.score_values import column_scores, own_class_values, own_values, scale_of, score_notes
 from ..dataset.splits import Split, split
@@ -68,12 +69,8 @@ def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
     """One run for each score column, or one in all where there is a column for each class."""
     rows = split(dataset)
     facts = _facts(dataset, rows)
-    members = {"tuning": rows.tuning, "test": rows.test, "training": rows.training}
-    places = {
-        name: np.searchsorted(dataset.rows, some)
-        for name, some in members.items()
-        if dataset.has_test_rows and len(some)
-    }
+    sides = rows.sides if dataset.has_test_rows else {}
+    places = {name: np.searchsorted(dataset.rows, some) for name, some in sides.items()}
 
     def run(label: str, values: Floats, scale: Scale, notes: list[Note]) -> Run:
         scores = _scores(dataset, dataset.rows, values, scale, rows.groups)
@@ -149,4 +146,19 @@ def _facts(dataset: Dataset, rows: Split) -> Facts:
         left_out=dataset.left_out,
         split=rows.description or None,
         notes=tuple(dict.fromkeys((*table.notes, *dataset.notes, *rows.notes))),
+        exclusions=_exclusions(dataset, rows),
     )
+
+
+def _exclusions(dataset: Dataset, rows: Split) -> dict[str, dict[str, int]]:
+    spec, cases = dataset.spec, dataset.case_counts
+    found = {}
+    for why, lost in dataset.exclusions.items():
+        parts = {"all": lost}
+        if spec.split_column and spec.tune_on != "test":  # where the test marks are halved, chance decides
+            marks = value_codes(dataset.table.frame[spec.split_column])[0]
+            parts |= {name: lost[np.isin(marks[lost], marks[side])] for name, side in rows.sides.items()}
+        found[why] = {
+            name: len(some) if cases is None else int(cases[some].sum()) for name, some in parts.items()
+        }
+    return found

@@ -42,6 +42,8 @@ class Facts:
     notes: tuple[Note, ...]
     labels_are_text: bool | None = None  # as a saved study recorded it; otherwise the table tells
     seen: Mapping[str, frozenset[str]] = field(default_factory=dict)  # with no table; see seen_values.py
+    # For each reason, the rows left out: "all" of them and, where marks tell, those of each split.
+    exclusions: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Scores in bands, with what each holds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,13 @@ from .scores import Scores
 MOST_BANDS = 100
 
 
-def score_bands(scores: Scores, edges: int | Sequence[float], amounts: Floats | None = None) -> pd.DataFrame:
+def score_bands(
+    scores: Scores, edges: int | Sequence[float], totals: Mapping[str, Floats] | None = None
+) -> pd.DataFrame:
     """A row for each band, the first to be flagged first. A score on an edge is in the band that it reaches.
 
     So many bands of about equal size never part a tie, and run from their lowest score to their highest.
+    `totals` are values of each row to add up in each band, by the names of their columns.
     """
     sweep = scores.sweep
     flagged, last = sweep.tp + sweep.fp, len(sweep.cuts) - 1
@@ -42,12 +45,15 @@ def score_bands(scores: Scores, edges: int | Sequence[float], amounts: Floats | 
             "cumulative_rows": flagged[at[:-1]] / sweep.rows,
             "cumulative_positives": divide(sweep.tp[at[:-1]], sweep.positives),
             "cumulative_negatives": divide(sweep.fp[at[:-1]], sweep.negatives),
+            # Of this band and all the safer ones together.
+            "cleared_share": 1 - flagged[at[1:]] / sweep.rows,
+            "cleared_rate": divide(sweep.positives - sweep.tp[at[1:]], sweep.rows - flagged[at[1:]]),
             "lift": divide(divide(positives, rows), sweep.positives / sweep.rows),
         }
     )
     if scores.weights is None or scores.weights_are_counts:
         table = table.astype({"rows": int, "positives": int})
-    if amounts is not None:
-        band = np.searchsorted(starts[1:], scores.y_score, side="right")
-        table["amount"] = np.bincount(band, np.nan_to_num(amounts) * scores.row_weights, len(table))
+    band = np.searchsorted(starts[1:], scores.y_score, side="right")
+    for name, values in (totals or {}).items():
+        table[name] = np.bincount(band, np.nan_to_num(values) * scores.row_weights, len(table))
     return table[::-1].reset_index(drop=True)

@@ -8,13 +8,14 @@ import scipy
 
 from ..arrays import Floats, Integers
 from .intervals import clopper_pearson, group_widening, share_interval
-from .sampling import sum_of_squares
+from .sampling import class_sizes, sum_of_squares
 from .scores import Scores
 from .sweep import Sweep
 
 # Keeps the log-odds of a score of exactly 0 or 1 finite.
 NEAREST_TO_CERTAIN = 1e-12
 MOST_POINTS_FITTED = 5000
+FEWEST_SCORES_SMOOTHED = 10
 
 
 def reliability(scores: Scores, bins: int = 10) -> pd.DataFrame:
@@ -135,6 +136,42 @@ def slope_error(scores: Scores) -> float:
     reach = (log_odds - np.average(log_odds, weights=scores.row_weights * variances)) * is_fitted
     effect = design_effect(scores, (scores.y_true - fitted) * reach, variances * reach**2)
     return float(np.sqrt(effect / (scores.row_weights @ (variances * reach**2))))
+
+
+def intercept_error(scores: Scores, intercept: float) -> float:
+    least = max(NEAREST_TO_CERTAIN, rounding_of(scores.sweep) / 2)
+    fitted = scipy.special.expit(intercept + scipy.special.logit(scores.y_score.clip(least, 1 - least)))
+    variances = fitted * (1 - fitted)
+    effect = design_effect(scores, scores.y_true - fitted, variances)
+    return float(np.sqrt(effect / (scores.row_weights @ variances)))
+
+
+def smooth_reliability(scores: Scores) -> pd.DataFrame | None:
+    """The share positive at each score, by logistic regression on a restricted cubic spline of its log-odds.
+
+    The knots are at Harrell's quantiles. None where too few scores differ, or the classes do not overlap.
+    """
+    sweep = scores.sweep
+    if len(sweep.cuts) <= FEWEST_SCORES_SMOOTHED or np.isnan(_line(sweep)[1]):
+        return None
+    log_odds, positives, rows = _points(sweep, max(NEAREST_TO_CERTAIN, rounding_of(sweep) / 2))
+    levels = [0.1, 0.5, 0.9] if min(class_sizes(scores)) < 100 else [0.05, 0.275, 0.5, 0.725, 0.95]
+    low, *knots, high = np.quantile(log_odds, [0.025, *levels, 0.975], weights=rows, method="inverted_cdf")
+    if len(knots := np.unique(knots).tolist()) < 3:
+        return None
+    weights = _logistic_fit(_spline(log_odds, knots), 0 * rows, positives, rows)
+    drawn = np.linspace(scipy.special.expit(low), scipy.special.expit(high), 100)
+    shares = scipy.special.expit(_spline(scipy.special.logit(drawn), knots) @ weights)
+    return pd.DataFrame({"score": drawn, "share": shares})
+
+
+def _spline(values: Floats, knots: list[float]) -> Floats:
+    """The basis of a cubic spline that is straight beyond its outer knots."""
+    last = knots[-1]
+    cubes = [
+        ((values - knot).clip(0) ** 3 - (values - last).clip(0) ** 3) / (last - knot) for knot in knots[:-1]
+    ]
+    return np.column_stack([np.ones(len(values)), values, *(cube - cubes[-1] for cube in cubes[:-1])])
 
 
 def _points(sweep: Sweep, least: float) -> tuple[Floats, Floats, Floats]:

@@ -49,6 +49,15 @@ def propagated(
     return max(float(unscale(value - down)), corners.min()), min(float(unscale(value + up)), corners.max())
 
 
+def quotient_interval(top: float, top_ends: Interval, bottom: float, bottom_ends: Interval) -> Interval:
+    """For the ratio of two independent shares: their own intervals, added in squares on the log scale."""
+    if top == 0:
+        return 0.0, top_ends[1] / bottom_ends[0]
+    down = math.hypot(math.log(top / top_ends[0]), math.log(bottom_ends[1] / bottom))
+    up = math.hypot(math.log(top_ends[1] / top), math.log(bottom / bottom_ends[0]))
+    return top / bottom * math.exp(-down), top / bottom * math.exp(up)
+
+
 def ks_interval(scores: Scores) -> Interval | None:
     """The widest gap is picked from many, so its lower end allows for the luckiest of them."""
     sweep = scores.sweep

@@ -47,11 +47,19 @@ class Vocabulary:
     everyone: str = "flagging everyone"
     nobody: str = "flagging nobody"
     zone: Zone = Zone()
+    headline: str = ""  # the report's, before the rule itself
+    leading: tuple[str, ...] = ()  # the findings and sections that its readers look for, by their keys
+    omitted: tuple[str, ...] = ()  # the findings and curves that belong to another field
 
     @property
     def main_rates(self) -> tuple[str, ...]:
         """The two figures that this field judges a rule by."""
         return ("recall", "precision") if "f1" in self.figures else self.figures[:2]
+
+    @property
+    def approves(self) -> bool:
+        """Whether this field reports on the rows that are not flagged, as lenders do."""
+        return "cleared_share" in self.figures
 
     def noun(self, metric: str, has_zone: bool = False) -> str:
         """A metric's name. With a review zone, it also says whether the reviewed rows are counted."""
@@ -123,6 +131,9 @@ VOCABULARIES = {
         command="Call a case positive for {label}",
         everyone="calling everyone positive",
         nobody="calling everyone negative",
+        headline="The test has a sensitivity of {recall} and a specificity of {specificity}",
+        leading=("calibration", "benefit", "flow", "baseline", "coefficients", "equation"),
+        omitted=("gain", "bands"),
         zone=Zone(
             "rule-in",
             "rule-out",
@@ -160,6 +171,9 @@ VOCABULARIES = {
         command="Decline a case as {label}",
         everyone="declining everyone",
         nobody="approving everyone",
+        headline="Approve {cleared_share} of applications, at a bad rate of {false_omission_rate}",
+        leading=("bands",),
+        omitted=("net_benefit", "pr", "prevalence"),
     ),
 }
 PLAIN = VOCABULARIES["plain"]

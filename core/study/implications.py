@@ -31,7 +31,7 @@ CLASS_MAKERS = tuple(name for name in FOR_LABELS if name != "positive")
 ABOUT_THE_LABEL = (
     *(name for name in FOR_LABELS if name != "target"),
     *("class_score", "compare", "lower_is_positive", "direction", *FOR_ONE_CLASS, *FOR_MANY_CLASSES),
-    *("prevalence", "current", "current_value", "positive_name", "negative_name"),
+    *("prevalence", "risk_range", "current", "current_value", "positive_name", "negative_name"),
 )
 LIMITS = tuple(name for name, path in PATHS.items() if ".limits." in path)
 SPLITS = ("split_column", "split_group", "split_time", "split_random")
@@ -46,7 +46,15 @@ class StudyChange(OptionChange):
     def work_out(self) -> None:
         """Fills in `new` and `notes`. Refuses what cannot stand."""
         _keep_test_file(self)
-        steps = (_change_label, _take_named, _change_scores, _change_model, _change_classes, _follow_scores)
+        steps = (
+            _change_label,
+            _take_named,
+            _change_scores,
+            _change_model,
+            _change_classes,
+            _follow_scores,
+            _change_groups,
+        )
         for step in (*steps, _change_goal, *(kind.adjust for kind in KINDS), _check_idle_options):
             step(self)
 
@@ -171,6 +179,14 @@ def _change_scores(change: StudyChange) -> None:
         change.clear("score_order")
 
 
+def _change_groups(change: StudyChange) -> None:
+    """Edges group the rows by their column, and go when it does."""
+    new = change.new
+    by = {name.casefold(): name for name in (*new["by"], *dict(change.named.get("group_edges", ())))}
+    new["by"] = tuple(by.values()) if change.is_set("group_edges") else new["by"]
+    new["group_edges"] = tuple(pair for pair in new["group_edges"] if pair[0].casefold() in by)
+
+
 def _change_model(change: StudyChange) -> None:
     before, named = change.study.config.model_spec, change.named
     changes = {name: named[name] for name in ("model", "imbalance", "calibrate", "search") if name in named}
@@ -293,7 +309,7 @@ def _check_idle_options(change: StudyChange) -> None:
         if new["positive"]:
             text = f'"{new["positive"]}" is judged against the rest, so this waits until all classes are.'
             change.notes.append(Note("for-all-classes", text, options=('positive ""',)))
-    idle = first_set(*FOR_ONE_CLASS, "by", "prevalence", "current", "compare")
+    idle = first_set(*FOR_ONE_CLASS, "by", "group_edges", "risk_range", "prevalence", "current", "compare")
     if idle and not new["positive"] and len(classes := change.classes()) - change.suspected_codes() > 2:
         text = f"This is about one class against the rest, and there are {len(classes)}"
         raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", idle, "positive")

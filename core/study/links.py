@@ -46,7 +46,7 @@ def _texts(name: str, value: Any) -> list[str]:
         return [",".join(f"{cell}={_text(cost)}" for cell, cost in costs(value).as_dict().items() if cost)]
     if not isinstance(value, list):
         return [_text(value)]
-    if name == "bands":
+    if name in ("bands", "risk_range"):
         return ["".join(f"{_text(edge)}," for edge in value)]
     if not OPTIONS[name].is_repeatable:
         return [";".join(",".join(map(_text, row)) for row in value)]

@@ -12,12 +12,15 @@ from ..option_values import (
     ColumnCutOff,
     Names,
     Option,
+    Pairs,
     Share,
     bands,
+    edge_pairs,
     names,
     number,
     number_or_name,
     one_of,
+    share_range,
     some_of,
     switch,
     whole,
@@ -35,7 +38,9 @@ class ReportSpec:
     current: float | str | ColumnCutOff | None = None  # a threshold, a column of decisions, or a cut-off
     current_value: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
+    group_edges: tuple[tuple[str, str], ...] = ()  # (column, its edges as in "25,40")
     prevalence: float | None = None
+    risk_range: tuple[float, ...] = ()
     resample_rows: bool = False
     report_runs: bool = False
     words: str = "plain"
@@ -73,6 +78,10 @@ class ReportOptions(TypedDict, total=False):
         "The rule in use: a threshold, a column of today's decisions, or a cut-off such as old_score<=630.",
         holds="categories")]
     by: Annotated[Names | ArrayLike, Option("report.by", "COLUMN...", names, "Also report each subgroup.")]
+    group_edges: Annotated[Pairs, Option("report.group_edges", "COLUMN=EDGES...", edge_pairs,
+        "Cut a number into subgroups at these edges, as in age=25,60. Default: its quartiles.")]
+    risk_range: Annotated[str | Sequence[float], Option("report.risk_range", "LOW,HIGH", share_range,
+        "The risks that the decision curve runs over, as in 5%,30%. Credit words show no such curve.")]
     prevalence: Annotated[Share, Option("report.prevalence", "SHARE", number,
         "The share of positives to expect in production.")]
     words: Annotated[str, Option("report.words", "NAME", one_of(tuple(VOCABULARIES), "choice of words"),

@@ -145,7 +145,7 @@ def test_each_group_is_counted_at_the_shared_threshold_beside_its_own_best(ask, 
         assert (group["rows"], group["cost"]) == (len(rows), cost_at(rows, 0.3))
         assert cost_at(rows, group["own_best_threshold"]) == lowest_cost(rows)
     assert set(finding.table["Group"]) == {"north", "south", "isles (small)"}
-    assert "isles" not in finding.answer
+    assert finding.answer.endswith("but “isles” is too small to tell.")
 
 
 def test_a_measurement_is_grouped_in_quarters_and_blanks_apart(ask, frame):

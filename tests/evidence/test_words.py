@@ -28,7 +28,7 @@ def test_no_sentence_falls_back_on_the_plain_words(words, foreign, kind):
     said = [
         found["rule"],
         *(each[part] for each in findings for part in ("answer", "method")),
-        *threshold_summary(study, study.binary).paragraphs,
+        *threshold_summary(study, study.binary, {}).paragraphs,
         *(piece.get("text", "") for piece in threshold_state(study, study.binary)["sentence"]),
         str(result.check(months.month(3, slip=1.2))),
     ]
@@ -37,7 +37,7 @@ def test_no_sentence_falls_back_on_the_plain_words(words, foreign, kind):
 
 def test_the_memo_states_what_it_assumes_of_a_reviewer():
     study = evaluate(months.month(1), **ROLES, **ZONE).study
-    assumed = threshold_summary(study, study.binary).paragraphs[0]
+    assumed = threshold_summary(study, study.binary, {}).paragraphs[0]
     assert assumed.endswith("a review costs 0.3 and the reviewer is right 90% of the time.")
 
 

@@ -25,7 +25,7 @@ def test_the_memo_gives_the_rule_its_test_figures_and_the_alternatives():
     )
     assert f"95% interval: {low:.1%} to {high:.1%}" in text
     assert f"{5 * 60 - test['cost']:.0f} less than flagging nobody" in text
-    for split in ("a miss costs 5", "At 0.5", "All flagged", "Does it hold", "Seed 0", "scikit-learn"):
+    for split in ("a miss costs 5", "At 0.5", "All flagged", "Does it hold", "seed 0", "scikit-learn"):
         assert split in text
     assert "Which rows?" not in text
 

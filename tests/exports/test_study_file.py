@@ -230,7 +230,7 @@ def test_without_its_table_a_study_keeps_its_groups_and_amounts(by, tmp_path):
     result.save(tmp_path / "bare", table=False)
     evaluate(tmp_path / "bare").save(tmp_path / "again")
     bare = evaluate(tmp_path / "again")
-    expected = result.to_dict()
+    expected = result.to_dict() | {"baseline": None}
     del expected["evidence"]["slices"]  # they are searched for in every column
     assert bare.to_dict() == expected and "Sum of amount" in bare.to_html()
 

@@ -14,7 +14,7 @@ from tests.scoring.strategies import scored
 @given(scored(), st.integers(1, 12), st.booleans())
 def test_equal_bands_hold_every_row_once_and_part_no_tie(scores, count, is_low):
     scores = replace(scores, sign=-1) if is_low else scores
-    bands, own = score_bands(scores, count, scores.amounts["amount"]), scores.own(scores.y_score)
+    bands, own = score_bands(scores, count, scores.amounts), scores.own(scores.y_score)
     assert len(bands) <= count and bands["rows"].sum() == pytest.approx(scores.sweep.rows)
     for band in bands.itertuples():
         inside = (band.low <= own) & (own <= band.high)

@@ -61,7 +61,7 @@ def test_a_cut_off_on_any_column_is_the_rule_in_use(typed, flagged):
 @pytest.mark.parametrize("table", [True, False])
 def test_a_cut_off_and_a_compared_score_are_saved(tmp_path, table):
     rows = ROWS.drop(columns="today").assign(income=POINTS + RANDOM.normal(0, 90, 600))
-    result = evaluate(rows, target="bad", compare="points", direction="points=low", current="points<=520")
+    result = evaluate(rows, target="bad", compare=["points"], direction="points=low", current="points<=520")
     result.save(tmp_path / "s.tlstudy", table=table)
     before, after = result.to_dict(), evaluate(tmp_path / "s.tlstudy").to_dict()
     assert list(before["features"]) == ["income"] and after["current"] == before["current"]

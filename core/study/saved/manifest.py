@@ -65,6 +65,7 @@ class StoredFacts(TypedDict):
     notes: list[StoredNote]
     labels_are_text: bool | None
     seen: dict[str, list[str]]
+    exclusions: NotRequired[dict[str, dict[str, int]]]  # formats 1 and 2 lack it
 
 
 class StoredRun(TypedDict):

@@ -57,7 +57,7 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
         axis = {"range": [-0.01, 1.02], "dtick": 0.2, "tickformat": ".0%", "showgrid": True}
         chart.update_layout(xaxis=axis, yaxis=axis, legend_orientation="v")
         charts.append(when_saved(chart, width=540, height=580 + 20 * len(numbers)))
-    return charts
+    return charts[:1] if "pr" in words.omitted else charts
 
 
 def _lines_apart(x: float, y: float, labelled: list[tuple[float, float]], *, down: bool) -> str:

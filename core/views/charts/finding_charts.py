@@ -1,6 +1,7 @@
 """The charts under each finding, drawn from its numbers."""
 
 from collections.abc import Callable
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import plotly.graph_objects as go
 from ...evidence.what_if import SMALL_REGRET
 from ...rules.evaluation import BinaryEvaluation
 from ...rules.finding import Finding
-from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
+from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
 from . import curve_charts, forests
 from .base import (
     figure,
@@ -132,22 +133,41 @@ def _calibration(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figu
     chart = figure("Reliability, with 95% intervals", "mean score", "share positive", height=400)
     reach = [0, min(1.0, 1.05 * np.nanmax([*bins["high"], *bins["share"], *bins["mean_score"]]))]
     guide(chart, reach, reach, "perfectly calibrated")
-    line(chart, bins["mean_score"], bins["share"], "these scores", NEGATIVE, mode="lines+markers")
+    if smooth := numbers["smooth"]:
+        line(chart, smooth["score"], smooth["share"], "smooth curve", POSITIVE)
+    mode = "markers" if smooth else "lines+markers"
+    line(chart, bins["mean_score"], bins["share"], "bins of these scores", NEGATIVE, mode=mode)
     chart.data[-1].error_y = whiskers(bins["share"], bins["low"], bins["high"])
     return [chart]
 
 
 def _benefit(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
-    curve, gain = numbers["decision_curve"], numbers["gain"]
-    chart = _figure("Decision curve", "risk at which you would act", "net benefit")
-    name = "model" if evaluation.gives_probabilities else "this rule"
-    line(chart, curve["risk"], curve["model"], name, NEGATIVE)
-    line(chart, curve["risk"], curve["everyone"], f"all {evaluation.words.flagged}", POSITIVE)
-    guide(chart, curve["risk"][[0, -1]], [0, 0], f"all {evaluation.words.not_flagged}")
-    top = max(curve["model"].max(), curve["everyone"].max(), 1e-6)
-    if top < RARE:
+    omitted = evaluation.words.omitted
+    charts = [] if "net_benefit" in omitted else [_decision_curve(numbers["decision_curve"], evaluation)]
+    return charts if "gain" in omitted else charts + _gain_and_lift(numbers, evaluation)
+
+
+def _decision_curve(curve: Numbers, evaluation: BinaryEvaluation) -> go.Figure:
+    risks, words = curve["risk"], evaluation.words
+    chart = figure(
+        "Decision curve",
+        "risk at which you would act",
+        "net benefit",
+        height=HEIGHT + 25 * len(curve["others"]),
+    )
+    lines = {"model" if evaluation.gives_probabilities else "this rule": curve["model"], **curve["others"]}
+    for (name, benefits), colour in zip(lines.items(), cycle(SERIES[:-1])):
+        line(chart, risks, benefits, name, colour)
+    line(chart, risks, curve["everyone"], f"all {words.flagged}", MUTED)
+    guide(chart, risks[[0, -1]], [0, 0], f"all {words.not_flagged}")
+    top = max(np.max([curve["everyone"], *lines.values()]), 1e-6)
+    if top < RARE and risks[-1] > 30 * risks[0] > 0:
         chart.update_xaxes(type="log", dtick=1)
-    charts = [chart.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")]
+    return chart.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")
+
+
+def _gain_and_lift(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+    gain, charts = numbers["gain"], []
     for name, title, axis, chance in (
         ("recall", "Gain", evaluation.words.noun("recall"), [0, 1]),
         ("lift", "Lift", "times better than chance", [1, 1]),
@@ -159,7 +179,7 @@ def _benefit(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
         guide(chart, [0, 1], chance, "chance")
         point(chart, numbers["flagged"], numbers[name], "this rule", POSITIVE)
         charts.append(chart.update_xaxes(tickformat=".0%"))
-    charts[1].update_yaxes(tickformat=".0%")
+    charts[0].update_yaxes(tickformat=".0%")
     return charts
 
 

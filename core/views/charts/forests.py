@@ -63,8 +63,14 @@ def holding(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Fi
 
 
 def groups(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+    """Crossed groups are many and small, and are left to the table."""
+    numbers = {label: group for label, group in numbers.items() if len(group["columns"]) == 1}
     labels, charts, words = [marked(label, group) for label, group in numbers.items()], [], evaluation.words
-    for name in ("recall", "precision", "specificity"):
+    for name in (
+        ("cleared_share", "recall", "specificity")
+        if words.approves
+        else ("recall", "precision", "specificity")
+    ):
         estimates = [_estimate(group, name) for group in numbers.values()]
         noun = words.noun(name, evaluation.rule.decision.can_pass)
         chart = _forest(f"{capitalised(noun)} by group", noun, labels, {name: estimates})

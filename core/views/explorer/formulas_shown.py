@@ -92,5 +92,5 @@ def reliability_points(scores: Scores) -> list[list[float]]:
     """Mean score and share positive, by tenths of the rows."""
     if not (risks := scores.as_probabilities()):
         return []
-    bands = score_bands(risks, 10, risks.y_score).query("rows > 0")[::-1]
-    return bands.assign(mean=bands["amount"] / bands["rows"])[["mean", "rate"]].to_numpy().tolist()
+    bands = score_bands(risks, 10, {"total": risks.y_score}).query("rows > 0")[::-1]
+    return bands.assign(mean=bands["total"] / bands["rows"])[["mean", "rate"]].to_numpy().tolist()

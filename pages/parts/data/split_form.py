@@ -78,8 +78,8 @@ def _split(config: StudyConfig, in_force: DataSpec) -> None:
     ways = {"split_random": "No test rows" if is_own and not in_force.test_share else "At random", **WAYS}
     # Beside own scores, a group that was only guessed holds no rows out.
     set_ways = [way for way in ("split_column", "split_time", "split_group") if getattr(in_force, way)]
-    holds_rows_out = in_force.has_test_rows or not is_own
-    way = drafts.current().awaited_split or (set_ways[0] if set_ways and holds_rows_out else None)
+    is_split = in_force.has_test_rows or not is_own or in_force.test_share is not None
+    way = drafts.current().awaited_split or (set_ways[0] if set_ways and is_split else None)
 
     def use(chosen: str) -> None:
         dates = [name for name, rule in rules.items() if rule.kind == "date"]

@@ -5,9 +5,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.arrays import Integers
+from core.cache import cached
 from core.dataset.dataset import Dataset
-from core.dataset.profile import feature_profile
+from core.dataset.splits import split
+from core.messages import InputError
 from core.study.config import StudyConfig
+from core.views.write_up.baseline import baseline_table
+from core.views.write_up.flow import cohort_name
 from core.wording import counted
 from pages.parts import text, widgets
 from pages.parts.data.feature_form import reasons
@@ -18,8 +23,8 @@ PREVIEW_COLUMNS = 60
 
 def show(config: StudyConfig, dataset: Dataset | None) -> None:
     views = {"Preview": _preview, "Columns": _columns}
-    if dataset and dataset.features:
-        views["Features by class"] = _profile
+    if dataset:
+        views["Columns by class"] = _baseline
     views[widgets.switch("View", list(views), "data-view")](config, dataset)
 
 
@@ -60,11 +65,15 @@ def _columns(config: StudyConfig, dataset: Dataset | None) -> None:
     widgets.table(pd.DataFrame(rows, columns=["Column", "Read as", "Role"]), "columns")
 
 
-def _profile(config: StudyConfig, dataset: Dataset | None) -> None:
+def _baseline(config: StudyConfig, dataset: Dataset | None) -> None:
     assert dataset
-    profile = feature_profile(dataset)
-    widgets.table(
-        profile,
-        "features-by-class",
-        formats={profile.columns[-1]: st.column_config.BarChartColumn(y_min=0, color="orange")},
-    )
+    table, caption = cached(dataset, "baseline", lambda: baseline_table(dataset, _cohorts(dataset)))
+    widgets.table(table, "baseline")
+    text.aside(caption)
+
+
+def _cohorts(dataset: Dataset) -> dict[str, Integers]:
+    try:
+        return {cohort_name(dataset.spec, name): rows for name, rows in split(dataset).sides.items()}
+    except InputError:  # a question about the split is still open
+        return {}

@@ -219,7 +219,9 @@ def _tested(draft: Draft, name: str, join: Join) -> Draft:
     assert first
     # The file settles the split, so marks or a random one that were chosen earlier give way.
     spec = first.config.spec
-    unsplit = replace(spec, split_random=False, split_column=None, test_values=(), tune_on=None)
+    unsplit = replace(
+        spec, split_random=False, split_column=None, test_values=(), tune_on=None, test_share=None
+    )
     unsplit = replace(unsplit, drop=(*spec.drop, *filter(None, [spec.split_column])))
     try:
         config = with_test_rows(replace(first, config=replace(first.config, spec=unsplit)), join).config
@@ -246,7 +248,8 @@ def _alone(draft: Draft) -> Study | None:
         return study
     _, _, alone, dropped = draft.test_rows
     split = {
-        name: values_of(alone)[name] for name in ("split_column", "split_random", "test_value", "tune_on")
+        name: values_of(alone)[name]
+        for name in ("split_column", "split_random", "test_value", "tune_on", "test_share")
     }
     drop = tuple(column for column in study.config.spec.drop if column not in dropped)
     config = with_values(

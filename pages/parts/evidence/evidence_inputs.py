@@ -16,7 +16,7 @@ from core.study.current import rule_in_use
 from core.study.options import OPTIONS
 from core.study.settings import values_of
 from core.wording import exact, share_text
-from pages.parts import widgets
+from pages.parts import text, widgets
 from pages.parts.state import session
 
 WIDTH = 190
@@ -64,6 +64,31 @@ def group(evaluation: BinaryEvaluation) -> None:
         placeholder="a column",
         **widgets.bound(f"by-{by}", list(by), change),
     )
+    for name in by:
+        if table.rules[name].kind == "number":
+            _edges(name)
+
+
+def _edges(column: str) -> None:
+    edges = dict(session.latest().config.report.group_edges)
+
+    def change(typed: str) -> None:
+        others = dict(session.latest().config.report.group_edges) | {column: typed.strip()}
+        session.attempt(group_edges={name: text for name, text in others.items() if text})
+
+    bound = widgets.bound(f"edges-{column}", edges.get(column, ""), change)
+    with st.container(width=130, gap=None):
+        text.aside(f"Cut “{text.shortened(column, 12)}” at")
+        st.text_input(
+            "Edges of the groups", placeholder="its quartiles", label_visibility="collapsed", **bound
+        )
+
+
+def risk_range(evaluation: BinaryEvaluation) -> None:
+    if "net_benefit" not in evaluation.words.omitted:
+        typed = " to ".join(map(share_text, session.latest().config.report.risk_range))
+        bound = widgets.bound("risk-range", typed, lambda text: session.attempt(risk_range=text.strip()))
+        st.text_input("Risks on the decision curve", width=WIDTH, placeholder="5% to 30%", **bound)
 
 
 def current(evaluation: BinaryEvaluation) -> None:

@@ -31,6 +31,7 @@ INPUTS = {
     "groups": evidence_inputs.group,
     "current": evidence_inputs.current,
     "bands": evidence_inputs.bands,
+    "benefit": evidence_inputs.risk_range,
     "ranking": evidence_inputs.score,
     "comparison": evidence_inputs.score,
 }
@@ -64,7 +65,9 @@ def overview(findings: Findings) -> None:
     rule, answers = st.columns([10, 19], gap="medium")
     with rule:
         text.answer(findings.evaluation.sentence)
-        for table, caption in figures_tables(findings.study, findings.evaluation):
+        holding = found.get(generalisation.QUESTION)
+        corrected = holding.numbers.get("corrected") if holding else None
+        for table, caption in figures_tables(findings.study, findings.evaluation, corrected):
             st.html(fragments.html_table(table, caption, "figures"))
         _cautions()
     with answers:
@@ -200,5 +203,5 @@ def _why_unanswered(findings: Findings, question: Question) -> str:
         return "There is one score so far. Choose a second score column on the Data page to compare them."
     return (
         "There is one model so far. Train with other settings on the Model page, which keeps this run to"
-        " compare."
+        " compare, or name an existing score on the Data page."
     )

@@ -15,6 +15,7 @@ from core.views import model_text as words
 from core.views.charts.effect_charts import effect_chart
 from core.views.charts.explanations import bars, boundary_chart
 from core.views.charts.tree_diagram import deeper_branches, tree_chart
+from core.views.write_up.equation import equation
 from core.wording import exact
 from pages.parts import text, widgets
 from pages.parts.model.model_form import train_button
@@ -62,6 +63,8 @@ def coefficients(study: Study) -> None:
         f" {intercept:.4g}: the log-odds with every number at 0 and every category at its"
         f" commonest.{against}"
     )
+    if lines := cached(run, ("equation", index), lambda: equation(run, run.classes[index])):
+        st.code("\n".join(lines), None, wrap_lines=True)
 
 
 def curves(study: Study) -> None:
