@@ -52,6 +52,12 @@ def test_the_baseline_agrees_with_pandas(count):
         assert counts == part.ward.value_counts().to_dict()
 
 
+def test_the_baseline_quotes_no_name_even_of_a_feature():
+    rows = ROWS.assign(who=[f"person {number // 2 if number < 20 else number}" for number in range(400)])
+    found = evaluate(rows, target="ill", keep="who").to_dict()
+    assert "who" in found["features"] and "who" not in found["baseline"]
+
+
 @pytest.mark.parametrize("table", [True, False])
 def test_the_flow_counts_what_each_cohort_lost(tmp_path, table):
     rows = ROWS.assign(part=["train"] * 300 + ["test"] * 100)

@@ -51,16 +51,17 @@ def _classes(dataset: Dataset) -> dict[str, Integers]:
 
 
 def _described(dataset: Dataset) -> list[str]:
-    """The features and scores, and any other column that describes a row and does not name it."""
+    """The columns that describe a row. Names, prose and the like are never quoted, even if they are used."""
     spec, frame = dataset.spec, dataset.table.frame
     used = {*dataset.features, *spec.score_columns, *spec.compare}
-    others = frame.columns.difference([*used, spec.target, *spec.jobs])
-    used |= {
-        name
-        for name in others
-        if not (reason_to_leave_out(name, frame[name]) or identifier_naming(name) == Naming.PLAIN)
-    }
-    return [name for name in frame if name in used]
+
+    def describes(name: str) -> bool:
+        if name in used:
+            return frame[name].dtype != "category" or not reason_to_leave_out(name, frame[name])
+        is_taken = name == spec.target or name in spec.jobs or identifier_naming(name) == Naming.PLAIN
+        return not (is_taken or reason_to_leave_out(name, frame[name]))
+
+    return list(filter(describes, frame))
 
 
 def _size(dataset: Dataset, rows: Integers) -> int:
