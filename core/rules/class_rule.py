@@ -6,15 +6,19 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..cache import cached
 from ..messages import InputError
 from ..scoring.costs import LARGEST_COST
 from ..scoring.figures import Origin
 from ..scoring.multiclass import PASSED, ClassFigures, CostMatrix, class_figures, equal_costs
 from ..scoring.scores import ClassScores, Scores
-from ..wording import exact
+from ..wording import exact, listed, quoted, share_text
+from .class_confidences import choose_confidences, floor_of
 from .decision import PASSED_LABEL, BestClass
 from .objective import Objective
 from .rule import Rule, Subject
+
+MOST_DESCRIBED = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +39,20 @@ class ClassRule(Rule):
         labels = (*subject.classes, PASSED_LABEL)
         by_top_score = bool(costs) and objective.confidence_of == "top"
         decision = BestClass(labels, subject.sign < 0, costs, objective.min_confidence, by_top_score)
-        return cls(decision=decision, subject=subject)
+        rule = cls(decision=decision, subject=subject)
+        return rule._by_class(objective, tuning) if objective.by_class else rule
+
+    def _by_class(self, objective: Objective, tuning: ClassScores) -> Self:
+        least, notes = choose_confidences(self.by_answer(tuning), self.by_confidence(tuning), objective)
+        fixed, floor = dict(objective.min_confidences), floor_of(objective)
+        why = "The least confidences were fixed by hand."
+        if floor and fixed.keys() != set(self.subject.classes):
+            confidence = objective.limits.confidence
+            how = [f" with {share_text(confidence)} confidence"] if confidence else []
+            how += [", on a smoothed curve too"] if objective.smooth else []
+            why = f"Each least confidence is the lowest that gives its class {floor.text}{''.join(how)}."
+            why += f" By hand: {quoted(fixed)}." if fixed else ""
+        return replace(self, decision=replace(self.decision, min_confidences=least), why=why, notes=notes)
 
     @property
     def costs(self) -> CostMatrix | None:
@@ -52,10 +69,19 @@ class ClassRule(Rule):
 
     def describe(self) -> str:
         answer = "the class of least expected cost" if self.costs else "the most likely class"
-        if (least := self.decision.min_confidence) is None:
+        if not self.decision.can_pass:
             return f"Answer with {answer}."
         score = "the top score" if self.decision.by_top_score else "its score"
-        return f"Answer with {answer} when {score} is {exact(least)} or more; pass the rest to a person."
+        if (least := self.decision.min_confidence) is not None:
+            return f"Answer with {answer} when {score} is {exact(least)} or more; pass the rest to a person."
+        cuts = self.cuts["min_confidences"].items()
+        each = [f"{'never' if least is None else exact(least)} for “{label}”" for label, least in cuts]
+        if len(each) > MOST_DESCRIBED:
+            each[MOST_DESCRIBED:] = [f"its own for {len(each) - MOST_DESCRIBED} more"]
+        return (
+            f"Answer with {answer} when {score} reaches that class's least confidence: {listed(each)}."
+            " Pass the rest to a person."
+        )
 
     def row_costs(self, y_true: Integers, decided: Integers, pass_cost: float = 0.0) -> Floats:
         return np.where(decided == PASSED, pass_cost, self.cost_matrix[y_true, decided])
@@ -71,9 +97,23 @@ class ClassRule(Rule):
 
     def by_confidence(self, scores: ClassScores) -> Scores:
         """Passing rows on as a two-class choice: flagged means answered, and positive means right."""
-        answers = self.answers(scores.y_score)
-        binary = scores.as_binary(answers == scores.y_true, self.score(scores.y_score, {}))
-        return replace(binary, amounts={"answer": self.row_costs(scores.y_true, answers)})
+
+        def find() -> Scores:
+            answers = self.answers(scores.y_score)
+            binary = scores.as_binary(answers == scores.y_true, self.score(scores.y_score, {}))
+            return replace(binary, amounts={"answer": self.row_costs(scores.y_true, answers)})
+
+        return cached(scores, ("confidence", self.costs, self.decision.by_top_score), find)
+
+    def by_answer(self, scores: ClassScores) -> dict[str, Scores]:
+        """The same, for the rows that would be given each class."""
+        whole = self.by_confidence(scores)
+
+        def split() -> dict[str, Scores]:
+            answers, classes = self.answers(scores.y_score), enumerate(self.subject.classes)
+            return {label: whole.subset(np.flatnonzero(answers == k)) for k, label in classes}
+
+        return cached(whole, "by answer", split)
 
     def saving(self, scores: ClassScores) -> dict[str, float]:
         """What it saves against taking the most likely class, with every row answered."""

@@ -140,18 +140,30 @@ class BestClass:
     min_confidence: float | None = None  # a row that scores less is passed to a person
     # Whether that is the top score or the answer's own. Costs can make the two differ.
     by_top_score: bool = False
+    min_confidences: tuple[float, ...] = ()  # one for each answer, in place of `min_confidence`
     columns: ClassVar[tuple[str, ...]] = ()
     category_columns: ClassVar[tuple[str, ...]] = ()
 
     @property
     def can_pass(self) -> bool:
         """Whether a row can be passed to a person."""
-        return self.min_confidence is not None
+        return bool(self.least_confidences)
+
+    @property
+    def least_confidences(self) -> tuple[float, ...]:
+        """What each answer must score. Empty where every row is answered."""
+        if self.min_confidence is None:
+            return self.min_confidences
+        return (self.min_confidence,) * (len(self.labels) - 1)
 
     @property
     def cuts(self) -> dict[str, Any]:
-        """The cut-off, as the option that would fix it."""
-        return {"min_confidence": self.min_confidence}
+        """The cut-offs, as the options that would fix them. A class that is never answered has None."""
+        cuts: dict[str, Any] = {"min_confidence": self.min_confidence}
+        if self.min_confidences:
+            each = zip(self.labels, self.min_confidences, strict=False)
+            cuts["min_confidences"] = {label: least if least <= 1 else None for label, least in each}
+        return cuts
 
     def answers(self, scores: Floats) -> Integers:
         """Each row's class, before any is passed on. A tie goes to the class that comes first."""
@@ -167,9 +179,11 @@ class BestClass:
 
     def decide(self, scores: Floats, columns: Columns) -> Integers:
         """For each row, an index into `labels`."""
-        if self.min_confidence is None:
-            return self.answers(scores)
-        return np.where(self.score(scores, columns) >= self.min_confidence, self.answers(scores), PASSED)
+        answers = self.answers(scores)
+        if not self.can_pass:
+            return answers
+        is_sure = self.score(scores, columns) >= np.array(self.least_confidences)[answers]
+        return np.where(is_sure, answers, PASSED)
 
 
 Decision = CutOffs | BestClass

@@ -7,7 +7,7 @@ from ..messages import Note
 from ..runs.run import Run
 from ..scoring.choice import Choice
 from ..scoring.figures import BinaryFigures, Origin
-from ..scoring.limits import ON_CLEARED, Bound
+from ..scoring.limits import ON_CLEARED, ONLY_JUST, Bound
 from ..scoring.metrics import METRICS
 from ..scoring.multiclass import ClassFigures
 from ..scoring.outcomes import Outcomes
@@ -23,7 +23,6 @@ from .threshold_rule import ThresholdRule
 FAULTS = ("limits-clash", "outside-limits", "best-precision", "handful")
 # A rule rests on a handful of rows if it catches fewer positives than this, and less than this share of them.
 HANDFUL, HANDFUL_SHARE = 30, 0.05
-ONLY_JUST = 0.7  # a limit binds where it is met with less confidence than this
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,6 +26,8 @@ class Objective:
     # These apply among three or more classes, while none of them is `positive`.
     class_cost: CostMatrix | None = None
     min_confidence: float | None = None
+    by_class: bool = False  # whether each answer has its own least confidence, chosen for a precision floor
+    min_confidences: tuple[tuple[str, float], ...] = ()  # of those, the ones that are fixed by hand
     confidence_of: str = "answer"
     pass_cost: float | None = None
 
@@ -49,9 +51,10 @@ class Objective:
             raise InputError(text, "min_precision", "max_flagged", code="needs-more")
         if not 0 <= (self.pass_cost or 0) <= LARGEST_COST:
             raise InputError("The cost of passing a row on must be 0 or more.", "pass_cost")
-        if not 0 <= (self.min_confidence or 0) <= ABOVE_EVERY_SCORE:
-            text = "The least confidence must lie between 0 and 1, such as 0.8 or 80%."
-            raise InputError(text, "min_confidence")
+        fixed = [("min_confidences", least) for _, least in self.min_confidences]
+        for name, least in (("min_confidence", self.min_confidence or 0), *fixed):
+            if not 0 <= least <= ABOVE_EVERY_SCORE:
+                raise InputError("The least confidence must lie between 0 and 1, such as 0.8 or 80%.", name)
 
     def setting(self, name: str, default: Any = None) -> Any:
         """The value of an option that a kind of rule declares."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..progress import Progress, unwatched
-from .choice import Goal, best_among, best_cut, nearest_to
+from .choice import Goal, best_among, best_cut, less_lucky, nearest_to
 from .costs import Costs, cost_of_rows, mistake_costs, total_cost
 from .formulas import weighted_sum
 from .limits import Bound
@@ -56,8 +56,12 @@ def bootstrap_choice(
         grid = np.union1d(coarse, np.linspace(first, last, MOST_CUTS // 2).astype(int))
 
     counts, cost = _draw(scores, costs, grid, random, rounds, progress)
-    judged = _smoothed_rounds(scores, costs, grid, counts) if smooth else (counts, cost)
-    best = best_among(nearest_to(bounds, counts), goal, *judged)
+    if smooth:
+        expected, expected_cost = _smoothed_rounds(scores, costs, grid, counts)
+        among = less_lucky(nearest_to(bounds, counts), goal, bounds, expected)
+        best = best_among(among, goal, expected, expected_cost)
+    else:
+        best = best_cut(goal, bounds, counts, cost)
 
     def optimism_of(chosen: Integers) -> dict[str, Floats]:
         at = np.arange(rounds), chosen

@@ -78,6 +78,14 @@ def nearest_to(bounds: list[Bound], counts: Counts) -> Any:
     return shortfall <= shortfall.min(axis=-1, keepdims=True) + ROUNDING
 
 
+def less_lucky(allowed: Any, goal: Goal, bounds: list[Bound], expected: Counts) -> Any:
+    """The best precision or recall lies at a limit, so for those the expected counts must meet it too."""
+    if goal.name not in ("precision", "recall"):
+        return allowed
+    both = allowed & nearest_to(as_stated(bounds), expected)
+    return np.where(np.any(both, axis=-1, keepdims=True), both, allowed)
+
+
 def best_cut(goal: Goal, bounds: list[Bound], counts: Counts, cost: Any) -> Any:
     """The best index along the last axis, for imagined counts. A confidence counts only by its margin."""
     return best_among(nearest_to(bounds, counts), goal, counts, cost)
@@ -109,7 +117,9 @@ def choose(
     def find() -> tuple[float, Flags]:
         allowed = allowed_by(bounds, scores)
         among = allowed if allowed.any() else nearest_to(bounds, scores.sweep.counts())
-        best = best_among(among, goal, judged.sweep.counts(), cost_to_minimise(judged, goal, costs))
+        counts = judged.sweep.counts()
+        among = less_lucky(among, goal, bounds, counts) if expected else among
+        best = best_among(among, goal, counts, cost_to_minimise(judged, goal, costs))
         return threshold_at(scores, int(best)), allowed
 
     key = ("choice", goal, tuple(bounds), goal.name == "cost" and costs)

@@ -29,6 +29,7 @@ from .vocabulary import PLAIN, Vocabulary
 
 # Rates are quotients of sums, so one that meets a limit exactly can fall a rounding error short.
 ROUNDING = 1e-12
+ONLY_JUST = 0.7  # a limit binds where it is met with less confidence than this
 
 
 # Each limit on a rate: its metric, and whether it is a floor.

@@ -27,6 +27,8 @@ FOR_LABELS, FOR_SCORES, FOR_MANY_CLASSES = (
 )
 FOR_ONE_CLASS = (*options_in(ThresholdOptions), *options_in(KindOptions))
 FOR_MODELS = tuple(name for name, path in PATHS.items() if path.startswith("model_spec."))
+BY_CLASS = ("threshold_by_class", "min_confidences")
+FOR_EACH_CLASS = ("min_precision", "confidence", "smooth")  # of those for one class, these serve BY_CLASS too
 CLASS_MAKERS = tuple(name for name in FOR_LABELS if name != "positive")
 ABOUT_THE_LABEL = (
     *(name for name in FOR_LABELS if name != "target"),
@@ -54,8 +56,10 @@ class StudyChange(OptionChange):
             _change_classes,
             _follow_scores,
             _change_groups,
+            _change_goal,
+            _change_class_confidences,
         )
-        for step in (*steps, _change_goal, *(kind.adjust for kind in KINDS), _check_idle_options):
+        for step in (*steps, *(kind.adjust for kind in KINDS), _check_idle_options):
             step(self)
 
     def column(self, name: str) -> str:
@@ -224,6 +228,40 @@ def _change_classes(change: StudyChange) -> None:
             new["positive"] = None
 
 
+def _change_class_confidences(change: StudyChange) -> None:
+    """Fixing one class's least confidence leaves the others as they are."""
+    named, old, new = change.named, change.old, change.new
+    if change.is_set("min_confidence"):
+        if clashing := next(filter(change.is_set, BY_CLASS), None):
+            text = "Give either one least confidence or one for each class, not both."
+            raise InputError(text, "min_confidence", clashing)
+        change.clear(*BY_CLASS)
+    if change.has_changed(*FOR_EACH_CLASS) or (
+        "threshold_by_class" in named and not new["threshold_by_class"]
+    ):
+        change.clear("min_confidences")
+    elif change.is_set("min_confidences"):
+        new["min_confidences"] = (*old["min_confidences"], *named["min_confidences"])
+    if change.is_set("min_confidences"):
+        fixed = {find_class(change.classes(), label): least for label, least in new["min_confidences"]}
+        new["min_confidences"], new["threshold_by_class"] = tuple(fixed.items()), True
+    elif new["min_confidences"] and change.has_changed(*CLASS_MAKERS):
+        change.clear("min_confidences")
+        text = "The classes have changed, so their fixed least confidences are cleared."
+        change.notes.append(Note("confidences-cleared", text))
+
+    if new["threshold_by_class"] and new["min_precision"] is None and not new["min_confidences"]:
+        if change.is_set("threshold_by_class"):
+            text = "A least confidence for each class is chosen for a least precision. Give one, such as 90%."
+            raise InputError(text, "min_precision", code="needs-more")
+        new["threshold_by_class"] = False
+        change.notes.append(Note("by-class-off", "With no least precision, no class has its own confidence."))
+    if new["threshold_by_class"]:
+        change.clear("min_confidence")
+    elif old["threshold_by_class"] and not new["positive"]:
+        change.clear(*FOR_EACH_CLASS)
+
+
 def _follow_scores(change: StudyChange) -> None:
     if change.study.config.source and change.named.keys().isdisjoint(FOR_SCORES):
         follow_label_and_class(change, change.study.config)
@@ -309,7 +347,10 @@ def _check_idle_options(change: StudyChange) -> None:
         if new["positive"]:
             text = f'"{new["positive"]}" is judged against the rest, so this waits until all classes are.'
             change.notes.append(Note("for-all-classes", text, options=('positive ""',)))
-    idle = first_set(*FOR_ONE_CLASS, "by", "group_edges", "risk_range", "prevalence", "current", "compare")
+    in_use = FOR_EACH_CLASS if new["threshold_by_class"] else ()
+    for_one = [name for name in FOR_ONE_CLASS if name not in in_use]
+    idle = first_set(*for_one, "by", "group_edges", "risk_range", "prevalence", "current", "compare")
     if idle and not new["positive"] and len(classes := change.classes()) - change.suspected_codes() > 2:
+        instead = ["threshold_by_class"] if idle == "min_precision" else []
         text = f"This is about one class against the rest, and there are {len(classes)}"
-        raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", idle, "positive")
+        raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", idle, "positive", *instead)

@@ -8,7 +8,7 @@ from ..option_values import costs, options_in
 from ..rules.kinds import KINDS
 from ..wording import exact
 from .config import StudyConfig, sample_config
-from .implications import SPLITS
+from .implications import BY_CLASS, FOR_EACH_CLASS, SPLITS
 from .options import OPTIONS
 from .revise import revise
 from .settings import PATHS, difference
@@ -70,10 +70,11 @@ def config_from(link: Mapping[str, list[str]]) -> tuple[StudyConfig, list[str]]:
     options = {
         name: link[name] if OPTIONS[name].is_repeatable else link[name][-1] for name in NAMES if name in link
     }
+    sets = (*TOGETHER, (*BY_CLASS, *FOR_EACH_CLASS)) if options.keys() & set(BY_CLASS) else TOGETHER
     # One at a time, so that a bad value does not take the good ones with it. Some can only be had together.
     for name in options:
         try:
-            together = next((names for names in TOGETHER if name in names), (name,))
+            together = next((names for names in sets if name in names), (name,))
             study, _ = revise(study, {key: options[key] for key in together if key in options})
         except InputError as error:
             complaints.append(f"The link's {name} was passed over. {error.text}")

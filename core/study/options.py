@@ -3,7 +3,7 @@
 They are in the order in which a link applies them: each may rest on those before it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Annotated, Any, TypedDict
 
@@ -34,6 +34,7 @@ from ..option_values import (
     whole,
 )
 from ..rules.kinds import KindOptions
+from ..rules.objective import ABOVE_EVERY_SCORE
 from ..scoring.choice import GOALS
 from ..scoring.limits import RATE_LIMITS
 from ..wording import listed
@@ -44,6 +45,15 @@ Matrix = str | Sequence[Sequence[float]]
 
 def _either(choices: Any) -> str:
     return listed(list(choices), "or")
+
+
+def _confidences(typed: Any) -> tuple[tuple[str, float], ...]:
+    """None, as the JSON has it, means never too."""
+    if isinstance(typed, Mapping):
+        typed = {label: "never" if least is None else least for label, least in typed.items()}
+    return tuple(
+        (label, ABOVE_EVERY_SCORE if least == "never" else number(least)) for label, least in pairs(typed)
+    )
 
 
 # fmt: off
@@ -195,6 +205,10 @@ class ClassOptions(TypedDict, total=False):
         "With costs, whose score must reach the least confidence: answer (the default) or top.")]
     min_confidence: Annotated[Share, Option("objective.min_confidence", "C", number,
         "Answer only when the answer scores this or more, and pass the rest to a person.")]
+    threshold_by_class: Annotated[bool, Option("objective.by_class", "", switch,
+        "A least confidence for each answer: the lowest that gives it the least precision.")]
+    min_confidences: Annotated[Pairs, Option("objective.min_confidences", "LABEL=C...", _confidences,
+        "A fixed least confidence for one answer, or never.")]
 
 
 class Options(

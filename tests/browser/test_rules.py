@@ -5,9 +5,10 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 from playwright.sync_api import expect
 
+from core import evaluate
 from core.study.links import config_from
 from core.study.study import build_study
-from tests.browser.harness import counts, handle, metric, settle, type_in, visit
+from tests.browser.harness import counts, handle, metric, press, settle, type_in, visit
 
 
 def study_in_address(page):
@@ -86,3 +87,22 @@ def test_her_figures_words_and_curves_last(page, server):
     expect(page.locator(".tile-recall")).to_contain_text("Sensitivity")
     expect(page.locator("[data-curve=lift]")).to_be_visible()
     assert "mcc" in study_in_address(page).shown_metrics and metric(page, "mcc") > 0
+
+
+def test_each_class_has_a_handle_for_its_least_confidence(server, page):
+    visit(page, f"{server.url}/classes?sample=wine")
+    press(page, "Answer when sure")
+    page.get_by_label("A confidence for each class").check()
+    settle(page)
+    type_in(page, "Precision at least", "65")
+    page.get_by_role("slider", name="Threshold for 6").press("ArrowRight")
+    settle(page, quiet=900)
+    fixed = {"6": float(page.get_by_label("Type the Threshold for 6").input_value())}
+    expected = evaluate("sample:wine", min_precision=0.65, min_confidences=fixed).to_dict()["tuning"]
+    assert metric(page, "answered") == pytest.approx(expected["share_answered"])
+    row = page.locator(".segment").filter(has=page.get_by_label("Type the Threshold for 6"))
+    expect(row).to_contain_text(f"{expected['per_class']['6']['precision']:.1%}")
+    assert "min_confidences" in page.url
+    page.get_by_role("button", name="Choose each for the precision").click()
+    settle(page)
+    assert "min_confidences" not in page.url and not page.errors

@@ -6,7 +6,8 @@ function decide(rule, row) {
     const merits = row.scores.map((p, k) => (rule.class_costs ? -expected(k) : rule.direction === ">=" ? p : -p));
     const best = merits.indexOf(Math.max(...merits));
     const confidence = rule.confidence_of === "top" ? Math.max(...row.scores) : row.scores[best];
-    return confidence < (rule.min_confidence ?? -Infinity) ? rule.passed : rule.classes[best];
+    const least = rule.min_confidences ? (rule.min_confidences[rule.classes[best]] ?? Infinity) : rule.min_confidence;
+    return confidence < (least ?? -Infinity) ? rule.passed : rule.classes[best];
   }
   let score = row.score;
   if (rule.expected_saving) {

@@ -104,6 +104,12 @@ RULES = {
         MANY | {"class_cost": COSTS, "min_confidence": 0.6, "confidence_of": "top"},
         "",
     ),
+    "sure by class": (MANY | {"threshold_by_class": True, "min_precision": 0.7, "smooth": True}, ""),
+    "top sure by class": (
+        MANY
+        | {"class_cost": COSTS, "confidence_of": "top", "min_confidences": {"low": 0.6, "mid'dle": "never"}},
+        "",
+    ),
     "merged": (MANY | {"merge": {"low": "mid'dle"}}, ""),
     "softmax, isotonic": (MANY | {"calibrate": "isotonic"}, "script sql"),
     "ovr": (MANY | {"model": "ovr", "imbalance": "weights"}, "sql"),

@@ -39,6 +39,7 @@ OBJECTIVES = {
         Objective(),
         Objective(class_cost=((0, 1, 4), (2, 0, 1), (8, 2, 0)), min_confidence=0.4),
         Objective(class_cost=((0, 1, 4), (2, 0, 1), (8, 2, 0)), min_confidence=0.4, confidence_of="top"),
+        Objective(by_class=True, limits=Limits(min_precision=0.7)),
     ],
 }
 every_rule = pytest.mark.parametrize(
@@ -71,7 +72,11 @@ def fit_rule(objective, subject, scores):
 
 def with_cuts(objective, cuts):
     values = read_values(cuts)
-    plain = {name: values.pop(name) for name in ("threshold", "min_confidence") if name in values}
+    plain = {
+        name: values.pop(name)
+        for name in ("threshold", "min_confidence", "min_confidences")
+        if name in values
+    }
     return replace(objective, **plain).with_settings(**values)
 
 

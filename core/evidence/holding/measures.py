@@ -1,6 +1,6 @@
 """The figures that are compared between two sets of rows, and how each is measured on a Batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...cache import cached
+from ...rules.class_confidences import floor_of
 from ...rules.class_rule import ClassRule
 from ...rules.evaluation import BinaryEvaluation, ClassEvaluation, Evaluation
 from ...scoring.costs import cost_of_rows
@@ -67,10 +68,21 @@ def measures_of(evaluation: Evaluation, shown: Sequence[str]) -> dict[str, Measu
     return {measure.key: measure for measure in _of_classes(evaluation)}
 
 
-def limit_measure(evaluation: BinaryEvaluation, limit: Bound) -> Measure:
-    return replace(
-        _rate(evaluation, limit.metric, limit.view), noun=limit.noun, higher_is_better=limit.is_floor
-    )
+def limit_measures(evaluation: Evaluation) -> Iterator[tuple[Measure, Bound]]:
+    """Each limit on the rule, with the figure that it limits."""
+    if isinstance(evaluation, BinaryEvaluation):
+        for limit in evaluation.limits():
+            rate = _rate(evaluation, limit.metric, limit.view)
+            yield replace(rate, noun=limit.noun, higher_is_better=limit.is_floor), limit
+    elif floor := floor_of(evaluation.objective):
+        truth, decision = _truth_and_decision(evaluation)
+        for k, (name, least) in enumerate(evaluation.rule.cuts["min_confidences"].items()):
+            if least is not None:
+                noun, among = f"precision of “{name}”", (truth != UNLABELLED) & (decision == k)
+                measure = _share(
+                    f"precision:{name}", noun, among & (truth == k), among, higher_is_better=True
+                )
+                yield measure, replace(floor, text=f"{floor.text} for “{name}”")
 
 
 def class_shares(evaluation: Evaluation) -> list[Measure]:

@@ -15,7 +15,7 @@ from ...scoring.sampling import class_sizes
 from ...wording import capitalised
 from .batch import Batch, batch_of, case_count
 from .changes import Change
-from .measures import COST_THAT_MATTERS, SHARE_THAT_MATTERS, UNDECIDED, Measure, limit_measure, measures_of
+from .measures import COST_THAT_MATTERS, SHARE_THAT_MATTERS, UNDECIDED, Measure, limit_measures, measures_of
 from .sampling_error import Estimate, share_estimate, standard_gap
 from .shift import LARGE_PSI, Shift, score_shift
 
@@ -181,11 +181,8 @@ class Expectation:
     @cached_property
     def _limits(self) -> list[Change]:
         """The tuning rows set the threshold, so a limit carries their sampling error and the new rows'."""
-        if not isinstance(self.evaluation, BinaryEvaluation):
-            return []
         limits, tuning = [], self.batch if self.split == "tuning" else self.batch_of("tuning")
-        for limit in self.evaluation.limits():
-            measure = limit_measure(self.evaluation, limit)
+        for measure, limit in limit_measures(self.evaluation):
             expected = Estimate(min(limit.value, 1.0), None, measure.of(tuning).size)
             limits.append(
                 Change(

@@ -139,7 +139,7 @@ def best_class(decision: BestClass, columns: SqlColumns, steps: Steps, *, as_sco
     """The answer, or with `as_score` the number that the least confidence applies to."""
     if as_score:
         class_costs = None if decision.by_top_score else decision.class_costs
-        decision = replace(decision, min_confidence=None, class_costs=class_costs)
+        decision = replace(decision, min_confidence=None, min_confidences=(), class_costs=class_costs)
     model, cases = columns.run.fitted, []
     *answers, passed = map(columns.dialect.text, decision.labels)
     if model is None:
@@ -147,18 +147,23 @@ def best_class(decision: BestClass, columns: SqlColumns, steps: Steps, *, as_sco
         cases.append((f"{' + '.join(scores)} IS NULL", "NULL"))
     else:
         merits = scores = class_merits(model, columns, steps)
-        if as_score or decision.class_costs or decision.min_confidence is not None:
+        if as_score or decision.class_costs or decision.can_pass:
             scores = steps.named(
                 "p", [class_probability(columns, merits, place) for place in range(len(merits))]
             )
     answers = scores if as_score else answers
     may_be_single = model is None and survives_single_precision(columns.run)
-    unsure = [f"NOT ({_compared('>=', may_be_single, p, Cut(decision.min_confidence or 0))})" for p in scores]
+
+    def unsure(among: list[str], least: float) -> str:
+        return " AND ".join(f"NOT ({_compared('>=', may_be_single, score, Cut(least))})" for score in among)
+
     if decision.min_confidence is not None and decision.by_top_score:
-        cases.append((" AND ".join(unsure), passed))
-    elif decision.min_confidence is not None:
+        cases.append((unsure(scores, decision.min_confidence), passed))
+    elif decision.can_pass:
+        each = zip(scores, decision.least_confidences, strict=True)
+        lows = [unsure(scores if decision.by_top_score else [own], least) for own, least in each]
         answers = [
-            f"CASE WHEN {low} THEN {passed} ELSE {a} END" for low, a in zip(unsure, answers, strict=True)
+            f"CASE WHEN {low} THEN {passed} ELSE {a} END" for low, a in zip(lows, answers, strict=True)
         ]
     if decision.class_costs:
         expected = [

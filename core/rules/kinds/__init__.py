@@ -66,8 +66,8 @@ def evaluate_classes(run: Run, objective: Objective) -> ClassEvaluation:
     if not run.gives_probabilities:
         objective = replace(objective, class_cost=None)
     if run.splits["tuning"].scale != "probability":
-        objective = replace(objective, min_confidence=None)
-    ways = {"class_cost": "expected cost", "min_confidence": "confidence"}
+        objective = replace(objective, min_confidence=None, by_class=False)
+    ways = {"class_cost": "expected cost", "min_confidence": "confidence", "by_class": "confidence"}
     idle = [words for name, words in ways.items() if getattr(objective, name) != getattr(asked, name)]
     set_aside = (_set_aside(f"Deciding by {' or '.join(idle)}", run),) if idle else ()
     rule = ClassRule.fit(objective, subject_of(run, PLAIN), run.splits["tuning"])

@@ -10,17 +10,19 @@ from ...arrays import Floats
 from ...cache import cached
 from ...rules.class_rule import ClassRule
 from ...rules.evaluation import ClassEvaluation
-from ...rules.form_fields import text_field
+from ...rules.form_fields import Field, button, check_field, text_field
 from ...scoring.choice import Goal, choose
 from ...scoring.costs import Costs
 from ...scoring.metrics import METRICS, share
 from ...scoring.scores import ClassScores, Scores
 from ...scoring.thresholds import threshold_at
 from ...study.study import Study
+from ...wording import share_text
+from .form import CONFIDENCE, options_of_field
 from .formulas_shown import figure
 from .one_class import caption
 from .scene import Arrangement, Shortcut, Words, scene, sentence, state
-from .stops import compact, stops_for
+from .stops import Segments, compact, stops_for
 
 WORDS = Words("right", "wrong", "Confidence", "answered", "passed on")
 ARRANGEMENT = Arrangement(
@@ -35,6 +37,7 @@ ANSWER_METRICS = {
         meaning="You answer {flagged} of all {rows} rows."),
     "accuracy": share("accuracy of the answers", "tp", "tp fp", "nothing is answered", True).explained(
         "accuracy.1", "Of the {flagged} rows that you answer, {tp} get the right class."),
+    "precision": METRICS["precision"],
     "passed": share("share passed to a person", "fn tn", "tp fp fn tn", "there are no rows", None).explained(
         "costs.2", "You pass {cleared} of all {rows} rows to a person."),
 }
@@ -46,14 +49,23 @@ CURVES = {
 }
 # fmt: on
 MOST_CUTS = 1000
+CLASSES_AT_EVERY_STOP = 8  # each class with a handle has its counts sent at every stop
+FIRST_FLOOR = "90%"  # where the box is ticked and no precision is asked for yet
 
 
 def _splits(evaluation: ClassEvaluation) -> tuple[dict[str, Scores], Costs | None]:
     rule, run, pass_cost = evaluation.rule, evaluation.run, evaluation.objective.cost_of_passing
-    judged = {name: scores for name, scores in run.splits.items() if name != "training"}
-    key = ("confidence", rule.costs, rule.decision.by_top_score)
-    splits = cached(run, key, lambda: {name: rule.by_confidence(scores) for name, scores in judged.items()})
+    splits = {name: rule.by_confidence(run.splits[name]) for name in evaluation.held_out_splits}
     return splits, None if pass_cost is None else Costs(tp="answer", fp="answer", fn=pass_cost, tn=pass_cost)
+
+
+def _answers(evaluation: ClassEvaluation) -> Segments:
+    """Where each class has its own least confidence, the rows that would be given it, in each split."""
+    rule = evaluation.rule
+    if not rule.decision.min_confidences:
+        return {}
+    splits = {name: rule.by_answer(evaluation.scores(name)) for name in evaluation.held_out_splits}
+    return {label: {name: splits[name][label] for name in splits} for label in rule.subject.classes}
 
 
 def _marks(splits: dict[str, Scores], costs: Costs | None) -> tuple[Shortcut, ...]:
@@ -68,8 +80,10 @@ def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
     """The matrix is known at stops alone, so the marks and a typed threshold become stops too."""
     splits, costs = _splits(evaluation)
     usual = cached(splits["tuning"], "stops", lambda: stops_for(splits["tuning"], MOST_CUTS))
+    decision = evaluation.rule.decision
+    usual = usual[:: 1 + len(decision.min_confidences) // CLASSES_AT_EVERY_STOP]
     wanted = [
-        evaluation.rule.decision.min_confidence or 0.0,
+        *decision.least_confidences,
         *(mark.threshold or 0.0 for mark in _marks(splits, costs)),
     ]
     return tuple(np.union1d(usual, wanted).tolist())
@@ -84,6 +98,7 @@ def confidence_scene(study: Study, evaluation: ClassEvaluation, stops: tuple[flo
         ARRANGEMENT if costs else WITHOUT_COSTS,
         captions=captions,
         figures={name: figure(metric, metric.noun) for name, metric in ANSWER_METRICS.items()},
+        segments=_answers(evaluation),
         curves=CURVES,
         stops=np.array(stops),
     )
@@ -112,7 +127,14 @@ def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]
         "value": "as in the matrix" if rule.costs else "1",
     }
     passing = text_field("pass_cost", "Passing on costs", evaluation.objective.cost_of_passing, "not set")
-    template = "From a confidence of {threshold} you answer {answered}, and the accuracy is {accuracy}."
+    start, marks = "From a confidence of {threshold}", _marks(splits, costs)
+    if least := rule.decision.min_confidences:
+        start, marks = "With a confidence for each class,", ()
+        if evaluation.objective.min_confidences and evaluation.objective.limits.min_precision is not None:
+            marks = (Shortcut("Choose each for the precision", None, "precision"),)
+        each = {"thresholds": least, "option": "min_confidences", "figures": ["precision", "answered"]}
+        more["segments"] = {"column": "Answer", "has_no_other": True, **each}
+    template = f"{start} you answer {{answered}}, and the accuracy is {{accuracy}}."
     if costs:
         template += " That costs {saving} answering all."
     return state(
@@ -120,16 +142,48 @@ def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]
         rule.decision.min_confidence or 0.0,
         sentence(template),
         costs=costs,
-        marks=_marks(splits, costs),
+        marks=marks,
         reference=0.0,
+        cuts=least,
+        segment_rows=_answers(evaluation),
         form={"main": [passing, mistake], "more": []},
         **more,
     )
 
 
-def confidence_options(evaluation: ClassEvaluation, name: str, typed: Any) -> dict[str, Any]:
+def by_class_fields(evaluation: ClassEvaluation) -> list[Field]:
+    objective, limits = evaluation.objective, evaluation.objective.limits
+    box = check_field("threshold_by_class", "A confidence for each class", objective.by_class)
+    if not objective.by_class:
+        return [box]
+    hold = f"Hold it with {share_text(limits.confidence or CONFIDENCE)} confidence"
+    return [
+        box,
+        text_field("min_precision", "Precision at least", share_text(limits.min_precision), "no limit"),
+        check_field("confidence", hold, limits.confidence is not None),
+        check_field("smooth", "Choose on a smoothed curve", objective.smooth),
+    ]
+
+
+def by_class_message(evaluation: ClassEvaluation) -> dict[str, Any] | None:
+    """The rule's warnings or, with none, its other note."""
+    notes = evaluation.rule.notes
+    if warnings := [note.text for note in notes if note.severity == "warning"]:
+        return {"text": " ".join(warnings), "warning": True}
+    return (
+        {"text": notes[0].text, "warning": False, "action": button("confidence", "Hold it")}
+        if notes
+        else None
+    )
+
+
+def confidence_options(study: Study, evaluation: ClassEvaluation, name: str, typed: Any) -> dict[str, Any]:
     """An edit of the explorer, as options."""
-    if name == "pass_cost":
-        return {name: typed}
-    least = _marks(*_splits(evaluation))[0].threshold if name == "goal" else option_values.number(typed)
-    return {"min_confidence": least or None}
+    if name == "goal" and evaluation.objective.by_class:
+        return {"min_confidences": None}
+    if name in ("goal", "threshold"):
+        least = _marks(*_splits(evaluation))[0].threshold if name == "goal" else option_values.number(typed)
+        return {"min_confidence": least or None}
+    if name == "threshold_by_class" and typed and evaluation.objective.limits.min_precision is None:
+        return {name: True, "min_precision": FIRST_FLOOR}
+    return options_of_field(study, name, typed)

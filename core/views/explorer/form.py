@@ -146,13 +146,13 @@ def options_of(study: Study, edits: Mapping[str, Any]) -> Values:
         if name not in OUTCOMES:
             for kind in KINDS:
                 options |= kind.options_of_edit(evaluation, name, typed)
-            options |= _options_of_edit(study, name, typed)
+            options |= options_of_field(study, name, typed)
     if typed_costs := {cell: str(typed).strip() for cell, typed in edits.items() if cell in OUTCOMES}:
         options["cost"] = _costs(evaluation.objective.costs, typed_costs)
     return options
 
 
-def _options_of_edit(study: Study, name: str, typed: Any) -> Values:
+def options_of_field(study: Study, name: str, typed: Any) -> Values:
     """Most edits are just the option of their name."""
     if name == "goal" and typed not in GOALS:
         return study.rule.cuts if typed == "fixed" else {typed: True}

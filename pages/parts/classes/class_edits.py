@@ -19,7 +19,8 @@ def _evaluation() -> ClassEvaluation:
 
 def edit_confidence(name: str, typed: Any) -> None:
     if name != "rows":
-        refusals.of(CONFIDENCE_FORM).pop("threshold", None)  # a refused threshold is not tried again
+        for cut in ("threshold", "min_confidences"):  # one that was refused is not tried again
+            refusals.of(CONFIDENCE_FORM).pop(cut, None)
         refusals.edit(CONFIDENCE_FORM, name, typed, _set_confidence)
     elif typed == "test":
         session.saw_test_rows()
@@ -28,7 +29,7 @@ def edit_confidence(name: str, typed: Any) -> None:
 def _set_confidence(edits: Mapping[str, Any]) -> None:
     options: dict[str, Any] = {}
     for name, typed in edits.items():
-        options |= confidence_options(_evaluation(), name, typed)
+        options |= confidence_options(session.study(), _evaluation(), name, typed)
     session.change(**options)
 
 

@@ -14,6 +14,8 @@ from core.runs.run import Run
 from core.scoring.multiclass import CostMatrix, distance_costs, equal_costs
 from core.views.class_text import VOTES, saving_sentence
 from core.views.explorer.confidence import (
+    by_class_fields,
+    by_class_message,
     confidence_scene,
     confidence_state,
     confidence_stops,
@@ -22,6 +24,8 @@ from core.views.explorer.scene import pack
 from pages.parts import explorer, text, widgets
 from pages.parts.classes import class_edits
 from pages.parts.state import refusals, session
+
+STRIP_HEIGHT, MOST_STRIPS = 34, 12  # any more scroll
 
 
 def _has_probabilities(run: Run) -> bool:
@@ -38,9 +42,19 @@ def confidence(evaluation: ClassEvaluation) -> None:
         return
     study, stops = session.study(), confidence_stops(evaluation)
     rule, has_costs = evaluation.rule, evaluation.objective.cost_of_passing is not None
-    key = ("confidence scene", stops, rule.costs, rule.decision.by_top_score, has_costs)
+    key = (
+        "confidence scene",
+        stops,
+        rule.costs,
+        rule.decision.by_top_score,
+        has_costs,
+        evaluation.objective.by_class,
+    )
     scene = cached(study.run, key, lambda: pack(confidence_scene(study, evaluation, stops)))
-    state = confidence_state(evaluation, height="clamp(560px, 100vh - 124px, 860px)")
+    least_height = max(560, 440 + STRIP_HEIGHT * min(len(rule.decision.min_confidences), MOST_STRIPS))
+    height = f"clamp({least_height}px, 100vh - 124px, 860px)"
+    state = confidence_state(evaluation, height=height, message=by_class_message(evaluation))
+    state["form"]["main"] += by_class_fields(evaluation)
     refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"])
     if refused := refusals.sentence(class_edits.CONFIDENCE_FORM, state["form"]["main"]):
         state["message"] = {"text": refused, "warning": True, "action": None}

@@ -8,11 +8,11 @@ import { saveButtons } from "./picture.js";
 
 /** @import {Grid, Piece, View} from "./types.js" */
 
-/** @param {Grid} grid @param {number} stop */
-function answeredAt(grid, stop) {
-  const counts = new Float64Array(grid.labels.length ** 2);
-  for (let entry = firstIndex(grid.stop.length, (index) => grid.stop[index] < stop); entry < grid.stop.length; entry++) {
-    counts[grid.cell[entry]] += grid.rows[entry];
+/** @param {Grid} grid @param {number[]} stops the lowest at which each class is answered, or one for all */
+function answeredAt(grid, stops) {
+  const [counts, lowest] = [new Float64Array(grid.labels.length ** 2), Math.min(...stops)];
+  for (let entry = firstIndex(grid.stop.length, (index) => grid.stop[index] < lowest); entry < grid.stop.length; entry++) {
+    if (grid.stop[entry] >= stops[grid.cell[entry] % stops.length]) counts[grid.cell[entry]] += grid.rows[entry];
   }
   return counts;
 }
@@ -43,7 +43,7 @@ export function createGrid(view) {
     pen.scale(devicePixelRatio, devicePixelRatio);
     const left = (Math.min(12, Math.max(...labels.map((label) => label.length))) * 0.52 + 0.8) * em;
     const most = [1, 1];
-    answeredAt(grid(), 0).forEach((count, cell) => {
+    answeredAt(grid(), [0]).forEach((count, cell) => {
       const isRight = Number(cell % (labels.length + 1) === 0);
       most[isRight] = Math.max(most[isRight], count);
     });
@@ -65,7 +65,8 @@ export function createGrid(view) {
     const { left, top, across, down, em, ink, most } = frame;
     const { stops } = view.scene.table;
     const size = grid().labels.length;
-    counts = answeredAt(grid(), firstIndex(stops.length, (index) => stops[index] < view.total.threshold));
+    const handles = view.state.segments ? view.handles.slice(1) : view.handles;
+    counts = answeredAt(grid(), handles.map(({ point }) => firstIndex(stops.length, (index) => stops[index] < point.threshold)));
     pen.clearRect(left, top, across * size, down * size);
     counts.forEach((count, cell) => {
       if (count <= 0) return;

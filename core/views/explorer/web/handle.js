@@ -64,7 +64,8 @@ export function createThresholdBox(view, actions, index, name) {
   };
 
   function move() {
-    const text = String(own(view, view.handles[index].point.threshold));
+    const { point, option } = view.handles[index];
+    const text = option === "min_confidences" && point.threshold > 1 ? "never" : String(own(view, point.threshold));
     element.disabled = view.part.locked;
     if (!isBeingTyped && element.value !== text) element.value = text;
   }

@@ -71,7 +71,7 @@ export function handlesOf(view, kept) {
     ...(state.zone ? [{ option: "review_threshold", label: "Review threshold", threshold: state.zone.threshold, members: null }] : []),
     ...(each ?? []).flatMap(({ threshold, member }) => {
       const segment = scene.segments[member];
-      return threshold === null ? [] : [{ option: "segment_threshold", label: `Threshold for ${segment}`, threshold, members: [member], segment }];
+      return threshold === null ? [] : [{ option: state.segments?.option ?? "segment_threshold", label: `Threshold for ${segment}`, threshold, members: [member], segment }];
     }),
   ];
   return wanted.map(({ threshold, ...handle }, index) => {

@@ -8,13 +8,14 @@ import { THUMB, createHandle, createThresholdBox } from "./handle.js";
 
 /** @import {Actions, Piece, Point, View} from "./types.js" */
 
-const SHOWN = ["recall", "flagged_share"];
+const USUAL = ["recall", "flagged_share"];
+const figuresOf = (/** @type {View} */ view) => view.state.segments?.figures ?? USUAL;
 
 /** @param {View} view @param {Actions} actions @param {number} index @returns {Piece} */
 function createSegment(view, actions, index) {
   const [chart, line, bars] = [svg("svg", { "aria-hidden": "true" }), svg("line", { class: "cut" }), createBars(view)];
   const [handle, box] = [createHandle(view, actions, index), createThresholdBox(view, actions, index, `threshold-${index}`)];
-  const [name, size, figures] = [html("b"), html("span"), SHOWN.map(() => html("span"))];
+  const [name, size, figures] = [html("b"), html("span"), USUAL.map(() => html("span"))];
   const track = html("div", { class: "strip" }, chart, handle.element);
   const element = html("div", { class: "segment" }, html("div", { class: "who" }, name, size), track, html("div", { class: "field" }, box.element), ...figures);
   /** Only the strip that is dragged need be drawn again. @type {Point | null} */
@@ -50,7 +51,7 @@ function createSegment(view, actions, index) {
     set(line, { x1: x, x2: x });
     handle.move();
     box.move();
-    SHOWN.forEach((figure, place) => {
+    figuresOf(view).forEach((figure, place) => {
       const value = valueOf(view, figure, point);
       write(figures[place], Number.isNaN(value) ? "–" : figureText(value, "percent"));
     });
@@ -60,7 +61,7 @@ function createSegment(view, actions, index) {
 
 /** @param {View} view @param {Actions} actions @returns {Piece} */
 export function createSegments(view, actions) {
-  const [ticks, titles] = [svg("svg", { "aria-hidden": "true" }), ["", ...SHOWN].map(() => html("span"))];
+  const [ticks, titles] = [svg("svg", { "aria-hidden": "true" }), ["", ...USUAL].map(() => html("span"))];
   const [column, axis] = [html("b"), html("div", { class: "strip" }, ticks)];
   const heading = html("div", { class: "segment titles" }, html("div", { class: "who" }, column), axis, ...titles);
   const element = html("div", { class: "segment-list" }, heading);
@@ -76,8 +77,9 @@ export function createSegments(view, actions) {
       element.replaceChildren(heading, ...[...rows.slice(1), ...rows.slice(0, 1)].map((row) => row.element));
     }
     if (!segments) return;
+    rows[0].element.hidden = Boolean(segments.has_no_other);
     write(column, segments.column);
-    [view.scene.sign < 0 ? `${view.scene.words.flag} ≤` : "threshold", ...SHOWN.map((name) => view.scene.figures[name].noun)].forEach((text, place) => write(titles[place], text));
+    [view.scene.sign < 0 ? `${view.scene.words.flag} ≤` : "threshold", ...figuresOf(view).map((name) => view.scene.figures[name].noun)].forEach((text, place) => write(titles[place], text));
     const { width, height } = measure(axis);
     const plot = { left: THUMB / 2, width: width - THUMB, top: 0, bottom: height };
     const every = Math.ceil((view.axis.ticks.length * 40) / Math.max(1, width));

@@ -51,7 +51,8 @@ export function createKeywords(view) {
     const valued = view.handles.map((handle) => ({ ...handle, value: own(view, handle.point.threshold) }));
     const keywords = valued.filter(({ segment }) => segment === undefined).map(({ option, value }, index) => `${index ? option : keyword}=${value}`);
     const bySegment = valued.flatMap(({ segment, value }) => (segment === undefined ? [] : [[segment, value]]));
-    if (bySegment.length) keywords.push(`segment_threshold=${JSON.stringify(Object.fromEntries(bySegment))}`);
+    if (view.state.segments?.has_no_other) keywords.shift();
+    if (bySegment.length) keywords.push(`${view.handles[1].option}=${JSON.stringify(Object.fromEntries(bySegment))}`);
     if (original && costs) keywords.push(`cost=${JSON.stringify(costs)}`);
     write(code, keywords.join(", "));
   }

@@ -76,7 +76,7 @@
  * @property {number | null} reference
  * @property {Table | null} [baseline] today's decisions, which take the reference's place
  * @property {{threshold: number, cost: number, accuracy: number}} [zone]
- * @property {{column: string, thresholds: (number | null)[]}} [segments] null where the shared one applies
+ * @property {{column: string, thresholds: (number | null)[], option?: string, figures?: string[], has_no_other?: boolean}} [segments] null where the shared one applies
  * @property {Tile[]} [tiles]
  * @property {{metric: string, value: number, is_floor: boolean, view: string | null, text: string}[]} [limits]
  * @property {string[]} [curves]
