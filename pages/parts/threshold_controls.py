@@ -28,9 +28,9 @@ URGENT = (
     "unsure-segments",
     "small-segments",
     "not-smoothed",
-    "only-just",
-    "confident-floor",
 )
+# These say how the limits will fare on new rows. They hide no warning, and no hint.
+ON_NEW_ROWS = ("only-just", "confident-floor")
 
 
 def form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message 
     space = session.workspace()
     found = (_refused(study, fields), _told(), _off_the_scale(study), _still_fixed(study), _pressing(study))
     due = [each for each in (*found, _waiting_upload(study), _beside_plain(study, plain)) if each]
-    due = due or list(filter(None, [_hint(study)]))
+    due = [each for each in (*due, _on_new_rows(study), None if due else _hint(study)) if each]
     # A message that is no button's business leaves the room to the next one's.
     action = next((each["action"] for each in due if each["action"]), None)
     space.lasting["is telling"] = True
@@ -125,12 +125,17 @@ def _pressing(study: Study) -> Message | None:
         "ranks-backwards": button("flip", "Turn it round"),
         "which-direction": button("flip", "Low means positive"),
         "score-code": button("upload", "Go to the Data page"),
-        "only-just": button("confidence", "Hold it"),
     }
     note = pressing[0]
     if REPAIR in note.options:
         return _message(note.text, True, button("calibrate", "Repair them", "prior"))
     return _message(note.text, note.severity == "warning", actions.get(note.code))
+
+
+def _on_new_rows(study: Study) -> Message | None:
+    if (note := next((note for note in study.notes if note.code in ON_NEW_ROWS), None)) is None:
+        return None
+    return _message(note.text, False, button("confidence", "Hold it") if note.options else None)
 
 
 def _waiting_upload(study: Study) -> Message | None:
