@@ -216,5 +216,7 @@ def _class_rows(study: Study, columns: list[ClassFigures]) -> Iterator[tuple[str
     yield "Answered", [percent(figures.share_answered) for figures in columns]
     yield f"Macro F1{of_answered}", [decimal(figures.macro_f1) for figures in columns]
     yield f"Accuracy{of_answered}", [percent(figures.accuracy) for figures in columns]
+    for label in study.rule.cuts.get("min_confidences", ()):
+        yield f"Precision of {label}", [percent(figures.per_class[label]["precision"]) for figures in columns]
     if columns[0].cost is not None:
         yield "Total cost", [amount(figures.cost) for figures in columns]
