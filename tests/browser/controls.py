@@ -12,12 +12,13 @@ KINDS = {
     "tick": "label:has(input[type=checkbox])",
     "choice": "[role=radio], .segments button",
     "button": "[data-testid=stButton] button, .explorer .button, .marks button",
+    "link": "[data-testid=stPageLink-NavLink], a.card",
     "menu": "[data-testid=stPopoverButton]",
     "fold": "summary",
 }
 TYPED = ("3", "12", "0.4", "0.15", "80%", "abc", "-1", "")
-# Present mode takes the navigation away.
-LEFT_ALONE = ("Present",)
+# The first takes the navigation away, and the second trains every model of the course.
+LEFT_ALONE = ("Present", "Download as one file")
 READ = """control => {
     const box = control.closest('[data-testid=stElementContainer]'), tick = control.querySelector('input');
     const name = control.ariaLabel ?? control.textContent;
@@ -35,7 +36,7 @@ def found(page, kind):
 
 def shown(page):
     """Each control that is on show, with its value."""
-    kinds = [kind for kind in KINDS if kind not in ("button", "menu", "fold")]
+    kinds = [kind for kind in KINDS if kind not in ("button", "link", "menu", "fold")]
     return [pair for kind in kinds for pair in found(page, kind).evaluate_all(f"all => all.map({READ})")]
 
 

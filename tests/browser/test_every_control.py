@@ -18,6 +18,7 @@ from tests.browser import controls
 from tests.browser.harness import (
     LISTEN,
     counts,
+    go_to,
     handle,
     press,
     scrolls_when_swiped,
@@ -64,8 +65,9 @@ def check(page, story):
     send_every_control(page)
     assert study_of(page) == study, story
     expect(page.get_by_text("a fault of ours"), story).to_have_count(0, timeout=1)
-    if handle(page).count() and "rows=test" not in page.url and not urlsplit(page.url).path.strip("/"):
-        figures = build_study(config_from(study)[0]).evaluation.figures("tuning")
+    if handle(page).count() and urlsplit(page.url).path == "/":
+        rows = parse_qs(urlsplit(page.url).query).get("rows", ["tuning"])[0]
+        figures = build_study(config_from(study)[0]).evaluation.figures(rows)
         assert counts(page) == pytest.approx({cell: figures[cell] for cell in counts(page)}), story
 
     # A new tab draws every control afresh, from what the server holds.
@@ -82,16 +84,20 @@ def check(page, story):
 def test_controls_used_at_random_show_what_is_in_force(page, server):
     dice = random.Random(int(os.environ.get("THRESHOLDLAB_SEED", "0")))
     visit(page, f"{server.url}/?sample={dice.choice(['credit', 'penguins'])}")
-    titles = [title for title in page.get_by_test_id("stTopNavLink").all_inner_texts() if title != "Lessons"]
+    titles = page.get_by_test_id("stTopNavLink").all_inner_texts()
     end, story, rounds, due = time.monotonic() + float(os.environ.get("THRESHOLDLAB_SOAK", "0")), [], 0, []
     while rounds < ROUNDS or time.monotonic() < end:
         due = due or dice.sample(titles, len(titles))
-        page.get_by_test_id("stTopNavLink").filter(has_text=(title := due.pop())).click()
+        before, title = study_of(page), due.pop()
+        page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
         end_any_fit(page, dice)
         for _ in range(STEPS):
             story.append(f"{title}: {controls.use_any(page, dice)}")
             page.wait_for_timeout(dice.choice([0, 100, 600]))
         end_any_fit(page, dice)
+        if "/lessons" in page.url:  # what is moved there is no part of the study
+            go_to(page, "Export")
+            assert study_of(page) == before or "Try it" in str(story[-STEPS:]), story
         check(page, "\n".join([page.url, *story[-12:]]))
         rounds += 1
     print(f"{rounds} rounds", *story, sep="\n")
