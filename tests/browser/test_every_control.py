@@ -77,7 +77,10 @@ def check(page, story):
     afresh = controls.shown_everywhere(fresh)
     send_every_control(fresh)
     assert study_of(fresh) == study, story
-    assert here == afresh, story
+    # Streamlit marks a number that is out of range, and keeps it in the browser.
+    marked = page.locator("[data-testid=stNumberInput] input[aria-invalid=true]")
+    refused = marked.evaluate_all("all => all.map(field => field.ariaLabel)")
+    assert [pair for pair in here ^ afresh if pair[0] not in refused] == [], story
     fresh.close()
 
 
@@ -159,3 +162,17 @@ def test_on_a_phone_a_swipe_moves_no_slider_and_a_clash_is_in_view(visitor, serv
     assert scrolls_when_swiped(page, page.get_by_test_id("stSlider").get_by_role("group"))
     settle(page)
     assert controls.shown(page) == before
+
+
+def test_the_labels_of_close_cut_offs_do_not_print_over_each_other(page, server):
+    visit(
+        page,
+        f"{server.url}/evidence?sample=credit&review_threshold=0.2&threshold=0.21&review_cost=1&view=Curves",
+    )
+    labels = page.locator(".js-plotly-plot .textpoint :is(tspan, text:not(:has(tspan)))").filter(
+        has_text="0.2"
+    )
+    expect(labels).to_have_count(4)
+    boxes = [label.bounding_box() for label in labels.all()]
+    for first, second in (boxes[:2], boxes[2:]):
+        assert abs(first["y"] - second["y"]) >= 0.8 * first["height"]

@@ -158,7 +158,7 @@ def pairs() -> Play:
 @lesson.step("Keep the model, and make the positives rare. Which curve notices?", maths=PREVALENCE)
 def prevalence() -> Play:
     even = scores_at(0.5)
-    before = curve(even, "recall", "precision", NEGATIVE, name="at 50%")
+    before = curve(even, "recall", "precision", NEGATIVE, name="half positive")
 
     def draw(share: float) -> Frame:
         scores = scores_at(share)

@@ -38,18 +38,20 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
             line(chart, each["curve"][x], each["curve"][y], name, colour)
             chart.data[-1].name = f"{literal(name, 32)}: {area}"
             for text, at in each["marks"].items():
-                lines = _lines_apart(at[x], at[y], labelled, down=x == "fpr")
+                # A label goes on the side away from its curve, unless it would leave the chart there.
+                is_below = at[y] > 0.2 if x == "fpr" else at[y] > 0.8 or (at[x] > 0.9 and at[y] > 0.2)
+                lines = _lines_apart(at[x], at[y], labelled, down=is_below)
                 marker = {"color": colour, "size": 11, "line": {"color": "white", "width": 1.5}}
                 chart.add_scatter(
                     x=[at[x]],
                     y=[at[y]],
-                    text=[f"{lines} {literal(text)}" if x == "fpr" else f" {literal(text)}{lines}"],
+                    text=[f"{lines} {literal(text)}" if is_below else f" {literal(text)}{lines}"],
                     mode="markers+text",
                     textfont={"color": colour},
                     marker=marker,
                     showlegend=False,
                     cliponaxis=False,
-                    textposition=("bottom" if x == "fpr" else "top") + (" left" if at[x] > 0.9 else " right"),
+                    textposition=("bottom" if is_below else "top") + (" left" if at[x] > 0.9 else " right"),
                     hovertemplate="%{x:.1%}, %{y:.1%}<extra></extra>",
                 )
         if x == "fpr":
