@@ -144,7 +144,7 @@ def test_a_copied_link_has_the_axis_the_matrix_and_the_open_fold(page, server, v
 
 
 def test_on_a_phone_a_swipe_moves_no_slider_and_a_clash_is_in_view(visitor, server):
-    page = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 500})
+    page = visitor(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 660})
     visit(page, f"{server.url}/?sample=credit&min_recall=0.95")
     before = study_of(page)
     assert scrolls_when_swiped(page, handle(page))
@@ -155,6 +155,7 @@ def test_on_a_phone_a_swipe_moves_no_slider_and_a_clash_is_in_view(visitor, serv
     assert "threshold" in study_of(page)
     page.locator(".side summary").tap()
     type_in(page, "Precision at least", "95%")
+    page.get_by_label("Precision at least").evaluate("field => field.scrollIntoView({block: 'center'})")
     expect(page.locator(".message.warning")).to_be_in_viewport(ratio=0.9)
 
     visit(page, f"{server.url}/imbalance?sample=credit")

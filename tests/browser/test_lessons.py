@@ -284,6 +284,7 @@ def test_in_a_room_the_qr_code_leads_to_the_step(page):
             button(page, "QR code").click()
             link = f"{url}/lessons?lesson=loss&step=2&plan=loss"
             expect(page.get_by_role("dialog")).to_contain_text(link)
+            expect(page.get_by_role("dialog").locator("code")).to_have_css("white-space", "pre-wrap")
             drawn = segno.make(link).png_data_uri(scale=12, border=2)
             expect(page.get_by_role("dialog").locator("img")).to_have_attribute("src", drawn)
 

@@ -84,6 +84,18 @@ def test_the_threshold_that_gives_way_is_named_once_it_has(slow_fit):
     assert "of 0.4 gives way" in told(app) and study_in(app).run.label == "decision tree, max_depth=2"
 
 
+def test_the_data_page_takes_a_threshold_only_once_it_is_confirmed():
+    app = opened("data", FRAME, target="y", threshold=0.3)
+    for seed in (1, 0):
+        named(app.number_input, "Seed").set_value(seed).run()
+        assert not told(app)
+    click(app, "Train")
+    assert study_in(app).objective.threshold == 0.3 and not told(app)
+    named(go(app, "data").number_input, "Seed").set_value(1).run()
+    click(app, "Train")
+    assert study_in(app).objective.threshold is None and "of 0.3 gives way" in told(app)
+
+
 def test_a_solver_that_cannot_fit_the_penalty_gives_way_and_a_search_shows_its_choice():
     app = opened("model", FRAME, target="y")
     select(app, "Solver", "lbfgs")

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ...messages import InputError
 from ..components import outputs_for
 from ..parameters import CLASS_WEIGHT, BySize, Parameter
 from .family import Family, Search, Workload
@@ -31,6 +32,8 @@ def _nodes(nodes: np.ndarray) -> Nodes:
 
 def _to_predictor(estimator: Any) -> Trees:
     # scikit-learn has no public way to these trees. The families' contract test checks what is read here.
+    if not (hasattr(estimator, "_predictors") and hasattr(estimator, "_baseline_prediction")):
+        raise InputError("Boosted trees cannot be read from this version of scikit-learn.", "model")
     grown = [tree.nodes for stage in estimator._predictors for tree in stage]
     depth = max(int(nodes["depth"].max()) for nodes in grown)
     return join_trees("logit", estimator._baseline_prediction[0], [_nodes(nodes) for nodes in grown], depth)

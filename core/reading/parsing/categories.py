@@ -57,7 +57,7 @@ def read_exact(column: Column, spellings: pa.Array) -> pd.Categorical:
 
 def _dtype(spellings: pa.Array) -> pd.CategoricalDtype:
     names = pd.Index(pd.array(spellings, dtype="str"))
-    if len(names) <= MANY_IDENTIFIERS:
+    if len(names) <= MANY_IDENTIFIERS or not hasattr(pd.CategoricalDtype, "_from_fastpath"):
         return pd.CategoricalDtype(names)
     # The public way proves again that they are distinct, and keeps a Python object for each.
     return pd.CategoricalDtype._from_fastpath(names, ordered=False)

@@ -65,7 +65,9 @@ def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]
 def _lines_apart(x: float, y: float, labelled: list[tuple[float, float]], *, down: bool) -> str:
     """Empty lines that move a dot's label clear of those in `labelled`, which gains its place."""
     lines, step = 0, -LABEL_HEIGHT if down else LABEL_HEIGHT
-    while any(abs(x - at) < LABEL_WIDTH and abs(y + lines * step - up) < LABEL_HEIGHT for at, up in labelled):
+    while any(
+        abs(x - at) < LABEL_WIDTH and abs(y + lines * step - up) < 0.9 * LABEL_HEIGHT for at, up in labelled
+    ):
         lines += 1
     labelled.append((x, y + lines * step))
     return " <br> " * lines

@@ -13,11 +13,14 @@ from core.rules.kinds import positive_of
 from core.runs.building import own_score_runs
 from core.study.cautions import about_direction
 from core.study.config import StudyConfig, sample_config
-from core.study.revise import revise
+from core.study.revise import revise, without_cuts
 from core.study.study import Study
 from pages.parts import widgets
 from pages.parts.state import history, host, session
 from pages.parts.state.workspace import Draft
+
+# These notes are about settings that the Data page does not show, and that stand until it is confirmed.
+OF_OTHER_PAGES = ("threshold-cleared", "costs-cleared", "names-cleared")
 
 
 def current() -> Draft:
@@ -36,13 +39,25 @@ def bound(name: str, value: Any, react: Callable[[Any], object]) -> dict[str, An
 
 def drafted(draft: Draft) -> Study | None:
     """The latest study of the draft's table, with the unconfirmed edits applied."""
-    study, wanted = draft.start, session.workspace().wanted
-    if wanted and wanted.config.source is draft.table:
-        study = wanted
+    return _replayed(draft)[0]
+
+
+def _replayed(draft: Draft) -> tuple[Study | None, list[Note]]:
+    """That study, and the notes that wait until it is confirmed."""
+    space = session.workspace()
+    study, notes = draft.start, []
+    if space.wanted and space.wanted.config.source is draft.table:
+        study, notes = space.wanted, list(space.held_notes)
+    if not (study and draft.table):
+        return None, []
+    start = study
     for options in draft.edits:
         with suppress(InputError):  # a later change on another page overrules this edit
-            study = study and revise(study, options)[0]
-    return study if draft.table else None
+            study, more = revise(study, options)
+            notes += [note for note in more if note.code in OF_OTHER_PAGES]
+    if draft.edits and start.is_trained and study.config == without_cuts(start)[0].config:
+        return start, []  # the edits cancel out, so the scores and their cut-offs stand
+    return study, notes
 
 
 def config_of(draft: Draft) -> StudyConfig | None:
@@ -65,12 +80,12 @@ def change(*, awaited_split: str | None = "", **options: Any) -> None:
     try:
         notes = revise(study, options)[1]
     except InputError as error:
-        session.tell(error.text, cause=tuple(options))
+        session.refuse(error, *options)
         return
     session.mended(*options)
     if "target" in options:
         session.mended("set-aside")
-    session.note(*notes)
+    session.note(*(note for note in notes if note.code not in OF_OTHER_PAGES))
     awaited = draft.awaited_split if awaited_split == "" else awaited_split
     history.show_draft(replace(draft, edits=(*draft.edits, options), awaited_split=awaited))
 
@@ -102,7 +117,7 @@ def _score_notes(dataset: Dataset, config: StudyConfig) -> Iterator[Note]:
 def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
     """Use the draft as it is now, which may be one edit ahead of the page that was drawn."""
     space, draft = session.workspace(), current()
-    study = drafted(draft)
+    study, held_notes = _replayed(draft)
     if study is None or draft.awaited_split or isinstance(prepared := checked(study.config), InputError):
         return
     if prepared.questions:
@@ -111,7 +126,7 @@ def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
     # The scores are named too, so that they stay as the page showed them and do not follow the class.
     study, notes = revise(study, {"positive": positive, "score": study.config.spec.scores})
     session.mended(session.GONE.code, "link")
-    session.want(study, *notes)
+    session.want(study, *held_notes, *notes)
     # If the training has failed already, the settings stay on the page to be mended.
     if space.latest and space.latest.config == study.config:
         space.draft = replace(draft, start=space.latest, edits=())

@@ -27,6 +27,7 @@ from pages.parts.state.workspace import Draft, TestRows
 
 # No correction of the reading can mend these, so such a file does not take the last one's place.
 HOPELESS = ("empty", "format", "damaged", "password", "too-large")
+ABOUT_THE_LAST_FILE = ("settings-kept", "settings-cleared", "marks-replaced")
 
 
 def _recent(is_it: Callable[[Draft], Any]) -> Draft | None:
@@ -36,12 +37,13 @@ def _recent(is_it: Callable[[Draft], Any]) -> Draft | None:
 def use_sample(name: str | None) -> None:
     if name:
         config = sample_config(name)
+        session.mended(*ABOUT_THE_LAST_FILE)
         history.show_draft(_recent(lambda draft: draft.table is config.source) or Draft(Study(config)))
 
 
 def use_file(data: bytes, name: str) -> None:
     name, space = PurePath(name).name, session.workspace()
-    session.mended("upload", "too-large", "settings-cleared")
+    session.mended("upload", "too-large", *ABOUT_THE_LAST_FILE)
     try:
         if is_study(data, name):
             session.want(read_study(data))
