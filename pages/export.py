@@ -12,6 +12,7 @@ from core.exports.script import check_script, script_export
 from core.exports.sql import DIALECTS, check_sql, sql
 from core.exports.threshold_table import check_thresholds, thresholds_csv
 from core.study.saved import SUFFIX, study_bytes
+from core.study.without_table import vocabulary_notes
 from core.views.write_up.flow import flow_table
 from core.views.write_up.methods import methods
 from pages.parts import text, widgets
@@ -90,6 +91,7 @@ with left, st.container(gap="xsmall"):
     if row := offers.row("Study", "All of this work in one file, to open again on the Data page."):
         with_table = study.run.table and widgets.kept(row.checkbox, "With table", "study-with-table", True)
         download(row, "Study", partial(study_bytes, study, with_table=bool(with_table)), f"{stem}{SUFFIX}")
+        text.notes(() if with_table else vocabulary_notes(study))
     offers.explain_absences()
     with st.expander("Methods and the flow of rows, for a paper"):
         st.code(methods(study), None, wrap_lines=True)

@@ -29,6 +29,7 @@ with results:
     model_views.offer_curves(study)
     views = {
         "Coefficients": model_views.coefficients,
+        "Words": model_views.top_words,
         "Curves": model_views.curves,
         "Path": model_trials.path,
         "Tree": model_views.tree,
@@ -39,5 +40,5 @@ with results:
         "Solvers": model_trials.solvers,
         "Compare runs": kept_runs.show,
     }
-    views[widgets.switch("View", [*run.model_spec.family.views, "Compare runs"], "model-view")](study)
+    views[widgets.switch("View", [*model_views.view_names(run), "Compare runs"], "model-view")](study)
     text.notes(note for note in run.notes if note.code != "not-converged")

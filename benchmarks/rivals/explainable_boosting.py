@@ -5,12 +5,14 @@ The argument is a Parquet file of features, with the label in `y_` and each row'
 
 import sys
 import time
+import warnings
 
 import pandas as pd
 from interpret.glassbox import ExplainableBoostingClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
+warnings.filterwarnings("ignore", "Missing values detected")  # about its charts only
 features = pd.read_parquet(sys.argv[1])
 y_true, folds = features.pop("y_"), PredefinedSplit(features.pop("fold_"))
 model = ExplainableBoostingClassifier(interactions=0, n_jobs=1)

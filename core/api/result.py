@@ -30,6 +30,7 @@ from ..study.new_study import is_path, read_options
 from ..study.options import Options
 from ..study.saved import study_bytes
 from ..study.study import Study, make_runs, with_runs
+from ..study.without_table import vocabulary_notes
 from ..wording import encodable
 from .array_input import from_arrays, refuse_arrays, refuse_estimators
 from .check_result import CheckResult
@@ -206,6 +207,8 @@ class Result:
     def save(self, path: File, *, table: bool = True) -> None:
         """Writes the study, which `evaluate` and the app open. `table=False` leaves the table out."""
         self._write({as_path(path): study_bytes(self.study, with_table=table)})
+        for note in () if table else vocabulary_notes(self.study):
+            warnings.warn(str(note), stacklevel=2)
 
     def __str__(self) -> str:
         return encodable(repr(self), sys.stdout)

@@ -26,6 +26,7 @@ from ..messages import InputError, flag
 from ..study.new_rows import NewRows
 from ..study.new_study import read_options
 from ..study.saved import study_bytes
+from ..study.without_table import vocabulary_notes
 from .flags import OUTPUT, given, with_flags
 from .open_command import ANALYSIS
 from .terminal import progress_bar, say
@@ -72,6 +73,8 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
         with progress_bar() as progress:
             files |= decision_files(decisions, path, progress)
     write_all(files, before_moving=lambda: say(printed))
+    for note in vocabulary_notes(result.study) if "no_table" in output else ():
+        say(f"{paths['save']}: {note}", err=True)
     for note in new.notes if new else ():
         say(f"{output['apply']}: {note}", err=True)
     for note in (*warnings_of(result.study), *decision_file_notes(decisions, path)) if path else ():

@@ -14,7 +14,7 @@ from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
 from ..reading import MISSING_WORDS
 from ..reading.spellings import label_text
-from ..reading.table import Kind, Table
+from ..reading.table import FeatureKind, Table
 from ..wording import counted, quoted
 from .dataset import DataSpec
 
@@ -109,16 +109,16 @@ def identifier_part(column: pd.Series, count: int | None) -> pd.Series:
     return pd.Series(parts.take(codes, allow_fill=True))
 
 
-def feature_roles(table: Table, spec: DataSpec) -> tuple[dict[str, Kind], dict[str, str]]:
+def feature_roles(table: Table, spec: DataSpec) -> tuple[dict[str, FeatureKind], dict[str, str]]:
     """The features with their kinds, and the other columns with the reason for leaving each out."""
     if spec.has_own_scores:
         return {}, {}
     reasons = dict(spec.non_features) | dict.fromkeys(spec.drop, DROPPED) | spec.jobs
-    features: dict[str, Kind] = {}
+    features: dict[str, FeatureKind] = {}
     left_out: dict[str, str] = {}
     for name in table.frame.columns.drop(spec.target):
         if name not in reasons or (name in spec.keep and reasons[name] != EMPTY):
-            features[name] = table.rules[name].kind
+            features[name] = "text" if name in spec.texts else table.rules[name].kind
         else:
             left_out[name] = reasons[name]
     return features, left_out

@@ -18,9 +18,35 @@ _MISMATCHES_BY_CHANCE = 3
 
 
 def copy_ids(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
-    """An id for each of `dataset.rows` that copies share, or None where there are no copies."""
-    if dataset.spec.has_own_scores:
+    """An id for each of `dataset.rows` that copies share, or None where there are no copies.
+
+    Rows that hold one message are copies whatever their other cells. Prose counts even where it is left out,
+    so that using it does not move the test rows.
+    """
+    spec, frame = dataset.spec, dataset.table.frame
+    if spec.has_own_scores:
         return None, []
+    texts = dataset.text_features if spec.count else [*spec.texts, *dataset.text_features]
+    ids, notes = _row_copies(replace(dataset, features=dataset.features | dict.fromkeys(texts, "text")))
+    if not texts:
+        return ids, notes
+    # Of a subject and a body, the body is the message.
+    codes, messages = max((value_codes(frame[name]) for name in texts), key=lambda each: len(each[1]))
+    codes = codes[dataset.rows].astype(int)
+    # A blank is no message, and nor is a stock phrase that fills a block of rows.
+    is_message = (codes >= 0) & (np.bincount(codes + 1)[codes + 1] <= _largest_block(len(codes)))
+    others = np.arange(len(codes)) if ids is None else ids
+    ids = pd.factorize(np.where(is_message, codes, len(messages) + others))[0]
+    return (ids if ids.max() + 1 < len(ids) else None), notes
+
+
+def _largest_block(rows: int) -> float:
+    """The most equal rows that are still taken for copies."""
+    return max(20, rows / 50)
+
+
+def _row_copies(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
+    """The ids of rows whose features are all equal."""
     ids = _pattern_ids(dataset)
     sizes = np.bincount(ids)
     repeats = len(ids) - len(sizes)
@@ -101,7 +127,7 @@ def _pattern_ids(dataset: Dataset) -> Integers:
 
 def _bits(dataset: Dataset, name: str, rows: Integers) -> Integers:
     column = dataset.table.frame[name]
-    if dataset.features[name] == "category":
+    if column.dtype == "category":
         return value_codes(column)[0][rows].astype(np.uint64)
     values = magnitudes(column)[rows]
     # One spelling for every kind of gap, and for 0 and -0.
@@ -127,4 +153,4 @@ def _common_patterns(dataset: Dataset, ids: Integers, sizes: Integers) -> Flags:
     label[ids] = y_true
     is_mixed = np.bincount(ids, y_true != label[ids]) > 0
     is_varied = np.bincount(label, sizes == 1, minlength=len(dataset.classes)) >= 20
-    return (sizes > max(20, len(ids) / 50)) & (is_mixed | is_varied[label])
+    return (sizes > _largest_block(len(ids))) & (is_mixed | is_varied[label])

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ..arrays import Floats, Integers
 from ..messages import Note
-from ..reading.table import Kind, Table
+from ..reading.table import FeatureKind, Table
 from ..wording import share_text
 
 USUAL_TEST_SHARE = 0.2
@@ -65,6 +65,7 @@ class DataSpec:
     guessed: tuple[str, ...] = ()  # the columns of the split that the user did not name
     score_formats: tuple[ScoreFormat, ...] = field(default=(), compare=False)
     non_features: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # (column, reason)
+    texts: tuple[str, ...] = field(default=(), compare=False)  # the columns of prose, in use or not
     usual_drop: tuple[str, ...] = field(default=(), compare=False)  # what a sample drops by default
 
     @property
@@ -124,7 +125,7 @@ class Dataset:
     classes: tuple[str, ...]
     y_true: Integers  # index into `classes`; -1 where the row is left out
     weights: Floats | None
-    features: dict[str, Kind]
+    features: dict[str, FeatureKind]
     left_out: dict[str, str]
     notes: tuple[Note, ...]
     scores: dict[str, Floats] = field(default_factory=dict)  # each score column, for every table row
@@ -133,6 +134,10 @@ class Dataset:
     @property
     def has_test_rows(self) -> bool:
         return self.spec.has_test_rows
+
+    @property
+    def text_features(self) -> list[str]:
+        return [name for name, kind in self.features.items() if kind == "text"]
 
     @property
     def case_counts(self) -> Floats | None:

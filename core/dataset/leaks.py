@@ -25,8 +25,7 @@ def find_leaks(dataset: Dataset, names: list[str]) -> dict[str, str]:
     rows = balanced_sample(dataset.y_true, classes, max(_ROWS_TO_TRY // classes, 200))
     frame, y_true = dataset.table.frame[names].take(rows), dataset.y_true[rows]
     found = {
-        name: _how_it_leaks(dataset, frame[name], dataset.features[name] == "category", y_true)
-        for name in names
+        name: _how_it_leaks(dataset, frame[name], frame[name].dtype == "category", y_true) for name in names
     }
     return {name: how for name, how in found.items() if how}
 

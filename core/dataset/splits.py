@@ -254,17 +254,18 @@ def _copy_notes(dataset: Dataset, copies: Integers | None, is_test: Flags) -> li
     if copies is None or dataset.spec.count:
         return []
     crossing = int(np.isin(copies[is_test], copies[~is_test]).sum())
+    shared = "features or message" if dataset.spec.texts else "features"
     if crossing:
         text = (
             f"Your split puts {counted(crossing, 'test row')} apart from a tuning row with the same "
-            "features. If those are copies, the test results are too good: remove them"
+            f"{shared}. If those are copies, the test results are too good: remove them"
         )
         text += "." if marks_of_test_file(dataset.table) else ", or split at random."
         return [Note("copies-across-split", text, "warning")]
     if dataset.spec.split_time is not None:
         return []
     repeats = counted(len(copies) - copies.max() - 1, "repeat")
-    text = f"Rows with the same features ({repeats}) stay on one side of every split."
+    text = f"Rows with the same {shared} ({repeats}) stay on one side of every split."
     return [Note("copied-rows", text)]
 
 

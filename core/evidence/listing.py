@@ -96,6 +96,8 @@ class Listing:
         scores = self.run.splits[self.split].subset(listed.members)
         own = self.run.table.frame.iloc[scores.rows] if self.run.table else pd.DataFrame(index=scores.rows)
         own = own.astype(dict.fromkeys(own.select_dtypes("category"), "str"))
+        # Messages come first, since they are what a reader needs of a mistake.
+        own = own[sorted(own, key=lambda name: self.run.facts.features.get(name) != "text")]
         ours = {
             "row": scores.rows + 1,
             "score": rule.score(scores.y_score, scores.columns),

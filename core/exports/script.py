@@ -34,6 +34,9 @@ def check_script(study: Study) -> None:
     steps = {
         "SMOTE-NC": model_spec.imbalance == "smotenc",
         f"{model_spec.calibrate} calibration": model_spec.calibrate in ("sigmoid", "isotonic"),
+        # Words part the classes completely, so such a fit has no optimum and ends where rounding leaves it.
+        "a fit of text with no penalty": model_spec.penalty == "none"
+        and bool(study.run.dataset.text_features),
         "rebalancing that was skipped in some folds": was_skipped and model_spec.sampler.resamples,
     }
     for step, applies in steps.items():
@@ -47,7 +50,9 @@ def script_export(study: Study, name: str, progress: Progress = unwatched) -> di
     run, decision = study.run, study.rule.decision
     ours = _bookkeeping(run, decision)
     numbers, categories = _features(run, ours.index.to_numpy()) if run.model_spec else (_own_scores(run), {})
-    inputs = pd.DataFrame({**numbers, **categories}, index=ours.index)
+    terms = run.model.encoder.texts if run.model_spec else ()
+    texts = {term.column: run.dataset.table.frame[term.column].iloc[ours.index] for term in terms}
+    inputs = pd.DataFrame({**numbers, **categories, **texts}, index=ours.index)
     inner = search_folds(run, ours["fold"]) if run.model_spec and run.model_spec.search else ours[[]]
     names = {each: unused_name(each, inputs.columns) for each in (*ours, *inner)}
     source = render(
@@ -58,6 +63,7 @@ def script_export(study: Study, name: str, progress: Progress = unwatched) -> di
         inner_names=[names[each] for each in inner],
         numbers=list(numbers),
         categories=list(categories),
+        texts=list(texts),
         classes=list(run.classes),
         rule=decision,
         has_test="test" in run.splits,

@@ -6,18 +6,26 @@ step of its own only where they would not.
 
 import inspect
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Flags
+from ..dataset.tokens import tokens_of
 from ..models.calibrators import TREE_MARGIN, Shift
 from ..models.encoder import MOST_LEVELS, CurveTerm, NumberTerm, fewest_for_a_level
 from ..models.encoder.curve_fitting import fit_curves, rows_for_curves
+from ..models.encoder.text_term import FEWEST_TEXTS, MOST_TOKENS, ROW_LENGTH
 from ..models.estimators import build_estimator
-from ..models.fitting import MOST_CELLS_IN_DOUBLE, MOST_REPEATS, as_searched, follows_bayes
+from ..models.fitting import (
+    MOST_CELLS_IN_DOUBLE,
+    MOST_REPEATS,
+    as_searched,
+    follows_bayes,
+    scores_own_rows_as_new,
+)
 from ..models.parameters import BySize
 from ..models.rebalancing import typed_class_weights
 from ..models.spec import ModelSpec
@@ -65,7 +73,7 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         and len(set(map(parameter.default.at, sizes))) > 1
     }
     shift = model.calibrator if isinstance(model.calibrator, Shift) else None
-    undo_shift = bool(shift) and follows_bayes(model_spec, classes)
+    undo_shift = bool(shift) and follows_bayes(model, model_spec)
     has_weights = bool(run.spec.weight or run.spec.count)
     is_custom = bool(by_size) or undo_shift or has_weights or not _is_plainly_rebalanced(run, is_wrapped)
     class_weights = model_spec.class_weight
@@ -84,7 +92,9 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "bins_in_single": model_spec.family.needs_float32_input,
         "method": "decision_function" if model.gives_votes else "predict_proba",
         "scale": any((term.centre, term.spread) != (0, 1) for term in numbers),
-        "curve_source": _curve_source() if model.encoder.blocks(CurveTerm) else None,
+        "curve_source": _source(rows_for_curves, fit_curves) if model.encoder.blocks(CurveTerm) else None,
+        "token_source": _source(tokens_of) if model.encoder.texts else None,
+        "tfidf": {"min_df": FEWEST_TEXTS, "max_features": MOST_TOKENS, "length": ROW_LENGTH},
         "has_rare_levels": any(_has_rare_levels(inputs[t.name], sets, run) for t in model.encoder.categories),
         "has_lone_values": any(_has_lone_value(inputs[t.name], sets) for t in numbers),
         "most_levels": MOST_LEVELS,
@@ -99,18 +109,18 @@ def training_values(run: Run, inputs: pd.DataFrame, fold: pd.Series, inner: pd.D
         "is_partition": not (fold == 0).any() and not run.spec.count,
         "forward": run.spec.split_time is not None,
         "maps_folds": run.spec.split_time is not None and not model.gives_votes,
-        "guide": "final" if model_spec.is_linear else "models[fold.max()]",
+        "guide": "final" if scores_own_rows_as_new(model, model_spec) else "models[fold.max()]",
         "single_tree": model_spec.family.is_single_tree,
         "search": model.search,
         "least_score": TREE_MARGIN,
-        "single_precision": rows * model.encoder.width > MOST_CELLS_IN_DOUBLE,
+        "single_precision": rows * model.encoder.width > MOST_CELLS_IN_DOUBLE and not model.encoder.texts,
         "seed": run.spec.seed,
     }
 
 
-def _curve_source() -> str:
-    """The app's own code for the additive model's curves, which scikit-learn has no step for."""
-    _, statements = source_of([rows_for_curves, fit_curves]).split("\n", 1)  # less its __future__ import
+def _source(*functions: Callable[..., Any]) -> str:
+    """The app's own code, for a step that scikit-learn does not have."""
+    _, statements = source_of(functions).split("\n", 1)  # less its __future__ import
     return re.sub(r"(?m)^(@.*\n)?(def|class) ", r"\n\n\g<0>", statements).strip()
 
 

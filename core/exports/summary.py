@@ -13,6 +13,7 @@ from ..evidence.rule_in_use import current_dict
 from ..evidence.score_bands import bands_of
 from ..inspection.coefficients import coefficient_list
 from ..inspection.column_effects import curve_list
+from ..inspection.word_weights import word_list
 from ..messages import Note
 from ..models.encoder import CurveTerm
 from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
@@ -64,6 +65,8 @@ def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
         result["equation"] = equation(run, study.objective.positive)
     if run.fitted and run.model.encoder.blocks(CurveTerm):
         result["curves"] = curve_list(run, study.objective.positive)
+    if run.fitted and run.model.encoder.texts:
+        result["words"] = word_list(run)
     result |= {"methods": methods(study), "baseline": baseline(run.dataset) if run.table else None}
     return for_json(result | {"notes": note_dicts(notes)})
 

@@ -19,7 +19,7 @@ _FEWEST_ROWS = 10  # of a spelling or a class, for a chi-squared test
 
 def leaks(dataset: Dataset) -> Iterator[Guess]:
     """A leaking feature stays, since only the user knows whether it is known before the outcome."""
-    found = find_leaks(dataset, list(dataset.features))
+    found = find_leaks(dataset, [name for name, kind in dataset.features.items() if kind != "text"])
     for how in dict.fromkeys(found.values()):
         names = [name for name in found if found[name] == how]
         subject = quoted(names) if len(names) == 1 else f"Each of {quoted(names)}"
@@ -44,7 +44,10 @@ def leaking_costs(dataset: Dataset) -> Iterator[Guess]:
 def merged_spellings(dataset: Dataset) -> Iterator[Guess]:
     """Spellings that were read as one category, such as AA and Aa, but whose rows differ in their labels."""
     for name, spellings in dataset.table.spellings.items():
-        if name in dataset.spec.drop or dataset.spec.has_own_scores or name == dataset.spec.target:
+        if (
+            name in (*dataset.spec.drop, *dataset.spec.texts, dataset.spec.target)
+            or dataset.spec.has_own_scores
+        ):
             continue
         rows = dataset.rows[dataset.rows < len(spellings)]  # a test file's rows come after these
         rows = rows[spellings.codes[rows] >= 0]

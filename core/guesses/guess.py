@@ -32,7 +32,7 @@ class Guess:
 
     status: Literal["confirmed", "question", "warning"]
     code: str
-    evidence: str  # the sentence that the user reads
+    evidence: str  # the sentence that the user reads; empty where a later guess says it
     answers: tuple[Answer, ...] = ()  # they overrule a confirmed guess, or settle a question
     sets: Mapping[str, Any] = field(default_factory=dict)  # fields of the DataSpec; a tuple is added to
 

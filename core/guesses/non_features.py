@@ -68,7 +68,7 @@ def non_features(dataset: Dataset) -> Iterator[Guess]:
     spec = dataset.spec
     if spec.has_own_scores:
         return
-    for name in dataset.table.frame.columns.drop([spec.target, *spec.jobs]):
+    for name in dataset.table.frame.columns.drop([spec.target, *spec.jobs, *spec.texts]):
         column = dataset.table.frame[name]
         reason = reason_to_leave_out(name, column)
         if reason is None and column.dtype.kind == "f" and _restarts_with_file(dataset, column.to_numpy()):

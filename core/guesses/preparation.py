@@ -21,12 +21,14 @@ from .missing_codes import label_codes, value_codes_apart
 from .non_features import no_features, non_features
 from .positive_class import likely_positive
 from .predictions import perfect_scores
+from .prose import helpful_prose, prose_columns
 from .subjects import subjects
 
 # Each guesser sees what those before it confirmed.
 GUESSERS = (
-    counts_and_weights, marks, non_features, subjects, value_codes_apart, confidences, leaking_costs, bursts,
-    flattering_training_rows, merged_spellings, no_features, leaks, perfect_scores,
+    counts_and_weights, marks, prose_columns, non_features, subjects, value_codes_apart, confidences,
+    leaking_costs, bursts, flattering_training_rows, helpful_prose, merged_spellings, no_features, leaks,
+    perfect_scores,
 )  # fmt: skip
 
 
@@ -69,7 +71,7 @@ def prepare_with_guesses(table: Table, asked: DataSpec) -> Prepared:
             dataset = replace(dataset, spec=spec, features=features, left_out=left_out)
     if spec.tune_on and not (spec.has_own_scores and spec.split_column):
         raise InputError("This is for your own scores with train and test marks. Leave it out.", "tune_on")
-    said = tuple(guess for guess in guesses if _is_in_force(guess, dataset))
+    said = tuple(guess for guess in guesses if guess.evidence and _is_in_force(guess, dataset))
     notes = (*dataset.notes, *final_notes(dataset, asked.missing), *format_notes, *_notes(said))
     return Prepared(replace(dataset, notes=notes), said)
 

@@ -36,6 +36,9 @@ OPPOSITES = frozenset(
     )
 )
 
+# Text that is not prose
+NAME_OR_ADDRESS = _words("name names fullname surname address street")
+
 # Scores and predictions
 PROBABILITY = _words("p pr prob probs proba probability probabilities confidence")
 SCORE = PROBABILITY | _words(

@@ -88,7 +88,7 @@ def repeating_columns(run: Run, position: int) -> list[str]:
     """The other columns that all but repeat the encoded column at `position`, in the training rows."""
     if run.table is None:
         return []
-    encoder, rows = run.model.encoder, run.splits["training"].rows
+    encoder, rows = run.model.encoder.without_text, run.splits["training"].rows
     matrix = encoder.transform(run.table.frame, rows[:: 1 + len(rows) * encoder.width // CELLS_CORRELATED])
     matrix -= matrix.mean(axis=0)
     lengths, sources = np.linalg.norm(matrix, axis=0), encoder.source_columns

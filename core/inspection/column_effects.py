@@ -80,7 +80,8 @@ def curve_list(run: Run, positive: str | None) -> list[dict[str, Any]]:
 def bent_columns(run: Run) -> list[str]:
     """The numbers whose effect on the training rows clearly is not a straight line, the clearest first."""
     encoder, dataset = run.model.encoder, run.dataset
-    if not 0 < len(encoder.numbers) * (len(run.classes) - 1) <= MOST_CURVES:
+    # The curves are learnt without the words, which may already account for a bend.
+    if encoder.texts or not 0 < len(encoder.numbers) * (len(run.classes) - 1) <= MOST_CURVES:
         return []
     rows, weights = as_cases(dataset, run.splits["training"].rows)
     most_rows = min(ROWS_LOOKED_AT, MOST_CELLS_LOOKED_AT // (encoder.width * (len(run.classes) - 1)))

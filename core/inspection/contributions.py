@@ -8,10 +8,12 @@ from ..cache import cached
 from ..models.fitting import average_row
 from ..reading.table import Table
 from ..runs.run import Run
-from ..wording import exact
+from ..wording import exact, quoted
+from .word_weights import pushing_words
 
 # A smaller contribution is rounding, and no reason.
 LEAST_REASON = 1e-9
+WORDS_IN_A_REASON = 3
 
 
 def average_of(run: Run) -> Floats:
@@ -49,14 +51,24 @@ def reasons(run: Run, table: Table, rows: Integers, index: int, count: int) -> p
     words = np.full((len(rows), count), None)
     for position in np.unique(ranked[ranked >= 0]):
         members, ranks = np.nonzero(ranked == position)
-        words[members, ranks] = in_words(table, parts.columns[position], rows[members])
+        words[members, ranks] = in_words(run, table, parts.columns[position], rows[members], index)
     return pd.DataFrame(words, rows, dtype="str")
 
 
-def in_words(table: Table, column: str, rows: Integers) -> np.ndarray:
-    """Each row's cell as a clause, such as "months late is 3"."""
+def in_words(run: Run, table: Table, column: str, rows: Integers, index: int) -> list[str]:
+    """Each row's cell as a clause, such as "months late is 3". Text gives its words that favour the class."""
     codes, cells = pd.factorize(table.frame[column].iloc[rows])
-    return np.array([f"{column} is {text}" for text in (*map(_cell_text, cells), "blank")], object)[codes]
+    if run.facts.features[column] == "text":
+        pushing = pushing_words(run, table.frame, column, rows, index)
+        clauses = [
+            f"has {quoted(words[:WORDS_IN_A_REASON])}" if words else "lacks the usual words"
+            for words in pushing
+        ]
+        return [
+            f"{column} {'is blank' if code < 0 else each}" for code, each in zip(codes, clauses, strict=True)
+        ]
+    clauses = [f"{column} is {text}" for text in (*map(_cell_text, cells), "blank")]
+    return [clauses[code] for code in codes]
 
 
 def _cell_text(cell: object) -> str:

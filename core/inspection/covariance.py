@@ -26,6 +26,8 @@ def linear_predictor(model: Model) -> Linear:
 
 def why_no_intervals(run: Run) -> str | None:
     model_spec, training = run.required_model_spec, run.splits["training"]
+    if run.model.encoder.texts:
+        return "the model has a weight for each word of its text"
     if run.model.encoder.blocks(CurveTerm):
         return "the curves were learnt from the same rows, which the usual ones do not allow for"
     if model_spec.penalty != "none":

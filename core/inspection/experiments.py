@@ -1,14 +1,16 @@
 """Experiments on one training fold, judged on its held-out rows. The test rows take no part."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 from sklearn.metrics import log_loss
 
-from ..arrays import Floats, Integers
+from ..arrays import Flags, Floats, Integers
 from ..models.cross_validation import plan_for
 from ..models.families.linear import Linear
 from ..models.fitting import as_searched, estimate, fit, training_set, weights_of
@@ -64,7 +66,10 @@ def _as_fitted(run: Run) -> ModelSpec:
 
 def _by_solver(run: Run) -> dict[str, ModelSpec]:
     model_spec = _as_fitted(run)
-    return {solver: model_spec.changed({"solver": solver}) for solver in model_spec.solvers(len(run.classes))}
+    solvers = model_spec.solvers(len(run.classes))
+    if run.model.encoder.texts:  # Newton's square matrix would have a row for each word
+        solvers = [solver for solver in solvers if solver != "newton-cholesky"]
+    return {solver: model_spec.changed({"solver": solver}) for solver in solvers}
 
 
 def _by_strategy(run: Run) -> dict[str, ModelSpec]:
@@ -94,23 +99,31 @@ def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd
     matrix = model.encoder.transform(dataset.table.frame, held)
     y_true, weights = dataset.y_true[held], weights_of(dataset, held)
 
-    def auc_or_accuracy() -> Any:
-        values: Floats = model.score_matrix(matrix)
+    def auc_or_accuracy(matrix: Floats) -> Any:
+        values = model.score_matrix(matrix)
         if len(run.classes) == 2:
             return roc_auc(scores_of(y_true, values[:, 1], weights).sweep)
         return np.average(values.argmax(axis=1) == y_true, weights=weights)
 
-    whole, sources, lines = auc_or_accuracy(), np.array(model.encoder.source_columns), []
+    whole, sources, lines = auc_or_accuracy(matrix), np.array(model.encoder.source_columns, object), []
     columns = list(dict.fromkeys(sources.tolist()))
     for step, column in enumerate(columns):
         progress(step / len(columns), "Shuffling each column")
         # A category's one-hot columns move together, so every shuffled row is one that could exist.
-        own, falls = sources == column, []
-        original = matrix[:, own]
-        for _ in range(SHUFFLES):
-            matrix[:, own] = random.permutation(original)
-            falls.append(whole - auc_or_accuracy())
-        matrix[:, own] = original
+        falls = [whole - auc_or_accuracy(each) for each in _shuffled(matrix, sources == column, random)]
         lines.append((column, np.mean(falls), np.std(falls, ddof=1)))
     table = pd.DataFrame(lines, columns=["Column", "Fall", "Spread"])
     return table.sort_values("Fall", ascending=False, ignore_index=True), len(held)
+
+
+def _shuffled(matrix: Floats, is_own: Flags, random: np.random.Generator) -> Iterator[Floats]:
+    """The matrix with these columns shuffled, a few times. A dense one is changed in place, and restored."""
+    orders = [random.permutation(matrix.shape[0]) for _ in range(SHUFFLES)]
+    if issparse(matrix):
+        yield from (matrix * ~is_own + matrix[order] * is_own for order in orders)
+        return
+    original = matrix[:, is_own]
+    for order in orders:
+        matrix[:, is_own] = original[order]
+        yield matrix
+    matrix[:, is_own] = original

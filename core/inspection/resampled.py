@@ -1,10 +1,12 @@
 """The training rows before and after a sampler: how many of each class, and some of them to draw."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
+from sklearn.utils.extmath import randomized_svd
 
 from ..arrays import Floats, Integers
 from ..models.encoder import Encoder, NumberTerm
@@ -17,6 +19,7 @@ from .stoppable import stoppable
 
 MOST_POINTS = 2400
 CANDIDATE_PARENTS = 1500
+TEXT_COMPONENTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +94,10 @@ def resampled(run: Run, model_spec: ModelSpec, progress: Progress = unwatched) -
     random = np.random.default_rng(run.spec.seed)
     picked = np.flatnonzero(random.random(len(kinds)) < share)
     kept, gone = rebalanced.taken(picked), real.taken(removed[random.random(len(removed)) < share])
-    matrix = np.vstack([kept.matrix, gone.matrix])
     is_rare = np.isin(real.y_true, rebalanced.y_true[is_made_up])
+    parts = [kept.matrix, gone.matrix, real.matrix[is_rare]]
+    *drawn, rare_matrix = _with_text_projected(parts, encoder.without_text.width) if encoder.texts else parts
+    matrix = np.vstack(drawn)
     return Resampled(
         encoder=encoder,
         counts=_counts(run.classes, real, rebalanced),
@@ -100,14 +105,19 @@ def resampled(run: Run, model_spec: ModelSpec, progress: Progress = unwatched) -
         matrix=matrix,
         y_true=np.append(kept.y_true, gone.y_true),
         kinds=np.append(kinds[picked], ["removed"] * len(gone.y_true)),
-        projection=PCA(min(2, encoder.width), random_state=0).fit(matrix),
-        rare=TrainingSet(
-            real.matrix[is_rare], real.y_true[is_rare], None, as_cases(run.dataset, rows)[0][is_rare]
-        ),
+        projection=PCA(min(2, matrix.shape[1]), random_state=0).fit(matrix),
+        rare=TrainingSet(rare_matrix, real.y_true[is_rare], None, as_cases(run.dataset, rows)[0][is_rare]),
         interpolated=slice(
             Encoder(encoder.numbers).width if model_spec.sampler.keeps_categories_whole else None
         ),
     )
+
+
+def _with_text_projected(parts: list[Any], first_word: int) -> list[Floats]:
+    """Dense matrices, with a few components in place of the words. A row between two others stays so."""
+    words = parts[0][:, first_word:]
+    axes = randomized_svd(words, min(TEXT_COMPONENTS, *words.shape), random_state=0)[2]
+    return [np.hstack([part[:, :first_word].toarray(), part[:, first_word:] @ axes.T]) for part in parts]
 
 
 def _counts(classes: tuple[str, ...], real: TrainingSet, rebalanced: TrainingSet) -> pd.DataFrame:

@@ -24,6 +24,7 @@ class Predictor(Component):
     """Turns an encoded matrix into scores. A new one must write the first three methods."""
 
     converged = True
+    takes_sparse = False  # whether it can be fitted to text, whose matrix is sparse
     is_single_precision = False  # whether it rounds its input to float32, and so is fitted in float32
 
     def scores(self, matrix: Floats) -> Floats:

@@ -13,7 +13,7 @@ from ..dataset.splits import Split
 from ..messages import Note
 from ..preload import import_for_training
 from ..progress import Progress, unwatched
-from .fitting import Folds, average_row, fit, margin_for
+from .fitting import Folds, average_row, fit, margin_for, scores_own_rows_as_new
 from .pipeline import Model
 from .resources import shape_of
 from .spec import ModelSpec
@@ -110,8 +110,7 @@ def train(
     raw, model = [each["tuning"] for each in values[: len(plan.folds)]], models[-1]
     calibrated = [each.calibrated(scores) for each, scores in zip(models, raw, strict=False)]
     if split.splitter.times is not None and not model.gives_votes:
-        # Trees give their own training rows other scores than new ones, so a tree's final model is no guide.
-        guide = model if model_spec.is_linear else models[len(raw) - 1]
+        guide = model if scores_own_rows_as_new(model, model_spec) else models[len(raw) - 1]
         latest = [
             (replace(each, calibrator=None) if pool else each).score(frame, plan.folds[-1][1])
             for each in (*models[: len(raw)], guide)

@@ -24,7 +24,14 @@ def build_estimator(model_spec: ModelSpec, *, rows: int, width: int, classes: in
 
 
 def estimator_for(
-    model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int, previous: Any = None
+    model_spec: ModelSpec,
+    *,
+    rows: int,
+    width: int,
+    classes: int,
+    seed: int,
+    is_sparse: bool = False,
+    previous: Any = None,
 ) -> Any:
     """The estimator that we fit, which may be a faster equivalent of `build_estimator`'s.
 
@@ -34,7 +41,7 @@ def estimator_for(
     if model_spec.is_linear and hasattr(previous, "C") and rows > LONG_TABLE:
         previous.C, previous.warm_start = settings["C"], True
         return previous
-    if model_spec.is_linear and uses_long_logistic(settings, rows, width, classes):
+    if model_spec.is_linear and not is_sparse and uses_long_logistic(settings, rows, width, classes):
         return LongLogistic(settings["C"], settings.get("tol", TOLERANCE), settings["max_iter"])
     estimator = build_estimator(model_spec, rows=rows, width=width, classes=classes, seed=seed)
     if hasattr(estimator, "n_estimators"):

@@ -11,6 +11,7 @@ from ..dataset.dataset import Dataset
 from ..dataset.folds import Splitter
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
+from ..wording import as_argument, capitalised, quoted
 from .calibrators import LINEAR_MARGIN, TREE_MARGIN, Shift
 from .encoder import CategoryTerm, Encoder, check_size, fit_encoder
 from .estimators import estimator_for, fit_estimator
@@ -67,10 +68,30 @@ def is_compact(model_spec: ModelSpec, rows: int, width: int, classes: int) -> bo
     return is_long and rows * width > MOST_CELLS_IN_DOUBLE and not model_spec.sampler.resamples
 
 
+def check_text(dataset: Dataset, model_spec: ModelSpec) -> None:
+    """Refuse a family or a sampler that cannot take the dataset's text."""
+    for takes_it, label, instead in (
+        (model_spec.family.predictor.takes_sparse, model_spec.family.label, "logistic regression"),
+        (
+            model_spec.sampler.takes_text,
+            model_spec.sampler.label,
+            "weights, oversampling, undersampling or SMOTE",
+        ),
+    ):
+        if dataset.text_features and not takes_it:
+            raise refusal_of_text(dataset.text_features, capitalised(label), f"use {instead}")
+
+
+def refusal_of_text(columns: list[str], subject: str, advice: str) -> InputError:
+    text = f"{subject} cannot take the text in {quoted(columns)}. Leave that out, or {advice}."
+    return InputError(text, *(f"drop {as_argument(name, 'COLUMN')}" for name in columns), code="text")
+
+
 def training_set(
     dataset: Dataset, rows: Integers, model_spec: ModelSpec
 ) -> tuple[Encoder, TrainingSet, TrainingSet]:
     """The encoder, and the rows before and after the sampler."""
+    check_text(dataset, model_spec)
     frame, (rows, weights) = dataset.table.frame, as_cases(dataset, rows)
     y_true = dataset.y_true[rows]
     if not (totals := np.bincount(y_true, weights, len(dataset.classes))).all():
@@ -82,7 +103,9 @@ def training_set(
         encoder = refine(encoder, frame, rows, y_true, weights)
         check_size(encoder, len(rows))
     shape = len(rows), encoder.width, len(dataset.classes)
-    encode: Any = CompactMatrix.of if is_compact(model_spec, *shape) else Encoder.transform
+    encode: Any = (
+        CompactMatrix.of if is_compact(model_spec, *shape) and not encoder.texts else Encoder.transform
+    )
     matrix = encode(encoder, frame, rows, matrix_type(model_spec, *shape))
     real = TrainingSet(matrix, y_true, weights, np.arange(len(rows)))
     one_hot = [block for _, block in encoder.blocks(CategoryTerm)]
@@ -105,10 +128,11 @@ def fit(
     model = replace(estimate(dataset, model_spec, *training_set(dataset, rows, model_spec)), search=curve)
     if calibration is None or (calibration.only_undoes_rebalancing and not model.is_inflated):
         return model
-    if calibration.only_undoes_rebalancing and follows_bayes(model_spec, len(dataset.classes)):
+    if calibration.only_undoes_rebalancing and follows_bayes(model, model_spec):
         return with_bayes_shift(model)
     frame, uncalibrated = dataset.table.frame, replace(model_spec, calibrate=None)
-    if calibration.only_undoes_rebalancing and (model_spec.is_linear or model_spec.family.is_single_tree):
+    needs_no_folds = scores_own_rows_as_new(model, model_spec) or model_spec.family.is_single_tree
+    if calibration.only_undoes_rebalancing and needs_no_folds:
         # No inner folds: a linear model's mean score is as good on its own rows, and another tree would
         # have other leaves.
         held, scores = rows, [model.score(frame, rows)]
@@ -150,13 +174,18 @@ def margin_for(model_spec: ModelSpec) -> float:
     return LINEAR_MARGIN if model_spec.is_linear else TREE_MARGIN
 
 
-def follows_bayes(model_spec: ModelSpec, classes: int) -> bool:
+def scores_own_rows_as_new(model: Model, model_spec: ModelSpec) -> bool:
+    """Trees and models of text do not: they give their own training rows much bolder scores."""
+    return model_spec.is_linear and not model.encoder.texts
+
+
+def follows_bayes(model: Model, model_spec: ModelSpec) -> bool:
     """Whether rebalancing moves the log-odds by just the change in the class shares.
 
-    Trees move by less, since a leaf of one class stays so whatever the weights.
+    Trees and models of text move by less, since they part their training rows whatever the weights.
     """
-    is_one_model = classes == 2 or not model_spec.family.is_for_many_classes
-    return model_spec.is_linear and is_one_model and not model_spec.sampler.is_selective
+    is_one_model = len(model.true_shares) == 2 or not model_spec.family.is_for_many_classes
+    return scores_own_rows_as_new(model, model_spec) and is_one_model and not model_spec.sampler.is_selective
 
 
 def with_bayes_shift(model: Model) -> Model:
@@ -184,7 +213,9 @@ def estimate_path(
     shares, matrix = (real.shares(classes), rebalanced.shares(classes)), rebalanced.matrix
     sizes = {"rows": len(real.y_true), "width": encoder.width, "classes": classes}
     for model_spec in model_specs:
-        estimator = estimator_for(model_spec, **sizes, seed=dataset.spec.seed, previous=estimator)
+        estimator = estimator_for(
+            model_spec, **sizes, seed=dataset.spec.seed, is_sparse=bool(encoder.texts), previous=estimator
+        )
         if isinstance(estimator, LongLogistic) and len(model_specs) > 1:
             estimator.tol = TOLERANCE_ON_A_PATH
         if model_spec.family.predictor.is_single_precision:

@@ -83,7 +83,8 @@ def _resample(
     if sampler.adds:
         goal = int(counts.max() * ratio)
         wanted = {label: goal for label, count in enumerate(counts) if count < goal}
-        check_cells(int(np.maximum(counts, goal).sum()), real.matrix.shape[1])
+        cells_a_row = real.matrix.size // len(real.y_true)  # of a sparse matrix, those that it stores
+        check_cells(int(np.maximum(counts, goal).sum()), cells_a_row)
     else:
         goal = int(counts.min() / ratio)
         wanted = {label: goal for label, count in enumerate(counts) if count > goal}

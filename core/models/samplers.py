@@ -26,6 +26,10 @@ class Sampler:
         return NEIGHBOURS in self.parameters
 
     @property
+    def takes_text(self) -> bool:
+        return not (self.is_selective or self.keeps_categories_whole)
+
+    @property
     def resamples(self) -> bool:
         return bool(self.adds or self.removes)
 

@@ -53,3 +53,7 @@ def match_names(wanted: Collection[str], names: Sequence[str], purpose: str) -> 
 
 def _key(name: str) -> str:
     return category_key(tidy_name(name))
+
+
+def is_same_name(first: str, second: str) -> bool:
+    return _key(first) == _key(second)

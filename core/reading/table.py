@@ -11,7 +11,10 @@ from ..wording import quoted
 from .spellings import category_key
 
 Kind = Literal["number", "category", "date"]
-KindChoice = Literal["number", "category", "date", "exact"]  # "exact" is a category
+FeatureKind = Literal[
+    "number", "category", "date", "text"
+]  # text is read as a category, and used by its words
+KindChoice = Literal["number", "category", "date", "exact", "text"]  # "exact" is a category
 DateOrder = Literal["dmy", "mdy"]
 
 

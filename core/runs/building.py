@@ -31,9 +31,11 @@ def trained_run(
 ) -> Run:
     # Own scores need none of these, and open sooner without them.
     from ..models.cross_validation import train
+    from ..models.fitting import check_text
     from ..models.resources import shape_of
     from .slow_work import carry_out, checked_estimate, portable
 
+    check_text(dataset, model_spec)
     rows = split(dataset)
     shape = shape_of(dataset, rows.tuning)
     estimate = checked_estimate(shape, model_spec, len(dataset.rows), warn)

@@ -15,7 +15,7 @@ from ..dataset.dataset import Dataset, DataSpec
 from ..dataset.splits import Split, build_splitter
 from ..messages import InputError, Note
 from ..models.spec import ModelSpec
-from ..reading.table import ColumnRule, Kind, ReadOptions, Table
+from ..reading.table import ColumnRule, FeatureKind, ReadOptions, Table
 from ..scoring.scores import ClassScores, Scores
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Facts:
     default_positive: str | None
     columns: dict[str, ColumnRule]
     reading: ReadOptions
-    features: dict[str, Kind]
+    features: dict[str, FeatureKind]
     left_out: dict[str, str]
     split: str | None
     notes: tuple[Note, ...]

@@ -69,7 +69,7 @@ class ReadingOptions(TypedDict, total=False):
     encoding: Annotated[str, Option("", "NAME", str, "The text encoding, of FILE and of a new file.")]
     date_order: Annotated[str, Option("", "ORDER", str, "dmy or mdy, for a new file too.")]
     kind: Annotated[Pairs, Option("", "COLUMN=KIND...", pairs,
-        "Read a column as a number, category or date; or exact, a category whose case and padding count.")]
+        "Read a column as a number, category, date, text (used by its words) or exact (case counts).")]
 
 
 class LabelOptions(TypedDict, total=False):

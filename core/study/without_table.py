@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..messages import Note
 from ..reading.table import Table
 from ..runs.label_types import labels_are_text
 from ..runs.run import Run
 from ..runs.seen_values import seen_hashes
+from ..wording import quoted
 from .column_options import columns_beside_scores
 from .study import Study
 
@@ -21,6 +23,16 @@ def without_table(study: Study) -> Study:
         _run_without_table(run, list(dict.fromkeys([*names, *run.spec.compare]))) for run in study.runs
     )
     return replace(study, config=replace(study.config, source=None), runs=runs)
+
+
+def vocabulary_notes(study: Study) -> tuple[Note, ...]:
+    """For a study that is saved without its table."""
+    columns = {term.column for run in study.runs if run.fitted for term in run.model.encoder.texts}
+    text = (
+        f"Without its table, the study still holds the words of {quoted(sorted(columns))} that occur in two"
+        " rows or more, which may include names."
+    )
+    return (Note("vocabulary", text, "warning"),) if columns else ()
 
 
 def _run_without_table(run: Run, names: list[str]) -> Run:

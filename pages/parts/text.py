@@ -8,6 +8,7 @@ import streamlit as st
 from core.messages import Note
 from core.runs.run import NO_TABLE, Run
 from core.views.isolation import with_names_isolated
+from core.views.palette import NEGATIVE, POSITIVE
 
 
 def _paragraph(kind: str, words: str, role: str = "") -> None:
@@ -42,6 +43,17 @@ def lines(kind: str, each: Iterable[str], in_full: str) -> None:
     """Lines that may be cut short, and show in full under the pointer."""
     spans = "".join(f"<span>{html.escape(line)}</span>" for line in each)
     st.html(f'<p class="{kind}" title="{html.escape(in_full)}">{spans}</p>')
+
+
+def shaded(pieces: Sequence[tuple[str, float]]) -> None:
+    """A text in pieces, each tinted by the sign and size of its weight."""
+    largest = max([1.0, *(abs(weight) for _, weight in pieces)])
+    spans = []
+    for piece, weight in pieces:
+        tint = f"{POSITIVE if weight > 0 else NEGATIVE}{round(190 * abs(weight) / largest):02x}"
+        look = f' style="background:{tint}" title="{weight:+.2f}"' if weight else ""
+        spans.append(f"<span{look}>{html.escape(piece)}</span>")
+    st.html(f'<p class="plain message" dir="auto">{"".join(spans) or "(blank)"}</p>')
 
 
 def shortened(name: str, most: int = 32) -> str:

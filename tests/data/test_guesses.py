@@ -203,7 +203,7 @@ def test_a_question_stops_the_work_and_each_answer_lets_it_go_on(guesses_of, col
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != "digits-full"])
 def test_no_sample_brings_a_question_or_a_warning(name):
     guesses = prepare_with_guesses(load_sample(name), SAMPLES[name].spec).guesses
-    assert {guess.code for guess in guesses} <= {"left-out"}
+    assert {guess.code for guess in guesses} <= {"left-out", "text-used"}
 
 
 def test_ranking_is_the_auc_with_ties_and_counts():

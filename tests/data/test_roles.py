@@ -20,7 +20,7 @@ COLUMNS = [
     ("account number", SPREAD_OUT, "an identifier"),
     ("product_id", RANDOM.choice(SPREAD_OUT[:100], ROWS), "an identifier"),
     ("parcel", [f"P-{n}" for n in SPREAD_OUT], "an identifier"),
-    ("remark", [f"rang back about order {n}" for n in SPREAD_OUT], "free text"),
+    ("remark", [f"rang back about order {n}" for n in SPREAD_OUT], "text whose words do not clearly help"),
     ("country", ["UK"] * ROWS, "the same in every row"),
     ("version", np.ones(ROWS), "the same in every row"),
     ("income", SPREAD_OUT, None),

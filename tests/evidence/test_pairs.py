@@ -14,6 +14,7 @@ import pytest
 
 from core import evaluate
 from core.scoring.vocabulary import VOCABULARIES
+from tests.made_up_text import messages
 
 COST = {"cost": "fn=5,fp=1"}
 FLOORS = {"min_recall": 0.95, "min_specificity": 0.9}
@@ -31,6 +32,7 @@ FACTORS = {
         "own": {"score": "risk", "direction": "risk=high"},
         "own, low": {"score": "safety", "direction": "safety=low"},
         "trained": {},
+        "curves and text": {"model": "additive", "keep": "remark"},
         "rebalanced": {"imbalance": "smote", "calibrate": "prior"},
     },
     "weights": {"none": {}, "weight": {"weight": "times"}, "count": {"count": "times"}},
@@ -72,6 +74,7 @@ def applicants(rows=900):
             "part": random.choice(["train", "test"], rows, p=[0.7, 0.3]),
             "old": np.where(signal + random.normal(size=rows) > 0, "yes", "no"),
             "points": (600 - 20 * (signal + random.normal(size=rows))).round(),
+            "remark": messages(rows).message,
         }
     )
 

@@ -17,6 +17,7 @@ from pages.parts.state import runs
 from pages.parts.state.workspace import MOST_RECENT, Workspace
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
+from tests.made_up_text import messages
 from tests.pages.kit import open_study, space_of, study_in
 
 SLOW_BUTTONS = ("Trace the path", "Compare solvers", "Shuffle each column", "Compare the three")
@@ -35,6 +36,8 @@ STUDIES = {
         ),
         {"model": "additive", "imbalance": "smotenc", "split_random": True},
     ),
+    "text": (messages(240).assign(other=FRAME.age), {"imbalance": "smote"}),
+    "only text, three classes": (messages(240, classes=("no", "yes", "maybe"))[["message", "y"]], {}),
     "boosting": (FRAME, {"model": "boosting", "param": {"max_iter": 5}}),
     "boosting, three classes": (THREE, {"model": "boosting", "param": {"max_iter": 5}}),
     "forest with weights": (
@@ -148,6 +151,13 @@ def test_a_bend_is_named_and_its_curve_is_one_click_away():
     assert "a bend in the effect of &quot;age&quot;." in words(app)
     click(app, "Fit curves")
     assert study_in(app).run.label == "additive model" and "multiplies the odds" in words(app)
+
+
+def test_a_message_is_shaded_as_text_and_never_as_markup():
+    frame = messages(240).assign(message=lambda rows: "<img src=x> " + rows.message)
+    app = opened(evaluate(frame, target="y").study).switch_page("pages/model.py").run()
+    next(group for group in app.button_group if group.label == "View").set_value("One row").run()
+    assert "&lt;" in words(app) and "<img" not in words(app) and '<span style="background:' in words(app)
 
 
 def test_only_solvers_that_fit_the_penalty_are_offered():

@@ -75,6 +75,16 @@ _ALL = (
         noun="frauds",
     ),
     Sample(
+        name="spam",
+        title="E-mail spam",
+        about="Of 6,046 e-mails, 1,896 are spam. Each gives its subject and its first few lines.",
+        credit="The SpamAssassin public mail corpus; CC0, as packaged by stdlib",
+        spec=DataSpec("label"),
+        positive="spam",
+        costs=Costs(fn=1.0, fp=10.0),
+        noun="spam messages",
+    ),
+    Sample(
         name="penguins",
         title="Palmer penguins",
         about="The bills, flippers and weights of 344 penguins tell three species apart.",

@@ -84,7 +84,9 @@ def column_shifts(run: Run, table: Table, found: ScoredRows, expected: ScoredRow
         if kind != "date":
             now = table.frame[name].take(found.rows)
             before = run.dataset.table.frame[name].take(expected.rows)
-            compare = _numbers if kind == "number" else partial(_categories, run.facts.columns[name])
+            compare = {"number": _numbers, "text": _lengths}.get(
+                kind, partial(_categories, run.facts.columns[name])
+            )
             *counts, change = compare(now, before, found, expected)
             shifts.append(ColumnShift(name, _shift(counts[0], counts[1], found, expected), change))
     return sorted(shifts, key=lambda each: -each.shift.psi)
@@ -104,6 +106,14 @@ def _numbers(
     if abs(blanks[1] - blanks[0]) >= 0.05 or np.isnan(medians).any():
         return counts[1], counts[0], f"blank in {percent(blanks[1])} of rows, from {percent(blanks[0])}"
     return counts[1], counts[0], f"median {rough(medians[1])}, from {rough(medians[0])}"
+
+
+def _lengths(
+    now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows
+) -> tuple[Any, Any, str]:
+    """Nearly every text is new, so texts are compared by their number of characters."""
+    *counts, change = _numbers(now.str.len().astype(float), before.str.len().astype(float), found, expected)
+    return counts[0], counts[1], change.replace("median", "median length")
 
 
 def _categories(

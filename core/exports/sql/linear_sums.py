@@ -12,7 +12,7 @@ from ...models.families.linear import Linear
 from .column_values import SqlColumns
 from .dialects import real
 from .steps import Steps
-from .term_values import level_value, number_value
+from .term_values import level_value, named_values, number_value
 
 # SQLite refuses an expression more than 1,000 operators deep.
 TERMS_IN_A_SUM = 50
@@ -23,8 +23,7 @@ def linear_sums(
 ) -> list[str]:
     """Each of these outputs' log-odds, times `sign`."""
     curved = [term for term, block in encoder.blocks(CurveTerm) if linear.weights[:, block].any()]
-    values = [number_value(columns, term) for term in curved]
-    named = dict(zip(curved, steps.named("x", values) if curved else (), strict=True))
+    named = named_values(steps, {term: number_value(columns, term) for term in curved})
 
     def added(term: Term, weights: Floats) -> str:
         if isinstance(term, CurveTerm):

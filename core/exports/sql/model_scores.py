@@ -9,6 +9,7 @@ from ...messages import InputError
 from ...models.calibrators import Shift, Sigmoid
 from ...models.families.linear import Linear, from_log_odds
 from ...models.families.trees import Trees
+from ...models.fitting import refusal_of_text
 from ...models.pipeline import Model
 from .column_values import SqlColumns
 from .dialects import real
@@ -23,6 +24,8 @@ WIDEST_EXPONENT = "300"
 
 
 def check_predictor(model: Model, description: str) -> None:
+    if texts := [term.column for term in model.encoder.texts]:
+        raise refusal_of_text(texts, "SQL", "export the model")
     if isinstance(model.predictor, Trees):
         check_trees(model.predictor)
     elif not (isinstance(model.predictor, Linear) and model.predictor.link == "logit"):

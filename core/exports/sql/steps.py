@@ -1,6 +1,7 @@
 """Names for the values that an expression uses more than once."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from ...messages import InputError
 from .dialects import SqlDialect
@@ -12,7 +13,7 @@ class Steps:
     def __init__(self, dialect: SqlDialect) -> None:
         self.dialect, self.source = dialect, ""
 
-    def named(self, stem: str, values: Sequence[str]) -> list[str]:
+    def named(self, stem: str, values: Sequence[str], endings: Sequence[str] = ()) -> list[str]:
         if not self.dialect.names_steps:
             if 2 * len(values) * sum(map(len, values)) > self.dialect.most_characters:
                 raise InputError(
@@ -23,6 +24,7 @@ class Steps:
             return [f"({value})" for value in values]
         # The prefix keeps them apart from her columns.
         names = [f"tl_{stem}{place if len(values) > 1 else ''}" for place in range(len(values))]
+        names = [name + ending for name, ending in zip_longest(names, endings, fillvalue="")]
         columns = ",\n  ".join(f"{value} AS {name}" for value, name in zip(values, names, strict=True))
         kept, earlier = (" *,", f"\nFROM {self.source}") if self.source else ("", "")
         self.source = f"(SELECT{kept}\n  {columns}{earlier}) AS tl_{stem}_step"

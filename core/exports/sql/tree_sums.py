@@ -11,10 +11,10 @@ from ...models.families.trees import Trees
 from .column_values import SqlColumns
 from .dialects import real
 from .steps import Steps
-from .term_values import level_value, number_value
+from .term_values import level_value, named_values, number_value
 
-# SQLite and DuckDB refuse an expression more than 1,000 operators deep.
-MOST_TREES_IN_A_SUM = 500
+# SQLite refuses an expression more than 1,000 operators deep, and a subquery counts twice.
+MOST_TREES_IN_A_SUM = 400
 MOST_LEAVES = 20_000
 LARGEST = 1e300
 
@@ -73,7 +73,7 @@ def _tests(encoder: Encoder, trees: Trees, columns: SqlColumns, steps: Steps) ->
         nodes = np.flatnonzero(is_split & (block.start <= trees.features) & (trees.features < block.stop))
         if len(nodes):
             used.append((term, nodes, trees.features[nodes] - block.start))
-    names = steps.named("x", [_value(columns, term) for term, _, _ in used]) if used else []
+    names = named_values(steps, {term: _value(columns, term) for term, _, _ in used}).values()
     tests: dict[int, tuple[str, str]] = {}
     for name, (term, nodes, offsets) in zip(names, used, strict=True):
         if isinstance(term, NumberTerm):
@@ -96,7 +96,7 @@ def _value(columns: SqlColumns, term: Term) -> str:
 
 def _level_tests(name: str, level: int, cut: float) -> tuple[str, str]:
     if 0 <= cut < 1:
-        return f"{name} <> {level}", f"{name} = {level}"
+        return f"{name} != {level}", f"{name} = {level}"
     return ("1 = 1", "1 = 0") if cut >= 1 else ("1 = 0", "1 = 1")
 
 

@@ -19,6 +19,10 @@ class Term(Component):
         """A name for each of its encoded columns."""
         raise NotImplementedError
 
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
     @classmethod
     def encode(cls, terms: Sequence[Self], frame: pd.DataFrame, rows: Integers, out: Floats) -> None:
         """Write adjacent terms of this kind into `out`, which holds zeros. Together is faster than singly."""

@@ -12,6 +12,7 @@ import scipy
 
 from ...arrays import Floats, Integers
 from ...messages import InputError
+from ...reading.size_limits import MAX_ENCODED_WIDTH
 from ...wording import counted
 from ..components import Predictor, ensure, outputs_for
 from ..parameters import CLASS_WEIGHT, TRUE_OR_FALSE, Parameter, Value
@@ -71,6 +72,7 @@ class Linear(Predictor):
     """Weighted sums of the encoded columns, and a link from those sums to scores."""
 
     kind = "linear"
+    takes_sparse = True
     link: Literal["logit", "ovr", "ovo"]
     weights: Floats  # a row for each class or pair of classes; with two classes, one for the second
     intercepts: Floats
@@ -173,9 +175,11 @@ def _solver(settings: Mapping[str, Any], width: int, classes: int) -> str:
     else:
         fastest = "newton-cholesky"
     solver = settings.get("solver", fastest if fastest in solvers else solvers[0])
+    if width > MAX_ENCODED_WIDTH:  # as only text is. Newton's square matrix would take gigabytes.
+        solvers = [name for name in solvers if name != "newton-cholesky"]
     if solver not in solvers:
         raise InputError(
-            f'The solver "{solver}" cannot fit this penalty and number of classes. Choose from:'
+            f'The solver "{solver}" cannot fit this penalty, classes and columns. Choose from:'
             f" {', '.join(solvers)}.",
             f"param solver={solvers[0]}",
         )

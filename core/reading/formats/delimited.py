@@ -10,6 +10,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from ...messages import InputError
@@ -61,8 +62,7 @@ def read_delimited(text: bytes, separator: str) -> Grid:
         lines += 1
     parsed = _parse_or_none(text, separator, width)
     if parsed is None or len(parsed[1]) < lines:
-        is_unquoted = _is_written_without_quoting(text, separator, width)
-        if is_unquoted and (unquoted := _parse_or_none(text, separator, width, has_quoting=False)):
+        if unquoted := _without_quoting(text, separator, width, parsed):
             return Grid(*unquoted, is_unquoted=True)
         _check_quotes(text, separator)
     if parsed is None:
@@ -75,10 +75,20 @@ def read_delimited(text: bytes, separator: str) -> Grid:
     return Grid(*parsed, bare_commas=separator == "," and '\n"' not in head)
 
 
-def _is_written_without_quoting(text: bytes, separator: str, width: int) -> bool:
-    """Whether each line with a quotation mark is a whole row. The lines of a quoted cell would not be."""
+def _without_quoting(text: bytes, separator: str, width: int, with_quoting: _Parsed | None) -> _Parsed | None:
+    """The file with its quotation marks as text, if each line is a row. A quoted cell's lines would not be.
+
+    A line is a row if it has all its cells or, where it has fewer, begins as other rows do.
+    """
     quoted_lines = re.finditer(rb'(?:^|[\r\n])([^"\r\n]*+"[^\r\n]*+)', text)
-    return width > 1 and all(line[1].count(separator.encode()) == width - 1 for line in quoted_lines)
+    widths = {line[1].count(separator.encode()) + 1 for line in quoted_lines}
+    if width == 1 or max(widths, default=width) > width:
+        return None
+    parsed = _parse_or_none(text, separator, width, has_quoting=False)
+    if parsed is None or widths <= {width}:
+        return parsed
+    begin_alike = with_quoting and pc.all(pc.is_in(parsed[0][0], with_quoting[0][0].unique())).as_py()
+    return parsed if begin_alike else None
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

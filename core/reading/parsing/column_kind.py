@@ -33,7 +33,7 @@ class ColumnDraft:
 def draft_column(column: Column, kind: KindChoice | None, last_year: int | None) -> ColumnDraft:
     if kind == "exact":
         return ColumnDraft("category", exact=True)
-    if kind == "category" or (kind is None and column.categorical):
+    if kind == "category" or kind == "text" or (kind is None and column.categorical):
         return ColumnDraft("category")
     draft = _plain_draft(column, kind)
     if draft is None:

@@ -50,7 +50,7 @@ class StoredReading(TypedDict):
     separator: str | None
     decimal: str | None
     encoding: str | None
-    kinds: tuple[tuple[str, StoredKind | Literal["exact"]], ...]
+    kinds: tuple[tuple[str, StoredKind | Literal["exact", "text"]], ...]
     date_order: Literal["dmy", "mdy"] | None
 
 
@@ -59,7 +59,7 @@ class StoredFacts(TypedDict):
     rows_dropped: int
     classes: dict[str, int]
     default_positive: str | None
-    features: dict[str, StoredKind]
+    features: dict[str, StoredKind | Literal["text"]]
     left_out: dict[str, str]
     split: str | None
     notes: list[StoredNote]

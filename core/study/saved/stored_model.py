@@ -88,8 +88,10 @@ def _model(stored: StoredModel, find_array: FindArray) -> Model:
     for term in encoder.terms:
         term.check()
     classes, search, calibrator = len(stored.true_shares), stored.search, None
-    ensure(0 < encoder.width <= MAX_ENCODED_WIDTH, len(stored.trained_shares) == classes)
+    ensure(encoder.width, encoder.without_text.width <= MAX_ENCODED_WIDTH, not encoder.without_text.texts)
+    ensure(len(stored.trained_shares) == classes)
     predictor = read(stored.predictor, "predictor", [family.predictor for family in MODELS.values()])
+    ensure(predictor.takes_sparse or not encoder.texts)
     predictor.check(encoder.width, classes)
     if stored.calibrator:
         ensure(not predictor.gives_votes)

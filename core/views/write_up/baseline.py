@@ -10,6 +10,7 @@ from ...arrays import Floats, Integers
 from ...dataset.columns import magnitudes, value_codes
 from ...dataset.dataset import Dataset
 from ...guesses.non_features import Naming, identifier_naming, reason_to_leave_out
+from ...guesses.prose import is_prose
 from ...reading.spellings import label_text
 from ...wording import about, amount, percent
 
@@ -56,6 +57,8 @@ def _described(dataset: Dataset) -> list[str]:
     used = {*dataset.features, *spec.score_columns, *spec.compare}
 
     def describes(name: str) -> bool:
+        if dataset.features.get(name) == "text" or (name not in used and is_prose(name, frame[name])):
+            return False
         if name in used:
             return frame[name].dtype != "category" or not reason_to_leave_out(name, frame[name])
         is_taken = name == spec.target or name in spec.jobs or identifier_naming(name) == Naming.PLAIN

@@ -107,6 +107,8 @@ def _preparation(run: Run) -> Iterator[str]:
         yield "Each number entered as a fitted piecewise-linear curve, with its own value for a blank."
     if CategoryTerm in terms:
         yield "Categories were one-hot encoded, with a blank as a category, and rare ones pooled."
+    if "text" in run.facts.features.values():
+        yield "Text entered as the TF-IDF of its words, with a vocabulary learnt from the rows being fitted."
     sampler = model_spec.sampler
     if model_spec.imbalance != "none":
         given = _named({each.name: model_spec.param(each.name) for each in sampler.parameters})

@@ -1,26 +1,33 @@
 """The Model page's views that need no more training."""
 
+from typing import TypeVar
+
 import streamlit as st
 
 from core.cache import cached
 from core.inspection import coefficients as linear
+from core.inspection import word_weights
 from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.column_effects import bent_columns, column_effects
 from core.inspection.covariance import linear_predictor
 from core.models.families.trees import Trees
 from core.rules.evaluation import BinaryEvaluation
+from core.runs.run import Run
 from core.study.study import Study
 from core.views import model_text as words
+from core.views.charts.base import literal
 from core.views.charts.effect_charts import effect_chart
-from core.views.charts.explanations import bars, boundary_chart
+from core.views.charts.explanations import MOST_BARS, bars, boundary_chart
 from core.views.charts.tree_diagram import deeper_branches, tree_chart
+from core.views.palette import NEGATIVE, POSITIVE
 from core.views.write_up.equation import equation
 from core.wording import exact
 from pages.parts import text, widgets
 from pages.parts.model.model_form import train_button
 
 CHARTS_ACROSS, CHARTS_AT_A_TIME = 3, 12
+Item = TypeVar("Item")
 
 
 def class_to_explain(study: Study) -> int:
@@ -49,7 +56,7 @@ def coefficients(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         text.aside(words.intervals_sentence(run, found))
         model_spec = run.required_model_spec
-        if model_spec.penalty != "none" or model_spec.is_rebalanced:
+        if (model_spec.penalty != "none" or model_spec.is_rebalanced) and not run.model.encoder.texts:
             label = (
                 "Fit with no penalty or rebalancing" if model_spec.is_rebalanced else "Fit with no penalty"
             )
@@ -71,22 +78,56 @@ def curves(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
     effects = cached(run, ("effects", index), lambda: column_effects(run, index))
     text.plain(words.curves_sentence(run.classes[index]))
-    starts = range(0, len(effects), CHARTS_AT_A_TIME)
-    names = {
-        at: f"Columns {at + 1} to {min(at + CHARTS_AT_A_TIME, len(effects))} of {len(effects)}"
-        for at in starts
-    }
-    first = 0
-    if len(starts) > 1:
-        first = widgets.pick(
-            "Columns", starts, "curves-from", format_func=names.get, label_visibility="collapsed", width=280
-        )
-    for position, effect in enumerate(effects[first : first + CHARTS_AT_A_TIME]):
+    for position, effect in enumerate(_one_page(effects, "Columns")):
         if position % CHARTS_ACROSS == 0:
             places = st.columns(CHARTS_ACROSS)
         with places[position % CHARTS_ACROSS]:
-            widgets.chart(effect_chart(effect), f"curve-{first + position + 1}")
+            widgets.chart(effect_chart(effect), f"curve-{position + 1}")
     text.aside(words.CURVES_KEY)
+
+
+def top_words(study: Study) -> None:
+    run, columns = study.run, [term.column for term in study.run.model.encoder.texts]
+    column = widgets.pick("Text", columns, "words-column", width=280) if len(columns) > 1 else columns[0]
+    text.plain(f"These words of “{column}” count most for each class, by their weights in the log-odds.")
+    # The positive class comes first.
+    order = sorted(range(len(run.classes)), key=lambda index: run.classes[index] != study.objective.positive)
+    for position, index in enumerate(_one_page(order, "Classes")):
+        if position % CHARTS_ACROSS == 0:
+            places = st.columns(min(len(order), CHARTS_ACROSS))
+        with places[position % CHARTS_ACROSS]:
+            weights = word_weights.top_words(run, column, index, MOST_BARS)
+            chart = bars(f"For “{literal(run.classes[index], 24)}”", "weight", weights)
+            is_rest = study.binary and run.classes[index] != study.binary.positive
+            widgets.chart(
+                chart.update_traces(marker_color=NEGATIVE if is_rest else POSITIVE), f"words-{index}"
+            )
+
+
+def _one_page(items: list[Item], noun: str) -> list[Item]:
+    """As many as can be charted at once, with a choice of which."""
+    starts, first = range(0, len(items), CHARTS_AT_A_TIME), 0
+    if len(starts) > 1:
+        first = widgets.pick(
+            noun,
+            starts,
+            f"{noun.lower()}-from",
+            format_func=lambda at: (
+                f"{noun} {at + 1} to {min(at + CHARTS_AT_A_TIME, len(items))} of {len(items)}"
+            ),
+            label_visibility="collapsed",
+            width=280,
+        )
+    return items[first : first + CHARTS_AT_A_TIME]
+
+
+def view_names(run: Run) -> list[str]:
+    names, encoder = list(run.required_model_spec.family.views), run.model.encoder
+    if not encoder.texts:
+        return names
+    if not encoder.without_text.terms:
+        names = [name for name in names if name not in ("Coefficients", "Curves", "Importance", "Boundary")]
+    return ["Words", *names]
 
 
 def offer_curves(study: Study) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 from core.cache import cached
 from core.inspection.contributions import contributions, in_words, unit_of
 from core.inspection.row_search import naming_columns, rows_named
+from core.inspection.word_weights import shaded_text
 from core.runs.run import Run
 from core.study.study import Study
 from core.views.charts.explanations import MOST_BARS, bars
@@ -18,7 +19,7 @@ from pages.parts.row_list import ROW_NUMBER, row_keys
 
 def show(study: Study) -> None:
     run, table = study.run, study.run.dataset.table
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         index = class_to_explain(study)
         rows = _chosen_rows(run, index)
     if not len(rows):
@@ -29,10 +30,16 @@ def show(study: Study) -> None:
     if len(rows) > 1:
         others = ", ".join(f"{row + 1:,}" for row in rows[1:6]) + (" …" if len(rows) > 6 else "")
         text.aside(f"This is the first of {len(rows):,} rows that match. The others: {others}")
-    named = by_column.rename(
-        {name: in_words(table, name, rows[:1])[0] for name in by_column.index[:MOST_BARS]}
-    )
-    widgets.chart(bars("What each column adds", unit_of(run), named), "one-row")
+    for term in run.model.encoder.texts:
+        text.shaded(shaded_text(run, term.column, int(rows[0]), index))
+    if run.model.encoder.texts:
+        text.aside(
+            f"Orange words count for “{run.classes[index]}” and blue ones against; the deeper, the more."
+        )
+    cells = [name for name in by_column.index[:MOST_BARS] if run.facts.features[name] != "text"]
+    named = by_column.rename({name: in_words(run, table, name, rows[:1], index)[0] for name in cells})
+    if len(named) > 1 or cells:
+        widgets.chart(bars("What each column adds", unit_of(run), named), "one-row")
     text.aside("A tuning row's held-out score comes from its fold's model, so it can differ.")
 
 
