@@ -104,7 +104,7 @@ def _outcome(study: Study, figures: BinaryFigures) -> str:
         return said
     reviews = counted(figures["review_positives"] + figures["review_negatives"], "row")
     return (
-        f"{said}. It passes {reviews} more to a person, {figures.text('review_positives')} of them"
+        f"{said}. It leaves {reviews} more {words.zone.left}, {figures.text('review_positives')} of them"
         f" {words.positive}"
     )
 

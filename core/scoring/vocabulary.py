@@ -25,6 +25,7 @@ class Zone:
     passing: str = "pass {} to a person"
     upper: str = "Threshold"
     lower: str = "Review threshold"
+    left: str = "to a person"  # completes "It leaves 40 rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +143,7 @@ VOCABULARIES = {
             "call {} indeterminate",
             "Rule-in cut-off",
             "Rule-out cut-off",
+            "indeterminate",
         ),
     ),
     "credit": Vocabulary(
