@@ -118,6 +118,9 @@ def test_the_json_states_the_error_and_other_roles_are_refused(tmp_path):
 def test_the_docs_hold_the_generated_queries():
     page = (Path(__file__).parents[2] / "docs" / "warehouse.md").read_text()
     names = {"table": "payments", "label": "is_fraud", "positive": "1", "score": "risk"}
-    assert dict(re.findall(r"### (.+)\n\n```sql\n([^#]+?)\n```", page)) == {
-        dialect: grouping_query(dialect, **names) for dialect in DIALECTS
+    shown = re.search(r"```sql\n(.+?)\n```", page, re.DOTALL)[1]
+    assert {dialect: grouping_query(dialect, **names) for dialect in DIALECTS} == {
+        "DuckDB": shown,
+        "PostgreSQL": shown.replace("DOUBLE", "DOUBLE PRECISION").replace("VARCHAR", "TEXT"),
+        "Spark SQL": shown.replace("VARCHAR", "STRING").replace('"', "`"),
     }
