@@ -86,7 +86,7 @@ def check(page, story):
 
 def test_controls_used_at_random_show_what_is_in_force(page, server):
     dice = random.Random(int(os.environ.get("THRESHOLDLAB_SEED", "0")))
-    visit(page, f"{server.url}/?sample={dice.choice(['credit', 'penguins'])}")
+    visit(page, f"{server.url}/?sample={dice.choice(['credit', 'penguins', 'spam'])}")
     titles = page.get_by_test_id("stTopNavLink").all_inner_texts()
     end, story, rounds, due = time.monotonic() + float(os.environ.get("THRESHOLDLAB_SOAK", "0")), [], 0, []
     while rounds < ROUNDS or time.monotonic() < end:
