@@ -28,6 +28,7 @@ from tests.browser.harness import (
 )
 
 ROUNDS, STEPS = 2, 4
+STARTS = ("credit", "penguins", "wine&threshold_by_class=1&min_precision=0.6", "spam")
 LONGEST_FIT = 8000
 
 
@@ -85,8 +86,9 @@ def check(page, story):
 
 
 def test_controls_used_at_random_show_what_is_in_force(page, server):
-    dice = random.Random(int(os.environ.get("THRESHOLDLAB_SEED", "0")))
-    visit(page, f"{server.url}/?sample={dice.choice(['credit', 'penguins', 'spam'])}")
+    seed = int(os.environ.get("THRESHOLDLAB_SEED", "0"))
+    dice = random.Random(seed)
+    visit(page, f"{server.url}/?sample={STARTS[seed % len(STARTS)]}")
     titles = page.get_by_test_id("stTopNavLink").all_inner_texts()
     end, story, rounds, due = time.monotonic() + float(os.environ.get("THRESHOLDLAB_SOAK", "0")), [], 0, []
     while rounds < ROUNDS or time.monotonic() < end:

@@ -46,9 +46,9 @@ PASSED = "passed to a person"
 CELLS = ("tp", "fn", "fp", "tn")
 
 
-def cases_with_every_pair():
+def cases_with_every_pair(factors=FACTORS):
     """A greedy covering array."""
-    every = [dict(zip(FACTORS, levels, strict=True)) for levels in product(*FACTORS.values())]
+    every = [dict(zip(factors, levels, strict=True)) for levels in product(*factors.values())]
     every = [every[k] for k in np.random.default_rng(0).permutation(len(every))]
     pairs = [set(combinations(case.items(), 2)) for case in every]
     wanted = set().union(*pairs)
