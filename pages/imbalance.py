@@ -28,8 +28,11 @@ views = {
     "All methods": imbalance_views.all_samplers,
     "What if I resample before splitting?": imbalance_views.leak,
 }
-with st.container(horizontal=True, horizontal_alignment="distribute"):
+with st.container(horizontal=True, vertical_alignment="center"):
     view = widgets.switch("View", list(views), "imbalance-view")
+    if view == "Effects":
+        widgets.rows_shown(plain.run)
+    st.space("stretch")
     if st.button("Use on the Threshold page"):
         session.try_model(model_spec)
         session.go("threshold")

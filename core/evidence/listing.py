@@ -27,6 +27,7 @@ class Listing:
     ranks: Floats  # for each member: the lowest comes first
     order: str  # the same in words
     has_crossed: Flags | None = None  # for each member: whether the last change of rule brought it in
+    gone: "Listing | None" = None  # the rows that the same change took out
 
     @property
     def run(self) -> Run:
@@ -40,7 +41,9 @@ class Listing:
     @property
     def remarks(self) -> str:
         crossed = 0 if self.has_crossed is None else int(self.has_crossed.sum())
-        remarks = f" Just crossed, and marked: {crossed:,}." if crossed else ""
+        remarks = f" Just came in, and marked: {crossed:,}." if crossed else ""
+        if self.gone and len(self.gone.members):
+            remarks += f" Just left: {len(self.gone.members):,}."
         if self.run.splits[self.split].weights is not None:
             remarks += " Each is listed once, whatever its weight or count."
         if self.run.table and (more := len(self.run.table.rules) - MOST_COLUMNS) > 0:
@@ -58,14 +61,22 @@ class Listing:
             places = np.argpartition(self.ranks, count)[:count]
         return self.where(places[np.lexsort((places, self.ranks[places]))])
 
-    def since(self, earlier_rows: Integers) -> "Listing":
-        return replace(self, has_crossed=~np.isin(self.rows, earlier_rows, kind="table"))
+    def since(self, earlier: "Listing") -> "Listing":
+        """The same list, knowing which rows came and went since the `earlier` rule."""
+        left = earlier.where(~np.isin(earlier.members, self.members, kind="table"))
+        return replace(
+            self,
+            has_crossed=~np.isin(self.members, earlier.members, kind="table"),
+            gone=replace(left, evaluation=self.evaluation),
+        )
 
     def parts(self, rivals: list[BinaryEvaluation]) -> dict[str, "Listing"]:
         """By name: the rows that have just crossed, and those that only one of two scores gets wrong."""
         parts = {}
         if self.has_crossed is not None and self.has_crossed.any():
-            parts["Those that just crossed"] = self.where(self.has_crossed)
+            parts["Those that just came in"] = replace(self.where(self.has_crossed), gone=None)
+        if self.gone and len(self.gone.members):
+            parts["Those that just left"] = self.gone
         for rival in rivals:
             assert isinstance(self.evaluation, BinaryEvaluation)
             mine, theirs = (_wrong_rows(each, self.split, self.rows) for each in (self.evaluation, rival))

@@ -27,9 +27,8 @@ def _surest_first(evaluation: BinaryEvaluation, split: str, title: str, is_membe
     members = np.flatnonzero(is_member)
     if len(evaluation.splits) > 1:
         title += f", among the {split} rows"
-    return Listing(
-        evaluation, split, title, members, -_distances(evaluation, split)[members], "the surest first"
-    )
+    ranks = -_distances(evaluation, split)[members]
+    return Listing(evaluation, split, title, members, ranks, "the farthest from the threshold first")
 
 
 def cell_rows(evaluation: BinaryEvaluation, split: str, cell: str, among: Flags | bool = True) -> Listing:

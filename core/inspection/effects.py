@@ -21,6 +21,11 @@ from ..wording import capitalised, cost_against, count_text, decimal, exact, per
 JUST_MOVE = "Just move the threshold"
 SLIGHT_CHANGE_IN_AUC = 0.01
 TERMS = {
+    "SMOTE": "It adds rows to the rare class, each on the line between a real row and one of its k nearest"
+    " neighbours. The other methods copy rows, remove rows, or weigh them.",
+    "Folds": "The tuning rows are cut into parts, and each is scored by a model trained on the others.",
+    "Noise": "How much a figure would change with other rows of the same kind.",
+    "Calibrate": "It turns the rebalanced model's scores back into probabilities.",
     JUST_MOVE: "The plain model, trained on the rows as they are, with its threshold chosen in the same way.",
     "At equal recall": "The plain model's threshold is moved to find as many as the other does at 0.5.",
     "The two curves": "Each point is a threshold. Where the lines lie together, the models rank rows alike.",
@@ -29,7 +34,9 @@ TERMS = {
 }
 
 
-def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.DataFrame:
+def effects_table(
+    plain: BinaryEvaluation, rebalanced: BinaryEvaluation, split: str = "tuning"
+) -> pd.DataFrame:
     """The two models at 0.5, at their best thresholds, and at the recall that the rebalanced one has at 0.5.
 
     0.5 means nothing to votes, so there the recall is that at the rebalanced model's best threshold.
@@ -51,7 +58,7 @@ def effects_table(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> pd.D
             "Compared": way,
             "Model": model,
             "Threshold": exact(threshold),
-            **_with_spread(evaluation, threshold),
+            **_with_spread(evaluation, threshold, split),
         }
         for way, model, evaluation, threshold in lines
     )
@@ -81,12 +88,13 @@ def threshold_for_recall(evaluation: BinaryEvaluation, recall: float) -> float:
     return threshold_at(evaluation.tuning, int(enough[-1]))
 
 
-def _with_spread(evaluation: BinaryEvaluation, threshold: float) -> dict[str, str]:
-    run, scores, costs = evaluation.run, evaluation.tuning, evaluation.objective.costs
+def _with_spread(evaluation: BinaryEvaluation, threshold: float, split: str) -> dict[str, str]:
+    run, scores, costs = evaluation.run, evaluation.splits[split], evaluation.objective.costs
+    fold_of_row = np.asarray(run.fold_of_row) if split == "tuning" else np.zeros(len(scores.y_true))
     folds = cached(
         run,
-        ("folds", evaluation.positive),
-        lambda: [scores.subset(run.fold_of_row == fold) for fold in np.unique(np.asarray(run.fold_of_row))],
+        ("folds", evaluation.positive, split),
+        lambda: [scores.subset(fold_of_row == fold) for fold in np.unique(fold_of_row)],
     )
     whole = figures_at(scores, threshold, costs)
     each = pd.DataFrame(

@@ -165,7 +165,7 @@ METRICS = {
         "twenty-cases.1", "Of the {cleared} that you {clear}, {fn} are {cases}."),
     "f1": replace(f_beta(1), interval=f1_interval).explained(
         "twenty-cases.3",
-        "From 0 to 1, it sets the {tp} {cases} that you {flag} against your {wrong} mistakes of both kinds."),
+        "The harmonic mean of precision, {precision}, and recall, {recall}. It is high only if both are."),
     "f2": f_beta(2).explained(
         "twenty-cases.3", "Like F1, but each of your {fn} misses counts four times a false alarm."),
     "balanced_accuracy": blend("balanced accuracy", balanced_accuracy, percent).explained(

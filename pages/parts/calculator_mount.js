@@ -8,9 +8,14 @@ export default function (carrier) {
   bridge(carrier, (host) => {
     /** @type {ReturnType<typeof createCalculator> | null} */
     let show = null;
-    const keep = (/** @type {string} */ link) => history.replaceState(history.state, "", `?${link}`);
+    const keep = (/** @type {string} */ link) => {
+      history.replaceState(history.state, "", `?${link}`);
+      sessionStorage.setItem("calculator", link); // for a return from another page
+    };
     return (setup, { link }) => {
-      if (!show) (show = createCalculator(host, setup, keep, (step) => visit(`lessons?${step}`)))(link);
+      if (show) return;
+      show = createCalculator(host, setup, keep, (step) => visit(`lessons?${step}`));
+      show(/matrix=|sensitivity=/.test(link) ? link : (sessionStorage.getItem("calculator") ?? ""));
     };
   });
 }

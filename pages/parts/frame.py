@@ -73,7 +73,7 @@ def show(page: st.Page) -> None:
             study_bar.show()
         with notices:
             _ask_before_replacing()
-    if not space.lasting["is telling"]:
+    if not space.lasting["is telling"] and name != "calculator":  # it has no study to tell of
         with notices:
             _messages(name)
     internals.release_old_widgets()

@@ -56,12 +56,12 @@ def drawer(listing: Listing, rivals: list[BinaryEvaluation], rule: object) -> No
     """Over the curves, so that the handle and the matrix stay in reach. It marks what a new rule brings."""
     choices = session.workspace().choices
     subject = listing.run.key, listing.title, choices.get("rows")
-    last_subject, last_rule, last_rows, before = choices.get("drawer", (None,) * 4)
+    last_subject, last_rule, last_listing, before = choices.get("drawer", (None,) * 4)
     if subject != last_subject:
         before = None
     elif rule != last_rule:
-        before = last_rows
-    choices["drawer"] = subject, rule, listing.rows, before
+        before = last_listing
+    choices["drawer"] = subject, rule, listing, before
     with st.container(key="drawer", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.answer(listing.title)

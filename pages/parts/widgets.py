@@ -16,6 +16,7 @@ from core.views.charts.base import CONFIG
 from pages.parts.state import internals, session, side_work
 
 Option = TypeVar("Option")
+ROWS_SHOWN = "rows-shown"
 
 
 def _value(key: str) -> Any:
@@ -100,13 +101,20 @@ def kept(widget: Callable[..., Option], label: str, key: str, default: Any, **mo
     return value
 
 
-def rows_shown(run: Run) -> str:
-    if "test" not in run.splits:
+def chosen_rows(run: Run) -> str:
+    """The split that is on view: "tuning", unless the test rows were asked for."""
+    if "test" not in run.splits or session.workspace().choices.get(ROWS_SHOWN) != "Test":
         return "tuning"
-    split = switch("Rows shown", ["Tuning", "Test"], "rows-shown").lower()
-    st.caption("Report these rows" if split == "test" else "Report the test rows", width="content")
-    if split == "test":
-        session.saw_test_rows()
+    session.saw_test_rows()
+    return "test"
+
+
+def rows_shown(run: Run) -> str:
+    """`chosen_rows`, with the switch that chooses them."""
+    split = chosen_rows(run)
+    if "test" in run.splits:
+        switch("Rows shown", ["Tuning", "Test"], ROWS_SHOWN)
+        st.caption("Report these rows" if split == "test" else "Report the test rows", width="content")
     return split
 
 

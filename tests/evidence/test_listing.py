@@ -56,10 +56,13 @@ def test_the_surest_mistakes_come_first_and_a_search_finds_text_and_numbers():
 
 def test_rows_that_have_just_crossed_are_marked_and_shown_though_they_are_least_sure():
     before, after = (cell_rows(binary(score="risk", threshold=at), "tuning", "fn") for at in (0.4, 0.45))
-    shown = after.since(before.rows).cells(5)["rows"]
+    shown = after.since(before).cells(5)["rows"]
     crossed = FRAME.index[(FRAME["y"] == 1) & FRAME["risk"].between(0.4, 0.45, "left")]
     assert {int(cells[0]) - 1 for cells, has_crossed in shown if has_crossed} == set(crossed)
     assert len(shown) == 5 + len(crossed) > 5
+    left = before.since(after).parts([])["Those that just left"].table()
+    assert set(left["row"] - 1) == set(crossed)
+    assert set(left["decision"]) == {before.evaluation.rule.positive}
 
 
 def test_with_two_scores_it_lists_the_rows_that_only_one_gets_wrong():

@@ -71,6 +71,15 @@ def test_the_kinds_of_row_account_for_the_counts(sampler, kind):
     assert (rows.kinds == kind).sum() == abs(rows.counts.After.sum() - rows.counts.Before.sum())
 
 
+def test_on_the_test_rows_the_table_keeps_its_thresholds_and_has_no_spread():
+    plain, rebalanced = assessed(), assessed(imbalance="smote")
+    table = effects_table(plain, rebalanced, "test")
+    assert table.Threshold.equals(effects_table(plain, rebalanced).Threshold)
+    for line in table.itertuples():
+        test = (rebalanced if line.Model == "SMOTE" else plain).splits["test"]
+        assert line.Recall == f"{recall_score(test.y_true, test.y_score >= float(line.Threshold)):.1%}"
+
+
 def test_votes_are_never_compared_at_a_half():
     frame = FRAME.assign(y=FRAME.y.where(FRAME.index % 5 > 0, "maybe"))
     plain, rebalanced = (

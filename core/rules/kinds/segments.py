@@ -177,11 +177,9 @@ class SegmentRule(Kind):
         run, column = evaluation.run, evaluation.objective.setting("threshold_by", "")
         names = [*cached(run, "segment columns", lambda: _columns_with_few_values(run)), column]
         options = {"": "No column"} | {name: name for name in names if name}
-        return (
-            [select_field("threshold_by", "A threshold for each", column, options)]
-            if len(options) > 1
-            else []
-        )
+        field = select_field("threshold_by", "A threshold for each", column, options)
+        field["meaning"] = "Each value of this column, such as each product, gets a threshold of its own."
+        return [field] if len(options) > 1 else []
 
     @classmethod
     def hint(cls, evaluation: BinaryEvaluation) -> Note | None:

@@ -113,4 +113,5 @@ def histograms(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
             shares = -sign * np.diff(flagged[at]) / flagged[0]
             line(chart, edges, [*shares, shares[-1]], name if sign > 0 else None, colour, shape="hv")
             chart.data[-1].update(fill="tozeroy", line_width=1.5, fillcolor=see_through(colour, 0.18))
+    guide(chart, [0, top], [0, 0])
     return chart.update_yaxes(showticklabels=False, showgrid=False)

@@ -32,6 +32,11 @@ def threshold_form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]
     beta = text_field("beta", "Beta, for F-beta", evaluation.objective.beta)
     smooth = check_field("smooth", "Choose on a smoothed curve", evaluation.objective.smooth)
     current = text_field("current", "Current threshold", study.config.report.current, "or old_score<=630")
+    beta["meaning"] = "F-beta counts recall this many times as much as precision. At 1 it is F1."
+    smooth["meaning"] = (
+        "The lowest point of a jagged curve is partly luck. A smoothed curve follows less of it."
+    )
+    current["meaning"] = "The rule that is in use today. Evidence says whether the new one beats it."
     return {
         "main": [
             _goal_field(evaluation),
@@ -101,7 +106,8 @@ def _limit_fields(evaluation: BinaryEvaluation) -> list[Field]:
         if name == unusual and getattr(limits, name) is None:
             continue
         label = f"{words.label(metric)} at {'least' if is_floor else 'most'}"
-        rates.append(text_field(name, label, share_text(getattr(limits, name)), "no limit"))
+        field = text_field(name, label, share_text(getattr(limits, name)), "no limit")
+        rates.append(field | {"meaning": METRICS[metric].meaning, "lesson": METRICS[metric].lesson})
     hold = f"Hold the limits with {share_text(limits.confidence or CONFIDENCE)} confidence"
     return [
         *rates,

@@ -21,7 +21,7 @@ CURVE_MEANINGS = {
     "roc": ("Each point is a threshold. At yours, the dot, you {flag} {recall} of {cases} and {fpr} of"
         " {others}.", "roc_auc"),
     "cost": ("What each threshold would cost, at your prices or else at 1 a mistake. Yours, the dot, comes to"
-        " {cost}.", "cost"),
+        " {cost}. The dashed line is the cost of acting on nobody.", "cost"),
     "gain": ("When you {flag} {flagged_share} of the rows, you find {recall} of {cases}.", "gini"),
     "lift": ("The rows that you {flag} hold {lift} times as many {cases} as random ones would.", "gini"),
     "ks": ("At your threshold you {flag} {recall} of {cases} and {fpr} of {others}.", "ks"),

@@ -26,7 +26,8 @@ from .stops import ALL_CUTS_UP_TO, Segments, rounded_table, stops_for, table_at
 SPLIT_MEANINGS = {
     "tuning": "The tuning rows choose the threshold, so they flatter it. The test rows took no part: report"
     " those, once the rule is settled.",
-    "test": "The test rows took no part in training or in choosing the threshold, so report these figures.",
+    "test": "The test rows took no part in training or in choosing the threshold, so report these figures. To"
+    " move the threshold, switch to Tuning.",
     "training": "The model learnt from these rows, so they flatter it. Report the test rows.",
 }
 GHOST_CUTS = 300

@@ -7,6 +7,7 @@ from core.option_values import number
 from core.rules.evaluation import ClassEvaluation
 from core.rules.kinds import evaluate_classes
 from core.views.explorer.confidence import confidence_options
+from pages.parts import widgets
 from pages.parts.state import refusals, session
 
 CONFIDENCE_FORM = "confidence"
@@ -22,8 +23,8 @@ def edit_confidence(name: str, typed: Any) -> None:
         for cut in ("threshold", "min_confidences"):  # one that was refused is not tried again
             refusals.of(CONFIDENCE_FORM).pop(cut, None)
         refusals.edit(CONFIDENCE_FORM, name, typed, _set_confidence)
-    elif typed == "test":
-        session.saw_test_rows()
+    else:
+        session.workspace().choices[widgets.ROWS_SHOWN] = typed.capitalize()
 
 
 def _set_confidence(edits: Mapping[str, Any]) -> None:

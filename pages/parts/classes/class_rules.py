@@ -54,6 +54,7 @@ def confidence(evaluation: ClassEvaluation) -> None:
     least_height = max(560, 440 + STRIP_HEIGHT * min(len(rule.decision.min_confidences), MOST_STRIPS))
     height = f"clamp({least_height}px, 100vh - 124px, 860px)"
     state = confidence_state(evaluation, height=height, message=by_class_message(evaluation))
+    state["rows"] = widgets.chosen_rows(study.run)
     state["form"]["main"] += by_class_fields(evaluation)
     refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"])
     if refused := refusals.sentence(class_edits.CONFIDENCE_FORM, state["form"]["main"]):

@@ -12,6 +12,7 @@ from core.messages import InputError
 from core.models.samplers import SAMPLERS
 from core.rules.evaluation import BinaryEvaluation
 from core.views.charts import curve_charts
+from core.views.charts.base import literal, when_saved
 from core.wording import capitalised, exact
 from pages.parts import text, widgets
 from pages.parts.imbalance.sampler_form import is_quick, samplers_for
@@ -26,22 +27,27 @@ CHARTS = (
 
 
 def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
-    named = {"plain": plain.tuning, rebalanced.run.required_model_spec.rebalancing: rebalanced.tuning}
+    study, sampler = session.study(), rebalanced.run.required_model_spec.rebalancing
+    split = widgets.chosen_rows(plain.run)
+    named = {"plain": plain.splits[split], sampler: rebalanced.splits[split]}
+    caption = literal(f"{study.title}, on {plain.rows_text(split)}", 80)
     for place, draw in zip(st.columns(len(CHARTS)), CHARTS, strict=True):
         with place:
-            widgets.chart(draw(named, 232), f"effects-{draw.__name__}")
-    widgets.table(effects_table(plain, rebalanced), "effects", row_height=27)
-    spread = (
-        "± is the standard deviation over folds."
-        if np.any(np.asarray(rebalanced.run.fold_of_row))
-        else "There is one held-out set, so no spread over folds."
+            widgets.chart(when_saved(draw(named, 240), caption=caption), f"effects-{draw.__name__}")
+    widgets.table(effects_table(plain, rebalanced, split), f"effects-on-{split}-rows", row_height=27)
+    has_folds = split == "tuning" and np.any(np.asarray(rebalanced.run.fold_of_row))
+    text.aside(
+        f"The charts and the table are of the {split} rows. The thresholds and the verdict come from the"
+        " tuning rows. Rebalancing acts inside the training folds only."
+        + (" ± is the standard deviation over folds." if has_folds else "")
     )
-    text.aside(f"On the tuning rows. Rebalancing acts inside the training folds only. {spread}")
-    study = session.study()
     with st.expander("What these numbers mean"):
         text.aside(f"The examples are of the rebalanced model at {exact(rebalanced.rule.threshold)}.")
         for term, meaning in glossary(rebalanced, study.cases, study.other_cases).items():
             text.plain(f"{term}: {meaning}")
+        st.page_link(
+            "pages/lessons.py", label="See how SMOTE works, in a lesson →", query_params={"lesson": "smote"}
+        )
 
 
 def all_samplers(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:

@@ -182,7 +182,8 @@ export function createCalculator(host, setup, onLink, lesson) {
     });
     const shown = results.slice(0, Math.max(1, matrices.length));
     for (const result of results) result.element.hidden = !shown.includes(result);
-    write(sentence, resultSentence(shown, Boolean(costs)));
+    const lead = prevalence === null ? "" : `At a prevalence of ${figureText(prevalence, "percent")}, `;
+    write(sentence, lead + resultSentence(shown, Boolean(costs)));
     showPrevalence(prevalence, matrices);
     slider.disabled = !canMove;
     if (isEdit) onLink(linkOf(matrices, values, costs, prevalence));
@@ -195,10 +196,13 @@ export function createCalculator(host, setup, onLink, lesson) {
     write(share, figureText(value, "percent") + (prevalence === null && matrices.length > 1 ? " in A" : ""));
     share.setAttribute("data-value", String(value));
     if (!slider.matches(":active")) slider.valueAsNumber = Math.min(99, Math.max(-99, Math.log(value / (1 - value)) || 0));
-    back.show(prevalence === null || hasRates ? [] : [{ name: "prevalence", kind: "button", label: "As typed" }], false);
+    const error = typed.prevalence && prevalence === null ? "A percentage from 0 to 100, for a matrix that holds both classes." : undefined;
+    /** @type {Field[]} */
+    const other = [{ name: "prevalence", kind: "text", label: "Or type it, in %", value: typed.prevalence ?? "", error }, { name: "prevalence", kind: "button", label: "As counted" }];
+    back.show(hasRates ? [] : other, false);
     const moved = prevalence === null ? "" : " At this prevalence the counts are expected ones, with the typed recall and specificity.";
     const uneven = sizes.length > 1 && sizes[0] !== sizes[1] ? " The two hold different numbers of cases, so their totals cannot be compared." : "";
-    write(note, hasRates ? `Expected counts for ${amountText(CASES_FOR_RATES)} cases. An interval needs the real counts.` : `Brackets hold 95% intervals.${moved}${uneven}`);
+    write(note, hasRates ? `Expected counts for ${amountText(CASES_FOR_RATES)} cases. An interval needs the real counts.` : `Prevalence is the share of cases that are positive. Brackets hold 95% intervals: Clopper–Pearson for a share, and MOVER for the rest.${moved}${uneven}`);
   }
 
   /** @param {Cells[]} matrices @param {Record<string, number>} values @param {Cells | null} costs @param {number | null} prevalence */

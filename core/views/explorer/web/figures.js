@@ -1,6 +1,6 @@
 // Works out Python's formulas, and adds up what the handles decide.
 
-import { amountText } from "./format.js";
+import { amountText, tallyText } from "./format.js";
 import { CELLS, mirrored, positionOf } from "./lookup.js";
 
 /** @import {Cells, Point, Term, Total, View} from "./types.js" */
@@ -16,7 +16,7 @@ export function evaluate(term, cells) {
 
 /** A formula with the counts in it. @param {Term} term @param {Record<string, any>} cells @param {string} [within] @returns {string} */
 export function workingText(term, cells, within = "") {
-  if (!Array.isArray(term)) return typeof term === "number" ? String(term) : amountText(cells[term]);
+  if (!Array.isArray(term)) return typeof term === "number" ? String(term) : (term === "odds" ? amountText : tallyText)(cells[term]);
   const [sign, left, right] = term;
   if (right === undefined) return `${sign}(${workingText(left, cells)})`;
   const text = [left, right].map((side) => workingText(side, cells, sign)).join(sign === "×" ? sign : ` ${sign} `);

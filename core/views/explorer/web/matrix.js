@@ -89,7 +89,7 @@ export function createMatrix(view, actions) {
       }),
     );
     const cuts = view.state.segments ? [] : view.handles.map(({ label: name, point }) => `${name.toLowerCase()} ${own(view, point.threshold)}`);
-    return { title: ["Confusion matrix", cuts.join(", ")].filter(Boolean).join(": "), x: "predicted", y: "actual", legend: [] };
+    return { title: ["Confusion matrix", cuts.join(", ")].filter(Boolean).join(": "), x: "predicted", y: "actual", legend: [], indent: left };
   }
 
   /** @param {Total} total @param {(typeof BOXES)[number]} name */

@@ -4,13 +4,13 @@ import { html, set, svg } from "./dom.js";
 import { embeddedFonts, rasterised, saveFile } from "./files.js";
 
 /** @import {View} from "./types.js" */
-/** @typedef {{title: string, x?: string, y: string, legend: [string, string][]}} Caption the legend is each mark's classes and meaning */
+/** @typedef {{title: string, x?: string, y: string, legend: [string, string][], indent?: number}} Caption the legend is each mark's classes and meaning, and the plot begins at `indent` */
 
 const PAINT = ["fill", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-family", "font-size", "font-weight", "text-anchor", "text-rendering", "visibility"];
 const ON_PAPER = "--st-text-color:#1a1c20;--st-background-color:#fff;--small:13px";
 
 /** The chart between its title, its axes' titles and its legend. @param {SVGSVGElement} chart @param {Caption} caption @param {string} about */
-function framed(chart, { title, x, y, legend }, about) {
+function framed(chart, { title, x, y, legend, indent = 0 }, about) {
   const [inner, tall] = ["width", "height"].map((side) => Number(chart.getAttribute(side)));
   const [left, top] = [34, 56];
   const under = top + tall + (x ? 34 : 16);
@@ -26,7 +26,7 @@ function framed(chart, { title, x, y, legend }, about) {
     svg("text", { x: left, y: 43, style: "font-size:12px" }, about),
     set(copy, { x: left, y: top }),
     svg("text", { class: "middle", transform: `translate(20 ${top + tall / 2 - 14}) rotate(-90)` }, y),
-    svg("text", { class: "middle", x: left + inner / 2, y: top + tall + 14 }, x ?? ""),
+    svg("text", { class: "middle", x: left + (inner + indent) / 2, y: top + tall + 14 }, x ?? ""),
     ...legend.flatMap(([kind, text], line) => [key(kind, under + 19 * line - 4), svg("text", { x: left + 32, y: under + 19 * line }, text)]),
   );
   chart.after(picture);
@@ -49,7 +49,7 @@ export function createSaver(view, chart, caption, fixed) {
     fixed?.body.setAttribute("style", "flex:none;width:440px;height:420px");
     fixed?.redraw();
     const words = caption();
-    const picture = framed(chart, words, [view.scene.words.data, view.part.caption].filter(Boolean).join(" · "));
+    const picture = framed(chart, words, [view.scene.words.data, view.scene.words.data && view.scene.words.model, view.part.caption].filter(Boolean).join(" · "));
     const parts = [.../** @type {NodeListOf<SVGElement>} */ (picture.querySelectorAll("*"))];
     const paints = parts.map((part) => PAINT.map((name) => `${name}:${getComputedStyle(part).getPropertyValue(name)}`).join(";"));
     // Editors know only rgb().

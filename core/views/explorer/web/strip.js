@@ -99,7 +99,7 @@ export function createStrip(view, actions) {
       svg("text", { x: 0, y: y + 1.15 * em }, `${tallyText(rows)} rows`),
     ];
     const isLow = view.scene.sign < 0;
-    const scale = hasDots || width < 500 ? [] : [svg("tspan", { class: "aside" }, `rows, on one square-root scale${isLow ? "" : " · "}`)];
+    const scale = hasDots || width < 500 ? [] : [svg("tspan", { class: "aside" }, `rows (height is their square root)${isLow ? "" : " · "}`)];
     const guides = marks.flatMap(({ is_guide, threshold }) => (is_guide && threshold !== null ? [xOf(threshold)] : []));
     set(chart, { width, height }).replaceChildren(
       ...bars.washes,
