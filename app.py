@@ -11,6 +11,7 @@ from pages.parts.hosting.middleware import VisitorMiddleware
 from pages.parts.hosting.proxy import ProxyMiddleware
 
 PAGES = (
+    "labels",
     "threshold",
     "data",
     "model",

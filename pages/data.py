@@ -15,6 +15,7 @@ from pages.parts.data import (
     assumptions,
     feature_form,
     label_form,
+    label_set_form,
     score_form,
     source_form,
     spec_form,
@@ -39,7 +40,10 @@ def roles(config: StudyConfig, dataset: Dataset | None, refusal: InputError | No
     spec_form.choose_mode(config)
     left, right = st.columns(2)
     with left:
-        spec_form.choose_target(config)
+        if labels := label_set_form.shown_labels():
+            label_set_form.choose_shown(labels)
+        else:
+            spec_form.choose_target(config)
     with right:
         positive = spec_form.choose_positive(config, dataset) if dataset else None
     if config.spec.has_own_scores:
@@ -114,6 +118,8 @@ with spec:
         if not (dataset and bucket_spec(config.table)):
             with st.container():
                 label_form.mend_label(config, refusal)
+            with st.container():
+                label_set_form.choose_labels()
             split_form.choose_split_and_weights(config, dataset, refusal)
             if config.spec.compare or not config.spec.has_own_scores:
                 score_form.choose_compared(config, dataset, refusal)

@@ -18,9 +18,13 @@ from core.views.write_up.methods import methods
 from pages.parts import text, widgets
 from pages.parts.export import export_check, export_encoding, export_new_file
 from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download, reasons_tick
+from pages.parts.labels import label_downloads
 from pages.parts.state import session
 
 study = export_encoding.confirmed(session.study())
+if label_downloads.are_chosen():
+    label_downloads.show()
+    raise session.NotReady
 stem = file_stem(study.run.facts.table_name)
 cells = study.run.table.frame.size if study.run.table else 0
 text.answer(study.evaluation.sentence)

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..guesses.label_pairs import named_after
 from ..guesses.positive_class import columns_named_for
 from ..messages import InputError
 from ..reading.spellings import label_text
 from ..study.column_options import COLUMN_ROLES
 from ..study.options import OPTIONS
 
-OF_THE_ARRAYS = ("target", "score", "class_score")
+OF_THE_ARRAYS = ("target", "score", "class_score", "label_score")
 ARRAY_OPTIONS = tuple(name for name in COLUMN_ROLES if name not in OF_THE_ARRAYS)
 
 
@@ -21,14 +22,9 @@ def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.D
         raise InputError(f'Name a column by its keyword, as in target="{scores}".')
     if named := [name for name in OF_THE_ARRAYS if name in options]:
         raise InputError("The arrays are the labels and the scores, so there is no column to name.", named[0])
-    frame = pd.DataFrame({"label": _column(labels, "labels")})
-    roles: dict[str, Any] = {"target": "label"}
-    if (values := _array(scores)).ndim == 2 and values.shape[1] > 1 and len(values) == len(frame):
-        classes = _classes_scored(frame["label"], values.shape[1], getattr(scores, "columns", ()))
-        roles["class_score"] = {label: f"score {label}" for label in classes}
-        frame[list(roles["class_score"].values())] = values
-    else:
-        frame["score"], roles["score"] = _column(scores, "scores", len(frame)), "score"
+    labels = labels.toarray() if hasattr(labels, "toarray") else labels  # a sparse matrix
+    is_matrix = _array(labels).ndim == 2 and _array(labels).shape[1] > 1
+    frame, roles = (_several_labels if is_matrix else _one_label)(labels, scores)
     for name in ARRAY_OPTIONS:
         if name in options and not (name == "current" and np.isscalar(options[name])):
             frame[name], roles[name] = _column(options[name], name, len(frame)), name
@@ -38,6 +34,40 @@ def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.D
             name = roles["cost"][outcome] = f"{outcome} cost"
             frame[name] = _column(costs[outcome], f"the {name}", len(frame))
     return frame, options | roles
+
+
+def _one_label(labels: Any, scores: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+    frame = pd.DataFrame({"label": _column(labels, "labels")})
+    roles: dict[str, Any] = {"target": "label"}
+    if (values := _array(scores)).ndim == 2 and values.shape[1] > 1 and len(values) == len(frame):
+        classes = _classes_scored(frame["label"], values.shape[1], getattr(scores, "columns", ()))
+        roles["class_score"] = {label: f"score {label}" for label in classes}
+        frame[list(roles["class_score"].values())] = values
+    else:
+        frame["score"], roles["score"] = _column(scores, "scores", len(frame)), "score"
+    return frame, roles
+
+
+def _several_labels(labels: Any, scores: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """A column of scores belongs to the label that it is named after, or else to the one in its place."""
+    truth, values = _array(labels), _array(scores)
+    if values.shape == (truth.shape[1], len(truth), 2):  # as MultiOutputClassifier.predict_proba gives them
+        values = values[:, :, 1].T
+    if values.shape != truth.shape:
+        raise InputError(
+            f"The labels have {len(truth):,} rows and {truth.shape[1]} columns. Give the scores as a matrix"
+            " of the same shape."
+        )
+    own, headings = ([str(name) for name in getattr(each, "columns", ())] for each in (labels, scores))
+    names = own or [f"label_{place}" for place in range(truth.shape[1])]
+    if len(set(names)) < len(names):
+        raise InputError("Two of the labels have the same name. Give each its own.")
+    named = [heading for name in names for heading in named_after(name, headings)]
+    if sorted(named) == sorted(headings) and len(set(named)) == len(names):
+        values = values[:, [headings.index(heading) for heading in named]]
+    pairs = {name: f"{name}_score" for name in names}
+    parts = pd.DataFrame(truth, columns=names), pd.DataFrame(values, columns=list(pairs.values()))
+    return pd.concat(parts, axis=1).infer_objects(), {"label_score": pairs}
 
 
 def refuse_estimators(*arguments: Any) -> None:

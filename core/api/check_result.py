@@ -45,7 +45,7 @@ class CheckResult:
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The answer and its charts as one offline HTML page. Given a path, it is written there too."""
-        page = check_html(self._check)
+        page = self._page()
         if path is not None:
             check_destinations([as_path(path)], self._inputs)
             write_all({as_path(path): page})
@@ -62,3 +62,6 @@ class CheckResult:
 
     def __repr__(self) -> str:
         return check_text(self._check)
+
+    def _page(self) -> str:
+        return check_html(self._check)

@@ -7,15 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..labels.label_options import study_of_labels, with_label_options, with_named_labels
+from ..labels.label_set import LabelSet, alone, has_several_labels
+from ..labels.later_rows import rows_of_file, rows_of_frame, with_joined_labels
 from ..messages import InputError
 from ..reading import file_bytes
 from ..reading.table import ReadOptions
+from ..study.config import sample_config
 from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame, with_new_labels
 from ..study.new_study import (
     is_path,
     label_reader,
     new_study,
     read_options,
+    read_source,
     refuse_reading,
     sample_named,
     with_test_rows,
@@ -28,14 +33,29 @@ from ..study.study import Revised, Study
 
 
 def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Revised:
-    """The study with these options. It may still need training."""
-    if saved := saved_study(source):
-        refuse_reading(options, "A saved study")
-    study, guessed = (saved, ()) if saved else new_study(source, options, guess_target=guess_target)
-    study, notes = revise(study, options)
+    """The study with these options, and any other labels' beside it. It may still need training."""
+    study, guessed = _first_study(source, options, guess_target)
+    if has_several_labels(study):
+        study, notes = with_label_options(study, options)
+    elif options.get("for_label"):
+        raise InputError("This is for one of several labels, and there is only one.", "for_label")
+    else:
+        study, notes = revise(study, options)
+        study = alone(study)
     if join := _test_rows(source, options):
         study = with_test_rows(study, join)
     return study, (*guessed, *notes)
+
+
+def _first_study(source: Any, options: Mapping[str, Any], guess_target: bool) -> Revised:
+    if saved := saved_study(source):
+        refuse_reading(options, "A saved study")
+        return with_named_labels(saved, options), ()
+    if (name := sample_named(source)) is not None:
+        refuse_reading(options, "A sample")
+        return with_named_labels(Study(sample_config(name)), options), ()
+    table = read_source(source, options)
+    return study_of_labels(table, options) or new_study(table, options, guess_target=guess_target)
 
 
 def _test_rows(source: Any, options: Mapping[str, Any]) -> Join | None:
@@ -69,6 +89,19 @@ def open_new_rows(
     else:
         new = new_rows_of_frame(study, _as_frame(source, "new"), reading)
     return with_new_labels(study, new, reader, join_on, target) if reader else new
+
+
+def open_rows_of_labels(
+    labels: LabelSet, source: Any, reading: ReadOptions, label_file: Any = None, join_on: str | None = None
+) -> dict[str, NewRows]:
+    """The same for several labels. The file is read once."""
+    reader = label_reader(label_file, join_on, reading)
+    if is_path(source):
+        path = as_path(source)
+        new = rows_of_file(labels, file_bytes(path), path.name, reading)
+    else:
+        new = rows_of_frame(labels, _as_frame(source, "new"), reading)
+    return with_joined_labels(labels, new, reader, join_on) if reader else new
 
 
 def _as_frame(given: Any, name: str) -> Any:

@@ -20,6 +20,7 @@ from ..exports.encoding import with_encoding_confirmed
 from ..exports.files import check_destinations, write_all
 from ..exports.rule_file import rule_json
 from ..exports.threshold_table import thresholds
+from ..labels.label_set import LabelSet, has_several_labels, is_rare
 from ..messages import InputError, Note
 from ..models.threads import quietly
 from ..progress import Forewarning, Progress, unwatched
@@ -51,7 +52,8 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
         A pandas or Polars frame, a file, a saved study or "sample:NAME". With `scores`, the true labels.
     scores : array-like, optional
         Your own scores: one for each label, or a column for each class as `predict_proba` gives them.
-        Keywords that name a column are then arrays too.
+        Beside a matrix of several labels, a matrix of the same shape. Keywords that name a column are
+        then arrays too.
     {options}
 
     Returns
@@ -82,12 +84,24 @@ def evaluated(
         refuse_arrays(given)
     study, notes = open_source(data, given)
     is_as_saved = study.is_trained and not given
+    inputs = paths_in(data, given.get("test"), given.get("labels"))
+    if has_several_labels(study):
+        from .labels_result import LabelsResult
+
+        labels = LabelSet.of(study).trained(progress, warn)
+        labels = labels.each(lambda one: _finished(one, given, is_as_saved or is_rare(one)))
+        return LabelsResult(labels.first, notes, read_options(given), inputs, labels)
     if not study.is_trained:
         study, more = with_runs(study, make_runs(study.config, progress, warn))
         notes += more
+    return Result(_finished(study, given, is_as_saved), notes, read_options(given), inputs)
+
+
+def _finished(study: Study, given: dict[str, Any], is_settled: bool) -> Study:
+    """The trained study as a result holds it. What a page would ask about is refused."""
     if "encoding" in given:
         study = with_encoding_confirmed(study, str(given["encoding"]))
-    for note in () if is_as_saved else study.notes:
+    for note in () if is_settled else study.notes:
         if note.code in UNSETTLED:
             raise InputError(note.text, *note.options, code=note.code)
     report, run = study.config.report, study.run
@@ -95,8 +109,7 @@ def evaluated(
         given.keys() & {"by", "group_edges"} and report.by
     ):  # a bad column is refused here, not on some later call
         combinations_of(run.table_with(*report.by), report.by, run.splits["tuning"].rows, report.group_edges)
-    inputs = _paths(data, given.get("test"), given.get("labels"))
-    return Result(study.with_test_seen(), notes, read_options(given), inputs)
+    return study.with_test_seen()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,6 +128,11 @@ class Result:
     def threshold(self) -> float | None:
         """The threshold, in the score's own units. None for a choice among three or more classes."""
         return self.study.rule.cuts.get("threshold")
+
+    @property
+    def studies(self) -> tuple[Study, ...]:
+        """What `save` writes: the study, or each of several labels'."""
+        return (self.study,)
 
     @cached_property
     def tuning(self) -> Figures:
@@ -171,7 +189,7 @@ class Result:
             check = check_own_rows(self.study, period)
         else:
             raise InputError("The study's own rows have their labels. Name the new rows too.")
-        return CheckResult(check, (*self._inputs, *_paths(rows, labels)))
+        return CheckResult(check, (*self._inputs, *paths_in(rows, labels)))
 
     def to_html(self, path: File | None = None) -> str:
         """The report as one offline HTML page. Given a path, it is written there too."""
@@ -194,7 +212,7 @@ class Result:
         decisions = self.decide(apply)
         notes = (*decisions.notes, *decision_file_notes(decisions, as_path(path)))
         files = decision_files(_with_warnings(replace(decisions, notes=notes)), as_path(path))
-        self._write(files, *_paths(apply))
+        self._write(files, *paths_in(apply))
 
     def export_model(self, path: File) -> None:
         """Writes the model, and beside it PATH.py, which shows how to use it."""
@@ -206,8 +224,8 @@ class Result:
 
     def save(self, path: File, *, table: bool = True) -> None:
         """Writes the study, which `evaluate` and the app open. `table=False` leaves the table out."""
-        self._write({as_path(path): study_bytes(self.study, with_table=table)})
-        for note in () if table else vocabulary_notes(self.study):
+        self._write({as_path(path): study_bytes(*self.studies, with_table=table)})
+        for note in () if table else vocabulary_notes(*self.studies):
             warnings.warn(str(note), stacklevel=2)
 
     def __str__(self) -> str:
@@ -217,13 +235,16 @@ class Result:
         return summary.as_text(self.study, self.notes)
 
     def _repr_html_(self) -> str:
-        from ..exports.report import explorer_page
-
-        page = html.escape(explorer_page(self.study))
+        page = html.escape(self._notebook_page())
         return (
             f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads" title="Threshold Lab"'
             ' style="width:100%;height:670px;border:0"></iframe>'
         )
+
+    def _notebook_page(self) -> str:
+        from ..exports.report import explorer_page
+
+        return explorer_page(self.study)
 
     def _write(self, outputs: Outputs, *read_too: Path) -> None:
         check_destinations(outputs, (*self._inputs, *read_too))
@@ -235,7 +256,7 @@ class Result:
         return text
 
 
-def _paths(*sources: Any) -> tuple[Path, ...]:
+def paths_in(*sources: Any) -> tuple[Path, ...]:
     return tuple(as_path(source) for source in sources if is_path(source))
 
 

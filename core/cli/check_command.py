@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from ..api.opening import as_path, saved_study
+from ..api.opening import as_path, is_saved_study
 from ..api.outputs import Outputs
 from ..api.result import Result, evaluate
 from ..exports.files import check_destinations, write_all
@@ -40,7 +40,7 @@ def check_file(study: str, file: str | None, **flags: Any) -> None:
     if path := paths.get("html"):
         files[path] = check.to_html()
     if path := paths.get("save"):
-        files[path] = study_bytes(check.choose_again().study)
+        files[path] = study_bytes(*check.choose_again().studies)
     write_all(files, before_moving=lambda: say(printed))
     if files and "json" not in options:
         say(f"Wrote {', '.join(map(str, files))}.")
@@ -49,10 +49,8 @@ def check_file(study: str, file: str | None, **flags: Any) -> None:
 
 
 def _opened(name: str) -> Result:
-    if sample_named(name) is not None:
+    if sample_named(name) is not None or is_saved_study(name):
         return evaluate(name)
-    if study := saved_study(name):
-        return Result(study, (), read_options({}), ())
     problem = "is not a saved study" if os.path.exists(as_path(name)) else "does not exist"
     raise InputError(
         f"{name} {problem}. Name the study first and then the new file. evaluate --save writes one."

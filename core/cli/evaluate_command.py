@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..api.labels_result import LabelsResult, one_label_only
 from ..api.opening import as_path, is_saved_study, open_new_rows
 from ..api.outputs import (
     Outputs,
@@ -21,7 +22,6 @@ from ..evidence.check.checking import check_note, check_rows
 from ..exports.check_report import check_dict
 from ..exports.decisions import decisions_for_rows, warnings_of
 from ..exports.files import check_destinations, write_all
-from ..exports.rule_file import rule_json
 from ..messages import InputError, flag
 from ..study.new_rows import NewRows
 from ..study.new_study import read_options
@@ -42,6 +42,7 @@ FILE_OUTPUTS = (
     "script",
     "save",
 )
+FOR_SEVERAL_LABELS = ("html", "decisions", "export_rule", "save")
 BELONGS_TO = {"no_table": ("save",), "sql_dialect": ("sql", "sql_score")}
 
 
@@ -65,6 +66,9 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
 
     with progress_bar() as progress:
         result = evaluated(file, None, options, progress, lambda note: say(str(note), err=True))
+    if isinstance(result, LabelsResult):
+        _run_labels(result, paths, output)
+        return
     new = open_new_rows(result.study, output["apply"], read_options(options)) if "apply" in output else None
     printed = _as_json(result, new) if "json" in output else _as_text(result, new, is_saved_study(file))
     files = _files(result, paths, output)
@@ -72,13 +76,49 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
         decisions = decisions_for_rows(result.study, new) if new else result.decide()
         with progress_bar() as progress:
             files |= decision_files(decisions, path, progress)
+    remarks = [f"{output['apply']}: {note}" for note in (new.notes if new else ())]
+    if path:
+        notes = (*warnings_of(result.study), *decision_file_notes(decisions, path))
+        remarks += [f"{path}: {note}" for note in notes]
+    _finish(result, files, printed, remarks, output)
+
+
+def _run_labels(result: LabelsResult, paths: dict[str, Path], output: dict[str, Any]) -> None:
+    if unfit := [name for name in paths if name not in FOR_SEVERAL_LABELS]:
+        raise one_label_only(flag(unfit[0]))
+    files, new, path = _files(result, paths, output), output.get("apply"), paths.get("decisions")
+    decisions = result.decide(new) if new or path else None
+    remarks = [f"{new or path}: {note}" for note in (decisions.notes if decisions else ())]
+    if decisions and path:
+        with progress_bar() as progress:
+            files |= decision_files(decisions, path, progress)
+        remarks += [f"{path}: {note}" for note in decision_file_notes(decisions, path)]
+    if new and decisions:
+        answer = decisions.notes[0].text
+        del remarks[0]
+    if "json" in output:
+        applied = {"applied": {"table": as_path(new).name, **_check_dict(result, new, answer)}} if new else {}
+        printed = json.dumps(applied | result.to_dict(), allow_nan=False)
+    elif new:
+        printed = f"{answer}\n\nThe figures below are of {result.study.title}, and not of {new}.\n{result!r}"
+    else:
+        printed = repr(result)
+    _finish(result, files, printed, remarks, output)
+
+
+def _check_dict(result: LabelsResult, file: str, answer: str) -> dict[str, Any]:
+    try:
+        return result.check(file).to_dict()
+    except InputError:
+        return {"verdict": None, "answer": answer}
+
+
+def _finish(result: Result, files: Outputs, printed: str, remarks: list[str], output: dict[str, Any]) -> None:
     write_all(files, before_moving=lambda: say(printed))
-    for note in vocabulary_notes(result.study) if "no_table" in output else ():
-        say(f"{paths['save']}: {note}", err=True)
-    for note in new.notes if new else ():
-        say(f"{output['apply']}: {note}", err=True)
-    for note in (*warnings_of(result.study), *decision_file_notes(decisions, path)) if path else ():
-        say(f"{path}: {note}", err=True)
+    for note in vocabulary_notes(*result.studies) if "no_table" in output else ():
+        say(f"{output['save']}: {note}", err=True)
+    for remark in remarks:
+        say(remark, err=True)
     if files and "json" not in output:
         say(f"Wrote {', '.join(map(str, files))}.")
 
@@ -114,12 +154,12 @@ def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Ou
     if path := paths.get("export_model"):
         files |= model_files(study, path)
     if path := paths.get("export_rule"):
-        files[path] = rule_json(study)
+        files[path] = result.to_rule()
     for name in ("sql", "sql_score"):
         if path := paths.get(name):
             files[path] = result.to_sql(dialect=output.get("sql_dialect", "standard"), score=name != "sql")
     if path := paths.get("script"):
         files |= script_files(study, path)
     if path := paths.get("save"):
-        files[path] = study_bytes(study, with_table="no_table" not in output)
+        files[path] = study_bytes(*result.studies, with_table="no_table" not in output)
     return files

@@ -80,6 +80,8 @@ def _refuse_clashes(spec: DataSpec) -> None:
             f'"{spec.target}" is the label, so it cannot also be a score, weight, count or split. '
             "Choose another column for that."
         )
+    if kept := [name for name in spec.keep if name in spec.label_set and name in spec.jobs]:
+        raise InputError(f'"{kept[0]}" is another label, which is not known when a row is decided.', "keep")
     if spec.weight and spec.count:
         raise InputError("Choose a weight or a count, not both.", "weight", "count")
     if spec.scores and spec.class_scores:

@@ -58,6 +58,7 @@ def with_real_names(table: Table, spec: DataSpec) -> DataSpec:
     return replace(
         spec,
         target=find_column(table, spec.target),
+        label_set=each(spec.label_set),
         drop=each(spec.drop),
         keep=each(spec.keep),
         scores=each(spec.scores),

@@ -33,6 +33,7 @@ def part_name(column: str, parts: int | None) -> str:
 @dataclass(frozen=True)
 class DataSpec:
     target: str
+    label_set: tuple[str, ...] = field(default=(), kw_only=True)  # the target, and the rows' other labels
     drop: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()  # columns to use as they stand, whatever would be guessed of them
     scores: tuple[str, ...] = ()
@@ -82,8 +83,10 @@ class DataSpec:
 
     @property
     def jobs(self) -> dict[str, str]:
-        """The compared, weight, count and split columns, each with the reason why it is not a feature."""
+        """The columns that have another job, each with the reason why it is not a feature."""
+        labels = () if self.has_own_scores else self.label_set  # with no model, none could be a feature
         jobs: dict[str | None, str] = {
+            **{label: "another label" for label in labels if label != self.target},
             **dict.fromkeys(self.compare, "compared with the model"),
             self.weight: "used as the weight",
             self.count: "used as the count",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from .columns import identifier_part, magnitudes, owner_codes, value_codes
 from .copies import copies_for_test, copy_ids
 from .dataset import USUAL_TEST_SHARE, Dataset, part_name
 from .folds import Fold, Splitter, nearest_end
+from .label_strata import with_label_strata
 from .labels import read_labels
 from .split_marks import marked_sides, marks_of_test_file
 
@@ -54,10 +56,42 @@ def split(dataset: Dataset) -> Split:
     if not dataset.has_test_rows:
         notes += _unscored_notes(dataset, splitter, rows)
         return Split(rows, rows[:0], groups, "", tuple(notes), splitter, rows[:0])
+    if spec.label_set and (spec.split_column is None or spec.tune_on == "test"):
+        held_out = _held_out_for_all_labels(dataset, groups)._replace(copies=copies)
+    else:
+        held_out = _held_out(dataset, splitter, groups, copies)
+    is_test, is_training, description, copies, mark_notes = held_out
+    notes += mark_notes
+    tuning, test = rows[~is_test & ~is_training], rows[is_test]
+    if not (learned := splitter.class_sizes(tuning) > 0).all():
+        where = (
+            "among those that choose the threshold"
+            if is_training.any()
+            else f"outside the test rows ({description})"
+        )
+        raise splitter.refusal(~learned, f"no rows {where}")
+    notes += _copy_notes(dataset, copies, is_test)
+    if groups is not None:
+        notes += _shared_group_notes(dataset, groups[rows], is_test)
+    notes += _few_tested_notes(dataset, splitter, test) + _unscored_notes(dataset, splitter, tuning)
+    return Split(tuning, test, groups, description, tuple(notes), splitter, rows[is_training])
+
+
+class HeldOut(NamedTuple):
+    is_test: Flags  # for each row in use
+    is_training: Flags
+    description: str
+    copies: Integers | None  # the duplicates that were kept together
+    notes: list[Note]
+
+
+def _held_out(
+    dataset: Dataset, splitter: Splitter, groups: Integers | None, copies: Integers | None
+) -> HeldOut:
+    spec, rows, notes = dataset.spec, dataset.rows, list[Note]()
     is_training, share = np.zeros(len(rows), dtype=bool), spec.test_share or USUAL_TEST_SHARE
     if spec.split_column is not None:
-        is_test, is_training, mark_notes = _by_marks(dataset, spec.split_column)
-        notes += mark_notes
+        is_test, is_training, notes = _by_marks(dataset, spec.split_column)
         description = f'the rows that "{spec.split_column}" marks for testing'
         if spec.tune_on == "test":
             is_test, is_training = _half_of(splitter, rows, is_test), ~is_test
@@ -73,20 +107,16 @@ def split(dataset: Dataset) -> Split:
         if groups is not None:
             group = part_name(f'"{spec.split_group}"', spec.group_parts)
             description += f", with each {group} on one side"
+    return HeldOut(is_test, is_training, description, copies, notes)
 
-    tuning, test = rows[~is_test & ~is_training], rows[is_test]
-    if not (learned := splitter.class_sizes(tuning) > 0).all():
-        where = (
-            "among those that choose the threshold"
-            if is_training.any()
-            else f"outside the test rows ({description})"
-        )
-        raise splitter.refusal(~learned, f"no rows {where}")
-    notes += _copy_notes(dataset, copies, is_test)
-    if groups is not None:
-        notes += _shared_group_notes(dataset, groups[rows], is_test)
-    notes += _few_tested_notes(dataset, splitter, test) + _unscored_notes(dataset, splitter, tuning)
-    return Split(tuning, test, groups, description, tuple(notes), splitter, rows[is_training])
+
+def _held_out_for_all_labels(dataset: Dataset, groups: Integers | None) -> HeldOut:
+    """The same rows whichever of several labels is the target, and wherever that one is blank."""
+    whole = with_label_strata(dataset, groups)
+    copies = copy_ids(whole)[0]
+    found = _held_out(whole, _splitter(whole, groups, copies)[0], groups, copies)
+    is_test, is_training = (np.isin(dataset.rows, whole.rows[side]) for side in found[:2])
+    return found._replace(is_test=is_test, is_training=is_training)
 
 
 def _purposes(dataset: Dataset) -> list[str]:

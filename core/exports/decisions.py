@@ -39,7 +39,10 @@ class Decisions:
     notes: tuple[Note, ...] = ()
 
     def frame(self) -> pd.DataFrame:
-        run, given, target = self.study.run, self.table.given(), self.study.run.spec.target
+        return self._beside(self.with_typed_label(self.table.given()), self.typed())
+
+    def with_typed_label(self, given: pd.DataFrame) -> pd.DataFrame:
+        run, target = self.study.run, self.study.run.spec.target
         classes = typed_labels(run, run.classes)
         if has_no_types(self.table) and target in given and list(classes.values()) != list(classes):
             # The labels take the decisions' type, so that the two columns can be compared.
@@ -48,7 +51,7 @@ class Decisions:
             given = given.assign(
                 **{target: labels.convert_dtypes() if is_number else typed_column(labels, classes)}
             )
-        return self._beside(given, self._typed())
+        return given
 
     def csv(self, progress: Progress = unwatched) -> bytes:
         marks = {rule.decimal for rule in self.table.rules.values() if rule.kind == "number"}
@@ -62,9 +65,9 @@ class Decisions:
             rule, cells = self.table.rules[name], given.iloc[:, position]
             if rule.kind == "number" and cells.dtype.kind not in "biu":
                 numbers[position] = _as_numbers(cells, values.to_numpy(), rule.decimal, name in amounts)
-        return to_xlsx(self._beside(given, self._typed()), numbers, progress)
+        return to_xlsx(self._beside(given, self.typed()), numbers, progress)
 
-    def _typed(self) -> pd.DataFrame:
+    def typed(self) -> pd.DataFrame:
         added, typed = self.added.reindex(self.table.frame.index), self.study.rule.labels
         names = added.columns.intersection(["decision", "final_decision"])
         labels = typed_labels(self.study.run, typed)
@@ -158,9 +161,10 @@ def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions)
     return decisions_for_rows(study, new_rows_of_file(study, data, name, asked))
 
 
-def decisions_for_rows(study: Study, new: NewRows) -> Decisions:
+def decisions_for_rows(study: Study, new: NewRows, check: Note | None = None) -> Decisions:
+    """`check` is the check's answer, where that is known already."""
     check_reasons(study)
     added = with_reasons(study, decide(study.rule, new.y_score, new.columns).set_axis(new.rows), new)
     others = [note for note in new.notes if note.code != GUESS_NOTE]
-    notes = (check_note(study, new), *guess_warnings(new.notes), *others, *warnings_of(study))
+    notes = (check or check_note(study, new), *guess_warnings(new.notes), *others, *warnings_of(study))
     return Decisions(study, new.given, added, notes)

@@ -142,7 +142,7 @@ def _predicted_classes(table: Table, target: str) -> tuple[str, dict[str, str]] 
             is_probability = all(holds_shares(table.frame[score]) for score in scores)
             # An ordinary table can have a flag that was cut from a score, such as a loan's approval.
             is_named = is_probability and words.is_prediction_name(name)
-            if is_named or _sum_to_one(table, scores) or _only_scores(table, [target, name, *scores]):
+            if is_named or _sum_to_one(table, scores) or only_scores(table, [target, name, *scores]):
                 return name, columns
     return None
 
@@ -197,7 +197,7 @@ def _sum_to_one(table: Table, columns: Sequence[str]) -> bool:
     return len(set(columns)) > 1 and bool(np.allclose(sums, 1, atol=0.05))
 
 
-def _only_scores(table: Table, taken: Sequence[str]) -> Verdict:
+def only_scores(table: Table, taken: Sequence[str]) -> Verdict:
     """Whether the other columns are only what a file of predictions carries along, and so no features."""
     verdict: Verdict = "confirmed"
     for name in table.frame.columns.drop(list(taken)):
@@ -252,7 +252,7 @@ def _scores_guess(table: Table, target: str) -> Guess | None:
     elif is_distribution:
         evidence = "the classes' columns sum to 1"
     else:
-        evidence, verdict = "there is nothing else to learn from", _only_scores(table, [target, *likely])
+        evidence, verdict = "there is nothing else to learn from", only_scores(table, [target, *likely])
         if not (verdict and all(words.is_score_name(name) or name in by_class.values() for name in likely)):
             return None
         if not all(holds_shares(sample.frame[name]) for name in columns):

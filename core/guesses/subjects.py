@@ -1,11 +1,13 @@
 """Whose each row is. The rows of one customer, patient or machine must stay on one side of a split."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Integers
+from ..cache import cached
 from ..dataset.columns import identifier_part, owner_codes
 from ..dataset.dataset import Dataset, part_name
 from ..wording import counted, quoted
@@ -121,12 +123,17 @@ def _subject_in_identifier(dataset: Dataset) -> Iterator[Guess]:
             continue
         for end in (1, -1):
             for parts in range(end, end * _MOST_PARTS, end):
-                codes, owners = pd.factorize(identifier_part(sample, parts), sort=True)
+                key = ("parts", name, parts, hash(rows.tobytes()))  # each of several labels asks again
+                codes, owners = cached(dataset.table, key, partial(_part_codes, sample, parts))
                 if len(owners) > 0.95 * len(rows):
                     break
                 if len(owners) >= 10 and are_alike(dataset, name, sample.index.to_numpy(), codes):
                     yield _group_guess(dataset, name, parts)
                     return
+
+
+def _part_codes(identifiers: pd.Series, parts: int) -> tuple[Integers, pd.Index]:
+    return pd.factorize(identifier_part(identifiers, parts), sort=True)
 
 
 def _group_guess(dataset: Dataset, name: str, parts: int | None) -> Guess:

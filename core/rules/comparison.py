@@ -146,14 +146,14 @@ def _difference(goal: Goal, first: Outcomes, second: Outcomes) -> Difference:
     mine, theirs = (float(goal.metric.of(each)) for each in (first, second))
     if math.isnan(mine - theirs) or has_too_few_groups(scores):
         return Difference(goal, mine, theirs, None)
-    (my_rows, one_row), (their_rows, _) = (_influence(goal.metric, each) for each in (first, second))
+    (my_rows, one_row), (their_rows, _) = (influence(goal.metric, each) for each in (first, second))
     # Rules may differ on few rows, so one more such row is allowed for.
     variance = sum_of_squares(scores, my_rows - their_rows) + one_row**2
     margin = Z * group_widening(scores) * math.sqrt(variance)
     return Difference(goal, mine, theirs, (mine - theirs - margin, mine - theirs + margin))
 
 
-def _influence(metric: Metric, outcomes: Outcomes) -> tuple[Any, float]:
+def influence(metric: Metric, outcomes: Outcomes) -> tuple[Any, float]:
     """The delta method: how far each row pulls the metric, and the most that one other decision would."""
     rows, unseen = outcomes.scores.sweep.rows, unseen_weights(outcomes.scores)
     if metric.formula is None:  # the share reviewed, which is a plain mean

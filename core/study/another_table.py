@@ -54,6 +54,10 @@ def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revis
         values["class_score"] = ()
     values = _with_implications(study, before, values | {"target": old.spec.target})
     values["target"] = usual.target
+    labels = [
+        target if name == old.spec.target else spelling.get(name.casefold()) for name in old.spec.label_set
+    ]
+    values["label_set"] = tuple(filter(None, labels)) if target else ()
     if target is None:
         values |= {name: DEFAULTS[name] for name in ABOUT_THE_LABEL}
     else:
@@ -69,6 +73,8 @@ def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revis
     # A look at the test rows counts against the same rows only.
     tested = study.first_rule_tested if len(table.frame) == len(old.table.frame) else None
     moved = Study(config, (), tested, study.set_aside if has_every_column else {}, study.current_on)
+    if target and has_every_column:
+        moved = replace(moved, other_labels=study.other_labels)
     with suppress(InputError):  # the Data page says what is wrong, and has the controls to mend it
         moved = revise(moved, {})[0]
     return moved, notes

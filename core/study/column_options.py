@@ -19,7 +19,7 @@ COLUMN_OPTIONS = tuple(name for name in PATHS if "COLUMN" in OPTIONS[name].usage
 COLUMN_ROLES = tuple(
     name
     for name in COLUMN_OPTIONS
-    if "=" not in OPTIONS[name].usage and name not in ("target", "keep", "drop")
+    if "=" not in OPTIONS[name].usage and name not in ("target", "label_set", "keep", "drop")
 )
 # The columns of these are read by the rule or the report, and have no bearing on the scores.
 BESIDE_SCORES = tuple(name for name in COLUMN_ROLES if not PATHS[name].startswith("spec."))

@@ -26,7 +26,7 @@ MOST_VALUES = 100
 
 def link_to(config: StudyConfig) -> Link | None:
     """The parameters for what differs from the sample's own settings. None where they cannot say it all."""
-    if config.sample is None:
+    if config.sample is None or config.spec.label_set:
         return None
     own = sample_config(config.sample)
     target = {"target": config.spec.target}

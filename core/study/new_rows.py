@@ -50,12 +50,12 @@ def needed_columns(study: Study) -> dict[str, ColumnRule]:
 def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> NewRows:
     """Read and score a file. Of `asked`, only the encoding and the date order apply."""
     read = partial(read_like, data, name, options=reading_like(study.run.facts.reading, asked))
-    return scored_rows(study, _read(study, read), name)
+    return scored_rows(study, read_needed(study, read), name)
 
 
 def new_rows_of_frame(study: Study, frame: Any, asked: ReadOptions) -> NewRows:
     read = partial(frame_like, frame, options=reading_like(study.run.facts.reading, asked))
-    return scored_rows(study, _read(study, read), "the new rows")
+    return scored_rows(study, read_needed(study, read), "the new rows")
 
 
 def with_new_labels(
@@ -67,7 +67,7 @@ def with_new_labels(
     return replace(new, given=given, table=table, notes=(*new.notes, *given.notes[len(new.given.notes) :]))
 
 
-def _read(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
+def read_needed(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
     """Read the needed columns by the study's rules, and any costs, weights and dates too."""
     needed, spec, known = needed_columns(study), study.run.spec, study.run.facts.columns
     while True:

@@ -10,6 +10,7 @@ from typing import Any
 from ..dataset.buckets import bucket_spec
 from ..dataset.columns import find_column
 from ..dataset.dataset import DataSpec
+from ..guesses.label_pairs import label_pairs_guess
 from ..guesses.predictions import label_guess, scores_guess
 from ..messages import InputError
 from ..option_values import options_in
@@ -17,7 +18,7 @@ from ..reading import file_bytes, frame_like, read_like, read_path, table_from_f
 from ..reading.table import ReadOptions, Table
 from ..wording import quoted
 from .column_options import columns_beside_scores
-from .config import StudyConfig, sample_config
+from .config import StudyConfig
 from .implications import FOR_MODELS
 from .label_file import Reader, with_labels
 from .options import ReadingOptions, parsed
@@ -56,36 +57,39 @@ def guess_spec(table: Table, target: str | None = None) -> DataSpec:
     """The label and any own scores that a table opens with."""
     if spec := bucket_spec(table):
         return spec
+    if target is None and (several := label_pairs_guess(table)):
+        return DataSpec(**several.sets)
     target = target or label_guess(table).sets["target"]
     scores = scores_guess(table, target)
     return DataSpec(target, **(scores.sets if scores else {}))
 
 
-def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Revised:
-    """The table with its label and any own scores, and a note for each of those that was guessed.
-
-    With `guess_target`, a label or score that the values cannot confirm is taken anyway, for a page to show.
-    """
-    if (name := sample_named(source)) is not None:
-        refuse_reading(options, "A sample")
-        return Study(sample_config(name)), ()
+def read_source(source: Any, options: Mapping[str, Any]) -> Table:
     reading = read_options(options)
     table = read_path(source, reading) if is_path(source) else table_from_frame(source, options=reading)
     for name in ("member", "sheet", "header_row", "separator"):
         if getattr(reading, name) is not None and getattr(table.reading, name) is None:
             raise InputError(f"This does not apply to such a table as {table.name}. Leave it out.", name)
+    return table
+
+
+def new_study(table: Table, options: Mapping[str, Any], *, guess_target: bool = False) -> Revised:
+    """The table with its label and any own scores, and a note for each of those that was guessed.
+
+    With `guess_target`, a label or score that the values cannot confirm is taken anyway, for a page to show.
+    """
     if spec := bucket_spec(table):
         return Study(StudyConfig(table, spec)), ()
     target, join_on = parsed("target", options.get("target")), parsed("join_on", options.get("join_on"))
     beside_label: list[str] = []
     guesses = []
-    if reader := label_reader(options.get("labels"), join_on, reading):
+    if reader := label_reader(options.get("labels"), join_on, read_options(options)):
         table, (target, *beside_label) = with_labels(table, reader, join_on, target)
     if target is None:
         guesses.append(label_guess(table))
         target = guesses[0].sets["target"]
     spec = DataSpec(find_column(table, target), drop=tuple(beside_label))
-    if _leaves_scores_open(options) and (scores := scores_guess(table, spec.target)):
+    if leaves_scores_open(options) and (scores := scores_guess(table, spec.target)):
         with_scores = replace(spec, **scores.sets)
         dropped = {find_column(table, name) for name in parsed("drop", options.get("drop")) or ()}
         if dropped.isdisjoint(with_scores.score_columns):
@@ -97,7 +101,7 @@ def new_study(source: Any, options: Mapping[str, Any], *, guess_target: bool = F
     return Study(StudyConfig(table, spec)), notes
 
 
-def _leaves_scores_open(options: Mapping[str, Any]) -> bool:
+def leaves_scores_open(options: Mapping[str, Any]) -> bool:
     """Whether the options name no scores, ask for no model, and leave the classes as they are."""
     return options.keys().isdisjoint(("score", "class_score", "compare", "cut_at", "merge", *FOR_MODELS))
 

@@ -56,6 +56,12 @@ def _confidences(typed: Any) -> tuple[tuple[str, float], ...]:
     )
 
 
+def _one_label(typed: Any) -> str:
+    if len(labels := set(names(typed))) != 1:
+        raise InputError("One study has one label.")
+    return labels.pop()
+
+
 # fmt: off
 class ReadingOptions(TypedDict, total=False):
     """Reading the file"""
@@ -75,8 +81,8 @@ class ReadingOptions(TypedDict, total=False):
 class LabelOptions(TypedDict, total=False):
     """The label"""
 
-    target: Annotated[str, Option("spec.target", "COLUMN", str,
-        "The label. It can be left out for a file of predictions.")]
+    target: Annotated[Names, Option("spec.target", "COLUMN...", _one_label,
+        "The label, or each of several yes-or-no labels. It can be left out for a file of predictions.")]
     merge: Annotated[Pairs, Option("spec.merge", "LABEL=LABEL...", pairs,
         "Count the first class as the second.")]
     skip_class: Annotated[Names, Option("spec.skip_classes", "LABEL...", names, "Leave a class out.")]
@@ -105,6 +111,17 @@ class ScoreOptions(TypedDict, total=False):
         "The values of a score in words, lowest first.")]
     predicted: Annotated[str, Option("spec.predicted", "COLUMN", str,
         "The score is the confidence in whichever of two classes this column names.")]
+
+
+class SeveralLabelOptions(TypedDict, total=False):
+    """Several labels a row"""
+
+    label_score: Annotated[Pairs, Option("", "LABEL=COLUMN...", pairs,
+        "Your own scores for several labels: a label's column, and its score's.")]
+    for_label: Annotated[Pairs, Option("", "LABEL:OPTION=VALUE...", lambda settings: settings,
+        "An option for one label alone, as in threat:min_recall=0.9.")]
+    label_set: Annotated[Names, Option("spec.label_set", "COLUMN...", names,
+        "Study the target alone, as one of these labels: on their test rows, with none as a feature.")]
 
 
 class RowOptions(TypedDict, total=False):
@@ -212,15 +229,15 @@ class ClassOptions(TypedDict, total=False):
 
 
 class Options(
-    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, KindOptions,
-    ClassOptions, ReportOptions, total=False,
+    ReadingOptions, LabelOptions, ScoreOptions, SeveralLabelOptions, RowOptions, TrainingOptions,
+    ThresholdOptions, KindOptions, ClassOptions, ReportOptions, total=False,
 ):
     """The keywords of `evaluate`."""
 
 
 SECTIONS = (
-    ReadingOptions, LabelOptions, ScoreOptions, RowOptions, TrainingOptions, ThresholdOptions, KindOptions,
-    ClassOptions, ReportOptions,
+    ReadingOptions, LabelOptions, ScoreOptions, SeveralLabelOptions, RowOptions, TrainingOptions,
+    ThresholdOptions, KindOptions, ClassOptions, ReportOptions,
 )
 # fmt: on
 

@@ -39,6 +39,8 @@ class Study:
     first_rule_tested: str | None = None  # a fingerprint of the rule when the test rows were first looked at
     set_aside: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # options, by their label
     current_on: str | None = None  # the `scores_key` of the run that today's threshold was set on
+    # Among several labels, the others' studies, for `labels.LabelSet` to take up. None for one left out.
+    other_labels: Mapping[str, "Study | None"] = field(default_factory=dict)
 
     @property
     def is_trained(self) -> bool:

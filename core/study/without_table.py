@@ -25,9 +25,10 @@ def without_table(study: Study) -> Study:
     return replace(study, config=replace(study.config, source=None), runs=runs)
 
 
-def vocabulary_notes(study: Study) -> tuple[Note, ...]:
-    """For a study that is saved without its table."""
-    columns = {term.column for run in study.runs if run.fitted for term in run.model.encoder.texts}
+def vocabulary_notes(*studies: Study) -> tuple[Note, ...]:
+    """For studies that are saved without their table."""
+    runs = [run for study in studies for run in study.runs]
+    columns = {term.column for run in runs if run.fitted for term in run.model.encoder.texts}
     text = (
         f"Without its table, the study still holds the words of {quoted(sorted(columns))} that occur in two"
         " rows or more, which may include names."

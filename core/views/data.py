@@ -42,6 +42,8 @@ def reading_line(table: Table) -> str:
 def spec_sentence(dataset: Dataset, positive: str | None) -> str:
     spec = dataset.spec
     label = f"{spec.target} = {positive}" if positive else f"{spec.target} ({len(dataset.classes)} classes)"
+    if len(spec.label_set) > 1:
+        label += f" (one of {len(spec.label_set)} labels)"
     if spec.class_scores:
         return f"Judge a score for each class against {label}."
     if spec.scores:

@@ -11,11 +11,13 @@ from core.views.explorer.bundle import SWITCHES, script
 from pages.parts import threshold_edits
 from pages.parts.classes import class_edits
 from pages.parts.explorer import about, is_about
+from pages.parts.labels import label_edits
 from pages.parts.state import session
 
 # A lesson's edits touch no study, so its page takes them from `explorer.new_edits`.
 HANDLERS: dict[str, Callable[[str, Any], None]] = {
     "threshold": threshold_edits.apply,
+    "labels": label_edits.apply,
     "confidence": class_edits.edit_confidence,
     "class-costs": class_edits.edit_cost,
 }

@@ -12,7 +12,7 @@ from core.study.config import StudyConfig
 from core.study.study import Study
 from pages.parts import edits, study_bar, text, widgets
 from pages.parts.presenting import is_presenting
-from pages.parts.state import address, internals, runs, session, visitors
+from pages.parts.state import address, internals, label_state, runs, session, visitors
 
 HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
@@ -34,6 +34,8 @@ def applies(page: str) -> bool:
     study = session.workspace().study or session.workspace().wanted
     if page in ("check", "calculator"):  # links lead there, which keeps the navigation short
         return False
+    if page == "labels":
+        return label_state.has_several()
     if study is None or study.config.sample:
         return True
     if page in ("model", "imbalance"):

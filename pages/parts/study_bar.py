@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.study.study import Study
 from pages.parts import text, widgets
-from pages.parts.state import history, session
+from pages.parts.state import history, label_state, session
 
 ALL_CLASSES = "All classes"
 LONGEST_LINE = 56
@@ -19,6 +19,7 @@ def show() -> None:
             _in_force(study)
         with st.popover("Change", key=f"change-{space.edition}"):
             if study:
+                _choose_label(study)
                 _choose_class(study)
             _recent()
         widgets.button("Undo", history.undo, key="undo", disabled=not (space.past or space.was_refused))
@@ -33,6 +34,19 @@ def _in_force(study: Study) -> None:
     # Each name is cut, so that a long file name does not push the class out of view.
     brief = full if len(full) <= LONGEST_LINE else form.format(*(text.shortened(name, 18) for name in names))
     text.lines("in-force", (brief, study.run.label), f"{full} · {study.run.label}")
+
+
+def _choose_label(study: Study) -> None:
+    spec = study.config.spec
+    labels = [label for label in spec.label_set if label == spec.target or study.other_labels.get(label)]
+    if len(labels) > 1:
+        presses = session.workspace().presses
+        bound = widgets.bound(
+            f"label-open-{hash(tuple(labels))}",
+            spec.target,
+            lambda label: presses.append(partial(label_state.open_label, label)),
+        )
+        st.selectbox("Label", labels, width=320, **bound)
 
 
 def _choose_class(study: Study) -> None:

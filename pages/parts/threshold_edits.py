@@ -82,10 +82,12 @@ def _reset(study: Study) -> None:
     config, objective = study.config, study.config.objective
     own = (
         sample_config(config.sample)
-        if config.sample
+        if config.sample and not config.spec.label_set
         else replace(config, objective=Objective(costs=objective.costs))
     )
     own = replace(
         own, objective=replace(own.objective, positive=own.objective.positive or objective.positive)
     )
-    session.want(revise(Study(own, study.runs, study.first_rule_tested), {})[0])
+    session.want(
+        revise(Study(own, study.runs, study.first_rule_tested, other_labels=study.other_labels), {})[0]
+    )

@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass, field
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from playwright.sync_api import Page, expect
 
 from core import evaluate
@@ -21,10 +22,14 @@ from tests.browser.harness import (
     metric,
     network_cut,
     point_on,
+    press,
     settle,
+    type_in,
+    upload,
     visit,
     write_in,
 )
+from tests.made_up_labels import comments, pairs
 
 FIELDS = {"fn": "A miss costs", "fp": "A false alarm costs"}
 BURSTS = 4
@@ -126,3 +131,66 @@ def test_the_screen_the_address_and_the_export_agree_with_evaluate(page, server)
         tab.check("\n".join(story[-10:]))
         bursts += 1
     print(f"{bursts} bursts, {len(story)} steps")
+
+
+def test_several_labels_agree_with_evaluate(page, server, tmp_path):
+    dice, path = random.Random(int(os.environ.get("THRESHOLDLAB_SEED", "0"))), tmp_path / "comments.csv"
+    comments().to_csv(path, index=False)
+    own = {label: {"cost": {"fn": 5, "fp": 1}} for label in pairs()}
+
+    def row(label):
+        return page.locator(f"[data-label={label}]")
+
+    def cost_for_all(_):
+        write_in(page, FIELDS["fn"], cost := dice.randint(2, 30))
+        for options in own.values():
+            options["cost"]["fn"] = cost
+
+    def cost_for_one(label):
+        page.get_by_role("button", name=f"Open {label} on Threshold").click()
+        own[label]["cost"]["fp"] += 1
+        expect(handle(page)).to_be_visible()
+        write_in(page, FIELDS["fp"], own[label]["cost"]["fp"])
+        page.get_by_test_id("stTopNavLink").filter(has_text="Labels").click()
+        expect(row(label)).to_be_visible()
+
+    def drag(label):
+        slider = row(label).get_by_role("slider")
+        slider.hover()
+        page.mouse.down()
+        page.mouse.move(*point_on(slider, dice.uniform(0.1, 0.9)), steps=3)
+        own[label]["threshold"] = float(slider.get_attribute("aria-valuetext"))
+        page.mouse.up()
+
+    def aim_for_all(_):
+        page.get_by_label("Aim for").select_option("cost")
+        for options in own.values():
+            options.pop("threshold", None)
+
+    def reload(label):
+        page.reload()
+        expect(row(label)).to_be_visible()
+
+    visit(page, f"{server.url}/data")
+    upload(page, path)
+    press(page, "Use these scores")
+    type_in(page, FIELDS["fn"], 5)
+    end, bursts = time.monotonic() + float(os.environ.get("THRESHOLDLAB_SOAK", "0")), 0
+    while not bursts or time.monotonic() < end:
+        steps = dice.sample([cost_for_all, cost_for_one, drag, drag, aim_for_all, reload], 6)
+        for step in steps:
+            step(dice.choice(list(own)))
+        page.get_by_text("For every label").click()
+        settle(page, 250)
+        expected, story = evaluate(path, for_label=own), [own, *(step.__name__ for step in steps)]
+        for label, result in expected.labels.items():
+            assert metric(row(label), "cost") == result.tuning.cost, story
+        for kind in ("macro", "micro"):
+            shown = metric(page.locator(f"[data-average={kind}]"), "f1")
+            assert shown == pytest.approx(expected.averages[kind]["f1"]), story
+        go_to(page, "Export")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Rule").first.click()
+        assert download.value.path().read_text() == expected.to_rule(), story
+        go_to(page, "Labels")
+        bursts += 1

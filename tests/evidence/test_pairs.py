@@ -40,6 +40,7 @@ FACTORS = {
                   "none": {"test_share": 0}},
     "today": {"none": {}, "threshold": {"current": 0.4}, "column": {"current": "old"},
               "cut-off": {"current": "points<=610", "compare": "points", "direction": "points=low"}},
+    "labels": {"one": {}, "several": {"target": ["label", "late"]}},
     "words": {name: {"words": name} for name in VOCABULARIES},
 }  # fmt: skip
 PASSED = "passed to a person"
@@ -75,6 +76,7 @@ def applicants(rows=900):
             "old": np.where(signal + random.normal(size=rows) > 0, "yes", "no"),
             "points": (600 - 20 * (signal + random.normal(size=rows))).round(),
             "remark": messages(rows).message,
+            "late": np.where(random.random(rows) < 0.1, np.nan, random.logistic(size=rows) < signal + 1),
         }
     )
 
@@ -209,6 +211,25 @@ def figures_of_column(section, heading, by_split, groups):
     return next((found for name, found in judged.items() if heading.startswith(name)), None)
 
 
+def result_for(options):
+    """Of "label". Among several labels, the averages and the one decisions file are checked on the way."""
+    table, asked = applicants(), options | {"positive": 1, "by": "area"}
+    if "target" not in options:
+        return evaluate(table.drop(columns="late"), target="label", **asked)
+    if score := asked.pop("score", None):
+        asked["label_score"] = {"label": score, "late": score}
+    several = evaluate(table, **asked)
+    rows, judged, found = several.decisions(), several.averages["judged_on"], []
+    rows = rows[rows["split"] == judged] if "split" in rows else rows
+    for label in several.labels:
+        known = rows.dropna(subset=[label, f"{label}_decision"])
+        weights = known["times"] if {"weight", "count"} & set(options) else 1
+        known, decision = known.assign(y=known[label] == 1, w=weights, rank=0), known[f"{label}_decision"]
+        found.append(figures(known, decision == 1, options, decision == PASSED))
+    same(several.averages["macro"], pd.DataFrame(found)[["recall", "f1"]].fillna(0).mean().to_dict())
+    return several.labels["label"]
+
+
 @pytest.mark.parametrize("case", cases_with_every_pair(), ids=lambda case: ", ".join(case.values()))
 def test_a_figure_with_one_name_has_one_value(case):
     options = {
@@ -220,7 +241,7 @@ def test_a_figure_with_one_name_has_one_value(case):
         options["direction"] = [FACTORS["scores"][case["scores"]]["direction"], options["direction"]]
     if "imbalance" in options and case["weights"] != "none":
         options["imbalance"] = "weights"  # a row that SMOTE makes up has no weight
-    result = evaluate(applicants(), target="label", positive=1, by="area", **options)
+    result = result_for(options)
     found, splits = result.to_dict(), held_out_rows(result, options)
     by_split = {name: rules_on(splits[name], options) for name in ("tuning", "test") if name in splits}
     judged = [*by_split][-1]

@@ -7,6 +7,7 @@ from functools import cached_property
 from ...dataset.columns import find_column
 from ...messages import InputError, Note
 from ...reading.table import Table
+from ...study.config import StudyConfig
 from ...study.new_rows import NewRows
 from ...study.study import Study
 from ...wording import amount, counted
@@ -16,7 +17,7 @@ from ..holding.measures import UNDECIDED
 from ..holding.shift import ColumnShift, column_shifts
 from ..holding.verdict import Expectation, Judgement
 from .causes import Cause, causes_of
-from .choosing_again import chosen_again, study_chosen_again
+from .choosing_again import chosen_again, config_chosen_again, study_chosen_again
 from .new_batch import is_first_file, new_batch, undecided_share
 from .new_labels import label_column
 from .periods import Periods, periods_of, usual_period
@@ -66,13 +67,15 @@ class Check:
 
     @cached_property
     def judgement(self) -> Judgement:
-        judgement, weight = self.expectation.judge(self.batch), self.study.run.spec.weight
+        spec = self.study.run.spec
+        looks = len(spec.label_set) or 1  # several labels share the chance of a false failure
+        judgement, weight = self.expectation.judge(self.batch, looks), spec.weight
         if judgement.verdict == "fails" and weight and self.batch.scores.weights is None:
             # The new rows may be a census, or a sample like the study's. A failure must hold for both.
             run = self.study.run
             splits = {name: replace(scores, weights=None) for name, scores in run.splits.items()}
             evaluation = replace(self.study.evaluation, run=replace(run, splits=splits))
-            unweighted = replace(self.expectation, evaluation=evaluation).judge(self.batch)
+            unweighted = replace(self.expectation, evaluation=evaluation).judge(self.batch, looks)
             if not (unweighted.shift_fails or any(each.fails for each in unweighted.changes.values())):
                 caveat = f"but the lack of “{weight}” would explain that. Add the column"
                 return replace(judgement, caveat=caveat)
@@ -129,7 +132,11 @@ class Check:
             return error.bare()
 
     def study_again(self) -> Study:
-        return study_chosen_again(self.study, self._fair_batch(), self.table, self.label)
+        return study_chosen_again(self.study, self.config_again(self.table))
+
+    def config_again(self, table: Table) -> StudyConfig:
+        """`table` is these rows' own, with any columns added."""
+        return config_chosen_again(self.study, self._fair_batch(), table, self.label)
 
     def _fair_batch(self) -> Batch:
         if self.judgement.are_labels_skewed:

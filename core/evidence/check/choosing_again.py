@@ -31,8 +31,8 @@ def chosen_again(study: Study, batch: Batch) -> Batch:
     )
 
 
-def study_chosen_again(study: Study, batch: Batch, table: Table, label: str | None) -> Study:
-    """A study of the new rows' scores, with the old threshold as the one in use. Nothing is trained."""
+def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | None) -> StudyConfig:
+    """For a study of the new rows' scores, with the old threshold as the one in use."""
     objective, run, scores = _objective(study, batch), study.run, batch.labelled
     assert study.binary
     roles, size = roles_in(study, table), len(table.frame)
@@ -41,7 +41,7 @@ def study_chosen_again(study: Study, batch: Batch, table: Table, label: str | No
     frame = table.frame.assign(**{target: pd.Categorical.from_codes(codes, run.classes)})
     rules, added, name = table.rules | {target: ColumnRule("category")}, {}, run.label
     if not run.spec.scores:
-        name = unused_name("model score", frame.columns)
+        name = unused_name(f"{target} score" if run.spec.label_set else "model score", frame.columns)
         added[name], rules[name] = np.full(size, np.nan), ColumnRule("number")
         added[name][scores.rows] = scores.own(
             scores.against_rest(run.classes.index(objective.positive)).y_score
@@ -75,11 +75,15 @@ def study_chosen_again(study: Study, batch: Batch, table: Table, label: str | No
     given = values_of(config)
     kept = {name: renamed(name, given[name], partial(column_in, table)) for name in BESIDE_SCORES}
     current = {"current": decision.threshold if is_plain else None, "current_value": ()}
-    config = with_values(config, kept | current)
+    return with_values(config, kept | current)
+
+
+def study_chosen_again(study: Study, config: StudyConfig) -> Study:
+    """The study that follows this one. Nothing is trained."""
     # The old threshold stands even if the new scores have left it far behind.
     runs = make_runs(config)
     again = with_runs(Study(config, current_on=runs[0].scores_key), runs)[0]
-    return again if run.table else without_table(again)
+    return again if study.run.table else without_table(again)
 
 
 def _objective(study: Study, batch: Batch) -> Objective:

@@ -51,10 +51,10 @@ def is_study(start: bytes, name: str) -> bool:
 
 
 def read_study(data: bytes) -> Study:
+    """The study or, of several labels, the first with the others beside it."""
     first, *others = read_studies(data)
-    if others:
-        raise InputError(f"This file holds the studies of {1 + len(others)} labels, and one is needed here.")
-    return first
+    saved = {study.config.spec.target: study for study in others}
+    return replace(first, other_labels={label: saved.get(label) for label in first.config.spec.label_set})
 
 
 def read_studies(data: bytes) -> tuple[Study, ...]:

@@ -28,8 +28,8 @@ def script(entry: Path = WEB / "explorer.js") -> str:
 
 
 @cache
-def styles() -> str:
-    return (WEB / "explorer.css").read_text(encoding="utf-8")
+def styles(name: str = "explorer") -> str:
+    return (WEB / f"{name}.css").read_text(encoding="utf-8")
 
 
 @cache

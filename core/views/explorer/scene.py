@@ -213,12 +213,15 @@ def state(
         "threshold": threshold,
         "exact": table_at(splits, exact, segment_rows),
         "sentence": sentence,
-        "costs": costs
-        and {cell: asdict(term) if term.column else term.plus for cell, term in costs.terms.items()},
+        "costs": costs and price_terms(costs),
         "marks": [asdict(mark) for mark in marks],
         "reference": reference,
         **more,
     }
+
+
+def price_terms(costs: Costs) -> dict[str, Any]:
+    return {cell: asdict(term) if term.column else term.plus for cell, term in costs.terms.items()}
 
 
 def sentence(template: str, **texts: str) -> list[dict[str, str]]:

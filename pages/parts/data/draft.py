@@ -8,6 +8,7 @@ from typing import Any
 from core.dataset.dataset import Dataset, DataSpec
 from core.dataset.splits import split
 from core.guesses.preparation import Prepared, prepare_with_guesses
+from core.labels.label_set import has_several_labels
 from core.messages import InputError, Note
 from core.rules.kinds import positive_of
 from core.runs.building import own_score_runs
@@ -133,4 +134,7 @@ def confirm(positive_in: Callable[[StudyConfig, Dataset], str | None]) -> None:
         space.shelve(space.draft)
     if space.wanted:
         space.lasting["confirmed"] = draft.edits
-    session.go("threshold" if positive else "classes")
+    if has_several_labels(study):
+        session.go("labels")
+    else:
+        session.go("threshold" if positive else "classes")

@@ -26,6 +26,7 @@ def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
     """It shows the columns that the user's own options leave out. The others are among the assumptions."""
     features, left_out = feature_roles(config.table, config.full_spec)
     left_out.pop(marks_of_test_file(config.table) or "", None)  # it is not the user's column
+    left_out = {name: reason for name, reason in left_out.items() if name not in config.spec.label_set}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for reason, names in _by_reason(reasons(config, left_out)).items():
             if len(names) > MOST_NAMED:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.dataset.dataset import Dataset
+from core.guesses.label_pairs import likeliest_score
 from core.guesses.positive_class import default_positive
 from core.guesses.predictions import scores_guess
 from core.study.config import StudyConfig
@@ -28,6 +29,8 @@ def score_columns(config: StudyConfig) -> list[str]:
 
 
 def _likeliest_scores(config: StudyConfig) -> dict[str, Any]:
+    if config.spec.label_set and (score := likeliest_score(config.table, config.spec.target)):
+        return {"score": [score]}
     guess = scores_guess(config.table, config.spec.target)
     return score_options(guess) if guess else {"score": score_columns(config)[:1]}
 

@@ -22,7 +22,7 @@ from core.study.second_table import Join, with_test_file, with_test_frame
 from core.study.settings import values_of, with_values
 from core.study.study import Study
 from pages.parts.data import draft as drafts
-from pages.parts.state import history, session
+from pages.parts.state import history, label_state, session
 from pages.parts.state.workspace import Draft, TestRows
 
 # No correction of the reading can mend these, so such a file does not take the last one's place.
@@ -47,7 +47,7 @@ def use_file(data: bytes, name: str) -> None:
     try:
         if is_study(data, name):
             session.want(read_study(data))
-            session.go("threshold")
+            session.go("labels" if label_state.has_several() else "threshold")
         else:
             file = hashlib.sha256(data).hexdigest() + name
             new = Draft(reread=partial(read_table, data, name), file=file, file_bytes=len(data))

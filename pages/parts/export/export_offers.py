@@ -123,6 +123,7 @@ def download(
     file_name: str,
     *,
     shows_test: bool = False,
+    mark_seen: Callable[[], None] = session.saw_test_rows,
     **look: Any,
 ) -> None:
     """Streamlit makes the file on a thread that cannot write to the page, so the click waits for it too."""
@@ -147,7 +148,7 @@ def download(
         if isinstance(made := outcome(), InputError):
             session.tell(made.text)
         elif shows_test:
-            session.saw_test_rows()
+            mark_seen()
 
     with place:
         widgets.download(label, contents, file_name, on_click=clicked, icon=":material/download:", **look)

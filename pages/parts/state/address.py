@@ -67,6 +67,8 @@ def take_views(page: str) -> None:
     choices, linked = session.workspace().choices, st.session_state.pop("views", None)
     if page != "threshold":
         choices |= {"rows": "", "threshold-open": ""}
+    if page != "labels":
+        choices.pop("labels-rows", None)
     if linked is not None:
         choices |= {key: linked.get(name, "") for name, key in VIEWS.get(page, {}).items()}
 

@@ -45,10 +45,14 @@ def _restore(step: Step) -> None:
 
 def _still_seen(study: Study) -> Study:
     """The study, marked if its test rows have been seen since: a look at them cannot be undone."""
-    for known in (draft.start for draft in session.workspace().recent):
+    starts = (draft.start for draft in session.workspace().recent if draft.start)
+    for known in (each for start in starts for each in (start, *start.other_labels.values())):
         if known and session.subject_of(known) == session.subject_of(study):
-            return replace(study, first_rule_tested=study.first_rule_tested or known.first_rule_tested)
-    return study
+            study = replace(study, first_rule_tested=study.first_rule_tested or known.first_rule_tested)
+            break
+    return replace(
+        study, other_labels={name: each and _still_seen(each) for name, each in study.other_labels.items()}
+    )
 
 
 def others() -> list[Draft]:

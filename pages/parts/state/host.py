@@ -7,6 +7,7 @@ from functools import cache, partial
 from core.api.opening import open_source
 from core.cli.launch import Launch, launch_settings
 from core.guesses.preparation import prepare_with_guesses
+from core.labels.label_set import has_several_labels
 from core.messages import InputError, Note
 from core.reading import read_path
 from core.study.config import sample_config
@@ -62,6 +63,8 @@ def welcome(space: Workspace) -> None:
     except InputError as error:
         space.messages[error.code] = Note(error.code, error.text, "warning")
         return
+    if has_several_labels(start):
+        space.next_page = "labels"
     if start.is_trained:
         space.study = start
         space.hold(start)

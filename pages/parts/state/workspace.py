@@ -196,6 +196,7 @@ class Workspace:
         """Roughly, the bytes of each file, table and run that is not a sample's."""
         steps = self._every_step()
         studies = [study for step in steps for study in _studies_in(step) if not study.config.sample]
+        studies += [other for study in studies for other in study.other_labels.values() if other]
         runs = {run for job in list(self.jobs.values()) for run in runs_in(job)}
         runs |= {run for study in studies for run in study.runs}
         sizes: dict[Hashable, int] = {id(run.splits["tuning"].y_score): run_bytes(run) for run in runs}

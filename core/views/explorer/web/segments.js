@@ -12,10 +12,10 @@ const USUAL = ["recall", "flagged_share"];
 const figuresOf = (/** @type {View} */ view) => view.state.segments?.figures ?? USUAL;
 
 /** @param {View} view @param {Actions} actions @param {number} index @returns {Piece} */
-function createSegment(view, actions, index) {
+export function createSegment(view, actions, index) {
   const [chart, line, bars] = [svg("svg", { "aria-hidden": "true" }), svg("line", { class: "cut" }), createBars(view)];
   const [handle, box] = [createHandle(view, actions, index), createThresholdBox(view, actions, index, `threshold-${index}`)];
-  const [name, size, figures] = [html("b"), html("span"), USUAL.map(() => html("span"))];
+  const [name, size, figures] = [html("b"), html("span"), figuresOf(view).map(() => html("span"))];
   const track = html("div", { class: "strip" }, chart, handle.element);
   const element = html("div", { class: "segment" }, html("div", { class: "who" }, name, size), track, html("div", { class: "field" }, box.element), ...figures);
   /** Only the strip that is dragged need be drawn again. @type {Point | null} */

@@ -1,0 +1,136 @@
+"""A new file's rows, scored for each label, and whether each label's rule holds on them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from ..evidence.check.checking import Check, check_own_rows, check_rows
+from ..evidence.check.choosing_again import study_chosen_again
+from ..evidence.holding.answers import reasons
+from ..messages import Note
+from ..reading import frame_like, read_like
+from ..reading.table import ColumnRule, ReadOptions, Table
+from ..study.label_file import Reader
+from ..study.new_rows import NewRows, needed_columns, read_needed, scored_rows, with_new_labels
+from ..study.second_table import reading_like
+from ..study.settings import with_values
+from ..study.study import Study
+from ..wording import capitalised, counted, quoted
+from .label_set import MOST_LABELS, LabelSet, merged_notes, naming
+
+ByLabel = Mapping[str, NewRows]
+
+
+def rows_of_file(labels: LabelSet, data: bytes, name: str, asked: ReadOptions) -> dict[str, NewRows]:
+    reading = reading_like(labels.first.run.facts.reading, asked)
+    return _scored(labels, partial(read_like, data, name, options=reading), name)
+
+
+def rows_of_frame(labels: LabelSet, frame: Any, asked: ReadOptions) -> dict[str, NewRows]:
+    reading = reading_like(labels.first.run.facts.reading, asked)
+    return _scored(labels, partial(frame_like, frame, options=reading), "the new rows")
+
+
+def _scored(
+    labels: LabelSet, read: Callable[[dict[str, ColumnRule]], Table], name: str
+) -> dict[str, NewRows]:
+    needed = {
+        column: rule for study in labels.studies.values() for column, rule in needed_columns(study).items()
+    }
+    table = read_needed(labels.first, lambda rules: read(needed | rules))
+    return labels.map(lambda study: scored_rows(study, table, name))
+
+
+def with_joined_labels(
+    labels: LabelSet, new: ByLabel, read: Reader, join_on: str | None
+) -> dict[str, NewRows]:
+    return labels.map(lambda study: with_new_labels(study, new[study.run.spec.target], read, join_on, None))
+
+
+@dataclass(frozen=True, eq=False)
+class LabelsCheck:
+    """Each label's Check. Each already allows for the number of labels, by Bonferroni's correction."""
+
+    labels: LabelSet
+    checks: dict[str, Check]
+
+    def with_verdict(self, verdict: str) -> list[str]:
+        return [label for label, check in self.checks.items() if check.judgement.verdict == verdict]
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.checks.values())).name
+
+    @property
+    def verdict(self) -> str:
+        return next(verdict for verdict in ("fails", "unsure", "holds") if self.with_verdict(verdict))
+
+    @property
+    def answer(self) -> str:
+        failing, unsure, holding = map(self.with_verdict, ("fails", "unsure", "holds"))
+        all_labels = counted(len(self.checks), "label")
+        if failing:
+            said = f"The rule fails on {self.name} for {len(failing)} of {all_labels}"
+            said += f": {quoted(failing, MOST_LABELS)}."
+        elif unsure:
+            said = f"No label clearly fails on {self.name}."
+            said += f" The rule holds for {len(holding)} of {all_labels}." if holding else ""
+        else:
+            said = f"The rule holds on {self.name} for all {all_labels}."
+        if unsure:
+            said += f" It is not sure for {quoted(unsure)}."
+        if unlabelled := [label for label, check in self.checks.items() if not check.batch.has_labels]:
+            which = "" if len(unlabelled) == len(self.checks) else f" for {quoted(unlabelled)}"
+            said += f" There are no labels{which}, so only the scores were checked."
+        return said
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each label, the failing ones first."""
+        order = [label for verdict in ("fails", "unsure", "holds") for label in self.with_verdict(verdict)]
+        judgements = {label: self.checks[label].judgement for label in order}
+        rows = [[label, capitalised(reasons(each)), each.verdict] for label, each in judgements.items()]
+        return pd.DataFrame(rows, columns=["Label", "Why", "Verdict"])
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        text = (
+            f"The {len(self.checks)} labels share the chance of a false failure, so that with no drift at"
+            " most one check in twenty fails."
+        )
+        return (
+            *merged_notes({label: check.notes for label, check in self.checks.items()}),
+            Note("many-labels", text),
+        )
+
+    def chosen_again(self) -> LabelSet:
+        """The studies of the new rows' scores, on one table that gains each label's columns in turn."""
+        configs, table = {}, next(iter(self.checks.values())).table
+        for label, check in self.checks.items():
+            with naming(label):
+                configs[label] = check.config_again(table)
+            table = configs[label].table
+        names = tuple(config.spec.target for config in configs.values())
+        kept = tuple(config.spec.scores[0] for config in configs.values())
+
+        def again(study: Study) -> Study:
+            config = replace(configs[study.run.spec.target], source=table)
+            return study_chosen_again(study, with_values(config, {"label_set": names, "keep": kept}))
+
+        return LabelSet(dict(zip(names, self.labels.map(again).values(), strict=True))).settled()
+
+
+def check_labels(
+    labels: LabelSet, new: ByLabel | None, period: str | None = None, target: str | None = None
+) -> LabelsCheck:
+    """On these rows or, with none, on the studies' own."""
+
+    def check(study: Study) -> Check:
+        if new is None:
+            return check_own_rows(study, period)
+        return check_rows(study, new[study.run.spec.target], period, target)
+
+    return LabelsCheck(labels, labels.map(check))

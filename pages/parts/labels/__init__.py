@@ -1,0 +1,1 @@
+"""The Labels page, and what the other pages show of several labels."""

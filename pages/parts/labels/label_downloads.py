@@ -1,0 +1,159 @@
+"""The exports and the check of several labels together."""
+
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from core.evidence.holding.verdict import VERDICT_OF
+from core.exports import fragments
+from core.exports.decisions import Decisions, check_table, warnings_of
+from core.exports.label_exports import label_decisions, labels_rule
+from core.exports.label_report import labels_check_html, labels_report
+from core.exports.rule_file import check_rule
+from core.labels.label_set import LabelSet, merged_notes
+from core.labels.later_rows import ByLabel, check_labels, rows_of_file, with_joined_labels
+from core.messages import InputError
+from core.progress import Progress
+from core.reading import read_like
+from core.reading.table import ReadOptions
+from core.study.saved import SUFFIX, study_bytes
+from core.study.without_table import vocabulary_notes
+from core.wording import counted, quoted
+from pages.parts import text, widgets
+from pages.parts.data.source_form import DATE_ORDERS
+from pages.parts.export import export_encoding
+from pages.parts.export.export_new_file import NewFile
+from pages.parts.export.export_offers import Offers, download, file_stem, long_download
+from pages.parts.state import label_state, session
+
+ALL = "All labels"
+SHOWS_TEST: dict[str, Any] = {"shows_test": True, "mark_seen": label_state.saw_test_rows}
+
+
+def are_chosen() -> bool:
+    """Whether the Export page is for all the labels, and not for the open one alone."""
+    return (
+        label_state.has_several() and widgets.switch("Export", [ALL, "This label alone"], "export-for") == ALL
+    )
+
+
+def show() -> None:
+    labels = label_state.current().each(export_encoding.confirmed)
+    first = labels.first
+    stem, cells = file_stem(first.run.facts.table_name), first.run.table.frame.size if first.run.table else 0
+    text.answer(f"A rule for each of {counted(len(labels.studies), 'label')}: {quoted(labels.studies)}.")
+    text.notes((*labels.own_notes, *merged_notes(labels.map(warnings_of))))
+    export_encoding.ask(first)
+    left, right = st.columns([5, 2], gap="medium")
+    with left, st.container(gap="xsmall"):
+        offers = Offers(first)
+        if row := offers.row("Report", "The averages, and each label's rule and evidence. It opens offline."):
+            download(
+                row,
+                "Report",
+                partial(labels_report, labels),
+                f"{stem}-report.html",
+                type="primary",
+                **SHOWS_TEST,
+            )
+        if row := offers.row("Decisions", "Your rows, each with a decision for every label.", check_table):
+            for name, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
+                make = partial(_decisions_file, labels, suffix)
+                long_download(
+                    row, name, make, f"{stem}-decisions{suffix}", cells, _rules(labels), **SHOWS_TEST
+                )
+        purpose = "Every label's threshold in one JSON file, for a service to read."
+        if row := offers.row("Rule", purpose, lambda _: labels.map(check_rule)):
+            download(row, "Rule", partial(labels_rule, labels), f"{stem}-rule.json")
+        if row := offers.row("Study", "All of this work in one file, to open again on the Data page."):
+            with_table = first.run.table and widgets.kept(
+                row.checkbox, "With table", "study-with-table", True
+            )
+            saved = partial(study_bytes, *labels.studies.values(), with_table=bool(with_table))
+            download(row, "Study", saved, f"{stem}{SUFFIX}")
+            text.notes(() if with_table else vocabulary_notes(*labels.studies.values()))
+        offers.explain_absences()
+        text.aside(
+            "SQL, a model, a script and the table of thresholds are for one label: see “This label alone”."
+        )
+    with right, st.container(border=True):
+        st.markdown("**Decide new rows**")
+        _new_decisions(labels)
+        session.workspace().choices["check-rows"] = ALL
+        st.page_link("pages/check.py", label="Does the rule still hold? →")
+
+
+def _decisions_file(labels: LabelSet, suffix: str, progress: Progress) -> bytes:
+    decisions = label_decisions(labels)
+    return (decisions.xlsx if suffix == ".xlsx" else decisions.csv)(progress)
+
+
+def _rules(labels: LabelSet) -> tuple[Any, ...]:
+    return tuple((study.run.key, study.objective, study.config.report) for study in labels.studies.values())
+
+
+def _upload() -> NewFile | None:
+    choices = session.workspace().choices
+    widgets.upload(
+        "A file with the same columns, and whatever labels it has so far",
+        "new-rows",
+        lambda data, name: choices.update({"new rows": NewFile(data, PurePath(name).name)}),
+    )
+    return choices.get("new rows")
+
+
+def _new_rows(labels: LabelSet, upload: NewFile) -> ByLabel:
+    reading = ReadOptions(date_order=upload.date_order)
+    new = rows_of_file(labels, upload.data, upload.name, reading)
+    if not upload.labels:
+        return new
+    read = partial(read_like, upload.labels.data, upload.labels.name, options=reading)
+    return with_joined_labels(labels, new, read, upload.join_on)
+
+
+def _on_new_rows(labels: LabelSet, upload: NewFile, work: Any) -> Any:
+    """The work's result, kept until the file or a rule changes. None once its refusal is shown."""
+    choices, key = session.workspace().choices, f"labels {work.__name__}"
+    asked = (_rules(labels), upload, upload.date_order, upload.labels, upload.join_on)
+    if choices.get(key, (None,))[0] != asked:
+        try:
+            with st.spinner("Deciding each label"):
+                choices[key] = asked, work(labels, _new_rows(labels, upload))
+        except InputError as error:
+            choices[key] = asked, error.bare()
+    if not isinstance(found := choices[key][1], InputError):
+        label_state.saw_test_rows()  # the check quotes them
+        return found
+    text.error(f"{upload.name}: {found.text}")
+    if found.code == "ambiguous-date":
+        bound = widgets.bound("label-dates", upload.date_order, partial(setattr, upload, "date_order"))
+        st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__, **bound)
+    return None
+
+
+def _new_decisions(labels: LabelSet) -> None:
+    upload = _upload()
+    found: Decisions | None = _on_new_rows(labels, upload, label_decisions) if upload else None
+    if upload and found:
+        row, stem = st.container(horizontal=True), f"{file_stem(upload.name)}-new-decisions"
+        cells, source = found.table.frame.size, (found.table.digest, _rules(labels))
+        long_download(row, "CSV", found.csv, f"{stem}.csv", cells, source, type="primary")
+        long_download(row, "Excel", found.xlsx, f"{stem}.xlsx", cells, source)
+        text.notes(note for note in found.notes if note not in labels.own_notes)
+
+
+def show_check() -> None:
+    labels, answer = label_state.current(), st.container()
+    upload = _upload()
+    with answer:
+        if upload is None:
+            text.answer("Does each label's rule still hold? Upload later rows.")
+        elif check := _on_new_rows(labels, upload, check_labels):
+            st.html(f"<style>{fragments.STYLES}</style>")
+            st.html(fragments.answer(VERDICT_OF[check.verdict], check.answer))
+            st.html(f'<div class="prose">{fragments.html_table(check.table)}</div>')
+            text.notes(check.notes)
+            name = f"{file_stem(upload.name)}-check.html"
+            widgets.download("Save the check", partial(labels_check_html, check), name)
