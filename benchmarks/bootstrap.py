@@ -10,8 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from core.scoring.bootstrap import ROUNDS, bootstrap_choice
-from core.scoring.choice import Goal
+from core.scoring.choosing.bootstrap import ROUNDS, bootstrap_choice
+from core.scoring.choosing.choice import Goal
 from core.scoring.costs import Costs
 from core.scoring.scores import Scores, scores_of
 

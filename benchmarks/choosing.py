@@ -18,12 +18,12 @@ from sklearn.metrics import make_scorer
 from sklearn.model_selection import TunedThresholdClassifierCV
 
 from core.arrays import Floats
-from core.scoring.choice import Goal, choose
+from core.scoring.choosing.choice import Goal, choose
+from core.scoring.choosing.limits import Limits, bounds_of, promising
+from core.scoring.choosing.promises import Promise
+from core.scoring.choosing.smoothing import smoothed
 from core.scoring.costs import Costs
-from core.scoring.limits import Limits, bounds_of, promising
-from core.scoring.promises import Promise
 from core.scoring.scores import Scores
-from core.scoring.smoothing import smoothed
 from core.scoring.sweep import Counts, Sweep
 
 from . import populations

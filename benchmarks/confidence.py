@@ -17,16 +17,16 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from core import evaluate
-from core.scoring.choice import Choice, Goal, choose, has_a_cut
+from core.scoring.choosing.choice import Choice, Goal, choose, has_a_cut
+from core.scoring.choosing.limits import Bound, Capacity, Limits, bounds_of, promising
+from core.scoring.choosing.more_labels import positives_to_promise
+from core.scoring.choosing.promises import Promise
+from core.scoring.choosing.thresholds import threshold_at
+from core.scoring.choosing.zones import Zones
 from core.scoring.costs import Costs, Reviewer
-from core.scoring.limits import Bound, Capacity, Limits, bounds_of, promising
 from core.scoring.metrics import METRICS
-from core.scoring.more_labels import positives_to_promise
-from core.scoring.promises import Promise
 from core.scoring.scores import Scores, scores_of
 from core.scoring.sweep import Counts
-from core.scoring.thresholds import threshold_at
-from core.scoring.zones import Zones
 
 from . import checking
 from .coverage import DESIGNS, GAP, PREVALENCE, Random

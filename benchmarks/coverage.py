@@ -13,11 +13,11 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from core.arrays import Flags, Floats
-from core.scoring.cost_intervals import cost_interval, difference_interval
 from core.scoring.costs import Costs
-from core.scoring.derived_intervals import ks_interval
 from core.scoring.formulas import weighted_sum
-from core.scoring.intervals import Interval, auc_interval, paired_auc
+from core.scoring.intervals.derived import ks_interval
+from core.scoring.intervals.rates import Interval, auc_interval, paired_auc
+from core.scoring.intervals.total_cost import cost_interval, difference_interval
 from core.scoring.metrics import METRICS
 from core.scoring.outcomes import outcomes_at
 from core.scoring.scores import Scores, scores_of

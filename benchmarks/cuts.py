@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from core import evaluate
-from core.exports.report import explorer_page
+from core.exports.reports.report import explorer_page
 from core.study.revise import revise
 from tests.browser.harness import chromium, new_visitor
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from core import evaluate
 from core.exports.decisions import decisions_file
-from core.exports.model_file import model_export
+from core.exports.python.model_file import model_export
 
 from .made_up import mixed_table
 from .measure import WORK, Line, processor_seconds

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from .messages import InputError, Note
 from .scoring.bands import MOST_BANDS
+from .scoring.choosing.limits import Capacity
 from .scoring.costs import Costs, Price, Scaled
-from .scoring.limits import Capacity
 from .scoring.multiclass import CostMatrix
 from .scoring.sweep import OUTCOMES
 from .wording import exact

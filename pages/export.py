@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from core.exports.decisions import check_table, csv_notes, decisions_file
-from core.exports.model_file import check_model, model_export
-from core.exports.report import report
+from core.exports.python.model_file import check_model, model_export
+from core.exports.python.script import check_script, script_export
+from core.exports.reports.report import report
 from core.exports.rule_file import check_rule, rule_json
-from core.exports.script import check_script, script_export
 from core.exports.sql import DIALECTS, check_sql, sql
 from core.exports.threshold_table import check_thresholds, thresholds_csv
 from core.study.saved import SUFFIX, study_bytes

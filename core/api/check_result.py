@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..evidence.check.checking import Check
-from ..exports.check_report import check_dict, check_html, check_text
 from ..exports.files import check_destinations, write_all
+from ..exports.reports.check_report import check_dict, check_html, check_text
 from ..messages import Note
 from ..wording import encodable
 from .opening import as_path

@@ -75,7 +75,7 @@ class LabelsResult(Result):
         return LabelsCheckResult(next(iter(check.checks.values())), inputs, check)
 
     def to_html(self, path: File | None = None) -> str:
-        from ..exports.label_report import labels_report
+        from ..exports.reports.label_report import labels_report
 
         return self._written(path, labels_report(self.label_set))
 
@@ -114,7 +114,7 @@ class LabelsResult(Result):
         return label_exports.labels_text(self.label_set, self.notes)
 
     def _notebook_page(self) -> str:
-        from ..exports.label_report import strips_page
+        from ..exports.reports.label_report import strips_page
 
         return strips_page(self.label_set)
 
@@ -156,6 +156,6 @@ class LabelsCheckResult(CheckResult):
         return label_exports.labels_check_text(self._all)
 
     def _page(self) -> str:
-        from ..exports.label_report import labels_check_html
+        from ..exports.reports.label_report import labels_check_html
 
         return labels_check_html(self._all)

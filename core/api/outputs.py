@@ -40,14 +40,14 @@ def companion(option: str, path: Path) -> Path:
 
 
 def model_files(study: Study, path: Path) -> Outputs:
-    from ..exports.model_file import model_export
+    from ..exports.python.model_file import model_export
 
     paths = (path, companion("export_model", path))
     return dict(zip(paths, model_export(study, path.name).values(), strict=True))
 
 
 def script_files(study: Study, path: Path) -> Outputs:
-    from ..exports.script import script_export
+    from ..exports.python.script import script_export
 
     paths = (path, companion("script", path))
     return dict(zip(paths, script_export(study, path.name).values(), strict=True))

@@ -193,7 +193,7 @@ class Result:
 
     def to_html(self, path: File | None = None) -> str:
         """The report as one offline HTML page. Given a path, it is written there too."""
-        from ..exports.report import report
+        from ..exports.reports.report import report
 
         return self._written(path, report(self.study))
 
@@ -242,7 +242,7 @@ class Result:
         )
 
     def _notebook_page(self) -> str:
-        from ..exports.report import explorer_page
+        from ..exports.reports.report import explorer_page
 
         return explorer_page(self.study)
 

@@ -19,9 +19,9 @@ from ..api.outputs import (
 )
 from ..api.result import Result, evaluated
 from ..evidence.check.checking import check_note, check_rows
-from ..exports.check_report import check_dict
 from ..exports.decisions import decisions_for_rows, warnings_of
 from ..exports.files import check_destinations, write_all
+from ..exports.reports.check_report import check_dict
 from ..messages import InputError, flag
 from ..study.new_rows import NewRows
 from ..study.new_study import read_options

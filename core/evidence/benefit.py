@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..rules.comparison import CONFIRMED, compare_rules
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import LEAD_OF_SIDE, VERDICT_OF_SIDE, Finding, Question, rules_table
-from ..scoring.choice import Goal
+from ..scoring.choosing.choice import Goal
 from ..scoring.costs import total_cost
 from ..scoring.figures import BinaryFigures
 from ..scoring.formulas import divide, net_benefit

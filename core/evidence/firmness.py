@@ -13,13 +13,13 @@ from ..cache import cached
 from ..progress import Progress, unwatched
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Offer, Question, Verdict, rules_table
-from ..scoring.bootstrap import ROUNDS, SMOOTHED_ROUNDS, Bootstrap, bootstrap_choice, needs_rows
-from ..scoring.choice import cost_to_minimise
+from ..scoring.choosing.bootstrap import ROUNDS, SMOOTHED_ROUNDS, Bootstrap, bootstrap_choice, needs_rows
+from ..scoring.choosing.choice import cost_to_minimise
+from ..scoring.choosing.smoothing import smoothed
+from ..scoring.choosing.thresholds import shortest_decimal, threshold_at
 from ..scoring.costs import total_cost
-from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
+from ..scoring.intervals.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.scores import Scores
-from ..scoring.smoothing import smoothed
-from ..scoring.thresholds import shortest_decimal, threshold_at
 from ..wording import about, exact, rough_percent
 from .benefit import needs_no_model
 

@@ -8,11 +8,11 @@ import numpy as np
 from ..rules.comparison import held_out
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict
-from ..scoring.bootstrap import ROUNDS, Bootstrap
-from ..scoring.cost_intervals import FEWEST_FOR_ROW_COSTS, row_costs_are_too_few
+from ..scoring.choosing.bootstrap import ROUNDS, Bootstrap
 from ..scoring.figures import BinaryFigures
+from ..scoring.intervals.sampling import FEWEST_GROUPS, has_too_few_groups
+from ..scoring.intervals.total_cost import FEWEST_FOR_ROW_COSTS, row_costs_are_too_few
 from ..scoring.metrics import METRICS, OF_SCORES
-from ..scoring.sampling import FEWEST_GROUPS, has_too_few_groups
 from ..scoring.sweep import Counts
 from ..wording import about, bracketed, decimal, listed, percent, rough_percent
 from .benefit import needs_no_model

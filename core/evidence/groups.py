@@ -15,12 +15,12 @@ from ..reading.table import Table
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict, count_cells
 from ..scoring.calibration import design_effect
-from ..scoring.choice import choose
-from ..scoring.derived_intervals import quotient_interval
+from ..scoring.choosing.choice import choose
 from ..scoring.figures import BinaryFigures
 from ..scoring.formulas import divide
+from ..scoring.intervals.derived import quotient_interval
+from ..scoring.intervals.sampling import class_sizes, has_too_few_groups
 from ..scoring.outcomes import Outcomes
-from ..scoring.sampling import class_sizes, has_too_few_groups
 from ..study.report_options import ReportSpec
 from ..wording import UNDEFINED, bracketed, decimal, distinct_texts, exact, listed, more_text, rough_percent
 

@@ -17,10 +17,10 @@ from ..scoring.calibration import (
     slope_error,
     smooth_reliability,
 )
+from ..scoring.choosing.more_labels import more_of_the_rarer
 from ..scoring.formulas import brier, log_loss, mean_of
-from ..scoring.intervals import Interval, Z, share_interval
-from ..scoring.more_labels import more_of_the_rarer
-from ..scoring.sampling import class_sizes, has_too_few_groups
+from ..scoring.intervals.rates import Interval, Z, share_interval
+from ..scoring.intervals.sampling import class_sizes, has_too_few_groups
 from ..scoring.scores import Scores
 from ..wording import bracketed, decimal, rough_percent
 

@@ -7,7 +7,7 @@ from functools import partial
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Answers, Finding, Question
 from ..rules.kinds import KINDS
-from ..scoring.bootstrap import Bootstrap
+from ..scoring.choosing.bootstrap import Bootstrap
 from ..study.report_options import ReportSpec
 from ..study.study import Study
 from . import (

@@ -10,7 +10,7 @@ import pandas as pd
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import VERDICT_OF_SIDE, Finding, Question
 from ..scoring.formulas import average_precision, roc_auc
-from ..scoring.intervals import auc_interval
+from ..scoring.intervals.rates import auc_interval
 from ..scoring.metrics import METRICS
 from ..scoring.scores import Scores
 from ..study.study import Study

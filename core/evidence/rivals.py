@@ -10,9 +10,9 @@ from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import VERDICT_OF_SIDE, Finding, Question
 from ..rules.kinds import evaluate_binary
 from ..runs.run import Run, named_runs
-from ..scoring.choice import Goal
+from ..scoring.choosing.choice import Goal
 from ..scoring.formulas import roc_auc
-from ..scoring.intervals import paired_auc
+from ..scoring.intervals.rates import paired_auc
 from ..wording import about, bracketed, capitalised, decimal, p_text
 
 QUESTION = Question("comparison", "Models", "Is it better than its rivals?", is_printed=True)

@@ -8,7 +8,7 @@ from ..arrays import Flags
 from ..rules.comparison import CONFIRMED, compare_rules
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import LEAD_OF_SIDE, VERDICT_OF_SIDE, Finding, Question
-from ..scoring.choice import Goal
+from ..scoring.choosing.choice import Goal
 from ..scoring.figures import whole_if_so
 from ..wording import capitalised, count_text, listed, percent
 

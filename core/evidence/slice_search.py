@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Flags, Floats, Integers
-from ..scoring.thresholds import shortest_decimal
+from ..scoring.choosing.thresholds import shortest_decimal
 from ..wording import exact
 
 BINS = 20

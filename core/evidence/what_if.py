@@ -9,11 +9,11 @@ import pandas as pd
 from ..arrays import Floats, Integers
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict
-from ..scoring.choice import Goal, best_cut
+from ..scoring.choosing.choice import Goal, best_cut
+from ..scoring.choosing.thresholds import threshold_at
 from ..scoring.costs import EACH_MISTAKE, cell_costs, mistake_costs, textbook_threshold
 from ..scoring.metrics import RATIOS
 from ..scoring.sweep import Counts
-from ..scoring.thresholds import threshold_at
 from ..wording import about, amount, exact, listed, percent, rough, rough_percent
 
 COSTS = Question("cost_ratio", "Wrong costs", "What if the costs are wrong?")

@@ -16,8 +16,8 @@ from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from ..study.study import Study
 from ..wording import counted
-from .check_report import check_dict
 from .decisions import Decisions, decisions_for_rows, held_out_decisions
+from .reports.check_report import check_dict
 from .rule_file import RULE_FORMAT, check_rule, rule_fields
 from .summary import as_dict, note_dicts, note_lines, paragraphs, table_lines
 

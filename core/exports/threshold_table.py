@@ -5,10 +5,10 @@ import pandas as pd
 
 from ..messages import InputError
 from ..rules.evaluation import BinaryEvaluation
+from ..scoring.choosing.thresholds import threshold_at
 from ..scoring.costs import Costs, total_cost
 from ..scoring.metrics import METRICS
 from ..scoring.scores import Scores
-from ..scoring.thresholds import threshold_at
 from ..study.study import Study
 from .spreadsheets import to_csv
 

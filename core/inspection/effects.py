@@ -10,12 +10,12 @@ import pandas as pd
 from ..cache import cached
 from ..rules.comparison import compare_rules
 from ..rules.evaluation import BinaryEvaluation
+from ..scoring.choosing.limits import ROUNDING
+from ..scoring.choosing.thresholds import threshold_at
 from ..scoring.figures import figures_at
 from ..scoring.formulas import brier, mean_of, roc_auc
-from ..scoring.intervals import paired_auc
-from ..scoring.limits import ROUNDING
+from ..scoring.intervals.rates import paired_auc
 from ..scoring.metrics import METRICS
-from ..scoring.thresholds import threshold_at
 from ..wording import capitalised, cost_against, count_text, decimal, exact, percent
 
 JUST_MOVE = "Just move the threshold"

@@ -19,7 +19,7 @@ from ..progress import Forewarning, Progress, part_of, unwarned, unwatched
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.kinds import CUTS, KindOptions
 from ..runs.run import Run
-from ..scoring.sampling import class_sizes
+from ..scoring.intervals.sampling import class_sizes
 from ..study.config import StudyConfig
 from ..study.implications import FOR_LABELS, FOR_SCORES
 from ..study.options import RowOptions

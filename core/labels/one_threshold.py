@@ -10,14 +10,14 @@ import numpy as np
 
 from ..rules.comparison import Difference, influence
 from ..rules.evaluation import BinaryEvaluation
-from ..scoring.choice import Goal, cost_to_minimise
+from ..scoring.choosing.choice import Goal, cost_to_minimise
+from ..scoring.choosing.limits import ROUNDING
+from ..scoring.choosing.thresholds import shortest_decimal
 from ..scoring.costs import EACH_MISTAKE
-from ..scoring.intervals import Z, group_widening
-from ..scoring.limits import ROUNDING
+from ..scoring.intervals.rates import Z, group_widening
+from ..scoring.intervals.sampling import has_too_few_groups, sum_of_squares
 from ..scoring.outcomes import Outcomes
-from ..scoring.sampling import has_too_few_groups, sum_of_squares
 from ..scoring.scores import Scores
-from ..scoring.thresholds import shortest_decimal
 
 MOST_CUTS = 20_000  # that are tried, over all the labels
 

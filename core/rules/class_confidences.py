@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..messages import Note
-from ..scoring.choice import has_a_cut
-from ..scoring.limits import ONLY_JUST, Bound, Limits, as_stated, bounds_of, limits_text, promising
-from ..scoring.more_labels import positives_to_promise
+from ..scoring.choosing.choice import has_a_cut
+from ..scoring.choosing.limits import ONLY_JUST, Bound, Limits, as_stated, bounds_of, limits_text, promising
+from ..scoring.choosing.more_labels import positives_to_promise
+from ..scoring.choosing.promises import Promise
+from ..scoring.choosing.smoothing import smoothed
+from ..scoring.choosing.thresholds import threshold_at
+from ..scoring.intervals.sampling import class_sizes
 from ..scoring.outcomes import Outcomes, outcomes_at
-from ..scoring.promises import Promise
-from ..scoring.sampling import class_sizes
 from ..scoring.scores import Scores
-from ..scoring.smoothing import smoothed
-from ..scoring.thresholds import threshold_at
 from ..wording import more_text, quoted, share_text
 from .objective import ABOVE_EVERY_SCORE, Objective
 

@@ -11,14 +11,14 @@ from ..arrays import Integers
 from ..cache import cached
 from ..messages import InputError
 from ..runs.run import Run
-from ..scoring.choice import Goal
-from ..scoring.cost_intervals import difference_interval
+from ..scoring.choosing.choice import Goal
 from ..scoring.costs import EACH_MISTAKE
-from ..scoring.intervals import TAIL, Interval, Z, group_widening
+from ..scoring.intervals.rates import TAIL, Interval, Z, group_widening
+from ..scoring.intervals.sampling import has_too_few_groups, sum_of_squares, unseen_weights
+from ..scoring.intervals.total_cost import difference_interval
 from ..scoring.metrics import Metric
 from ..scoring.multiclass import PASSED
 from ..scoring.outcomes import Outcomes
-from ..scoring.sampling import has_too_few_groups, sum_of_squares, unseen_weights
 from ..scoring.scores import ClassScores
 from ..scoring.sweep import OUTCOMES, Counts
 from ..wording import about, amount, percent, span

@@ -5,13 +5,13 @@ from functools import cached_property
 
 from ..messages import Note
 from ..runs.run import Run
-from ..scoring.choice import Choice
+from ..scoring.choosing.choice import Choice
+from ..scoring.choosing.limits import ON_CLEARED, ONLY_JUST, Bound
 from ..scoring.figures import BinaryFigures, Origin
-from ..scoring.limits import ON_CLEARED, ONLY_JUST, Bound
+from ..scoring.intervals.sampling import class_sizes
 from ..scoring.metrics import METRICS
 from ..scoring.multiclass import ClassFigures
 from ..scoring.outcomes import Outcomes
-from ..scoring.sampling import class_sizes
 from ..scoring.scores import ClassScores, Scores
 from ..scoring.vocabulary import Vocabulary
 from ..wording import count_text, exact, listed, percent, share_text

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..messages import InputError
-from ..scoring.choice import Goal
+from ..scoring.choosing.choice import Goal
+from ..scoring.choosing.limits import ON_CLEARED, Limits
 from ..scoring.costs import LARGEST_COST, Costs
-from ..scoring.limits import ON_CLEARED, Limits
 from ..scoring.multiclass import CostMatrix
 
 USUAL_PASS_COST = 0.3

@@ -5,15 +5,15 @@ from typing import Any, ClassVar, Self
 
 from ..cache import cached
 from ..messages import InputError, Note
-from ..scoring.choice import Choice, Goal, choose
+from ..scoring.choosing.choice import Choice, Goal, choose
+from ..scoring.choosing.limits import Bound, bounds_of, limits_text, promising
+from ..scoring.choosing.promises import Promise
+from ..scoring.choosing.smoothing import smoothed
 from ..scoring.costs import Reviewer, check_costs
 from ..scoring.figures import BinaryFigures, Origin
-from ..scoring.limits import Bound, bounds_of, limits_text, promising
 from ..scoring.multiclass import PASSED
 from ..scoring.outcomes import Outcomes
-from ..scoring.promises import Promise
 from ..scoring.scores import ClassScores, Scores
-from ..scoring.smoothing import smoothed
 from ..wording import exact
 from .decision import PASSED_LABEL, CutOffs
 from .objective import Objective

@@ -8,8 +8,8 @@ from ..arrays import Flags, Floats, Integers
 from ..dataset.columns import numbers, refuse_cells, tally
 from ..dataset.dataset import Dataset
 from ..messages import Note
+from ..scoring.choosing.thresholds import shortest_decimal
 from ..scoring.scores import Scale
-from ..scoring.thresholds import shortest_decimal
 from ..wording import counted
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 import scipy
 
 from ..arrays import Floats, Integers
-from .intervals import clopper_pearson, group_widening, share_interval
-from .sampling import class_sizes, sum_of_squares
+from .intervals.rates import clopper_pearson, group_widening, share_interval
+from .intervals.sampling import class_sizes, sum_of_squares
 from .scores import Scores
 from .sweep import Sweep
 

@@ -8,7 +8,7 @@ from ..arrays import Integers, for_json
 from ..cache import cached
 from ..wording import bracketed, count_text
 from .costs import Costs
-from .intervals import Interval
+from .intervals.rates import Interval
 from .metrics import METRICS, OF_SCORES
 from .outcomes import Outcomes, outcomes_at
 from .scores import Scores

@@ -8,8 +8,6 @@ from typing import Any, Literal
 import numpy as np
 
 from ..wording import amount, capitalised, decimal, percent, ratio_text
-from .cost_intervals import cost_interval
-from .derived_intervals import ks_interval, propagated
 from .formulas import (
     Ratio,
     average_precision,
@@ -24,7 +22,16 @@ from .formulas import (
     roc_auc,
     youden,
 )
-from .intervals import Interval, auc_interval, f1_interval, gini_interval, ratio_interval, share_interval
+from .intervals.derived import ks_interval, propagated
+from .intervals.rates import (
+    Interval,
+    auc_interval,
+    f1_interval,
+    gini_interval,
+    ratio_interval,
+    share_interval,
+)
+from .intervals.total_cost import cost_interval
 from .outcomes import Outcomes
 from .sweep import Counts, Sweep
 from .terms import Term

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Integers, for_json
 from .figures import Origin
 from .formulas import divide
-from .intervals import share_interval
+from .intervals.rates import share_interval
 from .metrics import RATIOS
 from .scores import ClassScores
 from .sweep import Counts

@@ -9,7 +9,7 @@ from ..messages import Note
 from ..rules.evaluation import BinaryEvaluation
 from ..runs.run import Run
 from ..scoring.formulas import roc_auc
-from ..scoring.sampling import class_sizes
+from ..scoring.intervals.sampling import class_sizes
 from ..wording import as_argument, decimal
 
 # The command refuses at a note with one of these codes. A page shows the rule, and asks.

@@ -35,8 +35,8 @@ from ..option_values import (
 )
 from ..rules.kinds import KindOptions
 from ..rules.objective import ABOVE_EVERY_SCORE
-from ..scoring.choice import GOALS
-from ..scoring.limits import RATE_LIMITS
+from ..scoring.choosing.choice import GOALS
+from ..scoring.choosing.limits import RATE_LIMITS
 from ..wording import listed
 from .report_options import ReportOptions
 

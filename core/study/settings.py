@@ -9,8 +9,8 @@ from typing import Any
 from ..dataset.dataset import DataSpec
 from ..models.parameters import parameter_text
 from ..option_values import OF_A_KIND, ColumnCutOff, Values
+from ..scoring.choosing.limits import Capacity
 from ..scoring.costs import Costs
-from ..scoring.limits import Capacity
 from .config import StudyConfig
 from .options import OPTIONS, parsed
 

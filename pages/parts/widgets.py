@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.exports.fragments import saving_script
+from core.exports.reports.fragments import saving_script
 from core.exports.spreadsheets import to_csv
 from core.progress import Progress
 from core.runs.run import Run

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from core import evaluate
-from core.exports.report import explorer_page
+from core.exports.reports.report import explorer_page
 from core.scoring.metrics import METRICS
 from tests.browser.harness import handle, metric, point_on
 from tests.exports import kit

@@ -10,8 +10,8 @@ from sklearn.metrics import roc_auc_score
 from core.models.spec import ModelSpec
 from core.reading import read_table
 from core.rules.objective import Objective
+from core.scoring.choosing.thresholds import threshold_at
 from core.scoring.formulas import roc_auc
-from core.scoring.thresholds import threshold_at
 from core.study.config import StudyConfig
 from core.study.new_study import guess_spec
 from core.study.study import build_study

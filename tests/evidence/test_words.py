@@ -5,9 +5,9 @@ import re
 import pytest
 
 from core import evaluate
-from core.exports.report_summary import threshold_summary
+from core.exports.reports.report_summary import threshold_summary
 from core.rules.comparison import Difference
-from core.scoring.choice import Goal
+from core.scoring.choosing.choice import Goal
 from core.views.charts.check_charts import period_charts
 from core.views.explorer.one_class import threshold_state
 from tests.checking import months

@@ -15,7 +15,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core import InputError, evaluate
-from core.exports.model_file import model_export
+from core.exports.python.model_file import model_export
 from tests.exports import kit
 
 ROWS = kit.customers(200)

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from core.exports.model_file import portable_model
+from core.exports.python.model_file import portable_model
 from core.messages import InputError
 from core.models.calibrators import CALIBRATIONS
 from core.models.encoder import Encoder

@@ -13,9 +13,9 @@ from core.rules.decision import PASSED_LABEL
 from core.rules.kinds import KINDS, kind_of
 from core.rules.objective import Objective
 from core.rules.rule import Subject
+from core.scoring.choosing.limits import Capacity, Limits
 from core.scoring.costs import Costs
 from core.scoring.figures import Origin
-from core.scoring.limits import Capacity, Limits
 from core.scoring.scores import ClassScores
 from core.study.settings import read_values
 

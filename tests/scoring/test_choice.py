@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.messages import InputError
-from core.scoring.choice import GOALS, Goal, choose
+from core.scoring.choosing.choice import GOALS, Goal, choose
+from core.scoring.choosing.limits import Capacity, Limits, bounds_of
 from core.scoring.costs import Costs
-from core.scoring.limits import Capacity, Limits, bounds_of
 from core.scoring.scores import scores_of
 from tests.scoring.strategies import binormal, counted, exactly, priced, scored
 

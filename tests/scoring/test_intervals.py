@@ -6,9 +6,9 @@ from hypothesis import given
 from scipy.stats import binomtest
 
 from benchmarks.coverage import coverage
-from core.scoring.cost_intervals import difference_interval
 from core.scoring.costs import Costs
-from core.scoring.intervals import auc_interval, auc_variance
+from core.scoring.intervals.rates import auc_interval, auc_variance
+from core.scoring.intervals.total_cost import difference_interval
 from core.scoring.metrics import RATIOS
 from core.scoring.outcomes import Outcomes
 from core.scoring.scores import scores_of

@@ -6,17 +6,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import beta, binom
 
-from core.scoring.choice import Goal, choose, has_a_cut
-from core.scoring.limits import Capacity, Limits, as_stated, bounds_of, promising
-from core.scoring.more_labels import positives_to_promise
-from core.scoring.outcomes import outcomes_at
-from core.scoring.promises import (
+from core.scoring.choosing.choice import Goal, choose, has_a_cut
+from core.scoring.choosing.limits import Capacity, Limits, as_stated, bounds_of, promising
+from core.scoring.choosing.more_labels import positives_to_promise
+from core.scoring.choosing.promises import (
     Promise,
     confident_floor,
     fallback_test,
     independent_rows,
     independent_rows_at_cuts,
 )
+from core.scoring.outcomes import outcomes_at
 from core.scoring.scores import scores_of
 from tests.scoring.strategies import binormal
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.scoring.choice import Goal, choose
+from core.scoring.choosing.choice import Goal, choose
 from core.scoring.costs import Costs, textbook_threshold, total_cost
 from core.scoring.figures import figures_at
 from core.scoring.formulas import net_benefit, roc_auc
-from core.scoring.intervals import auc_interval, auc_variance, paired_auc
+from core.scoring.intervals.rates import auc_interval, auc_variance, paired_auc
 from core.scoring.scores import scores_of
 from tests.scoring.strategies import binormal, summarised
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.scoring import bootstrap
-from core.scoring.bootstrap import bootstrap_choice
-from core.scoring.choice import Goal, choose
+from core.scoring.choosing import bootstrap
+from core.scoring.choosing.bootstrap import bootstrap_choice
+from core.scoring.choosing.choice import Goal, choose
 from core.scoring.costs import Costs
 from core.scoring.figures import figures_at
 from tests.scoring.strategies import binormal

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from scipy.optimize import isotonic_regression
 from scipy.special import expit
 
-from core.scoring.chance_curve import _corners
-from core.scoring.choice import GOALS, Goal, choose
+from core.scoring.choosing.chance_curve import _corners
+from core.scoring.choosing.choice import GOALS, Goal, choose
+from core.scoring.choosing.limits import Limits, bounds_of
+from core.scoring.choosing.smoothing import smoothed
 from core.scoring.costs import Costs
-from core.scoring.limits import Limits, bounds_of
 from core.scoring.scores import scores_of
-from core.scoring.smoothing import smoothed
 from tests.scoring.strategies import scored
 
 COSTS = Costs(fn=3, fp=1)  # cheapest at a chance of a quarter

@@ -9,9 +9,9 @@ from sklearn import metrics as reference
 
 from core.exports.threshold_table import threshold_table
 from core.scoring import formulas
+from core.scoring.choosing.thresholds import shortest_decimal, threshold_at
 from core.scoring.costs import Costs, mistake_costs, total_cost
 from core.scoring.scores import scores_of
-from core.scoring.thresholds import shortest_decimal, threshold_at
 from core.wording import exact
 from tests.scoring.strategies import ANY, TIED, binormal, counted, priced, scored, summarised
 

@@ -3,8 +3,8 @@
 import pytest
 
 from core import InputError, evaluate
+from core.scoring.choosing.limits import Limits
 from core.scoring.costs import Costs
-from core.scoring.limits import Limits
 from core.study.cautions import cautions
 from core.study.revise import revise
 from core.views.explorer.form import options_of, threshold_form

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...rules.evaluation import BinaryEvaluation
 from ...scoring.formulas import roc_auc
-from ...scoring.intervals import Z, auc_variance
+from ...scoring.intervals.rates import Z, auc_variance
 from ...wording import about, decimal, percent
 from ..holding.batch import Batch
 from ..holding.measures import COST_THAT_MATTERS, class_shares

@@ -11,7 +11,7 @@ from ...messages import InputError
 from ...reading.table import ColumnRule, Table
 from ...rules.kinds import kind_of
 from ...rules.objective import Objective
-from ...scoring.limits import Capacity
+from ...scoring.choosing.limits import Capacity
 from ...study.column_options import BESIDE_SCORES, renamed
 from ...study.config import StudyConfig
 from ...study.settings import values_of, with_values

@@ -13,7 +13,7 @@ from ...dataset.labels import SKIPPED
 from ...dataset.weights import read_weights
 from ...messages import InputError, Note
 from ...reading.table import Table
-from ...scoring.sampling import FEWEST_GROUPS, has_too_few_groups
+from ...scoring.intervals.sampling import FEWEST_GROUPS, has_too_few_groups
 from ...scoring.scores import ClassScores
 from ...study.new_rows import NewRows, scored_rows
 from ...study.study import Study

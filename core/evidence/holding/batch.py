@@ -13,7 +13,7 @@ from ...rules.evaluation import Evaluation
 from ...rules.objective import Objective
 from ...rules.rule import Figures, Rule
 from ...scoring.figures import Origin
-from ...scoring.sampling import has_too_few_groups
+from ...scoring.intervals.sampling import has_too_few_groups
 from ...scoring.scores import ClassScores, ScoredRows
 
 UNLABELLED = -1

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
-from ...scoring.intervals import Z
-from ...scoring.limits import ROUNDING
+from ...scoring.choosing.limits import ROUNDING
+from ...scoring.intervals.rates import Z
 from ...wording import percent_beside, span
 from .measures import Measure
 from .sampling_error import Estimate, standard_gap

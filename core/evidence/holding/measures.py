@@ -12,10 +12,10 @@ from ...cache import cached
 from ...rules.class_confidences import floor_of
 from ...rules.class_rule import ClassRule
 from ...rules.evaluation import BinaryEvaluation, ClassEvaluation, Evaluation
+from ...scoring.choosing.limits import Bound
 from ...scoring.costs import cost_of_rows
 from ...scoring.figures import BinaryFigures
-from ...scoring.intervals import clopper_pearson
-from ...scoring.limits import Bound
+from ...scoring.intervals.rates import clopper_pearson
 from ...scoring.metrics import METRICS, Metric
 from ...scoring.multiclass import PASSED
 from ...wording import amount, percent

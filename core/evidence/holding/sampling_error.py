@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Flags, Floats
-from ...scoring.intervals import Interval, Z, clopper_pearson, group_widening, share_interval
-from ...scoring.sampling import sum_of_squares
+from ...scoring.intervals.rates import Interval, Z, clopper_pearson, group_widening, share_interval
+from ...scoring.intervals.sampling import sum_of_squares
 from ...scoring.scores import ScoredRows
 from .batch import Batch
 

@@ -12,7 +12,7 @@ from ...arrays import Floats
 from ...cache import cached
 from ...reading.table import ColumnRule, Table
 from ...runs.run import Run
-from ...scoring.sampling import effective_size
+from ...scoring.intervals.sampling import effective_size
 from ...scoring.scores import ScoredRows
 from ...wording import percent, rough
 from .batch import Batch, case_count

@@ -10,8 +10,8 @@ import pandas as pd
 
 from ...rules.evaluation import BinaryEvaluation, Evaluation
 from ...rules.finding import Verdict
-from ...scoring.limits import OF_ONE_SIDE
-from ...scoring.sampling import class_sizes
+from ...scoring.choosing.limits import OF_ONE_SIDE
+from ...scoring.intervals.sampling import class_sizes
 from ...wording import capitalised
 from .batch import Batch, batch_of, case_count
 from .changes import Change

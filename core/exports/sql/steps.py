@@ -22,7 +22,7 @@ class Steps:
                     "sql_dialect",
                 )
             return [f"({value})" for value in values]
-        # The prefix keeps them apart from her columns.
+        # The prefix keeps them apart from the table's own columns.
         names = [f"tl_{stem}{place if len(values) > 1 else ''}" for place in range(len(values))]
         names = [name + ending for name, ending in zip_longest(names, endings, fillvalue="")]
         columns = ",\n  ".join(f"{value} AS {name}" for value, name in zip(values, names, strict=True))

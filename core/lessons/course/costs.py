@@ -4,13 +4,13 @@ import numpy as np
 from scipy.special import expit
 
 from ...runs.run import Run
-from ...scoring.choice import Goal, choose
+from ...scoring.choosing.choice import Goal, choose
+from ...scoring.choosing.smoothing import smoothed
 from ...scoring.costs import Costs, textbook_threshold
 from ...scoring.figures import figures_at
 from ...scoring.formulas import weighted_sum
 from ...scoring.metrics import RATIOS
 from ...scoring.scores import Scores, scores_of
-from ...scoring.smoothing import smoothed
 from ...scoring.sweep import Counts
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED, MUTED, SERIES
 from ...wording import amount, percent

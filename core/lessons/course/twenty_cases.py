@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from ...scoring.choice import Goal, choose
+from ...scoring.choosing.choice import Goal, choose
 from ...scoring.figures import BinaryFigures, figures_at
 from ...scoring.outcomes import outcomes_at
 from ...views.palette import CAUGHT, CLEARED, FALSE_ALARM, MISSED

@@ -9,10 +9,10 @@ import numpy as np
 from ...cache import cached
 from ...messages import InputError, Note
 from ...option_values import OF_A_KIND, Option, OptionChange, switch
+from ...scoring.choosing.limits import Limits
+from ...scoring.choosing.thresholds import threshold_at
 from ...scoring.costs import Costs
-from ...scoring.limits import Limits
 from ...scoring.scores import ClassScores, Scores
-from ...scoring.thresholds import threshold_at
 from ...wording import cost_against, exact
 from ..comparison import compare_rules
 from ..decision import ExpectedSaving

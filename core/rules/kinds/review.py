@@ -10,14 +10,14 @@ from ...arrays import Floats
 from ...cache import cached
 from ...messages import InputError, Note
 from ...option_values import OF_A_KIND, Option, OptionChange, Share, Values, capacity, number, switch
-from ...scoring.choice import Goal
+from ...scoring.choosing.choice import Goal
+from ...scoring.choosing.limits import RATE_LIMITS, Bound, as_stated, limits_text, promising
+from ...scoring.choosing.more_labels import advice_to_promise
+from ...scoring.choosing.smoothing import smoothed
+from ...scoring.choosing.thresholds import threshold_at
+from ...scoring.choosing.zones import Zones, has_a_pair, zone_costs
 from ...scoring.costs import EACH_MISTAKE, LARGEST_COST, Reviewer, total_cost
-from ...scoring.limits import RATE_LIMITS, Bound, as_stated, limits_text, promising
-from ...scoring.more_labels import advice_to_promise
 from ...scoring.scores import ClassScores, Scores
-from ...scoring.smoothing import smoothed
-from ...scoring.thresholds import threshold_at
-from ...scoring.zones import Zones, has_a_pair, zone_costs
 from ...wording import about, capitalised, exact, listed, rough_percent, share_text
 from ..comparison import CONFIRMED, Difference, compare_rules
 from ..evaluation import BinaryEvaluation

@@ -12,13 +12,13 @@ from ...messages import InputError, Note
 from ...option_values import OF_A_KIND, Column, Option, OptionChange, Pairs, number_pairs
 from ...reading.spellings import match_label
 from ...runs.run import Run
-from ...scoring.choice import Choice, choose
+from ...scoring.choosing.choice import Choice, choose
+from ...scoring.choosing.limits import promising
+from ...scoring.choosing.more_labels import more_of_the_rarer
+from ...scoring.choosing.smoothing import smoothed
 from ...scoring.figures import BinaryFigures
-from ...scoring.limits import promising
-from ...scoring.more_labels import more_of_the_rarer
-from ...scoring.sampling import class_sizes
+from ...scoring.intervals.sampling import class_sizes
 from ...scoring.scores import ClassScores, Scores
-from ...scoring.smoothing import smoothed
 from ...wording import UNDEFINED, about, count_text, exact, listed, percent, quoted
 from ..comparison import compare_rules, held_out
 from ..evaluation import BinaryEvaluation

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from ...evidence.groups import marked
 from ...rules.evaluation import BinaryEvaluation
 from ...rules.kinds.segments import GAPS
-from ...scoring.choice import Goal
+from ...scoring.choosing.choice import Goal
 from ...scoring.metrics import METRICS
 from ...wording import capitalised, percent
 from ..palette import MUTED, NEGATIVE, POSITIVE

@@ -11,11 +11,11 @@ from ...cache import cached
 from ...rules.class_rule import ClassRule
 from ...rules.evaluation import ClassEvaluation
 from ...rules.form_fields import Field, button, check_field, text_field
-from ...scoring.choice import Goal, choose
+from ...scoring.choosing.choice import Goal, choose
+from ...scoring.choosing.thresholds import threshold_at
 from ...scoring.costs import Costs
 from ...scoring.metrics import METRICS, share
 from ...scoring.scores import ClassScores, Scores
-from ...scoring.thresholds import threshold_at
 from ...study.study import Study
 from ...wording import share_text
 from .form import CONFIDENCE, options_of_field

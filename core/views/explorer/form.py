@@ -9,9 +9,9 @@ from ...option_values import Values
 from ...rules.evaluation import BinaryEvaluation
 from ...rules.form_fields import Field, check_field, select_field, text_field
 from ...rules.kinds import CUTS, KINDS
-from ...scoring.choice import GOALS, Goal
+from ...scoring.choosing.choice import GOALS, Goal
+from ...scoring.choosing.limits import RATE_LIMITS
 from ...scoring.costs import Costs
-from ...scoring.limits import RATE_LIMITS
 from ...scoring.metrics import METRICS
 from ...scoring.sweep import OUTCOMES
 from ...scoring.vocabulary import VOCABULARIES

@@ -10,13 +10,13 @@ from ...evidence.listing import Listing
 from ...evidence.rows import CELLS_WITH_ROWS, bar_rows, cell_rows
 from ...rules.evaluation import BinaryEvaluation
 from ...runs.run import Run
-from ...scoring.choice import Goal
-from ...scoring.limits import OF_ONE_SIDE
+from ...scoring.choosing.choice import Goal
+from ...scoring.choosing.limits import OF_ONE_SIDE
+from ...scoring.choosing.smoothing import smoothed
+from ...scoring.choosing.thresholds import threshold_at
 from ...scoring.metrics import METRICS
 from ...scoring.scores import Scores
-from ...scoring.smoothing import smoothed
 from ...scoring.sweep import OUTCOMES
-from ...scoring.thresholds import threshold_at
 from ...scoring.vocabulary import PLAIN
 from ...study.study import Study
 from ...wording import amount, capitalised, exact

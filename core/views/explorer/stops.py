@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...scoring.choosing.thresholds import threshold_at
 from ...scoring.scores import Scores
 from ...scoring.sweep import Sweep
-from ...scoring.thresholds import threshold_at
 
 Segments = dict[str, dict[str, Scores]]  # by name, and then by split
 ALL_CUTS_UP_TO = 10_000

@@ -13,9 +13,9 @@ from ...models.parameters import parameter_text
 from ...models.spec import PENALTY_LABELS, ModelSpec
 from ...rules.evaluation import BinaryEvaluation
 from ...runs.run import Run
-from ...scoring.bootstrap import ROUNDS
+from ...scoring.choosing.bootstrap import ROUNDS
 from ...scoring.costs import Scaled
-from ...scoring.sampling import FEWEST_GROUPS, has_too_few_groups
+from ...scoring.intervals.sampling import FEWEST_GROUPS, has_too_few_groups
 from ...study.study import Study
 from ...version import __version__
 from ...wording import counted, exact, listed

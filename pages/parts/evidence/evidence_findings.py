@@ -10,7 +10,7 @@ from core.evidence.questions import answers, is_chosen_again, is_shown
 from core.progress import Progress, unwatched
 from core.rules.evaluation import BinaryEvaluation
 from core.rules.finding import Answers, Finding, Question
-from core.scoring.bootstrap import Bootstrap
+from core.scoring.choosing.bootstrap import Bootstrap
 from core.study.study import Study
 from pages.parts import widgets
 from pages.parts.state import session, side_work

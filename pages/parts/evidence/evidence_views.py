@@ -13,7 +13,7 @@ from core.evidence.rivals import rival_rules
 from core.evidence.rows import NEAREST, cell_rows
 from core.evidence.slices import confirmed_slices
 from core.evidence.tables import figures_tables
-from core.exports import fragments
+from core.exports.reports import fragments
 from core.rules.evaluation import BinaryEvaluation
 from core.rules.finding import CELLS, Finding, Question
 from core.runs.run import NO_TABLE

@@ -11,8 +11,8 @@ from core.evidence.check.checking import Check, check_own_rows, check_rows
 from core.evidence.check.periods import period_columns
 from core.evidence.holding.batch import Batch
 from core.evidence.holding.verdict import VERDICT_OF
-from core.exports import fragments
-from core.exports.check_report import check_html
+from core.exports.reports import fragments
+from core.exports.reports.check_report import check_html
 from core.messages import InputError, Note
 from core.reading import read_like
 from core.reading.table import ReadOptions

@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 
 from core.evidence.holding.verdict import VERDICT_OF
-from core.exports import fragments
 from core.exports.decisions import Decisions, check_table, warnings_of
 from core.exports.label_exports import label_decisions, labels_rule
-from core.exports.label_report import labels_check_html, labels_report
+from core.exports.reports import fragments
+from core.exports.reports.label_report import labels_check_html, labels_report
 from core.exports.rule_file import check_rule
 from core.labels.label_set import LabelSet, merged_notes
 from core.labels.later_rows import ByLabel, check_labels, rows_of_file, with_joined_labels

@@ -32,7 +32,7 @@ RELOAD_SECONDS = 2
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """A table as the Data page shows it, with what she has set there and not yet confirmed."""
+    """A table as the Data page shows it, with what was set there and is not yet confirmed."""
 
     start: Study | None = None  # None while the file cannot be read
     reread: Callable[[ReadOptions], Table] | None = None
@@ -43,7 +43,7 @@ class Draft:
     unsettled_column: str | None = None  # the one that the error is about
     parts: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # the files in the zip, and the sheets
     edits: tuple[dict[str, Any], ...] = ()
-    awaited_split: str | None = None  # the option of a way to split whose column she has yet to pick
+    awaited_split: str | None = None  # the option of a way to split whose column is not yet picked
     test_rows: "TestRows | None" = None
     without_labels: "Draft | None" = None  # the same table before a file of labels was joined to it
     add_labels: Callable[[Table], Table] | None = None

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..evidence.rule_in_use import against_current
-from ..evidence.tables import IN_USE, alternatives, figures_tables
-from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
-from ..rules.finding import rules_table
-from ..scoring.figures import BinaryFigures
-from ..scoring.metrics import METRICS
-from ..scoring.vocabulary import PLAIN
-from ..study.study import Study
-from ..views.class_text import accuracy_sentence, report_table, saving_sentence
-from ..views.write_up.methods import methods, some_of, why_chosen
-from ..wording import capitalised, cost_against, count_text, counted, listed, rough_percent, span
+from ...evidence.rule_in_use import against_current
+from ...evidence.tables import IN_USE, alternatives, figures_tables
+from ...rules.evaluation import BinaryEvaluation, ClassEvaluation
+from ...rules.finding import rules_table
+from ...scoring.figures import BinaryFigures
+from ...scoring.metrics import METRICS
+from ...scoring.vocabulary import PLAIN
+from ...study.study import Study
+from ...views.class_text import accuracy_sentence, report_table, saving_sentence
+from ...views.write_up.methods import methods, some_of, why_chosen
+from ...wording import capitalised, cost_against, count_text, counted, listed, rough_percent, span
 
 # The reader's notes quote a cell as an example, and a report holds no cell of the table.
 QUOTED_CELL = re.compile(

@@ -15,12 +15,12 @@ from numbers import Number
 import numpy as np
 import pandas as pd
 
-from ..reading import MISSING_WORDS, category_key
-from ..reading.names import match_names, tidy_name, unique_names
-from ..reading.parsing.date_text import dates_from_numbers, full_years, this_year
-from ..reading.parsing.number_text import NUMBER_PATTERNS, PRINTED, past_bounds
-from ..reading.spellings import label_number, label_text
-from ..reading.table import ColumnRule
+from ...reading import MISSING_WORDS, category_key
+from ...reading.names import match_names, tidy_name, unique_names
+from ...reading.parsing.date_text import dates_from_numbers, full_years, this_year
+from ...reading.parsing.number_text import NUMBER_PATTERNS, PRINTED, past_bounds
+from ...reading.spellings import label_number, label_text
+from ...reading.table import ColumnRule
 
 PLAIN_MARKS = str.maketrans({"\xa0": " ", "\u202f": " ", "−": "-", "≤": "<=", "≥": ">="})
 ISO_DATE = r"\d{4}[-/]\d\d([-/]\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z| UTC|[+-]\d\d:?\d\d)?)?)?"

@@ -8,12 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags
-from ..cache import cached
-from ..messages import InputError
-from ..wording import amount, exact, listed, percent, share_text
-from .metrics import METRICS
-from .outcomes import Outcomes
+from ...arrays import Flags
+from ...cache import cached
+from ...messages import InputError
+from ...wording import amount, exact, listed, percent, share_text
+from ..intervals.sampling import typical
+from ..metrics import METRICS
+from ..outcomes import Outcomes
+from ..scores import Scores
+from ..sweep import Counts
+from ..vocabulary import PLAIN, Vocabulary
 from .promises import (
     Promise,
     confident_floor,
@@ -22,10 +26,6 @@ from .promises import (
     independent_rows_at_cuts,
     p_value,
 )
-from .sampling import typical
-from .scores import Scores
-from .sweep import Counts
-from .vocabulary import PLAIN, Vocabulary
 
 # Rates are quotients of sums, so one that meets a limit exactly can fall a rounding error short.
 ROUNDING = 1e-12

@@ -8,33 +8,33 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from ..arrays import for_json
-from ..evidence.questions import findings, is_shown, leading
-from ..inspection.coefficients import coefficients
-from ..inspection.column_effects import column_effects
-from ..models.encoder import CurveTerm
-from ..rules.evaluation import BinaryEvaluation, ClassEvaluation
-from ..rules.finding import Finding, Verdict
-from ..runs.run import NO_TABLE
-from ..study.study import Study
-from ..views.charts.base import CONFIG
-from ..views.charts.effect_charts import effect_chart
-from ..views.charts.finding_charts import charts_of
-from ..views.class_text import matrix_table
-from ..views.explorer import bundle
-from ..views.explorer.confidence import confidence_scene, confidence_state, confidence_stops
-from ..views.explorer.form import cost_field
-from ..views.explorer.one_class import threshold_scene, threshold_state
-from ..views.explorer.scene import with_every_cut
-from ..views.model_text import CURVES_KEY, curves_sentence, intervals_sentence, strongest_sentence
-from ..views.write_up.baseline import baseline_table
-from ..views.write_up.equation import equation
-from ..views.write_up.flow import cohorts, flow_table
-from ..wording import amount, counted, decimal, exact, p_text, ratio_text, span
+from ...arrays import for_json
+from ...evidence.questions import findings, is_shown, leading
+from ...inspection.coefficients import coefficients
+from ...inspection.column_effects import column_effects
+from ...models.encoder import CurveTerm
+from ...rules.evaluation import BinaryEvaluation, ClassEvaluation
+from ...rules.finding import Finding, Verdict
+from ...runs.run import NO_TABLE
+from ...study.study import Study
+from ...views.charts.base import CONFIG
+from ...views.charts.effect_charts import effect_chart
+from ...views.charts.finding_charts import charts_of
+from ...views.class_text import matrix_table
+from ...views.explorer import bundle
+from ...views.explorer.confidence import confidence_scene, confidence_state, confidence_stops
+from ...views.explorer.form import cost_field
+from ...views.explorer.one_class import threshold_scene, threshold_state
+from ...views.explorer.scene import with_every_cut
+from ...views.model_text import CURVES_KEY, curves_sentence, intervals_sentence, strongest_sentence
+from ...views.write_up.baseline import baseline_table
+from ...views.write_up.equation import equation
+from ...views.write_up.flow import cohorts, flow_table
+from ...wording import amount, counted, decimal, exact, p_text, ratio_text, span
+from ..reason_columns import commonest_reasons
+from ..templates import render
 from . import fragments
-from .reason_columns import commonest_reasons
 from .report_summary import classes_summary, provenance, remarks, threshold_summary
-from .templates import render
 
 MOST_COEFFICIENTS = 40
 MOST_CURVES = 6

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..arrays import Flags, Floats
-from .sampling import effective_size, unseen_weight
-from .scores import Scores
+from ...arrays import Flags, Floats
+from ..intervals.sampling import effective_size, unseen_weight
+from ..scores import Scores
 
 FIRST_START = 1 / 20  # of the risk: the first start has rows enough to pass at that level if all succeed
 NEGLIGIBLE = 25  # a p-value under e to the minus this is taken as 0

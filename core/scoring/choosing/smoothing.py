@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..cache import cached
+from ...arrays import Floats
+from ...cache import cached
+from ..intervals.sampling import class_sizes, typical
+from ..scores import Scores
+from ..sweep import Sweep, at_or_above
 from .chance_curve import chance_at_cuts
-from .sampling import class_sizes, typical
-from .scores import Scores
-from .sweep import Sweep, at_or_above
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

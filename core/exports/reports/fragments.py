@@ -6,11 +6,11 @@ from base64 import b64encode
 import pandas as pd
 from markupsafe import Markup
 
-from ..rules.finding import MARKS, Verdict
-from ..views.charts.base import WEB
-from ..views.explorer.bundle import font_face, script
-from .spreadsheets import defused, to_csv
-from .templates import render
+from ...rules.finding import MARKS, Verdict
+from ...views.charts.base import WEB
+from ...views.explorer.bundle import font_face, script
+from ..spreadsheets import defused, to_csv
+from ..templates import render
 
 STYLES = render("findings.css")
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from .sweep import Sweep
+from ...arrays import Floats, Integers
+from ..sweep import Sweep
 
 BINS = 100
 WAVES = 16  # the cosines that make up a bend

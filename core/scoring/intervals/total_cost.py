@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ..arrays import Floats
-from .costs import Costs, cost_of_rows
-from .intervals import TAIL, Interval, group_widening
-from .outcomes import Outcomes, outcomes_at
+from ...arrays import Floats
+from ..costs import Costs, cost_of_rows
+from ..outcomes import Outcomes, outcomes_at
+from ..scores import Scores
+from ..sweep import Counts
+from .rates import TAIL, Interval, group_widening
 from .sampling import class_sizes, has_too_few_groups, typical, units, unseen_weights
-from .scores import Scores
-from .sweep import Counts
 
 FEWEST_FOR_ROW_COSTS = 30
 

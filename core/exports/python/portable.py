@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
-from ..arrays import Floats
+from ...arrays import Floats
 from .portable_reading import cell_text, read_columns
 
 LOADER = "exec(SOURCE, globals()) or object.__new__(ExportedModel)"

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats
-from .scores import ScoredRows, Scores
+from ...arrays import Flags, Floats
+from ..scores import ScoredRows, Scores
 
 FEWEST_GROUPS = 10
 

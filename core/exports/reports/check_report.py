@@ -5,14 +5,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ..arrays import for_json
-from ..evidence.check.checking import Check
-from ..evidence.holding.batch import Batch, case_count
-from ..evidence.holding.changes import Change
-from ..evidence.holding.verdict import VERDICT_OF, Judgement
-from ..views import check_text as view
-from .summary import CUT_KEYS, note_dicts, note_lines, paragraphs, table_lines
-from .templates import render
+from ...arrays import for_json
+from ...evidence.check.checking import Check
+from ...evidence.holding.batch import Batch, case_count
+from ...evidence.holding.changes import Change
+from ...evidence.holding.verdict import VERDICT_OF, Judgement
+from ...views import check_text as view
+from ..summary import CUT_KEYS, note_dicts, note_lines, paragraphs, table_lines
+from ..templates import render
 
 PRINTED_BY_PERIOD = 5
 
@@ -94,8 +94,8 @@ def check_text(check: Check) -> str:
 
 
 def check_html(check: Check) -> str:
-    from ..views.charts.base import CONFIG  # Plotly is slow to import
-    from ..views.charts.check_charts import period_charts, scores_chart
+    from ...views.charts.base import CONFIG  # Plotly is slow to import
+    from ...views.charts.check_charts import period_charts, scores_chart
     from .fragments import html_table, mark, saving_script
 
     periods = check.periods

@@ -12,26 +12,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags
-from ..dataset.tokens import tokens_of
-from ..models.calibrators import TREE_MARGIN, Shift
-from ..models.encoder import MOST_LEVELS, CurveTerm, NumberTerm, fewest_for_a_level
-from ..models.encoder.curve_fitting import fit_curves, rows_for_curves
-from ..models.encoder.text_term import FEWEST_TEXTS, MOST_TOKENS, ROW_LENGTH
-from ..models.estimators import build_estimator
-from ..models.fitting import (
+from ...arrays import Flags
+from ...dataset.tokens import tokens_of
+from ...models.calibrators import TREE_MARGIN, Shift
+from ...models.encoder import MOST_LEVELS, CurveTerm, NumberTerm, fewest_for_a_level
+from ...models.encoder.curve_fitting import fit_curves, rows_for_curves
+from ...models.encoder.text_term import FEWEST_TEXTS, MOST_TOKENS, ROW_LENGTH
+from ...models.estimators import build_estimator
+from ...models.fitting import (
     MOST_CELLS_IN_DOUBLE,
     MOST_REPEATS,
     as_searched,
     follows_bayes,
     scores_own_rows_as_new,
 )
-from ..models.parameters import BySize
-from ..models.rebalancing import typed_class_weights
-from ..models.spec import ModelSpec
-from ..runs.run import Run
+from ...models.parameters import BySize
+from ...models.rebalancing import typed_class_weights
+from ...models.spec import ModelSpec
+from ...runs.run import Run
+from ..spreadsheets import looks_like_formula
 from .carried_source import source_of
-from .spreadsheets import looks_like_formula
 
 
 def search_folds(run: Run, fold: pd.Series) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""95% intervals on rates and AUC, which respect weights and groups. docs/methods.md has the reasons."""
+"""95% intervals on rates and AUC."""
 
 import math
 from functools import reduce
@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import scipy  # its parts load on first use, and the first screen needs none
 
-from ..arrays import Flags, Floats
-from ..cache import cached
-from .formulas import Ratio, roc_auc
-from .outcomes import Outcomes
+from ...arrays import Flags, Floats
+from ...cache import cached
+from ..formulas import Ratio, roc_auc
+from ..outcomes import Outcomes
+from ..scores import ScoredRows, Scores
 from .sampling import (
     class_sizes,
     effective_size,
@@ -23,7 +24,6 @@ from .sampling import (
     unseen_weight,
     unseen_weights,
 )
-from .scores import ScoredRows, Scores
 
 Interval = tuple[float, float]
 TAIL = 0.025

@@ -11,19 +11,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..messages import InputError
-from ..reading.parsing.number_text import parse_numbers
-from ..rules.rule import Rule
-from ..runs.label_types import typed_labels
-from ..runs.run import Run
-from ..runs.written_columns import WrittenCells, codes_for_missing, stand_ins, words_like_blanks
-from ..study.study import Study
+from ...messages import InputError
+from ...reading.parsing.number_text import parse_numbers
+from ...rules.rule import Rule
+from ...runs.label_types import typed_labels
+from ...runs.run import Run
+from ...runs.written_columns import WrittenCells, codes_for_missing, stand_ins, words_like_blanks
+from ...study.study import Study
+from ..encoding import check_encoding
+from ..files import as_comments, with_checksum
+from ..templates import render
 from .carried_source import source_of
-from .encoding import check_encoding
-from .files import as_comments, with_checksum
 from .portable import LOADER, ExportedModel
 from .portable_reading import ColumnReader
-from .templates import render
 
 NEEDED = ("scikit-learn", "pandas", "numpy", "scipy", "joblib")
 CELLS_CHECKED = 10_000  # distinct ones, in each column that is not written plainly

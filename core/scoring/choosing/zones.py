@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from .costs import Costs, Reviewer, mistake_costs
+from ...arrays import Floats, Integers
+from ..costs import Costs, Reviewer, mistake_costs
+from ..scores import Scores
 from .limits import ROUNDING, Bound, allowed_by
-from .scores import Scores
 
 
 def zone_costs(scores: Scores, costs: Costs, reviewer: Reviewer) -> tuple[Floats, Floats]:

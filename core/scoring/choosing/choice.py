@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags
-from ..cache import cached
-from .costs import Costs, mistake_costs
+from ...arrays import Flags
+from ...cache import cached
+from ..costs import Costs, mistake_costs
+from ..metrics import METRICS, Metric, f_beta
+from ..scores import Scores
+from ..sweep import Counts
+from ..vocabulary import PLAIN, Vocabulary
 from .limits import ROUNDING, Bound, allowed_by, as_stated, describe_clash, limits_text
-from .metrics import METRICS, Metric, f_beta
 from .more_labels import advice_to_promise
-from .scores import Scores
-from .sweep import Counts
 from .thresholds import threshold_at
-from .vocabulary import PLAIN, Vocabulary
 
 GOALS = ("cost", "f1", "f2", "fbeta", "youden", "mcc", "accuracy", "precision", "recall")
 

@@ -2,7 +2,7 @@
 
 import math
 
-from .scores import Scores
+from ..scores import Scores
 
 
 def shortest_decimal(low: float, high: float) -> float:

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..progress import Progress, unwatched
+from ...arrays import Floats, Integers
+from ...progress import Progress, unwatched
+from ..costs import Costs, cost_of_rows, mistake_costs, total_cost
+from ..formulas import weighted_sum
+from ..metrics import METRICS
+from ..scores import Scores
+from ..sweep import Counts, Sweep, at_or_above
 from .choice import Goal, best_among, best_cut, less_lucky, nearest_to
-from .costs import Costs, cost_of_rows, mistake_costs, total_cost
-from .formulas import weighted_sum
 from .limits import Bound
-from .metrics import METRICS
-from .scores import Scores
 from .smoothing import chance_in, expected_sweep, smoothed
-from .sweep import Counts, Sweep, at_or_above
 
 ROUNDS = 1000
 SMOOTHED_ROUNDS = 100  # each fits a curve

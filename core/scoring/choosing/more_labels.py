@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..wording import more_text
+from ...wording import more_text
+from ..intervals.sampling import class_sizes
+from ..scores import Scores
 from .limits import OF_ONE_SIDE, Bound
-from .sampling import class_sizes
-from .scores import Scores
 from .smoothing import smoothed
 
 Feasible = Callable[[list[Bound], Scores], bool]

@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..evidence.listing import unused_name
-from ..messages import InputError
-from ..models.encoder import CategoryTerm, numbers_of
-from ..progress import Progress, unwatched
-from ..rules.decision import CutOffs, Decision, costs_of
-from ..runs.run import Run
-from ..scoring.scores import ClassScores
-from ..study.study import Study
-from .decisions import check_table
-from .files import as_comments, with_checksum
+from ...evidence.listing import unused_name
+from ...messages import InputError
+from ...models.encoder import CategoryTerm, numbers_of
+from ...progress import Progress, unwatched
+from ...rules.decision import CutOffs, Decision, costs_of
+from ...runs.run import Run
+from ...scoring.scores import ClassScores
+from ...study.study import Study
+from ..decisions import check_table
+from ..files import as_comments, with_checksum
+from ..spreadsheets import to_csv
+from ..templates import render
 from .script_training import search_folds, training_values
-from .spreadsheets import to_csv
-from .templates import render
 
 FOLD_OF_SPLIT = {"tuning": 1, "test": -1, "training": 0}
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .formulas import Ratio, divide, youden
-from .intervals import Interval, ratio_interval
-from .outcomes import Outcomes, outcomes_at
+from ..formulas import Ratio, divide, youden
+from ..outcomes import Outcomes, outcomes_at
+from ..scores import Scores
+from ..sweep import OUTCOMES, Counts
+from .rates import Interval, ratio_interval
 from .sampling import effective_size
-from .scores import Scores
-from .sweep import OUTCOMES, Counts
 
 SHARES = (
     Ratio({"tp": 1}, {"tp": 1, "fn": 1}, ""),

@@ -5,23 +5,23 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ..arrays import for_json
-from ..evidence import slices
-from ..evidence.holding.verdict import VERDICT_OF
-from ..evidence.questions import answers, is_shown, usual_bootstrap
-from ..labels.averages import QUESTION, each_or_one, figures_table
-from ..labels.label_set import LabelSet, evaluation_of, merged_notes
-from ..labels.later_rows import LabelsCheck
-from ..messages import Note
-from ..study.study import Study
-from ..views import check_text
-from ..views.explorer import bundle
-from ..views.explorer.label_strips import strips_scene, strips_state
-from ..wording import counted
+from ...arrays import for_json
+from ...evidence import slices
+from ...evidence.holding.verdict import VERDICT_OF
+from ...evidence.questions import answers, is_shown, usual_bootstrap
+from ...labels.averages import QUESTION, each_or_one, figures_table
+from ...labels.label_set import LabelSet, evaluation_of, merged_notes
+from ...labels.later_rows import LabelsCheck
+from ...messages import Note
+from ...study.study import Study
+from ...views import check_text
+from ...views.explorer import bundle
+from ...views.explorer.label_strips import strips_scene, strips_state
+from ...wording import counted
+from ..label_exports import rows_name
+from ..templates import render
 from . import fragments
-from .label_exports import rows_name
 from .report_summary import provenance, remarks, threshold_summary
-from .templates import render
 
 
 def _strips(labels: LabelSet) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""The model and the script, which run on scikit-learn and pandas alone."""

@@ -1,0 +1,1 @@
+"""Pages that need no network: the report of a study, and that of a check."""
