@@ -19,6 +19,7 @@ from pages.parts.export.export_offers import download
 from pages.parts.state import runs, session, visitors
 from tests.browser.harness import ROOT
 from tests.made_up import mixed
+from tests.made_up_labels import comments
 from tests.pages.kit import (
     click,
     go,
@@ -347,3 +348,16 @@ def test_on_her_own_machine_work_does_not_expire():
     app = opened("data")
     visitors._visitors.expire(visitors._visitors.timer() + 10**9)
     assert space_of(app).study
+
+
+def test_labels_picked_on_the_data_page_outlast_an_edit_on_another():
+    app = with_file(comments(300, scores=False, features=True))
+    select(app, "Target", "toxic")
+    click(app, "Train")
+    go(app, "data")
+    named(app.multiselect, "Labels").select("insult").run()
+    go(app, "evidence")
+    space_of(app).presses.append(lambda: session.change(cost="fn=4,fp=1"))
+    assert study_in(app.run()).config.objective.costs.fn == 4
+    go(app, "data")
+    assert named(app.multiselect, "Labels").value == ["toxic", "insult"]

@@ -52,9 +52,9 @@ def _replayed(draft: Draft) -> tuple[Study | None, list[Note]]:
     if not (study and draft.table):
         return None, []
     start = study
-    for options in draft.edits:
+    for edit in draft.edits:
         with suppress(InputError):  # a later change on another page overrules this edit
-            study, more = revise(study, options)
+            study, more = edit(study)
             notes += [note for note in more if note.code in OF_OTHER_PAGES]
     if draft.edits and start.is_trained and study.config == without_cuts(start)[0].config:
         return start, []  # the edits cancel out, so the scores and their cut-offs stand
@@ -88,7 +88,8 @@ def change(*, awaited_split: str | None = "", **options: Any) -> None:
         session.mended("set-aside")
     session.note(*(note for note in notes if note.code not in OF_OTHER_PAGES))
     awaited = draft.awaited_split if awaited_split == "" else awaited_split
-    history.show_draft(replace(draft, edits=(*draft.edits, options), awaited_split=awaited))
+    edits = (*draft.edits, lambda start: revise(start, options))
+    history.show_draft(replace(draft, edits=edits, awaited_split=awaited))
 
 
 def checked(config: StudyConfig) -> Prepared | InputError:

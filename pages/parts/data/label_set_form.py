@@ -1,5 +1,6 @@
 """Which columns are the labels, where a row has several."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -22,14 +23,14 @@ def _drafted() -> Study:
     return study
 
 
-def _start_from(study: Study) -> None:
-    # The empty edit says that the draft waits to be confirmed.
-    history.show_draft(replace(drafts.current(), start=study, edits=({},)))
+def _edit(change: Callable[[Study], Study]) -> None:
+    draft = drafts.current()
+    history.show_draft(replace(draft, edits=(*draft.edits, lambda start: (change(start), ()))))
 
 
 def _use_labels(labels: list[str]) -> None:
     if labels:
-        _start_from(with_label_set(_drafted(), tuple(labels), {}))
+        _edit(lambda study: with_label_set(study, tuple(labels), {}))
 
 
 def shown_labels() -> list[str]:
@@ -40,7 +41,7 @@ def shown_labels() -> list[str]:
 
 def choose_shown(labels: list[str]) -> None:
     def show(label: str) -> None:
-        _start_from(LabelSet.of(_drafted()).opened(label))
+        _edit(lambda study: LabelSet.of(study).opened(label))
 
     bound = drafts.bound("label-shown", _drafted().config.spec.target, show)
     st.selectbox("Label shown", labels, help="Its positive class and its score are its own.", **bound)

@@ -15,7 +15,7 @@ from core.reading.table import ReadOptions, Table
 from core.runs.run import Run
 from core.study.config import StudyConfig
 from core.study.second_table import Join
-from core.study.study import Study
+from core.study.study import Revised, Study
 from core.workers import memory_limit
 from pages.parts.state.jobs import Job
 
@@ -42,7 +42,7 @@ class Draft:
     error: str | None = None
     unsettled_column: str | None = None  # the one that the error is about
     parts: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # the files in the zip, and the sheets
-    edits: tuple[dict[str, Any], ...] = ()
+    edits: tuple[Callable[[Study], Revised], ...] = ()  # made again on each new `start`
     awaited_split: str | None = None  # the option of a way to split whose column is not yet picked
     test_rows: "TestRows | None" = None
     without_labels: "Draft | None" = None  # the same table before a file of labels was joined to it
