@@ -31,7 +31,7 @@ def open_study(page, server, path):
 
 
 def counts_on_test_rows(page):
-    page.get_by_text("Test", exact=True).click()
+    page.get_by_role("button", name="Test", exact=True).click()
     expect(page.get_by_text("test rows: locked")).to_be_visible()
     return list(counts(page).values())
 

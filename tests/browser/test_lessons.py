@@ -218,7 +218,7 @@ def test_points_are_added_and_moved_by_pointer_or_keyboard_for_one_student_only(
 
 
 def test_real_data_opens_set_up_but_asks_before_replacing_an_upload(page, server):
-    open_step(page, server, "lesson=costs&step=4")
+    open_step(page, server, "lesson=costs&step=5")
     button(page, "Try it on real data").click()
     expect(page.locator(".caption")).to_contain_text("German credit")
 
@@ -227,7 +227,7 @@ def test_real_data_opens_set_up_but_asks_before_replacing_an_upload(page, server
     page.get_by_test_id("stBaseButton-primary").click()
     expect(page.locator(".caption")).to_contain_text("twenty_cases")
     for reply, caption in (("Keep my file", "twenty_cases"), ("Replace it", "German credit")):
-        open_step(page, server, "lesson=costs&step=4")
+        open_step(page, server, "lesson=costs&step=5")
         button(page, "Try it on real data").click()
         press(page, reply)
         expect(page.locator(".caption")).to_contain_text(caption)

@@ -242,7 +242,7 @@ def test_a_least_confidence_and_its_cost_are_refused_at_their_fields(page, serve
 
 
 def test_the_test_view_is_locked_and_its_link_opens_on_it(page, server, visitor):
-    visit(page, f"{server.url}/?sample=credit&min_recall=0.7")
+    visit(page, f"{server.url}/?sample=credit&min_recall=0.85")
     expect(page.get_by_role("button", name="Hold it")).to_be_visible()
     press(page, "Test")
     expect(page.get_by_role("button", name="Hold it")).to_have_count(0)

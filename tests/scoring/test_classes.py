@@ -35,7 +35,8 @@ COST_MATRICES = st.lists(st.integers(0, 9), min_size=16, max_size=16).map(
 
 
 def rule_of(costs=None, least=None):
-    return ClassRule(subject=Subject("y", CLASSES, "p"), decision=BestClass(CLASSES, False, costs, least))
+    decision = BestClass((*CLASSES, "passed"), False, costs, least)
+    return ClassRule(subject=Subject("y", CLASSES, "p"), decision=decision)
 
 
 @settings(max_examples=30)
