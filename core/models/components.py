@@ -3,9 +3,11 @@
 An exported model carries the source of its components, so their methods may use only NumPy, SciPy and pandas.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats, Integers
 
@@ -18,6 +20,34 @@ class Component:
     """
 
     kind: str
+
+
+class Term(Component):
+    """The encoding of one table column, or of one part of a date, as adjacent columns of the matrix."""
+
+    column: str
+
+    @property
+    def names(self) -> list[str]:
+        """A name for each of its encoded columns."""
+        raise NotImplementedError
+
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
+    @classmethod
+    def encode(cls, terms: Sequence[Self], frame: pd.DataFrame, rows: Integers, out: Floats) -> None:
+        """Write adjacent terms of this kind into `out`, which holds zeros. Together is faster than singly."""
+        raise NotImplementedError
+
+    def split_text(self, offset: int, cut: float) -> tuple[str, str, str]:
+        """A tree's split on one of its encoded columns: the subject, and the left and right conditions."""
+        return self.names[offset], f"≤ {cut:.5g}", f"> {cut:.5g}"
+
+    def check(self) -> None:
+        """Raise ValueError unless its fields agree."""
+        raise NotImplementedError
 
 
 class Predictor(Component):

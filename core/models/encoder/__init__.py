@@ -15,10 +15,9 @@ from ...dataset.tokens import count_tokens
 from ...messages import InputError
 from ...reading.size_limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
 from ...reading.table import FeatureKind, Table
+from ..components import Term
 from .category_term import BLANK, DATE_PARTS, MOST_LEVELS, CategoryTerm, fewest_for_a_level, fit_category_term
-from .curve_term import CurveTerm
-from .number_term import EPOCH, NumberTerm, NumericTerm, fit_number_term, numbers_of
-from .term import Term
+from .number_term import EPOCH, CurveTerm, NumberTerm, NumericTerm, fit_number_term, numbers_of
 from .text_term import TextTerm, fit_text_term
 
 __all__ = [

@@ -9,8 +9,7 @@ import pandas as pd
 
 from ...arrays import Floats, Integers
 from ...reading import category_key
-from ..components import ensure
-from .term import Term
+from ..components import Term, ensure
 
 DATE_PARTS = {
     "month": ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"),

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Integers
-from ..components import ensure
-from .term import Term
+from ...reading.size_limits import MAX_FEATURE
+from ..components import Term, ensure
+from .curve_fitting import Curve
 
 EPOCH = pd.Timestamp("1970-01-01")
 ROWS_AT_A_TIME = 8000
@@ -72,6 +73,28 @@ class NumberTerm(NumericTerm):
 
     def check(self) -> None:
         ensure(self.spread > 0, self.deviation >= 0)
+
+
+@dataclass(frozen=True)
+class CurveTerm(NumericTerm):
+    """The additive model's curves, a column each. Two classes need one; more have a line and any bends."""
+
+    kind = "curve"
+    curves: tuple[Curve, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *(f"{self.name}, bend {number}" for number in range(1, len(self.curves)))]
+
+    def encoded(self, values: Floats) -> list[Floats]:
+        return [curve.at(values) for curve in self.curves]
+
+    def check(self) -> None:
+        ensure(self.curves)
+        for curve in self.curves:
+            ensure(0 < len(curve.knots) == len(curve.heights), (np.diff(curve.knots) > 0).all())
+            numbers = [*curve.knots, *curve.heights, curve.blank, *np.ravel(curve.special)]
+            ensure((np.abs(numbers) <= MAX_FEATURE).all())
 
 
 def numbers_of(column: pd.Series, part: NumberPart, rows: Integers) -> Floats:

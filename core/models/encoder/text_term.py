@@ -9,8 +9,7 @@ import scipy
 
 from ...arrays import Integers
 from ...dataset.tokens import token_counts
-from ..components import ensure
-from .term import Term
+from ..components import Term, ensure
 
 MOST_TOKENS = 50_000
 FEWEST_TEXTS = 2  # that a token must be in
