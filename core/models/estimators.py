@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..messages import InputError
-from .families.linear import LONG_TABLE, TOLERANCE, uses_long_logistic
+from .families.linear import TOLERANCE, uses_long_logistic
 from .families.long_logistic import LongLogistic
 from .spec import ModelSpec
 from .threads import cores, quietly
@@ -24,23 +24,10 @@ def build_estimator(model_spec: ModelSpec, *, rows: int, width: int, classes: in
 
 
 def estimator_for(
-    model_spec: ModelSpec,
-    *,
-    rows: int,
-    width: int,
-    classes: int,
-    seed: int,
-    is_sparse: bool = False,
-    previous: Any = None,
+    model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int, is_sparse: bool = False
 ) -> Any:
-    """The estimator that we fit, which may be a faster equivalent of `build_estimator`'s.
-
-    `previous` was fitted to the same rows with another C. On a long table it is reused as a warm start.
-    """
+    """The estimator that we fit, which may be a faster equivalent of `build_estimator`'s."""
     settings = model_spec.settings(rows)
-    if model_spec.is_linear and hasattr(previous, "C") and rows > LONG_TABLE:
-        previous.C, previous.warm_start = settings["C"], True
-        return previous
     if model_spec.is_linear and not is_sparse and uses_long_logistic(settings, rows, width, classes):
         return LongLogistic(settings["C"], settings.get("tol", TOLERANCE), settings["max_iter"])
     estimator = build_estimator(model_spec, rows=rows, width=width, classes=classes, seed=seed)

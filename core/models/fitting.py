@@ -15,7 +15,7 @@ from ..wording import as_argument, capitalised, quoted
 from .calibrators import LINEAR_MARGIN, TREE_MARGIN, Shift
 from .encoder import CategoryTerm, Encoder, check_size, fit_encoder
 from .estimators import estimator_for, fit_estimator
-from .families.linear import needs_double, uses_long_logistic
+from .families.linear import LONG_TABLE, needs_double, uses_long_logistic
 from .families.long_logistic import CompactMatrix, LongLogistic
 from .pipeline import Model, SearchCurve
 from .rebalancing import TrainingSet, rebalance
@@ -209,13 +209,15 @@ def estimate_path(
     rebalanced: TrainingSet,
 ) -> Iterator[Model]:
     """Fit a model for each spec. The specs may differ only in the searched parameter."""
-    classes, estimator = len(dataset.classes), None
+    rows, classes, seed = len(real.y_true), len(dataset.classes), dataset.spec.seed
     shares, matrix = (real.shares(classes), rebalanced.shares(classes)), rebalanced.matrix
-    sizes = {"rows": len(real.y_true), "width": encoder.width, "classes": classes}
+    sizes = {"rows": rows, "width": encoder.width, "classes": classes}
+    estimator: Any = None
     for model_spec in model_specs:
-        estimator = estimator_for(
-            model_spec, **sizes, seed=dataset.spec.seed, is_sparse=bool(encoder.texts), previous=estimator
-        )
+        if model_spec.is_linear and hasattr(estimator, "C") and rows > LONG_TABLE:  # go on from the last fit
+            estimator.C, estimator.warm_start = model_spec.settings(rows)["C"], True
+        else:
+            estimator = estimator_for(model_spec, **sizes, seed=seed, is_sparse=bool(encoder.texts))
         if isinstance(estimator, LongLogistic) and len(model_specs) > 1:
             estimator.tol = TOLERANCE_ON_A_PATH
         if model_spec.family.predictor.is_single_precision:

@@ -46,7 +46,7 @@ def test_a_warm_path_gives_what_separate_fits_give(monkeypatch, classes):
     frame.loc[frame.index % 3 < classes - 2, "y"] = "maybe"
     cold = run_of(frame, search=True)
     cold_path = coefficient_path(cold, 1)
-    for module in ("families.linear", "estimators"):
+    for module in ("families.linear", "fitting"):
         monkeypatch.setattr(f"core.models.{module}.LONG_TABLE", 1)
     warm = run_of(frame, search=True)
     assert (warm.model.predictor.solver == LongLogistic.solver) == (classes == 2)
