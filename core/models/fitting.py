@@ -70,16 +70,12 @@ def is_compact(model_spec: ModelSpec, rows: int, width: int, classes: int) -> bo
 
 def check_text(dataset: Dataset, model_spec: ModelSpec) -> None:
     """Refuse a family or a sampler that cannot take the dataset's text."""
-    for takes_it, label, instead in (
-        (model_spec.family.predictor.takes_sparse, model_spec.family.label, "logistic regression"),
-        (
-            model_spec.sampler.takes_text,
-            model_spec.sampler.label,
-            "weights, oversampling, undersampling or SMOTE",
-        ),
-    ):
-        if dataset.text_features and not takes_it:
-            raise refusal_of_text(dataset.text_features, capitalised(label), f"use {instead}")
+    texts, family, sampler = dataset.text_features, model_spec.family, model_spec.sampler
+    if texts and not family.predictor.takes_sparse:
+        raise refusal_of_text(texts, capitalised(family.label), "use logistic regression")
+    if texts and not sampler.takes_text:
+        advice = "use weights, oversampling, undersampling or SMOTE"
+        raise refusal_of_text(texts, capitalised(sampler.label), advice)
 
 
 def refusal_of_text(columns: list[str], subject: str, advice: str) -> InputError:
@@ -229,11 +225,7 @@ def estimate_path(
 
 
 def search_curve(
-    dataset: Dataset,
-    splitter: Splitter,
-    rows: Integers,
-    model_spec: ModelSpec,
-    progress: Progress = unwatched,
+    dataset: Dataset, splitter: Splitter, rows: Integers, model_spec: ModelSpec, progress: Progress
 ) -> SearchCurve:
     """Five-fold log loss at each value of the family's searched parameter."""
     parameter, values = model_spec.searched_parameter, model_spec.family.search.values

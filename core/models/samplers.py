@@ -19,7 +19,6 @@ class Sampler:
     keeps_categories_whole: bool = False
     is_selective: bool = False  # it picks rows by their neighbours' classes, so Bayes' rule cannot undo it
     tries_classes_alone: bool = True  # where it gives up on them together
-    is_slow: bool = False
 
     @property
     def is_synthetic(self) -> bool:
@@ -28,6 +27,10 @@ class Sampler:
     @property
     def takes_text(self) -> bool:
         return not (self.is_selective or self.keeps_categories_whole)
+
+    @property
+    def is_slow(self) -> bool:
+        return self.is_selective or self.keeps_categories_whole
 
     @property
     def resamples(self) -> bool:
@@ -40,15 +43,9 @@ SAMPLERS = {
     "over": Sampler("oversampling", (RATIO,), adds="RandomOverSampler"),
     "under": Sampler("undersampling", (RATIO,), removes="RandomUnderSampler"),
     "smote": Sampler("SMOTE", adds="SMOTE"),
-    "smotenc": Sampler("SMOTE-NC", adds="SMOTE", keeps_categories_whole=True, is_slow=True),
-    "borderline": Sampler("Borderline-SMOTE", adds="BorderlineSMOTE", is_selective=True, is_slow=True),
-    "adasyn": Sampler(
-        "ADASYN", adds="ADASYN", neighbours_keyword="n_neighbors", is_selective=True, is_slow=True
-    ),
-    "smote-tomek": Sampler(
-        "SMOTE-Tomek", adds="SMOTE", removes="TomekLinks", is_selective=True, is_slow=True
-    ),
-    "smote-enn": Sampler(
-        "SMOTE-ENN", adds="SMOTE", removes="EditedNearestNeighbours", is_selective=True, is_slow=True
-    ),
+    "smotenc": Sampler("SMOTE-NC", adds="SMOTE", keeps_categories_whole=True),
+    "borderline": Sampler("Borderline-SMOTE", adds="BorderlineSMOTE", is_selective=True),
+    "adasyn": Sampler("ADASYN", adds="ADASYN", neighbours_keyword="n_neighbors", is_selective=True),
+    "smote-tomek": Sampler("SMOTE-Tomek", adds="SMOTE", removes="TomekLinks", is_selective=True),
+    "smote-enn": Sampler("SMOTE-ENN", adds="SMOTE", removes="EditedNearestNeighbours", is_selective=True),
 }

@@ -58,10 +58,6 @@ class ModelSpec:
         return {each.name: each for each in (*self.family.parameters, *self.sampler.parameters)}
 
     @property
-    def parameter_names(self) -> tuple[str, ...]:
-        return tuple(self.parameters)
-
-    @property
     def is_linear(self) -> bool:
         return self.family.is_linear
 
@@ -157,11 +153,8 @@ class ModelSpec:
                 if self.penalty == "elasticnet":
                     words.append(f"{self.param(name) * 100:g}% L1")
             elif value != math.inf:  # an infinite C is "no penalty"
-                words.append(
-                    f"{name}={value:g}"
-                    if isinstance(value, float)
-                    else f"{name}={parameter_text(name, value)}"
-                )
+                text = f"{value:g}" if isinstance(value, float) else parameter_text(name, value)
+                words.append(f"{name}={text}")
         if self.search:
             words.append("searched")
         return ", ".join([*words, *self._steps])

@@ -73,7 +73,7 @@ def difference(before: StudyConfig, after: StudyConfig) -> Values:
     old, new = values_of(before), values_of(after)
     changes = {name: value for name, value in new.items() if value != old[name]}
     if "param" in changes:
-        gone = {name: None for name, _ in old["param"] if name in after.model_spec.parameter_names}
+        gone = {name: None for name, _ in old["param"] if name in after.model_spec.parameters}
         changes["param"] = (*(gone | dict(new["param"])).items(),)
     if changes.keys() & {"keep", "drop"}:
         kept = [name for name in (*new["keep"], *old["drop"]) if name not in (*new["drop"], *old["keep"])]
