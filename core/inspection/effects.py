@@ -69,16 +69,12 @@ def glossary(rebalanced: BinaryEvaluation, cases: str, others: str) -> dict[str,
     figures, words = rebalanced.figures("tuning"), rebalanced.words
     tp, fp, fn = (figures[cell] for cell in ("tp", "fp", "fn"))
     counts = {"tp": tp, "fp": fp, "fn": fn, "flagged": tp + fp, "positives": tp + fn, "wrong": fp + fn}
-    slots = {name: figures.text(name) for name in METRICS} | {
-        name: count_text(n) for name, n in counts.items()
-    }
+    slots = {name: figures.text(name) for name in METRICS}
+    slots |= {name: count_text(count) for name, count in counts.items()}
     slots |= {"cases": cases, "others": others, "flag": words.flag}
-    names = [
-        name
-        for name in ("precision", "recall", "f1", "cost", "roc_auc", "brier")
-        if figures[name] is not None
-    ]
-    return {METRICS[name].label: METRICS[name].meaning.format(**slots) for name in names} | TERMS
+    shown = ("precision", "recall", "f1", "cost", "roc_auc", "brier")
+    metrics = [METRICS[name] for name in shown if figures[name] is not None]
+    return {metric.label: metric.meaning.format(**slots) for metric in metrics} | TERMS
 
 
 def threshold_for_recall(evaluation: BinaryEvaluation, recall: float) -> float:
@@ -121,7 +117,8 @@ def verdict(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
         return f"{name} did not help, since every score is the plain model's."
     runs = plain, rebalanced
     lead = "helped" if _side(*runs) > 0 else "did not help"
-    return f"{name} {lead}. It {_ranking(*runs)}, and {_payoff(*runs)}. {_probabilities(*runs)}"
+    payoff = f"at its own best threshold {_payoff(*runs)}"
+    return f"{name} {lead}. It {_ranking(*runs)}, and {payoff}. {_probabilities(*runs)}"
 
 
 def _side(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> int:
@@ -136,9 +133,8 @@ def _side(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> int:
 def _ranking(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     paired = paired_auc(rebalanced.tuning, plain.tuning)
     gap, interval = paired["difference"], paired["interval"]
-    figures = (
-        f"(AUC {decimal(roc_auc(rebalanced.tuning.sweep))} against {decimal(roc_auc(plain.tuning.sweep))})"
-    )
+    mine, theirs = (decimal(roc_auc(each.tuning.sweep)) for each in (rebalanced, plain))
+    figures = f"(AUC {mine} against {theirs})"
     if interval is None or interval[0] <= 0 <= interval[1]:
         return f"changes the ranking by no more than noise {figures}"
     size = "slightly " if abs(gap) < SLIGHT_CHANGE_IN_AUC else ""
@@ -149,14 +145,8 @@ def _payoff(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
     costs = plain.objective.costs
     mine, theirs = (figures_at(each.tuning, each.cut, costs) for each in (rebalanced, plain))
     if costs:
-        return (
-            f"at its own best threshold costs {cost_against(mine['cost'], theirs['cost'])} just moving the"
-            " threshold"
-        )
-    return (
-        f"at its own best threshold has F1 {decimal(mine['f1'])}, against {decimal(theirs['f1'])} from just"
-        " moving the threshold"
-    )
+        return f"costs {cost_against(mine['cost'], theirs['cost'])} just moving the threshold"
+    return f"has F1 {decimal(mine['f1'])}, against {decimal(theirs['f1'])} from just moving the threshold"
 
 
 def _probabilities(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
