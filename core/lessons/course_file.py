@@ -12,6 +12,9 @@ from ..views.explorer.scene import pack
 from . import screens
 from .catalogue import Place
 
+WEB = Path(__file__).parent / "web"
+STYLES = "".join((WEB / f"{name}.css").read_text(encoding="utf-8") for name in ("lesson", "folds", "course"))
+
 
 def course_file(order: Sequence[Place], run_for: screens.RunFor) -> str | None:
     """The HTML of these steps, in this order. None until `run_for` has every run that they need."""
@@ -32,7 +35,3 @@ def course_file(order: Sequence[Place], run_for: screens.RunFor) -> str | None:
         # In JSON a "<" is always inside a string, where its escape means the same and ends no element.
         parts={name: Markup(part.json.replace("<", "\\u003c")) for name, part in parts.items()},
     )
-
-
-WEB = Path(__file__).parent / "web"
-STYLES = "".join((WEB / f"{name}.css").read_text(encoding="utf-8") for name in ("lesson", "folds", "course"))

@@ -17,7 +17,7 @@ from ..stage.exercise import RIGHT, Problem, drag, figure
 from ..stage.explorer import Explorer
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live, plain, rounded, term
-from ..stage.panels import Axes, Plot, scale, shares
+from ..stage.panels import Axes, scale, shares
 from ..stage.plane import boundary, graded, scatter, sides
 from ..stage.play import Frame, Play, handle, play, slider, steps
 
@@ -27,15 +27,11 @@ CLOUD = scatter(BLOBS, size=0.8)
 FEW = BLOBS.taken(slice(24))
 
 
-def picture() -> Plot:
-    return PLANE.plot(*sides(np.array([1.5, -1, -1])), *scatter(BLOBS, size=0.55))
-
-
 lesson = Lesson(
     3,
     "The decision boundary",
     "Move the weights, then the threshold, then the points.",
-    picture,
+    lambda: PLANE.plot(*sides(np.array([1.5, -1, -1])), *scatter(BLOBS, size=0.55)),
     "/model?sample=penguins&positive=Chinstrap&view=Boundary",
 )
 

@@ -7,8 +7,8 @@ from ...views.palette import MUTED, POSITIVE
 from ...wording import percent
 from ..derivations.model import GRADIENT, NEWTON
 from ..lesson import Lesson
-from ..maths.data import sixty_days
-from ..maths.logistic import gradient, hessian, loss, rescaled, standardised, unpenalised
+from ..maths.data import Points, sixty_days
+from ..maths.logistic import gradient, hessian, loss, standardised, unpenalised
 from ..maths.optimisers import bfgs, gradient_descent, newton, safe_rate, steps_to_arrive, stochastic_descent
 from ..maths.trials import TRIALS
 from ..stage.cases import one_of
@@ -32,7 +32,7 @@ def bowl() -> Surface:
 
 
 def valley() -> Surface:
-    return Surface(rescaled(DAYS, 10), (-6.8, 1.2), (-0.7, 4.3))
+    return Surface(Points(DAYS.xy / 10, DAYS.labels), (-6.8, 1.2), (-0.7, 4.3))
 
 
 def picture() -> Plot:

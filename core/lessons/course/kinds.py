@@ -20,22 +20,18 @@ from ..stage.cases import one_of
 from ..stage.exercise import RIGHT, Problem, figure, pick
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live
-from ..stage.panels import Axes, Listing, Plot, scale
+from ..stage.panels import Axes, Listing, scale
 from ..stage.plane import graded, plane, regions, scatter, sides, square
 from ..stage.play import Frame, Play, choice, play, slider, steps
 
 SHAPES = {"Moons": data.moons, "Circles": data.circles, "Blobs": data.blobs}
 
 
-def picture() -> Plot:
-    return plane("").plot(*scatter(data.moons(120, noise=0.13), size=0.8))
-
-
 lesson = Lesson(
     1,
     "Kinds of classifier",
     "Five kinds of problem, and seven ways to draw a boundary.",
-    picture,
+    lambda: plane("").plot(*scatter(data.moons(120, noise=0.13), size=0.8)),
     "/model?sample=penguins&view=Boundary",
 )
 

@@ -92,12 +92,8 @@ def its_loss() -> Play:
     given = np.geomspace(0.005, 1, 80)
     curve = line(given, -np.log(given), MUTED)
 
-    def answer_with(p: float) -> tuple[np.ndarray, float]:
-        chances = np.array([0.75 * (1 - p), p, 0.25 * (1 - p)])
-        return chances, -np.log(p)
-
     def draw(p: float) -> Frame:
-        chances, cost = answer_with(p)
+        chances, cost = np.array([0.75 * (1 - p), p, 0.25 * (1 - p)]), -np.log(p)
         a, b, c = map(plain, chances)
         return Frame(
             [chance_bars(chances, 2), axes.plot(curve, dots(p, cost, COLOURS[1], size=1.6))],
@@ -109,7 +105,7 @@ def its_loss() -> Play:
         draw,
         slider("Probability of B", steps(0.01, 0.99, 0.01), start=0.6, text=fixed, along="x"),
         answer=(
-            f"Minus the log of the probability given to the truth: {live(answer_with(0.6)[1], 4)} for (0.3,"
+            f"Minus the log of the probability given to the truth: {live(-np.log(0.6), 4)} for (0.3,"
             " 0.6, 0.1). How the rest is shared out does not matter. With two classes, this is log loss."
         ),
     )

@@ -22,15 +22,11 @@ TODAY = slider("Temperature", steps(0, 40, 0.5), start=20, text=degrees, along="
 ENDS = WARMTH.spread(2)
 
 
-def picture() -> Plot:
-    return RIDING.plot(sigmoid(centred_on(18, 0.4)), *DAYS)
-
-
 lesson = Lesson(
     2,
     "From a line to a probability",
     "The sigmoid, odds and log-odds, on a bike ride.",
-    picture,
+    lambda: RIDING.plot(sigmoid(centred_on(18, 0.4)), *DAYS),
     "/model?sample=credit",
 )
 

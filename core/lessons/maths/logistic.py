@@ -66,9 +66,5 @@ def centred_on(middle: Any, slope: Any) -> Floats:
     return np.stack(np.broadcast_arrays(-np.multiply(slope, middle), slope), axis=-1)
 
 
-def rescaled(points: Points, unit: float) -> Points:
-    return Points(points.xy / unit, points.labels)
-
-
 def standardised(points: Points) -> Points:
     return Points((points.xy - points.xy.mean(axis=0)) / points.xy.std(axis=0), points.labels)

@@ -54,7 +54,6 @@ export function createStep(stop, play, homework, page, { isLast, onward, refit, 
     opened = Object.hasOwn(folds, name) ? name : "";
     const isPractice = opened === "exercises";
     for (const button of openers) set(button, { "aria-expanded": String(button.value === opened) });
-    set(element, { "data-open": opened });
     write(question, isPractice ? "Exercises" : stop.question);
     write(source, isPractice ? "Made-up numbers. Your answers stay in this browser." : stop.source);
     player.element.hidden = answer.hidden = isPractice;
