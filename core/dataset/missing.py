@@ -1,6 +1,6 @@
 """Make the codes for a missing value, such as -1 or 9999, blank."""
 
-from dataclasses import dataclass, fields
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,15 +12,8 @@ from ..reading.table import Table
 from ..wording import counted, quoted
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class BlankedTable(Table):
-    """A table with its codes for missing made blank. `source` is the table as it was read."""
-
-    source: Table
-
-
 def as_read(table: Table) -> Table:
-    return table.source if isinstance(table, BlankedTable) else table
+    return table.with_codes or table
 
 
 def with_codes_blank(table: Table, missing: tuple[tuple[str, str], ...]) -> Table:
@@ -33,8 +26,7 @@ def with_codes_blank(table: Table, missing: tuple[tuple[str, str], ...]) -> Tabl
         if name in frame.columns:
             column = frame[name].mask(_holds(frame[name], code, table.rules[name].exact))
             frame[name] = column.cat.remove_unused_categories() if column.dtype == "category" else column
-    parts = {field.name: getattr(table, field.name) for field in fields(table)}
-    return BlankedTable(**parts | {"frame": frame}, source=table)
+    return replace(table, frame=frame, with_codes=table)
 
 
 def _holds(column: pd.Series, code: str, is_exact: bool) -> Flags:

@@ -92,3 +92,4 @@ class Table:
     notes: tuple[Note, ...] = ()
     # Each row's own spelling, in the columns where spellings were merged and no kind was set.
     spellings: dict[str, pd.Categorical] = field(default_factory=dict)
+    with_codes: "Table | None" = None  # the table as it was read, where codes for missing were made blank

@@ -43,7 +43,7 @@ def portable(dataset: Dataset) -> Dataset:
     """The dataset with only what a fit reads, so that it can be pickled for a worker."""
     table = dataset.table
     frame = pd.DataFrame({name: table.frame[name] for name in dataset.features}, copy=False)
-    return replace(dataset, table=replace(table, frame=frame, given=pd.DataFrame))
+    return replace(dataset, table=replace(table, frame=frame, given=pd.DataFrame, with_codes=None))
 
 
 def checked_estimate(shape: Shape, model_spec: ModelSpec, rows: int, warn: Forewarning) -> Estimate:
