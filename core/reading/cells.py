@@ -90,7 +90,13 @@ class Column:
 
     @property
     def is_text(self) -> bool:
-        return _is_text(self.cells)
+        return bool(pa.types.is_string(self.cells.type) or pa.types.is_large_string(self.cells.type))
+
+    @property
+    def is_empty(self) -> bool:
+        if not self.is_text:
+            return bool(self.cells.null_count == len(self.cells))
+        return bool(is_blank(self.cells[:1]).all() and is_blank(self.cells).all())
 
     @cached_property
     def text(self) -> pa.ChunkedArray:
@@ -114,10 +120,6 @@ class Column:
         return f"Column {quoted(self.name)} has {value} in row {self.rows[position]}"
 
 
-def _is_text(cells: pa.ChunkedArray) -> bool:
-    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
-
-
 def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
     return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
 
@@ -139,12 +141,6 @@ def is_blank(texts: pa.ChunkedArray) -> np.ndarray:
 
 def is_absent(texts: pa.Array) -> np.ndarray:
     return mask(pc.is_in(pc.ascii_lower(texts), _ABSENT))
-
-
-def is_empty(cells: pa.ChunkedArray) -> bool:
-    if not _is_text(cells):
-        return bool(cells.null_count == len(cells))
-    return bool(is_blank(cells[:1]).all() and is_blank(cells).all())
 
 
 def even_sample(texts: pa.Array) -> pa.Array:

@@ -13,7 +13,6 @@ import pyarrow as pa
 
 from ..messages import InputError, Note
 from ..wording import counted, quoted
-from .cells import is_empty
 from .formats.sources import Source, errors_naming_the_part, file_source, frame_source
 from .formats.typed_cells import as_pandas
 from .names import match_names, tidy_name, unique_names
@@ -27,12 +26,19 @@ Rules = Mapping[str, ColumnRule]
 
 
 def read_table(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Table:
-    return _from_file(data, name, options, None)
+    return read_like(data, name, None, options)
 
 
-def read_like(data: bytes, name: str, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
-    """Read a later file. Each column in `rules` must be there, and is parsed by its rule."""
-    return _from_file(data, name, options, rules)
+def read_like(data: bytes, name: str, rules: Rules | None, options: ReadOptions = _DEFAULTS) -> Table:
+    """Read a file. Each column in an earlier table's `rules` must be there, and is parsed by its rule."""
+    source = file_source(data, _checked(options), rules or ())
+    digest = hashlib.sha256(repr((options, rules)).encode())
+    digest.update(data)
+    with errors_naming_the_part(source.reading, source.members, source.sheets):
+        table = _table(source, name, digest.hexdigest(), rules)
+    del source
+    pa.default_memory_pool().release_unused()  # otherwise Arrow keeps the memory that the text took
+    return table
 
 
 def read_path(path: str | os.PathLike[str], options: ReadOptions = _DEFAULTS) -> Table:
@@ -64,17 +70,6 @@ def table_from_frame(frame: Any, name: str = "data", options: ReadOptions = _DEF
 def frame_like(frame: Any, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
     """`read_like` for a frame."""
     return _from_frame(frame, "data", options, rules)
-
-
-def _from_file(data: bytes, name: str, options: ReadOptions, known: Rules | None) -> Table:
-    source = file_source(data, _checked(options), known or ())
-    digest = hashlib.sha256(repr((options, known)).encode())
-    digest.update(data)
-    with errors_naming_the_part(source.reading, source.members, source.sheets):
-        table = _table(source, name, digest.hexdigest(), known)
-    del source
-    pa.default_memory_pool().release_unused()  # otherwise Arrow keeps the memory that the text took
-    return table
 
 
 def _from_frame(frame: Any, name: str, options: ReadOptions, known: Rules | None) -> Table:
@@ -120,8 +115,7 @@ def _table(source: Source, name: str, digest: str, known: Rules | None) -> Table
     kept = [
         position
         for position, column in enumerate(source.columns)
-        if (known is not None and (tidied[position] or names[position] in known))
-        or not is_empty(column.cells)
+        if (known is not None and (tidied[position] or names[position] in known)) or not column.is_empty
     ]
     if not kept:
         raise InputError("Every column is empty. Choose a table that holds data.", code="empty")

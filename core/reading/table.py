@@ -11,9 +11,7 @@ from ..wording import quoted
 from .spellings import category_key
 
 Kind = Literal["number", "category", "date"]
-FeatureKind = Literal[
-    "number", "category", "date", "text"
-]  # text is read as a category, and used by its words
+FeatureKind = Literal["number", "category", "date", "text"]  # text is a category that is used by its words
 KindChoice = Literal["number", "category", "date", "exact", "text"]  # "exact" is a category
 DateOrder = Literal["dmy", "mdy"]
 

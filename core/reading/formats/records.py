@@ -85,9 +85,8 @@ def _rows_in_object(content: dict[str, Any], notes: list[Note]) -> list[Any]:
         elif lists:
             longest = max(map(len, lists.values()))
             used = [key for key, value in lists.items() if len(value) == longest]
-            rows = [
-                dict(zip(used, row, strict=True)) for row in zip(*map(lists.__getitem__, used), strict=True)
-            ]
+            columns = [lists[key] for key in used]
+            rows = [dict(zip(used, row, strict=True)) for row in zip(*columns, strict=True)]
         else:
             return [content]
     except (ValueError, TypeError) as error:

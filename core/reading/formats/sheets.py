@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 from xml.parsers import expat
-from xml.parsers.expat import ExpatError
 
 import numpy as np
 import pyarrow as pa
@@ -45,7 +44,7 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
         raise InputError("The workbook has a password. Save a copy without one.", code="password") from error
     except InputError:
         raise
-    except (CalamineError, ExpatError, *ARCHIVE_ERRORS) as error:
+    except (CalamineError, expat.ExpatError, *ARCHIVE_ERRORS) as error:
         raise InputError(
             "The file is a damaged workbook, or another kind of document. Save the table as xlsx or CSV.",
             code="damaged",

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from python_calamine import CellError
 
 from ...messages import InputError
+from ...wording import exact
 from ..cells import Column
 from ..parsing.number_text import LARGEST_EXACT
 from ..size_limits import check_bytes, check_shape
@@ -26,7 +27,7 @@ def as_text(cell: object) -> str:
     if cell is None:
         return ""
     if isinstance(cell, float):
-        return repr(float(cell)).removesuffix(".0")
+        return exact(cell)
     if isinstance(cell, np.ndarray):  # NumPy would round its values
         return f"[{', '.join(map(str, cell.flat))}]"
     if isinstance(cell, CellError):

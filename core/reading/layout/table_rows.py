@@ -88,10 +88,9 @@ def _names(grid: Grid, header: Header, numbers: list[int], kept: np.ndarray) -> 
     hint = "If that is wrong, set the header row."
     if header.row is None:
         text = f'No row holds column names, so the columns are "column 1", "column 2" and so on. {hint}'
-        return [""] * len(grid.columns), [
-            Note("no-header", text, options=("header_row",)),
-            *_check_widths(grid, kept, _usual_width(grid, kept)),
-        ]
+        usual_width = 0 if grid.widths is None else int(np.bincount(grid.widths[kept]).argmax())
+        note = Note("no-header", text, options=("header_row",))
+        return [""] * len(grid.columns), [note, *_check_widths(grid, kept, usual_width)]
     position, notes = numbers[header.row], []
     names = [column[position].as_py() for column in grid.columns]
     if header.second_row:
@@ -131,10 +130,6 @@ def _rows_equal_to(grid: Grid, cells: Row) -> np.ndarray:
             break
         equal[equal] = mask(pc.equal(pc.utf8_trim(column.filter(equal), PADDING), cell))
     return equal
-
-
-def _usual_width(grid: Grid, kept: np.ndarray) -> int:
-    return 0 if grid.widths is None else int(np.bincount(grid.widths[kept]).argmax())
 
 
 def _has_row_names(grid: Grid, width: int, kept: np.ndarray) -> bool:
