@@ -11,14 +11,13 @@ from ..reading.size_limits import MAX_AMOUNT, MAX_FEATURE, MAX_SCORE
 from ..reading.table import Table
 from ..wording import counted, quoted
 from .buckets import check_buckets
-from .columns import feature_roles, numbers, refuse_cells, with_real_names
+from .columns import feature_roles, numbers, read_weights, refuse_cells, with_real_names
 from .dataset import Dataset, DataSpec
 from .label_checks import check_classes, few_cases_notes
 from .labels import BLANK, SKIPPED, Labels, read_labels
 from .missing import missing_notes, with_codes_blank
 from .score_values import column_scores
 from .split_marks import unmarked
-from .weights import read_weights
 
 FEWEST_ROWS = 100  # in a random sample
 Gap = tuple[str, Flags, str]  # a note's code, the rows that lack something, and what that is

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
 from ..reading import MISSING_WORDS
+from ..reading.size_limits import MAX_AMOUNT
 from ..reading.spellings import label_text
 from ..reading.table import FeatureKind, Table
 from ..wording import counted, quoted
@@ -169,6 +170,20 @@ def refuse_cells(faulty: Flags, values: Floats, column: str, rule: str) -> None:
             "Correct the cell, or empty it to leave its row out.",
             code="bad-value",
         )
+
+
+def read_weights(table: Table, spec: DataSpec) -> Floats | None:
+    column, job = (spec.count, "count") if spec.count else (spec.weight, "weight")
+    if column is None:
+        return None
+    values = numbers(table, column, job)
+    rule = f"a {job} is a finite number, 0 or more and at most {MAX_AMOUNT:g}"
+    refuse_cells((values < 0) | (values > MAX_AMOUNT), values, column, rule)
+    if spec.count:
+        refuse_cells(
+            values > np.floor(values), values, column, "a count is a whole number (a weight need not be)"
+        )
+    return np.nan_to_num(values)
 
 
 def tally(codes: Integers, y_true: Integers, shape: tuple[int, int], weights: Floats | None = None) -> Floats:

@@ -12,12 +12,11 @@ from ..reading import MISSING_WORDS
 from ..reading.spellings import answer, label_key, label_number, label_text, match_label
 from ..reading.table import Table
 from ..wording import listed, quoted
-from .columns import value_codes
+from .columns import read_weights, value_codes
 from .dataset import DataSpec, ScoreFormat
 from .labels import label_counts, read_labels
 from .missing import with_codes_blank
 from .score_text import grade_rank, graded, text_numbers, text_vectors, vector_width
-from .weights import read_weights
 
 _MOST_WORDS = 100
 Chooser = Callable[[Mapping[str, float]], str]  # of two classes with these sizes, the positive one

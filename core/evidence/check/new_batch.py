@@ -7,10 +7,9 @@ import pandas as pd
 
 from ...arrays import Floats, Integers
 from ...dataset.buckets import bucket_spec
-from ...dataset.columns import find_column, identifier_part, magnitudes, numbers, owner_codes
+from ...dataset.columns import find_column, identifier_part, magnitudes, numbers, owner_codes, read_weights
 from ...dataset.dataset import DataSpec
 from ...dataset.labels import SKIPPED
-from ...dataset.weights import read_weights
 from ...messages import InputError, Note
 from ...reading.table import Table
 from ...scoring.intervals.sampling import FEWEST_GROUPS, has_too_few_groups
