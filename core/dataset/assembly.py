@@ -37,9 +37,8 @@ def assemble(table: Table, spec: DataSpec) -> Dataset:
     """The rows, labels, scores and features of a checked spec, with a note for all rows left out."""
     table = with_codes_blank(table, spec.missing)
     labels, weights = read_labels(table, spec), read_weights(table, spec)
-    scores = {
-        name: column_scores(table, spec, name) for name in dict.fromkeys(spec.score_columns + spec.compare)
-    }
+    score_columns = dict.fromkeys(spec.score_columns + spec.compare)
+    scores = {name: column_scores(table, spec, name) for name in score_columns}
     counts = weights if spec.count else None
     usable = np.ones(len(table.frame), dtype=bool)
     lost = _leave_out(usable, _gaps(table, spec, labels, scores))

@@ -135,10 +135,6 @@ class Dataset:
     exclusions: Mapping[str, Integers] = field(default_factory=dict)  # the rows left out, by the reason
 
     @property
-    def has_test_rows(self) -> bool:
-        return self.spec.has_test_rows
-
-    @property
     def text_features(self) -> list[str]:
         return [name for name, kind in self.features.items() if kind == "text"]
 

@@ -29,9 +29,7 @@ class Labels:
 
     def renamed(self, new_names: Sequence[str | int], blank: str | int = BLANK) -> "Labels":
         """Give each name, and the blanks, a new name, or BLANK or SKIPPED."""
-        names = sorted(
-            {new_name for new_name in [*new_names, blank] if isinstance(new_name, str)}, key=natural_order
-        )
+        names = sorted({name for name in [*new_names, blank] if isinstance(name, str)}, key=natural_order)
         return self._recoded(names, [*new_names, SKIPPED, blank])
 
     def ordered(self, names: Sequence[str]) -> "Labels":
@@ -40,9 +38,7 @@ class Labels:
 
     def _recoded(self, names: Sequence[str], new_names: Sequence[str | int]) -> "Labels":
         place = {name: index for index, name in enumerate(names)}
-        lookup = [
-            place.get(new_name, SKIPPED) if isinstance(new_name, str) else new_name for new_name in new_names
-        ]
+        lookup = [place.get(name, SKIPPED) if isinstance(name, str) else name for name in new_names]
         return replace(self, names=tuple(names), codes=np.array(lookup, dtype=np.int64)[self.codes])
 
     def sizes(self) -> Integers:

@@ -24,14 +24,12 @@ def find_leaks(dataset: Dataset, names: list[str]) -> dict[str, str]:
     classes = len(dataset.classes)
     rows = balanced_sample(dataset.y_true, classes, max(_ROWS_TO_TRY // classes, 200))
     frame, y_true = dataset.table.frame[names].take(rows), dataset.y_true[rows]
-    found = {
-        name: _how_it_leaks(dataset, frame[name], frame[name].dtype == "category", y_true) for name in names
-    }
+    found = {name: _how_it_leaks(dataset, frame[name], y_true) for name in names}
     return {name: how for name, how in found.items() if how}
 
 
-def _how_it_leaks(dataset: Dataset, column: pd.Series, is_category: bool, y_true: Integers) -> str | None:
-    target, classes = dataset.spec.target, dataset.classes
+def _how_it_leaks(dataset: Dataset, column: pd.Series, y_true: Integers) -> str | None:
+    target, classes, is_category = dataset.spec.target, dataset.classes, column.dtype == "category"
     values: np.ndarray = value_codes(column)[0] if is_category else magnitudes(column)
     distinct, codes = np.unique(values, return_inverse=True)  # a number's blanks come last, as one value
     cells = _tally(codes, y_true)

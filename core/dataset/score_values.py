@@ -41,10 +41,8 @@ def read_scores(table: Table, spec: DataSpec, classes: Sequence[str], column: st
     column for each of `classes`.
     """
     table = with_codes_blank(table, spec.missing)
-    cells = {
-        name: column_scores(table, spec, name)
-        for name in dict.fromkeys([column] if column else spec.score_columns)
-    }
+    names = dict.fromkeys([column] if column else spec.score_columns)
+    cells = {name: column_scores(table, spec, name) for name in names}
     return _class_matrix(cells, spec, classes) if spec.class_scores else next(iter(cells.values()))
 
 
@@ -179,12 +177,8 @@ def _in_use(dataset: Dataset, cells: Floats) -> Floats:
     return cells if len(cells) == len(dataset.rows) else cells[dataset.rows]
 
 
-def _within_unit(values: Floats) -> bool:
-    return bool(values.min() >= 0 and values.max() <= 1)
-
-
 def scale_of(values: Floats) -> Scale:
-    return "probability" if _within_unit(values) else "raw"
+    return "probability" if values.min() >= 0 and values.max() <= 1 else "raw"
 
 
 def own_values(dataset: Dataset, column: str) -> tuple[Floats, Scale]:
@@ -199,7 +193,7 @@ def own_class_values(dataset: Dataset) -> tuple[Floats, Scale]:
     matrix = _class_matrix(cells, dataset.spec, dataset.classes)
     # Probabilities saved to two places miss 1 by up to half a hundredth a class.
     slack = min(0.005 * len(dataset.classes), 0.05) + 1e-9
-    is_probability = _within_unit(matrix) and np.abs(matrix.sum(axis=1) - 1).max() <= slack
+    is_probability = scale_of(matrix) == "probability" and np.abs(matrix.sum(axis=1) - 1).max() <= slack
     return matrix, "probability" if is_probability else "raw"
 
 

@@ -53,7 +53,7 @@ def split(dataset: Dataset) -> Split:
     copies, notes = copy_ids(dataset)
     splitter, splitter_notes = _splitter(dataset, groups, copies)
     notes += splitter_notes
-    if not dataset.has_test_rows:
+    if not spec.has_test_rows:
         notes += _unscored_notes(dataset, splitter, rows)
         return Split(rows, rows[:0], groups, "", tuple(notes), splitter, rows[:0])
     if spec.label_set and (spec.split_column is None or spec.tune_on == "test"):
@@ -64,11 +64,9 @@ def split(dataset: Dataset) -> Split:
     notes += mark_notes
     tuning, test = rows[~is_test & ~is_training], rows[is_test]
     if not (learned := splitter.class_sizes(tuning) > 0).all():
-        where = (
-            "among those that choose the threshold"
-            if is_training.any()
-            else f"outside the test rows ({description})"
-        )
+        where = f"outside the test rows ({description})"
+        if is_training.any():
+            where = "among those that choose the threshold"
         raise splitter.refusal(~learned, f"no rows {where}")
     notes += _copy_notes(dataset, copies, is_test)
     if groups is not None:

@@ -71,7 +71,7 @@ def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
     """One run for each score column, or one in all where there is a column for each class."""
     rows = split(dataset)
     facts = _facts(dataset, rows)
-    sides = rows.sides if dataset.has_test_rows else {}
+    sides = rows.sides if dataset.spec.has_test_rows else {}
     places = {name: np.searchsorted(dataset.rows, some) for name, some in sides.items()}
 
     def run(label: str, values: Floats, scale: Scale, notes: list[Note]) -> Run:

@@ -68,16 +68,14 @@ class Run:
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(
-            repr((self.facts.digest, self.asked, self.model_spec, self.label)).encode()
-        ).hexdigest()
+        parts = self.facts.digest, self.asked, self.model_spec, self.label
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     @property
     def scores_key(self) -> str:
         """What gives its scores. Unlike `key`, it is the same on other rows and after the study is saved."""
-        return hashlib.sha256(
-            repr((self.label, self.model_spec, sorted(self.facts.features))).encode()
-        ).hexdigest()
+        parts = self.label, self.model_spec, sorted(self.facts.features)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     @property
     def table(self) -> Table | None:
@@ -175,7 +173,7 @@ class Run:
         mine, theirs = self.facts.features, other.facts.features
         changes = [f"with {name}" for name in mine if name not in theirs]
         changes += [f"without {name}" for name in theirs if name not in mine]
-        return ", ".join([self.label, *changes[:3], *["…"][: len(changes) > 3]])
+        return ", ".join([self.label, *changes[:3]]) + (", …" if len(changes) > 3 else "")
 
     def is_comparable(self, other: "Run") -> bool:
         """Whether the two judge the same rows, with the same labels and weights."""

@@ -140,7 +140,8 @@ def test_a_test_value_that_matches_nothing_is_named(dataset_of):
 def test_own_scores_have_test_rows_only_where_a_way_is_named(dataset_of, spec, tested):
     dataset = dataset_of({"y": Y, "customer": NAMES, "day": np.arange(240)}, scores=("x",), **spec)
     sides = split(dataset)
-    assert (dataset.has_test_rows, len(sides.test), len(sides.tuning)) == (tested > 0, tested, 240 - tested)
+    assert dataset.spec.has_test_rows == (tested > 0)
+    assert (len(sides.test), len(sides.tuning)) == (tested, 240 - tested)
     assert len(set(sides.groups)) == 60 and {note.code for note in sides.notes} <= {"few-test-rows"}
 
 
