@@ -82,10 +82,10 @@ def _find_predicted(dataset: Dataset, score: str, is_percent: bool) -> Iterator[
         verdict = confidence_verdict(values, predicted, y_true, is_named)
         if verdict == "confirmed":
             yield _confidence_guess(dataset, score, name, is_percent)
-        elif verdict:
+            return
+        if verdict == "question":
             text = f'Is "{score}" the confidence in whichever class "{name}" names?'
             yield Guess("question", "which-score", text, (Answer("It is", {"predicted": name}), as_it_stands))
-        if verdict:
             return
 
 

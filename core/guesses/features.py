@@ -43,11 +43,9 @@ def leaking_costs(dataset: Dataset) -> Iterator[Guess]:
 
 def merged_spellings(dataset: Dataset) -> Iterator[Guess]:
     """Spellings that were read as one category, such as AA and Aa, but whose rows differ in their labels."""
+    spec = dataset.spec
     for name, spellings in dataset.table.spellings.items():
-        if (
-            name in (*dataset.spec.drop, *dataset.spec.texts, dataset.spec.target)
-            or dataset.spec.has_own_scores
-        ):
+        if spec.has_own_scores or name in (spec.target, *spec.drop, *spec.texts):
             continue
         rows = dataset.rows[dataset.rows < len(spellings)]  # a test file's rows come after these
         rows = rows[spellings.codes[rows] >= 0]

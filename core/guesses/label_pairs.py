@@ -14,7 +14,7 @@ from ..wording import counted, quoted
 from . import words
 from .guess import Answer, Guess
 from .measures import CLEAR, SAMPLE_ROWS, Ranking, ranking
-from .predictions import likely_scores, only_scores
+from .predictions import numeric_scores, only_scores
 
 _ROLE_WORDS = (
     words.LABEL | words.TRUTH | words.TRUTH_QUALIFIER | words.SCORE | words.RISK | words.SCORE_FILLER
@@ -59,18 +59,15 @@ def _ranking(table: Table, label: str, score: str) -> Ranking:
 
 
 def _scores(table: Table) -> list[str]:
-    def find() -> list[str]:
-        numbers = [name for name in likely_scores(table, "") if table.rules[name].kind == "number"]
-        return [name for name in numbers if name not in yes_or_no_columns(table)]
-
-    return cached(table, "label scores", find)
+    labels = set(yes_or_no_columns(table))
+    return [name for name in numeric_scores(table, "") if name not in labels]
 
 
 def likeliest_score(table: Table, label: str) -> str | None:
     """The score that is named after the label, or else the one that ranks its rows best."""
     scores = named_after(label, _scores(table)) or _scores(table)
     if len(scores) < 2:
-        return next(iter(scores), None)
+        return scores[0] if scores else None
     return max(scores, key=lambda score: abs(_ranking(table, label, score).auc - 0.5))
 
 

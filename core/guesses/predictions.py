@@ -43,8 +43,8 @@ def label_guess(table: Table) -> Guess:
     """The likeliest label. It is confirmed only as what a column of predicted classes predicts."""
     frame, sample = table.frame, _sample(table)
     names = [name for name in frame if frame[name].count() and not _is_bookkeeping(name)] or list(frame)
-    ranked = sorted(names, key=lambda name: -_label_merit(table, sample, name, name == names[-1]))
-    pairs = [(target, found[0]) for target in ranked[:5] if (found := _predictions_of(sample, target))]
+    ranked = sorted(names, key=lambda name: -_label_merit(table, name, is_last=name == names[-1]))
+    pairs = [(target, found) for target in ranked[:5] if (found := _predictions_of(sample, target))]
     if pairs:
         # Beside the label there may be another yes-or-no column, which the predictions know nothing of.
         target, predicted = max(pairs, key=lambda pair: _agree(sample, *pair))
@@ -54,10 +54,10 @@ def label_guess(table: Table) -> Guess:
     return Guess("question", "label", "Name the column that holds the label.", answers, {"target": ranked[0]})
 
 
-def _predictions_of(table: Table, target: str) -> tuple[str, object] | None:
-    """A label that follows from the scores too would be a perfect one, or else is the prediction."""
+def _predictions_of(table: Table, target: str) -> str | None:
+    """The column that predicts this label. One that follows from the scores is itself the prediction."""
     found = _predicted_classes(table, target) or _confidence(table, target)
-    return None if found and _follows_from_scores(table, target, list(_classes(table, target))) else found
+    return found[0] if found and not _follows_from_scores(table, target, [*_classes(table, target)]) else None
 
 
 def _agree(table: Table, target: str, predicted: str) -> bool:
@@ -66,9 +66,9 @@ def _agree(table: Table, target: str, predicted: str) -> bool:
     return ranking(1.0 * (answers == 0), class_codes(table.frame[target], classes) == 0).z > CLEAR
 
 
-def _label_merit(table: Table, sample: Table, name: str, is_last: bool) -> float:
+def _label_merit(table: Table, name: str, is_last: bool) -> float:
     """Points for a column's name, place and values."""
-    if sample.frame[name].nunique() > 50 or table.rules[name].kind == "date":
+    if _sample(table).frame[name].nunique() > 50 or table.rules[name].kind == "date":
         return -10 + _name_merit(name) + is_last
     codes, values = value_codes(table.frame[name])
     blank_share = (codes < 0).mean()
@@ -109,7 +109,7 @@ def likely_scores(table: Table, target: str) -> list[str]:
     return [name for name in cached(table, "likely scores", lambda: _likely_scores(table)) if name != target]
 
 
-def _numeric_scores(table: Table, target: str) -> list[str]:
+def numeric_scores(table: Table, target: str) -> list[str]:
     return [name for name in likely_scores(table, target) if table.rules[name].kind == "number"]
 
 
@@ -153,7 +153,7 @@ def _confidence(table: Table, target: str) -> tuple[str, str] | None:
     Such a score is high where the two columns agree, so only their names can tell which is the label.
     """
     frame, classes = table.frame, list(_classes(table, target))
-    scores = [name for name in _numeric_scores(table, target) if holds_shares(frame[name])]
+    scores = [name for name in numeric_scores(table, target) if holds_shares(frame[name])]
     if len(classes) != 2 or not scores:
         return None
     for name in filter(words.is_prediction_name, frame.columns.drop(target)):
@@ -173,7 +173,7 @@ def _follows_from_scores(table: Table, column: str, classes: Sequence[str]) -> d
     if not spellings:
         return {}
     frame, codes = table.frame, class_codes(table.frame[column], spellings)
-    scores = [name for name in _numeric_scores(table, column) if frame[name].nunique() > len(classes) + 1]
+    scores = [name for name in numeric_scores(table, column) if frame[name].nunique() > len(classes) + 1]
     found: dict[str, str] = {}
     for name in scores if len(classes) == 2 else ():
         for code, label in enumerate(classes):
@@ -219,7 +219,7 @@ def scores_by_class(table: Table, target: str) -> dict[str, str]:
     if predicted := _predicted_classes(_sample(table), target):
         return predicted[1]
     classes = list(_classes(table, target))
-    named = columns_named_for(classes, _numeric_scores(table, target))
+    named = columns_named_for(classes, numeric_scores(table, target))
     if len(set(named.values())) == len(classes):
         return named
     return {label: name for label, name in named.items() if class_named_by(name, classes) == label}

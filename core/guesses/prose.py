@@ -61,10 +61,8 @@ def is_prose(name: str, column: pd.Series) -> bool:
 
 def helpful_prose(dataset: Dataset) -> Iterator[Guess]:
     """Prose is used where there is nothing else, or where it clearly helps on the tuning rows."""
-    spec = dataset.spec
-    open_texts = [
-        name for name in dataset.text_features if name not in spec.keep and not _chosen_kind(dataset, name)
-    ]
+    spec, texts = dataset.spec, dataset.text_features
+    open_texts = [name for name in texts if name not in spec.keep and not _chosen_kind(dataset, name)]
     others = [name for name in dataset.features if name not in open_texts]
     for name in open_texts:
         if not others:
@@ -95,9 +93,8 @@ def _helps(dataset: Dataset, name: str, others: list[str]) -> bool:
     counts = token_counts(frame[name], rows).counts
     if not counts.nnz:
         return False
-    plain = [_one_hot(frame[other].take(rows)) for other in others[:_TRIAL_COLUMNS]] or [
-        np.ones((len(rows), 1))
-    ]
+    plain = [_one_hot(frame[other].take(rows)) for other in others[:_TRIAL_COLUMNS]]
+    plain = plain or [np.ones((len(rows), 1))]
     text = 2 * TfidfTransformer(sublinear_tf=True).fit_transform(counts[:, np.unique(counts.indices)])
     places = [(np.searchsorted(rows, train), np.searchsorted(rows, held)) for train, held in folds]
     without, with_words = (

@@ -149,7 +149,7 @@ def _group_guess(dataset: Dataset, name: str, parts: int | None) -> Guess:
         effect = f"each one's rows stay on one side of every {'fold' if spec.split_column else 'split'}"
     sets = {"group_parts": parts, **({} if spec.split_group else {"split_group": name, "guessed": (name,)})}
     # A split that is in force is named again, or `split_random` would turn it off too.
-    in_force = {option: getattr(spec, option) for option in ("split_column", "split_time")}
+    in_force = {"split_column": spec.split_column, "split_time": spec.split_time}
     named = {option: column for option, column in in_force.items() if column}
     overrule = Answer("Do not group", {"split_random": True, **named})
     text = f"{subject} repeats ({repeats}), so {effect}."
