@@ -45,4 +45,5 @@ def stoppable(fits: Callable[..., Sequence[ModelSpec]]) -> Callable[[Experiment]
 def _portable(run: Run) -> Run:
     """The run without its cells as given, which cannot be pickled and which no experiment reads."""
     dataset = run.dataset
-    return replace(run, source=replace(dataset, table=replace(dataset.table, given=pd.DataFrame)))
+    table = replace(dataset.table, given=pd.DataFrame, with_codes=None)
+    return replace(run, source=replace(dataset, table=table))

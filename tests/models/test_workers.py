@@ -1,7 +1,6 @@
 """Work is sent by name, so what a worker runs here is from the standard library or from core."""
 
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -18,16 +17,12 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from core import evaluate, workers
-from core.dataset.dataset import DataSpec
-from core.guesses.preparation import prepare
 from core.inspection.experiments import permutation_importance
 from core.messages import InputError
 from core.models.estimators import estimator_for
 from core.models.spec import ModelSpec
 from core.models.threads import take_cores
 from core.progress import unwatched
-from core.reading import table_from_frame
-from core.runs.slow_work import portable
 from tests.made_up import mixed, run_of, scores
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -55,21 +50,15 @@ def stop_once_begun(share, text):
 
 
 def test_a_worker_gives_the_same_run_and_the_same_trial(monkeypatch):
-    here = run_of(mixed(), {"n_estimators": 5}, model="forest")
+    frame, spec = mixed().round(), {"missing": (("age", "40"),)}
+    here = run_of(frame, {"n_estimators": 5}, spec, model="forest")
     falls = permutation_importance(here)[0]
     monkeypatch.setattr("core.runs.slow_work.QUICK_SECONDS", 0)
     monkeypatch.setattr("core.models.fitting.fit_estimator", None)
-    there = run_of(mixed(), {"n_estimators": 5}, model="forest")
+    there = run_of(frame, {"n_estimators": 5}, spec, model="forest")
     assert np.array_equal(scores(here).y_score, scores(there).y_score)
     pd.testing.assert_frame_equal(permutation_importance(there)[0], falls)
     assert not our_workers()
-
-
-def test_a_table_with_a_code_for_missing_can_be_sent_to_a_worker():
-    table = table_from_frame(pd.DataFrame({"age": [-1, 30, 40, 50] * 10, "y": [0, 1] * 20}))
-    dataset = prepare(table, DataSpec("y", missing=(("age", "-1"),)))
-    sent = pickle.loads(pickle.dumps(portable(dataset)))
-    assert sent.table.frame["age"].isna().sum() == 10
 
 
 def test_stop_ends_the_worker():
