@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
@@ -118,6 +119,33 @@ class Column:
         position = int(among_distinct[self.distinct.codes].argmax())
         value = quoted(self.text[position].as_py())
         return f"Column {quoted(self.name)} has {value} in row {self.rows[position]}"
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Texts such as 1,234 or 01/02/2024, each read in two ways. NaN or NaT is where a way gives nothing."""
+
+    WAYS: ClassVar[tuple[str, str]]  # the marks that name the usual way and the other
+    usual: np.ndarray
+    other: np.ndarray
+
+    @property
+    def found(self) -> np.ndarray:
+        return ~(np.isnan(self.usual) & np.isnan(self.other))
+
+    @property
+    def ambiguous(self) -> np.ndarray:
+        return (self.usual < self.other) | (self.usual > self.other)
+
+    @property
+    def marks(self) -> frozenset[str]:
+        """The ways that some cell proves, since it can be read in no other."""
+        rivals = zip(self.WAYS, (self.other, self.usual), strict=True)
+        return frozenset(mark for mark, rival in rivals if (self.found & np.isnan(rival)).any())
+
+    def values(self, mark: str) -> np.ndarray:
+        first, second = (self.other, self.usual) if mark == self.WAYS[1] else (self.usual, self.other)
+        return np.where(np.isnan(first), second, first)
 
 
 def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ...messages import Note
 from ...wording import as_argument, counted, quoted
-from ..cells import Column, even_sample, is_absent, matches
+from ..cells import Column, Readings, even_sample, is_absent, matches
 from ..table import ColumnError, Kind, KindChoice
 from .date_text import MONTH_ONLY, Dates, dates_from_numbers, dates_under_name, parse_dates, this_year
 from .number_text import LARGEST_EXACT, Numbers, are_codes, are_whole, parse_numbers, plain_numbers
@@ -24,7 +24,7 @@ class ColumnDraft:
 
     kind: Kind
     values: np.ndarray | None = None
-    readings: Numbers | Dates | None = None
+    readings: Readings | None = None
     marks: frozenset[str] = frozenset()
     notes: list[Note] = field(default_factory=list)
     exact: bool = False
@@ -135,11 +135,11 @@ def _kind_option(column: Column, kind: Kind) -> str:
 
 def _draft_as_kind(column: Column, kind: Kind, last_year: int | None) -> ColumnDraft:
     distinct = column.distinct
-    readings: Numbers | Dates = parse_numbers(distinct.texts, column.stored_numbers)
+    readings: Readings = parse_numbers(distinct.texts, column.stored_numbers)
     if kind == "date":
         written = parse_dates(distinct.texts, column.name, last_year and max(last_year, this_year()))
         counted_days = dates_from_numbers(readings.values("."))
-        both = np.where(written.found, [written.day_first, written.month_first], counted_days)
+        both = np.where(written.found, [written.usual, written.other], counted_days)
         readings = Dates(both[0], both[1], written.last_year)
     strays = ~readings.found & ~distinct.absent
     if not readings.found.any() and distinct.counts[strays].sum() > 1:
@@ -158,7 +158,7 @@ def _draft_as_kind(column: Column, kind: Kind, last_year: int | None) -> ColumnD
     return draft
 
 
-def _draft_with_notes(column: Column, kind: Kind, readings: Numbers | Dates) -> ColumnDraft:
+def _draft_with_notes(column: Column, kind: Kind, readings: Readings) -> ColumnDraft:
     notes = []
     if isinstance(readings, Numbers) and readings.unit:
         notes.append(Note("unit", f"Column {quoted(column.name)} was read as numbers in {readings.unit}."))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..cells import mask, matches
+from ..cells import Readings, mask, matches
 
 DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
 _MONTH_NAMES = (
@@ -49,32 +49,9 @@ _NOT_A_TIME = np.datetime64("NaT", "us")
 
 
 @dataclass(frozen=True)
-class Dates:
-    """Each text read in either order; NaT where that gives no date."""
-
-    day_first: np.ndarray
-    month_first: np.ndarray
+class Dates(Readings):
+    WAYS = DAY_FIRST, MONTH_FIRST
     last_year: int | None = None  # the latest that two digits stand for, if any year has two
-
-    @property
-    def found(self) -> np.ndarray:
-        return ~(np.isnat(self.day_first) & np.isnat(self.month_first))
-
-    @property
-    def ambiguous(self) -> np.ndarray:
-        return (self.day_first < self.month_first) | (self.day_first > self.month_first)
-
-    @property
-    def marks(self) -> frozenset[str]:
-        """The orders that some cell proves."""
-        others = {DAY_FIRST: self.month_first, MONTH_FIRST: self.day_first}
-        return frozenset(order for order, other in others.items() if (self.found & np.isnat(other)).any())
-
-    def values(self, order: str) -> np.ndarray:
-        first, second = self.day_first, self.month_first
-        if order == MONTH_FIRST:
-            first, second = second, first
-        return np.where(np.isnat(first), second, first)
 
 
 def parse_dates(texts: pa.Array, name: str = "", last_year: int | None = None) -> Dates:
@@ -97,7 +74,7 @@ def parse_dates(texts: pa.Array, name: str = "", last_year: int | None = None) -
         rest[rest] = dated
         if dated.any():
             found = _from_parts(pc.extract_regex(texts.filter(dated), _DATE), name, last_year)
-            day_first[rest], month_first[rest], used = found.day_first, found.month_first, found.last_year
+            day_first[rest], month_first[rest], used = found.usual, found.other, found.last_year
     return Dates(day_first, month_first, used)
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
-from ..cells import SAMPLE, Column, is_absent, mask, matches
+from ..cells import SAMPLE, Column, Readings, is_absent, mask, matches
 
 LARGEST_EXACT = 2**53
 _CURRENCY = (
@@ -38,28 +38,12 @@ NUMBER_PATTERNS = {".": _digits(".", ","), ",": _digits(",", ".")}
 
 
 @dataclass(frozen=True)
-class Numbers:
-    """Each text read with either decimal mark; NaN where that gives no number."""
-
-    by_point: np.ndarray
-    by_comma: np.ndarray
-    marks: frozenset[str]  # those that some cell proves
+class Numbers(Readings):
+    WAYS = ".", ","  # the decimal marks
     percent: np.ndarray
     bounded: np.ndarray  # written as a limit, such as <0.02
     unit: str = ""
     currencies: tuple[str, ...] = ()
-
-    @property
-    def found(self) -> np.ndarray:
-        return ~(np.isnan(self.by_point) & np.isnan(self.by_comma))
-
-    @property
-    def ambiguous(self) -> np.ndarray:
-        return (self.by_point < self.by_comma) | (self.by_point > self.by_comma)
-
-    def values(self, mark: str) -> np.ndarray:
-        first, second = (self.by_point, self.by_comma) if mark == "." else (self.by_comma, self.by_point)
-        return np.where(np.isnan(first), second, first)
 
 
 def plain_numbers(column: Column) -> tuple[np.ndarray, frozenset[str]] | None:
@@ -125,10 +109,8 @@ def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numb
     infinite[decorated] = matches(digits.filter(decorated), r"(?i)^[+-]?(inf|infinity|∞)$")
     signs = np.where(mask(pc.starts_with(digits.filter(infinite), "-")), -np.inf, np.inf)
     by_point[infinite] = by_comma[infinite] = signs
-    proofs = {".": np.isnan(by_comma) & ~np.isnan(by_point), ",": np.isnan(by_point) & ~np.isnan(by_comma)}
-    marks = frozenset(mark for mark, proof in proofs.items() if proof.any())
     bounded &= ~(np.isnan(by_point) & np.isnan(by_comma))
-    return Numbers(by_point, by_comma, marks, percent, bounded, unit, currencies)
+    return Numbers(by_point, by_comma, percent, bounded, unit, currencies)
 
 
 def _strip_symbols(texts: pa.Array) -> tuple[pa.Array, np.ndarray, str, tuple[str, ...]]:
