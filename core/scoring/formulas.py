@@ -1,4 +1,7 @@
-"""Formulas on counts and on rankings. What is undefined is NaN."""
+"""Formulas on counts and on rankings. What is undefined is NaN.
+
+Arithmetic on the four counts is kept as data, so that the explorer works out the very same formulas.
+"""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -10,7 +13,6 @@ import numpy as np
 from ..cache import cached
 from .scores import Scores
 from .sweep import Counts, Sweep
-from .terms import FN, FP, TN, TP, Term
 
 ORDER = ("tp", "fn", "fp", "tn")
 
@@ -18,6 +20,49 @@ ORDER = ("tp", "fn", "fp", "tn")
 def divide(numerator: Any, denominator: Any) -> Any:
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.divide(numerator, denominator)
+
+
+def _quotient(numerator: Any, denominator: Any) -> Any:
+    return np.where(denominator == 0, np.nan, divide(numerator, denominator))[()]
+
+
+OPERATIONS: dict[str, Any] = {"+": np.add, "−": np.subtract, "×": np.multiply, "/": _quotient, "√": np.sqrt}
+
+
+@dataclass(frozen=True)
+class Term:
+    """A cell's name, or an operation on other terms and numbers. Anything over 0 is undefined."""
+
+    name: str
+    operands: tuple["Term | float", ...] = ()
+
+    def __call__(self, counts: Counts) -> Any:
+        if not self.operands:
+            return np.asarray(counts[self.name], dtype=float)[()]
+        values = (each(counts) if isinstance(each, Term) else each for each in self.operands)
+        return OPERATIONS[self.name](*values)
+
+    def __add__(self, other: "Term | float") -> "Term":
+        return Term("+", (self, other))
+
+    def __sub__(self, other: "Term | float") -> "Term":
+        return Term("−", (self, other))
+
+    def __mul__(self, other: "Term | float") -> "Term":
+        if other == 1:
+            return self
+        return Term("×", (other, self) if isinstance(other, int | float) else (self, other))
+
+    def __truediv__(self, other: "Term | float") -> "Term":
+        return Term("/", (self, other))
+
+    def as_json(self) -> Any:
+        operands = [each.as_json() if isinstance(each, Term) else each for each in self.operands]
+        return [self.name, *operands] if operands else self.name
+
+
+TP, FP, FN, TN = map(Term, ("tp", "fp", "fn", "tn"))
+ROWS = TP + FN + FP + TN
 
 
 @dataclass(frozen=True)

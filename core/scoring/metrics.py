@@ -10,6 +10,7 @@ import numpy as np
 from ..wording import amount, capitalised, decimal, percent, ratio_text
 from .formulas import (
     Ratio,
+    Term,
     average_precision,
     balanced_accuracy,
     brier,
@@ -34,7 +35,6 @@ from .intervals.rates import (
 from .intervals.total_cost import cost_interval
 from .outcomes import Outcomes
 from .sweep import Counts, Sweep
-from .terms import Term
 
 Write = Callable[[Any], str]
 Formula = Ratio | Term

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ...scoring.bands import score_bands
+from ...scoring.formulas import FN, FP, ROWS, TP, Term
 from ...scoring.metrics import METRICS, Metric
 from ...scoring.scores import Scores
-from ...scoring.terms import FN, FP, ROWS, TP, Term
 from ...scoring.vocabulary import PLAIN, Vocabulary
 from ...wording import amount, capitalised, decimal, percent, ratio_text
 
