@@ -7,7 +7,7 @@ import pandas as pd
 from ..rules.comparison import held_out
 from ..rules.evaluation import BinaryEvaluation
 from ..scoring.figures import BinaryFigures
-from ..scoring.formulas import Ratio, weighted_sum
+from ..scoring.formulas import Ratio
 from ..scoring.metrics import METRICS
 from ..study.study import Study
 from ..wording import count_text, percent, percent_beside
@@ -120,5 +120,4 @@ def _fraction(figures: BinaryFigures, name: str) -> str:
     if not (isinstance(metric.formula, Ratio) and metric.write is percent):
         return ""
     counts = metric.outcomes_for(figures.outcomes).counts
-    sides = (metric.formula.numerator, metric.formula.denominator)
-    return " of ".join(count_text(weighted_sum(side, counts)) for side in sides)
+    return " of ".join(map(count_text, metric.formula.sides(counts)))

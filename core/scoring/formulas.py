@@ -74,7 +74,11 @@ class Ratio:
     undefined_when: str
 
     def __call__(self, counts: Counts) -> Any:
-        return divide(weighted_sum(self.numerator, counts), weighted_sum(self.denominator, counts))
+        return divide(*self.sides(counts))
+
+    def sides(self, cells: Counts | dict[str, Any]) -> tuple[Any, Any]:
+        """The numerator and the denominator: of the counts, or of each row's part in them."""
+        return weighted_sum(self.numerator, cells), weighted_sum(self.denominator, cells)
 
     @property
     def term(self) -> Term:
@@ -85,7 +89,7 @@ class Ratio:
         return reduce(add, top) / reduce(add, bottom)
 
 
-def weighted_sum(weights: dict[str, float], counts: Counts) -> Any:
+def weighted_sum(weights: dict[str, float], counts: Counts | dict[str, Any]) -> Any:
     terms = (counts[cell] if weight == 1 else weight * counts[cell] for cell, weight in weights.items())
     return reduce(add, terms)
 

@@ -32,12 +32,7 @@ class Outcomes:
         cleared = ~flagged if flagged.dtype == bool else 1 - flagged
         if self.reviewed is not None:
             cleared &= ~self.reviewed
-        return {
-            "tp": flagged * y_true,
-            "fp": flagged * ~y_true,
-            "fn": cleared * y_true,
-            "tn": cleared * ~y_true,
-        }
+        return cells_of(flagged, cleared, y_true, ~y_true)
 
     @cached_property
     def counts(self) -> Counts:
@@ -91,6 +86,11 @@ class Outcomes:
     @property
     def cost(self) -> float | None:
         return float(np.dot(self.scores.row_weights, self.row_costs(self.costs))) if self.costs else None
+
+
+def cells_of(flagged: Any, cleared: Any, positive: Flags, negative: Flags) -> dict[str, Any]:
+    caught, missed = flagged * positive, cleared * positive
+    return {"tp": caught, "fp": flagged * negative, "fn": missed, "tn": cleared * negative}
 
 
 def outcomes_at(scores: Scores, cut: float, costs: Costs | None = None) -> Outcomes:

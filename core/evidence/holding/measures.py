@@ -18,6 +18,7 @@ from ...scoring.figures import BinaryFigures
 from ...scoring.intervals.rates import clopper_pearson
 from ...scoring.metrics import METRICS, Metric
 from ...scoring.multiclass import PASSED
+from ...scoring.outcomes import cells_of
 from ...wording import amount, percent
 from .batch import UNLABELLED, Batch, case_count
 from .sampling_error import Estimate, mean_estimate, share_estimate
@@ -116,16 +117,7 @@ def _rate(evaluation: BinaryEvaluation, name: str, view: str | None = "after_rev
     negative = (truth != UNLABELLED) & ~positive
     if_reviewed = rule.reviewer.chance_of_flag(positive) if view == "after_review" else view != "at_threshold"
     flagged = np.where(decision == PASSED, if_reviewed, decision == 1) * 1.0
-    cleared = 1 - flagged
-    cells = {
-        "tp": flagged * positive,
-        "fp": flagged * negative,
-        "fn": cleared * positive,
-        "tn": cleared * negative,
-    }
-    hit, among = (
-        sum(cells[cell] for cell in side) for side in (metric.ratio.numerator, metric.ratio.denominator)
-    )
+    hit, among = metric.ratio.sides(cells_of(flagged, 1 - flagged, positive, negative))
     return _share(name, noun, hit, among, higher_is_better=higher)
 
 

@@ -1,7 +1,6 @@
 """95% intervals on rates and AUC."""
 
 import math
-from functools import reduce
 from statistics import NormalDist
 from typing import Any
 
@@ -74,16 +73,10 @@ def _lowest_share(hits: Floats, misses: Floats, unseen: float, widening: float) 
 def ratio_interval(ratio: Ratio, outcomes: Outcomes) -> Interval | None:
     """The interval of a share such as recall: the rows in some cells, out of those in some more."""
     if outcomes.scores.rows_are_exchangeable:
-        hits, among = (
-            sum(outcomes.counts[cell] for cell in side) for side in (ratio.numerator, ratio.denominator)
-        )
+        hits, among = ratio.sides(outcomes.counts)
         return clopper_pearson(hits, among - hits)
-    rows = (
-        reduce(np.add, [outcomes.cells[cell] for cell in side])
-        for side in (ratio.numerator, ratio.denominator)
-    )
     key = (*ratio.numerator, "of", *ratio.denominator)
-    return cached(outcomes, key, lambda: share_interval(outcomes.scores, *rows))
+    return cached(outcomes, key, lambda: share_interval(outcomes.scores, *ratio.sides(outcomes.cells)))
 
 
 def f1_interval(outcomes: Outcomes) -> Interval | None:
