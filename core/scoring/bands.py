@@ -30,10 +30,8 @@ def score_bands(
     else:
         cuts = np.unique(scores.own(np.array(edges)))
         at = np.array([0, *sweep.index(cuts), last])
-        starts, ends = (
-            np.append(min(sweep.cuts[0], cuts[0]), cuts),
-            np.append(cuts, max(sweep.cuts[-2], cuts[-1])),
-        )
+        starts = np.append(min(sweep.cuts[0], cuts[0]), cuts)
+        ends = np.append(cuts, max(sweep.cuts[-2], cuts[-1]))
     rows, positives = (counts[at[:-1]] - counts[at[1:]] for counts in (flagged, sweep.tp))
     table = pd.DataFrame(
         {

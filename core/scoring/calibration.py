@@ -57,10 +57,8 @@ def design_effect(scores: Scores, residuals: Floats, variances: Floats) -> float
     if scores.rows_are_exchangeable or not weights @ variances:
         return 1.0
     expected = float((weights if scores.weights_are_counts else weights**2) @ variances)
-    return (
-        float(max(sum_of_squares(scores, residuals), expected) / (weights @ variances))
-        * group_widening(scores) ** 2
-    )
+    variance = max(sum_of_squares(scores, residuals), expected)
+    return float(variance / (weights @ variances)) * group_widening(scores) ** 2
 
 
 def chance_of_level(scores: Scores, bins: int, slack: float) -> float:
@@ -76,13 +74,9 @@ def chance_of_level(scores: Scores, bins: int, slack: float) -> float:
         if rows <= 0:
             continue
         sizes, values = -np.diff(flagged[first : last + 1]), sweep.cuts[first:last]
-        low, high = (
-            scipy.special.expit(
-                scipy.special.logit(np.clip(sizes @ (values + side * rounding).clip(0, 1) / rows, 0, 1))
-                + side * slack
-            )
-            for side in (-1, 1)
-        )
+        promised = [sizes @ (values + side * rounding).clip(0, 1) / rows for side in (-1, 1)]
+        log_odds = scipy.special.logit(np.clip(promised, 0, 1))
+        low, high = scipy.special.expit([log_odds[0] - slack, log_odds[1] + slack])
         effect = 1.0
         if not scores.rows_are_exchangeable:
             among, seen = (scores.y_score >= values[0]) & (scores.y_score <= values[-1]), hits / rows
@@ -110,15 +104,12 @@ def _line(sweep: Sweep) -> Floats:
     first, last = np.searchsorted(sweep.cuts, 0, side="right"), sweep.index(1)
     if first >= last:
         return np.full(2, np.nan)
-    inner = Sweep(
-        sweep.cuts[first : last + 1], *(each[first : last + 1] - each[last] for each in (sweep.tp, sweep.fp))
-    )
+    tp, fp = (each[first : last + 1] - each[last] for each in (sweep.tp, sweep.fp))
+    inner = Sweep(sweep.cuts[first : last + 1], tp, fp)
     log_odds, positives, rows = _points(inner, NEAREST_TO_CERTAIN)
     of_positives, of_negatives = log_odds[positives > 0], log_odds[positives < rows]
-    if not (
-        of_positives.min(initial=np.inf) < of_negatives.max(initial=-np.inf)
-        and of_positives.max(initial=-np.inf) > of_negatives.min(initial=np.inf)
-    ):
+    is_one_class = not (len(of_positives) and len(of_negatives))
+    if is_one_class or of_positives.min() >= of_negatives.max() or of_positives.max() <= of_negatives.min():
         return np.full(2, np.nan)  # the classes do not overlap, so the best slope is infinite
     centre, ones = np.average(log_odds, weights=rows), np.ones(len(rows))
     level, slope = _logistic_fit(np.column_stack([ones, log_odds - centre]), 0 * ones, positives, rows)

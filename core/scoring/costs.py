@@ -77,7 +77,8 @@ class Costs:
 
     def per_row(self, amounts: Mapping[str, Floats]) -> dict[str, Any]:
         return {
-            k: t.factor * amounts[t.column] + t.plus if t.column else t.plus for k, t in self.terms.items()
+            outcome: term.factor * amounts[term.column] + term.plus if term.column else term.plus
+            for outcome, term in self.terms.items()
         }
 
     def regrets(self, amounts: Mapping[str, Floats]) -> tuple[Any, Any]:

@@ -108,9 +108,8 @@ def net_benefit(counts: Counts, threshold: Any) -> Any:
 
 
 def roc_auc(sweep: Sweep) -> float:
-    area = cached(
-        sweep, "area", lambda: np.dot(sweep.fp[:-1] - sweep.fp[1:], sweep.tp[:-1] + sweep.tp[1:]) / 2
-    )
+    tp, fp = sweep.tp, sweep.fp
+    area = cached(sweep, "area", lambda: np.dot(fp[:-1] - fp[1:], tp[:-1] + tp[1:]) / 2)
     return float(divide(area, sweep.positives * sweep.negatives))
 
 

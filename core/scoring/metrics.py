@@ -136,11 +136,9 @@ def _reviewed_interval(outcomes: Outcomes) -> Interval | None:
 
 def _net_benefit(outcomes: Outcomes) -> float | None:
     """It is that of one threshold, whose odds price a false alarm."""
-    risk = (
-        None
-        if outcomes.cut is None or outcomes.reviewed is not None
-        else outcomes.scores.probability_at(outcomes.cut)
-    )
+    if outcomes.cut is None or outcomes.reviewed is not None:
+        return None
+    risk = outcomes.scores.probability_at(outcomes.cut)
     return None if risk is None else float(net_benefit(outcomes.counts, risk))
 
 

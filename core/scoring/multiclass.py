@@ -44,9 +44,8 @@ def class_report(matrix: Floats) -> tuple[dict[str, Floats], dict[str, dict[str,
     figures = {name: RATIOS[name](each) for name in ("precision", "recall", "f1")}
 
     def average(weights: Any) -> dict[str, float]:
-        return {
-            k: float(divide(np.dot(np.nan_to_num(v), weights), weights.sum())) for k, v in figures.items()
-        }
+        totals = {name: np.dot(np.nan_to_num(values), weights) for name, values in figures.items()}
+        return {name: float(divide(total, weights.sum())) for name, total in totals.items()}
 
     averages = {
         "macro": average(support + said > 0),

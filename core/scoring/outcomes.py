@@ -67,11 +67,8 @@ class Outcomes:
     def _with_reviews_decided(self, by: str, is_flagged: Any, cut: float | None) -> "Outcomes":
         if (reviewed := self.reviewed) is None:
             return self
-        return cached(
-            self,
-            by,
-            lambda: Outcomes(self.scores, np.where(reviewed, is_flagged, self.flagged), self.costs, cut),
-        )
+        scores, flagged, costs = self.scores, self.flagged, self.costs
+        return cached(self, by, lambda: Outcomes(scores, np.where(reviewed, is_flagged, flagged), costs, cut))
 
     def subset(self, keep: Integers) -> "Outcomes":
         reviewed = None if self.reviewed is None else self.reviewed[keep]

@@ -137,9 +137,8 @@ def _fitted(bins: Bins, means: Floats, columns: Floats, start: Floats, price: fl
     for _ in range(MOST_ITERATIONS):
         residuals, variances = _residuals(bins, near)
         hessian = (transposed * variances[:, None]) @ columns + np.eye(columns.shape[2])
-        coefficients = np.linalg.solve(
-            hessian, transposed @ (variances * (near - means) + residuals)[..., None]
-        )
+        target = variances * (near - means) + residuals
+        coefficients = np.linalg.solve(hessian, transposed @ target[..., None])
         log_odds = means + (columns @ coefficients)[..., 0]
         if np.abs(log_odds - near).max() < 0.02:
             break

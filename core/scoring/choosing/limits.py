@@ -176,18 +176,16 @@ class Bound:
         is_flagged = self.metric == "precision"
         sizes = promise.times * independent_rows_at_cuts(scores, is_flagged)
         growing = slice(None, None, -1 if is_flagged else 1)
-        return fallback_test(shares[growing], sizes[growing], self._as_floor(self.value), promise.risk)[
-            growing
-        ]
+        passed = fallback_test(shares[growing], sizes[growing], self._as_floor(self.value), promise.risk)
+        return passed[growing]
 
     def _confident_floor(self, scores: Scores, promise: Promise) -> float:
         rows = self._could_fail(scores)
         size = independent_rows(scores, rows, rows)
         if self.view and scores.weights is not None and not scores.weights_are_counts:
             # The error comes mostly from the rows that count against it, which may be the heaviest.
-            size = min(
-                size, scores.total(rows) / (typical(scores.weights[rows & self._beyond(scores)]) or 1e-300)
-            )
+            weight = typical(scores.weights[rows & self._beyond(scores)])
+            size = min(size, scores.total(rows) / (weight or 1e-300))
         size *= promise.times
         # A zone may begin at any row, so its risk is shared among them all.
         risk = promise.risk / max(size, 1) if self.metric == "reviewed_share" else promise.risk

@@ -31,8 +31,6 @@ def threshold_at(scores: Scores, index: int) -> float:
     if scores.scale == "complement":
         return -1.0 if index == 0 else 0.0 if highest < 0 else 0.01
     margin = max((highest - lowest) / 50, abs(highest) * 1e-9, abs(lowest) * 1e-9) or 1.0
-    return (
-        shortest_decimal(lowest - margin, lowest)
-        if index == 0
-        else shortest_decimal(highest, highest + margin)
-    )
+    if index == 0:
+        return shortest_decimal(lowest - margin, lowest)
+    return shortest_decimal(highest, highest + margin)

@@ -53,9 +53,8 @@ class Zones:
 
         capacity = min((limit.demanded for limit in limits if limit.metric == "reviewed_share"), default=1.0)
         lower = within_limits(parts[0], fixed_lower, "at_review_threshold")
-        return cls(
-            lower, within_limits(parts[1], fixed_upper, "at_threshold"), flagged, capacity * sweep.rows
-        )
+        upper = within_limits(parts[1], fixed_upper, "at_threshold")
+        return cls(lower, upper, flagged, capacity * sweep.rows)
 
     def among(self, cuts: Integers) -> "Zones":
         return Zones(self.lower[cuts], self.upper[cuts], self.flagged[cuts], self.most)

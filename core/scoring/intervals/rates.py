@@ -112,11 +112,9 @@ def _has_auc_variance(scores: Scores) -> bool:
 
 
 def auc_variance(scores: Scores) -> float:
-    return (
-        cached(scores, "AUC variance", lambda: _auc_variance(scores))
-        if _has_auc_variance(scores)
-        else math.nan
-    )
+    if not _has_auc_variance(scores):
+        return math.nan
+    return cached(scores, "AUC variance", lambda: _auc_variance(scores))
 
 
 def _auc_variance(scores: Scores) -> float:
@@ -146,9 +144,8 @@ def auc_interval(scores: Scores) -> Interval | None:
         error = math.hypot(error, *(one_more / 2))
     # With few rows out of order the AUC is skewed, and its log-odds are much less so.
     reach = scipy.special.stdtrit(size - 1, 1 - TAIL) * error / (auc * (1 - auc))
-    return float(scipy.special.expit(scipy.special.logit(auc) - reach)), float(
-        scipy.special.expit(scipy.special.logit(auc) + reach)
-    )
+    log_odds = scipy.special.logit(auc)
+    return float(scipy.special.expit(log_odds - reach)), float(scipy.special.expit(log_odds + reach))
 
 
 def paired_auc(first: Scores, second: Scores) -> dict[str, Any]:

@@ -96,6 +96,6 @@ def _gamma_total(scores: Scores, amounts: Floats, dearest: float, is_whole_total
 
 
 def _gamma_quantile(mean: float, variance: float, level: float) -> float:
-    return (
-        float(scipy.special.gammaincinv(mean**2 / variance, level) * variance / mean) if variance > 0 else 0.0
-    )
+    if variance > 0:
+        return float(scipy.special.gammaincinv(mean**2 / variance, level) * variance / mean)
+    return 0.0
