@@ -123,7 +123,7 @@ def _verdict(evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap) 
         return None, "It decides every row alike"
     best, own = evaluation.tuning.sweep.index([evaluation.choice.cut, evaluation.cut])
     is_near = np.abs(merit - merit[best]) <= FIRM_WITHIN * _margin(evaluation, merit[best])
-    if evaluation.rests_on_a_handful or is_near[bootstrap.chosen].mean() < 0.95:
+    if evaluation.handful() or is_near[bootstrap.chosen].mean() < 0.95:
         return "unsure", LOOSE
     low, high = np.quantile(bootstrap.chosen, [0.025, 0.975])
     if is_near[own] or low <= own <= high:

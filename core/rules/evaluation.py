@@ -155,33 +155,25 @@ class BinaryEvaluation(Evaluation):
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         is_clash = any(note.code == "limits-clash" for note in self.rule.notes)
-        about_limits = None if is_clash else self._outside_limits() or self._handful() or self._on_new_rows()
+        about_limits = None if is_clash else self._outside_limits() or self.handful() or self._on_new_rows()
         return (*self.set_aside, *self.rule.notes, *filter(None, [about_limits]))
-
-    @property
-    def rests_on_a_handful(self) -> bool:
-        return self._handful() is not None
 
     def _outside_limits(self) -> Note | None:
         if not (broken := self.broken_limits()):
             return None
-        return Note(
-            "outside-limits", f"This rule breaks a limit: it does not give {listed(broken)}.", "warning"
-        )
+        text = f"This rule breaks a limit: it does not give {listed(broken)}."
+        return Note("outside-limits", text, "warning")
 
-    def _handful(self) -> Note | None:
-        """Precision is highest, by luck, among the very first rows, and a goal or a floor can end there."""
+    def handful(self) -> Note | None:
+        """A warning if the rule rests on the very first rows, where precision is highest by luck."""
         objective = self.objective
         may_be_luck = objective.limits.min_precision and not objective.limits.confidence
         if self.rule.is_fixed or not (objective.goal == "precision" or may_be_luck):
             return None
         flagged = self.outcomes("tuning").at_threshold.counts
         recall, precision = METRICS["recall"](flagged), self.words.noun("precision")
-        if (
-            self.rule.decision.can_pass
-            or recall >= HANDFUL_SHARE
-            or recall * class_sizes(self.tuning)[0] >= HANDFUL
-        ):
+        catches_enough = recall >= HANDFUL_SHARE or recall * class_sizes(self.tuning)[0] >= HANDFUL
+        if self.rule.decision.can_pass or catches_enough:
             return None
         text = (
             f"This rule finds only {count_text(flagged.tp)} of the {count_text(flagged.tp + flagged.fn)}"
@@ -231,9 +223,8 @@ class BinaryEvaluation(Evaluation):
         """A plain threshold at the same costs, on this run's scores or another's, to compare with."""
         run = run or self.run
         rule = ThresholdRule.at(self.positive, subject_of(run, self.words), threshold)
-        return BinaryEvaluation(
-            run, replace(self.objective, threshold=threshold, settings=()), rule, name=name
-        )
+        objective = replace(self.objective, threshold=threshold, settings=())
+        return BinaryEvaluation(run, objective, rule, name=name)
 
     def same_for_all(self, is_flagged: bool) -> "BinaryEvaluation":
         """The rule that flags every row, or none."""

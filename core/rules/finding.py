@@ -66,12 +66,11 @@ Answers = dict[Question, Callable[..., Finding]]  # unworked, so that a page wor
 
 def count_cells(figures: BinaryFigures, has_zone: bool) -> dict[str, str]:
     """A table's cells for the four counts and, where the table has a review zone, the rows reviewed."""
-    cells = {figures.origin.words.heading(cell): figures.text(cell) for cell in CELLS}
-    return (
-        cells | {figures.origin.words.zone.reviewed.capitalize(): figures.text("reviewed")}
-        if has_zone
-        else cells
-    )
+    words = figures.origin.words
+    cells = {words.heading(cell): figures.text(cell) for cell in CELLS}
+    if has_zone:
+        cells[words.zone.reviewed.capitalize()] = figures.text("reviewed")
+    return cells
 
 
 def rules_table(rules: Iterable[BinaryFigures]) -> pd.DataFrame:

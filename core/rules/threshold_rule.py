@@ -54,9 +54,8 @@ class ThresholdRule(Rule):
         notes = (Note("limits-clash", clash, "warning"),) if clash else ()
         if objective.threshold is not None:
             rule = self.with_cuts(threshold=objective.threshold)
-            return replace(
-                rule, is_fixed=True, reason=BY_HAND, why=f"The threshold was {BY_HAND}.", notes=notes
-            )
+            why = f"The threshold was {BY_HAND}."
+            return replace(rule, is_fixed=True, reason=BY_HAND, why=why, notes=notes)
         rule = self.with_cuts(threshold=self.own(choice.cut))
         reason = reason_for(aim_text(objective.aim.label(self.subject.words), objective), choice)
         why = f"The threshold was chosen for {reason}."
@@ -194,9 +193,8 @@ class ThresholdRule(Rule):
         outcomes = Outcomes(scores.against_rest(self.decision.positive), decided == 1, objective.costs, cut)
         if lower is None:
             return outcomes
-        return replace(
-            outcomes, reviewed=decided == PASSED, reviewer=self.reviewer, review_cut=self.own(lower)
-        )
+        reviewed = decided == PASSED
+        return replace(outcomes, reviewed=reviewed, reviewer=self.reviewer, review_cut=self.own(lower))
 
     def evaluate(self, scores: ClassScores, objective: Objective, origin: Origin) -> BinaryFigures:
         return BinaryFigures(self.outcomes(scores, objective), origin)

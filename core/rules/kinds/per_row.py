@@ -158,13 +158,11 @@ def per_row(evaluation: BinaryEvaluation) -> Finding:
         **cost.as_saving(),
         "own_threshold": _thresholds_by_amount(single.splits[split], costs),
     }
-    detail = (
-        f"{cost.rows}, deciding each by its own expected cost {cost.against('the best single threshold')}"
-    )
+    against = cost.against("the best single threshold")
+    detail = f"{cost.rows}, deciding each by its own expected cost {against}"
     # That it is dearer is a problem only where it is in force.
-    verdict = (
-        None if cost.side < 0 and not PerRowRule.is_on(evaluation.objective) else VERDICT_OF_SIDE[cost.side]
-    )
+    is_harmless = cost.side < 0 and not PerRowRule.is_on(evaluation.objective)
+    verdict = None if is_harmless else VERDICT_OF_SIDE[cost.side]
     table = rules_table([single.figures(), by_row.figures()])
     return Finding(QUESTION, split, verdict, LEAD_OF_SIDE[cost.side], detail, numbers, table, METHOD)
 

@@ -86,14 +86,10 @@ class ReviewRule(Kind):
     @classmethod
     def fit(cls, objective: Objective, subject: Subject, tuning: ClassScores) -> Self:
         assert objective.positive is not None
-        reviewer = Reviewer(
-            objective.setting("review_cost", 0.0), objective.setting("reviewer_accuracy", 1.0)
-        )
-        rule = replace(cls.at(objective.positive, subject), reviewer=reviewer)
-        single, fixed = (
-            rule.choice(objective, tuning),
-            (objective.setting("review_threshold"), objective.threshold),
-        )
+        price, accuracy = objective.setting("review_cost", 0.0), objective.setting("reviewer_accuracy", 1.0)
+        rule = replace(cls.at(objective.positive, subject), reviewer=Reviewer(price, accuracy))
+        single = rule.choice(objective, tuning)
+        fixed = objective.setting("review_threshold"), objective.threshold
         lower, upper = (None if threshold is None else rule.own(threshold) for threshold in fixed)
         if lower is not None and upper is not None:
             return rule._between(lower, upper, reason=BY_HAND, why=f"Both thresholds were {BY_HAND}.")
@@ -102,15 +98,10 @@ class ReviewRule(Kind):
         limits = promising(rule.limits(objective), rule.promise(objective), scores)
         costs = (objective.costs or EACH_MISTAKE) if is_by_cost(objective) else None
         expected = smoothed(scores) if objective.smooth else None
-        pair = cached(
-            scores,
-            ("zone", objective),
-            lambda: Zones.of(scores, costs, reviewer, limits, lower, upper, expected).best(),
-        )
-        wanted, notes = limits_text(limits), list[Note]()
-        aim = (
-            aim_text(rule.goal_label(objective), objective) if costs else f"the {rule.goal_label(objective)}"
-        )
+        zones = partial(Zones.of, scores, costs, rule.reviewer, limits, lower, upper, expected)
+        pair = cached(scores, ("zone", objective), lambda: zones().best())
+        wanted, goal, notes = limits_text(limits), rule.goal_label(objective), list[Note]()
+        aim = aim_text(goal, objective) if costs else f"the {goal}"
         reason = f"{aim}, given {wanted}" if wanted else aim
         is_single = pair is not None and pair[0] == pair[1] and fixed == (None, None)
         if pair is None:
@@ -120,9 +111,7 @@ class ReviewRule(Kind):
             notes.append(Note("no-zone", _why_no_zone(limits, is_by_cost(objective))))
         elif objective.smooth and not costs:
             notes.append(Note("not-smoothed", "Smoothing has no effect on a zone that limits alone choose."))
-        if pair is None or (
-            is_single and not costs
-        ):  # there is no zone to choose, so the goal places the cut
+        if pair is None or (is_single and not costs):  # with no zone to choose, the goal places the cut
             pair = (int(scores.sweep.index(single.cut)),) * 2
 
         low, high = (threshold_at(scores, at) for at in pair)
@@ -200,11 +189,8 @@ class ReviewRule(Kind):
 
     @classmethod
     def check(cls, objective: Objective) -> None:
-        if (
-            cls.is_on(objective)
-            and not _can_choose(objective)
-            and objective.setting("review_threshold") is None
-        ):
+        is_placed = _can_choose(objective) or objective.setting("review_threshold") is not None
+        if cls.is_on(objective) and not is_placed:
             text = "A review zone needs the cost of a review, the most rows to review, or limits to meet."
             raise InputError(text, "review_cost", "max_review", "min_recall", code="needs-more")
         if not 0 <= objective.setting("review_cost", 0) <= LARGEST_COST:
@@ -223,13 +209,11 @@ class ReviewRule(Kind):
         if not new["review"]:
             change.clear("review_threshold")
             return
-        if not change.is_set("review") and all(
-            new[name] is None for name in (*IMPLY_A_ZONE, *RATE_LIMITS, "max_flagged")
-        ):
+        has_a_basis = any(new[name] is not None for name in (*IMPLY_A_ZONE, *RATE_LIMITS, "max_flagged"))
+        if not (change.is_set("review") or has_a_basis):
             new["review"] = False
-            change.notes.append(
-                Note("review-off", "Nothing is left to choose a review zone by, so it is off.")
-            )
+            text = "Nothing is left to choose a review zone by, so it is off."
+            change.notes.append(Note("review-off", text))
         elif change.is_set("goal") and new["goal"] not in ("cost", change.old["goal"]):
             text = (
                 "A review zone is chosen by cost or by limits, so this goal waits until there is"
@@ -311,9 +295,8 @@ def review(evaluation: BinaryEvaluation) -> Finding:
         method += " With no costs set, each mistake counts 1."
     if evaluation.judged_split != "test":
         method += f" {CONFIRMED}"
-    table = rules_table(
-        [replace(evaluation, name="With the review zone").figures(), evaluation.single.figures()]
-    )
+    with_zone = replace(evaluation, name="With the review zone")
+    table = rules_table([with_zone.figures(), evaluation.single.figures()])
     return Finding(QUESTION, evaluation.judged_split, verdict, lead, detail, numbers, table, method)
 
 

@@ -61,9 +61,8 @@ class SegmentRule(Kind):
         rule = cls.at(objective.positive, subject, segment_column=column, exact_segments=is_exact)
         rule = rule.tuned(objective, tuning)
         segments = rule._segments(tuning)
-        fixed = {
-            rule._named(name, segments): value for name, value in objective.setting("segment_threshold", ())
-        }
+        given = objective.setting("segment_threshold", ())
+        fixed = {rule._named(name, segments): value for name, value in given}
         free = {name: scores for name, scores in segments.items() if name not in fixed}
         found = rule._choices(free, rule.ranked(tuning), objective)
         unsure = [name for name, choice in found.items() if choice.lacks_confidence]
@@ -82,15 +81,13 @@ class SegmentRule(Kind):
         sharing = []
         if small := [name for name in segments if name not in thresholds and name not in unsure]:
             more = f'"{small[0]}" needs {more_of_the_rarer(segments[small[0]], FEWEST_OF_A_CLASS)}'
-            sharing.append(
-                f"{quoted(small, MOST_SEGMENTS)}, with too few rows of a class to choose on ({more})"
-            )
+            names = quoted(small, MOST_SEGMENTS)
+            sharing.append(f"{names}, with too few rows of a class to choose on ({more})")
         if (tuning.columns[column].codes < 0).any():
             sharing.append(f'rows with a blank "{column}"')
         if sharing:
-            notes.append(
-                Note("small-segments", f"The shared threshold applies to {', and to '.join(sharing)}.")
-            )
+            text = f"The shared threshold applies to {', and to '.join(sharing)}."
+            notes.append(Note("small-segments", text))
 
         in_order = tuple((name, thresholds[name]) for name in segments if name in thresholds)
         rule = replace(rule.with_cuts(segment_thresholds=in_order), notes=tuple(notes))
@@ -186,9 +183,8 @@ class SegmentRule(Kind):
         text = (
             "These rows chose the thresholds, and so flatter them. Evidence says if they beat one threshold."
         )
-        return (
-            Note("segments", text) if cls.is_on(evaluation.objective) and evaluation.rule.is_tuned else None
-        )
+        is_flattered = cls.is_on(evaluation.objective) and evaluation.rule.is_tuned
+        return Note("segments", text) if is_flattered else None
 
     @classmethod
     def answers(cls, evaluation: BinaryEvaluation) -> Answers:
@@ -214,14 +210,10 @@ def segments(evaluation: BinaryEvaluation, rule: SegmentRule) -> Finding:
     split, single, words = evaluation.judged_split, evaluation.single, evaluation.words
     mine, theirs = held_out(evaluation), held_out(single)
     if mine is None or theirs is None:
-        return Finding(
-            QUESTION, split, "unsure", "Too few rows to tell", "none can be spared to judge the thresholds"
-        )
-    column, own, found = (
-        mine.scores.columns[rule.column],
-        dict(rule.decision.segment_thresholds),
-        dict[str, Any](),
-    )
+        detail = "none can be spared to judge the thresholds"
+        return Finding(QUESTION, split, "unsure", "Too few rows to tell", detail)
+    column, own = mine.scores.columns[rule.column], dict(rule.decision.segment_thresholds)
+    found: dict[str, Any] = {}
     for code in np.unique(column.codes):
         name, rows = column.categories[code] if code >= 0 else "(blank)", np.flatnonzero(column.codes == code)
         found[name] = {
@@ -279,10 +271,5 @@ def _table(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> pd.DataFram
         }
         for name, each in numbers["segments"].items()
     ]
-    gap = {
-        "Segment": "Gap between segments",
-        "Threshold": "",
-        "Rows": "",
-        **changes(numbers["gaps"], _points),
-    }
-    return pd.DataFrame([*rows, gap])
+    gaps = changes(numbers["gaps"], _points)
+    return pd.DataFrame([*rows, {"Segment": "Gap between segments", "Threshold": "", "Rows": "", **gaps}])
