@@ -62,11 +62,11 @@ def bootstrap_of(evaluation: BinaryEvaluation, progress: Progress = unwatched) -
 
 def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Finding:
     scores, goal, costs = evaluation.tuning, evaluation.objective.aim, evaluation.objective.costs
-    best = evaluation.choice.cut
     judged, is_smooth = _judged(evaluation), evaluation.objective.smooth
     merit = goal.merit(judged.sweep.counts(), cost_to_minimise(judged, goal, costs))
     cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
-    best, (low, high) = scores.own(best), sorted(map(scores.own, cuts[:2]))
+    best = scores.own(evaluation.choice.cut)
+    low, high = sorted(map(scores.own, cuts[:2]))
     numbers: dict[str, Any] = {
         "goal": goal.label(evaluation.words),
         "best": best,
@@ -90,9 +90,8 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
     else:
         numbers |= _spread(scores, bootstrap)
         verdict, lead = _verdict(evaluation, merit, bootstrap)
-        answer = f"95% of resamples of the tuning rows put it {_landing(*numbers['spread'])}, and {answer}"
-        if verdict == "good":
-            answer = _why_it_hardly_matters(evaluation, merit, bootstrap, numbers["spread"])
+        then = _why_it_hardly_matters(evaluation, merit, bootstrap) if verdict == "good" else f"and {answer}"
+        answer = f"95% of resamples of the tuning rows put it {_landing(*numbers['spread'])}, {then}"
         units = "rows" if scores.groups is None else "groups"
         method = (
             f"{len(bootstrap.chosen):,} resamples of the tuning {units}, each choosing among"
@@ -131,16 +130,12 @@ def _verdict(evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap) 
     return "unsure", "The best threshold is firm, but yours is elsewhere"
 
 
-def _why_it_hardly_matters(
-    evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap, spread: Floats
-) -> str:
+def _why_it_hardly_matters(evaluation: BinaryEvaluation, merit: Floats, bootstrap: Bootstrap) -> str:
     goal, best = evaluation.objective.aim, merit[evaluation.tuning.sweep.index(evaluation.choice.cut)]
     loss = np.quantile(np.abs(merit[bootstrap.chosen] - best), 0.95)
     size = rough_percent(loss / abs(best) if best else 0) if goal.name == "cost" else about(loss, 2)
-    return (
-        f"95% of resamples of the tuning rows put it {_landing(*spread)}, which hardly matters, since those"
-        f" thresholds come within {size} of the {goal.label(evaluation.words)}"
-    )
+    label = goal.label(evaluation.words)
+    return f"which hardly matters, since those thresholds come within {size} of the {label}"
 
 
 def _margin(evaluation: BinaryEvaluation, best: float) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..rules.comparison import held_out
 from ..rules.evaluation import BinaryEvaluation
-from ..rules.finding import Finding, Question, Verdict
+from ..rules.finding import Finding, Question
 from ..scoring.choosing.bootstrap import ROUNDS, Bootstrap
 from ..scoring.figures import BinaryFigures
 from ..scoring.intervals.sampling import FEWEST_GROUPS, has_too_few_groups
@@ -45,16 +45,14 @@ def generalisation(
 def _on_test_rows(finding: Finding, evaluation: BinaryEvaluation, shown: tuple[str, ...]) -> Finding:
     expectation = Expectation(evaluation, "tuning", shown)
     judgement = expectation.judge(expectation.batch_of("test"))
-    verdict: Verdict = VERDICT_OF[judgement.verdict]
+    headings = evaluation.rows_text("test"), f"Expected, from {evaluation.rows_text('tuning')}"
     return replace(
         finding,
         judged_on="both",
-        verdict=verdict,
+        verdict=VERDICT_OF[judgement.verdict],
         lead=LEADS[outcome_of(judgement)],
         detail=f"on {evaluation.rows_text()}, {reasons(judgement)}",
-        table=judgement.table(
-            evaluation.rows_text("test"), f"Expected, from {evaluation.rows_text('tuning')}"
-        ),
+        table=judgement.table(*headings),
         method=f"It is the test that a check makes of later rows. {finding.method}",
     )
 
@@ -99,17 +97,15 @@ def _corrected(
     """The figures less the optimism that comes of choosing on them, and how that is known."""
     if bootstrap and evaluation.rule.has_one_cut:
         corrected = {name: figures[name] - bootstrap.optimism.get(name, 0.0) for name in names}
-        corrected |= {
-            name: float(np.clip(corrected[name], 0, 1)) for name in names if METRICS[name].write is percent
-        }
+        rates = [name for name in names if METRICS[name].write is percent]
+        corrected |= {name: float(np.clip(corrected[name], 0, 1)) for name in rates}
         # A mean gap of ratios is unsteady, so these follow from the corrected rates.
         recall, specificity = (
             np.clip(figures[name] - bootstrap.optimism[name], 0, 1) for name in ("recall", "specificity")
         )
         shares = Counts(tp=recall, fp=1 - specificity, fn=1 - recall, tn=specificity)
-        corrected |= {
-            name: float(METRICS[name](shares)) for name in ("lr_positive", "lr_negative") if name in names
-        }
+        ratios = [name for name in ("lr_positive", "lr_negative") if name in names]
+        corrected |= {name: float(METRICS[name](shares)) for name in ratios}
         return corrected, (
             f"Optimism is the mean gap, over {ROUNDS:,} resamples, between each one's figure and that of its"
             " choice on the real rows."

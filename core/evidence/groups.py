@@ -135,16 +135,9 @@ def groups(evaluation: BinaryEvaluation, report: ReportSpec, split: str | None =
                 verdict, lead = "unsure", "No clear gap in errors, but one in approvals"
         method += " A ratio is to the highest approval rate in the same grouping."
     lines = [_row(label, group, numbers[label], shown) for label, group in members.items()]
-    return Finding(
-        QUESTION,
-        split,
-        verdict,
-        lead,
-        f"by “{by}” on {figures.origin.rows}, {detail}",
-        numbers,
-        pd.DataFrame(lines).fillna(UNDEFINED),
-        method,
-    )
+    cells = pd.DataFrame(lines).fillna(UNDEFINED)
+    detail = f"by “{by}” on {figures.origin.rows}, {detail}"
+    return Finding(QUESTION, split, verdict, lead, detail, numbers, cells, method)
 
 
 def _numbers(evaluation: BinaryEvaluation, group: BinaryFigures, split: str) -> dict[str, Any]:
@@ -189,10 +182,8 @@ def marked(label: str, numbers: dict[str, Any]) -> str:
 def _row(label: str, group: BinaryFigures, numbers: dict[str, Any], rates: list[str]) -> dict[str, str]:
     row = {"Group": marked(label, numbers), **count_cells(group, group.has_zone)}
     if group.origin.words.approves:
-        row |= {
-            group.label("cleared_share"): group.text("cleared_share", with_interval=True),
-            "Ratio": _ratio_text(numbers),
-        }
+        row[group.label("cleared_share")] = group.text("cleared_share", with_interval=True)
+        row["Ratio"] = _ratio_text(numbers)
     row |= {group.label(name): group.text(name, with_interval=True) for name in (*rates, "roc_auc")}
     best = numbers["own_best_threshold"]
     return row if best is None else row | {"Own best threshold": exact(best)}
@@ -218,9 +209,8 @@ def gap_tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str,
         size, rest, overall, effect = sizes[code], sizes.sum() - sizes[code], errors.sum() / sizes.sum(), 1.0
         if not scores.rows_are_exchangeable:
             contrast = among * np.where(codes == code, 1 / size, -1 / rest)
-            effect = design_effect(
-                scores, contrast * (wrong - overall), contrast**2 * overall * (1 - overall)
-            )
+            variances = contrast**2 * overall * (1 - overall)
+            effect = design_effect(scores, contrast * (wrong - overall), variances)
         mine, others = errors[code], errors.sum() - errors[code]
         a, b, c, d = (round(cell / effect) for cell in (mine, size - mine, others, rest - others))
         p = scipy.stats.hypergeom.sf(a - 1, a + b + c + d, a + c, a + b) if a else 1.0

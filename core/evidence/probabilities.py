@@ -50,15 +50,11 @@ def calibration(evaluation: BinaryEvaluation, split: str | None = None) -> Findi
     run, split = evaluation.run, split or evaluation.judged_split
     scores = run.against_rest(split, evaluation.positive)
     if risks := scores.as_probabilities():
-        return cached(
-            scores,
-            "calibration",
-            lambda: _calibration(risks, run.is_inflated, split, evaluation.rows_text(split)),
-        )
+        rows = evaluation.rows_text(split)
+        return cached(scores, "calibration", lambda: _calibration(risks, run.is_inflated, split, rows))
     what = "votes" if scores.scale == "votes" else "not on a scale from 0 to 1"
-    return Finding(
-        QUESTION, split, None, "No", f"they are {what}, but they rank rows, which is all a threshold needs"
-    )
+    detail = f"they are {what}, but they rank rows, which is all a threshold needs"
+    return Finding(QUESTION, split, None, "No", detail)
 
 
 def _calibration(scores: Scores, is_inflated: bool, split: str, rows: str) -> Finding:

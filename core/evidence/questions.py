@@ -33,11 +33,8 @@ def is_chosen_again(evaluation: BinaryEvaluation) -> bool:
 def answers(study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | None = None) -> Answers:
     """Each question that applies, in the order to show them, with the way to answer it."""
     report = study.config.report
-    found: Answers = {
-        generalisation.QUESTION: partial(
-            generalisation.generalisation, evaluation, study.shown_metrics, bootstrap
-        )
-    }
+    holding = partial(generalisation.generalisation, evaluation, study.shown_metrics, bootstrap)
+    found: Answers = {generalisation.QUESTION: holding}
     if study.current:
         found[rule_in_use.QUESTION] = partial(rule_in_use.against_current, evaluation, study.current)
     for kind in KINDS:
@@ -69,10 +66,8 @@ def _without_false_tick(evaluation: BinaryEvaluation, answer: Callable[..., Find
 
 def is_shown(study: Study, question: Question) -> bool:
     """Whether pages and the report show it. The JSON has every answer."""
-    return not question.is_about_probabilities or study.run.splits["tuning"].scale in (
-        "probability",
-        "complement",
-    )
+    are_probabilities = study.run.splits["tuning"].scale in ("probability", "complement")
+    return are_probabilities or not question.is_about_probabilities
 
 
 def leading(study: Study, evaluation: BinaryEvaluation, found: Iterable[Finding]) -> list[Finding]:

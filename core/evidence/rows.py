@@ -57,9 +57,8 @@ def bar_rows(evaluation: BinaryEvaluation, split: str, is_positive: bool, low: f
 def class_rows(evaluation: ClassEvaluation, split: str, true: int, answer: int) -> Listing:
     scores = evaluation.run.splits[split]
     members = np.flatnonzero((scores.y_true == true) & (evaluation.rule.decide(scores.y_score, {}) == answer))
-    return Listing(
-        evaluation, split, "", members, -scores.y_score[members, answer], "the most confident first"
-    )
+    ranks = -scores.y_score[members, answer]
+    return Listing(evaluation, split, "", members, ranks, "the most confident first")
 
 
 def which_rows(evaluation: BinaryEvaluation, split: str = "tuning") -> Finding:

@@ -45,9 +45,8 @@ class Slice:
         return " and ".join(map(str, self.conditions))
 
     def mistakes(self, evaluation: BinaryEvaluation, split: str) -> Listing:
-        inside = rows_meeting(
-            self.conditions, evaluation.run.dataset.table.frame, evaluation.scores(split).rows
-        )
+        frame = evaluation.run.dataset.table.frame
+        inside = rows_meeting(self.conditions, frame, evaluation.scores(split).rows)
         return cell_rows(evaluation, split, MISTAKES[self.test.rate][0], inside)
 
 

@@ -50,9 +50,8 @@ def columns_table(columns: Mapping[str, BinaryFigures], names: list[str]) -> pd.
     """A row for each metric, and a column of values and intervals for each set of figures."""
     labels = [next(iter(columns.values())).label(name) for name in names]
     cells = [[figures.text(name, with_interval=True) for figures in columns.values()] for name in names]
-    return pd.DataFrame(
-        [[label, *row] for label, row in zip(labels, cells, strict=True)], columns=["Figure", *columns]
-    )
+    rows = [[label, *row] for label, row in zip(labels, cells, strict=True)]
+    return pd.DataFrame(rows, columns=["Figure", *columns])
 
 
 def figures_tables(
@@ -77,9 +76,8 @@ def figures_tables(
     else:
         table["Rows"] = [_fraction(figures, name) for name in names]
 
-    rows = (
-        f"On {figures.origin.rows}, with {count_text(figures.outcomes.scores.sweep.positives)} {study.cases}."
-    )
+    positives = count_text(figures.outcomes.scores.sweep.positives)
+    rows = f"On {figures.origin.rows}, with {positives} {study.cases}."
     sentences = [rows]
     if rule.has_one_cut and not rule.decision.derived:
         sentences.append(f"Cut-off: {rule.condition(rule.threshold)}.")
@@ -101,13 +99,9 @@ def figures_tables(
     names = [name for name in names if METRICS[name].formula]
     cut_offs = columns_table(alone, names)
     if corrected and (held := held_out(evaluation)):
-        for place, which, outcomes in (
-            (3, "upper", held.at_threshold),
-            (2, "lower", held.at_review_threshold),
-        ):
-            cut_offs.insert(
-                place, f"Corrected, {which}", [BinaryFigures(outcomes).text(name) for name in names]
-            )
+        upper, lower = BinaryFigures(held.at_threshold), BinaryFigures(held.at_review_threshold)
+        cut_offs.insert(3, "Corrected, upper", [upper.text(name) for name in names])
+        cut_offs.insert(2, "Corrected, lower", [lower.text(name) for name in names])
     return [
         (cut_offs, f"{rows} Each cut-off as a rule by itself, with 95% intervals."),
         (table, " ".join(sentences)),

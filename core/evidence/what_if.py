@@ -22,14 +22,6 @@ MOST_CUTS = 3000
 SMALL_REGRET = 0.05
 STEPS_TO_DOUBLE = 16
 SAFE_FACTOR = 1.5  # by which the ratio may be out, either way
-PREVALENCE_COLUMNS: dict[str, tuple[str, Any]] = {
-    "prevalence": ("Positives", percent),
-    "precision": ("precision", percent),
-    "flagged": ("flagged_share", percent),
-    "cost_per_1000": ("Cost per 1,000 rows", amount),
-    "best_threshold": ("Best threshold", exact),
-    "cost_per_1000_at_best": ("Cost per 1,000 at the best", amount),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +56,8 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     among = candidates(evaluation, evaluation.cut if measured is None else measured)
     misses, alarms = mistake_costs(scores, costs or EACH_MISTAKE, among.cuts)
     if misses[-1] <= 0 or alarms[0] <= 0:
-        return Finding(
-            COSTS, "tuning", None, "There is no ratio to vary", "one kind of mistake costs nothing on average"
-        )
+        detail = "one kind of mistake costs nothing on average"
+        return Finding(COSTS, "tuning", None, "There is no ratio to vary", detail)
     assumed = (misses[-1] / sweep.positives) / (alarms[0] / sweep.negatives)
     halvings, doublings = (4, 4) if costs else (4, 10)
     factors = 2 ** (np.arange(-halvings * STEPS_TO_DOUBLE, doublings * STEPS_TO_DOUBLE + 1) / STEPS_TO_DOUBLE)
@@ -99,9 +90,8 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     )
     if has_formula:
         method += " The textbook threshold, 1 ÷ (1 + ratio), takes the scores as calibrated."
-    return Finding(
-        COSTS, "tuning", *_answer(evaluation, numbers), numbers, _table(evaluation, numbers), method
-    )
+    verdict, lead, detail = _answer(evaluation, numbers)
+    return Finding(COSTS, "tuning", verdict, lead, detail, numbers, _table(evaluation, numbers), method)
 
 
 def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verdict, str, str]:
@@ -162,9 +152,8 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
         lead = f"Still no row is {words.flagged}"
     changes = []
     if "cost_per_1000" in lines:
-        changes.append(
-            _change("the cost per 1,000 rows", about(before.cost_per_1000, 2), about(after.cost_per_1000, 2))
-        )
+        costs = about(before.cost_per_1000, 2), about(after.cost_per_1000, 2)
+        changes.append(_change("the cost per 1,000 rows", *costs))
     moved = before.best_threshold, after.best_threshold
     write = about if about(moved[0]) != about(moved[1]) else exact
     changes.append(_change("the best threshold", *map(write, moved)))
@@ -172,14 +161,17 @@ def prevalence(evaluation: BinaryEvaluation, given: float | None = None) -> Find
         f"with the tuning rows at {rough_percent(asked)} {words.positive}s rather than"
         f" {rough_percent(now)}, {listed(changes)}"
     )
-    titles = {name: words.label(name) for name in ("precision", "flagged_share")}
+    columns: dict[str, tuple[str, Any]] = {
+        "prevalence": ("Positives", percent),
+        "precision": (words.label("precision"), percent),
+        "flagged": (words.label("flagged_share"), percent),
+        "cost_per_1000": ("Cost per 1,000 rows", amount),
+        "best_threshold": ("Best threshold", exact),
+        "cost_per_1000_at_best": ("Cost per 1,000 at the best", amount),
+    }
     table = pd.DataFrame(
         {"Rows": ["As in the data", "In production"]}
-        | {
-            titles.get(title, title): [*map(write, lines[name][:2])]
-            for name, (title, write) in PREVALENCE_COLUMNS.items()
-            if name in lines
-        }
+        | {title: [*map(write, lines[name][:2])] for name, (title, write) in columns.items() if name in lines}
     )
     numbers = {"now": before.to_dict(), "asked": after.to_dict(), "curve": lines.iloc[2:].to_dict("list")}
     method = (

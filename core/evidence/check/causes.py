@@ -43,9 +43,8 @@ def causes_of(expectation: Expectation, judgement: Judgement, found: Batch) -> l
     # The share of positives has no bearing on a rate within one class.
     if moved and not all(each.measure.key.startswith(WITHIN_A_CLASS) for each in judgement.failures):
         change = f"{'risen' if moved.gap > 0 else 'fallen'} to {percent(moved.found.value)}"
-        causes.append(
-            Cause("prevalence", f"the {moved.measure.noun} has {change} from {percent(moved.expected.value)}")
-        )
+        text = f"the {moved.measure.noun} has {change} from {percent(moved.expected.value)}"
+        causes.append(Cause("prevalence", text))
 
     for column in found.objective.cost_columns:
         new, old = (

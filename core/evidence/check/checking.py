@@ -49,9 +49,8 @@ class Check:
     def expectation(self) -> Expectation:
         study = self.study
         undecided = undecided_share(study) if self.batch.undecided else 0.0
-        return Expectation(
-            study.evaluation, self.split, study.shown_metrics if study.binary else (), undecided
-        )
+        shown = study.shown_metrics if study.binary else ()
+        return Expectation(study.evaluation, self.split, shown, undecided)
 
     @property
     def expected(self) -> Batch:
@@ -99,9 +98,8 @@ class Check:
         labelled = {0: "none", self.rows: "all"}.get(self.labelled_rows, amount(self.labelled_rows))
         run, split = self.study.run, self.split
         old = counted(case_count(self.expected.scores), f"{split} row" if "test" in run.splits else "row")
-        return (
-            f"{counted(self.rows, 'row')}, {labelled} with a label, beside the {old} of {self.study.title}."
-        )
+        new = counted(self.rows, "row")
+        return f"{new}, {labelled} with a label, beside the {old} of {self.study.title}."
 
     def __post_init__(self) -> None:
         if self.period:
@@ -151,10 +149,8 @@ class Check:
         if self.judgement.verdict != "fails" and periods and periods.failing:
             notes.append(Note("period-fails", periods.answer, "warning"))
         if periods and periods.undated:
-            text = (
-                f'In no {periods.unit}, since "{periods.column}" is blank: {counted(periods.undated, "row")}.'
-            )
-            notes.append(Note("undated", text))
+            rows = counted(periods.undated, "row")
+            notes.append(Note("undated", f'In no {periods.unit}, since "{periods.column}" is blank: {rows}.'))
         if run.model_spec and not run.table:
             text = "The study was saved without its table, so it cannot say which columns moved."
             notes.append(Note("no-table", text))

@@ -26,9 +26,8 @@ from .new_labels import column_in
 def chosen_again(study: Study, batch: Batch) -> Batch:
     """The labelled rows, under the rule that the study's goal and limits give on them."""
     objective = _objective(study, batch)
-    return Batch(
-        kind_of(objective).fit(objective, study.rule.subject, batch.labelled), objective, batch.labelled
-    )
+    rule = kind_of(objective).fit(objective, study.rule.subject, batch.labelled)
+    return Batch(rule, objective, batch.labelled)
 
 
 def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | None) -> StudyConfig:
@@ -43,9 +42,8 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
     if not run.spec.scores:
         name = unused_name(f"{target} score" if run.spec.label_set else "model score", frame.columns)
         added[name], rules[name] = np.full(size, np.nan), ColumnRule("number")
-        added[name][scores.rows] = scores.own(
-            scores.against_rest(run.classes.index(objective.positive)).y_score
-        )
+        of_positive = scores.against_rest(run.classes.index(objective.positive))
+        added[name][scores.rows] = scores.own(of_positive.y_score)
     source = Table(
         table.name,
         hashlib.sha256(f"{table.digest} {run.key}".encode()).hexdigest(),

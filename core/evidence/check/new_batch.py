@@ -33,7 +33,12 @@ def new_batch(study: Study, new: NewRows, label: str | None) -> tuple[Batch, lis
     table, roles, notes = new.table, roles_in(study, new.table), list(new.notes)
     tuning = study.run.splits["tuning"]
     kept = new.rows if len(new.rows) < len(table.frame) else slice(None)
-    y_true = _labels(study, table, label, notes)[kept]
+    if label:
+        y_true = new_labels(study, table, label)[kept]
+    else:
+        y_true = np.full(len(new.rows), UNLABELLED, dtype=np.int8)
+        text = f'There is no column "{study.run.spec.target}", so only the scores are checked.'
+        notes.append(Note("no-label", text))
     amounts = {name: cells for name, cells in new.columns.items() if name not in tuning.categories}
     if (y_true >= 0).any():
         for name in study.objective.cost_columns:
@@ -43,6 +48,7 @@ def new_batch(study: Study, new: NewRows, label: str | None) -> tuple[Batch, lis
             notes.append(Note("blank-cost", text, "warning"))
             y_true = np.where(unpriced, UNLABELLED, y_true)
     weights = read_weights(table, roles)
+    groups = _groups(table.frame[roles.split_group], roles.group_parts)[kept] if roles.split_group else None
     scores = ClassScores(
         rows=new.rows,
         y_true=y_true,
@@ -51,17 +57,13 @@ def new_batch(study: Study, new: NewRows, label: str | None) -> tuple[Batch, lis
         sign=tuning.sign,
         weights=None if weights is None else weights[kept],
         weights_are_counts=roles.count is not None,
-        groups=_groups(table.frame[roles.split_group], roles.group_parts)[kept]
-        if roles.split_group
-        else None,
+        groups=groups,
         amounts=amounts,
         categories={name: cells for name, cells in new.columns.items() if name in tuning.categories},
     )
     if skipped := int(np.count_nonzero(y_true == SKIPPED)):
-        text = (
-            f"Left out, as in the study: {counted(skipped, 'row')} of {quoted(study.run.spec.skip_classes)}."
-        )
-        notes.append(Note("skipped-class", text))
+        rows, classes = counted(skipped, "row"), quoted(study.run.spec.skip_classes)
+        notes.append(Note("skipped-class", f"Left out, as in the study: {rows} of {classes}."))
         scores = scores.subset(y_true != SKIPPED)
     if not len(scores.rows) or (scores.weights is not None and not scores.weights.any()):
         raise InputError("No new row has a score and a weight, so none can be checked.", code="no-rows")
@@ -102,15 +104,6 @@ def _is_same(first: pd.Series, second: pd.Series) -> bool:
     if first.dtype == "category":
         return first.astype("str").equals(second.astype("str"))
     return np.allclose(magnitudes(first), magnitudes(second), rtol=1e-9, atol=0, equal_nan=True)
-
-
-def _labels(study: Study, table: Table, label: str | None, notes: list[Note]) -> Integers:
-    if label:
-        return new_labels(study, table, label)
-    notes.append(
-        Note("no-label", f'There is no column "{study.run.spec.target}", so only the scores are checked.')
-    )
-    return np.full(len(table.frame), UNLABELLED, dtype=np.int8)
 
 
 def _groups(column: pd.Series, parts: int | None) -> Integers:

@@ -15,7 +15,7 @@ from ...wording import listed
 from ..holding.answers import reasons
 from ..holding.batch import Batch
 from ..holding.verdict import Expectation, Judgement
-from .new_batch import column_in
+from .new_labels import column_in
 
 MOST_PERIODS, MOST_NAMED = 120, 6
 LONGEST_BY_WEEK, LONGEST_BY_MONTH = 80, 3650  # days
@@ -60,9 +60,8 @@ def usual_period(study: Study, table: Table) -> str | None:
     if (named := column_in(table, study.run.spec.split_time)) in dates:
         return named
     spans = {name: (table.frame[name].max() - table.frame[name].min()).days for name in dates}
-    return min(
-        (name for name in dates if 0 < spans[name] <= LONGEST_BY_MONTH), key=spans.__getitem__, default=None
-    )
+    usable = [name for name in dates if 0 < spans[name] <= LONGEST_BY_MONTH]
+    return min(usable, key=spans.__getitem__, default=None)
 
 
 def period_columns(study: Study, table: Table) -> list[str]:

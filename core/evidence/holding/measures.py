@@ -80,9 +80,8 @@ def limit_measures(evaluation: Evaluation) -> Iterator[tuple[Measure, Bound]]:
         for k, (name, least) in enumerate(evaluation.rule.cuts["min_confidences"].items()):
             if least is not None:
                 noun, among = f"precision of “{name}”", (truth != UNLABELLED) & (decision == k)
-                measure = _share(
-                    f"precision:{name}", noun, among & (truth == k), among, higher_is_better=True
-                )
+                right = among & (truth == k)
+                measure = _share(f"precision:{name}", noun, right, among, higher_is_better=True)
                 yield measure, replace(floor, text=f"{floor.text} for “{name}”")
 
 
@@ -144,10 +143,8 @@ def _of_one_class(evaluation: BinaryEvaluation, shown: Sequence[str]) -> dict[st
     found = {measure.key: replace(measure, is_judged=True) for measure in judged.values()}
 
     truth, _ = _truth_and_decision(evaluation)
-    noun = f"share of {evaluation.words.positive}s"
-    found["positive_share"] = _share(
-        "positive_share", noun, truth == rule.decision.positive, truth != UNLABELLED
-    )
+    noun, is_positive = f"share of {evaluation.words.positive}s", truth == rule.decision.positive
+    found["positive_share"] = _share("positive_share", noun, is_positive, truth != UNLABELLED)
     for name in (*shown, "gini" if "gini" in shown else "roc_auc"):
         if name not in judged:
             found[name] = _metric(evaluation, name, METRICS[name])
@@ -162,9 +159,8 @@ def _of_classes(evaluation: ClassEvaluation) -> list[Measure]:
     if evaluation.objective.cost_of_passing is not None:
         found.append(replace(COST_PER_ROW, is_goal=True))
     if can_pass:
-        found.append(
-            _share("reviewed_share", "share passed to a person", decision == PASSED, higher_is_better=False)
-        )
+        passed = decision == PASSED
+        found.append(_share("reviewed_share", "share passed to a person", passed, higher_is_better=False))
     for k, name in classes:
         noun, among = f"recall of “{name}”{of_answered}", answered & (truth == k)
         found.append(_share(f"recall:{name}", noun, right & among, among, higher_is_better=True))

@@ -50,9 +50,8 @@ def mean_estimate(scores: ScoredRows, per_row: Floats) -> Estimate:
 def kish_size(scores: ScoredRows, among: Flags | slice = slice(None)) -> float:
     """Kish's effective number of rows, from their weights alone."""
     weights = scores.row_weights[among]
-    return float(
-        weights.sum() if scores.weights_are_counts else weights.sum() ** 2 / np.dot(weights, weights)
-    )
+    total = weights.sum()
+    return float(total if scores.weights_are_counts else total**2 / np.dot(weights, weights))
 
 
 def _effective_size(scores: ScoredRows, residuals: Floats, spread: float, total: float) -> float:

@@ -20,6 +20,7 @@ from .batch import Batch, case_count
 NOTABLE_PSI, LARGE_PSI = 0.1, 0.25
 BANDS, BINS, MOST_CATEGORIES = 10, 40, 20  # bands for the index, and bins for the chart
 FEWEST_IN_A_BAND = 5  # rows on average, without which the chi-squared test finds shifts that are not there
+Compared = tuple[Floats, Floats, str]  # a column's weight in each band, now and before, and how it changed
 
 
 @dataclass(frozen=True)
@@ -79,22 +80,18 @@ def distributions(found: Batch, expected: Batch) -> Distributions:
 
 def column_shifts(run: Run, table: Table, found: ScoredRows, expected: ScoredRows) -> list[ColumnShift]:
     """Each feature's shift, largest first. Dates are left out, since later rows always have later ones."""
-    shifts = []
+    shifts, by_kind = [], {"number": _numbers, "text": _lengths}
     for name, kind in run.facts.features.items():
         if kind != "date":
             now = table.frame[name].take(found.rows)
             before = run.dataset.table.frame[name].take(expected.rows)
-            compare = {"number": _numbers, "text": _lengths}.get(
-                kind, partial(_categories, run.facts.columns[name])
-            )
-            *counts, change = compare(now, before, found, expected)
-            shifts.append(ColumnShift(name, _shift(counts[0], counts[1], found, expected), change))
+            compare = by_kind.get(kind, partial(_categories, run.facts.columns[name]))
+            new, old, change = compare(now, before, found, expected)
+            shifts.append(ColumnShift(name, _shift(new, old, found, expected), change))
     return sorted(shifts, key=lambda each: -each.shift.psi)
 
 
-def _numbers(
-    now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows
-) -> tuple[Any, Any, str]:
+def _numbers(now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows) -> Compared:
     counts, medians, edges = [], [], None
     for cells, scores in ((before, expected), (now, found)):
         known = np.isfinite(cells.to_numpy())
@@ -108,17 +105,15 @@ def _numbers(
     return counts[1], counts[0], f"median {rough(medians[1])}, from {rough(medians[0])}"
 
 
-def _lengths(
-    now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows
-) -> tuple[Any, Any, str]:
+def _lengths(now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows) -> Compared:
     """Nearly every text is new, so texts are compared by their number of characters."""
-    *counts, change = _numbers(now.str.len().astype(float), before.str.len().astype(float), found, expected)
-    return counts[0], counts[1], change.replace("median", "median length")
+    new, old, change = _numbers(now.str.len().astype(float), before.str.len().astype(float), found, expected)
+    return new, old, change.replace("median", "median length")
 
 
 def _categories(
     rule: ColumnRule, now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows
-) -> tuple[Any, Any, str]:
+) -> Compared:
     totals, names = [], dict[str | None, str]()
     for cells, scores in ((now, found), (before, expected)):
         keys = [None, *map(rule.key, cells.cat.categories)]

@@ -77,14 +77,10 @@ class Judgement:
     def table(self, found: str, expected: str) -> pd.DataFrame:
         """A row for each figure and each limit, under these headings for the two sets of rows."""
         limits = [each for each in self.limits if each.alpha or not math.isnan(each.gap)]
-        rows = [
-            [
-                f"Limit: {each.limit}" if each.limit else capitalised(each.measure.noun),
-                each.status,
-                *each.texts,
-            ]
-            for each in (*self.changes.values(), *limits)
-        ]
+        rows = []
+        for each in (*self.changes.values(), *limits):
+            figure = f"Limit: {each.limit}" if each.limit else capitalised(each.measure.noun)
+            rows.append([figure, each.status, *each.texts])
         return pd.DataFrame(rows, columns=["Figure", "Change", f"{found} (95% interval)", expected])
 
 
@@ -100,9 +96,8 @@ class Expectation:
     @cached_property
     def batch(self) -> Batch:
         batch = self.batch_of(self.split)
-        return replace(
-            batch, undecided=case_count(batch.scores) * self.undecided_share / (1 - self.undecided_share)
-        )
+        undecided = case_count(batch.scores) * self.undecided_share / (1 - self.undecided_share)
+        return replace(batch, undecided=undecided)
 
     def batch_of(self, split: str) -> Batch:
         return batch_of(self.evaluation.rule, self.evaluation.objective, self.evaluation.scores(split))
@@ -118,12 +113,10 @@ class Expectation:
 
     def judge(self, found: Batch, looks: int = 1) -> Judgement:
         """`looks` is the number of batches, such as months, that share the chance of a false failure."""
-        measures = [
-            measure for measure in self.measures.values() if found.has_labels or not measure.needs_labels
-        ]
-        changes = [
-            self.change(measure, found) for measure in (*measures, *([UNDECIDED] if found.undecided else []))
-        ]
+        measures = [each for each in self.measures.values() if found.has_labels or not each.needs_labels]
+        if found.undecided:
+            measures.append(UNDECIDED)
+        changes = [self.change(measure, found) for measure in measures]
         limits = [replace(limit, found=limit.measure.of(found)) for limit in self._limits]
         is_skewed = _are_labels_skewed(found)
         fair = self._fair_despite_skew(found) if is_skewed else None
@@ -140,9 +133,8 @@ class Expectation:
             is_all_or_none = measure.key == "flagged_share" and each.found.value in (0, 1)
             return by_scores or is_all_or_none or measure.higher_is_better is not None
 
-        tested = [
-            each for each in (*changes, *limits) if counts(each) and (each.limit or not math.isnan(each.gap))
-        ]
+        known = [each for each in (*changes, *limits) if each.limit or not math.isnan(each.gap)]
+        tested = [each for each in known if counts(each)]
         alphas, alpha_of_shift = self._alphas(tested, by_scores, looks)
         shift = score_shift(found, self.batch)
         return Judgement(
@@ -174,9 +166,8 @@ class Expectation:
         else:  # many classes with no labels, where no figure leads
             for_others += ALPHA_OF_FIRST
         each_other = for_others / max(1, len(tested) - len(alphas) + by_scores)
-        return {
-            each.measure: alphas.get(each.measure, each_other) / looks for each in tested
-        }, each_other / looks
+        levels = {each.measure: alphas.get(each.measure, each_other) / looks for each in tested}
+        return levels, each_other / looks
 
     @cached_property
     def _limits(self) -> list[Change]:
@@ -184,20 +175,15 @@ class Expectation:
         limits, tuning = [], self.batch if self.split == "tuning" else self.batch_of("tuning")
         for measure, limit in limit_measures(self.evaluation):
             expected = Estimate(min(limit.value, 1.0), None, measure.of(tuning).size)
-            limits.append(
-                Change(
-                    measure, Estimate(), expected, measure.tolerance_at(limit.value, 0.5), limit=limit.text
-                )
-            )
+            tolerance = measure.tolerance_at(limit.value, 0.5)
+            limits.append(Change(measure, Estimate(), expected, tolerance, limit=limit.text))
         return limits
 
     def _optimism(self, measure: Measure, expected: Estimate) -> float:
         evaluation = self.evaluation
-        if not (
-            isinstance(evaluation, BinaryEvaluation) and self.split == "tuning" and evaluation.rule.is_tuned
-        ):
+        if not (isinstance(evaluation, BinaryEvaluation) and evaluation.rule.is_tuned):
             return 0.0
-        if not (measure.needs_labels and measure.is_judged):
+        if not (self.split == "tuning" and measure.needs_labels and measure.is_judged):
             return 0.0
         segments = len(evaluation.rule.decision.segment_thresholds)
         # One threshold at a limit has no luck to pick from, unless that limit's figure goes up and down.
