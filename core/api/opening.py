@@ -9,12 +9,12 @@ from typing import Any
 
 from ..labels.label_options import study_of_labels, with_label_options, with_named_labels
 from ..labels.label_set import LabelSet, alone, has_several_labels
-from ..labels.later_rows import rows_of_file, rows_of_frame, with_joined_labels
+from ..labels.later_rows import read_rows_by_label, with_joined_labels
 from ..messages import InputError
 from ..reading import file_bytes
 from ..reading.table import ReadOptions
 from ..study.config import sample_config
-from ..study.new_rows import NewRows, new_rows_of_file, new_rows_of_frame, with_new_labels
+from ..study.new_rows import NewRows, read_new_rows, with_new_labels
 from ..study.new_study import (
     is_path,
     label_reader,
@@ -28,7 +28,7 @@ from ..study.new_study import (
 from ..study.options import parsed
 from ..study.revise import revise
 from ..study.saved import is_study, read_study
-from ..study.second_table import Join, with_test_file, with_test_frame
+from ..study.second_table import Join, with_test_table
 from ..study.study import Revised, Study
 
 
@@ -65,12 +65,10 @@ def _test_rows(source: Any, options: Mapping[str, Any]) -> Join | None:
     reading = read_options(options)
     reading = replace(reading, member=reading.member if test is None else None, sheet=sheet)
     second = source if test is None else test
-    if is_path(second):
-        path = as_path(second)
-        return partial(with_test_file, data=file_bytes(path), name=path.name, asked=reading)
-    if sheet:
+    if sheet and not is_path(second):
         raise InputError("A data frame has no sheets. Leave this out.", "test_sheet")
-    return partial(with_test_frame, frame=_as_frame(second, "test"), asked=reading)
+    contents, name = _contents(second, "test", "the test frame")
+    return partial(with_test_table, source=contents, name=name, asked=reading)
 
 
 def open_new_rows(
@@ -83,11 +81,7 @@ def open_new_rows(
 ) -> NewRows:
     """A new file or frame, scored. `labels` is another that holds its labels, matched by `join_on`."""
     reader = label_reader(labels, join_on, reading)
-    if is_path(source):
-        path = as_path(source)
-        new = new_rows_of_file(study, file_bytes(path), path.name, reading)
-    else:
-        new = new_rows_of_frame(study, _as_frame(source, "new"), reading)
+    new = read_new_rows(study, *_contents(source, "new", "the new rows"), reading)
     return with_new_labels(study, new, reader, join_on, target) if reader else new
 
 
@@ -96,18 +90,18 @@ def open_rows_of_labels(
 ) -> dict[str, NewRows]:
     """The same for several labels. The file is read once."""
     reader = label_reader(label_file, join_on, reading)
-    if is_path(source):
-        path = as_path(source)
-        new = rows_of_file(labels, file_bytes(path), path.name, reading)
-    else:
-        new = rows_of_frame(labels, _as_frame(source, "new"), reading)
+    new = read_rows_by_label(labels, *_contents(source, "new", "the new rows"), reading)
     return with_joined_labels(labels, new, reader, join_on) if reader else new
 
 
-def _as_frame(given: Any, name: str) -> Any:
-    if not hasattr(given, "columns"):
-        raise InputError(f"Give the {name} rows as a data frame or a path.")
-    return given
+def _contents(source: Any, kind: str, frame_name: str) -> tuple[Any, str]:
+    """A file's bytes or a frame, and what messages call it."""
+    if is_path(source):
+        path = as_path(source)
+        return file_bytes(path), path.name
+    if not hasattr(source, "columns"):
+        raise InputError(f"Give the {kind} rows as a data frame or a path.")
+    return source, frame_name
 
 
 def as_path(name: Any) -> Path:

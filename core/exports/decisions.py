@@ -17,7 +17,7 @@ from ..rules.decision import Columns
 from ..rules.rule import Rule
 from ..runs.label_types import has_no_types, typed_column, typed_labels
 from ..runs.run import NO_TABLE, Run
-from ..study.new_rows import NewRows, new_rows_of_file, scored_rows
+from ..study.new_rows import NewRows, read_new_rows, scored_rows
 from ..study.study import Study
 from ..wording import quoted
 from .encoding import GUESS_NOTE, guess_warnings
@@ -158,7 +158,7 @@ def decisions_file(study: Study, suffix: str, progress: Progress = unwatched) ->
 
 
 def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> Decisions:
-    return decisions_for_rows(study, new_rows_of_file(study, data, name, asked))
+    return decisions_for_rows(study, read_new_rows(study, data, name, asked))
 
 
 def decisions_for_rows(study: Study, new: NewRows, check: Note | None = None) -> Decisions:

@@ -1,8 +1,7 @@
 """A new file's rows, scored for each label, and whether each label's rule holds on them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,11 +10,10 @@ from ..evidence.check.checking import Check, check_own_rows, check_rows
 from ..evidence.check.choosing_again import study_chosen_again
 from ..evidence.holding.answers import reasons
 from ..messages import Note
-from ..reading import frame_like, read_like
-from ..reading.table import ColumnRule, ReadOptions, Table
+from ..reading.table import ReadOptions
 from ..study.label_file import Reader
 from ..study.new_rows import NewRows, needed_columns, read_needed, scored_rows, with_new_labels
-from ..study.second_table import reading_like
+from ..study.second_table import reader_of, reading_like
 from ..study.settings import with_values
 from ..study.study import Study
 from ..wording import capitalised, counted, quoted
@@ -24,19 +22,9 @@ from .label_set import MOST_LABELS, LabelSet, merged_notes, naming
 ByLabel = Mapping[str, NewRows]
 
 
-def rows_of_file(labels: LabelSet, data: bytes, name: str, asked: ReadOptions) -> dict[str, NewRows]:
-    reading = reading_like(labels.first.run.facts.reading, asked)
-    return _scored(labels, partial(read_like, data, name, options=reading), name)
-
-
-def rows_of_frame(labels: LabelSet, frame: Any, asked: ReadOptions) -> dict[str, NewRows]:
-    reading = reading_like(labels.first.run.facts.reading, asked)
-    return _scored(labels, partial(frame_like, frame, options=reading), "the new rows")
-
-
-def _scored(
-    labels: LabelSet, read: Callable[[dict[str, ColumnRule]], Table], name: str
-) -> dict[str, NewRows]:
+def read_rows_by_label(labels: LabelSet, source: Any, name: str, asked: ReadOptions) -> dict[str, NewRows]:
+    """A file's bytes or a frame, read once and scored for each label."""
+    read = reader_of(source, name, reading_like(labels.first.run.facts.reading, asked))
     needed = {
         column: rule for study in labels.studies.values() for column, rule in needed_columns(study).items()
     }

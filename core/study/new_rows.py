@@ -1,9 +1,8 @@
 """Rows from another file, read by the rules of the study's table and scored as its own were."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,14 +15,14 @@ from ..dataset.score_values import check_scale, read_scores, score_rules
 from ..guesses.missing_codes import suspected_codes
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
-from ..reading import category_key, frame_like, read_like
+from ..reading import category_key
 from ..reading.table import ColumnError, ColumnRule, ReadOptions, Table
 from ..runs.run import Run
 from ..runs.seen_values import BLANK, unseen_values
 from ..runs.written_columns import stand_ins
 from ..wording import counted, listed, quoted
 from .label_file import Reader, with_labels
-from .second_table import reading_like
+from .second_table import reader_of, reading_like
 from .study import Study
 
 ROWS_AT_A_TIME = 50_000
@@ -47,15 +46,10 @@ def needed_columns(study: Study) -> dict[str, ColumnRule]:
     return {name: known[name] for name in names} | score_rules(judged)
 
 
-def new_rows_of_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> NewRows:
-    """Read and score a file. Of `asked`, only the encoding and the date order apply."""
-    read = partial(read_like, data, name, options=reading_like(study.run.facts.reading, asked))
+def read_new_rows(study: Study, source: Any, name: str, asked: ReadOptions) -> NewRows:
+    """Read and score a file's bytes, or a frame. Of `asked`, only the encoding and the date order apply."""
+    read = reader_of(source, name, reading_like(study.run.facts.reading, asked))
     return scored_rows(study, read_needed(study, read), name)
-
-
-def new_rows_of_frame(study: Study, frame: Any, asked: ReadOptions) -> NewRows:
-    read = partial(frame_like, frame, options=reading_like(study.run.facts.reading, asked))
-    return scored_rows(study, read_needed(study, read), "the new rows")
 
 
 def with_new_labels(
@@ -67,7 +61,7 @@ def with_new_labels(
     return replace(new, given=given, table=table, notes=(*new.notes, *given.notes[len(new.given.notes) :]))
 
 
-def read_needed(study: Study, read: Callable[[dict[str, ColumnRule]], Table]) -> Table:
+def read_needed(study: Study, read: Reader) -> Table:
     """Read the needed columns by the study's rules, and any costs, weights and dates too."""
     needed, spec, known = needed_columns(study), study.run.spec, study.run.facts.columns
     while True:

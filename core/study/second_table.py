@@ -22,11 +22,11 @@ from ..reading.size_limits import MAX_CLASSES
 from ..reading.spellings import match_label
 from ..reading.table import ColumnRule, ReadOptions, Table
 from ..wording import counted, quoted
+from .label_file import Reader
 
 # The reader detects these. Any other encoding was named by the user, and so carries over.
 _DETECTED_ENCODINGS = ("utf", "cp1252")
 _AS_FOUND = ReadOptions()
-Rules = dict[str, ColumnRule]
 Join = Callable[[Table, DataSpec], tuple[Table, DataSpec]]  # adds test rows to a table
 
 
@@ -40,28 +40,23 @@ def reading_like(first: ReadOptions, asked: ReadOptions) -> ReadOptions:
     )
 
 
-def with_test_file(
-    table: Table, spec: DataSpec, data: bytes, name: str, asked: ReadOptions = _AS_FOUND
+def reader_of(source: Any, name: str, options: ReadOptions) -> Reader:
+    """What reads a later table. `source` is a file's bytes, or a frame."""
+    if isinstance(source, bytes):
+        return partial(read_like, source, name, options=options)
+    return partial(frame_like, source, options=options)
+
+
+def with_test_table(
+    first: Table, spec: DataSpec, source: Any, name: str, asked: ReadOptions = _AS_FOUND
 ) -> tuple[Table, DataSpec]:
     """Both tables' rows with a last column of marks, and the data spec that follows those.
 
-    The zip member and the sheet in `asked` are the test file's.
+    `source` is a file's bytes, or a frame. The zip member and the sheet in `asked` are that file's.
     """
-    options = replace(reading_like(table.reading, asked), member=asked.member, sheet=asked.sheet)
-    called = f"sheet {quoted(asked.sheet)}" if asked.sheet else name
-    return _joined(table, spec, called, partial(read_like, data, name, options=options))
-
-
-def with_test_frame(
-    table: Table, spec: DataSpec, frame: Any, asked: ReadOptions = _AS_FOUND, name: str = "the test frame"
-) -> tuple[Table, DataSpec]:
-    read = partial(frame_like, frame, options=reading_like(table.reading, asked))
-    return _joined(table, spec, name, read)
-
-
-def _joined(
-    first: Table, spec: DataSpec, name: str, read: Callable[[Rules], Table]
-) -> tuple[Table, DataSpec]:
+    options = replace(reading_like(first.reading, asked), member=asked.member, sheet=asked.sheet)
+    read = reader_of(source, name, options)
+    name = f"sheet {quoted(asked.sheet)}" if asked.sheet else name
     first = as_read(first)
     spec = with_real_names(first, spec)
     if spec.split_column or spec.test_values or spec.split_random:
@@ -130,7 +125,7 @@ def _check_second(first: Table, second: Table, target: str, name: str) -> None:
             )
 
 
-def _read_second(first: Table, alone: Dataset, name: str, read: Callable[[Rules], Table]) -> Table:
+def _read_second(first: Table, alone: Dataset, name: str, read: Reader) -> Table:
     spec = alone.spec
     jobs = spec.jobs.keys() - spec.guessed
     needed = {spec.target, *score_rules(spec), *spec.cost_columns, *alone.features, *jobs}

@@ -14,7 +14,7 @@ from core import InputError, evaluate
 from core.exports.decisions import decisions_for_rows
 from core.reading.table import ReadOptions
 from core.rules.decision import PASSED_LABEL
-from core.study.new_rows import new_rows_of_frame
+from core.study.new_rows import read_new_rows
 from tests.exports import kit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|never was|No decision)")
@@ -177,7 +177,7 @@ def test_study(case, tmp_path):
 
 def test_javascript_decides_from_the_rule_file(case):
     study, rule = case[0].study, json.loads(case[0].to_rule())
-    new = new_rows_of_frame(study, TABLE, ReadOptions())
+    new = read_new_rows(study, TABLE, "the new rows", ReadOptions())
     scores = study.run.splits["tuning"].own(new.y_score)
     if scores.ndim > 1 and study.binary:
         scores = scores[:, study.run.classes.index(rule["positive"])]

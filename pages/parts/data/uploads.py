@@ -18,7 +18,7 @@ from core.study.label_file import with_labels
 from core.study.new_study import guess_spec, with_test_rows
 from core.study.revise import revise, without_cuts
 from core.study.saved import is_study, read_study
-from core.study.second_table import Join, with_test_file, with_test_frame
+from core.study.second_table import Join, with_test_table
 from core.study.settings import values_of, with_values
 from core.study.study import Study
 from pages.parts.data import draft as drafts
@@ -195,7 +195,7 @@ def _labelled(draft: Draft, add_labels: Callable[[Table], Table], table: Table) 
 
 def use_test_file(data: bytes, name: str) -> None:
     name = PurePath(name).name
-    _add_test_rows(name, lambda table, spec: with_test_file(table, spec, data, name))
+    _add_test_rows(name, lambda table, spec: with_test_table(table, spec, data, name))
 
 
 def use_test_sheet(sheet: str | None) -> None:
@@ -204,7 +204,7 @@ def use_test_sheet(sheet: str | None) -> None:
     def join(table: Table, spec: DataSpec) -> tuple[Table, DataSpec]:
         assert read
         cells = read(ReadOptions(table.reading.member, sheet)).given()
-        return with_test_frame(table, spec, cells, name=f'sheet "{sheet}"')
+        return with_test_table(table, spec, cells, name=f'sheet "{sheet}"')
 
     if sheet:
         _add_test_rows(f'Sheet "{sheet}"', join)

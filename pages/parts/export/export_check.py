@@ -16,7 +16,7 @@ from core.exports.reports.check_report import check_html
 from core.messages import InputError, Note
 from core.reading import read_like
 from core.reading.table import ReadOptions
-from core.study.new_rows import NewRows, new_rows_of_file, with_new_labels
+from core.study.new_rows import NewRows, read_new_rows, with_new_labels
 from core.study.study import Study
 from core.views import check_text as view
 from core.views.charts.check_charts import period_charts, scores_chart
@@ -86,7 +86,7 @@ def _label_uploader(upload: NewFile) -> None:
 
 
 def _new_rows(study: Study, upload: NewFile) -> NewRows:
-    return new_rows_of_file(study, upload.data, upload.name, ReadOptions(date_order=upload.date_order))
+    return read_new_rows(study, upload.data, upload.name, ReadOptions(date_order=upload.date_order))
 
 
 def _checked(study: Study, upload: NewFile) -> Check:

@@ -13,7 +13,7 @@ from core.exports.reports import fragments
 from core.exports.reports.label_report import labels_check_html, labels_report
 from core.exports.rule_file import check_rule
 from core.labels.label_set import LabelSet, merged_notes
-from core.labels.later_rows import ByLabel, check_labels, rows_of_file, with_joined_labels
+from core.labels.later_rows import ByLabel, check_labels, read_rows_by_label, with_joined_labels
 from core.messages import InputError
 from core.progress import Progress
 from core.reading import read_like
@@ -106,7 +106,7 @@ def _upload() -> NewFile | None:
 
 def _new_rows(labels: LabelSet, upload: NewFile) -> ByLabel:
     reading = ReadOptions(date_order=upload.date_order)
-    new = rows_of_file(labels, upload.data, upload.name, reading)
+    new = read_rows_by_label(labels, upload.data, upload.name, reading)
     if not upload.labels:
         return new
     read = partial(read_like, upload.labels.data, upload.labels.name, options=reading)
