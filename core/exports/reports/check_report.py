@@ -1,9 +1,6 @@
 """A check as plain data, as a few lines, and as a page that needs no network."""
 
-from importlib.resources import files
 from typing import Any
-
-from markupsafe import Markup
 
 from ...arrays import for_json
 from ...evidence.check.checking import Check
@@ -12,7 +9,6 @@ from ...evidence.holding.changes import Change
 from ...evidence.holding.verdict import VERDICT_OF, Judgement
 from ...views import check_text as view
 from ..summary import CUT_KEYS, note_dicts, note_lines, paragraphs, table_lines
-from ..templates import render
 
 PRINTED_BY_PERIOD = 5
 
@@ -94,23 +90,16 @@ def check_text(check: Check) -> str:
 
 
 def check_html(check: Check) -> str:
-    from ...views.charts.base import CONFIG  # Plotly is slow to import
-    from ...views.charts.check_charts import period_charts, scores_chart
-    from .fragments import html_table, mark, saving_script
+    from ...views.charts.check_charts import period_charts, scores_chart  # Plotly is slow to import
+    from .fragments import chart_json, report_page
 
-    periods = check.periods
-    return render(
+    by_period = period_charts(check, check.periods) if check.periods else []
+    return report_page(
         "check.html.jinja",
+        with_charts=True,
         check=check,
         view=view,
-        html_table=html_table,
-        mark=mark,
-        scores_chart=for_json(scores_chart(check).to_plotly_json()),
         verdict=VERDICT_OF[check.judgement.verdict],
-        period_charts=[for_json(chart.to_plotly_json()) for chart in period_charts(check, periods)]
-        if periods
-        else [],
-        plotly=Markup((files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")),
-        chart_config=CONFIG,
-        saving=Markup(saving_script()),
+        scores_chart=chart_json(scores_chart(check)),
+        period_charts=list(map(chart_json, by_period)),
     )

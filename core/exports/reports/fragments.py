@@ -2,17 +2,38 @@
 
 import json
 from base64 import b64encode
+from importlib.resources import files
+from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
+from ...arrays import for_json
 from ...rules.finding import MARKS, Verdict
-from ...views.charts.base import WEB
+from ...views.charts.base import CONFIG, WEB
 from ...views.explorer.bundle import font_face, script
 from ..spreadsheets import defused, to_csv
 from ..templates import render
 
 STYLES = render("findings.css")
+
+
+def report_page(template: str, *, with_charts: bool = False, **values: Any) -> str:
+    """A whole page, whose template may use `html_table` and `mark`. With charts, it carries Plotly."""
+    plotly = files("plotly") / "package_data" / "plotly.min.js"
+    return render(
+        template,
+        html_table=html_table,
+        mark=mark,
+        saving=Markup(saving_script()),
+        plotly=Markup(plotly.read_text(encoding="utf-8") if with_charts else ""),
+        chart_config=CONFIG,
+        **values,
+    )
+
+
+def chart_json(chart: Any) -> dict[str, Any]:
+    return for_json(chart.to_plotly_json())
 
 
 def saving_script() -> str:

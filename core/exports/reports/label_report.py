@@ -20,7 +20,7 @@ from ...views.explorer.label_strips import strips_scene, strips_state
 from ...wording import counted
 from ..label_exports import rows_name
 from ..templates import render
-from . import fragments
+from .fragments import report_page
 from .report_summary import provenance, remarks, threshold_summary
 
 
@@ -32,14 +32,6 @@ def _strips(labels: LabelSet) -> dict[str, Any]:
         "script": Markup(bundle.script(bundle.WEB / "labels.js")),
         "styles": Markup(bundle.styles() + bundle.styles("labels")),
         "create": "createLabels",
-    }
-
-
-def _pieces() -> dict[str, Any]:
-    return {
-        "html_table": fragments.html_table,
-        "mark": fragments.mark,
-        "saving": Markup(fragments.saving_script()),
     }
 
 
@@ -66,7 +58,7 @@ def labels_report(labels: LabelSet) -> str:
     sections = labels.map(_section)
     for label, section in sections.items():
         section["facts"] = {name: text for name, text in sources[label].items() if name not in common}
-    return render(
+    return report_page(
         "labels.html.jinja",
         heading=f"Decision rule for {labels.first.title}",
         headline=f"Each of {counted(len(labels.studies), 'label')} is decided by its own rule.",
@@ -79,7 +71,6 @@ def labels_report(labels: LabelSet) -> str:
         sections=sections,
         facts=common,
         notes=notes,
-        **_pieces(),
         **_strips(labels),
     )
 
@@ -112,7 +103,7 @@ def labels_check_html(check: LabelsCheck) -> str:
         }
         for label, each in check.checks.items()
     }
-    return render(
+    return report_page(
         "labels.html.jinja",
         title=f"Does the rule hold on {check.name}?",
         heading="Does the rule still hold?",
@@ -127,5 +118,4 @@ def labels_check_html(check: LabelsCheck) -> str:
         notes=[note.text for note in check.notes if note.severity != "warning"],
         scene=None,
         styles="",
-        **_pieces(),
     )

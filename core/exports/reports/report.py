@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from importlib.resources import files
 from typing import Any
 
 import pandas as pd
@@ -17,7 +16,6 @@ from ...rules.evaluation import BinaryEvaluation, ClassEvaluation
 from ...rules.finding import Finding, Verdict
 from ...runs.run import NO_TABLE
 from ...study.study import Study
-from ...views.charts.base import CONFIG
 from ...views.charts.effect_charts import effect_chart
 from ...views.charts.finding_charts import charts_of
 from ...views.class_text import matrix_table
@@ -33,7 +31,7 @@ from ...views.write_up.flow import cohorts, flow_table
 from ...wording import amount, counted, decimal, exact, p_text, ratio_text, span
 from ..reason_columns import commonest_reasons
 from ..templates import render
-from . import fragments
+from .fragments import chart_json, report_page
 from .report_summary import classes_summary, provenance, remarks, threshold_summary
 
 MOST_COEFFICIENTS = 40
@@ -65,30 +63,25 @@ def report(study: Study) -> str:
     if not study.config.report.report_runs:
         asked_for = [run for run in study.runs[1:] if run.model_spec is None or run is study.current_run]
         study = replace(study, runs=(study.run, *asked_for))
-    evaluation, plotly = study.evaluation, ""
+    evaluation = study.evaluation
     if isinstance(evaluation, BinaryEvaluation):
         found = [finding for finding in findings(study, evaluation) if is_shown(study, finding.question)]
         summary = threshold_summary(study, evaluation, found[0].numbers.get("corrected", {}))
         sections = [*_evidence(study, evaluation, found), *_reasons(study, evaluation)]
-        plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     elif isinstance(evaluation, ClassEvaluation):
         summary, sections = classes_summary(evaluation), _class_tables(study, evaluation)
     sections += [*_curves(study), *_coefficients(study), *_write_up(study)]
     cautions, notes = remarks(study)
-    return render(
+    return report_page(
         "report.html.jinja",
+        with_charts=isinstance(evaluation, BinaryEvaluation),
         rule=study.rule.describe(),
         summary=summary,
         has_test=evaluation.judged_split == "test",
-        html_table=fragments.html_table,
-        mark=fragments.mark,
-        saving=Markup(fragments.saving_script()),
         cautions=cautions,
         sections=sorted(sections, key=lambda section: section.is_folded),
         provenance=provenance(study),
         notes=notes,
-        plotly=Markup(plotly),
-        chart_config=CONFIG,
         **_explorer(study),
     )
 
@@ -125,7 +118,7 @@ def _evidence(study: Study, evaluation: BinaryEvaluation, found: list[Finding]) 
             finding.question.text,
             f"{finding.detail}.",
             None if finding.key == "benefit" else finding.table,  # the summary has that one
-            [for_json(chart.to_plotly_json()) for chart in charts_of(finding, evaluation)],
+            [chart_json(chart) for chart in charts_of(finding, evaluation)],
             finding.method,
             finding.lead,
             finding.verdict,
@@ -179,7 +172,7 @@ def _curves(study: Study) -> list[Section]:
         return []
     label = study.binary.positive
     effects = column_effects(run, run.classes.index(label))[:MOST_CURVES]
-    charts = [for_json(effect_chart(effect).to_plotly_json()) for effect in effects]
+    charts = [chart_json(effect_chart(effect)) for effect in effects]
     question = f"Which columns move the odds of {run.spec.target} = {label} most?"
     return [Section("curves", question, curves_sentence(label), None, charts, CURVES_KEY)]
 
