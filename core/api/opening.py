@@ -48,7 +48,8 @@ def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool =
 
 
 def _first_study(source: Any, options: Mapping[str, Any], guess_target: bool) -> Revised:
-    if saved := saved_study(source):
+    if is_saved_study(source):
+        saved = read_study(file_bytes(as_path(source)))
         refuse_reading(options, "A saved study")
         return with_named_labels(saved, options), ()
     if (name := sample_named(source)) is not None:
@@ -112,7 +113,3 @@ def is_saved_study(source: Any) -> bool:
     if not is_path(source) or sample_named(source) is not None or not os.path.isfile(path := as_path(source)):
         return False
     return is_study(file_bytes(path, 100), path.name)
-
-
-def saved_study(source: Any) -> Study | None:
-    return read_study(file_bytes(as_path(source))) if is_saved_study(source) else None

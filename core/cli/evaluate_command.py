@@ -27,21 +27,11 @@ from ..study.new_rows import NewRows
 from ..study.new_study import read_options
 from ..study.saved import study_bytes
 from ..study.without_table import vocabulary_notes
-from .flags import OUTPUT, given, with_flags
+from .flags import OUTPUT, given, name_of, with_flags
 from .open_command import ANALYSIS
 from .terminal import progress_bar, say
 
-FILE_OUTPUTS = (
-    "html",
-    "decisions",
-    "thresholds",
-    "export_model",
-    "export_rule",
-    "sql",
-    "sql_score",
-    "script",
-    "save",
-)
+FILE_OUTPUTS = [name_of(usage) for usage in OUTPUT if usage.endswith(" FILE") and usage != "--apply FILE"]
 FOR_SEVERAL_LABELS = ("html", "decisions", "export_rule", "save")
 BELONGS_TO = {"no_table": ("save",), "sql_dialect": ("sql", "sql_score")}
 
@@ -51,10 +41,7 @@ BELONGS_TO = {"no_table": ("save",), "sql_dialect": ("sql", "sql_score")}
 @with_flags(ANALYSIS, OUTPUT)
 def evaluate_file(file: str, **flags: Any) -> None:
     """Do the same job on FILE with no browser."""
-    run(file, given(flags, ANALYSIS), given(flags, OUTPUT))
-
-
-def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
+    options, output = given(flags, ANALYSIS), given(flags, OUTPUT)
     for option, owners in BELONGS_TO.items():
         if option in output and output.keys().isdisjoint(owners):
             raise InputError(f"{flag(option)} has no effect without --{owners[0]}. Add --{owners[0]} FILE.")
@@ -72,12 +59,11 @@ def run(file: str, options: dict[str, Any], output: dict[str, Any]) -> None:
     new = open_new_rows(result.study, output["apply"], read_options(options)) if "apply" in output else None
     printed = _as_json(result, new) if "json" in output else _as_text(result, new, is_saved_study(file))
     files = _files(result, paths, output)
+    remarks = [f"{output['apply']}: {note}" for note in (new.notes if new else ())]
     if path := paths.get("decisions"):
         decisions = decisions_for_rows(result.study, new) if new else result.decide()
         with progress_bar() as progress:
             files |= decision_files(decisions, path, progress)
-    remarks = [f"{output['apply']}: {note}" for note in (new.notes if new else ())]
-    if path:
         notes = (*warnings_of(result.study), *decision_file_notes(decisions, path))
         remarks += [f"{path}: {note}" for note in notes]
     _finish(result, files, printed, remarks, output)

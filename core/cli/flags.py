@@ -65,11 +65,16 @@ def with_flags(*tables: Flags) -> Callable[[Any], Any]:
     return decorate
 
 
+def name_of(usage: str) -> str:
+    """Such as export_rule, for "--export-rule FILE"."""
+    return usage.split()[0][2:].replace("-", "_")
+
+
 def given(values: dict[str, Any], table: Flags = SERVER) -> dict[str, Any]:
     """Those of the table's options that were really typed."""
     found = {}
     for usage in table:
-        name = usage.split()[0][2:].replace("-", "_")
+        name = name_of(usage)
         value = values[name]
         if isinstance(value, tuple) and not usage.endswith("..."):
             if len(set(value)) > 1:

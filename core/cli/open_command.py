@@ -27,12 +27,8 @@ ANALYSIS = flags_of(OPTIONS)
 def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None:
     """Start the app on FILE: a table, a saved study or sample:NAME."""
     options = given(flags, ANALYSIS)
-    _check(file, options)
-    launch(file, options, **{**server_before, **given(flags, SERVER)})
-
-
-def _check(file: str, options: dict[str, Any]) -> None:
-    """Bad input is refused in the terminal, before a server starts. The Data page asks any questions."""
+    # Bad input is refused in the terminal, before a server starts. The Data page asks any questions.
     study, _ = open_source(file, options, guess_target=True)
     if not study.is_trained and ("target" in options or study.config.sample):
         prepare_with_guesses(study.config.table, study.config.full_spec)
+    launch(file, options, **{**server_before, **given(flags, SERVER)})

@@ -13,7 +13,6 @@ from ..labels.averages import QUESTION, averages, each_or_one, figures_table
 from ..labels.label_set import LabelSet, evaluation_of, merged_notes
 from ..labels.later_rows import ByLabel, LabelsCheck, check_labels
 from ..messages import InputError, Note
-from ..progress import Progress, unwatched
 from ..study.study import Study
 from ..wording import counted
 from .decisions import Decisions, decisions_for_rows, held_out_decisions
@@ -92,12 +91,10 @@ def _side_by_side(parts: dict[str, Decisions], frames: list[pd.DataFrame]) -> pd
     return pd.concat(named, axis=1)
 
 
-def label_decisions(
-    labels: LabelSet, new: ByLabel | None = None, progress: Progress = unwatched
-) -> Decisions:
+def label_decisions(labels: LabelSet, new: ByLabel | None = None) -> Decisions:
     """Of these rows, whose first note is then the check's answer; or else of the studies' own."""
     if new is None:
-        parts, first_notes = labels.map(lambda study: held_out_decisions(study, progress)), []
+        parts, first_notes = labels.map(held_out_decisions), []
     else:
         note = _check_note(labels, new)
         parts = labels.map(lambda study: decisions_for_rows(study, new[study.run.spec.target], note))

@@ -47,9 +47,8 @@ def to_xlsx(
     if len(frame) > MOST_ROWS:
         raise InputError(TOO_LARGE)
     formats = {k: f"0.{'0' * column.decimals}" for k, column in sorted(numbers.items()) if column.decimals}
-    formats[frame.shape[1] - 1] = (
-        "yyyy-mm-dd hh:mm:ss"  # the last column is ours, and is never given decimals
-    )
+    # The last column is ours, and is never given decimals.
+    formats[frame.shape[1] - 1] = "yyyy-mm-dd hh:mm:ss"
     with ZipFile(_without_rows(frame, formats)) as empty, ZipFile(output := io.BytesIO(), "w") as book:
         for name in empty.namelist():
             if name != SHEET:
@@ -62,15 +61,10 @@ def to_xlsx(
         with book.open(member, "w") as sheet:
             sheet.write(before)
             for rows in in_pieces(frame, progress):
-                columns = [
-                    _cells(
-                        frame.iloc[rows, k],
-                        numbers[k].values[rows] if k in numbers else None,
-                        styles.get(k, ""),
-                        date_style,
-                    )
-                    for k in range(frame.shape[1])
-                ]
+                columns = []
+                for k in range(frame.shape[1]):
+                    values, style = _values(frame.iloc[:, k], numbers.get(k), rows), styles.get(k, "")
+                    columns.append([_cell(value, style, date_style) for value in values])
                 xml = _rows(columns, rows.start)
                 if (size := size + len(xml)) > MOST_SHEET_BYTES:
                     raise InputError(TOO_LARGE)
@@ -94,12 +88,12 @@ def _without_rows(frame: pd.DataFrame, formats: Mapping[int, str]) -> io.BytesIO
     return output
 
 
-def _cells(cells: pd.Series, numbers: Floats | None, number_style: str, date_style: str) -> list[str]:
-    values = cells.tolist()
-    if numbers is not None:
-        pairs = zip(numbers.tolist(), values, strict=True)
-        values = [number if math.isfinite(number) else value for number, value in pairs]
-    return [_cell(value, number_style, date_style) for value in values]
+def _values(cells: pd.Series, numbers: NumberColumn | None, rows: slice) -> list[Any]:
+    values = cells.iloc[rows].tolist()
+    if numbers is None:
+        return values
+    pairs = zip(numbers.values[rows].tolist(), values, strict=True)
+    return [number if math.isfinite(number) else value for number, value in pairs]
 
 
 def _rows(columns: list[list[str]], first: int) -> bytes:

@@ -99,7 +99,7 @@ class LabelSet:
         config = study.config
         for label in config.spec.label_set:
             if label == config.spec.target:
-                studies[label] = _unfolded(study)
+                studies[label] = replace(study, other_labels={}) if study.other_labels else study
             elif label not in study.other_labels:
                 studies[label] = _in_step(Study(_inherited(config, label)), config)
             elif other := study.other_labels[label]:
@@ -147,9 +147,8 @@ class LabelSet:
         self, options_for: Callable[[Study], Mapping[str, Any]]
     ) -> tuple["LabelSet", tuple[Note, ...]]:
         """Each study with its options, and the notes. A rare label borrows its threshold afresh."""
-        returned = (
-            {label: _unfixed(self.studies[label]) for label in self.borrowers} if self.is_trained else {}
-        )
+        borrowers = self.borrowers if self.is_trained else []
+        returned = {label: without_cuts(self.studies[label])[0] for label in borrowers}
         revised = LabelSet(self.studies | returned).map(lambda study: revise(study, options_for(study)))
         labels = LabelSet({label: study for label, (study, _) in revised.items()})
         notes = merged_notes({label: notes for label, (_, notes) in revised.items()})
@@ -176,7 +175,11 @@ class LabelSet:
 
     def with_runs(self, runs: Mapping[str, tuple[Run, ...]]) -> "LabelSet":
         kept = LabelSet({label: study for label, study in self.studies.items() if runs.get(label) != ()})
-        labels = kept.each(lambda study: study if study.is_trained else _trained(study, runs))
+
+        def trained(study: Study) -> Study:
+            return study if study.is_trained else with_runs(study, runs[study.config.spec.target])[0]
+
+        labels = kept.each(trained)
         _check_one_split(labels)
         return labels.settled()
 
@@ -247,18 +250,6 @@ class LabelSet:
         return (*self.own_notes, *merged_notes(self.map(lambda study: study.notes)))
 
 
-def _unfolded(study: Study) -> Study:
-    return replace(study, other_labels={}) if study.other_labels else study
-
-
-def _unfixed(study: Study) -> Study:
-    return without_cuts(study)[0]
-
-
-def _trained(study: Study, runs: Mapping[str, tuple[Run, ...]]) -> Study:
-    return with_runs(study, runs[study.config.spec.target])[0]
-
-
 def _inherited(config: StudyConfig, label: str) -> StudyConfig:
     return with_values(config, {name: DEFAULTS[name] for name in NOT_INHERITED} | {"target": label})
 
@@ -284,7 +275,8 @@ def with_options(study: Study, lead: StudyConfig | None = None, **values: Any) -
     keeps_runs = (config.source, config.spec.label_set) == (old.source, old.spec.label_set)
     changed = replace(study, config=config, runs=study.runs if keeps_runs else ())
     has_same_scores = old.spec.has_own_scores and old.spec.score_columns == config.spec.score_columns
-    return _unfixed(changed) if study.is_trained and not (changed.is_trained or has_same_scores) else changed
+    has_lost_scores = study.is_trained and not (changed.is_trained or has_same_scores)
+    return without_cuts(changed)[0] if has_lost_scores else changed
 
 
 def _check_one_split(labels: LabelSet) -> None:

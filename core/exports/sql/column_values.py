@@ -58,7 +58,8 @@ class SqlColumns:
 
     def number(self, column: str, blank: str = "", cast: str = "double") -> str:
         """NULL, or else `blank`, where it is missing."""
-        name, codes = self.name(column), self._number_codes(column)
+        name, numbers = self.name(column), map(label_number, codes_for_missing(self.run, column))
+        codes = [real(number) for number in numbers if number is not None]
         value = self.write(cast, name)
         if self.is_plain(column):
             self.plain_numbers.add(column)
@@ -186,10 +187,6 @@ class SqlColumns:
         words = self._written.gap_words(column)
         has_infinity = words and values.dtype.kind == "f" and np.isinf(values).any()
         return words | ({"inf", "-inf", "infinity", "-infinity"} if has_infinity else set())
-
-    def _number_codes(self, column: str) -> list[str]:
-        numbers = map(label_number, codes_for_missing(self.run, column))
-        return [real(number) for number in numbers if number is not None]
 
     def _find_spellings(self, column: str) -> list[str]:
         return self._written.frame[column].dropna().astype("str").unique().tolist() if self.run.table else []
