@@ -65,11 +65,9 @@ class LabelsResult(Result):
             raise InputError("Each of several labels is found by its own name. Rename the columns.", "target")
         if rows is None and (labels is not None or join_on is not None or target is not None):
             raise InputError("The study's own rows have their labels. Name the new rows too.")
-        new = (
-            None
-            if rows is None
-            else open_rows_of_labels(self.label_set, rows, self._reading, labels, join_on)
-        )
+        new = None
+        if rows is not None:
+            new = open_rows_of_labels(self.label_set, rows, self._reading, labels, join_on)
         check = check_labels(self.label_set, new, period, target)
         inputs = (*self._inputs, *paths_in(rows, labels))
         return LabelsCheckResult(next(iter(check.checks.values())), inputs, check)

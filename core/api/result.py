@@ -105,9 +105,8 @@ def _finished(study: Study, given: dict[str, Any], is_settled: bool) -> Study:
         if note.code in UNSETTLED:
             raise InputError(note.text, *note.options, code=note.code)
     report, run = study.config.report, study.run
-    if (
-        given.keys() & {"by", "group_edges"} and report.by
-    ):  # a bad column is refused here, not on some later call
+    # A bad column is refused here, and not on some later call.
+    if given.keys() & {"by", "group_edges"} and report.by:
         combinations_of(run.table_with(*report.by), report.by, run.splits["tuning"].rows, report.group_edges)
     return study.with_test_seen()
 

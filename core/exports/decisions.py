@@ -47,10 +47,8 @@ class Decisions:
         if has_no_types(self.table) and target in given and list(classes.values()) != list(classes):
             # The labels take the decisions' type, so that the two columns can be compared.
             labels = as_read(self.table).frame.iloc[:, given.columns.get_loc(target)]
-            is_number = labels.dtype.kind == "f"
-            given = given.assign(
-                **{target: labels.convert_dtypes() if is_number else typed_column(labels, classes)}
-            )
+            typed = labels.convert_dtypes() if labels.dtype.kind == "f" else typed_column(labels, classes)
+            given = given.assign(**{target: typed})
         return given
 
     def csv(self, progress: Progress = unwatched) -> bytes:

@@ -13,9 +13,8 @@ from pathlib import Path
 
 from ..messages import InputError
 
-STOP_SIGNALS = [
-    each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")
-]  # Windows has no SIGHUP
+# Windows has no SIGHUP.
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 CHECKSUM = "# By this checksum, Threshold Lab knows a file of its own that it may replace: "
 
 

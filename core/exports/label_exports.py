@@ -82,9 +82,8 @@ def _side_by_side(parts: dict[str, Decisions], frames: list[pd.DataFrame]) -> pd
     named, splits = [], [frame["split"].dropna() for frame in frames if "split" in frame]
     for (label, part), frame in zip(parts.items(), frames, strict=True):
         is_given = part.study.run.model_spec is None and not evaluation_of(part.study).rule.decision.derived
-        named.append(
-            frame.drop(columns=["split", *["score"] * is_given], errors="ignore").add_prefix(f"{label}_")
-        )
+        left_out = ["split", "score"] if is_given else ["split"]
+        named.append(frame.drop(columns=left_out, errors="ignore").add_prefix(f"{label}_"))
     if splits:
         split = pd.concat(splits)
         named.append(split[~split.index.duplicated()].to_frame())

@@ -53,9 +53,8 @@ def commonest_reasons(study: Study, evaluation: BinaryEvaluation) -> pd.DataFram
     run, count, outcomes = study.run, study.config.report.reasons, evaluation.outcomes()
     explained = np.flatnonzero(outcomes.at_review_threshold.flagged)
     scores = outcomes.scores.subset(explained[:: 1 + len(explained) // MOST_EXPLAINED])
-    _, parts = contributions(
-        run, run.dataset.table.frame, scores.rows, run.classes.index(evaluation.positive)
-    )
+    positive = run.classes.index(evaluation.positive)
+    _, parts = contributions(run, run.dataset.table.frame, scores.rows, positive)
     ranks = parts.where(parts >= LEAST_REASON).rank(axis=1, ascending=False, method="first")
     weights = scores.row_weights / scores.row_weights.sum()
     shares = pd.DataFrame(

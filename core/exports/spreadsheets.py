@@ -112,8 +112,6 @@ def _is_formula(texts: pa.Array) -> Flags:
 
 def _defused(texts: pa.Array) -> pa.Array:
     is_formula = _is_formula(texts)
-    return (
-        pc.if_else(is_formula, pc.binary_join_element_wise("'", texts, ""), texts)
-        if is_formula.any()
-        else texts
-    )
+    if not is_formula.any():
+        return texts
+    return pc.if_else(is_formula, pc.binary_join_element_wise("'", texts, ""), texts)

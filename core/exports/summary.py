@@ -90,9 +90,8 @@ def table_lines(table: pd.DataFrame | None) -> list[str]:
 
 def paragraphs(*blocks: Sequence[str | None]) -> str:
     """Each block's lines, with a blank line between blocks. What is empty is left out."""
-    return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks))).translate(
-        PLAIN_SIGNS
-    )
+    texts = ("\n".join(filter(None, lines)) for lines in blocks)
+    return "\n\n".join(filter(None, texts)).translate(PLAIN_SIGNS)
 
 
 def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
@@ -123,12 +122,10 @@ def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, An
         "evidence": evidence,
     }
     if "groups" in evidence:
-        is_on_tuning = evidence["groups"]["judged_on"] == "tuning"
-        tuning = (
-            evidence["groups"].pop("numbers")
-            if is_on_tuning
-            else groups(evaluation, report, "tuning").numbers
-        )
+        if evidence["groups"]["judged_on"] == "tuning":
+            tuning = evidence["groups"].pop("numbers")
+        else:
+            tuning = groups(evaluation, report, "tuning").numbers
         parts["groups"] = {label: each for label, each in tuning.items() if each["columns"] == report.by}
         if len(report.by) > 1:
             parts["groups_by_column"] = {
@@ -145,11 +142,8 @@ def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, An
 def as_text(study: Study, notes: Sequence[Note]) -> str:
     run, facts = study.run, study.run.facts
     dropped = f" ({amount(facts.rows_dropped)} left out)" if facts.rows_dropped else ""
-    source = (
-        f"{run.label} on {counted(len(facts.features), 'column')}"
-        if run.model_spec
-        else f"scores from {run.label}"
-    )
+    columns = counted(len(facts.features), "column")
+    source = f"{run.label} on {columns}" if run.model_spec else f"scores from {run.label}"
     heading = [f"{study.title}: {counted(facts.rows, 'row')}{dropped}; {source}.", study.evaluation.sentence]
     return paragraphs(heading, _figure_lines(study), *_finding_blocks(study), note_lines(notes))
 
@@ -161,14 +155,11 @@ def _finding_blocks(study: Study) -> Iterator[list[str]]:
     report, is_corrected = study.config.report, study.run.spec.test_share == 0
     bootstrap = usual_bootstrap(study, evaluation) if is_corrected else None
     for question, answer in answers(study, evaluation, bootstrap).items():
-        if question.is_printed or (
-            question.key == "holding" and ("test" in study.run.splits or is_corrected)
-        ):
+        is_holding = question.key == "holding"
+        if question.is_printed or (is_holding and ("test" in study.run.splits or is_corrected)):
             finding = answer()
             yield [f"{question.text} {finding.answer}"]
-            if finding.key in ("segments", "groups", "comparison") or (
-                finding.key == "holding" and is_corrected
-            ):
+            if question.key in ("segments", "groups", "comparison") or (is_holding and is_corrected):
                 yield [*table_lines(finding.table), finding.method]
         elif question.key == "bands" and (report.bands != ReportSpec().bands or report.band_amount):
             yield table_lines(answer().table)
@@ -182,10 +173,8 @@ def _figure_lines(study: Study) -> list[str]:
     }
     if study.current:
         columns["in use, test" if len(splits) > 1 else "in use"] = study.current.figures()
-    rows = (
-        _binary_rows(study, [*columns.values()]) if study.binary else _class_rows(study, [*columns.values()])
-    )
-    lines = [("", list(columns)), *rows]
+    rows_of = _binary_rows if study.binary else _class_rows
+    lines = [("", list(columns)), *rows_of(study, list(columns.values()))]
     width = max(18, *(len(name) for name, _ in lines))
     return [f"{name:<{width}}{''.join(f'{cell:>14}' for cell in cells)}" for name, cells in lines]
 
@@ -206,11 +195,8 @@ def _binary_rows(study: Study, columns: list[BinaryFigures]) -> Iterator[tuple[s
         yield label, [figures.text(name) for figures in columns]
     for cut_off in CUT_OFFS if first.has_zone else ():
         for name in dict.fromkeys([*words.main_rates, "specificity"]):
-            label = f"{words.label(name)} {cut_off.replace('_', ' ')}"
-            yield (
-                label,
-                [getattr(figures, cut_off).text(name) if figures.has_zone else "–" for figures in columns],
-            )
+            cells = [getattr(figures, cut_off).text(name) if figures.has_zone else "–" for figures in columns]
+            yield f"{words.label(name)} {cut_off.replace('_', ' ')}", cells
 
 
 def _class_rows(study: Study, columns: list[ClassFigures]) -> Iterator[tuple[str, list[str]]]:

@@ -31,9 +31,8 @@ def _targets(options: Mapping[str, Any]) -> tuple[str, ...]:
 
 
 def _label_scores(table: Table, options: Mapping[str, Any]) -> dict[str, str]:
-    given = (
-        label_and_column(table, *pair) for pair in parsed("label_score", options.get("label_score")) or ()
-    )
+    pairs = parsed("label_score", options.get("label_score")) or ()
+    given = (label_and_column(table, *pair) for pair in pairs)
     return {find_column(table, label): find_column(table, score) for label, score in given}
 
 
@@ -50,11 +49,8 @@ def study_of_labels(table: Table, options: Mapping[str, Any]) -> Revised | None:
     spec = study.config.spec
     guess = label_pairs_guess(table, spec.label_set) if leaves_scores_open(options) and not pairs else None
     dropped = {find_column(table, name) for name in parsed("drop", options.get("drop")) or ()}
-    paired = (
-        [name for label in guess.sets["label_set"] for name in (label, likeliest_score(table, label))]
-        if guess
-        else []
-    )
+    guessed = guess.sets["label_set"] if guess else ()
+    paired = [name for label in guessed for name in (label, likeliest_score(table, label))]
     if guess is None or not dropped.isdisjoint(paired):
         return (study, ()) if is_named else None
     return Study(StudyConfig(table, replace(spec, **guess.sets))), (guess.note,)
@@ -144,14 +140,10 @@ def _with_cases(labels: LabelSet) -> LabelSet:
 def _first_common(labels: LabelSet) -> str | None:
     """The first label that has cases enough for a page to open on it."""
     table = labels.first.config.table
-    return next(
-        (
-            name
-            for name in labels.studies
-            if min(label_counts(table, name).values(), default=0) >= FEWEST_CASES
-        ),
-        None,
-    )
+    for label in labels.studies:
+        if min(label_counts(table, label).values(), default=0) >= FEWEST_CASES:
+            return label
+    return None
 
 
 def _own_options(study: Study, typed: Any) -> dict[str, dict[str, Any]]:

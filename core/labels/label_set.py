@@ -32,13 +32,8 @@ from .one_threshold import shared_threshold
 MOST_LABELS = 100
 FEWEST_CASES = 10  # of each class among the tuning rows, for a label to choose its own threshold
 # These make the rows, the split and the features, and so are the same for every label.
-SHARED = (
-    *(name for name in options_in(RowOptions) if name in PATHS),
-    "label_set",
-    "keep",
-    "drop",
-    "blank_is_no",
-)
+_ROW_OPTIONS = [name for name in options_in(RowOptions) if name in PATHS]
+SHARED = (*_ROW_OPTIONS, "label_set", "keep", "drop", "blank_is_no")
 # A new label takes every other option from the study that it joins.
 NOT_INHERITED = (*FOR_LABELS, *FOR_SCORES, *CUTS, "prevalence", "current", "positive_name", "negative_name")
 TOO_FEW = ("one-class", "small-class")
@@ -201,9 +196,7 @@ class LabelSet:
     def borrowers(self) -> list[str]:
         """The rare labels that have the shared threshold."""
         fixed = {label: self.studies[label].config.objective.threshold for label in self.rare}
-        return [
-            label for label in fixed if fixed[label] is not None and fixed[label] == self.shared_threshold
-        ]
+        return [label for label, cut in fixed.items() if cut is not None and cut == self.shared_threshold]
 
     def settled(self) -> "LabelSet":
         """Gives each rare label the shared threshold, or leaves it out where its scale has none."""
@@ -283,10 +276,8 @@ def _check_one_split(labels: LabelSet) -> None:
     """A split that is guessed, as by an identifier, may be guessed otherwise for another label."""
     runs = [study.run for study in labels.studies.values()]
     tested = [run.splits["test"].rows for run in runs if "test" in run.splits]
-    if (
-        tested
-        and np.isin(np.concatenate([run.splits["tuning"].rows for run in runs]), np.concatenate(tested)).any()
-    ):
+    tuned = [run.splits["tuning"].rows for run in runs]
+    if tested and np.isin(np.concatenate(tuned), np.concatenate(tested)).any():
         guessed = list(dict.fromkeys(column for run in runs for column in run.spec.guessed))
         hint = f", since only some of them follow {quoted(guessed)}" if guessed else ""
         text = f"The labels would not have the same test rows{hint}. Say how to split."

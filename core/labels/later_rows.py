@@ -89,10 +89,8 @@ class LabelsCheck:
             f"The {len(self.checks)} labels share the chance of a false failure, so that with no drift at"
             " most one check in twenty fails."
         )
-        return (
-            *merged_notes({label: check.notes for label, check in self.checks.items()}),
-            Note("many-labels", text),
-        )
+        by_label = {label: check.notes for label, check in self.checks.items()}
+        return (*merged_notes(by_label), Note("many-labels", text))
 
     def chosen_again(self) -> LabelSet:
         """The studies of the new rows' scores, on one table that gains each label's columns in turn."""

@@ -38,19 +38,15 @@ def shared_threshold(evaluations: Sequence[BinaryEvaluation]) -> float | None:
     cuts = np.unique(np.concatenate([each.cuts[each.thinned(MOST_CUTS // len(sweeps))] for each in sweeps]))
     cuts[-1] = cuts[-2] + 0.01  # in infinity's place, to flag nobody
     merit, shortfall = np.zeros((2, len(cuts)))
-    common = set.intersection(
-        *({(bound.metric, bound.value) for bound in each.bounds} for each in evaluations)
-    )
+    limits = [{(bound.metric, bound.value) for bound in each.bounds} for each in evaluations]
+    common = set.intersection(*limits)
     for each, scores in zip(evaluations, tunings, strict=True):
         at = scores.sweep.index(cuts)
-        counts, cost = (
-            scores.sweep.counts(at),
-            cost_to_minimise(scores, goal, each.objective.costs or EACH_MISTAKE),
-        )
+        counts = scores.sweep.counts(at)
+        cost = cost_to_minimise(scores, goal, each.objective.costs or EACH_MISTAKE)
         merit += np.nan_to_num(goal.merit(counts, None if cost is None else cost[at]))
-        shortfall += sum(
-            bound.shortfall(counts) for bound in each.bounds if (bound.metric, bound.value) in common
-        )
+        bounds = [bound for bound in each.bounds if (bound.metric, bound.value) in common]
+        shortfall += sum(bound.shortfall(counts) for bound in bounds)
     merit[shortfall > shortfall.min() + ROUNDING] = -np.inf
     best = int(np.flatnonzero(merit == merit.max())[-1])
     cut = shortest_decimal(float(cuts[best - 1]), float(cuts[best])) if best else float(cuts[0])

@@ -131,5 +131,5 @@ def _lost(before: Values, after: Values, table: Table) -> tuple[Note, ...]:
         words = [entry[0] if isinstance(entry, tuple) else entry for entry in entries]
         named = [word for word in words if isinstance(word, str)]
         lost.append(name.replace("_", " ") + (f" ({quoted(named)})" if named else ""))
-    text = f"These settings do not apply to {table.name}, and are cleared: {listed(lost)}." if lost else ""
+    text = f"These settings do not apply to {table.name}, and are cleared: {listed(lost)}."
     return (Note("settings-cleared", text, "warning"),) if lost else ()

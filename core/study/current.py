@@ -21,16 +21,13 @@ from .report_options import ReportSpec
 def rule_in_use(evaluation: BinaryEvaluation, report: ReportSpec, run: Run) -> BinaryEvaluation:
     """`run` has the scores that today's threshold is on, which need not be those of the new rule."""
     if isinstance(cut_off := report.current, ColumnCutOff):
-        is_judged = run.spec.scores and (run.label, run.spec.is_low(run.label)) == (
-            cut_off.column,
-            cut_off.is_low,
-        )
+        is_same_column = run.spec.scores and run.label == cut_off.column
+        is_judged = is_same_column and run.spec.is_low(run.label) == cut_off.is_low
         run = run if is_judged else column_run(run, cut_off.column, cut_off.is_low)
         check_scale(cut_off.value, run)
         sign = cut_off.sign.replace("<=", "≤").replace(">=", "≥")
-        return evaluation.at_threshold(
-            cut_off.threshold, f"In use, {cut_off.column} {sign} {exact(cut_off.value)}", run
-        )
+        name = f"In use, {cut_off.column} {sign} {exact(cut_off.value)}"
+        return evaluation.at_threshold(cut_off.threshold, name, run)
     if isinstance(report.current, str):
         key = ("decisions", report.current, report.current_value, evaluation.positive)
         decisions = cached(run, key, lambda: _as_run(run, report, evaluation.positive))

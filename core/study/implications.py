@@ -159,10 +159,8 @@ def _take_named(change: StudyChange) -> None:
         raise InputError(f'"{both[0]}" cannot be both kept and left out.', "keep", "drop")
     for name, opposite in (("keep", "drop"), ("drop", "keep")):
         moved = {column.casefold() for column in named.get(opposite, ())}
-        new[name] = (
-            *(column for column in old[name] if column.casefold() not in moved),
-            *named.get(name, ()),
-        )
+        staying = [column for column in old[name] if column.casefold() not in moved]
+        new[name] = (*staying, *named.get(name, ()))
     if isinstance(column := named.get("current"), str) and not (new["score"] or new["class_score"]):
         new["drop"] = (*new["drop"], column)  # today's rule will be gone, so a model must not lean on it
     if named.get("class_score") and (table := change.study.config.source):
@@ -220,9 +218,8 @@ def _change_classes(change: StudyChange) -> None:
         if new["class_cost"] and "class_cost" not in named:
             new["class_cost"] = reordered(new["class_cost"], before, after)
             if new["class_cost"] is None:
-                change.notes.append(
-                    Note("costs-cleared", "The classes have changed, so their costs are cleared.")
-                )
+                text = "The classes have changed, so their costs are cleared."
+                change.notes.append(Note("costs-cleared", text))
         if new["positive"] not in (None, *after):
             change.notes.append(Note("class-cleared", f'"{new["positive"]}" is no longer a class to flag.'))
             new["positive"] = None
@@ -236,9 +233,8 @@ def _change_class_confidences(change: StudyChange) -> None:
             text = "Give either one least confidence or one for each class, not both."
             raise InputError(text, "min_confidence", clashing)
         change.clear(*BY_CLASS)
-    if change.has_changed(*FOR_EACH_CLASS) or (
-        "threshold_by_class" in named and not new["threshold_by_class"]
-    ):
+    is_turned_off = "threshold_by_class" in named and not new["threshold_by_class"]
+    if change.has_changed(*FOR_EACH_CLASS) or is_turned_off:
         change.clear("min_confidences")
     elif change.is_set("min_confidences"):
         new["min_confidences"] = (*old["min_confidences"], *named["min_confidences"])

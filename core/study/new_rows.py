@@ -73,14 +73,12 @@ def read_needed(study: Study, read: Reader) -> Table:
                 raise
             needed |= {error.column: known[error.column]}
     dates = [name for name, rule in known.items() if rule.kind == "date"]
-    jobs = {spec.weight, spec.count, *study.objective.cost_columns, *dates}
+    jobs = {spec.weight, spec.count, *study.objective.cost_columns, *dates} - needed.keys()
     own = {name.casefold(): rule for name, rule in table.rules.items()}
     unlike = {
         name: rule
         for name, rule in known.items()
-        if name in jobs
-        and name not in needed
-        and _notation(own.get(name.casefold(), rule)) != _notation(rule)
+        if name in jobs and _notation(own.get(name.casefold(), rule)) != _notation(rule)
     }
     with suppress(InputError):  # no decision rests on them
         return read(needed | unlike) if unlike else table
@@ -130,9 +128,8 @@ def _with_original_categories(study: Study, table: Table) -> Table:
     for name in needed_columns(study):
         if meant := stand_ins(study.run, name):
             cells = table.frame[name].cat
-            labels = pd.Categorical(
-                [meant.get(category_key(text), text) or None for text in (*cells.categories, "")]
-            )
+            texts = [meant.get(category_key(text), text) or None for text in (*cells.categories, "")]
+            labels = pd.Categorical(texts)
             columns[name] = pd.Series(labels[cells.codes.to_numpy()]).cat.remove_unused_categories()
     return replace(table, frame=table.frame.assign(**columns)) if columns else table
 
@@ -148,9 +145,8 @@ def _model_values(run: Run, table: Table, progress: Progress) -> Floats:
 def _own_values(run: Run, table: Table) -> Floats:
     values = read_scores(table, run.spec, run.classes, run.label if run.spec.scores else None)
     tuning = run.splits["tuning"]
-    check_scale(
-        tuning.own(tuning.y_score), values, [run.label] if run.spec.scores else run.spec.score_columns
-    )
+    columns = [run.label] if run.spec.scores else run.spec.score_columns
+    check_scale(tuning.own(tuning.y_score), values, columns)
     return tuning.own(values)
 
 

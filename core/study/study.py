@@ -198,11 +198,11 @@ def checked(study: Study) -> Revised:
 def matches(run: Run, config: StudyConfig) -> bool:
     """Whether this is the run that the config asks for."""
     spec = config.full_spec
+    if _in_any_order(run.asked) != _in_any_order(spec):
+        return False
     if not spec.has_own_scores:
-        return (_in_any_order(run.asked), run.model_spec) == (_in_any_order(spec), config.model_spec)
-    return _in_any_order(run.asked) == _in_any_order(spec) and (
-        not spec.scores or run.label == spec.scores[0]
-    )
+        return run.model_spec == config.model_spec
+    return not spec.scores or run.label == spec.scores[0]
 
 
 def _in_any_order(spec: DataSpec) -> DataSpec:
@@ -231,9 +231,8 @@ def with_runs(study: Study, runs: tuple[Run, ...]) -> Revised:
     comparable = [run for run in models if run.is_comparable(runs[0])]
     newest = sorted(comparable, key=lambda run: run.scores_key != study.current_on)[: MOST_KEPT_RUNS - 1]
     kept = [run for run in comparable if run in newest]
-    trained, notes = checked(
-        replace(study, runs=tuple(with_columns(run, study.config) for run in (*runs, *kept)))
-    )
+    all_runs = tuple(with_columns(run, study.config) for run in (*runs, *kept))
+    trained, notes = checked(replace(study, runs=all_runs))
     lost = [run for run in models if run not in kept and run is not study.run]
     if not lost:
         return trained, notes

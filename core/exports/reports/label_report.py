@@ -42,15 +42,8 @@ def strips_page(labels: LabelSet) -> str:
 
 def labels_report(labels: LabelSet) -> str:
     split, said, sources = labels.splits[-1], labels.map(remarks), labels.map(provenance)
-    cautions, notes = (
-        [
-            note.text
-            for note in merged_notes(
-                {label: [Note("", text) for text in both[side]] for label, both in said.items()}
-            )
-        ]
-        for side in (0, 1)
-    )
+    cautions = _merged({label: cautions for label, (cautions, _) in said.items()})
+    notes = _merged({label: notes for label, (_, notes) in said.items()})
     first = next(iter(sources.values()))
     common = {
         name: text for name, text in first.items() if all(each.get(name) == text for each in sources.values())
@@ -73,6 +66,11 @@ def labels_report(labels: LabelSet) -> str:
         notes=notes,
         **_strips(labels),
     )
+
+
+def _merged(by_label: dict[str, list[str]]) -> list[str]:
+    notes = {label: [Note("", text) for text in texts] for label, texts in by_label.items()}
+    return [note.text for note in merged_notes(notes)]
 
 
 def _section(study: Study) -> dict[str, Any]:

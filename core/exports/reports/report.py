@@ -43,7 +43,7 @@ class Section:
     key: str
     question: str
     detail: str
-    table: pd.DataFrame | None
+    table: pd.DataFrame | None = None
     charts: list[dict[str, Any]] = field(default_factory=list)
     method: str = ""
     lead: str = ""
@@ -136,29 +136,17 @@ def _reasons(study: Study, evaluation: BinaryEvaluation) -> list[Section]:
     flagged = evaluation.words.flagged + (" or reviewed" if evaluation.rule.decision.can_pass else "")
     detail = f"The commonest reasons for those of the {evaluation.rows_text()} that are {flagged}."
     method = "A reason is a column that raises the final model's score above an average row's."
-    return [
-        Section(
-            "reasons", f"Why are rows {flagged}?", detail, commonest_reasons(study, evaluation), [], method
-        )
-    ]
+    table = commonest_reasons(study, evaluation)
+    return [Section("reasons", f"Why are rows {flagged}?", detail, table, method=method)]
 
 
 def _write_up(study: Study) -> Iterator[Section]:
     """What a paper reports. Only words that ask for it get the baseline table, which shows every column."""
     run, wanted = study.run, study.config.report.vocabulary.leading
     if lines := equation(run, study.objective.positive):
-        detail = "By the final model's equation, in the table's own units."
+        question, detail = "How is a row scored?", "By the final model's equation, in the table's own units."
         is_folded = "equation" not in wanted
-        yield Section(
-            "equation",
-            "How is a row scored?",
-            detail,
-            None,
-            [],
-            lines[-1],
-            is_folded=is_folded,
-            lines=lines[:-1],
-        )
+        yield Section("equation", question, detail, method=lines[-1], lines=lines[:-1], is_folded=is_folded)
     detail = f"{counted(run.facts.rows, 'row')} were analysed, and {amount(run.facts.rows_dropped)} left out."
     yield Section("flow", "Who was studied?", detail, flow_table(run), is_folded="flow" not in wanted)
     if "baseline" in wanted:
@@ -174,7 +162,7 @@ def _curves(study: Study) -> list[Section]:
     effects = column_effects(run, run.classes.index(label))[:MOST_CURVES]
     charts = [chart_json(effect_chart(effect)) for effect in effects]
     question = f"Which columns move the odds of {run.spec.target} = {label} most?"
-    return [Section("curves", question, curves_sentence(label), None, charts, CURVES_KEY)]
+    return [Section("curves", question, curves_sentence(label), charts=charts, method=CURVES_KEY)]
 
 
 def _coefficients(study: Study) -> list[Section]:
@@ -220,7 +208,6 @@ def _class_tables(study: Study, evaluation: ClassEvaluation) -> list[Section]:
     sections = [Section("matrix", "Which classes are mistaken for which?", layout, matrix)]
     if costs := evaluation.rule.costs:
         rows = [[label, *map(exact, row)] for label, row in zip(study.run.classes, costs, strict=True)]
-        sections.append(
-            Section("costs", "What does each answer cost?", layout, pd.DataFrame(rows, None, matrix.columns))
-        )
+        table = pd.DataFrame(rows, columns=matrix.columns)
+        sections.append(Section("costs", "What does each answer cost?", layout, table))
     return sections

@@ -41,11 +41,8 @@ class Comparable:
 def cut_offs(decision: CutOffs, columns: SqlColumns, steps: Steps) -> str:
     score, cut = _comparable(decision, columns, steps), Cut(decision.threshold)
     if decision.segment_column:
-        cut = Cut(
-            decision.threshold,
-            decision.segment_thresholds,
-            partial(columns.by_level, decision.segment_column),
-        )
+        look_up = partial(columns.by_level, decision.segment_column)
+        cut = Cut(decision.threshold, decision.segment_thresholds, look_up)
     negative, positive, passed = map(columns.dialect.text, decision.labels)
     cases = [f"WHEN {score.reaches(cut)} THEN {positive}"]
     if decision.review_threshold is not None:
@@ -89,9 +86,8 @@ def _own(decision: CutOffs, columns: SqlColumns, steps: Steps, summed: list[str]
     compare = partial(_compared, decision.direction, survives_single_precision(run))
     is_bare = len(summed) == 1 and run.spec.score_format(column).kind == "number" and columns.is_plain(column)
     if not is_bare or column in dict(run.spec.missing):
-        (score,) = steps.named(
-            "score", [own_score(columns, summed, "as_printed" if summed[1:] else "double")]
-        )
+        cast = "as_printed" if len(summed) > 1 else "double"
+        (score,) = steps.named("score", [own_score(columns, summed, cast)])
         return Comparable(partial(compare, score), f"{score} IS NOT NULL")
     name = columns.name(column)
     test = "is_comparable" if "is_comparable" in columns.dialect.own else "is_number"
@@ -148,9 +144,7 @@ def best_class(decision: BestClass, columns: SqlColumns, steps: Steps, *, as_sco
     else:
         merits = scores = class_merits(model, columns, steps)
         if as_score or decision.class_costs or decision.can_pass:
-            scores = steps.named(
-                "p", [class_probability(columns, merits, place) for place in range(len(merits))]
-            )
+            scores = steps.named("p", [class_probability(columns, merits, k) for k in range(len(merits))])
     answers = scores if as_score else answers
     may_be_single = model is None and survives_single_precision(columns.run)
 

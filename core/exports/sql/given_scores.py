@@ -33,9 +33,8 @@ def _read(columns: SqlColumns, found: ScoreFormat, cast: str) -> str:
         sure = "1" if found.kind == "prediction" else columns.number(found.column, cast="as_printed")
         sure = _rounded(f"{sure} / 100") if found.kind == "percent confidence" else sure
         unsure = "0" if found.kind == "prediction" else _rounded(f"1 - {sure}")
-        return _by_word(
-            columns, found.predicted, {w: sure if w == found.label else unsure for w in found.words}
-        )
+        values = {word: sure if word == found.label else unsure for word in found.words}
+        return _by_word(columns, found.predicted, values)
     if found.kind == "text" and (answers := _answers(columns.run, found.column)):
         return _by_word(columns, found.column, answers)
     return columns.number(found.column, cast=cast)

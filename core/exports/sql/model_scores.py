@@ -78,9 +78,8 @@ def rising_sum(
         if not trees:
             return model.calibrated(from_log_odds(totals[:, None]))[:, positive]
         share = (totals / trees).clip(0, 1)
-        return model.calibrated(np.column_stack([1 - share, share] if output else [share, 1 - share]))[
-            :, positive
-        ]
+        both = [1 - share, share] if output else [share, 1 - share]
+        return model.calibrated(np.column_stack(both))[:, positive]
 
     lowest, highest = score(np.array([-WIDEST_SUM, WIDEST_SUM]))
     sign = 1 if highest >= lowest else -1
