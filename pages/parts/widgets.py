@@ -122,7 +122,6 @@ def on_request(
     label: str, name: Hashable, work: Callable[[Progress], Option], *, unasked: bool = False
 ) -> Option | None:
     """The result of slow work, or a button that starts it."""
-
     result = side_work.on_request(name, label, work, begin=unasked and not side_work.was_stopped(name))
     if result is None and not side_work.is_working(name):
         st.button(label, type="primary", on_click=side_work.request, args=(name, label, work))
@@ -134,8 +133,8 @@ def selected_points(key: str) -> list[dict[str, Any]]:
     return state["selection"]["points"] if state else []
 
 
-def chart(figure: go.Figure, key: str, **more: Any) -> Any:
-    return st.plotly_chart(figure, key=f"chart-{key}", config=CONFIG, **more)
+def chart(figure: go.Figure, key: str, **more: Any) -> None:
+    st.plotly_chart(figure, key=f"chart-{key}", config=CONFIG, **more)
 
 
 def offer_saving() -> None:
@@ -145,26 +144,11 @@ def offer_saving() -> None:
     )
 
 
-def table(
-    frame: pd.DataFrame,
-    key: str,
-    *,
-    formats: dict[str, Any] | None = None,
-    rounded: bool = True,
-    button: tuple[str, Any] | None = None,
-    **more: Any,
-) -> Any:
-    """The grid's own download is off, since it would let a cell such as =1+1 run as a formula.
-
-    `button` is the label and the ButtonColumn of a button before each row.
-    """
-    numbers = {name: _number_format(frame[name]) for name in frame.select_dtypes("number") if rounded}
-    grid = frame.copy(deep=False)
-    if button:
-        grid.insert(0, "", button[0])  # no column of a table has a blank name
-        numbers[""] = button[1]
-    shown = st.dataframe(
-        grid,
+def table(frame: pd.DataFrame, key: str, *, formats: dict[str, Any] | None = None, **more: Any) -> None:
+    """The grid's own download is off, since it would let a cell such as =1+1 run as a formula."""
+    numbers = {name: _number_format(frame[name]) for name in frame.select_dtypes("number")}
+    st.dataframe(
+        frame,
         key=f"table-{key}",
         hide_index=True,
         placeholder="undefined",
@@ -172,7 +156,6 @@ def table(
         **more,
     )
     download("Save as CSV", lambda: to_csv(frame), f"{key}.csv", type="tertiary")
-    return shown
 
 
 def _number_format(column: pd.Series) -> Any:

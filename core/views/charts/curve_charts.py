@@ -82,17 +82,17 @@ def _curves(title: str, x: str, y: str, named: Mapping[str, Scores], height: int
     return chart.update_xaxes(range=[0, 1.01]).update_yaxes(range=[0, 1.02])
 
 
-def precision_recall(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+def precision_recall(named: Mapping[str, Scores], height: int) -> go.Figure:
     return _curves("Precision against recall", "recall", "precision", named, height)
 
 
-def roc(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+def roc(named: Mapping[str, Scores], height: int) -> go.Figure:
     chart = _curves("ROC", "fpr", "recall", named, height)
     guide(chart, [0, 1], [0, 1])
     return chart
 
 
-def reliability_curves(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+def reliability_curves(named: Mapping[str, Scores], height: int) -> go.Figure:
     chart = figure("Reliability", "mean score", "share positive", height=height)
     guide(chart, [0, 1], [0, 1])
     for (name, scores), colour in zip(named.items(), cycle(SERIES)):
@@ -102,7 +102,7 @@ def reliability_curves(named: Mapping[str, Scores], height: int = 300) -> go.Fig
     return chart
 
 
-def histograms(named: Mapping[str, Scores], height: int = 300) -> go.Figure:
+def histograms(named: Mapping[str, Scores], height: int) -> go.Figure:
     """Positives above the line and negatives below it, each as shares of its own class."""
     chart = figure("Scores of each class", "score", "negative | positive", height=height)
     top = max(1.0, *(float(scores.sweep.cuts[-2]) for scores in named.values()))

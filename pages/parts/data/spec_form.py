@@ -54,7 +54,6 @@ def use_target(config: StudyConfig, target: str) -> None:
 
 
 def choose_mode(config: StudyConfig) -> None:
-
     is_own = config.spec.has_own_scores
     st.segmented_control(
         "Scores",
@@ -67,7 +66,6 @@ def choose_mode(config: StudyConfig) -> None:
 
 
 def choose_target(config: StudyConfig) -> None:
-
     bound = drafts.bound("target", config.spec.target, partial(use_target, config))
     st.selectbox("Target", list(config.table.frame), **bound)
 
