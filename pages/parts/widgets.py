@@ -1,6 +1,6 @@
 """Widgets whose values outlive a page switch and a reload, and tables and charts that can be saved."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -135,6 +135,15 @@ def selected_points(key: str) -> list[dict[str, Any]]:
 
 def chart(figure: go.Figure, key: str, **more: Any) -> None:
     st.plotly_chart(figure, key=f"chart-{key}", config=CONFIG, **more)
+
+
+def chart_grid(figures: Mapping[str, go.Figure], across: int) -> None:
+    """Charts by their keys, in rows of this many."""
+    for position, (key, figure) in enumerate(figures.items()):
+        if position % across == 0:
+            places = st.columns(across)
+        with places[position % across]:
+            chart(figure, key)
 
 
 def offer_saving() -> None:

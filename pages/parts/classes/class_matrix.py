@@ -1,6 +1,7 @@
 """The Classes page's matrix, and the rows behind one of its cells."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 import streamlit as st
@@ -80,12 +81,11 @@ def _rows(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
 
 
 def _galleries(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
-    run, pair = evaluation.run, list(dict.fromkeys(cell))
-    for true in pair:
-        for place, said in zip(st.columns(2), pair, strict=False):
-            rows = class_rows(evaluation, split, true, said).first().rows
-            title = f"{literal(run.classes[true])} as {literal(run.classes[said])}: {len(rows):,}"
-            with place:
-                images = row_images(run, rows[: GALLERY[0] * GALLERY[1]])
-                widgets.chart(gallery(title, images, *GALLERY, height=190), f"gallery-{true}-as-{said}")
+    run, charts = evaluation.run, {}
+    for true, said in product(dict.fromkeys(cell), repeat=2):
+        rows = class_rows(evaluation, split, true, said).first().rows
+        title = f"{literal(run.classes[true])} as {literal(run.classes[said])}: {len(rows):,}"
+        images = row_images(run, rows[: GALLERY[0] * GALLERY[1]])
+        charts[f"gallery-{true}-as-{said}"] = gallery(title, images, *GALLERY, height=190)
+    widgets.chart_grid(charts, 2)
     text.aside(f"Up to {GALLERY[0] * GALLERY[1]} of each, the most confident first.")

@@ -40,9 +40,8 @@ def report(evaluation: ClassEvaluation) -> None:
             **widgets.chosen("class curves", shown, run.classes),
         )
         named = {label: run.against_rest(split, label) for label in shown}
-        for place, draw in zip(st.columns(2), (curve_charts.roc, curve_charts.precision_recall), strict=True):
-            with place:
-                widgets.chart(draw(named, 400), f"classes-{draw.__name__}")
+        curves = (curve_charts.roc, curve_charts.precision_recall)
+        widgets.chart_grid({f"classes-{draw.__name__}": draw(named, 400) for draw in curves}, 2)
     text.aside(
         "With one label a row the micro average equals accuracy, so it hides rare classes. An undefined"
         " figure counts as 0 in an average."
@@ -77,8 +76,8 @@ def weights(evaluation: ClassEvaluation) -> None:
         return
     images = weight_images(run)
     text.answer("Ink on an orange pixel counts for that class, and ink on a blue one against it.")
-    for start in range(0, len(images), IMAGES_ACROSS):
-        for place, index in zip(st.columns(IMAGES_ACROSS), range(start, len(images)), strict=False):
-            with place:
-                chart = gallery(literal(run.classes[index]), images[[index]], 1, 1, height=240)
-                widgets.chart(chart, f"weights-{index}")
+    charts = {
+        f"weights-{index}": gallery(literal(run.classes[index]), images[[index]], 1, 1, height=240)
+        for index in range(len(images))
+    }
+    widgets.chart_grid(charts, IMAGES_ACROSS)

@@ -201,12 +201,7 @@ def _by_period(check: Check) -> None:
             return
         text.answer(shown.periods.answer)
     charts = period_charts(shown, shown.periods)
-    for start in range(0, len(charts), CHARTS_IN_A_ROW):
-        for place, (k, chart) in zip(
-            st.columns(CHARTS_IN_A_ROW), enumerate(charts[start:], start), strict=False
-        ):
-            with place:
-                widgets.chart(chart, f"check-period-{k}")
+    widgets.chart_grid({f"check-period-{k}": chart for k, chart in enumerate(charts)}, CHARTS_IN_A_ROW)
     text.aside(view.period_key(check))
     _table(view.period_table(shown, shown.periods), "check-periods")
 

@@ -31,9 +31,8 @@ def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
     split = widgets.chosen_rows(plain.run)
     named = {"plain": plain.splits[split], sampler: rebalanced.splits[split]}
     caption = literal(f"{study.title}, on {plain.rows_text(split)}", 80)
-    for place, draw in zip(st.columns(len(CHARTS)), CHARTS, strict=True):
-        with place:
-            widgets.chart(when_saved(draw(named, 240), caption=caption), f"effects-{draw.__name__}")
+    charts = {f"effects-{draw.__name__}": when_saved(draw(named, 240), caption=caption) for draw in CHARTS}
+    widgets.chart_grid(charts, len(charts))
     widgets.table(effects_table(plain, rebalanced, split), f"effects-on-{split}-rows", row_height=27)
     has_folds = split == "tuning" and np.any(np.asarray(rebalanced.run.fold_of_row))
     text.aside(

@@ -25,9 +25,8 @@ def show(study: Study) -> None:
         text.aside(f"Train with other settings, and up to {MOST_KEPT_RUNS} runs are compared here.")
     if study.binary:
         named = {name: run.against_rest("tuning", study.binary.positive) for name, run in runs.items()}
-        for place, draw in zip(st.columns(2), (curve_charts.precision_recall, curve_charts.roc), strict=True):
-            with place:
-                widgets.chart(draw(named, 260 + 20 * len(runs)), f"runs-{draw.__name__}")
+        curves, height = (curve_charts.precision_recall, curve_charts.roc), 260 + 20 * len(runs)
+        widgets.chart_grid({f"runs-{draw.__name__}": draw(named, height) for draw in curves}, 2)
 
 
 def _actions(study: Study, runs: dict[str, Run]) -> None:

@@ -78,11 +78,8 @@ def curves(study: Study) -> None:
     run, index = study.run, class_to_explain(study)
     effects = cached(run, ("effects", index), lambda: column_effects(run, index))
     text.plain(words.curves_sentence(run.classes[index]))
-    for position, effect in enumerate(_one_page(effects, "Columns")):
-        if position % CHARTS_ACROSS == 0:
-            places = st.columns(CHARTS_ACROSS)
-        with places[position % CHARTS_ACROSS]:
-            widgets.chart(effect_chart(effect), f"curve-{position + 1}")
+    shown = enumerate(_one_page(effects, "Columns"), 1)
+    widgets.chart_grid({f"curve-{number}": effect_chart(effect) for number, effect in shown}, CHARTS_ACROSS)
     text.aside(words.CURVES_KEY)
 
 
@@ -92,16 +89,13 @@ def top_words(study: Study) -> None:
     text.plain(f"These words of “{column}” count most for each class, by their weights in the log-odds.")
     # The positive class comes first.
     order = sorted(range(len(run.classes)), key=lambda index: run.classes[index] != study.objective.positive)
-    for position, index in enumerate(_one_page(order, "Classes")):
-        if position % CHARTS_ACROSS == 0:
-            places = st.columns(min(len(order), CHARTS_ACROSS))
-        with places[position % CHARTS_ACROSS]:
-            weights = word_weights.top_words(run, column, index, MOST_BARS)
-            chart = bars(f"For “{literal(run.classes[index], 24)}”", "weight", weights)
-            is_rest = study.binary and run.classes[index] != study.binary.positive
-            widgets.chart(
-                chart.update_traces(marker_color=NEGATIVE if is_rest else POSITIVE), f"words-{index}"
-            )
+    charts = {}
+    for index in _one_page(order, "Classes"):
+        weights = word_weights.top_words(run, column, index, MOST_BARS)
+        chart = bars(f"For “{literal(run.classes[index], 24)}”", "weight", weights)
+        is_rest = study.binary and run.classes[index] != study.binary.positive
+        charts[f"words-{index}"] = chart.update_traces(marker_color=NEGATIVE if is_rest else POSITIVE)
+    widgets.chart_grid(charts, min(len(order), CHARTS_ACROSS))
 
 
 def _one_page(items: list[Item], noun: str) -> list[Item]:
