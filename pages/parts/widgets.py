@@ -1,7 +1,9 @@
 """Widgets whose values outlive a page switch and a reload, and tables and charts that can be saved."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -10,6 +12,7 @@ import streamlit as st
 
 from core.exports.reports.fragments import saving_script
 from core.exports.spreadsheets import to_csv
+from core.messages import InputError
 from core.progress import Progress
 from core.runs.run import Run
 from core.views.charts.base import CONFIG
@@ -55,7 +58,7 @@ def upload(label: str, name: str, use: Callable[[bytes, str], object]) -> None:
     def take() -> None:
         if file := _value(key):
             lasting["uploads"] = lasting.get("uploads", 0) + 1
-            use(file.getvalue(), file.name)
+            use(file.getvalue(), PurePath(file.name).name)
             internals.release_uploads()
 
     st.file_uploader(label, key=key, on_change=take)
@@ -116,6 +119,18 @@ def rows_shown(run: Run) -> str:
         switch("Rows shown", ["Tuning", "Test"], ROWS_SHOWN)
         st.caption("Report these rows" if split == "test" else "Report the test rows", width="content")
     return split
+
+
+def remembered(key: str, asked: object, make: Callable[[], Option], doing: str = "") -> Option | InputError:
+    """A result or its refusal, kept until `asked` changes, since every click draws the page again."""
+    choices = session.workspace().choices
+    if key not in choices or choices[key][0] != asked:
+        try:
+            with st.spinner(doing) if doing else nullcontext():
+                choices[key] = asked, make()
+        except InputError as error:
+            choices[key] = asked, error.bare()
+    return choices[key][1]
 
 
 def on_request(

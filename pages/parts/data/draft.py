@@ -94,19 +94,19 @@ def change(*, awaited_split: str | None = "", **options: Any) -> None:
 
 def checked(config: StudyConfig) -> Prepared | InputError:
     """The dataset and its guesses, with every note that can be had without training."""
-    spec, choices = config.full_spec, session.workspace().choices
-    asked = (config.table, spec, config.objective.positive if spec.has_own_scores else None)
-    if choices.get("checked", [None])[0] != asked:
-        try:
-            prepared = prepare_with_guesses(config.table, spec)
-            dataset = prepared.dataset
-            if not prepared.questions:
-                notes = (*dataset.notes, *split(dataset).notes, *_score_notes(dataset, config))
-                prepared = replace(prepared, dataset=replace(dataset, notes=notes))
-            choices["checked"] = (asked, prepared)
-        except InputError as error:
-            choices["checked"] = (asked, error.bare())
-    return choices["checked"][1]
+    positive = config.objective.positive if config.spec.has_own_scores else None
+    return widgets.remembered(
+        "checked", (config.table, config.full_spec, positive), lambda: _prepared(config)
+    )
+
+
+def _prepared(config: StudyConfig) -> Prepared:
+    prepared = prepare_with_guesses(config.table, config.full_spec)
+    if prepared.questions:
+        return prepared
+    dataset = prepared.dataset
+    notes = (*dataset.notes, *split(dataset).notes, *_score_notes(dataset, config))
+    return replace(prepared, dataset=replace(dataset, notes=notes))
 
 
 def _score_notes(dataset: Dataset, config: StudyConfig) -> Iterator[Note]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from core.dataset.dataset import DataSpec
@@ -42,7 +41,7 @@ def use_sample(name: str | None) -> None:
 
 
 def use_file(data: bytes, name: str) -> None:
-    name, space = PurePath(name).name, session.workspace()
+    space = session.workspace()
     session.mended("upload", "too-large", *ABOUT_THE_LAST_FILE)
     try:
         if is_study(data, name):
@@ -158,7 +157,7 @@ def _is_own_and_alike(table: Table, draft: Draft) -> bool:
 
 
 def use_label_file(join_on: str | None, data: bytes, name: str) -> None:
-    draft, name = drafts.current(), PurePath(name).name
+    draft = drafts.current()
     read_labels, before = partial(read_like, data, name), _alone(draft)
     assert before
     try:
@@ -194,7 +193,6 @@ def _labelled(draft: Draft, add_labels: Callable[[Table], Table], table: Table) 
 
 
 def use_test_file(data: bytes, name: str) -> None:
-    name = PurePath(name).name
     _add_test_rows(name, lambda table, spec: with_test_table(table, spec, data, name))
 
 

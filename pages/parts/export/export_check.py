@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
@@ -15,14 +14,12 @@ from core.exports.reports import fragments
 from core.exports.reports.check_report import check_html
 from core.messages import InputError, Note
 from core.reading import read_like
-from core.reading.table import ReadOptions
 from core.study.new_rows import NewRows, read_new_rows, with_new_labels
 from core.study.study import Study
 from core.views import check_text as view
 from core.views.charts.check_charts import period_charts, scores_chart
 from pages.parts import text, widgets
-from pages.parts.data.source_form import DATE_ORDERS
-from pages.parts.export.export_new_file import NewFile
+from pages.parts.export.export_new_file import NewFile, same_columns, upload_box
 from pages.parts.export.export_offers import file_stem
 from pages.parts.state import session
 
@@ -55,8 +52,7 @@ def on_new_rows(study: Study) -> None:
             text.aside("They are compared with the test rows, so settle the rule first.")
         _uploader(study)
         return
-    source = (upload, upload.date_order, upload.labels, upload.join_on, upload.target)
-    found = _kept("check", study, source, partial(_checked, study, upload))
+    found = _kept("check", study, upload.state, partial(_checked, study, upload))
     if isinstance(found, InputError):
         _refusal(study, found, upload)
         _uploader(study)
@@ -67,60 +63,46 @@ def on_new_rows(study: Study) -> None:
 
 
 def _uploader(study: Study) -> None:
-    choices, needs = session.workspace().choices, "features" if study.run.model_spec else "score columns"
-    widgets.upload(
-        f"A file with the same {needs}",
-        "check-file",
-        lambda data, name: choices.update({"new rows": NewFile(data, PurePath(name).name)}),
-    )
+    upload_box(same_columns(study), "check-file")
 
 
 def _label_uploader(upload: NewFile) -> None:
     widgets.upload(
         "A file with the label, and a column that names each row",
         "check-labels",
-        lambda data, name: setattr(upload, "labels", NewFile(data, PurePath(name).name)),
+        lambda data, name: setattr(upload, "labels", NewFile(data, name)),
     )
     if upload.labels:
         widgets.button("Remove the labels", partial(setattr, upload, "labels", None))
 
 
 def _new_rows(study: Study, upload: NewFile) -> NewRows:
-    return read_new_rows(study, upload.data, upload.name, ReadOptions(date_order=upload.date_order))
+    return read_new_rows(study, upload.data, upload.name, upload.reading)
 
 
 def _checked(study: Study, upload: NewFile) -> Check:
     new = _new_rows(study, upload)
     if labels := upload.labels:
-        reading = ReadOptions(date_order=upload.date_order)
-        read = partial(read_like, labels.data, labels.name, options=reading)
+        read = partial(read_like, labels.data, labels.name, options=upload.reading)
         new = with_new_labels(study, new, read, upload.join_on, upload.target)
     return check_rows(study, new, target=upload.target)
 
 
 def _kept(name: str, study: Study, source: Any, make: Any) -> Any:
-    """A check or its refusal, until the file or the study changes: every click draws the page again."""
-    choices = session.workspace().choices
+    """A check or its refusal, until the file or the study changes."""
     asked = (study.run.key, study.objective, study.config.report, source)
-    if choices.get(name, (None,))[0] != asked:
-        try:
-            with st.spinner("Checking"):
-                choices[name] = (asked, make())
-        except InputError as error:
-            choices[name] = (asked, error.bare())
-    return choices[name][1]
+    return widgets.remembered(name, asked, make, "Checking")
 
 
 def _refusal(study: Study, error: InputError, upload: NewFile) -> None:
     text.error(f"{upload.name}: {error.text}")
     if error.code == "ambiguous-date":
-        bound = widgets.bound("check-dates", upload.date_order, partial(setattr, upload, "date_order"))
-        st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__, width=260, **bound)
+        upload.ask_date_order("check-dates", width=260)
     new = _kept("unlabelled", study, (upload, upload.date_order), partial(_new_rows, study, upload))
     if not isinstance(new, NewRows):
         return
     if upload.labels:
-        bound = widgets.bound("check-key", upload.join_on, partial(setattr, upload, "join_on"))
+        bound = upload.bound("check-key", "join_on")
         st.selectbox("Match the rows by", list(new.given.rules), None, width=260, **bound)
         _label_uploader(upload)
     elif error.code == "which-label" or upload.target is not None:
@@ -128,7 +110,7 @@ def _refusal(study: Study, error: InputError, upload: NewFile) -> None:
 
 
 def _label_box(upload: NewFile, columns: list[str]) -> None:
-    bound = widgets.bound("check-label", upload.target, partial(setattr, upload, "target"))
+    bound = upload.bound("check-label", "target")
     st.selectbox("The label", ["", *columns], None, lambda name: name or "There is none", width=260, **bound)
 
 

@@ -1,7 +1,6 @@
 """The exports and the check of several labels together."""
 
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
@@ -17,14 +16,12 @@ from core.labels.later_rows import ByLabel, check_labels, read_rows_by_label, wi
 from core.messages import InputError
 from core.progress import Progress
 from core.reading import read_like
-from core.reading.table import ReadOptions
 from core.study.saved import SUFFIX, study_bytes
 from core.study.without_table import vocabulary_notes
 from core.wording import counted, quoted
 from pages.parts import text, widgets
-from pages.parts.data.source_form import DATE_ORDERS
 from pages.parts.export import export_encoding
-from pages.parts.export.export_new_file import NewFile
+from pages.parts.export.export_new_file import NewFile, upload_box
 from pages.parts.export.export_offers import Offers, download, file_stem, long_download
 from pages.parts.state import label_state, session
 
@@ -95,41 +92,29 @@ def _rules(labels: LabelSet) -> tuple[Any, ...]:
 
 
 def _upload() -> NewFile | None:
-    choices = session.workspace().choices
-    widgets.upload(
-        "A file with the same columns, and whatever labels it has so far",
-        "new-rows",
-        lambda data, name: choices.update({"new rows": NewFile(data, PurePath(name).name)}),
-    )
-    return choices.get("new rows")
+    return upload_box("A file with the same columns, and whatever labels it has so far", "new-rows")
 
 
 def _new_rows(labels: LabelSet, upload: NewFile) -> ByLabel:
-    reading = ReadOptions(date_order=upload.date_order)
-    new = read_rows_by_label(labels, upload.data, upload.name, reading)
+    new = read_rows_by_label(labels, upload.data, upload.name, upload.reading)
     if not upload.labels:
         return new
-    read = partial(read_like, upload.labels.data, upload.labels.name, options=reading)
+    read = partial(read_like, upload.labels.data, upload.labels.name, options=upload.reading)
     return with_joined_labels(labels, new, read, upload.join_on)
 
 
 def _on_new_rows(labels: LabelSet, upload: NewFile, work: Any) -> Any:
     """The work's result, kept until the file or a rule changes. None once its refusal is shown."""
-    choices, key = session.workspace().choices, f"labels {work.__name__}"
-    asked = (_rules(labels), upload, upload.date_order, upload.labels, upload.join_on)
-    if choices.get(key, (None,))[0] != asked:
-        try:
-            with st.spinner("Deciding each label"):
-                choices[key] = asked, work(labels, _new_rows(labels, upload))
-        except InputError as error:
-            choices[key] = asked, error.bare()
-    if not isinstance(found := choices[key][1], InputError):
+    key, asked = f"labels {work.__name__}", (_rules(labels), upload.state)
+    found = widgets.remembered(
+        key, asked, lambda: work(labels, _new_rows(labels, upload)), "Deciding each label"
+    )
+    if not isinstance(found, InputError):
         label_state.saw_test_rows()  # the check quotes them
         return found
     text.error(f"{upload.name}: {found.text}")
     if found.code == "ambiguous-date":
-        bound = widgets.bound("label-dates", upload.date_order, partial(setattr, upload, "date_order"))
-        st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__, **bound)
+        upload.ask_date_order("label-dates")
     return None
 
 
@@ -137,10 +122,7 @@ def _new_decisions(labels: LabelSet) -> None:
     upload = _upload()
     found: Decisions | None = _on_new_rows(labels, upload, label_decisions) if upload else None
     if upload and found:
-        row, stem = st.container(horizontal=True), f"{file_stem(upload.name)}-new-decisions"
-        cells, source = found.table.frame.size, (found.table.digest, _rules(labels))
-        long_download(row, "CSV", found.csv, f"{stem}.csv", cells, source, type="primary")
-        long_download(row, "Excel", found.xlsx, f"{stem}.xlsx", cells, source)
+        upload.offer(found, (found.table.digest, _rules(labels)))
         text.notes(note for note in found.notes if note not in labels.own_notes)
 
 
