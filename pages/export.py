@@ -11,13 +11,11 @@ from core.exports.reports.report import report
 from core.exports.rule_file import check_rule, rule_json
 from core.exports.sql import DIALECTS, check_sql, sql
 from core.exports.threshold_table import check_thresholds, thresholds_csv
-from core.study.saved import SUFFIX, study_bytes
-from core.study.without_table import vocabulary_notes
 from core.views.write_up.flow import flow_table
 from core.views.write_up.methods import methods
 from pages.parts import text, widgets
 from pages.parts.export import export_check, export_encoding, export_new_file
-from pages.parts.export.export_offers import Offers, as_zip, download, file_stem, long_download, reasons_tick
+from pages.parts.export.export_offers import Offers, as_zip, download, long_download, reasons_tick
 from pages.parts.labels import label_downloads
 from pages.parts.state import session
 
@@ -25,8 +23,8 @@ study = export_encoding.confirmed(session.study())
 if label_downloads.are_chosen():
     label_downloads.show()
     raise session.NotReady
-stem = file_stem(study.run.facts.table_name)
-cells = study.run.table.frame.size if study.run.table else 0
+offers = Offers(study)
+stem = offers.stem
 text.answer(study.evaluation.sentence)
 for fault in study.evaluation.faults:
     if fault not in study.evaluation.sentence:
@@ -39,10 +37,8 @@ export_encoding.ask(study)
 
 left, right = st.columns([5, 2], gap="medium")
 with left, st.container(gap="xsmall"):
-    offers = Offers(study)
-    if row := offers.row(
-        "Report", "A memo for a manager that opens offline and prints. It holds counts, no rows."
-    ):
+    purpose = "A memo for a manager that opens offline and prints. It holds counts, no rows."
+    if row := offers.row("Report", purpose):
         if any(run.model_spec for run in study.rivals):
             in_report = study.config.report.report_runs
             bound = widgets.bound("report-runs", in_report, lambda is_on: session.attempt(report_runs=is_on))
@@ -57,9 +53,7 @@ with left, st.container(gap="xsmall"):
     if row := offers.row("Decisions", purpose, check_table):
         with row:
             reasons_tick(study)
-        for label, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
-            make = partial(decisions_file, study, suffix)
-            long_download(row, label, make, f"{stem}-decisions{suffix}", cells, shows_test=True)
+        offers.decisions(row, partial(decisions_file, study), shows_test=True)
 
     if row := offers.row("Thresholds", "The counts and rates at every threshold.", check_thresholds):
         download(row, "Table", partial(thresholds_csv, study), f"{stem}-thresholds.csv")
@@ -90,12 +84,9 @@ with left, st.container(gap="xsmall"):
         "Script", "A short scikit-learn script that repeats the run, with its rows.", check_script
     ):
         make = partial(as_zip, script_export, study, "repeat.py")
-        long_download(row, "Script", make, f"{stem}-script.zip", cells, shows_test=True)
+        long_download(row, "Script", make, f"{stem}-script.zip", offers.cells, shows_test=True)
 
-    if row := offers.row("Study", "All of this work in one file, to open again on the Data page."):
-        with_table = study.run.table and widgets.kept(row.checkbox, "With table", "study-with-table", True)
-        download(row, "Study", partial(study_bytes, study, with_table=bool(with_table)), f"{stem}{SUFFIX}")
-        text.notes(() if with_table else vocabulary_notes(study))
+    offers.study_file(study)
     offers.explain_absences()
     with st.expander("Methods and the flow of rows, for a paper"):
         st.code(methods(study), None, wrap_lines=True)

@@ -15,8 +15,10 @@ from streamlit.delta_generator import DeltaGenerator
 from core.exports.encoding import UNCONFIRMED
 from core.messages import InputError
 from core.progress import Progress, unwatched
+from core.study.saved import SUFFIX, study_bytes
 from core.study.saved.archive import zipped
 from core.study.study import Study
+from core.study.without_table import vocabulary_notes
 from core.wording import counted
 from pages.parts import text, widgets
 from pages.parts.state import session, side_work
@@ -49,6 +51,8 @@ class Offers:
 
     def __init__(self, study: Study) -> None:
         self.study, self.reasons = study, list[str]()
+        self.stem = file_stem(study.run.facts.table_name)
+        self.cells = study.run.table.frame.size if study.run.table else 0
 
     def row(
         self, title: str, purpose: str, check: Callable[[Study], object] | None = None
@@ -66,6 +70,20 @@ class Offers:
             with st.container():
                 text.plain(purpose)
             return st.container(horizontal=True, vertical_alignment="center", width="content")
+
+    def decisions(self, row: DeltaGenerator, make: Callable[[str, Progress], bytes], **more: Any) -> None:
+        """`make` is given the file's suffix."""
+        for label, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
+            name = f"{self.stem}-decisions{suffix}"
+            long_download(row, label, partial(make, suffix), name, self.cells, **more)
+
+    def study_file(self, *studies: Study) -> None:
+        if row := self.row("Study", "All of this work in one file, to open again on the Data page."):
+            has_table = self.study.run.table is not None
+            with_table = has_table and widgets.kept(row.checkbox, "With table", "study-with-table", True)
+            make = partial(study_bytes, *studies, with_table=bool(with_table))
+            download(row, "Study", make, f"{self.stem}{SUFFIX}")
+            text.notes(() if with_table else vocabulary_notes(*studies))
 
     def explain_absences(self) -> None:
         for reason in dict.fromkeys(self.reasons):

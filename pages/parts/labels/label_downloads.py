@@ -16,13 +16,11 @@ from core.labels.later_rows import ByLabel, check_labels, read_rows_by_label, wi
 from core.messages import InputError
 from core.progress import Progress
 from core.reading import read_like
-from core.study.saved import SUFFIX, study_bytes
-from core.study.without_table import vocabulary_notes
 from core.wording import counted, quoted
 from pages.parts import text, widgets
 from pages.parts.export import export_encoding
 from pages.parts.export.export_new_file import NewFile, upload_box
-from pages.parts.export.export_offers import Offers, download, file_stem, long_download
+from pages.parts.export.export_offers import Offers, download, file_stem
 from pages.parts.state import label_state, session
 
 ALL = "All labels"
@@ -38,39 +36,21 @@ def are_chosen() -> bool:
 
 def show() -> None:
     labels = label_state.current().each(export_encoding.confirmed)
-    first = labels.first
-    stem, cells = file_stem(first.run.facts.table_name), first.run.table.frame.size if first.run.table else 0
+    offers = Offers(labels.first)
     text.answer(f"A rule for each of {counted(len(labels.studies), 'label')}: {quoted(labels.studies)}.")
     text.notes((*labels.own_notes, *merged_notes(labels.map(warnings_of))))
-    export_encoding.ask(first)
+    export_encoding.ask(labels.first)
     left, right = st.columns([5, 2], gap="medium")
     with left, st.container(gap="xsmall"):
-        offers = Offers(first)
         if row := offers.row("Report", "The averages, and each label's rule and evidence. It opens offline."):
-            download(
-                row,
-                "Report",
-                partial(labels_report, labels),
-                f"{stem}-report.html",
-                type="primary",
-                **SHOWS_TEST,
-            )
+            make = partial(labels_report, labels)
+            download(row, "Report", make, f"{offers.stem}-report.html", type="primary", **SHOWS_TEST)
         if row := offers.row("Decisions", "Your rows, each with a decision for every label.", check_table):
-            for name, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
-                make = partial(_decisions_file, labels, suffix)
-                long_download(
-                    row, name, make, f"{stem}-decisions{suffix}", cells, _rules(labels), **SHOWS_TEST
-                )
+            offers.decisions(row, partial(_decisions_file, labels), source=_rules(labels), **SHOWS_TEST)
         purpose = "Every label's threshold in one JSON file, for a service to read."
         if row := offers.row("Rule", purpose, lambda _: labels.map(check_rule)):
-            download(row, "Rule", partial(labels_rule, labels), f"{stem}-rule.json")
-        if row := offers.row("Study", "All of this work in one file, to open again on the Data page."):
-            with_table = first.run.table and widgets.kept(
-                row.checkbox, "With table", "study-with-table", True
-            )
-            saved = partial(study_bytes, *labels.studies.values(), with_table=bool(with_table))
-            download(row, "Study", saved, f"{stem}{SUFFIX}")
-            text.notes(() if with_table else vocabulary_notes(*labels.studies.values()))
+            download(row, "Rule", partial(labels_rule, labels), f"{offers.stem}-rule.json")
+        offers.study_file(*labels.studies.values())
         offers.explain_absences()
         text.aside(
             "SQL, a model, a script and the table of thresholds are for one label: see “This label alone”."
