@@ -36,9 +36,8 @@ if split == "test":
     text.plain(f"{QUESTION} {each_or_one(labels)['answer']}")
 
 form = form_for_all(labels)
-refusals.mark(FORM, fields := [*form["main"], *form["more"]])
 with st.container():
-    if refused := refusals.sentence(FORM, fields):
+    if refused := refusals.mark(FORM, [*form["main"], *form["more"]]):
         text.error(refused)
 explorer.show(
     "labels",

@@ -6,11 +6,11 @@ import streamlit as st
 
 from core.evidence.rivals import rival_rules
 from core.study.study import matches
-from core.views.explorer.form import display_fields
+from core.views.explorer.form import display_fields, threshold_form
 from core.views.explorer.one_class import opened_rows, packed_scene, threshold_state
-from pages.parts import explorer, positive, presenting, row_list, text, threshold_controls
+from pages.parts import explorer, positive, presenting, row_list, text, threshold_controls, threshold_edits
 from pages.parts.hosting import room
-from pages.parts.state import session, side_work
+from pages.parts.state import refusals, session, side_work
 
 study = session.study()
 run = study.run
@@ -24,7 +24,8 @@ if run.model_spec and run.model_spec.is_rebalanced:
         plain = side_work.run_for(config)
 
 scene = packed_scene(study, evaluation, plain)
-choices, form = session.workspace().choices, threshold_controls.form(study, evaluation)
+choices, form = session.workspace().choices, threshold_form(study, evaluation)
+refused = refusals.mark(threshold_edits.form(study), [*form["main"], *form["more"], *form["kinds"]])
 if choices.get("rows") not in run.splits:
     choices["rows"] = ""
 if choices["rows"] == "test":
@@ -37,7 +38,7 @@ state = threshold_state(
     opened=choices["opened"] if listing else "",
     display=display_fields(study, evaluation),
     toolbar=threshold_controls.toolbar(study),
-    message=threshold_controls.message(study, form, plain),
+    message=threshold_controls.message(study, refused, plain),
     large=presenting.is_presenting(),
     height="max(680px, 100vh - 22px)" if presenting.is_presenting() else "clamp(540px, 100vh - 70px, 920px)",
 )

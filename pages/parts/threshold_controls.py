@@ -1,18 +1,16 @@
-"""The form, the toolbar and the line of message that the Threshold page gives its explorer."""
+"""The toolbar and the line of message that the Threshold page gives its explorer."""
 
 from typing import Any
 
-from core.rules.evaluation import BinaryEvaluation
 from core.rules.form_fields import Field, button, select_field
 from core.rules.kinds import KINDS, REPAIR, at_own_best
 from core.runs.run import Run
 from core.scoring.formulas import roc_auc
 from core.study.study import Study
-from core.views.explorer.form import threshold_form
 from core.wording import decimal, exact
 from pages.parts import presenting, threshold_edits
 from pages.parts.imbalance import sampler_form
-from pages.parts.state import host, refusals, session
+from pages.parts.state import host, session
 
 Message = dict[str, Any]
 # The notes that bear on the choice, most pressing first. The rest are under the explorer.
@@ -33,12 +31,6 @@ URGENT = (
 ON_NEW_ROWS = ("only-just", "confident-floor")
 
 
-def form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
-    fields = threshold_form(study, evaluation)
-    refusals.mark(threshold_edits.form(study), [*fields["main"], *fields["more"], *fields["kinds"]])
-    return fields
-
-
 def toolbar(study: Study) -> list[Field]:
     fields = []
     if study.run.model_spec and study.run.table:
@@ -56,12 +48,19 @@ def toolbar(study: Study) -> list[Field]:
     return [*fields, button("present", "Present", "on")]
 
 
-def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message | None:
+def message(study: Study, refused: str, plain: Run | None) -> Message | None:
     """All that the user must know, in one line, with the first button among them. Otherwise, a hint."""
     space = session.workspace()
-    found = (_refused(study, fields), _told(), _off_the_scale(study), _still_fixed(study), _pressing(study))
-    due = [each for each in (*found, _waiting_upload(study), _beside_plain(study, plain)) if each]
-    due = [each for each in (*due, _on_new_rows(study), None if due else _hint(study)) if each]
+    found = (
+        _message(refused, True) if refused else None,
+        _told(),
+        _off_the_scale(study),
+        _still_fixed(study),
+        _pressing(study),
+        _waiting_upload(study),
+        _beside_plain(study, plain),
+    )
+    due = [each for each in (*found, _on_new_rows(study), None if any(found) else _hint(study)) if each]
     # A message that is no button's business leaves the room to the next one's.
     action = next((each["action"] for each in due if each["action"]), None)
     space.lasting["is telling"] = True
@@ -74,12 +73,6 @@ def message(study: Study, fields: dict[str, Any], plain: Run | None) -> Message 
 
 def _message(text: str, is_warning: bool, action: Field | None = None) -> Message:
     return {"text": text, "warning": is_warning, "action": action}
-
-
-def _refused(study: Study, fields: dict[str, Any]) -> Message | None:
-    every_field = [*fields["main"], *fields["more"], *fields["kinds"]]
-    said = refusals.sentence(threshold_edits.form(study), every_field)
-    return _message(said, True) if said else None
 
 
 def _told() -> Message | None:

@@ -56,8 +56,7 @@ def confidence(evaluation: ClassEvaluation) -> None:
     state = confidence_state(evaluation, height=height, message=by_class_message(evaluation))
     state["rows"] = widgets.chosen_rows(study.run)
     state["form"]["main"] += by_class_fields(evaluation)
-    refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"])
-    if refused := refusals.sentence(class_edits.CONFIDENCE_FORM, state["form"]["main"]):
+    if refused := refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"]):
         state["message"] = {"text": refused, "warning": True, "action": None}
     explorer.show("confidence", scene, state, study=study, subject=study.run.facts.digest)
 

@@ -39,17 +39,13 @@ def edit(form: Hashable, name: str, typed: Any, apply: Callable[[Mapping[str, An
     session.workspace().was_refused = True
 
 
-def sentence(form: Hashable, fields: list[Field]) -> str:
-    labels = {field["name"]: field["label"] for field in fields}
-    return " ".join(
-        f"“{labels.get(name, capitalised(name.replace('_', ' ')))}” is not applied. {refusal.reason}"
-        for name, refusal in of(form).items()
-    )
-
-
-def mark(form: Hashable, fields: list[Field]) -> None:
-    """Shows what was typed, and why it was refused."""
-    waiting = of(form)
+def mark(form: Hashable, fields: list[Field]) -> str:
+    """Puts what was typed, and why it was refused, on each field. Returns the same in sentences."""
+    waiting, labels = of(form), {field["name"]: field["label"] for field in fields}
     for field in fields:
         if refusal := waiting.get(field["name"]):
             field["value"], field["error"] = refusal
+    return " ".join(
+        f"“{labels.get(name, capitalised(name.replace('_', ' ')))}” is not applied. {refusal.reason}"
+        for name, refusal in waiting.items()
+    )
