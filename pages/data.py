@@ -75,7 +75,8 @@ def confirmation(config: StudyConfig, prepared: Prepared, positive: str | None) 
 
 
 draft = drafts.current()
-config = None if draft.error else drafts.config_of(draft)
+study = None if draft.error else drafts.drafted(draft)
+config = study.config if study else None
 source, spec = st.columns([2, 3], gap="large")
 with source:
     st.subheader("Your table")

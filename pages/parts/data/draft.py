@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core.dataset.dataset import Dataset, DataSpec
+from core.dataset.dataset import Dataset
 from core.dataset.splits import split
 from core.guesses.preparation import Prepared, prepare_with_guesses
 from core.labels.label_set import has_several_labels
@@ -61,25 +61,18 @@ def _replayed(draft: Draft) -> tuple[Study | None, list[Note]]:
     return study, notes
 
 
-def config_of(draft: Draft) -> StudyConfig | None:
-    study = drafted(draft)
-    return study.config if study else None
-
-
-def asked_spec() -> DataSpec:
-    """The draft's own options, before any guess."""
-    config = config_of(current())
-    assert config
-    return config.spec
+def shown() -> Study:
+    """`drafted`, for a control that is drawn only beside a table. Its options are those before any guess."""
+    study = drafted(current())
+    assert study
+    return study
 
 
 def change(*, awaited_split: str | None = "", **options: Any) -> None:
     """Add an edit. `awaited_split` is a kind of split that still needs its column; empty means unchanged."""
     draft = current()
-    study = drafted(draft)
-    assert study
     try:
-        notes = revise(study, options)[1]
+        notes = revise(shown(), options)[1]
     except InputError as error:
         session.refuse(error, *options)
         return

@@ -1,6 +1,5 @@
 """The controls that leave a column out, and bring one back."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -36,14 +35,9 @@ def choose_features(config: StudyConfig, dataset: Dataset | None) -> None:
                 with st.container(
                     horizontal=True, vertical_alignment="center", gap="xsmall", width=340, wrap=False
                 ):
-                    st.button("Keep", f"keep-column-{name}", on_click=partial(_move, "keep", name))
+                    st.button("Keep", f"keep-column-{name}", on_click=partial(drafts.change, keep=name))
                     text.aside(f"“{name}” is left out: {reason}")
-        _pick(
-            "Leave out a column",
-            list(dataset.features if dataset else features),
-            "drop",
-            partial(_move, "drop"),
-        )
+        _pick("Leave out a column", list(dataset.features if dataset else features), "drop", "drop")
 
 
 def many_left_out(dataset: Dataset) -> dict[str, list[str]]:
@@ -67,14 +61,13 @@ def _by_reason(left_out: dict[str, str]) -> dict[str, list[str]]:
 
 def _keep_one(reason: str, names: list[str]) -> None:
     text.aside(f"{counted(len(names), 'column')} are left out: {reason}")
-    _pick("Keep one of them", names, f"keep-{reason}", partial(_move, "keep"))
+    _pick("Keep one of them", names, f"keep-{reason}", "keep")
 
 
-def _move(option: str, name: str | None) -> None:
-    if name is not None:
-        drafts.change(**{option: name})
+def _pick(label: str, columns: list[str], key: str, option: str) -> None:
+    def use(name: str | None) -> None:
+        if name is not None:
+            drafts.change(**{option: name})
 
-
-def _pick(label: str, columns: list[str], key: str, react: Callable[[str | None], None]) -> None:
-    bound = drafts.bound(key, None, react)
+    bound = drafts.bound(key, None, use)
     st.selectbox(label, columns, None, placeholder=label, label_visibility="collapsed", width=200, **bound)

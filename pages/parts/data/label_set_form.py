@@ -17,12 +17,6 @@ from pages.parts.state import history
 MOST_LISTED = 8
 
 
-def _drafted() -> Study:
-    study = drafts.drafted(drafts.current())
-    assert study
-    return study
-
-
 def _edit(change: Callable[[Study], Study]) -> None:
     draft = drafts.current()
     history.show_draft(replace(draft, edits=(*draft.edits, lambda start: (change(start), ()))))
@@ -35,7 +29,7 @@ def _use_labels(labels: list[str]) -> None:
 
 def shown_labels() -> list[str]:
     """The labels that the page's other controls can be about. There are none beside a single target."""
-    study = _drafted()
+    study = drafts.shown()
     return list(LabelSet.of(study).studies) if has_several_labels(study) else []
 
 
@@ -43,12 +37,12 @@ def choose_shown(labels: list[str]) -> None:
     def show(label: str) -> None:
         _edit(lambda study: LabelSet.of(study).opened(label))
 
-    bound = drafts.bound("label-shown", _drafted().config.spec.target, show)
+    bound = drafts.bound("label-shown", drafts.shown().config.spec.target, show)
     st.selectbox("Label shown", labels, help="Its positive class and its score are its own.", **bound)
 
 
 def choose_labels() -> None:
-    study = _drafted()
+    study = drafts.shown()
     spec, is_several = study.config.spec, has_several_labels(study)
     chosen = list(spec.label_set) if is_several else [spec.target]
     offered = list(dict.fromkeys([*chosen, *yes_or_no_columns(study.config.table)]))

@@ -47,9 +47,9 @@ def use_mode(config: StudyConfig, mode: str) -> None:
 
 def use_target(config: StudyConfig, target: str) -> None:
     drafts.change(target=target)
-    after = drafts.config_of(drafts.current())
+    after = drafts.shown().config
     # The label was taken for the score, and no model was asked for.
-    if after and config.spec.scores == (target,) and not after.spec.has_own_scores:
+    if config.spec.scores == (target,) and not after.spec.has_own_scores:
         drafts.change(**_likeliest_scores(after))
 
 

@@ -62,7 +62,7 @@ def _column(label: str, option: str, spec: DataSpec, columns: list[str], **more:
     def use(name: str | None) -> None:
         if option in WAYS:
             drafts.change(**{option: name}, awaited_split=None if name else option)
-        elif name is None and chosen and not getattr(drafts.asked_spec(), option):
+        elif name is None and chosen and not getattr(drafts.shown().config.spec, option):
             drafts.change(keep=chosen)  # it was only guessed
         else:
             drafts.change(**{option: name})
