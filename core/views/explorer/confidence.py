@@ -120,12 +120,8 @@ def _grid(scores: ClassScores, rule: ClassRule, stops: Floats) -> dict[str, list
 
 def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]:
     rule, (splits, costs) = evaluation.rule, _splits(evaluation)
-    mistake = {
-        "name": "mistake",
-        "label": "A mistake costs",
-        "kind": "fact",
-        "value": "as in the matrix" if rule.costs else "1",
-    }
+    mistake = text_field("mistake", "A mistake costs", "as in the matrix" if rule.costs else "1")
+    mistake["kind"] = "fact"
     passing = text_field("pass_cost", "Passing on costs", evaluation.objective.cost_of_passing, "not set")
     start, marks = "From a confidence of {threshold}", _marks(splits, costs)
     if least := rule.decision.min_confidences:
@@ -170,11 +166,9 @@ def by_class_message(evaluation: ClassEvaluation) -> dict[str, Any] | None:
     notes = evaluation.rule.notes
     if warnings := [note.text for note in notes if note.severity == "warning"]:
         return {"text": " ".join(warnings), "warning": True}
-    return (
-        {"text": notes[0].text, "warning": False, "action": button("confidence", "Hold it")}
-        if notes
-        else None
-    )
+    if not notes:
+        return None
+    return {"text": notes[0].text, "warning": False, "action": button("confidence", "Hold it")}
 
 
 def confidence_options(study: Study, evaluation: ClassEvaluation, name: str, typed: Any) -> dict[str, Any]:

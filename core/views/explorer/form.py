@@ -122,10 +122,8 @@ def _limit_fields(evaluation: BinaryEvaluation) -> list[Field]:
 def display_fields(study: Study, evaluation: BinaryEvaluation) -> dict[str, list[Field]]:
     """The fields that choose the words and the figures."""
     report, rule = study.config.report, evaluation.rule
-    picked, titles = (
-        report.figures or report.vocabulary.figures,
-        {name: each.title for name, each in VOCABULARIES.items()},
-    )
+    picked = report.figures or report.vocabulary.figures
+    titles = {name: each.title for name, each in VOCABULARIES.items()}
     offered = [
         name for name, metric in METRICS.items() if metric.interval and name not in ("cost", "reviewed_share")
     ]

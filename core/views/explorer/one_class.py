@@ -57,21 +57,19 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
         others=study.other_cases,
         zone=vocabulary.zone,
     )
-    ghost = None
-    if plain and not derived:
-        ghost = (
-            "plain model",
-            {name: plain.against_rest(name, evaluation.positive) for name in plain.splits},
-        )
+
+    def against_rest(run: Run) -> dict[str, Scores]:
+        return {name: run.against_rest(name, evaluation.positive) for name in run.splits}
+
     return scene(
         evaluation.splits,
         words,
         captions={name: caption(study, name) for name in evaluation.splits},
-        ghost=ghost,
+        plain=against_rest(plain) if plain and not derived else None,
         figures=figures_in(vocabulary),
         curves=_curves(evaluation),
         segments=_segments(evaluation),
-        given={name: run.against_rest(name, evaluation.positive) for name in run.splits},
+        given=against_rest(run),
         expected=None if derived else smoothed(evaluation.tuning),
     )
 
@@ -146,6 +144,8 @@ def threshold_state(
     curves = dict.fromkeys(
         name for name in (*study.config.report.curves, *evaluation.words.curves) if name in offered
     )
+    # Today's decisions are a table of one row, so that they can be priced like any threshold's.
+    today = table_at(study.current.splits, np.array([study.current.cut])) if study.current else None
     has_ranges = evaluation.bounds and rule.has_one_cut
     return state(
         evaluation.splits,
@@ -156,7 +156,7 @@ def threshold_state(
         reference=reference.threshold,
         cuts=cuts,
         segment_rows=_segments(evaluation),
-        baseline=_current_table(study, evaluation),
+        baseline=today,
         allowed=allowed_ranges(scores, evaluation.choice.allowed, everyone, nobody) if has_ranges else None,
         tiles=_tiles(study, evaluation),
         limits=[{**asdict(limit), "view": limit.view} for limit in evaluation.limits()],
@@ -203,10 +203,8 @@ def _tiles(study: Study, evaluation: BinaryEvaluation) -> list[dict[str, Any]]:
         is_same = rule.reviewer.accuracy == 1 and limit.metric not in OF_ONE_SIDE
         if METRICS[limit.metric].view == "after_review" and not is_same:
             cut_off = (limit.view or "").replace("_", " ")
-            tiles.insert(
-                0,
-                {"name": limit.metric, "label": f"{words.label(limit.metric)} {cut_off}", "view": limit.view},
-            )
+            label = f"{words.label(limit.metric)} {cut_off}"
+            tiles.insert(0, {"name": limit.metric, "label": label, "view": limit.view})
     return sorted(tiles, key=lambda tile: tile["name"] != "cost")
 
 
@@ -246,13 +244,6 @@ def _handles(evaluation: BinaryEvaluation) -> tuple[list[float], dict[str, Any]]
             "segments": {"column": decision.segment_column, "thresholds": thresholds}
         }
     return [], {}
-
-
-def _current_table(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any] | None:
-    """Today's decisions as a table of one row, so that they can be priced like any threshold's."""
-    if (current := study.current) is None:
-        return None
-    return table_at(current.splits, np.array([current.cut]))
 
 
 def allowed_ranges(scores: Scores, allowed: Any, everyone: float, nobody: float) -> list[list[float]]:

@@ -86,7 +86,7 @@ def scene(
     arrangement: Arrangement = Arrangement(),
     *,
     captions: dict[str, str] | None = None,
-    ghost: tuple[str, dict[str, Scores]] | None = None,
+    plain: dict[str, Scores] | None = None,
     figures: dict[str, Any] = FIGURES,
     segments: Segments | None = None,
     curves: dict[str, Any] = CURVES,
@@ -94,31 +94,29 @@ def scene(
     given: dict[str, Scores] | None = None,
     expected: Scores | None = None,
 ) -> dict[str, Any]:
-    """The handle works on the first of `splits`. If they hold a derived score, `given` has the plain one.
+    """The handle works on the first of `splits`. If they hold a derived score, `given` has the original.
 
-    `expected` is that first split, smoothed.
+    `expected` is that first split, smoothed. `plain` has the scores of the model without rebalancing.
     """
     tuning = next(iter(splits.values()))
     segments = segments or {}
     resting = stops_for(tuning, SEGMENT_CUTS) if segments else stops_for(tuning)
     axes = axes_for(tuning, resting, words.score)
+    ghost = plain and table_at(plain, stops_for(plain["tuning"], GHOST_CUTS)[::3])
+    has_reliability = "reliability" in curves and arrangement.switches
     return {
         "table": table_at(splits, resting if stops is None else stops, segments),
         "segments": list(segments),
-        "ghost": (
-            ghost
-            and {"label": ghost[0], **table_at(ghost[1], stops_for(ghost[1]["tuning"], GHOST_CUTS)[::3])}
-        ),
+        "ghost": {"label": "plain model", **ghost} if ghost else None,
         "smoothed": expected and rounded_table(next(iter(splits)), expected, resting),
         "sign": tuning.sign,
         "axes": axes,
         "parts": {
             name: {
-                **_split(name, scores, (given or splits)[name], axes, words, arrangement, captions or {}),
+                **_split(name, scores, (given or splits)[name], axes, words, arrangement),
+                "caption": (captions or {}).get(name, ""),
                 "segment_histograms": [_histograms(each[name], axes, scores) for each in segments.values()],
-                "reliability": reliability_points(scores)
-                if "reliability" in curves and arrangement.switches
-                else [],
+                "reliability": reliability_points(scores) if has_reliability else [],
             }
             for name, scores in splits.items()
         },
@@ -142,14 +140,8 @@ def with_every_cut(base: dict[str, Any], splits: dict[str, Scores]) -> dict[str,
     if base["segments"] or sum(map(len, cuts)) > 1.5 * ALL_CUTS_UP_TO:
         return base
     stops = np.unique(np.concatenate([base["table"]["stops"], *cuts]))
-    return {
-        **base,
-        "table": {
-            **table_at(splits, stops),
-            "resting": np.searchsorted(stops, base["table"]["stops"]).tolist(),
-        },
-        "complete": True,
-    }
+    resting = np.searchsorted(stops, base["table"]["stops"]).tolist()
+    return base | {"table": table_at(splits, stops) | {"resting": resting}, "complete": True}
 
 
 def _histograms(scores: Scores, axes: list[dict[str, Any]], whole: Scores) -> dict[str, Any]:
@@ -163,7 +155,6 @@ def _split(
     axes: list[dict[str, Any]],
     words: Words,
     arrangement: Arrangement,
-    captions: dict[str, str],
 ) -> dict[str, Any]:
     sweep = scores.sweep
     prevalence = sweep.positives / sweep.rows if sweep.rows else 0.0
@@ -183,7 +174,6 @@ def _split(
         asides = dict.fromkeys(asides, f"by {words.score.lower()}")
     return {
         "label": name.capitalize(),
-        "caption": captions.get(name, ""),
         "meaning": SPLIT_MEANINGS.get(name, ""),
         "locked": name == "test",
         "histograms": _histograms(scores, axes, scores),
