@@ -15,7 +15,8 @@ real_data = (
     lesson_edits.ready_real_data(place, own=edits["try"] == "own") if place and "try" in edits else None
 )
 
-points = lesson_edits.moved_points(edits)
+# A step that is being drawn anew starts from its own points.
+points = None if edits.keys() & {"go", "reset"} else edits.get("points")
 scene = screens.scene(place, side_work.run_for)
 large = presenting.is_presenting()
 state = {

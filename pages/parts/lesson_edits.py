@@ -32,11 +32,6 @@ def apply(edits: dict[str, Any]) -> None:
         st.rerun()
 
 
-def moved_points(edits: dict[str, Any]) -> Any:
-    """None where the step is being drawn anew, from its own points."""
-    return None if edits.keys() & {"go", "reset"} else edits.get("points")
-
-
 def saving() -> dict[str, Any]:
     """The state of the course file. It stays on offer until the browser says that it has it."""
     order = st.session_state.get("saving")

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -15,28 +16,12 @@ def _paragraph(kind: str, words: str, role: str = "") -> None:
     st.html(with_names_isolated(f'<p class="{kind}" {role}>{html.escape(words)}</p>'))
 
 
-def answer(words: str) -> None:
-    _paragraph("answer", words)
-
-
-def plain(words: str) -> None:
-    _paragraph("plain", words)
-
-
-def aside(words: str) -> None:
-    _paragraph("aside", words)
-
-
-def info(words: str) -> None:
-    _paragraph("info", words)
-
-
-def warning(words: str) -> None:
-    _paragraph("warning", words)
-
-
-def error(words: str) -> None:
-    _paragraph("problem", words, 'role="alert"')
+answer = partial(_paragraph, "answer")
+plain = partial(_paragraph, "plain")
+aside = partial(_paragraph, "aside")
+info = partial(_paragraph, "info")
+warning = partial(_paragraph, "warning")
+error = partial(_paragraph, "problem", role='role="alert"')
 
 
 def lines(kind: str, each: Iterable[str], in_full: str) -> None:

@@ -151,7 +151,7 @@ def on_a_page(options):
     from pages.parts.state import session
 
     session.change(**options)
-    while session.is_training():
+    while session.workspace().wanted:
         session.settle()
 
 

@@ -50,16 +50,13 @@ def use_file(data: bytes, name: str) -> None:
         else:
             file = hashlib.sha256(data).hexdigest() + name
             new = Draft(reread=partial(read_table, data, name), file=file, file_bytes=len(data))
-            history.show_draft(_recent(partial(_is_of_file, file)) or _first_reading(new))
+            known = _recent(lambda draft: (draft.without_labels or draft).file == file)
+            history.show_draft(known or _first_reading(new))
         session.mended(session.GONE.code)
     except InputError as error:
         text = f"{name} was not opened, and your work is as it was. {error.text}"
         cause = "too-large" if error.code == "too-large" else "upload"
         space.messages[cause] = Note(error.code, text, "warning")
-
-
-def _is_of_file(file: str, draft: Draft) -> bool:
-    return file == (draft.without_labels or draft).file
 
 
 def _first_reading(draft: Draft) -> Draft:
@@ -106,11 +103,8 @@ def set_kind(column: str, kind: KindChoice | None) -> None:
 
 
 def read_part(member: str | None, sheet: str | None = None) -> None:
-    draft = drafts.current()
-    found = _read(
-        replace(draft, start=None, edits=(), awaited_split=None, test_rows=None), ReadOptions(member, sheet)
-    )[0]
-    history.show_draft(found)
+    unset = replace(drafts.current(), start=None, edits=(), awaited_split=None, test_rows=None)
+    history.show_draft(_read(unset, ReadOptions(member, sheet))[0])
 
 
 def _read(draft: Draft, corrections: ReadOptions) -> tuple[Draft, InputError | None]:

@@ -47,10 +47,8 @@ def group(evaluation: BinaryEvaluation) -> None:
 
     def change(names: list[str]) -> None:
         try:
-            if names:
-                combinations_of(
-                    table, tuple(names), evaluation.tuning.rows
-                )  # a refusal must not reach the report
+            if names:  # a refusal must not reach the report
+                combinations_of(table, tuple(names), evaluation.tuning.rows)
             session.change(by=tuple(names))
         except InputError as error:
             session.tell(error.text, cause=("by",))

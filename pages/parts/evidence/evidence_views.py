@@ -150,11 +150,8 @@ def _figures(finding: Finding, evaluation: BinaryEvaluation) -> None:
     """A lone chart has its table beside it; more have it below."""
     charts = charts_of(finding, evaluation)
     is_beside = len(charts) == 1
-    places = (
-        st.columns(([2, 5] if finding.key == "bands" else [2, 3]) if is_beside else len(charts), gap="medium")
-        if charts
-        else []
-    )
+    widths = [2, 5] if finding.key == "bands" else [2, 3]
+    places = st.columns(widths if is_beside else len(charts), gap="medium") if charts else []
     for number, (chart, place) in enumerate(zip(charts, places, strict=False), 1):
         with place:
             widgets.chart(chart, f"{finding.key}-{number}")

@@ -120,7 +120,7 @@ def _answer(study: Study, check: Check, upload: NewFile) -> None:
     text.notes(note for note in check.notes if note.severity == "warning")
     figures, scores = st.columns([3, 2], gap="medium")
     with figures:
-        _table(view.figure_table(check), "check-figures")
+        st.html(fragments.html_table(view.figure_table(check), name="check-figures"))
     with scores:
         widgets.chart(scores_chart(check), "check-scores")
         text.plain(view.shift_sentence(check))
@@ -146,7 +146,7 @@ def _answer(study: Study, check: Check, upload: NewFile) -> None:
     text.notes(note for note in check.notes if note.severity != "warning")
     if (columns := view.column_table(check)) is not None:
         st.markdown("**The columns that moved most**")
-        _table(columns, "check-columns")
+        st.html(fragments.html_table(columns, name="check-columns"))
 
 
 def _page(check: Check, choices: dict[str, Any]) -> str:
@@ -155,16 +155,8 @@ def _page(check: Check, choices: dict[str, Any]) -> str:
     return check_html(shown if isinstance(shown, Check) and shown.batch is check.batch else check)
 
 
-def _table(frame: Any, key: str) -> None:
-    st.html(fragments.html_table(frame, name=key))
-
-
 def _choose_again(check: Check) -> None:
-    try:
-        study = check.study_again()
-    except InputError as error:
-        session.tell(error.text)
-        return
+    study = check.study_again()
     said = f"This is a new study, of the scores of {check.name}. Undo brings back {check.study.title}."
     session.want(study, Note("chosen-again", said))
     session.go("threshold")
@@ -185,7 +177,7 @@ def _by_period(check: Check) -> None:
     charts = period_charts(shown, shown.periods)
     widgets.chart_grid({f"check-period-{k}": chart for k, chart in enumerate(charts)}, CHARTS_IN_A_ROW)
     text.aside(view.period_key(check))
-    _table(view.period_table(shown, shown.periods), "check-periods")
+    st.html(fragments.html_table(view.period_table(shown, shown.periods), name="check-periods"))
 
 
 def _periods_of(check: Check, column: str) -> Check:

@@ -20,7 +20,7 @@ def has_several() -> bool:
 def current() -> LabelSet:
     """Every label, trained. Until then the page has no more to show."""
     study, space = session.study(), session.workspace()
-    if session.is_training():
+    if space.wanted:
         raise session.NotReady
     known, labels = space.choices.get("labels", (None, None))
     if known is not study:

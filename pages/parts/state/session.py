@@ -230,10 +230,6 @@ def _give_back_edits() -> None:
         space.shelve(space.draft)
 
 
-def is_training() -> bool:
-    return workspace().wanted is not None
-
-
 def saw_test_rows() -> None:
     space, present = workspace(), study()
     if (seen := present.with_test_seen()) is not present:

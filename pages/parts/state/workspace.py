@@ -179,18 +179,19 @@ class Workspace:
 
     def fork(self) -> "Workspace":
         """For another tab, which starts where this one stands and then goes its own way."""
-        return Workspace(
+        other = Workspace(
             **self.step._asdict(),
             links=self.last_links(),
             is_host=self.is_host,
             recent=self.recent,
             past=self.past,
-            jobs=copy_of(self.jobs),
             stopped=set(self.stopped),
             choices_by_table=_copied(self.choices_by_table),
             lasting={name: _copied(value) for name, value in self.lasting.items() if name != "offered"},
             heard=self.heard,
         )
+        other.jobs.update(list(self.jobs.items()))
+        return other
 
     def sizes(self) -> dict[Hashable, int]:
         """Roughly, the bytes of each file, table and run that is not a sample's."""
@@ -217,12 +218,6 @@ def forget_old_runs(jobs: LRUCache[Hashable, Job]) -> None:
         > BYTES_OF_OLD_RUNS
     ):
         jobs.popitem()
-
-
-def copy_of(jobs: LRUCache[Hashable, Job]) -> LRUCache[Hashable, Job]:
-    copied: LRUCache[Hashable, Job] = LRUCache(MOST_JOBS)
-    copied.update(list(jobs.items()))
-    return copied
 
 
 def _studies_in(step: Step) -> Iterator[Study]:
