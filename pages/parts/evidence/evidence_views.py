@@ -174,7 +174,7 @@ def _rows_of_slice(findings: Findings, _: Finding) -> None:
     evaluation, found = findings.evaluation, confirmed_slices(findings.study, findings.evaluation)
     if not found:
         return
-    by_number = {f"The rows of slice {number}": each for number, each in enumerate(found, 1)}
+    by_number = {f"Slice {number}": each for number, each in enumerate(found, 1)}
     with st.container(horizontal=True):
         chosen = by_number[widgets.switch("Slice", list(by_number), "which-slice")]
         split = widgets.rows_shown(evaluation.run)
