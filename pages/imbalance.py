@@ -11,9 +11,7 @@ from pages.parts.state import session
 study = session.study()
 if study.run.model_spec is None or study.run.table is None:
     text.no_model(study.run, "train on resampled rows")
-    st.page_link(
-        "pages/lessons.py", label="See how SMOTE works, in a lesson →", query_params={"lesson": "smote"}
-    )
+    imbalance_views.link_to_lesson()
     raise session.NotReady
 
 flagged = positive.against_rest(study, "Rebalancing is judged on one").positive

@@ -11,7 +11,7 @@ from ..labels.later_rows import LabelsCheck, check_labels
 from ..messages import InputError, Note
 from ..study.study import Study
 from .check_result import CheckResult
-from .opening import open_rows_of_labels
+from .opening import open_rows_of_labels, refuse_labels_for_own_rows
 from .result import File, Result, paths_in
 
 EACH_HAS = "Each of several labels has its own: see `labels[NAME].{}`, and `averages`."
@@ -63,10 +63,10 @@ class LabelsResult(Result):
     ) -> CheckResult:
         if target:
             raise InputError("Each of several labels is found by its own name. Rename the columns.", "target")
-        if rows is None and (labels is not None or join_on is not None or target is not None):
-            raise InputError("The study's own rows have their labels. Name the new rows too.")
-        new = None
-        if rows is not None:
+        if rows is None:
+            refuse_labels_for_own_rows(labels, join_on, target)
+            new = None
+        else:
             new = open_rows_of_labels(self.label_set, rows, self._reading, labels, join_on)
         check = check_labels(self.label_set, new, period, target)
         inputs = (*self._inputs, *paths_in(rows, labels))

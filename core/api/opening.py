@@ -113,3 +113,9 @@ def is_saved_study(source: Any) -> bool:
     if not is_path(source) or sample_named(source) is not None or not os.path.isfile(path := as_path(source)):
         return False
     return is_study(file_bytes(path, 100), path.name)
+
+
+def refuse_labels_for_own_rows(labels: Any, join_on: str | None, target: str | None) -> None:
+    """These options say where new rows have their labels, so a check with no new rows takes none."""
+    if labels is not None or join_on is not None or target is not None:
+        raise InputError("The study's own rows have their labels. Name the new rows too.")

@@ -36,7 +36,7 @@ from ..wording import encodable
 from .array_input import from_arrays, refuse_arrays, refuse_estimators
 from .check_result import CheckResult
 from .keywords import with_keywords
-from .opening import as_path, open_new_rows, open_source
+from .opening import as_path, open_new_rows, open_source, refuse_labels_for_own_rows
 from .outputs import Outputs, decision_file_notes, decision_files, model_files, script_files
 
 File = str | PathLike[str]
@@ -181,13 +181,12 @@ class Result:
         `target` names the label where it has another name, and is "" where there is none. `labels` is a
         second frame or file with the new rows' labels, which `join_on` matches to them.
         """
-        if rows is not None:
-            new = open_new_rows(self.study, rows, self._reading, labels, join_on, target)
-            check = check_rows(self.study, new, period, target)
-        elif labels is None and join_on is None and target is None:
+        if rows is None:
+            refuse_labels_for_own_rows(labels, join_on, target)
             check = check_own_rows(self.study, period)
         else:
-            raise InputError("The study's own rows have their labels. Name the new rows too.")
+            new = open_new_rows(self.study, rows, self._reading, labels, join_on, target)
+            check = check_rows(self.study, new, period, target)
         return CheckResult(check, (*self._inputs, *paths_in(rows, labels)))
 
     def to_html(self, path: File | None = None) -> str:

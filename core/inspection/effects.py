@@ -123,11 +123,16 @@ def verdict(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
 
 def _side(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> int:
     """By the goal, on the tuning rows alone, so that trying samplers does not use up the test rows."""
-    runs = (replace(each.run, splits={"tuning": each.run.splits["tuning"]}) for each in (rebalanced, plain))
-    mine, theirs = (replace(each, run=run) for each, run in zip((rebalanced, plain), runs, strict=True))
     return cached(
-        rebalanced.run, ("helps", plain.run.key, plain.objective), lambda: compare_rules(mine, theirs).side
+        rebalanced.run,
+        ("helps", plain.run.key, plain.objective),
+        lambda: compare_rules(_without_test_rows(rebalanced), _without_test_rows(plain)).side,
     )
+
+
+def _without_test_rows(evaluation: BinaryEvaluation) -> BinaryEvaluation:
+    run = evaluation.run
+    return replace(evaluation, run=replace(run, splits={"tuning": run.splits["tuning"]}))
 
 
 def _ranking(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:

@@ -26,6 +26,12 @@ CHARTS = (
 )
 
 
+def link_to_lesson() -> None:
+    st.page_link(
+        "pages/lessons.py", label="See how SMOTE works, in a lesson →", query_params={"lesson": "smote"}
+    )
+
+
 def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
     study, sampler = session.study(), rebalanced.run.required_model_spec.rebalancing
     split = widgets.chosen_rows(plain.run)
@@ -44,9 +50,7 @@ def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
         text.aside(f"The examples are of the rebalanced model at {exact(rebalanced.rule.threshold)}.")
         for term, meaning in glossary(rebalanced, study.cases, study.other_cases).items():
             text.plain(f"{term}: {meaning}")
-        st.page_link(
-            "pages/lessons.py", label="See how SMOTE works, in a lesson →", query_params={"lesson": "smote"}
-        )
+        link_to_lesson()
 
 
 def all_samplers(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
