@@ -47,7 +47,7 @@ def effects(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> None:
         + (" ± is the standard deviation over folds." if has_folds else "")
     )
     with st.expander("What these numbers mean"):
-        text.aside(f"The examples are of the rebalanced model at {exact(rebalanced.rule.threshold)}.")
+        text.aside(f"The examples use the tuning rows, and this model at {exact(rebalanced.rule.threshold)}.")
         for term, meaning in glossary(rebalanced, study.cases, study.other_cases).items():
             text.plain(f"{term}: {meaning}")
         link_to_lesson()

@@ -202,7 +202,7 @@ export function createCalculator(host, setup, onLink, lesson) {
     back.show(hasRates ? [] : other, false);
     const moved = prevalence === null ? "" : " At this prevalence the counts are expected ones, with the typed recall and specificity.";
     const uneven = sizes.length > 1 && sizes[0] !== sizes[1] ? " The two hold different numbers of cases, so their totals cannot be compared." : "";
-    write(note, hasRates ? `Expected counts for ${amountText(CASES_FOR_RATES)} cases. An interval needs the real counts.` : `Prevalence is the share of cases that are positive. Brackets hold 95% intervals: Clopper–Pearson for a share, and MOVER for the rest.${moved}${uneven}`);
+    write(note, hasRates ? `Expected counts for ${amountText(CASES_FOR_RATES)} cases. An interval needs the real counts.` : `Prevalence is the share of cases that are positive. Brackets hold 95% intervals: Clopper–Pearson for a share, and built from those for the rest.${moved}${uneven}`);
   }
 
   /** @param {Cells[]} matrices @param {Record<string, number>} values @param {Cells | null} costs @param {number | null} prevalence */
