@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+Json = dict[str, Any]  # an object for the browser, a saved study or the printed JSON
 
 
 def for_json(value: Any) -> Any:

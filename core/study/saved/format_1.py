@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Integers
+from ...arrays import Integers, Json
 from ...dataset.dataset import Dataset
 from ...dataset.folds import Splitter
 from ...dataset.splits import build_splitter
@@ -22,7 +22,6 @@ from ...models.threads import one_thread_a_fit
 from ...runs.run import Run
 from .manifest import Arrays
 
-Json = dict[str, Any]
 OPTION_NAMES = {"scores": "score", "class_scores": "class_score", "skip_classes": "skip_class"}
 ARRAY_NAMES = {"y_true": "truth", "y_score": "values", "amount": "cost"}
 COLUMN = {

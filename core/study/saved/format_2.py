@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import Json
 from ...models.components import outputs_for
 from .manifest import Arrays, StoredReading
 
-Json = dict[str, Any]
 OF_A_STUDY = ("options", "cuts", "first_rule_tested", "changed_since_test")
 
 
