@@ -147,6 +147,8 @@ def test_the_maths_comes_line_by_line_with_live_numbers_on_one_screen(visitor, c
         expect(page.get_by_role("heading")).to_have_text(place.step.question)
         for count in range(1, len(place.step.maths.lines)):
             assert page.locator(".maths li:visible").count() == count
+            page.locator(".maths").scroll_into_view_if_needed()
+            expect(page.locator(".maths li:visible").last).to_be_in_viewport(ratio=0.9)
             page.keyboard.press("PageDown")
         before = page.locator(".worked").all_text_contents()
         move_a_control(page) if place.address != "lesson=regularisation&step=2" else button(
@@ -283,5 +285,9 @@ def test_the_lesson_on_costs_leads_to_the_calculator(page, course):
     open_step(page, course, "lesson=costs")
     button(page, "Type my own matrix").click()
     expect(page.locator("#calculator [data-metric=cost]")).to_have_text(["3,910", "4,255"])
+    matrix, figures = (
+        page.locator(f"#calculator {part}").first.bounding_box() for part in (".matrix", ".tiles")
+    )
+    assert matrix["x"] == figures["x"]
     page.get_by_role("link", name="Back to the course").click()
     expect(button(page, "Type my own matrix")).to_be_visible()

@@ -37,7 +37,7 @@ export function createMathsFold({ title, formula, lines }) {
   reveal(1);
   const slots = [...list.querySelectorAll("[data-number]")];
   return {
-    element: html("section", { class: "fold maths", "aria-label": "The maths" }, html("div", { class: "result" }, html("b", {}, title), typeset(formula, "general")), list, html("div", { class: "tools" }, next, all, count)),
+    element: html("section", { class: "fold maths", "aria-label": "The maths" }, html("div", { class: "conclusion" }, html("b", {}, title), typeset(formula, "general")), list, html("div", { class: "tools" }, next, all, count)),
     follow(numbers) {
       for (const slot of slots) write(slot, numbers[slot.getAttribute("data-number") ?? ""] ?? "?");
     },
