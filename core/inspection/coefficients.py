@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from ..models.encoder import CategoryTerm, Encoder, NumberTerm
-from ..models.fitting import estimate_path, training_set
+from ..models.fitting import prepare_rows
 from ..progress import Progress, unwatched
 from ..runs.run import Run
 from ..wording import amount, counted
@@ -113,10 +113,10 @@ def coefficient_list(run: Run, positive: str | None) -> list[dict[str, Any]]:
 def coefficient_path(run: Run, index: int, progress: Progress = unwatched) -> pd.DataFrame:
     """A row for each C and a column for each encoded column, on the final model's rows."""
     model_spec, dataset = replace(run.required_model_spec, search=False), run.dataset
-    encoder, real, rebalanced = training_set(dataset, run.splits["training"].rows, model_spec)
+    prepared = prepare_rows(dataset, run.splits["training"].rows, model_spec)
     specs = [model_spec.changed({"C": strength}) for strength in PATH_C.tolist()]
-    models, path = estimate_path(dataset, specs, encoder, real, rebalanced), []
+    models, path = prepared.fit_path(specs), []
     for step, strength in enumerate(PATH_C.tolist()):
         progress(step / len(PATH_C), f"C = {strength:.2g}")
         path.append(linear_predictor(next(models)).of_class(index)[0])
-    return pd.DataFrame(path, index=PATH_C, columns=encoder.names)
+    return pd.DataFrame(path, index=PATH_C, columns=prepared.encoder.names)

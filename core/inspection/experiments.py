@@ -13,7 +13,7 @@ from sklearn.metrics import log_loss
 from ..arrays import Flags, Floats, Integers
 from ..models.cross_validation import plan_for
 from ..models.families.linear import Linear
-from ..models.fitting import as_searched, estimate, fit, training_set, weights_of
+from ..models.fitting import as_searched, fit, prepare_rows, weights_of
 from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
 from ..runs.run import Run
@@ -33,12 +33,13 @@ def trial_rows(run: Run) -> tuple[Integers, Integers]:
 def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> pd.DataFrame:
     """Fit and time each spec. They differ only in the estimator, so the rows are prepared once."""
     dataset, (train, held) = run.dataset, trial_rows(run)
-    encoder, real, rebalanced = training_set(dataset, train, next(iter(model_specs.values())))
-    held_matrix, lines = encoder.transform(dataset.table.frame, held), []
+    prepared = prepare_rows(dataset, train, next(iter(model_specs.values())))
+    rebalanced, held_matrix = prepared.rebalanced, prepared.encoder.transform(dataset.table.frame, held)
+    lines = []
     for step, (name, model_spec) in enumerate(model_specs.items()):
         progress(step / len(model_specs), name)
         start = time.perf_counter()
-        model = estimate(dataset, model_spec, encoder, real, rebalanced)
+        model = prepared.fit(model_spec)
         seconds, linear = time.perf_counter() - start, model.predictor
         assert isinstance(linear, Linear)
         is_right = model.score_matrix(held_matrix).argmax(axis=1) == dataset.y_true[held]

@@ -3,12 +3,14 @@
 Only a few figures leave this module, never scores or a Run, so no other page can show them.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold
 
 from ..messages import InputError
-from ..models.fitting import as_searched, estimate, training_set
+from ..models.fitting import as_searched, prepare_rows
 from ..progress import Progress, unwatched
 from ..runs.run import Run
 from ..scoring.figures import figures_at
@@ -32,7 +34,8 @@ def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.Da
 def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
     model_spec, dataset = as_searched(run.required_model_spec, run.model.search), run.dataset
     progress(0, "Resampling")
-    encoder, _, mixed = training_set(dataset, run.split.tuning, model_spec)
+    prepared = prepare_rows(dataset, run.split.tuning, model_spec)
+    mixed = prepared.rebalanced
     folds = min(5, int(np.bincount(mixed.y_true).min()))
     if folds < 2:
         raise InputError("After resampling, a class has too few rows to split.")
@@ -41,7 +44,7 @@ def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
     for fold, (train, held) in enumerate(splitter.split(mixed.matrix, mixed.y_true)):
         progress(fold / folds, f"Training fold {fold + 1} of {folds}")
         rows = mixed.taken(train)
-        model = estimate(dataset, model_spec, encoder, rows, rows)
+        model = replace(prepared, real=rows, rebalanced=rows).fit(model_spec)
         # Any repair is the proper run's, so that the two differ in the order of the steps alone.
         values[held] = run.model.calibrated(model.score_matrix(mixed.matrix[held]))[:, index]
     return scores_of(mixed.y_true == index, values, mixed.weights)

@@ -10,7 +10,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from ..arrays import Floats, Integers
 from ..models.encoder import Encoder, NumberTerm
-from ..models.fitting import as_cases, training_set
+from ..models.fitting import as_cases, prepare_rows
 from ..models.rebalancing import MADE_UP, TrainingSet
 from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
@@ -83,7 +83,8 @@ class Resampled:
 def resampled(run: Run, model_spec: ModelSpec, progress: Progress = unwatched) -> Resampled:
     """Apply the sampler to the final model's training rows."""
     rows = run.splits["training"].rows
-    encoder, real, rebalanced = training_set(run.dataset, rows, model_spec)
+    prepared = prepare_rows(run.dataset, rows, model_spec)
+    encoder, real, rebalanced = prepared.encoder, prepared.real, prepared.rebalanced
     is_made_up = rebalanced.origin == MADE_UP
     kinds = np.select(
         [is_made_up, pd.Series(rebalanced.origin).duplicated()], ["synthetic", "copied"], "real"

@@ -36,9 +36,10 @@ def estimator_for(
     return estimator
 
 
-def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Floats | None) -> Any:
+def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Floats | None) -> None:
     if isinstance(estimator, LongLogistic):
-        return estimator.fit(matrix, y_true, weights)
+        estimator.fit(matrix, y_true, weights)
+        return
     from sklearn import config_context
 
     with quietly, config_context(enable_metadata_routing=True, assume_finite=True):
@@ -49,7 +50,6 @@ def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Flo
             estimator.fit(matrix, y_true, **({} if weights is None else {"sample_weight": weights}))
         except ValueError as error:
             raise InputError(f"The model cannot be fitted with these settings. {error}", "param") from error
-    return estimator
 
 
 def _head_start(estimator: Any, matrix: Floats, y_true: Integers, weights: Floats | None) -> None:

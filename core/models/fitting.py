@@ -1,7 +1,7 @@
-"""One fit: encode, rebalance, estimate, and where asked search and calibrate, all on the given rows alone."""
+"""One fit: encode, rebalance, train, and where asked search and calibrate, all on the given rows alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -83,10 +83,43 @@ def refusal_of_text(columns: list[str], subject: str, advice: str) -> InputError
     return InputError(text, *(f"drop {as_argument(name, 'COLUMN')}" for name in columns), code="text")
 
 
-def training_set(
-    dataset: Dataset, rows: Integers, model_spec: ModelSpec
-) -> tuple[Encoder, TrainingSet, TrainingSet]:
-    """The encoder, and the rows before and after the sampler."""
+@dataclass(frozen=True, eq=False)
+class PreparedRows:
+    """Training rows that are ready for an estimator: encoded, and before and after the sampler."""
+
+    dataset: Dataset
+    encoder: Encoder
+    real: TrainingSet
+    rebalanced: TrainingSet
+
+    def fit(self, model_spec: ModelSpec) -> Model:
+        """Fit the estimator alone, with no search or calibration."""
+        return next(self.fit_path([model_spec]))
+
+    def fit_path(self, model_specs: Sequence[ModelSpec]) -> Iterator[Model]:
+        """Fit a model for each spec. The specs may differ only in the searched parameter."""
+        encoder, rebalanced, seed = self.encoder, self.rebalanced, self.dataset.spec.seed
+        rows, classes = len(self.real.y_true), len(self.dataset.classes)
+        shares, matrix = (self.real.shares(classes), rebalanced.shares(classes)), rebalanced.matrix
+        sizes = {"rows": rows, "width": encoder.width, "classes": classes}
+        estimator: Any = None
+        for model_spec in model_specs:
+            if model_spec.is_linear and hasattr(estimator, "C") and rows > LONG_TABLE:  # a warm start
+                estimator.C, estimator.warm_start = model_spec.settings(rows)["C"], True
+            else:
+                estimator = estimator_for(model_spec, **sizes, seed=seed, is_sparse=bool(encoder.texts))
+            if isinstance(estimator, LongLogistic) and len(model_specs) > 1:
+                estimator.tol = TOLERANCE_ON_A_PATH
+            if model_spec.family.predictor.is_single_precision:
+                matrix = matrix.astype(np.float32, copy=False)
+            fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)
+            predictor = model_spec.family.to_predictor(estimator)
+            notes = rebalanced.notes if predictor.converged else (*rebalanced.notes, NOT_CONVERGED)
+            yield Model(encoder, predictor, *shares, notes=notes)
+
+
+def prepare_rows(dataset: Dataset, rows: Integers, model_spec: ModelSpec) -> PreparedRows:
+    """Fit an encoder to these rows, encode them, and apply the sampler."""
     check_text(dataset, model_spec)
     frame, (rows, weights) = dataset.table.frame, as_cases(dataset, rows)
     y_true = dataset.y_true[rows]
@@ -105,7 +138,8 @@ def training_set(
     matrix = encode(encoder, frame, rows, matrix_type(model_spec, *shape))
     real = TrainingSet(matrix, y_true, weights, np.arange(len(rows)))
     one_hot = [block for _, block in encoder.blocks(CategoryTerm)]
-    return encoder, real, rebalance(real, model_spec, dataset.classes, one_hot, dataset.spec.seed)
+    rebalanced = rebalance(real, model_spec, dataset.classes, one_hot, dataset.spec.seed)
+    return PreparedRows(dataset, encoder, real, rebalanced)
 
 
 def fit(
@@ -121,7 +155,7 @@ def fit(
         raise InputError(text, "model logistic")
     curve = search_curve(dataset, splitter, rows, model_spec, progress) if model_spec.search else None
     model_spec = as_searched(model_spec, curve)
-    model = replace(estimate(dataset, model_spec, *training_set(dataset, rows, model_spec)), search=curve)
+    model = replace(prepare_rows(dataset, rows, model_spec).fit(model_spec), search=curve)
     if calibration is None or (calibration.only_undoes_rebalancing and not model.is_inflated):
         return model
     if calibration.only_undoes_rebalancing and follows_bayes(model, model_spec):
@@ -191,39 +225,6 @@ def with_bayes_shift(model: Model) -> Model:
     return replace(model, calibrator=Shift(np.log(model.true_shares / model.trained_shares)))
 
 
-def estimate(
-    dataset: Dataset, model_spec: ModelSpec, encoder: Encoder, real: TrainingSet, rebalanced: TrainingSet
-) -> Model:
-    return next(estimate_path(dataset, [model_spec], encoder, real, rebalanced))
-
-
-def estimate_path(
-    dataset: Dataset,
-    model_specs: Sequence[ModelSpec],
-    encoder: Encoder,
-    real: TrainingSet,
-    rebalanced: TrainingSet,
-) -> Iterator[Model]:
-    """Fit a model for each spec. The specs may differ only in the searched parameter."""
-    rows, classes, seed = len(real.y_true), len(dataset.classes), dataset.spec.seed
-    shares, matrix = (real.shares(classes), rebalanced.shares(classes)), rebalanced.matrix
-    sizes = {"rows": rows, "width": encoder.width, "classes": classes}
-    estimator: Any = None
-    for model_spec in model_specs:
-        if model_spec.is_linear and hasattr(estimator, "C") and rows > LONG_TABLE:  # go on from the last fit
-            estimator.C, estimator.warm_start = model_spec.settings(rows)["C"], True
-        else:
-            estimator = estimator_for(model_spec, **sizes, seed=seed, is_sparse=bool(encoder.texts))
-        if isinstance(estimator, LongLogistic) and len(model_specs) > 1:
-            estimator.tol = TOLERANCE_ON_A_PATH
-        if model_spec.family.predictor.is_single_precision:
-            matrix = matrix.astype(np.float32, copy=False)
-        fit_estimator(estimator, matrix, rebalanced.y_true, rebalanced.weights)
-        predictor = model_spec.family.to_predictor(estimator)
-        notes = rebalanced.notes if predictor.converged else (*rebalanced.notes, NOT_CONVERGED)
-        yield Model(encoder, predictor, *shares, notes=notes)
-
-
 def search_curve(
     dataset: Dataset, splitter: Splitter, rows: Integers, model_spec: ModelSpec, progress: Progress
 ) -> SearchCurve:
@@ -232,15 +233,15 @@ def search_curve(
     folds = splitter.folds(rows, 5)
     losses = np.zeros((len(folds), len(values), 2))
     for fold, (train, held) in enumerate(folds):
-        encoder, real, rebalanced = training_set(dataset, train, model_spec)
-        matrix = encoder.transform(dataset.table.frame, held)
+        prepared = prepare_rows(dataset, train, model_spec)
+        matrix = prepared.encoder.transform(dataset.table.frame, held)
         held_out = TrainingSet(matrix, dataset.y_true[held], weights_of(dataset, held), held)
         # From the weakest penalty down: those optima lie close together, so a warm start needs few steps.
-        path = estimate_path(dataset, searched_specs(model_spec)[::-1], encoder, real, rebalanced)
+        path = prepared.fit_path(searched_specs(model_spec)[::-1])
         for step, value in enumerate(reversed(values), 1):
             progress((fold + (step - 1) / len(values)) / len(folds), f"Trying {parameter} = {value:g}")
             model = next(path)
-            losses[fold, -step] = _loss(model, real), _loss(model, held_out)
+            losses[fold, -step] = _loss(model, prepared.real), _loss(model, held_out)
     training, validation = losses.mean(axis=0).T
     return SearchCurve(parameter, values, tuple(training.tolist()), tuple(validation.tolist()))
 

@@ -17,7 +17,7 @@ from core.messages import InputError
 from core.models.calibrators import CALIBRATIONS
 from core.models.encoder import Encoder
 from core.models.estimators import build_estimator
-from core.models.fitting import training_set
+from core.models.fitting import prepare_rows
 from core.models.spec import MODELS, ModelSpec
 from core.rules.kinds import evaluate_run
 from core.rules.objective import Objective
@@ -66,7 +66,8 @@ def check_copies(run):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_arrays_score_as_scikit_learn_does_and_so_do_their_copies(name, classes):
     run = trained(name, classes)
-    encoder, rows, _ = training_set(run.dataset, run.splits["training"].rows, run.model_spec)
+    prepared = prepare_rows(run.dataset, run.splits["training"].rows, run.model_spec)
+    encoder, rows = prepared.encoder, prepared.real
     precision = np.float32 if run.model.predictor.is_single_precision else float
     estimator = build_estimator(
         run.model_spec, rows=len(rows.y_true), width=encoder.width, classes=classes, seed=0
