@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -11,14 +10,10 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from ..models.encoder import CategoryTerm, Encoder, NumberTerm
-from ..models.fitting import prepare_rows
-from ..progress import Progress, unwatched
 from ..runs.run import Run
 from ..wording import amount, counted
 from .covariance import linear_predictor, standard_errors, why_no_intervals
-from .stoppable import stoppable
 
-PATH_C = np.logspace(-5, 2, 15)
 # Past this error in the log-odds, a column parts the classes completely and its weight has no best value.
 LARGEST_ERROR = 15
 # Columns that correlate this closely repeat each other.
@@ -107,16 +102,3 @@ def coefficient_list(run: Run, positive: str | None) -> list[dict[str, Any]]:
             line["interval"] = None if line["p_value"] is None else [line["low"], line["high"]]
             entries.append({"class": label, **{key: line[key] for key in JSON_KEYS}})
     return entries
-
-
-@stoppable(lambda run, index: [run.required_model_spec] * len(PATH_C))
-def coefficient_path(run: Run, index: int, progress: Progress = unwatched) -> pd.DataFrame:
-    """A row for each C and a column for each encoded column, on the final model's rows."""
-    model_spec, dataset = replace(run.required_model_spec, search=False), run.dataset
-    prepared = prepare_rows(dataset, run.splits["training"].rows, model_spec)
-    specs = [model_spec.changed({"C": strength}) for strength in PATH_C.tolist()]
-    models, path = prepared.fit_path(specs), []
-    for step, strength in enumerate(PATH_C.tolist()):
-        progress(step / len(PATH_C), f"C = {strength:.2g}")
-        path.append(linear_predictor(next(models)).of_class(index)[0])
-    return pd.DataFrame(path, index=PATH_C, columns=prepared.encoder.names)

@@ -1,4 +1,4 @@
-"""Experiments on one training fold, judged on its held-out rows. The test rows take no part."""
+"""Experiments that fit more models. The test rows take no part."""
 
 import time
 from collections.abc import Iterator
@@ -9,30 +9,37 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 from sklearn.metrics import log_loss
+from sklearn.model_selection import StratifiedKFold
 
 from ..arrays import Flags, Floats, Integers
+from ..messages import InputError
 from ..models.cross_validation import plan_for
 from ..models.families.linear import Linear
 from ..models.fitting import as_searched, fit, prepare_rows, weights_of
 from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
 from ..runs.run import Run
+from ..runs.slow_work import stoppable
+from ..scoring.figures import figures_at
 from ..scoring.formulas import roc_auc
-from ..scoring.scores import scores_of
-from .stoppable import stoppable
+from ..scoring.scores import Scores, scores_of
+from .covariance import linear_predictor
 
 STRATEGIES = {"logistic": "Softmax", "ovr": "One-vs-rest", "ovo": "One-vs-one"}
 SHUFFLES = 3
 MOST_ROWS_SHUFFLED = 10_000
+PATH_C = np.logspace(-5, 2, 15)
+WRONG, RIGHT = "Wrong: resampled, then split", "Right: split, then resampled"
 
 
-def trial_rows(run: Run) -> tuple[Integers, Integers]:
+def _last_fold(run: Run) -> tuple[Integers, Integers]:
+    """The training rows and the held-out rows of the last fold."""
     return plan_for(run.dataset, run.split, run.required_model_spec).folds[-1]
 
 
 def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> pd.DataFrame:
     """Fit and time each spec. They differ only in the estimator, so the rows are prepared once."""
-    dataset, (train, held) = run.dataset, trial_rows(run)
+    dataset, (train, held) = run.dataset, _last_fold(run)
     prepared = prepare_rows(dataset, train, next(iter(model_specs.values())))
     rebalanced, held_matrix = prepared.rebalanced, prepared.encoder.transform(dataset.table.frame, held)
     lines = []
@@ -62,6 +69,7 @@ def _trials(run: Run, model_specs: dict[str, ModelSpec], progress: Progress) -> 
 
 
 def _as_fitted(run: Run) -> ModelSpec:
+    """The spec of the final model's estimator: with the value that any search chose, and no calibration."""
     return as_searched(replace(run.required_model_spec, calibrate=None), run.model.search)
 
 
@@ -92,7 +100,7 @@ def compare_strategies(run: Run, progress: Progress = unwatched) -> pd.DataFrame
 @stoppable(lambda run: [_as_fitted(run)])
 def permutation_importance(run: Run, progress: Progress = unwatched) -> tuple[pd.DataFrame, int]:
     """How far AUC, or with many classes accuracy, falls when a column is shuffled; and on how many rows."""
-    dataset, (train, held) = run.dataset, trial_rows(run)
+    dataset, (train, held) = run.dataset, _last_fold(run)
     random = np.random.default_rng(dataset.spec.seed)
     held = random.permutation(held)[:MOST_ROWS_SHUFFLED]
     progress(0, "Fitting")
@@ -128,3 +136,54 @@ def _shuffled(matrix: Floats, is_own: Flags, random: np.random.Generator) -> Ite
         matrix[:, is_own] = original[order]
         yield matrix
     matrix[:, is_own] = original
+
+
+@stoppable(lambda run, index: [_as_fitted(run)] * len(PATH_C))
+def coefficient_path(run: Run, index: int, progress: Progress = unwatched) -> pd.DataFrame:
+    """A row for each C and a column for each encoded column, on the final model's rows."""
+    model_spec, path = _as_fitted(run), []
+    prepared = prepare_rows(run.dataset, run.splits["training"].rows, model_spec)
+    models = prepared.fit_path([model_spec.changed({"C": strength}) for strength in PATH_C.tolist()])
+    for step, strength in enumerate(PATH_C):
+        progress(step / len(PATH_C), f"C = {strength:.2g}")
+        path.append(linear_predictor(next(models)).of_class(index)[0])
+    return pd.DataFrame(path, index=PATH_C, columns=prepared.encoder.names)
+
+
+@stoppable(lambda run, positive: [_as_fitted(run)] * 5)
+def leak_table(run: Run, positive: str, progress: Progress = unwatched) -> pd.DataFrame:
+    """The classic mistake of resampling before the split, beside `run`, which split first.
+
+    It returns only a few figures, never scores or a Run, so that no other page can show the wrong ones.
+    """
+    names = {"AUC": "roc_auc", "Average precision": "average_precision"}
+    if not run.model.gives_votes:
+        names |= {"Precision at 0.5": "precision", "Recall at 0.5": "recall", "F1 at 0.5": "f1"}
+
+    def column(scores: Scores) -> dict[str, float]:
+        at_half, share = figures_at(scores, 0.5, None), scores.sweep.positives / scores.sweep.rows
+        figures = {label: at_half[name] for label, name in names.items()}
+        return figures | {"Share of judged rows that are positive": share}
+
+    wrong = _leaked_scores(run, run.classes.index(positive), progress)
+    table = pd.DataFrame({WRONG: column(wrong), RIGHT: column(run.against_rest("tuning", positive))})
+    return table.reset_index(names="Figure")
+
+
+def _leaked_scores(run: Run, index: int, progress: Progress) -> Scores:
+    model_spec, dataset = _as_fitted(run), run.dataset
+    progress(0, "Resampling")
+    prepared = prepare_rows(dataset, run.split.tuning, model_spec)
+    mixed = prepared.rebalanced
+    folds = min(5, int(np.bincount(mixed.y_true).min()))
+    if folds < 2:
+        raise InputError("After resampling, a class has too few rows to split.")
+    values = np.empty(len(mixed.y_true))
+    splitter = StratifiedKFold(folds, shuffle=True, random_state=dataset.spec.seed)
+    for fold, (train, held) in enumerate(splitter.split(mixed.matrix, mixed.y_true)):
+        progress(fold / folds, f"Training fold {fold + 1} of {folds}")
+        rows = mixed.taken(train)
+        model = replace(prepared, real=rows, rebalanced=rows).fit(model_spec)
+        # Any repair is the proper run's, so that the two differ in the order of the steps alone.
+        values[held] = run.model.calibrated(model.score_matrix(mixed.matrix[held]))[:, index]
+    return scores_of(mixed.y_true == index, values, mixed.weights)

@@ -15,7 +15,7 @@ from ..models.rebalancing import MADE_UP, TrainingSet
 from ..models.spec import ModelSpec
 from ..progress import Progress, unwatched
 from ..runs.run import Run
-from .stoppable import stoppable
+from ..runs.slow_work import stoppable
 
 MOST_POINTS = 2400
 CANDIDATE_PARENTS = 1500

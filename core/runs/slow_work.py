@@ -1,22 +1,26 @@
 """Before fits start: refuses those past the free memory, warns of a long wait, and picks a worker."""
 
+import inspect
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial, wraps
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
 from ..dataset.dataset import Dataset
 from ..messages import InputError, Note
 from ..models.families import MODELS
-from ..models.resources import Estimate, Shape, estimate_training
+from ..models.resources import Estimate, Shape, estimate_fits, estimate_training, shape_of
 from ..models.spec import ModelSpec
-from ..progress import Forewarning, Progress
+from ..progress import Forewarning, Progress, unwatched
 from ..wording import capitalised, duration, size_text
-from ..workers import BYTES_OF_A_WORKER, in_worker, memory_for_a_job
+from ..workers import BYTES_OF_A_WORKER, in_worker, is_worker, memory_for_a_job
+from .run import Run
 
 Result = TypeVar("Result")
+Experiment = TypeVar("Experiment", bound=Callable[..., Any])
 # Starting a worker takes a second or two, so work within both of these stays on the caller's thread.
 QUICK_STEP_SECONDS = 1
 QUICK_SECONDS = 8
@@ -99,3 +103,35 @@ def _largest_sample(rows: int, is_small_enough: Callable[[float], bool]) -> int 
     powers = range(int(math.log10(FEWEST_IN_A_SAMPLE)), int(math.log10(rows)) + 1)
     sizes = sorted((digit * 10**power for power in powers for digit in range(1, 10)), reverse=True)
     return next((size for size in sizes if size < rows and is_small_enough(size / rows)), None)
+
+
+def stoppable(fits: Callable[..., Sequence[ModelSpec]]) -> Callable[[Experiment], Experiment]:
+    """A decorator that sends a slow experiment to a worker, as slow training is sent.
+
+    The experiment takes `run` and `progress`. `fits` takes its arguments but `progress`, and lists its fits.
+    """
+
+    def decorate(experiment: Experiment) -> Experiment:
+        @wraps(experiment)
+        def scheduled(*arguments: Any, **keywords: Any) -> Any:
+            given = inspect.signature(experiment).bind(*arguments, **keywords).arguments
+            progress, run = given.pop("progress", unwatched), given["run"]
+            shape = shape_of(run.dataset, run.splits["training"].rows)
+            estimate = estimate_fits(shape, fits(*given.values()))
+            if is_quick(estimate) or is_worker():
+                return experiment(**given, progress=progress)
+            if (need := needed_bytes(shape, estimate)) > (free := memory_for_a_job()):
+                text = f"This needs about {size_text(need)} of memory, and {size_text(free)} is free."
+                raise InputError(f"{text} Train on a sample of the rows.", "max_rows N", code="out-of-memory")
+            return in_worker(partial(scheduled, **given | {"run": _portable_run(run)}), progress, need)
+
+        return cast(Experiment, scheduled)
+
+    return decorate
+
+
+def _portable_run(run: Run) -> Run:
+    """The run without its cells as given, which cannot be pickled and which no experiment reads."""
+    dataset = run.dataset
+    table = replace(dataset.table, given=pd.DataFrame, with_codes=None)
+    return replace(run, source=replace(dataset, table=table))

@@ -6,9 +6,14 @@ from sklearn.linear_model import LogisticRegression
 
 from core.inspection.boundary import plane
 from core.inspection.branches import branches
-from core.inspection.coefficients import coefficient_path, coefficients
+from core.inspection.coefficients import coefficients
 from core.inspection.contributions import contributions, unit_of
-from core.inspection.experiments import compare_solvers, compare_strategies, permutation_importance
+from core.inspection.experiments import (
+    coefficient_path,
+    compare_solvers,
+    compare_strategies,
+    permutation_importance,
+)
 from core.inspection.row_search import naming_columns, rows_named
 from core.models.components import Predictor
 from core.models.spec import MODELS

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import precision_score, recall_score
 
 from core.inspection.effects import JUST_MOVE, effects_table, verdict
-from core.inspection.leak import leak_table
+from core.inspection.experiments import leak_table
 from core.inspection.resampled import resampled
 from core.inspection.runs_table import runs_table
 from core.rules.kinds import at_own_best

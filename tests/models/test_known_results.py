@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from core import evaluate
-from core.inspection.leak import RIGHT, WRONG, leak_table
+from core.inspection.experiments import RIGHT, WRONG, leak_table
 from core.inspection.runs_table import runs_table
 from core.scoring.formulas import brier
 from core.study.config import sample_config

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from core.inspection.coefficients import coefficient_path
+from core.inspection.experiments import coefficient_path
 from core.messages import InputError
 from core.models.families.long_logistic import LongLogistic
 from tests.made_up import mixed, run_of, scores

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core.inspection.effects import JUST_MOVE, effects_table, glossary
-from core.inspection.leak import leak_table
+from core.inspection.experiments import leak_table
 from core.inspection.runs_table import runs_table
 from core.messages import InputError
 from core.models.samplers import SAMPLERS

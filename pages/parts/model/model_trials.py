@@ -4,8 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.inspection.coefficients import coefficient_path
-from core.inspection.experiments import SHUFFLES, compare_solvers, permutation_importance
+from core.inspection.experiments import SHUFFLES, coefficient_path, compare_solvers, permutation_importance
 from core.models.fitting import as_searched
 from core.models.spec import ModelSpec
 from core.study.study import Study
