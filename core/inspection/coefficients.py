@@ -79,6 +79,12 @@ def coefficients(run: Run, index: int) -> tuple[pd.DataFrame, float]:
     return table.sort_values("effect", key=abs, ascending=False, ignore_index=True), intercept
 
 
+def weights_by_class(run: Run) -> pd.DataFrame:
+    """A row of weights for each class. Each is headed by the table's column that it comes from."""
+    weights = [linear_predictor(run.model).of_class(index)[0] for index in range(len(run.classes))]
+    return pd.DataFrame(np.array(weights), columns=run.model.encoder.source_columns)
+
+
 def repeating_columns(run: Run, position: int) -> list[str]:
     """The other columns that all but repeat the encoded column at `position`, in the training rows."""
     if run.table is None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
+from ...arrays import Floats
 from ...dataset.folds import stratify_rows
 from ...reading.table import ColumnRule, Table
 
@@ -29,3 +30,8 @@ def digits_table(path: Path, name: str, size: int | None) -> Table:
     rules = dict.fromkeys(PIXELS, ColumnRule("number")) | dict.fromkeys(labels, ColumnRule("category"))
     digest = hashlib.sha256(name.encode() + path.read_bytes()).hexdigest()
     return Table(name, digest, frame, rules, given=lambda: frame)
+
+
+def as_images(frame: pd.DataFrame) -> Floats:
+    """An image for each row, from its columns of pixels. A pixel that has no column is 0."""
+    return frame.reindex(columns=PIXELS, fill_value=0).to_numpy(dtype=float).reshape(-1, *IMAGE_SHAPE)

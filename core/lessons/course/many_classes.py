@@ -5,8 +5,8 @@ from scipy.special import expit, softmax
 from scipy.stats import entropy
 from sklearn.metrics import log_loss, recall_score
 
+from ...data.samples.digits import as_images
 from ...evidence.rows import class_rows
-from ...inspection.class_examples import row_images
 from ...models.estimators import build_estimator
 from ...models.spec import ModelSpec
 from ...rules.kinds import evaluate_classes
@@ -186,8 +186,8 @@ def digits(run: Run) -> Play:
 
     def draw(rank: int) -> Frame:
         mistakes = {
-            f"{true}, read as {said}: {counted(matrix[true, said], 'time')}": row_images(
-                run, class_rows(evaluation, "tuning", true, said).first().rows
+            f"{true}, read as {said}: {counted(matrix[true, said], 'time')}": as_images(
+                run.dataset.table.frame.iloc[class_rows(evaluation, "tuning", true, said).first().rows]
             )
             for true, said in (pairs[rank], pairs[rank][::-1])
         }

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import streamlit as st
 
+from core.data.samples.digits import as_images
 from core.evidence.rows import class_rows
 from core.exports.spreadsheets import to_csv
-from core.inspection.class_examples import row_images
 from core.rules.evaluation import ClassEvaluation
 from core.scoring.multiclass import confused_pairs
 from core.views.charts.base import literal
@@ -85,7 +85,7 @@ def _galleries(evaluation: ClassEvaluation, split: str, cell: Cell) -> None:
     for true, said in product(dict.fromkeys(cell), repeat=2):
         rows = class_rows(evaluation, split, true, said).first().rows
         title = f"{literal(run.classes[true])} as {literal(run.classes[said])}: {len(rows):,}"
-        images = row_images(run, rows[: GALLERY[0] * GALLERY[1]])
+        images = as_images(run.dataset.table.frame.iloc[rows[: GALLERY[0] * GALLERY[1]]])
         charts[f"gallery-{true}-as-{said}"] = gallery(title, images, *GALLERY, height=190)
     widgets.chart_grid(charts, 2)
     text.aside(f"Up to {GALLERY[0] * GALLERY[1]} of each, the most confident first.")

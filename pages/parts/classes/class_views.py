@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from core.inspection.class_examples import weight_images
+from core.data.samples.digits import as_images
+from core.inspection.coefficients import weights_by_class
 from core.inspection.experiments import compare_strategies
 from core.rules.evaluation import ClassEvaluation
 from core.views.charts import curve_charts
@@ -74,7 +75,7 @@ def weights(evaluation: ClassEvaluation) -> None:
             "This model gives a pixel no single weight. Choose softmax or one-vs-rest on the Model page."
         )
         return
-    images = weight_images(run)
+    images = as_images(weights_by_class(run))
     text.answer("Ink on an orange pixel counts for that class, and ink on a blue one against it.")
     charts = {
         f"weights-{index}": gallery(literal(run.classes[index]), images[[index]], 1, 1, height=240)
