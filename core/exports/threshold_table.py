@@ -26,7 +26,7 @@ def threshold_table(scores: Scores, costs: Costs | None) -> pd.DataFrame:
     sweep = scores.sweep
     counts = sweep.counts()
     thresholds = np.append(sweep.cuts[:-1], threshold_at(scores, len(sweep.cuts) - 1))
-    whole = scores.weights is None or scores.weights_are_counts
+    whole = not scores.has_sampling_weights
     cells = {name: cell.astype(int) if whole else cell for name, cell in counts.as_dict().items()}
     rates = {name: METRICS[name](counts) for name in ("accuracy", "precision", "recall", "specificity", "f1")}
     table = pd.DataFrame({"threshold": scores.own(thresholds), **cells, **rates})

@@ -10,6 +10,7 @@ from ..models.encoder import CurveTerm
 from ..models.families.linear import Linear
 from ..models.pipeline import Model
 from ..runs.run import Run
+from ..scoring.intervals.sampling import group_count
 
 # Rows times weights squared: a few seconds' work.
 MOST_WORK = 2e11
@@ -50,8 +51,9 @@ def method_of(run: Run) -> str:
     training = run.splits["training"]
     if training.groups is not None:
         return "robust to the rows of a group being alike"
-    is_weighted = training.weights is not None and not training.weights_are_counts
-    return "with robust errors for the sampling weights" if is_weighted else "by Wald's method"
+    if training.has_sampling_weights:
+        return "with robust errors for the sampling weights"
+    return "by Wald's method"
 
 
 def _classes_fitted_together(run: Run) -> int:
@@ -60,34 +62,34 @@ def _classes_fitted_together(run: Run) -> int:
 
 def standard_errors(run: Run, index: int, contrasts: Floats) -> Floats:
     """The standard error of each contrast of one class's weights, or NaN where columns are collinear."""
-    together = _classes_fitted_together(run)
+    training, together = run.splits["training"], _classes_fitted_together(run)
     has_intercept = run.required_model_spec.param("fit_intercept", True)
     contrasts = np.pad(contrasts, [(0, 0), (0, int(has_intercept))])
     if together > 1:  # softmax: against the average class
         contrasts = np.kron(np.eye(together)[index] - 1 / together, contrasts)
-    information, spread, clusters, cases = _moments(run, index, has_intercept)
+    information, meat = _moments(run, index, has_intercept)
     # One-hot columns add up to the intercept, so the matrix is inverted only where it is not singular.
     unit = np.sqrt(np.diag(information)).clip(1e-100)
-    sizes, axes = np.linalg.eigh(information / np.outer(unit, unit))
-    is_known, along = sizes > 1e-10 * sizes[-1], contrasts / unit @ axes
-    solved = along[:, is_known] / sizes[is_known] @ axes[:, is_known].T / unit
-    variances = (solved @ (information if spread is None else spread) * solved).sum(axis=1)
-    if clusters:
+    eigenvalues, axes = np.linalg.eigh(information / np.outer(unit, unit))
+    is_known, along = eigenvalues > 1e-10 * eigenvalues[-1], contrasts / unit @ axes
+    solved = along[:, is_known] / eigenvalues[is_known] @ axes[:, is_known].T / unit
+    variances = (solved @ meat * solved).sum(axis=1)
+    if training.groups is not None:  # the small-sample correction of clustered errors
+        clusters = group_count(training)
+        cases = training.row_weights.sum() if training.weights_are_counts else len(training.rows)
         variances *= clusters / (clusters - 1) * (cases - 1) / max(1, cases - is_known.sum())
     is_lost = np.linalg.norm(along[:, ~is_known], axis=1) > 1e-5 * np.linalg.norm(along, axis=1)
     return np.where(is_lost | (variances <= 0), np.nan, np.sqrt(variances.clip(0)))
 
 
-def _moments(run: Run, index: int, has_intercept: bool) -> tuple[Floats, Floats | None, int, float]:
-    """The information matrix, the middle of the sandwich estimator, and the numbers of groups and cases."""
+def _moments(run: Run, index: int, has_intercept: bool) -> tuple[Floats, Floats]:
+    """The information matrix, and the meat of the sandwich estimator. For independent rows they are equal."""
     model, training, together = run.model, run.splits["training"], _classes_fitted_together(run)
-    is_weighted = training.weights is not None and not training.weights_are_counts
-    is_grouped = training.groups is not None
     units = np.arange(len(training.rows)) if training.groups is None else training.groups
     order = np.argsort(units, kind="stable")
     # Each piece holds whole groups.
     starts = np.unique(np.searchsorted(units[order], units[order][::ROWS_AT_A_TIME]))
-    information, spread = np.zeros((2, *[together * (model.encoder.width + has_intercept)] * 2))
+    information, meat = np.zeros((2, *[together * (model.encoder.width + has_intercept)] * 2))
     for piece in np.split(order, starts[1:]):
         matrix = model.encoder.transform(run.dataset.table.frame, training.rows[piece])
         sums, y_true = linear_predictor(model).sums(matrix), training.y_true[piece, None]
@@ -105,10 +107,8 @@ def _moments(run: Run, index: int, has_intercept: bool) -> tuple[Floats, Floats 
                 for j in range(together)
             ]
         )
-        if is_weighted or is_grouped:
+        if not training.rows_are_exchangeable:
             gradients = np.hstack([weighted * residual[:, None] for residual in (observed - fitted).T])
             totals = pd.DataFrame(gradients).groupby(units[piece]).sum().to_numpy()
-            spread += totals.T @ totals
-    cases = training.row_weights.sum() if training.weights_are_counts else len(units)
-    clusters = len(np.unique(units)) if is_grouped else 0
-    return information, spread if is_weighted or is_grouped else None, clusters, cases
+            meat += totals.T @ totals
+    return information, information if training.rows_are_exchangeable else meat

@@ -49,7 +49,7 @@ def score_bands(
             "lift": divide(divide(positives, rows), sweep.positives / sweep.rows),
         }
     )
-    if scores.weights is None or scores.weights_are_counts:
+    if not scores.has_sampling_weights:
         table = table.astype({"rows": int, "positives": int})
     band = np.searchsorted(starts[1:], scores.y_score, side="right")
     for name, values in (totals or {}).items():

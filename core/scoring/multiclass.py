@@ -104,7 +104,7 @@ def class_figures(
 ) -> ClassFigures:
     matrix, rows = class_matrix(scores, decided), scores.row_weights.sum()
     each, averages = class_report(matrix)
-    whole = int if scores.weights is None or scores.weights_are_counts else float
+    whole = float if scores.has_sampling_weights else int
     each["support"] = each["support"].astype(whole)
     found = {
         "rows": whole(rows),

@@ -33,9 +33,14 @@ class ScoredRows:
         return np.ones(len(self.rows)) if self.weights is None else self.weights
 
     @property
+    def has_sampling_weights(self) -> bool:
+        """Whether the rows have weights that are not counts of cases."""
+        return self.weights is not None and not self.weights_are_counts
+
+    @property
     def rows_are_exchangeable(self) -> bool:
         """Whether plain counts say all there is to say about sampling error."""
-        return self.groups is None and (self.weights is None or self.weights_are_counts)
+        return self.groups is None and not self.has_sampling_weights
 
     @property
     def columns(self) -> dict[str, Any]:

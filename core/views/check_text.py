@@ -25,7 +25,7 @@ def counts_sentence(check: Check) -> str | None:
     if not isinstance(figures, BinaryFigures):
         return None
     cells = count_cells(figures, figures.has_zone)
-    weighted = ", weighted" if scores.weights is not None and not scores.weights_are_counts else ""
+    weighted = ", weighted" if scores.has_sampling_weights else ""
     counts = ", ".join(f"{name.lower()} {count}" for name, count in cells.items())
     return f"Of the labelled rows{weighted}: {counts}."
 

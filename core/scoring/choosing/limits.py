@@ -182,9 +182,9 @@ class Bound:
     def _confident_floor(self, scores: Scores, promise: Promise) -> float:
         rows = self._could_fail(scores)
         size = independent_rows(scores, rows, rows)
-        if self.view and scores.weights is not None and not scores.weights_are_counts:
+        if self.view and scores.has_sampling_weights:
             # The error comes mostly from the rows that count against it, which may be the heaviest.
-            weight = typical(scores.weights[rows & self._beyond(scores)])
+            weight = typical(scores.row_weights[rows & self._beyond(scores)])
             size = min(size, scores.total(rows) / (weight or 1e-300))
         size *= promise.times
         # A zone may begin at any row, so its risk is shared among them all.

@@ -60,8 +60,9 @@ def chance_in(scores: Scores, sweep: Sweep, shared: Floats | None = None) -> Flo
     """The chance of a positive at each score of a sweep of these rows, or of a resample of them."""
     guess = scores.probability_at(sweep.cuts[:-1]) if shared is None else shared
     units = (1.0, 1.0)
-    if scores.weights is not None and not scores.weights_are_counts:
-        units = (typical(scores.weights[scores.y_true]) or 1, typical(scores.weights[~scores.y_true]) or 1)
+    if scores.has_sampling_weights:
+        weights = scores.row_weights
+        units = (typical(weights[scores.y_true]) or 1, typical(weights[~scores.y_true]) or 1)
     return chance_at_cuts(sweep, guess, units, is_part=shared is not None)
 
 

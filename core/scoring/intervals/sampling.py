@@ -36,9 +36,9 @@ def has_too_few_groups(scores: ScoredRows) -> bool:
 
 def class_sizes(scores: Scores) -> tuple[float, float]:
     """How many positive and negative cases were seen. A sampling weight adds none."""
-    if scores.weights is None or scores.weights_are_counts:
+    if not scores.has_sampling_weights:
         return scores.sweep.positives, scores.sweep.negatives
-    counted = scores.weights > 0
+    counted = scores.row_weights > 0
     return float((scores.y_true & counted).sum()), float((~scores.y_true & counted).sum())
 
 
@@ -54,11 +54,12 @@ def typical(amounts: Floats) -> float:
 
 def unseen_weight(scores: ScoredRows, among: Flags) -> float:
     """What one more row of this kind might weigh. The few that were seen may all be light by luck."""
-    if scores.weights is None or scores.weights_are_counts:
+    if not scores.has_sampling_weights:
         return 1.0
-    inside, outside = scores.weights[among], scores.weights[~among]
+    weights = scores.row_weights
+    inside, outside = weights[among], weights[~among]
     is_a_stratum = len(inside) and np.ptp(inside) == 0 and inside[0] not in outside
-    return float(inside[0]) if is_a_stratum else max(typical(inside), typical(scores.weights))
+    return float(inside[0]) if is_a_stratum else max(typical(inside), typical(weights))
 
 
 def unseen_weights(scores: Scores) -> tuple[float, float]:
