@@ -10,11 +10,10 @@ from ..cache import cached
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict
 from ..scoring.calibration import (
-    chance_of_level,
-    intercept_error,
+    calibration_intercept,
+    calibration_slope,
+    level_p_value,
     reliability,
-    slope_and_intercept,
-    slope_error,
     smooth_reliability,
 )
 from ..scoring.choosing.more_labels import more_of_the_rarer
@@ -58,15 +57,15 @@ def calibration(evaluation: BinaryEvaluation, split: str | None = None) -> Findi
 
 
 def _calibration(scores: Scores, is_inflated: bool, split: str, rows: str) -> Finding:
-    slope, intercept = slope_and_intercept(scores)
-    error, smooth = slope_error(scores), smooth_reliability(scores)
+    (slope, error), (intercept, intercept_error) = calibration_slope(scores), calibration_intercept(scores)
+    smooth = smooth_reliability(scores)
     numbers: dict[str, Any] = {
         "brier": brier(scores),
         "log_loss": log_loss(scores),
         "slope": slope,
         "slope_interval": _interval(slope, error),
         "intercept": intercept,
-        "intercept_interval": _interval(intercept, intercept_error(scores, intercept)),
+        "intercept_interval": _interval(intercept, intercept_error),
         "mean_score": mean_of(scores, scores.y_score),
         "share_positive": scores.sweep.positives / scores.sweep.rows,
         "bins": reliability(scores).to_dict("list"),
@@ -94,13 +93,13 @@ def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Ver
     slope, shift = numbers["slope"], numbers["intercept"]
     if has_too_few_groups(scores):
         return "unsure", "Too few groups to tell"
-    if abs(shift) > FAIR_SHIFT and chance_of_level(scores, 1, 0.0) < CHANCE:
+    if abs(shift) > FAIR_SHIFT and level_p_value(scores, 1, 0.0) < CHANCE:
         return "bad", f"No, they run too {'high' if shift < 0 else 'low'}"
     is_fair = FAIR_SLOPES[0] <= slope <= FAIR_SLOPES[1]
     has_enough = min(class_sizes(scores)) >= FEWEST_TO_JUDGE
     if has_enough and not is_fair and abs(slope - 1) > SLOPE_ERRORS * error:
         return "bad", f"No, they are too {'extreme' if slope < 1 else 'timid'}"
-    if chance_of_level(scores, 10, FAIR_SHIFT) < CHANCE:
+    if level_p_value(scores, 10, FAIR_SHIFT) < CHANCE:
         return "bad", "No, some ranges of scores are far off"
     if not has_enough:
         return "unsure", TOO_FEW

@@ -42,7 +42,7 @@ def _edges(sweep: Sweep, bins: int) -> Integers:
     return np.unique(np.searchsorted(-(sweep.tp + sweep.fp), -np.linspace(sweep.rows, 0, bins + 1)))
 
 
-def rounding_of(sweep: Sweep) -> float:
+def _rounding_of(sweep: Sweep) -> float:
     """How far saving them to a few decimals may have moved the scores. A handful of values are labels."""
     values = sweep.cuts[:-1]
     if len(values) > 10_001:
@@ -61,21 +61,21 @@ def design_effect(scores: Scores, residuals: Floats, variances: Floats) -> float
     return float(variance / (weights @ variances)) * group_widening(scores) ** 2
 
 
-def chance_of_level(scores: Scores, bins: int, slack: float) -> float:
-    """The p-value, over all the bins, that each holds the positives that its scores promise.
+def level_p_value(scores: Scores, bins: int, slack: float) -> float:
+    """The p-value, over all the bins, that each holds as many positives as its scores predict.
 
-    A promise is kept if rounding and a shift of `slack` in the log-odds would explain it.
+    A gap does not count if rounding and a shift of `slack` in the log-odds would explain it.
     """
-    sweep, rounding = scores.sweep, rounding_of(scores.sweep)
+    sweep, rounding = scores.sweep, _rounding_of(scores.sweep)
     edges, flagged = _edges(sweep, bins), sweep.tp + sweep.fp
-    chances = [1.0]
+    p_values = [1.0]
     for first, last in pairwise(edges):
         rows, hits = flagged[first] - flagged[last], sweep.tp[first] - sweep.tp[last]
         if rows <= 0:
             continue
         sizes, values = -np.diff(flagged[first : last + 1]), sweep.cuts[first:last]
-        promised = [sizes @ (values + side * rounding).clip(0, 1) / rows for side in (-1, 1)]
-        log_odds = scipy.special.logit(np.clip(promised, 0, 1))
+        predicted = [sizes @ (values + side * rounding).clip(0, 1) / rows for side in (-1, 1)]
+        log_odds = scipy.special.logit(np.clip(predicted, 0, 1))
         low, high = scipy.special.expit([log_odds[0] - slack, log_odds[1] + slack])
         effect = 1.0
         if not scores.rows_are_exchangeable:
@@ -84,23 +84,52 @@ def chance_of_level(scores: Scores, bins: int, slack: float) -> float:
             effect = design_effect(scores, among * (scores.y_true - seen), among * spread)
         hits, others = hits / effect, (rows - hits) / effect
         # The binomial's two tails, which take fractions of a row.
-        chances.append(scipy.special.betainc(hits, others + 1, high) if hits > 0 else 1.0)
-        chances.append(scipy.special.betainc(others, hits + 1, 1 - low) if others > 0 else 1.0)
-    return min(1.0, float(min(chances)) * (len(chances) - 1))
+        p_values.append(scipy.special.betainc(hits, others + 1, high) if hits > 0 else 1.0)
+        p_values.append(scipy.special.betainc(others, hits + 1, 1 - low) if others > 0 else 1.0)
+    return min(1.0, float(min(p_values)) * (len(p_values) - 1))
 
 
-def slope_and_intercept(scores: Scores) -> tuple[float, float]:
-    """Cox's slope (1 is right), and the intercept with the slope held at 1 (0 is right)."""
-    sweep = scores.sweep
+def calibration_slope(scores: Scores) -> tuple[float, float]:
+    """Cox's slope of the labels on the scores' log-odds (1 is right), and its standard error."""
+    level, slope = _line(scores.sweep)
+    if np.isnan(slope):
+        return np.nan, np.nan
+    log_odds = _log_odds(scores.y_score, NEAREST_TO_CERTAIN)
+    fitted = scipy.special.expit(level + slope * log_odds)
+    is_fitted = (scores.y_score > 0) & (scores.y_score < 1)
+    centre = np.average(log_odds, weights=scores.row_weights * (fitted * (1 - fitted) * is_fitted))
+    return float(slope), _standard_error(scores, fitted, (log_odds - centre) * is_fitted)
+
+
+def calibration_intercept(scores: Scores) -> tuple[float, float]:
+    """The intercept with the slope held at 1 (0 is right), and its standard error."""
+    sweep, least = scores.sweep, _least_score(scores.sweep)
     if not (sweep.positives and sweep.negatives):
         return np.nan, np.nan
-    log_odds, positives, rows = _points(sweep, max(NEAREST_TO_CERTAIN, rounding_of(sweep) / 2))
-    (intercept,) = _logistic_fit(np.ones((len(rows), 1)), log_odds, positives, rows)
-    return float(_line(sweep)[1]), float(intercept)
+    log_odds, positives, rows = _points(sweep, least)
+    (intercept,) = _logistic_fit(np.ones((len(rows), 1)), positives, rows, offset=log_odds)
+    fitted = scipy.special.expit(intercept + _log_odds(scores.y_score, least))
+    return float(intercept), _standard_error(scores, fitted, 1.0)
+
+
+def _standard_error(scores: Scores, fitted: Floats, column: Floats | float) -> float:
+    """The standard error of one column's coefficient in a logistic fit, with the design effect."""
+    variances = fitted * (1 - fitted) * column**2
+    effect = design_effect(scores, (scores.y_true - fitted) * column, variances)
+    return float(np.sqrt(effect / (scores.row_weights @ variances)))
+
+
+def _least_score(sweep: Sweep) -> float:
+    """What a score of 0 is taken to be, given how the scores were rounded."""
+    return max(NEAREST_TO_CERTAIN, _rounding_of(sweep) / 2)
+
+
+def _log_odds(values: Floats, least: float) -> Floats:
+    return scipy.special.logit(values.clip(least, 1 - least))
 
 
 def _line(sweep: Sweep) -> Floats:
-    """The fit of the truth on the log-odds. Scores of exactly 0 and 1 have none, and are left out."""
+    """The intercept and slope of the labels on the log-odds. Scores of exactly 0 and 1 are left out."""
     first, last = np.searchsorted(sweep.cuts, 0, side="right"), sweep.index(1)
     if first >= last:
         return np.full(2, np.nan)
@@ -112,29 +141,8 @@ def _line(sweep: Sweep) -> Floats:
     if is_one_class or of_positives.min() >= of_negatives.max() or of_positives.max() <= of_negatives.min():
         return np.full(2, np.nan)  # the classes do not overlap, so the best slope is infinite
     centre, ones = np.average(log_odds, weights=rows), np.ones(len(rows))
-    level, slope = _logistic_fit(np.column_stack([ones, log_odds - centre]), 0 * ones, positives, rows)
+    level, slope = _logistic_fit(np.column_stack([ones, log_odds - centre]), positives, rows)
     return np.array([level - slope * centre, slope])
-
-
-def slope_error(scores: Scores) -> float:
-    level, slope = _line(scores.sweep)
-    if np.isnan(slope):
-        return np.nan
-    is_fitted = (scores.y_score > 0) & (scores.y_score < 1)
-    log_odds = scipy.special.logit(scores.y_score.clip(NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
-    fitted = scipy.special.expit(level + slope * log_odds)
-    variances = fitted * (1 - fitted) * is_fitted
-    reach = (log_odds - np.average(log_odds, weights=scores.row_weights * variances)) * is_fitted
-    effect = design_effect(scores, (scores.y_true - fitted) * reach, variances * reach**2)
-    return float(np.sqrt(effect / (scores.row_weights @ (variances * reach**2))))
-
-
-def intercept_error(scores: Scores, intercept: float) -> float:
-    least = max(NEAREST_TO_CERTAIN, rounding_of(scores.sweep) / 2)
-    fitted = scipy.special.expit(intercept + scipy.special.logit(scores.y_score.clip(least, 1 - least)))
-    variances = fitted * (1 - fitted)
-    effect = design_effect(scores, scores.y_true - fitted, variances)
-    return float(np.sqrt(effect / (scores.row_weights @ variances)))
 
 
 def smooth_reliability(scores: Scores) -> pd.DataFrame | None:
@@ -145,12 +153,12 @@ def smooth_reliability(scores: Scores) -> pd.DataFrame | None:
     sweep = scores.sweep
     if len(sweep.cuts) <= FEWEST_SCORES_SMOOTHED or np.isnan(_line(sweep)[1]):
         return None
-    log_odds, positives, rows = _points(sweep, max(NEAREST_TO_CERTAIN, rounding_of(sweep) / 2))
+    log_odds, positives, rows = _points(sweep, _least_score(sweep))
     levels = [0.1, 0.5, 0.9] if min(class_sizes(scores)) < 100 else [0.05, 0.275, 0.5, 0.725, 0.95]
     low, *knots, high = np.quantile(log_odds, [0.025, *levels, 0.975], weights=rows, method="inverted_cdf")
     if len(knots := np.unique(knots).tolist()) < 3:
         return None
-    weights = _logistic_fit(_spline(log_odds, knots), 0 * rows, positives, rows)
+    weights = _logistic_fit(_spline(log_odds, knots), positives, rows)
     drawn = np.linspace(scipy.special.expit(low), scipy.special.expit(high), 100)
     shares = scipy.special.expit(_spline(scipy.special.logit(drawn), knots) @ weights)
     return pd.DataFrame({"score": drawn, "share": shares})
@@ -167,7 +175,7 @@ def _spline(values: Floats, knots: list[float]) -> Floats:
 
 def _points(sweep: Sweep, least: float) -> tuple[Floats, Floats, Floats]:
     """Log-odds, positives and rows at each distinct score. Very many are pooled with their neighbours."""
-    log_odds = scipy.special.logit(sweep.cuts[:-1].clip(least, 1 - least))
+    log_odds = _log_odds(sweep.cuts[:-1], least)
     edges = sweep.thinned(MOST_POINTS_FITTED)
     positives = -np.diff(sweep.tp[edges])
     rows = positives - np.diff(sweep.fp[edges])
@@ -176,7 +184,7 @@ def _points(sweep: Sweep, least: float) -> tuple[Floats, Floats, Floats]:
     return totals[held] / rows[held], positives[held], rows[held]
 
 
-def _logistic_fit(design: Floats, offset: Floats, positives: Floats, rows: Floats) -> Floats:
+def _logistic_fit(design: Floats, positives: Floats, rows: Floats, offset: Floats | float = 0.0) -> Floats:
     """Newton's method, halving any step that overshoots. scikit-learn's fit takes no offset."""
 
     def loss(coefficients: Floats) -> float:

@@ -7,9 +7,13 @@ from scipy.special import expit, logit
 from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
-from core.scoring.calibration import reliability, slope_and_intercept
+from core.scoring.calibration import calibration_intercept, calibration_slope, reliability
 from core.scoring.scores import scores_of
 from tests.scoring.strategies import binormal
+
+
+def slope_and_intercept(scores):
+    return calibration_slope(scores)[0], calibration_intercept(scores)[0]
 
 
 @pytest.mark.parametrize(
