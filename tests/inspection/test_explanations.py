@@ -14,12 +14,12 @@ from core.inspection.experiments import (
     compare_strategies,
     permutation_importance,
 )
-from core.inspection.row_search import naming_columns, rows_named
 from core.models.components import Predictor
 from core.models.spec import MODELS
 from core.study.config import sample_config
 from core.study.study import build_study
 from core.views.model_text import row_sentence, strongest_sentence
+from pages.parts.model.one_row import naming_columns, rows_named
 from tests.made_up import mixed, run_of
 
 FRAME = mixed(1500)

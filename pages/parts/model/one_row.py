@@ -1,12 +1,15 @@
 """The Model page's view of why one row got its score."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
+from core.arrays import Integers
 from core.cache import cached
 from core.inspection.contributions import contributions, in_words, unit_of
-from core.inspection.row_search import naming_columns, rows_named
 from core.inspection.word_weights import shaded_text
+from core.reading import category_key
+from core.reading.spellings import label_number
 from core.runs.run import Run
 from core.study.study import Study
 from core.views.charts.explanations import MOST_BARS, bars
@@ -15,6 +18,8 @@ from core.wording import quoted
 from pages.parts import text, widgets
 from pages.parts.model.model_views import class_to_explain
 from pages.parts.row_list import ROW_NUMBER, row_keys
+
+ROWS_LOOKED_AT = 5000
 
 
 def show(study: Study) -> None:
@@ -60,3 +65,23 @@ def _chosen_rows(run: Run, index: int) -> np.ndarray:
     if typed and not len(rows):
         text.warning(f"No row has {quoted(typed)} in {quoted(by)}.")
     return rows
+
+
+def naming_columns(run: Run) -> list[str]:
+    """The columns that could name a case: the split's groups, and other non-features that seldom repeat."""
+    frame, names = run.dataset.table.frame, []
+    for name, rule in run.facts.columns.items():
+        if name not in run.facts.features and rule.kind != "date":
+            cells = frame[name][:ROWS_LOOKED_AT].dropna()
+            is_whole = rule.kind != "number" or (cells == cells.round()).all()
+            if name == run.spec.split_group or (is_whole and cells.nunique() > len(cells) / 2):
+                names.append(name)
+    return names
+
+
+def rows_named(column: pd.Series, typed: str) -> Integers:
+    """The positions of the rows that hold this value, whatever its case or padding."""
+    if column.dtype != "category":
+        return np.flatnonzero(column == label_number(typed))
+    key, labels = category_key(typed), column.cat.categories
+    return np.flatnonzero(column.isin([label for label in labels if category_key(label) == key]))
