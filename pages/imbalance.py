@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.inspection.effects import verdict
+from core.inspection.sampler_effects import verdict
 from core.rules.kinds import at_own_best
 from pages.parts import positive, text, widgets
 from pages.parts.imbalance import imbalance_views, resampling_view, sampler_form

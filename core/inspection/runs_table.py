@@ -12,7 +12,7 @@ from ..rules.kinds import at_own_best, evaluate_classes, positive_of
 from ..rules.objective import Objective
 from ..runs.run import Run
 from ..scoring.figures import figures_at
-from ..scoring.formulas import average_precision, brier, mean_of, roc_auc
+from ..scoring.formulas import roc_auc
 from ..scoring.multiclass import cross_entropy, top_k_accuracy
 from ..study.implications import reordered
 from ..wording import exact
@@ -35,10 +35,10 @@ def _one_class(evaluation: BinaryEvaluation) -> dict[str, Any]:
     training = evaluation.splits.get("training")
     return {
         **({"Training AUC": roc_auc(training.sweep)} if training else {}),
-        "Tuning AUC": roc_auc(tuning.sweep),
-        "AP": average_precision(tuning.sweep),
-        "Brier": brier(tuning),
-        "Mean score": tuning.own(mean_of(tuning, tuning.y_score)),
+        "Tuning AUC": at_best["roc_auc"],
+        "AP": at_best["average_precision"],
+        "Brier": at_best["brier"],
+        "Mean score": at_best["mean_score"],
         "F1 at 0.5": figures_at(tuning, tuning.half, None)["f1"] if tuning.half else np.nan,
         "Own best threshold": exact(evaluation.rule.threshold),
         "F1 there": at_best["f1"],

@@ -15,9 +15,10 @@ MOST_BANDS = 100
 def score_bands(
     scores: Scores, edges: int | Sequence[float], totals: Mapping[str, Floats] | None = None
 ) -> pd.DataFrame:
-    """A row for each band, the first to be flagged first. A score on an edge is in the band that it reaches.
+    """A row for each band, starting with the first to be flagged.
 
-    So many bands of about equal size never part a tie, and run from their lowest score to their highest.
+    `edges` are the scores between the bands, each of which is in the band that it reaches. Or it is a number
+    of bands of about equal size, which never part a tie and run from their lowest score to their highest.
     `totals` are values of each row to add up in each band, by the names of their columns.
     """
     sweep = scores.sweep

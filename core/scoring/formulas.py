@@ -102,7 +102,7 @@ mcc = (TP * TN - FP * FN) / Term("√", ((TP + FP) * (TP + FN) * (TN + FP) * (TN
 
 
 def net_benefit(counts: Counts, threshold: Any) -> Any:
-    """Vickers and Elkin's: catches per row, less false alarms priced at the threshold's odds."""
+    """Vickers and Elkin's net benefit: (TP − FP × t / (1 − t)) / rows, at the threshold t."""
     odds = np.where((threshold >= 0) & (threshold < 1), divide(threshold, 1 - threshold), np.nan)
     return divide(counts.tp - counts.fp * odds, counts.rows)
 
@@ -114,7 +114,7 @@ def roc_auc(sweep: Sweep) -> float:
 
 
 def ks(sweep: Sweep) -> float:
-    """Kolmogorov and Smirnov's: the widest gap between the two classes' distributions."""
+    """The Kolmogorov–Smirnov statistic: the widest gap between the two classes' distributions."""
     return float(np.abs(divide(sweep.tp, sweep.positives) - divide(sweep.fp, sweep.negatives)).max())
 
 

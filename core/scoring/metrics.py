@@ -135,7 +135,7 @@ def _reviewed_interval(outcomes: Outcomes) -> Interval | None:
 
 
 def _net_benefit(outcomes: Outcomes) -> float | None:
-    """It is that of one threshold, whose odds price a false alarm."""
+    """None unless the rule has one threshold, whose odds price a false alarm."""
     if outcomes.cut is None or outcomes.reviewed is not None:
         return None
     risk = outcomes.scores.probability_at(outcomes.cut)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_score, recall_score
 
-from core.inspection.effects import JUST_MOVE, effects_table, verdict
 from core.inspection.experiments import leak_table
 from core.inspection.resampled import resampled
 from core.inspection.runs_table import runs_table
+from core.inspection.sampler_effects import JUST_MOVE, effects_table, verdict
 from core.rules.kinds import at_own_best
 from core.rules.objective import Objective
 from core.scoring.costs import Costs

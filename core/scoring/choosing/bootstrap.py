@@ -13,7 +13,7 @@ from ..formulas import weighted_sum
 from ..metrics import METRICS
 from ..scores import Scores
 from ..sweep import Counts, Sweep, at_or_above
-from .choice import Goal, best_among, best_cut, less_lucky, nearest_to
+from .choice import Goal, also_when_smoothed, best_among, best_cut, nearest_to
 from .limits import Bound
 from .smoothing import chance_in, expected_sweep, smoothed
 
@@ -58,7 +58,7 @@ def bootstrap_choice(
     counts, cost = _draw(scores, costs, grid, random, rounds, progress)
     if smooth:
         expected, expected_cost = _smoothed_rounds(scores, costs, grid, counts)
-        among = less_lucky(nearest_to(bounds, counts), goal, bounds, expected)
+        among = also_when_smoothed(nearest_to(bounds, counts), goal, bounds, expected)
         best = best_among(among, goal, expected, expected_cost)
     else:
         best = best_cut(goal, bounds, counts, cost)

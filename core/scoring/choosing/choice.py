@@ -78,8 +78,11 @@ def nearest_to(bounds: list[Bound], counts: Counts) -> Any:
     return shortfall <= shortfall.min(axis=-1, keepdims=True) + ROUNDING
 
 
-def less_lucky(allowed: Any, goal: Goal, bounds: list[Bound], expected: Counts) -> Any:
-    """The best precision or recall lies at a limit, so for those the expected counts must meet it too."""
+def also_when_smoothed(allowed: Any, goal: Goal, bounds: list[Bound], expected: Counts) -> Any:
+    """Of the allowed cuts, those whose smoothed counts also meet the limits, if there are any.
+
+    Only a goal of precision or recall needs this, since its best cut lies at a limit.
+    """
     if goal.name not in ("precision", "recall"):
         return allowed
     both = allowed & nearest_to(as_stated(bounds), expected)
@@ -118,7 +121,7 @@ def choose(
         allowed = allowed_by(bounds, scores)
         among = allowed if allowed.any() else nearest_to(bounds, scores.sweep.counts())
         counts = judged.sweep.counts()
-        among = less_lucky(among, goal, bounds, counts) if expected else among
+        among = also_when_smoothed(among, goal, bounds, counts) if expected else among
         best = best_among(among, goal, counts, cost_to_minimise(judged, goal, costs))
         return threshold_at(scores, int(best)), allowed
 

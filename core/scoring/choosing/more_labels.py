@@ -13,7 +13,7 @@ from .limits import OF_ONE_SIDE, Bound
 from .smoothing import smoothed
 
 Feasible = Callable[[list[Bound], Scores], bool]
-MULTIPLES = 2 ** (np.arange(1, 8 * 256 + 1) / 256)  # of the rows in hand, up to 256 times
+MULTIPLES = 2 ** (np.arange(1, 8 * 256 + 1) / 256)  # of the current rows, up to 256 times
 # Real rows may pass the fallback test at any of its starts, and so need fewer than their expected counts do.
 SEVERAL_TRIES = 1.5
 LEAST_TO_UNDO_LUCK = 1.25  # where the expected counts pass already, and the real ones were unlucky

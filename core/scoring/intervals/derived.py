@@ -18,7 +18,7 @@ SHARES = (
     Ratio({"tn": 1}, {"tn": 1, "fp": 1}, ""),
     Ratio({"tp": 1, "fn": 1}, dict.fromkeys(OUTCOMES, 1), ""),
 )
-KOLMOGOROV = 1.358  # the 95th centile of his distribution
+KOLMOGOROV = 1.358  # the 95th percentile of the Kolmogorov distribution
 
 
 def _cells(recall: Any, specificity: Any, prevalence: Any) -> Counts:

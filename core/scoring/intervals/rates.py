@@ -143,9 +143,9 @@ def auc_interval(scores: Scores) -> Interval | None:
         one_more = np.divide(unseen_weights(scores), [sweep.positives, sweep.negatives])
         error = math.hypot(error, *(one_more / 2))
     # With few rows out of order the AUC is skewed, and its log-odds are much less so.
-    reach = scipy.special.stdtrit(size - 1, 1 - TAIL) * error / (auc * (1 - auc))
+    margin = scipy.special.stdtrit(size - 1, 1 - TAIL) * error / (auc * (1 - auc))
     log_odds = scipy.special.logit(auc)
-    return float(scipy.special.expit(log_odds - reach)), float(scipy.special.expit(log_odds + reach))
+    return float(scipy.special.expit(log_odds - margin)), float(scipy.special.expit(log_odds + margin))
 
 
 def paired_auc(first: Scores, second: Scores) -> dict[str, Any]:
@@ -157,10 +157,10 @@ def paired_auc(first: Scores, second: Scores) -> dict[str, Any]:
         return {"difference": difference, "interval": None, "z": None, "p": None}
     size = _smaller_class(first)
     freedom = math.inf if first.rows_are_exchangeable and size >= 30 else size - 1
-    z, reach = difference / error, float(scipy.special.stdtrit(freedom, 1 - TAIL)) * error
+    z, margin = difference / error, float(scipy.special.stdtrit(freedom, 1 - TAIL)) * error
     return {
         "difference": difference,
-        "interval": (difference - reach, difference + reach),
+        "interval": (difference - margin, difference + margin),
         "z": z,
         "p": float(2 * scipy.special.stdtr(freedom, -abs(z))),
     }

@@ -48,7 +48,7 @@ def effective_size(scores: ScoredRows, among: Any) -> float:
 
 
 def typical(amounts: Floats) -> float:
-    """Their mean, weighted by themselves."""
+    """The size-weighted mean, Σx² / Σx."""
     return float(np.dot(amounts, amounts) / amounts.sum()) if amounts.any() else 0.0
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from core.inspection.effects import JUST_MOVE, effects_table, glossary
 from core.inspection.experiments import leak_table
 from core.inspection.runs_table import runs_table
+from core.inspection.sampler_effects import JUST_MOVE, effects_table, glossary
 from core.messages import InputError
 from core.models.samplers import SAMPLERS
 from core.rules.evaluation import BinaryEvaluation

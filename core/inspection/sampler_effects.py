@@ -122,7 +122,7 @@ def verdict(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> str:
 
 
 def _side(plain: BinaryEvaluation, rebalanced: BinaryEvaluation) -> int:
-    """By the goal, on the tuning rows alone, so that trying samplers does not use up the test rows."""
+    """Above 0 if the sampler wins. Only the tuning rows judge, so that the test rows are not used up."""
     return cached(
         rebalanced.run,
         ("helps", plain.run.key, plain.objective),
