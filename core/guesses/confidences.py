@@ -14,7 +14,7 @@ from ..reading.table import Table
 from ..wording import quoted
 from . import words
 from .guess import Answer, Guess, Verdict
-from .measures import CLEAR, even_rows, ranking
+from .measures import CLEAR, sample_rows, ranking
 from .positive_class import class_named_by, default_positive, positive_by_name
 
 
@@ -56,7 +56,7 @@ def confidences(dataset: Dataset) -> Iterator[Guess]:
 
 def _find_predicted(dataset: Dataset, score: str, is_percent: bool) -> Iterator[Guess]:
     spec, table, classes = dataset.spec, dataset.table, dataset.classes
-    rows = even_rows(dataset.rows)
+    rows = sample_rows(dataset.rows)
     values = dataset.scores[score][rows] / (100 if is_percent else 1)
     others = [name for name in table.frame if name not in (spec.target, *spec.scores, *spec.drop, *spec.jobs)]
     shared = set(name_words(score))

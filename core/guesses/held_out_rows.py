@@ -15,7 +15,7 @@ from ..reading.spellings import answer
 from ..wording import as_argument, decimal, quoted
 from . import words
 from .guess import Answer, Guess, Verdict
-from .measures import BEYOND_DOUBT, CLEAR, SAMPLE_ROWS, even_rows, has_trend, is_sorted, ranking
+from .measures import BEYOND_DOUBT, CLEAR, SAMPLE_ROWS, sample_rows, has_trend, is_sorted, ranking
 
 _LONGEST_CYCLE = 53  # an hour, a day of the month or a week of the year comes round again
 _LEAST_AUTOCORRELATION = 0.05
@@ -131,7 +131,7 @@ def bursts(dataset: Dataset) -> Iterator[Guess]:
     has_named_group = spec.split_group not in (None, *spec.guessed)
     if spec.has_own_scores or spec.split_random or spec.split_column or spec.split_time or has_named_group:
         return
-    rows = even_rows(dataset.rows)
+    rows = sample_rows(dataset.rows)
     for name in (name for name in table.frame if _may_be_time(dataset, name)):
         is_date, times = table.rules[name].kind == "date", magnitudes(table.frame[name].take(rows))
         if not _has_bursts(dataset, rows, times):

@@ -13,7 +13,7 @@ from ..reading.table import Table
 from ..wording import counted, quoted
 from . import words
 from .guess import Answer, Guess
-from .measures import CLEAR, SAMPLE_ROWS, Ranking, ranking
+from .measures import CLEAR, Ranking, ranking, sample_rows
 from .predictions import numeric_scores, only_scores
 
 _ROLE_WORDS = (
@@ -53,8 +53,7 @@ def _ranking(table: Table, label: str, score: str) -> Ranking:
     if (answers := _answers(table, label)) is None:
         return Ranking(0.5, 0, 0)
     is_yes, is_known = answers
-    step = len(is_yes) // SAMPLE_ROWS + 1
-    rows = np.flatnonzero(is_known & (is_yes | (np.arange(len(is_yes)) % step == 0)))
+    rows = np.append(np.flatnonzero(is_yes), sample_rows(np.flatnonzero(is_known & ~is_yes)))
     return ranking(table.frame[score].to_numpy()[rows], is_yes[rows])
 
 

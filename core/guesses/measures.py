@@ -52,13 +52,19 @@ def ranking(values: Floats, is_positive: Flags, counts: Floats | None = None) ->
     return Ranking(float(auc), float(positives.sum()), float(negatives.sum()))
 
 
-def even_rows(rows: Integers) -> Integers:
-    return rows[:: len(rows) // SAMPLE_ROWS + 1]
+def sample_rows(rows: Integers) -> Integers:
+    """Up to `SAMPLE_ROWS` of the rows, in order: one at random from each block.
+
+    Every nth row would hold only one class where the classes take turns, as matched pairs do.
+    """
+    step = len(rows) // SAMPLE_ROWS + 1
+    starts = step * np.arange(len(rows) // step)
+    return rows[starts + np.random.default_rng(0).integers(step, size=len(starts))]
 
 
 def has_trend(dataset: Dataset, values: Floats) -> bool:
     """Whether some class grows more or less common as the values rise. They have one for each table row."""
-    rows = even_rows(dataset.rows)
+    rows = sample_rows(dataset.rows)
     values, y_true = values[rows], dataset.y_true[rows]
     return any(abs(ranking(values, y_true == label).z) > 3 for label in np.unique(y_true)[:10])
 

@@ -12,7 +12,7 @@ from ..dataset.columns import EMPTY, magnitudes, name_words, value_codes
 from ..dataset.dataset import Dataset
 from . import words
 from .guess import Answer, Guess
-from .measures import even_rows, has_trend, is_sorted
+from .measures import sample_rows, has_trend, is_sorted
 
 CONSTANT = "the same in every row"
 IDENTIFIER = "an identifier"
@@ -95,7 +95,7 @@ def may_be_amounts(dataset: Dataset, name: str) -> bool:
     if naming == Naming.PLAIN and (is_sorted(values) or len(f"{least:.0f}") == len(f"{most:.0f}")):
         return False
     # Where a file was numbered one class after another, the label changes only a few times.
-    rows = even_rows(dataset.rows)
+    rows = sample_rows(dataset.rows)
     changes = np.count_nonzero(np.diff(dataset.y_true[rows[np.argsort(values[rows])]]))
     return int(changes) > 2 * len(dataset.classes) and has_trend(dataset, values)
 

@@ -24,7 +24,7 @@ from ..wording import quoted
 from . import words
 from .confidences import class_spellings, confidence_verdict
 from .guess import Answer, Guess, Verdict
-from .measures import CLEAR, SAMPLE_ROWS, ranking
+from .measures import CLEAR, SAMPLE_ROWS, ranking, sample_rows
 from .missing_codes import find_label_codes
 from .non_features import FEW_VALUES, Naming, identifier_naming, reason_to_leave_out
 from .positive_class import class_named_by, columns_named_for, likely_positive
@@ -33,10 +33,11 @@ _FEWEST_FOR_PERFECT = 10  # rows of each class, below which a perfect AUC is no 
 
 
 def _sample(table: Table) -> Table:
-    step = len(table.frame) // SAMPLE_ROWS + 1
-    if step == 1:
-        return table
-    return cached(table, "sample", lambda: replace(table, frame=table.frame[::step].reset_index(drop=True)))
+    def draw() -> Table:
+        rows = sample_rows(np.arange(len(table.frame)))
+        return replace(table, frame=table.frame.take(rows).reset_index(drop=True))
+
+    return table if len(table.frame) < SAMPLE_ROWS else cached(table, "sample", draw)
 
 
 def label_guess(table: Table) -> Guess:

@@ -206,6 +206,18 @@ def test_no_sample_brings_a_question_or_a_warning(name):
     assert {guess.code for guess in guesses} <= {"left-out", "text-used"}
 
 
+def test_classes_that_take_turns_in_a_long_table_hide_no_evidence(guesses_of):
+    y = np.arange(30_000) % 2
+    p = 1 / (1 + np.exp(np.random.default_rng(0).normal(0.75 - 1.5 * y)))
+    for columns, code in (
+        ({"balance": p.argsort().argsort()}, "which-identifier"),
+        ({"is_test": (p > 0.7).astype(int)}, "which-marks"),
+    ):
+        assert [question.code for question in guesses_of({"y": y, **columns}).questions] == [code]
+    calls = {"y": y, "call": (p > 0.5).astype(int), "score": np.maximum(p, 1 - p)}
+    assert guesses_of(calls, scores=("score",)).dataset.scores["score"] == pytest.approx(p)
+
+
 def test_ranking_is_the_auc_with_ties_and_counts():
     values, counts = P.round(1), 1.0 + DAYS % 4
     assert ranking(values, Y == 1, counts).auc == pytest.approx(
