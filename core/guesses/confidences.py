@@ -14,7 +14,7 @@ from ..reading.table import Table
 from ..wording import quoted
 from . import words
 from .guess import Answer, Guess, Verdict
-from .measures import CLEAR, sample_rows, ranking
+from .measures import CLEAR, ranking, sample_rows
 from .positive_class import class_named_by, default_positive, positive_by_name
 
 

@@ -15,7 +15,7 @@ from ..reading.spellings import answer
 from ..wording import as_argument, decimal, quoted
 from . import words
 from .guess import Answer, Guess, Verdict
-from .measures import BEYOND_DOUBT, CLEAR, SAMPLE_ROWS, sample_rows, has_trend, is_sorted, ranking
+from .measures import BEYOND_DOUBT, CLEAR, SAMPLE_ROWS, has_trend, is_sorted, ranking, sample_rows
 
 _LONGEST_CYCLE = 53  # an hour, a day of the month or a week of the year comes round again
 _LEAST_AUTOCORRELATION = 0.05

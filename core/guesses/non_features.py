@@ -12,7 +12,7 @@ from ..dataset.columns import EMPTY, magnitudes, name_words, value_codes
 from ..dataset.dataset import Dataset
 from . import words
 from .guess import Answer, Guess
-from .measures import sample_rows, has_trend, is_sorted
+from .measures import has_trend, is_sorted, sample_rows
 
 CONSTANT = "the same in every row"
 IDENTIFIER = "an identifier"

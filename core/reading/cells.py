@@ -32,7 +32,7 @@ class Grid:
 
     columns: list[pa.ChunkedArray]
     widths: np.ndarray | None = None  # cells on each line of a text file
-    stored: np.ndarray | None = None  # a workbook's own values
+    stored: np.ndarray | None = None  # the values as a workbook or JSON typed them
     bare_commas: bool = False  # unquoted CSV, where a decimal comma splits a cell in two
     is_unquoted: bool = False  # its quotation marks were read as plain text
 

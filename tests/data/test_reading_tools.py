@@ -59,6 +59,9 @@ def test_arff_dense_and_sparse():
         ('{"a": 1}|{"a": 2|{"a": 3}', "Line 2 is not"),
         ('[{"a": 1},|{"a": }]', "Line 2 is not"),
         ('{"a": 1}|7', "outside any object"),
+        ("[0.25, 0.5, 0.875]", "outside any object"),
+        ("[[0, 0.25],|[1]]", "differ in length"),
+        ("[[0, 0.25],|[1, 0.5", "Line [23] is not"),
         ('{"a": [{"y": 1}], "b": [{"y": 0}]}', "rows under each of"),
         (ARFF + "1,3,x,?,no", "line 14"),
         ("@relation r|@attribute a real|@data|", "no rows"),
@@ -225,12 +228,31 @@ SCORED = pd.DataFrame({"y": [0, 1, 1], "p": [0.25, 0.5, 0.875]})
         *(json.loads(SCORED.to_json(orient=orient)) for orient in ("columns", "index", "split", "records")),
         json.loads(SCORED.to_json(orient="table", index=False)),
         SCORED.to_dict("list"),
+        [list(SCORED), *SCORED.to_numpy().tolist()],
         {"model": "forest", "predictions": SCORED.to_dict("records")},
     ],
 )
 def test_json_in_any_usual_layout(content, indent):
     table = read_table(json.dumps(content, indent=indent).encode(), "rows.json")
     assert table.frame.to_dict("list") == SCORED.to_dict("list")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_lists_without_names_are_all_cases(indent):
+    frame = pd.DataFrame(
+        {"y": [0, 1, 1], "p": [1, None, 0.875], "v": [[0.5, 1]] * 3, "town": ["Köln", "a]", None]}
+    )
+    expected = [[0, 1, 1], [1, None, 0.875], ["[0.5, 1]"] * 3, ["Köln", "a]", None]]
+    for width in (2, 4):
+        table = read_table(
+            frame.iloc[:, :width].to_json(orient="values", indent=indent).encode(), "rows.json"
+        )
+        assert cells(table) == {f"column {place + 1}": expected[place] for place in range(width)}
+        assert [note.code for note in table.notes] == ["no-header"]
+
+
+def test_a_first_cell_in_double_brackets_is_not_json():
+    assert cells(read("[[0.25]],0|[[0.5]],1|[[0.75]],1"))["column 2"] == [0, 1, 1]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Text formats that name their own columns: JSON, ARFF and Weka's predictions."""
+"""Text formats with a structure of their own: JSON, ARFF and Weka's predictions."""
 
 import csv
 import json
@@ -11,10 +11,15 @@ import pandas as pd
 
 from ...messages import InputError, Note
 from ...wording import counted, quoted
+from ..cells import Grid
 from ..size_limits import MAX_SHEET_CELLS, check_count, check_shape
+from .typed_cells import column_from_objects
 
 _REMARK = r"(?m:^[ \t]*(?:#|//|```)[^\r\n]*+)"  # JSON has none, but people add them
-_JSON = re.compile(rf'(?:{_REMARK}|\s)*+(\[\s*)?\{{\s*"[^"]*"\s*:'.encode())
+_OBJECTS = r'(?:\[\s*)?\{\s*"[^"]*"\s*:'
+_LISTS = r"\[\s*\[(?![^\]]*\]\]\s*\S)"  # but not a CSV file that starts with a cell such as [[0.83]]
+_NUMBERS = r"\[[\d\s.,eE+-]++\]?\s*\Z"
+_JSON = re.compile(rf"(?:{_REMARK}|\s)*+(?:{_OBJECTS}|{_LISTS}|{_NUMBERS})".encode())
 _ARFF = re.compile(rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\s")
 _WEKA = re.compile(rb"(?m)^(?:=== Predictions [^\n]*\s+inst#,actual|[ ]*inst#,? +actual,? +predicted)")
 _WEKA_LINE = re.compile(r"\s*(\d+)\s+(\d+:.*?|\?)\s+(\d+:.*?|\?)\s+(\+?)\s*([*\d.,?\s]+?)\s*(?:\((.*)\))?\s*")
@@ -22,7 +27,7 @@ _WEKA_LINE = re.compile(r"\s*(\d+)\s+(\d+:.*?|\?)\s+(\d+:.*?|\?)\s+(\+?)\s*([*\d
 
 @dataclass(frozen=True)
 class Records:
-    frame: pd.DataFrame
+    cells: pd.DataFrame | Grid  # a grid where the format does not name the columns
     nominal: frozenset[str] = frozenset()  # columns that the file declares to be categories
     notes: tuple[Note, ...] = ()
 
@@ -40,6 +45,9 @@ def _read_json(text: str) -> Records:
     text, remarks = re.subn(_REMARK, "", text)
     check_count(text.count('":'), MAX_SHEET_CELLS, "cells")
     notes = [Note("remark-rows", f"Skipped {counted(remarks, 'line')} of remarks.")] if remarks else []
+    if re.match(rf"\s*{_LISTS}", text):
+        check_count(text.count(",") + 1, MAX_SHEET_CELLS, "cells")
+        return Records(_grid_of_lists(_parsed_json(text)), notes=tuple(notes))
     content = _parsed_json(text)
     if isinstance(content, dict):
         content = _rows_in_object(content, notes)
@@ -64,6 +72,15 @@ def _parsed_json(text: str) -> Any:
         except (ValueError, RecursionError) as error:
             raise _not_records(f"Line {number:,} is not whole JSON") from error
     return records
+
+
+def _grid_of_lists(rows: list[Any]) -> Grid:
+    """A list for each row, as pandas writes with orient="values"."""
+    if not all(isinstance(row, list) and 0 < len(row) == len(rows[0]) for row in rows):
+        raise _not_records("The JSON's lists are empty or differ in length")
+    check_shape(len(rows), len(rows[0]))
+    stored = pd.DataFrame(rows, dtype=object).to_numpy()
+    return Grid([column_from_objects("", cells, ()).text for cells in stored.T], stored=stored)
 
 
 def _rows_in_object(content: dict[str, Any], notes: list[Note]) -> list[Any]:

@@ -118,7 +118,8 @@ def _text_source(data: bytes, options: ReadOptions, expected: Collection[str]) -
         )
         notes.append(Note("encoding", message, options=("encoding",)))
     if records := read_records(text):
-        return _records_source(records, replace(options, encoding=encoding), notes)
+        source = _records_source(records, replace(options, separator=None, encoding=encoding), expected)
+        return replace(source, notes=[*source.notes, *records.notes, *notes])
     separator = checked_separator(options.separator) if options.separator else find_separator(text)
     grid = read_delimited(text, separator)
     if grid.is_unquoted:
@@ -143,13 +144,19 @@ def _around_first_accent(text: bytes) -> str:
     return text[max(0, start - 100) : start + 50_000].decode(errors="ignore")
 
 
-def _records_source(records: Records, options: ReadOptions, notes: list[Note]) -> Source:
-    source = frame_source(records.frame, replace(options, header_row=None, separator=None))
+def _records_source(records: Records, options: ReadOptions, expected: Collection[str]) -> Source:
+    if isinstance(records.cells, Grid):
+        grid = records.cells
+        assert grid.stored is not None
+        # JSON would have names as text, so a first row such as [0, 1] is a case.
+        if options.header_row is None and any(isinstance(cell, int | float) for cell in grid.stored[0]):
+            options = replace(options, header_row=0)
+        return _sheet_source(grid, options, expected)
+    source = frame_source(records.cells, replace(options, header_row=None))
     return Source(
         [replace(column, categorical=column.name in records.nominal) for column in source.columns],
         lambda: [_shown_series(series.to_numpy(object, na_value=None)) for series in source.given()],
         source.reading,
-        [*records.notes, *notes],
     )
 
 
