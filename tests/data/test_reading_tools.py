@@ -38,6 +38,12 @@ def test_json_lines():
         assert table.given()["p"].tolist() == [0.1, "N/A", "0.7"]
 
 
+def test_half_an_emoji_in_json_is_a_question_mark():
+    notes = ["cut \ud83d", "whole \U0001f600", r"C:\ud83d"]
+    table = read_table(json.dumps([{"note \ud83d": note} for note in notes]).encode(), "rows.json")
+    assert table.given().to_dict("list") == cells(table) == {"note ?": ["cut ?", *notes[1:]]}
+
+
 ARFF = """% Made up|@RELATION 'a b'||@attribute 'pay rate' real|@attribute zone {1,2}|@attribute note string
 @ATTRIBUTE day DATE "yyyy-MM-dd"|@attribute y {no, 'yes, left'}|@data|% a remark
 0.5,1,'it\\'s',2024-01-31,no|?,2,Köln,?,'yes, left'|{0 3, 2 x, 3 2024-02-01}|"""

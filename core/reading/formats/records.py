@@ -20,6 +20,8 @@ _OBJECTS = r'(?:\[\s*)?\{\s*"[^"]*"\s*:'
 _LISTS = r"\[\s*\[(?![^\]]*\]\]\s*\S)"  # but not a CSV file that starts with a cell such as [[0.83]]
 _NUMBERS = r"\[[\d\s.,eE+-]++\]?\s*\Z"
 _JSON = re.compile(rf"(?:{_REMARK}|\s)*+(?:{_OBJECTS}|{_LISTS}|{_NUMBERS})".encode())
+# A whole escape, or in the group half of an emoji, which text that was cut to a length can end with.
+_ESCAPE = re.compile(r"\\(?i:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
 _ARFF = re.compile(rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\s")
 _WEKA = re.compile(rb"(?m)^(?:=== Predictions [^\n]*\s+inst#,actual|[ ]*inst#,? +actual,? +predicted)")
 _WEKA_LINE = re.compile(r"\s*(\d+)\s+(\d+:.*?|\?)\s+(\d+:.*?|\?)\s+(\+?)\s*([*\d.,?\s]+?)\s*(?:\((.*)\))?\s*")
@@ -43,6 +45,7 @@ def read_records(text: bytes) -> Records | None:
 
 def _read_json(text: str) -> Records:
     text, remarks = re.subn(_REMARK, "", text)
+    text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
     check_count(text.count('":'), MAX_SHEET_CELLS, "cells")
     notes = [Note("remark-rows", f"Skipped {counted(remarks, 'line')} of remarks.")] if remarks else []
     if re.match(rf"\s*{_LISTS}", text):
