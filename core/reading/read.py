@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..messages import InputError, Note
-from ..wording import counted, quoted
+from ..wording import counted, listed, quoted
 from .formats.sources import Source, errors_naming_the_part, file_source, frame_source
 from .formats.typed_cells import as_pandas
 from .names import match_names, tidy_name, unique_names
@@ -62,26 +62,24 @@ def file_bytes(file: Path, most: int = MAX_BYTES + 1) -> bytes:
 
 def table_from_frame(frame: Any, name: str = "data", options: ReadOptions = _DEFAULTS) -> Table:
     """Read a pandas or Polars frame, which is never changed."""
-    table = _from_frame(frame, name, options, None)
+    table = frame_like(frame, None, options, name)
     pa.default_memory_pool().release_unused()
     return table
 
 
-def frame_like(frame: Any, rules: Rules, options: ReadOptions = _DEFAULTS) -> Table:
+def frame_like(
+    frame: Any, rules: Rules | None, options: ReadOptions = _DEFAULTS, name: str = "data"
+) -> Table:
     """`read_like` for a frame."""
-    return _from_frame(frame, "data", options, rules)
-
-
-def _from_frame(frame: Any, name: str, options: ReadOptions, known: Rules | None) -> Table:
     cell_options = ReadOptions(decimal=options.decimal, kinds=options.kinds, date_order=options.date_order)
     source = frame_source(as_pandas(frame), _checked(cell_options))
-    digest = hashlib.sha256(repr((options, known)).encode())
+    digest = hashlib.sha256(repr((options, rules)).encode())
     for column in source.columns:
         about = (column.name, column.cells.type, column.categorical, sorted(column.stored_numbers))
         digest.update(repr((*about, *column.levels)).encode())
         for batch in pa.table([column.cells], ["cells"]).combine_chunks().to_batches():
             digest.update(batch.serialize())
-    return _table(source, name, digest.hexdigest(), known)
+    return _table(source, name, digest.hexdigest(), rules)
 
 
 def _checked(options: ReadOptions) -> ReadOptions:
@@ -89,11 +87,10 @@ def _checked(options: ReadOptions) -> ReadOptions:
         raise InputError(f"The decimal mark is a point or a comma, not {quoted(options.decimal)}.", "decimal")
     if options.date_order and options.date_order not in get_args(DateOrder):
         raise InputError(f"The date order is dmy or mdy, not {quoted(options.date_order)}.", "date_order")
+    kinds = get_args(KindChoice)
     for _, kind in options.kinds:
-        if kind not in get_args(KindChoice):
-            raise InputError(
-                f"A column's kind is number, category, exact or date, not {quoted(kind)}.", "kind"
-            )
+        if kind not in kinds:
+            raise InputError(f"A column's kind is {listed(kinds, 'or')}, not {quoted(kind)}.", "kind")
     return replace(options, decimal=_MARKS.get(options.decimal or ""), encoding=options.encoding or None)
 
 
@@ -122,11 +119,12 @@ def _table(source: Source, name: str, digest: str, known: Rules | None) -> Table
     typed = type_columns(
         [replace(source.columns[i], name=names[i]) for i in kept], kinds, source.reading, known
     )
+    headers = {name: written for name, written in zip(names, own, strict=True) if written != name}
     return Table(
         name=name,
         digest=digest,
         frame=typed.frame,
-        rules={names[i]: _with_source(typed.rules[names[i]], names[i], own[i]) for i in kept},
+        rules={name: replace(rule, source=headers.get(name)) for name, rule in typed.rules.items()},
         given=partial(_given, source.given, {shown[position]: position for position in kept}),
         reading=replace(source.reading, decimal=typed.decimal),
         members=source.members,
@@ -134,10 +132,6 @@ def _table(source: Source, name: str, digest: str, known: Rules | None) -> Table
         notes=(*source.notes, *_column_notes(tidied, names, kept), *typed.notes),
         spellings=typed.spellings,
     )
-
-
-def _with_source(rule: ColumnRule, name: str, written: str) -> ColumnRule:
-    return rule if written == name else replace(rule, source=written)
 
 
 def _given(cells: Callable[[], list[pd.Series]], positions: dict[str, int]) -> pd.DataFrame:

@@ -42,24 +42,22 @@ def file_source(data: bytes, options: ReadOptions, expected: Collection[str]) ->
             "member",
             code="no-member",
         )
-    reading = replace(options, member=file.member, sheet=None)
-    stored = replace(reading, separator=None, encoding=None)
-    if file.format == "workbook":
-        grid, chosen, sheets = read_workbook(file.data, sheet)
-        stored = replace(stored, sheet=chosen)
-        with errors_naming_the_part(stored, file.members, sheets):
-            source = replace(_sheet_source(grid, stored, expected), sheets=sheets)
-        if len(sheets) > 1 and not sheet:
-            source.notes.insert(0, _choice_note("sheet", chosen, len(sheets), expected))
-    else:
-        with errors_naming_the_part(reading, file.members, ()):
-            if file.format == "parquet":
-                source = frame_source(read_parquet(file.data), replace(stored, header_row=None))
-            else:
-                source = _text_source(file.data, reading, expected)
+    grid, chosen, sheets = read_workbook(file.data, sheet) if file.format == "workbook" else (None, None, ())
+    reading = replace(options, member=file.member, sheet=chosen)
+    if file.format != "text":
+        reading = replace(reading, separator=None, encoding=None)
+    with errors_naming_the_part(reading, file.members, sheets):
+        if grid is not None:
+            source = _sheet_source(grid, reading, expected)
+        elif file.format == "parquet":
+            source = frame_source(read_parquet(file.data), replace(reading, header_row=None))
+        else:
+            source = _text_source(file.data, reading, expected)
+    if chosen and len(sheets) > 1 and not sheet:
+        source.notes.insert(0, _choice_note("sheet", chosen, len(sheets), expected))
     if file.member and len(file.members) > 1 and not options.member:
         source.notes.insert(0, _choice_note("file", file.member, len(file.members), expected))
-    return replace(source, members=file.members)
+    return replace(source, members=file.members, sheets=sheets)
 
 
 @contextmanager

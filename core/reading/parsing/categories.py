@@ -1,7 +1,5 @@
 """Parse a column as categories, merging the spellings of each."""
 
-import unicodedata
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -16,7 +14,9 @@ from ..spellings import WHOLE_NUMBER, category_key, fold_spelling
 def read_categories(column: Column) -> tuple[pd.Categorical, list[Note]]:
     """The column as sorted categories, each in its commonest spelling, and a note on any merge."""
     distinct = column.distinct
-    spellings, spelling_of = _composed(distinct.texts), np.arange(len(distinct.texts))
+    spellings, spelling_of = distinct.texts, np.arange(len(distinct.texts))
+    if not pc.all(pc.string_is_ascii(spellings)).as_py():
+        spellings = pc.utf8_normalize(spellings, "NFC")
     if not spellings.equals(distinct.cells):
         spellings, spelling_of = _encode(spellings)
     keys = _keys(spellings)
@@ -78,12 +78,6 @@ def _inverse(order: np.ndarray) -> np.ndarray:
     inverse = np.empty(len(order), np.int32)
     inverse[order] = np.arange(len(order))
     return inverse
-
-
-def _composed(texts: pa.Array) -> pa.Array:
-    if pc.all(pc.string_is_ascii(texts)).as_py():
-        return texts
-    return pa.array([unicodedata.normalize("NFC", text) for text in texts.to_pylist()], texts.type)
 
 
 def _keys(texts: pa.Array) -> pa.Array:

@@ -1,6 +1,5 @@
 """Numbers as people write them. Every value goes from its digits to a double in one rounding."""
 
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -116,8 +115,7 @@ def parse_numbers(texts: pa.Array, stored: frozenset[str] = frozenset()) -> Numb
 def _strip_symbols(texts: pa.Array) -> tuple[pa.Array, np.ndarray, str, tuple[str, ...]]:
     """Remove currency, per cent and a shared unit, and move an accountant's minus to the front."""
     if not pc.all(pc.string_is_ascii(texts)).as_py():
-        plain = [unicodedata.normalize("NFKC", text) for text in texts.to_pylist()]
-        texts = pc.replace_substring_regex(pa.array(plain, texts.type), "[−–]", "-")
+        texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
     currencies = _distinct_matches(texts, rf"(?P<found>{_CURRENCY})")
     if currencies:
         before, after = rf"^([-+(]?) ?{_CURRENCY} ?", rf" ?{_CURRENCY}([-)]?)$"
