@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from ..arrays import Flags, Floats, Integers
 from ..messages import InputError
 from ..reading import MISSING_WORDS
+from ..reading.names import name_key
 from ..reading.size_limits import MAX_AMOUNT
 from ..reading.spellings import label_text
 from ..reading.table import FeatureKind, Table
@@ -34,17 +35,13 @@ def find_column(table: Table, name: str) -> str:
     if name in table.frame.columns:
         return name
     names = list(table.frame.columns)
-    alike = [column for column in names if _plain(column) == _plain(name)]
+    alike = [column for column in names if name_key(column) == name_key(name)]
     if len(alike) == 1:
         return alike[0]
-    by_plain = {_plain(column): column for column in names}
-    near = alike or [by_plain[key] for key in get_close_matches(_plain(name), by_plain)]
+    by_key = {name_key(column): column for column in names}
+    near = alike or [by_key[key] for key in get_close_matches(name_key(name), by_key)]
     fix = f"The nearest: {quoted(near)}." if near else f"Its columns are {quoted(names, 20)}."
     raise InputError(f'{table.name} has no column "{name}". {fix}', code="unknown-column")
-
-
-def _plain(name: str) -> str:
-    return " ".join(str(name).split()).casefold()
 
 
 def with_real_names(table: Table, spec: DataSpec) -> DataSpec:

@@ -15,7 +15,7 @@ from ..dataset.splits import split
 from ..dataset.tokens import UNSPACED, token_counts
 from ..messages import InputError
 from ..preload import import_for_training
-from ..reading.names import is_same_name
+from ..reading.names import name_key
 from . import words
 from .guess import Answer, Guess
 from .measures import CLEAR
@@ -29,16 +29,16 @@ _TRIAL_ROWS, _TRIAL_COLUMNS, _TRIAL_LEVELS = 4000, 100, 30
 
 
 def prose_columns(dataset: Dataset) -> Iterator[Guess]:
-    """It only marks them. `helpful_prose` then says which are used."""
-    table, spec = dataset.table, dataset.spec
+    """Record which columns hold prose. `helpful_prose` later decides which of them are features."""
+    table, spec, kinds = dataset.table, dataset.spec, _chosen_kinds(dataset)
     for name in () if spec.has_own_scores else table.frame.columns.drop([spec.target, *spec.jobs]):
-        chosen = _chosen_kind(dataset, name)
+        chosen = kinds.get(name_key(name))
         if chosen == "text" or (chosen is None and is_prose(name, table.frame[name])):
             yield Guess("confirmed", "prose", "", sets={"texts": (name,)})
 
 
-def _chosen_kind(dataset: Dataset, name: str) -> str | None:
-    return next((kind for each, kind in dataset.table.reading.kinds if is_same_name(each, name)), None)
+def _chosen_kinds(dataset: Dataset) -> dict[str, str]:
+    return {name_key(name): kind for name, kind in dataset.table.reading.kinds}
 
 
 def is_prose(name: str, column: pd.Series) -> bool:
@@ -61,8 +61,8 @@ def is_prose(name: str, column: pd.Series) -> bool:
 
 def helpful_prose(dataset: Dataset) -> Iterator[Guess]:
     """Prose is used where there is nothing else, or where it clearly helps on the tuning rows."""
-    spec, texts = dataset.spec, dataset.text_features
-    open_texts = [name for name in texts if name not in spec.keep and not _chosen_kind(dataset, name)]
+    spec, texts, kinds = dataset.spec, dataset.text_features, _chosen_kinds(dataset)
+    open_texts = [name for name in texts if name not in spec.keep and name_key(name) not in kinds]
     others = [name for name in dataset.features if name not in open_texts]
     for name in open_texts:
         if not others:

@@ -33,10 +33,10 @@ def match_names(wanted: Collection[str], names: Sequence[str], purpose: str) -> 
     exact, loose = set(names), dict[str, list[str]]()
     for name in names:
         if name not in wanted:
-            loose.setdefault(_key(name), []).append(name)
+            loose.setdefault(name_key(name), []).append(name)
     found = {}
     for name in wanted:
-        fits = [name] if name in exact else loose.pop(_key(name), [])
+        fits = [name] if name in exact else loose.pop(name_key(name), [])
         if len(fits) > 1:
             raise InputError(
                 f"Columns {quoted(fits)} could each be {quoted(name)}. Rename all but one.", code="no-column"
@@ -51,9 +51,6 @@ def match_names(wanted: Collection[str], names: Sequence[str], purpose: str) -> 
     return found
 
 
-def _key(name: str) -> str:
-    return category_key(tidy_name(name))
-
-
-def is_same_name(first: str, second: str) -> bool:
-    return _key(first) == _key(second)
+def name_key(name: str) -> str:
+    """Equal for two names that differ only in case, padding or how an accent is encoded."""
+    return category_key(tidy_name(str(name)))

@@ -116,7 +116,7 @@ def label_reader(labels: Any, join_on: str | None, reading: ReadOptions) -> Read
     if is_path(labels):
         path = Path(os.path.expanduser(labels))
         return partial(read_like, file_bytes(path), path.name, options=options)
-    return lambda rules: replace(frame_like(labels, rules, options), name="the labels")
+    return partial(frame_like, labels, options=options, name="the labels")
 
 
 def with_test_rows(study: Study, join: Join) -> Study:
