@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from ..arrays import Floats, Integers
 from ..messages import Note
 from ..reading.table import FeatureKind, Table
@@ -139,6 +141,18 @@ class Dataset:
         return [name for name, kind in self.features.items() if kind == "text"]
 
     @property
+    def spare_columns(self) -> list[str]:
+        """The columns that are not the label, a score or a cost, and have no other job."""
+        spec = self.spec
+        taken = {spec.target, *spec.score_columns, *spec.cost_columns, *spec.jobs}
+        return [name for name in self.table.frame if name not in taken]
+
+    @property
     def case_counts(self) -> Floats | None:
         """How many cases each table row stands for; None where each is one."""
         return self.weights if self.spec.count else None
+
+    def class_sizes(self, weights: Floats | None = None) -> np.ndarray:
+        """The rows in use of each class, or their total of `weights`, which has one for each table row."""
+        in_use = None if weights is None else weights[self.rows]
+        return np.bincount(self.y_true[self.rows], in_use, len(self.classes))

@@ -109,8 +109,7 @@ def _refuse_small_classes(column: str, small: dict[str, int], largest: str, clas
 
 
 def few_cases_notes(dataset: Dataset) -> list[Note]:
-    counts = dataset.case_counts
-    cases = np.bincount(dataset.y_true[dataset.rows], None if counts is None else counts[dataset.rows])
+    cases = dataset.class_sizes(dataset.case_counts)
     few = [name for name, size in zip(dataset.classes, cases, strict=True) if size < FEW_CASES]
     if not few:
         return []

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Integers
 from ..messages import InputError
 from ..reading import MISSING_WORDS
-from ..reading.spellings import answer, label_key, label_text, match_label, natural_order
+from ..reading.spellings import answer, is_missing_word, label_key, label_text, match_label, natural_order
 from ..reading.table import Table
 from ..wording import quoted
 from .columns import find_column, numbers, value_codes
@@ -133,10 +133,6 @@ def _blanks_as_no(labels: Labels, *, is_cut: bool) -> Labels:
     written = [name for name in labels.names if is_cut or answer(name) is False or is_missing_word(name)]
     new_name = "0" if labels.names == ("1",) else "no"
     return labels.renamed(labels.names, written[0] if written else new_name)
-
-
-def is_missing_word(name: str) -> bool:
-    return label_key(name) in MISSING_WORDS
 
 
 def merged_names(names: Sequence[str], spec: DataSpec) -> list[str | int]:

@@ -8,8 +8,7 @@ import pandas as pd
 
 from ..arrays import Integers
 from ..messages import InputError, Note
-from ..reading import MISSING_WORDS
-from ..reading.spellings import answer, label_key, label_number, label_text, match_label
+from ..reading.spellings import answer, is_missing_word, label_key, label_number, label_text, match_label
 from ..reading.table import Table
 from ..wording import listed, quoted
 from .columns import read_weights, value_codes
@@ -87,7 +86,7 @@ def _format(table: Table, spec: DataSpec, column: str, choose_positive: Chooser)
 def distinct_texts(table: Table, column: str) -> list[str]:
     """The column's first distinct values, without words for missing. Beside "mild", "none" is a grade."""
     values = [label_text(value) for value in value_codes(table.frame[column])[1][: 2 * _MOST_WORDS]]
-    texts = [text for text in values if label_key(text) not in MISSING_WORDS]
+    texts = [text for text in values if not is_missing_word(text)]
     if texts and all(grade_rank(text) for text in texts):
         texts += [text for text in values if label_key(text) == "none"]
     return texts[:_MOST_WORDS]

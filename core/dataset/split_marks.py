@@ -7,8 +7,7 @@ import numpy as np
 
 from ..arrays import Flags, Integers
 from ..messages import InputError
-from ..reading import MISSING_WORDS
-from ..reading.spellings import answer, label_key, label_text, match_label
+from ..reading.spellings import answer, is_missing_word, label_text, match_label
 from ..reading.table import Table
 from ..wording import quoted
 from .columns import name_words, value_codes
@@ -41,7 +40,7 @@ def mark_word(mark: object) -> str:
 
 
 def is_blank_mark(mark: str) -> bool:
-    return not mark or label_key(mark) in MISSING_WORDS
+    return not mark or is_missing_word(mark)
 
 
 def looks_like_marks(values: Iterable[object]) -> bool:

@@ -58,7 +58,7 @@ def _find_predicted(dataset: Dataset, score: str, is_percent: bool) -> Iterator[
     spec, table, classes = dataset.spec, dataset.table, dataset.classes
     rows = sample_rows(dataset.rows)
     values = dataset.scores[score][rows] / (100 if is_percent else 1)
-    others = [name for name in table.frame if name not in (spec.target, *spec.scores, *spec.drop, *spec.jobs)]
+    others = [name for name in dataset.spare_columns if name not in spec.drop]
     shared = set(name_words(score))
     others.sort(key=lambda name: (-len(shared & set(name_words(name))), "pred" not in name.casefold()))
     y_true, is_top = dataset.y_true[rows], values.min() >= 1 / len(classes) - 0.01

@@ -18,8 +18,8 @@ def counts_and_weights(dataset: Dataset) -> Iterator[Guess]:
     spec, table = dataset.spec, dataset.table
     if spec.weight or spec.count:
         return
-    taken = {spec.target, *spec.score_columns, *spec.cost_columns, *spec.drop, *spec.keep, *spec.jobs}
-    names = [name for name, rule in table.rules.items() if rule.kind == "number" and name not in taken]
+    names = [name for name in dataset.spare_columns if name not in (*spec.drop, *spec.keep)]
+    names = [name for name in names if table.rules[name].kind == "number"]
     # In a table as small as a grouped one, the values can show a count under any name.
     is_small = _FEWEST_ROWS <= len(table.frame) <= _MOST_ROWS and len(table.rules) <= _MOST_COLUMNS
     for name in sorted(names, key=words.is_count_name, reverse=True):
@@ -60,9 +60,8 @@ def _count(dataset: Dataset, name: str, is_named: bool) -> Guess | None:
 
 
 def _effect(dataset: Dataset, name: str) -> str:
-    y_true = dataset.y_true[dataset.rows]
-    sizes = np.bincount(y_true)
-    weighted = np.bincount(y_true, np.nan_to_num(dataset.table.frame[name].to_numpy()[dataset.rows]))
+    sizes = dataset.class_sizes()
+    weighted = dataset.class_sizes(np.nan_to_num(dataset.table.frame[name].to_numpy()))
     rarest = int(sizes.argmin())
     return (
         f"{quoted(dataset.classes[rarest])} is {percent(sizes[rarest] / sizes.sum())} of the rows, and "

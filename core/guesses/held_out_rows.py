@@ -28,8 +28,9 @@ def marks(dataset: Dataset) -> Iterator[Guess]:
     spec = dataset.spec
     if spec.split_random or spec.split_column or spec.test_share is not None:
         return
-    taken = {spec.target, *spec.score_columns, *spec.cost_columns, *spec.jobs, *spec.keep}
-    verdicts = {name: _marks_verdict(dataset, name) for name in dataset.table.frame if name not in taken}
+    verdicts = {
+        name: _marks_verdict(dataset, name) for name in dataset.spare_columns if name not in spec.keep
+    }
     confirmed = [name for name, verdict in verdicts.items() if verdict == "confirmed"]
     if spec.test_values:
         confirmed = [split_marks.column_holding(dataset.table, spec.test_values, verdicts)]

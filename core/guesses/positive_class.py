@@ -3,12 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from ..dataset.columns import name_words
 from ..dataset.dataset import Dataset, DataSpec
-from ..dataset.labels import is_missing_word
-from ..reading.spellings import answer, label_key, label_number, match_label
+from ..reading.spellings import answer, is_missing_word, label_key, label_number, match_label
 from ..wording import quoted
 from . import words
 from .guess import Answer, Guess
@@ -29,13 +26,12 @@ def positive_guess(dataset: Dataset) -> Guess:
 
 
 def _positive_and_reason(dataset: Dataset) -> tuple[str, str]:
-    spec, classes, rows = dataset.spec, dataset.classes, dataset.rows
+    spec, classes = dataset.spec, dataset.classes
     if spec.scores and (scored := _scored_class(dataset, spec.scores[0])):
         if spec.is_low(spec.scores[0]):
             return classes[1 - classes.index(scored)], "low scores mean the positive class"
         return scored, f"{quoted(spec.scores[0])} is its score"
-    sizes = np.bincount(dataset.y_true[rows], None if dataset.weights is None else dataset.weights[rows])
-    return likely_positive(spec, dict(zip(classes, sizes, strict=True)))
+    return likely_positive(spec, dict(zip(classes, dataset.class_sizes(dataset.weights), strict=True)))
 
 
 def likely_positive(spec: DataSpec, sizes: Mapping[str, float]) -> tuple[str, str]:

@@ -25,8 +25,7 @@ _CODE = r"(?:\S+ ){0,3}\S*\d\S*(?: \S+)?$"  # a few words at most, with a digit
 def subjects(dataset: Dataset) -> Iterator[Guess]:
     """The first confirmed identifier is the group: a person's, and then the one with the fewest values."""
     spec, frame = dataset.spec, dataset.table.frame
-    taken = [spec.target, *spec.score_columns, *spec.cost_columns, *spec.jobs]
-    verdicts = {name: _verdict(dataset, name) for name in frame.columns if name not in taken}
+    verdicts = {name: _verdict(dataset, name) for name in dataset.spare_columns}
     confirmed = [name for name, verdict in verdicts.items() if verdict == "confirmed"]
     groups = [name for name in confirmed if subject_noun(name) not in words.RECURRING]
     groups.sort(key=lambda name: (subject_noun(name) not in words.PERSON, frame[name].nunique()))

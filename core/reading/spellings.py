@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..wording import exact
-from .cells import PADDING, QUOTED
+from .cells import MISSING_WORDS, PADDING, QUOTED
 
 _ANSWERS = dict.fromkeys(["yes", "y", "true", "t", "1", "+1"], True)
 _ANSWERS |= dict.fromkeys(["no", "n", "false", "f", "0", "-1"], False)
@@ -47,6 +47,10 @@ def label_number(label: object) -> float | None:
 def answer(label: object) -> bool | None:
     """True for a label that reads as yes, False for one that reads as no."""
     return _ANSWERS.get(label_key(label))
+
+
+def is_missing_word(label: object) -> bool:
+    return label_key(label) in MISSING_WORDS
 
 
 def match_label(labels: Sequence[str], wanted: object) -> str | None:

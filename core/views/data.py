@@ -2,8 +2,6 @@
 
 from pathlib import PurePosixPath
 
-import numpy as np
-
 from ..cache import cached
 from ..dataset.dataset import Dataset
 from ..guesses.non_features import is_identifier
@@ -67,8 +65,7 @@ def split_sentence(dataset: Dataset) -> str:
 
 def class_counts(dataset: Dataset) -> str:
     spec = dataset.spec
-    weights = None if dataset.weights is None else dataset.weights[dataset.rows]
-    sizes = np.bincount(dataset.y_true[dataset.rows], weights, len(dataset.classes))
+    sizes = dataset.class_sizes(dataset.weights)
     each = [
         f"“{name}”: {amount(size)} ({percent(size / sizes.sum())})"
         for name, size in zip(dataset.classes, sizes, strict=True)

@@ -5,8 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..cells import MISSING_WORDS
-from ..spellings import category_key
+from ..spellings import category_key, is_missing_word
 from .row_profile import Row, RowProfile, filled, is_value
 
 _UNIT = re.compile(
@@ -92,7 +91,7 @@ def _first_data_row(rows: list[Row], start: int, first: int, profile: RowProfile
     """Move `first` up over the sparse rows above it whose cells fit their columns."""
     while first > start and not _is_caption(rows[first - 1]):
         fit = profile.fit(rows[first - 1])
-        is_all_missing = all(category_key(cell) in {"", *MISSING_WORDS} for cell in rows[first - 1])
+        is_all_missing = all(not category_key(cell) or is_missing_word(cell) for cell in rows[first - 1])
         if fit.words or not (fit.matching or is_all_missing):
             break
         first -= 1
@@ -136,8 +135,7 @@ def _holds_names(row: Row, rows: list[Row], profile: RowProfile) -> bool:
         return True
     if fit.words:
         return fit.words > fit.known or not fit.values
-    says_missing = (category_key(row[index]) in MISSING_WORDS for index in profile.value_columns)
-    if profile.value_columns and all(says_missing):
+    if profile.value_columns and all(is_missing_word(row[index]) for index in profile.value_columns):
         return False
     if not profile.value_columns and filled(row) == 2:
         return fit.known < 2
