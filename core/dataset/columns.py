@@ -26,7 +26,7 @@ _MOST_PARTS = 50
 
 
 def name_words(name: str) -> list[str]:
-    """ "customerID" and "customer_id" both give ["customer", "id"]."""
+    """A name's words in lower case: ["customer", "id"] for both "customerID" and "customer_id"."""
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=.[a-z])(?=[A-Z])", " ", name).casefold())
 
 

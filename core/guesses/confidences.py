@@ -48,45 +48,44 @@ def confidences(dataset: Dataset) -> Iterator[Guess]:
         if spec.score_format(score).kind != "number" or values.min() <= 0 or values.max() > 100:
             continue
         is_percent = values.max() > 1
+        is_open = score not in spec.keep and not class_named_by(score, dataset.classes)
         if spec.predicted:
             yield _confidence_guess(dataset, score, spec.predicted, is_percent)
-        elif score not in spec.keep and not class_named_by(score, dataset.classes):
-            yield from _find_predicted(dataset, score, is_percent)
+        elif is_open and (guess := _find_predicted(dataset, score, is_percent)):
+            yield guess
 
 
-def _find_predicted(dataset: Dataset, score: str, is_percent: bool) -> Iterator[Guess]:
+def _find_predicted(dataset: Dataset, score: str, is_percent: bool) -> Guess | None:
+    """The guess about the first column of predicted classes that this score may be the confidence in."""
     spec, table, classes = dataset.spec, dataset.table, dataset.classes
     rows = sample_rows(dataset.rows)
     values = dataset.scores[score][rows] / (100 if is_percent else 1)
     others = [name for name in dataset.spare_columns if name not in spec.drop]
     shared = set(name_words(score))
     others.sort(key=lambda name: (-len(shared & set(name_words(name))), "pred" not in name.casefold()))
-    y_true, is_top = dataset.y_true[rows], values.min() >= 1 / len(classes) - 0.01
+    y_true = dataset.y_true[rows]
+    reaches_chance = values.min() >= 1 / len(classes) - 0.01  # as the top class's probability must
     for name in others:
         is_named = words.is_prediction_name(name)
-        if not (is_named or is_top) or not (spellings := class_spellings(table, name, classes)):
+        if not (is_named or reaches_chance) or not (spellings := class_spellings(table, name, classes)):
             continue
         predicted = class_codes(table.frame[name].take(rows), spellings)
         as_it_stands = Answer("Take the score as it stands", {"drop": name})
         if len(classes) > 2:
             # One class's probability could pass a half only where that class is predicted.
-            is_any_class = is_top and len(set(predicted[values > 0.5])) > 1
+            is_any_class = reaches_chance and len(set(predicted[values > 0.5])) > 1
             if is_any_class and (is_named or ranking(values, predicted == y_true).z > CLEAR):
                 text = (
                     f'"{score}" seems to be the confidence in whichever class "{name}" names, which is not '
                     "the score of any one class. Export a probability for each class instead."
                 )
-                yield Guess("question", "which-score", text, (as_it_stands,))
-                return
-            continue
-        verdict = confidence_verdict(values, predicted, y_true, is_named)
-        if verdict == "confirmed":
-            yield _confidence_guess(dataset, score, name, is_percent)
-            return
-        if verdict == "question":
+                return Guess("question", "which-score", text, (as_it_stands,))
+        elif (verdict := confidence_verdict(values, predicted, y_true, is_named)) == "confirmed":
+            return _confidence_guess(dataset, score, name, is_percent)
+        elif verdict == "question":
             text = f'Is "{score}" the confidence in whichever class "{name}" names?'
-            yield Guess("question", "which-score", text, (Answer("It is", {"predicted": name}), as_it_stands))
-            return
+            return Guess(verdict, "which-score", text, (Answer("It is", {"predicted": name}), as_it_stands))
+    return None
 
 
 def confidence_verdict(values: Floats, predicted: Integers, y_true: Integers, is_named: bool) -> Verdict:

@@ -29,7 +29,7 @@ def counts_and_weights(dataset: Dataset) -> Iterator[Guess]:
         if not 0 <= column.min() < column.max() < np.inf:
             continue
         is_whole = (column.dropna() % 1 == 0).all()
-        if is_whole and (is_named or is_small) and (guess := _count(dataset, name, is_named)):
+        if is_whole and (is_named or is_small) and (guess := _count_guess(dataset, name, is_named)):
             yield guess
             return
         if spec.has_own_scores and (words.is_weight_name(name) or (is_named and not is_whole)):
@@ -40,7 +40,7 @@ def counts_and_weights(dataset: Dataset) -> Iterator[Guess]:
             return
 
 
-def _count(dataset: Dataset, name: str, is_named: bool) -> Guess | None:
+def _count_guess(dataset: Dataset, name: str, is_named: bool) -> Guess | None:
     """In a grouped table no two rows are the same but for the count, and many differ only in their label."""
     spec, frame = dataset.spec, dataset.table.frame
     numbering = [other for other in frame if reason_to_leave_out(other, frame[other]) == ROW_NUMBER]

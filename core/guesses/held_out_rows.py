@@ -71,7 +71,7 @@ def _marks_verdict(dataset: Dataset, name: str) -> Verdict:
     if not are_mark_words:
         return _flag_verdict(dataset, name)
     if is_under_heading:
-        return "confirmed" if _is_blind_to_label(dataset, _test_flags(dataset, name)) else "question"
+        return "confirmed" if _is_unrelated_to_label(dataset, _test_flags(dataset, name)) else "question"
     return None
 
 
@@ -82,7 +82,7 @@ def _flag_verdict(dataset: Dataset, name: str) -> Verdict:
     if not (is_explicit or heading in words.BARE_MARK) or _is_one_hot(dataset, name):
         return None
     is_test = _test_flags(dataset, name)
-    is_like_a_split = np.nanmean(is_test) <= 0.55 and _is_blind_to_label(dataset, is_test)
+    is_like_a_split = np.nanmean(is_test) <= 0.55 and _is_unrelated_to_label(dataset, is_test)
     if is_explicit:
         return "confirmed" if is_like_a_split else "question"
     return "question" if is_like_a_split else None
@@ -96,8 +96,8 @@ def _test_flags(dataset: Dataset, name: str) -> Floats:
     return is_test
 
 
-def _is_blind_to_label(dataset: Dataset, is_test: Floats) -> bool:
-    """Test rows are drawn at random, or are one block of the file."""
+def _is_unrelated_to_label(dataset: Dataset, is_test: Floats) -> bool:
+    """Whether the marked rows look drawn at random, or are one block of the file, as test rows are."""
     return is_sorted(is_test[~np.isnan(is_test)]) or not has_trend(dataset, is_test)
 
 
@@ -186,7 +186,7 @@ def _has_bursts(dataset: Dataset, rows: Integers, times: Floats) -> bool:
     return all(is_autocorrelated(is_common - trend) for trend in trends)
 
 
-def flattering_training_rows(dataset: Dataset) -> Iterator[Guess]:
+def overfitted_scores(dataset: Dataset) -> Iterator[Guess]:
     """Own scores that rank the rows marked for training clearly better than the test rows."""
     spec, rows = dataset.spec, dataset.rows
     if not (spec.has_own_scores and spec.split_column) or spec.tune_on:

@@ -37,6 +37,7 @@ def find_label_codes(table: Table, target: str) -> list[str]:
 
 
 def label_codes(table: Table, spec: DataSpec) -> Iterator[Guess]:
+    """A label such as -100 or 999, which stands for a row that was not labelled."""
     target, keep = spec.target, Answer("It is a class", {"keep": spec.target})
     named = [*spec.skip_classes, *spec.class_order, *dict((*spec.merge, *spec.class_scores))]
     codes = [] if spec.cut_at is not None or target in spec.keep else find_label_codes(table, target)
@@ -51,7 +52,7 @@ def label_codes(table: Table, spec: DataSpec) -> Iterator[Guess]:
             yield Guess("question", "label-code", f"{text}. Does that mean not labelled?", (skip, keep))
 
 
-def value_codes_apart(dataset: Dataset) -> Iterator[Guess]:
+def sentinel_values(dataset: Dataset) -> Iterator[Guess]:
     """A code that stands apart from the other values of a score or a numeric feature."""
     spec, frame = dataset.spec, dataset.table.frame
     scores = [name for name in dataset.scores if spec.score_format(name).kind in ("number", "text")]

@@ -74,7 +74,7 @@ def non_features(dataset: Dataset) -> Iterator[Guess]:
         if reason is None and column.dtype.kind == "f" and _restarts_with_file(dataset, column.to_numpy()):
             yield left_out(name, ROW_NUMBER)
         is_open = name in dataset.features and name not in spec.keep
-        if reason in (IDENTIFIER, ROW_NUMBER) and is_open and may_be_amounts(dataset, name):
+        if reason in (IDENTIFIER, ROW_NUMBER) and is_open and may_be_measurements(dataset, name):
             text = f'"{name}" looks like {reason}, but the label changes with its size. Is it one?'
             answers = (Answer("Leave it out", {"drop": name}), Answer("It is a feature", {"keep": name}))
             yield Guess("question", "which-identifier", text, answers)
@@ -82,7 +82,7 @@ def non_features(dataset: Dataset) -> Iterator[Guess]:
             yield left_out(name, reason)
 
 
-def may_be_amounts(dataset: Dataset, name: str) -> bool:
+def may_be_measurements(dataset: Dataset, name: str) -> bool:
     """Whether numbers that could be serial numbers bear on the label, as a measurement would."""
     column, naming = dataset.table.frame[name], identifier_naming(name)
     if column.dtype == "category":
@@ -110,7 +110,7 @@ def no_features(dataset: Dataset) -> Iterator[Guess]:
 
 
 def left_out(name: str, reason: str) -> Guess:
-    """It is recorded even for a column that the user keeps or drops, so that the test rows do not move."""
+    """The guess that a column is no feature. It outlasts a keep or a drop, so no test row moves."""
     text = f'"{name}" is not a feature: {reason}.'
     answers = () if reason == EMPTY else (Answer("Keep", {"keep": name}),)
     return Guess("confirmed", "left-out", text, answers, {"non_features": ((name, reason),)})

@@ -48,7 +48,7 @@ def label_guess(table: Table) -> Guess:
     pairs = [(target, found) for target in ranked[:5] if (found := _predictions_of(sample, target))]
     if pairs:
         # Beside the label there may be another yes-or-no column, which the predictions know nothing of.
-        target, predicted = max(pairs, key=lambda pair: _agree(sample, *pair))
+        target, predicted = max(pairs, key=lambda pair: _agrees_with_label(sample, *pair))
         text = f'"{target}" is the label, since "{predicted}" is the predicted class.'
         return Guess("confirmed", "label", text, (), {"target": target})
     answers = (Answer("That is the label", {"target": ranked[0]}),)
@@ -61,7 +61,7 @@ def _predictions_of(table: Table, target: str) -> str | None:
     return found[0] if found and not _follows_from_scores(table, target, [*_classes(table, target)]) else None
 
 
-def _agree(table: Table, target: str, predicted: str) -> bool:
+def _agrees_with_label(table: Table, target: str, predicted: str) -> bool:
     classes = list(_classes(table, target))
     answers = class_codes(table.frame[predicted], class_spellings(table, predicted, classes))
     return ranking(1.0 * (answers == 0), class_codes(table.frame[target], classes) == 0).z > CLEAR
@@ -162,7 +162,7 @@ def _confidence(table: Table, target: str) -> tuple[str, str] | None:
         if spellings and ("pred" in name.casefold() or not words.is_prediction_name(target)):
             predicted, y_true = class_codes(frame[name], spellings), class_codes(frame[target], classes)
             for score in scores:
-                is_named = words.is_score_name(score) and _agree(table, target, name)
+                is_named = words.is_score_name(score) and _agrees_with_label(table, target, name)
                 if confidence_verdict(frame[score].to_numpy(), predicted, y_true, is_named) == "confirmed":
                     return name, score
     return None

@@ -16,8 +16,8 @@ from .confidences import confidences
 from .counts import counts_and_weights
 from .features import leaking_costs, leaks, merged_spellings
 from .guess import Guess
-from .held_out_rows import bursts, flattering_training_rows, marks
-from .missing_codes import label_codes, value_codes_apart
+from .held_out_rows import bursts, marks, overfitted_scores
+from .missing_codes import label_codes, sentinel_values
 from .non_features import no_features, non_features
 from .positive_class import likely_positive
 from .predictions import perfect_scores
@@ -26,8 +26,8 @@ from .subjects import subjects
 
 # Each guesser sees what those before it confirmed.
 GUESSERS = (
-    counts_and_weights, marks, prose_columns, non_features, subjects, value_codes_apart, confidences,
-    leaking_costs, bursts, flattering_training_rows, helpful_prose, merged_spellings, no_features, leaks,
+    counts_and_weights, marks, prose_columns, non_features, subjects, sentinel_values, confidences,
+    leaking_costs, bursts, overfitted_scores, helpful_prose, merged_spellings, no_features, leaks,
     perfect_scores,
 )  # fmt: skip
 
@@ -88,7 +88,7 @@ def _applied(spec: DataSpec, guesses: Iterable[Guess]) -> DataSpec:
 
 
 def _is_in_force(guess: Guess, dataset: Dataset) -> bool:
-    """A column that is no feature may since have been kept, dropped, or made the group."""
+    """False once a column that the guess left out has been kept, dropped, or made the group."""
     return all(dataset.left_out.get(name) == reason for name, reason in guess.sets.get("non_features", ()))
 
 
@@ -97,7 +97,7 @@ def _notes(guesses: Iterable[Guess]) -> list[Note]:
     notes, left_out = [], dict[str, list[str]]()
     for guess in guesses:
         if guess.code == "left-out":
-            ((name, reason),) = guess.sets["non_features"]
+            name, reason = guess.sets["non_features"][0]
             left_out.setdefault(reason, []).append(name)
         else:
             notes.append(guess.note)

@@ -59,14 +59,14 @@ def _verdict(dataset: Dataset, name: str) -> Verdict:
     is_plain, has_many = naming == Naming.PLAIN, len(values) > FEW_VALUES
     if sizes.max() < 2 or not (has_many or (is_plain and len(values) >= _FEWEST_SUBJECTS)):
         return None
-    if sizes.mean() < 1.05 and non_features.may_be_amounts(dataset, name):
+    if sizes.mean() < 1.05 and non_features.may_be_measurements(dataset, name):
         return None  # `non_features` asks about these
     is_text = column.dtype == "category"
     if is_text and subject_noun(name) in words.RECURRING:
         return None  # as a category, a shop or a product is a fair feature
     is_code = is_text and values[:200].str.contains(r"[\d@]").mean() >= 0.9
     is_in_blocks = np.count_nonzero(np.diff(codes)) < 1.1 * len(values)
-    if is_plain and (is_code or is_in_blocks or (has_many and _are_assigned(values, sizes))):
+    if is_plain and (is_code or is_in_blocks or (has_many and _repeat_like_ids(values, sizes))):
         return "confirmed"
     if is_text and not has_many:
         return None
@@ -99,7 +99,7 @@ def _sorted_codes(column: pd.Series, rows: Integers) -> tuple[Integers, Integers
     return rows, codes, values.astype(str) if column.dtype == "category" else values
 
 
-def _are_assigned(values: pd.Index, sizes: Integers) -> bool:
+def _repeat_like_ids(values: pd.Index, sizes: Integers) -> bool:
     """Whether the values repeat as no measurement does: hardly ever, all equally, or though far apart."""
     if sizes.mean() < 1.05 or (sizes.mean() >= 2 and sizes.var() < sizes.mean() / 3):
         return True
