@@ -1,6 +1,7 @@
 // The things to move: a slider, a slider that can play, and a row of choices.
 
-import { html, rangeInput, segments, set, write } from "../../views/explorer/web/dom.js";
+import { html, segments, set, write } from "../../views/explorer/web/dom.js";
+import { rangeInput } from "../../views/explorer/web/gestures.js";
 
 /** @import {Control} from "./types.js" */
 /** @typedef {{element: HTMLElement, show: (index: number) => void, transport?: ReturnType<typeof createTransport>}} Dial */

@@ -1,7 +1,7 @@
 // The two kinds of panel: a plot and a table.
 
 import { html, measure, set, svg, write } from "../../views/explorer/web/dom.js";
-import { followGestures } from "./gestures.js";
+import { draggable } from "../../views/explorer/web/gestures.js";
 import { drawMark } from "./marks.js";
 
 /** @import {Axes, Hand, Listing, Mark, Plot, Pointer} from "./types.js" */
@@ -28,7 +28,7 @@ export function createPlot(hand) {
     return { x: x.low + (left / box.width) * (x.high - x.low), y: y.high - (top / box.height) * (y.high - y.low), distanceTo };
   }
   if (hand) {
-    followGestures(chart, {
+    draggable(chart, {
       press: (across, down, isSwipe) => hand.press(point(across, down), isSwipe),
       move: (across, down) => hand.move(point(across, down)),
       holds: (across, down) => hand.holds?.(point(across, down)) ?? false,

@@ -75,6 +75,6 @@
 
 /** @typedef {(address: string, ...contents: (Node | string)[]) => HTMLElement} Link */
 /** @typedef {{x: number, y: number, distanceTo: (x: number, y: number) => number}} Pointer */
-/** @typedef {{press: (at: Pointer, isSwipe: boolean) => void, move: (at: Pointer) => void, holds?: (at: Pointer) => boolean}} Hand see gestures.js */
+/** @typedef {{press: (at: Pointer, isSwipe: boolean) => void, move: (at: Pointer) => void, holds?: (at: Pointer) => boolean}} Hand the explorer's DragHandlers, in a plot's units */
 
 export {};

@@ -1,9 +1,10 @@
 // One or two typed matrices, shown by the explorer's own matrix and figures. Its whole state is a link.
 
-import { html, rangeInput, segments, write } from "./dom.js";
+import { html, segments, write } from "./dom.js";
 import { createFields } from "./fields.js";
 import { evaluate, valueOf } from "./figures.js";
 import { amountText, figureText, typedNumber } from "./format.js";
+import { rangeInput } from "./gestures.js";
 import { clopperPearson, mover } from "./intervals.js";
 import { CELLS, pointAt } from "./lookup.js";
 import { createMatrix, lightCells } from "./matrix.js";

@@ -1,8 +1,9 @@
 // A curve over all thresholds, drawn once, with markers that follow the handles.
 
-import { draggable, html, measure, set, svg, write } from "./dom.js";
+import { html, measure, set, svg, write } from "./dom.js";
 import { riskAt, valueOf } from "./figures.js";
 import { capitalised, figureText, roundLevels, shortText } from "./format.js";
+import { draggable } from "./gestures.js";
 import { firstIndex, mirrored, own, pointNear, positionOf, restingPoints } from "./lookup.js";
 import { createSaver } from "./picture.js";
 import { explain } from "./tips.js";
@@ -64,21 +65,21 @@ export function createCurve(view, actions, key) {
     return best.index;
   }
 
-  /** @type {number | null} */
-  let held = null;
-  draggable(
-    chart,
-    (x, y) => {
-      if (view.state.segments) return;
-      held ??= nearest(view.handles.map(({ point }) => point), x, y);
-      const onAxis = () => pointNear(view, mirrored(view, (x - plot.left) / plot.width), 0.6 / plot.width);
-      actions.drag(across === "threshold" ? onAxis() : view.points[nearest(view.points, x, y)], held);
+  let held = 0;
+  /** @param {number} x @param {number} y */
+  function dragTo(x, y) {
+    if (view.state.segments) return;
+    const onAxis = () => pointNear(view, mirrored(view, (x - plot.left) / plot.width), 0.6 / plot.width);
+    actions.drag(across === "threshold" ? onAxis() : view.points[nearest(view.points, x, y)], held);
+  }
+  draggable(chart, {
+    press(x, y) {
+      held = nearest(view.handles.map(({ point }) => point), x, y);
+      dragTo(x, y);
     },
-    () => {
-      held = null;
-      actions.release();
-    },
-  );
+    move: dragTo,
+    release: actions.release,
+  });
   swap.onchange = () => actions.swap(key, swap.value);
 
   /** Points that would fall on the last one drawn, and undefined ones, are passed over. @param {Point[]} points @param {string} name */

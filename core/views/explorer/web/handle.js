@@ -1,6 +1,7 @@
 // A range input that moves one threshold.
 
-import { html, rangeInput, set } from "./dom.js";
+import { html, set } from "./dom.js";
+import { rangeInput } from "./gestures.js";
 import { mirrored, own, pointAfter, pointNear, positionOf } from "./lookup.js";
 
 /** @import {Actions, View} from "./types.js" */

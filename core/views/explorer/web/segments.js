@@ -1,9 +1,10 @@
 // A small strip for each segment, each with its handle.
 
 import { createBars, xIn } from "./bars.js";
-import { draggable, html, measure, set, svg, write } from "./dom.js";
+import { html, measure, set, svg, write } from "./dom.js";
 import { valueOf } from "./figures.js";
 import { figureText, tallyText } from "./format.js";
+import { draggable } from "./gestures.js";
 import { THUMB, createHandle, createThresholdBox } from "./handle.js";
 
 /** @import {Actions, Piece, Point, View} from "./types.js" */
@@ -21,7 +22,7 @@ export function createSegment(view, actions, index) {
   /** Only the strip that is dragged need be drawn again. @type {Point | null} */
   let drawn = null;
   let plot = { left: THUMB / 2, width: 1, top: 0, bottom: 1 };
-  draggable(chart, (x) => handle.dragTo((x - plot.left) / plot.width), () => actions.release());
+  draggable(chart, { move: (x) => handle.dragTo((x - plot.left) / plot.width), release: actions.release });
 
   function refresh() {
     const { members, segment, point, label } = view.handles[index];

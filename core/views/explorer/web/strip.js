@@ -1,8 +1,9 @@
 // The scores of each class, with the handle under them and a review zone's above.
 
 import { createBars, xIn } from "./bars.js";
-import { draggable, html, measure, set, svg } from "./dom.js";
+import { html, measure, set, svg } from "./dom.js";
 import { clipped, tallyText } from "./format.js";
+import { draggable } from "./gestures.js";
 import { THUMB, createHandle } from "./handle.js";
 import { own } from "./lookup.js";
 import { createSaver } from "./picture.js";
@@ -30,28 +31,30 @@ export function createStrip(view, actions) {
   let plot = { left: 0, width: 1, top: 0, bottom: 0 };
   const xOf = (/** @type {number} */ threshold) => xIn(view, plot, threshold);
 
-  /** The handle that this press took hold of. @type {typeof upper | null} */
-  let held = null;
+  let held = upper;
   /** A press on a bar opens its rows, unless it turns into a drag. @type {{x: number, bar: Value} | null} */
   let onBar = null;
-  let isNewPress = true;
-  draggable(
-    chart,
-    (x, y) => {
-      const bar = isNewPress && view.state.opened !== undefined && bars.barAt(x, y);
-      isNewPress = false;
+  /** @param {number} x */
+  function dragTo(x) {
+    if (onBar && Math.abs(x - onBar.x) < 4) return;
+    onBar = null;
+    held.dragTo((x - plot.left) / plot.width);
+  }
+  draggable(chart, {
+    press(x, y) {
+      const bar = view.state.opened !== undefined && bars.barAt(x, y);
       if (bar) onBar = { x, bar: { ...bar, axis: view.scene.axes.indexOf(view.axis) } };
-      if (onBar && Math.abs(x - onBar.x) < 4) return;
-      onBar = null;
       const [toUpper, toLower] = view.handles.map(({ point }) => own(view, x - xOf(point.threshold)));
-      (held ??= view.state.zone && toUpper + toLower < 0 ? lower : upper).dragTo((x - plot.left) / plot.width);
+      held = view.state.zone && toUpper + toLower < 0 ? lower : upper;
+      dragTo(x);
     },
-    () => {
+    move: dragTo,
+    release() {
       if (onBar) actions.edit("opened", onBar.bar);
-      [held, onBar, isNewPress] = [null, null, true];
+      onBar = null;
       actions.release();
     },
-  );
+  });
 
   /** @param {number} em */
   function drawDots(em) {
