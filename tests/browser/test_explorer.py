@@ -89,6 +89,15 @@ def test_a_reader_tries_other_costs_and_the_rule_stays_marked(page, tmp_path):
     assert metric(page, "threshold") == chosen
 
 
+def test_a_typed_threshold_is_read_as_python_reads_it(page, tmp_path):
+    options = {"score": "points", "lower_is_positive": True}
+    opened(page, tmp_path, **options)
+    for typed in ("1,000", "1,5", "−2"):
+        page.locator("input[name=threshold]").fill(typed)
+        page.keyboard.press("Enter")
+        assert metric(page, "threshold") == evaluate(ROWS, **BASE | options, threshold=typed).threshold
+
+
 def test_a_curve_is_swapped_and_saved_to_stand_alone(page, tmp_path):
     opened(page, tmp_path, score="chance", words="clinical")
     for name in ("gain", "lift", "ks", "net_benefit", "reliability"):

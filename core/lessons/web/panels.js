@@ -1,6 +1,7 @@
 // The two kinds of panel: a plot and a table.
 
 import { html, measure, set, svg, write } from "../../views/explorer/web/dom.js";
+import { longestTick, thinned } from "../../views/explorer/web/format.js";
 import { draggable } from "../../views/explorer/web/gestures.js";
 import { drawMark } from "./marks.js";
 
@@ -38,7 +39,7 @@ export function createPlot(hand) {
   /** @param {Axes} axes */
   function layOut({ x, y, equal }) {
     const { width, height, em } = measure(body);
-    const tickRoom = y.ticks.length ? (0.5 * Math.max(...y.ticks.map(([, text]) => text.length)) + 0.7) * em : x.ticks.length ? 0.5 * em : 1;
+    const tickRoom = y.ticks.length ? (0.5 * longestTick(y.ticks) + 0.7) * em : x.ticks.length ? 0.5 * em : 1;
     const left = tickRoom + (y.label ? 1.3 * em : 0);
     const [top, right] = [y.ticks.length ? 0.5 * em : 1, x.ticks.length ? em : 1];
     let [across, down] = [width - left - right, height - top - 1 - (x.ticks.length ? 1.4 * em : 0) - (x.label ? 1.3 * em : 0)];
@@ -49,12 +50,12 @@ export function createPlot(hand) {
     set(chart, { width, height });
     set(inside, { x: box.left, y: box.top, width: box.width, height: box.height });
 
-    const every = Math.ceil((x.ticks.length * em * (0.5 * Math.max(0, ...x.ticks.map(([, text]) => text.length)) + 0.5)) / box.width);
+    const xTicks = thinned(x.ticks, (0.5 * longestTick(x.ticks) + 0.5) * em, box.width);
     const upright = `translate(${-tickRoom - 0.35 * em},${box.height / 2}) rotate(-90)`;
     set(rules, { transform: `translate(${box.left},${box.top})` }).replaceChildren(
       svg("rect", { class: "ground", width: box.width, height: box.height, rx: 4 }),
       ...y.ticks.map(([value, text]) => svg("text", { class: "end", x: -6, y: yAt(value) + 0.33 * em }, text)),
-      ...x.ticks.filter((_, index) => index % every === 0).map(([value, text]) => svg("text", { class: "middle", x: xAt(value), y: box.height + 1.15 * em }, text)),
+      ...xTicks.map(([value, text]) => svg("text", { class: "middle", x: xAt(value), y: box.height + 1.15 * em }, text)),
       svg("text", { class: "middle", x: box.width / 2, y: box.height + (x.ticks.length ? 2.4 : 1.1) * em }, x.label ?? ""),
       svg("text", { class: "middle", transform: upright }, y.label ?? ""),
     );

@@ -2,7 +2,7 @@
 
 import { html, measure, set, svg, write } from "./dom.js";
 import { riskAt, valueOf } from "./figures.js";
-import { capitalised, figureText, roundLevels, shortText } from "./format.js";
+import { capitalised, figureText, longestTick, roundLevels, shortText, thinned } from "./format.js";
 import { draggable } from "./gestures.js";
 import { firstIndex, mirrored, own, pointNear, positionOf, restingPoints } from "./lookup.js";
 import { createSaver } from "./picture.js";
@@ -115,9 +115,8 @@ export function createCurve(view, actions, key) {
     /** @type {[number, string][]} */
     let ticks = (across === "risk" || top ? heights : [0, 0.5, 1]).map((value) => [value, String(value)]);
     if (across === "threshold") {
-      const all = view.axis.ticks;
-      const every = Math.ceil((all.length * em * (0.55 * Math.max(...all.map(([, text]) => text.length)) + 1.5)) / plot.width);
-      ticks = all.filter((_, index) => index % every === 0).map(([value, text]) => [mirrored(view, positionOf(view.axis, value)), text]);
+      const room = (0.55 * longestTick(view.axis.ticks) + 1.5) * em;
+      ticks = thinned(view.axis.ticks, room, plot.width).map(([value, text]) => [mirrored(view, positionOf(view.axis, value)), text]);
     }
     return [
       ...heights.map((value) => svg("line", { class: "rule", x1: plot.left, x2: right, y1: yAt(value), y2: yAt(value) })),
@@ -150,7 +149,8 @@ export function createCurve(view, actions, key) {
 
     const [{ width, height, em }, heights] = [measure(body), levels()];
     const [left, high] = [(0.55 * Math.max(...heights.map((value) => shortText(value).length)) + 0.6) * em, heights[heights.length - 1]];
-    const size = { width: Math.max(1, width - left - (across === "threshold" ? Math.max(0.7, 0.3 * Math.max(...view.axis.ticks.map(([, text]) => text.length))) : 0.7) * em), height: Math.max(1, height - 3.2 * em) };
+    const margin = (across === "threshold" ? Math.max(0.7, 0.3 * longestTick(view.axis.ticks)) : 0.7) * em;
+    const size = { width: Math.max(1, width - left - margin), height: Math.max(1, height - 3.2 * em) };
     plot = { left, top: 0.6 * em, ...size, low: heights[0], high, right: across === "risk" ? high : 1 };
     const [ends, area] = [guide(), { x: 0, y: plot.top - 2, width, height: plot.height + 4 }];
     const lines = [

@@ -4,8 +4,10 @@ import { createMessage, createShortcuts, createSide, createToolbar } from "./con
 import { createCurve } from "./curve.js";
 import { html } from "./dom.js";
 import { totalOf } from "./figures.js";
+import { typedNumber } from "./format.js";
 import { createGrid } from "./grid.js";
-import { handlesOf, own, pointFor, pointNear, positionOf, restingPoints } from "./lookup.js";
+import { createDragging } from "./handle.js";
+import { handlesOf, own, pointAtOrNear, pointFor, restingPoints } from "./lookup.js";
 import { createMatrix, lightCells } from "./matrix.js";
 import { createSegments } from "./segments.js";
 import { createSentence } from "./sentence.js";
@@ -14,12 +16,12 @@ import { createStrip } from "./strip.js";
 import { createTiles } from "./tiles.js";
 import { createTips } from "./tips.js";
 
-/** @import {Actions, Piece, Scene, State, Switches, Value, View} from "./types.js" */
+/** @import {Actions, Piece, Scene, Send, State, Switches, View} from "./types.js" */
 
 /**
- * `send` passes an edit to Python. Without it, as in a report, the explorer stands alone.
+ * Without `send`, as in a report, the explorer stands alone.
  * @param {HTMLElement} host
- * @param {((name: string, value: Value) => void) | null} send
+ * @param {Send} send
  * @param {Switches} [switches] the caller may set these before each `show`
  * @param {Actions["lesson"]} [openLesson]
  */
@@ -31,9 +33,7 @@ export function createExplorer(host, send, switches = { part: "", axis: "", cell
   let pieces = [];
   /** @type {Record<string, Piece>} */
   let panels = {};
-  /** The handle that has moved since Python was last told. @type {number | null} */
-  let moving = null;
-  let [builtFor, releaseTimer] = ["", 0];
+  let builtFor = "";
   const shownPieces = () => [...pieces, tips, ...Object.values(panels).filter(({ element }) => !element.hidden)];
   const thresholds = () => view.handles.map(({ point }) => point.threshold);
 
@@ -44,45 +44,28 @@ export function createExplorer(host, send, switches = { part: "", axis: "", cell
     host.dispatchEvent(new CustomEvent("threshold", { detail: view.total.threshold }));
   }
 
-  /** The two edges of a review zone cannot cross. @param {number} index @param {number} wanted */
+  /** The two edges of a review zone cannot cross. False if it had to go to a stop nearby. @param {number} index @param {number} wanted */
   function place(index, wanted) {
     const handle = view.handles[index];
     const threshold = view.state.zone ? (index ? Math.min : Math.max)(wanted, view.handles[1 - index].point.threshold) : wanted;
-    const known = pointFor(view, threshold, handle.members);
-    handle.point = known ?? pointFor(view, pointNear(view, positionOf(view.axis, threshold), 0).threshold, handle.members) ?? handle.point;
-    return Boolean(known);
+    handle.point = pointAtOrNear(view, threshold, handle.members);
+    return handle.point.threshold === threshold;
   }
 
-  /** @param {number} index @param {number | string} value in the score's own units */
-  function tell(index, value) {
-    const { option, segment } = view.handles[index];
-    send?.(option, segment === undefined ? value : { [segment]: value });
-  }
+  const { drag, release, tell, keptThresholds } = createDragging(view, send, (index, threshold) => {
+    place(index, threshold);
+    move();
+  });
 
   /** @type {Actions} */
   const actions = {
-    drag(point, index = 0) {
-      if (view.part.locked) return;
-      if (moving !== index) actions.release();
-      clearTimeout(releaseTimer);
-      moving = index;
-      place(index, point.threshold);
-      move();
-    },
-    release(wait = 0) {
-      clearTimeout(releaseTimer);
-      const index = moving;
-      if (wait) releaseTimer = window.setTimeout(actions.release, wait);
-      else if (index !== null) {
-        moving = null;
-        tell(index, own(view, view.handles[index].point.threshold));
-      }
-    },
+    drag,
+    release,
     type(text, index = 0) {
-      const typed = text.trim() ? own(view, Number(text.replace(",", "."))) : NaN;
+      const typed = own(view, typedNumber(text));
       if (send) {
         tell(index, text);
-        if (!Number.isFinite(typed) || text.includes(",") || !pointFor(view, typed)) return;
+        if (!Number.isFinite(typed) || !pointFor(view, typed)) return;
       }
       let problem = Number.isFinite(typed) ? "" : `“${text}” is not a number.`;
       if (!problem && !place(index, typed)) {
@@ -177,11 +160,10 @@ export function createExplorer(host, send, switches = { part: "", axis: "", cell
   host.append(root);
 
   return {
-    /** A moving handle stays where it is, whatever Python last heard. @param {Scene} scene @param {State} state */
+    /** @param {Scene} scene @param {State} state */
     show(scene, state) {
-      const kept = moving === null ? [] : thresholds().map((threshold, index) => (index === moving ? threshold : undefined));
       Object.assign(view, { scene, state: { ...state } });
-      refresh(kept);
+      refresh(keptThresholds());
     },
   };
 }

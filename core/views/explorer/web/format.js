@@ -28,6 +28,17 @@ export function roundLevels(low, high) {
   return Array.from({ length: Math.max(1, Math.ceil(high / step) - first) + 1 }, (_, index) => Number(((first + index) * step).toPrecision(6)));
 }
 
+/** In characters. @param {[number, string][]} ticks */
+export function longestTick(ticks) {
+  return Math.max(0, ...ticks.map(([, text]) => text.length));
+}
+
+/** Every nth tick, so that each has `room` pixels of the width. @param {[number, string][]} ticks @param {number} room @param {number} width */
+export function thinned(ticks, room, width) {
+  const every = Math.ceil((ticks.length * room) / Math.max(1, width));
+  return ticks.filter((_, index) => index % every === 0);
+}
+
 /** @param {number} value @param {string} format */
 export function figureText(value, format) {
   if (Number.isNaN(value)) return "undefined";

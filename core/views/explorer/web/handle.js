@@ -1,10 +1,10 @@
-// A range input that moves one threshold.
+// Moving a threshold: by a range input or by typing, and telling Python.
 
 import { html, set } from "./dom.js";
 import { rangeInput } from "./gestures.js";
 import { mirrored, own, pointAfter, pointNear, positionOf } from "./lookup.js";
 
-/** @import {Actions, View} from "./types.js" */
+/** @import {Actions, Point, Send, View} from "./types.js" */
 
 /** Direction, and distance along the track. @type {Record<string, [number, number]>} */
 const KEYS = {
@@ -19,6 +19,45 @@ const KEYS = {
 };
 const KEYBOARD_PAUSE = 350;
 export const THUMB = 22;
+
+/**
+ * A drag only calls `place`. Python is told where the handle came to rest.
+ * @param {View} view @param {Send} send @param {(index: number, threshold: number) => void} place
+ */
+export function createDragging(view, send, place) {
+  /** The handle that has moved since Python was last told. @type {number | null} */
+  let moving = null;
+  let releaseTimer = 0;
+
+  /** @param {number} index @param {number | string} value in the score's own units */
+  function tell(index, value) {
+    const { option, segment } = view.handles[index];
+    send?.(option, segment === undefined ? value : { [segment]: value });
+  }
+
+  /** @param {Point} point */
+  function drag(point, index = 0) {
+    if (view.part.locked) return;
+    if (moving !== index) release();
+    clearTimeout(releaseTimer);
+    moving = index;
+    place(index, point.threshold);
+  }
+
+  function release(wait = 0) {
+    clearTimeout(releaseTimer);
+    const index = moving;
+    if (wait) releaseTimer = window.setTimeout(release, wait);
+    else if (index !== null) {
+      moving = null;
+      tell(index, own(view, view.handles[index].point.threshold));
+    }
+  }
+
+  /** By handle. One that is moving stays where it is, whatever Python last heard. */
+  const keptThresholds = () => (view.handles ?? []).map(({ point }, index) => (index === moving ? point.threshold : undefined));
+  return { drag, release, tell, keptThresholds };
+}
 
 /** @param {View} view @param {Actions} actions @param {number} index among the view's handles */
 export function createHandle(view, actions, index) {

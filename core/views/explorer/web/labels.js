@@ -1,21 +1,17 @@
 // Several labels: a strip and a handle for each, with its figures, under their macro and micro averages.
 
-import { xIn } from "./bars.js";
-import { html, measure, set, svg, write } from "./dom.js";
+import { html, set, svg, write } from "./dom.js";
 import { createFields } from "./fields.js";
 import { valueOf } from "./figures.js";
 import { figureText, tallyText, typedNumber } from "./format.js";
-import { THUMB } from "./handle.js";
-import { CELLS, own, pointFor, pointNear, positionOf, restingPoints } from "./lookup.js";
-import { createSegment } from "./segments.js";
+import { createDragging } from "./handle.js";
+import { CELLS, own, pointAtOrNear, pointFor, restingPoints } from "./lookup.js";
+import { createSegment, drawTicks } from "./segments.js";
 
-/** @import {Actions, Cells, Field, Figure, Point, Scene, State, Value, View} from "./types.js" */
+/** @import {Actions, Cells, Field, Figure, Point, Scene, Send, State, View} from "./types.js" */
 /** @typedef {State & {fixed: (Cells & {cost: number}) | null, remark: string}} LabelState */
 /** @typedef {{part: string, figures: Record<string, Figure>, labels: LabelState[], form?: {main: Field[], more: Field[]}}} LabelsState */
-/** @typedef {((name: string, value: Value) => void) | null} Send */
 
-/** A segment's strip with no figures of its own. @type {Pick<State, "segments">} */
-const BARE_STRIP = { segments: { column: "", thresholds: [], figures: [] } };
 const AVERAGES = { macro: "the mean of the labels' figures", micro: "from all their counts together" };
 
 /** @param {Record<string, Figure>} figures */
@@ -34,39 +30,27 @@ function createFigureCells(figures) {
 /** @param {Scene} scene @param {LabelsState} all @param {Send} send @param {() => void} moved */
 function createLabel(scene, all, send, moved) {
   const [label] = scene.segments;
-  const view = /** @type {View} */ ({ state: BARE_STRIP, scene: { ...scene, figures: all.figures }, switches: { part: all.part }, axis: scene.axes[0] });
-  let [isMoving, releaseTimer] = [false, 0];
+  const view = /** @type {View} */ ({ scene: { ...scene, figures: all.figures }, switches: { part: all.part }, axis: scene.axes[0] });
   const point = () => view.handles[0].point;
 
-  /** @param {Point} to */
-  function place(to) {
-    view.handles[0].point = to;
+  /** @param {number} index @param {number} threshold */
+  function place(index, threshold) {
+    view.handles[index].point = pointAtOrNear(view, threshold);
     move();
     moved();
   }
-
+  const { drag, release, tell, keptThresholds } = createDragging(view, send, place);
   const actions = /** @type {Actions} */ ({
-    drag(to) {
-      if (view.part.locked) return;
-      clearTimeout(releaseTimer);
-      isMoving = true;
-      place(to);
-    },
-    release(wait = 0) {
-      clearTimeout(releaseTimer);
-      if (wait) releaseTimer = window.setTimeout(actions.release, wait);
-      else if (isMoving) {
-        isMoving = false;
-        send?.("threshold", { [label]: own(view, point().threshold) });
-      }
-    },
+    drag,
+    release,
     type(text) {
       const typed = own(view, typedNumber(text));
-      if (send) send("threshold", { [label]: text });
-      else place(Number.isNaN(typed) ? point() : (pointFor(view, typed) ?? pointNear(view, positionOf(view.axis, typed), 0)));
+      if (send) tell(0, text);
+      else place(0, Number.isNaN(typed) ? point().threshold : typed);
     },
   });
-  const [strip, figures, ticks] = [createSegment(view, actions, 0), createFigureCells(all.figures), svg("svg", { class: "ticks", "aria-hidden": "true" })];
+
+  const [strip, figures, ticks] = [createSegment(view, actions, 0, []), createFigureCells(all.figures), svg("svg", { class: "ticks", "aria-hidden": "true" })];
   const [who, track] = /** @type {HTMLElement[]} */ ([...strip.element.children]);
   const [name, size] = who.children;
   track.prepend(ticks);
@@ -87,18 +71,14 @@ function createLabel(scene, all, send, moved) {
     strip.refresh();
     const { remark } = /** @type {LabelState} */ (view.state);
     write(size, [`${tallyText(point().tp + point().fn)} positive`, remark].filter(Boolean).join(" · "));
-    const { width, height } = measure(track);
-    const plot = { left: THUMB / 2, width: width - THUMB, top: 0, bottom: height };
-    const every = Math.ceil((view.axis.ticks.length * 48) / Math.max(1, width));
-    const shown = view.axis.ticks.filter((_, place) => place % every === 0);
-    set(ticks, { width, height }).replaceChildren(...shown.map(([value, text]) => svg("text", { class: "middle", x: xIn(view, plot, value), y: height + 11 }, text)));
+    drawTicks(view, ticks, track, 48, 11);
     move();
   }
 
-  /** A moving handle stays where it is, whatever Python last heard. @param {LabelState} state */
+  /** @param {LabelState} state */
   function show(state) {
-    const threshold = isMoving ? point().threshold : state.threshold;
-    view.state = { ...state, ...BARE_STRIP };
+    const threshold = keptThresholds()[0] ?? state.threshold;
+    view.state = state;
     view.part = { ...scene.parts[all.part], locked: all.part === "test" || Boolean(state.fixed) };
     view.points = restingPoints(scene.table, all.part, state.costs);
     const at = state.fixed ? { ...state.fixed, threshold, costs: { tp: state.fixed.cost, fp: 0, fn: 0, tn: 0 } } : pointFor(view, threshold);
@@ -107,7 +87,7 @@ function createLabel(scene, all, send, moved) {
   return { element: strip.element, view, point, show, refresh };
 }
 
-/** `send` passes an edit to Python. Without it, as in a report, the strips stand alone. @param {HTMLElement} host @param {Send} send */
+/** Without `send`, as in a report, the strips stand alone. @param {HTMLElement} host @param {Send} send */
 export function createLabels(host, send) {
   const edits = /** @type {Actions} */ ({ edit: (name, value) => send?.(name, value) });
   const [main, more] = [createFields(edits), createFields(edits)];

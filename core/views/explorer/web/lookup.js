@@ -4,7 +4,7 @@
 
 /** @type {Cell[]} */
 export const CELLS = ["tp", "fn", "fp", "tn"];
-const EACH_MISTAKE = { tp: 0, fp: 1, fn: 1, tn: 0 };
+export const EACH_MISTAKE = { tp: 0, fp: 1, fn: 1, tn: 0 };
 
 /** The first index that is not below. @param {number} length @param {(index: number) => boolean} isBelow */
 export function firstIndex(length, isBelow) {
@@ -61,6 +61,12 @@ export function pointFor({ scene, state, switches }, threshold, members = null) 
   return null;
 }
 
+/** The counts at a threshold or, where only Python knows them, at the nearest stop. @param {View} view @param {number} threshold @param {number[] | null} [members] */
+export function pointAtOrNear(view, threshold, members = null) {
+  const nearest = () => pointNear(view, positionOf(view.axis, threshold), 0).threshold;
+  return /** @type {Point} */ (pointFor(view, threshold, members) ?? pointFor(view, nearest(), members));
+}
+
 /** The threshold's comes first, and then the review zone's or each segment's. @param {View} view @param {(number | undefined)[]} kept @returns {Handle[]} */
 export function handlesOf(view, kept) {
   const { scene, state } = view;
@@ -74,11 +80,7 @@ export function handlesOf(view, kept) {
       return threshold === null ? [] : [{ option: state.segments?.option ?? "segment_threshold", label: `Threshold for ${segment}`, threshold, members: [member], segment }];
     }),
   ];
-  return wanted.map(({ threshold, ...handle }, index) => {
-    const at = (/** @type {number} */ cut) => pointFor(view, cut, handle.members);
-    const point = at(kept[index] ?? threshold) ?? at(pointNear(view, positionOf(view.axis, kept[index] ?? threshold), 0).threshold);
-    return { ...handle, point: /** @type {Point} */ (point) };
-  });
+  return wanted.map(({ threshold, ...handle }, index) => ({ ...handle, point: pointAtOrNear(view, kept[index] ?? threshold, handle.members) }));
 }
 
 /** A threshold in the score's own units, or the other way round. @param {View} view @param {number} threshold */

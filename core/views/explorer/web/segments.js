@@ -3,7 +3,7 @@
 import { createBars, xIn } from "./bars.js";
 import { html, measure, set, svg, write } from "./dom.js";
 import { valueOf } from "./figures.js";
-import { figureText, tallyText } from "./format.js";
+import { figureText, tallyText, thinned } from "./format.js";
 import { draggable } from "./gestures.js";
 import { THUMB, createHandle, createThresholdBox } from "./handle.js";
 
@@ -12,11 +12,23 @@ import { THUMB, createHandle, createThresholdBox } from "./handle.js";
 const USUAL = ["recall", "flagged_share"];
 const figuresOf = (/** @type {View} */ view) => view.state.segments?.figures ?? USUAL;
 
-/** @param {View} view @param {Actions} actions @param {number} index @returns {Piece} */
-export function createSegment(view, actions, index) {
+/**
+ * The axis of a small strip.
+ * @param {View} view @param {SVGElement} ticks @param {Element} track
+ * @param {number} room the pixels that each tick needs @param {number} below how far under the track they are written
+ */
+export function drawTicks(view, ticks, track, room, below) {
+  const { width, height } = measure(track);
+  const plot = { left: THUMB / 2, width: width - THUMB, top: 0, bottom: height };
+  const texts = thinned(view.axis.ticks, room, width).map(([value, text]) => svg("text", { class: "middle", x: xIn(view, plot, value), y: height + below }, text));
+  set(ticks, { width, height }).replaceChildren(...texts);
+}
+
+/** @param {View} view @param {Actions} actions @param {number} index @param {string[]} figureNames @returns {Piece} */
+export function createSegment(view, actions, index, figureNames) {
   const [chart, line, bars] = [svg("svg", { "aria-hidden": "true" }), svg("line", { class: "cut" }), createBars(view)];
   const [handle, box] = [createHandle(view, actions, index), createThresholdBox(view, actions, index, `threshold-${index}`)];
-  const [name, size, figures] = [html("b"), html("span"), figuresOf(view).map(() => html("span"))];
+  const [name, size, figures] = [html("b"), html("span"), figureNames.map(() => html("span"))];
   const track = html("div", { class: "strip" }, chart, handle.element);
   const element = html("div", { class: "segment" }, html("div", { class: "who" }, name, size), track, html("div", { class: "field" }, box.element), ...figures);
   /** Only the strip that is dragged need be drawn again. @type {Point | null} */
@@ -52,7 +64,7 @@ export function createSegment(view, actions, index) {
     set(line, { x1: x, x2: x });
     handle.move();
     box.move();
-    figuresOf(view).forEach((figure, place) => {
+    figureNames.forEach((figure, place) => {
       const value = valueOf(view, figure, point);
       write(figures[place], Number.isNaN(value) ? "–" : figureText(value, "percent"));
     });
@@ -74,18 +86,14 @@ export function createSegments(view, actions) {
     const count = segments ? view.handles.length : 0;
     element.hidden = !segments;
     if (rows.length !== count) {
-      rows = view.handles.slice(0, count).map((_, index) => createSegment(view, actions, index));
+      rows = view.handles.slice(0, count).map((_, index) => createSegment(view, actions, index, figuresOf(view)));
       element.replaceChildren(heading, ...[...rows.slice(1), ...rows.slice(0, 1)].map((row) => row.element));
     }
     if (!segments) return;
     rows[0].element.hidden = Boolean(segments.has_no_other);
     write(column, segments.column);
     [view.scene.sign < 0 ? `${view.scene.words.flag} ≤` : "threshold", ...figuresOf(view).map((name) => view.scene.figures[name].noun)].forEach((text, place) => write(titles[place], text));
-    const { width, height } = measure(axis);
-    const plot = { left: THUMB / 2, width: width - THUMB, top: 0, bottom: height };
-    const every = Math.ceil((view.axis.ticks.length * 40) / Math.max(1, width));
-    const shown = view.axis.ticks.filter((_, place) => place % every === 0);
-    set(ticks, { width, height }).replaceChildren(...shown.map(([value, text]) => svg("text", { class: "middle", x: xIn(view, plot, value), y: height - 4 }, text)));
+    drawTicks(view, ticks, axis, 40, -4);
     for (const row of rows) row.refresh();
   }
   return { element, refresh, move: () => rows.forEach((row) => row.move()) };

@@ -3,7 +3,7 @@
 import { html, write } from "./dom.js";
 import { valueOf } from "./figures.js";
 import { typedNumber } from "./format.js";
-import { CELLS, own, restingPoints } from "./lookup.js";
+import { CELLS, EACH_MISTAKE, own, restingPoints } from "./lookup.js";
 
 /** @import {Piece, Value, View} from "./types.js" */
 
@@ -21,7 +21,7 @@ export function editAlone(view, name, typed) {
     state.message = { text: `“${text}” is not a number, so the costs are as they were.`, warning: true };
     return true;
   }
-  const costs = (state.costs = { ...(state.costs ?? { tp: 0, fp: 1, fn: 1, tn: 0 }), [cell]: isOwn && original.costs ? original.costs[cell] : price });
+  const costs = (state.costs = { ...(state.costs ?? EACH_MISTAKE), [cell]: isOwn && original.costs ? original.costs[cell] : price });
   state.form = { ...state.form, main: original.fields.map((field) => {
     const cost = costs[/** @type {typeof cell} */ (field.name)];
     return typeof cost === "number" ? { ...field, value: String(cost) } : field;

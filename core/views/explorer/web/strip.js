@@ -2,7 +2,7 @@
 
 import { createBars, xIn } from "./bars.js";
 import { html, measure, set, svg } from "./dom.js";
-import { clipped, tallyText } from "./format.js";
+import { clipped, longestTick, tallyText } from "./format.js";
 import { draggable } from "./gestures.js";
 import { THUMB, createHandle } from "./handle.js";
 import { own } from "./lookup.js";
@@ -93,7 +93,7 @@ export function createStrip(view, actions) {
     const { words, table } = view.scene;
     const { positives, negatives } = table.parts[view.switches.part];
     const left = Math.min(width / 4, (0.5 * tallyText(Math.max(positives, negatives)).length + 3.6) * em);
-    const right = Math.max(THUMB / 2 + 2, 0.27 * em * Math.max(0, ...view.axis.ticks.map(([, text]) => text.length)));
+    const right = Math.max(THUMB / 2 + 2, 0.27 * em * longestTick(view.axis.ticks));
     plot = { left, width: Math.max(1, width - left - right), top: zone ? THUMB : 0, bottom: height - 29 - em };
     const hasDots = view.part.dots.length > 0;
     const middle = hasDots ? drawDots(em) : bars.draw(view.part.histograms[view.axis.name], plot, 2.6 * em);

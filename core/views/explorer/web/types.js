@@ -14,6 +14,7 @@
 /** @typedef {{positive: number[], negative: number[]}} Histogram */
 /** @typedef {number | {factor: number, column: string, plus: number}} Price */
 /** @typedef {string | number | boolean | string[] | Record<string, string | number>} Value */
+/** @typedef {((name: string, value: Value) => void) | null} Send passes an edit to Python, where there is one */
 
 /**
  * Rows that enter a many-class matrix as the threshold comes down: at which stop, in which cell, how many.
