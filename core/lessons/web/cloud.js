@@ -1,8 +1,8 @@
 // Points that a student can move and add to. They follow the pointer here, and Python fits to them again.
 // With no server there are only the moves that were fitted beforehand.
 
-import { html, segments, write } from "../../views/explorer/web/dom.js";
-import { pushButton } from "./dials.js";
+import { html, write } from "../../views/explorer/web/dom.js";
+import { createChoice, pushButton } from "./dials.js";
 
 /** @import {Axes, Cloud, Frame, Hand, Mark, Spot} from "./types.js" */
 
@@ -19,16 +19,15 @@ export function createCloud({ moves, looks, most }, { x, y }, redraw, refit) {
   let ringed = [];
   let [picked, adding] = [-1, 0];
   const hint = html("span", { role: "status" }, matchMedia("(pointer: coarse)").matches ? "Tap a point and drag it, or tap to add" : "Drag a point, or click to add");
-  const classes = segments("The class to add", chooseClass);
-  const prepared = segments("Move the points", (index) => makeMove(Number(index)));
+  const classes = createChoice("The class to add", looks.map(({ name }) => name ?? ""), chooseClass, hint);
+  const prepared = createChoice("Move the points", moves.map(({ name }) => name), makeMove);
   const add = pushButton("Add", () => pickNew() && place((x.low + x.high) / 2, (y.low + y.high) / 2));
   const pickNext = pushButton("Pick next", () => {
     pick(((ringed[0] ?? -1) + 1) % spots.length);
     redraw();
   });
   const keys = html("div", { class: "dial keys" }, add, pickNext, html("span", {}, "then use the arrow keys"));
-  const tools = refit ? [html("div", { class: "dial" }, hint, classes.element), keys] : [html("div", { class: "dial" }, html("span", {}, "Move the points"), prepared.element)];
-  const showMove = (/** @type {number} */ chosen) => prepared.show(moves.map(({ name }, index) => [String(index), name]), String(chosen));
+  const tools = refit ? [classes.element, keys] : [prepared.element];
 
   /** @param {number} index */
   function pick(index) {
@@ -41,14 +40,14 @@ export function createCloud({ moves, looks, most }, { x, y }, redraw, refit) {
     spots = [...moves[index].spots];
     ringed = [...spots.keys()].filter((at) => String(spots[at]) !== String(moves[0].spots[at]));
     picked = ringed[0] ?? -1;
-    showMove(index);
+    prepared.show(index);
     redraw(moves[index].frames);
   }
 
-  /** @param {string} label */
+  /** @param {number} label */
   function chooseClass(label) {
-    adding = Number(label);
-    classes.show(looks.map(({ name }, index) => [String(index), name ?? ""]), label);
+    adding = label;
+    classes.show(label);
   }
 
   function pickNew() {
@@ -93,7 +92,7 @@ export function createCloud({ moves, looks, most }, { x, y }, redraw, refit) {
     return [...byClass, markOf(PICKED, ringed.map((index) => spots[index]))];
   }
 
-  chooseClass("0");
-  showMove(0);
+  classes.show(adding);
+  prepared.show(0);
   return { element: html("div", { class: "cloud" }, ...tools), marks, makeMove, hand: refit ? hand : undefined };
 }

@@ -16,14 +16,17 @@ export function pushButton(text, press, name) {
   return button;
 }
 
+/** @param {string} label @param {string[]} texts @param {(index: number) => void} choose @param {HTMLElement} [caption] @returns {Dial} */
+export function createChoice(label, texts, choose, caption = html("span", {}, label)) {
+  const choices = segments(label, (index) => choose(Number(index)));
+  const options = texts.map((text, index) => [String(index), text]);
+  return { element: html("div", { class: "dial" }, caption, choices.element), show: (index) => choices.show(options, String(index)) };
+}
+
 /** @param {Control} control @param {(index: number) => void} choose @returns {Dial} */
 export function createDial(control, choose) {
   const { kind, label, texts } = control;
-  if (kind === "choice") {
-    const choices = segments(label, (index) => choose(Number(index)));
-    const options = texts.map((text, index) => [String(index), text]);
-    return { element: html("div", { class: "dial" }, html("span", {}, label), choices.element), show: (index) => choices.show(options, String(index)) };
-  }
+  if (kind === "choice") return createChoice(label, texts, choose);
   const range = rangeInput({ min: 0, max: texts.length - 1, "aria-label": label });
   const value = html("b", { style: `min-width:${Math.max(...texts.map((text) => text.length))}ch` });
   const transport = kind === "timeline" ? createTransport(range, choose) : undefined;

@@ -161,7 +161,6 @@ export function createLesson(host, send) {
       isSaving && !stop ? "Preparing the file. The first time, its models have to be trained." : "",
     ];
     write(message, words.filter(Boolean).join(" "));
-    message.hidden = !message.textContent;
   }
 
   return (/** @type {Stage} */ nextStage, /** @type {Page} */ next, /** @type {string} */ subject) => {

@@ -1,6 +1,6 @@
 // The two kinds of panel: a plot and a table.
 
-import { html, measure, set, svg, write } from "../../views/explorer/web/dom.js";
+import { html, measure, set, svg, updateChildren, write } from "../../views/explorer/web/dom.js";
 import { longestTick, thinned } from "../../views/explorer/web/format.js";
 import { draggable } from "../../views/explorer/web/gestures.js";
 import { drawMark } from "./marks.js";
@@ -64,9 +64,7 @@ export function createPlot(hand) {
   function paint() {
     const elements = plot.marks.map((mark) => drawn.get(mark) ?? drawMark(mark, xAt, yAt, box.em));
     plot.marks.forEach((mark, index) => drawn.set(mark, elements[index]));
-    // Marks that are already in place stay, since a picture that is put back blinks.
-    for (const old of [...inside.children]) if (!elements.includes(/** @type {SVGElement} */ (old))) old.remove();
-    elements.forEach((next, index) => inside.children[index] === next || inside.insertBefore(next, inside.children[index] ?? null));
+    updateChildren(inside, elements);
   }
 
   /** @param {Plot} next */

@@ -1,6 +1,6 @@
 // Shows whichever of Python's frames the controls point at. It holds no formula.
 
-import { html, write } from "../../views/explorer/web/dom.js";
+import { html, spokenCopy } from "../../views/explorer/web/dom.js";
 import { createExplorer } from "../../views/explorer/web/explorer.js";
 import { createCloud } from "./cloud.js";
 import { createDial } from "./dials.js";
@@ -8,7 +8,6 @@ import { createListing, createPlot } from "./panels.js";
 
 /** @import {Frame, Hand, Listing, Play, Plot, Pointer, Spot} from "./types.js" */
 
-const QUIET_BEFORE_SPEAKING = 600;
 const GLIDING_TIME = 1100;
 
 /** Undoes stage/packing.py: a list inside an entry points to an earlier entry. @param {any[]} pool */
@@ -38,7 +37,7 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
   const [opening] = frames;
   const at = controls.map(({ start }) => start);
   const handleAt = controls.findIndex(({ kind }) => kind === "handle");
-  let [speakingTimer, gliding, threshold, isTouched] = [0, 0, opening.explorer?.state.threshold ?? 0, false];
+  let [gliding, threshold, isTouched] = [0, opening.explorer?.state.threshold ?? 0, false];
   let explored = opening.explorer;
   let isExplorerStale = true;
 
@@ -50,11 +49,12 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
   panels[play.kept]?.element.classList.add("kept");
   const explorerHost = html("div", { class: "explorer-host" });
   const explorer = opening.explorer && createExplorer(explorerHost, null);
-  const [says, spoken] = [html("p", { class: "says" }), html("p", { class: "spoken", role: "status" })];
+  const says = html("p", { class: "says" });
+  const spoken = spokenCopy(says);
   const grid = html("div", { class: "pictures", style: `--columns:${play.columns}` }, ...panels.map((panel) => panel.element));
   const stage = html("div", { class: play.beside ? "stage beside" : "stage" }, ...(explorer ? [explorerHost] : []), ...(panels.length ? [grid] : []));
   const movers = [...dials, cloud].flatMap((mover) => (mover ? [mover.element] : []));
-  const desk = html("div", { class: "desk" }, ...(opening.says ? [says, spoken] : []), ...(movers.length ? [html("div", { class: "dials" }, ...movers)] : []));
+  const desk = html("div", { class: "desk" }, ...(opening.says ? [says, spoken.element] : []), ...(movers.length ? [html("div", { class: "dials" }, ...movers)] : []));
   desk.hidden = !desk.children.length;
 
   /** @param {Plot | Listing} panel @returns {{element: HTMLElement, show: (panel: any) => void}} */
@@ -113,8 +113,7 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
     }
     [explored, isExplorerStale] = [frame.explorer, false];
     onDraw(frame.numbers ?? {}, controls.map(({ values }, which) => values[at[which]]));
-    clearTimeout(speakingTimer);
-    speakingTimer = window.setTimeout(() => write(spoken, says.textContent ?? ""), QUIET_BEFORE_SPEAKING);
+    spoken.update();
   }
 
   /** Moves the controls to where the answer is best seen, slowly enough for a room to follow. */

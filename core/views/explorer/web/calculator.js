@@ -125,9 +125,9 @@ export function createCalculator(host, setup, onLink, lesson) {
     update(true);
   });
   const titles = ["Matrix A", "Matrix B", "Rates, in percent", "What each outcome costs"];
-  const groups = titles.map(() => createFields(/** @type {Actions} */ ({ edit })));
+  const groups = titles.map(() => createFields({ edit }));
   const boxes = groups.map((group, index) => html("fieldset", {}, html("legend", {}, titles[index]), group.element));
-  const [second, back] = [0, 1].map(() => createFields(/** @type {Actions} */ ({ edit })));
+  const [second, back] = [0, 1].map(() => createFields({ edit }));
   const [sentence, message] = [html("p", { class: "sentence", role: "status" }), html("p", { class: "message warning", role: "alert" })];
   const [slider, share, note] = [rangeInput({ min: LEAST_LOG_ODDS, max: -LEAST_LOG_ODDS / 2, step: "any", "aria-label": "Prevalence" }), html("b", { "data-metric": "prevalence" }), html("p", { class: "note" })];
   slider.oninput = () => edit("prevalence", Number((100 / (1 + Math.exp(-slider.valueAsNumber))).toPrecision(2)));
@@ -155,7 +155,6 @@ export function createCalculator(host, setup, onLink, lesson) {
       problems.push(...fields.flatMap(({ error }) => error ?? []));
     }
     write(message, problems[0] ?? "");
-    message.hidden = !problems.length;
     return problems.length ? null : values;
   }
 

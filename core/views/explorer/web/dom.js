@@ -2,6 +2,8 @@
 
 /** @typedef {Record<string, string | number>} Attributes */
 
+const SPEAK_AFTER = 600;
+
 /**
  * @template {Element} E
  * @param {E} element
@@ -41,6 +43,12 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Like `replaceChildren`, but a child that is in place stays, so it keeps the focus and does not blink. @param {Element} parent @param {Element[]} children */
+export function updateChildren(parent, children) {
+  for (const old of [...parent.children]) if (!children.includes(old)) old.remove();
+  children.forEach((child, index) => parent.children[index] === child || parent.insertBefore(child, parent.children[index] ?? null));
+}
+
 /** @param {Element} element */
 export function measure(element) {
   const em = parseFloat(getComputedStyle(element).fontSize) || 13;
@@ -67,4 +75,29 @@ export function segments(label, choose) {
     }
   }
   return { element, show };
+}
+
+/** A copy of `shown` for screen readers. `update` waits until the text has stopped changing. @param {Element} shown */
+export function spokenCopy(shown) {
+  const element = html("p", { class: "spoken", role: "status", "aria-live": "polite" });
+  let timer = 0;
+  function update() {
+    clearTimeout(timer);
+    timer = window.setTimeout(() => write(element, shown.textContent ?? ""), SPEAK_AFTER);
+  }
+  return { element, update };
+}
+
+/** Calls `enter` when a value is entered. Gives back a setter of the value that never interrupts typing. @param {HTMLInputElement | HTMLSelectElement} input @param {() => void} enter */
+export function bindValue(input, enter) {
+  let isBeingTyped = false;
+  input.oninput = () => (isBeingTyped = true);
+  input.onblur = () => (isBeingTyped = false);
+  input.onchange = () => {
+    isBeingTyped = false;
+    enter();
+  };
+  return (/** @type {string} */ text) => {
+    if (!isBeingTyped && input.value !== text) input.value = text;
+  };
 }

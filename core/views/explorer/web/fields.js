@@ -1,6 +1,6 @@
 // Form fields from Python's descriptions. They are kept between updates, so typing is never interrupted.
 
-import { html, write } from "./dom.js";
+import { bindValue, html, updateChildren, write } from "./dom.js";
 import { explain } from "./tips.js";
 
 /** @import {Actions, Field, View} from "./types.js" */
@@ -22,13 +22,7 @@ export function createField(field, actions) {
   const suggestions = html("datalist", { id: `suggest-${name}` }, ...(field.suggestions ?? []).map((value) => html("option", { value })));
   if (field.suggestions?.length) input.setAttribute("list", suggestions.id);
   const isCheck = input instanceof HTMLInputElement && kind === "check";
-  let isBeingTyped = false;
-  input.oninput = () => (isBeingTyped = kind === "text");
-  input.onblur = () => (isBeingTyped = false);
-  input.onchange = () => {
-    isBeingTyped = false;
-    actions.edit(name, isCheck ? input.checked : input.value);
-  };
+  const showValue = bindValue(input, () => actions.edit(name, isCheck ? input.checked : input.value));
 
   /** @param {Field} next @param {boolean} isLocked */
   function show(next, isLocked) {
@@ -40,12 +34,12 @@ export function createField(field, actions) {
     input.disabled = isLocked || kind === "fact";
     if (input instanceof HTMLInputElement) input.placeholder = next.hint ?? "";
     if (isCheck) input.checked = Boolean(next.value);
-    else if (!isBeingTyped && input.value !== String(next.value ?? "")) input.value = String(next.value ?? "");
+    else showValue(String(next.value ?? ""));
   }
   return { element: explain(html("label", { class: `field ${kind}` }, label, input, suggestions), () => field), show };
 }
 
-/** @param {Actions} actions */
+/** @param {Pick<Actions, "edit">} actions */
 export function createFields(actions) {
   const element = html("div", { class: "fields" });
   /** @type {Map<string, ReturnType<typeof createField>>} */
@@ -56,10 +50,7 @@ export function createFields(actions) {
     const keys = fields.map(({ name, kind, options, suggestions }) => JSON.stringify([name, kind, options, suggestions]));
     if (keys.join() !== [...built.keys()].join()) {
       built = new Map(keys.map((key, index) => [key, built.get(key) ?? createField(fields[index], actions)]));
-      // A field that stays is not moved, or it would lose the focus in mid-word.
-      const wanted = /** @type {Element[]} */ ([...built.values()].map((field) => field.element));
-      for (const child of [...element.children]) if (!wanted.includes(child)) child.remove();
-      wanted.forEach((child, index) => element.children[index] !== child && element.insertBefore(child, element.children[index] ?? null));
+      updateChildren(element, [...built.values()].map((field) => field.element));
     }
     keys.forEach((key, index) => built.get(key)?.show(fields[index], isLocked));
   }

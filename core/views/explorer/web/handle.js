@@ -1,6 +1,6 @@
 // Moving a threshold: by a range input or by typing, and telling Python.
 
-import { html, set } from "./dom.js";
+import { bindValue, html, set } from "./dom.js";
 import { rangeInput } from "./gestures.js";
 import { mirrored, own, pointAfter, pointNear, positionOf } from "./lookup.js";
 
@@ -95,19 +95,12 @@ export function createHandle(view, actions, index) {
 /** A box to type a handle's threshold in. @param {View} view @param {Actions} actions @param {number} index @param {string} name */
 export function createThresholdBox(view, actions, index, name) {
   const element = html("input", { type: "text", name, autocomplete: "off" });
-  let isBeingTyped = false;
-  element.oninput = () => (isBeingTyped = true);
-  element.onblur = () => (isBeingTyped = false);
-  element.onchange = () => {
-    isBeingTyped = false;
-    actions.type(element.value, index);
-  };
+  const showValue = bindValue(element, () => actions.type(element.value, index));
 
   function move() {
     const { point, option } = view.handles[index];
-    const text = option === "min_confidences" && point.threshold > 1 ? "never" : String(own(view, point.threshold));
     element.disabled = view.part.locked;
-    if (!isBeingTyped && element.value !== text) element.value = text;
+    showValue(option === "min_confidences" && point.threshold > 1 ? "never" : String(own(view, point.threshold)));
   }
   return { element, move };
 }

@@ -89,8 +89,7 @@ function createLabel(scene, all, send, moved) {
 
 /** Without `send`, as in a report, the strips stand alone. @param {HTMLElement} host @param {Send} send */
 export function createLabels(host, send) {
-  const edits = /** @type {Actions} */ ({ edit: (name, value) => send?.(name, value) });
-  const [main, more] = [createFields(edits), createFields(edits)];
+  const [main, more] = [0, 1].map(() => createFields({ edit: (name, value) => send?.(name, value) }));
   const summary = html("summary");
   const form = html("div", { class: "for-all" }, html("b", {}, "For every label"), main.element, html("details", {}, summary, more.element));
   const list = html("div", { class: "label-list" });

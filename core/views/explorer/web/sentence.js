@@ -1,13 +1,11 @@
 // The plain sentence, and its spoken twin, which waits for the handle to stop.
 
-import { html, set, write } from "./dom.js";
+import { html, set, spokenCopy, write } from "./dom.js";
 import { mistakesAt, valueOf } from "./figures.js";
 import { amountText, figureText, tallyText } from "./format.js";
 import { own, pointAt, pointFor } from "./lookup.js";
 
 /** @import {Cell, Piece, View} from "./types.js" */
-
-const SPEAK_AFTER = 600;
 
 /** The bold figure and the plain words after it. @param {View} view @param {string} slot @param {string} noun */
 function slotText(view, slot, noun) {
@@ -29,10 +27,10 @@ function slotText(view, slot, noun) {
 
 /** @param {View} view @returns {Piece} */
 export function createSentence(view) {
-  const [shown, spoken] = [html("p", { class: "sentence" }), html("p", { class: "spoken", role: "status", "aria-live": "polite" })];
+  const shown = html("p", { class: "sentence" });
+  const spoken = spokenCopy(shown);
   /** @type {(() => void)[]} */
   let slots = [];
-  let timer = 0;
 
   function refresh() {
     slots = [];
@@ -52,9 +50,8 @@ export function createSentence(view) {
 
   function move() {
     for (const fill of slots) fill();
-    clearTimeout(timer);
-    timer = window.setTimeout(() => write(spoken, shown.textContent ?? ""), SPEAK_AFTER);
+    spoken.update();
   }
 
-  return { element: html("div", { class: "say" }, shown, spoken), refresh, move };
+  return { element: html("div", {}, shown, spoken.element), refresh, move };
 }
