@@ -2,7 +2,8 @@
 // With no server there are only the moves that were fitted beforehand.
 
 import { html, write } from "../../views/explorer/web/dom.js";
-import { createChoice, pushButton } from "./dials.js";
+import { pushButton } from "./buttons.js";
+import { createChoice } from "./dials.js";
 
 /** @import {Axes, Cloud, Frame, Hand, Mark, Spot} from "./types.js" */
 

@@ -2,19 +2,13 @@
 
 import { html, segments, set, write } from "../../views/explorer/web/dom.js";
 import { rangeInput } from "../../views/explorer/web/gestures.js";
+import { pushButton } from "./buttons.js";
 
 /** @import {Control} from "./types.js" */
 /** @typedef {{element: HTMLElement, show: (index: number) => void, transport?: ReturnType<typeof createTransport>}} Dial */
 
 const PLAYING_TIME = 9000;
 const LONGEST_FRAME = 900;
-
-/** @param {string} text @param {() => void} press @param {string} [name] for a button that shows only a sign */
-export function pushButton(text, press, name) {
-  const button = html("button", { type: "button", class: "button", ...(name && { "aria-label": name, title: name }) }, text);
-  button.onclick = press;
-  return button;
-}
 
 /** @param {string} label @param {string[]} texts @param {(index: number) => void} choose @param {HTMLElement} [caption] @returns {Dial} */
 export function createChoice(label, texts, choose, caption = html("span", {}, label)) {

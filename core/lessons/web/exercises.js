@@ -1,7 +1,7 @@
 // A lesson's exercises. They are checked here, and nothing that a student does is sent or stored.
 
 import { html, set, write } from "../../views/explorer/web/dom.js";
-import { pushButton } from "./dials.js";
+import { pushButton } from "./buttons.js";
 import { markTyped } from "./marking.js";
 import { createPlayer, emphasised } from "./player.js";
 

@@ -1,8 +1,8 @@
 // The maths and the code, which open beside a step's picture and follow its controls.
 
 import { html, write } from "../../views/explorer/web/dom.js";
-import { pushButton } from "./dials.js";
-import { copyButton, giveFile } from "./giving.js";
+import { saveFile } from "../../views/explorer/web/files.js";
+import { copyButton, pushButton } from "./buttons.js";
 
 /** @import {Derivation, Fold, Run} from "./types.js" */
 
@@ -54,7 +54,7 @@ export function createCodeFold(runs, fileName, notebook) {
   const pieces = runs.map(({ text, kind, name }) => html("span", { class: name ? "set" : (kind ?? "") }, text));
   const code = html("code", {}, ...pieces);
   const scroller = html("pre", { tabindex: 0 }, code);
-  const tools = [copyButton("Copy", () => code.textContent ?? "", code), pushButton("Download the lesson's notebook", () => giveFile(fileName, notebook))];
+  const tools = [copyButton("Copy", () => code.textContent ?? "", code), pushButton("Download the lesson's notebook", () => saveFile(notebook, fileName))];
   return {
     element: html("section", { class: "fold code", "aria-label": "The code" }, scroller, html("div", { class: "tools" }, ...tools)),
     // Where there is no room for all of it, the imports matter least.

@@ -1,9 +1,9 @@
 // What surrounds a step: where it is in the course, and the ways to the others. The app and the course file share it.
 
 import { html, set, write } from "../../views/explorer/web/dom.js";
+import { saveFile } from "../../views/explorer/web/files.js";
+import { pushButton } from "./buttons.js";
 import { createCourse } from "./course.js";
-import { pushButton } from "./dials.js";
-import { giveFile } from "./giving.js";
 import { createPlanner } from "./planner.js";
 import { unpack } from "./player.js";
 import { addressOf, readPlan, stretchesOf } from "./route.js";
@@ -173,7 +173,7 @@ export function createLesson(host, send) {
     root.classList.toggle("large", page.large);
     root.style.setProperty("--height", page.height);
     write(present, page.large ? "Exit" : "Present");
-    if (page.file && isSaving) giveFile("course.html", page.file);
+    if (page.file && isSaving) saveFile(page.file, "course.html");
     isSaving = Boolean(page.isSaving);
     if (page.file) send("saved", true);
     tell();

@@ -1,8 +1,7 @@
 // Picks and orders steps. The plan lives in the address alone.
 
 import { html, set, write } from "../../views/explorer/web/dom.js";
-import { pushButton } from "./dials.js";
-import { copyButton } from "./giving.js";
+import { copyButton, pushButton } from "./buttons.js";
 import { addressOf, readPlan, writePlan } from "./route.js";
 
 /** @import {Stop} from "./types.js" */

@@ -1,7 +1,7 @@
 // A step under its question: the player, the answer, and what is folded away.
 
 import { html, set, write } from "../../views/explorer/web/dom.js";
-import { pushButton } from "./dials.js";
+import { pushButton } from "./buttons.js";
 import { createExercises } from "./exercises.js";
 import { createCodeFold, createMathsFold } from "./folds.js";
 import { createPlayer, emphasised } from "./player.js";

@@ -1,6 +1,7 @@
 // Gives every Plotly chart buttons that save it as SVG and PNG, and lets a table be copied into a document.
 
-import { rasterised, saveFile } from "../../explorer/web/files.js";
+import { html } from "../../explorer/web/dom.js";
+import { saveButton, savePicture } from "../../explorer/web/files.js";
 
 const FAMILY = "source-sans-3";
 const STYLES = `
@@ -38,10 +39,8 @@ async function standAlone(plot, font) {
 
 /** @param {any} plot @param {string} format @param {string} font */
 async function saveChart(plot, format, font) {
-  const svg = await standAlone(plot, font);
-  const file = format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await rasterised(svg);
   const name = (plot.querySelector(".gtitle")?.textContent ?? "").toLowerCase().match(/[\p{L}\d]+/gu)?.join("-") ?? "chart";
-  saveFile(file, `${name}.${format.toLowerCase()}`);
+  await savePicture(await standAlone(plot, font), name, format);
 }
 
 /** As a plain ruled table, and as lines with tabs. @param {HTMLElement} button */
@@ -69,15 +68,11 @@ function copyTable(button) {
 /** @param {string} font an @font-face rule */
 export function offerSaving(font) {
   if (document.getElementById("saving")) return;
-  document.head.append(Object.assign(document.createElement("style"), { id: "saving", textContent: font + STYLES }));
+  document.head.append(html("style", { id: "saving" }, font + STYLES));
   const addButtons = () => {
     for (const plot of document.querySelectorAll(".js-plotly-plot:not(:has(.save-chart))")) {
-      const buttons = plot.appendChild(Object.assign(document.createElement("div"), { className: "save-chart" }));
-      for (const format of ["SVG", "PNG"]) {
-        const title = `Save as ${format}`;
-        const onclick = () => saveChart(plot, format, font);
-        buttons.append(Object.assign(document.createElement("button"), { textContent: format, title, ariaLabel: title, onclick }));
-      }
+      const buttons = ["SVG", "PNG"].map((format) => saveButton(format, () => saveChart(plot, format, font), format));
+      plot.append(html("div", { class: "save-chart" }, ...buttons));
     }
   };
   new MutationObserver(addButtons).observe(document.body, { childList: true, subtree: true });

@@ -30,18 +30,25 @@ export function pngOf(canvas) {
   return new Blob([bytes.slice(0, 33), resolution, bytes.slice(33)], { type: "image/png" });
 }
 
-/** @param {Blob} file @param {string} name */
+/** @param {Blob | string} file @param {string} name */
 export function saveFile(file, name) {
-  const href = URL.createObjectURL(file);
+  const href = URL.createObjectURL(file instanceof Blob ? file : new Blob([file], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @param {string} source an SVG's text */
-export async function rasterised(source) {
+/** @param {string} source an SVG's text @param {string} name @param {string} format "SVG" or "PNG" */
+export async function savePicture(source, name, format) {
+  if (format === "SVG") return saveFile(new Blob([source], { type: "image/svg+xml" }), `${name}.svg`);
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(source)}` });
   await image.decode();
   const canvas = html("canvas", { width: Math.round(SCALE * image.width), height: Math.round(SCALE * image.height) });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return pngOf(canvas);
+  saveFile(pngOf(canvas), `${name}.png`);
+}
+
+/** @param {string} format @param {(format: string) => unknown} save @param {string} [text] */
+export function saveButton(format, save, text = `↓ ${format}`) {
+  const label = `Save as ${format}`;
+  return Object.assign(html("button", { type: "button", title: label, "aria-label": label }, text), { onclick: () => save(format) });
 }

@@ -1,10 +1,9 @@
 // The many-class matrix of the rows that are answered. A canvas, since fifty classes make 2,500 cells.
 
 import { html, measure, set } from "./dom.js";
+import { pngOf, saveButton, saveFile } from "./files.js";
 import { amountText, clipped, shortText } from "./format.js";
 import { firstIndex } from "./lookup.js";
-import { pngOf, saveFile } from "./files.js";
-import { saveButtons } from "./picture.js";
 
 /** @import {Grid, Piece, View} from "./types.js" */
 
@@ -22,7 +21,8 @@ export function createGrid(view) {
   const canvas = html("canvas", { role: "img", "aria-label": "Answered rows, by true class and answer" });
   const body = html("div", { class: "body" }, canvas);
   const heading = html("div", { class: "heading" }, html("b", {}, "Answered rows"), html("span", {}, "true class ↓ answer →"));
-  const element = html("div", { class: "panel grid wide" }, heading, body, saveButtons(["png"], () => saveFile(pngOf(canvas), "Answered rows.png")));
+  const saver = html("div", { class: "save" }, saveButton("PNG", () => saveFile(pngOf(canvas), "Answered rows.png")));
+  const element = html("div", { class: "panel grid wide" }, heading, body, saver);
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   let frame = { left: 0, top: 0, across: 1, down: 1, em: 13, ink: "", most: [1, 1] };
   let counts = new Float64Array();

@@ -1,7 +1,7 @@
 // Saves a chart as an SVG, or as a PNG at 300 dpi, that stands alone on a white page.
 
 import { html, set, svg } from "./dom.js";
-import { embeddedFonts, rasterised, saveFile } from "./files.js";
+import { embeddedFonts, saveButton, savePicture } from "./files.js";
 
 /** @import {View} from "./types.js" */
 /** @typedef {{title: string, x?: string, y: string, legend: [string, string][], indent?: number}} Caption the legend is each mark's classes and meaning, and the plot begins at `indent` */
@@ -42,7 +42,7 @@ function framed(chart, { title, x, y, legend, indent = 0 }, about) {
  * @param {{body: HTMLElement, redraw: () => unknown}} [fixed]
  */
 export function createSaver(view, chart, caption, fixed) {
-  async function save(/** @type {string} */ kind) {
+  async function save(/** @type {string} */ format) {
     const root = /** @type {HTMLElement} */ (chart.closest(".explorer"));
     const look = root.style.cssText;
     root.style.cssText += ON_PAPER;
@@ -62,18 +62,7 @@ export function createSaver(view, chart, caption, fixed) {
     fixed?.redraw();
 
     picture.prepend(svg("style", {}, await embeddedFonts(families)));
-    const source = new XMLSerializer().serializeToString(picture);
-    const file = kind === "svg" ? new Blob([source], { type: "image/svg+xml" }) : await rasterised(source);
-    saveFile(file, `${words.title.split(":")[0]}.${kind}`);
+    await savePicture(new XMLSerializer().serializeToString(picture), words.title.split(":")[0], format);
   }
-  return saveButtons(["svg", "png"], save);
-}
-
-/** @param {string[]} kinds @param {(kind: string) => unknown} save */
-export function saveButtons(kinds, save) {
-  const buttons = kinds.map((kind) => {
-    const label = `Save as ${kind.toUpperCase()}`;
-    return Object.assign(html("button", { type: "button", title: label, "aria-label": label }, `↓ ${kind.toUpperCase()}`), { onclick: () => save(kind) });
-  });
-  return html("div", { class: "save" }, ...buttons);
+  return html("div", { class: "save" }, saveButton("SVG", save), saveButton("PNG", save));
 }

@@ -1,14 +1,14 @@
-// Hands text to the reader: on the clipboard, or as a file.
+// A plain button, and one that copies text.
 
-import { write } from "../../views/explorer/web/dom.js";
-import { saveFile } from "../../views/explorer/web/files.js";
-import { pushButton } from "./dials.js";
+import { html, write } from "../../views/explorer/web/dom.js";
 
 const NOTICE_TIME = 2500;
 
-/** @param {string} name @param {string} text */
-export function giveFile(name, text) {
-  saveFile(new Blob([text], { type: "application/octet-stream" }), name);
+/** @param {string} text @param {() => void} press @param {string} [name] for a button that shows only a sign */
+export function pushButton(text, press, name) {
+  const button = html("button", { type: "button", class: "button", ...(name && { "aria-label": name, title: name }) }, text);
+  button.onclick = press;
+  return button;
 }
 
 /** A room's plain http has no clipboard, so there the text is selected and copied as by hand. @param {string} label @param {() => string} text @param {HTMLElement} shownIn */
