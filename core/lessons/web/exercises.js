@@ -7,11 +7,11 @@ import { createPlayer, emphasised } from "./player.js";
 
 /** @import {Exercise, Fold, Problem} from "./types.js" */
 
-/** @param {Problem} problem @param {boolean} large @param {() => void} solved @param {() => void} another */
-function createProblem(problem, large, solved, another) {
+/** @param {Problem} problem @param {() => void} solved @param {() => void} another */
+function createProblem(problem, solved, another) {
   const { blanks, options, verdicts, decimals } = problem;
   const verdict = html("p", { class: "verdict", role: "status" });
-  const player = problem.play && createPlayer(problem.play, large, { onDraw: () => say("") });
+  const player = problem.play && createPlayer(problem.play, { onDraw: () => say("") });
   const boxes = blanks.map(() => html("input", { type: "text", autocomplete: "off", spellcheck: "false" }));
   const radios = options.map(() => html("input", { type: "radio", name: "option" }));
 
@@ -48,8 +48,8 @@ function createProblem(problem, large, solved, another) {
   return { element: html("div", { class: "problem" }, sheet, ...(player ? [player.element] : [])), player, entry: boxes[0] ?? radios[0] ?? tools[2] };
 }
 
-/** @param {Exercise[]} exercises @param {boolean} large @returns {Fold} */
-export function createExercises(exercises, large) {
+/** @param {Exercise[]} exercises @returns {Fold} */
+export function createExercises(exercises) {
   const desks = exercises.map(({ title, problems }, which) => {
     const tab = pushButton(`${which + 1}. ${title}`, () => open(which));
     const element = html("div", { class: "exercise" });
@@ -57,7 +57,7 @@ export function createExercises(exercises, large) {
 
     /** @param {number} index */
     function create(index) {
-      const problem = createProblem(problems[index % problems.length], large, () => write(tab, `✓ ${title}`), another);
+      const problem = createProblem(problems[index % problems.length], () => write(tab, `✓ ${title}`), another);
       element.replaceChildren(problem.element);
       return problem;
     }
@@ -67,7 +67,7 @@ export function createExercises(exercises, large) {
       current.player?.show();
       current.entry.focus({ preventScroll: true });
     }
-    return { tab, element, show: () => current.player?.enlarge(large) };
+    return { tab, element, show: () => current.player?.show() };
   });
   let opened = 0;
 
@@ -82,11 +82,6 @@ export function createExercises(exercises, large) {
   }
 
   const tabs = html("div", { class: "tools" }, ...desks.map(({ tab }) => tab));
-  return {
-    element: html("section", { class: "exercises", "aria-label": "Exercises" }, tabs, ...desks.map(({ element }) => element)),
-    show(isLarge) {
-      large = isLarge;
-      open(opened);
-    },
-  };
+  const element = html("section", { class: "exercises", "aria-label": "Exercises" }, tabs, ...desks.map((desk) => desk.element));
+  return { element, show: () => open(opened) };
 }

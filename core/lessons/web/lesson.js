@@ -183,7 +183,7 @@ export function createLesson(host, send) {
       build(page.open);
       // On a phone the last screen may have been scrolled far down.
       if (builtFor) root.scrollIntoView({ block: "start" });
-    } else if (wasLarge !== page.large) step?.enlarge(page.large);
+    } else if (wasLarge !== page.large) step?.show();
     builtFor = building;
     planner?.show(page.plan ?? "");
     if (page.refit && hasRefits) step?.refitted(unpack(page.refit).frames);

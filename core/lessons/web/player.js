@@ -28,10 +28,10 @@ export function emphasised(text) {
 
 /**
  * Call `show` once it is on the page.
- * @param {Play} play @param {boolean} large
+ * @param {Play} play
  * @param {{refit?: ((spots: Spot[]) => void) | null, onDraw: (numbers: Record<string, string>, values: unknown[]) => void}} hooks
  */
-export function createPlayer(play, large, { refit = null, onDraw }) {
+export function createPlayer(play, { refit = null, onDraw }) {
   const { controls } = play;
   let { frames } = play;
   const [opening] = frames;
@@ -109,7 +109,7 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
     if (frame.explorer && (frame.explorer !== explored || isExplorerStale)) {
       // The handle stays where it was put, unless the new frame is about another threshold.
       if (frame.explorer.state.threshold !== explored?.state.threshold) threshold = frame.explorer.state.threshold;
-      explorer?.show(frame.explorer.scene, { ...frame.explorer.state, threshold, large, height: "100%" });
+      explorer?.show(frame.explorer.scene, { ...frame.explorer.state, threshold, height: "100%" });
     }
     [explored, isExplorerStale] = [frame.explorer, false];
     onDraw(frame.numbers ?? {}, controls.map(({ values }, which) => values[at[which]]));
@@ -136,7 +136,11 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
   return {
     element: html("div", { class: "player" }, stage, desk),
     positions: at,
-    show: draw,
+    /** Also after the size of the text has changed. */
+    show() {
+      isExplorerStale = true;
+      draw();
+    },
     showAnswer,
     canShowAnswer: Boolean(cloud || play.answer_at.length),
     /** Starts Play, unless it has been started before. */
@@ -149,11 +153,6 @@ export function createPlayer(play, large, { refit = null, onDraw }) {
     conclude() {
       if (transport) transport.finish();
       else if (!isTouched) showAnswer();
-    },
-    /** @param {boolean} isLarge */
-    enlarge(isLarge) {
-      [large, isExplorerStale] = [isLarge, true];
-      draw();
     },
     /** @param {Frame[]} fitted to the points as the student has moved them */
     refitted(fitted) {

@@ -13,16 +13,15 @@ import { createPlayer, emphasised } from "./player.js";
  * @param {{isLast: boolean, onward: HTMLElement[], refit: ((spots: Spot[]) => void) | null, onFold: (name: string) => void}} around
  */
 export function createStep(stop, play, homework, page, { isLast, onward, refit, onFold }) {
-  let { large } = page;
   const hasExercises = homework.exercises.length && (isLast || page.open === "exercises");
   /** @type {Record<string, Fold>} */
   const folds = {
     ...(play.maths && { maths: createMathsFold(play.maths) }),
     ...(play.code?.length && { code: createCodeFold(play.code, `${stop.name}.ipynb`, homework.notebook) }),
-    ...(hasExercises && { exercises: createExercises(homework.exercises, large) }),
+    ...(hasExercises && { exercises: createExercises(homework.exercises) }),
   };
   let opened = "";
-  const player = createPlayer(play, large, { refit, onDraw: (numbers, values) => folds[opened]?.follow?.(numbers, values) });
+  const player = createPlayer(play, { refit, onDraw: (numbers, values) => folds[opened]?.follow?.(numbers, values) });
   const question = html("h1");
 
   // The answer has its room from the start, so nothing moves when it is shown.
@@ -59,14 +58,12 @@ export function createStep(stop, play, homework, page, { isLast, onward, refit, 
     player.element.hidden = answer.hidden = isPractice;
     if (isPractice) answer.after(folds[opened].element);
     else if (opened) player.element.firstElementChild?.after(folds[opened].element);
-    enlarge(large);
+    show();
   }
 
-  /** @param {boolean} isLarge */
-  function enlarge(isLarge) {
-    large = isLarge;
-    if (!player.element.hidden) player.enlarge(large);
-    folds[opened]?.show?.(large);
+  function show() {
+    if (!player.element.hidden) player.show();
+    folds[opened]?.show?.();
   }
 
   /** A clicker's next press: the maths line by line if it is open, then Play, then the answer. False when all are done. */
@@ -90,5 +87,5 @@ export function createStep(stop, play, homework, page, { isLast, onward, refit, 
   }
 
   reveal(false);
-  return { element, open, enlarge, advance, retreat, refitted: player.refitted, opened: () => opened };
+  return { element, open, show, advance, retreat, refitted: player.refitted, opened: () => opened };
 }

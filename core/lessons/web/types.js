@@ -70,7 +70,7 @@
  * @property {HTMLElement} element
  * @property {(numbers: Record<string, string>, values: unknown[]) => void} [follow] told the frame's numbers and the controls' values
  * @property {() => boolean} [advance] takes a clicker's press, if it has a use for it
- * @property {(large: boolean) => void} [show]
+ * @property {() => void} [show]
  */
 
 /** @typedef {(address: string, ...contents: (Node | string)[]) => HTMLElement} Link */
