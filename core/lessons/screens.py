@@ -18,8 +18,7 @@ from ..views.explorer.scene import Packed, pack
 from .catalogue import Place, lessons, places
 from .code import coloured, notebook, snippet
 from .lesson import Lesson, Step
-from .maths.data import Points
-from .maths.moves import prepared_moves
+from .maths.data import Points, prepared_moves
 from .stage.exercise import variants
 from .stage.packing import pooled
 from .stage.plane import CLASS_NAMES, scatter

@@ -12,8 +12,7 @@ from ...views.palette import CLEARED, MISSED, MUTED, POSITIVE
 from ...wording import amount, decimal, percent
 from ..derivations.judging import ACCURACY
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
-from ..stage.cases import one_of
-from ..stage.exercise import RIGHT, Problem, figure, matrix, pick
+from ..stage.exercise import RIGHT, Problem, figure, matrix, one_of, pick
 from ..stage.explorer import HUNDREDTHS, YES_OR_NO, Explorer, counts_for_code, held_out
 from ..stage.marks import BOX, boxes
 from ..stage.numbers import live, rounded

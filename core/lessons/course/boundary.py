@@ -12,8 +12,8 @@ from ..derivations.model import BOUNDARY
 from ..lesson import Lesson
 from ..maths.data import BLOBS, Points
 from ..maths.logistic import chances, fitted, log_odds, mistakes, true_class_score
-from ..stage.cases import STOPS, USES_BASE_TEN, one_of
-from ..stage.exercise import RIGHT, Problem, drag, figure
+from ..stage.cases import STOPS
+from ..stage.exercise import RIGHT, USES_BASE_TEN, Problem, drag, figure, one_of
 from ..stage.explorer import Explorer
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live, plain, rounded, term
@@ -80,7 +80,7 @@ def threshold() -> Play:
     half = boundary(best, MUTED, dashed=True, size=0.7, name="at 0.5")
 
     def draw(cut: float) -> Frame:
-        z = np.log(cut / (1 - cut))
+        z = logit(cut)
         return Frame(
             [PLANE.plot(half, *sides(best, z), *CLOUD)],
             f"p ≥ *{cut:g}* wherever {fixed(best[0])} − {fixed(-best[1])} x₁ − {fixed(-best[2])} x₂ ≥"

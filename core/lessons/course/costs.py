@@ -18,8 +18,8 @@ from ..derivations.judging import THRESHOLD, WEIGHTS
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import one_in_ten
 from ..maths.logistic import chances, fitted
-from ..stage.cases import STOPS, SWAPPED, count_table, one_of, scored_cases, with_handle
-from ..stage.exercise import RIGHT, Problem, drag, figure
+from ..stage.cases import STOPS, SWAPPED, count_table, scored_cases, with_handle
+from ..stage.exercise import RIGHT, Problem, drag, figure, one_of
 from ..stage.explorer import HUNDREDTHS, YES_OR_NO, Explorer, counts_for_code, held_out
 from ..stage.marks import boxes, dots, label, line, stamp
 from ..stage.numbers import live, rounded

@@ -15,8 +15,8 @@ from ...wording import decimal, percent
 from ..derivations.judging import PREVALENCE
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY, scores_at
-from ..stage.cases import STOPS, case_table, one_of, scored_cases, with_handle
-from ..stage.exercise import RIGHT, Problem, drag, figure
+from ..stage.cases import STOPS, case_table, scored_cases, with_handle
+from ..stage.exercise import RIGHT, Problem, drag, figure, one_of
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import BOX, INK, Mark, Trail, area, boxes, dots, line, rings
 from ..stage.numbers import live, rounded

@@ -11,9 +11,8 @@ from ..maths.data import Points, sixty_days
 from ..maths.logistic import gradient, hessian, loss, standardised, unpenalised
 from ..maths.optimisers import bfgs, gradient_descent, newton, safe_rate, steps_to_arrive, stochastic_descent
 from ..maths.trials import TRIALS
-from ..stage.cases import one_of
 from ..stage.days import day_dots, sigmoid
-from ..stage.exercise import RIGHT, Problem, drag, figure, fill_in
+from ..stage.exercise import RIGHT, Problem, drag, figure, fill_in, one_of
 from ..stage.marks import Trail, dots, line, link, x_and_y
 from ..stage.numbers import fixed, live, plain, rounded
 from ..stage.panels import Axes, Listing, Plot, scale, shares

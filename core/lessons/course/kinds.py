@@ -16,8 +16,7 @@ from ..lesson import Lesson
 from ..maths import data
 from ..maths.data import Points
 from ..maths.logistic import chances, fitted
-from ..stage.cases import one_of
-from ..stage.exercise import RIGHT, Problem, figure, pick
+from ..stage.exercise import RIGHT, Problem, figure, one_of, pick
 from ..stage.marks import dots, line, rings
 from ..stage.numbers import fixed, live
 from ..stage.panels import Axes, Listing, scale

@@ -11,9 +11,9 @@ from ..derivations.model import LIKELIHOOD
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import EIGHT_DAYS
 from ..maths.logistic import centred_on, chances, loss, mistakes, true_class_score, unpenalised
-from ..stage.cases import STOPS, USES_BASE_TEN
+from ..stage.cases import STOPS
 from ..stage.days import RIDING, WARMTH, day_dots, degrees, sigmoid
-from ..stage.exercise import RIGHT, Problem, drag, figure
+from ..stage.exercise import RIGHT, USES_BASE_TEN, Problem, drag, figure
 from ..stage.marks import dots, line, strokes
 from ..stage.numbers import fixed, live, rounded
 from ..stage.panels import Axes, Listing, Plot, Scale, scale, shares

@@ -5,6 +5,7 @@ from scipy.special import expit, softmax
 from scipy.stats import entropy
 from sklearn.metrics import log_loss, recall_score
 
+from ...arrays import Floats
 from ...data.samples.digits import as_images
 from ...evidence.rows import class_rows
 from ...models.estimators import build_estimator
@@ -13,18 +14,16 @@ from ...rules.kinds import evaluate_classes
 from ...rules.objective import Objective
 from ...runs.run import Run
 from ...scoring.multiclass import class_matrix, class_report, confused_pairs, row_shares
-from ...views.palette import MUTED, SERIES
+from ...views.palette import GOOD, MISSED, MUTED, SERIES
 from ...wording import counted, percent
 from ..derivations.further import CROSS_ENTROPY, SOFTMAX
 from ..lesson import WORKED_EXAMPLE, Lesson, credit
 from ..maths.data import Points, clusters
 from ..maths.logistic import weights_of
-from ..stage.cases import USES_BASE_TEN
-from ..stage.digits import GRID, cells, gallery, ringed
-from ..stage.exercise import Problem, figure, fill_in
-from ..stage.marks import dots, line
+from ..stage.exercise import USES_BASE_TEN, Problem, figure, fill_in
+from ..stage.marks import Mark, boxes, dots, image, label, line, rings, stamp
 from ..stage.numbers import fixed, live, plain, rounded
-from ..stage.panels import Axes, Listing, Plot, scale, slots
+from ..stage.panels import Axes, Listing, Plot, Scale, scale, slots
 from ..stage.plane import boundary, plane, regions, scatter, square
 from ..stage.play import Frame, Play, play, slider, steps
 
@@ -177,12 +176,49 @@ def averages() -> Play:
     )
 
 
+DIGITS = [str(digit) for digit in range(10)]
+GRID = Axes("Percent of each true digit", slots(DIGITS, "the model said"), slots(DIGITS[::-1], "truth"))
+IMAGES_IN_A_ROW = 5
+GALLERY = Axes("Its surest mistakes", Scale("", 0, IMAGES_IN_A_ROW), Scale("", 0, 3), equal=True)
+GREYS = [(grey, grey, grey, 255) for grey in range(255, -1, -17)]
+
+
+def matrix_cells(shares: Floats) -> list[Mark]:
+    """The matrix's cells. Those that round to 0% are left blank."""
+    marks = []
+    for true, said in np.argwhere(shares >= 0.005):
+        share, up = float(shares[true, said]), 9 - true
+        colour, opacity = (GOOD, 0.3) if true == said else (MISSED, round(min(0.6, 9 * share), 2))
+        marks += [
+            boxes(said - 0.48, up - 0.48, said + 0.48, up + 0.48, colour, opacity=opacity),
+            stamp(said, up, f"{share * 100:.0f}"),
+        ]
+    return marks
+
+
+def ringed(first: int, second: int) -> Mark:
+    """Rings on the two cells in which these digits are taken for each other."""
+    return rings([second, first], [9 - first, 9 - second], size=3)
+
+
+def gallery(rows: dict[str, Floats]) -> Plot:
+    """Two rows of images, each under its caption."""
+    marks = []
+    for bottom, (caption, images) in zip((1.55, 0.05), rows.items(), strict=True):
+        marks.append(label(0.05, bottom + 1.17, caption, anchor="start"))
+        for at, pixels in enumerate(images[:IMAGES_IN_A_ROW]):
+            marks.append(
+                image((at + 0.04, at + 0.96), (bottom, bottom + 0.92), pixels.astype(int) // 16, GREYS)
+            )
+    return GALLERY.plot(*marks)
+
+
 @lesson.step("Which handwritten digits does softmax mix up?", credit("digits"), runs=("sample=digits",))
 def digits(run: Run) -> Play:
     evaluation = evaluate_classes(run, Objective())
     tuning = run.splits["tuning"]
     matrix = class_matrix(tuning, evaluation.rule.decide(tuning.y_score, {}))
-    filled, pairs = cells(row_shares(matrix)), confused_pairs(matrix)[:8]
+    filled, pairs = matrix_cells(row_shares(matrix)), confused_pairs(matrix)[:8]
 
     def draw(rank: int) -> Frame:
         mistakes = {

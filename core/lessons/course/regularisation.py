@@ -5,8 +5,14 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from ...arrays import Floats
 from ...data.samples import load_sample
+from ...scoring.formulas import log_loss
+from ...scoring.scores import scores_of
 from ...views.palette import GOOD, MUTED, NEGATIVE, POSITIVE, SERIES
 from ...wording import percent
 from ..derivations.further import LASSO, RIDGE
@@ -14,7 +20,6 @@ from ..lesson import Lesson, credit
 from ..maths.data import Points, moons
 from ..maths.logistic import standardised
 from ..maths.resampling import folds_of
-from ..maths.tuning import curvy_model, loss_on, weight_path
 from ..stage.exercise import RIGHT, Problem, figure, fill_in, pick
 from ..stage.marks import boxes, dots, line, rings, x_and_y
 from ..stage.numbers import fixed, live, plain, rounded
@@ -63,6 +68,17 @@ lesson = Lesson(
 )
 
 
+def curvy_model(points: Points, log_c: float) -> Any:
+    """Logistic regression on every product of the two features, up to the seventh power."""
+    logistic = LogisticRegression(C=10**log_c, solver="newton-cholesky")
+    steps = PolynomialFeatures(7, include_bias=False), StandardScaler(), logistic
+    return make_pipeline(*steps).fit(points.xy, points.labels)
+
+
+def loss_on(points: Points, model: Any) -> float:
+    return log_loss(scores_of(points.labels, model.predict_proba(points.xy)[:, 1]))
+
+
 @cache
 def model_at(log_c: float) -> Any:
     return curvy_model(TRAINING, log_c)
@@ -104,6 +120,14 @@ def penalty() -> Play:
             " smooths the boundary. Lower it too far, and every weight is crushed and every answer is a"
             " shrug."
         ),
+    )
+
+
+def weight_path(points: Points, l1_ratio: float, log_cs: list[float]) -> Floats:
+    """The slopes at each C. Each fit starts from the last."""
+    model = LogisticRegression(l1_ratio=l1_ratio, solver="saga", tol=1e-3, warm_start=True, random_state=0)
+    return np.array(
+        [model.set_params(C=10**log_c).fit(points.xy, points.labels).coef_[0].copy() for log_c in log_cs]
     )
 
 

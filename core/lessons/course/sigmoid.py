@@ -9,9 +9,8 @@ from ..derivations.model import LOGIT, SLOPE
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import BIKE, days
 from ..maths.logistic import centred_on, chances, fitted, least_squares, log_odds, mistakes
-from ..stage.cases import one_of
 from ..stage.days import RIDING, WARMTH, day_dots, degrees, sigmoid
-from ..stage.exercise import RIGHT, Problem, drag, figure
+from ..stage.exercise import RIGHT, Problem, drag, figure, one_of
 from ..stage.marks import Mark, boxes, dots, label, line, rings
 from ..stage.numbers import fixed, live, plain, rounded, term
 from ..stage.panels import Axes, Plot, scale, shares

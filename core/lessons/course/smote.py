@@ -13,8 +13,7 @@ from ..lesson import Lesson
 from ..maths.data import Points, one_in_ten, scattered
 from ..maths.logistic import chances, fitted
 from ..maths.resampling import births, neighbour_scores, resampled
-from ..stage.cases import one_of
-from ..stage.exercise import Problem, fill_in
+from ..stage.exercise import Problem, fill_in, one_of
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import Mark, dots, line, link, rings, x_and_y
 from ..stage.numbers import fixed, live

@@ -11,8 +11,8 @@ from ...wording import decimal, percent
 from ..derivations.judging import F1
 from ..lesson import WORKED_EXAMPLE, Lesson
 from ..maths.data import TWENTY
-from ..stage.cases import STOPS, SWAPPED, case_table, count_table, one_of, scored_cases, with_handle
-from ..stage.exercise import RIGHT, Problem, drag, fill_in, matrix
+from ..stage.cases import STOPS, SWAPPED, case_table, count_table, scored_cases, with_handle
+from ..stage.exercise import RIGHT, Problem, drag, fill_in, matrix, one_of
 from ..stage.explorer import HUNDREDTHS, Explorer
 from ..stage.marks import dots, line
 from ..stage.numbers import live, rounded

@@ -1,8 +1,5 @@
 """A few scored cases, and a handle to drag across them, for exercises."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 
 from ...arrays import Flags
@@ -14,7 +11,6 @@ from .play import Frame, Play, handle, play, steps
 
 STOPS = steps(0, 1, 0.05)
 SWAPPED = "Misses and false alarms are swapped. A miss is a positive that is not flagged."
-USES_BASE_TEN = "That uses the log to base 10. Use the natural log, which is ln on a calculator."
 
 
 def overlapping(random: np.random.Generator, count: int) -> Flags:
@@ -50,7 +46,3 @@ def with_handle(cases: Scores) -> Play:
     says = "At {threshold} you flag {tp:positive} and {fp:negative}."
     shown = Explorer(cases, ("matrix",), words=Words("pos.", "neg."), stops=STOPS, dots=True).at(1, says)
     return play(lambda _: Frame(explorer=shown), handle(STOPS, start=1), answer="")
-
-
-def one_of(random: np.random.Generator, values: Sequence[Any]) -> Any:
-    return values[int(random.integers(len(values)))]

@@ -14,6 +14,7 @@ RIGHT = ""
 VARIANTS = 10
 MOST_DRAWS = 300
 CELLS = ("Caught, TP", "Missed, FN", "False alarms, FP", "Cleared, TN")
+USES_BASE_TEN = "That uses the log to base 10. Use the natural log, which is ln on a calculator."
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,11 @@ class Problem:
 
 
 Exercise = Callable[[np.random.Generator], Problem]
+
+
+def one_of(random: np.random.Generator, values: Sequence[Any]) -> Any:
+    """Like `random.choice`, but the value keeps its Python type."""
+    return values[int(random.integers(len(values)))]
 
 
 def _still(panel: Plot | Listing | None) -> Play | None:
