@@ -11,13 +11,12 @@ from pages.parts import widgets
 from pages.parts.evidence import evidence_views
 from pages.parts.evidence.evidence_findings import Findings
 from pages.parts.export import export_check
-from pages.parts.labels import label_downloads
 from pages.parts.state import label_state, session
 
 study = session.study()
 views: dict[str, Callable[[Study], object]] = {}
 if label_state.has_several():
-    views[label_downloads.ALL] = lambda _: label_downloads.show_check()
+    views[label_state.ALL] = lambda _: export_check.on_new_rows(label_state.current())
 if evaluation := study.binary:
     findings = Findings(study, evaluation)
     views[evidence_views.FIRST_ROWS] = lambda _: evidence_views.in_depth(findings, generalisation.QUESTION)
@@ -26,7 +25,7 @@ if study.run.table and period_columns(study, study.run.table):
     views["By period"] = export_check.on_own_rows
 
 session.workspace().choices.setdefault(
-    "check-rows", label_downloads.ALL if label_state.has_several() else export_check.NEW
+    "check-rows", label_state.ALL if label_state.has_several() else export_check.NEW
 )
 with st.container(horizontal=True, vertical_alignment="center"):
     if evaluation:

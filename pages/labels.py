@@ -7,7 +7,7 @@ from core.messages import InputError
 from core.views.explorer.bundle import styles
 from core.views.explorer.label_strips import form_for_all, strips_scene, strips_state
 from pages.parts import explorer, text, widgets
-from pages.parts.labels.label_edits import FORM
+from pages.parts.label_edits import FORM
 from pages.parts.state import label_state, refusals, session
 
 session.study()
@@ -32,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if "test" in labels.splits:
         split = widgets.switch("Rows shown", ["Tuning", "Test"], "labels-rows").lower()
 if split == "test":
-    label_state.saw_test_rows()
+    label_state.saw_test_rows_of(labels)
     text.plain(f"{QUESTION} {each_or_one(labels)['answer']}")
 
 form = form_for_all(labels)

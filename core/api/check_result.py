@@ -1,17 +1,19 @@
 """What `Result.check` returns."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..evidence.check.checking import Check
 from ..exports.files import check_destinations, write_all
 from ..exports.reports.check_report import check_dict, check_html, check_text
+from ..labels.label_set import LabelSet
+from ..labels.later_rows import AnyCheck, LabelsCheck
 from ..messages import Note
+from ..reading.table import ReadOptions
+from ..study.second_file import as_path
 from ..wording import encodable
-from .opening import as_path
 
 if TYPE_CHECKING:
     from .result import Result
@@ -21,13 +23,14 @@ if TYPE_CHECKING:
 class CheckResult:
     """Whether a rule holds on other rows. Print it for the figures."""
 
-    _check: Check
+    _check: AnyCheck
+    _reading: ReadOptions
     _inputs: tuple[Path, ...]
 
     @property
     def verdict(self) -> str:
-        """One of "holds", "fails" and "unsure"."""
-        return self._check.judgement.verdict
+        """One of "holds", "fails" and "unsure". Several labels fail if any one does."""
+        return self._check.verdict
 
     @property
     def answer(self) -> str:
@@ -39,13 +42,19 @@ class CheckResult:
         """Remarks on how the rows were read and compared."""
         return self._check.notes
 
+    @property
+    def labels(self) -> dict[str, "CheckResult"]:
+        """Where there are several labels, each one's own check."""
+        checks = self._check.checks if isinstance(self._check, LabelsCheck) else {}
+        return {label: replace(self, _check=check) for label, check in checks.items()}
+
     def to_dict(self) -> dict[str, Any]:
         """The check as `thresholdlab check --json` prints it."""
         return check_dict(self._check)
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The answer and its charts as one offline HTML page. Given a path, it is written there too."""
-        page = self._page()
+        page = check_html(self._check)
         if path is not None:
             check_destinations([as_path(path)], self._inputs)
             write_all({as_path(path): page})
@@ -53,15 +62,16 @@ class CheckResult:
 
     def choose_again(self) -> "Result":
         """A new study of these rows' scores, for the same goal and limits. Nothing is trained."""
+        from .labels_result import LabelsResult
         from .result import Result
 
-        return Result(self._check.study_again(), (), self._check.table.reading, self._inputs)
+        again = self._check.study_again()
+        if isinstance(again, LabelSet):
+            return LabelsResult(again, (), self._reading, self._inputs)
+        return Result(again, (), self._reading, self._inputs)
 
     def __str__(self) -> str:
         return encodable(repr(self), sys.stdout)
 
     def __repr__(self) -> str:
         return check_text(self._check)
-
-    def _page(self) -> str:
-        return check_html(self._check)

@@ -4,20 +4,14 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ..labels.label_options import study_of_labels, with_label_options, with_named_labels
-from ..labels.label_set import LabelSet, alone, has_several_labels
-from ..labels.later_rows import read_rows_by_label, with_joined_labels
+from ..labels.label_set import alone, has_several_labels
 from ..messages import InputError
 from ..reading import file_bytes
-from ..reading.table import ReadOptions
 from ..study.config import sample_config
-from ..study.new_rows import NewRows, read_new_rows, with_new_labels
 from ..study.new_study import (
-    is_path,
-    label_reader,
     new_study,
     read_options,
     read_source,
@@ -28,6 +22,7 @@ from ..study.new_study import (
 from ..study.options import parsed
 from ..study.revise import revise
 from ..study.saved import is_study, read_study
+from ..study.second_file import as_path, is_path, second_file
 from ..study.second_table import Join, with_test_table
 from ..study.study import Revised, Study
 
@@ -63,59 +58,15 @@ def _test_rows(source: Any, options: Mapping[str, Any]) -> Join | None:
     test, sheet = parsed("test", options.get("test")), parsed("test_sheet", options.get("test_sheet"))
     if test is None and sheet is None:
         return None
-    reading = read_options(options)
-    reading = replace(reading, member=reading.member if test is None else None, sheet=sheet)
-    second = source if test is None else test
+    reading, second = read_options(options), source if test is None else test
     if sheet and not is_path(second):
         raise InputError("A data frame has no sheets. Leave this out.", "test_sheet")
-    contents, name = _contents(second, "test", "the test frame")
-    return partial(with_test_table, source=contents, name=name, asked=reading)
-
-
-def open_new_rows(
-    study: Study,
-    source: Any,
-    reading: ReadOptions,
-    labels: Any = None,
-    join_on: str | None = None,
-    target: str | None = None,
-) -> NewRows:
-    """A new file or frame, scored. `labels` is another that holds its labels, matched by `join_on`."""
-    reader = label_reader(labels, join_on, reading)
-    new = read_new_rows(study, *_contents(source, "new", "the new rows"), reading)
-    return with_new_labels(study, new, reader, join_on, target) if reader else new
-
-
-def open_rows_of_labels(
-    labels: LabelSet, source: Any, reading: ReadOptions, label_file: Any = None, join_on: str | None = None
-) -> dict[str, NewRows]:
-    """The same for several labels. The file is read once."""
-    reader = label_reader(label_file, join_on, reading)
-    new = read_rows_by_label(labels, *_contents(source, "new", "the new rows"), reading)
-    return with_joined_labels(labels, new, reader, join_on) if reader else new
-
-
-def _contents(source: Any, kind: str, frame_name: str) -> tuple[Any, str]:
-    """A file's bytes or a frame, and what messages call it."""
-    if is_path(source):
-        path = as_path(source)
-        return file_bytes(path), path.name
-    if not hasattr(source, "columns"):
-        raise InputError(f"Give the {kind} rows as a data frame or a path.")
-    return source, frame_name
-
-
-def as_path(name: Any) -> Path:
-    return Path(os.path.expanduser(name))
+    file = second_file(second, "the test frame", reading)
+    asked = replace(file.asked, member=reading.member if test is None else None, sheet=sheet)
+    return partial(with_test_table, file=replace(file, asked=asked))
 
 
 def is_saved_study(source: Any) -> bool:
     if not is_path(source) or sample_named(source) is not None or not os.path.isfile(path := as_path(source)):
         return False
     return is_study(file_bytes(path, 100), path.name)
-
-
-def refuse_labels_for_own_rows(labels: Any, join_on: str | None, target: str | None) -> None:
-    """These options say where new rows have their labels, so a check with no new rows takes none."""
-    if labels is not None or join_on is not None or target is not None:
-        raise InputError("The study's own rows have their labels. Name the new rows too.")

@@ -4,6 +4,7 @@ import html
 import logging
 import sys
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -12,31 +13,33 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ..evidence.check.checking import check_own_rows, check_rows
 from ..evidence.groups import combinations_of
 from ..exports import summary
-from ..exports.decisions import Decisions, decisions_for_rows, held_out_decisions
+from ..exports.decisions import Decisions, decisions_of
 from ..exports.encoding import with_encoding_confirmed
 from ..exports.files import check_destinations, write_all
 from ..exports.rule_file import rule_json
 from ..exports.threshold_table import thresholds
-from ..labels.label_set import LabelSet, has_several_labels, is_rare
+from ..labels.label_set import LabelSet, Studies, each_study, has_several_labels, is_rare
+from ..labels.later_rows import check_file, check_scored
 from ..messages import InputError, Note
 from ..models.threads import quietly
 from ..progress import Forewarning, Progress, unwatched
 from ..reading.table import ReadOptions
 from ..rules.rule import Figures
 from ..study.cautions import UNSETTLED
-from ..study.new_study import is_path, read_options
+from ..study.new_rows import NewFile
+from ..study.new_study import read_options
 from ..study.options import Options
 from ..study.saved import study_bytes
+from ..study.second_file import SecondFile, as_path, is_path, label_file, second_file
 from ..study.study import Study, make_runs, with_runs
 from ..study.without_table import vocabulary_notes
 from ..wording import encodable
 from .array_input import from_arrays, refuse_arrays, refuse_estimators
 from .check_result import CheckResult
 from .keywords import with_keywords
-from .opening import as_path, open_new_rows, open_source, refuse_labels_for_own_rows
+from .opening import open_source
 from .outputs import Outputs, decision_file_notes, decision_files, model_files, script_files
 
 File = str | PathLike[str]
@@ -90,7 +93,7 @@ def evaluated(
 
         labels = LabelSet.of(study).trained(progress, warn)
         labels = labels.each(lambda one: _finished(one, given, is_as_saved or is_rare(one)))
-        return LabelsResult(labels.first, notes, read_options(given), inputs, labels)
+        return LabelsResult(labels, notes, read_options(given), inputs)
     if not study.is_trained:
         study, more = with_runs(study, make_runs(study.config, progress, warn))
         notes += more
@@ -118,10 +121,15 @@ class Result:
     No method writes over a file that was read, and a failed write leaves every file as it was.
     """
 
-    study: Study
+    _studies: Studies
     _changes: tuple[Note, ...]
     _reading: ReadOptions
     _inputs: tuple[Path, ...]
+
+    @property
+    def study(self) -> Study:
+        """The options, the scores and the rule. Of several labels, it is the first's."""
+        return self.studies[0]
 
     @property
     def threshold(self) -> float | None:
@@ -131,7 +139,7 @@ class Result:
     @property
     def studies(self) -> tuple[Study, ...]:
         """What `save` writes: the study, or each of several labels'."""
-        return (self.study,)
+        return each_study(self._studies)
 
     @cached_property
     def tuning(self) -> Figures:
@@ -154,7 +162,7 @@ class Result:
 
     def thresholds(self) -> pd.DataFrame:
         """The counts and rates at every cut of the tuning rows."""
-        return thresholds(self.study)
+        return thresholds(only_study(self.studies, "The table of thresholds"))
 
     def decisions(self, apply: Any = None) -> pd.DataFrame:
         """The input's rows, or those of a new frame or file, with their scores and decisions."""
@@ -162,9 +170,7 @@ class Result:
 
     def decide(self, apply: Any = None) -> Decisions:
         """The decisions as an object with `frame()`, `csv()`, `xlsx()` and `notes`. It does not warn."""
-        if apply is None:
-            return held_out_decisions(self.study)
-        return decisions_for_rows(self.study, open_new_rows(self.study, apply, self._reading))
+        return decisions_of(self._studies, None if apply is None else self._new_file(apply))
 
     def check(
         self,
@@ -181,13 +187,14 @@ class Result:
         `target` names the label where it has another name, and is "" where there is none. `labels` is a
         second frame or file with the new rows' labels, which `join_on` matches to them.
         """
-        if rows is None:
-            refuse_labels_for_own_rows(labels, join_on, target)
-            check = check_own_rows(self.study, period)
+        if rows is not None:
+            file = NewFile(self._new_file(rows), label_file(labels, join_on, self._reading), join_on, target)
+            check = check_file(self._studies, file, period)
+        elif labels is None and join_on is None and target is None:
+            check = check_scored(self._studies, None, period)
         else:
-            new = open_new_rows(self.study, rows, self._reading, labels, join_on, target)
-            check = check_rows(self.study, new, period, target)
-        return CheckResult(check, (*self._inputs, *paths_in(rows, labels)))
+            raise InputError("The study's own rows have their labels. Name the new rows too.")
+        return CheckResult(check, self._reading, (*self._inputs, *paths_in(rows, labels)))
 
     def to_html(self, path: File | None = None) -> str:
         """The report as one offline HTML page. Given a path, it is written there too."""
@@ -197,13 +204,13 @@ class Result:
 
     def to_rule(self, path: File | None = None) -> str:
         """The rule as JSON, for a service in any language. Given a path, it is written there too."""
-        return self._written(path, rule_json(self.study))
+        return self._written(path, rule_json(self._studies))
 
     def to_sql(self, path: File | None = None, *, dialect: str = "standard", score: bool = False) -> str:
         """The rule, or with `score=True` its score, as a SQL expression. Given a path, it is written too."""
         from ..exports.sql import sql
 
-        return self._written(path, sql(self.study, dialect, score=score))
+        return self._written(path, sql(only_study(self.studies, "A SQL expression"), dialect, score=score))
 
     def to_decisions(self, path: File, *, apply: Any = None) -> None:
         """Writes the decisions: as a workbook if the name ends in .xlsx, and otherwise as CSV."""
@@ -214,11 +221,11 @@ class Result:
 
     def export_model(self, path: File) -> None:
         """Writes the model, and beside it PATH.py, which shows how to use it."""
-        self._write(model_files(self.study, as_path(path)))
+        self._write(model_files(only_study(self.studies, "The model file"), as_path(path)))
 
     def to_script(self, path: File) -> None:
         """Writes the script, and beside it PATH.csv, the rows that it reads."""
-        self._write(script_files(self.study, as_path(path)))
+        self._write(script_files(only_study(self.studies, "The script"), as_path(path)))
 
     def save(self, path: File, *, table: bool = True) -> None:
         """Writes the study, which `evaluate` and the app open. `table=False` leaves the table out."""
@@ -244,6 +251,9 @@ class Result:
 
         return explorer_page(self.study)
 
+    def _new_file(self, source: Any) -> SecondFile:
+        return second_file(source, "the new rows", self._reading)
+
     def _write(self, outputs: Outputs, *read_too: Path) -> None:
         check_destinations(outputs, (*self._inputs, *read_too))
         write_all(outputs)
@@ -252,6 +262,17 @@ class Result:
         if path is not None:
             self._write({as_path(path): text})
         return text
+
+
+def only_study(studies: Sequence[Study], what: str) -> Study:
+    """The study, for an export that is of one label."""
+    if len(studies) == 1:
+        return studies[0]
+    text = (
+        f"{what} is for one label, and there are several. Save the study and open it with one target or, in"
+        " Python, take that label from `labels`."
+    )
+    raise InputError(text, "save FILE", "target COLUMN", code="several-labels")
 
 
 def paths_in(*sources: Any) -> tuple[Path, ...]:

@@ -8,13 +8,14 @@ from typing import Any
 
 import click
 
-from ..api.opening import as_path, is_saved_study
+from ..api.opening import is_saved_study
 from ..api.outputs import Outputs
 from ..api.result import Result, evaluate
 from ..exports.files import check_destinations, write_all
 from ..messages import InputError
 from ..study.new_study import read_options, sample_named
 from ..study.saved import study_bytes
+from ..study.second_file import as_path
 from .flags import CHECK, given, with_flags
 from .terminal import say
 
@@ -25,7 +26,7 @@ FAILS = 3
 @click.argument("study")
 @click.argument("file", required=False)
 @with_flags(CHECK)
-def check_file(study: str, file: str | None, **flags: Any) -> None:
+def check_study(study: str, file: str | None, **flags: Any) -> None:
     """Say whether the rule in STUDY still holds on FILE.
 
     It exits 3 if the rule fails. With no FILE, it shows the study's own rows by period.

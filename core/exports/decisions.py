@@ -1,6 +1,8 @@
 """The user's rows as they were given, each with its score and decision."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 
 import numpy as np
 import pandas as pd
@@ -8,16 +10,18 @@ import pandas as pd
 from ..arrays import Floats
 from ..cache import cached
 from ..dataset.missing import as_read
-from ..evidence.check.checking import check_note
 from ..evidence.listing import unused_name
+from ..labels.label_set import Studies, evaluation_of, merged_notes
+from ..labels.later_rows import AnyCheck, check_scored, read_new_rows
 from ..messages import InputError, Note
 from ..progress import Progress, part_of, unwatched
-from ..reading.table import ReadOptions, Table
+from ..reading.table import Table
 from ..rules.decision import Columns
 from ..rules.rule import Rule
 from ..runs.label_types import has_no_types, typed_column, typed_labels
 from ..runs.run import NO_TABLE, Run
-from ..study.new_rows import NewRows, read_new_rows, scored_rows
+from ..study.new_rows import NewFile, NewRows, scored_rows
+from ..study.second_file import SecondFile
 from ..study.study import Study
 from ..wording import quoted
 from .encoding import GUESS_NOTE, guess_warnings
@@ -25,6 +29,7 @@ from .reason_columns import check_reasons, with_reasons
 from .spreadsheets import looks_like_formula, to_csv
 from .workbook import NumberColumn, to_xlsx
 
+RULE_FAULT = "rule-fault"
 # A number that loses nothing as a number: it has no currency, unit, per cent sign, plus or leading zero.
 BARE_NUMBER = r"\s*-?(?:0[.,]?|[1-9][\d.,'’ \xa0]*|0?[.,]\d+)(?:[eE][+-]\d+)?\s*"
 # A limit such as <0.02, or more digits than a worksheet keeps. Such a cell stays text among numbers.
@@ -36,7 +41,8 @@ class Decisions:
     study: Study
     table: Table
     added: pd.DataFrame  # labels as text, indexed by position in the table; an absent row gets blanks
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()  # of new rows, the first is the check's answer
+    check: AnyCheck | None = None  # of new rows, unless it was refused
 
     def frame(self) -> pd.DataFrame:
         return self._beside(self.with_typed_label(self.table.given()), self.typed())
@@ -75,6 +81,30 @@ class Decisions:
         return given.join(added.rename(columns=lambda name: unused_name(name, given.columns)))
 
 
+@dataclass(frozen=True, eq=False)
+class LabelDecisions(Decisions):
+    parts: dict[str, Decisions] = field(default_factory=dict)
+
+    def with_typed_label(self, given: pd.DataFrame) -> pd.DataFrame:
+        return reduce(lambda frame, part: part.with_typed_label(frame), self.parts.values(), given)
+
+    def typed(self) -> pd.DataFrame:
+        return _side_by_side(self.parts, [part.typed() for part in self.parts.values()])
+
+
+def _side_by_side(parts: dict[str, Decisions], frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """Each label's columns, named as in "toxic_decision", and the one split. An own score is not repeated."""
+    named, splits = [], [frame["split"].dropna() for frame in frames if "split" in frame]
+    for (label, part), frame in zip(parts.items(), frames, strict=True):
+        is_given = part.study.run.model_spec is None and not evaluation_of(part.study).rule.decision.derived
+        left_out = ["split", "score"] if is_given else ["split"]
+        named.append(frame.drop(columns=left_out, errors="ignore").add_prefix(f"{label}_"))
+    if splits:
+        split = pd.concat(splits)
+        named.append(split[~split.index.duplicated()].to_frame())
+    return pd.concat(named, axis=1)
+
+
 def _as_numbers(cells: pd.Series, values: Floats, decimal: str, is_amount: bool) -> NumberColumn:
     """A column of numbers for a workbook. It stays text if numbers would change what a cell says."""
     if cells.dtype.kind == "f":
@@ -95,7 +125,7 @@ def _as_numbers(cells: pd.Series, values: Floats, decimal: str, is_amount: bool)
 
 def warnings_of(study: Study) -> tuple[Note, ...]:
     """What is wrong with the rule, such as a limit that it breaks. A table has no place to say it."""
-    return tuple(Note("rule-fault", text, "warning") for text in study.evaluation.faults)
+    return tuple(Note(RULE_FAULT, text, "warning") for text in study.evaluation.faults)
 
 
 def csv_notes(table: Table) -> tuple[Note, ...]:
@@ -136,7 +166,7 @@ def held_out_decisions(study: Study, progress: Progress = unwatched) -> Decision
     only_trained = pd.DataFrame({"split": "training"}, np.setdiff1d(run.dataset.rows, added.index))
     added = pd.concat([added, only_trained])
     if run.fitted:
-        every = scored_rows(study, table, table.name, progress)
+        every = scored_rows(study, table, progress)
         final = decide(study.rule, every.y_score, every.columns).set_axis(every.rows)
         added = with_reasons(study, added.join(final.add_prefix("final_"), how="outer"), every)
     return Decisions(study, _without_our_marks(run), added, notes)
@@ -150,19 +180,39 @@ def _without_our_marks(run: Run) -> Table:
     return replace(table, frame=table.frame.iloc[:, :-1], given=lambda: table.given().iloc[:, :-1])
 
 
-def decisions_file(study: Study, suffix: str, progress: Progress = unwatched) -> bytes:
-    decisions = held_out_decisions(study, part_of(progress, 0, 0.1))
-    return (decisions.xlsx if suffix == ".xlsx" else decisions.csv)(part_of(progress, 0.1, 1))
-
-
-def decisions_for_file(study: Study, data: bytes, name: str, asked: ReadOptions) -> Decisions:
-    return decisions_for_rows(study, read_new_rows(study, data, name, asked))
-
-
-def decisions_for_rows(study: Study, new: NewRows, check: Note | None = None) -> Decisions:
-    """`check` is the check's answer, where that is known already."""
+def new_decisions(study: Study, new: NewRows) -> Decisions:
     check_reasons(study)
     added = with_reasons(study, decide(study.rule, new.y_score, new.columns).set_axis(new.rows), new)
     others = [note for note in new.notes if note.code != GUESS_NOTE]
-    notes = (check or check_note(study, new), *guess_warnings(new.notes), *others, *warnings_of(study))
-    return Decisions(study, new.given, added, notes)
+    return Decisions(study, new.given, added, (*guess_warnings(new.notes), *others, *warnings_of(study)))
+
+
+def decisions_of(
+    studies: Studies, file: SecondFile | None = None, progress: Progress = unwatched
+) -> Decisions:
+    """The decisions on a new file, with their check, or else on the studies' own rows."""
+    if file is None:
+        return _for_each(studies, partial(held_out_decisions, progress=progress))
+    new = read_new_rows(studies, NewFile(file))
+    decisions = _for_each(studies, lambda study: new_decisions(study, new[study.run.spec.target]))
+    try:
+        check = check_scored(studies, new)
+    except InputError as error:  # the rows are decided all the same
+        note = Note("not-checked", f"The rule was not checked on these rows. {error.text}", "warning")
+        return replace(decisions, notes=(note, *decisions.notes))
+    note = Note("check", check.answer, "warning" if check.verdict == "fails" else "info")
+    return replace(decisions, notes=(note, *decisions.notes), check=check)
+
+
+def _for_each(studies: Studies, decide: Callable[[Study], Decisions]) -> Decisions:
+    if isinstance(studies, Study):
+        return decide(studies)
+    parts = studies.map(decide)
+    notes = (*studies.own_notes, *merged_notes({label: part.notes for label, part in parts.items()}))
+    first, added = next(iter(parts.values())), _side_by_side(parts, [part.added for part in parts.values()])
+    return LabelDecisions(first.study, first.table, added, notes, parts=parts)
+
+
+def decisions_file(studies: Studies, suffix: str, progress: Progress = unwatched) -> bytes:
+    decisions = decisions_of(studies, progress=part_of(progress, 0, 0.1))
+    return (decisions.xlsx if suffix == ".xlsx" else decisions.csv)(part_of(progress, 0.1, 1))

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ..dataset.score_values import class_columns
+from ..labels.label_set import Studies
 from ..rules.decision import BestClass, CutOffs, costs_of
 from ..runs.run import Run
 from ..runs.written_columns import codes_for_missing, header
@@ -19,12 +20,18 @@ def check_rule(study: Study) -> None:
     check_encoding(study, with_model=False)
 
 
-def rule_json(study: Study) -> str:
-    check_rule(study)
-    return json.dumps({"format": RULE_FORMAT, **rule_fields(study)}, indent=2, allow_nan=False) + "\n"
+def rule_json(studies: Studies) -> str:
+    if isinstance(studies, Study):
+        fields = rule_fields(studies)
+    else:
+        fields = {"labels": studies.map(rule_fields)}
+        if studies.own_notes:
+            fields["warnings"] = [note.text for note in studies.own_notes]
+    return json.dumps({"format": RULE_FORMAT, **fields}, indent=2, allow_nan=False) + "\n"
 
 
 def rule_fields(study: Study) -> dict[str, Any]:
+    check_rule(study)
     run, decision = study.run, study.rule.decision
     fields = {
         "rule": study.rule.describe(),

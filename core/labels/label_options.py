@@ -16,8 +16,9 @@ from ..reading.table import Table
 from ..study.column_options import column_named, label_and_column
 from ..study.config import StudyConfig
 from ..study.label_file import with_labels
-from ..study.new_study import label_reader, leaves_scores_open, read_options
+from ..study.new_study import leaves_scores_open, read_options
 from ..study.options import OPTIONS, parsed
+from ..study.second_file import label_file
 from ..study.settings import PATHS, read_values
 from ..study.study import Revised, Study
 from ..wording import quoted
@@ -43,8 +44,8 @@ def study_of_labels(table: Table, options: Mapping[str, Any]) -> Revised | None:
     if not is_named and (targets or options.get("labels") is not None):
         return None
     join_on, beside = parsed("join_on", options.get("join_on")), list[str]()
-    if reader := label_reader(options.get("labels"), join_on, read_options(options)):
-        table, beside = with_labels(table, reader, join_on, targets[0] if targets else pairs[0][0])
+    if labels := label_file(options.get("labels"), join_on, read_options(options)):
+        table, beside = with_labels(table, labels.reader(), join_on, targets[0] if targets else pairs[0][0])
     study = with_named_labels(Study(StudyConfig(table, DataSpec("", drop=tuple(beside)))), options)
     spec = study.config.spec
     guess = label_pairs_guess(table, spec.label_set) if leaves_scores_open(options) and not pairs else None

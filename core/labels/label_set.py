@@ -69,14 +69,16 @@ def naming(label: str) -> Iterator[None]:
         raise InputError(f'For "{label}": {error.text}', *error.options, code=error.code) from None
 
 
-def merged_notes(by_label: Mapping[str, Sequence[Note]]) -> tuple[Note, ...]:
+def merged_notes(notes_by_label: Mapping[str, Sequence[Note]]) -> tuple[Note, ...]:
     """Each note once, with the labels that it is about unless it is about them all."""
     labels_of: dict[Note, list[str]] = {}
-    for label, notes in by_label.items():
+    for label, notes in notes_by_label.items():
         for note in dict.fromkeys(notes):
             labels_of.setdefault(note, []).append(label)
     return tuple(
-        note if len(labels) == len(by_label) else replace(note, text=f"For {quoted(labels)}: {note.text}")
+        note
+        if len(labels) == len(notes_by_label)
+        else replace(note, text=f"For {quoted(labels)}: {note.text}")
         for note, labels in labels_of.items()
     )
 
@@ -241,6 +243,17 @@ class LabelSet:
     @property
     def notes(self) -> tuple[Note, ...]:
         return (*self.own_notes, *merged_notes(self.map(lambda study: study.notes)))
+
+
+Studies = Study | LabelSet  # what is decided, checked or exported: one study, or several labels'
+
+
+def each_study(studies: Studies) -> tuple[Study, ...]:
+    return tuple(studies.studies.values()) if isinstance(studies, LabelSet) else (studies,)
+
+
+def by_label(studies: Studies, work: Callable[[Study], Any]) -> dict[str, Any]:
+    return studies.map(work) if isinstance(studies, LabelSet) else {studies.run.spec.target: work(studies)}
 
 
 def _inherited(config: StudyConfig, label: str) -> StudyConfig:

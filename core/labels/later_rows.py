@@ -2,40 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pandas as pd
 
 from ..evidence.check.checking import Check, check_own_rows, check_rows
 from ..evidence.check.choosing_again import study_chosen_again
 from ..evidence.holding.answers import reasons
-from ..messages import Note
-from ..reading.table import ReadOptions
-from ..study.label_file import Reader
-from ..study.new_rows import NewRows, needed_columns, read_needed, scored_rows, with_new_labels
-from ..study.second_table import reader_of, reading_like
+from ..messages import InputError, Note
+from ..study.new_rows import NewFile, NewRows, new_rows, read_new_table
 from ..study.settings import with_values
 from ..study.study import Study
 from ..wording import capitalised, counted, quoted
-from .label_set import MOST_LABELS, LabelSet, merged_notes, naming
+from .label_set import MOST_LABELS, LabelSet, Studies, by_label, each_study, merged_notes, naming
 
 ByLabel = Mapping[str, NewRows]
-
-
-def read_rows_by_label(labels: LabelSet, source: Any, name: str, asked: ReadOptions) -> dict[str, NewRows]:
-    """A file's bytes or a frame, read once and scored for each label."""
-    read = reader_of(source, name, reading_like(labels.first.run.facts.reading, asked))
-    needed = {
-        column: rule for study in labels.studies.values() for column, rule in needed_columns(study).items()
-    }
-    table = read_needed(labels.first, lambda rules: read(needed | rules))
-    return labels.map(lambda study: scored_rows(study, table, name))
-
-
-def with_joined_labels(
-    labels: LabelSet, new: ByLabel, read: Reader, join_on: str | None
-) -> dict[str, NewRows]:
-    return labels.map(lambda study: with_new_labels(study, new[study.run.spec.target], read, join_on, None))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +26,7 @@ class LabelsCheck:
     checks: dict[str, Check]
 
     def with_verdict(self, verdict: str) -> list[str]:
-        return [label for label, check in self.checks.items() if check.judgement.verdict == verdict]
+        return [label for label, check in self.checks.items() if check.verdict == verdict]
 
     @property
     def name(self) -> str:
@@ -89,10 +69,10 @@ class LabelsCheck:
             f"The {len(self.checks)} labels share the chance of a false failure, so that with no drift at"
             " most one check in twenty fails."
         )
-        by_label = {label: check.notes for label, check in self.checks.items()}
-        return (*merged_notes(by_label), Note("many-labels", text))
+        notes = {label: check.notes for label, check in self.checks.items()}
+        return (*merged_notes(notes), Note("many-labels", text))
 
-    def chosen_again(self) -> LabelSet:
+    def study_again(self) -> LabelSet:
         """The studies of the new rows' scores, on one table that gains each label's columns in turn."""
         configs, table = {}, next(iter(self.checks.values())).table
         for label, check in self.checks.items():
@@ -109,14 +89,31 @@ class LabelsCheck:
         return LabelSet(dict(zip(names, self.labels.map(again).values(), strict=True))).settled()
 
 
-def check_labels(
-    labels: LabelSet, new: ByLabel | None, period: str | None = None, target: str | None = None
-) -> LabelsCheck:
-    """On these rows or, with none, on the studies' own."""
+AnyCheck = Check | LabelsCheck
+
+
+def read_new_rows(studies: Studies, file: NewFile) -> ByLabel:
+    """The file, read once and scored for each label."""
+    table = read_new_table(each_study(studies), file.rows)
+    return by_label(studies, lambda study: new_rows(study, table, file))
+
+
+def check_scored(
+    studies: Studies, new: ByLabel | None, period: str | None = None, target: str | None = None
+) -> AnyCheck:
+    """The check on these rows or, with none, on the studies' own."""
 
     def check(study: Study) -> Check:
         if new is None:
             return check_own_rows(study, period)
         return check_rows(study, new[study.run.spec.target], period, target)
 
-    return LabelsCheck(labels, labels.map(check))
+    if isinstance(studies, Study):
+        return check(studies)
+    if target:
+        raise InputError("Each of several labels is found by its own name. Rename the columns.", "target")
+    return LabelsCheck(studies, studies.map(check))
+
+
+def check_file(studies: Studies, file: NewFile, period: str | None = None) -> AnyCheck:
+    return check_scored(studies, read_new_rows(studies, file), period, file.target)

@@ -1,7 +1,6 @@
 """Labels that come in a file of their own, joined to the rows by a key."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +13,7 @@ from ..messages import InputError, Note
 from ..reading.spellings import label_text
 from ..reading.table import ColumnRule, Table
 from ..wording import as_argument, counted, quoted
-
-Reader = Callable[[dict[str, ColumnRule]], Table]  # reads the file, by these rules where a column has one
+from .second_file import Reader
 
 
 def with_labels(

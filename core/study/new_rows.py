@@ -1,6 +1,6 @@
 """Rows from another file, read by the rules of the study's table and scored as its own were."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,21 +16,30 @@ from ..guesses.missing_codes import suspected_codes
 from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from ..reading import category_key
-from ..reading.table import ColumnError, ColumnRule, ReadOptions, Table
+from ..reading.table import ColumnError, ColumnRule, Table
 from ..runs.run import Run
 from ..runs.seen_values import BLANK, unseen_values
 from ..runs.written_columns import stand_ins
 from ..wording import counted, listed, quoted
-from .label_file import Reader, with_labels
-from .second_table import reader_of, reading_like
+from .label_file import with_labels
+from .second_file import SecondFile
 from .study import Study
 
 ROWS_AT_A_TIME = 50_000
 
 
 @dataclass(frozen=True, eq=False)
+class NewFile:
+    """Rows to decide or to check, and what the user has said of their labels."""
+
+    rows: SecondFile
+    labels: SecondFile | None = None
+    join_on: str | None = None
+    target: str | None = None  # the label, where it has another name; empty where there is none
+
+
+@dataclass(frozen=True, eq=False)
 class NewRows:
-    name: str  # for messages
     given: Table
     table: Table  # the same, with the codes for missing made blank
     rows: Integers  # positions of those that can be decided
@@ -46,24 +55,12 @@ def needed_columns(study: Study) -> dict[str, ColumnRule]:
     return {name: known[name] for name in names} | score_rules(judged)
 
 
-def read_new_rows(study: Study, source: Any, name: str, asked: ReadOptions) -> NewRows:
-    """Read and score a file's bytes, or a frame. Of `asked`, only the encoding and the date order apply."""
-    read = reader_of(source, name, reading_like(study.run.facts.reading, asked))
-    return scored_rows(study, read_needed(study, read), name)
-
-
-def with_new_labels(
-    study: Study, new: NewRows, read: Reader, join_on: str | None, target: str | None
-) -> NewRows:
-    """The same rows, with their labels from a second file."""
-    given = with_labels(new.given, read, join_on, target or study.run.spec.target)[0]
-    table = with_codes_blank(_with_original_categories(study, given), study.run.spec.missing)
-    return replace(new, given=given, table=table, notes=(*new.notes, *given.notes[len(new.given.notes) :]))
-
-
-def read_needed(study: Study, read: Reader) -> Table:
-    """Read the needed columns by the study's rules, and any costs, weights and dates too."""
-    needed, spec, known = needed_columns(study), study.run.spec, study.run.facts.columns
+def read_new_table(studies: Sequence[Study], file: SecondFile) -> Table:
+    """Reads the columns that these studies need by their rules, and any costs, weights and dates too."""
+    run = studies[0].run
+    read, spec, known = file.reader(run.facts.reading), run.spec, run.facts.columns
+    needed = {name: rule for study in studies for name, rule in needed_columns(study).items()}
+    costs = [name for study in studies for name in study.objective.cost_columns]
     while True:
         try:
             table = read(needed)
@@ -73,7 +70,7 @@ def read_needed(study: Study, read: Reader) -> Table:
                 raise
             needed |= {error.column: known[error.column]}
     dates = [name for name, rule in known.items() if rule.kind == "date"]
-    jobs = {spec.weight, spec.count, *study.objective.cost_columns, *dates} - needed.keys()
+    jobs = {spec.weight, spec.count, *costs, *dates} - needed.keys()
     own = {name.casefold(): rule for name, rule in table.rules.items()}
     unlike = {
         name: rule
@@ -89,7 +86,17 @@ def _notation(rule: ColumnRule) -> tuple[str, str, str | None]:
     return rule.kind, rule.decimal, rule.date_format
 
 
-def scored_rows(study: Study, given: Table, called: str, progress: Progress = unwatched) -> NewRows:
+def new_rows(study: Study, table: Table, file: NewFile) -> NewRows:
+    """The file's table, scored, and joined to its labels if those came separately."""
+    new = scored_rows(study, table)
+    if file.labels is None:
+        return new
+    given = with_labels(table, file.labels.reader(), file.join_on, file.target or study.run.spec.target)[0]
+    labelled = with_codes_blank(_with_original_categories(study, given), study.run.spec.missing)
+    return replace(new, given=given, table=labelled, notes=(*new.notes, *given.notes[len(table.notes) :]))
+
+
+def scored_rows(study: Study, given: Table, progress: Progress = unwatched) -> NewRows:
     run, size = study.run, len(given.frame)
     table = with_codes_blank(_with_original_categories(study, as_read(given)), run.spec.missing)
     values = _model_values(run, table, progress) if run.model_spec else _own_values(run, table)
@@ -119,7 +126,7 @@ def scored_rows(study: Study, given: Table, called: str, progress: Progress = un
         notes.append(Note("undecided", text, "warning"))
     kept = rows if len(rows) < size else slice(None)
     beside = {name: cells[kept] for name, cells in (amounts | segments).items()}
-    return NewRows(called, given, table, rows, values[kept], beside, tuple(notes))
+    return NewRows(given, table, rows, values[kept], beside, tuple(notes))
 
 
 def _with_original_categories(study: Study, table: Table) -> Table:

@@ -1,10 +1,7 @@
 """From what the user names (a sample, a file, a frame) to a study that is not yet trained."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ..dataset.buckets import bucket_spec
@@ -14,14 +11,15 @@ from ..guesses.label_pairs import label_pairs_guess
 from ..guesses.predictions import label_guess, scores_guess
 from ..messages import InputError
 from ..option_values import options_in
-from ..reading import file_bytes, frame_like, read_like, read_path, table_from_frame
+from ..reading import read_path, table_from_frame
 from ..reading.table import ReadOptions, Table
 from ..wording import quoted
 from .column_options import columns_beside_scores
 from .config import StudyConfig
 from .implications import FOR_MODELS
-from .label_file import Reader, with_labels
+from .label_file import with_labels
 from .options import ReadingOptions, parsed
+from .second_file import is_path, label_file
 from .second_table import Join
 from .study import Revised, Study
 
@@ -33,10 +31,6 @@ READING = tuple(options_in(ReadingOptions))
 def sample_named(source: Any) -> str | None:
     is_sample = isinstance(source, str) and source.startswith(SAMPLE_PREFIX)
     return source.removeprefix(SAMPLE_PREFIX) if is_sample else None
-
-
-def is_path(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike)
 
 
 def read_options(options: Mapping[str, Any]) -> ReadOptions:
@@ -83,8 +77,8 @@ def new_study(table: Table, options: Mapping[str, Any], *, guess_target: bool = 
     target, join_on = parsed("target", options.get("target")), parsed("join_on", options.get("join_on"))
     beside_label: list[str] = []
     guesses = []
-    if reader := label_reader(options.get("labels"), join_on, read_options(options)):
-        table, (target, *beside_label) = with_labels(table, reader, join_on, target)
+    if labels := label_file(options.get("labels"), join_on, read_options(options)):
+        table, (target, *beside_label) = with_labels(table, labels.reader(), join_on, target)
     if target is None:
         guesses.append(label_guess(table))
         target = guesses[0].sets["target"]
@@ -104,19 +98,6 @@ def new_study(table: Table, options: Mapping[str, Any], *, guess_target: bool = 
 def leaves_scores_open(options: Mapping[str, Any]) -> bool:
     """Whether the options name no scores, ask for no model, and leave the classes as they are."""
     return options.keys().isdisjoint(("score", "class_score", "compare", "cut_at", "merge", *FOR_MODELS))
-
-
-def label_reader(labels: Any, join_on: str | None, reading: ReadOptions) -> Reader | None:
-    """What reads the file or frame of labels, if there is one."""
-    if labels is None:
-        if join_on:
-            raise InputError("There is no file of labels to join. Name that too.", "join_on", "labels FILE")
-        return None
-    options = ReadOptions(encoding=reading.encoding, date_order=reading.date_order)
-    if is_path(labels):
-        path = Path(os.path.expanduser(labels))
-        return partial(read_like, file_bytes(path), path.name, options=options)
-    return partial(frame_like, labels, options=options, name="the labels")
 
 
 def with_test_rows(study: Study, join: Join) -> Study:

@@ -3,8 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,46 +15,18 @@ from ..dataset.score_values import check_scale, column_scores, score_rules
 from ..dataset.split_marks import marked_sides, unmarked
 from ..guesses.preparation import prepare_with_guesses
 from ..messages import InputError, Note
-from ..reading import frame_like, read_like
 from ..reading.size_limits import MAX_CLASSES
 from ..reading.spellings import match_label
-from ..reading.table import ColumnRule, ReadOptions, Table
+from ..reading.table import ColumnRule, Table
 from ..wording import counted, quoted
-from .label_file import Reader
+from .second_file import Reader, SecondFile
 
-# The reader detects these. Any other encoding was named by the user, and so carries over.
-_DETECTED_ENCODINGS = ("utf", "cp1252")
-_AS_FOUND = ReadOptions()
 Join = Callable[[Table, DataSpec], tuple[Table, DataSpec]]  # adds test rows to a table
 
 
-def reading_like(first: ReadOptions, asked: ReadOptions) -> ReadOptions:
-    """The options for a later file. Only the encoding and the date order carry over from the first."""
-    named_encoding = None if (first.encoding or "").startswith(_DETECTED_ENCODINGS) else first.encoding
-    return ReadOptions(
-        header_row=0 if first.header_row == 0 else None,
-        encoding=asked.encoding or named_encoding,
-        date_order=asked.date_order or first.date_order,
-    )
-
-
-def reader_of(source: Any, name: str, options: ReadOptions) -> Reader:
-    """What reads a later table. `source` is a file's bytes, or a frame."""
-    if isinstance(source, bytes):
-        return partial(read_like, source, name, options=options)
-    return partial(frame_like, source, options=options)
-
-
-def with_test_table(
-    first: Table, spec: DataSpec, source: Any, name: str, asked: ReadOptions = _AS_FOUND
-) -> tuple[Table, DataSpec]:
-    """Both tables' rows with a last column of marks, and the data spec that follows those.
-
-    `source` is a file's bytes, or a frame. The zip member and the sheet in `asked` are that file's.
-    """
-    options = replace(reading_like(first.reading, asked), member=asked.member, sheet=asked.sheet)
-    read = reader_of(source, name, options)
-    name = f"sheet {quoted(asked.sheet)}" if asked.sheet else name
+def with_test_table(first: Table, spec: DataSpec, file: SecondFile) -> tuple[Table, DataSpec]:
+    """Both tables' rows with a last column of marks, and the data spec that follows those."""
+    name = f"sheet {quoted(file.asked.sheet)}" if file.asked.sheet else file.name
     first = as_read(first)
     spec = with_real_names(first, spec)
     if spec.split_column or spec.test_values or spec.split_random:
@@ -66,7 +36,7 @@ def with_test_table(
             "split_random" if spec.split_random else "split_column",
         )
     alone = prepare_with_guesses(first, spec).dataset
-    second = _read_second(first, alone, name, read)
+    second = _read_second(first, alone, name, file.reader(first.reading))
     _check_second(first, second, spec.target, name)
     for column, scores in alone.scores.items():
         new = column_scores(with_codes_blank(second, alone.spec.missing), alone.spec, column)

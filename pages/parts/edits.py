@@ -8,10 +8,9 @@ import streamlit as st
 
 from core.messages import InputError
 from core.views.explorer.bundle import SWITCHES, script
-from pages.parts import threshold_edits
+from pages.parts import label_edits, threshold_edits
 from pages.parts.classes import class_edits
 from pages.parts.explorer import about, is_about
-from pages.parts.labels import label_edits
 from pages.parts.state import session
 
 # A lesson's edits touch no study, so its page takes them from `explorer.new_edits`.

@@ -29,5 +29,5 @@ def test_a_model_is_trained_for_each_chosen_label_and_a_check_names_the_one_that
     later.to_csv(path := tmp_path / "later.csv", index=False)
     go_to(page, "Export")
     upload(page, path)
-    page.get_by_role("link", name="Does the rule still hold?").click()
+    page.get_by_role("link", name="See the check").click()
     expect(page.locator("p.answer").first).to_contain_text('fails on later.csv for 1 of 2 labels: "insult"')

@@ -7,6 +7,7 @@ from core.dataset.splits import build_splitter, split
 from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import read_table
+from core.study.second_file import SecondFile
 from core.study.second_table import with_test_table
 
 Y = [0, 0, 1] * 80
@@ -167,7 +168,7 @@ def first_table():
 
 def test_a_test_file_is_read_by_the_first_s_rules():
     data = b"TOWN;y;size;more\nLEEDS;yes;1,250;a\nHull;no;2;b\n"
-    table, spec = with_test_table(first_table(), DataSpec("y"), data, "second.csv")
+    table, spec = with_test_table(first_table(), DataSpec("y"), SecondFile(data, "second.csv"))
     dataset = prepare(table, spec)
     assert split(dataset).test.tolist() == [30, 31]
     assert table.frame.loc[30:, ["y", "size", "town"]].to_numpy().tolist() == [
@@ -176,12 +177,16 @@ def test_a_test_file_is_read_by_the_first_s_rules():
     ]
     assert table.given()["town"].tolist()[30:] == ["LEEDS", "Hull"]
     assert (list(dataset.features), list(table.given())) == (["size", "town"], list(table.frame))
-    other = with_test_table(first_table(), DataSpec("y"), data.replace(b"Hull", b"Bath"), "second.csv")[0]
+    other = with_test_table(
+        first_table(), DataSpec("y"), SecondFile(data.replace(b"Hull", b"Bath"), "second.csv")
+    )[0]
     assert len({first_table().digest, table.digest, other.digest}) == 3
 
 
 def test_a_test_table_without_a_needed_column_is_refused_by_name():
     with pytest.raises(InputError, match='no column "town"'):
         with_test_table(
-            first_table(), DataSpec("y"), pd.DataFrame({"y": ["Yes"], "size": [1.0]}), "the test frame"
+            first_table(),
+            DataSpec("y"),
+            SecondFile(pd.DataFrame({"y": ["Yes"], "size": [1.0]}), "the test frame"),
         )

@@ -11,6 +11,7 @@ from core.guesses.positive_class import default_positive
 from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import frame_like, read_like, read_table, table_from_frame
+from core.study.second_file import SecondFile
 from core.study.second_table import with_test_table
 
 
@@ -63,7 +64,9 @@ def test_an_ordered_category_keeps_its_order(tmp_path):
         assert own_values(dataset, "s")[0].tolist() == [2, 1, 4]
         assert later(dataset, s=["Doubt"]).tolist() == [3]
         joined = with_test_table(
-            table, DataSpec("y", scores=("s",)), pd.DataFrame({"y": [1], "s": ["Doubt"]}), "the test frame"
+            table,
+            DataSpec("y", scores=("s",)),
+            SecondFile(pd.DataFrame({"y": [1], "s": ["Doubt"]}), "the test frame"),
         )
         assert own_values(prepare(*joined), "s")[0].tolist() == [2, 1, 4, 3]
 
@@ -94,7 +97,9 @@ def test_a_predicted_label_and_its_confidence_make_a_probability(dataset_of):
     assert later(dataset, s=[0.8], predicted=["HAM"]).tolist() == [0.2]
     with pytest.raises(InputError, match='no column "predicted"'):
         with_test_table(
-            dataset.table, dataset.spec, pd.DataFrame({"y": ["ham"], "s": [0.8]}), "the test frame"
+            dataset.table,
+            dataset.spec,
+            SecondFile(pd.DataFrame({"y": ["ham"], "s": [0.8]}), "the test frame"),
         )
     alone = dataset_of(columns | {"s": [0.93, 0.6, 0.55, 0.9]}, scores=("s",), drop=("predicted",))
     assert [note.code for note in score_notes(alone, "s")] == ["predicted-class-confidence"]

@@ -11,10 +11,9 @@ import playwright
 import pytest
 
 from core import InputError, evaluate
-from core.exports.decisions import decisions_for_rows
-from core.reading.table import ReadOptions
+from core.exports.decisions import decisions_of
 from core.rules.decision import PASSED_LABEL
-from core.study.new_rows import read_new_rows
+from core.study.second_file import SecondFile
 from tests.exports import kit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|never was|No decision)")
@@ -177,7 +176,7 @@ def test_study(case, tmp_path):
 
 def test_javascript_decides_from_the_rule_file(case):
     study, rule = case[0].study, json.loads(case[0].to_rule())
-    new = read_new_rows(study, TABLE, "the new rows", ReadOptions())
+    new = SecondFile(TABLE, "the new rows")
     scores = study.run.splits["tuning"].own(new.y_score)
     if scores.ndim > 1 and study.binary:
         scores = scores[:, study.run.classes.index(rule["positive"])]
@@ -191,7 +190,7 @@ def test_javascript_decides_from_the_rule_file(case):
         encoding="utf-8",
         check=True,
     )
-    assert json.loads(done.stdout) == decisions_for_rows(study, new).added["decision"].tolist()
+    assert json.loads(done.stdout) == decisions_of(study, new).added["decision"].tolist()
 
 
 def test_a_windows_pipe_can_carry_our_own_words(case):

@@ -180,7 +180,7 @@ def test_six_labels_from_a_file_to_a_rule_file_and_a_failing_check(saving, tmp_p
     assert again.threshold == evaluate(june, target="insult", score="insult_score").threshold
 
     assert command("evaluate", "may.tlstudy", "--sql", "rule.sql") == 2
-    assert "--sql is for one label" in capsys.readouterr().err
+    assert "A SQL expression is for one label" in capsys.readouterr().err
     assert command("evaluate", "may.tlstudy", "--target", "spam", "--sql", "rule.sql") == 0
     assert "0.4" in (tmp_path / "rule.sql").read_text()
 

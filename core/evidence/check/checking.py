@@ -80,6 +80,10 @@ class Check:
                 return replace(judgement, caveat=caveat)
         return judgement
 
+    @property
+    def verdict(self) -> str:
+        return self.judgement.verdict
+
     @cached_property
     def causes(self) -> list[Cause]:
         judgement = self.judgement
@@ -129,6 +133,11 @@ class Check:
         except InputError as error:
             return error.bare()
 
+    @property
+    def has_other_choice(self) -> bool:
+        """Whether choosing again on these rows would give another rule."""
+        return not self.is_own and isinstance(self.again, Batch) and self.again.rule != self.study.rule
+
     def study_again(self) -> Study:
         return study_chosen_again(self.study, self.config_again(self.table))
 
@@ -146,7 +155,7 @@ class Check:
         notes, run, periods = list(self.reading_notes), self.study.run, self.periods
         if self.judgement.are_labels_skewed:
             notes.append(Note("skewed-labels", SKEWED, "warning"))
-        if self.judgement.verdict != "fails" and periods and periods.failing:
+        if self.verdict != "fails" and periods and periods.failing:
             notes.append(Note("period-fails", periods.answer, "warning"))
         if periods and periods.undated:
             rows = counted(periods.undated, "row")
@@ -161,7 +170,7 @@ def check_rows(study: Study, new: NewRows, period: str | None = None, target: st
     label = label_column(study, new.table, target)
     batch, notes = new_batch(study, new, label)
     if not is_first_file(study, new.table, batch.scores):
-        return Check(study, new.name, new.table, batch, tuple(notes), period, label=label)
+        return Check(study, new.table.name, new.table, batch, tuple(notes), period, label=label)
     text = "These are the study's own rows, so only those with a held-out score are checked, by that score."
     held_out = held_out_batch(study.evaluation)
     held_out = held_out.part(held_out.scores.rows < len(new.table.frame))
@@ -171,12 +180,3 @@ def check_rows(study: Study, new: NewRows, period: str | None = None, target: st
 def check_own_rows(study: Study, period: str | None = None) -> Check:
     table, batch = study.run.dataset.table, held_out_batch(study.evaluation)
     return Check(study, OWN_ROWS, table, batch, (), period, is_own=True)
-
-
-def check_note(study: Study, new: NewRows) -> Note:
-    """The check's answer as a note on rows that are being decided. A refused check does not stop them."""
-    try:
-        check = check_rows(study, new)
-    except InputError as error:
-        return Note("not-checked", f"The rule was not checked on these rows. {error.text}", "warning")
-    return Note("check", check.answer, "warning" if check.judgement.verdict == "fails" else "info")

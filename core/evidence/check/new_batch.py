@@ -79,7 +79,7 @@ def undecided_share(study: Study) -> float:
     facts, table = study.run.facts, study.run.table
     if table is None:
         return facts.rows_dropped / (facts.rows + facts.rows_dropped)
-    return 1 - len(scored_rows(study, table, table.name).rows) / len(table.frame)
+    return 1 - len(scored_rows(study, table).rows) / len(table.frame)
 
 
 def is_first_file(study: Study, table: Table, scores: ClassScores) -> bool:

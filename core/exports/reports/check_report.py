@@ -2,18 +2,26 @@
 
 from typing import Any
 
-from ...arrays import for_json
-from ...evidence.check.checking import Check
+from ...arrays import Json, for_json
 from ...evidence.holding.batch import Batch, case_count
 from ...evidence.holding.changes import Change
 from ...evidence.holding.verdict import VERDICT_OF, Judgement
+from ...labels.later_rows import AnyCheck, LabelsCheck
 from ...views import check_text as view
 from ..summary import CUT_KEYS, note_dicts, note_lines, paragraphs, table_lines
 
 PRINTED_BY_PERIOD = 5
 
 
-def check_dict(check: Check) -> dict[str, Any]:
+def check_dict(check: AnyCheck) -> Json:
+    if isinstance(check, LabelsCheck):
+        return {
+            "verdict": check.verdict,
+            "answer": check.answer,
+            "failing": check.with_verdict("fails"),
+            "labels": {label: check_dict(each) for label, each in check.checks.items()},
+            "notes": note_dicts(check.notes),
+        }
     judgement, periods, study = check.judgement, check.periods, check.study
     flagged = judgement.changes.get("flagged_share")
     again = None if judgement.verdict != "fails" or check.is_own else check.again
@@ -75,8 +83,11 @@ def _of_again(again: Batch) -> dict[str, Any]:
     return {"rule": again.rule.describe(), **cuts}
 
 
-def check_text(check: Check) -> str:
-    periods, fails = check.periods, check.judgement.verdict == "fails"
+def check_text(check: AnyCheck) -> str:
+    if isinstance(check, LabelsCheck):
+        table = check.table[["Label", "Verdict", "Why"]]
+        return paragraphs([check.answer], table_lines(table), note_lines(check.notes))
+    periods, fails = check.periods, check.verdict == "fails"
     return paragraphs(
         [check.answer],
         [check.study.rule.describe(), check.basis, view.counts_sentence(check)],
@@ -89,17 +100,20 @@ def check_text(check: Check) -> str:
     )
 
 
-def check_html(check: Check) -> str:
+def check_html(check: AnyCheck) -> str:
     from ...views.charts.check_charts import period_charts, scores_chart  # Plotly is slow to import
     from .fragments import chart_json, report_page
+    from .label_report import labels_check_html
 
+    if isinstance(check, LabelsCheck):
+        return labels_check_html(check)
     by_period = period_charts(check, check.periods) if check.periods else []
     return report_page(
         "check.html.jinja",
         with_charts=True,
         check=check,
         view=view,
-        verdict=VERDICT_OF[check.judgement.verdict],
+        verdict=VERDICT_OF[check.verdict],
         scores_chart=chart_json(scores_chart(check)),
         period_charts=list(map(chart_json, by_period)),
     )

@@ -18,7 +18,7 @@ from ...views import check_text
 from ...views.explorer import bundle
 from ...views.explorer.label_strips import strips_scene, strips_state
 from ...wording import counted
-from ..label_exports import rows_name
+from ..label_summary import rows_name
 from ..templates import render
 from .fragments import report_page
 from .report_summary import provenance, remarks, threshold_summary
@@ -92,7 +92,7 @@ def _section(study: Study) -> dict[str, Any]:
 def labels_check_html(check: LabelsCheck) -> str:
     sections: dict[str, Any] = {
         label: {
-            "verdict": VERDICT_OF[each.judgement.verdict],
+            "verdict": VERDICT_OF[each.verdict],
             "answer": each.answer,
             "paragraphs": [each.study.rule.describe(), each.basis, check_text.shift_sentence(each)],
             "findings": [],

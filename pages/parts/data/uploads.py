@@ -17,6 +17,7 @@ from core.study.label_file import with_labels
 from core.study.new_study import guess_spec, with_test_rows
 from core.study.revise import revise, without_cuts
 from core.study.saved import is_study, read_study
+from core.study.second_file import SecondFile
 from core.study.second_table import Join, with_test_table
 from core.study.settings import values_of, with_values
 from core.study.study import Study
@@ -187,7 +188,7 @@ def _labelled(draft: Draft, add_labels: Callable[[Table], Table], table: Table) 
 
 
 def use_test_file(data: bytes, name: str) -> None:
-    _add_test_rows(name, lambda table, spec: with_test_table(table, spec, data, name))
+    _add_test_rows(name, partial(with_test_table, file=SecondFile(data, name)))
 
 
 def use_test_sheet(sheet: str | None) -> None:
@@ -196,7 +197,7 @@ def use_test_sheet(sheet: str | None) -> None:
     def join(table: Table, spec: DataSpec) -> tuple[Table, DataSpec]:
         assert read
         cells = read(ReadOptions(table.reading.member, sheet)).given()
-        return with_test_table(table, spec, cells, name=f'sheet "{sheet}"')
+        return with_test_table(table, spec, SecondFile(cells, f'sheet "{sheet}"'))
 
     if sheet:
         _add_test_rows(f'Sheet "{sheet}"', join)

@@ -6,117 +6,98 @@ from typing import Any
 
 import streamlit as st
 
-from core.evidence.check.checking import Check, check_own_rows, check_rows
+from core.evidence.check.checking import Check, check_own_rows
 from core.evidence.check.periods import period_columns
-from core.evidence.holding.batch import Batch
 from core.evidence.holding.verdict import VERDICT_OF
 from core.exports.reports import fragments
 from core.exports.reports.check_report import check_html
+from core.labels.label_set import Studies, each_study
+from core.labels.later_rows import AnyCheck, LabelsCheck, check_file
 from core.messages import InputError, Note
-from core.reading import read_like
-from core.study.new_rows import NewRows, read_new_rows, with_new_labels
+from core.study.new_rows import NewFile, read_new_table
+from core.study.second_file import SecondFile
 from core.study.study import Study
 from core.views import check_text as view
 from core.views.charts.check_charts import period_charts, scores_chart
 from pages.parts import text, widgets
-from pages.parts.export.export_new_file import NewFile, same_columns, upload_box
+from pages.parts.export.export_new_file import upload_box
 from pages.parts.export.export_offers import file_stem
 from pages.parts.state import session
+
+from ..state import label_state
+from .export_new_file import ask_date_order, change, kept, uploaded
 
 NEW = "Later rows"
 CHARTS_IN_A_ROW = 4
 
 
-def link() -> None:
-    """Under "Decide new rows", whose answer quotes the test rows."""
-    has_file = "new rows" in session.workspace().choices
-    if has_file:
-        session.saw_test_rows()
-    session.workspace().choices["check-rows"] = NEW
-    st.page_link("pages/check.py", label="See the check →" if has_file else "Does the rule still hold? →")
+def link(view: str) -> None:
+    session.workspace().choices["check-rows"] = view
+    st.page_link("pages/check.py", label="See the check →" if uploaded() else "Does the rule still hold? →")
 
 
 def on_own_rows(study: Study) -> None:
     st.html(f"<style>{fragments.STYLES}</style>")
     session.saw_test_rows()
-    _by_period(_kept("own check", study, None, partial(check_own_rows, study)))
+    _by_period(kept("own check", study, None, partial(check_own_rows, study)))
 
 
-def on_new_rows(study: Study) -> None:
+def on_new_rows(studies: Studies) -> None:
     st.html(f"<style>{fragments.STYLES}</style>")
-    upload = session.workspace().choices.get("new rows")
-    if upload is None:
+    if (file := uploaded()) is None:
         text.answer("Does the rule still hold? Upload later rows, with whatever labels they have so far.")
-        text.plain(study.rule.describe())
-        if "test" in study.run.splits:
+        if isinstance(studies, Study):
+            text.plain(studies.rule.describe())
+        if "test" in session.study().run.splits:
             text.aside("They are compared with the test rows, so settle the rule first.")
-        _uploader(study)
+        upload_box(studies, "check-file")
         return
-    found = _kept("check", study, upload.state, partial(_checked, study, upload))
+    found = kept("check", studies, file, partial(check_file, studies, file))
     if isinstance(found, InputError):
-        _refusal(study, found, upload)
-        _uploader(study)
+        _refusal(studies, found, file)
+        upload_box(studies, "check-file")
         return
-    session.saw_test_rows()
-    _answer(study, found, upload)
-    _by_period(found)
+    label_state.saw_test_rows_of(studies)
+    st.html(fragments.answer(VERDICT_OF[found.verdict], found.answer))
+    if isinstance(found, LabelsCheck):
+        st.html(f'<div class="prose">{fragments.html_table(found.table)}</div>')
+        _actions(studies, found, file)
+        text.notes(found.notes)
+    else:
+        _one_label(found, file)
 
 
-def _uploader(study: Study) -> None:
-    upload_box(same_columns(study), "check-file")
+def _refusal(studies: Studies, error: InputError, file: NewFile) -> None:
+    text.error(f"{file.rows.name}: {error.text}")
+    ask_date_order(file, error, width=260)
+    table = kept("new table", studies, file.rows, partial(read_new_table, each_study(studies), file.rows))
+    if isinstance(table, InputError):
+        return
+    if file.labels:
+        bound = widgets.bound("check-key", file.join_on, lambda name: change(join_on=name))
+        st.selectbox("Match the rows by", list(table.rules), None, width=260, **bound)
+        _label_uploader(file)
+    elif error.code == "which-label" or file.target is not None:
+        _label_box(file, list(table.rules))
 
 
-def _label_uploader(upload: NewFile) -> None:
+def _label_uploader(file: NewFile) -> None:
     widgets.upload(
         "A file with the label, and a column that names each row",
         "check-labels",
-        lambda data, name: setattr(upload, "labels", NewFile(data, name)),
+        lambda data, name: change(labels=SecondFile(data, name, file.rows.asked)),
     )
-    if upload.labels:
-        widgets.button("Remove the labels", partial(setattr, upload, "labels", None))
+    if file.labels:
+        widgets.button("Remove the labels", partial(change, labels=None))
 
 
-def _new_rows(study: Study, upload: NewFile) -> NewRows:
-    return read_new_rows(study, upload.data, upload.name, upload.reading)
-
-
-def _checked(study: Study, upload: NewFile) -> Check:
-    new = _new_rows(study, upload)
-    if labels := upload.labels:
-        read = partial(read_like, labels.data, labels.name, options=upload.reading)
-        new = with_new_labels(study, new, read, upload.join_on, upload.target)
-    return check_rows(study, new, target=upload.target)
-
-
-def _kept(name: str, study: Study, source: Any, make: Any) -> Any:
-    """A check or its refusal, until the file or the study changes."""
-    asked = (study.run.key, study.objective, study.config.report, source)
-    return widgets.remembered(name, asked, make, "Checking")
-
-
-def _refusal(study: Study, error: InputError, upload: NewFile) -> None:
-    text.error(f"{upload.name}: {error.text}")
-    if error.code == "ambiguous-date":
-        upload.ask_date_order("check-dates", width=260)
-    new = _kept("unlabelled", study, (upload, upload.date_order), partial(_new_rows, study, upload))
-    if not isinstance(new, NewRows):
-        return
-    if upload.labels:
-        bound = upload.bound("check-key", "join_on")
-        st.selectbox("Match the rows by", list(new.given.rules), None, width=260, **bound)
-        _label_uploader(upload)
-    elif error.code == "which-label" or upload.target is not None:
-        _label_box(upload, list(new.given.rules))
-
-
-def _label_box(upload: NewFile, columns: list[str]) -> None:
-    bound = upload.bound("check-label", "target")
+def _label_box(file: NewFile, columns: list[str]) -> None:
+    bound = widgets.bound("check-label", file.target, lambda name: change(target=name))
     st.selectbox("The label", ["", *columns], None, lambda name: name or "There is none", width=260, **bound)
 
 
-def _answer(study: Study, check: Check, upload: NewFile) -> None:
-    st.html(fragments.answer(VERDICT_OF[check.judgement.verdict], check.answer))
-    text.aside(f"{study.rule.describe()}\n{check.basis} {view.counts_sentence(check) or ''}".strip())
+def _one_label(check: Check, file: NewFile) -> None:
+    text.aside(f"{check.study.rule.describe()}\n{check.basis} {view.counts_sentence(check) or ''}".strip())
     text.notes(note for note in check.notes if note.severity == "warning")
     figures, scores = st.columns([3, 2], gap="medium")
     with figures:
@@ -126,33 +107,35 @@ def _answer(study: Study, check: Check, upload: NewFile) -> None:
         text.plain(view.shift_sentence(check))
     if again := view.again_sentence(check):
         text.plain(again)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if again and isinstance(check.again, Batch) and check.again.rule != study.rule:
-            look = "primary" if check.judgement.verdict == "fails" else "secondary"
-            widgets.button("Choose again on these rows", partial(_choose_again, check), type=look)
-        name = f"{file_stem(check.name)}-check.html"
-        widgets.download(
-            "Save the check",
-            partial(_page, check, session.workspace().choices),
-            name,
-            icon=":material/download:",
-        )
-        if upload.target is not None:
-            _label_box(upload, list(check.table.rules))
-        with st.popover("Labels in another file"):
-            _label_uploader(upload)
-        with st.popover("Check another file"):
-            _uploader(study)
+    _actions(check.study, check, file)
     text.notes(note for note in check.notes if note.severity != "warning")
     if (columns := view.column_table(check)) is not None:
         st.markdown("**The columns that moved most**")
         st.html(fragments.html_table(columns, name="check-columns"))
+    _by_period(check)
 
 
-def _page(check: Check, choices: dict[str, Any]) -> str:
+def _actions(studies: Studies, check: AnyCheck, file: NewFile) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if isinstance(check, Check) and check.has_other_choice:
+            look = "primary" if check.verdict == "fails" else "secondary"
+            widgets.button("Choose again on these rows", partial(_choose_again, check), type=look)
+        page, name = partial(_page, check, session.workspace().choices), f"{file_stem(check.name)}-check.html"
+        widgets.download("Save the check", page, name, icon=":material/download:")
+        if isinstance(check, Check) and file.target is not None:
+            _label_box(file, list(check.table.rules))
+        ask_date_order(file, check, width=260)
+        with st.popover("Labels in another file"):
+            _label_uploader(file)
+        with st.popover("Check another file"):
+            upload_box(studies, "check-file")
+
+
+def _page(check: AnyCheck, choices: dict[str, Any]) -> str:
     """The check as a page, with the periods that are on the screen at the click."""
     shown = choices.get("check by period", (None, None))[1]
-    return check_html(shown if isinstance(shown, Check) and shown.batch is check.batch else check)
+    is_same = isinstance(shown, Check) and isinstance(check, Check) and shown.batch is check.batch
+    return check_html(shown if is_same else check)
 
 
 def _choose_again(check: Check) -> None:
@@ -169,7 +152,7 @@ def _by_period(check: Check) -> None:
     head = st.container(horizontal=True, vertical_alignment="bottom")
     with head:
         column = widgets.pick("Periods from", columns, "check-period", width=220)
-        shown = _kept("check by period", check.study, (check, column), partial(_periods_of, check, column))
+        shown = kept("check by period", check.study, (check, column), partial(_periods_of, check, column))
         if isinstance(shown, InputError):
             text.error(shown.text)
             return

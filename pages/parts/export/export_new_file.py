@@ -1,95 +1,94 @@
-"""Decisions for a file that has no label."""
+"""The new file, which is uploaded once to be both decided and checked; and its decisions."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core.exports.decisions import Decisions, csv_notes, decisions_for_file
+from core.exports.decisions import Decisions, csv_notes, decisions_of
+from core.labels.label_set import Studies, each_study
 from core.messages import InputError
 from core.reading.table import ReadOptions
+from core.study.new_rows import NewFile
+from core.study.second_file import SecondFile
 from core.study.study import Study
 from core.wording import counted, listed
-from pages.parts import text, widgets
-from pages.parts.data.source_form import DATE_ORDERS
-from pages.parts.export.export_offers import file_stem, long_download, reasons_tick
-from pages.parts.state import session
+
+from .. import text, widgets
+from ..data.source_form import DATE_ORDERS
+from ..state import label_state, session
+from .export_offers import file_stem, long_download, reasons_tick, rules_key
 
 MOST_LABELS = 6
+NEW_FILE = "new file"
 
 
-@dataclass
-class NewFile:
-    data: bytes
-    name: str
-    date_order: Any = None
-    labels: "NewFile | None" = None  # a second file, with the labels that came later
-    join_on: str | None = None
-    target: str | None = None  # the label, where it has another name; empty where there is none
+def uploaded() -> NewFile | None:
+    return session.workspace().choices.get(NEW_FILE)
 
-    @property
-    def reading(self) -> ReadOptions:
-        return ReadOptions(date_order=self.date_order)
 
-    @property
-    def state(self) -> tuple[object, ...]:
-        """The file, with all that has been said of it so far."""
-        return self, self.date_order, self.labels, self.join_on, self.target
+def change(**fields: Any) -> None:
+    """Records what the user says of the file, such as which column is its label."""
+    choices = session.workspace().choices
+    choices[NEW_FILE] = replace(choices[NEW_FILE], **fields)
 
-    def bound(self, key: str, field: str) -> dict[str, Any]:
-        return widgets.bound(key, getattr(self, field), partial(setattr, self, field))
 
-    def ask_date_order(self, key: str, **more: Any) -> None:
-        bound = self.bound(key, "date_order")
+def upload_box(studies: Studies, key: str, more: str = "") -> None:
+    def use(data: bytes, name: str) -> None:
+        session.workspace().choices[NEW_FILE] = NewFile(SecondFile(data, name))
+
+    needed = "features" if each_study(studies)[0].run.model_spec else "score columns"
+    widgets.upload(f"A file with the same {needed}{more}", key, use)
+
+
+def ask_date_order(file: NewFile, found: object, **more: Any) -> None:
+    """Once it is answered, the question stays, so that the answer can be changed."""
+
+    def use(order: Any) -> None:
+        asked = ReadOptions(date_order=order)
+        change(rows=replace(file.rows, asked=asked), labels=file.labels and replace(file.labels, asked=asked))
+
+    order = file.rows.asked.date_order
+    if order or (isinstance(found, InputError) and found.code == "ambiguous-date"):
+        bound = widgets.bound("new-dates", order, use)
         st.selectbox("Order of dates", list(DATE_ORDERS), None, DATE_ORDERS.__getitem__, **bound, **more)
 
-    def offer(self, decisions: Decisions, source: Hashable) -> None:
-        row, stem = st.container(horizontal=True), f"{file_stem(self.name)}-new-decisions"
-        cells = decisions.table.frame.size
-        long_download(row, "CSV", decisions.csv, f"{stem}.csv", cells, source, type="primary")
-        long_download(row, "Excel", decisions.xlsx, f"{stem}.xlsx", cells, source)
+
+def kept(
+    name: str, studies: Studies, source: Hashable, make: Callable[[], Any], doing: str = "Checking"
+) -> Any:
+    """A result or its refusal, until its source or a rule changes."""
+    return widgets.remembered(name, (rules_key(studies), source), make, doing)
 
 
-def upload_box(label: str, key: str) -> NewFile | None:
-    """Every such box takes the same file, so that it is uploaded once to be both decided and checked."""
-    choices = session.workspace().choices
-    widgets.upload(label, key, lambda data, name: choices.update({"new rows": NewFile(data, name)}))
-    return choices.get("new rows")
-
-
-def same_columns(study: Study) -> str:
-    return f"A file with the same {'features' if study.run.model_spec else 'score columns'}"
-
-
-def show(study: Study) -> None:
+def show(studies: Studies) -> None:
     st.markdown("**Decide new rows**")
-    if study.run.model_spec and study.run.fitted is None:
+    run = each_study(studies)[0].run
+    if run.model_spec and run.fitted is None:
         text.aside("This study holds no model to score them with.")
         return
-    upload = upload_box(f"{same_columns(study)}. It needs no label.", "new-rows")
-    if upload is None:
+    upload_box(studies, "new-rows", ". It needs no label.")
+    if (file := uploaded()) is None:
         return
-    text.aside(upload.name)
-    found = _decided(study, upload, ReadOptions())
-    if isinstance(found, InputError) and found.code == "ambiguous-date":
-        upload.ask_date_order("new-dates")
-        found = _decided(study, upload, upload.reading)
+
+    text.aside(file.rows.name)
+    found = kept("decisions", studies, file.rows, partial(decisions_of, studies, file.rows), "Deciding")
+    ask_date_order(file, found)
     if isinstance(found, InputError):
         text.error(found.text)
         return
-    text.plain(_tally(found))
-    if study.run.table is None:  # otherwise it is beside the decisions for the study's own rows
-        reasons_tick(study)
-    upload.offer(found, found.table.digest)
+    label_state.saw_test_rows_of(studies)  # the check quotes them
+    if isinstance(studies, Study):
+        text.plain(_tally(found))
+        if run.table is None:  # otherwise it is beside the decisions for the study's own rows
+            reasons_tick(studies)
+    row, stem = st.container(horizontal=True), f"{file_stem(file.rows.name)}-new-decisions"
+    cells, source = found.table.frame.size, (found.table.digest, rules_key(studies))
+    long_download(row, "CSV", found.csv, f"{stem}.csv", cells, source, type="primary")
+    long_download(row, "Excel", found.xlsx, f"{stem}.xlsx", cells, source)
     text.notes((*found.notes, *csv_notes(found.table)))
-
-
-def _decided(study: Study, upload: NewFile, reading: ReadOptions) -> Decisions | InputError:
-    asked = (upload, study.run.key, study.objective, study.evaluation.words, study.config.report.reasons)
-    decide = partial(decisions_for_file, study, upload.data, upload.name, reading)
-    return widgets.remembered(f"decisions {reading.date_order}", asked, decide, "Deciding")
 
 
 def _tally(decisions: Decisions) -> str:

@@ -13,6 +13,7 @@ from cachetools import cached
 from streamlit.delta_generator import DeltaGenerator
 
 from core.exports.encoding import UNCONFIRMED
+from core.labels.label_set import Studies, by_label, each_study
 from core.messages import InputError
 from core.progress import Progress, unwatched
 from core.study.saved import SUFFIX, study_bytes
@@ -21,7 +22,7 @@ from core.study.study import Study
 from core.study.without_table import vocabulary_notes
 from core.wording import counted
 from pages.parts import text, widgets
-from pages.parts.state import session, side_work
+from pages.parts.state import label_state, session, side_work
 
 # About two seconds' work.
 MOST_CELLS_AT_A_CLICK = 1_000_000
@@ -42,17 +43,23 @@ def file_stem(name: str) -> str:
     return re.sub(r"[^\w-]+", "-", PurePath(name).stem).strip("-")[:60] or "data"
 
 
+def rules_key(studies: Studies) -> Hashable:
+    """All that a decision or a check depends on, beside the rows."""
+    return tuple((study.run.key, study.objective, study.config.report) for study in each_study(studies))
+
+
 def as_zip(export: Callable[..., dict[str, bytes | str]], *arguments: Any) -> bytes:
     return zipped(export(*arguments).items())
 
 
 class Offers:
-    """A row for each export that this study has."""
+    """A row for each export that a study has, or that every one of several labels has."""
 
-    def __init__(self, study: Study) -> None:
-        self.study, self.reasons = study, list[str]()
-        self.stem = file_stem(study.run.facts.table_name)
-        self.cells = study.run.table.frame.size if study.run.table else 0
+    def __init__(self, studies: Studies) -> None:
+        self.studies, self.reasons = studies, list[str]()
+        self.is_for_one, self.study = isinstance(studies, Study), each_study(studies)[0]
+        self.stem = file_stem(self.study.run.facts.table_name)
+        self.cells = self.study.run.table.frame.size if self.study.run.table else 0
 
     def row(
         self, title: str, purpose: str, check: Callable[[Study], object] | None = None
@@ -60,7 +67,7 @@ class Offers:
         """The place for its buttons."""
         try:
             if check:
-                check(self.study)
+                by_label(self.studies, check)
         except InputError as error:
             # Nobody looks for a model among own scores, and the encoding has a question of its own.
             self.reasons += [] if error.code in ("own-scores", UNCONFIRMED) else [error.text]
@@ -71,13 +78,8 @@ class Offers:
                 text.plain(purpose)
             return st.container(horizontal=True, vertical_alignment="center", width="content")
 
-    def decisions(self, row: DeltaGenerator, make: Callable[[str, Progress], bytes], **more: Any) -> None:
-        """`make` is given the file's suffix."""
-        for label, suffix in (("CSV", ".csv"), ("Excel", ".xlsx")):
-            name = f"{self.stem}-decisions{suffix}"
-            long_download(row, label, partial(make, suffix), name, self.cells, **more)
-
-    def study_file(self, *studies: Study) -> None:
+    def study_file(self) -> None:
+        studies = each_study(self.studies)
         if row := self.row("Study", "All of this work in one file, to open again on the Data page."):
             has_table = self.study.run.table is not None
             with_table = has_table and widgets.kept(row.checkbox, "With table", "study-with-table", True)
@@ -109,14 +111,13 @@ def long_download(
     make: Callable[[Progress], bytes],
     file_name: str,
     cells: int,
-    source: Hashable = None,
+    source: Hashable,
     **more: Any,
 ) -> None:
     """A large file is first made in the background, where it shows its progress and can be stopped."""
     if cells <= MOST_CELLS_AT_A_CLICK:
         return download(place, label, partial(make, unwatched), file_name, **more)
-    study, title = session.study(), f"Writing the {label} file"
-    name = file_name, source, study.rule, study.config.report.reasons
+    name, title = (file_name, source), f"Writing the {label} file"
     try:
         made = side_work.on_request(name, title, make, begin=False)
     except InputError as error:
@@ -140,8 +141,7 @@ def download(
     make: Callable[[], bytes | str],
     file_name: str,
     *,
-    shows_test: bool = False,
-    mark_seen: Callable[[], None] = session.saw_test_rows,
+    shows_test_of: Studies | None = None,
     **look: Any,
 ) -> None:
     """Streamlit makes the file on a thread that cannot write to the page, so the click waits for it too."""
@@ -165,8 +165,8 @@ def download(
         run_began.set()
         if isinstance(made := outcome(), InputError):
             session.tell(made.text)
-        elif shows_test:
-            mark_seen()
+        elif shows_test_of:
+            label_state.saw_test_rows_of(shows_test_of)
 
     with place:
         widgets.download(label, contents, file_name, on_click=clicked, icon=":material/download:", **look)

@@ -9,6 +9,7 @@ from core.study.study import Study
 from core.wording import quoted
 from pages.parts.state import runs, session
 
+ALL = "All labels"
 STOPPED = "labels-stopped"
 
 
@@ -86,7 +87,8 @@ def change(options_for: Callable[[Study], Mapping[str, Any]]) -> None:
         _adopt(labels, target)
 
 
-def saw_test_rows() -> None:
-    labels = current()
-    if (seen := labels.each(Study.with_test_seen)).studies != labels.studies:
+def saw_test_rows_of(studies: Study | LabelSet) -> None:
+    if isinstance(studies, Study):
+        session.saw_test_rows()
+    elif (seen := current().each(Study.with_test_seen)).studies != current().studies:
         _adopt(seen, session.study().config.spec.target)

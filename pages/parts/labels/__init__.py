@@ -1,1 +1,0 @@
-"""The Labels page, and what the other pages show of several labels."""
