@@ -23,7 +23,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from core.exports.warehouse import DIALECTS, grouping_query
+from core.exports.warehouse import WAREHOUSES, grouping_query
 from tests.data.grouped import SCORES, faults, offered_thresholds, opened, scored_rows, stated_auc_error
 
 from .measure import WORK, Line, peak_memory
@@ -129,7 +129,7 @@ def _on_spark(tables: list[pd.DataFrame], folder: Path) -> list[bytes]:
 
 
 def _on_postgresql(tables: list[pd.DataFrame], folder: Path) -> list[bytes]:
-    name, results = DIALECTS["PostgreSQL"].name, []
+    name, results = WAREHOUSES["PostgreSQL"].name, []
     with _postgresql(folder) as psql:
         psql(f"CREATE TABLE scored ({name(LABEL)} text, {name(SCORE)} double precision)", b"")
         for rows in tables:

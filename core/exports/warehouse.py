@@ -1,35 +1,13 @@
 """The query that groups a warehouse's scored rows into a table small enough to open."""
 
-from dataclasses import dataclass
-
 from ..dataset.buckets import COUNT, HIGHEST
 from ..reading.spellings import answer, label_key, label_number
+from .sql.dialects import DIALECTS
 
-
-@dataclass(frozen=True)
-class Dialect:
-    name_quote: str
-    double: str
-    text: str
-    literal_escapes: dict[str, str]
-    parquet_source: str | None = None  # around a quoted path
-
-    def name(self, name: str) -> str:
-        return self.name_quote + name.replace(self.name_quote, 2 * self.name_quote) + self.name_quote
-
-    def literal(self, value: str) -> str:
-        return "'" + "".join(self.literal_escapes.get(character, character) for character in value) + "'"
-
-    def source(self, table: str) -> str:
-        if self.parquet_source and table.lower().endswith(".parquet"):
-            return self.parquet_source.format(name=self.name(table), literal=self.literal(table))
-        return ".".join(map(self.name, table.split(".")))
-
-
-DIALECTS = {
-    "DuckDB": Dialect('"', "DOUBLE", "VARCHAR", {"'": "''"}, "read_parquet({literal})"),
-    "PostgreSQL": Dialect('"', "DOUBLE PRECISION", "TEXT", {"'": "''"}),
-    "Spark SQL": Dialect("`", "DOUBLE", "STRING", {"'": r"\'", "\\": r"\\"}, "parquet.{name}"),
+WAREHOUSES = {
+    "DuckDB": DIALECTS["duckdb"],
+    "PostgreSQL": DIALECTS["postgres"],
+    "Spark SQL": DIALECTS["spark"],
 }
 
 # The grid has `places` decimals near each score. A score on a grid line is a bucket of its own, and so are
@@ -67,27 +45,34 @@ _SAME_AS = {"1": ("true",), "0": ("false",), "true": ("1",), "false": ("0",), "t
 
 def grouping_query(dialect: str, *, table: str, label: str, positive: str, score: str) -> str:
     """`table` may have dots between its parts, or be the path of Parquet files."""
-    sql = DIALECTS[dialect]
+    sql = WAREHOUSES[dialect]
     # Labels are joined as an upload's are: but for case, padding, and 1 against 1.0.
     positive, key = positive.strip(), label_key(positive)
-    spelling = f"LOWER(TRIM(CAST(label AS {sql.text})))"
-    spellings = [f"LOWER({sql.literal(positive)})"]
+    spelling = f"LOWER(TRIM({sql.write('text', 'label')}))"
+    spellings = [f"LOWER({sql.text(positive)})"]
     if label_number(key) is not None or key in _SAME_AS:
         zeros = "0+$" if "." in key else "[.]0+$"
         spelling = f"REGEXP_REPLACE({spelling}, '{zeros}', '')"
         key = key.rstrip("0") if "." in key else key
-        spellings = [sql.literal(word) for word in (key, *_SAME_AS.get(key, ()))]
+        spellings = [sql.text(word) for word in (key, *_SAME_AS.get(key, ()))]
     missing = (*_MISSING, "none") if answer(positive) is not None else _MISSING
     return _QUERY.format(
         spelling=spelling,
         spellings=", ".join(spellings),
-        missing=", ".join(map(sql.literal, missing)),
-        source=sql.source(table),
+        missing=", ".join(map(sql.text, missing)),
+        source=_source(dialect, table),
         label=sql.name(label),
-        score=f"NULLIF(CAST({sql.name(score)} AS {sql.double}), 'NaN')",
+        score=f"NULLIF({sql.write('double', sql.name(score))}, 'NaN')",
         score_name=sql.name(score),
-        positive=sql.literal(positive),
-        negative=sql.literal(f"not {positive}"),
+        positive=sql.text(positive),
+        negative=sql.text(f"not {positive}"),
         highest=HIGHEST,
         count=COUNT,
     )
+
+
+def _source(dialect: str, table: str) -> str:
+    sql = WAREHOUSES[dialect]
+    if dialect == "PostgreSQL" or not table.lower().endswith(".parquet"):
+        return ".".join(map(sql.name, table.split(".")))
+    return f"read_parquet({sql.text(table)})" if dialect == "DuckDB" else f"parquet.{sql.name(table)}"

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 from core import evaluate
-from core.exports.warehouse import DIALECTS, grouping_query
+from core.exports.warehouse import WAREHOUSES, grouping_query
 from core.messages import InputError
 from core.study.saved import read_study, study_bytes
 from tests.data.grouped import SCORES, faults, offered_thresholds, opened, scored_rows, stated_auc_error
@@ -119,7 +119,7 @@ def test_the_docs_hold_the_generated_queries():
     page = (Path(__file__).parents[2] / "docs" / "warehouse.md").read_text()
     names = {"table": "payments", "label": "is_fraud", "positive": "1", "score": "risk"}
     shown = re.search(r"```sql\n(.+?)\n```", page, re.DOTALL)[1]
-    assert {dialect: grouping_query(dialect, **names) for dialect in DIALECTS} == {
+    assert {dialect: grouping_query(dialect, **names) for dialect in WAREHOUSES} == {
         "DuckDB": shown,
         "PostgreSQL": shown.replace("DOUBLE", "DOUBLE PRECISION").replace("VARCHAR", "TEXT"),
         "Spark SQL": shown.replace("VARCHAR", "STRING").replace('"', "`"),

@@ -11,7 +11,6 @@ from .cases import best_class, cut_off_score, cut_offs
 from .column_values import SqlColumns
 from .dialects import DIALECTS
 from .given_scores import score_columns
-from .guards import guard
 from .model_scores import check_predictor
 from .steps import Steps
 
@@ -28,6 +27,7 @@ SINGLE = "-- A long number after = or <> is a threshold as a single-precision co
 GUARD = "-- The check on the columns changes no result: it stops the query at a bad cell or name.{}\n"
 UPPER_CASE = "-- Plain names are in upper case, as Snowflake stores those that were given without quotes.\n"
 LARGEST = "-- The test against 1e300 tells a number from NaN, infinity or text.\n"
+WORDS_FOR_BLANK = "'', ' ', 'NA', 'N/A', 'NaN', 'nan', 'NULL', 'null'"
 
 
 def check_sql(study: Study) -> None:
@@ -63,7 +63,7 @@ def sql(study: Study, dialect: str = "standard", *, score: bool = False) -> str:
         expression = steps.around((cut_off_score if score else cut_offs)(decision, columns, steps))
     else:
         expression = steps.around(best_class(decision, columns, steps, as_score=score))
-    if check := guard(columns):
+    if check := _guard(columns):
         line_end = "\n" if "\n" in expression else ""
         expression = target.write("guarded", expression + line_end, f"LENGTH({check})" if score else check)
     remarks = {
@@ -83,3 +83,20 @@ def sql(study: Study, dialect: str = "standard", *, score: bool = False) -> str:
             "sql_dialect",
         )
     return text
+
+
+def _guard(columns: SqlColumns) -> str:
+    """NULL on a sound row, and an error at a cell or name that the database would misread in silence."""
+    dialect, checks = columns.dialect, []
+    if "is_stray_text" not in dialect.own:
+        return ""
+    for column, header in columns.used.items():
+        name = dialect.name(header)
+        if column in columns.plain_numbers:
+            fault = dialect.write("is_stray_text", name, WORDS_FOR_BLANK)
+        elif "is_unknown" in dialect.own and name != header and column not in columns.hold_own_name:
+            fault = dialect.write("is_unknown", name, dialect.text(header))
+        else:
+            continue
+        checks.append(f"WHEN {fault} THEN {dialect.write('blame', dialect.text(header))}")
+    return dialect.write("stop_for", f"CASE {' '.join(checks)} END") if checks else ""

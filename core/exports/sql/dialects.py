@@ -24,7 +24,7 @@ TRANSLATED = {
     "trimmed": "TRIM(x)",
     "is_not_iso": "x NOT LIKE '____-__-__%'",
     "bound": "x",
-    # Where a dialect has "is_stray_text", guards.py joins a check to the expression with these.
+    # Where a dialect has "is_stray_text", a guard is joined to the expression with these.
     "blame": "x",
     "stop_for": "x",
     "guarded": "NULLIF(x, y)",

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.exports.warehouse import DIALECTS, grouping_query
+from core.exports.warehouse import WAREHOUSES, grouping_query
 from pages.parts import text, widgets
 from pages.parts.state import session
 
@@ -26,5 +26,5 @@ def show() -> None:
             for field, label in FIELDS.items():
                 store = partial(typed.__setitem__, field)
                 st.text_input(label, width=190, **widgets.bound(f"warehouse-{field}", names[field], store))
-        dialect = widgets.switch("Warehouse", list(DIALECTS), "warehouse-dialect")
+        dialect = widgets.switch("Warehouse", list(WAREHOUSES), "warehouse-dialect")
         st.code(grouping_query(dialect, **names), language="sql")
