@@ -60,8 +60,16 @@ def counted(count: float, noun: str) -> str:
     return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Sequence[str], word: str = "and") -> str:
+def listed(items: Sequence[str], word: str = "and", most: int | None = None) -> str:
+    """As in "a, b and c". Those past the first `most` are only counted."""
+    if most and len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
     return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def shortened(name: str, most: int = 32) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
 
 
 def cost_against(cost: float, other: float) -> str:

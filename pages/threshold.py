@@ -38,7 +38,7 @@ state = threshold_state(
     opened=choices["opened"] if listing else "",
     display=display_fields(study, evaluation),
     toolbar=threshold_controls.toolbar(study),
-    message=threshold_controls.message(study, refused, plain),
+    message=threshold_controls.message_line(study, refused, plain),
     large=presenting.is_presenting(),
     height="max(680px, 100vh - 22px)" if presenting.is_presenting() else "clamp(540px, 100vh - 70px, 920px)",
 )

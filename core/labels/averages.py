@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..rules.finding import LEAD_OF_SIDE
 from ..scoring.metrics import METRICS
 from ..scoring.sweep import OUTCOMES, Counts
 from ..wording import amount, count_text, counted, exact
@@ -14,7 +15,6 @@ from .one_threshold import against_one_threshold, usual_goal
 AVERAGED = ("recall", "precision", "f1", "specificity", "accuracy")
 OF_RANKING = ("roc_auc", "average_precision")  # these have no counts to pool
 QUESTION = "Does a threshold for each label beat one for all?"
-LEADS = {1: "Yes", 0: "Not clearly", -1: "No"}
 
 
 def averages(labels: LabelSet, split: str) -> dict[str, dict[str, Any]]:
@@ -70,7 +70,7 @@ def each_or_one(labels: LabelSet) -> dict[str, Any]:
         evaluations = [labels.evaluations[label] for label in labels.averaged("test")] or evaluations
     difference = against_one_threshold(evaluations, threshold)
     said = difference.against(f"one for all, {exact(threshold)}")
-    answer = f"{LEADS[difference.side]}: {difference.rows}, a threshold for each {said}."
+    answer = f"{LEAD_OF_SIDE[difference.side]}: {difference.rows}, a threshold for each {said}."
     if any(each.limits() for each in evaluations):
         own = sum(bool(each.broken_limits("test")) for each in evaluations)
         shared = sum(

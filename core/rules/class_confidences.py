@@ -16,6 +16,7 @@ from ..scoring.outcomes import Outcomes, outcomes_at
 from ..scoring.scores import Scores
 from ..wording import more_text, quoted, share_text
 from .objective import ABOVE_EVERY_SCORE, Objective
+from .rule import only_just, outside_limits
 
 HANDFUL = 10  # a class with fewer answers than this rests on luck
 
@@ -83,8 +84,7 @@ def _about_answers(given: dict[str, Outcomes], floor: Bound, objective: Objectiv
     ]
     if broken:
         wanted = floor.text + (f" with {share_text(confidence)} confidence" if confidence else "")
-        text = f"This rule breaks a limit: it does not give {wanted} for {quoted(broken)}."
-        yield Note("outside-limits", text, "warning")
+        yield outside_limits(f"{wanted} for {quoted(broken)}")
     if confidence:
         return
     chosen = {label: outcomes for label, outcomes in given.items() if label not in fixed}
@@ -96,8 +96,4 @@ def _about_answers(given: dict[str, Outcomes], floor: Bound, objective: Objectiv
         yield Note("few-answers", text, "warning")
     erring = {label: outcomes for label, outcomes in chosen.items() if outcomes.scores.sweep.negatives}
     if binding := [label for label, outcomes in erring.items() if not floor.is_sure(outcomes, ONLY_JUST)]:
-        text = (
-            f"The rule only just gives {floor.text} for {quoted(binding)}, so new rows will miss that about"
-            " half the time. To be surer, ask for 95% confidence."
-        )
-        yield Note("only-just", text, options=("confidence 0.95",))
+        yield only_just([f"{floor.text} for {quoted(binding)}"])

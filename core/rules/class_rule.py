@@ -76,11 +76,9 @@ class ClassRule(Rule):
             return f"Answer with {answer} when {score} is {exact(least)} or more; pass the rest to a person."
         cuts = self.cuts["min_confidences"].items()
         each = [f"{'never' if least is None else exact(least)} for “{label}”" for label, least in cuts]
-        if len(each) > MOST_DESCRIBED:
-            each[MOST_DESCRIBED:] = [f"its own for {len(each) - MOST_DESCRIBED} more"]
         return (
-            f"Answer with {answer} when {score} reaches that class's least confidence: {listed(each)}."
-            " Pass the rest to a person."
+            f"Answer with {answer} when {score} reaches that class's least confidence:"
+            f" {listed(each, most=MOST_DESCRIBED)}. Pass the rest to a person."
         )
 
     def row_costs(self, y_true: Integers, decided: Integers, pass_cost: float = 0.0) -> Floats:

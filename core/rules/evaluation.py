@@ -17,7 +17,7 @@ from ..scoring.vocabulary import Vocabulary
 from ..wording import count_text, exact, listed, percent, share_text
 from .class_rule import ClassRule
 from .objective import Objective
-from .rule import Figures, Rule, Subject
+from .rule import Figures, Rule, Subject, only_just, outside_limits
 from .threshold_rule import ThresholdRule
 
 FAULTS = ("limits-clash", "outside-limits", "best-precision", "handful")
@@ -154,15 +154,13 @@ class BinaryEvaluation(Evaluation):
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        is_clash = any(note.code == "limits-clash" for note in self.rule.notes)
-        about_limits = None if is_clash else self._outside_limits() or self.handful() or self._on_new_rows()
+        if any(note.code == "limits-clash" for note in self.rule.notes):
+            about_limits = None
+        elif broken := self.broken_limits():
+            about_limits = outside_limits(listed(broken))
+        else:
+            about_limits = self.handful() or self._on_new_rows()
         return (*self.set_aside, *self.rule.notes, *filter(None, [about_limits]))
-
-    def _outside_limits(self) -> Note | None:
-        if not (broken := self.broken_limits()):
-            return None
-        text = f"This rule breaks a limit: it does not give {listed(broken)}."
-        return Note("outside-limits", text, "warning")
 
     def handful(self) -> Note | None:
         """A warning if the rule rests on the very first rows, where precision is highest by luck."""
@@ -197,14 +195,8 @@ class BinaryEvaluation(Evaluation):
                 f" margin: it gives {reached} on these."
             )
             return Note("confident-floor", text)
-        if not (binding := [limit.text for limit in limits if not limit.is_sure(outcomes, ONLY_JUST)]):
-            return None
-        which = "that" if len(binding) == 1 else "each"
-        text = (
-            f"The rule only just gives {listed(binding)}, so new rows will miss {which} about half the time."
-            " To be surer, ask for 95% confidence."
-        )
-        return Note("only-just", text, options=("confidence 0.95",))
+        binding = [limit.text for limit in limits if not limit.is_sure(outcomes, ONLY_JUST)]
+        return only_just(binding) if binding else None
 
     def outcomes(self, split: str | None = None) -> Outcomes:
         return self.rule.outcomes(self.scores(split), self.objective)

@@ -19,6 +19,18 @@ class Field(TypedDict):
     error: NotRequired[str]  # why the value on show was refused
 
 
+class Message(TypedDict):
+    """The line under the explorer's sentence, with at most one button."""
+
+    text: str
+    warning: bool
+    action: Field | None
+
+
+def message(text: str, is_warning: bool, action: Field | None = None) -> Message:
+    return {"text": text, "warning": is_warning, "action": action}
+
+
 def text_field(name: str, label: str, value: object, hint: str = "") -> Field:
     text = exact(value) if isinstance(value, int | float) else str(value or "")
     return {"name": name, "label": label, "kind": "text", "value": text, "hint": hint}

@@ -10,6 +10,7 @@ from ..scoring.figures import BinaryFigures, Origin
 from ..scoring.multiclass import ClassFigures
 from ..scoring.scores import ClassScores
 from ..scoring.vocabulary import PLAIN, Vocabulary
+from ..wording import listed
 from .decision import Columns, Decision
 from .objective import Objective
 
@@ -79,3 +80,15 @@ class Rule(ABC):
 
     def _as_given(self, y_score: Floats) -> Floats:
         return y_score if self.subject.sign > 0 else 0.0 - y_score
+
+
+def outside_limits(wanted: str) -> Note:
+    return Note("outside-limits", f"This rule breaks a limit: it does not give {wanted}.", "warning")
+
+
+def only_just(limits: list[str]) -> Note:
+    text = (
+        f"The rule only just gives {listed(limits)}, so new rows will miss"
+        f" {'that' if len(limits) == 1 else 'each'} about half the time. To be surer, ask for 95% confidence."
+    )
+    return Note("only-just", text, options=("confidence 0.95",))

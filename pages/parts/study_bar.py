@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.study.study import Study
+from core.wording import shortened
 from pages.parts import text, widgets
 from pages.parts.state import history, label_state, session
 
@@ -32,7 +33,7 @@ def _in_force(study: Study) -> None:
     form = "{} · {} = {}" if study.binary else "{} · {}, all classes"
     full = form.format(*names)
     # Each name is cut, so that a long file name does not push the class out of view.
-    brief = full if len(full) <= LONGEST_LINE else form.format(*(text.shortened(name, 18) for name in names))
+    brief = full if len(full) <= LONGEST_LINE else form.format(*(shortened(name, 18) for name in names))
     text.lines("in-force", (brief, study.run.label), f"{full} · {study.run.label}")
 
 

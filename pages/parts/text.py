@@ -10,6 +10,7 @@ from core.messages import Note
 from core.runs.run import NO_TABLE, Run
 from core.views.isolation import with_names_isolated
 from core.views.palette import NEGATIVE, POSITIVE
+from core.wording import shortened
 
 
 def _paragraph(kind: str, words: str, role: str = "") -> None:
@@ -39,11 +40,6 @@ def shaded(pieces: Sequence[tuple[str, float]]) -> None:
         look = f' style="background:{tint}" title="{weight:+.2f}"' if weight else ""
         spans.append(f"<span{look}>{html.escape(piece)}</span>")
     st.html(f'<p class="plain message" dir="auto">{"".join(spans) or "(blank)"}</p>')
-
-
-def shortened(name: str, most: int = 32) -> str:
-    """Cut in the middle, since long names often differ only at the end."""
-    return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-(most // 2) :]}"
 
 
 def short_names(names: Sequence[str]) -> Callable[[str], str]:

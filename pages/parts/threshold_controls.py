@@ -1,8 +1,6 @@
 """The toolbar and the line of message that the Threshold page gives its explorer."""
 
-from typing import Any
-
-from core.rules.form_fields import Field, button, select_field
+from core.rules.form_fields import Field, Message, button, message, select_field
 from core.rules.kinds import KINDS, REPAIR, at_own_best
 from core.runs.run import Run
 from core.scoring.formulas import roc_auc
@@ -12,7 +10,6 @@ from pages.parts import presenting, threshold_edits
 from pages.parts.imbalance import sampler_form
 from pages.parts.state import host, session
 
-Message = dict[str, Any]
 # The notes that bear on the choice, most pressing first. The rest are under the explorer.
 URGENT = (
     "limits-clash",
@@ -48,11 +45,11 @@ def toolbar(study: Study) -> list[Field]:
     return [*fields, button("present", "Present", "on")]
 
 
-def message(study: Study, refused: str, plain: Run | None) -> Message | None:
+def message_line(study: Study, refused: str, plain: Run | None) -> Message | None:
     """All that the user must know, in one line, with the first button among them. Otherwise, a hint."""
     space = session.workspace()
     found = (
-        _message(refused, True) if refused else None,
+        message(refused, True) if refused else None,
         _told(),
         _off_the_scale(study),
         _still_fixed(study),
@@ -68,11 +65,7 @@ def message(study: Study, refused: str, plain: Run | None) -> Message | None:
         return None
     is_locked = space.choices.get("rows") and action and action["name"] not in threshold_edits.ON_ANY_STUDY
     text = " ".join(each["text"] for each in due)
-    return _message(text, any(each["warning"] for each in due), None if is_locked else action)
-
-
-def _message(text: str, is_warning: bool, action: Field | None = None) -> Message:
-    return {"text": text, "warning": is_warning, "action": action}
+    return message(text, any(each["warning"] for each in due), None if is_locked else action)
 
 
 def _told() -> Message | None:
@@ -80,7 +73,7 @@ def _told() -> Message | None:
     if not messages:
         return None
     is_gone = session.GONE.code in messages
-    return _message(
+    return message(
         " ".join(note.text for note in messages.values()),
         any(note.severity == "warning" for note in messages.values()),
         button("upload", "Open the file again") if is_gone else button("dismiss", "Dismiss"),
@@ -93,7 +86,7 @@ def _off_the_scale(study: Study) -> Message | None:
     # The mark that flags nobody lies just past the highest score.
     if threshold is None or not is_probability or -0.1 <= threshold <= 1.1:
         return None
-    return _message(
+    return message(
         f"These scores run from 0 to 1, and the threshold is {exact(threshold)}. For a percentage, add %.",
         True,
     )
@@ -106,7 +99,7 @@ def _still_fixed(study: Study) -> Message | None:
     ):
         return None
     text = f"The threshold is fixed at {exact(objective.threshold)}, so it does not follow the costs."
-    return _message(text, False, button("goal", "Follow the costs", "cost"))
+    return message(text, False, button("goal", "Follow the costs", "cost"))
 
 
 def _pressing(study: Study) -> Message | None:
@@ -121,14 +114,14 @@ def _pressing(study: Study) -> Message | None:
     }
     note = pressing[0]
     if REPAIR in note.options:
-        return _message(note.text, True, button("calibrate", "Repair them", "prior"))
-    return _message(note.text, note.severity == "warning", actions.get(note.code))
+        return message(note.text, True, button("calibrate", "Repair them", "prior"))
+    return message(note.text, note.severity == "warning", actions.get(note.code))
 
 
 def _on_new_rows(study: Study) -> Message | None:
     if (note := next((note for note in study.notes if note.code in ON_NEW_ROWS), None)) is None:
         return None
-    return _message(note.text, False, button("confidence", "Hold it") if note.options else None)
+    return message(note.text, False, button("confidence", "Hold it") if note.options else None)
 
 
 def _waiting_upload(study: Study) -> Message | None:
@@ -141,7 +134,7 @@ def _waiting_upload(study: Study) -> Message | None:
         text = "Your changes on the Data page wait to be confirmed, and are not shown here yet."
     else:
         return None
-    return _message(text, False, button("upload", "Go to it"))
+    return message(text, False, button("upload", "Go to it"))
 
 
 def _beside_plain(study: Study, plain: Run | None) -> Message | None:
@@ -152,7 +145,7 @@ def _beside_plain(study: Study, plain: Run | None) -> Message | None:
         best = at_own_best(run, study.objective, positive)
         cost = f", cost {best.figures('tuning').text('cost')}" if study.objective.costs else ""
         figures.append(f"AUC {decimal(roc_auc(best.tuning.sweep))}{cost}")
-    return _message(
+    return message(
         f"Each at its own best threshold, on the tuning rows. Rebalanced: {figures[0]}. Plain: {figures[1]}.",
         False,
     )
@@ -162,5 +155,5 @@ def _hint(study: Study) -> Message | None:
     """What a kind of rule has to say. If it names its switch, a button turns it on."""
     for kind in KINDS:
         if study.binary and (note := kind.hint(study.binary)):
-            return _message(note.text, False, button(kind.switch, kind.offer) if note.options else None)
+            return message(note.text, False, button(kind.switch, kind.offer) if note.options else None)
     return None

@@ -7,6 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from ...wording import shortened
 from ..palette import MUTED
 
 WEB = Path(__file__).parent / "web"
@@ -21,10 +22,7 @@ GRID = "rgba(133,140,152,0.2)"
 
 def literal(text: Any, most: int = 60) -> str:
     """Plotly reads tags in text, and %{...} in a hover template."""
-    text = str(text)
-    # Cut in the middle, since long names often differ only at the end.
-    shortened = text if len(text) <= most else f"{text[: most - 1 - most // 3]}…{text[-(most // 3) :]}"
-    return html.escape(shortened, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+    return html.escape(shortened(str(text), most), quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
 def figure(title: str, x: str, y: str, *, height: int = 340) -> go.Figure:

@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...cache import cached
 from ...rules.class_rule import ClassRule
 from ...rules.evaluation import ClassEvaluation
-from ...rules.form_fields import Field, button, check_field, text_field
+from ...rules.form_fields import Field, Message, button, check_field, message, text_field
 from ...scoring.choosing.choice import Goal, choose
 from ...scoring.choosing.thresholds import threshold_at
 from ...scoring.costs import Costs
@@ -161,14 +161,12 @@ def by_class_fields(evaluation: ClassEvaluation) -> list[Field]:
     ]
 
 
-def by_class_message(evaluation: ClassEvaluation) -> dict[str, Any] | None:
+def by_class_message(evaluation: ClassEvaluation) -> Message | None:
     """The rule's warnings or, with none, its other note."""
     notes = evaluation.rule.notes
     if warnings := [note.text for note in notes if note.severity == "warning"]:
-        return {"text": " ".join(warnings), "warning": True}
-    if not notes:
-        return None
-    return {"text": notes[0].text, "warning": False, "action": button("confidence", "Hold it")}
+        return message(" ".join(warnings), True)
+    return message(notes[0].text, False, button("confidence", "Hold it")) if notes else None
 
 
 def confidence_options(study: Study, evaluation: ClassEvaluation, name: str, typed: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import math
 import platform
 from collections.abc import Iterator, Mapping
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -21,7 +22,7 @@ from ...version import __version__
 from ...wording import counted, exact, listed
 from .flow import class_sizes_by_cohort
 
-MOST_NAMES = 40
+some_of = partial(listed, most=40)
 OF_THE_SOLVER = ("solver", "tol", "max_iter", "scale")
 
 
@@ -30,11 +31,6 @@ def methods(study: Study) -> str:
     scores = (*_model(run), *_preparation(run), _folds(run)) if run.model_spec else (_own_scores(run),)
     sentences = (*_rows(study), *scores, *_rule(study), *_intervals(study), _software(run))
     return " ".join(filter(None, sentences))
-
-
-def some_of(names: list[str]) -> str:
-    more = [f"{len(names) - MOST_NAMES:,} more"] if len(names) > MOST_NAMES else []
-    return listed([*names[:MOST_NAMES], *more])
 
 
 def _rows(study: Study) -> Iterator[str]:

@@ -8,7 +8,7 @@ import streamlit as st
 from core.cache import cached
 from core.rules.class_rule import ClassRule
 from core.rules.evaluation import ClassEvaluation
-from core.rules.form_fields import text_field
+from core.rules.form_fields import message, text_field
 from core.rules.kinds import REPAIR
 from core.runs.run import Run
 from core.scoring.multiclass import CostMatrix, distance_costs, equal_costs
@@ -57,7 +57,7 @@ def confidence(evaluation: ClassEvaluation) -> None:
     state["rows"] = widgets.chosen_rows(study.run)
     state["form"]["main"] += by_class_fields(evaluation)
     if refused := refusals.mark(class_edits.CONFIDENCE_FORM, state["form"]["main"]):
-        state["message"] = {"text": refused, "warning": True, "action": None}
+        state["message"] = message(refused, True)
     explorer.show("confidence", scene, state, study=study, subject=study.run.facts.digest)
 
 

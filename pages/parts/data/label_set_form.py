@@ -65,5 +65,4 @@ def _sentence(labels: LabelSet) -> str:
     pairs = [
         f"“{label}” by “{study.config.spec.score_columns[0]}”" for label, study in labels.studies.items()
     ]
-    more = [f"{len(pairs) - MOST_LISTED} more"] if len(pairs) > MOST_LISTED else []
-    return f"Each is scored by its own column: {listed([*pairs[:MOST_LISTED], *more])}."
+    return f"Each is scored by its own column: {listed(pairs, most=MOST_LISTED)}."

@@ -15,7 +15,7 @@ from core.runs.run import named_runs
 from core.study.current import rule_in_use
 from core.study.options import OPTIONS
 from core.study.settings import values_of
-from core.wording import exact, share_text
+from core.wording import exact, share_text, shortened
 from pages.parts import text, widgets
 from pages.parts.state import session
 
@@ -76,7 +76,7 @@ def _edges(column: str) -> None:
 
     bound = widgets.bound(f"edges-{column}", edges.get(column, ""), change)
     with st.container(width=130, gap=None):
-        text.aside(f"Cut “{text.shortened(column, 12)}” at")
+        text.aside(f"Cut “{shortened(column, 12)}” at")
         st.text_input(
             "Edges of the groups", placeholder="its quartiles", label_visibility="collapsed", **bound
         )
