@@ -111,6 +111,7 @@ def check_html(check: AnyCheck) -> str:
     return report_page(
         "check.html.jinja",
         with_charts=True,
+        title=f"Does the rule hold on {check.name}?",
         check=check,
         view=view,
         verdict=VERDICT_OF[check.verdict],

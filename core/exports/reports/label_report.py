@@ -114,6 +114,4 @@ def labels_check_html(check: LabelsCheck) -> str:
         sections=sections,
         facts={},
         notes=[note.text for note in check.notes if note.severity != "warning"],
-        scene=None,
-        styles="",
     )
