@@ -30,7 +30,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         f"Each of the {len(labels.studies)} labels has its own threshold. Drag one, or open it by its name."
     )
     if "test" in labels.splits:
-        split = widgets.switch("Rows shown", ["Tuning", "Test"], "labels-rows").lower()
+        split = widgets.switch("Rows shown", labels.splits, "rows", format_func=str.capitalize)
 if split == "test":
     label_state.saw_test_rows_of(labels)
     text.plain(f"{QUESTION} {each_or_one(labels)['answer']}")

@@ -8,7 +8,16 @@ from core.evidence.rivals import rival_rules
 from core.study.study import matches
 from core.views.explorer.form import display_fields, threshold_form
 from core.views.explorer.one_class import opened_rows, packed_scene, threshold_state
-from pages.parts import explorer, positive, presenting, row_list, text, threshold_controls, threshold_edits
+from pages.parts import (
+    explorer,
+    positive,
+    presenting,
+    row_list,
+    text,
+    threshold_controls,
+    threshold_edits,
+    widgets,
+)
 from pages.parts.hosting import room
 from pages.parts.state import refusals, session, side_work
 
@@ -26,11 +35,8 @@ if run.model_spec and run.model_spec.is_rebalanced:
 scene = packed_scene(study, evaluation, plain)
 choices, form = session.workspace().choices, threshold_form(study, evaluation)
 refused = refusals.mark(threshold_edits.form(study), [*form["main"], *form["more"], *form["kinds"]])
-if choices.get("rows") not in run.splits:
-    choices["rows"] = ""
-if choices["rows"] == "test":
-    session.saw_test_rows()
-listing = opened_rows(evaluation, choices["rows"] or "tuning", choices.get("opened", ""))
+split = widgets.chosen_rows(run)
+listing = opened_rows(evaluation, split, choices.get("opened", ""))
 state = threshold_state(
     study,
     evaluation,
@@ -43,7 +49,7 @@ state = threshold_state(
     height="max(680px, 100vh - 22px)" if presenting.is_presenting() else "clamp(540px, 100vh - 70px, 920px)",
 )
 subject = f"{run.facts.digest}{evaluation.positive}"
-explorer.show("threshold", scene, {**state, "rows": choices["rows"]}, study=study, subject=subject)
+explorer.show("threshold", scene, {**state, "rows": split}, study=study, subject=subject)
 if listing:
     row_list.drawer(listing, rival_rules(evaluation, study.rivals), evaluation.rule)
 if choices.pop("invite", False):

@@ -10,6 +10,8 @@ from pages.parts import presenting, threshold_edits
 from pages.parts.imbalance import sampler_form
 from pages.parts.state import host, session
 
+from . import widgets
+
 # The notes that bear on the choice, most pressing first. The rest are under the explorer.
 URGENT = (
     "limits-clash",
@@ -63,7 +65,11 @@ def message_line(study: Study, refused: str, plain: Run | None) -> Message | Non
     space.lasting["is telling"] = True
     if not due:
         return None
-    is_locked = space.choices.get("rows") and action and action["name"] not in threshold_edits.ON_ANY_STUDY
+    is_locked = (
+        widgets.chosen_rows(study.run) != "tuning"
+        and action
+        and action["name"] not in threshold_edits.ON_ANY_STUDY
+    )
     text = " ".join(each["text"] for each in due)
     return message(text, any(each["warning"] for each in due), None if is_locked else action)
 

@@ -19,7 +19,6 @@ from core.views.charts.base import CONFIG
 from pages.parts.state import internals, session, side_work
 
 Option = TypeVar("Option")
-ROWS_SHOWN = "rows-shown"
 
 
 def _value(key: str) -> Any:
@@ -88,11 +87,11 @@ def pick(label: str, options: Sequence[Option], key: str, *, default: int = 0, *
     return value
 
 
-def switch(label: str, options: Sequence[str], key: str) -> str:
+def switch(label: str, options: Sequence[str], key: str, **more: Any) -> str:
     """Buttons in a row. Their labels are read as Markdown, so they hold our words only."""
     value = _choice_among(options, key)
     st.segmented_control(
-        label, options, required=True, label_visibility="collapsed", **chosen(key, value, options)
+        label, options, required=True, label_visibility="collapsed", **chosen(key, value, options), **more
     )
     return value
 
@@ -105,18 +104,20 @@ def kept(widget: Callable[..., Option], label: str, key: str, default: Any, **mo
 
 
 def chosen_rows(run: Run) -> str:
-    """The split that is on view: "tuning", unless the test rows were asked for."""
-    if "test" not in run.splits or session.workspace().choices.get(ROWS_SHOWN) != "Test":
+    """The split that is on view: "tuning", until another is asked for on this page."""
+    split = session.workspace().choices.get("rows")
+    if split not in run.splits:
         return "tuning"
-    session.saw_test_rows()
-    return "test"
+    if split == "test":
+        session.saw_test_rows()
+    return str(split)
 
 
 def rows_shown(run: Run) -> str:
     """`chosen_rows`, with the switch that chooses them."""
     split = chosen_rows(run)
     if "test" in run.splits:
-        switch("Rows shown", ["Tuning", "Test"], ROWS_SHOWN)
+        switch("Rows shown", ["tuning", "test"], "rows", format_func=str.capitalize)
         st.caption("Report these rows" if split == "test" else "Report the test rows", width="content")
     return split
 

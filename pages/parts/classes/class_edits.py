@@ -7,7 +7,6 @@ from core.option_values import number
 from core.rules.evaluation import ClassEvaluation
 from core.rules.kinds import evaluate_classes
 from core.views.explorer.confidence import confidence_options
-from pages.parts import widgets
 from pages.parts.state import refusals, session
 
 CONFIDENCE_FORM = "confidence"
@@ -24,7 +23,7 @@ def edit_confidence(name: str, typed: Any) -> None:
             refusals.of(CONFIDENCE_FORM).pop(cut, None)
         refusals.edit(CONFIDENCE_FORM, name, typed, _set_confidence)
     else:
-        session.workspace().choices[widgets.ROWS_SHOWN] = typed.capitalize()
+        session.workspace().choices["rows"] = typed
 
 
 def _set_confidence(edits: Mapping[str, Any]) -> None:

@@ -65,10 +65,8 @@ def _has_own_study() -> bool:
 def take_views(page: str) -> None:
     """Shows what a link had on view. The test rows and a fold close with their page."""
     choices, linked = session.workspace().choices, st.session_state.pop("views", None)
-    if page != "threshold":
-        choices |= {"rows": "", "threshold-open": ""}
-    if page != "labels":
-        choices.pop("labels-rows", None)
+    if page != choices.get("page"):
+        choices |= {"page": page, "rows": "", "threshold-open": ""}
     if linked is not None:
         choices |= {key: linked.get(name, "") for name, key in VIEWS.get(page, {}).items()}
 
