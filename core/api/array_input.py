@@ -9,6 +9,7 @@ import pandas as pd
 from ..guesses.label_pairs import named_after
 from ..guesses.positive_class import columns_named_for
 from ..messages import InputError
+from ..option_values import Values
 from ..reading.spellings import label_text
 from ..study.column_options import COLUMN_ROLES
 from ..study.options import OPTIONS
@@ -17,7 +18,7 @@ OF_THE_ARRAYS = ("target", "score", "class_score", "label_score")
 ARRAY_OPTIONS = tuple(name for name in COLUMN_ROLES if name not in OF_THE_ARRAYS)
 
 
-def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
+def from_arrays(labels: Any, scores: Any, options: Values) -> tuple[pd.DataFrame, Values]:
     if isinstance(scores, str):
         raise InputError(f'Name a column by its keyword, as in target="{scores}".')
     if named := [name for name in OF_THE_ARRAYS if name in options]:
@@ -36,9 +37,9 @@ def from_arrays(labels: Any, scores: Any, options: dict[str, Any]) -> tuple[pd.D
     return frame, options | roles
 
 
-def _one_label(labels: Any, scores: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+def _one_label(labels: Any, scores: Any) -> tuple[pd.DataFrame, Values]:
     frame = pd.DataFrame({"label": _column(labels, "labels")})
-    roles: dict[str, Any] = {"target": "label"}
+    roles: Values = {"target": "label"}
     if (values := _array(scores)).ndim == 2 and values.shape[1] > 1 and len(values) == len(frame):
         classes = _classes_scored(frame["label"], values.shape[1], getattr(scores, "columns", ()))
         roles["class_score"] = {label: f"score {label}" for label in classes}
@@ -48,7 +49,7 @@ def _one_label(labels: Any, scores: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
     return frame, roles
 
 
-def _several_labels(labels: Any, scores: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+def _several_labels(labels: Any, scores: Any) -> tuple[pd.DataFrame, Values]:
     """A column of scores belongs to the label that it is named after, or else to the one in its place."""
     truth, values = _array(labels), _array(scores)
     if values.shape == (truth.shape[1], len(truth), 2):  # as MultiOutputClassifier.predict_proba gives them

@@ -4,8 +4,9 @@ import sys
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..arrays import Json
 from ..exports.files import check_destinations, write_all
 from ..exports.reports.check_report import check_dict, check_html, check_text
 from ..labels.label_set import LabelSet
@@ -48,7 +49,7 @@ class CheckResult:
         checks = self._check.checks if isinstance(self._check, LabelsCheck) else {}
         return {label: replace(self, _check=check) for label, check in checks.items()}
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         """The check as `thresholdlab check --json` prints it."""
         return check_dict(self._check)
 

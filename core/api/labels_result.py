@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn
 
+from ..arrays import Json
 from ..exports import label_summary
 from ..labels.label_set import LabelSet
 from ..messages import Note
@@ -23,7 +24,7 @@ class LabelsResult(Result):
         return self._studies.map(lambda study: Result(study, (), self._reading, self._inputs))
 
     @cached_property
-    def averages(self) -> dict[str, Any]:
+    def averages(self) -> Json:
         """The `macro` and `micro` figures, as the JSON has them."""
         return label_summary.averages_dict(self._studies)
 
@@ -31,7 +32,7 @@ class LabelsResult(Result):
     def notes(self) -> tuple[Note, ...]:
         return (*self._changes, *self._studies.notes)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         return label_summary.labels_dict(self._studies, self.notes)
 
     def to_html(self, path: File | None = None) -> str:

@@ -13,6 +13,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from ..arrays import Json
 from ..evidence.groups import combinations_of
 from ..exports import summary
 from ..exports.decisions import Decisions, decisions_of
@@ -24,6 +25,7 @@ from ..labels.label_set import LabelSet, Studies, each_study, has_several_labels
 from ..labels.later_rows import check_file, check_scored
 from ..messages import InputError, Note
 from ..models.threads import quietly
+from ..option_values import Values
 from ..progress import Forewarning, Progress, unwatched
 from ..reading.table import ReadOptions
 from ..rules.rule import Figures
@@ -74,9 +76,7 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
         return evaluated(data, scores, dict(options), unwatched, logging.getLogger("thresholdlab").warning)
 
 
-def evaluated(
-    data: Any, scores: Any, options: dict[str, Any], progress: Progress, warn: Forewarning
-) -> "Result":
+def evaluated(data: Any, scores: Any, options: Values, progress: Progress, warn: Forewarning) -> "Result":
     given = {name: value for name, value in options.items() if value is not None}
     refuse_estimators(data, scores, *given.values())
     if scores is not None:
@@ -100,7 +100,7 @@ def evaluated(
     return Result(_finished(study, given, is_as_saved), notes, read_options(given), inputs)
 
 
-def _finished(study: Study, given: dict[str, Any], is_settled: bool) -> Study:
+def _finished(study: Study, given: Values, is_settled: bool) -> Study:
     """The trained study as a result holds it. What a page would ask about is refused."""
     if "encoding" in given:
         study = with_encoding_confirmed(study, str(given["encoding"]))
@@ -156,7 +156,7 @@ class Result:
         """Remarks on the data and the rule, each with a `code`, a `text` and a `severity`."""
         return (*self._changes, *self.study.notes)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         """The rule, its figures and the evidence, as `thresholdlab evaluate --json` prints them."""
         return summary.as_dict(self.study, self.notes)
 

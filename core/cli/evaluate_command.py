@@ -22,6 +22,7 @@ from ..exports.files import check_destinations, write_all
 from ..exports.reports.check_report import check_dict
 from ..exports.summary import paragraphs
 from ..messages import InputError, flag
+from ..option_values import Values
 from ..study.saved import study_bytes
 from ..study.second_file import as_path
 from ..study.without_table import vocabulary_notes
@@ -104,7 +105,7 @@ def _as_json(result: Result, applied: Decisions | None) -> str:
     return json.dumps(found, allow_nan=False)
 
 
-def _files(result: Result, paths: dict[str, Path], output: dict[str, Any]) -> Outputs:
+def _files(result: Result, paths: dict[str, Path], output: Values) -> Outputs:
     files, dialect = Outputs(), output.get("sql_dialect", "standard")
     for name, path in paths.items():
         match name:

@@ -7,7 +7,7 @@ import click
 from ..api.opening import open_source
 from ..guesses.preparation import prepare_with_guesses
 from ..messages import flag
-from ..option_values import Option
+from ..option_values import Option, Values
 from ..study.options import OPTIONS
 from .flags import SERVER, Flags, given, with_flags
 from .launch import launch
@@ -24,7 +24,7 @@ ANALYSIS = flags_of(OPTIONS)
 @click.argument("file")
 @with_flags(ANALYSIS, SERVER)
 @click.pass_obj
-def open_file(server_before: dict[str, Any], /, file: str, **flags: Any) -> None:
+def open_file(server_before: Values, /, file: str, **flags: Any) -> None:
     """Start the app on FILE: a table, a saved study or sample:NAME."""
     options = given(flags, ANALYSIS)
     # Bad input is refused in the terminal, before a server starts. The Data page asks any questions.

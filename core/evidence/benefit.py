@@ -1,11 +1,10 @@
 """Is the rule better than doing nothing, and what would more capacity buy?"""
 
 from bisect import bisect_left
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Json
 from ..rules.comparison import CONFIRMED, compare_rules
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import LEAD_OF_SIDE, VERDICT_OF_SIDE, Finding, Question, rules_table
@@ -79,7 +78,7 @@ def needs_no_model(figures: BinaryFigures) -> str | None:
     return f"this rule amounts to {done[0]}" if len(done) == 1 else None
 
 
-def _concentration(figures: BinaryFigures, numbers: dict[str, Any]) -> str:
+def _concentration(figures: BinaryFigures, numbers: Json) -> str:
     """How much of the positives the rule gathers in how few of the rows."""
     words = figures.origin.words
     flagged = f"the {rough_percent(numbers['flagged'])} of rows that are {words.flagged}"
@@ -113,12 +112,12 @@ def _cheapest_blanket(evaluation: BinaryEvaluation) -> bool | None:
     return min(allowed, key=lambda each: evaluation.same_for_all(each).figures()["cost"], default=None)
 
 
-def _gain(counts: Counts) -> dict[str, Any]:
+def _gain(counts: Counts) -> Json:
     flagged, recall = RATIOS["flagged_share"](counts), RATIOS["recall"](counts)
     return {"flagged": flagged, "recall": recall, "lift": divide(recall, flagged)}
 
 
-def _decision_curve(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
+def _decision_curve(study: Study, evaluation: BinaryEvaluation) -> Json:
     sweep = evaluation.outcomes().scores.sweep
     positive = sweep.positives / sweep.rows
     if ends := study.config.report.risk_range:
@@ -147,7 +146,7 @@ def _net_benefit(evaluation: BinaryEvaluation, risks: Floats) -> Floats:
     return net_benefit(outcomes.counts, risks)
 
 
-def _more_flags(evaluation: BinaryEvaluation) -> dict[str, Any] | None:
+def _more_flags(evaluation: BinaryEvaluation) -> Json | None:
     """What flagging a fifth more rows would catch and save."""
     scores = evaluation.splits[evaluation.judged_split]
     costs, sweep = evaluation.objective.costs, scores.sweep

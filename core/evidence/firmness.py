@@ -4,11 +4,10 @@ import math
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, Json
 from ..cache import cached
 from ..progress import Progress, unwatched
 from ..rules.evaluation import BinaryEvaluation
@@ -67,7 +66,7 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
     cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
     best = scores.own(evaluation.choice.cut)
     low, high = sorted(map(scores.own, cuts[:2]))
-    numbers: dict[str, Any] = {
+    numbers: Json = {
         "goal": goal.label(evaluation.words),
         "best": best,
         "nearly_as_good": [low, high],
@@ -162,7 +161,7 @@ def _run_length(flags: Flags) -> int:
     return len(flags) if flags.all() else int(flags.argmin())
 
 
-def _spread(scores: Scores, bootstrap: Bootstrap) -> dict[str, Any]:
+def _spread(scores: Scores, bootstrap: Bootstrap) -> Json:
     cuts, times = np.unique(bootstrap.chosen, return_counts=True)
     thresholds = scores.own(np.array([threshold_at(scores, int(cut)) for cut in cuts]))
     return {
@@ -181,7 +180,7 @@ def _landing(low: float, high: float) -> str:
     return f"between {ends[0]} and {ends[1]}"
 
 
-def _curve(evaluation: BinaryEvaluation, merit: Floats, thresholds: list[float]) -> dict[str, Any]:
+def _curve(evaluation: BinaryEvaluation, merit: Floats, thresholds: list[float]) -> Json:
     """The goal's value over these thresholds, and as far again to each side."""
     scores, objective = evaluation.tuning, evaluation.objective
     low, high = min(thresholds), max(thresholds)

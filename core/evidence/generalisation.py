@@ -1,10 +1,10 @@
 """Does the rule hold on rows that it was not chosen on? With test rows, the verdict is the check's."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from ..arrays import Json
 from ..rules.comparison import held_out
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question
@@ -30,7 +30,7 @@ def generalisation(
     names = list(dict.fromkeys([*shown, *evaluation.words.figures, "recall", "precision", "roc_auc"]))
     names = [name for name in names if name != "net_benefit"]  # not every rule has one
     splits = {split: evaluation.figures(split) for split in evaluation.held_out_splits}
-    numbers: dict[str, Any] = {split: figures.to_dict(names) for split, figures in splits.items()}
+    numbers: Json = {split: figures.to_dict(names) for split, figures in splits.items()}
     finding = Finding(QUESTION, "tuning", "unsure", "No test rows", "", numbers, method=_method(evaluation))
     if "test" in splits:
         finding = _on_test_rows(finding, evaluation, shown)

@@ -1,6 +1,6 @@
 """Who bears the errors? The rule within each value of a column."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..arrays import Integers
+from ..arrays import Integers, Json
 from ..messages import InputError
 from ..reading.table import Table
 from ..rules.evaluation import BinaryEvaluation
@@ -107,7 +107,7 @@ def groups(evaluation: BinaryEvaluation, report: ReportSpec, split: str | None =
     watched = [rate for rate in MISTAKES if rate in ("recall", "specificity", *asked)]
 
     members: dict[str, BinaryFigures] = {}
-    numbers: dict[str, Any] = {}
+    numbers: Json = {}
     tests: list[GapTest] = []
     for columns in dict.fromkeys([*zip(report.by), report.by]):
         codes, labels = combinations_of(table, columns, scores.rows, report.group_edges)
@@ -140,7 +140,7 @@ def groups(evaluation: BinaryEvaluation, report: ReportSpec, split: str | None =
     return Finding(QUESTION, split, verdict, lead, detail, numbers, cells, method)
 
 
-def _numbers(evaluation: BinaryEvaluation, group: BinaryFigures, split: str) -> dict[str, Any]:
+def _numbers(evaluation: BinaryEvaluation, group: BinaryFigures, split: str) -> Json:
     """A group's figures for the JSON. Nothing is chosen on test rows, so there it has no best threshold."""
     members, objective, best = group.outcomes.scores, evaluation.objective, None
     fewest, decision = min(class_sizes(members)), evaluation.rule.decision
@@ -153,7 +153,7 @@ def _is_small(group: BinaryFigures) -> bool:
     return min(class_sizes(group.outcomes.scores)) < FEWEST_OF_A_CLASS
 
 
-def _ratio(group: BinaryFigures, highest: BinaryFigures) -> dict[str, Any]:
+def _ratio(group: BinaryFigures, highest: BinaryFigures) -> Json:
     """The share cleared over the highest group's. The two shares' own intervals are combined, by MOVER."""
     shares = [each["cleared_share"] for each in (group, highest)]
     ends: list[Any] = [each.interval("cleared_share") for each in (group, highest)]
@@ -162,7 +162,7 @@ def _ratio(group: BinaryFigures, highest: BinaryFigures) -> dict[str, Any]:
     return {"cleared_ratio": float(divide(*shares)), "cleared_ratio_interval": interval}
 
 
-def _least_approved(numbers: dict[str, Any]) -> str | None:
+def _least_approved(numbers: Json) -> str | None:
     """The group of a single column whose ratio is most surely low."""
     ends = {
         label: each["cleared_ratio_interval"] for label, each in numbers.items() if len(each["columns"]) == 1
@@ -170,16 +170,16 @@ def _least_approved(numbers: dict[str, Any]) -> str | None:
     return min(filter(ends.get, ends), key=lambda label: ends[label][1], default=None)
 
 
-def _ratio_text(numbers: dict[str, Any]) -> str:
+def _ratio_text(numbers: Json) -> str:
     ratio, interval = numbers["cleared_ratio"], numbers["cleared_ratio_interval"]
     return bracketed(ratio, interval, partial(decimal, decimals=2)) if interval else decimal(ratio, 2)
 
 
-def marked(label: str, numbers: dict[str, Any]) -> str:
+def marked(label: str, numbers: Json) -> str:
     return f"{label} (small)" if numbers["small"] else label
 
 
-def _row(label: str, group: BinaryFigures, numbers: dict[str, Any], rates: list[str]) -> dict[str, str]:
+def _row(label: str, group: BinaryFigures, numbers: Json, rates: list[str]) -> dict[str, str]:
     row = {"Group": marked(label, numbers), **count_cells(group, group.has_zone)}
     if group.origin.words.approves:
         row[group.label("cleared_share")] = group.text("cleared_share", with_interval=True)
@@ -197,7 +197,9 @@ class GapTest(NamedTuple):
     rest: float
 
 
-def gap_tests(outcomes: Outcomes, rate: str, codes: Integers, present: dict[str, Any]) -> Iterator[GapTest]:
+def gap_tests(
+    outcomes: Outcomes, rate: str, codes: Integers, present: Mapping[str, Any]
+) -> Iterator[GapTest]:
     """Fisher's exact test of each group's mistakes against the rest's."""
     scores, (wrong, right) = outcomes.scores, (outcomes.cells[cell] for cell in MISTAKES[rate])
     among = wrong + right

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Floats, Integers
+from ..arrays import Flags, Floats, Integers, Json
 from ..reading.spellings import label_text
 from ..rules.evaluation import BinaryEvaluation, Evaluation
 from ..runs.run import Run
@@ -118,7 +118,7 @@ class Listing:
             own.insert(position, unused_name(name, own.columns), values)
         return own.reset_index(drop=True)
 
-    def cells(self, count: int) -> dict[str, Any]:
+    def cells(self, count: int) -> Json:
         """For a page: the first rows as text, and some that have just crossed. Long text comes early."""
         has_crossed = np.zeros(len(self.members), bool) if self.has_crossed is None else self.has_crossed
         places = replace(self, members=np.arange(len(self.members)))

@@ -1,11 +1,10 @@
 """Can the scores be read as probabilities?"""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import scipy
 
+from ..arrays import Json
 from ..cache import cached
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict
@@ -59,7 +58,7 @@ def calibration(evaluation: BinaryEvaluation, split: str | None = None) -> Findi
 def _calibration(scores: Scores, is_inflated: bool, split: str, rows: str) -> Finding:
     (slope, error), (intercept, intercept_error) = calibration_slope(scores), calibration_intercept(scores)
     smooth = smooth_reliability(scores)
-    numbers: dict[str, Any] = {
+    numbers: Json = {
         "brier": brier(scores),
         "log_loss": log_loss(scores),
         "slope": slope,
@@ -89,7 +88,7 @@ def _interval(value: float, error: float) -> Interval | None:
     return (value - Z * error, value + Z * error) if np.isfinite(value + error) else None
 
 
-def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Verdict, str]:
+def _verdict(scores: Scores, numbers: Json, error: float) -> tuple[Verdict, str]:
     slope, shift = numbers["slope"], numbers["intercept"]
     if has_too_few_groups(scores):
         return "unsure", "Too few groups to tell"
@@ -112,7 +111,7 @@ def _verdict(scores: Scores, numbers: dict[str, Any], error: float) -> tuple[Ver
     return "unsure", "No clear fault"
 
 
-def _table(numbers: dict[str, Any]) -> pd.DataFrame:
+def _table(numbers: Json) -> pd.DataFrame:
     shares = np.array([numbers["share_positive"], 1 - numbers["share_positive"]])
     constant = "under {}, which a constant score gets".format
     rows = [

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Json
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import VERDICT_OF_SIDE, Finding, Question
 from ..scoring.formulas import average_precision, roc_auc
@@ -62,7 +62,7 @@ def _side_by_side(rules: list[BinaryEvaluation], names: list[str]) -> pd.DataFra
     return pd.concat([pd.DataFrame([["Threshold", *cuts]], columns=table.columns), table], ignore_index=True)
 
 
-def _curves(evaluation: BinaryEvaluation) -> dict[str, Any]:
+def _curves(evaluation: BinaryEvaluation) -> Json:
     scores = evaluation.outcomes().scores
     sweep, marks = scores.sweep, each_cut_off(evaluation)
     at = [sweep.index(each.outcomes.cut) for each in marks.values() if each.outcomes.cut is not None]

@@ -1,10 +1,10 @@
 """Is the rule better than the same kind of rule on another score? Both are judged on the same rows."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pandas as pd
 
+from ..arrays import Json
 from ..rules.comparison import CONFIRMED, Difference, compare_rules
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import VERDICT_OF_SIDE, Finding, Question
@@ -27,10 +27,10 @@ class Contest:
     rival: BinaryEvaluation
     goal: Difference
     auc: Difference
-    delong: dict[str, Any]
+    delong: Json
     side: int
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         auc, goal = self.auc.to_dict() | self.delong, self.goal.to_dict()
         return {"threshold": self.rival.rule.threshold, "roc_auc": auc, "goal": goal, "side": self.side}
 

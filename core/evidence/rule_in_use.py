@@ -1,10 +1,8 @@
 """Is the rule better than the one in use today, and which rows would change sides?"""
 
-from typing import Any
-
 import pandas as pd
 
-from ..arrays import Flags
+from ..arrays import Flags, Json
 from ..rules.comparison import CONFIRMED, compare_rules
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import LEAD_OF_SIDE, VERDICT_OF_SIDE, Finding, Question
@@ -28,7 +26,7 @@ def swap(evaluation: BinaryEvaluation, current: BinaryEvaluation) -> dict[str, f
     return {name: whole_if_so(new.scores.total(rows)) for name, rows in moves.items()}
 
 
-def current_dict(evaluation: BinaryEvaluation, current: BinaryEvaluation) -> dict[str, Any]:
+def current_dict(evaluation: BinaryEvaluation, current: BinaryEvaluation) -> Json:
     """The JSON's `current`: today's figures, the swap, and the paired difference in cost."""
     cost = compare_rules(evaluation, current, Goal("cost")) if evaluation.objective.costs else None
     difference = {"cost_difference": cost and cost.gap, "cost_difference_interval": cost and cost.interval}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, Json
 from ..rules.evaluation import BinaryEvaluation
 from ..rules.finding import Finding, Question, Verdict
 from ..scoring.choosing.choice import Goal, best_cut
@@ -94,7 +94,7 @@ def cost_ratio(evaluation: BinaryEvaluation) -> Finding:
     return Finding(COSTS, "tuning", verdict, lead, detail, numbers, _table(evaluation, numbers), method)
 
 
-def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verdict, str, str]:
+def _answer(evaluation: BinaryEvaluation, numbers: Json) -> tuple[Verdict, str, str]:
     assumed, holds, cells = numbers["assumed_ratio"], numbers["holds_between"], evaluation.words.cells
     detail = f"at no ratio tried is the threshold within {SMALL_REGRET:.0%} of the lowest cost"
     if holds:
@@ -115,7 +115,7 @@ def _answer(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> tuple[Verd
     return "unsure", "They need to be about right", detail
 
 
-def _table(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> pd.DataFrame:
+def _table(evaluation: BinaryEvaluation, numbers: Json) -> pd.DataFrame:
     """From a quarter of the assumed ratio to four times it or, with none assumed, from 1 to 256."""
     doublings = [4, 6, 8, 10, 12] if numbers["assumed_ratio"] is None else [2, 3, 4, 5, 6]
     columns: dict[str, tuple[str, Any]] = {

@@ -1,9 +1,8 @@
 """Several labels' results as plain data, and as a few readable lines."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from ..arrays import for_json
+from ..arrays import Json, for_json
 from ..labels.averages import QUESTION, averages, each_or_one, figures_table
 from ..labels.label_set import LabelSet
 from ..messages import Note
@@ -12,10 +11,10 @@ from ..wording import counted
 from .summary import as_dict, note_dicts, note_lines, paragraphs, table_lines
 
 
-def labels_dict(labels: LabelSet, notes: Sequence[Note]) -> dict[str, Any]:
+def labels_dict(labels: LabelSet, notes: Sequence[Note]) -> Json:
     borrowed = [note for note in labels.own_notes if note.code == "rare-labels"]
 
-    def usual(study: Study) -> dict[str, Any]:
+    def usual(study: Study) -> Json:
         is_borrower = study.run.spec.target in labels.borrowers
         return as_dict(study, (*(borrowed if is_borrower else ()), *study.notes))
 
@@ -27,7 +26,7 @@ def labels_dict(labels: LabelSet, notes: Sequence[Note]) -> dict[str, Any]:
     }
 
 
-def averages_dict(labels: LabelSet) -> dict[str, Any]:
+def averages_dict(labels: LabelSet) -> Json:
     """`macro` and `micro` are those of the rows that judge. Each split has its own too."""
     by_split, judged = {split: averages(labels, split) for split in labels.splits}, labels.splits[-1]
     return for_json({"judged_on": judged, **by_split[judged], "tuning": None, "test": None} | by_split)

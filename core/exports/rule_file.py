@@ -1,8 +1,8 @@
 """The rule as a small JSON file, for a service in any language. docs/exports.md defines it."""
 
 import json
-from typing import Any
 
+from ..arrays import Json
 from ..dataset.score_values import class_columns
 from ..labels.label_set import Studies
 from ..rules.decision import BestClass, CutOffs, costs_of
@@ -30,7 +30,7 @@ def rule_json(studies: Studies) -> str:
     return json.dumps({"format": RULE_FORMAT, **fields}, indent=2, allow_nan=False) + "\n"
 
 
-def rule_fields(study: Study) -> dict[str, Any]:
+def rule_fields(study: Study) -> Json:
     check_rule(study)
     run, decision = study.run, study.rule.decision
     fields = {
@@ -50,9 +50,9 @@ def rule_fields(study: Study) -> dict[str, Any]:
     return fields | {name: value for name, value in applying.items() if value is not None}
 
 
-def _cut_offs(run: Run, decision: CutOffs) -> dict[str, Any]:
+def _cut_offs(run: Run, decision: CutOffs) -> Json:
     negative, positive, _ = decision.labels
-    fields: dict[str, Any] = {"positive": positive, "negative": negative, "direction": decision.direction}
+    fields: Json = {"positive": positive, "negative": negative, "direction": decision.direction}
     if decision.segment_column:
         fields["segment_column"] = header(run, decision.segment_column)
         fields["segment_is_exact"] = run.facts.columns[decision.segment_column].exact
@@ -69,7 +69,7 @@ def _cut_offs(run: Run, decision: CutOffs) -> dict[str, Any]:
     return fields
 
 
-def _best_class(decision: BestClass) -> dict[str, Any]:
+def _best_class(decision: BestClass) -> Json:
     return {
         "classes": decision.labels[:-1],
         "class_costs": decision.class_costs,
@@ -77,7 +77,7 @@ def _best_class(decision: BestClass) -> dict[str, Any]:
     }
 
 
-def _inputs(run: Run, beside: tuple[str, ...]) -> dict[str, Any]:
+def _inputs(run: Run, beside: tuple[str, ...]) -> Json:
     """How the user's own columns become scores, where a cell is not simply the number."""
     scores = [run.label] if run.spec.scores else run.spec.score_columns
     summed = class_columns(run.spec, run.classes) if run.spec.class_scores else {}

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..arrays import for_json
+from ..arrays import Json, for_json
 from ..evidence.groups import groups
 from ..evidence.questions import answers, findings, usual_bootstrap
 from ..evidence.rows import NEAREST, cell_rows
@@ -35,7 +35,7 @@ PLAIN_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "◀": "<", "→": "->", 
 CUT_KEYS = {"segment_threshold": "thresholds"}
 
 
-def as_dict(study: Study, notes: Sequence[Note]) -> dict[str, Any]:
+def as_dict(study: Study, notes: Sequence[Note]) -> Json:
     run, evaluation = study.run, study.evaluation
     result = {
         "rows": run.facts.rows,
@@ -94,9 +94,9 @@ def paragraphs(*blocks: Sequence[str | None]) -> str:
     return "\n\n".join(filter(None, texts)).translate(PLAIN_SIGNS)
 
 
-def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
+def _threshold_parts(study: Study, evaluation: BinaryEvaluation) -> Json:
     found = findings(study, evaluation)
-    evidence: dict[str, Any] = {
+    evidence: Json = {
         f.key: {
             "question": f.question.text,
             "judged_on": f.judged_on,

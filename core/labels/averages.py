@@ -1,10 +1,9 @@
 """The labels' figures together: their averages, and what a threshold for each gains."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from ..arrays import Json
 from ..rules.finding import LEAD_OF_SIDE
 from ..scoring.metrics import METRICS
 from ..scoring.sweep import OUTCOMES, Counts
@@ -17,7 +16,7 @@ OF_RANKING = ("roc_auc", "average_precision")  # these have no counts to pool
 QUESTION = "Does a threshold for each label beat one for all?"
 
 
-def averages(labels: LabelSet, split: str) -> dict[str, dict[str, Any]]:
+def averages(labels: LabelSet, split: str) -> dict[str, Json]:
     """Macro is the mean of the labels' figures, an undefined one counting as 0. Micro pools their counts."""
     figures = [each.figures(split) for each in labels.evaluations.values()]
     counts = [each.outcomes.after_review.counts for each in figures]
@@ -57,7 +56,7 @@ def figures_table(labels: LabelSet, split: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Label", "Threshold", "Positives", *map(words.label, names)])
 
 
-def each_or_one(labels: LabelSet) -> dict[str, Any]:
+def each_or_one(labels: LabelSet) -> Json:
     """The answer to QUESTION, as the JSON has it."""
     threshold, evaluations = labels.shared_threshold, list(labels.evaluations.values())
     found = {"question": QUESTION, "threshold": threshold, "judged_on": None, "numbers": None}

@@ -10,7 +10,7 @@ from ..dataset.dataset import DataSpec
 from ..dataset.labels import label_counts
 from ..guesses.label_pairs import label_pairs_guess, likeliest_score
 from ..messages import InputError
-from ..option_values import names
+from ..option_values import Values, names
 from ..reading.spellings import answer
 from ..reading.table import Table
 from ..study.column_options import column_named, label_and_column
@@ -114,7 +114,7 @@ def with_label_options(study: Study, options: Mapping[str, Any]) -> Revised:
     directions = parsed("direction", for_all.pop("direction", None)) or ()
     scores = {name.casefold() for each in labels.studies.values() for name in each.config.spec.scores}
 
-    def options_for(one: Study) -> dict[str, Any]:
+    def options_for(one: Study) -> Values:
         others = scores - {name.casefold() for name in one.config.spec.scores}
         ends = [pair for pair in directions if pair[0].casefold() not in others]
         mine = own.get(one.config.spec.target, {})
@@ -147,7 +147,7 @@ def _first_common(labels: LabelSet) -> str | None:
     return None
 
 
-def _own_options(study: Study, typed: Any) -> dict[str, dict[str, Any]]:
+def _own_options(study: Study, typed: Any) -> dict[str, Values]:
     """By label: from a mapping of mappings, or from texts such as "threat:min_recall=0.9"."""
     entries = []
     if isinstance(typed, Mapping) and all(isinstance(each, Mapping) for each in typed.values()):
@@ -157,7 +157,7 @@ def _own_options(study: Study, typed: Any) -> dict[str, dict[str, Any]]:
             raise InputError(f'This takes LABEL:OPTION=VALUE; it was given "{text}".', "for_label")
         name, value = found[2].replace("-", "_"), True if found[3] is None else found[3]
         entries.append((found[1], name, value))
-    own: dict[str, dict[str, Any]] = {}
+    own: dict[str, Values] = {}
     for typed_label, name, value in entries:
         label, known = column_named(typed_label, None, study.columns), study.config.spec.label_set
         if label not in known:

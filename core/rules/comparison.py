@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Integers
+from ..arrays import Integers, Json
 from ..cache import cached
 from ..messages import InputError
 from ..runs.run import Run
@@ -53,7 +53,7 @@ class Difference:
         low, high = (self.gap + (end - self.gap) * widening for end in self.interval)
         return (int(low > 0) - int(high < 0)) * (1 if self.goal.metric.higher_is_better else -1)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         values = {"first": self.first, "second": self.second, "difference": self.gap}
         return {
             "figure": self.goal.name,
@@ -63,7 +63,7 @@ class Difference:
             "side": self.side,
         }
 
-    def as_saving(self) -> dict[str, Any]:
+    def as_saving(self) -> Json:
         """For a cost: how much less the first costs, with its interval."""
         interval = self.interval and (-self.interval[1], -self.interval[0])
         return {"saving": self.second - self.first, "saving_interval": interval}

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 
+from ..arrays import Json
 from ..scoring.figures import BinaryFigures
 
 Verdict = Literal["good", "bad", "unsure"] | None  # "bad" means that a problem was found
@@ -47,7 +48,7 @@ class Finding:
     verdict: Verdict
     lead: str  # the answer in a few words
     detail: str
-    numbers: dict[str, Any] = field(default_factory=dict)  # for the JSON and the charts
+    numbers: Json = field(default_factory=dict)  # for the JSON and the charts
     table: pd.DataFrame | None = None
     method: str = ""
     offer: Offer | None = None

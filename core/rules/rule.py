@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 from ..arrays import Floats, Integers
 from ..messages import Note
+from ..option_values import Values
 from ..scoring.figures import BinaryFigures, Origin
 from ..scoring.multiclass import ClassFigures
 from ..scoring.scores import ClassScores
@@ -62,7 +63,7 @@ class Rule(ABC):
         return self.decision.labels
 
     @property
-    def cuts(self) -> dict[str, Any]:
+    def cuts(self) -> Values:
         """Its cut-offs, as the options that would fix them."""
         return self.decision.cuts
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from ..messages import InputError, Note
 from ..progress import Progress, unwatched
 from ..reading import category_key
 from ..reading.table import ColumnError, ColumnRule, Table
+from ..rules.decision import Columns
 from ..runs.run import Run
 from ..runs.seen_values import BLANK, unseen_values
 from ..runs.written_columns import stand_ins
@@ -44,7 +44,7 @@ class NewRows:
     table: Table  # the same, with the codes for missing made blank
     rows: Integers  # positions of those that can be decided
     y_score: Floats  # of `rows`, as a Run holds them
-    columns: dict[str, Any]  # of `rows`: what the rule reads beside the score
+    columns: Columns  # of `rows`: what the rule reads beside the score
     notes: tuple[Note, ...]
 
 

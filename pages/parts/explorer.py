@@ -2,10 +2,10 @@
 
 import zlib
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
+from core.arrays import Json
 from core.cache import cached
 from core.study.study import Study
 from core.views.explorer.bundle import SWITCHES, script, styles
@@ -31,7 +31,7 @@ def is_about(made_on: list[str], present: list[str], name: str) -> bool:
     return made_on == present if name.endswith("threshold") else made_on[:1] == present[:1]
 
 
-def new_edits(key: str) -> dict[str, Any]:
+def new_edits(key: str) -> Json:
     """What was done to a lesson since the last run, by name, oldest first."""
     return session.workspace().lasting.pop(f"edits-{key}", {})
 
@@ -39,7 +39,7 @@ def new_edits(key: str) -> dict[str, Any]:
 def show(
     key: str,
     scene: Packed,
-    state: dict[str, Any],
+    state: Json,
     *,
     study: Study | None = None,
     subject: str = "",
@@ -53,6 +53,6 @@ def show(
     carry_state = st.components.v2.component("explorer", js=STATE_SCRIPT)
     css = styles() + more_styles
     carry_scene(key=f"scene-{key}", data={"key": key, "id": scene.id, "json": scene.json, "css": css})
-    message: dict[str, Any] = {"key": key, "scene": scene.id, "subject": subject, "state": state}
+    message: Json = {"key": key, "scene": scene.id, "subject": subject, "state": state}
     message |= {"about": about(study) if study else [], "heard": session.workspace().heard}
     carry_state(key=f"explorer-{key}", data=message)

@@ -1,10 +1,10 @@
 """What the Lessons page does with each thing that is done to a lesson."""
 
-from typing import Any
 from urllib.parse import parse_qs, parse_qsl, urlencode, urlsplit
 
 import streamlit as st
 
+from core.arrays import Json
 from core.lessons import catalogue
 from core.lessons.course_file import course_file
 from core.study.links import config_from, link_to
@@ -13,7 +13,7 @@ from pages.parts.hosting import room
 from pages.parts.state import session, side_work
 
 
-def apply(edits: dict[str, Any]) -> None:
+def apply(edits: Json) -> None:
     if "go" in edits:
         address = dict(parse_qsl(str(edits["go"]), keep_blank_values=True))
         st.query_params.from_dict({**address, **_presenting()})
@@ -32,7 +32,7 @@ def apply(edits: dict[str, Any]) -> None:
         st.rerun()
 
 
-def saving() -> dict[str, Any]:
+def saving() -> Json:
     """The state of the course file. It stays on offer until the browser says that it has it."""
     order = st.session_state.get("saving")
     file = order and course_file(order, side_work.run_for)

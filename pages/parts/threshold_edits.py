@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from core.option_values import Values
 from core.rules.kinds import CUTS
 from core.rules.objective import Objective
 from core.scoring.sweep import OUTCOMES
@@ -66,7 +67,7 @@ def _change(edits: Mapping[str, Any]) -> None:
     session.change(**options_of(session.study(), edits))
 
 
-def _turning(study: Study) -> dict[str, Any]:
+def _turning(study: Study) -> Values:
     """The options that turn round each score that ranks backwards."""
     if study.run.spec.class_scores:
         return {"lower_is_positive": not study.run.spec.lower_is_positive}

@@ -1,7 +1,5 @@
 """A check as plain data, as a few lines, and as a page that needs no network."""
 
-from typing import Any
-
 from ...arrays import Json, for_json
 from ...evidence.holding.batch import Batch, case_count
 from ...evidence.holding.changes import Change
@@ -49,7 +47,7 @@ def check_dict(check: AnyCheck) -> Json:
     )
 
 
-def _of_batch(batch: Batch, judgement: Judgement) -> dict[str, Any]:
+def _of_batch(batch: Batch, judgement: Judgement) -> Json:
     flagged = judgement.changes.get("flagged_share")
     return {
         "verdict": judgement.verdict,
@@ -66,7 +64,7 @@ def _of_batch(batch: Batch, judgement: Judgement) -> dict[str, Any]:
     }
 
 
-def _of_comparison(each: Change) -> dict[str, Any]:
+def _of_comparison(each: Change) -> Json:
     return {
         "value": each.found.value,
         "interval": each.found.interval,
@@ -78,7 +76,7 @@ def _of_comparison(each: Change) -> dict[str, Any]:
     }
 
 
-def _of_again(again: Batch) -> dict[str, Any]:
+def _of_again(again: Batch) -> Json:
     cuts = {CUT_KEYS.get(name, name): value for name, value in again.rule.cuts.items()}
     return {"rule": again.rule.describe(), **cuts}
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from ...arrays import for_json
+from ...arrays import Json, for_json
 from ...rules.finding import MARKS, Verdict
 from ...views.charts.base import CONFIG, WEB
 from ...views.explorer.bundle import font_face, script
@@ -32,7 +32,7 @@ def report_page(template: str, *, with_charts: bool = False, **values: Any) -> s
     )
 
 
-def chart_json(chart: Any) -> dict[str, Any]:
+def chart_json(chart: Any) -> Json:
     return for_json(chart.to_plotly_json())
 
 

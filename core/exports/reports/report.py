@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from ...arrays import for_json
+from ...arrays import Json, for_json
 from ...evidence.questions import findings, is_shown, leading
 from ...inspection.coefficients import coefficients
 from ...inspection.column_effects import column_effects
@@ -44,7 +44,7 @@ class Section:
     question: str
     detail: str
     table: pd.DataFrame | None = None
-    charts: list[dict[str, Any]] = field(default_factory=list)
+    charts: list[Json] = field(default_factory=list)
     method: str = ""
     lead: str = ""
     verdict: Verdict = None

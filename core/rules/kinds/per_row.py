@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Self, TypedDict
+from typing import Annotated, Self, TypedDict
 
 import numpy as np
 
+from ...arrays import Json
 from ...cache import cached
 from ...messages import InputError, Note
 from ...option_values import OF_A_KIND, Option, OptionChange, switch
@@ -167,7 +168,7 @@ def per_row(evaluation: BinaryEvaluation) -> Finding:
     return Finding(QUESTION, split, verdict, LEAD_OF_SIDE[cost.side], detail, numbers, table, METHOD)
 
 
-def _thresholds_by_amount(scores: Scores, costs: Costs) -> dict[str, Any] | None:
+def _thresholds_by_amount(scores: Scores, costs: Costs) -> Json | None:
     """The probability at which a row of each amount is flagged, where one column sets it."""
     if len(costs.columns) > 1:
         return None

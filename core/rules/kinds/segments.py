@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self, TypedDict
 import numpy as np
 import pandas as pd
 
+from ...arrays import Json
 from ...cache import cached
 from ...messages import InputError, Note
 from ...option_values import OF_A_KIND, Column, Option, OptionChange, Pairs, number_pairs
@@ -213,7 +214,7 @@ def segments(evaluation: BinaryEvaluation, rule: SegmentRule) -> Finding:
         detail = "none can be spared to judge the thresholds"
         return Finding(QUESTION, split, "unsure", "Too few rows to tell", detail)
     column, own = mine.scores.columns[rule.column], dict(rule.decision.segment_thresholds)
-    found: dict[str, Any] = {}
+    found: Json = {}
     for code in np.unique(column.codes):
         name, rows = column.categories[code] if code >= 0 else "(blank)", np.flatnonzero(column.codes == code)
         found[name] = {
@@ -256,8 +257,8 @@ def _points(gap: float) -> str:
     return f"{about(100 * gap, 2)} points" if np.isfinite(gap) else UNDEFINED
 
 
-def _table(evaluation: BinaryEvaluation, numbers: dict[str, Any]) -> pd.DataFrame:
-    def changes(rates: dict[str, Any], write: Any) -> dict[str, str]:
+def _table(evaluation: BinaryEvaluation, numbers: Json) -> pd.DataFrame:
+    def changes(rates: Json, write: Any) -> dict[str, str]:
         before, after, words = rates["single"], rates["by_segment"], evaluation.words
         return {words.label(name): f"{write(before[name])} → {write(after[name])}" for name in GAPS}
 

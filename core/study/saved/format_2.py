@@ -48,7 +48,9 @@ def _check_members(run: Json, array: Callable[[str], Any]) -> None:
         raise ValueError("an array is missing")
 
 
-def upgraded_model(old: Json | None, old_array: Callable[[str], Any]) -> tuple[Json | None, dict[str, Any]]:
+def upgraded_model(
+    old: Json | None, old_array: Callable[[str], Any]
+) -> tuple[Json | None, dict[str, np.ndarray]]:
     """A run's model in format 3, and the arrays to add to the run's own. Opening it then checks it."""
     if old is None:
         return None, {}

@@ -6,13 +6,15 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from ...arrays import Json
+
 FORMAT_VERSION = 3
 SUFFIX = ".tlstudy"
 MANIFEST = "thresholdlab-study.json"
 TYPED_TABLE, GIVEN_TABLE = "table.parquet", "given.parquet"
 ARRAYS = ("rows", "y_true", "y_score", "weights", "groups")
 Arrays = Callable[[int, str], Any]  # finds one by its run and name; None where there is none
-StoredOptions = dict[str, Any]  # by their public names, which are checked as they are read
+StoredOptions = Json  # by their public names, which are checked as they are read
 StoredKind = Literal["number", "category", "date"]
 
 
@@ -84,7 +86,7 @@ class StoredRun(TypedDict):
     splits: tuple[Literal["tuning", "test", "training"], ...]
     amounts: tuple[str, ...]
     categories: dict[str, tuple[str, ...]]
-    model: dict[str, Any] | None  # stored_model.py has its schema
+    model: Json | None  # stored_model.py has its schema
 
 
 class StoredStudy(TypedDict):

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar, get_type_hints
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats, Integers, Json
 from ...messages import InputError
 from ...models.calibrators import CALIBRATORS
 from ...models.components import Component, ensure
@@ -31,7 +31,7 @@ class Schema(BaseModel):
 
 class StoredComponent(Schema):
     kind: str
-    fields: dict[str, Any]
+    fields: Json
 
 
 class StoredModel(Schema):
@@ -44,10 +44,10 @@ class StoredModel(Schema):
     average: tuple[float, ...] | None = None
 
 
-def model_to_stored(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def model_to_stored(model: Model) -> tuple[Json, dict[str, np.ndarray]]:
     arrays: dict[str, np.ndarray] = {}
 
-    def store(component: Component, folder: str) -> dict[str, Any]:
+    def store(component: Component, folder: str) -> Json:
         kind: type = type(component)
         schema, array_types = _layout(kind)
         arrays.update({f"{folder}/{name}": getattr(component, name) for name in array_types})

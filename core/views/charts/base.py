@@ -7,6 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from ...arrays import Json
 from ...wording import shortened
 from ..palette import MUTED
 
@@ -113,7 +114,7 @@ def see_through(colour: str, opacity: float) -> str:
     return f"rgba({','.join(map(str, bytes.fromhex(colour[1:])))},{opacity})"
 
 
-def whiskers(values: Any, lows: Any, highs: Any) -> dict[str, Any]:
+def whiskers(values: Any, lows: Any, highs: Any) -> Json:
     above = [high - value for value, high in zip(values, highs, strict=True)]
     below = [value - low for value, low in zip(values, lows, strict=True)]
     return {"array": above, "arrayminus": below, "thickness": 1.5, "width": 4}

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from ...arrays import Json
 from ...scoring.calibration import reliability
 from ...scoring.formulas import roc_auc
 from ...scoring.metrics import RATIOS
@@ -21,7 +21,7 @@ BINS = 25
 LABEL_WIDTH, LABEL_HEIGHT = 0.3, 0.06  # as shares of an axis
 
 
-def marked_curves(numbers: dict[str, Any], words: Vocabulary) -> list[go.Figure]:
+def marked_curves(numbers: Json, words: Vocabulary) -> list[go.Figure]:
     """The ROC and precision-recall curves of each set of scores, with its rule marked."""
     charts = []
     for title, x, y in (

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from ...arrays import Json
 from ...evidence.what_if import SMALL_REGRET
 from ...rules.evaluation import BinaryEvaluation
 from ...rules.finding import Finding
@@ -27,7 +27,6 @@ from .base import (
     whiskers,
 )
 
-Numbers = dict[str, Any]
 HEIGHT = 285
 BAND = {"fillcolor": GOOD, "opacity": 0.14, "line_width": 0, "showlegend": True, "layer": "below"}
 # Probabilities under this would crowd into one corner of a chart without a log axis.
@@ -54,7 +53,7 @@ def _band(chart: go.Figure, ends: list[float], name: str) -> None:
     chart.add_shape(type="rect", x0=ends[0], x1=ends[1], y0=0, y1=1, yref="paper", name=name, **BAND)
 
 
-def _firmness(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _firmness(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     goal = numbers["goal"].split(maxsplit=1)[1]
     curve = _figure(f"The {goal} around the best threshold", "threshold", goal)
     line(curve, numbers["curve"]["threshold"], numbers["curve"]["value"], None, NEGATIVE)
@@ -71,7 +70,7 @@ def _firmness(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]
     return charts
 
 
-def _cost_ratio(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _cost_ratio(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     ratios, threshold, cells = numbers["ratio"], evaluation.rule.threshold, evaluation.words.cells
     axis = f"cost of one {cells['fn']} ÷ one {cells['fp']}"
     best = _figure("The best threshold at each ratio", axis, "threshold")
@@ -94,7 +93,7 @@ def _cost_ratio(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figur
     return [best, regret]
 
 
-def _per_row(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _per_row(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     saving = [(numbers["saving"], numbers["saving_interval"])]
     title, axis = "Saving, with its 95% interval", "right of 0, row by row is cheaper"
     charts = [forests.differences(title, axis, [""], saving)]
@@ -108,7 +107,7 @@ def _per_row(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     return charts
 
 
-def _prevalence(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _prevalence(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     curve, charts = numbers["curve"], []
     titles = {
         "precision": evaluation.words.label("precision"),
@@ -128,7 +127,7 @@ def _prevalence(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figur
     return charts
 
 
-def _calibration(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _calibration(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     bins = numbers["bins"]
     chart = figure("Reliability, with 95% intervals", "mean score", "share positive", height=400)
     reach = [0, min(1.0, 1.05 * np.nanmax([*bins["high"], *bins["share"], *bins["mean_score"]]))]
@@ -141,13 +140,13 @@ def _calibration(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figu
     return [chart]
 
 
-def _benefit(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _benefit(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     omitted = evaluation.words.omitted
     charts = [] if "net_benefit" in omitted else [_decision_curve(numbers["decision_curve"], evaluation)]
     return charts if "gain" in omitted else charts + _gain_and_lift(numbers, evaluation)
 
 
-def _decision_curve(curve: Numbers, evaluation: BinaryEvaluation) -> go.Figure:
+def _decision_curve(curve: Json, evaluation: BinaryEvaluation) -> go.Figure:
     risks, words = curve["risk"], evaluation.words
     chart = figure(
         "Decision curve",
@@ -166,7 +165,7 @@ def _decision_curve(curve: Numbers, evaluation: BinaryEvaluation) -> go.Figure:
     return chart.update_yaxes(range=[-0.15 * top, 1.05 * top]).update_xaxes(tickformat=".3~%")
 
 
-def _gain_and_lift(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _gain_and_lift(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     gain, charts = numbers["gain"], []
     for name, title, axis, chance in (
         ("recall", "Gain", evaluation.words.noun("recall"), [0, 1]),
@@ -183,7 +182,7 @@ def _gain_and_lift(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Fi
     return charts
 
 
-def _review(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _review(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     curve, unit = numbers["curve"], numbers["unit"]
     chart = _figure(
         f"{unit.capitalize()} against the share reviewed", "most rows that can be reviewed", f"total {unit}"
@@ -195,7 +194,7 @@ def _review(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     return [chart.update_xaxes(tickformat=".3~%")]
 
 
-def _bands(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
+def _bands(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     rates, labels = numbers["rate"], numbers["labels"]
     chart = figure(
         f"{numbers['title']} by score band",
@@ -214,7 +213,7 @@ def _bands(numbers: Numbers, evaluation: BinaryEvaluation) -> list[go.Figure]:
     return [chart.update_layout(barmode="overlay")]
 
 
-CHARTS: dict[str, Callable[[Numbers, BinaryEvaluation], list[go.Figure]]] = {
+CHARTS: dict[str, Callable[[Json, BinaryEvaluation], list[go.Figure]]] = {
     "holding": forests.holding,
     "current": forests.current,
     "review": _review,

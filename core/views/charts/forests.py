@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from ...arrays import Json
 from ...evidence.groups import marked
 from ...rules.evaluation import BinaryEvaluation
 from ...rules.kinds.segments import GAPS
@@ -17,7 +18,7 @@ from .base import figure, literal, name_rows, row_height, when_saved, whiskers
 Estimates = list[tuple[Any, Any]]  # each value with its interval, or None
 
 
-def _estimate(figures: dict[str, Any], name: str) -> tuple[float, Any]:
+def _estimate(figures: Json, name: str) -> tuple[float, Any]:
     return np.nan if figures[name] is None else figures[name], figures["intervals"][name]
 
 
@@ -48,7 +49,7 @@ def differences(title: str, x: str, labels: list[str], estimates: Estimates) -> 
     return chart.update_xaxes(zeroline=True, zerolinecolor=MUTED, zerolinewidth=2)
 
 
-def holding(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+def holding(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     words, has_zone = evaluation.words, evaluation.rule.decision.can_pass
     names = [*(name for name in words.figures if METRICS[name].write is percent or name == "f1"), "roc_auc"]
     series = {
@@ -62,7 +63,7 @@ def holding(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Fi
     return [when_saved(chart, y="figure")]
 
 
-def groups(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+def groups(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     """Crossed groups are many and small, and are left to the table."""
     numbers = {label: group for label, group in numbers.items() if len(group["columns"]) == 1}
     labels, charts, words = [marked(label, group) for label, group in numbers.items()], [], evaluation.words
@@ -78,7 +79,7 @@ def groups(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Fig
     return charts
 
 
-def segments(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.Figure]:
+def segments(numbers: Json, evaluation: BinaryEvaluation) -> list[go.Figure]:
     found, charts, words = numbers["segments"], [], evaluation.words
     for name in GAPS:
         series = {
@@ -90,16 +91,16 @@ def segments(numbers: dict[str, Any], evaluation: BinaryEvaluation) -> list[go.F
     return charts
 
 
-def current(numbers: dict[str, Any], _: BinaryEvaluation) -> list[go.Figure]:
+def current(numbers: Json, _: BinaryEvaluation) -> list[go.Figure]:
     return [_against({"": numbers}, "today's")]
 
 
-def comparison(numbers: dict[str, Any], _: BinaryEvaluation) -> list[go.Figure]:
+def comparison(numbers: Json, _: BinaryEvaluation) -> list[go.Figure]:
     figures = ({name: each[figure] for name, each in numbers.items()} for figure in ("goal", "roc_auc"))
     return [when_saved(_against(each, "the rival's"), y="rival") for each in figures]
 
 
-def _against(named: dict[str, dict[str, Any]], other: str) -> go.Figure:
+def _against(named: dict[str, Json], other: str) -> go.Figure:
     """Differences in one figure, each as `Difference.to_dict` gives it."""
     first = next(iter(named.values()))
     side = "right" if Goal(first["figure"]).metric.higher_is_better else "left"

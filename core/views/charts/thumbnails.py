@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import Json
 from ...rules.finding import Finding
 from ..palette import GOOD, MUTED, NEGATIVE, POSITIVE
 
 WIDTH, HEIGHT, EDGE = 96, 64, 5
-Numbers = dict[str, Any]
 Stroke = tuple[Any, Any, str]  # x, y and style. One point alone is a dot.
 
 
@@ -57,17 +57,17 @@ def _forest(
     return strokes
 
 
-def _holding(numbers: Numbers) -> list[Stroke]:
+def _holding(numbers: Json) -> list[Stroke]:
     splits = [numbers[split] for split in ("tuning", "test") if split in numbers]
     estimates = [(each[name], each["intervals"][name]) for name in ("recall", "precision") for each in splits]
     return _forest(estimates, (NEGATIVE, POSITIVE)[: len(splits)])
 
 
-def _difference(*pairs: Numbers) -> list[Stroke]:
+def _difference(*pairs: Json) -> list[Stroke]:
     return _forest([(pair["difference"], pair["interval"]) for pair in pairs], line_at=0)
 
 
-def _firmness(numbers: Numbers) -> list[Stroke]:
+def _firmness(numbers: Json) -> list[Stroke]:
     x, y = numbers["curve"]["threshold"], numbers["curve"]["value"]
     best = y[int(np.abs(np.subtract(x, numbers["best"])).argmin())]
     return [
@@ -77,13 +77,13 @@ def _firmness(numbers: Numbers) -> list[Stroke]:
     ]
 
 
-def _cost_ratio(numbers: Numbers) -> list[Stroke]:
+def _cost_ratio(numbers: Json) -> list[Stroke]:
     x, y = np.log(numbers["ratio"]), numbers["regret"]
     at = np.log([numbers["assumed_ratio"] or np.nan])
     return [(x[y < 1], y[y < 1], LINE), (at, np.interp(at, x, y), DOT)]
 
 
-def _prevalence(numbers: Numbers) -> list[Stroke]:
+def _prevalence(numbers: Json) -> list[Stroke]:
     styles = {"curve": LINE, "now": _style(NEGATIVE, 8), "asked": DOT}
     return [
         (np.log(np.ravel(numbers[key]["prevalence"])), np.ravel(numbers[key]["precision"]), style)
@@ -91,13 +91,13 @@ def _prevalence(numbers: Numbers) -> list[Stroke]:
     ]
 
 
-def _calibration(numbers: Numbers) -> list[Stroke]:
+def _calibration(numbers: Json) -> list[Stroke]:
     x, y = numbers["bins"]["mean_score"], numbers["bins"]["share"]
     reach = [0, max(*x, *y)]
     return [(reach, reach, GUIDE), (x, y, LINE)]
 
 
-def _bands(numbers: Numbers) -> list[Stroke]:
+def _bands(numbers: Json) -> list[Stroke]:
     width = min(12, 0.75 * (WIDTH - 2 * EDGE) / len(numbers["rate"]))
     return [
         ([at] * 2, [0, rate], _style(POSITIVE if is_marked else NEGATIVE, width, 'stroke-linecap="butt"'))
@@ -105,7 +105,7 @@ def _bands(numbers: Numbers) -> list[Stroke]:
     ]
 
 
-def _ranking(numbers: Numbers) -> list[Stroke]:
+def _ranking(numbers: Json) -> list[Stroke]:
     mine, *rivals = numbers.values()
     curves = [
         (each["curve"]["fpr"], each["curve"]["recall"], LINE if each is mine else _style(MUTED, 1))
@@ -118,7 +118,7 @@ def _ranking(numbers: Numbers) -> list[Stroke]:
     ]
 
 
-PICTURES: dict[str, Callable[[Numbers], list[Stroke]]] = {
+PICTURES: dict[str, Callable[[Json], list[Stroke]]] = {
     "holding": _holding,
     "current": _difference,
     "segments": _difference,

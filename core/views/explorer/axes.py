@@ -2,11 +2,10 @@
 
 import math
 from bisect import bisect_left
-from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Json
 from ...scoring.scores import Scores
 from ...wording import rough
 from .stops import compact, round_numbers
@@ -15,7 +14,7 @@ BARS = 100
 FEW_BARS = 40
 
 
-def axes_for(scores: Scores, stops: Floats, score_word: str) -> list[dict[str, Any]]:
+def axes_for(scores: Scores, stops: Floats, score_word: str) -> list[Json]:
     """The two axes, the better one for these scores first. Their knots lie evenly along the track."""
     if scores.scale == "probability":
         quarters = [[value, f"{value:g}"] for value in (0, 0.25, 0.5, 0.75, 1)]
@@ -44,7 +43,7 @@ def _score_at_share(scores: Scores, share: float) -> float:
     return float(sweep.cuts[min(max(1, past), len(sweep.cuts) - 1) - 1])
 
 
-def _log_odds_axis(scores: Scores) -> dict[str, Any]:
+def _log_odds_axis(scores: Scores) -> Json:
     cuts = scores.sweep.cuts
     inside = cuts[np.searchsorted(cuts, 0, side="right") : np.searchsorted(cuts, 1)]
     lowest = highest = 0.5
@@ -63,7 +62,7 @@ def bars_for(scores: Scores) -> int:
     return BARS if scores.sweep.rows > 1000 else FEW_BARS
 
 
-def bar_edges(axis: dict[str, Any], bars: int) -> Floats:
+def bar_edges(axis: Json, bars: int) -> Floats:
     """Rows beyond the axis are in its end bars."""
     knots = axis["knots"]
     edges = np.interp(np.arange(1, bars) / bars, np.linspace(0, 1, len(knots)), knots)
@@ -72,7 +71,7 @@ def bar_edges(axis: dict[str, Any], bars: int) -> Floats:
     )
 
 
-def histogram(scores: Scores, axis: dict[str, Any], bars: int) -> dict[str, list[float]]:
+def histogram(scores: Scores, axis: Json, bars: int) -> dict[str, list[float]]:
     sweep = scores.sweep
     at = sweep.index(bar_edges(axis, bars))
     return {"positive": compact(-np.diff(sweep.tp[at])), "negative": compact(-np.diff(sweep.fp[at]))}

@@ -1,8 +1,8 @@
 """What web/calculator.js needs to show a typed matrix: the explorer's words, figures and formulas."""
 
 from dataclasses import asdict
-from typing import Any
 
+from ...arrays import Json
 from ...scoring.metrics import METRICS, RATIOS
 from ...scoring.sweep import OUTCOMES
 from ...scoring.vocabulary import PLAIN, STANDARD_CELLS, VOCABULARIES
@@ -13,7 +13,7 @@ from .scene import Arrangement, Words
 EXAMPLE = "150,40,60,250"
 
 
-def calculator_setup() -> dict[str, Any]:
+def calculator_setup() -> Json:
     names = ["cost", *(name for name, metric in METRICS.items() if metric.formula)]
     figures = {name: figure for name, figure in figures_in(PLAIN).items() if name in names}
     for name in ("recall", "precision"):  # a paper knows them by their other names

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ... import option_values
-from ...arrays import Floats
+from ...arrays import Floats, Json
 from ...cache import cached
+from ...option_values import Values
 from ...rules.class_rule import ClassRule
 from ...rules.evaluation import ClassEvaluation
 from ...rules.form_fields import Field, Message, button, check_field, message, text_field
@@ -89,7 +90,7 @@ def confidence_stops(evaluation: ClassEvaluation) -> tuple[float, ...]:
     return tuple(np.union1d(usual, wanted).tolist())
 
 
-def confidence_scene(study: Study, evaluation: ClassEvaluation, stops: tuple[float, ...]) -> dict[str, Any]:
+def confidence_scene(study: Study, evaluation: ClassEvaluation, stops: tuple[float, ...]) -> Json:
     splits, costs = _splits(evaluation)
     captions = {name: caption(study, name) for name in splits}
     built = scene(
@@ -118,7 +119,7 @@ def _grid(scores: ClassScores, rule: ClassRule, stops: Floats) -> dict[str, list
     return {"stop": (entries // size**2).tolist(), "cell": (entries % size**2).tolist(), "rows": rows}
 
 
-def confidence_state(evaluation: ClassEvaluation, **more: Any) -> dict[str, Any]:
+def confidence_state(evaluation: ClassEvaluation, **more: Any) -> Json:
     rule, (splits, costs) = evaluation.rule, _splits(evaluation)
     mistake = text_field("mistake", "A mistake costs", "as in the matrix" if rule.costs else "1")
     mistake["kind"] = "fact"
@@ -169,7 +170,7 @@ def by_class_message(evaluation: ClassEvaluation) -> Message | None:
     return message(notes[0].text, False, button("confidence", "Hold it")) if notes else None
 
 
-def confidence_options(study: Study, evaluation: ClassEvaluation, name: str, typed: Any) -> dict[str, Any]:
+def confidence_options(study: Study, evaluation: ClassEvaluation, name: str, typed: Any) -> Values:
     """An edit of the explorer, as options."""
     if name == "goal" and evaluation.objective.by_class:
         return {"min_confidences": None}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ... import option_values
+from ...arrays import Json
 from ...messages import InputError
 from ...option_values import Values
 from ...rules.evaluation import BinaryEvaluation
@@ -25,7 +26,7 @@ EXACT_GOAL = "exact goal"  # the edit that asks for a goal and turns smoothing o
 FIGURE = "figure "  # begins the name of each box that shows a figure
 
 
-def threshold_form(study: Study, evaluation: BinaryEvaluation) -> dict[str, Any]:
+def threshold_form(study: Study, evaluation: BinaryEvaluation) -> Json:
     miss, false_alarm, *right_answers = (
         cost_field(study, evaluation, cell) for cell in ("fn", "fp", "tp", "tn")
     )
@@ -181,7 +182,7 @@ def _percentage(typed: str) -> str:
     return f"{typed}%"
 
 
-def _costs(before: Costs | None, typed: dict[str, str]) -> dict[str, Any] | None:
+def _costs(before: Costs | None, typed: dict[str, str]) -> Json | None:
     """The first cost typed starts from 1 for each mistake. Emptying them all removes the costs."""
     if not (before or any(typed.values())):
         return None

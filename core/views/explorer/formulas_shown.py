@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...arrays import Json
 from ...scoring.bands import score_bands
 from ...scoring.formulas import FN, FP, ROWS, TP, Term
 from ...scoring.metrics import METRICS, Metric
@@ -33,7 +34,7 @@ CURVE_MEANINGS = {
 # fmt: on
 
 
-def curves_in(words: Vocabulary) -> dict[str, Any]:
+def curves_in(words: Vocabulary) -> Json:
     """Each curve's title and axes. `top` is None where the axis is fitted to the curve."""
     rates = ["precision", "recall", "f1", "specificity", "accuracy"]
     table = {
@@ -60,7 +61,7 @@ def curves_in(words: Vocabulary) -> dict[str, Any]:
 CURVES = curves_in(PLAIN)
 
 
-def figure(metric: Metric, noun: str) -> dict[str, Any]:
+def figure(metric: Metric, noun: str) -> Json:
     return {
         "label": capitalised(noun),
         "noun": noun,
@@ -73,7 +74,7 @@ def figure(metric: Metric, noun: str) -> dict[str, Any]:
     }
 
 
-def figures_in(words: Vocabulary) -> dict[str, Any]:
+def figures_in(words: Vocabulary) -> Json:
     found = {name: figure(metric, words.noun(name)) for name, metric in METRICS.items()}
     found["net_benefit"] |= {"term": ((TP - FP * ODDS) / ROWS).as_json(), "view": "at_threshold"}
     return found | {

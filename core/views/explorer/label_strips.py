@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import Json
 from ...cache import cached
 from ...labels.averages import shown_figures
 from ...labels.label_set import LabelSet, evaluation_of
@@ -34,7 +35,7 @@ def strips_scene(labels: LabelSet, split: str) -> Packed:
     return Packed(digest, f"[{','.join(part.json for part in parts)}]")
 
 
-def _scene(evaluation: BinaryEvaluation, split: str) -> dict[str, Any]:
+def _scene(evaluation: BinaryEvaluation, split: str) -> Json:
     """As much of the explorer's scene as a segment's strip reads. The label is its one segment."""
     tuning, scores = evaluation.tuning, evaluation.splits[split]
     stops = stops_for(tuning, STRIP_CUTS)
@@ -49,7 +50,7 @@ def _scene(evaluation: BinaryEvaluation, split: str) -> dict[str, Any]:
     }
 
 
-def strips_state(labels: LabelSet, split: str, **more: Any) -> dict[str, Any]:
+def strips_state(labels: LabelSet, split: str, **more: Any) -> Json:
     figures = figures_in(labels.first.evaluation.words)
     return {
         "part": split,
@@ -59,7 +60,7 @@ def strips_state(labels: LabelSet, split: str, **more: Any) -> dict[str, Any]:
     }
 
 
-def _state(evaluation: BinaryEvaluation, split: str, is_rare: bool) -> dict[str, Any]:
+def _state(evaluation: BinaryEvaluation, split: str, is_rare: bool) -> Json:
     """A rule with several cut-offs has its figures from here, and its handles on the Threshold page."""
     outcomes, costs = evaluation.outcomes(split), evaluation.objective.costs
     return {

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays import Json
 from ...cache import cached
 from ...evidence.listing import Listing
 from ...evidence.rows import CELLS_WITH_ROWS, bar_rows, cell_rows
@@ -37,7 +38,7 @@ def packed_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None =
     return cached(study.run, key, lambda: pack(threshold_scene(study, evaluation, plain)))
 
 
-def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> dict[str, Any]:
+def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | None = None) -> Json:
     run, vocabulary, derived = study.run, evaluation.words, evaluation.rule.decision.derived
     is_risk = evaluation.gives_probabilities and evaluation.rule.sign > 0
     score_word = "Probability" if is_risk else "Score"
@@ -74,7 +75,7 @@ def threshold_scene(study: Study, evaluation: BinaryEvaluation, plain: Run | Non
     )
 
 
-def _curves(evaluation: BinaryEvaluation) -> dict[str, Any]:
+def _curves(evaluation: BinaryEvaluation) -> Json:
     has_risks = evaluation.tuning.half is not None
     return {k: v for k, v in curves_in(evaluation.words).items() if has_risks or k not in NEEDS_PROBABILITIES}
 
@@ -121,9 +122,7 @@ def caption(study: Study, split: str) -> str:
     return rows + (f" · weighted by {run.spec.weight}" if run.spec.weight else "")
 
 
-def threshold_state(
-    study: Study, evaluation: BinaryEvaluation, *, alone: bool = False, **more: Any
-) -> dict[str, Any]:
+def threshold_state(study: Study, evaluation: BinaryEvaluation, *, alone: bool = False, **more: Any) -> Json:
     """The explorer's State. With `alone`, as in a report, there is no server, and the rule stays marked."""
     scores, rule, objective = evaluation.tuning, evaluation.rule, evaluation.objective
     words = evaluation.words
@@ -193,12 +192,10 @@ def _goal_name(evaluation: BinaryEvaluation, label: str) -> str:
     return capitalised(f"{label} within your limits" if evaluation.limits() else label)
 
 
-def _tiles(study: Study, evaluation: BinaryEvaluation) -> list[dict[str, Any]]:
+def _tiles(study: Study, evaluation: BinaryEvaluation) -> list[Json]:
     """With a review zone, a limit has its own tile, unless it holds the figure after review."""
     rule, words, has_zone = evaluation.rule, evaluation.words, evaluation.rule.decision.can_pass
-    tiles: list[dict[str, Any]] = [
-        {"name": name, "label": words.label(name, has_zone)} for name in study.shown_metrics
-    ]
+    tiles: list[Json] = [{"name": name, "label": words.label(name, has_zone)} for name in study.shown_metrics]
     for limit in evaluation.limits() if has_zone else ():
         is_same = rule.reviewer.accuracy == 1 and limit.metric not in OF_ONE_SIDE
         if METRICS[limit.metric].view == "after_review" and not is_same:
@@ -231,7 +228,7 @@ def _template(study: Study, evaluation: BinaryEvaluation, against: str) -> str:
     return template
 
 
-def _handles(evaluation: BinaryEvaluation) -> tuple[list[float], dict[str, Any]]:
+def _handles(evaluation: BinaryEvaluation) -> tuple[list[float], Json]:
     """The decision's other cuts, and what the explorer needs to give each a handle."""
     rule, decision = evaluation.rule, evaluation.rule.decision
     if decision.review_threshold is not None:

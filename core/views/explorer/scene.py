@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import for_json
+from ...arrays import Json, for_json
 from ...scoring.costs import Costs
 from ...scoring.figures import figures_at
 from ...scoring.metrics import OF_SCORES
@@ -87,13 +87,13 @@ def scene(
     *,
     captions: dict[str, str] | None = None,
     plain: dict[str, Scores] | None = None,
-    figures: dict[str, Any] = FIGURES,
+    figures: Json = FIGURES,
     segments: Segments | None = None,
-    curves: dict[str, Any] = CURVES,
+    curves: Json = CURVES,
     stops: Any = None,
     given: dict[str, Scores] | None = None,
     expected: Scores | None = None,
-) -> dict[str, Any]:
+) -> Json:
     """The handle works on the first of `splits`. If they hold a derived score, `given` has the original.
 
     `expected` is that first split, smoothed. `plain` has the scores of the model without rebalancing.
@@ -134,7 +134,7 @@ def scene(
     }
 
 
-def with_every_cut(base: dict[str, Any], splits: dict[str, Scores]) -> dict[str, Any]:
+def with_every_cut(base: Json, splits: dict[str, Scores]) -> Json:
     """A scene that can answer any typed threshold with no server, if that is not too large."""
     cuts = [scores.sweep.cuts[:-1] for scores in splits.values()]
     if base["segments"] or sum(map(len, cuts)) > 1.5 * ALL_CUTS_UP_TO:
@@ -144,7 +144,7 @@ def with_every_cut(base: dict[str, Any], splits: dict[str, Scores]) -> dict[str,
     return base | {"table": table_at(splits, stops) | {"resting": resting}, "complete": True}
 
 
-def _histograms(scores: Scores, axes: list[dict[str, Any]], whole: Scores) -> dict[str, Any]:
+def _histograms(scores: Scores, axes: list[Json], whole: Scores) -> Json:
     return {axis["name"]: histogram(scores, axis, bars_for(whole)) for axis in axes}
 
 
@@ -152,10 +152,10 @@ def _split(
     name: str,
     scores: Scores,
     given: Scores,
-    axes: list[dict[str, Any]],
+    axes: list[Json],
     words: Words,
     arrangement: Arrangement,
-) -> dict[str, Any]:
+) -> Json:
     sweep = scores.sweep
     prevalence = sweep.positives / sweep.rows if sweep.rows else 0.0
     dots = (
@@ -195,7 +195,7 @@ def state(
     cuts: Sequence[float] = (),
     segment_rows: Segments | None = None,
     **more: Any,
-) -> dict[str, Any]:
+) -> Json:
     """The saving is measured from the threshold `reference`. `cuts` have handles too."""
     named = [threshold, reference, *cuts, *(mark.threshold for mark in marks)]
     exact = np.unique([cut for cut in named if cut is not None])
@@ -210,7 +210,7 @@ def state(
     }
 
 
-def price_terms(costs: Costs) -> dict[str, Any]:
+def price_terms(costs: Costs) -> Json:
     return {cell: asdict(term) if term.column else term.plus for cell, term in costs.terms.items()}
 
 
@@ -237,6 +237,6 @@ class Packed:
     json: str
 
 
-def pack(contents: dict[str, Any] | list[Any]) -> Packed:
+def pack(contents: Json | list[Any]) -> Packed:
     text = json.dumps(contents, separators=(",", ":"), allow_nan=False)
     return Packed(hashlib.sha256(text.encode()).hexdigest()[:16], text)

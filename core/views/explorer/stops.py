@@ -1,11 +1,10 @@
 """The thresholds that the handle can rest on, and the exact counts at each."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats, Integers, Json
 from ...scoring.choosing.thresholds import threshold_at
 from ...scoring.scores import Scores
 from ...scoring.sweep import Sweep
@@ -46,8 +45,8 @@ def round_numbers(low: float, high: float, at_least: int) -> Floats:
     return np.array([float(f"{multiple * step}e{power}") for multiple in multiples])
 
 
-def table_at(splits: dict[str, Scores], stops: Floats, segments: Segments | None = None) -> dict[str, Any]:
-    def column(scores: Scores) -> dict[str, Any]:
+def table_at(splits: dict[str, Scores], stops: Floats, segments: Segments | None = None) -> Json:
+    def column(scores: Scores) -> Json:
         amounts = {name: _flagged(sweep, stops) for name, sweep in scores.amount_sweeps.items()}
         return {**_flagged(scores.sweep, stops), "amounts": amounts}
 
@@ -60,7 +59,7 @@ def table_at(splits: dict[str, Scores], stops: Floats, segments: Segments | None
     }
 
 
-def rounded_table(split: str, expected: Scores, stops: Floats) -> dict[str, Any]:
+def rounded_table(split: str, expected: Scores, stops: Floats) -> Json:
     """Expected counts at a few of the stops, with no more digits than a drawing needs."""
     few = np.union1d(stops[:: 1 + len(stops) // SMOOTHED_CUTS], stops[-1:])
     table = table_at({split: expected}, few)
@@ -70,7 +69,7 @@ def rounded_table(split: str, expected: Scores, stops: Floats) -> dict[str, Any]
     return table
 
 
-def _flagged(sweep: Sweep, stops: Floats) -> dict[str, Any]:
+def _flagged(sweep: Sweep, stops: Floats) -> Json:
     at = sweep.index(stops)
     return {
         "tp": compact(sweep.tp[at]),

@@ -1,12 +1,11 @@
 """The baseline table: each column's quartiles or counts, by class and by cohort."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats, Integers, Json
 from ...dataset.columns import magnitudes, value_codes
 from ...dataset.dataset import Dataset
 from ...guesses.non_features import Naming, identifier_naming, reason_to_leave_out
@@ -18,10 +17,9 @@ QUARTILES = {"median": 0.5, "q1": 0.25, "q3": 0.75}
 MOST_CATEGORIES = 50
 MOST_COLUMNS_SHOWN = 100
 OTHERS = "(all others)"
-Summary = dict[str, Any]
 
 
-def baseline(dataset: Dataset) -> dict[str, dict[str, Summary]]:
+def baseline(dataset: Dataset) -> dict[str, dict[str, Json]]:
     """The JSON's `baseline`: by column, and then by class."""
     classes = _classes(dataset)
     return {
@@ -71,7 +69,7 @@ def _size(dataset: Dataset, rows: Integers) -> int:
     return len(rows) if dataset.case_counts is None else int(dataset.case_counts[rows].sum())
 
 
-def _summaries(dataset: Dataset, name: str, parts: list[Integers]) -> Iterator[Summary]:
+def _summaries(dataset: Dataset, name: str, parts: list[Integers]) -> Iterator[Json]:
     """One column's summary in each set of rows. A number with two values, such as 0 and 1, is counted too."""
     column, cases = dataset.table.frame[name], dataset.case_counts
     values = None if column.dtype == "category" else magnitudes(column)
@@ -82,7 +80,7 @@ def _summaries(dataset: Dataset, name: str, parts: list[Integers]) -> Iterator[S
     for rows in parts:
         known, size = rows[is_known[rows]], _size(dataset, rows)
         counts = None if cases is None else cases[known]
-        found: Summary = {"rows": size, "missing": size - _size(dataset, known)}
+        found: Json = {"rows": size, "missing": size - _size(dataset, known)}
         if values is not None:
             quartiles = _quartiles(values[known], counts)
             found |= zip(QUARTILES, map(_day, quartiles) if is_date else quartiles, strict=True)
@@ -121,7 +119,7 @@ def _day(seconds: float) -> str | None:
     return None if np.isnan(seconds) else str(np.datetime64(round(seconds), "s").astype("datetime64[D]"))
 
 
-def _lines(name: str, parts: list[Summary]) -> Iterator[list[str]]:
+def _lines(name: str, parts: list[Json]) -> Iterator[list[str]]:
     if "counts" in parts[0]:
         for label in parts[0]["counts"]:
             yield [f"{name}: {label}", *(_count(part["counts"][label], part["rows"]) for part in parts)]
@@ -135,7 +133,7 @@ def _count(size: int, rows: int) -> str:
     return f"{size:,} ({percent(size / rows if rows else None)})"
 
 
-def _spread(part: Summary) -> str:
+def _spread(part: Json) -> str:
     if pd.isna(part["median"]):
         return "no values"
     median, low, high = (_written(part[name]) for name in QUARTILES)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from core.option_values import number
+from core.option_values import Values, number
 from core.rules.evaluation import ClassEvaluation
 from core.rules.kinds import evaluate_classes
 from core.views.explorer.confidence import confidence_options
@@ -27,7 +27,7 @@ def edit_confidence(name: str, typed: Any) -> None:
 
 
 def _set_confidence(edits: Mapping[str, Any]) -> None:
-    options: dict[str, Any] = {}
+    options: Values = {}
     for name, typed in edits.items():
         options |= confidence_options(session.study(), _evaluation(), name, typed)
     session.change(**options)

@@ -1,7 +1,6 @@
 """The Data page's second step: what to predict, and whether to train."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -9,6 +8,7 @@ from core.dataset.dataset import Dataset
 from core.guesses.label_pairs import likeliest_score
 from core.guesses.positive_class import default_positive
 from core.guesses.predictions import scores_guess
+from core.option_values import Values
 from core.study.config import StudyConfig
 from core.study.following_scores import score_options
 from core.views.data import possible_scores
@@ -28,7 +28,7 @@ def score_columns(config: StudyConfig) -> list[str]:
     return possible_scores(config.table, config.spec.target)
 
 
-def _likeliest_scores(config: StudyConfig) -> dict[str, Any]:
+def _likeliest_scores(config: StudyConfig) -> Values:
     if config.spec.label_set and (score := likeliest_score(config.table, config.spec.target)):
         return {"score": [score]}
     guess = scores_guess(config.table, config.spec.target)

@@ -13,6 +13,7 @@ from streamlit import runtime
 
 from core.messages import InputError, Note
 from core.models.spec import ModelSpec
+from core.option_values import Values
 from core.rules.kinds import CUTS
 from core.runs.run import Run
 from core.study.config import sample_config
@@ -110,7 +111,7 @@ def change(**options: Any) -> None:
         want(revised, *workspace().held_notes, *notes)
 
 
-def _change_both(present: Study, training: Study, options: dict[str, Any]) -> None:
+def _change_both(present: Study, training: Study, options: Values) -> None:
     """A model's options are for the study in training, and fixed cut-offs for the one on show."""
     shown, notes_now = revise(present, {k: v for k, v in options.items() if k not in FOR_MODELS})
     revised, notes = revise(training, {k: v for k, v in options.items() if k not in CUTS})
@@ -254,7 +255,7 @@ def stop_waiting() -> None:
         go("data")
 
 
-def choice_in(options: tuple[str, ...]) -> dict[str, Any]:
+def choice_in(options: tuple[str, ...]) -> Values:
     """The change that a message offers, where it has one with its value."""
     name, _, value = options[0].partition(" ") if options else ("", "", "")
     if name.startswith("no_"):
