@@ -121,6 +121,6 @@ def test_the_docs_hold_the_generated_queries():
     shown = re.search(r"```sql\n(.+?)\n```", page, re.DOTALL)[1]
     assert {dialect: grouping_query(dialect, **names) for dialect in WAREHOUSES} == {
         "DuckDB": shown,
-        "PostgreSQL": shown.replace("DOUBLE", "DOUBLE PRECISION").replace("VARCHAR", "TEXT"),
-        "Spark SQL": shown.replace("VARCHAR", "STRING").replace('"', "`"),
+        "PostgreSQL": shown.replace("DOUBLE", "DOUBLE PRECISION"),
+        "Spark SQL": re.sub("payments|is_fraud|risk", r"`\g<0>`", shown.replace("TEXT", "STRING")),
     }
