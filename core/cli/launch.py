@@ -1,5 +1,6 @@
 """Starts the app's server, and tells it what to open."""
 
+import gc
 import ipaddress
 import json
 import os
@@ -113,6 +114,9 @@ def launch(
 def _serve(arguments: list[str]) -> None:
     """Runs `python -m streamlit` in this process, which may already have spent a second on pandas."""
     sys.argv[1:] = arguments
+    # A quarter of the time to import would go to the collector. The server turns it on again once it is ready.
+    gc.collect()
+    gc.disable()
     try:
         runpy.run_module("streamlit", run_name="__main__")
     except SystemExit as stop:

@@ -65,11 +65,8 @@ def message_line(study: Study, refused: str, plain: Run | None) -> Message | Non
     space.lasting["is telling"] = True
     if not due:
         return None
-    is_locked = (
-        widgets.chosen_rows(study.run) != "tuning"
-        and action
-        and action["name"] not in threshold_edits.ON_ANY_STUDY
-    )
+    changes_the_rule = action and action["name"] not in threshold_edits.ON_ANY_STUDY
+    is_locked = changes_the_rule and widgets.chosen_rows(study.run) != "tuning"
     text = " ".join(each["text"] for each in due)
     return message(text, any(each["warning"] for each in due), None if is_locked else action)
 

@@ -95,6 +95,8 @@ def keep_uploads_in_memory() -> None:
 async def lifespan(app: Any) -> AsyncIterator[None]:
     _limit_threads()
     import_everything()
+    gc.freeze()  # the modules stay for good, so no collection need look through them
+    gc.enable()
     keep_uploads_in_memory()
     threading.Thread(target=_warm_up, daemon=True).start()
     settings.announce()
