@@ -114,7 +114,7 @@ def launch(
 def _serve(arguments: list[str]) -> None:
     """Runs `python -m streamlit` in this process, which may already have spent a second on pandas."""
     sys.argv[1:] = arguments
-    # A quarter of the time to import would go to the collector. The server turns it on again once it is ready.
+    # The collector would take a quarter of the time to import. The server turns it on once it is ready.
     gc.collect()
     gc.disable()
     try:

@@ -13,6 +13,7 @@ from ..messages import InputError
 from ..option_values import Values, names
 from ..reading.spellings import answer
 from ..reading.table import Table
+from ..rules.evaluation import FEWEST_CASES
 from ..study.column_options import column_named, label_and_column
 from ..study.config import StudyConfig
 from ..study.label_file import with_labels
@@ -22,7 +23,7 @@ from ..study.second_file import label_file
 from ..study.settings import PATHS, read_values
 from ..study.study import Revised, Study
 from ..wording import quoted
-from .label_set import FEWEST_CASES, MOST_LABELS, SHARED, LabelSet, alone, has_several_labels, with_options
+from .label_set import MOST_LABELS, SHARED, LabelSet, alone, has_several_labels, with_options
 
 FOR_ONE = tuple(name for name in PATHS if name not in (*SHARED, "target"))
 

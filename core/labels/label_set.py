@@ -16,7 +16,7 @@ from ..guesses.label_pairs import likeliest_score
 from ..messages import InputError, Note
 from ..option_values import options_in
 from ..progress import Forewarning, Progress, part_of, unwarned, unwatched
-from ..rules.evaluation import BinaryEvaluation
+from ..rules.evaluation import FEWEST_CASES, BinaryEvaluation
 from ..rules.kinds import CUTS, KindOptions
 from ..runs.run import Run
 from ..scoring.intervals.sampling import class_sizes
@@ -30,7 +30,6 @@ from ..wording import exact, quoted
 from .one_threshold import shared_threshold
 
 MOST_LABELS = 100
-FEWEST_CASES = 10  # of each class among the tuning rows, for a label to choose its own threshold
 # These make the rows, the split and the features, and so are the same for every label.
 _ROW_OPTIONS = [name for name in options_in(RowOptions) if name in PATHS]
 SHARED = (*_ROW_OPTIONS, "label_set", "keep", "drop", "blank_is_no")
@@ -57,7 +56,7 @@ def evaluation_of(study: Study) -> BinaryEvaluation:
 
 
 def is_rare(study: Study) -> bool:
-    return min(class_sizes(evaluation_of(study).tuning)) < FEWEST_CASES
+    return evaluation_of(study).is_rare_label
 
 
 @contextmanager

@@ -23,6 +23,9 @@ from .threshold_rule import ThresholdRule
 FAULTS = ("limits-clash", "outside-limits", "best-precision", "handful")
 # A rule rests on a handful of rows if it catches fewer positives than this, and less than this share of them.
 HANDFUL, HANDFUL_SHARE = 30, 0.05
+FEWEST_CASES = (
+    10  # of each class among the tuning rows, for one of several labels to choose its own threshold
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +122,10 @@ class BinaryEvaluation(Evaluation):
     def gives_probabilities(self) -> bool:
         """Whether the rule's cuts are on probabilities."""
         return self.tuning.half is not None and not self.run.is_inflated
+
+    @property
+    def is_rare_label(self) -> bool:
+        return bool(self.run.spec.label_set) and min(class_sizes(self.tuning)) < FEWEST_CASES
 
     @cached_property
     def choice(self) -> Choice:

@@ -57,7 +57,11 @@ def evaluate_binary(
         set_aside.append(_set_aside(f"A rule with {kind.title}", run))
         objective, kind = kind.for_one_threshold(objective), ThresholdRule
     rule = kind.fit(objective, subject_of(run, words), run.splits["tuning"])
-    return BinaryEvaluation(run, objective, rule, tuple(set_aside))
+    evaluation = BinaryEvaluation(run, objective, rule, tuple(set_aside))
+    if rule.is_fixed and evaluation.is_rare_label:  # it may have the threshold for all, which nobody typed
+        reason = "fixed, since this label has too few cases to choose on"
+        return replace(evaluation, rule=replace(rule, reason=reason, why=f"The threshold was {reason}."))
+    return evaluation
 
 
 def evaluate_classes(run: Run, objective: Objective) -> ClassEvaluation:
