@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Floats, Integers
+from ..arrays import Flags, Floats, Integers, sample_rows
 from ..scoring.choosing.thresholds import shortest_decimal
 from ..wording import exact
 
@@ -15,7 +15,6 @@ BINS = 20
 FEW_VALUES = 12
 ODDS_RATIO = 3  # the effect that the search is most sensitive to
 MOST_COLUMNS_PAIRED = 40
-ROWS_FOR_EDGES = 20_000
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def _numbers(cells: pd.Series) -> Floats:
 
 
 def binned(name: str, cells: pd.Series) -> BinnedColumn:
-    cells, bins = cells.iloc[:: 1 + len(cells) // ROWS_FOR_EDGES], np.arange(BINS + 2)
+    cells, bins = cells.take(sample_rows(np.arange(len(cells)))), np.arange(BINS + 2)
     found = {Condition(name, "is blank"): bins == BINS + 1}
     edges: Floats | pd.Index
     if cells.dtype == "category":

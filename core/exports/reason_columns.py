@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..arrays import sample_rows
 from ..inspection.contributions import LEAST_REASON, contributions, reasons
 from ..messages import InputError
 from ..rules.evaluation import BinaryEvaluation
@@ -52,7 +53,7 @@ def commonest_reasons(study: Study, evaluation: BinaryEvaluation) -> pd.DataFram
     """How often each column is a reason, among the flagged and reviewed rows of those that judge the rule."""
     run, count, outcomes = study.run, study.config.report.reasons, evaluation.outcomes()
     explained = np.flatnonzero(outcomes.at_review_threshold.flagged)
-    scores = outcomes.scores.subset(explained[:: 1 + len(explained) // MOST_EXPLAINED])
+    scores = outcomes.scores.subset(sample_rows(explained, MOST_EXPLAINED))
     positive = run.classes.index(evaluation.positive)
     _, parts = contributions(run, run.dataset.table.frame, scores.rows, positive)
     ranks = parts.where(parts >= LEAST_REASON).rank(axis=1, ascending=False, method="first")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, sample_rows
 from ..dataset.columns import name_words
 from ..dataset.dataset import Dataset, ScoreFormat, ScoreKind
 from ..dataset.score_formats import class_codes, distinct_texts
@@ -14,7 +14,7 @@ from ..reading.table import Table
 from ..wording import quoted
 from . import words
 from .guess import Answer, Guess, Verdict
-from .measures import CLEAR, ranking, sample_rows
+from .measures import CLEAR, ranking
 from .positive_class import class_named_by, default_positive, positive_by_name
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Integers
+from ..arrays import SAMPLE_ROWS, Flags, Floats, Integers, sample_rows
 from ..dataset import split_marks
 from ..dataset.columns import magnitudes, name_words
 from ..dataset.dataset import Dataset
@@ -15,7 +15,7 @@ from ..reading.spellings import answer
 from ..wording import as_argument, decimal, quoted
 from . import words
 from .guess import Answer, Guess, Verdict
-from .measures import BEYOND_DOUBT, CLEAR, SAMPLE_ROWS, has_trend, is_sorted, ranking, sample_rows
+from .measures import BEYOND_DOUBT, CLEAR, has_trend, is_sorted, ranking
 
 _LONGEST_CYCLE = 53  # an hour, a day of the month or a week of the year comes round again
 _LEAST_AUTOCORRELATION = 0.05

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Flags
+from ..arrays import Flags, sample_rows
 from ..cache import cached
 from ..dataset.columns import name_words, value_codes
 from ..dataset.score_formats import holds_shares
@@ -13,7 +13,7 @@ from ..reading.table import Table
 from ..wording import counted, quoted
 from . import words
 from .guess import Answer, Guess
-from .measures import CLEAR, Ranking, ranking, sample_rows
+from .measures import CLEAR, Ranking, ranking
 from .predictions import numeric_scores, only_scores
 
 _ROLE_WORDS = (

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..arrays import Flags, Floats, Integers
+from ..arrays import SAMPLE_ROWS, Flags, Floats, Integers, sample_rows
 from ..dataset.columns import balanced_sample, magnitudes, tally, value_codes
 from ..dataset.dataset import Dataset
 
 # In standard errors. Chance passes the first once in 100 times, and the second once in 30,000.
 CLEAR, BEYOND_DOUBT = 2.33, 4.0
-SAMPLE_ROWS = 20_000
 _COLUMNS_COMPARED = 30
 _LIKENESS = 0.15  # the share of the usual distance between rows that one subject's rows must be closer by
 
@@ -50,16 +49,6 @@ def ranking(values: Floats, is_positive: Flags, counts: Floats | None = None) ->
     pairs = positives.sum() * negatives.sum()
     auc = positives @ (negatives.cumsum() - negatives / 2) / pairs if pairs else 0.5
     return Ranking(float(auc), float(positives.sum()), float(negatives.sum()))
-
-
-def sample_rows(rows: Integers) -> Integers:
-    """Up to `SAMPLE_ROWS` of the rows, in order: one at random from each block.
-
-    Every nth row would hold only one class where the classes take turns, as matched pairs do.
-    """
-    step = len(rows) // SAMPLE_ROWS + 1
-    starts = step * np.arange(len(rows) // step)
-    return rows[starts + np.random.default_rng(0).integers(step, size=len(starts))]
 
 
 def has_trend(dataset: Dataset, values: Floats) -> bool:

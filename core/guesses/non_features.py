@@ -7,12 +7,12 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, sample_rows
 from ..dataset.columns import EMPTY, magnitudes, name_words, value_codes
 from ..dataset.dataset import Dataset
 from . import words
 from .guess import Answer, Guess
-from .measures import has_trend, is_sorted, sample_rows
+from .measures import has_trend, is_sorted
 
 CONSTANT = "the same in every row"
 IDENTIFIER = "an identifier"

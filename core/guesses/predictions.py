@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import SAMPLE_ROWS, sample_rows
 from ..cache import cached
 from ..dataset.columns import name_words, value_codes
 from ..dataset.dataset import Dataset, DataSpec
@@ -24,7 +25,7 @@ from ..wording import quoted
 from . import words
 from .confidences import class_spellings, confidence_verdict
 from .guess import Answer, Guess, Verdict
-from .measures import CLEAR, SAMPLE_ROWS, ranking, sample_rows
+from .measures import CLEAR, ranking
 from .missing_codes import find_label_codes
 from .non_features import FEW_VALUES, Naming, identifier_naming, reason_to_leave_out
 from .positive_class import class_named_by, columns_named_for, likely_positive

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
+from ..arrays import sample_rows
 from ..models.encoder import CategoryTerm, Encoder, NumberTerm
 from ..runs.run import Run
 from ..wording import amount, counted
@@ -90,7 +91,7 @@ def repeating_columns(run: Run, position: int) -> list[str]:
     if run.table is None:
         return []
     encoder, rows = run.model.encoder.without_text, run.splits["training"].rows
-    matrix = encoder.transform(run.table.frame, rows[:: 1 + len(rows) * encoder.width // CELLS_CORRELATED])
+    matrix = encoder.transform(run.table.frame, sample_rows(rows, CELLS_CORRELATED // encoder.width + 1))
     matrix -= matrix.mean(axis=0)
     lengths, sources = np.linalg.norm(matrix, axis=0), encoder.source_columns
     is_alike = np.abs(matrix[:, position] @ matrix) > LEAST_CORRELATION * lengths[position] * lengths

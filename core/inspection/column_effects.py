@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import SAMPLE_ROWS, Floats, sample_rows
 from ..models.encoder import CategoryTerm, CurveTerm, Term, numbers_of
 from ..models.encoder.curve_fitting import Curve, fit_bends, weighted_sum
 from ..models.families.additive import curve_inputs
@@ -14,7 +14,6 @@ from ..runs.run import Run
 from .contributions import average_of
 from .covariance import linear_predictor
 
-ROWS_LOOKED_AT = 20_000
 # A bend is clear past this log Bayes factor, and worth a mention if it gains this much for each row.
 CLEAR_EVIDENCE, LEAST_GAIN = 8, 0.0005
 # Looking for bends must not hold up the page: about a second's work.
@@ -54,8 +53,7 @@ Effect = CurveEffect | LevelEffect
 def column_effects(run: Run, index: int) -> list[Effect]:
     """Each term's effect on one class, strongest first. A row's effects are its contributions."""
     (weights, _), average = linear_predictor(run.model).of_class(index), average_of(run)
-    rows = run.splits["training"].rows
-    rows = rows[:: 1 + len(rows) // ROWS_LOOKED_AT]
+    rows = sample_rows(run.splits["training"].rows)
     effects: list[Effect] = []
     for term, block in run.model.encoder.blocks(Term):
         mean = float(weights[block] @ average[block])
@@ -84,7 +82,7 @@ def bent_columns(run: Run) -> list[str]:
     if encoder.texts or not 0 < len(encoder.numbers) * (len(run.classes) - 1) <= MOST_CURVES:
         return []
     rows, weights = as_cases(dataset, run.splits["training"].rows)
-    most_rows = min(ROWS_LOOKED_AT, MOST_CELLS_LOOKED_AT // (encoder.width * (len(run.classes) - 1)))
+    most_rows = min(SAMPLE_ROWS, MOST_CELLS_LOOKED_AT // (encoder.width * (len(run.classes) - 1)))
     inputs = curve_inputs(encoder, dataset.table.frame, rows, dataset.y_true[rows], weights, most_rows)
     needed = max(CLEAR_EVIDENCE, LEAST_GAIN * len(inputs[0]))
     evidence = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, sample_rows
 from ..dataset.dataset import Dataset
 from ..dataset.folds import Splitter
 from ..messages import InputError, Note
@@ -183,9 +183,9 @@ def fit(
 
 
 def average_row(encoder: Encoder, dataset: Dataset, rows: Integers) -> tuple[float, ...]:
-    """The weighted mean of these rows once encoded or, if they are many, of evenly spaced ones."""
+    """The weighted mean of these rows once encoded or, if they are many, of a sample."""
     rows = rows if dataset.weights is None else rows[dataset.weights[rows] > 0]
-    some = rows[:: 1 + len(rows) // ROWS_IN_AN_AVERAGE]
+    some = sample_rows(rows, ROWS_IN_AN_AVERAGE)
     weights = np.ones(len(some)) if dataset.weights is None else dataset.weights[some]
     return tuple((weights @ encoder.transform(dataset.table.frame, some) / weights.sum()).tolist())
 

@@ -68,3 +68,10 @@ def test_the_columns_are_there_when_nobody_is_flagged():
 def test_own_scores_have_no_reasons():
     with pytest.raises(InputError, match="your own scores"):
         evaluate(TABLE, **kit.OWN, score="chance", reasons=2).decisions()
+
+
+def test_the_average_row_of_a_long_table_has_both_kinds_of_row_that_take_turns():
+    random, visit = np.random.default_rng(0), np.arange(15_000) % 2
+    table = pd.DataFrame({"second visit": visit, "y": random.random(15_000) < 0.2 + 0.4 * visit})
+    model = evaluate(table, target="y", test_share=0, keep="second visit").study.run.model
+    assert model.average == pytest.approx([0], abs=0.05)  # the column is standardised

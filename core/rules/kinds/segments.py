@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self, TypedDict
 import numpy as np
 import pandas as pd
 
-from ...arrays import Json
+from ...arrays import Json, sample_rows
 from ...cache import cached
 from ...messages import InputError, Note
 from ...option_values import OF_A_KIND, Column, Option, OptionChange, Pairs, number_pairs
@@ -197,11 +197,12 @@ def _columns_with_few_values(run: Run) -> list[str]:
     if run.table is None:
         return list(run.splits["tuning"].categories)
     frame, taken = run.table.frame, (run.spec.target, *run.spec.score_columns, run.spec.split_column)
+    some = sample_rows(np.arange(len(frame)), 5000)
 
     def has_few(name: str) -> bool:
         if frame[name].dtype == "category":
             return 2 <= len(frame[name].cat.categories) <= MOST_SEGMENTS
-        return frame[name].dtype == float and 2 <= frame[name].iloc[:: 1 + len(frame) // 5000].nunique() <= 12
+        return frame[name].dtype == float and 2 <= frame[name].take(some).nunique() <= 12
 
     return [name for name in frame if name not in taken and has_few(name)]
 
