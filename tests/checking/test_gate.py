@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from core import InputError, evaluate
-from core.cli import main
 from tests.checking.months import month
+from tests.exports.kit import command
 
 FIRST, STEADY = month(1), month(2)
 COST = {"cost": "fn=5,fp=1"}
@@ -14,14 +14,6 @@ COST = {"cost": "fn=5,fp=1"}
 
 def own(frame=FIRST, **options):
     return evaluate(frame, **{"target": "bad", "score": "pd"} | options)
-
-
-def status(*arguments):
-    try:
-        main(list(map(str, arguments)))
-    except SystemExit as stop:
-        return stop.code
-    return 0
 
 
 def test_rows_with_no_decision_can_fail_it():
@@ -76,8 +68,8 @@ def test_strict_lets_only_a_rule_that_holds_through(tmp_path):
     own(**COST).save(study := tmp_path / "rule.tlstudy")
     STEADY.to_csv(many := tmp_path / "many.csv", index=False)
     STEADY[:60].to_csv(few := tmp_path / "few.csv", index=False)
-    assert [status("check", study, few), status("check", study, few, "--strict")] == [0, 3]
-    assert status("check", study, many, "--strict") == 0
+    assert [command("check", study, few, *strict)[0] for strict in ([], ["--strict"])] == [0, 3]
+    assert command("check", study, many, "--strict")[0] == 0
 
 
 @pytest.mark.parametrize("options", [COST, {}, {"min_recall": 0.8}, {"threshold_by": "plan"}], ids=str)

@@ -8,10 +8,10 @@ import pytest
 from sklearn.metrics import f1_score, precision_score, recall_score, roc_auc_score
 
 from core import InputError, evaluate
-from core.cli import main
 from core.data.samples import SAMPLES, load_sample
 from core.guesses.label_pairs import label_pairs_guess
 from core.reading import table_from_frame
+from tests.exports.kit import command
 from tests.made_up_labels import LABELS, comments, pairs
 
 THREE = list(pairs())
@@ -24,14 +24,6 @@ def with_blanks(frame):
 
 def marked(frame):
     return frame.assign(part=np.where(np.arange(len(frame)) % 4, "train", "test"))
-
-
-def command(*arguments):
-    try:
-        main(list(map(str, arguments)))
-    except SystemExit as stop:
-        return stop.code
-    return 0
 
 
 @pytest.mark.parametrize("options", [{}, {"cost": "fn=5,fp=1", "min_recall": 0.8, "split_column": "part"}])
@@ -133,6 +125,7 @@ def test_a_rare_label_is_named_and_chooses_no_threshold():
     assert '"insult"' in notes["rare-labels"]
     assert '"threat"' in notes["labels-left-out"]
     assert result.labels["insult"].threshold == result.to_dict()["one_threshold"]["threshold"]
+    assert result.labels["insult"].to_dict()["chosen_by"].startswith("fixed, since this label has too few")
     frame = comments(400, scores=False, features=True).assign(insult=lambda rows: (rows.index == 7) * 1)
     assert list(evaluate(frame, target=THREE[::-1]).labels) == ["obscene", "toxic"]
 
@@ -155,33 +148,30 @@ def test_names_propose_the_labels_and_only_values_confirm_them():
 
 
 @pytest.mark.parametrize("saving", [(), ("--no-table",)])
-def test_six_labels_from_a_file_to_a_rule_file_and_a_failing_check(saving, tmp_path, monkeypatch, capsys):
+def test_six_labels_from_a_file_to_a_rule_file_and_a_failing_check(saving, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     comments(2000, LABELS).to_csv("may.csv", index=False)
     june = comments(2000, LABELS, seed=1).assign(insult_score=lambda rows: rows["insult_score"] / 2)
     june.to_csv("june.csv", index=False)
     outputs = ("--export-rule", "rule.json", "--save", "may.tlstudy", *saving)
-    assert command("evaluate", "may.csv", "--for-label", "spam:threshold=0.4", *outputs) == 0
+    assert command("evaluate", "may.csv", "--for-label", "spam:threshold=0.4", *outputs)[0] == 0
     rules = json.loads((tmp_path / "rule.json").read_text())["labels"]
     assert (list(rules), rules["spam"]["threshold"]) == (list(LABELS), 0.4)
     assert evaluate("may.tlstudy").to_rule() == (tmp_path / "rule.json").read_text()
 
-    assert command("evaluate", "may.tlstudy", "--apply", "june.csv", "--decisions", "out.csv") == 0
+    assert command("evaluate", "may.tlstudy", "--apply", "june.csv", "--decisions", "out.csv")[0] == 0
     decided = pd.read_csv("out.csv")
     for label, rule in rules.items():
         assert list(decided[f"{label}_decision"]) == list(june[rule["score"]] >= rule["threshold"])
-    capsys.readouterr()
-    assert (
-        command("check", "may.tlstudy", "june.csv", "--json", "--save", "june.tlstudy", "--html", "c.html")
-        == 3
-    )
-    assert json.loads(capsys.readouterr().out)["failing"] == ["insult"]
+    outputs = ["--json", "--save", "june.tlstudy", "--html", "c.html"]
+    status, printed, _ = command("check", "may.tlstudy", "june.csv", *outputs)
+    assert status == 3 and json.loads(printed)["failing"] == ["insult"]
     again = evaluate("june.tlstudy").labels["insult"]
     assert again.threshold == evaluate(june, target="insult", score="insult_score").threshold
 
-    assert command("evaluate", "may.tlstudy", "--sql", "rule.sql") == 2
-    assert "A SQL expression is for one label" in capsys.readouterr().err
-    assert command("evaluate", "may.tlstudy", "--target", "spam", "--sql", "rule.sql") == 0
+    status, _, refusal = command("evaluate", "may.tlstudy", "--sql", "rule.sql")
+    assert status == 2 and "A SQL expression is for one label" in refusal
+    assert command("evaluate", "may.tlstudy", "--target", "spam", "--sql", "rule.sql")[0] == 0
     assert "0.4" in (tmp_path / "rule.sql").read_text()
 
 
@@ -199,3 +189,19 @@ def test_a_report_holds_every_label_and_its_names_stay_text():
     page = evaluate(frame, label_score={"<b>x</b>": "toxic_score", "insult": "insult_score"}).to_html()
     assert "<b>x</b>" not in page
     assert page.count("<details") == 2
+
+
+def test_labels_whose_guesses_would_split_them_differently_are_asked_about():
+    random, who = np.random.default_rng(0), np.repeat(np.arange(100), 6)
+    frame = pd.DataFrame(random.normal(size=(600, 61))).add_prefix("x")
+    frame.insert(1, "a", (random.random(100) < 0.4)[who] * 1)  # the same in all of a subject's rows
+    frame = frame.assign(
+        b=(random.random(600) < 0.4) * 1, id=[f"{300 + w}_{k % 6}" for k, w in enumerate(who)]
+    )
+    with pytest.raises(InputError, match='only some of them follow "id"'):
+        evaluate(frame, target=["a", "b"])
+    tested = [
+        each.study.run.splits["test"].rows
+        for each in evaluate(frame, target=["a", "b"], split_random=True).labels.values()
+    ]
+    assert np.array_equal(*tested)
