@@ -189,7 +189,7 @@ def test_a_samples_link_does_not_show_her_own_test_rows():
     app = opened("threshold", FRAME, target="y")
     del app.session_state["tab"]
     app.query_params = {"sample": "credit", "rows": "test"}
-    assert explorer(app.run())["rows"] == "" and named(app.button, "Keep my file")
+    assert explorer(app.run())["rows"] == "tuning" and named(app.button, "Keep my file")
 
 
 def test_the_trees_lesson_shows_a_tree_on_her_own_table():
