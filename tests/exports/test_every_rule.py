@@ -11,8 +11,10 @@ import playwright
 import pytest
 
 from core import InputError, evaluate
-from core.exports.decisions import decisions_of
+from core.exports.decisions import new_decisions
+from core.labels.later_rows import read_new_rows
 from core.rules.decision import PASSED_LABEL
+from core.study.new_rows import NewFile
 from core.study.second_file import SecondFile
 from tests.exports import kit
 
@@ -176,7 +178,7 @@ def test_study(case, tmp_path):
 
 def test_javascript_decides_from_the_rule_file(case):
     study, rule = case[0].study, json.loads(case[0].to_rule())
-    new = SecondFile(TABLE, "the new rows")
+    (new,) = read_new_rows(study, NewFile(SecondFile(TABLE, "the new rows"))).values()
     scores = study.run.splits["tuning"].own(new.y_score)
     if scores.ndim > 1 and study.binary:
         scores = scores[:, study.run.classes.index(rule["positive"])]
@@ -190,7 +192,7 @@ def test_javascript_decides_from_the_rule_file(case):
         encoding="utf-8",
         check=True,
     )
-    assert json.loads(done.stdout) == decisions_of(study, new).added["decision"].tolist()
+    assert json.loads(done.stdout) == new_decisions(study, new).added["decision"].tolist()
 
 
 def test_a_windows_pipe_can_carry_our_own_words(case):

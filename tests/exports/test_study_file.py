@@ -75,7 +75,7 @@ SECOND = json.loads((FIXTURE.parent / "format-2/expected.json").read_text())
 def test_a_study_of_the_second_release_gives_its_figures_and_decisions_even_if_saved_again(name):
     folder, saved = FIXTURE.parent / "format-2", SECOND[name]
     opened = evaluate(folder / f"{name}.tlstudy")
-    for result in (opened, replace(opened, study=read_study(study_bytes(opened.study)))):
+    for result in (opened, replace(opened, _studies=read_study(study_bytes(opened.study)))):
         found = result.to_dict()
         for split in ("tuning", "test"):
             for key, value in (saved.get(split) or {}).items():
@@ -131,7 +131,7 @@ def test_a_reopened_study_gives_the_same_json_and_decisions():
         kit.customers(200), **kit.OWN, score=["chance", "p0"], by="member", cost="fn=amount,fp=3"
     )
     data = study_bytes(result.study)
-    reopened = replace(result, study=read_study(data))
+    reopened = replace(result, _studies=read_study(data))
     assert reopened.to_dict() == result.to_dict()
     assert reopened.decide().csv() == result.decide().csv()
     assert study_bytes(result.study) == data

@@ -190,9 +190,9 @@ def test_the_warehouse_form_is_kept_whatever_is_uploaded(monkeypatch):
     app = opened("data")
     named(app.text_input, "Table").set_value("loans").run()
     assert "FROM loans" in go(go(app, "export"), "data").code[0].value
-    assert '"loans"' in upload(app, FRAME).code[0].value
+    assert "FROM loans" in upload(app, FRAME).code[0].value
     monkeypatch.setattr(limits, "MAX_BYTES", 100)
-    assert '"loans"' in upload(app, SCORED, "large.csv").code[0].value
+    assert "FROM loans" in upload(app, SCORED, "large.csv").code[0].value
 
 
 def test_a_scored_new_file_is_there_on_her_return():
