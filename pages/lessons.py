@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.lessons import catalogue, course_file, screens
 from core.views.explorer.bundle import font_face
-from pages.parts import explorer, lesson_edits, presenting
+from pages.parts import explorer, lesson_edits, presenting, web
 from pages.parts.hosting import room
 from pages.parts.state import side_work
 
@@ -32,7 +32,7 @@ state = {
     "leaveFor": real_data,
     **lesson_edits.saving(),
 }
-st.html(f"<style>{font_face('stix-two-math')}</style>")
+web.add_styles(font_face("stix-two-math"))
 explorer.show(
     "lesson",
     scene,

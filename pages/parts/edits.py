@@ -1,17 +1,18 @@
 """The one point at which the user's actions take effect: in order, and before anything is drawn."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from core.messages import InputError
-from core.views.explorer.bundle import SWITCHES, script
+from core.views.explorer.bundle import SWITCHES
 from pages.parts import label_edits, threshold_edits
 from pages.parts.classes import class_edits
 from pages.parts.explorer import about, is_about
 from pages.parts.state import session
+
+from . import web
 
 # A lesson's edits touch no study, so its page takes them from `explorer.new_edits`.
 HANDLERS: dict[str, Callable[[str, Any], None]] = {
@@ -64,9 +65,9 @@ def _apply_edit(key: str, made_on: list[str], name: str, value: Any) -> None:
 
 def acknowledge() -> None:
     """Mounts the outbox, which is on every page, so that an edit still arrives after a change of page."""
-    outbox = st.components.v2.component("outbox", js=script(Path(__file__).with_name("outbox_mount.js")))
     is_new = "outbox" not in st.session_state
-    found = outbox(key="outbox", data={"heard": session.workspace().heard}, on_sent_change=lambda: None)
+    heard = {"heard": session.workspace().heard}
+    found = web.component("outbox_mount")(key="outbox", data=heard, on_sent_change=lambda: None)
     # A new session can read a widget only once it has been drawn.
     if is_new and _unheard(found):
         st.rerun()

@@ -1,16 +1,17 @@
 """Puts the explorer on a page. What is done to it comes back through edits.py."""
 
 import zlib
-from pathlib import Path
 
 import streamlit as st
 
 from core.arrays import Json
 from core.cache import cached
 from core.study.study import Study
-from core.views.explorer.bundle import SWITCHES, script, styles
+from core.views.explorer.bundle import SWITCHES, styles
 from core.views.explorer.scene import Packed
 from pages.parts.state import session
+
+from . import web
 
 STATE_SCRIPT = """export default function (mount) {
   const slot = ((window.thresholdlabExplorers ??= {})[mount.data.key] ??= {});
@@ -49,10 +50,11 @@ def show(
     """`subject` names what is shown, so that a new one starts afresh. A lesson brings its own `mount`."""
     choices = session.workspace().choices
     state = state | {"switches": {name: choices.get(f"{key}-{name}", "") for name in SWITCHES}}
-    carry_scene = st.components.v2.component(mount, js=script(Path(__file__).with_name(f"{mount}.js")))
     carry_state = st.components.v2.component("explorer", js=STATE_SCRIPT)
     css = styles() + more_styles
-    carry_scene(key=f"scene-{key}", data={"key": key, "id": scene.id, "json": scene.json, "css": css})
+    web.component(mount)(
+        key=f"scene-{key}", data={"key": key, "id": scene.id, "json": scene.json, "css": css}
+    )
     message: Json = {"key": key, "scene": scene.id, "subject": subject, "state": state}
     message |= {"about": about(study) if study else [], "heard": session.workspace().heard}
     carry_state(key=f"explorer-{key}", data=message)

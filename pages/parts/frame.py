@@ -2,7 +2,6 @@
 
 import logging
 import time
-from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -14,7 +13,8 @@ from pages.parts import edits, study_bar, text, widgets
 from pages.parts.presenting import is_presenting
 from pages.parts.state import address, internals, label_state, runs, session, visitors
 
-HERE = Path(__file__).parent
+from . import web
+
 POLL_SECONDS = 0.1
 LONGEST_PAUSE = 2  # seconds between two updates of the progress bar
 
@@ -26,7 +26,7 @@ def begin() -> None:
     address.follow()
     edits.apply()
     visitors.note_use(session.visitor(), session.workspace())
-    st.set_page_config(page_title="Threshold Lab", page_icon=(HERE / "icon.svg").read_text(), layout="wide")
+    st.set_page_config(page_title="Threshold Lab", page_icon=web.read("icon.svg"), layout="wide")
 
 
 def applies(page: str) -> bool:
@@ -52,8 +52,8 @@ def show(page: st.Page) -> None:
     if holds_study:
         space.lasting.pop("edits-lesson", None)
         address.write(name)
-    sheets = ["look.css", *(["present.css"] if is_presenting() else [])]
-    st.html(f"<style>{''.join((HERE / sheet).read_text() for sheet in sheets)}</style>")
+    web.add_styles(web.read("look.css"), web.read("present.css") if is_presenting() else "")
+    web.component("streamlit_fixes")(key="scene-fixes")
     edits.acknowledge()
     if holds_study and name != "threshold":
         widgets.offer_saving()

@@ -1,6 +1,5 @@
 """A list of the user's rows, with a search and a download: in the drawer, on Evidence and on Classes."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -13,6 +12,8 @@ from core.runs.run import NO_TABLE, Run
 from core.wording import counted
 from pages.parts import text, widgets
 from pages.parts.state import session
+
+from . import web
 
 MOST_SHOWN = 100
 DRAWER = "rows-of-cell"
@@ -29,7 +30,7 @@ def show(
     listing: Listing, key: str, rivals: list[BinaryEvaluation] | None = None, label: str | None = None
 ) -> None:
     """Among many classes, `label` is the one that "Why?" explains."""
-    st.html(f"<style>{Path(__file__).with_name('row_list.css').read_text(encoding='utf-8')}</style>")
+    web.add_styles(web.read("row_list.css"))
     filters = {EVERY_ROW: listing, **listing.parts(rivals or [])}
     with st.container(horizontal=True, vertical_alignment="center", key=f"row-tools-{key}"):
         quiet: dict[str, Any] = {"label_visibility": "collapsed"}

@@ -1,7 +1,6 @@
 """The Classes page's ways to change the rule: a least confidence, a cost matrix, and the classes' order."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -24,6 +23,8 @@ from core.views.explorer.scene import pack
 from pages.parts import explorer, text, widgets
 from pages.parts.classes import class_edits
 from pages.parts.state import refusals, session
+
+from .. import web
 
 STRIP_HEIGHT, MOST_STRIPS = 34, 12  # any more scroll
 
@@ -98,7 +99,7 @@ def _cost_grid(run: Run, rule: ClassRule) -> None:
         for column, said in enumerate(run.classes)
     ]
     refusals.mark(class_edits.cost_form(), cells)
-    scene, styles = pack({"classes": run.classes}), Path(__file__).with_name("cost_grid.css").read_text()
+    scene, styles = pack({"classes": run.classes}), web.read("cost_grid.css")
     explorer.show(
         "class-costs", scene, {"cells": cells}, study=study, mount="cost_grid_mount", more_styles=styles
     )

@@ -3,7 +3,6 @@
 import html
 from base64 import b64encode
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -25,6 +24,8 @@ from pages.parts.evidence import evidence_inputs
 from pages.parts.evidence.evidence_findings import Findings
 from pages.parts.state import session
 
+from .. import web
+
 FIRST_ROWS = "This study"  # the check page's view of whether the rule holds
 INPUTS = {
     "prevalence": evidence_inputs.prevalence,
@@ -35,7 +36,6 @@ INPUTS = {
     "ranking": evidence_inputs.score,
     "comparison": evidence_inputs.score,
 }
-STYLES = Path(__file__).with_name("evidence.css")
 
 
 def chosen_question(findings: Findings) -> Question | None:
@@ -57,7 +57,7 @@ def back_button() -> None:
 
 
 def overview(findings: Findings) -> None:
-    _add_styles()
+    web.add_styles(fragments.STYLES, web.read("evidence.css"))
     found = findings.get(findings.questions)
     first = [finding.question for finding in leading(findings.study, findings.evaluation, found.values())]
     rest = [question for question in findings.questions if question not in first]
@@ -89,10 +89,6 @@ def _cards(findings: Findings, questions: list[Question], found: dict[Question, 
                     text.aside(_why_unanswered(findings, question))
 
 
-def _add_styles() -> None:
-    st.html(f"<style>{fragments.STYLES}{STYLES.read_text(encoding='utf-8')}</style>")
-
-
 def _cautions() -> None:
     notes = session.study().notes
     text.notes(note for note in notes if note.severity == "warning" or note.code == "changed-after-test")
@@ -108,7 +104,7 @@ def _card(finding: Finding) -> str:
 
 
 def in_depth(findings: Findings, question: Question) -> None:
-    _add_styles()
+    web.add_styles(fragments.STYLES, web.read("evidence.css"))
     is_wide = question.has_any_rows or question.key == "current"
     words, inputs = st.columns([1, 1] if is_wide else [7, 2], vertical_alignment="bottom")
     with inputs, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="bottom"):

@@ -24,6 +24,7 @@ from pages.parts.export.export_new_file import upload_box
 from pages.parts.export.export_offers import file_stem
 from pages.parts.state import session
 
+from .. import web
 from ..state import label_state
 from .export_new_file import ask_date_order, change, kept, uploaded
 
@@ -37,13 +38,13 @@ def link(view: str) -> None:
 
 
 def on_own_rows(study: Study) -> None:
-    st.html(f"<style>{fragments.STYLES}</style>")
+    web.add_styles(fragments.STYLES)
     session.saw_test_rows()
     _by_period(kept("own check", study, None, partial(check_own_rows, study)))
 
 
 def on_new_rows(studies: Studies) -> None:
-    st.html(f"<style>{fragments.STYLES}</style>")
+    web.add_styles(fragments.STYLES)
     if (file := uploaded()) is None:
         text.answer("Does the rule still hold? Upload later rows, with whatever labels they have so far.")
         if isinstance(studies, Study):

@@ -1,28 +1,6 @@
-// On every page: carries the outbox to Python, shows when it is not empty, and mends Streamlit's navigation.
+// On every page: mends how Streamlit takes a change of page, a double click and a swipe.
 
-import { acknowledge, outbox } from "./outbox.js";
-
-const PENDING_AFTER = 600;
 const FIELD_SENT_AFTER = 120;
-const app = () => /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
-const isConnected = () => app().dataset.testConnectionState === "CONNECTED";
-
-function watchConnection() {
-  const badge = Object.assign(document.createElement("p"), { className: "pending", role: "status", hidden: true });
-  document.body.append(badge);
-  let timer = 0;
-  const showPending = (outbox().showPending = () => {
-    badge.textContent = isConnected() ? "Applying your change…" : "Not connected. Your change is pending, and will be sent again.";
-    clearTimeout(timer);
-    if (!outbox().edits.length) badge.hidden = true;
-    else timer = window.setTimeout(() => (badge.hidden = false), PENDING_AFTER);
-  });
-  // Streamlit asks for nothing when it reconnects, and a restarted server would ignore the first action.
-  new MutationObserver(() => {
-    if (isConnected()) setTimeout(() => outbox().flush?.());
-    showPending();
-  }).observe(app(), { attributeFilter: ["data-test-connection-state"] });
-}
 
 function mendNavigation() {
   // Streamlit makes each change of the address a step for Back. Only a page, or a lesson's step, should be one.
@@ -60,21 +38,13 @@ function pressOnce() {
   }, { capture: true });
 }
 
-/** @param {{data: {heard: number}, setStateValue: (name: string, value: unknown) => void}} mount */
-export default function ({ data, setStateValue }) {
-  const box = outbox();
-  const isFirst = !box.flush;
-  // As a widget's value, the edits go along with every request, whichever one Streamlit ends up running.
-  box.flush = () => setStateValue("sent", { edits: box.edits, at: performance.now() });
-  if (isFirst) {
-    watchConnection();
-    mendNavigation();
-    pressOnce();
-    // Plotly would take a swipe for a zoom. A tap still reaches it, as a click.
-    document.addEventListener("touchstart", (event) => {
-      if (event.target instanceof Element && event.target.closest(".js-plotly-plot")) event.stopPropagation();
-    }, { capture: true, passive: true });
-  }
-  acknowledge(data.heard);
-  if (isFirst && box.edits.length) box.flush();
+export default function () {
+  if ("thresholdlabFixes" in window) return;
+  Object.assign(window, { thresholdlabFixes: true });
+  mendNavigation();
+  pressOnce();
+  // Plotly would take a swipe for a zoom. A tap still reaches it, as a click.
+  document.addEventListener("touchstart", (event) => {
+    if (event.target instanceof Element && event.target.closest(".js-plotly-plot")) event.stopPropagation();
+  }, { capture: true, passive: true });
 }

@@ -1,6 +1,6 @@
 // The explorer as a Streamlit component.
 
-import { createExplorer } from "../../core/views/explorer/web/explorer.js";
+import { createExplorer } from "../../../core/views/explorer/web/explorer.js";
 import { bridge, visit } from "./bridge.js";
 
 /** @param {import("./bridge.js").Carrier} carrier */

@@ -1,10 +1,10 @@
 // The cost of each answer for each true class, as a grid of fields.
 
-import { html } from "../../core/views/explorer/web/dom.js";
-import { createField } from "../../core/views/explorer/web/fields.js";
+import { html } from "../../../core/views/explorer/web/dom.js";
+import { createField } from "../../../core/views/explorer/web/fields.js";
 import { bridge } from "./bridge.js";
 
-/** @import {Field} from "../../core/views/explorer/web/types.js" */
+/** @import {Field} from "../../../core/views/explorer/web/types.js" */
 
 /** @param {import("./bridge.js").Carrier} carrier */
 export default function (carrier) {

@@ -1,6 +1,6 @@
 // The course as a Streamlit component.
 
-import { createLesson } from "../../core/lessons/web/lesson.js";
+import { createLesson } from "../../../core/lessons/web/lesson.js";
 import { bridge, visit } from "./bridge.js";
 
 /** @param {import("./bridge.js").Carrier} carrier */

@@ -1,6 +1,6 @@
 // The calculator as a Streamlit component. It keeps the address itself, so the server hears nothing.
 
-import { createCalculator } from "../../core/views/explorer/web/calculator.js";
+import { createCalculator } from "../../../core/views/explorer/web/calculator.js";
 import { bridge, visit } from "./bridge.js";
 
 /** @param {import("./bridge.js").Carrier} carrier */
