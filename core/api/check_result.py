@@ -13,7 +13,7 @@ from ..labels.label_set import LabelSet
 from ..labels.later_rows import AnyCheck, LabelsCheck
 from ..messages import Note
 from ..reading.table import ReadOptions
-from ..study.second_file import as_path
+from ..study.more_files.second_file import as_path
 from ..wording import encodable
 
 if TYPE_CHECKING:

@@ -11,6 +11,8 @@ from ..labels.label_set import alone, has_several_labels
 from ..messages import InputError
 from ..reading import file_bytes
 from ..study.config import sample_config
+from ..study.more_files.second_file import as_path, is_path, second_file
+from ..study.more_files.second_table import Join, with_test_table
 from ..study.new_study import (
     new_study,
     read_options,
@@ -22,8 +24,6 @@ from ..study.new_study import (
 from ..study.options import parsed
 from ..study.revise import revise
 from ..study.saved import is_study, read_study
-from ..study.second_file import as_path, is_path, second_file
-from ..study.second_table import Join, with_test_table
 from ..study.study import Revised, Study
 
 

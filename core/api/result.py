@@ -30,11 +30,11 @@ from ..progress import Forewarning, Progress, unwatched
 from ..reading.table import ReadOptions
 from ..rules.rule import Figures
 from ..study.cautions import UNSETTLED
-from ..study.new_rows import NewFile
+from ..study.more_files.new_rows import NewFile
+from ..study.more_files.second_file import SecondFile, as_path, is_path, label_file, second_file
 from ..study.new_study import read_options
 from ..study.options import Options
 from ..study.saved import study_bytes
-from ..study.second_file import SecondFile, as_path, is_path, label_file, second_file
 from ..study.study import Study, make_runs, with_runs
 from ..study.without_table import vocabulary_notes
 from ..wording import encodable

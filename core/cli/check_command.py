@@ -13,9 +13,9 @@ from ..api.outputs import Outputs
 from ..api.result import Result, evaluate
 from ..exports.files import check_destinations, write_all
 from ..messages import InputError
+from ..study.more_files.second_file import as_path
 from ..study.new_study import read_options, sample_named
 from ..study.saved import study_bytes
-from ..study.second_file import as_path
 from .flags import CHECK, given, with_flags
 from .terminal import say
 

@@ -23,8 +23,8 @@ from ..exports.reports.check_report import check_dict
 from ..exports.summary import paragraphs
 from ..messages import InputError, flag
 from ..option_values import Values
+from ..study.more_files.second_file import as_path
 from ..study.saved import study_bytes
-from ..study.second_file import as_path
 from ..study.without_table import vocabulary_notes
 from .flags import OUTPUT, given, name_of, with_flags
 from .open_command import ANALYSIS

@@ -20,8 +20,8 @@ from ..rules.decision import Columns
 from ..rules.rule import Rule
 from ..runs.label_types import has_no_types, typed_column, typed_labels
 from ..runs.run import NO_TABLE, Run
-from ..study.new_rows import NewFile, NewRows, scored_rows
-from ..study.second_file import SecondFile
+from ..study.more_files.new_rows import NewFile, NewRows, scored_rows
+from ..study.more_files.second_file import SecondFile
 from ..study.study import Study
 from ..wording import quoted
 from .encoding import GUESS_NOTE, guess_warnings

@@ -7,7 +7,7 @@ from ..arrays import sample_rows
 from ..inspection.contributions import LEAST_REASON, contributions, reasons
 from ..messages import InputError
 from ..rules.evaluation import BinaryEvaluation
-from ..study.new_rows import NewRows
+from ..study.more_files.new_rows import NewRows
 from ..study.study import Study
 from ..wording import percent
 

@@ -16,10 +16,10 @@ from ..reading.table import Table
 from ..rules.evaluation import FEWEST_CASES
 from ..study.column_options import column_named, label_and_column
 from ..study.config import StudyConfig
-from ..study.label_file import with_labels
+from ..study.more_files.label_file import with_labels
+from ..study.more_files.second_file import label_file
 from ..study.new_study import leaves_scores_open, read_options
 from ..study.options import OPTIONS, parsed
-from ..study.second_file import label_file
 from ..study.settings import PATHS, read_values
 from ..study.study import Revised, Study
 from ..wording import quoted

@@ -9,7 +9,7 @@ from ..evidence.check.checking import Check, check_own_rows, check_rows
 from ..evidence.check.choosing_again import study_chosen_again
 from ..evidence.holding.answers import reasons
 from ..messages import InputError, Note
-from ..study.new_rows import NewFile, NewRows, new_rows, read_new_table
+from ..study.more_files.new_rows import NewFile, NewRows, new_rows, read_new_table
 from ..study.settings import with_values
 from ..study.study import Study
 from ..wording import capitalised, counted, quoted

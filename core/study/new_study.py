@@ -17,10 +17,10 @@ from ..wording import quoted
 from .column_options import columns_beside_scores
 from .config import StudyConfig
 from .implications import FOR_MODELS
-from .label_file import with_labels
+from .more_files.label_file import with_labels
+from .more_files.second_file import is_path, label_file
+from .more_files.second_table import Join
 from .options import ReadingOptions, parsed
-from .second_file import is_path, label_file
-from .second_table import Join
 from .study import Revised, Study
 
 SAMPLE_PREFIX = "sample:"

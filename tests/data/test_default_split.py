@@ -7,8 +7,8 @@ from core.dataset.splits import build_splitter, split
 from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import read_table
-from core.study.second_file import SecondFile
-from core.study.second_table import with_test_table
+from core.study.more_files.second_file import SecondFile
+from core.study.more_files.second_table import with_test_table
 
 Y = [0, 0, 1] * 80
 OWNER = np.arange(240) // 4

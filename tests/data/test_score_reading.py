@@ -11,8 +11,8 @@ from core.guesses.positive_class import default_positive
 from core.guesses.preparation import prepare
 from core.messages import InputError
 from core.reading import frame_like, read_like, read_table, table_from_frame
-from core.study.second_file import SecondFile
-from core.study.second_table import with_test_table
+from core.study.more_files.second_file import SecondFile
+from core.study.more_files.second_table import with_test_table
 
 
 def csv_of(**columns):

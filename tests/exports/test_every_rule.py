@@ -14,8 +14,8 @@ from core import InputError, evaluate
 from core.exports.decisions import new_decisions
 from core.labels.later_rows import read_new_rows
 from core.rules.decision import PASSED_LABEL
-from core.study.new_rows import NewFile
-from core.study.second_file import SecondFile
+from core.study.more_files.new_rows import NewFile
+from core.study.more_files.second_file import SecondFile
 from tests.exports import kit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(never saw|never was|No decision)")

@@ -8,7 +8,7 @@ from ...dataset.columns import find_column
 from ...messages import InputError, Note
 from ...reading.table import Table
 from ...study.config import StudyConfig
-from ...study.new_rows import NewRows
+from ...study.more_files.new_rows import NewRows
 from ...study.study import Study
 from ...wording import amount, counted
 from ..holding.answers import sentence

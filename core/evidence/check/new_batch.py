@@ -14,7 +14,7 @@ from ...messages import InputError, Note
 from ...reading.table import Table
 from ...scoring.intervals.sampling import FEWEST_GROUPS, has_too_few_groups
 from ...scoring.scores import ClassScores
-from ...study.new_rows import NewRows, scored_rows
+from ...study.more_files.new_rows import NewRows, scored_rows
 from ...study.study import Study
 from ...wording import counted, quoted
 from ..holding.batch import UNLABELLED, Batch, batch_of

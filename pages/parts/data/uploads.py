@@ -13,12 +13,12 @@ from core.reading import read_like, read_table
 from core.reading.table import ColumnError, KindChoice, PartError, ReadOptions, Table
 from core.study.another_table import has_settings, is_alike, on_table
 from core.study.config import StudyConfig, sample_config
-from core.study.label_file import with_labels
+from core.study.more_files.label_file import with_labels
+from core.study.more_files.second_file import SecondFile
+from core.study.more_files.second_table import Join, with_test_table
 from core.study.new_study import guess_spec, with_test_rows
 from core.study.revise import revise, without_cuts
 from core.study.saved import is_study, read_study
-from core.study.second_file import SecondFile
-from core.study.second_table import Join, with_test_table
 from core.study.settings import values_of, with_values
 from core.study.study import Study
 from pages.parts.data import draft as drafts

@@ -14,8 +14,8 @@ from core.exports.reports.check_report import check_html
 from core.labels.label_set import Studies, each_study
 from core.labels.later_rows import AnyCheck, LabelsCheck, check_file
 from core.messages import InputError, Note
-from core.study.new_rows import NewFile, read_new_table
-from core.study.second_file import SecondFile
+from core.study.more_files.new_rows import NewFile, read_new_table
+from core.study.more_files.second_file import SecondFile
 from core.study.study import Study
 from core.views import check_text as view
 from core.views.charts.check_charts import period_charts, scores_chart

@@ -11,8 +11,8 @@ from core.exports.decisions import Decisions, csv_notes, decisions_of
 from core.labels.label_set import Studies, each_study
 from core.messages import InputError
 from core.reading.table import ReadOptions
-from core.study.new_rows import NewFile
-from core.study.second_file import SecondFile
+from core.study.more_files.new_rows import NewFile
+from core.study.more_files.second_file import SecondFile
 from core.study.study import Study
 from core.wording import counted, listed
 

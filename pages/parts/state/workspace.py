@@ -14,7 +14,7 @@ from core.messages import Note
 from core.reading.table import ReadOptions, Table
 from core.runs.run import Run
 from core.study.config import StudyConfig
-from core.study.second_table import Join
+from core.study.more_files.second_table import Join
 from core.study.study import Revised, Study
 from core.workers import memory_limit
 from pages.parts.state.jobs import Job

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Integers
-from ..dataset.columns import find_column, value_codes
-from ..guesses.predictions import label_guess
-from ..messages import InputError, Note
-from ..reading.spellings import label_text
-from ..reading.table import ColumnRule, Table
-from ..wording import as_argument, counted, quoted
+from ...arrays import Integers
+from ...dataset.columns import find_column, value_codes
+from ...guesses.predictions import label_guess
+from ...messages import InputError, Note
+from ...reading.spellings import label_text
+from ...reading.table import ColumnRule, Table
+from ...wording import as_argument, counted, quoted
 from .second_file import Reader
 
 

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..messages import InputError
-from ..reading.read import file_bytes, frame_like, read_like
-from ..reading.table import ColumnRule, ReadOptions, Table
+from ...messages import InputError
+from ...reading.read import file_bytes, frame_like, read_like
+from ...reading.table import ColumnRule, ReadOptions, Table
 
 Reader = Callable[[dict[str, ColumnRule]], Table]  # reads the file, by these rules where a column has one
 # The reader detects these. Any other encoding was named by the user, and so carries over.

@@ -7,23 +7,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Integers
-from ..dataset.columns import as_categories
-from ..dataset.missing import as_read, with_codes_blank
-from ..dataset.score_values import check_scale, read_scores, score_rules
-from ..guesses.missing_codes import suspected_codes
-from ..messages import InputError, Note
-from ..progress import Progress, unwatched
-from ..reading import category_key
-from ..reading.table import ColumnError, ColumnRule, Table
-from ..rules.decision import Columns
-from ..runs.run import Run
-from ..runs.seen_values import BLANK, unseen_values
-from ..runs.written_columns import stand_ins
-from ..wording import counted, listed, quoted
+from ...arrays import Floats, Integers
+from ...dataset.columns import as_categories
+from ...dataset.missing import as_read, with_codes_blank
+from ...dataset.score_values import check_scale, read_scores, score_rules
+from ...guesses.missing_codes import suspected_codes
+from ...messages import InputError, Note
+from ...progress import Progress, unwatched
+from ...reading import category_key
+from ...reading.table import ColumnError, ColumnRule, Table
+from ...rules.decision import Columns
+from ...runs.run import Run
+from ...runs.seen_values import BLANK, unseen_values
+from ...runs.written_columns import stand_ins
+from ...wording import counted, listed, quoted
+from ..study import Study
 from .label_file import with_labels
 from .second_file import SecondFile
-from .study import Study
 
 ROWS_AT_A_TIME = 50_000
 

@@ -7,18 +7,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..dataset.columns import with_real_names
-from ..dataset.dataset import Dataset, DataSpec
-from ..dataset.labels import label_counts
-from ..dataset.missing import as_read, with_codes_blank
-from ..dataset.score_values import check_scale, column_scores, score_rules
-from ..dataset.split_marks import marked_sides, unmarked
-from ..guesses.preparation import prepare_with_guesses
-from ..messages import InputError, Note
-from ..reading.size_limits import MAX_CLASSES
-from ..reading.spellings import match_label
-from ..reading.table import ColumnRule, Table
-from ..wording import counted, quoted
+from ...dataset.columns import with_real_names
+from ...dataset.dataset import Dataset, DataSpec
+from ...dataset.labels import label_counts
+from ...dataset.missing import as_read, with_codes_blank
+from ...dataset.score_values import check_scale, column_scores, score_rules
+from ...dataset.split_marks import marked_sides, unmarked
+from ...guesses.preparation import prepare_with_guesses
+from ...messages import InputError, Note
+from ...reading.size_limits import MAX_CLASSES
+from ...reading.spellings import match_label
+from ...reading.table import ColumnRule, Table
+from ...wording import counted, quoted
 from .second_file import Reader, SecondFile
 
 Join = Callable[[Table, DataSpec], tuple[Table, DataSpec]]  # adds test rows to a table
