@@ -14,6 +14,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..arrays import Json
+from ..evidence.check.checking import check_own_rows
 from ..evidence.groups import combinations_of
 from ..exports import summary
 from ..exports.decisions import Decisions, decisions_of
@@ -22,7 +23,7 @@ from ..exports.files import check_destinations, write_all
 from ..exports.rule_file import rule_json
 from ..exports.threshold_table import thresholds
 from ..labels.label_set import LabelSet, Studies, each_study, has_several_labels, is_rare
-from ..labels.later_rows import check_file, check_scored
+from ..labels.later_rows import check_each, check_file
 from ..messages import InputError, Note
 from ..models.threads import quietly
 from ..option_values import Values
@@ -170,7 +171,7 @@ class Result:
 
     def decide(self, apply: Any = None) -> Decisions:
         """The decisions as an object with `frame()`, `csv()`, `xlsx()` and `notes`. It does not warn."""
-        return decisions_of(self._studies, None if apply is None else self._new_file(apply))
+        return decisions_of(self._studies, None if apply is None else NewFile(self._new_file(apply)))
 
     def check(
         self,
@@ -191,7 +192,7 @@ class Result:
             file = NewFile(self._new_file(rows), label_file(labels, join_on, self._reading), join_on, target)
             check = check_file(self._studies, file, period)
         elif labels is None and join_on is None and target is None:
-            check = check_scored(self._studies, None, period)
+            check = check_each(self._studies, lambda study: check_own_rows(study, period))
         else:
             raise InputError("The study's own rows have their labels. Name the new rows too.")
         return CheckResult(check, self._reading, (*self._inputs, *paths_in(rows, labels)))

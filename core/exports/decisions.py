@@ -12,7 +12,7 @@ from ..cache import cached
 from ..dataset.missing import as_read
 from ..evidence.listing import unused_name
 from ..labels.label_set import Studies, evaluation_of, merged_notes
-from ..labels.later_rows import AnyCheck, check_scored, read_new_rows
+from ..labels.later_rows import AnyCheck, check_file, read_new_rows
 from ..messages import InputError, Note
 from ..progress import Progress, part_of, unwatched
 from ..reading.table import Table
@@ -21,7 +21,6 @@ from ..rules.rule import Rule
 from ..runs.label_types import has_no_types, typed_column, typed_labels
 from ..runs.run import NO_TABLE, Run
 from ..study.more_files.new_rows import NewFile, NewRows, scored_rows
-from ..study.more_files.second_file import SecondFile
 from ..study.study import Study
 from ..wording import quoted
 from .encoding import GUESS_NOTE, guess_warnings
@@ -187,16 +186,14 @@ def new_decisions(study: Study, new: NewRows) -> Decisions:
     return Decisions(study, new.given, added, (*guess_warnings(new.notes), *others, *warnings_of(study)))
 
 
-def decisions_of(
-    studies: Studies, file: SecondFile | None = None, progress: Progress = unwatched
-) -> Decisions:
+def decisions_of(studies: Studies, file: NewFile | None = None, progress: Progress = unwatched) -> Decisions:
     """The decisions on a new file, with their check, or else on the studies' own rows."""
     if file is None:
         return _for_each(studies, partial(held_out_decisions, progress=progress))
-    new = read_new_rows(studies, NewFile(file))
+    new = read_new_rows(studies, file.rows)
     decisions = _for_each(studies, lambda study: new_decisions(study, new[study.run.spec.target]))
     try:
-        check = check_scored(studies, new)
+        check = check_file(studies, file, scored=new)
     except InputError as error:  # the rows are decided all the same
         note = Note("not-checked", f"The rule was not checked on these rows. {error.text}", "warning")
         return replace(decisions, notes=(note, *decisions.notes))

@@ -1,15 +1,16 @@
 """A new file's rows, scored for each label, and whether each label's rule holds on them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from ..evidence.check.checking import Check, check_own_rows, check_rows
+from ..evidence.check.checking import Check, check_rows
 from ..evidence.check.choosing_again import study_chosen_again
 from ..evidence.holding.answers import reasons
 from ..messages import InputError, Note
-from ..study.more_files.new_rows import NewFile, NewRows, new_rows, read_new_table
+from ..study.more_files.new_rows import NewFile, NewRows, read_new_table, scored_rows, with_label_file
+from ..study.more_files.second_file import SecondFile
 from ..study.settings import with_values
 from ..study.study import Study
 from ..wording import capitalised, counted, quoted
@@ -92,28 +93,25 @@ class LabelsCheck:
 AnyCheck = Check | LabelsCheck
 
 
-def read_new_rows(studies: Studies, file: NewFile) -> ByLabel:
+def read_new_rows(studies: Studies, file: SecondFile) -> ByLabel:
     """The file, read once and scored for each label."""
-    table = read_new_table(each_study(studies), file.rows)
-    return by_label(studies, lambda study: new_rows(study, table, file))
+    table = read_new_table(each_study(studies), file)
+    return by_label(studies, lambda study: scored_rows(study, table))
 
 
-def check_scored(
-    studies: Studies, new: ByLabel | None, period: str | None = None, target: str | None = None
+def check_each(studies: Studies, check: Callable[[Study], Check]) -> AnyCheck:
+    return check(studies) if isinstance(studies, Study) else LabelsCheck(studies, studies.map(check))
+
+
+def check_file(
+    studies: Studies, file: NewFile, period: str | None = None, scored: ByLabel | None = None
 ) -> AnyCheck:
-    """The check on these rows or, with none, on the studies' own."""
+    if file.target and isinstance(studies, LabelSet):
+        raise InputError("Each of several labels is found by its own name. Rename the columns.", "target")
+    new = scored or read_new_rows(studies, file.rows)
 
     def check(study: Study) -> Check:
-        if new is None:
-            return check_own_rows(study, period)
-        return check_rows(study, new[study.run.spec.target], period, target)
+        label = study.run.spec.target
+        return check_rows(study, with_label_file(study, new[label], file), period, file.target)
 
-    if isinstance(studies, Study):
-        return check(studies)
-    if target:
-        raise InputError("Each of several labels is found by its own name. Rename the columns.", "target")
-    return LabelsCheck(studies, studies.map(check))
-
-
-def check_file(studies: Studies, file: NewFile, period: str | None = None) -> AnyCheck:
-    return check_scored(studies, read_new_rows(studies, file), period, file.target)
+    return check_each(studies, check)

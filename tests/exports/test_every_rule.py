@@ -14,7 +14,6 @@ from core import InputError, evaluate
 from core.exports.decisions import new_decisions
 from core.labels.later_rows import read_new_rows
 from core.rules.decision import PASSED_LABEL
-from core.study.more_files.new_rows import NewFile
 from core.study.more_files.second_file import SecondFile
 from tests.exports import kit
 
@@ -178,7 +177,7 @@ def test_study(case, tmp_path):
 
 def test_javascript_decides_from_the_rule_file(case):
     study, rule = case[0].study, json.loads(case[0].to_rule())
-    (new,) = read_new_rows(study, NewFile(SecondFile(TABLE, "the new rows"))).values()
+    (new,) = read_new_rows(study, SecondFile(TABLE, "the new rows")).values()
     scores = study.run.splits["tuning"].own(new.y_score)
     if scores.ndim > 1 and study.binary:
         scores = scores[:, study.run.classes.index(rule["positive"])]

@@ -86,9 +86,9 @@ def _notation(rule: ColumnRule) -> tuple[str, str, str | None]:
     return rule.kind, rule.decimal, rule.date_format
 
 
-def new_rows(study: Study, table: Table, file: NewFile) -> NewRows:
-    """The file's table, scored, and joined to its labels if those came separately."""
-    new = scored_rows(study, table)
+def with_label_file(study: Study, new: NewRows, file: NewFile) -> NewRows:
+    """The scored rows, joined to their labels if those came separately."""
+    table = new.given
     if file.labels is None:
         return new
     given = with_labels(table, file.labels.reader(), file.join_on, file.target or study.run.spec.target)[0]

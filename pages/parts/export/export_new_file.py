@@ -74,7 +74,7 @@ def show(studies: Studies) -> None:
         return
 
     text.aside(file.rows.name)
-    found = kept("decisions", studies, file.rows, partial(decisions_of, studies, file.rows), "Deciding")
+    found = kept("decisions", studies, file, partial(decisions_of, studies, file), "Deciding")
     ask_date_order(file, found)
     if isinstance(found, InputError):
         text.error(found.text)
