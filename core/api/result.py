@@ -188,8 +188,11 @@ class Result:
         `target` names the label where it has another name, and is "" where there is none. `labels` is a
         second frame or file with the new rows' labels, which `join_on` matches to them.
         """
+        if target and len(self.studies) > 1:
+            raise InputError("Each of several labels is found by its own name. Rename the columns.", "target")
         if rows is not None:
-            file = NewFile(self._new_file(rows), label_file(labels, join_on, self._reading), join_on, target)
+            targets = {study.run.spec.target: target for study in self.studies}
+            file = NewFile(self._new_file(rows), label_file(labels, join_on, self._reading), join_on, targets)
             check = check_file(self._studies, file, period)
         elif labels is None and join_on is None and target is None:
             check = check_each(self._studies, lambda study: check_own_rows(study, period))

@@ -8,7 +8,7 @@ import pandas as pd
 from ..evidence.check.checking import Check, check_rows
 from ..evidence.check.choosing_again import study_chosen_again
 from ..evidence.holding.answers import reasons
-from ..messages import InputError, Note
+from ..messages import Note
 from ..study.more_files.new_rows import NewFile, NewRows, read_new_table, scored_rows, with_label_file
 from ..study.more_files.second_file import SecondFile
 from ..study.settings import with_values
@@ -106,12 +106,10 @@ def check_each(studies: Studies, check: Callable[[Study], Check]) -> AnyCheck:
 def check_file(
     studies: Studies, file: NewFile, period: str | None = None, scored: ByLabel | None = None
 ) -> AnyCheck:
-    if file.target and isinstance(studies, LabelSet):
-        raise InputError("Each of several labels is found by its own name. Rename the columns.", "target")
     new = scored or read_new_rows(studies, file.rows)
 
     def check(study: Study) -> Check:
         label = study.run.spec.target
-        return check_rows(study, with_label_file(study, new[label], file), period, file.target)
+        return check_rows(study, with_label_file(study, new[label], file), period, file.targets.get(label))
 
     return check_each(studies, check)

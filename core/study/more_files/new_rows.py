@@ -1,8 +1,8 @@
 """Rows from another file, read by the rules of the study's table and scored as its own were."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,8 @@ class NewFile:
     rows: SecondFile
     labels: SecondFile | None = None
     join_on: str | None = None
-    target: str | None = None  # the label, where it has another name; empty where there is none
+    # By the study's label: its column, where that has another name; empty where there is none.
+    targets: Mapping[str, str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +89,10 @@ def _notation(rule: ColumnRule) -> tuple[str, str, str | None]:
 
 def with_label_file(study: Study, new: NewRows, file: NewFile) -> NewRows:
     """The scored rows, joined to their labels if those came separately."""
-    table = new.given
-    if file.labels is None:
+    table, named = new.given, file.targets.get(study.run.spec.target)
+    if file.labels is None or named == "":
         return new
-    given = with_labels(table, file.labels.reader(), file.join_on, file.target or study.run.spec.target)[0]
+    given = with_labels(table, file.labels.reader(), file.join_on, named or study.run.spec.target)[0]
     labelled = with_codes_blank(_with_original_categories(study, given), study.run.spec.missing)
     return replace(new, given=given, table=labelled, notes=(*new.notes, *given.notes[len(table.notes) :]))
 

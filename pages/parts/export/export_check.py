@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.evidence.check.checking import Check, check_own_rows
+from core.evidence.check.new_labels import column_in
 from core.evidence.check.periods import period_columns
 from core.evidence.holding.verdict import VERDICT_OF
 from core.exports.reports import fragments
@@ -14,6 +15,7 @@ from core.exports.reports.check_report import check_html
 from core.labels.label_set import Studies, each_study
 from core.labels.later_rows import AnyCheck, LabelsCheck, check_file
 from core.messages import InputError, Note
+from core.reading.table import Table
 from core.study.more_files.new_rows import NewFile, read_new_table
 from core.study.more_files.second_file import SecondFile
 from core.study.study import Study
@@ -78,23 +80,43 @@ def _refusal(studies: Studies, error: InputError, file: NewFile) -> None:
         bound = widgets.bound("check-key", file.join_on, lambda name: change(join_on=name))
         st.selectbox("Match the rows by", list(table.rules), None, width=260, **bound)
         _label_uploader(file)
-    elif error.code == "which-label" or file.target is not None:
-        _label_box(file, list(table.rules))
+        table = kept("label table", studies, file.labels, partial(file.labels.reader(), {}))
+    is_asked = file.labels or error.code == "which-label"
+    for label in (
+        () if isinstance(table, InputError) else (each.run.spec.target for each in each_study(studies))
+    ):
+        if label in file.targets or (is_asked and not column_in(table, label)):
+            _label_box(file, label, table)
 
 
 def _label_uploader(file: NewFile) -> None:
     widgets.upload(
         "A file with the label, and a column that names each row",
         "check-labels",
-        lambda data, name: change(labels=SecondFile(data, name, file.rows.asked)),
+        lambda data, name: change(labels=SecondFile(data, name, file.rows.asked), join_on=None, targets={}),
     )
     if file.labels:
-        widgets.button("Remove the labels", partial(change, labels=None))
+        widgets.button("Remove the labels", partial(change, labels=None, targets={}))
 
 
-def _label_box(file: NewFile, columns: list[str]) -> None:
-    bound = widgets.bound("check-label", file.target, lambda name: change(target=name))
-    st.selectbox("The label", ["", *columns], None, lambda name: name or "There is none", width=260, **bound)
+def _label_box(file: NewFile, label: str, table: Table) -> None:
+    def shown(name: str) -> str:
+        return f"“{label}” is in “{name}”" if name else f"No column holds “{label}”"
+
+    bound = widgets.bound(
+        f"check-label-{label}",
+        file.targets.get(label),
+        lambda name: change(targets={**file.targets, label: name}),
+    )
+    st.selectbox(
+        "The label",
+        ["", *table.rules],
+        None,
+        shown,
+        placeholder=f"The column of “{label}”",
+        width=260,
+        **bound,
+    )
 
 
 def _one_label(check: Check, file: NewFile) -> None:
@@ -123,8 +145,8 @@ def _actions(studies: Studies, check: AnyCheck, file: NewFile) -> None:
             widgets.button("Choose again on these rows", partial(_choose_again, check), type=look)
         page, name = partial(_page, check, session.workspace().choices), f"{file_stem(check.name)}-check.html"
         widgets.download("Save the check", page, name, icon=":material/download:")
-        if isinstance(check, Check) and file.target is not None:
-            _label_box(file, list(check.table.rules))
+        if isinstance(check, Check) and (label := check.study.run.spec.target) in file.targets:
+            _label_box(file, label, check.table)
         ask_date_order(file, check, width=260)
         with st.popover("Labels in another file"):
             _label_uploader(file)
