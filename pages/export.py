@@ -12,7 +12,7 @@ from core.exports.reports.report import report
 from core.exports.rule_file import check_rule, rule_json
 from core.exports.sql import DIALECTS, check_sql, sql
 from core.exports.threshold_table import check_thresholds, thresholds_csv
-from core.labels.label_set import LabelSet, Studies, merged_notes
+from core.labels.label_set import LabelSet, Studies, each_study, merged_notes
 from core.study.study import Study
 from core.views.write_up.flow import flow_table
 from core.views.write_up.methods import methods
@@ -29,10 +29,6 @@ def introduce(study: Study) -> None:
     for fault in study.evaluation.faults:
         if fault not in study.evaluation.sentence:
             text.warning(fault)
-    if study.changed_since_test:
-        text.aside("The rule was changed after the test rows were looked at, and the report will say so.")
-    elif "test" in study.run.splits:
-        text.aside("The report, the decisions and the script show the test rows, so settle the rule first.")
 
 
 def for_any_labels(offers: Offers) -> None:
@@ -105,6 +101,10 @@ if isinstance(studies, LabelSet):
     text.notes((*studies.own_notes, *merged_notes(studies.map(warnings_of))))
 else:
     introduce(study)
+if any(each.changed_since_test for each in each_study(studies)):
+    text.aside("The rule was changed after the test rows were looked at, and the report will say so.")
+elif "test" in study.run.splits:
+    text.aside("The report, the decisions and the script show the test rows, so settle the rule first.")
 export_encoding.ask(study)
 
 left, right = st.columns([5, 2], gap="medium")

@@ -37,3 +37,9 @@ def test_a_column_that_is_named_for_one_label_judges_no_other():
     named(app.button_group, "Rows to check").set_value("Later rows").run()
     space_of(app).presses.append(lambda: label_state.open_label("late"))
     assert "The rule holds on march.csv" in words(app.run())
+
+
+def test_the_exports_of_all_labels_say_that_they_show_the_test_rows():
+    frame = JANUARY.assign(late=MARCH.bad, p=MARCH.pd)
+    app = opened("export", frame, label_score={"bad": "pd", "late": "p"}, test_share=0.25)
+    assert "A rule for each of 2 labels" in words(app) and "settle the rule first" in words(app)
