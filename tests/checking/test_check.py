@@ -282,3 +282,9 @@ def test_the_simulation_in_brief():
 def test_the_luck_of_each_segments_threshold_is_not_taken_for_drift():
     case = simulation.Case("", 1200, 5000, {"min_precision": 0.5, "goal": "recall", "threshold_by": "area"})
     assert simulation.verdicts(case, 60)["fails"] <= 3
+
+
+def test_a_column_whose_few_blanks_raise_its_psi_says_so():
+    blanks = STEADY.assign(debt=STEADY.debt.mask(STEADY.index % 25 == 0))
+    moved = evaluate(FIRST, target="bad", drop=["pd", "day"]).check(blanks).to_dict()["columns"][0]
+    assert moved["column"] == "debt" and moved["change"].endswith("; blank in 4.0% of rows, from 0.0%")

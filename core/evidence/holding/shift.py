@@ -100,9 +100,10 @@ def _numbers(now: pd.Series, before: pd.Series, found: ScoredRows, expected: Sco
         counts.append(np.append(_banded(values, weights, edges), scores.row_weights[~known].sum()))
         medians.append(_quantiles(values, weights, [0.5])[0])
     blanks = [each[-1] / each.sum() for each in counts]
-    if abs(blanks[1] - blanks[0]) >= 0.05 or np.isnan(medians).any():
-        return counts[1], counts[0], f"blank in {percent(blanks[1])} of rows, from {percent(blanks[0])}"
-    return counts[1], counts[0], f"median {rough(medians[1])}, from {rough(medians[0])}"
+    said = [] if np.isnan(medians).any() else [f"median {rough(medians[1])}, from {rough(medians[0])}"]
+    if abs(blanks[1] - blanks[0]) >= 0.01 or not said:
+        said.append(f"blank in {percent(blanks[1])} of rows, from {percent(blanks[0])}")
+    return counts[1], counts[0], "; ".join(said)
 
 
 def _lengths(now: pd.Series, before: pd.Series, found: ScoredRows, expected: ScoredRows) -> Compared:
