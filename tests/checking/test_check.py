@@ -288,3 +288,9 @@ def test_a_column_whose_few_blanks_raise_its_psi_says_so():
     blanks = STEADY.assign(debt=STEADY.debt.mask(STEADY.index % 25 == 0))
     moved = evaluate(FIRST, target="bad", drop=["pd", "day"]).check(blanks).to_dict()["columns"][0]
     assert moved["column"] == "debt" and moved["change"].endswith("; blank in 4.0% of rows, from 0.0%")
+
+
+def test_a_model_that_uses_the_date_warns_on_later_dates():
+    trained = evaluate(FIRST, target="bad", drop="pd")
+    assert "later-dates" in [note.code for note in trained.decide(STEADY).notes]
+    assert "later-dates" not in [note.code for note in trained.decide(STEADY.assign(day=FIRST.day)).notes]
