@@ -290,7 +290,8 @@ def test_a_column_whose_few_blanks_raise_its_psi_says_so():
     assert moved["column"] == "debt" and moved["change"].endswith("; blank in 4.0% of rows, from 0.0%")
 
 
-def test_a_model_that_uses_the_date_warns_on_later_dates():
+def test_a_date_that_says_nothing_moves_no_score_years_later():
     trained = evaluate(FIRST, target="bad", drop="pd")
-    assert "later-dates" in [note.code for note in trained.decide(STEADY).notes]
-    assert "later-dates" not in [note.code for note in trained.decide(STEADY.assign(day=FIRST.day)).notes]
+    last, cycle = pd.to_datetime(FIRST.day).max(), pd.DateOffset(years=28)  # the same month and weekday
+    at_end, later = (trained.decisions(STEADY.assign(day=day))["score"] for day in (last, last + cycle))
+    assert later.to_numpy() == pytest.approx(at_end)

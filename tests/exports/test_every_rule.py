@@ -23,10 +23,11 @@ TABLE = kit.customers(300)
 
 
 def new_rows():
-    """Other rows, with unseen and differently spelt categories, an outlier and a blank cost."""
+    """Other rows, with unseen and differently spelt categories, far dates, an outlier and a blank cost."""
     rows = kit.customers(120, seed=1)
     rows.loc[:5, "plan"] = ["unseen", " BASIC ", "o'brien", None, "Ünï", "=1+1"]
     rows.loc[6, "age"], rows.loc[7, "amount"] = 1_000_000, np.nan
+    rows.loc[8:40, "joined"] += pd.to_timedelta(np.resize([-20_000, 20_000], 33), "D")
     return rows
 
 

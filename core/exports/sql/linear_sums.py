@@ -32,6 +32,9 @@ def linear_sums(
             return "+ " + level_value(columns, term, map(real, weights), "0")
         assert isinstance(term, NumberTerm)
         value = number_value(columns, term, blank=real(term.fill))
+        if term.span:
+            middle, reach = sum(term.span) / 2, (term.span[1] - term.span[0]) / 2
+            value = columns.write("clamped", f"{value} {signed(-middle)}", real(reach)) + f" {signed(middle)}"
         return f"{signed(weights[0] / term.spread)} * ({value} {signed(-term.centre)})"
 
     sums = []

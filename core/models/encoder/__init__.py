@@ -1,7 +1,7 @@
 """Turns a table's columns into a matrix. An encoder is a list of terms, each of which reads one column."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any, TypeVar
@@ -117,6 +117,21 @@ def fit_encoder(
         else:
             numbers.append(fit_number_term(column, "value", rows, scale_below))
     return Encoder((*numbers, *(term for term in (*categories, *texts) if term.width)))
+
+
+def with_dates_held(encoder: Encoder, frame: pd.DataFrame, rows: Integers) -> Encoder:
+    """The encoder with each date held within those of these rows, as trees and curves hold it anyway.
+
+    New rows are always later, so a slope that is only chance would soon move every score.
+    """
+
+    def held(term: Term) -> Term:
+        if not (isinstance(term, NumberTerm) and term.part == "days"):
+            return term
+        days = np.append(numbers_of(frame[term.column], "days", rows), term.fill)
+        return replace(term, span=(float(np.nanmin(days)), float(np.nanmax(days))))
+
+    return Encoder(tuple(map(held, encoder.terms)))
 
 
 def greatest_width(frame: pd.DataFrame, features: dict[str, FeatureKind]) -> int:

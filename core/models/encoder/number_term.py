@@ -53,13 +53,15 @@ class NumberTerm(NumericTerm):
     centre: float
     spread: float
     deviation: float  # the standard deviation in the training rows, even if the column is not scaled
+    span: tuple[float, float] | None = None  # a value beyond it counts as the nearer end
 
     @property
     def names(self) -> list[str]:
         return [self.name]
 
     def encoded(self, values: Floats) -> list[Floats]:
-        return [(np.where(np.isfinite(values), values, self.fill) - self.centre) / self.spread]
+        filled = np.where(np.isfinite(values), values, self.fill)
+        return [((filled.clip(*self.span) if self.span else filled) - self.centre) / self.spread]
 
     def split_text(self, offset: int, cut: float) -> tuple[str, str, str]:
         value = cut * self.spread + self.centre
@@ -72,7 +74,7 @@ class NumberTerm(NumericTerm):
         return self.column, f"≤ {written}", f"> {written}"
 
     def check(self) -> None:
-        ensure(self.spread > 0, self.deviation >= 0)
+        ensure(self.spread > 0, self.deviation >= 0, self.span is None or self.span[0] <= self.span[1])
 
 
 @dataclass(frozen=True)

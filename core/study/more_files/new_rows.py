@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Integers
-from ...dataset.columns import as_categories, magnitudes
+from ...dataset.columns import as_categories
 from ...dataset.missing import as_read, with_codes_blank
 from ...dataset.score_values import check_scale, read_scores, score_rules
 from ...guesses.missing_codes import suspected_codes
@@ -101,7 +101,7 @@ def scored_rows(study: Study, given: Table, progress: Progress = unwatched) -> N
     run, size = study.run, len(given.frame)
     table = with_codes_blank(_with_original_categories(study, as_read(given)), run.spec.missing)
     values = _model_values(run, table, progress) if run.model_spec else _own_values(run, table)
-    notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table), *_date_notes(run, table)]
+    notes = [*table.notes, *_unseen_notes(run, table), *_blank_notes(run, table)]
     if codes := _new_codes(run, values):
         is_code = np.isin(run.splits["tuning"].own(values), list(map(float, codes)))
         text = (
@@ -189,11 +189,3 @@ def _blank_notes(run: Run, table: Table) -> Iterator[Note]:
                 " there is less sure."
             )
             yield Note("unseen-blanks", text, "warning")
-
-
-def _date_notes(run: Run, table: Table) -> Iterator[Note]:
-    for name in [name for name, kind in run.facts.features.items() if kind == "date"]:
-        last = np.fmax.reduce(magnitudes(run.table.frame[name])) if run.table else -np.inf
-        if (magnitudes(table.frame[name]) > last).any():
-            text = f'The model uses "{name}", and dates later than it ever saw can shift every score.'
-            yield Note("later-dates", f"{text} Unless you want that, train without it.", "warning")

@@ -100,10 +100,12 @@ def _key(run: Run) -> str:
     numbers = [term for term, _ in encoder.blocks(NumberTerm)]
     references = [f"{term.name} = {term.level_names[term.commonest]}" for term in encoder.categories]
     fills = [f"{term.name} = {term.fill:.10g}" for term in numbers]
+    spans = [f"{term.name} from {term.span[0]:.10g} to {term.span[1]:.10g}" for term in numbers if term.span]
     sentences = [
         references
         and f"A bracket is 1 where it is true, and else 0. The references are {listed(references)}.",
         fills and f"A blank counts as {listed(fills)}.",
         any(term.part == "days" for term in numbers) and "Days are counted from 1970-01-01.",
+        spans and f"Past the table's own dates, the nearer end counts: {listed(spans)}.",
     ]
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
