@@ -113,7 +113,7 @@ def current(evaluation: BinaryEvaluation) -> None:
 
     typed = exact(report.current) if isinstance(report.current, float) else str(report.current or "")
     bound = widgets.bound("current", "" if isinstance(report.current, str) else typed, set_threshold)
-    st.text_input("Current threshold", width=WIDTH, placeholder="0.4, or old_score<=630", **bound)
+    st.text_input("Current threshold", width=215, placeholder="0.4, or old_score<=630", **bound)
     if run.table is None:
         return
     frame = run.table.frame
