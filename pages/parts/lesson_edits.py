@@ -58,9 +58,7 @@ def ready_real_data(place: catalogue.Place, *, own: bool) -> str:
     elif not own_table():
         session.workspace().choices.clear()  # what was last set on a form would overrule the lesson
     link = {} if own else (link_to(config) or {}) | views
-    # Of the other pages, only the Threshold page has a way out of Present mode.
-    kept = _presenting() if page == "threshold" else {}
-    return f".{address.path}?{urlencode({**link, **kept}, doseq=True)}".rstrip("?")
+    return f".{address.path}?{urlencode({**link, **_presenting()}, doseq=True)}".rstrip("?")
 
 
 def _show_on_own_table(view: str, model: str) -> None:

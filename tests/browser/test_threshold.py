@@ -148,6 +148,9 @@ def test_present_mode_has_no_chrome_and_large_labels(credit):
     type_in(credit, "Threshold", 0.9)
     press(credit, "Reset")
     assert metric(credit, "threshold") == start
+    credit.locator("[data-cell=fn]").click()
+    press(credit, "Why?")
+    expect(credit.get_by_test_id("stHeader")).to_be_visible()
 
 
 def test_the_many_class_handle_follows_the_pointer(page, server):

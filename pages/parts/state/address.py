@@ -97,7 +97,7 @@ def current(page: str) -> Link:
     if address and space.draft and space.draft.file:
         address["upload"] = ["waiting"]
     address |= {name: [view] for name, key in VIEWS.get(page, {}).items() if (view := space.choices.get(key))}
-    if "present" in st.query_params:
+    if page == "threshold" and "present" in st.query_params:  # the other pages have no Exit
         address["present"] = st.query_params.get_all("present")
     return {**address, "tab": [space.name]}
 
