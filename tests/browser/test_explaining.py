@@ -69,6 +69,9 @@ def test_the_calculator_gives_the_figures_and_intervals_of_python(server, page, 
 def test_the_calculator_is_a_link_with_two_matrices_and_a_prevalence_to_drag(server, page):
     visit(page, f"{server.url}/calculator?{EXAMPLES}")
     expect(page.locator("[data-metric=cost]")).to_have_text(["3,910", "4,255"])
+    expect(page.locator(".sentence")).to_contain_text("cannot be compared: the positives are 190 of 500 in A")
+    type_in(page, "Or type it, in %", 2)
+    expect(page.locator(".sentence")).to_contain_text("B is cheaper")
     field = page.get_by_label("False negatives, FN").first
     field.fill("4.5")
     field.press("Enter")

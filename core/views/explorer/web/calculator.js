@@ -94,7 +94,8 @@ function createResult({ scene, methods }, lesson) {
     write(title, name);
     redraw();
   }
-  return { element, show, intervalsOf, value: (/** @type {string} */ name) => valueOf(view, name, view.total) };
+  const mix = () => `${amountText(view.total.tp + view.total.fn)} of ${amountText(CELLS.reduce((sum, cell) => sum + view.total[cell], 0))}`;
+  return { element, show, intervalsOf, mix, value: (/** @type {string} */ name) => valueOf(view, name, view.total) };
 }
 
 /** @param {ReturnType<typeof createResult>[]} results @param {boolean} hasCosts */
@@ -103,6 +104,8 @@ function resultSentence(results, hasCosts) {
   const [right, priced] = [accuracies.map((value) => figureText(value, "percent")), costs.map(amountText)];
   if (results.length === 1) return `${right[0]} of the decisions are right${hasCosts ? `, and together they cost ${priced[0]}.` : ". Say what each outcome costs to get a total."}`;
   const both = `A is ${right[0]} accurate, and B ${right[1]}.`;
+  const mixes = results.map((result) => result.mix());
+  if (mixes[0] !== mixes[1]) return `${both} But they cannot be compared: the positives are ${mixes[0]} in A, and ${mixes[1]} in B.`;
   if (!hasCosts) return `${both} Which is better depends on what the mistakes cost.`;
   return priced[0] === priced[1] ? `${both} They cost the same, ${priced[0]}.` : `${both} ${costs[0] < costs[1] ? "A" : "B"} is cheaper: A costs ${priced[0]}, and B ${priced[1]}.`;
 }
@@ -191,8 +194,7 @@ export function createCalculator(host, setup, onLink, lesson) {
 
   /** @param {number | null} prevalence @param {Cells[]} matrices */
   function showPrevalence(prevalence, matrices) {
-    const sizes = matrices.map(({ tp, fn, fp, tn }) => tp + fn + fp + tn);
-    const value = prevalence ?? (matrices[0].tp + matrices[0].fn) / sizes[0];
+    const value = prevalence ?? matrices.map(({ tp, fn, fp, tn }) => (tp + fn) / (tp + fn + fp + tn))[0];
     write(share, figureText(value, "percent") + (prevalence === null && matrices.length > 1 ? " in A" : ""));
     share.setAttribute("data-value", String(value));
     if (!slider.matches(":active")) slider.valueAsNumber = Math.min(99, Math.max(-99, Math.log(value / (1 - value)) || 0));
@@ -201,8 +203,7 @@ export function createCalculator(host, setup, onLink, lesson) {
     const other = [{ name: "prevalence", kind: "text", label: "Or type it, in %", value: typed.prevalence ?? "", error }, { name: "prevalence", kind: "button", label: "As counted" }];
     back.show(hasRates ? [] : other, false);
     const moved = prevalence === null ? "" : " At this prevalence the counts are expected ones, with the typed recall and specificity.";
-    const uneven = sizes.length > 1 && sizes[0] !== sizes[1] ? " The two hold different numbers of cases, so their totals cannot be compared." : "";
-    write(note, hasRates ? `Expected counts for ${amountText(CASES_FOR_RATES)} cases. An interval needs the real counts.` : `Prevalence is the share of cases that are positive. Brackets hold 95% intervals: Clopper–Pearson for a share, and built from those for the rest.${moved}${uneven}`);
+    write(note, hasRates ? `Expected counts for ${amountText(CASES_FOR_RATES)} cases. An interval needs the real counts.` : `Prevalence is the share of cases that are positive. Brackets hold 95% intervals: Clopper–Pearson for a share, and built from those for the rest.${moved}`);
   }
 
   /** @param {Cells[]} matrices @param {Record<string, number>} values @param {Cells | null} costs @param {number | null} prevalence */
