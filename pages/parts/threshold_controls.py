@@ -36,7 +36,7 @@ def toolbar(study: Study) -> list[Field]:
         model_spec = session.latest().config.model_spec
         options = sampler_form.ways(model_spec, ("none", "smote", "weights", model_spec.imbalance))
         field = select_field("imbalance", "Rebalancing", sampler_form.way_of(model_spec), options)
-        meaning = "Rebalancing trains as if {cases} were as common as {others}. The rows shown stay real."
+        meaning = "Rebalancing trains as if the classes were equally common. The rows shown stay real."
         fields.append(field | {"meaning": meaning, "lesson": "smote.1"})
     if host.settings.is_open_to_room:
         fields.append(button("invite", "QR code"))

@@ -85,3 +85,9 @@ def test_the_calculator_is_a_link_with_two_matrices_and_a_prevalence_to_drag(ser
     assert metric(page, "precision") == pytest.approx(0.75 * share / (0.75 * share + 60 / 310 * (1 - share)))
     press(page, "Three rates")
     assert metric(page, "recall") == pytest.approx(0.9) and "sensitivity=0.9" in page.url
+
+
+def test_accuracy_stands_beside_that_of_the_commoner_class(server, page):
+    for positive in ("bad", "good"):
+        visit(page, f"{server.url}/?sample=credit&positive={positive}")
+        expect(page.locator(".tile-accuracy .label")).to_have_text("Accuracy (always “good”: 70.0%)")

@@ -163,6 +163,7 @@ def _split(
     )
     figures = figures_at(given, np.inf, None)
     fixed = {key: figures[key] for key in OF_SCORES}
+    commoner, share = (words.positive, prevalence) if prevalence > 0.5 else (words.negative, 1 - prevalence)
     asides = {
         "pr": f"AP {decimal(fixed['average_precision'])}",
         "roc": f"AUC {decimal(fixed['roc_auc'])}",
@@ -179,7 +180,7 @@ def _split(
         "histograms": _histograms(scores, axes, scores),
         "figures": for_json(fixed),
         "dots": dots if len(dots) <= MOST_DOTS else [],
-        "asides": asides | {"accuracy": f"always “{words.negative}”: {percent(1 - prevalence)}"},
+        "asides": asides | {"accuracy": f"always “{commoner}”: {percent(share)}"},
         "guides": {"pr": [prevalence, prevalence], "roc": [0, 1], "gain": [0, 1], "lift": [1, 1]},
     }
 
