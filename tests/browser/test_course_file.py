@@ -157,6 +157,9 @@ def test_the_maths_comes_line_by_line_with_live_numbers_on_one_screen(visitor, c
         assert page.locator(".worked").all_text_contents() != before, place
         is_wide = page.locator(".maths ol").evaluate("list => list.scrollWidth > list.clientWidth + 2")
         faults[place.address] = illegible(page) + ["too wide"] * is_wide
+        button(page, "Show the answer").click()
+        page.locator(".maths").scroll_into_view_if_needed()
+        expect(page.locator(".maths li").last).to_be_in_viewport(ratio=0.9)
     assert {address: found for address, found in faults.items() if found} == {}
 
 

@@ -23,6 +23,8 @@ export function createMathsFold({ title, formula, lines }) {
   next.classList.add("primary");
   const count = html("span", { class: "why" });
 
+  const show = () => list.scrollTo(0, list.scrollHeight);
+
   /** @param {number} upTo */
   function reveal(upTo) {
     shown = upTo;
@@ -31,13 +33,14 @@ export function createMathsFold({ title, formula, lines }) {
     next.disabled = shown === rows.length;
     write(all, next.disabled ? "From the start" : "Show all");
     write(count, `Line ${shown} of ${rows.length}`);
-    list.scrollTop = list.scrollHeight;
+    show();
   }
 
   reveal(1);
   const slots = [...list.querySelectorAll("[data-number]")];
   return {
     element: html("section", { class: "fold maths", "aria-label": "The maths" }, html("div", { class: "conclusion" }, html("b", {}, title), typeset(formula, "general")), list, html("div", { class: "tools" }, next, all, count)),
+    show,
     follow(numbers) {
       for (const slot of slots) write(slot, numbers[slot.getAttribute("data-number") ?? ""] ?? "?");
     },

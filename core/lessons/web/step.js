@@ -35,6 +35,7 @@ export function createStep(stop, play, homework, page, { isLast, onward, refit, 
   function reveal(isShown) {
     words.classList.toggle("veiled", !isShown);
     write(set(toggle, { "aria-expanded": String(isShown) }), isShown ? "Hide the answer" : "Show the answer");
+    folds[opened]?.show?.(); // the answer takes some of its room
   }
 
   const openers = Object.keys(folds).map((name) =>
