@@ -32,7 +32,7 @@ lesson = Lesson(
     "The decision boundary",
     "Move the weights, then the threshold, then the points.",
     lambda: PLANE.plot(*sides(np.array([1.5, -1, -1])), *scatter(BLOBS, size=0.55)),
-    "/model?sample=penguins&positive=Chinstrap&view=Boundary",
+    "/model?sample=credit&view=Boundary",
 )
 
 

@@ -31,7 +31,8 @@ lesson = Lesson(
     "Kinds of classifier",
     "Five kinds of problem, and seven ways to draw a boundary.",
     lambda: plane("").plot(*scatter(data.moons(120, noise=0.13), size=0.8)),
-    "/model?sample=penguins&view=Boundary",
+    "/model?sample=penguins&view=Boundary"
+    "&drop=island&drop=flipper+length+(mm)&drop=body+mass+(g)&drop=sex&drop=year",
 )
 
 

@@ -37,7 +37,7 @@ lesson = Lesson(
     "Loss",
     "Why we fit log loss, and not the count of mistakes.",
     lambda: ONE_CASE.plot(*BOTH_LOSSES),
-    "/evidence?sample=credit",
+    "/evidence?sample=credit&view=Calibration",
 )
 
 
