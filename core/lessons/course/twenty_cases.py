@@ -110,7 +110,7 @@ def f1() -> Play:
 @lesson.step("You need 80% recall. How high can the threshold go?", WORKED_EXAMPLE)
 def on_the_line() -> Play:
     stops = sorted({*HUNDREDTHS, *TWENTY.y_score.tolist()})
-    explorer = Explorer(TWENTY, ("matrix", "rates"), ("recall", "precision"), stops=stops, dots=True)
+    explorer = Explorer(TWENTY, ("matrix", "rates"), ("precision", "recall"), stops=stops, dots=True)
     highest = max(stop for stop in stops if at(stop)["recall"] >= 0.8)
     strictly = (TWENTY.y_score[TWENTY.y_true] > highest).mean()
     shown = explorer.at(0.3, COUNTED)

@@ -45,7 +45,7 @@ class Race:
             path = whole[: end // pace + 1]
             above = (loss(path, surface.points) - loss(surface.best, surface.points)).clip(ARRIVED)
             fall = Trail(pace * np.arange(len(path), dtype=float), np.log10(above), colour, name)
-            self.runners.append((pace, Trail(*x_and_y(path), colour), fall))
+            self.runners.append((pace, Trail(*x_and_y(path), colour, name), fall))
 
     def at(self, time: int) -> list[Plot]:
         walks = [mark for pace, walk, _ in self.runners for mark in walk.to(time // pace)]
