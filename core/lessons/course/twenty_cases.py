@@ -167,7 +167,7 @@ def count_them(random: np.random.Generator) -> Problem:
         f"The threshold is *{threshold:.2f}*. Fill in the confusion matrix of these eight cases.",
         (tp, fn, fp, tn),
         f"The top {tp + fp} are flagged, down to {threshold:.2f} itself: *{tp}* caught and *{fp}*"
-        f" false alarms. Of the rest, *{fn}* missed and *{tn}* cleared.",
+        f" wrongly flagged. Of the rest, *{fn}* missed and *{tn}* cleared.",
         {
             f"The case at exactly {threshold:.2f} is flagged too: the rule is score ≥ threshold.": strict,
             SWAPPED: (tp, fp, fn, tn),

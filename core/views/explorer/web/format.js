@@ -14,6 +14,9 @@ export function tallyText(rows) {
   return amountText(rows >= 100 ? Math.round(rows) : rows);
 }
 
+/** @param {number} rows */
+export const rowsText = (rows) => `${tallyText(rows)} ${rows === 1 ? "row" : "rows"}`;
+
 /** @param {number} value */
 export function shortText(value) {
   return SHORT.format(value);

@@ -3,7 +3,7 @@
 import { createBars, xIn } from "./bars.js";
 import { html, measure, set, svg, write } from "./dom.js";
 import { valueOf } from "./figures.js";
-import { figureText, tallyText, thinned } from "./format.js";
+import { figureText, rowsText, thinned } from "./format.js";
 import { draggable } from "./gestures.js";
 import { THUMB, createHandle, createThresholdBox } from "./handle.js";
 
@@ -42,7 +42,7 @@ export function createSegment(view, actions, index, figureNames) {
     const names = (members ?? []).map((member) => view.scene.segments[member]);
     write(name, segment ?? "Any other");
     name.title = names.join(", ");
-    write(size, `${tallyText(point.tp + point.fp + point.fn + point.tn)} rows`);
+    write(size, rowsText(point.tp + point.fp + point.fn + point.tn));
     set(box.element, { "aria-label": `Type the ${label}` });
     const each = (members ?? []).map((member) => view.part.segment_histograms[member][view.axis.name]);
     const added = (/** @type {"positive" | "negative"} */ side) =>

@@ -2,7 +2,7 @@
 
 import { createBars, xIn } from "./bars.js";
 import { html, measure, set, svg } from "./dom.js";
-import { clipped, longestTick, tallyText } from "./format.js";
+import { clipped, longestTick, rowsText, tallyText } from "./format.js";
 import { draggable } from "./gestures.js";
 import { THUMB, createHandle } from "./handle.js";
 import { own } from "./lookup.js";
@@ -99,7 +99,7 @@ export function createStrip(view, actions) {
     const middle = hasDots ? drawDots(em) : bars.draw(view.part.histograms[view.axis.name], plot, 2.6 * em);
     const name = (/** @type {string} */ text, /** @type {number} */ rows, /** @type {number} */ y) => [
       svg("text", { x: 0, y, class: "name" }, clipped(text, Math.floor(left / em / 0.55)), svg("title", {}, text)),
-      svg("text", { x: 0, y: y + 1.15 * em }, `${tallyText(rows)} rows`),
+      svg("text", { x: 0, y: y + 1.15 * em }, rowsText(rows)),
     ];
     const isLow = view.scene.sign < 0;
     const scale = hasDots || width < 500 ? [] : [svg("tspan", { class: "aside" }, `rows (height is their square root)${isLow ? "" : " · "}`)];
