@@ -26,7 +26,8 @@ def report(evaluation: ClassEvaluation) -> None:
         split = widgets.rows_shown(run)
         figures = evaluation.figures(split)
         table = report_table(figures)
-        widgets.table(table, "class-report", row_height=29, height=min(460, 38 + 29 * len(table)))
+        height, formats = min(460, 38 + 29 * len(table)), {"Class": st.column_config.Column(width=130)}
+        widgets.table(table, "class-report", formats=formats, row_height=29, height=height)
     with sentence:
         text.answer(overall_sentence(figures))
     with right:
