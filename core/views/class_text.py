@@ -56,10 +56,10 @@ def report_table(figures: ClassFigures, *, as_text: bool = False) -> pd.DataFram
 
 def overall_sentence(figures: ClassFigures) -> str:
     share = figures.share_answered
-    answered = f" on the {percent(share)} of rows that are answered, as in the table" if share < 1 else ""
+    answered = f" on the {percent(share)} of rows that are answered, as in the table; answered or not"
     others = [f"cross-entropy {decimal(figures.cross_entropy)}"]
     others += [f"top-{k} accuracy {percent(accuracy)}" for k, accuracy in figures.top_k_accuracy.items()]
-    return f"Macro F1 is {decimal(figures.macro_f1)}{answered}; on all rows, {listed(others)}."
+    return f"Macro F1 is {decimal(figures.macro_f1)}{answered if share < 1 else ''}, {listed(others)}."
 
 
 def matrix_table(figures: ClassFigures) -> pd.DataFrame:

@@ -42,7 +42,7 @@ def importance(study: Study) -> None:
 def solvers(study: Study) -> None:
     text.plain(
         "Every solver that can fit this penalty, on one training fold. Those that converge reach the same"
-        " loss."
+        " loss, except liblinear, which also penalises the intercept."
     )
     found = widgets.on_request("Compare solvers", "solvers", partial(compare_solvers, study.run))
     if found is not None:

@@ -152,7 +152,8 @@ def tree(study: Study) -> None:
     widgets.chart(tree_chart(found, top, run.classes, positive, threshold), "tree")
     sentences = []
     if len(trees.roots) > 1:
-        sentences.append(f"This is the first of {len(trees.roots):,} trees.")
+        drawn = "" if trees.sums_log_odds else " Its rows were drawn at random, and shares count each draw."
+        sentences.append(f"This is the first of {len(trees.roots):,} trees.{drawn}")
     if trees.sums_log_odds:
         label = run.classes[index]
         sentences.append(f"Orange raises the log-odds of “{label}”; each later tree corrects those before.")
