@@ -53,7 +53,7 @@ def strongest_sentence(run: Run, coefficients: pd.DataFrame, label: str) -> str:
     top = coefficients.iloc[0]
     if top.effect == 0:
         return "Every weight is 0, so all rows get the same score. A larger C weakens the penalty."
-    change = top.change if pd.isna(top.level) else f"{top.level}, not {top.against},"
+    change = top.change if pd.isna(top.level) else f"“{top.level}” rather than “{top.against}”"
     interval = "" if pd.isna(top.p_value) else f" (95% interval {top.low:.4g} to {top.high:.4g})"
     claim = (
         f"“{top.column}” being {change} multiplies the odds of “{label}” by {top.odds_ratio:.4g}{interval}"
@@ -91,14 +91,14 @@ def bends_sentence(columns: list[str]) -> str:
 
 def plane_sentence(run: Run, plane: Plane, threshold: float | None) -> str:
     sentences = [
-        "The ground shows the most likely class."
+        "The background shows the most likely class."
         if threshold is None
-        else f"Orange ground is flagged at {exact(threshold)}."
+        else f"The orange area is flagged, at a threshold of {exact(threshold)}."
     ]
     if len(run.facts.features) > 2:
         sentences.append(
-            f"It is a slice, with the other features as in row {plane.anchor + 1:,}, a borderline case; the"
-            " dots keep their own."
+            f"The other features are held as in row {plane.anchor + 1:,}, a borderline case. Each dot has its"
+            " own, so it may be decided otherwise than its background."
         )
     if len(plane.y_true) < (rows := len(run.splits["tuning"].rows)):
         sentences.append(f"To keep it readable, {len(plane.y_true):,} of {rows:,} tuning rows are drawn.")
@@ -113,7 +113,7 @@ def row_sentence(run: Run, row: int, index: int, start: float, added: float) -> 
     steps = f"Its columns take the {unit_of(run)} from an average row's {decimal(start, 2)}"
     steps += f" to {decimal(start + added, 2)}"
     if unit_of(run) != "score":
-        beside = "beside the other classes' " if len(run.classes) > 2 else ""
+        beside = "with those of the other classes " if len(run.classes) > 2 else ""
         steps += f", which {beside}gives a score of {raw}"
     last = f" With {calibration.label}, that becomes {score}." if model.calibrator and calibration else ""
     return f"The final model scores row {row + 1:,} at {score} for “{run.classes[index]}”. {steps}.{last}"

@@ -118,7 +118,7 @@ def rows_shown(run: Run) -> str:
     split = chosen_rows(run)
     if "test" in run.splits:
         switch("Rows shown", ["tuning", "test"], "rows", format_func=str.capitalize)
-        st.caption("Report these rows" if split == "test" else "Report the test rows", width="content")
+        st.caption("Report these rows" if split == "test" else "For a report, use Test", width="content")
     return split
 
 

@@ -232,13 +232,13 @@ def test_class_costs_are_typed_in_a_row_and_leave_the_open_class_alone(page, ser
 def test_a_least_confidence_and_its_cost_are_refused_at_their_fields(page, server):
     visit(page, f"{server.url}/classes?sample=penguins")
     press(page, "Answer when sure")
-    type_in(page, "Passing on costs", "some")
-    expect(page.get_by_label("Passing on costs")).to_have_attribute("aria-invalid", "true")
+    type_in(page, "Asking a person costs", "some")
+    expect(page.get_by_label("Asking a person costs")).to_have_attribute("aria-invalid", "true")
     type_in(page, "Threshold", 80)
     expect(page.locator(".message")).to_contain_text("“Threshold” is not applied")
     type_in(page, "Threshold", "80%")
     assert "min_confidence=0.8" in page.url
-    expect(page.get_by_label("Passing on costs")).to_have_value("some")
+    expect(page.get_by_label("Asking a person costs")).to_have_value("some")
 
 
 def test_the_test_view_is_locked_and_its_link_opens_on_it(page, server, visitor):

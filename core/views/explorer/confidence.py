@@ -123,7 +123,9 @@ def confidence_state(evaluation: ClassEvaluation, **more: Any) -> Json:
     rule, (splits, costs) = evaluation.rule, _splits(evaluation)
     mistake = text_field("mistake", "A mistake costs", "as in the matrix" if rule.costs else "1")
     mistake["kind"] = "fact"
-    passing = text_field("pass_cost", "Passing on costs", evaluation.objective.cost_of_passing, "not set")
+    passing = text_field(
+        "pass_cost", "Asking a person costs", evaluation.objective.cost_of_passing, "not set"
+    )
     start, marks = "From a confidence of {threshold}", _marks(splits, costs)
     if least := rule.decision.min_confidences:
         start, marks = "With a confidence for each class,", ()

@@ -45,7 +45,7 @@ def show(study: Study) -> None:
     named = by_column.rename({name: in_words(run, table, name, rows[:1], index)[0] for name in cells})
     if len(named) > 1 or cells:
         widgets.chart(bars("What each column adds", unit_of(run), named), "one-row")
-    text.aside("A tuning row's held-out score comes from its fold's model, so it can differ.")
+    text.aside("On other pages a tuning row is scored by a model that never saw it, so it can differ.")
 
 
 def _chosen_rows(run: Run, index: int) -> np.ndarray:

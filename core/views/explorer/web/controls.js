@@ -29,7 +29,7 @@ export function createToolbar(view, actions) {
     const { data, model } = view.scene.words;
     const about = data && ` · ${data} · ${model}`;
     // The app shows the study's name above every page, except on a projector, so here it is only spoken.
-    const advice = "test" in view.scene.parts ? (view.part.locked ? " · report these" : " · report the test rows") : "";
+    const advice = "test" in view.scene.parts ? (view.part.locked ? " · report these" : " · for a report, use Test") : "";
     caption.replaceChildren(view.part.caption + advice, html("span", { class: view.state.height && !view.state.large ? "spoken" : "" }, about));
     caption.title = view.part.caption + about;
     caption.classList.toggle("other-rows", view.switches.part !== parts[0][0]);
