@@ -3,7 +3,7 @@
 import { html, segments, write } from "./dom.js";
 import { createFields } from "./fields.js";
 import { evaluate, valueOf } from "./figures.js";
-import { amountText, figureText, typedNumber } from "./format.js";
+import { amountText, capitalised, figureText, typedNumber } from "./format.js";
 import { rangeInput } from "./gestures.js";
 import { clopperPearson, mover } from "./intervals.js";
 import { CELLS, pointAt } from "./lookup.js";
@@ -102,7 +102,7 @@ function createResult({ scene, methods }, lesson) {
 function resultSentence(results, hasCosts) {
   const [accuracies, costs] = ["accuracy", "cost"].map((name) => results.map((result) => result.value(name)));
   const [right, priced] = [accuracies.map((value) => figureText(value, "percent")), costs.map(amountText)];
-  if (results.length === 1) return `${right[0]} of the decisions are right${hasCosts ? `, and together they cost ${priced[0]}.` : ". Say what each outcome costs to get a total."}`;
+  if (results.length === 1) return `the accuracy is ${right[0]}${hasCosts ? `, and the total cost ${priced[0]}.` : ". Say what each outcome costs to get a total."}`;
   const both = `A is ${right[0]} accurate, and B ${right[1]}.`;
   const mixes = results.map((result) => result.mix());
   if (mixes[0] !== mixes[1]) return `${both} But they cannot be compared: the positives are ${mixes[0]} in A, and ${mixes[1]} in B.`;
@@ -186,7 +186,7 @@ export function createCalculator(host, setup, onLink, lesson) {
     const shown = results.slice(0, Math.max(1, matrices.length));
     for (const result of results) result.element.hidden = !shown.includes(result);
     const lead = prevalence === null ? "" : `At a prevalence of ${figureText(prevalence, "percent")}, `;
-    write(sentence, lead + resultSentence(shown, Boolean(costs)));
+    write(sentence, capitalised(lead + resultSentence(shown, Boolean(costs))));
     showPrevalence(prevalence, matrices);
     slider.disabled = !canMove;
     if (isEdit) onLink(linkOf(matrices, values, costs, prevalence));
