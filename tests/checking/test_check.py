@@ -295,3 +295,13 @@ def test_a_date_that_says_nothing_moves_no_score_years_later():
     last, cycle = pd.to_datetime(FIRST.day).max(), pd.DateOffset(years=28)  # the same month and weekday
     at_end, later = (trained.decisions(STEADY.assign(day=day))["score"] for day in (last, last + cycle))
     assert later.to_numpy() == pytest.approx(at_end)
+
+
+def test_choosing_again_keeps_only_the_settings_that_the_new_rows_can_carry(tmp_path):
+    options = {"cost": "fn=amount,fp=30", "reasons": 2, "by": "pd", "group_edges": {"pd": "0.1,0.3"}}
+    trained = evaluate(FIRST, target="bad", model="logistic", drop=["day", "pd", "amount"], **options)
+    check = trained.check(SLIPPED.drop(columns="pd").rename(columns=str.upper))
+    check.choose_again().save(tmp_path / "again.tlstudy")
+    again = evaluate(tmp_path / "again.tlstudy", words="ml")
+    assert again.threshold == check.to_dict()["chosen_again"]["threshold"]
+    assert again.decisions()["decision"].count() == len(SLIPPED)

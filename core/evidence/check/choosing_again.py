@@ -12,7 +12,7 @@ from ...reading.table import ColumnRule, Table
 from ...rules.kinds import kind_of
 from ...rules.objective import Objective
 from ...scoring.choosing.limits import Capacity
-from ...study.column_options import BESIDE_SCORES, renamed
+from ...study.column_options import COLUMN_OPTIONS, renamed, with_table_spellings
 from ...study.config import StudyConfig
 from ...study.settings import values_of, with_values
 from ...study.study import Study, make_runs, with_runs
@@ -71,9 +71,9 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
     is_plain = decision.has_one_cut and not decision.derived
     config = StudyConfig(source, spec, objective=objective, report=study.config.report)
     given = values_of(config)
-    kept = {name: renamed(name, given[name], partial(column_in, table)) for name in BESIDE_SCORES}
-    current = {"current": decision.threshold if is_plain else None, "current_value": ()}
-    return with_values(config, kept | current)
+    kept = {name: renamed(name, given[name], partial(column_in, source)) for name in COLUMN_OPTIONS}
+    changed = {"current": decision.threshold if is_plain else None, "current_value": (), "reasons": 0}
+    return with_table_spellings(with_values(config, kept | changed), source.rules)
 
 
 def study_chosen_again(study: Study, config: StudyConfig) -> Study:
