@@ -81,11 +81,12 @@ class LabelsCheck:
                 configs[label] = check.config_again(table)
             table = configs[label].table
         names = tuple(config.spec.target for config in configs.values())
-        kept = tuple(config.spec.scores[0] for config in configs.values())
+        kept = tuple(sorted({name for config in configs.values() for name in config.spec.keep} - {*names}))
+        shared = {"label_set": names, "keep": kept, "drop": tuple(table.frame.columns.drop([*names, *kept]))}
 
         def again(study: Study) -> Study:
             config = replace(configs[study.run.spec.target], source=table)
-            return study_chosen_again(study, with_values(config, {"label_set": names, "keep": kept}))
+            return study_chosen_again(study, with_values(config, shared))
 
         return LabelSet(dict(zip(names, self.labels.map(again).values(), strict=True))).settled()
 

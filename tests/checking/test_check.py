@@ -305,3 +305,14 @@ def test_choosing_again_keeps_only_the_settings_that_the_new_rows_can_carry(tmp_
     again = evaluate(tmp_path / "again.tlstudy", words="ml")
     assert again.threshold == check.to_dict()["chosen_again"]["threshold"]
     assert again.decisions()["decision"].count() == len(SLIPPED)
+
+
+@pytest.mark.parametrize("target", ["bad", ["bad", "late"]])
+def test_choosing_again_asks_nothing_about_a_column_named_like_a_count(target):
+    first, new = (
+        each[:400].assign(n=1 + np.arange(400) % 3, late=each["debt"] + each.index % 17 > 30)
+        for each in (FIRST, STEADY)
+    )
+    trained = evaluate(first[["income", "n", *np.ravel(target)]], target=target, keep="n")
+    again = trained.check(new.assign(freq=new["n"] + 1)).choose_again()
+    assert {study.run.facts.rows for study in again.studies} == {400}

@@ -52,7 +52,7 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
         lambda: table.given().set_axis(table.frame.columns, axis=1).assign(**added),
         table.reading,
     )
-    written = run.spec.score_format(name)
+    written, settled = run.spec.score_format(name), (target, name, *run.facts.features)
     spec = replace(
         roles,
         target=target,
@@ -60,9 +60,9 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
         lower_is_positive=scores.sign < 0,
         score_order=written.words if written.kind == "grades" else (),
         predicted=written.predicted if "confidence" in written.kind else None,
-        # The study has settled how these columns are read, so nothing is asked about them again.
-        keep=(target, name),
-        drop=tuple(column for column in run.spec.drop if column in frame and column not in (target, name)),
+        # Every column is kept or left out, since a check has no way to answer a question about one.
+        keep=settled,
+        drop=tuple(column for column in frame if column not in settled),
         missing=tuple(pair for pair in run.spec.missing if pair[0] == name),
         split_random=True,  # every row is a tuning row, whatever marks the file has
         seed=run.spec.seed,
