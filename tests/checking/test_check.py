@@ -316,3 +316,9 @@ def test_choosing_again_asks_nothing_about_a_column_named_like_a_count(target):
     trained = evaluate(first[["income", "n", *np.ravel(target)]], target=target, keep="n")
     again = trained.check(new.assign(freq=new["n"] + 1)).choose_again()
     assert {study.run.facts.rows for study in again.studies} == {400}
+
+
+def test_a_study_with_a_test_file_and_no_table_knows_the_rows_that_it_learnt_from(tmp_path):
+    trained = evaluate(FIRST, test=STEADY, target="bad", model="logistic", drop=["day", "pd"])
+    trained.save(tmp_path / "s.tlstudy", table=False)
+    assert "first-file" in codes(evaluate(tmp_path / "s.tlstudy").check(FIRST))

@@ -95,7 +95,7 @@ def is_first_file(study: Study, table: Table, scores: ClassScores) -> bool:
         own, new = run.table.frame.iloc[:size], table.frame
         return len(own) == size and all(_is_same(own[name], new[name]) for name in run.facts.features)
     # The scores that would come out the same.
-    known = (run.splits.get("test") or run.splits["training"]) if run.model_spec else tuning
+    known = run.splits["training"] if run.model_spec else tuning
     at = np.searchsorted(scores.rows, known.rows).clip(max=len(scores.rows) - 1)
     return size <= run.facts.rows + run.facts.rows_dropped and np.allclose(scores.y_score[at], known.y_score)
 
