@@ -99,7 +99,8 @@ def _side_by_side(parts: dict[str, Decisions], frames: list[pd.DataFrame]) -> pd
         left_out = ["split", "score"] if is_given else ["split"]
         named.append(frame.drop(columns=left_out, errors="ignore").add_prefix(f"{label}_"))
     if splits:
-        split = pd.concat(splits)
+        # Each label has its own folds, so a row that one only trains on may be a tuning row of another.
+        split = pd.concat(splits).sort_values(key=lambda names: names == "training", kind="stable")
         named.append(split[~split.index.duplicated()].to_frame())
     return pd.concat(named, axis=1)
 

@@ -205,3 +205,10 @@ def test_labels_whose_guesses_would_split_them_differently_are_asked_about():
         for each in evaluate(frame, target=["a", "b"], split_random=True).labels.values()
     ]
     assert np.array_equal(*tested)
+
+
+def test_the_one_split_column_marks_every_labels_tuning_rows():
+    several = evaluate(comments(600, scores=False, features=True), target=THREE, model="tree")
+    tuning = several.decisions().query("split == 'tuning'")
+    for label, result in several.labels.items():
+        assert tuning[f"{label}_decision"].count() == result.tuning.rows
