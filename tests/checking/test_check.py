@@ -322,3 +322,8 @@ def test_a_study_with_a_test_file_and_no_table_knows_the_rows_that_it_learnt_fro
     trained = evaluate(FIRST, test=STEADY, target="bad", model="logistic", drop=["day", "pd"])
     trained.save(tmp_path / "s.tlstudy", table=False)
     assert "first-file" in codes(evaluate(tmp_path / "s.tlstudy").check(FIRST))
+
+
+def test_without_labels_the_share_flagged_leads_even_where_the_goal_is_a_narrow_zone():
+    zone = own(review=True, min_recall=0.9, min_precision=0.8)
+    assert next(iter(zone.check(STEADY.drop(columns="bad")).to_dict()["comparisons"])) == "flagged_share"

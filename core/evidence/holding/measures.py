@@ -139,7 +139,7 @@ def _of_one_class(evaluation: BinaryEvaluation, shown: Sequence[str]) -> dict[st
     aimed = judged.get(aim) or _metric(evaluation, aim, METRICS.get(aim, goal.metric))
     judged[aim] = replace(aimed, is_goal=True)
     for name in ("flagged_share", "reviewed_share") if rule.decision.can_pass else ("flagged_share",):
-        judged.setdefault(name, _rate(evaluation, name))
+        judged[name] = judged.pop(name, _rate(evaluation, name))  # in this order, even if one is the goal
     found = {measure.key: replace(measure, is_judged=True) for measure in judged.values()}
 
     truth, _ = _truth_and_decision(evaluation)
