@@ -212,3 +212,9 @@ def test_the_one_split_column_marks_every_labels_tuning_rows():
     tuning = several.decisions().query("split == 'tuning'")
     for label, result in several.labels.items():
         assert tuning[f"{label}_decision"].count() == result.tuning.rows
+
+
+def test_a_check_does_not_take_our_decisions_for_one_of_several_labels():
+    several = evaluate(comments(), label_score=pairs())
+    decided = several.decisions(comments(seed=1).drop(columns="insult"))
+    assert 'no labels for "insult"' in several.check(decided).answer

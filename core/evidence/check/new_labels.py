@@ -24,13 +24,15 @@ def label_column(study: Study, table: Table, asked: str | None) -> str | None:
     target = study.run.spec.target
     if column := column_in(table, target):
         return column
-    known = {name.casefold() for name in (*study.run.facts.columns, "decision", "final_decision")}
+    starts = ("", *(f"{label}_" for label in study.run.spec.label_set))
+    ours = [start + name for start in starts for name in ("decision", "final_decision")]
+    known = {name.casefold() for name in (*study.run.facts.columns, *ours)}
     likely = [
         name for name in table.frame if name.casefold() not in known and _holds_classes(study, table, name)
     ]
     if likely:
         raise InputError(
-            f'There is no column "{target}", but {quoted(likely, 3)} holds its classes. Name the column of'
+            f'There is no column "{target}", but its classes are in {quoted(likely, 3)}. Name the column of'
             " labels, or say that there is none.",
             *(f"target {as_argument(name, 'COLUMN')}" for name in likely[:3]),
             'target ""',
