@@ -46,7 +46,7 @@ def study_of_labels(table: Table, options: Mapping[str, Any]) -> Revised | None:
         return None
     join_on, beside = parsed("join_on", options.get("join_on")), list[str]()
     if labels := label_file(options.get("labels"), join_on, read_options(options)):
-        table, beside = with_labels(table, labels.reader(), join_on, targets[0] if targets else pairs[0][0])
+        table, beside = with_labels(table, labels.reader(), join_on, *targets, *dict(pairs or ()))
     study = with_named_labels(Study(StudyConfig(table, DataSpec("", drop=tuple(beside)))), options)
     spec = study.config.spec
     guess = label_pairs_guess(table, spec.label_set) if leaves_scores_open(options) and not pairs else None

@@ -218,3 +218,12 @@ def test_a_check_does_not_take_our_decisions_for_one_of_several_labels():
     several = evaluate(comments(), label_score=pairs())
     decided = several.decisions(comments(seed=1).drop(columns="insult"))
     assert 'no labels for "insult"' in several.check(decided).answer
+
+
+def test_a_file_of_labels_replaces_every_label_and_not_the_first_alone():
+    frame = comments()
+    stale, labels = frame.assign(obscene=frame["toxic"]), frame[["id", *THREE]]
+    several = evaluate(stale, labels=labels, join_on="id", label_score=pairs())
+    assert several.labels["obscene"].to_dict()["classes"]["1"] == frame["obscene"].sum()
+    again = several.check(stale, labels=labels, join_on="id").choose_again()
+    assert list(again.decisions()["obscene"]) == list(frame["obscene"])

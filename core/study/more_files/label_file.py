@@ -17,7 +17,7 @@ from .second_file import Reader
 
 
 def with_labels(
-    table: Table, read: Reader, join_on: str | None, target: str | None
+    table: Table, read: Reader, join_on: str | None, target: str | None, *other_labels: str
 ) -> tuple[Table, list[str]]:
     """The table with the label file's columns added, and their names, of which the first is the label.
 
@@ -41,9 +41,9 @@ def with_labels(
             "join_on COLUMN",
             code="no-match",
         )
-    taken = {name.casefold() for name in table.frame}
+    taken = {name.casefold() for name in table.frame} - {name.casefold() for name in other_labels}
     added = [target, *(name for name in others.frame if name != target and name.casefold() not in taken)]
-    kept = [name for name in table.frame if name.casefold() != target.casefold()]
+    kept = [name for name in table.frame if name.casefold() not in map(str.casefold, added)]
 
     def joined(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         matched = second.set_axis(labels.frame.columns, axis=1)[added].reindex(matches).set_axis(first.index)

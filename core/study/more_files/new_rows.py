@@ -92,8 +92,9 @@ def with_label_file(study: Study, new: NewRows, file: NewFile) -> NewRows:
     table, named = new.given, file.targets.get(study.run.spec.target)
     if file.labels is None or named == "":
         return new
-    given = with_labels(table, file.labels.reader(), file.join_on, named or study.run.spec.target)[0]
-    labelled = with_codes_blank(_with_original_categories(study, given), study.run.spec.missing)
+    spec = study.run.spec
+    given = with_labels(table, file.labels.reader(), file.join_on, named or spec.target, *spec.label_set)[0]
+    labelled = with_codes_blank(_with_original_categories(study, given), spec.missing)
     return replace(new, given=given, table=labelled, notes=(*new.notes, *given.notes[len(table.notes) :]))
 
 
