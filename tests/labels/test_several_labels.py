@@ -227,3 +227,13 @@ def test_a_file_of_labels_replaces_every_label_and_not_the_first_alone():
     assert several.labels["obscene"].to_dict()["classes"]["1"] == frame["obscene"].sum()
     again = several.check(stale, labels=labels, join_on="id").choose_again()
     assert list(again.decisions()["obscene"]) == list(frame["obscene"])
+
+
+def test_choosing_again_keeps_each_scores_code_for_missing():
+    first, second, third = (
+        each.assign(insult_score=each["insult_score"].where(each.index % 20 > 0, -1))
+        for each in (comments(seed=seed) for seed in range(3))
+    )
+    again = evaluate(first, label_score=pairs(), missing={"insult_score": -1}).check(second).choose_again()
+    assert "unused-missing-code" not in [note.code for note in again.notes]
+    assert again.check(third).to_dict()["labels"]["insult"]["rows"] == 1425

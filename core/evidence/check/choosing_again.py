@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from ...dataset.missing import as_read
 from ...messages import InputError
 from ...reading.table import ColumnRule, Table
 from ...rules.kinds import kind_of
@@ -37,7 +38,7 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
     roles, size = roles_in(study, table), len(table.frame)
     target, codes = label or run.spec.target, np.full(size, -1)
     codes[scores.rows] = scores.y_true
-    frame = table.frame.assign(**{target: pd.Categorical.from_codes(codes, run.classes)})
+    frame = as_read(table).frame.assign(**{target: pd.Categorical.from_codes(codes, run.classes)})
     rules, added, name = table.rules | {target: ColumnRule("category")}, {}, run.label
     if not run.spec.scores:
         name = unused_name(f"{target} score" if run.spec.label_set else "model score", frame.columns)
@@ -63,7 +64,9 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
         # Every column is kept or left out, since a check has no way to answer a question about one.
         keep=settled,
         drop=tuple(column for column in frame if column not in settled),
-        missing=tuple(pair for pair in run.spec.missing if pair[0] == name),
+        missing=tuple(
+            pair for pair in run.spec.missing if pair[0] not in (run.spec.target, *run.facts.features)
+        ),
         split_random=True,  # every row is a tuning row, whatever marks the file has
         seed=run.spec.seed,
     )
