@@ -327,3 +327,9 @@ def test_a_study_with_a_test_file_and_no_table_knows_the_rows_that_it_learnt_fro
 def test_without_labels_the_share_flagged_leads_even_where_the_goal_is_a_narrow_zone():
     zone = own(review=True, min_recall=0.9, min_precision=0.8)
     assert next(iter(zone.check(STEADY.drop(columns="bad")).to_dict()["comparisons"])) == "flagged_share"
+
+
+def test_with_no_table_rows_that_lacked_a_label_do_not_excuse_rows_with_no_score(tmp_path):
+    own(FIRST.assign(bad=FIRST["bad"].where(FIRST.index % 4 > 0))).save(tmp_path / "s.tlstudy", table=False)
+    check = evaluate(tmp_path / "s.tlstudy").check(STEADY.assign(pd=STEADY["pd"].where(STEADY.index % 5 > 0)))
+    assert "no usable score is 20.0% against 0.0%" in check.answer

@@ -75,10 +75,14 @@ def new_batch(study: Study, new: NewRows, label: str | None) -> tuple[Batch, lis
 
 
 def undecided_share(study: Study) -> float:
-    """The share of the study's own rows with no score. With no table, those left out for any reason."""
+    """The share of the study's own rows with no score. With no table, an upper bound on it."""
     facts, table = study.run.facts, study.run.table
     if table is None:
-        return facts.rows_dropped / (facts.rows + facts.rows_dropped)
+        others = [
+            rows for why, rows in facts.exclusions.items() if not why.startswith(("the score", "the cost"))
+        ]
+        unscored = facts.rows_dropped - sum(rows["all"] for rows in others)
+        return unscored / (facts.rows + unscored)
     return 1 - len(scored_rows(study, table).rows) / len(table.frame)
 
 
