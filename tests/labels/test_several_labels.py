@@ -237,3 +237,10 @@ def test_choosing_again_keeps_each_scores_code_for_missing():
     again = evaluate(first, label_score=pairs(), missing={"insult_score": -1}).check(second).choose_again()
     assert "unused-missing-code" not in [note.code for note in again.notes]
     assert again.check(third).to_dict()["labels"]["insult"]["rows"] == 1425
+
+
+def test_a_check_of_several_labels_answers_by_period():
+    later = comments(seed=1).assign(quarter=["Q1", "Q2"] * 750)
+    check = evaluate(comments(), label_score=pairs()).check(later, period="quarter")
+    assert "insult: No period is worse" in str(check)
+    assert ">Q2<" in check.to_html()

@@ -84,7 +84,10 @@ def _of_again(again: Batch) -> Json:
 def check_text(check: AnyCheck) -> str:
     if isinstance(check, LabelsCheck):
         table = check.table[["Label", "Verdict", "Why"]]
-        return paragraphs([check.answer], table_lines(table), note_lines(check.notes))
+        by_period = [
+            f"{name}: {c.periods.answer}" for name, c in check.checks.items() if c.period and c.periods
+        ]
+        return paragraphs([check.answer], table_lines(table), by_period, note_lines(check.notes))
     periods, fails = check.periods, check.verdict == "fails"
     return paragraphs(
         [check.answer],

@@ -96,7 +96,8 @@ def labels_check_html(check: LabelsCheck) -> str:
             "answer": each.answer,
             "paragraphs": [each.study.rule.describe(), each.basis, check_text.shift_sentence(each)],
             "findings": [],
-            "tables": [(check_text.figure_table(each), "")],
+            "tables": [(check_text.figure_table(each), "")]
+            + ([(check_text.period_table(each, each.periods), "")] if each.periods else []),
             "facts": {},
         }
         for label, each in check.checks.items()
