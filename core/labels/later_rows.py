@@ -73,6 +73,10 @@ class LabelsCheck:
         notes = {label: check.notes for label, check in self.checks.items()}
         return (*merged_notes(notes), Note("many-labels", text))
 
+    @property
+    def has_other_choice(self) -> bool:
+        return any(check.has_other_choice for check in self.checks.values())
+
     def study_again(self) -> LabelSet:
         """The studies of the new rows' scores, on one table that gains each label's columns in turn."""
         configs, table = {}, next(iter(self.checks.values())).table

@@ -61,7 +61,7 @@ def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revis
     if target is None:
         values |= {name: DEFAULTS[name] for name in ABOUT_THE_LABEL}
     else:
-        values |= _for_classes(old, with_values(replace(old, source=table), values))
+        values |= options_for_classes(old, with_values(replace(old, source=table), values))
     if not (values["score"] or values["class_score"]):
         values |= {name: DEFAULTS[name] for name in (*FOR_SCORES, *CUTS)}  # a new model has new scores
     config = _with_usable_cuts(with_values(replace(old, source=table, sample=None), values))
@@ -89,7 +89,7 @@ def _with_implications(study: Study, before: Values, values: Values) -> Values:
     return values | {name: value for name, value in implied.items() if value != before[name]}
 
 
-def _for_classes(old: StudyConfig, new: StudyConfig) -> Values:
+def options_for_classes(old: StudyConfig, new: StudyConfig) -> Values:
     """The options that name classes, without those that the new table lacks."""
     spec, positive, matrix = new.spec, new.objective.positive, new.objective.class_cost
     values: Values = {}

@@ -31,3 +31,7 @@ def test_a_model_is_trained_for_each_chosen_label_and_a_check_names_the_one_that
     upload(page, path)
     page.get_by_role("link", name="See the check").click()
     expect(page.locator("p.answer").first).to_contain_text('fails on later.csv for 1 of 2 labels: "insult"')
+    press(page, "Choose again on these rows")
+    expect(page.get_by_role("slider")).to_have_count(2)
+    again = expected.check(path).choose_again().averages["micro"]["f1"]
+    assert metric(page.locator("[data-average=micro]"), "f1") == again

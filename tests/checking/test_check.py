@@ -333,3 +333,24 @@ def test_with_no_table_rows_that_lacked_a_label_do_not_excuse_rows_with_no_score
     own(FIRST.assign(bad=FIRST["bad"].where(FIRST.index % 4 > 0))).save(tmp_path / "s.tlstudy", table=False)
     check = evaluate(tmp_path / "s.tlstudy").check(STEADY.assign(pd=STEADY["pd"].where(STEADY.index % 5 > 0)))
     assert "no usable score is 20.0% against 0.0%" in check.answer
+
+
+GRADES = {"no": ["fine", "good", "closed"], "yes": ["late", "lost", "late"]}
+EDITED_LABELS = [
+    ({"blank_is_no": True}, lambda rows: rows["bad"].map({"yes": "yes"})),
+    ({"cut_at": 30}, lambda rows: 40 * (rows["bad"] == "yes") + rows.index % 25),
+    (
+        {"merge": {"good": "fine", "lost": "late"}, "skip_class": "closed", "positive": "late"},
+        lambda rows: [GRADES[bad][row % 3] for row, bad in enumerate(rows["bad"])],
+    ),
+]
+
+
+@pytest.mark.parametrize(("options", "written"), EDITED_LABELS)
+def test_a_study_chosen_again_reads_later_labels_as_the_first_did(options, written, tmp_path):
+    first, second, third = (month(number).assign(bad=written) for number in (1, 2, 3))
+    result = own(first, threshold=0.3, **options)
+    result.check(second).choose_again().save(path := tmp_path / "again.tlstudy")
+    again = evaluate(path, threshold=0.3)
+    assert again.tuning.to_dict() == own(second, threshold=0.3, **options).tuning.to_dict()
+    assert again.check(third).to_dict()["figures"] == result.check(third).to_dict()["figures"]

@@ -13,15 +13,18 @@ from ...reading.table import ColumnRule, Table
 from ...rules.kinds import kind_of
 from ...rules.objective import Objective
 from ...scoring.choosing.limits import Capacity
+from ...study.another_table import options_for_classes
 from ...study.column_options import COLUMN_OPTIONS, renamed, with_table_spellings
 from ...study.config import StudyConfig
-from ...study.settings import values_of, with_values
+from ...study.settings import DEFAULTS, values_of, with_values
 from ...study.study import Study, make_runs, with_runs
 from ...study.without_table import without_table
 from ..holding.batch import Batch
 from ..listing import unused_name
 from .new_batch import roles_in
 from .new_labels import column_in
+
+LABEL_EDITS = ("cut_at", "blank_is_no", "merge", "skip_class")
 
 
 def chosen_again(study: Study, batch: Batch) -> Batch:
@@ -36,10 +39,17 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
     objective, run, scores = _objective(study, batch), study.run, batch.labelled
     assert study.binary
     roles, size = roles_in(study, table), len(table.frame)
-    target, codes = label or run.spec.target, np.full(size, -1)
-    codes[scores.rows] = scores.y_true
-    frame = as_read(table).frame.assign(**{target: pd.Categorical.from_codes(codes, run.classes)})
-    rules, added, name = table.rules | {target: ColumnRule("category")}, {}, run.label
+    target, frame, rules = label or run.spec.target, as_read(table).frame, dict(table.rules)
+    # Next month's labels will need the same edits, so beside those the column stays as it came.
+    edits = {name: value for name, value in values_of(study.config).items() if name in LABEL_EDITS}
+    if edits == {name: DEFAULTS[name] for name in LABEL_EDITS}:
+        codes = np.full(size, -1)
+        codes[scores.rows] = scores.y_true
+        frame = frame.assign(**{target: pd.Categorical.from_codes(codes, run.classes)})
+        rules[target] = ColumnRule("category")
+    else:
+        frame = frame.assign(**{target: table.frame[target]})  # with any code for missing made blank
+    added, name = {}, run.label
     if not run.spec.scores:
         name = unused_name(f"{target} score" if run.spec.label_set else "model score", frame.columns)
         added[name], rules[name] = np.full(size, np.nan), ColumnRule("number")
@@ -72,7 +82,8 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
     )
     decision = study.binary.rule.decision
     is_plain = decision.has_one_cut and not decision.derived
-    config = StudyConfig(source, spec, objective=objective, report=study.config.report)
+    config = with_values(StudyConfig(source, spec, objective=objective, report=study.config.report), edits)
+    config = with_values(config, options_for_classes(config, config))
     given = values_of(config)
     kept = {name: renamed(name, given[name], partial(column_in, source)) for name in COLUMN_OPTIONS}
     changed = {"current": decision.threshold if is_plain else None, "current_value": (), "reasons": 0}

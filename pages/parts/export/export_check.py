@@ -12,7 +12,7 @@ from core.evidence.check.periods import period_columns
 from core.evidence.holding.verdict import VERDICT_OF
 from core.exports.reports import fragments
 from core.exports.reports.check_report import check_html
-from core.labels.label_set import Studies, each_study
+from core.labels.label_set import LabelSet, Studies, each_study
 from core.labels.later_rows import AnyCheck, LabelsCheck, check_file
 from core.messages import InputError, Note
 from core.reading.table import Table
@@ -81,10 +81,10 @@ def _refusal(studies: Studies, error: InputError, file: NewFile) -> None:
         st.selectbox("Match the rows by", list(table.rules), None, width=260, **bound)
         _label_uploader(file)
         table = kept("label table", studies, file.labels, partial(file.labels.reader(), {}))
+    if isinstance(table, InputError):
+        return
     is_asked = file.labels or error.code == "which-label"
-    for label in (
-        () if isinstance(table, InputError) else (each.run.spec.target for each in each_study(studies))
-    ):
+    for label in (each.run.spec.target for each in each_study(studies)):
         if label in file.targets or (is_asked and not column_in(table, label)):
             _label_box(file, label, table)
 
@@ -140,7 +140,7 @@ def _one_label(check: Check, file: NewFile) -> None:
 
 def _actions(studies: Studies, check: AnyCheck, file: NewFile) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if isinstance(check, Check) and check.has_other_choice:
+        if check.has_other_choice:
             look = "primary" if check.verdict == "fails" else "secondary"
             widgets.button("Choose again on these rows", partial(_choose_again, check), type=look)
         page, name = partial(_page, check, session.workspace().choices), f"{file_stem(check.name)}-check.html"
@@ -161,11 +161,11 @@ def _page(check: AnyCheck, choices: dict[str, Any]) -> str:
     return check_html(shown if is_same else check)
 
 
-def _choose_again(check: Check) -> None:
-    study = check.study_again()
-    said = f"This is a new study, of the scores of {check.name}. Undo brings back {check.study.title}."
-    session.want(study, Note("chosen-again", said))
-    session.go("threshold")
+def _choose_again(check: AnyCheck) -> None:
+    said = f"This is a new study, of the scores of {check.name}. Undo brings back {session.study().title}."
+    again = check.study_again()
+    session.want(again.opened() if isinstance(again, LabelSet) else again, Note("chosen-again", said))
+    session.go("labels" if isinstance(again, LabelSet) else "threshold")
 
 
 def _by_period(check: Check) -> None:
