@@ -174,7 +174,7 @@ class TrainingOptions(TypedDict, total=False):
         "A parameter of the model or sampler, by its scikit-learn or imbalanced-learn name.")]
     calibrate: Annotated[str, Option("model_spec.calibrate", "NAME", str, f"{_either(CALIBRATIONS)}.")]
     search: Annotated[bool, Option("model_spec.search", "", switch,
-        "Choose C, or the depth, by cross-validation inside each fold.")]
+        "Choose C, the depth or the leaves by nested cross-validation.")]
 
 
 class ThresholdOptions(TypedDict, total=False):
