@@ -121,7 +121,7 @@ class SeveralLabelOptions(TypedDict, total=False):
     for_label: Annotated[Pairs, Option("", "LABEL:OPTION=VALUE...", lambda settings: settings,
         "An option for one label alone, as in threat:min_recall=0.9.")]
     label_set: Annotated[Names, Option("spec.label_set", "COLUMN...", names,
-        "Study the target alone, as one of these labels: on their test rows, with none as a feature.")]
+        "Study only the target, on these labels' shared test rows, with none of them as a feature.")]
 
 
 class RowOptions(TypedDict, total=False):
@@ -147,7 +147,7 @@ class RowOptions(TypedDict, total=False):
     split_group: Annotated[Column, Option("spec.split_group", "COLUMN", str,
         "Keep each group on one side of every split.")]
     group_parts: Annotated[int, Option("spec.group_parts", "N", whole,
-        "The group is the first N parts of that column: 1 for 301 in 301_2, -1 for the last, 0 for all.")]
+        "Group by that column's first N parts: in 301_2, 1 gives 301, -1 gives 2 and 0 gives all.")]
     split_time: Annotated[Column, Option("spec.split_time", "COLUMN", str,
         "Test on the latest rows, with folds that run forward.")]
     split_random: Annotated[bool, Option("spec.split_random", "", switch,
@@ -164,7 +164,7 @@ class TrainingOptions(TypedDict, total=False):
     """Training"""
 
     keep: Annotated[Names, Option("spec.keep", "COLUMN...", names,
-        "Use a column as it stands, whatever would be guessed of it.")]
+        "Use a column as it stands, overruling any guess about it.")]
     drop: Annotated[Names, Option("spec.drop", "COLUMN...", names, "Leave a feature out.")]
     model: Annotated[str, Option("model_spec.model", "NAME", str,
         f"{_either(MODELS)}. Default: logistic, which is softmax for three or more classes.")]
@@ -181,7 +181,7 @@ class ThresholdOptions(TypedDict, total=False):
     """A threshold"""
 
     cost: Annotated[str | Pairs, Option("objective.costs", "COSTS...", costs,
-        "As in tp=-1,fn=100,fp=1. One not named costs 0. A value may be a column, or as in 0.6*amount+25.")]
+        "As in tp=-1,fn=100,fp=1; the rest cost 0. A cost may be a column, or as in 0.6*amount+25.")]
     min_recall: Annotated[Share, Option("objective.limits.min_recall", "R", number,
         "The least recall allowed.")]
     min_precision: Annotated[Share, Option("objective.limits.min_precision", "P", number,
@@ -197,7 +197,7 @@ class ThresholdOptions(TypedDict, total=False):
     max_flagged: Annotated[Share, Option("objective.limits.max_flagged", "MOST", capacity,
         "The most rows flagged: a count, or a share such as 5%.")]
     per_rows: Annotated[float, Option("objective.limits.per_rows", "ROWS", number,
-        "What that count is out of. Default: all the rows in use.", needs=("max_flagged", "max_review"))]
+        "The rows that a count is out of. Default: all in use.", needs=("max_flagged", "max_review"))]
     confidence: Annotated[Share, Option("objective.limits.confidence", "C", number,
         "Hold all the limits on new rows with this confidence, such as 0.95.",
         needs=(*RATE_LIMITS, "max_flagged", "max_review"))]
@@ -223,7 +223,7 @@ class ClassOptions(TypedDict, total=False):
     min_confidence: Annotated[Share, Option("objective.min_confidence", "C", number,
         "Answer only when the answer scores this or more, and pass the rest to a person.")]
     threshold_by_class: Annotated[bool, Option("objective.by_class", "", switch,
-        "A least confidence for each answer: the lowest that gives it the least precision.")]
+        "A least confidence for each class: the lowest that meets the precision limit.")]
     min_confidences: Annotated[Pairs, Option("objective.min_confidences", "LABEL=C...", _confidences,
         "A fixed least confidence for one answer, or never.")]
 

@@ -72,7 +72,7 @@ class ReportOptions(TypedDict, total=False):
     """What is reported"""
 
     current_value: Annotated[Names, Option("report.current_value", "VALUE...", names,
-        "In the column of today's decisions, this means flagged. Labels, and yes and no, need none.",
+        "The value that means flagged in today's decisions. Not needed for labels or yes/no.",
         needs=("current",))]
     current: Annotated[Share | ArrayLike, Option("report.current", "T|COLUMN", number_or_name,
         "The rule in use: a threshold, a column of today's decisions, or a cut-off such as old_score<=630.",
@@ -98,7 +98,7 @@ class ReportOptions(TypedDict, total=False):
     band_amount: Annotated[Column, Option("report.band_amount", "COLUMN", str,
         "A column to add up in each band. Default: a cost column.", holds="numbers")]
     reasons: Annotated[int, Option("report.reasons", "N", whole,
-        "Add to the decisions the N columns that pushed each flagged or reviewed row furthest.")]
+        "Add to each flagged or reviewed row's decision the N columns that contributed most.")]
     report_runs: Annotated[bool, Option("report.report_runs", "", switch,
         "Let the report compare the study's other trained runs.")]
     resample_rows: Annotated[bool, Option("report.resample_rows", "", switch,
