@@ -37,8 +37,8 @@ def benefit(study: Study, evaluation: BinaryEvaluation) -> Finding:
     if trivial := needs_no_model(figures):
         side, detail = -1, f"{trivial}, which takes no model"
     else:
-        side, detail = _beside_chance(evaluation, figures.outcomes), _concentration(figures, numbers)
-        if evaluation.objective.costs and (is_flagged := _cheapest_blanket(evaluation)) is not None:
+        side, detail = _side_against_chance(evaluation, figures.outcomes), _concentration(figures, numbers)
+        if evaluation.objective.costs and (is_flagged := _cheaper_trivial_rule(evaluation)) is not None:
             cost = compare_rules(evaluation, evaluation.same_for_all(is_flagged), Goal("cost"))
             numbers["against_blanket"] = {"flags_everyone": is_flagged, **cost.to_dict()}
             detail += f"; the rule {cost.against(words.everyone if is_flagged else words.nobody)}"
@@ -67,7 +67,7 @@ def benefit(study: Study, evaluation: BinaryEvaluation) -> Finding:
 
 
 def needs_no_model(figures: BinaryFigures) -> str | None:
-    """What the rule does, where it does the same to every row."""
+    """A description of a rule that decides every row alike. None for any other rule."""
     words = figures.origin.words
     shares = {
         words.everyone: "flagged_share",
@@ -79,7 +79,7 @@ def needs_no_model(figures: BinaryFigures) -> str | None:
 
 
 def _concentration(figures: BinaryFigures, numbers: Json) -> str:
-    """How much of the positives the rule gathers in how few of the rows."""
+    """The rule's gain and lift, in words."""
     words = figures.origin.words
     flagged = f"the {rough_percent(numbers['flagged'])} of rows that are {words.flagged}"
     found = f"hold {rough_percent(figures.at_review_threshold['recall'])} of the {words.positive}s"
@@ -88,20 +88,20 @@ def _concentration(figures: BinaryFigures, numbers: Json) -> str:
     return f"{flagged} {found}, {about(numbers['lift'], 2)} times their share"
 
 
-def _beside_chance(evaluation: BinaryEvaluation, outcomes: Outcomes) -> int:
+def _side_against_chance(evaluation: BinaryEvaluation, outcomes: Outcomes) -> int:
     """1 if the rule clearly beats chance, -1 if it is clearly worse, and otherwise 0.
 
     The luckiest cut of pure noise beats chance, so the scores as a whole must agree.
     """
     ranks = side_of_chance(outcomes.scores)
-    if evaluation.rule.decision.derived:  # such a rule may be after the dear positives, and not the most
+    if evaluation.rule.decision.derived:  # it aims at the costliest positives, so Youden's J says little
         return ranks
     cut_offs = {outcomes.at_threshold, outcomes.at_review_threshold}
     ends = [interval for each in cut_offs if (interval := METRICS["youden"].interval_of(each))]
     return ranks if any(ranks * low > 0 and ranks * high > 0 for low, high in ends) else 0
 
 
-def _cheapest_blanket(evaluation: BinaryEvaluation) -> bool | None:
+def _cheaper_trivial_rule(evaluation: BinaryEvaluation) -> bool | None:
     """The cheaper of flagging everyone (True) and nobody (False), of those that the limits allow."""
     sweep = evaluation.tuning.sweep
     allowed = [
@@ -139,7 +139,7 @@ def _decision_curve(study: Study, evaluation: BinaryEvaluation) -> Json:
 
 
 def _net_benefit(evaluation: BinaryEvaluation, risks: Floats) -> Floats:
-    """Only probabilities can be cut at each risk. For other scores the curve is that of the rule as it is."""
+    """The net benefit at each risk. Probabilities are cut at that risk; other scores keep the rule's cut."""
     outcomes = evaluation.outcomes().at_threshold
     if evaluation.gives_probabilities and (scores := outcomes.scores.as_probabilities()):
         return net_benefit(scores.sweep.counts(scores.sweep.index(risks)), risks)

@@ -46,7 +46,7 @@ def _judged(evaluation: BinaryEvaluation) -> Scores:
 
 
 def resampling_key(evaluation: BinaryEvaluation) -> Hashable:
-    """All that the resampling depends on, so that a drag does not undo it."""
+    """The bootstrap's cache key. It leaves out the threshold, so that a drag does not clear it."""
     objective, derived = evaluation.objective, evaluation.rule.decision.derived
     asked = objective.aim, objective.smooth, objective.limits, objective.costs
     return "bootstrap", evaluation.positive, *asked, derived
@@ -66,11 +66,7 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
     cuts = [*_nearly_as_good(evaluation, merit), evaluation.cut]
     best = scores.own(evaluation.choice.cut)
     low, high = sorted(map(scores.own, cuts[:2]))
-    numbers: Json = {
-        "goal": goal.label(evaluation.words),
-        "best": best,
-        "nearly_as_good": [low, high],
-    }
+    numbers: Json = {"goal": goal.label(evaluation.words), "best": best, "nearly_as_good": [low, high]}
     margin = f"{NEAR_IN_COST:.0%}" if goal.name == "cost" else f"{NEAR_IN_RATE:g}"
     within_limits = " and within the limits" if evaluation.bounds else ""
     near = f"within {margin} of the {numbers['goal']}{within_limits}"
@@ -90,7 +86,7 @@ def firmness(evaluation: BinaryEvaluation, bootstrap: Bootstrap | None) -> Findi
         numbers |= _spread(scores, bootstrap)
         verdict, lead = _verdict(evaluation, merit, bootstrap)
         then = _why_it_hardly_matters(evaluation, merit, bootstrap) if verdict == "good" else f"and {answer}"
-        answer = f"95% of resamples of the tuning rows put it {_landing(*numbers['spread'])}, {then}"
+        answer = f"95% of resamples of the tuning rows put it {_range_text(*numbers['spread'])}, {then}"
         units = "rows" if scores.groups is None else "groups"
         method = (
             f"{len(bootstrap.chosen):,} resamples of the tuning {units}, each choosing among"
@@ -142,13 +138,13 @@ def _margin(evaluation: BinaryEvaluation, best: float) -> float:
 
 
 def _nearly_as_good(evaluation: BinaryEvaluation, merit: Floats) -> tuple[float, float]:
-    """The unbroken run around the best, so that every threshold in the stated range is nearly as good."""
+    """The ends of the unbroken range of cuts whose merit is within the margin of the best's."""
     scores, best = evaluation.tuning, evaluation.choice.cut
     at = int(scores.sweep.index(best))
     is_near = (merit >= merit[at] - _margin(evaluation, merit[at])) & evaluation.choice.allowed
     first, last = at - _run_length(is_near[:at][::-1]), at + _run_length(is_near[at + 1 :])
     low, high = threshold_at(scores, first), threshold_at(scores, last)
-    # Each end gives up a little of the range to be a short number.
+    # Each end is rounded inwards to a short decimal, by up to a twentieth of the range.
     slack = high / 20 - low / 20
     if low < min(low + slack, best):
         low = -shortest_decimal(-min(low + slack, best), -low) + 0.0
@@ -172,7 +168,7 @@ def _spread(scores: Scores, bootstrap: Bootstrap) -> Json:
     }
 
 
-def _landing(low: float, high: float) -> str:
+def _range_text(low: float, high: float) -> str:
     if low == high:
         return f"at {exact(low)}"
     digits = 1 + math.ceil(math.log10(max(abs(low), abs(high), high - low) / (high - low)))

@@ -29,12 +29,12 @@ MOST_GROUPS = 100
 MOST_NUMBERS_AS_GROUPS = 12
 FEWEST_OF_A_CLASS = 30
 FEWEST_TO_TEST = 10
-CHANCE = 0.03  # over all the groups and both errors
+ALPHA = 0.03  # over all the groups and both errors
 SMALLEST_RATIO = 1.1  # of a group's error rate to the rest's, to matter
 EVEN_WITHIN = 0.1
 FOUR_FIFTHS = 0.8  # the usual least ratio of approval rates
 Judged = tuple[Verdict, str, str]  # with the lead and the detail
-# For each rate: the mistake that lowers it, and the right answer that the mistake is set against.
+# For each rate: the wrong cell and the right cell, where rate = right / (right + wrong).
 MISTAKES = {
     "recall": ("fn", "tp"),
     "precision": ("fp", "tp"),
@@ -96,7 +96,7 @@ def combinations_of(
 
 
 def groups(evaluation: BinaryEvaluation, report: ReportSpec, split: str | None = None) -> Finding:
-    """Several columns are each taken alone, and then crossed."""
+    """The finding on subgroups. Several columns are each taken alone, and then crossed."""
     split, by = split or evaluation.judged_split, "” and “".join(report.by)
     figures, table = evaluation.figures(split), evaluation.run.table_with(*report.by)
     scores, words = figures.outcomes.scores, evaluation.words
@@ -109,7 +109,7 @@ def groups(evaluation: BinaryEvaluation, report: ReportSpec, split: str | None =
     members: dict[str, BinaryFigures] = {}
     numbers: Json = {}
     tests: list[GapTest] = []
-    for columns in dict.fromkeys([*zip(report.by), report.by]):
+    for columns in dict.fromkeys([*((name,) for name in report.by), report.by]):
         codes, labels = combinations_of(table, columns, scores.rows, report.group_edges)
         prefix = "" if columns == report.by else f"{columns[0]}: "
         sizes = np.bincount(codes, scores.row_weights)
@@ -163,7 +163,7 @@ def _ratio(group: BinaryFigures, highest: BinaryFigures) -> Json:
 
 
 def _least_approved(numbers: Json) -> str | None:
-    """The group of a single column whose ratio is most surely low."""
+    """Among the groups of single columns, the one whose approval ratio has the lowest upper bound."""
     ends = {
         label: each["cleared_ratio_interval"] for label, each in numbers.items() if len(each["columns"]) == 1
     }
@@ -226,7 +226,7 @@ def _clear_gap(figures: BinaryFigures, rates: list[str], tests: list[GapTest]) -
             f" {rough_percent(1 - test.rest)} elsewhere"
         )
         for test in sorted(tests, key=lambda test: -test.p)
-        if test.p * len(tests) < CHANCE and test.own >= SMALLEST_RATIO * test.rest
+        if test.p * len(tests) < ALPHA and test.own >= SMALLEST_RATIO * test.rest
     }
     detail = ", and ".join(worst[rate] for rate in rates if rate in worst)
     return ("bad", "They fall unevenly", detail) if worst else None

@@ -55,7 +55,7 @@ class Listing:
         return replace(self, members=self.members[keep], ranks=self.ranks[keep], has_crossed=has_crossed)
 
     def first(self, count: int | None = None) -> "Listing":
-        """So many of the rows, or all, in their order."""
+        """The first `count` rows by rank, or all of them, sorted."""
         places = np.arange(len(self.ranks))
         if count is not None and count < len(places):
             places = np.argpartition(self.ranks, count)[:count]

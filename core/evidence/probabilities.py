@@ -27,8 +27,8 @@ TOO_FEW = "Too few rows of a class to tell"
 FAIR_SHIFT = 0.25  # in log-odds
 FAIR_SLOPES = (0.8, 1.25)
 LIKELY_SLOPES = (2 / 3, 1.5)  # where the slope's whole interval must lie for a yes
-CHANCE = 0.01  # for each of the three tests
-SLOPE_ERRORS = 2.58  # which chance passes as often
+ALPHA = 0.01  # for each of the three tests
+Z_OF_ALPHA = 2.58  # its two-sided normal quantile
 QUESTION = Question(
     "calibration",
     "Calibration",
@@ -92,13 +92,13 @@ def _verdict(scores: Scores, numbers: Json, error: float) -> tuple[Verdict, str]
     slope, shift = numbers["slope"], numbers["intercept"]
     if has_too_few_groups(scores):
         return "unsure", "Too few groups to tell"
-    if abs(shift) > FAIR_SHIFT and level_p_value(scores, 1, 0.0) < CHANCE:
+    if abs(shift) > FAIR_SHIFT and level_p_value(scores, 1, 0.0) < ALPHA:
         return "bad", f"No, they run too {'high' if shift < 0 else 'low'}"
     is_fair = FAIR_SLOPES[0] <= slope <= FAIR_SLOPES[1]
     has_enough = min(class_sizes(scores)) >= FEWEST_TO_JUDGE
-    if has_enough and not is_fair and abs(slope - 1) > SLOPE_ERRORS * error:
+    if has_enough and not is_fair and abs(slope - 1) > Z_OF_ALPHA * error:
         return "bad", f"No, they are too {'extreme' if slope < 1 else 'timid'}"
-    if level_p_value(scores, 10, FAIR_SHIFT) < CHANCE:
+    if level_p_value(scores, 10, FAIR_SHIFT) < ALPHA:
         return "bad", "No, some ranges of scores are far off"
     if not has_enough:
         return "unsure", TOO_FEW

@@ -53,11 +53,11 @@ def answers(study: Study, evaluation: BinaryEvaluation, bootstrap: Bootstrap | N
         found[slices.QUESTION] = partial(slices.slices, study, evaluation)
     if study.rivals:
         found[rivals.QUESTION] = partial(rivals.comparison, evaluation, study.rivals)
-    return {question: partial(_without_false_tick, evaluation, answer) for question, answer in found.items()}
+    return {question: partial(_unsure_past_limits, evaluation, answer) for question, answer in found.items()}
 
 
-def _without_false_tick(evaluation: BinaryEvaluation, answer: Callable[..., Finding], **rows: str) -> Finding:
-    """No finding speaks well of a rule that breaks a limit."""
+def _unsure_past_limits(evaluation: BinaryEvaluation, answer: Callable[..., Finding], **rows: str) -> Finding:
+    """The answer's finding, with a good verdict made unsure if the rule breaks a limit."""
     finding = answer(**rows)
     if finding.verdict != "good" or finding.question.is_about_scores or not evaluation.broken_limits():
         return finding
@@ -74,7 +74,7 @@ def leading(study: Study, evaluation: BinaryEvaluation, found: Iterable[Finding]
     """The findings to read first: problems, and then what the user asked for."""
     report, objective = study.config.report, evaluation.objective
     asked = {question.key for kind in KINDS if kind.is_on(objective) for question in kind.answers(evaluation)}
-    asked |= {"holding", "current", "groups", "comparison"}  # but for the first, they exist only on request
+    asked |= {"holding", "current", "groups", "comparison"}  # the last three exist only on request
     asked |= set(evaluation.words.leading)
     if report.risk_range:
         asked.add("benefit")

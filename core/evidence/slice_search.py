@@ -54,7 +54,7 @@ class BinnedColumn:
 
 
 def _numbers(cells: pd.Series) -> Floats:
-    """A date counts in days."""
+    """The cells as floats, with dates as days since 1970."""
     if cells.dtype.kind == "M":
         return ((cells - pd.Timestamp(0, tz=cells.dt.tz)) / pd.Timedelta(days=1)).to_numpy(float)
     return cells.to_numpy(float)

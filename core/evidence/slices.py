@@ -26,7 +26,7 @@ RATES = ("recall", "specificity")
 MOST_SLICES = 3
 MOST_COLUMNS = 300
 MOST_ROWS_SEARCHED = 20_000  # of a class
-CHANCE = 0.045  # over all the distinct slices that are tested
+ALPHA = 0.045  # over all the distinct slices that are tested
 SMALLEST_RATIO = 1.25  # of a slice's share of mistakes to the rest's
 FOLDS = 3
 # The evidence at which a slice is worth testing, and that at which the search goes on to another.
@@ -104,14 +104,14 @@ def slices(study: Study, evaluation: BinaryEvaluation) -> Finding:
 
 
 def confirmed_slices(study: Study, evaluation: BinaryEvaluation) -> list[Slice]:
-    """The worst first. None of them holds most of the rows of another with the same mistake."""
+    """The significant slices, worst first. Of two that mostly overlap on one mistake, one is kept."""
 
     def confirm() -> list[Slice]:
         distinct = list[Slice]()
         for each in sorted(_candidates(study, evaluation), key=lambda each: each.test.p):
             if not any(_overlap(each, other) for other in distinct):
                 distinct.append(each)
-        clear = [each for each in distinct if each.test.p * len(distinct) < CHANCE]
+        clear = [each for each in distinct if each.test.p * len(distinct) < ALPHA]
         return [each for each in clear if each.test.own >= SMALLEST_RATIO * each.test.rest][:MOST_SLICES]
 
     key = ("slices", evaluation.rule, evaluation.rule.reviewer, evaluation.objective.costs, evaluation.words)
@@ -124,7 +124,7 @@ def _overlap(first: Slice, second: Slice) -> bool:
 
 
 def _columns(study: Study) -> list[BinnedColumn]:
-    """Those that describe a row: no identifier, and nothing that is made from the label or the score."""
+    """The columns to search, binned: no identifier, and nothing made from the label or the score."""
     run, frame = study.run, study.run.dataset.table.frame
     spec, current = run.spec, study.config.report.current
     taken = {spec.target, *spec.score_columns, spec.predicted, *spec.jobs, current} - set(run.facts.features)

@@ -36,7 +36,7 @@ def table_metrics(study: Study) -> list[str]:
 
 
 def each_cut_off(evaluation: BinaryEvaluation) -> dict[str, BinaryFigures]:
-    """The rule's figures under its cut-off in words or, with a review zone, those of each cut-off alone."""
+    """The figures of each cut-off alone, keyed by its text. Only a review zone has two."""
     rule, figures = evaluation.rule, evaluation.figures()
     if (lower := rule.decision.review_threshold) is None:
         return {rule.cuts_text: figures}
@@ -57,7 +57,7 @@ def columns_table(columns: Mapping[str, BinaryFigures], names: list[str]) -> pd.
 def figures_tables(
     study: Study, evaluation: BinaryEvaluation, corrected: Mapping[str, float] | None = None
 ) -> list[Captioned]:
-    """The rule's figures, each table with a caption with which it stands alone.
+    """The tables of the rule's figures, each with its caption.
 
     `corrected` has the figures less their optimism, where there are no test rows.
     """

@@ -26,7 +26,7 @@ SAFE_FACTOR = 1.5  # by which the ratio may be out, either way
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """The cuts that each imagined choice is made among."""
+    """The cuts to choose among under other costs or another prevalence."""
 
     evaluation: BinaryEvaluation
     cuts: Integers
@@ -43,7 +43,7 @@ class Candidates:
 
 
 def candidates(evaluation: BinaryEvaluation, best: float) -> Candidates:
-    """A few thousand cuts. They include `best`, so that imagining no change gives the exact answer."""
+    """A few thousand cuts. They include `best`, so that today's values give the exact answer."""
     sweep = evaluation.tuning.sweep
     present, exact_best = sweep.index([evaluation.cut, best])
     cuts = np.union1d(sweep.thinned(MOST_CUTS), [present, exact_best])
@@ -116,7 +116,7 @@ def _answer(evaluation: BinaryEvaluation, numbers: Json) -> tuple[Verdict, str, 
 
 
 def _table(evaluation: BinaryEvaluation, numbers: Json) -> pd.DataFrame:
-    """From a quarter of the assumed ratio to four times it or, with none assumed, from 1 to 256."""
+    """A row for each of five cost ratios: 1/4 to 4 times the assumed one or, with none, 1 to 256."""
     doublings = [4, 6, 8, 10, 12] if numbers["assumed_ratio"] is None else [2, 3, 4, 5, 6]
     columns: dict[str, tuple[str, Any]] = {
         f"{evaluation.words.cells['fn'].capitalize()} ÷ {evaluation.words.cells['fp']}": ("ratio", rough),
@@ -134,7 +134,7 @@ def _table(evaluation: BinaryEvaluation, numbers: Json) -> pd.DataFrame:
 
 
 def asked_prevalence(evaluation: BinaryEvaluation, given: float | None) -> float:
-    """Half the present share, until another is given."""
+    """The prevalence to try: the given one, or else half the tuning rows' share."""
     sweep = evaluation.tuning.sweep
     return given or float(f"{sweep.positives / sweep.rows / 2:.2g}")
 

@@ -11,7 +11,7 @@ from ...scoring.intervals.rates import Z, auc_variance
 from ...wording import about, decimal, percent
 from ..holding.batch import Batch
 from ..holding.measures import COST_THAT_MATTERS, class_shares
-from ..holding.sampling_error import mean_estimate, standard_gap
+from ..holding.sampling_error import mean_estimate, z_score
 from ..holding.verdict import Expectation, Judgement
 
 AUC_THAT_MATTERS = 0.075  # of the way to 1
@@ -26,7 +26,7 @@ class Cause:
 
 
 def causes_of(expectation: Expectation, judgement: Judgement, found: Batch) -> list[Cause]:
-    if not found.has_labels or judgement.are_labels_skewed:
+    if not found.has_labels or judgement.are_labels_biased:
         return []
     (now, now_variance), (before, variance) = _auc(found), _auc(expectation.batch)
     has_kept_order = before - now <= AUC_THAT_MATTERS * max(1 - before, 0.02)
@@ -51,7 +51,7 @@ def causes_of(expectation: Expectation, judgement: Judgement, found: Batch) -> l
             mean_estimate(each.labelled, each.labelled.amounts[column]) for each in (found, expectation.batch)
         )
         is_large = abs(new.value - old.value) > COST_THAT_MATTERS * abs(old.value)
-        if is_large and abs(standard_gap(new, old)) > CLEAR:
+        if is_large and abs(z_score(new, old)) > CLEAR:
             text = f"“{column}” averages {about(new.value)} where it was {about(old.value)}"
             causes.append(Cause("amounts", text))
     return causes
@@ -67,10 +67,10 @@ def _auc(batch: Batch) -> tuple[float, float]:
 
 
 def _level(expectation: Expectation, found: Batch, has_kept_order: bool) -> str | None:
-    """A change of level moves both classes across a threshold the same way. A worse ranking mixes them."""
+    """How the scores' level moved, if it did: both classes then cross the threshold the same way."""
     evaluation = expectation.evaluation
     if isinstance(evaluation, BinaryEvaluation) and evaluation.rule.decision.derived:
-        # Other columns move such a rule too, so a threshold on the score alone is asked.
+        # Other columns move such a rule too, so a threshold on the score alone is tested.
         expectation = replace(expectation, evaluation=evaluation.single)
         found = replace(found, rule=evaluation.single.rule)
     measures = [
@@ -80,7 +80,7 @@ def _level(expectation: Expectation, found: Batch, has_kept_order: bool) -> str 
     has_moved = has_kept_order and any(each.has_moved for each in rates)
     if not isinstance(evaluation, BinaryEvaluation):
         return "moved" if has_moved else None
-    more_flagged = [rates[0].standard_gap, -rates[1].standard_gap]  # of the positives, and of the negatives
+    more_flagged = [rates[0].z_score, -rates[1].z_score]  # of the positives, and of the negatives
     is_one_way = min(more_flagged) > LIKELY or max(more_flagged) < -LIKELY
     if not (has_moved or (is_one_way and all(abs(each.gap) > each.tolerance / 2 for each in rates))):
         return None

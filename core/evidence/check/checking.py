@@ -23,7 +23,7 @@ from .new_labels import label_column
 from .periods import Periods, periods_of, usual_period
 
 OWN_ROWS = "the study's own rows"
-SKEWED = (
+BIASED_LABELS = (
     "Which rows have a label depends on how they are decided, so the labelled rows are no fair sample. Their"
     " figures are shown, but those that this would bias do not count towards the answer."
 )
@@ -42,7 +42,7 @@ class Check:
 
     @property
     def split(self) -> str:
-        """The study's rows that set what is expected. Its own test rows are among those being checked."""
+        """The split that gives the expected figures. It is "tuning" when the test rows are being checked."""
         return "tuning" if self.is_own else self.study.evaluation.judged_split
 
     @cached_property
@@ -67,14 +67,14 @@ class Check:
     @cached_property
     def judgement(self) -> Judgement:
         spec = self.study.run.spec
-        looks = len(spec.label_set) or 1  # several labels share the chance of a false failure
-        judgement, weight = self.expectation.judge(self.batch, looks), spec.weight
+        tests = len(spec.label_set) or 1  # several labels share the chance of a false failure
+        judgement, weight = self.expectation.judge(self.batch, tests), spec.weight
         if judgement.verdict == "fails" and weight and self.batch.scores.weights is None:
             # The new rows may be a census, or a sample like the study's. A failure must hold for both.
             run = self.study.run
             splits = {name: replace(scores, weights=None) for name, scores in run.splits.items()}
             evaluation = replace(self.study.evaluation, run=replace(run, splits=splits))
-            unweighted = replace(self.expectation, evaluation=evaluation).judge(self.batch, looks)
+            unweighted = replace(self.expectation, evaluation=evaluation).judge(self.batch, tests)
             if not (unweighted.shift_fails or any(each.fails for each in unweighted.changes.values())):
                 caveat = f"but the lack of “{weight}” would explain that. Add the column"
                 return replace(judgement, caveat=caveat)
@@ -142,19 +142,19 @@ class Check:
         return study_chosen_again(self.study, self.config_again(self.table))
 
     def config_again(self, table: Table) -> StudyConfig:
-        """`table` is these rows' own, with any columns added."""
+        """The config for choosing again on `table`, which is the checked table with any columns added."""
         return config_chosen_again(self.study, self._fair_batch(), table, self.label)
 
     def _fair_batch(self) -> Batch:
-        if self.judgement.are_labels_skewed:
+        if self.judgement.are_labels_biased:
             raise InputError("The labelled rows are no fair sample to choose on.", code="no-choice")
         return self.batch
 
     @property
     def notes(self) -> tuple[Note, ...]:
         notes, run, periods = list(self.reading_notes), self.study.run, self.periods
-        if self.judgement.are_labels_skewed:
-            notes.append(Note("skewed-labels", SKEWED, "warning"))
+        if self.judgement.are_labels_biased:
+            notes.append(Note("skewed-labels", BIASED_LABELS, "warning"))
         if self.verdict != "fails" and periods and periods.failing:
             notes.append(Note("period-fails", periods.answer, "warning"))
         if periods and periods.undated:

@@ -35,12 +35,12 @@ def chosen_again(study: Study, batch: Batch) -> Batch:
 
 
 def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | None) -> StudyConfig:
-    """For a study of the new rows' scores, with the old threshold as the one in use."""
+    """The config of a study of the new rows' scores, with the old threshold as the one in use."""
     objective, run, scores = _objective(study, batch), study.run, batch.labelled
     assert study.binary
     roles, size = roles_in(study, table), len(table.frame)
     target, frame, rules = label or run.spec.target, as_read(table).frame, dict(table.rules)
-    # Next month's labels will need the same edits, so beside those the column stays as it came.
+    # Next month's labels will need the same edits, so where there are any the column stays unedited.
     edits = {name: value for name, value in values_of(study.config).items() if name in LABEL_EDITS}
     if edits == {name: DEFAULTS[name] for name in LABEL_EDITS}:
         codes = np.full(size, -1)
@@ -91,7 +91,7 @@ def config_chosen_again(study: Study, batch: Batch, table: Table, label: str | N
 
 
 def study_chosen_again(study: Study, config: StudyConfig) -> Study:
-    """The study that follows this one. Nothing is trained."""
+    """The study that `config_chosen_again` describes. Nothing is trained."""
     # The old threshold stands even if the new scores have left it far behind.
     runs = make_runs(config)
     again = with_runs(Study(config, current_on=runs[0].scores_key), runs)[0]
@@ -111,7 +111,7 @@ def _objective(study: Study, batch: Batch) -> Objective:
         )
     objective = study.binary.rule.unfixed(study.objective)
     limits, values = objective.limits, values_of(study.config).values()
-    # A count of rows stays out of as many as it was.
+    # A limit on a count of rows keeps its denominator.
     if any(isinstance(value, Capacity) and not value.is_share for value in values):
         return replace(objective, limits=replace(limits, per_rows=limits.per_rows or study.rule.subject.rows))
     return objective

@@ -44,11 +44,11 @@ def reasons(judgement: Judgement) -> str:
             return f"{_failures(judgement)}, {judgement.caveat}"
         case "misses":
             return _missed(judgement.missed_limits[0])
-        case "unsure" if not judgement.grounds:
+        case "unsure" if not judgement.key_changes:
             return "which rows have a label depends on how they are decided, so they are no fair sample"
         case "unsure":
             return _doubt(judgement.doubts[0]) + _what_would_settle(judgement)
-    first, *others = judgement.grounds
+    first, *others = judgement.key_changes
     goals = [each for each in others if each.measure.is_goal]
     return ", and ".join(map(_beside_expected, [first, *goals]))
 

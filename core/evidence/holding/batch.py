@@ -45,7 +45,7 @@ class Batch:
 
     @cached_property
     def tally(self) -> Floats:
-        """A count for each truth (no label, then each class) and decision (passed on, then each label)."""
+        """The confusion matrix, with a first row for no label and a first column for passed to a person."""
         shape = (len(self.rule.subject.classes) + 1, len(self.rule.labels))
         return np.bincount(self.cells, self.scores.weights, shape[0] * shape[1]).reshape(shape).astype(float)
 
@@ -69,7 +69,7 @@ class Batch:
 
 
 def batch_of(rule: Rule, objective: Objective, scores: ClassScores) -> Batch:
-    """With too few groups to say how others differ, as with one new hospital, rows count as independent."""
+    """A Batch of these rows. With too few groups for a variance, its rows count as independent."""
     return Batch(rule, objective, replace(scores, groups=None) if has_too_few_groups(scores) else scores)
 
 

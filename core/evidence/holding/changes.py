@@ -8,11 +8,11 @@ from ...scoring.choosing.limits import ROUNDING
 from ...scoring.intervals.rates import Z
 from ...wording import percent_beside, span
 from .measures import Measure
-from .sampling_error import Estimate, standard_gap
+from .sampling_error import Estimate, z_score
 
 REMARKABLE = 0.01  # the significance level for a figure that is shown and cannot fail the rule
 NEARLY_ALL = 0.9
-# A flattered figure tends to come out worse, which leaves about this part of a change for sampling error.
+# Optimism uses up some of a non-inferiority margin, and leaves about this share for sampling error.
 LEFT_BY_OPTIMISM = 0.8
 FAR_OUTSIDE = 0.05  # a limit is broken, whatever the cause, once the whole interval misses it by this much
 
@@ -32,28 +32,28 @@ class Change:
         return self.found.value - self.expected.value
 
     @property
-    def standard_gap(self) -> float:
-        """The gap in standard errors, less the optimism where it is a change for the worse."""
+    def z_score(self) -> float:
+        """The gap in standard errors. A change for the worse is first reduced by the optimism."""
         expected = self.expected
         if self.optimism and expected.interval and not self.is_no_worse:
             error = (expected.interval[1] - expected.interval[0]) / (2 * Z)
             allowed = min(self.optimism * error, abs(self.gap))
             expected = replace(expected, value=expected.value + math.copysign(allowed, self.gap))
-        return standard_gap(self.found, expected)
+        return z_score(self.found, expected)
 
     @property
     def is_clear(self) -> bool:
         sides = 1 if self.alpha and self.measure.higher_is_better is not None else 2
-        return abs(self.standard_gap) > -NormalDist().inv_cdf((self.alpha or REMARKABLE) / sides)
+        return abs(self.z_score) > -NormalDist().inv_cdf((self.alpha or REMARKABLE) / sides)
 
     @property
     def has_moved(self) -> bool:
-        """Whether the gap is beyond chance, and large enough to matter."""
+        """Whether the gap is statistically significant, and large enough to matter."""
         return self._is_far_outside or (self.is_clear and abs(self.gap) > self.tolerance)
 
     @property
     def _is_far_outside(self) -> bool:
-        """A limit that few tuning rows met by luck is still broken, though the luck explains it."""
+        """Whether the whole interval is far from the limit, which counts however few the tuning rows."""
         if not (self.limit and self.found.interval):
             return False
         low, high = self.found.interval
@@ -78,7 +78,7 @@ class Change:
             return "missed, but by too little to matter" if self.is_clear else "missed, perhaps by chance"
         if self.has_moved:
             return self._direction
-        if abs(self.standard_gap) <= Z:
+        if abs(self.z_score) <= Z:
             return "within chance"
         # Clear enough alone, but not as one figure of several.
         return f"perhaps {self._direction}" if abs(self.gap) > self.tolerance else "too small to matter"
@@ -104,26 +104,26 @@ class Change:
 
     @property
     def worst_change(self) -> float:
-        """The most that it may have changed for the worse, with 95% confidence."""
+        """The one-sided 95% upper bound on the change for the worse, by MOVER."""
         if not (self.found.interval and self.expected.interval):
             return math.inf
-        now, before = _reaches(self.found), _reaches(self.expected)
+        now, before = _one_sided_margins(self.found), _one_sided_margins(self.expected)
         fall, rise = math.hypot(now[0], before[1]) - self.gap, math.hypot(now[1], before[0]) + self.gap
         return {True: fall, False: rise, None: max(fall, rise)}[self.measure.higher_is_better]
 
     def multiples_to_rule_out(self, change: float) -> tuple[float, float]:
-        """How many times as many new rows, and rows behind `expected`, would rule out so large a change.
+        """The factors by which the new and the expected rows must grow to rule out this change.
 
-        It assumes that the figure comes out as expected, and that an error falls with the root of the rows.
+        It assumes that the figure comes out as expected, and that standard errors fall as 1 / sqrt(n).
         """
         change *= LEFT_BY_OPTIMISM if self.optimism else 1
         worse = 0 if self.measure.higher_is_better else 1
-        now, before = _reaches(self.found)[worse], _reaches(self.expected)[1 - worse]
+        now, before = _one_sided_margins(self.found)[worse], _one_sided_margins(self.expected)[1 - worse]
         # Where new rows alone could hardly do it, each side gets half of the variance.
         allowed = before if before < NEARLY_ALL * change else change / math.sqrt(2)
         return now**2 / (change**2 - allowed**2), (before / allowed) ** 2 if before else 1.0
 
 
-def _reaches(estimate: Estimate) -> list[float]:
-    """How far below and above its value it may lie, each with 95% confidence."""
+def _one_sided_margins(estimate: Estimate) -> list[float]:
+    """The distances from the value to its one-sided 95% lower and upper bounds."""
     return [abs(end - estimate.value) * NormalDist().inv_cdf(0.95) / Z for end in estimate.interval or ()]

@@ -100,13 +100,13 @@ def _truth_and_decision(evaluation: Evaluation) -> tuple[Any, Any]:
 
 
 def _share(key: str, noun: str, hit: Any, among: Any = None, **fields: Any) -> Measure:
-    """A share of some labelled cells of the tally or, with no `among`, of all rows."""
+    """The measure hit / among, for masks over a Batch's tally. With no `among`, it is out of all rows."""
     estimate = partial(share_estimate, hit=hit, among=np.ones_like(hit) if among is None else among)
     return Measure(key, noun, estimate, needs_labels=among is not None, **fields)
 
 
 def _rate(evaluation: BinaryEvaluation, name: str, view: str | None = "after_review") -> Measure:
-    """A metric that is the rows in some cells out of those in some more, in this view of a review zone."""
+    """The measure of a ratio of counts, such as recall. `view` says how reviewed rows are counted."""
     rule, metric = evaluation.rule, METRICS[name]
     truth, decision = _truth_and_decision(evaluation)
     noun, higher = evaluation.words.noun(name, rule.decision.can_pass), metric.higher_is_better
@@ -195,7 +195,7 @@ def _row_costs(batch: Batch, *, if_right: bool = False) -> Floats:
 
 
 def _cost_text(cost: float) -> str:
-    """Chance moves a cost per row by more than its cents."""
+    """A cost per row as text. From 100 up it is rounded, since the cents are noise."""
     return amount(round(cost) if abs(cost) >= 100 else cost)
 
 

@@ -26,11 +26,11 @@ Compared = tuple[Floats, Floats, str]  # a column's weight in each band, now and
 @dataclass(frozen=True)
 class Shift:
     psi: float
-    chance: float  # of an index this large between two samples of one population
+    p_value: float  # of the chi-squared test that both samples are from one population
 
     @property
     def size(self) -> str:
-        if self.psi >= NOTABLE_PSI and self.chance > 0.01:
+        if self.psi >= NOTABLE_PSI and self.p_value > 0.01:
             return "within chance"
         if self.psi < NOTABLE_PSI:
             return "small"
