@@ -17,7 +17,7 @@ QUESTION = "Does a threshold for each label beat one for all?"
 
 
 def averages(labels: LabelSet, split: str) -> dict[str, Json]:
-    """Macro is the mean of the labels' figures, an undefined one counting as 0. Micro pools their counts."""
+    """The macro and micro averages, as in scikit-learn with zero_division=0."""
     figures = [each.figures(split) for each in labels.evaluations.values()]
     counts = [each.outcomes.after_review.counts for each in figures]
     pooled = Counts(*(sum(each[cell] for each in counts) for cell in OUTCOMES))
@@ -39,7 +39,7 @@ def _mean(values: list[float]) -> float:
 
 def shown_figures(labels: LabelSet) -> list[str]:
     has_costs = all(each.objective.costs for each in labels.evaluations.values())
-    return [*AVERAGED[:3], *["cost"] * has_costs]
+    return [*AVERAGED[:3], "cost"] if has_costs else [*AVERAGED[:3]]
 
 
 def figures_table(labels: LabelSet, split: str) -> pd.DataFrame:

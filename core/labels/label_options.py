@@ -25,7 +25,7 @@ from ..study.study import Revised, Study
 from ..wording import quoted
 from .label_set import MOST_LABELS, SHARED, LabelSet, alone, has_several_labels, with_options
 
-FOR_ONE = tuple(name for name in PATHS if name not in (*SHARED, "target"))
+PER_LABEL_OPTIONS = tuple(name for name in PATHS if name not in (*SHARED, "target"))
 
 
 def _targets(options: Mapping[str, Any]) -> tuple[str, ...]:
@@ -83,7 +83,7 @@ def with_named_labels(study: Study, options: Mapping[str, Any]) -> Study:
 
 
 def with_label_set(study: Study, labels: tuple[str, ...], scores: Mapping[str, str]) -> Study:
-    """The study among these labels. Those that it had keep their settings, and the others inherit its own."""
+    """The study with this set of labels. Existing labels keep their settings, and new ones copy these."""
     everyone = tuple(dict.fromkeys([*labels, *filter(None, [study.config.spec.target])]))
     lead = replace(study, other_labels={name: each for name, each in study.other_labels.items() if each})
     lead = with_options(lead, label_set=everyone, target=study.config.spec.target or labels[0])
@@ -110,7 +110,7 @@ def with_label_options(study: Study, options: Mapping[str, Any]) -> Revised:
     if not labels.is_trained:
         labels = _with_cases(labels)
     for_all = {name: value for name, value in options.items() if name in PATHS and name != "target"}
-    read_values(for_all)  # a typing mistake is no one label's
+    read_values(for_all)  # so that a bad value is not blamed on the first label
     own = _own_options(study, options.get("for_label"))
     directions = parsed("direction", for_all.pop("direction", None)) or ()
     scores = {name.casefold() for each in labels.studies.values() for name in each.config.spec.scores}
@@ -119,7 +119,7 @@ def with_label_options(study: Study, options: Mapping[str, Any]) -> Revised:
         others = scores - {name.casefold() for name in one.config.spec.scores}
         ends = [pair for pair in directions if pair[0].casefold() not in others]
         mine = own.get(one.config.spec.target, {})
-        # A threshold and a goal are two answers to one question, and the label's own stands.
+        # A label's own goal or threshold replaces both the shared goal and the shared threshold.
         overruled = ("goal", "beta", "threshold") if mine.keys() & {"goal", "beta", "threshold"} else ()
         shared = {name: value for name, value in for_all.items() if name not in overruled}
         return shared | ({"direction": ends} if ends else {}) | mine
@@ -129,7 +129,7 @@ def with_label_options(study: Study, options: Mapping[str, Any]) -> Revised:
 
 
 def _with_cases(labels: LabelSet) -> LabelSet:
-    """Without the labels that no row has, to which no option could be applied. Two always stay."""
+    """The labels that have a positive row, or all of them if fewer than two have."""
     table = labels.first.config.table
     kept = {
         label: study
@@ -149,7 +149,7 @@ def _first_common(labels: LabelSet) -> str | None:
 
 
 def _own_options(study: Study, typed: Any) -> dict[str, Values]:
-    """By label: from a mapping of mappings, or from texts such as "threat:min_recall=0.9"."""
+    """Each label's own options, from a nested mapping or texts such as "threat:min_recall=0.9"."""
     entries = []
     if isinstance(typed, Mapping) and all(isinstance(each, Mapping) for each in typed.values()):
         entries = [(str(label), *entry) for label, options in typed.items() for entry in options.items()]
@@ -164,7 +164,7 @@ def _own_options(study: Study, typed: Any) -> dict[str, Values]:
         if label not in known:
             raise InputError(f'"{label}" is not among the labels: {quoted(known, 20)}.', "for_label")
         parsed(name, None)  # refuses an unknown option
-        if name not in FOR_ONE:
+        if name not in PER_LABEL_OPTIONS:
             raise InputError("The labels share one table and one split, so this is set for all.", name)
         options = own.setdefault(label, {})
         is_repeated = name in options and OPTIONS[name].is_repeatable

@@ -1,7 +1,7 @@
 """A LabelSet: the study of each of several labels.
 
-Between uses it is folded into one of them, whose `other_labels` holds the rest. So whatever keeps a study,
-such as Undo, keeps them all, and no code below this folder needs to know.
+It is stored as one Study, whose `other_labels` holds the rest: `opened` packs it and `of` unpacks it. So
+whatever keeps a study, such as Undo, keeps them all, and the lower layers see only one label.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -61,7 +61,7 @@ def is_rare(study: Study) -> bool:
 
 @contextmanager
 def naming(label: str) -> Iterator[None]:
-    """Lets a refusal say which label it is about."""
+    """Prefixes any InputError with the label that it is about."""
     try:
         yield
     except InputError as error:
@@ -97,13 +97,13 @@ class LabelSet:
             if label == config.spec.target:
                 studies[label] = replace(study, other_labels={}) if study.other_labels else study
             elif label not in study.other_labels:
-                studies[label] = _in_step(Study(_inherited(config, label)), config)
+                studies[label] = _synced(Study(_inherited(config, label)), config)
             elif other := study.other_labels[label]:
-                studies[label] = _in_step(other, config)
+                studies[label] = _synced(other, config)
         return cls(studies)
 
     def opened(self, label: str | None = None) -> Study:
-        """This label's study, or else the first's, with the others folded into it."""
+        """This label's study, or else the first's, with the others in its `other_labels`."""
         study = self.studies.get(label or "", self.first)
         others = {name: self.studies.get(name) for name in study.config.spec.label_set}
         return replace(study, other_labels=others | {study.config.spec.target: None})
@@ -123,7 +123,8 @@ class LabelSet:
     @property
     def splits(self) -> list[str]:
         """The held-out splits that every label has. The last one judges."""
-        return ["tuning", *["test"] * all("test" in study.run.splits for study in self.studies.values())]
+        has_test_rows = all("test" in study.run.splits for study in self.studies.values())
+        return ["tuning", "test"] if has_test_rows else ["tuning"]
 
     def averaged(self, split: str) -> list[str]:
         """The labels that have both classes in these rows, and so a place in a macro average."""
@@ -142,7 +143,7 @@ class LabelSet:
     def revised(
         self, options_for: Callable[[Study], Mapping[str, Any]]
     ) -> tuple["LabelSet", tuple[Note, ...]]:
-        """Each study with its options, and the notes. A rare label borrows its threshold afresh."""
+        """Each study revised with its options, and the notes. Rare labels take the new shared threshold."""
         borrowers = self.borrowers if self.is_trained else []
         returned = {label: without_cuts(self.studies[label])[0] for label in borrowers}
         revised = LabelSet(self.studies | returned).map(lambda study: revise(study, options_for(study)))
@@ -163,8 +164,8 @@ class LabelSet:
                 with naming(label):
                     runs[label] = make_runs(config, step, unwarned if done else warn)
             except InputError as error:
-                is_last_hope = done + 1 == len(self.studies) and not any(runs.values())
-                if error.code not in TOO_FEW or is_last_hope:
+                is_none_left = done + 1 == len(self.studies) and not any(runs.values())
+                if error.code not in TOO_FEW or is_none_left:
                     raise
                 runs[label] = ()
         return runs
@@ -188,7 +189,7 @@ class LabelSet:
 
     @cached_property
     def shared_threshold(self) -> float | None:
-        """The best one threshold for all. Rare labels have no say in it, and among them alone it is 0.5."""
+        """The best single threshold for all but the rare labels. It is 0.5 if every label is rare."""
         common = [each for label, each in self.evaluations.items() if label not in self.rare]
         shared = shared_threshold(common or list(self.evaluations.values()))
         return 0.5 if shared is not None and not common else shared
@@ -200,7 +201,7 @@ class LabelSet:
         return [label for label, cut in fixed.items() if cut is not None and cut == self.shared_threshold]
 
     def settled(self) -> "LabelSet":
-        """Gives each rare label the shared threshold, or leaves it out where its scale has none."""
+        """Gives each rare label the shared threshold, or leaves the label out if there is none."""
         studies = dict(self.studies)
         for label in self.rare:
             study, scores = studies[label], self.evaluations[label].tuning
@@ -219,7 +220,7 @@ class LabelSet:
 
     @property
     def own_notes(self) -> tuple[Note, ...]:
-        """What is said of the labels together."""
+        """The notes on the set as a whole, such as which labels are left out."""
         notes, options = [], ("for_label LABEL:threshold=T",)
         if left_out := [label for label in self.first.config.spec.label_set if label not in self.studies]:
             text = f"Left out, with too few cases to be given a threshold: {quoted(left_out, MOST_LABELS)}."
@@ -259,8 +260,8 @@ def _inherited(config: StudyConfig, label: str) -> StudyConfig:
     return with_values(config, {name: DEFAULTS[name] for name in NOT_INHERITED} | {"target": label})
 
 
-def _in_step(study: Study, lead: StudyConfig) -> Study:
-    """The study on the lead's table, with its shared options, and with own scores only if that has them."""
+def _synced(study: Study, lead: StudyConfig) -> Study:
+    """The study with the lead's table and SHARED options. It has own scores only if the lead has."""
     values, spec = values_of(lead), study.config.spec
     shared = {name: values[name] for name in SHARED}
     if spec.has_own_scores != lead.spec.has_own_scores:
@@ -271,7 +272,7 @@ def _in_step(study: Study, lead: StudyConfig) -> Study:
 
 
 def with_options(study: Study, lead: StudyConfig | None = None, **values: Any) -> Study:
-    """The study with these values, on the lead's table. A threshold that was fixed on other scores goes."""
+    """The study with these values, on the lead's table. A threshold fixed on other scores is cleared."""
     old = study.config
     config = with_values(replace(old, source=lead.source, sample=lead.sample) if lead else old, values)
     if config == old:
@@ -285,7 +286,7 @@ def with_options(study: Study, lead: StudyConfig | None = None, **values: Any) -
 
 
 def _check_one_split(labels: LabelSet) -> None:
-    """A split that is guessed, as by an identifier, may be guessed otherwise for another label."""
+    """Refuses labels whose splits differ, as they can when a group or time column is guessed."""
     runs = [study.run for study in labels.studies.values()]
     tested = [run.splits["test"].rows for run in runs if "test" in run.splits]
     tuned = [run.splits["tuning"].rows for run in runs]

@@ -27,7 +27,7 @@ def usual_goal(evaluations: Sequence[BinaryEvaluation]) -> Goal:
 
 
 def shared_threshold(evaluations: Sequence[BinaryEvaluation]) -> float | None:
-    """The best for the goal, summed over the labels, among those nearest to the limits that they all have.
+    """The threshold with the best goal summed over the labels, within or nearest to their common limits.
 
     None unless the scores are probabilities that point one way, since other scales need not be alike.
     """
@@ -56,33 +56,33 @@ def shared_threshold(evaluations: Sequence[BinaryEvaluation]) -> float | None:
 def against_one_threshold(evaluations: Sequence[BinaryEvaluation], threshold: float) -> Difference:
     """The total cost, or the goal's macro average, of the labels' own rules less that of one threshold.
 
-    The labels share their rows, so each row's pull on the difference is summed over them before squaring.
+    The labels share their rows, so each row's influence is summed over the labels before squaring.
     """
     goal, rows = usual_goal(evaluations), _all_test_rows(evaluations)
     share = 1 if goal.name == "cost" else 1 / len(evaluations)
     first = second = one_row = 0.0
-    pulls = np.zeros(len(rows.rows))
+    influences = np.zeros(len(rows.rows))
     for each in evaluations:
-        mine, my_pulls, step = _value_and_pulls(goal, each.outcomes("test"))
-        theirs, their_pulls, _ = _value_and_pulls(goal, each.at_threshold(threshold, "").outcomes("test"))
+        mine, on_mine, step = _value_and_influences(goal, each.outcomes("test"))
+        theirs, on_theirs, _ = _value_and_influences(goal, each.at_threshold(threshold, "").outcomes("test"))
         first, second, one_row = first + share * mine, second + share * theirs, max(one_row, share * step)
-        pulls[np.searchsorted(rows.rows, each.scores("test").rows)] += share * (my_pulls - their_pulls)
+        influences[np.searchsorted(rows.rows, each.scores("test").rows)] += share * (on_mine - on_theirs)
     # The rules may differ on few rows, so one more such row is allowed for.
-    margin = Z * group_widening(rows) * math.sqrt(sum_of_squares(rows, pulls) + one_row**2)
+    margin = Z * group_widening(rows) * math.sqrt(sum_of_squares(rows, influences) + one_row**2)
     interval = None if has_too_few_groups(rows) else (first - second - margin, first - second + margin)
     noun = "cost" if goal.name == "cost" else f"macro {goal.noun(evaluations[0].words)}"
     found = Difference(goal, first, second, interval, noun, "on the test rows")
     return replace(found, side=found.side_among(1))
 
 
-def _value_and_pulls(goal: Goal, outcomes: Outcomes) -> tuple[float, Any, float]:
-    """The goal's figure, how far each row pulls it, and the most that one other decision would."""
+def _value_and_influences(goal: Goal, outcomes: Outcomes) -> tuple[float, Any, float]:
+    """The goal's value, each row's influence on it, and the largest effect of changing one decision."""
     if goal.name == "cost":
         costs, weights = outcomes.row_costs(outcomes.costs or EACH_MISTAKE), outcomes.scores.row_weights
         return float(weights @ costs), costs - np.average(costs, weights=weights), float(np.ptp(costs))
-    pulls, step = influence(goal.metric, outcomes)
+    by_row, step = influence(goal.metric, outcomes)
     # As in any macro average, a label's undefined figure counts as 0.
-    return float(np.nan_to_num(goal.metric.of(outcomes))), np.nan_to_num(pulls), float(np.nan_to_num(step))
+    return (float(np.nan_to_num(goal.metric.of(outcomes))), np.nan_to_num(by_row), float(np.nan_to_num(step)))
 
 
 def _all_test_rows(evaluations: Sequence[BinaryEvaluation]) -> Scores:

@@ -30,7 +30,7 @@ def floor_of(objective: Objective) -> Bound | None:
 def choose_confidences(
     answers: dict[str, Scores], whole: Scores, objective: Objective
 ) -> tuple[tuple[float, ...], tuple[Note, ...]]:
-    """`answers` has each class's rows, scored by confidence and positive where the answer is right."""
+    """Each class's least confidence, and notes. `answers` is as `ClassRule.by_answer` gives it."""
     fixed, floor = dict(objective.min_confidences), floor_of(objective)
     if floor is None:
         return tuple(fixed.get(label, 0.0) for label in answers), ()
@@ -45,17 +45,17 @@ def choose_confidences(
     never = [label for label in answers if least[label] > 1 and label not in fixed]
     given = {label: outcomes_at(rows, least[label]) for label, rows in answers.items()}
     given = {label: outcomes for label, outcomes in given.items() if outcomes.counts.tp + outcomes.counts.fp}
-    notes = [*_about_answers(given, floor, objective)]
+    notes = [*_answer_notes(given, floor, objective)]
     if never:
         wanted = limits_text(next(iter(floors.values()), [floor]))
         text = f"These are never answered, since no least confidence gives them {wanted}: {quoted(never)}."
-        text += next(_what_it_takes({label: free[label] for label in never if label in free}, floors), "")
+        text += next(_labels_needed({label: free[label] for label in never if label in free}, floors), "")
         notes.insert(0, Note("never-answered" if given else "limits-clash", text, "warning"))
     return tuple(least.values()), tuple(notes)
 
 
 def _lowest(rows: Scores, floor: Bound, shared: Scores | None) -> float:
-    """With `shared`, the floor must hold on counts that are smoothed towards its curve, too."""
+    """The lowest cut that meets the floor. With `shared`, counts smoothed towards its curve must too."""
     allowed = floor.allows(rows)
     if shared:
         allowed = allowed & as_stated([floor])[0].allows(smoothed(rows, shared))
@@ -67,15 +67,15 @@ def _lowest(rows: Scores, floor: Bound, shared: Scores | None) -> float:
     return threshold_at(rows, lowest)
 
 
-def _what_it_takes(never: dict[str, Scores], floors: dict[str, list[Bound]]) -> Iterator[str]:
-    """For each class that more labels would help, the largest first."""
+def _labels_needed(never: dict[str, Scores], floors: dict[str, list[Bound]]) -> Iterator[str]:
+    """A sentence for each class that more labelled rows would help, the largest class first."""
     for label, rows in sorted(never.items(), key=lambda pair: -pair[1].sweep.rows):
         is_short_of_rows = floors[label][0].promise and not has_a_cut(floors[label], rows)
         if is_short_of_rows and (more := positives_to_promise(floors[label], rows, has_a_cut)):
             yield f' For "{label}" it would take {more_text(more, "right answer")}.'
 
 
-def _about_answers(given: dict[str, Outcomes], floor: Bound, objective: Objective) -> Iterator[Note]:
+def _answer_notes(given: dict[str, Outcomes], floor: Bound, objective: Objective) -> Iterator[Note]:
     fixed, confidence = dict(objective.min_confidences), objective.limits.confidence
     broken = [
         label

@@ -94,7 +94,7 @@ class ClassRule(Rule):
         return class_figures(scores, self.subject.classes, decided, cost, origin)
 
     def by_confidence(self, scores: ClassScores) -> Scores:
-        """Passing rows on as a two-class choice: flagged means answered, and positive means right."""
+        """The rows as a binary problem: the score is the confidence, and positive means a right answer."""
 
         def find() -> Scores:
             answers = self.answers(scores.y_score)
@@ -104,7 +104,7 @@ class ClassRule(Rule):
         return cached(scores, ("confidence", self.costs, self.decision.by_top_score), find)
 
     def by_answer(self, scores: ClassScores) -> dict[str, Scores]:
-        """The same, for the rows that would be given each class."""
+        """The rows of `by_confidence`, split by their predicted class."""
         whole = self.by_confidence(scores)
 
         def split() -> dict[str, Scores]:

@@ -25,7 +25,7 @@ from ..wording import about, amount, percent, span
 from .evaluation import BinaryEvaluation
 
 FOLDS = 5
-BEYOND_LUCK = 10**6  # a difference that is clear among so many tests owes nothing to a lucky cut
+BEYOND_LUCK = 10**6  # significant after Bonferroni's correction for this many tests: 5.5 standard errors
 CONFIRMED = "With no test rows, a narrow difference must also hold in five-fold cross-validation."
 
 
@@ -46,7 +46,7 @@ class Difference:
         return self.first - self.second
 
     def side_among(self, tests: int) -> int:
-        """The side once the interval is widened for so many tests, by Bonferroni's correction."""
+        """1 if the first is significantly better after Bonferroni's correction, -1 if worse, else 0."""
         if self.interval is None:
             return 0
         widening = NormalDist().inv_cdf(1 - TAIL / tests) / Z
@@ -154,16 +154,16 @@ def _difference(goal: Goal, first: Outcomes, second: Outcomes) -> Difference:
 
 
 def influence(metric: Metric, outcomes: Outcomes) -> tuple[Any, float]:
-    """The delta method: how far each row pulls the metric, and the most that one other decision would."""
+    """Each row's influence on the metric (delta method), and the largest effect of changing one decision."""
     rows, unseen = outcomes.scores.sweep.rows, unseen_weights(outcomes.scores)
     if metric.formula is None:  # the share reviewed, which is a plain mean
         return (outcomes.reviewed - metric.of(outcomes)) / rows, max(unseen) / rows
     outcomes, step = metric.outcomes_for(outcomes), 1e-7 * rows
     cells = np.array([outcomes.counts[cell] for cell in OUTCOMES])
     slopes = (metric(Counts(*(cells[:, None] + step * np.eye(4)))) - metric(outcomes.counts)) / step
-    pull = dict(zip(OUTCOMES, slopes, strict=True))
-    one_row = np.abs([pull["tp"] - pull["fn"], pull["fp"] - pull["tn"]]) * unseen
-    return sum(outcomes.cells[cell] * pull[cell] for cell in OUTCOMES), float(one_row.max())
+    gradient = dict(zip(OUTCOMES, slopes, strict=True))
+    one_row = np.abs([gradient["tp"] - gradient["fn"], gradient["fp"] - gradient["tn"]]) * unseen
+    return sum(outcomes.cells[cell] * gradient[cell] for cell in OUTCOMES), float(one_row.max())
 
 
 def held_out(evaluation: BinaryEvaluation) -> Outcomes | None:

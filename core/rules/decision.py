@@ -82,7 +82,7 @@ class CutOffs:
 
     @property
     def cuts(self) -> dict[str, Any]:
-        """The cut-offs, as the options that would fix them."""
+        """The cut-offs, as values of the options that set them by hand."""
         cuts: dict[str, Any] = {"threshold": self.threshold}
         if self.can_pass:
             cuts["review_threshold"] = self.review_threshold
@@ -158,7 +158,7 @@ class BestClass:
 
     @property
     def cuts(self) -> dict[str, Any]:
-        """The cut-offs, as the options that would fix them. A class that is never answered has None."""
+        """The cut-offs, as values of the options that set them. A class that is never answered has None."""
         cuts: dict[str, Any] = {"min_confidence": self.min_confidence}
         if self.min_confidences:
             each = zip(self.labels, self.min_confidences, strict=False)

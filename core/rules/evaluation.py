@@ -23,9 +23,8 @@ from .threshold_rule import ThresholdRule
 FAULTS = ("limits-clash", "outside-limits", "best-precision", "handful")
 # A rule rests on a handful of rows if it catches fewer positives than this, and less than this share of them.
 HANDFUL, HANDFUL_SHARE = 30, 0.05
-FEWEST_CASES = (
-    10  # of each class among the tuning rows, for one of several labels to choose its own threshold
-)
+# The tuning rows of each class that one of several labels needs, to choose its own threshold.
+FEWEST_CASES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,7 @@ class Evaluation:
         return " ".join([self.rule.describe(), self.rule.why, *broken]).strip()
 
     def scores(self, split: str | None = None) -> ClassScores:
-        """With no split named, here and below, the rows are those of `judged_split`."""
+        """A split's scores. Here and in the other methods, the default is `judged_split`."""
         return self.run.splits[split or self.judged_split]
 
     def rows_text(self, split: str | None = None) -> str:
@@ -146,7 +145,7 @@ class BinaryEvaluation(Evaluation):
     def broken_limits(self, split: str = "tuning", by: "BinaryEvaluation | None" = None) -> list[str]:
         """In words, the limits that the rule breaks on these rows, or that another rule would.
 
-        A confidence is asked of the tuning rows, and of no others.
+        Only the tuning rows must also meet them with the objective's confidence.
         """
         if not (limits := self.limits()):
             return []
@@ -170,7 +169,7 @@ class BinaryEvaluation(Evaluation):
         return (*self.set_aside, *self.rule.notes, *filter(None, [about_limits]))
 
     def handful(self) -> Note | None:
-        """A warning if the rule rests on the very first rows, where precision is highest by luck."""
+        """A warning if the rule flags only the few highest scores, whose precision is mostly luck."""
         objective = self.objective
         may_be_luck = objective.limits.min_precision and not objective.limits.confidence
         if self.rule.is_fixed or not (objective.goal == "precision" or may_be_luck):
@@ -190,7 +189,7 @@ class BinaryEvaluation(Evaluation):
         return Note("handful", f"{text} Ask for less {precision}, or more recall.", "warning")
 
     def _on_new_rows(self) -> Note | None:
-        """How the limits will fare on new rows."""
+        """A note on whether the limits are likely to hold on new rows."""
         if not (limits := self.limits()):
             return None
         outcomes, confidence = self.outcomes("tuning"), self.objective.limits.confidence

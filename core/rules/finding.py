@@ -62,7 +62,7 @@ class Finding:
         return f"{self.lead}: {self.detail}."
 
 
-Answers = dict[Question, Callable[..., Finding]]  # unworked, so that a page works out only what it shows
+Answers = dict[Question, Callable[..., Finding]]  # lazy, so that a page computes only what it shows
 
 
 def count_cells(figures: BinaryFigures, has_zone: bool) -> dict[str, str]:

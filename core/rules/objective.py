@@ -1,4 +1,4 @@
-"""What the user asks of a rule. The rule is derived from it, so it survives retraining."""
+"""The goal, costs and limits that a rule is fitted for. Unlike the rule, they survive retraining."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any

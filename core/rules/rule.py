@@ -1,4 +1,4 @@
-"""A Rule: a decision, what it is about, and why it was chosen. tests/rules holds each kind to this."""
+"""The base class of rules: a decision, its subject, and why it was chosen. tests/rules has the contract."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ Figures = BinaryFigures | ClassFigures
 
 @dataclass(frozen=True)
 class Subject:
-    """What a rule is about."""
+    """What a rule needs to know of its run: the label, the classes and the score."""
 
     target: str
     classes: tuple[str, ...]
@@ -33,7 +33,7 @@ class Subject:
 
 @dataclass(frozen=True, kw_only=True)
 class Rule(ABC):
-    """Two rules are equal when they decide alike, however they were chosen.
+    """A fitted decision rule. Two are equal when they decide alike, however they were chosen.
 
     Its methods take scores as a Run holds them, which is negated where low scores mean positive.
     """
@@ -64,7 +64,7 @@ class Rule(ABC):
 
     @property
     def cuts(self) -> Values:
-        """Its cut-offs, as the options that would fix them."""
+        """The cut-offs, as values of the options that set them by hand."""
         return self.decision.cuts
 
     @property

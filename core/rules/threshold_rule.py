@@ -24,13 +24,13 @@ BY_HAND = "fixed by hand"
 
 @dataclass(frozen=True, kw_only=True)
 class ThresholdRule(Rule):
-    """A `threshold` is in the user's units. Its `cut` is on `ranked` scores, where high is positive."""
+    """A binary rule. `threshold` is in the user's units, and `cut` is on the scores that `ranked` gives."""
 
     decision: CutOffs
     is_fixed: bool = field(default=False, compare=False)  # whether every cut-off was given, and none chosen
     reviewer: Reviewer = field(default_factory=Reviewer, compare=False)
     fixed_options: ClassVar[tuple[str, ...]] = ()  # beside `threshold`, the options that fix its cut-offs
-    # Whether it has so many cut-offs that the rows which chose them cannot compare it with a simpler rule.
+    # Whether it has so many cut-offs that only held-out rows can compare it with a simpler rule.
     overfits: ClassVar[bool] = False
 
     @classmethod
@@ -79,7 +79,7 @@ class ThresholdRule(Rule):
         return bounds_of(objective.limits, self.subject.rows, self.subject.words)
 
     def promise(self, objective: Objective, parts: int = 1) -> Promise | None:
-        """That all its limits hold together, in each of so many parts of the rows."""
+        """The confidence asked for, with its risk split over the limits in each of `parts` segments."""
         confidence = objective.limits.confidence
         return Promise(confidence, parts * len(self.limits(objective))) if confidence else None
 
@@ -176,7 +176,7 @@ class ThresholdRule(Rule):
         return self.cut_text(self.threshold)
 
     def ranked(self, scores: ClassScores) -> Scores:
-        """The rows as two classes, by the number that the cuts apply to. Those flagged first are highest."""
+        """The rows as a binary problem, scored by the number that the cuts apply to. High is positive."""
         plain, derived = scores.against_rest(self.decision.positive), self.decision.derived
         if derived is None:
             return plain
@@ -187,7 +187,7 @@ class ThresholdRule(Rule):
         )
 
     def outcomes(self, scores: ClassScores, objective: Objective) -> Outcomes:
-        """Its decisions beside the score as given, so that the AUC is the score's whatever the rule."""
+        """Each row's decision and truth. The plain score is kept, so the AUC is the same for any rule."""
         decided, lower = self.decide(scores.y_score, scores.columns), self.decision.review_threshold
         cut = None if self.decision.segment_column or self.decision.derived else self.cut
         outcomes = Outcomes(scores.against_rest(self.decision.positive), decided == 1, objective.costs, cut)

@@ -1,4 +1,4 @@
-"""The kinds of rule, and the way from a Run and an Objective to one. To add a kind, list it twice below."""
+"""Picks and fits the rule for a Run and an Objective. To add a kind, list it in KINDS and KindOptions."""
 
 from dataclasses import replace
 
@@ -51,29 +51,29 @@ def evaluate_run(run: Run, objective: Objective, words: Vocabulary = PLAIN) -> E
 def evaluate_binary(
     run: Run, objective: Objective, positive: str, words: Vocabulary = PLAIN
 ) -> BinaryEvaluation:
-    """A kind that needs probabilities is set aside while there are none, and comes back with them."""
+    """Fits a rule for one class. A kind that needs probabilities falls back to one threshold without them."""
     objective, kind, set_aside = replace(objective, positive=positive), kind_of(objective), list[Note]()
     if issubclass(kind, Kind) and kind.needs_probabilities and not run.gives_probabilities:
         set_aside.append(_set_aside(f"A rule with {kind.title}", run))
         objective, kind = kind.for_one_threshold(objective), ThresholdRule
     rule = kind.fit(objective, subject_of(run, words), run.splits["tuning"])
     evaluation = BinaryEvaluation(run, objective, rule, tuple(set_aside))
-    if rule.is_fixed and evaluation.is_rare_label:  # it may have the threshold for all, which nobody typed
+    if rule.is_fixed and evaluation.is_rare_label:  # it may have the shared threshold, which nobody typed
         reason = "fixed, since this label has too few cases to choose on"
         return replace(evaluation, rule=replace(rule, reason=reason, why=f"The threshold was {reason}."))
     return evaluation
 
 
 def evaluate_classes(run: Run, objective: Objective) -> ClassEvaluation:
-    """Costs need true probabilities, and a least confidence needs scores from 0 to 1."""
+    """Fits a multiclass rule. Costs need probabilities, and a least confidence needs scores from 0 to 1."""
     asked = objective = replace(objective, positive=None)
     if not run.gives_probabilities:
         objective = replace(objective, class_cost=None)
     if run.splits["tuning"].scale != "probability":
         objective = replace(objective, min_confidence=None, by_class=False)
     ways = {"class_cost": "expected cost", "min_confidence": "confidence", "by_class": "confidence"}
-    idle = [words for name, words in ways.items() if getattr(objective, name) != getattr(asked, name)]
-    set_aside = (_set_aside(f"Deciding by {' or '.join(idle)}", run),) if idle else ()
+    unused = [words for name, words in ways.items() if getattr(objective, name) != getattr(asked, name)]
+    set_aside = (_set_aside(f"Deciding by {' or '.join(unused)}", run),) if unused else ()
     rule = ClassRule.fit(objective, subject_of(run, PLAIN), run.splits["tuning"])
     return ClassEvaluation(run, objective, rule, set_aside)
 

@@ -14,7 +14,7 @@ from ..threshold_rule import ThresholdRule
 class Kind(ThresholdRule):
     """A rule that goes beyond one plain threshold. At most one kind is in force.
 
-    Its class methods are called for every kind, in force or not, so that each can offer itself.
+    Its class methods are called for every kind, in force or not, so that each can show its controls.
     """
 
     title: ClassVar[str]  # as in "A rule cannot have both ... and ..."
@@ -47,12 +47,12 @@ class Kind(ThresholdRule):
 
     @classmethod
     def goals(cls, evaluation: BinaryEvaluation, usual: dict[str, str]) -> dict[str, str]:
-        """The choices of "Aim for". One whose value is its switch puts it in force."""
+        """The choices of the "Aim for" menu. A choice keyed by `switch` turns this kind on."""
         return usual
 
     @classmethod
     def options_of_edit(cls, evaluation: BinaryEvaluation, name: str, typed: Any) -> Values:
-        """The options that come with an edit of the explorer, beside the one that was edited."""
+        """Further options to set when the explorer's field `name` is edited."""
         return {}
 
     @classmethod

@@ -41,7 +41,7 @@ class PerRowOptions(TypedDict, total=False):
 
 
 class PerRowRule(Kind):
-    """Its threshold applies to what flagging a row is expected to save."""
+    """A rule whose threshold applies to each row's expected saving from being flagged."""
 
     title = "row-by-row costs"
     options, switch = PerRowOptions, "per_row"
@@ -161,7 +161,7 @@ def per_row(evaluation: BinaryEvaluation) -> Finding:
     }
     against = cost.against("the best single threshold")
     detail = f"{cost.rows}, deciding each by its own expected cost {against}"
-    # That it is dearer is a problem only where it is in force.
+    # A higher cost is a problem only if this is the user's rule.
     is_harmless = cost.side < 0 and not PerRowRule.is_on(evaluation.objective)
     verdict = None if is_harmless else VERDICT_OF_SIDE[cost.side]
     table = rules_table([single.figures(), by_row.figures()])

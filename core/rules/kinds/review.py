@@ -160,7 +160,7 @@ class ReviewRule(Kind):
         return "lowest cost" if objective.costs else "fewest mistakes"
 
     def limits(self, objective: Objective) -> list[Bound]:
-        """Each limit on a rate applies to one of the two cut-offs, and says which."""
+        """The limits, with any on reviews. A limit on a rate names the cut-off that it applies to."""
         limits = [
             replace(bound, text=f"{bound.text} at the {'review ' if bound.is_about_cleared else ''}threshold")
             for bound in self.stated_bounds(objective)
@@ -182,7 +182,7 @@ class ReviewRule(Kind):
 
     @classmethod
     def for_one_threshold(cls, objective: Objective) -> Objective:
-        """A zone that minimises cost is set against the cheapest threshold, whatever goal is left over."""
+        """The objective to compare with: the lowest cost if the zone minimises cost, whatever `goal` is."""
         if is_by_cost(objective):
             objective = replace(objective, goal="cost" if objective.costs else "accuracy")
         return super().for_one_threshold(objective)
@@ -247,7 +247,7 @@ class ReviewRule(Kind):
         objective = evaluation.objective
         if name in ("threshold", "review_threshold") and cls.is_on(objective):
             return evaluation.rule.cuts  # the other handle stays where it is
-        # A price of our own making could pass nearly every row on. A capacity cannot.
+        # The default is a capacity, since a default price could send nearly every row to review.
         if name == "review" and typed and not is_by_cost(objective) and len(evaluation.bounds) < 2:
             return {"max_review": FIRST_CAPACITY}
         return {}

@@ -48,7 +48,7 @@ class SegmentOptions(TypedDict, total=False):
 
 
 class SegmentRule(Kind):
-    """A row whose segment has no threshold of its own takes the shared one."""
+    """A rule with a threshold for each segment, and a shared one for segments that have none."""
 
     title = "a threshold for each segment"
     options, switch, fixed_options = SegmentOptions, "threshold_by", ("segment_threshold",)
@@ -120,7 +120,7 @@ class SegmentRule(Kind):
         return cached(ranked, ("segments", self.column), split)
 
     def _choices(self, segments: dict[str, Scores], whole: Scores, objective: Objective) -> dict[str, Choice]:
-        """For each segment that has rows enough to choose on."""
+        """The best cut of each segment that has enough rows of both classes."""
         large = {name: rows for name, rows in segments.items() if min(class_sizes(rows)) >= FEWEST_OF_A_CLASS}
         promise, choices = self.promise(objective, parts=len(large)), {}
         for name, scores in large.items():
