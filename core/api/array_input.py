@@ -14,14 +14,14 @@ from ..reading.spellings import label_text
 from ..study.column_options import COLUMN_ROLES
 from ..study.options import OPTIONS
 
-OF_THE_ARRAYS = ("target", "score", "class_score", "label_score")
-ARRAY_OPTIONS = tuple(name for name in COLUMN_ROLES if name not in OF_THE_ARRAYS)
+SET_BY_ARRAYS = ("target", "score", "class_score", "label_score")
+ARRAY_OPTIONS = tuple(name for name in COLUMN_ROLES if name not in SET_BY_ARRAYS)
 
 
 def from_arrays(labels: Any, scores: Any, options: Values) -> tuple[pd.DataFrame, Values]:
     if isinstance(scores, str):
         raise InputError(f'Name a column by its keyword, as in target="{scores}".')
-    if named := [name for name in OF_THE_ARRAYS if name in options]:
+    if named := [name for name in SET_BY_ARRAYS if name in options]:
         raise InputError("The arrays are the labels and the scores, so there is no column to name.", named[0])
     labels = labels.toarray() if hasattr(labels, "toarray") else labels  # a sparse matrix
     is_matrix = _array(labels).ndim == 2 and _array(labels).shape[1] > 1
@@ -50,7 +50,7 @@ def _one_label(labels: Any, scores: Any) -> tuple[pd.DataFrame, Values]:
 
 
 def _several_labels(labels: Any, scores: Any) -> tuple[pd.DataFrame, Values]:
-    """A column of scores belongs to the label that it is named after, or else to the one in its place."""
+    """The table and options for two matrices. Scores are matched to labels by name, or else by position."""
     truth, values = _array(labels), _array(scores)
     if values.shape == (truth.shape[1], len(truth), 2):  # as MultiOutputClassifier.predict_proba gives them
         values = values[:, :, 1].T
@@ -81,7 +81,7 @@ def refuse_estimators(*arguments: Any) -> None:
 
 
 def refuse_arrays(options: Mapping[str, Any]) -> None:
-    """Beside a table, these options name its columns."""
+    """Refuses an array for an option that, with a table, must name a column."""
     for name in ("target", "score", *ARRAY_OPTIONS):
         typed = options.get(name, "")
         is_names = isinstance(typed, list | tuple) and (

@@ -28,7 +28,7 @@ from ..study.study import Revised, Study
 
 
 def open_source(source: Any, options: Mapping[str, Any], *, guess_target: bool = False) -> Revised:
-    """The study with these options, and any other labels' beside it. It may still need training."""
+    """The source's study with these options, and notes on what changed. It may still need training."""
     study, guessed = _first_study(source, options, guess_target)
     if has_several_labels(study):
         study, notes = with_label_options(study, options)

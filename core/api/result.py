@@ -72,7 +72,7 @@ def evaluate(data: Any, scores: Any = None, /, **options: Unpack[Options]) -> "R
     InputError
         For bad input. The message names the cause and the fix.
     """
-    # Around it all: the libraries save and restore the warning filters, which threads would mix up.
+    # Warnings are silenced once for the whole call, since saving and restoring filters is not thread-safe.
     with quietly:
         return evaluated(data, scores, dict(options), unwatched, logging.getLogger("thresholdlab").warning)
 
@@ -102,7 +102,7 @@ def evaluated(data: Any, scores: Any, options: Values, progress: Progress, warn:
 
 
 def _finished(study: Study, given: Values, is_settled: bool) -> Study:
-    """The trained study as a result holds it. What a page would ask about is refused."""
+    """The trained study, with its test rows marked as seen. A note in UNSETTLED raises InputError."""
     if "encoding" in given:
         study = with_encoding_confirmed(study, str(given["encoding"]))
     for note in () if is_settled else study.notes:
@@ -129,7 +129,7 @@ class Result:
 
     @property
     def study(self) -> Study:
-        """The options, the scores and the rule. Of several labels, it is the first's."""
+        """The options, the scores and the rule. With several labels, those of the first."""
         return self.studies[0]
 
     @property
@@ -144,7 +144,7 @@ class Result:
 
     @cached_property
     def tuning(self) -> Figures:
-        """The figures on the rows that chose the rule, such as `tuning.recall`. They are the JSON's."""
+        """The figures on the rows that chose the rule, such as `tuning.recall`, named as in the JSON."""
         return self.study.evaluation.figures("tuning")
 
     @cached_property

@@ -19,8 +19,8 @@ from .revise import revise
 from .settings import DEFAULTS, PATHS, values_of, with_values
 from .study import Revised, Study, build_study
 
-# A change of one of these adds to its entries, so `revise` cannot clear it.
-ADDED_TO = ("keep", "drop", "direction", "missing")
+# `revise` adds new values of these options to the old ones, so it cannot clear them.
+ACCUMULATING = ("keep", "drop", "direction", "missing")
 
 
 def is_alike(old: Table, new: Table) -> bool:
@@ -37,12 +37,12 @@ def has_settings(config: StudyConfig) -> bool:
 def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revised:
     """The untrained study with every setting that applies to this table, and a note that names the others.
 
-    With `usual`, its label takes the old one's place.
+    If the table's default spec is given as `usual`, that spec's label replaces the study's.
     """
     old, spelling = study.config, {name.casefold(): name for name in table.frame}
     target = None if usual else spelling.get(old.spec.target.casefold())
     usual = usual or guess_spec(table, target)
-    spelling.pop(usual.target.casefold())  # the label can have no other job
+    spelling.pop(usual.target.casefold())  # the label can have no other role
     before = values_of(old)
     values = before | {
         name: renamed(name, before[name], lambda column: spelling.get(column.casefold()))
@@ -81,8 +81,8 @@ def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revis
 
 
 def _with_implications(study: Study, before: Values, values: Values) -> Values:
-    """Clears what rests on an option that has lost its column, as a goal of lowest cost does on the costs."""
-    emptied = {name: None for name in PATHS if before[name] and not values[name] and name not in ADDED_TO}
+    """Clears options that depend on one whose column is gone, such as goal="cost" on the costs."""
+    emptied = {name: None for name in PATHS if before[name] and not values[name] and name not in ACCUMULATING}
     implied = values_of(revise(study, emptied)[0].config)
     if before["score"][:1] != values["score"][:1] and "score" not in emptied:
         implied |= {name: DEFAULTS[name] for name in CUTS}
@@ -110,7 +110,7 @@ def options_for_classes(old: StudyConfig, new: StudyConfig) -> Values:
 
 
 def _with_usable_cuts(config: StudyConfig) -> StudyConfig:
-    """A cut-off that is refused, as for a segment that is gone, could be mended on no page."""
+    """Clears refused cut-offs, such as a missing segment's, since no page could correct them."""
     values = values_of(config)
     for name in (name for name in CUTS if isinstance(values[name], tuple) and values[name]):
         try:

@@ -1,4 +1,4 @@
-"""Warnings about a threshold: a score that ranks backwards, and limits that are not met."""
+"""Notes on a binary rule: a score that ranks backwards, or one class set against many."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from ..wording import as_argument, decimal
 
 # The command refuses at a note with one of these codes. A page shows the rule, and asks.
 UNSETTLED = ("limits-clash", "which-direction", "needs-probabilities", "best-precision")
-CLEARLY = 2.33  # standard errors, which chance alone passes once in a hundred times
+CLEARLY = 2.33  # the normal quantile for a one-sided test at 1%
 
 
 def cautions(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Iterator[Note]:

@@ -73,7 +73,7 @@ def with_table_spellings(config: StudyConfig, known: Collection[str]) -> StudyCo
 
 
 def _price(price: Price, spell: Callable[[str], str], known: Collection[str]) -> Price:
-    """Text is a column's name if there is such a column, and otherwise a sum such as 0.6*amount+25."""
+    """Resolves one cost: text is a column if one has that name, or else a formula like 0.6*amount+25."""
     if isinstance(price, str) and price.casefold() not in map(str.casefold, known):
         price = expression(price) or price
     if not (term := scaled(price)).column:

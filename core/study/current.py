@@ -19,7 +19,7 @@ from .report_options import ReportSpec
 
 
 def rule_in_use(evaluation: BinaryEvaluation, report: ReportSpec, run: Run) -> BinaryEvaluation:
-    """`run` has the scores that today's threshold is on, which need not be those of the new rule."""
+    """The evaluation of today's rule. `run` has its scores, which need not be those of the new rule."""
     if isinstance(cut_off := report.current, ColumnCutOff):
         is_same_column = run.spec.scores and run.label == cut_off.column
         is_judged = is_same_column and run.spec.is_low(run.label) == cut_off.is_low

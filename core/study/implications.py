@@ -1,4 +1,4 @@
-"""What the options that a change names imply for the others. Each kind of rule adds its own step."""
+"""How a change of some options sets or clears others. Each kind of rule adds a step, its `adjust`."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,8 +28,8 @@ FOR_LABELS, FOR_SCORES, FOR_MANY_CLASSES = (
 FOR_ONE_CLASS = (*options_in(ThresholdOptions), *options_in(KindOptions))
 FOR_MODELS = tuple(name for name, path in PATHS.items() if path.startswith("model_spec."))
 BY_CLASS = ("threshold_by_class", "min_confidences")
-FOR_EACH_CLASS = ("min_precision", "confidence", "smooth")  # of those for one class, these serve BY_CLASS too
-CLASS_MAKERS = tuple(name for name in FOR_LABELS if name != "positive")
+FOR_EACH_CLASS = ("min_precision", "confidence", "smooth")  # binary options that BY_CLASS also uses
+DEFINE_CLASSES = tuple(name for name in FOR_LABELS if name != "positive")
 ABOUT_THE_LABEL = (
     *(name for name in FOR_LABELS if name != "target"),
     *("class_score", "compare", "lower_is_positive", "direction", *FOR_ONE_CLASS, *FOR_MANY_CLASSES),
@@ -46,7 +46,7 @@ class StudyChange(OptionChange):
     study: Study
 
     def work_out(self) -> None:
-        """Fills in `new` and `notes`. Refuses what cannot stand."""
+        """Fills in `new` and `notes`. Raises InputError for options that conflict."""
         _keep_test_file(self)
         steps = (
             _change_label,
@@ -59,23 +59,23 @@ class StudyChange(OptionChange):
             _change_goal,
             _change_class_confidences,
         )
-        for step in (*steps, *(kind.adjust for kind in KINDS), _check_idle_options):
+        for step in (*steps, *(kind.adjust for kind in KINDS), _check_unused_options):
             step(self)
 
     def column(self, name: str) -> str:
         return column_named(name, self.study.config.source, self.study.columns)
 
     def suspected_codes(self) -> int:
-        """How many of `classes` may only be codes for "not labelled", which preparing will settle."""
-        if self.study.is_trained and not self.has_changed(*CLASS_MAKERS):
+        """How many of `classes` may be codes for "not labelled", which `prepare` will settle."""
+        if self.study.is_trained and not self.has_changed(*DEFINE_CLASSES):
             return 0
-        config = with_values(self.study.config, {name: self.new[name] for name in (*CLASS_MAKERS, "keep")})
+        config = with_values(self.study.config, {name: self.new[name] for name in (*DEFINE_CLASSES, "keep")})
         return len(list(label_codes(config.table, config.spec)))
 
     def classes(self) -> tuple[str, ...]:
-        if self.study.is_trained and not self.has_changed(*CLASS_MAKERS):
+        if self.study.is_trained and not self.has_changed(*DEFINE_CLASSES):
             return self.study.run.classes
-        config = with_values(self.study.config, {name: self.new[name] for name in CLASS_MAKERS})
+        config = with_values(self.study.config, {name: self.new[name] for name in DEFINE_CLASSES})
         return read_labels(config.table, config.spec).names
 
 
@@ -114,7 +114,7 @@ def _change_label(change: StudyChange) -> None:
             displaced[name] = old[name]
         change.new[name] = _without(target, name, change.new[name])
     aside |= displaced
-    # A job that the new label's column loses comes back with any earlier label, however many lie between.
+    # The new label's column loses its role, such as the weight. Going back to any earlier label restores it.
     shared = {name: value for name, value in displaced.items() if name not in ABOUT_THE_LABEL}
     earlier = {label: shared | dict(options) for label, options in study.set_aside.items()}
     change.old = change.new | {"target": old["target"]}
@@ -182,7 +182,7 @@ def _change_scores(change: StudyChange) -> None:
 
 
 def _change_groups(change: StudyChange) -> None:
-    """Edges group the rows by their column, and go when it does."""
+    """Adds the columns of `group_edges` to `by`, and clears the edges of a column that leaves `by`."""
     new = change.new
     by = {name.casefold(): name for name in (*new["by"], *dict(change.named.get("group_edges", ())))}
     new["by"] = tuple(by.values()) if change.is_set("group_edges") else new["by"]
@@ -211,9 +211,9 @@ def _change_classes(change: StudyChange) -> None:
         new["class_cost"] = (equal_costs if preset == "equal" else distance_costs)(len(change.classes()))
     elif named.get("class_cost"):
         check_matrix(named["class_cost"], len(change.classes()))
-    if not change.has_changed(*CLASS_MAKERS) or not (new["positive"] or new["class_cost"]):
+    if not change.has_changed(*DEFINE_CLASSES) or not (new["positive"] or new["class_cost"]):
         return
-    with suppress(InputError):  # a label that is half mended has no classes yet
+    with suppress(InputError):  # a label that is still being corrected has no classes yet
         after, before = change.classes(), replace(change, new=change.old).classes()
         if new["class_cost"] and "class_cost" not in named:
             new["class_cost"] = reordered(new["class_cost"], before, after)
@@ -241,7 +241,7 @@ def _change_class_confidences(change: StudyChange) -> None:
     if change.is_set("min_confidences"):
         fixed = {find_class(change.classes(), label): least for label, least in new["min_confidences"]}
         new["min_confidences"], new["threshold_by_class"] = tuple(fixed.items()), True
-    elif new["min_confidences"] and change.has_changed(*CLASS_MAKERS):
+    elif new["min_confidences"] and change.has_changed(*DEFINE_CLASSES):
         change.clear("min_confidences")
         text = "The classes have changed, so their fixed least confidences are cleared."
         change.notes.append(Note("confidences-cleared", text))
@@ -309,8 +309,8 @@ def _move_class_names(change: StudyChange) -> None:
     change.notes.append(Note("names-cleared", text))
 
 
-def _check_idle_options(change: StudyChange) -> None:
-    """An option that would be ignored is refused. One that a later change may need waits, with a note."""
+def _check_unused_options(change: StudyChange) -> None:
+    """Refuses an option that would be ignored, or notes that it has no effect until another is set."""
     new = change.new
     for name in filter(change.is_set, PATHS):
         needs = OPTIONS[name].needs
@@ -325,8 +325,8 @@ def _check_idle_options(change: StudyChange) -> None:
         return next(filter(change.is_set, names), None)
 
     has_own_scores = new["score"] or new["class_score"]
-    if has_own_scores and (idle := first_set(*FOR_MODELS)):
-        raise InputError("With your own scores nothing is trained, so this does not apply.", idle)
+    if has_own_scores and (unused := first_set(*FOR_MODELS)):
+        raise InputError("With your own scores nothing is trained, so this does not apply.", unused)
     if not has_own_scores and change.is_set("predicted"):
         raise InputError("This is about your own scores. Name their column too.", "predicted", "score")
     if has_own_scores or new["compare"]:
@@ -335,18 +335,18 @@ def _check_idle_options(change: StudyChange) -> None:
             if column.casefold() not in scores:
                 text = f'"{column}" is not a score column. Scores for each class share one direction.'
                 raise InputError(text, "score", "lower_is_positive")
-    elif idle := first_set(*FOR_SCORES):
-        raise InputError("This is about your own scores. Name their column too.", idle, "score")
-    if idle := first_set(*FOR_MANY_CLASSES):
+    elif unused := first_set(*FOR_SCORES):
+        raise InputError("This is about your own scores. Name their column too.", unused, "score")
+    if unused := first_set(*FOR_MANY_CLASSES):
         if change.is_set("positive") or len(change.classes()) == 2:
-            raise InputError("This is for three or more classes, with none of them flagged.", idle)
+            raise InputError("This is for three or more classes, with none of them flagged.", unused)
         if new["positive"]:
             text = f'"{new["positive"]}" is judged against the rest, so this waits until all classes are.'
             change.notes.append(Note("for-all-classes", text, options=('positive ""',)))
     in_use = FOR_EACH_CLASS if new["threshold_by_class"] else ()
     for_one = [name for name in FOR_ONE_CLASS if name not in in_use]
-    idle = first_set(*for_one, "by", "group_edges", "risk_range", "prevalence", "current", "compare")
-    if idle and not new["positive"] and len(classes := change.classes()) - change.suspected_codes() > 2:
-        instead = ["threshold_by_class"] if idle == "min_precision" else []
+    unused = first_set(*for_one, "by", "group_edges", "risk_range", "prevalence", "current", "compare")
+    if unused and not new["positive"] and len(classes := change.classes()) - change.suspected_codes() > 2:
+        instead = ["threshold_by_class"] if unused == "min_precision" else []
         text = f"This is about one class against the rest, and there are {len(classes)}"
-        raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", idle, "positive", *instead)
+        raise InputError(f"{text}: {', '.join(classes[:12])}. Name one.", unused, "positive", *instead)

@@ -71,7 +71,7 @@ def config_from(link: Mapping[str, list[str]]) -> tuple[StudyConfig, list[str]]:
         name: link[name] if OPTIONS[name].is_repeatable else link[name][-1] for name in NAMES if name in link
     }
     sets = (*TOGETHER, (*BY_CLASS, *FOR_EACH_CLASS)) if options.keys() & set(BY_CLASS) else TOGETHER
-    # One at a time, so that a bad value does not take the good ones with it. Some can only be had together.
+    # One at a time, so that a bad value does not take the good ones with it. A set is applied as one.
     for name in options:
         try:
             together = next((names for names in sets if name in names), (name,))

@@ -39,12 +39,12 @@ def read_options(options: Mapping[str, Any]) -> ReadOptions:
 
 
 def refuse_reading(options: Mapping[str, Any], source: str) -> None:
-    """The encoding and the date order are let through, since they also apply to a new file."""
+    """Refuses reading options on a sample or saved study, except two that also apply to a new file."""
     for name in SECOND_FILES:
         if options.get(name) is not None:
             raise InputError(f"{source} has its rows already. To judge its rule on others, check it.", name)
-    if idle := set(READING) & set(options) - {"encoding", "date_order"}:
-        raise InputError(f"{source} is already read, so this does not apply. Leave it out.", min(idle))
+    if unused := set(READING) & set(options) - {"encoding", "date_order"}:
+        raise InputError(f"{source} is already read, so this does not apply. Leave it out.", min(unused))
 
 
 def guess_spec(table: Table, target: str | None = None) -> DataSpec:

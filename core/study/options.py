@@ -48,7 +48,7 @@ def _either(choices: Any) -> str:
 
 
 def _confidences(typed: Any) -> tuple[tuple[str, float], ...]:
-    """None, as the JSON has it, means never too."""
+    """Parses LABEL=C pairs. "never", or None as in the JSON, means that the class is never answered."""
     if isinstance(typed, Mapping):
         typed = {label: "never" if least is None else least for label, least in typed.items()}
     return tuple(
@@ -246,7 +246,7 @@ OPTIONS = options_in(Options)
 
 
 def parsed(name: str, typed: Any) -> Any:
-    """An option's value, or None where None, empty text or "none" clears it. "none" may be a name."""
+    """An option's parsed value. None or "" clears it, as does "none" unless that could be a name."""
     if name not in OPTIONS:
         near = get_close_matches(name, OPTIONS) or OPTIONS
         raise InputError(f'"{name}" is not an option. Choose from: {", ".join(near)}.')

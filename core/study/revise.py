@@ -1,6 +1,6 @@
 """The one way to change a study. The command, Python, links and pages all pass it the same options.
 
-A change touches what it names, and what cannot stand beside that. The notes say what else it touched.
+A change sets the options that it names, and clears those that conflict. Its notes say what was cleared.
 tests/study/test_revise.py has the table of cases.
 """
 
@@ -39,7 +39,7 @@ def revise(study: Study, options: Mapping[str, Any]) -> Revised:
 
 
 def use_run(study: Study, run: Run) -> Revised:
-    """Puts the rule on a rival, or on a run that was trained beside the study."""
+    """The study with its rule fitted on this run, which is a rival or was trained separately."""
     if run.key == study.run.key:
         return study, ()
     spec = replace(run.asked, cost_columns=())
@@ -69,7 +69,7 @@ def _with_its_run(study: Study, config: StudyConfig) -> Study:
 
 
 def _is_unaffected(run: Run) -> bool:
-    """Whether other cost columns leave its rows and features as they are."""
+    """Whether the run's new cost columns leave its rows and features unchanged."""
     if run.source is None:
         return True
     dataset = prepare_with_guesses(run.source.table, run.asked).dataset
@@ -86,7 +86,7 @@ def _scores_differ(before: Study, after: Study) -> bool:
 
 
 def without_cuts(study: Study) -> Revised:
-    """A threshold fixed on one model's scores means nothing on another's."""
+    """The study with no thresholds fixed by hand, since those mean nothing on another model's scores."""
     objective = study.config.objective
     if (unfixed := kind_of(objective).unfixed(objective)) == objective:
         return study, ()
@@ -95,7 +95,7 @@ def without_cuts(study: Study) -> Revised:
 
 
 def _checked(study: Study, *notes: Note) -> Revised:
-    """An objective that cannot be met is refused now, and not after training."""
+    """Validates the study, so that a bad objective is refused before training."""
     kind_of(study.config.objective)
     if study.is_trained:
         study, more = checked(study)

@@ -37,7 +37,7 @@ def read_values(options: Mapping[str, Any]) -> Values:
 
 
 def plain_options(config: StudyConfig, within: tuple[str, ...] = ("",)) -> Values:
-    """The options whose paths begin so, as JSON holds them and `read_values` takes them back."""
+    """The options whose paths start with one of `within`, as JSON values that `read_values` accepts."""
     values = values_of(config)
     return {name: _plain(name, values[name]) for name, path in PATHS.items() if path.startswith(within)}
 

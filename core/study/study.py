@@ -1,4 +1,4 @@
-"""A Study: what is asked, the run that gives it, and the runs that are kept to compare with."""
+"""A Study: a config, the run that it describes, and rival runs to compare with."""
 
 import hashlib
 from collections.abc import Collection, Mapping
@@ -32,14 +32,14 @@ MOST_KEPT_RUNS = 8
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Change it with `revise`. Until `is_trained`, it waits for the runs that `make_runs` gives."""
+    """Options and their runs. Change it with `revise`, and train it with `make_runs` and `with_runs`."""
 
     config: StudyConfig
     runs: tuple[Run, ...] = ()  # the rule's own, and then its rivals on the same rows, newest first
     first_rule_tested: str | None = None  # a fingerprint of the rule when the test rows were first looked at
-    set_aside: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # options, by their label
+    set_aside: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by earlier label, its options
     current_on: str | None = None  # the `scores_key` of the run that today's threshold was set on
-    # Among several labels, the others' studies, for `labels.LabelSet` to take up. None for one left out.
+    # With several labels, the others' studies, which `labels.LabelSet` unpacks. None for one left out.
     other_labels: Mapping[str, "Study | None"] = field(default_factory=dict)
 
     @property
@@ -121,7 +121,7 @@ class Study:
 
     @property
     def cases(self) -> str:
-        """Completes "30 of 41 ..."."""
+        """A plural noun for the positive rows, as in "30 of 41 subscribers"."""
         about, positive, target = self.about, self.objective.positive or "", self.run.spec.target
         if named := self.config.report.positive_name:
             return named
@@ -177,7 +177,7 @@ Revised = tuple[Study, tuple[Note, ...]]
 
 
 def checked(study: Study) -> Revised:
-    """A trained study, with today's threshold tied to its scores. What cannot be met is refused here."""
+    """Validates a trained study, and records which run's scores today's threshold is on."""
     current = study.config.report.current
     if not (study.binary and isinstance(current, float)):
         study = replace(study, current_on=None) if study.current_on else study

@@ -23,7 +23,7 @@ class SecondFile:
     asked: ReadOptions = field(default_factory=ReadOptions)
 
     def reader(self, first: ReadOptions | None = None) -> Reader:
-        """With how the `first` file was read, its encoding, date order and lack of a header carry over."""
+        """A Reader of this file. The `first` file's encoding, date order and lack of a header carry over."""
         first = first or ReadOptions()
         named_encoding = None if (first.encoding or "").startswith(DETECTED_ENCODINGS) else first.encoding
         options = replace(
@@ -38,7 +38,7 @@ class SecondFile:
 
 
 def second_file(source: Any, frame_name: str, reading: ReadOptions) -> SecondFile:
-    """From a path or a frame. Of the first file's `reading`, the encoding and the date order apply."""
+    """A SecondFile from a path or a frame, with the encoding and date order of `reading`."""
     asked = ReadOptions(encoding=reading.encoding, date_order=reading.date_order)
     if is_path(source):
         return SecondFile(file_bytes(as_path(source)), as_path(source).name, asked)

@@ -1,4 +1,4 @@
-"""Opens a saved study. Nothing in the file is run, and nothing in it is taken on trust."""
+"""Opens a saved study. Nothing in the file is run, and everything in it is validated."""
 
 import hashlib
 import io
@@ -115,7 +115,7 @@ def _table(archive: ZipFile, manifest: Manifest, facts: TableFacts) -> tuple[Tab
     if notes is None:
         return None, None
     table = read_stored_table(archive, facts, tuple(Note(**note) for note in notes))
-    # A sample's runs are shared between visitors, so only the bundled table itself may pass for one.
+    # A sample's runs are shared between visitors, so the table must equal the bundled one.
     if sample in SAMPLES and load_sample(sample).frame.equals(table.frame):
         return load_sample(sample), sample
     return table, None

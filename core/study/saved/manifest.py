@@ -1,4 +1,4 @@
-"""The schema of a study file. It follows no live class: docs/study-format.md defines it."""
+"""The schema of a study file. docs/study-format.md defines it, independently of our classes."""
 
 from collections.abc import Callable
 from functools import cache

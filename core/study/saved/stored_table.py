@@ -58,7 +58,7 @@ def _opened(data: bytes) -> Any:
     check_shape(about.num_rows, about.num_columns)
     if sum(about.row_group(k).total_byte_size for k in range(about.num_row_groups)) > 4 * MAX_BYTES:
         raise InputError(TOO_LARGE)
-    # Text is read as each distinct value once, so that it can be weighed before it is repeated.
+    # Text is read as each distinct value once, so that its size is known before it is expanded.
     return ParquetFile(io.BytesIO(data), read_dictionary=about.schema.names)
 
 
