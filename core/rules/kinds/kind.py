@@ -29,7 +29,7 @@ class Kind(ThresholdRule):
 
     @classmethod
     def check(cls, objective: Objective) -> None:
-        """Refuses values of its options that cannot stand, before anything is trained."""
+        """Refuses invalid values of its options, before anything is trained."""
 
     @classmethod
     def adjust(cls, change: OptionChange) -> None:
