@@ -1,6 +1,9 @@
 """Settings follow the columns to a corrected file, and a test file stays the test file."""
 
+import io
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -93,3 +96,19 @@ def test_a_test_files_rows_are_never_trained_on_and_no_page_suggests_it():
     assert by_time.run.splits["test"].rows.tolist() == list(range(180, 250))
     app = opened("data", FRAME[:180], target="y", test=FRAME[170:])
     assert "at random" not in words(app) and not [box for box in app.selectbox if box.label == "Split"]
+
+
+def workbook(first, second):
+    with pd.ExcelWriter(data := io.BytesIO()) as writer:
+        first.to_excel(writer, sheet_name="First", index=False)
+        second.to_excel(writer, sheet_name="Second", index=False, startrow=1)
+    return data.getvalue()
+
+
+def test_a_test_sheet_is_read_as_the_first_was_and_from_the_corrected_workbook():
+    rows = FRAME.assign(spend=FRAME.spend.astype(object).mask(FRAME.index % 50 == 7, "not done"))
+    app = upload(opened("data"), workbook(rows[:180], rows[180:]), "mine.xlsx")
+    select(app, "As this kind", "number")
+    select(app, "Or take them", "Second")
+    assert "240 rows" in words(app) and "Second&quot;: Skipped 1 row" in words(app)
+    assert "220 rows" in words(upload(app, workbook(rows[:180], rows[200:]), "mine.xlsx"))

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from core.dataset.dataset import DataSpec
 from core.messages import InputError, Note
 from core.reading import read_like, read_table
 from core.reading.table import ColumnError, KindChoice, PartError, ReadOptions, Table
@@ -15,7 +14,7 @@ from core.study.another_table import has_settings, is_alike, on_table
 from core.study.config import StudyConfig, sample_config
 from core.study.more_files.label_file import with_labels
 from core.study.more_files.second_file import SecondFile
-from core.study.more_files.second_table import Join, with_test_table
+from core.study.more_files.second_table import with_test_table
 from core.study.new_study import guess_spec, with_test_rows
 from core.study.revise import revise, without_cuts
 from core.study.saved import is_study, read_study
@@ -50,7 +49,7 @@ def use_file(data: bytes, name: str) -> None:
             session.go("labels" if label_state.has_several() else "threshold")
         else:
             file = hashlib.sha256(data).hexdigest() + name
-            new = Draft(reread=partial(read_table, data, name), file=file, file_bytes=len(data))
+            new = Draft(None, partial(read_table, data, name), lambda: data, file=file, file_bytes=len(data))
             known = _recent(lambda draft: (draft.without_labels or draft).file == file)
             history.show_draft(known or _first_reading(new))
         session.mended(session.GONE.code)
@@ -143,7 +142,10 @@ def _with_settings(draft: Draft, table: Table) -> Draft:
         if earlier is not draft:
             notes = (Note("settings-kept", f"{table.name} has the settings of {before.title}."), *notes)
         session.note(*notes)
-    return _tested(fresh, *earlier.test_rows[:2]) if earlier.test_rows else fresh
+    if not earlier.test_rows:
+        return fresh
+    file = earlier.test_rows.file
+    return _tested(fresh, _sheet_of(fresh, file.asked.sheet) if file.asked.sheet and table.sheets else file)
 
 
 def _is_own_and_alike(table: Table, draft: Draft) -> bool:
@@ -188,29 +190,27 @@ def _labelled(draft: Draft, add_labels: Callable[[Table], Table], table: Table) 
 
 
 def use_test_file(data: bytes, name: str) -> None:
-    _add_test_rows(name, partial(with_test_table, file=SecondFile(data, name)))
+    _add_test_rows(SecondFile(data, name))
 
 
 def use_test_sheet(sheet: str | None) -> None:
-    read = drafts.current().reread
-
-    def join(table: Table, spec: DataSpec) -> tuple[Table, DataSpec]:
-        assert read
-        cells = read(ReadOptions(table.reading.member, sheet)).given()
-        return with_test_table(table, spec, SecondFile(cells, f'sheet "{sheet}"'))
-
     if sheet:
-        _add_test_rows(f'Sheet "{sheet}"', join)
+        _add_test_rows(_sheet_of(drafts.current(), sheet))
 
 
-def _add_test_rows(name: str, join: Join) -> None:
-    if (draft := _tested(drafts.current(), name, join)).test_rows:
+def _sheet_of(draft: Draft, sheet: str) -> SecondFile:
+    assert draft.contents and draft.table
+    return SecondFile(draft.contents(), f'Sheet "{sheet}"', ReadOptions(draft.table.reading.member, sheet))
+
+
+def _add_test_rows(file: SecondFile) -> None:
+    if (draft := _tested(drafts.current(), file)).test_rows:
         history.show_draft(draft)
 
 
-def _tested(draft: Draft, name: str, join: Join) -> Draft:
+def _tested(draft: Draft, file: SecondFile) -> Draft:
     """The draft with these test rows, or as it was if they cannot be joined."""
-    first = drafts.drafted(draft)
+    first, name, join = drafts.drafted(draft), file.name, partial(with_test_table, file=file)
     assert first
     # The file settles the split, so marks or a random one that were chosen earlier give way.
     spec = first.config.spec
@@ -232,7 +232,7 @@ def _tested(draft: Draft, name: str, join: Join) -> Draft:
     session.note(*notes)
     start = replace(start, config=replace(start.config, spec=config.spec))
     dropped = tuple(column for column in config.spec.drop if column not in spec.drop)
-    test_rows = TestRows(name, join, first.config, dropped)
+    test_rows = TestRows(file, first.config, dropped)
     return replace(draft, start=start, edits=(), awaited_split=None, test_rows=test_rows)
 
 
@@ -241,7 +241,7 @@ def _alone(draft: Draft) -> Study | None:
     study = drafts.drafted(draft)
     if not (study and draft.test_rows):
         return study
-    _, _, alone, dropped = draft.test_rows
+    _, alone, dropped = draft.test_rows
     split = {
         name: values_of(alone)[name]
         for name in ("split_column", "split_random", "test_value", "tune_on", "test_share")

@@ -9,8 +9,9 @@ from core.cli.launch import Launch, launch_settings
 from core.guesses.preparation import prepare_with_guesses
 from core.labels.label_set import has_several_labels
 from core.messages import InputError, Note
-from core.reading import read_path
+from core.reading import file_bytes, read_path
 from core.study.config import sample_config
+from core.study.more_files.second_file import as_path
 from core.study.new_study import SECOND_FILES, read_options, sample_named
 from core.study.study import Study
 from pages.parts.state import runs
@@ -91,5 +92,6 @@ def _draft(space: Workspace, start: Study) -> Draft:
         SECOND_FILES
     )
     reread = partial(read_path, settings.source or "") if may_reread else None
+    contents = partial(file_bytes, as_path(settings.source)) if may_reread else None
     parts = (start.config.table.members, start.config.table.sheets)
-    return Draft(start, reread, read_options(settings.options), file="opened", parts=parts)
+    return Draft(start, reread, contents, read_options(settings.options), file="opened", parts=parts)

@@ -14,7 +14,7 @@ from core.messages import Note
 from core.reading.table import ReadOptions, Table
 from core.runs.run import Run
 from core.study.config import StudyConfig
-from core.study.more_files.second_table import Join
+from core.study.more_files.second_file import SecondFile
 from core.study.study import Revised, Study
 from core.workers import memory_limit
 from pages.parts.state.jobs import Job
@@ -36,6 +36,7 @@ class Draft:
 
     start: Study | None = None  # None while the file cannot be read
     reread: Callable[[ReadOptions], Table] | None = None
+    contents: Callable[[], bytes] | None = None  # of the file that `reread` reads
     corrections: ReadOptions = field(default_factory=ReadOptions)
     file: str = ""  # a digest of the upload, to know it when it comes again
     file_bytes: int = 0
@@ -64,8 +65,7 @@ class Draft:
 class TestRows(NamedTuple):
     """A second file or sheet, kept so that it can be joined again or taken away."""
 
-    name: str
-    join: Join
+    file: SecondFile
     alone: StudyConfig  # the first table and its split, before the join
     dropped: tuple[str, ...]  # the columns that the join left out
 
