@@ -63,7 +63,8 @@ def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revis
     else:
         values |= options_for_classes(old, with_values(replace(old, source=table), values))
     if not (values["score"] or values["class_score"]):
-        values |= {name: DEFAULTS[name] for name in (*FOR_SCORES, *CUTS)}  # a new model has new scores
+        idle = () if values["compare"] and not old.spec.has_own_scores else FOR_SCORES
+        values |= {name: DEFAULTS[name] for name in (*idle, *CUTS)}  # a new model has new scores
     config = _with_usable_cuts(with_values(replace(old, source=table, sample=None), values))
     notes = _lost(before, values_of(config), table)
     if not config.spec.has_own_scores and (old.spec.has_own_scores or target is None):

@@ -112,3 +112,9 @@ def test_a_test_sheet_is_read_as_the_first_was_and_from_the_corrected_workbook()
     select(app, "Or take them", "Second")
     assert "240 rows" in words(app) and "Second&quot;: Skipped 1 row" in words(app)
     assert "220 rows" in words(upload(app, workbook(rows[:180], rows[200:]), "mine.xlsx"))
+
+
+def test_a_model_is_still_compared_with_a_score_on_a_corrected_file():
+    study = evaluate(FRAME, target="y", compare="points", direction="points=low").study
+    moved, notes = on_table(study, table_from_frame(TYPO, "new.csv"))
+    assert not notes and moved.config.spec == study.config.spec
