@@ -42,8 +42,9 @@ def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revis
     old, spelling = study.config, {name.casefold(): name for name in table.frame}
     target = None if usual else spelling.get(old.spec.target.casefold())
     usual = usual or guess_spec(table, target)
-    spelling.pop(usual.target.casefold())  # the label can have no other role
     before = values_of(old)
+    dropped = renamed("drop", before["drop"], lambda column: spelling.get(column.casefold()))
+    spelling.pop(usual.target.casefold())  # the label can have no other role
     values = before | {
         name: renamed(name, before[name], lambda column: spelling.get(column.casefold()))
         for name in COLUMN_OPTIONS
@@ -52,7 +53,7 @@ def on_table(study: Study, table: Table, usual: DataSpec | None = None) -> Revis
         values["cost"] = None
     if len(values["class_score"]) < len(before["class_score"]):
         values["class_score"] = ()
-    values = _with_implications(study, before, values | {"target": old.spec.target})
+    values = _with_implications(study, before, values | {"target": old.spec.target, "drop": dropped})
     values["target"] = usual.target
     labels = [
         target if name == old.spec.target else spelling.get(name.casefold()) for name in old.spec.label_set

@@ -75,14 +75,15 @@ def new_study(table: Table, options: Mapping[str, Any], *, guess_target: bool = 
     if spec := bucket_spec(table):
         return Study(StudyConfig(table, spec)), ()
     target, join_on = parsed("target", options.get("target")), parsed("join_on", options.get("join_on"))
-    beside_label: list[str] = []
+    added: list[str] = []
     guesses = []
     if labels := label_file(options.get("labels"), join_on, read_options(options)):
-        table, (target, *beside_label) = with_labels(table, labels.reader(), join_on, target)
+        table, added = with_labels(table, labels.reader(), join_on, target)
+        target = added[0]
     if target is None:
         guesses.append(label_guess(table))
         target = guesses[0].sets["target"]
-    spec = DataSpec(find_column(table, target), drop=tuple(beside_label))
+    spec = DataSpec(find_column(table, target), drop=tuple(added))
     if leaves_scores_open(options) and (scores := scores_guess(table, spec.target)):
         with_scores = replace(spec, **scores.sets)
         dropped = {find_column(table, name) for name in parsed("drop", options.get("drop")) or ()}

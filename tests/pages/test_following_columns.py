@@ -118,3 +118,12 @@ def test_a_model_is_still_compared_with_a_score_on_a_corrected_file():
     study = evaluate(FRAME, target="y", compare="points", direction="points=low").study
     moved, notes = on_table(study, table_from_frame(TYPO, "new.csv"))
     assert not notes and moved.config.spec == study.config.spec
+
+
+def test_no_column_of_a_file_of_labels_becomes_a_feature_when_the_label_is_changed():
+    rows = FRAME.assign(key=[f"K{row}" for row in FRAME.index], late=FRAME.y[::-1].to_numpy())
+    app = with_file(rows.drop(columns=["y", "late"]))
+    upload(app, rows[["key", "late", "y"]], "labels.csv", "Upload the file of labels")
+    select(app, "Target", "late")
+    click(upload(app, rows[1:].drop(columns=["y", "late"])), "Train")
+    assert "y" not in study_in(app).run.facts.features and "are cleared" not in words(app)

@@ -168,7 +168,7 @@ def use_label_file(join_on: str | None, data: bytes, name: str) -> None:
     if has_settings(before.config):
         start, notes = on_table(before, table, usual)
         session.note(*notes)
-    start = revise(start, {"drop": added[1:]})[0]
+    start = revise(start, {"drop": added})[0]  # the label too, in case another is chosen
     labelled = _labelled(draft, lambda first: with_labels(first, read_labels, join_on, added[0])[0], table)
     file, size = hashlib.sha256(data).hexdigest() + draft.file, draft.file_bytes + len(data)
     history.show_draft(replace(labelled, start=start, file=file, file_bytes=size))
