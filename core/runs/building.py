@@ -67,7 +67,7 @@ def trained_run(
     )
 
 
-def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
+def own_score_runs(dataset: Dataset, asked: DataSpec, *compared: str) -> tuple[Run, ...]:
     """One run for each score column, or one in all where there is a column for each class."""
     rows = split(dataset)
     facts = _facts(dataset, rows)
@@ -84,9 +84,8 @@ def own_score_runs(dataset: Dataset, asked: DataSpec) -> tuple[Run, ...]:
         return (run(dataset.spec.scores[0], *bucket_values(dataset)),)
     if dataset.spec.class_scores:
         return (run("your class scores", *own_class_values(dataset), []),)
-    return tuple(
-        run(name, *own_values(dataset, name), score_notes(dataset, name)) for name in dataset.spec.scores
-    )
+    names = dict.fromkeys([*dataset.spec.scores, *compared])
+    return tuple(run(name, *own_values(dataset, name), score_notes(dataset, name)) for name in names)
 
 
 def column_run(run: Run, column: str, is_low: bool) -> Run:

@@ -127,3 +127,11 @@ def test_no_column_of_a_file_of_labels_becomes_a_feature_when_the_label_is_chang
     select(app, "Target", "late")
     click(upload(app, rows[1:].drop(columns=["y", "late"])), "Train")
     assert "y" not in study_in(app).run.facts.features and "are cleared" not in words(app)
+
+
+def test_the_data_page_asks_about_a_compared_score_that_ranks_backwards():
+    app = with_file(FRAME.assign(points=FRAME.points - 90 * (FRAME.y == "yes")))
+    named(app.multiselect, "Scores or markers").select("points").run()
+    assert "ranks backwards" in words(app)
+    click(app, "Low means positive")
+    assert "ranks backwards" not in words(app)

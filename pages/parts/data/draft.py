@@ -87,7 +87,7 @@ def change(*, awaited_split: str | None = "", **options: Any) -> None:
 
 def checked(config: StudyConfig) -> Prepared | InputError:
     """The dataset and its guesses, with every note that can be had without training."""
-    positive = config.objective.positive if config.spec.has_own_scores else None
+    positive = config.objective.positive if config.spec.has_own_scores or config.spec.compare else None
     return widgets.remembered(
         "checked", (config.table, config.full_spec, positive), lambda: _prepared(config)
     )
@@ -103,7 +103,8 @@ def _prepared(config: StudyConfig) -> Prepared:
 
 
 def _score_notes(dataset: Dataset, config: StudyConfig) -> Iterator[Note]:
-    for run in own_score_runs(dataset, config.full_spec) if config.spec.has_own_scores else ():
+    spec = config.full_spec
+    for run in own_score_runs(dataset, spec, *spec.compare) if spec.has_own_scores or spec.compare else ():
         yield from run.notes
         if (positive := positive_of(run, config.objective)) and (note := about_direction(run, positive)):
             yield note
