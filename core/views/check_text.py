@@ -85,7 +85,9 @@ def again_sentence(check: Check) -> str | None:
             return f"{same} It takes the scores as true chances, so it is they that need mending."
         return same
     figures = check.expectation.measures
-    shown = [figures[key] for key in ("recall", "cost_per_row" if "cost_per_row" in figures else "precision")]
+    first, second = check.study.config.report.vocabulary.main_rates
+    keys = (first, "cost_per_row", second, "recall", "precision")
+    shown = [figures[key] for key in keys if key in figures][:2]
     changes = [
         f"{figure.noun} would be {figure.write(figure.of(again).value)} in place of"
         f" {figure.write(figure.of(check.batch).value)}"

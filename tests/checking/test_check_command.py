@@ -103,3 +103,8 @@ def test_bad_input_exits_2(arguments, message):
     evaluate("jan.csv", target="bad", score="pd").save("s.tlstudy")
     status, printed, errors = command(*arguments.split())
     assert (status, printed) == (2, "") and message in errors
+
+
+def test_choosing_again_is_told_in_the_fields_own_figures():
+    said = repr(evaluate("jan.csv", target="bad", score="pd", words="credit").check("mar.csv"))
+    assert "approval rate would be" in said and ", and bad rate would be" in said
