@@ -70,8 +70,8 @@ def comparison(evaluation: BinaryEvaluation, rivals: tuple[Run, ...]) -> Finding
         detail += f" once {len(rivals)} comparisons are allowed for"
     method = (
         f"Your rule is on {name}, as it stands. Each rival has its own rule for the"
-        f" {evaluation.rule.goal_label(evaluation.objective)}. Brackets hold paired 95% intervals; the"
-        " verdict allows for how many there are."
+        f" {evaluation.rule.goal_label(evaluation.objective)}, under any limits that yours has. Brackets"
+        " hold paired 95% intervals; the verdict allows for how many there are."
     )
     if split != "test":
         method += f" {CONFIRMED}"

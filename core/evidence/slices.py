@@ -66,7 +66,7 @@ def slices(study: Study, evaluation: BinaryEvaluation) -> Finding:
     method = (
         f"One or two conditions are tried on {counted(len(columns), 'column')}{first}. Two thirds of the"
         " tuning rows are searched at a time. What is found is tested on the rows that the search never saw,"
-        " and the figures are of those. The list under the table has the mistakes among all the slice's rows."
+        " and the figures are of those."
     )
     numbers = {
         "slices": [

@@ -174,6 +174,7 @@ def _rows_of_slice(findings: Findings, _: Finding) -> None:
     with st.container(horizontal=True):
         chosen = by_number[widgets.switch("Slice", list(by_number), "which-slice")]
         split = widgets.rows_shown(evaluation.run)
+    text.aside("These are the mistakes among all the slice's rows.")
     row_list.show(chosen.mistakes(evaluation, split), "slice")
 
 
