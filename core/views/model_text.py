@@ -109,7 +109,8 @@ def row_sentence(run: Run, row: int, index: int, start: float, added: float) -> 
     """The row's score, and each step from its columns to that score."""
     model, calibration = run.model, run.required_model_spec.calibration
     uncalibrated = replace(model, calibrator=None).score(run.dataset.table.frame, np.array([row]))
-    raw, score = rough(uncalibrated[0, index]), rough(model.calibrated(uncalibrated)[0, index])
+    both = uncalibrated[0, index], model.calibrated(uncalibrated)[0, index]
+    raw, score = ("over 0.999" if 0.9995 <= each < 1 else rough(each) for each in both)
     steps = f"Its columns take the {unit_of(run)} from an average row's {decimal(start, 2)}"
     steps += f" to {decimal(start + added, 2)}"
     if unit_of(run) != "score":

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from core.inspection.boundary import plane
+from core.inspection.boundary import numeric_features, plane
 from core.inspection.branches import branches
 from core.inspection.coefficients import coefficients
 from core.inspection.contributions import contributions, unit_of
@@ -156,3 +156,10 @@ def test_strategies_count_their_models():
     table = compare_strategies(build_study(sample_config("wine")).run)
     assert table.Models.tolist() == [1, 6, 15]
     assert table["Held-out accuracy"].between(0.5, 0.7).all()
+
+
+def test_the_digits_are_not_called_certain_nor_drawn_on_blank_pixels():
+    run = build_study(sample_config("digits")).run
+    scores = run.model.score(run.table.frame, np.arange(50))[:, 0]
+    assert "at over 0.999 for" in row_sentence(run, int(scores.argmax()), 0, 0, 0)
+    assert (run.table.frame[numeric_features(run)[:2]] == 0).mean().max() < 0.4
