@@ -24,9 +24,13 @@ class Plane:
 
 
 def numeric_features(run: Run) -> list[str]:
-    """The numeric features. Those with few distinct values plot badly, and so come last."""
-    names = [name for name, kind in run.facts.features.items() if kind == "number"]
-    return sorted(names, key=lambda name: run.dataset.table.frame[name][:MOST_POINTS].nunique() < FEW_VALUES)
+    """The numeric features. Those with few values, or mostly one, plot badly, and so come last."""
+
+    def plots_badly(name: str) -> bool:
+        shares = run.dataset.table.frame[name][:MOST_POINTS].value_counts(normalize=True)
+        return len(shares) < FEW_VALUES or shares.max() > 1 / 3
+
+    return sorted((name for name, kind in run.facts.features.items() if kind == "number"), key=plots_badly)
 
 
 def plane(run: Run, names: tuple[str, str], positive: str | None, threshold: float) -> Plane:
