@@ -9,7 +9,7 @@ from ...inspection.column_effects import CurveEffect, Effect, LevelEffect
 from ...models.encoder import EPOCH
 from ...wording import percent
 from ..palette import MUTED, NEGATIVE, POSITIVE
-from .base import figure, literal, row_bars, when_saved
+from .base import figure, literal, name_rows, row_bars, row_height, when_saved
 
 HEIGHT = 220
 BINS = 40
@@ -125,10 +125,7 @@ def _draw_levels(chart: go.Figure, effect: LevelEffect) -> None:
         f"the {len(shown)} strongest of {len(effect.shares)}" if len(shown) < len(effect.shares) else ""
     )
     chart.update_xaxes(_odds_axis(heights, 3), title={"text": left_off, "font": {"size": 12}, "standoff": 4})
-    chart.update_yaxes(
-        tickvals=list(range(len(shown))),
-        ticktext=[literal(effect.term.level_names[level], 14) for level in shown],
-        tickfont={"size": 11},
-        range=[max(len(shown), 4) - 0.5, -0.5],
-        showgrid=False,
-    )
+    names = [effect.term.level_names[level] for level in shown]
+    name_rows(chart, names)
+    chart.update_yaxes(tickfont={"size": 11}, range=[max(len(shown), 4) - 0.5, -0.5], showgrid=False)
+    chart.update_layout(height=max(HEIGHT, 60 + len(names) * (row_height(names) - 4)))
