@@ -35,7 +35,11 @@ def check_study(study: str, file: str | None, **flags: Any) -> None:
     paths = {name: as_path(options[name]) for name in ("html", "save") if name in options}
     check_destinations(paths.values(), map(as_path, filter(None, [study, file, options.get("labels")])))
     asked = {name: options.get(name) for name in ("period", "target", "labels", "join_on")}
-    check = replace(_opened(study), _reading=read_options(options)).check(file, **asked)
+    try:
+        check = replace(_opened(study), _reading=read_options(options)).check(file, **asked)
+    except InputError as error:  # the reader also offers options that only a first table has
+        error.options = tuple(option for option in error.options if option.split()[0] in flags)
+        raise
     printed = json.dumps(check.to_dict(), allow_nan=False) if "json" in options else repr(check)
     files = Outputs()
     if path := paths.get("html"):

@@ -108,3 +108,11 @@ def test_bad_input_exits_2(arguments, message):
 def test_choosing_again_is_told_in_the_fields_own_figures():
     said = repr(evaluate("jan.csv", target="bad", score="pd", words="credit").check("mar.csv"))
     assert "approval rate would be" in said and ", and bad rate would be" in said
+
+
+@pytest.mark.parametrize("text", ["pd,bad\n", "pd,bad\n0.1,no\n0.2,no\n0.3,yes,7\n"])
+def test_a_refusal_offers_no_option_that_check_lacks(text):
+    command("evaluate", "jan.csv", *OWN, "--save", "s.tlstudy")
+    Path("new.csv").write_text(text)
+    status, _, said = command("check", "s.tlstudy", "new.csv")
+    assert status == 2 and "--" not in said

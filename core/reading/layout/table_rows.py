@@ -49,12 +49,7 @@ def find_layout(grid: Grid, header_row: int | None, expected: Collection[str] = 
         repeats = _rows_equal_to(grid, rows[header.row])[kept]  # under 0,1 the same row is a case
         skipped["repeated-header"], kept = kept[repeats], kept[~repeats]
     if not len(kept):
-        raise InputError(
-            "The file has column names but no rows under them. If its only row is data, "
-            "set the header row to 0.",
-            "header_row 0",
-            code="empty",
-        )
+        raise InputError("The file has column names but no rows under them.", code="empty")
     totals, skipped["footer"] = find_footer(grid, kept, profile)
     kept = kept[: len(kept) - len(totals) - len(skipped["footer"])]
     subtotals = find_subtotals(grid, kept, profile)
