@@ -32,7 +32,7 @@ def threshold_form(study: Study, evaluation: BinaryEvaluation) -> Json:
     )
     beta = text_field("beta", "Beta, for F-beta", evaluation.objective.beta)
     smooth = check_field("smooth", "Choose on a smoothed curve", evaluation.objective.smooth)
-    current = text_field("current", "Current threshold", study.config.report.current, "or old_score<=630")
+    current = text_field("current", "Current threshold", study.config.report.current, "or old<=630")
     beta["meaning"] = "F-beta counts recall this many times as much as precision. At 1 it is F1."
     smooth["meaning"] = (
         "The lowest point of a jagged curve is partly luck. A smoothed curve follows less of it."

@@ -20,7 +20,8 @@ export function createCurve(view, actions, key) {
   const heading = explain(html("div", { class: "heading" }, html("label", { class: "swap" }, title, swap), aside), () => ({ ...curve(), figure: names[0] in view.scene.figures ? names[0] : "cost" }));
   const element = html("div", { class: names.length > 2 ? "panel curve wide" : "panel curve", "data-curve": key }, heading, body);
   const series = names.map((name, index) => {
-    const colour = names.length > 1 ? `series-${index}` : "";
+    // KS has a curve for each class, in that class's colour.
+    const colour = names.length > 1 ? `series-${key === "ks" ? 1 - index : index}` : "";
     const markers = ["marker", "marker lower"].map((kind) => svg("circle", { class: `${kind} ${colour}` }));
     return { name, colour, line: svg("path", { class: `line ${colour}` }), markers };
   });
