@@ -297,6 +297,12 @@ def test_a_date_that_says_nothing_moves_no_score_years_later():
     assert later.to_numpy() == pytest.approx(at_end)
 
 
+def test_under_two_years_of_dates_give_no_month_to_offset_the_trend():
+    trained = evaluate(pd.concat([FIRST, STEADY]), target="bad", drop="pd")
+    assert not [name for name in trained.study.run.model.encoder.names if "month" in name]
+    assert trained.check(month(3)).verdict == "holds"
+
+
 def test_choosing_again_keeps_only_the_settings_that_the_new_rows_can_carry(tmp_path):
     options = {"cost": "fn=amount,fp=30", "reasons": 2, "by": "pd", "group_edges": {"pd": "0.1,0.3"}}
     trained = evaluate(FIRST, target="bad", model="logistic", drop=["day", "pd", "amount"], **options)

@@ -110,10 +110,10 @@ def fit_encoder(
             texts.append(fit_text_term(column, rows))
         elif kind == "date":
             numbers.append(fit_number_term(column, "days", rows, scale_below))
-            categories += [
-                fit_category_term(column, "month", rows),
-                fit_category_term(column, "weekday", rows),
-            ]
+            # In under two years a season cannot be told from a trend. All rows count, so that folds agree.
+            if (12 * column.dt.year + column.dt.month).nunique() >= 24:
+                categories.append(fit_category_term(column, "month", rows))
+            categories.append(fit_category_term(column, "weekday", rows))
         else:
             numbers.append(fit_number_term(column, "value", rows, scale_below))
     return Encoder((*numbers, *(term for term in (*categories, *texts) if term.width)))

@@ -98,7 +98,7 @@ def _preparation(run: Run) -> Iterator[str]:
         scaled = ", and numbers were standardised" if model_spec.scale_below == math.inf else ""
         yield f"Any missing number was imputed with the median of the rows being fitted{scaled}."
     if "date" in run.facts.features.values():
-        yield "A date entered as a number of days, a month and a weekday."
+        yield "A date entered as a number of days, a weekday and, if it covered two years, a month."
     if CurveTerm in terms:
         yield "Each number entered as a fitted piecewise-linear curve, with its own value for a blank."
     if CategoryTerm in terms:
