@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import SAMPLE_ROWS, Flags, Floats, Integers, sample_rows
 from ..dataset import split_marks
@@ -156,9 +157,13 @@ def _may_be_time(dataset: Dataset, name: str) -> bool:
     column = dataset.table.frame[name]
     if dataset.features.get(name) != "number":
         return column.dtype.kind == "M" and name != dataset.spec.target
-    is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
-    signs = is_in_order, words.has_any(name, words.TIME)
+    signs = time_signs(name, column)
     return all(signs) or (any(signs) and column.iloc[:SAMPLE_ROWS].nunique() > _LONGEST_CYCLE)
+
+
+def time_signs(name: str, column: pd.Series) -> tuple[bool, bool]:
+    """Whether the file is in the order of these numbers, and whether they are named like a time."""
+    return column.is_monotonic_increasing or column.is_monotonic_decreasing, words.has_any(name, words.TIME)
 
 
 def _has_bursts(dataset: Dataset, rows: Integers, times: Floats) -> bool:

@@ -78,7 +78,7 @@ SPLIT_HEADING = SPLIT | _words("subset set dataset sample role fold usage cohort
 PLAIN_MARK = _words("train trn oot holdout derivation outofsample outoftime")  # no department is called so
 HELD_OUT = _words("holdout heldout oot")
 BARE_MARK = _words("train test validation")  # also a way to travel, or a blood test
-TIME = _words("time timestamp day week month period step hour t ts seconds epoch created")
+TIME = _words("time timestamp day week month year period step hour t ts seconds epoch created")
 
 # Weights and counts
 COUNT = _words("count counts cnt n freq frequency cases rows")

@@ -13,7 +13,7 @@ from ..dataset.splits import Split
 from ..messages import Note
 from ..preload import import_for_training
 from ..progress import Progress, unwatched
-from .encoder import with_dates_held
+from .encoder import with_times_held
 from .fitting import Folds, average_row, fit, margin_for, scores_own_rows_as_new
 from .pipeline import Model
 from .resources import shape_of
@@ -123,7 +123,7 @@ def train(
     held_out = np.concatenate(calibrated)
     if pool:
         model = replace(model, calibrator=pool(np.concatenate(raw), held_out, margin_for(model_spec)))
-    encoder = with_dates_held(model.encoder, frame, dataset.rows)
+    encoder = with_times_held(model.encoder, frame, dataset.rows)
     model = replace(model, encoder=encoder, average=average_row(encoder, dataset, plan.final_rows))
     rows = np.concatenate([held for _, held in plan.folds])
     order = np.argsort(rows)

@@ -12,6 +12,7 @@ import scipy
 
 from ...arrays import Floats, Integers
 from ...dataset.tokens import count_tokens
+from ...guesses.held_out_rows import time_signs
 from ...messages import InputError
 from ...reading.size_limits import MAX_ENCODED_CELLS, MAX_ENCODED_WIDTH
 from ...reading.table import FeatureKind, Table
@@ -119,17 +120,21 @@ def fit_encoder(
     return Encoder((*numbers, *(term for term in (*categories, *texts) if term.width)))
 
 
-def with_dates_held(encoder: Encoder, frame: pd.DataFrame, rows: Integers) -> Encoder:
-    """The encoder with each date held within those of these rows, as trees and curves hold it anyway.
+def with_times_held(encoder: Encoder, frame: pd.DataFrame, rows: Integers) -> Encoder:
+    """The encoder with each time held within those of these rows, as trees and curves hold it anyway.
 
-    New rows are always later, so a slope that is only chance would soon move every score.
+    New rows are always later, so a slope that is only chance would soon move every score. A number such
+    as 202403 may be a time if it is named like one, or if the file is in its order.
     """
 
     def held(term: Term) -> Term:
-        if not (isinstance(term, NumberTerm) and term.part == "days"):
+        if not isinstance(term, NumberTerm):
             return term
-        days = np.append(numbers_of(frame[term.column], "days", rows), term.fill)
-        return replace(term, span=(float(np.nanmin(days)), float(np.nanmax(days))))
+        if not (term.part == "days" or any(time_signs(term.column, frame[term.column]))):
+            return term
+        times = np.append(numbers_of(frame[term.column], term.part, rows), term.fill)
+        times = times[np.isfinite(times)]
+        return replace(term, span=(float(times.min()), float(times.max())))
 
     return Encoder(tuple(map(held, encoder.terms)))
 

@@ -106,6 +106,6 @@ def _key(run: Run) -> str:
         and f"A bracket is 1 where it is true, and else 0. The references are {listed(references)}.",
         fills and f"A blank counts as {listed(fills)}.",
         any(term.part == "days" for term in numbers) and "Days are counted from 1970-01-01.",
-        spans and f"Past the table's own dates, the nearer end counts: {listed(spans)}.",
+        spans and f"Past the table's own values, the nearer end counts: {listed(spans)}.",
     ]
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
