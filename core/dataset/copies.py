@@ -56,7 +56,7 @@ def _row_copies(dataset: Dataset) -> tuple[Integers | None, list[Note]]:
         # With one label's cases held out and the other's trained on, a model would learn the opposite.
         text = (
             "Rows with the same features stay on one side of every split, with all their cases. The model is "
-            "judged on combinations that it never saw, which understates it if there are few."
+            "judged on combinations that it never saw, so with few of them the figures are rough."
         )
         return ids, [Note("copied-rows", text)]
     if _repeats_by_chance(dataset, ids):

@@ -26,7 +26,7 @@ FEWEST_TESTED = 25  # of a class; with fewer, a rate on the test rows is uncerta
 class Split:
     tuning: Integers  # table positions, ascending
     test: Integers  # empty unless the dataset has test rows
-    groups: Integers | None  # an id for each table row, where there is a group column
+    groups: Integers | None  # an id for each table row, where rows are not independent
     description: str
     notes: tuple[Note, ...]
     splitter: Splitter
@@ -53,9 +53,10 @@ def split(dataset: Dataset) -> Split:
     copies, notes = copy_ids(dataset)
     splitter, splitter_notes = _splitter(dataset, groups, copies)
     notes += splitter_notes
+    units = _copies_as_groups(dataset, splitter) if groups is None else groups
     if not spec.has_test_rows:
         notes += _unscored_notes(dataset, splitter, rows)
-        return Split(rows, rows[:0], groups, "", tuple(notes), splitter, rows[:0])
+        return Split(rows, rows[:0], units, "", tuple(notes), splitter, rows[:0])
     if spec.label_set and (spec.split_column is None or spec.tune_on == "test"):
         held_out = _held_out_for_all_labels(dataset, groups)._replace(copies=copies)
     else:
@@ -72,7 +73,16 @@ def split(dataset: Dataset) -> Split:
     if groups is not None:
         notes += _shared_group_notes(dataset, groups[rows], is_test)
     notes += _few_tested_notes(dataset, splitter, test) + _unscored_notes(dataset, splitter, tuning)
-    return Split(tuning, test, groups, description, tuple(notes), splitter, rows[is_training])
+    return Split(tuning, test, units, description, tuple(notes), splitter, rows[is_training])
+
+
+def _copies_as_groups(dataset: Dataset, splitter: Splitter) -> Integers | None:
+    """Rows that are drawn together are not independent. A few copies hardly matter, and are ignored."""
+    spec = dataset.spec
+    if splitter.units is None or (spec.count and (spec.split_column or not spec.has_test_rows)):
+        return None
+    sizes = np.bincount(splitter.units[dataset.rows], splitter.cases[dataset.rows])
+    return splitter.units if sizes @ sizes > 1.2 * sizes.sum() else None
 
 
 class HeldOut(NamedTuple):

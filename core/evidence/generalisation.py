@@ -143,13 +143,13 @@ def _method(evaluation: BinaryEvaluation) -> str:
     judged = evaluation.splits[evaluation.judged_split]
     sentences = ["Brackets hold 95% intervals: Clopper-Pearson for rates, DeLong for AUC and gamma for cost."]
     if spec.count:
-        sentences.append(f"“{spec.count}” holds counts: each row stands for that many independent cases.")
+        sentences.append(f"“{spec.count}” holds counts: each row stands for that many cases.")
     if spec.weight:
         sentences.append(
             f"“{spec.weight}” holds sampling weights, not counts, so uneven weights widen the intervals."
         )
     if judged.groups is not None:
-        alike = f"share a {spec.group_name}" if spec.split_group else "are copies of each other"
+        alike = f"share a {spec.group_name}" if spec.split_group else "have the same features"
         sentences.append(f"Rows that {alike} count as one unit.")
     if has_too_few_groups(judged):
         sentences.append(f"With fewer than {FEWEST_GROUPS} groups there are no intervals.")

@@ -1,5 +1,7 @@
 """The standard errors of an unpenalised logistic model's weights."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
@@ -11,6 +13,7 @@ from ..models.families.linear import Linear
 from ..models.pipeline import Model
 from ..runs.run import Run
 from ..scoring.intervals.sampling import group_count
+from ..scoring.scores import ClassScores
 
 # Rows times weights squared: a few seconds' work.
 MOST_WORK = 2e11
@@ -25,8 +28,14 @@ def linear_predictor(model: Model) -> Linear:
     return model.predictor
 
 
+def _training(run: Run) -> ClassScores:
+    """Given their features, counted cases are independent, though the split draws them together."""
+    rows = run.splits["training"]
+    return replace(rows, groups=None) if run.spec.count and not run.spec.split_group else rows
+
+
 def why_no_intervals(run: Run) -> str | None:
-    model_spec, training = run.required_model_spec, run.splits["training"]
+    model_spec, training = run.required_model_spec, _training(run)
     if run.model.encoder.texts:
         return "the model has a weight for each word of its text"
     if run.model.encoder.blocks(CurveTerm):
@@ -48,7 +57,7 @@ def why_no_intervals(run: Run) -> str | None:
 
 
 def method_of(run: Run) -> str:
-    training = run.splits["training"]
+    training = _training(run)
     if training.groups is not None:
         return "robust to the rows of a group being alike"
     if training.has_sampling_weights:
@@ -62,7 +71,7 @@ def _classes_fitted_together(run: Run) -> int:
 
 def standard_errors(run: Run, index: int, contrasts: Floats) -> Floats:
     """The standard error of each contrast of one class's weights, or NaN where columns are collinear."""
-    training, together = run.splits["training"], _classes_fitted_together(run)
+    training, together = _training(run), _classes_fitted_together(run)
     has_intercept = run.required_model_spec.param("fit_intercept", True)
     contrasts = np.pad(contrasts, [(0, 0), (0, int(has_intercept))])
     if together > 1:  # softmax: against the average class
@@ -84,7 +93,7 @@ def standard_errors(run: Run, index: int, contrasts: Floats) -> Floats:
 
 def _moments(run: Run, index: int, has_intercept: bool) -> tuple[Floats, Floats]:
     """The information matrix, and the meat of the sandwich estimator. For independent rows they are equal."""
-    model, training, together = run.model, run.splits["training"], _classes_fitted_together(run)
+    model, training, together = run.model, _training(run), _classes_fitted_together(run)
     units = np.arange(len(training.rows)) if training.groups is None else training.groups
     order = np.argsort(units, kind="stable")
     # Each piece holds whole groups.

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core import evaluate
 from core.data.samples import load_sample
 from core.dataset.dataset import DataSpec
 from core.dataset.splits import group_ids, split
@@ -194,3 +195,14 @@ def test_group_ids_for_own_scores(dataset_of):
     dataset = dataset_of({"y": [0, 1, 0, 1], "g": ["b", "a", "b", None]}, scores=("x",), split_group="g")
     first, second, third, blank = group_ids(dataset)
     assert first == third != second and blank == -1
+
+
+@pytest.mark.parametrize("count", [None, "n"])
+def test_rows_that_are_drawn_together_are_one_unit_in_the_intervals(count):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=500), "z": random.random(500), "n": 9})
+    frame["y"] = frame.x + random.normal(size=500) > 0
+    many = frame if count else frame.loc[frame.index.repeat(9)]
+    once, repeated = evaluate(frame, target="y"), evaluate(many, target="y", count=count)
+    widths = [np.ptp(each.to_dict()["test"]["intervals"]["accuracy"]) for each in (once, repeated)]
+    assert widths[1] == pytest.approx(widths[0], rel=0.2)

@@ -140,8 +140,8 @@ def _role_notes(study: Study, table: Table, roles: DataSpec, scores: ClassScores
         notes.append(Note("no-group", text))
     if any(map(has_too_few_groups, (scores, study.run.splits[study.evaluation.judged_split]))):
         text = (
-            f'With fewer than {FEWEST_GROUPS} groups of "{spec.split_group}" on one side, the answer is '
-            "about these groups only, and does not allow for how others may differ."
+            f"With fewer than {FEWEST_GROUPS} groups of rows on one side, the answer is about these groups "
+            "only, and does not allow for how others may differ."
         )
         notes.append(Note("few-groups", text))
     return notes
