@@ -297,11 +297,26 @@ def test_a_date_that_says_nothing_moves_no_score_years_later():
     assert later.to_numpy() == pytest.approx(at_end)
 
 
-@pytest.mark.parametrize(("name", "months"), [("month", [202312, 202311] * 1500), ("batch", [202311] * 1500 + [202312] * 1500)])
+@pytest.mark.parametrize(
+    ("name", "months"), [("month", [202312, 202311] * 1500), ("batch", [202311] * 1500 + [202312] * 1500)]
+)
 def test_nor_does_a_time_that_is_written_as_a_number(name, months):
     trained = evaluate(FIRST.assign(**{name: months}), target="bad", drop=["pd", "day"])
     at_end, later = (trained.decisions(STEADY.assign(**{name: each}))["score"] for each in (202312, 202401))
     assert later.to_numpy() == pytest.approx(at_end)
+
+
+def test_the_same_combinations_with_other_counts_are_not_the_first_file():
+    first, later = (
+        each.assign(high=each.debt > 20, low=each.income < 50)
+        .groupby(["plan", "high", "low", "bad"])
+        .size()
+        .reset_index(name="n")
+        for each in (FIRST, month(2, rows=6000))
+    )
+    trained = evaluate(first, target="bad")
+    assert trained.check(later).to_dict()["rows"] == 6000
+    assert "first-file" in [note.code for note in trained.check(first).notes]
 
 
 def test_under_two_years_of_dates_give_no_month_to_offset_the_trend():

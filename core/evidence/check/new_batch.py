@@ -93,7 +93,8 @@ def is_first_file(study: Study, table: Table, scores: ClassScores) -> bool:
     if len(run.splits) == 1 or tuning.rows.max() >= size:
         return False
     at = np.searchsorted(scores.rows, tuning.rows).clip(max=len(scores.rows) - 1)
-    if not np.array_equal(scores.y_true[at], tuning.y_true):
+    has_other_counts = scores.weights is not None and not np.allclose(scores.weights[at], tuning.row_weights)
+    if has_other_counts or not np.array_equal(scores.y_true[at], tuning.y_true):
         return False
     if run.model_spec and run.table:
         own, new = run.table.frame.iloc[:size], table.frame
