@@ -241,3 +241,9 @@ def test_the_pack_counts_the_reasons_of_the_decisions_file():
     declined = result.decisions().query("split == 'test' and decision == 'yes'")
     first = declined.reason_1.str.partition(" is ")[0].value_counts() / len(declined)
     assert f"{first.index[0]}{first.iloc[0]:.1%}" in words(result)
+
+
+def test_the_methods_say_how_the_label_was_recoded():
+    rows = ROWS.assign(ill=["unsure", None, *ROWS.ill[2:]])
+    report = evaluate(rows, target="ill", score="risk", merge="unsure=no", blank_is_no=True).to_html()
+    assert "It counted a blank as no and “unsure” as “no”." in report

@@ -46,6 +46,9 @@ def _rows(study: Study) -> Iterator[str]:
     else:
         yield f"All {counted(facts.rows, unit)} were analysed."
     yield f"The label, “{spec.target}”, was {classes}."
+    merges = [f"“{label}” as “{into}”" for label, into in spec.merge]
+    if recoded := [*(["a blank as no"] if spec.blank_is_no else []), *merges]:
+        yield f"It counted {some_of(recoded)}."
     if spec.weight:
         yield f"Every fit and figure was weighted by {spec.weight}."
     if "test" not in run.splits:
