@@ -95,6 +95,8 @@ def train(
         report(0, "")
         train_rows, step_spec, to_score = steps[step]
         fitted = fit(dataset, split.splitter, train_rows, step_spec, report)
+        if "training" in to_score:  # the final model
+            fitted = replace(fitted, encoder=with_times_held(fitted.encoder, frame, split.tuning))
         uncalibrated = replace(fitted, calibrator=None)
         values = {name: uncalibrated.score(frame, rows) for name, rows in to_score.items()}
         report(1, "")
@@ -123,8 +125,7 @@ def train(
     held_out = np.concatenate(calibrated)
     if pool:
         model = replace(model, calibrator=pool(np.concatenate(raw), held_out, margin_for(model_spec)))
-    encoder = with_times_held(model.encoder, frame, dataset.rows)
-    model = replace(model, encoder=encoder, average=average_row(encoder, dataset, plan.final_rows))
+    model = replace(model, average=average_row(model.encoder, dataset, plan.final_rows))
     rows = np.concatenate([held for _, held in plan.folds])
     order = np.argsort(rows)
     scored = {"tuning": (rows[order], held_out[order])}

@@ -126,7 +126,13 @@ def prepare_rows(dataset: Dataset, rows: Integers, model_spec: ModelSpec) -> Pre
     if not (totals := np.bincount(y_true, weights, len(dataset.classes))).all():
         text = f'A training fold has no row of "{dataset.classes[totals.argmin()]}" with a weight above 0.'
         raise InputError(f"{text} Merge or leave out that class.", "merge", "skip_class")
-    encoder = fit_encoder(dataset.table, dataset.features, rows, scale_below=model_spec.scale_below)
+    encoder = fit_encoder(
+        dataset.table,
+        dataset.features,
+        rows,
+        scale_below=model_spec.scale_below,
+        months_for_a_season=model_spec.months_for_a_season,
+    )
     check_size(encoder, len(rows))
     if refine := model_spec.family.refine_encoder:
         encoder = refine(encoder, frame, rows, y_true, weights)

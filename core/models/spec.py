@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from ..messages import InputError
 from .calibrators import CALIBRATIONS, Calibration
@@ -23,6 +23,8 @@ class ModelSpec:
     imbalance: str = "none"
     calibrate: str | None = None
     search: bool = False  # choose the family's searched parameter inside each training fold
+    # A date's month is a feature only given so many months. In fewer, a season looks like a trend.
+    months_for_a_season: ClassVar[int] = 24
 
     def __post_init__(self) -> None:
         require(self.model, MODELS, "model", "model")

@@ -382,3 +382,10 @@ def test_a_study_chosen_again_reads_later_labels_as_the_first_did(options, writt
     again = evaluate(path, threshold=0.3)
     assert again.tuning.to_dict() == own(second, threshold=0.3, **options).tuning.to_dict()
     assert again.check(third).to_dict()["figures"] == result.check(third).to_dict()["figures"]
+
+
+def test_a_later_test_file_is_scored_as_at_the_last_date_of_training():
+    later = STEADY.assign(day=pd.to_datetime(FIRST.day).max() + pd.Timedelta(weeks=200))
+    tested = evaluate(FIRST.assign(day=pd.to_datetime(FIRST.day)), test=later, target="bad", drop="pd")
+    at_end = tested.decisions(later.assign(day=later.day - pd.Timedelta(weeks=200)))["score"]
+    assert tested.decisions().query("split == 'test'")["score"].to_numpy() == pytest.approx(at_end)

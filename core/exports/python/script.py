@@ -8,6 +8,7 @@ import pandas as pd
 from ...evidence.listing import unused_name
 from ...messages import InputError
 from ...models.encoder import CategoryTerm, numbers_of
+from ...models.encoder.number_term import NumberTerm
 from ...progress import Progress, unwatched
 from ...rules.decision import CutOffs, Decision, costs_of
 from ...runs.run import Run
@@ -33,7 +34,7 @@ def check_script(study: Study) -> None:
     )
     steps = {
         "SMOTE-NC": model_spec.imbalance == "smotenc",
-        f"{model_spec.calibrate} calibration": model_spec.calibrate in ("sigmoid", "isotonic"),
+        f"{model_spec.calibrate} calibration": model_spec.calibrate not in (None, "prior"),
         # Words part the classes completely, so such a fit has no optimum and ends where rounding leaves it.
         "a fit of text with no penalty": model_spec.penalty == "none"
         and bool(study.run.dataset.text_features),
@@ -105,8 +106,10 @@ def _features(run: Run, rows: np.ndarray) -> tuple[dict[str, Any], dict[str, Any
     """Dates become days, month and weekday, as the app encodes them."""
     frame, encoder = run.dataset.table.frame, run.model.encoder
     numbers = {term.name: numbers_of(frame[term.column], term.part, rows) for term in encoder.numbers}
+    numbers = {name: np.where(np.isfinite(values), values, np.nan) for name, values in numbers.items()}
+    numbers |= {term.name: term.clipped(numbers[term.name]) for term, _ in encoder.blocks(NumberTerm)}
     return (
-        {name: np.where(np.isfinite(values), values, np.nan) for name, values in numbers.items()},
+        numbers,
         {term.name: _levels(frame[term.column].iloc[rows], term) for term in encoder.categories},
     )
 

@@ -4,6 +4,7 @@ import re
 
 from ...messages import InputError
 from ...rules.decision import CutOffs, costs_of
+from ...runs.run import Run
 from ...study.study import Study
 from ..encoding import check_encoding
 from ..files import as_comments
@@ -43,8 +44,8 @@ def check_sql(study: Study) -> None:
                 )
         return
     check_predictor(run.model, model_spec.description)
-    calibration = model_spec.calibrate
-    if (is_many and calibration in ("sigmoid", "isotonic")) or (costs and calibration == "isotonic"):
+    # A plain cut-off is carried back through any calibration. Other rules need the score itself.
+    if (is_many or costs) and not _has_formula(run):
         raise InputError(
             f"SQL cannot carry {model_spec.calibrate} calibration with this kind of rule. The model can."
         )
@@ -55,8 +56,8 @@ def sql(study: Study, dialect: str = "standard", *, score: bool = False) -> str:
     if dialect not in DIALECTS:
         raise InputError(f'"{dialect}" is not a known SQL dialect. Choose from: {", ".join(DIALECTS)}.')
     check_sql(study)
-    if score and study.run.model_spec and study.run.model_spec.calibrate == "isotonic":
-        raise InputError("SQL can decide under isotonic calibration, but only the model gives its score.")
+    if score and not _has_formula(study.run):
+        raise InputError("SQL can decide under this calibration, but only the model gives its score.")
     decision, target = study.rule.decision, DIALECTS[dialect]
     columns, steps = SqlColumns(study.run, target), Steps(target)
     if isinstance(decision, CutOffs):
@@ -83,6 +84,12 @@ def sql(study: Study, dialect: str = "standard", *, score: bool = False) -> str:
             "sql_dialect",
         )
     return text
+
+
+def _has_formula(run: Run) -> bool:
+    """Whether SQL can work out the score under the run's calibration."""
+    calibration = run.model_spec and run.model_spec.calibrate
+    return calibration in (None, "prior") or (calibration == "sigmoid" and len(run.classes) == 2)
 
 
 def _guard(columns: SqlColumns) -> str:

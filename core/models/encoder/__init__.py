@@ -96,7 +96,12 @@ class Encoder:
 
 
 def fit_encoder(
-    table: Table, features: dict[str, FeatureKind], rows: Integers, *, scale_below: float
+    table: Table,
+    features: dict[str, FeatureKind],
+    rows: Integers,
+    *,
+    scale_below: float,
+    months_for_a_season: int,
 ) -> Encoder:
     """Learn an encoder from these rows alone, with the numbers first, then the categories, and then text.
 
@@ -111,8 +116,8 @@ def fit_encoder(
             texts.append(fit_text_term(column, rows))
         elif kind == "date":
             numbers.append(fit_number_term(column, "days", rows, scale_below))
-            # In under two years a season cannot be told from a trend. All rows count, so that folds agree.
-            if (12 * column.dt.year + column.dt.month).nunique() >= 24:
+            # All rows count, so that the folds agree.
+            if (12 * column.dt.year + column.dt.month).nunique() >= months_for_a_season:
                 categories.append(fit_category_term(column, "month", rows))
             categories.append(fit_category_term(column, "weekday", rows))
         else:

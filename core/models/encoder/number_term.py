@@ -60,8 +60,10 @@ class NumberTerm(NumericTerm):
         return [self.name]
 
     def encoded(self, values: Floats) -> list[Floats]:
-        filled = np.where(np.isfinite(values), values, self.fill)
-        return [((filled.clip(*self.span) if self.span else filled) - self.centre) / self.spread]
+        return [(np.where(np.isfinite(values), self.clipped(values), self.fill) - self.centre) / self.spread]
+
+    def clipped(self, values: Floats) -> Floats:
+        return values.clip(*self.span) if self.span else values
 
     def split_text(self, offset: int, cut: float) -> tuple[str, str, str]:
         value = cut * self.spread + self.centre

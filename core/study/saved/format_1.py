@@ -163,6 +163,8 @@ class UnrepeatedDataset(Dataset):
 class FirstReleaseSpec(ModelSpec):
     """In the first release ADASYN added to every class or none, and trees got standardised numbers."""
 
+    months_for_a_season = 0
+
     @property
     def scale_below(self) -> float:
         return super().scale_below if self.is_linear else math.inf

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import logit
 
 from ...inspection.coefficients import coefficients
-from ...models.calibrators import Isotonic
+from ...models.calibrators import Shift, Sigmoid
 from ...models.encoder import CategoryTerm, NumberTerm
 from ...models.encoder.category_term import codes_of
 from ...models.families.linear import Linear, from_log_odds
@@ -80,7 +80,7 @@ def _has_rare_values(run: Run, term: CategoryTerm) -> bool:
 
 def _probability(run: Run, index: int) -> str:
     model, name = run.model, f"score for {run.spec.target} = {run.classes[index]}"
-    if model.calibrator is None or isinstance(model.calibrator, Isotonic):
+    if not isinstance(model.calibrator, Shift | Sigmoid):
         return f"The {name} is 1 / (1 + exp(−z)){_before(run)}"
     # Undoing a shift and sigmoid calibration are both straight lines in the log-odds.
     sums = np.array([[0.0], [1.0 if index else -1.0]])
@@ -106,6 +106,6 @@ def _key(run: Run) -> str:
         and f"A bracket is 1 where it is true, and else 0. The references are {listed(references)}.",
         fills and f"A blank counts as {listed(fills)}.",
         any(term.part == "days" for term in numbers) and "Days are counted from 1970-01-01.",
-        spans and f"Past the table's own values, the nearer end counts: {listed(spans)}.",
+        spans and f"Past the training rows' values, the nearer end counts: {listed(spans)}.",
     ]
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
