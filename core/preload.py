@@ -17,8 +17,9 @@ TRAINING_LIBRARIES = ("imblearn",)
 OTHER_LIBRARIES = (
     "arff", "clevercsv", "plotly.graph_objects", "plotly.io", "plotly.offline", "pyarrow.dataset",
     "pyarrow.parquet", "pydantic.dataclasses", "pydantic.type_adapter", "scipy.optimize", "scipy.stats",
-    "xlsxwriter",
+    "sqlglot.optimizer.canonicalize", "xlsxwriter",
 )  # fmt: skip
+SQL_DIALECTS = ("bigquery", "duckdb", "mysql", "postgres", "redshift", "snowflake", "spark", "sqlite", "tsql")
 
 _lock = threading.RLock()
 
@@ -38,7 +39,7 @@ def import_core() -> None:
     """All that `evaluate` and its result may use."""
     import_for_training()
     _import(OTHER_LIBRARIES)
-    import_package("sqlglot.dialects")
+    _import(f"sqlglot.dialects.{name}" for name in SQL_DIALECTS)
     import_package(__package__, skip=("cli", "lessons", "__main__"))
 
 

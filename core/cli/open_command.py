@@ -31,4 +31,5 @@ def open_file(server_before: Values, /, file: str, **flags: Any) -> None:
     study, _ = open_source(file, options, guess_target=True)
     if not study.is_trained and ("target" in options or study.config.sample):
         prepare_with_guesses(study.config.table, study.config.full_spec)
+    del study  # the server reads the file itself, and this call lasts as long as the server
     launch(file, options, **{**server_before, **given(flags, SERVER)})

@@ -43,10 +43,12 @@ for flag, names in {"--imbalance": [*SAMPLERS][::-1], "--model": MODELS, "--cali
 A_CALLERS_THREAD = """
 from concurrent.futures import ThreadPoolExecutor
 from core import evaluate
+from core.exports.sql import DIALECTS
 
 def work():
     result = evaluate(TABLE, target="y", imbalance="smote")
-    result.to_dict(), result.decisions(TABLE), result.to_sql(dialect="postgres"), result.check(TABLE)
+    result.to_dict(), result.decisions(TABLE), result.check(TABLE)
+    [result.to_sql(dialect=name) for name in DIALECTS]
     result.to_html(), result.to_decisions(TABLE + ".xlsx")
     result.export_model(TABLE + ".joblib"), result.to_script(TABLE + ".py")
     result.save(TABLE + ".tlstudy")
