@@ -1,5 +1,7 @@
 """Builds and fits the estimator that a model spec asks for."""
 
+import threading
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,8 @@ from .threads import cores, quietly
 
 APPLIED_TO_THE_ROWS = ("class_weight", "scale")
 ROWS_FOR_A_HEAD_START = 100_000
+# liblinear has one random generator for the whole process, so fits side by side would not repeat.
+_liblinear_lock = threading.Lock()
 
 
 def build_estimator(model_spec: ModelSpec, *, rows: int, width: int, classes: int, seed: int) -> Any:
@@ -42,7 +46,9 @@ def fit_estimator(estimator: Any, matrix: Floats, y_true: Integers, weights: Flo
         return
     from sklearn import config_context
 
-    with quietly, config_context(enable_metadata_routing=True, assume_finite=True):
+    solver = getattr(getattr(estimator, "estimator", estimator), "solver", None)  # within one-vs-rest too
+    alone = _liblinear_lock if solver == "liblinear" else nullcontext()
+    with alone, quietly, config_context(enable_metadata_routing=True, assume_finite=True):
         try:
             is_newton = getattr(estimator, "solver", None) == "newton-cholesky"
             if is_newton and len(y_true) > ROWS_FOR_A_HEAD_START and not estimator.warm_start:

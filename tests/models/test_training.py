@@ -11,6 +11,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from core.api.result import evaluate
 from core.dataset.dataset import Dataset, DataSpec
 from core.guesses.preparation import prepare
 from core.messages import InputError
@@ -19,6 +20,7 @@ from core.models.fitting import MOST_REPEATS, as_cases, fit
 from core.models.spec import ModelSpec
 from core.reading import table_from_frame
 from core.runs.building import trained_run
+from tests.exports import kit
 from tests.made_up import mixed, run_of, scores
 
 
@@ -205,3 +207,10 @@ def test_training_stops_when_its_progress_is_refused():
 
     with pytest.raises(KeyError, match="of 6 fits"):
         trained_run(prepare(table_from_frame(mixed()), DataSpec("y")), DataSpec("y"), ModelSpec(), refuse)
+
+
+@pytest.mark.parametrize("model", ["logistic", "ovr"])
+def test_a_lasso_gives_the_same_scores_though_its_folds_are_fitted_side_by_side(model):
+    table, options = kit.customers(2000), kit.TWO if model == "logistic" else kit.MANY
+    runs = [evaluate(table, **options, model=model, param={"penalty": "l1"}).study.run for _ in range(3)]
+    assert len({run.splits["tuning"].y_score.tobytes() for run in runs}) == 1
