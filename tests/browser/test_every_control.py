@@ -93,6 +93,8 @@ def test_controls_used_at_random_show_what_is_in_force(page, server):
     end, story, rounds, due = time.monotonic() + float(os.environ.get("THRESHOLDLAB_SOAK", "0")), [], 0, []
     while rounds < ROUNDS or time.monotonic() < end:
         due = due or dice.sample(titles, len(titles))
+        if "/calculator" in page.url:  # its address holds no study to compare with
+            go_to(page, "Export")
         before, title = study_of(page), due.pop()
         page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
         end_any_fit(page, dice)
