@@ -58,7 +58,9 @@ def has_trend(dataset: Dataset, values: Floats) -> bool:
     return any(abs(ranking(values, y_true == label).z) > 3 for label in np.unique(y_true)[:10])
 
 
-def are_alike(dataset: Dataset, column: str, rows: Integers, codes: Integers) -> bool:
+def are_alike(
+    dataset: Dataset, column: str, rows: Integers, codes: Integers, *, by_label_alone: bool = False
+) -> bool:
     """Whether rows that share a code resemble each other more than rows with the next code do.
 
     That tells an identifier from a measurement: patient 17 is no more like patient 18 than like any other,
@@ -76,7 +78,8 @@ def are_alike(dataset: Dataset, column: str, rows: Integers, codes: Integers) ->
     if len(first) < 10:
         return False
     others = [name for name in dataset.table.frame.columns if name not in (column, dataset.spec.target)]
-    for name in [dataset.spec.target, *others[:: len(others) // _COLUMNS_COMPARED + 1]]:
+    compared = [] if by_label_alone else others[:: len(others) // _COLUMNS_COMPARED + 1]
+    for name in [dataset.spec.target, *compared]:
         cells = dataset.table.frame[name].take(rows[order])
         partners = [first + 1, first + sizes[code[first]], random.integers(len(order), size=len(first))]
         own, neighbour, anyone = _distances(cells, first, partners)

@@ -17,6 +17,7 @@ from .measures import are_alike, has_trend
 from .non_features import FEW_VALUES, Naming, identifier_naming, subject_noun
 
 _FEWEST_SUBJECTS = 5
+_LARGEST_SHARE = 0.05  # of the rows, for one subject; an ordinary category usually has a commoner value
 _ROWS_FOR_PARTS = 5000
 _MOST_PARTS = 10
 _CODE = r"(?:\S+ ){0,3}\S*\d\S*(?: \S+)?$"  # a few words at most, with a digit
@@ -50,9 +51,11 @@ def subjects(dataset: Dataset) -> Iterator[Guess]:
 
 
 def _verdict(dataset: Dataset, name: str) -> Verdict:
-    """Whether the values bear out a name that proposes a repeating identifier."""
+    """Whether a column is a repeating identifier. Values can confirm a name, but alone they only ask."""
     naming, column = identifier_naming(name), dataset.table.frame[name]
-    if naming <= Naming.SERIAL or not _repeats_whole_values(column):
+    if naming <= Naming.SERIAL:
+        return "question" if _has_small_groups_with_alike_labels(dataset, name) else None
+    if not _repeats_whole_values(column):
         return None
     rows, codes, values = _sorted_codes(column, dataset.rows)
     sizes = np.bincount(codes, minlength=1)
@@ -81,6 +84,17 @@ def _verdict(dataset: Dataset, name: str) -> Verdict:
         return "confirmed" if is_sure else "question"
     has_one_label_each = len(pd.unique(codes * len(dataset.classes) + dataset.y_true[rows])) == len(values)
     return "question" if is_plain and has_many and (has_one_label_each or not is_measurement) else None
+
+
+def _has_small_groups_with_alike_labels(dataset: Dataset, name: str) -> bool:
+    """Whether a model could learn a test row's label from the training rows that share its text."""
+    column = dataset.table.frame[name]
+    is_category = column.dtype == "category" and name in dataset.features and name not in dataset.spec.texts
+    if not is_category or len(column.cat.categories) <= FEW_VALUES or subject_noun(name) in words.RECURRING:
+        return False
+    rows, codes, _ = _sorted_codes(column, dataset.rows)
+    are_small = np.bincount(codes, minlength=1).max() < _LARGEST_SHARE * len(rows)
+    return are_small and are_alike(dataset, name, rows, codes, by_label_alone=True)
 
 
 def _repeats_whole_values(column: pd.Series) -> bool:

@@ -291,3 +291,32 @@ def test_words_for_marks_are_features_where_the_values_say_so(dataset_of, column
 def test_values_can_raise_a_question_under_any_name(guesses_of, columns, code):
     (question,) = guesses_of(columns, noise=len(columns) == 1).questions
     assert question.code == code
+
+
+def visits(heading, seed, own_risk):
+    """50 people with 30 rows each, in no order. `own_risk` is how much each person bears on the label."""
+    random = np.random.default_rng(seed)
+    person = random.permutation(np.repeat(np.arange(50), 30))
+    names = np.array(["".join(random.choice(list("abcdefghij"), 9)) for _ in range(50)])
+    reading = random.normal(size=len(person))
+    y = labels_for(random, reading + own_risk * random.normal(size=50)[person])
+    return pd.DataFrame({heading: names[person], "region": person % 4, "reading": reading, "y": y})
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("heading", ["name", "ref", "Kunde"])
+def test_people_who_repeat_under_any_heading_do_not_leak(heading, seed):
+    frame = visits(heading, seed, own_risk=3)
+    with pytest.raises(InputError) as refusal:
+        evaluate(frame, target="y")
+    assert refusal.value.code == "which-group"
+    grouped = evaluate(frame, target="y", split_group=heading)
+    leaking = evaluate(frame, target="y", keep=heading)
+    # On a new person, only the reading can help.
+    assert grouped.test.roc_auc == pytest.approx(roc_auc_score(frame["y"], frame["reading"]), abs=0.12)
+    assert leaking.test.roc_auc > grouped.test.roc_auc + 0.1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_many_values_that_share_a_region_but_no_label_bring_no_question(guesses_of, seed):
+    assert not guesses_of(visits("town", seed, own_risk=0), noise=False).questions
