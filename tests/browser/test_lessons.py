@@ -45,6 +45,8 @@ FOLDED = [
 def open_step(page, server, address):
     page.goto(f"{server.url}/lessons?{address}")
     page.locator(".player, .course").wait_for()
+    # A chart is laid out again before its first paint, which replaces its elements.
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 def serious_findings(page, key):
